@@ -1,0 +1,49 @@
+package deploy.conditions;
+
+import deploy.common.Json;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** One entry of a list of conditions. As in kubectl, type and status are compared without regard to case. */
+record Condition(JsonNode node) {
+    static List<Condition> all(JsonNode object) {
+        return Json.items(object, "/status/conditions").stream()
+                .map(Condition::new)
+                .toList();
+    }
+
+    /** Some controllers append to the list, so the entry that changed last is the one that holds. */
+    static Optional<Condition> find(JsonNode object, String type) {
+        return all(object).stream()
+                .filter(condition -> condition.type().equalsIgnoreCase(type))
+                .reduce((kept, next) -> next.changedAt().compareTo(kept.changedAt()) >= 0 ? next : kept);
+    }
+
+    static Optional<Condition> of(JsonNode node) {
+        return node.has("type") && node.has("status") ? Optional.of(new Condition(node)) : Optional.empty();
+    }
+
+    String type() {
+        return Json.text(node, "/type");
+    }
+
+    boolean is(String status) {
+        return Json.text(node, "/status").equalsIgnoreCase(status);
+    }
+
+    String describe() {
+        String cause = Stream.of(Json.text(node, "/reason"), Json.text(node, "/message"))
+                .map(String::strip)
+                .filter(text -> !text.isEmpty())
+                .distinct()
+                .collect(Collectors.joining(": "));
+        return type() + "=" + Json.text(node, "/status") + (cause.isEmpty() ? "" : " (" + cause + ")");
+    }
+
+    private String changedAt() {
+        return Json.text(node, "/lastTransitionTime");
+    }
+}
