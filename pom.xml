@@ -259,5 +259,60 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <!-- The *IT tests, which need Helm and a cluster. scripts/test turns this on. -->
+      <id>e2e</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <version>3.6.3</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <requireProperty>
+                      <property>env.SANDBOX_KUBECONFIG</property>
+                      <regex>.+</regex>
+                      <message>SANDBOX_KUBECONFIG is not set: use scripts/test, or first run eval "$(scripts/sandbox up)"</message>
+                    </requireProperty>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <version>3.6.1</version>
+            <configuration>
+              <environmentVariables>
+                <!-- No test may reach the developer's own cluster. -->
+                <KUBECONFIG>${env.SANDBOX_KUBECONFIG}</KUBECONFIG>
+              </environmentVariables>
+              <properties>
+                <configurationParameters>
+                  junit.jupiter.execution.parallel.enabled = true
+                  junit.jupiter.execution.parallel.mode.default = concurrent
+                  junit.jupiter.execution.parallel.config.strategy = fixed
+                  junit.jupiter.execution.parallel.config.fixed.parallelism = 4
+                  junit.jupiter.execution.parallel.config.fixed.max-pool-size = 4
+                </configurationParameters>
+              </properties>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>
