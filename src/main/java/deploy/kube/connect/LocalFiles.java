@@ -1,0 +1,33 @@
+package deploy.kube.connect;
+
+import deploy.common.DeployException;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+
+/** Reads the files that a connection needs, saying on failure what the file was for. */
+final class LocalFiles {
+    private LocalFiles() {}
+
+    static byte[] read(Path file, String purpose) {
+        try {
+            return Files.readAllBytes(file);
+        } catch (IOException e) {
+            throw new DeployException("cannot read " + purpose + " " + file + ": " + reason(e), e);
+        }
+    }
+
+    static String readTrimmed(Path file, String purpose) {
+        return new String(read(file, purpose), StandardCharsets.UTF_8).strip();
+    }
+
+    private static String reason(IOException e) {
+        if (e instanceof NoSuchFileException) {
+            return "no such file or directory";
+        }
+        return e instanceof AccessDeniedException ? "permission denied" : String.valueOf(e.getMessage());
+    }
+}
