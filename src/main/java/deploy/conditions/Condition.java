@@ -3,8 +3,6 @@ package deploy.conditions;
 import deploy.common.Json;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** One entry of a list of conditions. As in kubectl, type and status are compared without regard to case. */
@@ -35,12 +33,7 @@ record Condition(JsonNode node) {
     }
 
     String describe() {
-        String cause = Stream.of(Json.text(node, "/reason"), Json.text(node, "/message"))
-                .map(String::strip)
-                .filter(text -> !text.isEmpty())
-                .distinct()
-                .collect(Collectors.joining(": "));
-        return type() + "=" + Json.text(node, "/status") + (cause.isEmpty() ? "" : " (" + cause + ")");
+        return type() + "=" + Json.text(node, "/status") + Cause.in(node);
     }
 
     private String changedAt() {

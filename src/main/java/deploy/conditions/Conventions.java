@@ -1,69 +1,122 @@
 package deploy.conditions;
 
 import deploy.common.Json;
-import deploy.conditions.Reading.Failed;
 import deploy.conditions.Reading.Ready;
 import deploy.conditions.Reading.Silent;
 import deploy.conditions.Reading.Waiting;
-import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Reads a status of unknown kind by the conditions and phases that most controllers use. */
 final class Conventions {
-    private static final List<String> SUMMARIES = List.of("Ready", "Available", "Healthy", "Succeeded");
-    private static final List<String> PHASE_FIELDS = List.of("phase", "state", "status", "health");
-    private static final Set<String> GOOD =
-            Set.of("ready", "running", "active", "available", "healthy", "bound", "succeeded", "completed");
-    private static final Set<String> UNSETTLED =
-            Set.of("pending", "creating", "provisioning", "initializing", "progressing", "updating", "error");
+    private final JsonNode object;
 
-    private Conventions() {}
+    private Conventions(JsonNode object) {
+        this.object = object;
+    }
 
     static Reading read(JsonNode object) {
-        return Generations.awaitStatus(object)
-                .or(() -> when(object, "Stalled", "True", Failed::new))
-                .or(() -> when(object, "Reconciling", "True", Waiting::new))
-                .or(() -> when(object, "Synced", "False", Waiting::new))
-                .or(() -> summary(object))
-                .or(() -> phase(object))
+        return new Conventions(object).read();
+    }
+
+    private Reading read() {
+        return suspension()
+                .or(() -> Generations.awaitStatus(object))
+                .or(() -> when(first("True", "Stalled"), this::failure))
+                .or(() -> when(first("True", "Paused", "Suspended"), paused -> new Ready("paused")))
+                .or(() -> when(first("True", "Reconciling"), this::awaitReconciling))
+                .or(() -> when(first("False", "Synced"), Conventions::await))
+                .or(() -> when(find(any -> true, "Ready"), this::byReady))
+                .or(() -> when(first("True", "Failed"), this::failure))
+                .or(() -> byPhase(phase -> phase.meaning() != Phase.Meaning.GOOD))
+                .or(() -> when(trouble(), Conventions::await))
+                .or(() -> when(find(any -> true, "Available", "Healthy", "Succeeded"), Conventions::bySummary))
+                .or(() -> byPhase(any -> true)
+                        .map(good -> when(unreadyPart(), Conventions::await).orElse(good)))
+                .or(() -> when(first("True", "Complete", "Completed", "Synced"), Conventions::bySummary))
                 .orElseGet(() -> new Silent(
                         object.path("status").isEmpty()
                                 ? "it has no status"
                                 : "its status does not say if it is ready"));
     }
 
-    private static Optional<Reading> when(
-            JsonNode object, String type, String status, Function<String, Reading> reading) {
-        return Condition.find(object, type)
-                .filter(condition -> condition.is(status))
-                .map(condition -> Generations.isBehind(condition.node(), object)
-                        ? Generations.await(object)
-                        : reading.apply(condition.describe()));
-    }
-
-    private static Optional<Reading> summary(JsonNode object) {
-        return SUMMARIES.stream()
-                .flatMap(type -> Condition.find(object, type).stream())
-                .findFirst()
-                .map(condition -> when(object, condition.type(), "True", seen -> new Ready(""))
-                        .orElseGet(() -> new Waiting(condition.describe())));
-    }
-
-    private static Optional<Reading> phase(JsonNode object) {
-        for (String field : PHASE_FIELDS) {
-            String word = Json.text(object, "/status/" + field).toLowerCase(Locale.ROOT);
-            String seen = field + " is " + Json.text(object, "/status/" + field);
-            if (word.equals("failed")) {
-                return Optional.of(new Failed(seen));
-            }
-            if (GOOD.contains(word) || UNSETTLED.contains(word)) {
-                return Optional.of(GOOD.contains(word) ? new Ready("") : new Waiting(seen));
-            }
+    /** Asked before the generation, since a controller that was told to stand still records none. */
+    private Optional<Reading> suspension() {
+        if (Json.flag(object, "/spec/suspend")) {
+            return Optional.of(new Ready("suspended"));
         }
-        return Optional.empty();
+        boolean paused = Json.flag(object, "/spec/paused")
+                || Json.text(object, "/metadata/annotations/crossplane.io~1paused")
+                        .equals("true");
+        return paused ? Optional.of(new Ready("paused")) : Optional.empty();
+    }
+
+    private Reading byReady(Condition ready) {
+        if (ready.is("True")) {
+            return new Ready(trouble().map(Condition::describe).orElse(""));
+        }
+        // Next to Ready, Failed=True is how many controllers report an error that they go on retrying.
+        return byPhase(phase -> phase.meaning() == Phase.Meaning.FAILED)
+                .orElseGet(() -> await(first("True", "Failed").orElse(ready)));
+    }
+
+    /** While a controller retries, the cause is in Ready. */
+    private Reading awaitReconciling(Condition reconciling) {
+        return await(first("False", "Ready").orElse(reconciling));
+    }
+
+    /** Controllers report these while pods start or a dependency is away, and then recover: they never fail. */
+    private Optional<Condition> trouble() {
+        return first("True", "Degraded", "Error", "Invalid", "NotReady");
+    }
+
+    /** A phase such as Running often stays as it is while a part is down. */
+    private Optional<Condition> unreadyPart() {
+        return first(
+                "False",
+                Condition.all(object).stream()
+                        .map(Condition::type)
+                        .filter(type -> type.endsWith("Ready") || type.endsWith("Healthy"))
+                        .toArray(String[]::new));
+    }
+
+    private Optional<Reading> byPhase(Predicate<Phase> decides) {
+        return Phase.of(object).filter(decides).map(phase -> switch (phase.meaning()) {
+            case FAILED -> Generations.failure(object, phase.seen());
+            case UNSETTLED -> new Waiting(phase.seen());
+            case HELD -> new Ready(phase.seen());
+            case GOOD -> new Ready("");
+        });
+    }
+
+    private static Reading bySummary(Condition summary) {
+        return summary.is("True") ? new Ready("") : await(summary);
+    }
+
+    private static Reading await(Condition condition) {
+        return new Waiting(condition.describe());
+    }
+
+    private Reading failure(Condition condition) {
+        return Generations.failure(object, condition.describe());
+    }
+
+    private Optional<Reading> when(Optional<Condition> deciding, Function<Condition, Reading> reading) {
+        return deciding.map(condition ->
+                Generations.isBehind(condition.node(), object) ? Generations.await(object) : reading.apply(condition));
+    }
+
+    private Optional<Condition> first(String status, String... types) {
+        return find(condition -> condition.is(status), types);
+    }
+
+    private Optional<Condition> find(Predicate<Condition> wanted, String... types) {
+        return Stream.of(types)
+                .flatMap(type -> Condition.find(object, type).stream())
+                .filter(wanted)
+                .findFirst();
     }
 }

@@ -1,5 +1,6 @@
 package deploy.conditions;
 
+import deploy.common.Json;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
@@ -7,8 +8,14 @@ import tools.jackson.databind.JsonNode;
 public final class CustomResources {
     private CustomResources() {}
 
-    /** By the user's rule, else the conventions. */
+    /** By the user's rule, else the built-in table, else the conventions. */
     public static Reading read(JsonNode liveObject, Optional<WaitRule> usersRule) {
-        return usersRule.flatMap(rule -> rule.read(liveObject)).orElseGet(() -> Conventions.read(liveObject));
+        if (!Json.text(liveObject, "/metadata/deletionTimestamp").isEmpty()) {
+            return new Reading.Waiting("it is being deleted");
+        }
+        return usersRule
+                .flatMap(rule -> rule.read(liveObject))
+                .or(() -> KindTable.ruleFor(liveObject).map(rule -> rule.read(liveObject)))
+                .orElseGet(() -> Conventions.read(liveObject));
     }
 }

@@ -4,6 +4,8 @@ import deploy.common.Json;
 import deploy.conditions.JsonPath.Match;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
 /** A test of an object, written as for {@code kubectl wait --for}. */
@@ -24,25 +26,46 @@ sealed interface Expression {
     record OnPath(String label, JsonPath path, Optional<String> value) implements Expression {
         @Override
         public List<Finding> test(JsonNode object) {
+            return test(object, text -> value.map(text::equals).orElse(true));
+        }
+
+        List<Finding> test(JsonNode object, Predicate<String> accepts) {
             return path.walk(object).stream()
-                    .map(match -> new Finding(
-                            holds(match.value()), Generations.isBehind(match.holder(), object), seen(match)))
+                    .map(match -> {
+                        boolean holds = JsonPath.exists(match.value())
+                                && accepts.test(Json.text(match.value(), "").strip());
+                        return new Finding(
+                                holds, Generations.isBehind(match.holder(), object), seen(match, holds, object));
+                    })
                     .toList();
         }
 
-        private boolean holds(JsonNode found) {
-            return JsonPath.exists(found)
-                    && value.map(Json.text(found, "").strip()::equals).orElse(true);
-        }
-
-        private String seen(Match match) {
+        private String seen(Match match, boolean holds, JsonNode object) {
             JsonNode found = match.value();
             if (!JsonPath.exists(found)) {
                 return label + " is not set";
             }
-            String shown = found.isContainer() ? "set" : found.toString();
-            String wanted = holds(found) ? "" : ", not \"" + value.orElse("") + "\"";
-            return Condition.of(match.holder()).map(Condition::describe).orElse(label + " is " + shown + wanted);
+            if (Json.text(object, "/kind").equals("Secret")) {
+                return label + (holds ? " matches" : " does not match");
+            }
+            String shown = found.isContainer() ? "a list or map" : found.toString();
+            String wanted = value.filter(any -> !holds)
+                    .map(text -> ", not \"" + text + "\"")
+                    .orElse("");
+            return Condition.of(match.holder())
+                    .map(Condition::describe)
+                    .orElseGet(() -> label + " is " + shown + wanted + Cause.in(match.holder()));
+        }
+    }
+
+    /** The table's one addition to the language. In the pattern, {@code <generation>} is the object's. */
+    record Like(OnPath at, String pattern) implements Expression {
+        @Override
+        public List<Finding> test(JsonNode object) {
+            String generation = Long.toString(Generations.current(object));
+            return at.test(
+                    object,
+                    Pattern.compile(pattern.replace("<generation>", generation)).asPredicate());
         }
     }
 }

@@ -31,10 +31,10 @@ final class ExpressionParser {
     }
 
     private Expression expression() {
-        if (take("(?i)condition=").isPresent()) {
+        if (take("condition=").isPresent()) {
             return condition();
         }
-        expect("(?i)jsonpath=", FORMS);
+        expect("jsonpath=", FORMS);
         return jsonPath();
     }
 

@@ -1,7 +1,6 @@
 package deploy.conditions;
 
 import deploy.common.DeployException;
-import deploy.conditions.Reading.Failed;
 import deploy.conditions.Reading.Ready;
 import deploy.conditions.Reading.Waiting;
 import java.util.List;
@@ -27,7 +26,7 @@ public record WaitRule(List<Expression> ready, List<Expression> failed) {
         return found.stream()
                 .filter(Finding::counts)
                 .findFirst()
-                .<Reading>map(finding -> new Failed(finding.seen()))
+                .<Reading>map(finding -> Generations.failure(object, finding.seen()))
                 .or(() -> found.stream().findFirst().map(stale -> Generations.await(object)));
     }
 
@@ -46,7 +45,7 @@ public record WaitRule(List<Expression> ready, List<Expression> failed) {
         return expressions.stream().flatMap(expression -> expression.test(object).stream());
     }
 
-    static List<Expression> expressions(JsonNode node, String where) {
+    private static List<Expression> expressions(JsonNode node, String where) {
         if (node.isMissingNode()) {
             return List.of();
         }

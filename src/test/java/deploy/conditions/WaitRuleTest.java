@@ -66,7 +66,7 @@ class WaitRuleTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             condition=Backup                       | Backup=False (NoBucket: bucket is gone)
             condition=Absent=False                 | no Absent condition yet
-            condition=Old                          | its controller has not reported on generation 2 yet
+            condition=Old                          | its controller has not caught up with generation 2
             jsonpath={.status.phase}=running       | .status.phase is "Running", not "running"
             jsonpath={.status.nothing}             | .status.nothing is not set
             jsonpath={.status.empty[*]}            | .status.empty[*] is not set
@@ -74,7 +74,7 @@ class WaitRuleTest {
             jsonpath={.status.members[-3]}         | .status.members[-3] is not set
             jsonpath={.status.members[*].ip}       | .status.members[*].ip is not set
             jsonpath={.status.members[*].lag}=0    | .status.members[*].lag is 7, not "0"
-            jsonpath={.status.conditions[?(@.type=="Old")].status}=True    | its controller has not reported on generation 2 yet
+            jsonpath={.status.conditions[?(@.type=="Old")].status}=True    | its controller has not caught up with generation 2
             jsonpath={.status.conditions[?(@.type=="Backup")].status}=True | Backup=False (NoBucket: bucket is gone)
             """)
     void anUnmetExpressionWaitsAndSaysWhatItSaw(String expression, String why) {
@@ -117,6 +117,14 @@ class WaitRuleTest {
     @Test
     void withOnlyFailedTheConventionsDecideReadiness() {
         assertThat(read(OBJECT, "{'failed': 'condition=Broken'}")).isEqualTo(new Ready(""));
+    }
+
+    @Test
+    void aSecretsValueIsNeverQuoted() {
+        JsonNode secret = Json.parse("{\"kind\": \"Secret\", \"data\": {\"key\": \"c2VjcmV0\"}}");
+
+        assertThat(read(secret, "{'ready': 'jsonpath={.data.key}=b3RoZXI='}"))
+                .isEqualTo(new Waiting(".data.key does not match"));
     }
 
     @Test
