@@ -1,0 +1,2 @@
+# Any busybox will do.
+image: busybox:1.37

@@ -1,0 +1,30 @@
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  name: {{ .Release.Name }}
+spec:
+  serviceName: {{ .Release.Name }}
+  selector:
+    matchLabels:
+      app: {{ .Release.Name }}
+  template:
+    metadata:
+      labels:
+        app: {{ .Release.Name }}
+    spec:
+      containers:
+        - name: main
+          image: {{ .Values.image | quote }}
+          command:
+            - sh
+            - -c
+            - |
+              echo ok >/tmp/index.html
+              trap 'killall httpd; sleep 4; exit 1' TERM
+              httpd -f -p 8080 -h /tmp &
+              wait
+          readinessProbe:
+            httpGet:
+              port: 8080
+            periodSeconds: 1
+            failureThreshold: 1
