@@ -29,8 +29,10 @@ record ClientCertificate(List<X509Certificate> chain, PrivateKey key) {
                         default -> publicKey.getAlgorithm();
                     });
             signature.initSign(privateKey);
+            signature.update(publicKey.getEncoded());
             byte[] signed = signature.sign();
             signature.initVerify(publicKey);
+            signature.update(publicKey.getEncoded());
             return signature.verify(signed);
         } catch (GeneralSecurityException e) {
             return false;

@@ -28,6 +28,7 @@ final class Clients implements AutoCloseable {
     private final Optional<Tls> tls;
     private final Timeouts timeouts;
     private final Map<Optional<ClientCertificate>, HttpClient> clients = new HashMap<>();
+    private final OpenBodies openBodies = new OpenBodies();
     private boolean closed;
 
     Clients(Target target, Map<String, String> environment, Timeouts timeouts) {
@@ -58,6 +59,7 @@ final class Clients implements AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
+        openBodies.cancelAll();
         clients.values().forEach(HttpClient::close);
     }
 
@@ -78,7 +80,10 @@ final class Clients implements AutoCloseable {
         OkHttpClient.Builder client = new OkHttpClient.Builder()
                 .dispatcher(dispatcher())
                 .proxy(Proxy.NO_PROXY)
-                .socketFactory(hasTlsProxy() ? tls.orElseThrow().toProxy(certificate) : Sockets.direct())
+                .socketFactory(
+                        hasTlsProxy()
+                                ? tls.orElseThrow().toProxy(certificate)
+                                : new Sockets(() -> new WatchedSocket(timeouts.silence())))
                 .connectTimeout(timeouts.connect())
                 .readTimeout(Duration.ZERO)
                 .writeTimeout(Duration.ZERO)
@@ -86,7 +91,9 @@ final class Clients implements AutoCloseable {
                 .retryOnConnectionFailure(false)
                 .followRedirects(false)
                 .addInterceptor(this::addHeaders)
+                .addInterceptor(openBodies)
                 .addNetworkInterceptor(Clients::preventResend);
+        new SharedDial().configure(client);
         proxy.ifPresent(server -> server.configure(client));
         // Unless told that there is no TLS, OkHttp loads the system's trust store.
         tls.ifPresentOrElse(

@@ -3,7 +3,6 @@ package deploy.kube.connect;
 import deploy.common.DeployException;
 import deploy.common.Json;
 import deploy.kube.KubeOptions;
-import java.nio.file.Path;
 import java.util.Optional;
 import okhttp3.HttpUrl;
 import tools.jackson.databind.JsonNode;
@@ -32,7 +31,7 @@ record Cluster(HttpUrl url, Optional<Pem> authority, boolean insecure, String tl
     static Optional<Pem> authorityFlag(KubeOptions options) {
         return options.caFile().isEmpty()
                 ? Optional.empty()
-                : Optional.of(Pem.read(Path.of(options.caFile()), "--kube-ca-file"));
+                : Optional.of(Pem.read(LocalFiles.path(options.caFile()), "--kube-ca-file"));
     }
 
     /** As in client-go, an address without a scheme is plain HTTP, whatever certificates come with it. */

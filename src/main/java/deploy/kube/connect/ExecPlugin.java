@@ -6,7 +6,6 @@ import deploy.common.DeployException;
 import deploy.common.Json;
 import java.io.File;
 import java.io.InterruptedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -52,8 +51,9 @@ final class ExecPlugin {
         }
         Map<String, String> environment = new HashMap<>(inherited);
         for (Section variable : config.sections("env")) {
-            if (variable.text("name").isEmpty() || variable.text("name").contains("=")) {
-                throw variable.fault("each variable needs a name, without \"=\"");
+            if (!variable.text("name").matches("[^=\\x00]+")
+                    || variable.text("value").contains("\0")) {
+                throw variable.fault("each variable needs a name, without \"=\", and may hold no NUL");
             }
             environment.put(variable.text("name"), variable.text("value"));
         }
@@ -125,18 +125,18 @@ final class ExecPlugin {
     }
 
     /** A command with a slash starts at its kubeconfig; a bare one is sought on PATH. */
-    private static Path executable(Section config, String searchPath) {
+    private static File executable(Section config, String searchPath) {
         String command = config.text("command");
         if (command.isEmpty()) {
             throw config.fault("command must be specified");
         }
-        Stream<Path> candidates = command.contains(File.separator)
-                ? config.path("command").stream()
+        Stream<File> candidates = command.contains(File.separator)
+                ? config.path("command").map(Path::toFile).stream()
                 : Arrays.stream(searchPath.split(File.pathSeparator))
-                        .map(folder -> Path.of(folder, command))
-                        .filter(Path::isAbsolute);
+                        .filter(folder -> new File(folder).isAbsolute())
+                        .map(folder -> new File(folder, command));
         return candidates
-                .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
+                .filter(file -> file.isFile() && file.canExecute())
                 .findFirst()
                 .orElseThrow(() ->
                         config.fault(("executable " + command + " not found\n" + config.text("installHint")).strip()));

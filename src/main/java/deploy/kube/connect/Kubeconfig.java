@@ -29,7 +29,7 @@ final class Kubeconfig {
 
     /** A file named by the flag must exist; those of the variable, and the default one, need not. */
     static Kubeconfig load(String flag, Map<String, String> environment) {
-        Kubeconfig merged = new Kubeconfig(flag.isEmpty() ? searchPath(environment) : List.of(Path.of(flag)));
+        Kubeconfig merged = new Kubeconfig(flag.isEmpty() ? searchPath(environment) : List.of(LocalFiles.path(flag)));
         for (Path file : merged.files) {
             if (!flag.isEmpty() || !Files.notExists(file)) {
                 merged.add(file);
@@ -54,12 +54,12 @@ final class Kubeconfig {
     private static List<Path> searchPath(Map<String, String> environment) {
         String list = environment.getOrDefault("KUBECONFIG", "");
         if (list.isEmpty()) {
-            return List.of(Path.of(environment.getOrDefault("HOME", ""), ".kube", "config"));
+            return List.of(LocalFiles.path(environment.getOrDefault("HOME", "")).resolve(".kube/config"));
         }
         return Arrays.stream(list.split(File.pathSeparator))
                 .filter(name -> !name.isEmpty())
                 .distinct()
-                .map(Path::of)
+                .map(LocalFiles::path)
                 .toList();
     }
 

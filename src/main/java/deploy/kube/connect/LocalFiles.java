@@ -5,12 +5,21 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
 /** Reads the files that a connection needs, saying on failure what the file was for. */
 final class LocalFiles {
     private LocalFiles() {}
+
+    static Path path(String name) {
+        try {
+            return Path.of(name);
+        } catch (InvalidPathException e) {
+            throw new DeployException("cannot use " + name + " as a file name: " + e.getReason(), e);
+        }
+    }
 
     static byte[] read(Path file, String purpose) {
         try {

@@ -22,6 +22,7 @@ final class Logins {
         if (user.has("exec") && user.has("auth-provider")) {
             throw user.fault("exec and auth-provider may not both be set");
         }
+        // The file beats even --kube-token, as it does in Helm.
         if (tokenFile.isPresent() && (token.isEmpty() || Files.exists(tokenFile.get()))) {
             return new TokenFile(tokenFile.get(), fixed);
         }

@@ -56,7 +56,9 @@ record Section(JsonNode node, String place, Path file) {
         String path = text(field);
         return path.isEmpty()
                 ? Optional.empty()
-                : Optional.of(file.toAbsolutePath().resolveSibling(path).normalize());
+                : Optional.of(file.toAbsolutePath()
+                        .resolveSibling(LocalFiles.path(path))
+                        .normalize());
     }
 
     /** The file that the field names, or the base64 in its twin that ends in "-data". */

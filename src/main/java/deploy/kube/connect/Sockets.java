@@ -2,7 +2,6 @@ package deploy.kube.connect;
 
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.Proxy;
 import java.net.Socket;
 import javax.net.SocketFactory;
 
@@ -16,11 +15,6 @@ final class Sockets extends SocketFactory {
 
     Sockets(Source source) {
         this.source = source;
-    }
-
-    /** A socket made without a proxy argument would obey the JVM's socksProxyHost property. */
-    static Sockets direct() {
-        return new Sockets(() -> new Socket(Proxy.NO_PROXY));
     }
 
     @Override

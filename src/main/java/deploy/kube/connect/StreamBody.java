@@ -34,8 +34,11 @@ final class StreamBody extends InputStream {
 
         private synchronized int read(byte[] into, int offset, int length, AsyncBody body)
                 throws IOException, InterruptedException {
-            while (queue.isEmpty() && !ended) {
+            if (queue.isEmpty() && !ended) {
+                // On a closed client this ends the stream before it returns.
                 body.consume();
+            }
+            while (queue.isEmpty() && !ended) {
                 wait();
             }
             ByteBuffer chunk = queue.peek();

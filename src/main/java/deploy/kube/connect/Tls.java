@@ -94,7 +94,7 @@ final class Tls {
     /** The JVM's authorities, and those of the variable by which Go programs are given more. */
     private static X509TrustManager systemTrust(Map<String, String> environment) {
         X509TrustManager system = trustManager(null);
-        Path file = Path.of(environment.getOrDefault("SSL_CERT_FILE", ""));
+        Path file = LocalFiles.path(environment.getOrDefault("SSL_CERT_FILE", ""));
         if (!Files.isRegularFile(file)) {
             return system;
         }
