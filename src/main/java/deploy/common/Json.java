@@ -1,8 +1,14 @@
 package deploy.common;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.JsonNode;
@@ -13,6 +19,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** JSON trees, read by pointer. As in Kubernetes, a missing field is its zero value. */
 public final class Json {
+    private static final Pattern NOT_BARE_IN_YAML = Pattern.compile("[\\x7F-\\x9F\\u2028\\u2029\\uFEFF\\uFFFE\\uFFFF]");
+
     private Json() {}
 
     /** Apart, so that building trees does not pay for the mapper's start-up. */
@@ -34,6 +42,14 @@ public final class Json {
 
     public static byte[] bytes(JsonNode node) {
         return Codec.MAPPER.writeValueAsBytes(node);
+    }
+
+    /** JSON that is also YAML with the same meaning: YAML refuses or folds some characters that JSON leaves bare. */
+    public static byte[] bytesForYamlReader(JsonNode node) {
+        return NOT_BARE_IN_YAML
+                .matcher(Codec.MAPPER.writeValueAsString(node))
+                .replaceAll(match -> "\\\\u%04x".formatted((int) match.group().charAt(0)))
+                .getBytes(UTF_8);
     }
 
     public static ObjectNode object() {
@@ -58,6 +74,30 @@ public final class Json {
 
     public static boolean flag(JsonNode node, String pointer) {
         return node.at(pointer).booleanValue(false);
+    }
+
+    /** Empty for anything but an RFC 3339 time. */
+    public static Optional<Instant> time(JsonNode node, String pointer) {
+        String text = text(node, pointer);
+        try {
+            return text.isEmpty() ? Optional.empty() : Optional.of(Instant.parse(text));
+        } catch (DateTimeParseException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** Whether all that `part` says is in `whole`, which may say more. An empty value says nothing. */
+    public static boolean contains(JsonNode whole, JsonNode part) {
+        if (part.isObject()) {
+            return part.properties().stream().allMatch(field -> contains(whole.path(field.getKey()), field.getValue()));
+        }
+        if (part.isArray()) {
+            return part.valueStream().allMatch(item -> whole.valueStream().anyMatch(other -> contains(other, item)));
+        }
+        String value = text(part, "");
+        return value.equals(text(whole, ""))
+                || value.isEmpty()
+                || (whole.isMissingNode() && (value.equals("false") || value.equals("0")));
     }
 
     public static List<JsonNode> items(JsonNode node, String pointer) {

@@ -1,0 +1,111 @@
+package deploy.action;
+
+import deploy.apply.Change;
+import deploy.apply.Irreplaceable;
+import deploy.apply.Ownership;
+import deploy.apply.Plan;
+import deploy.apply.Planner;
+import deploy.apply.Stale;
+import deploy.manifest.KubeObject;
+import deploy.manifest.ObjectId;
+import deploy.release.History;
+import deploy.release.Notes;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Where each object came from, by the records alone, so that a later run can finish the undoing of a killed one. */
+final class Provenance {
+    /**
+     * @param plan deletes only what may be deleted
+     * @param leftovers spared now, and still the release's to prune
+     * @param keptAny whether anything was spared
+     */
+    record Sparing(Plan plan, List<KubeObject> leftovers, boolean keptAny) {}
+
+    private record Attempt(Set<ObjectId> names, Notes notes) {}
+
+    private final Workspace workspace;
+    private final Set<ObjectId> established;
+    private final List<Attempt> attempts;
+    private final List<KubeObject> attempted = new ArrayList<>();
+
+    Provenance(Workspace workspace, History history) {
+        this.workspace = workspace;
+        Planner planner = workspace.planner();
+        this.established =
+                planner.identities(history.lastGood().map(planner::declared).orElse(List.of()));
+        this.attempts = history.unfinished().stream()
+                .map(revision -> new Attempt(planner.identities(planner.declared(revision)), revision.notes()))
+                .toList();
+        history.unfinished().forEach(revision -> attempted.addAll(planner.declared(revision)));
+    }
+
+    /** What a new revision finds already there, apart from what a failed run made and still has to remove. */
+    Set<ObjectId> found(Plan plan) {
+        Ownership ownership = new Ownership(workspace.id());
+        return plan.changes().stream()
+                .filter(change -> change.live().isPresent() && !established.contains(change.id()))
+                .filter(change -> !(ownership.owns(change.live().orElseThrow()) && isToBeUndone(change.id())))
+                .map(Change::id)
+                .collect(Collectors.toSet());
+    }
+
+    /** For an automatic undo, which deletes only what a run created while promising to remove it. */
+    Sparing spareInUndo(Plan plan) {
+        return spare(plan, true);
+    }
+
+    /** For a rollback that was asked for, which prunes as an upgrade does, but for what failed revisions adopted or filled. */
+    Sparing spareInRollback(Plan plan) {
+        return spare(plan, false);
+    }
+
+    private Sparing spare(Plan plan, boolean automatic) {
+        Irreplaceable irreplaceable = new Irreplaceable(
+                workspace.context().cluster(), attempted, workspace.id().namespace());
+        Set<ObjectId> spared = new HashSet<>();
+        List<KubeObject> leftovers = new ArrayList<>();
+        for (Stale stale : plan.stale()) {
+            if (!automatic && established.contains(stale.id())) {
+                continue;
+            }
+            Optional<String> reason = irreplaceable
+                    .reasonToKeep(stale)
+                    .or(() -> Optional.of("it was adopted, not created").filter(why -> wasAdopted(stale.id())));
+            if (reason.isEmpty() && automatic && !isToBeUndone(stale.id())) {
+                reason = Optional.of("it was there before this run");
+                leftovers.add(stale.live());
+            }
+            reason.ifPresent(why -> {
+                spared.add(stale.id());
+                workspace.events().step("Keeping " + stale.id() + ": " + why);
+            });
+        }
+        // A namespace would take what is spared in it along.
+        Set<String> occupied = spared.stream().map(ObjectId::namespace).collect(Collectors.toSet());
+        plan.kept().forEach(id -> occupied.add(id.namespace()));
+        Plan rest = plan.pruningOnly(stale -> !spared.contains(stale.id())
+                && !(stale.id().is("Namespace") && occupied.contains(stale.id().name())));
+        return new Sparing(rest, leftovers, !spared.isEmpty());
+    }
+
+    private boolean isToBeUndone(ObjectId id) {
+        return attempts.stream()
+                .filter(attempt -> attempt.notes().undoable() && attempt.names().contains(id))
+                .reduce((earlier, later) -> later)
+                .filter(attempt -> !attempt.notes().found().contains(id))
+                .isPresent();
+    }
+
+    private boolean wasAdopted(ObjectId id) {
+        return attempts.stream()
+                .filter(attempt -> attempt.names().contains(id))
+                .findFirst()
+                .filter(attempt -> attempt.notes().found().contains(id))
+                .isPresent();
+    }
+}

@@ -1,0 +1,68 @@
+package deploy.apply;
+
+import deploy.common.Json;
+import deploy.kube.Cluster;
+import deploy.manifest.KubeObject;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The fieldsV1 trees of managedFields: "f:" is a field, "k:" a list item by its keys, "v:" a member of a set. */
+final class FieldSets {
+    private FieldSets() {}
+
+    static List<JsonNode> entries(KubeObject live) {
+        return live.items("/metadata/managedFields");
+    }
+
+    static boolean isHelms(JsonNode entry) {
+        return Json.text(entry, "/manager").equals(Cluster.MANAGER)
+                && Json.text(entry, "/subresource").isEmpty();
+    }
+
+    static ObjectNode union(KubeObject live, Predicate<JsonNode> which) {
+        ObjectNode union = Json.object();
+        entries(live).stream().filter(which).forEach(entry -> add(union, entry.path("fieldsV1")));
+        return union;
+    }
+
+    static void add(ObjectNode into, JsonNode fields) {
+        fields.forEachEntry((key, child) -> add(into.withObjectProperty(key), child));
+    }
+
+    /** The set that owns all of a value, counting a list as one field. */
+    static ObjectNode covering(JsonNode value) {
+        ObjectNode fields = Json.object();
+        if (value.isObject()) {
+            fields.putObject(".");
+            value.forEachEntry((key, child) -> fields.set("f:" + key, covering(child)));
+        }
+        return fields;
+    }
+
+    /** The leaves of `fields` that `others` lacks, as readable paths. */
+    static List<String> missingFrom(JsonNode others, JsonNode fields, String path) {
+        List<String> paths = new ArrayList<>();
+        fields.forEachEntry((key, child) -> {
+            if (!child.isEmpty()) {
+                paths.addAll(missingFrom(others.path(key), child, path + step(key)));
+            } else if (!key.equals(".") && !others.has(key)) {
+                paths.add((path + step(key)).substring(1));
+            }
+        });
+        return paths;
+    }
+
+    private static String step(String key) {
+        if (!key.startsWith("k:")) {
+            return key.startsWith("f:") ? "." + key.substring(2) : "[" + key.substring(Math.min(2, key.length())) + "]";
+        }
+        return Json.parse(key.substring(2))
+                .valueStream()
+                .map(value -> Json.text(value, ""))
+                .collect(Collectors.joining(",", "[", "]"));
+    }
+}

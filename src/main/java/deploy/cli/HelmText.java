@@ -1,0 +1,40 @@
+package deploy.cli;
+
+import deploy.common.Json;
+import deploy.manifest.ObjectId;
+import deploy.release.Release;
+import deploy.report.Palette;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** What Helm prints on stdout, which scripts read. */
+final class HelmText {
+    private HelmText() {}
+
+    static String status(Release release, int helmMajor, String notes, Palette palette, ZoneId zone) {
+        Palette colours = helmMajor == 3 ? Palette.PLAIN : palette;
+        Instant deployed = Json.time(release.json(), "/info/last_deployed").orElseThrow();
+        return "NAME: " + release.name() + "\n"
+                + "LAST DEPLOYED: "
+                + DateTimeFormatter.ofPattern("EEE MMM ppd HH:mm:ss yyyy", Locale.US)
+                        .format(deployed.atZone(zone)) + "\n"
+                + "NAMESPACE: " + colours.cyan(release.namespace()) + "\n"
+                + "STATUS: " + colours.green(release.status().word()) + "\n"
+                + "REVISION: " + release.revision() + "\n"
+                + (helmMajor == 3 ? "" : "DESCRIPTION: " + release.info("description") + "\n")
+                + (release.hooks().stream().anyMatch(hook -> hook.runsOn("test")) ? "" : "TEST SUITE: None\n")
+                + (notes.isEmpty() ? "" : "NOTES:\n" + notes.strip() + "\n");
+    }
+
+    static String uninstalled(String name, List<ObjectId> kept) {
+        String list = kept.stream()
+                .map(id -> "[" + id.kind() + "] " + id.name() + "\n")
+                .collect(Collectors.joining());
+        return (kept.isEmpty() ? "" : "These resources were kept due to the resource policy:\n" + list + "\n")
+                + "release \"" + name + "\" uninstalled\n";
+    }
+}

@@ -1,0 +1,36 @@
+package deploy.cli;
+
+import deploy.kube.Transport;
+import deploy.release.Pulse;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.time.Clock;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/**
+ * What a run gets from the process around it.
+ *
+ * @param helm the path that the launcher found
+ * @param wire lets a test come between the run and the cluster
+ */
+public record Host(
+        String helm,
+        Map<String, String> environment,
+        InputStream stdin,
+        Outlet stdout,
+        Outlet stderr,
+        Clock clock,
+        Pulse pulse,
+        UnaryOperator<Transport> wire) {
+
+    public record Outlet(PrintStream stream, boolean isTerminal) {}
+
+    String variable(String name) {
+        return environment.getOrDefault(name, "");
+    }
+
+    boolean isGitHubActions() {
+        return variable("GITHUB_ACTIONS").equals("true");
+    }
+}

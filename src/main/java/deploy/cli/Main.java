@@ -1,0 +1,56 @@
+package deploy.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import deploy.cli.Host.Outlet;
+import deploy.release.Pulse;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import sun.misc.Signal;
+
+/** The process. The launcher passes what only a shell can find out as deploy.* properties. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] words) {
+        Host host = new Host(
+                System.getProperty("deploy.helm", "helm"),
+                environment(),
+                System.in,
+                outlet(FileDescriptor.out, "deploy.stdout.terminal"),
+                outlet(FileDescriptor.err, "deploy.stderr.terminal"),
+                Clock.systemDefaultZone(),
+                Pulse.STANDARD,
+                transport -> transport);
+        Cli cli = new Cli(host);
+        // A shutdown hook would not see a second signal.
+        for (String name : List.of("INT", "TERM")) {
+            Signal.handle(new Signal(name), signal -> {
+                if (cli.signal("SIG" + name)) {
+                    Runtime.getRuntime().halt(1);
+                }
+            });
+        }
+        System.exit(cli.run(List.of(words)));
+    }
+
+    /** The launcher gives the JVM a UTF-8 locale; Helm and plugins get the user's own. */
+    private static Map<String, String> environment() {
+        Map<String, String> environment = new HashMap<>(System.getenv());
+        String locale = System.getProperty("deploy.locale");
+        if (locale != null) {
+            environment.compute("LC_ALL", (name, ours) -> locale.isEmpty() ? null : locale);
+        }
+        return environment;
+    }
+
+    private static Outlet outlet(FileDescriptor descriptor, String terminalProperty) {
+        return new Outlet(
+                new PrintStream(new FileOutputStream(descriptor), true, UTF_8), Boolean.getBoolean(terminalProperty));
+    }
+}

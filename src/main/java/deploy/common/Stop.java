@@ -1,0 +1,53 @@
+package deploy.common;
+
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request to end the run, from a signal or a lost lock. It is honoured between requests, never during one, so that no
+ * write lands after the run has moved on.
+ */
+public final class Stop {
+    /** The user asked for the end. */
+    public static final class Cancelled extends DeployException {
+        public Cancelled(String signal) {
+            super("context canceled: received " + signal);
+        }
+    }
+
+    private volatile @Nullable DeployException reason;
+
+    public synchronized void raise(DeployException cause) {
+        if (reason == null || reason instanceof Cancelled) {
+            reason = cause;
+        }
+        notifyAll();
+    }
+
+    /** Lets a cancelled run go on, to undo its work. A run that lost its lock stays stopped. */
+    public synchronized void resume() {
+        if (reason instanceof Cancelled) {
+            reason = null;
+        }
+    }
+
+    public void check() {
+        DeployException cause = reason;
+        if (cause != null) {
+            throw cause;
+        }
+    }
+
+    public synchronized void sleep(Duration duration) {
+        long end = System.nanoTime() + duration.toNanos();
+        try {
+            while (reason == null && end - System.nanoTime() > 0) {
+                TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            throw new Cancelled("an interrupt");
+        }
+        check();
+    }
+}

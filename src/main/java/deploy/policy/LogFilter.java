@@ -1,0 +1,28 @@
+package deploy.policy;
+
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Which of an object's logs are shown. Patterns are by container; the empty name stands for all. */
+public record LogFilter(
+        boolean skip,
+        int replicas,
+        Set<String> skippedContainers,
+        Set<String> onlyContainers,
+        Map<String, Pattern> keptLines,
+        Map<String, Pattern> droppedLines) {
+
+    public boolean shows(String container) {
+        return !skip
+                && !skippedContainers.contains(container)
+                && (onlyContainers.isEmpty() || onlyContainers.contains(container));
+    }
+
+    public boolean shows(String container, String line) {
+        Pattern kept = keptLines.getOrDefault(container, keptLines.get(""));
+        Pattern dropped = droppedLines.getOrDefault(container, droppedLines.get(""));
+        return (kept == null || kept.matcher(line).find())
+                && (dropped == null || !dropped.matcher(line).find());
+    }
+}

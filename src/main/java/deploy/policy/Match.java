@@ -1,0 +1,54 @@
+package deploy.policy;
+
+import deploy.manifest.KubeObject;
+import deploy.manifest.ObjectId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Picks objects of a release. An empty part matches all; a name may hold *. */
+public record Match(String group, String kind, String namespace, String name, String chart) {
+    public boolean test(KubeObject object) {
+        ObjectId id = object.id();
+        return (kind.isEmpty() || kind.equalsIgnoreCase(id.kind()))
+                && (group.isEmpty() || group.equals(id.group()))
+                && (namespace.isEmpty() || namespace.equals(id.namespace()))
+                && (name.isEmpty() || matchesName(id.name()))
+                && (chart.isEmpty() || isFromChart(object.source()));
+    }
+
+    private boolean matchesName(String actual) {
+        return name.contains("*")
+                ? actual.matches(
+                        Stream.of(name.split("\\*", -1)).map(Pattern::quote).collect(Collectors.joining(".*")))
+                : name.equals(actual);
+    }
+
+    /** A subchart includes those below it; the top chart's name means its own templates alone. */
+    private boolean isFromChart(String source) {
+        String[] path = source.split("/");
+        List<String> subcharts = new ArrayList<>();
+        for (int i = 1; i + 1 < path.length && path[i].equals("charts"); i += 2) {
+            subcharts.add(path[i + 1]);
+        }
+        return subcharts.isEmpty() ? path[0].equals(chart) : subcharts.contains(chart);
+    }
+
+    /** A name says more than a pattern, a pattern more than a kind, a kind more than a chart. */
+    int specificity() {
+        return (name.isEmpty() ? 0 : name.contains("*") ? 16 : 32)
+                + (kind.isEmpty() ? 0 : 8)
+                + (chart.isEmpty() ? 0 : 4)
+                + (namespace.isEmpty() ? 0 : 2)
+                + (group.isEmpty() ? 0 : 1);
+    }
+
+    @Override
+    public String toString() {
+        return Stream.of("group=" + group, "kind=" + kind, "namespace=" + namespace, "name=" + name, "chart=" + chart)
+                .filter(part -> !part.endsWith("="))
+                .collect(Collectors.joining(","));
+    }
+}

@@ -1,0 +1,69 @@
+package deploy.policy;
+
+import deploy.conditions.WaitRule;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * The policy for one object, with flags, file and annotations folded together.
+ *
+ * @param ignoreErrors only a final failure or the timeout ends the wait
+ */
+public record ObjectPolicy(
+        boolean skip,
+        boolean ignoreErrors,
+        Tolerance tolerance,
+        Optional<WaitRule> rule,
+        LogFilter logs,
+        boolean recreateOnImmutable,
+        OptionalInt weight,
+        List<Dependency> after) {
+
+    /** Each source of policy writes over the one before. */
+    static final class Draft {
+        boolean skip;
+        boolean ignoreErrors;
+        int allowedFailures;
+        Duration failureGrace;
+        Duration stableFor;
+        Duration timeout;
+        Optional<WaitRule> rule = Optional.empty();
+        boolean recreateOnImmutable;
+        OptionalInt weight = OptionalInt.empty();
+        final List<Dependency> after = new ArrayList<>();
+        boolean skipLogs;
+        int logReplicas = 1;
+        final Set<String> skippedContainers = new HashSet<>();
+        final Set<String> onlyContainers = new HashSet<>();
+        final Map<String, Pattern> keptLines = new HashMap<>();
+        final Map<String, Pattern> droppedLines = new HashMap<>();
+
+        Draft(Tolerance flags, boolean recreateOnImmutable) {
+            this.allowedFailures = flags.allowedFailures();
+            this.failureGrace = flags.failureGrace();
+            this.stableFor = flags.stableFor();
+            this.timeout = flags.timeout();
+            this.recreateOnImmutable = recreateOnImmutable;
+        }
+
+        ObjectPolicy finish() {
+            return new ObjectPolicy(
+                    skip,
+                    ignoreErrors,
+                    new Tolerance(allowedFailures, failureGrace, stableFor, timeout),
+                    rule,
+                    new LogFilter(skipLogs, logReplicas, skippedContainers, onlyContainers, keptLines, droppedLines),
+                    recreateOnImmutable,
+                    weight,
+                    List.copyOf(after));
+        }
+    }
+}

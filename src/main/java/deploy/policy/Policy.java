@@ -1,0 +1,57 @@
+package deploy.policy;
+
+import deploy.common.DeployException;
+import deploy.common.Words;
+import deploy.manifest.KubeObject;
+import deploy.policy.ObjectPolicy.Draft;
+import deploy.policy.PolicyFile.Entry;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Flags, then the policy file from its least to its most specific entry, then the object's annotations. */
+public record Policy(Tolerance flags, boolean recreateOnImmutable, PolicyFile file) {
+    public Policy with(PolicyFile other) {
+        return new Policy(flags, recreateOnImmutable, other);
+    }
+
+    /** Passes over bad annotations, so that a stored revision can always be restored. */
+    public ObjectPolicy of(KubeObject object) {
+        return resolve(object, fault -> {}, unused -> {});
+    }
+
+    /** Refuses bad annotations, all together, and warns of policy that has no effect. */
+    public void check(Collection<KubeObject> objects, Consumer<String> warn) {
+        List<String> faults = new ArrayList<>();
+        objects.forEach(object -> resolve(object, faults::add, warn));
+        if (!faults.isEmpty()) {
+            throw new DeployException(Words.faults(faults));
+        }
+        file.entries().stream()
+                .filter(entry -> objects.stream().noneMatch(entry.match()::test))
+                .forEach(entry -> warn.accept(entry.place() + " matches no object of this release"));
+    }
+
+    private ObjectPolicy resolve(KubeObject object, Consumer<String> fault, Consumer<String> warn) {
+        Draft draft = new Draft(flags, recreateOnImmutable);
+        file.entries().stream()
+                .filter(entry -> entry.match().test(object))
+                .sorted(Comparator.comparingInt(entry -> entry.match().specificity()))
+                .map(Entry::settings)
+                .forEach(settings -> settings.forEach(setting -> setting.accept(draft)));
+        object.annotations().forEach((key, value) -> {
+            try {
+                if (key.startsWith(WerfAnnotations.PREFIX)
+                        && !WerfAnnotations.apply(
+                                key.substring(WerfAnnotations.PREFIX.length()), value.strip(), draft)) {
+                    warn.accept("the annotation " + key + " has no effect in deploy");
+                }
+            } catch (IllegalArgumentException e) {
+                fault.accept("%s: annotation %s is \"%s\": %s".formatted(object.id(), key, value, e.getMessage()));
+            }
+        });
+        return draft.finish();
+    }
+}

@@ -1,0 +1,168 @@
+package deploy.policy;
+
+import deploy.common.DeployException;
+import deploy.common.GoDuration;
+import deploy.common.Json;
+import deploy.conditions.WaitRule;
+import deploy.policy.ObjectPolicy.Draft;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The entries of a --policy file, checked as they are read. */
+public final class PolicyFile {
+    public static final PolicyFile NONE = new PolicyFile(List.of());
+
+    private static final List<String> MATCH_KEYS = List.of("kind", "name", "chart", "group", "namespace");
+    private static final List<String> ORDER_KEYS = List.of("weight", "after");
+    private static final List<String> SETTING_KEYS = List.of(
+            "skip",
+            "allowedFailures",
+            "failureGrace",
+            "stableFor",
+            "timeout",
+            "ready",
+            "failed",
+            "weight",
+            "after",
+            "recreateOnImmutable");
+
+    record Entry(String place, Match match, List<Consumer<Draft>> settings, ObjectNode json) {}
+
+    private final List<Entry> entries;
+
+    private PolicyFile(List<Entry> entries) {
+        this.entries = entries;
+    }
+
+    public static PolicyFile parse(JsonNode root, String source) {
+        if (root.isNull()) {
+            return NONE;
+        }
+        JsonNode resources = map(root, source, List.of("resources")).path("resources");
+        if (!resources.isArray() && !resources.isNull() && !resources.isMissingNode()) {
+            throw new DeployException(source + ": resources: expected a list");
+        }
+        List<Entry> entries = new ArrayList<>();
+        resources.forEach(node -> entries.add(entry(node, source + ": resources[" + entries.size() + "]")));
+        return new PolicyFile(entries);
+    }
+
+    List<Entry> entries() {
+        return entries;
+    }
+
+    /** This file's settings, in the order that another file gives. */
+    public PolicyFile withOrderingOf(PolicyFile other) {
+        Stream<Entry> unordered =
+                entries.stream().map(entry -> entry(entry.json().deepCopy().without(ORDER_KEYS), entry.place()));
+        return new PolicyFile(Stream.concat(unordered, other.entries.stream()).toList());
+    }
+
+    /** The part that orders objects, as a policy file of its own; empty if there is none. */
+    public Optional<JsonNode> ordering() {
+        List<String> kept = concat(MATCH_KEYS, ORDER_KEYS);
+        ArrayNode resources = Json.array();
+        entries.stream()
+                .map(Entry::json)
+                .filter(json -> ORDER_KEYS.stream().anyMatch(json::has))
+                .forEach(json -> resources.add(json.deepCopy().retain(kept)));
+        return resources.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Json.object().set("resources", resources));
+    }
+
+    private static Entry entry(JsonNode node, String place) {
+        ObjectNode json = map(node, place, concat(MATCH_KEYS, SETTING_KEYS));
+        Entry entry = new Entry(place, match(json, place), new ArrayList<>(), json);
+        read(entry, "skip", Values::bool, (draft, value) -> draft.skip = value);
+        read(entry, "allowedFailures", Tolerance::parseAllowance, (draft, value) -> draft.allowedFailures = value);
+        read(entry, "failureGrace", GoDuration::parse, (draft, value) -> draft.failureGrace = value);
+        read(entry, "stableFor", GoDuration::parse, (draft, value) -> draft.stableFor = value);
+        read(entry, "timeout", PolicyFile::timeout, (draft, value) -> draft.timeout = value);
+        read(entry, "weight", Values::integer, (draft, value) -> draft.weight = OptionalInt.of(value));
+        read(entry, "recreateOnImmutable", Values::bool, (draft, value) -> draft.recreateOnImmutable = value);
+        if (json.has("ready") || json.has("failed")) {
+            WaitRule rule = WaitRule.parse(json.path("ready"), json.path("failed"), place);
+            entry.settings().add(draft -> draft.rule = Optional.of(rule));
+        }
+        if (json.has("after")) {
+            JsonNode after = json.path("after");
+            List<Dependency> dependencies = (after.isArray() ? after.valueStream() : Stream.of(after))
+                    .map(target -> dependency(target, place + ": after"))
+                    .toList();
+            entry.settings().add(draft -> draft.after.addAll(dependencies));
+        }
+        return entry;
+    }
+
+    private static Duration timeout(String text) {
+        Duration timeout = GoDuration.parse(text);
+        return timeout.isZero() ? Tolerance.FOREVER : timeout;
+    }
+
+    private static Dependency dependency(JsonNode node, String place) {
+        ObjectNode json = map(node, place, concat(MATCH_KEYS, List.of("state")));
+        try {
+            return Dependency.of(match(json, place), json.has("state") ? scalar(json, "state", place) : "ready");
+        } catch (IllegalArgumentException e) {
+            throw new DeployException(place + ": " + e.getMessage());
+        }
+    }
+
+    private static Match match(ObjectNode json, String place) {
+        Function<String, String> part = key -> json.has(key) ? scalar(json, key, place) : "";
+        return new Match(
+                part.apply("group"),
+                part.apply("kind"),
+                part.apply("namespace"),
+                part.apply("name"),
+                part.apply("chart"));
+    }
+
+    private static <T> void read(Entry entry, String key, Function<String, T> parse, BiConsumer<Draft, T> set) {
+        if (entry.json().has(key)) {
+            String text = scalar(entry.json(), key, entry.place());
+            try {
+                T value = parse.apply(text);
+                entry.settings().add(draft -> set.accept(draft, value));
+            } catch (IllegalArgumentException e) {
+                throw new DeployException("%s: %s is \"%s\": %s".formatted(entry.place(), key, text, e.getMessage()));
+            }
+        }
+    }
+
+    private static String scalar(ObjectNode json, String key, String place) {
+        String text = Json.text(json.path(key), "").strip();
+        if (text.isEmpty()) {
+            throw new DeployException(place + ": " + key + ": expected one value");
+        }
+        return text;
+    }
+
+    private static ObjectNode map(JsonNode node, String place, List<String> keys) {
+        String expected = String.join(", ", keys);
+        if (!(node instanceof ObjectNode json)) {
+            throw new DeployException(place + ": expected a map with the keys: " + expected);
+        }
+        for (String key : json.propertyNames()) {
+            if (!keys.contains(key)) {
+                throw new DeployException("%s: unknown key \"%s\"; expected: %s".formatted(place, key, expected));
+            }
+        }
+        return json;
+    }
+
+    private static List<String> concat(List<String> first, List<String> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+}

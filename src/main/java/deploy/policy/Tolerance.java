@@ -1,0 +1,22 @@
+package deploy.policy;
+
+import java.time.Duration;
+
+/** How much trouble an object may have before it fails. */
+public record Tolerance(int allowedFailures, Duration failureGrace, Duration stableFor, Duration timeout) {
+    public static final int UNLIMITED = Integer.MAX_VALUE;
+    public static final Duration FOREVER = Duration.ofDays(365);
+    public static final Tolerance DEFAULT =
+            new Tolerance(3, Duration.ofSeconds(30), Duration.ofSeconds(5), Duration.ofMinutes(5));
+
+    /** Throws IllegalArgumentException, saying what was expected. */
+    public static int parseAllowance(String text) {
+        if (text.equals("unlimited")) {
+            return UNLIMITED;
+        }
+        if (!text.matches("\\d{1,9}")) {
+            throw new IllegalArgumentException("expected a whole number from 0, or unlimited");
+        }
+        return Integer.parseInt(text);
+    }
+}

@@ -1,0 +1,88 @@
+package deploy.release;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** A release's revisions, in numerical order. */
+public record History(List<Revision> revisions) {
+    public History {
+        revisions = revisions.stream()
+                .sorted(Comparator.comparingInt(Revision::number))
+                .toList();
+    }
+
+    public History with(Revision revision) {
+        return new History(Stream.concat(
+                        revisions.stream().filter(other -> other.number() != revision.number()), Stream.of(revision))
+                .toList());
+    }
+
+    public Optional<Revision> latest() {
+        return last(revision -> true);
+    }
+
+    public Optional<Revision> find(int number) {
+        return last(revision -> revision.number() == number);
+    }
+
+    public int nextNumber() {
+        return latest().map(Revision::number).orElse(0) + 1;
+    }
+
+    /** Never installed, or uninstalled to the end. */
+    public boolean isAbsent() {
+        return latest().map(revision -> revision.status() == ReleaseStatus.UNINSTALLED)
+                .orElse(true);
+    }
+
+    /**
+     * The revision to fall back on: the highest deployed one. A superseded one counts only when none is deployed, since
+     * Helm gives that status to a failed revision when a rollback from it fails.
+     */
+    public Optional<Revision> lastGood() {
+        int removal = last(revision -> revision.status().isRemoved())
+                .map(Revision::number)
+                .orElse(0);
+        return last(revision -> revision.number() > removal && revision.status() == ReleaseStatus.DEPLOYED)
+                .or(() -> last(revision ->
+                        revision.number() > removal && revision.status().isGood()));
+    }
+
+    /** The revisions whose objects may be in the cluster: the last good or removed one, and all later ones. */
+    public List<Revision> inForce() {
+        int first = lastGood().map(Revision::number).orElseGet(this::firstLeftByRemoval);
+        return revisions.stream().filter(revision -> revision.number() >= first).toList();
+    }
+
+    /** An uninstall overwrites the status of the latest revision. If that had failed, earlier ones are in force too. */
+    private int firstLeftByRemoval() {
+        Optional<Revision> removal = last(revision -> revision.status().isRemoved());
+        int number = removal.map(Revision::number).orElse(0);
+        if (removal.isEmpty() || removal.get().status() == ReleaseStatus.UNINSTALLED) {
+            return number;
+        }
+        return last(revision -> revision.number() < number && revision.status() == ReleaseStatus.DEPLOYED)
+                .map(Revision::number)
+                .orElse(
+                        last(revision -> revision.status() == ReleaseStatus.SUPERSEDED)
+                                        .isPresent()
+                                ? number
+                                : 0);
+    }
+
+    /** Those in force that never succeeded. */
+    public List<Revision> unfinished() {
+        int good = lastGood().map(Revision::number).orElse(0);
+        return inForce().stream()
+                .filter(revision ->
+                        revision.number() > good && !revision.status().isRemoved())
+                .toList();
+    }
+
+    public Optional<Revision> last(Predicate<Revision> test) {
+        return revisions.stream().filter(test).reduce((earlier, later) -> later);
+    }
+}

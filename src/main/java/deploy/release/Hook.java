@@ -1,0 +1,45 @@
+package deploy.release;
+
+import deploy.common.Json;
+import deploy.manifest.KubeObject;
+import deploy.manifest.Manifest;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+
+/** One entry of a record's hooks. */
+public record Hook(int index, JsonNode json) {
+    public String name() {
+        return Json.text(json, "/name");
+    }
+
+    public String kind() {
+        return Json.text(json, "/kind");
+    }
+
+    public int weight() {
+        return (int) Json.number(json, "/weight", 0);
+    }
+
+    public boolean runsOn(String event) {
+        return words("/events").contains(event);
+    }
+
+    public boolean hasSucceeded() {
+        return Json.text(json, "/last_run/phase").equals("Succeeded");
+    }
+
+    public boolean isDeleted(String policy) {
+        List<String> policies = words("/delete_policies");
+        return policies.isEmpty() ? policy.equals("before-hook-creation") : policies.contains(policy);
+    }
+
+    public List<KubeObject> objects() {
+        return Manifest.objects(Json.text(json, "/manifest"), Json.text(json, "/path"));
+    }
+
+    private List<String> words(String pointer) {
+        return Json.items(json, pointer).stream()
+                .map(word -> Json.text(word, ""))
+                .toList();
+    }
+}

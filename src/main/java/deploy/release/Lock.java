@@ -1,0 +1,174 @@
+package deploy.release;
+
+import deploy.common.DeployException;
+import deploy.common.Parallel;
+import deploy.common.Stop;
+import deploy.kube.ApiException;
+import deploy.kube.Context;
+import deploy.manifest.KubeObject;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The hold on a release: its latest record, pending, with a heartbeat. Every write is conditional on still holding it. */
+public final class Lock implements AutoCloseable {
+    /** Another run has the release now, so this one must not touch it again, not even to undo its work. */
+    public static final class Lost extends DeployException {
+        Lost(int revision) {
+            super("another run has taken over revision " + revision + "; stopping");
+        }
+    }
+
+    private final Context context;
+    private final Records records;
+    private final Pulse pulse;
+    private final String holder;
+    private final Stop released = new Stop();
+    private Revision held;
+    private Release release;
+    private boolean amended;
+    private boolean open = true;
+    private volatile Instant confirmed;
+
+    Lock(Context context, Records records, Pulse pulse, Revision held, Instant since) {
+        this.context = context;
+        this.records = records;
+        this.pulse = pulse;
+        this.holder = held.holder();
+        this.held = held;
+        this.release = held.release();
+        this.confirmed = since;
+    }
+
+    void start() {
+        context.cluster().fence(() -> context.now().isBefore(confirmed.plus(pulse.lease())));
+        Parallel.background(this::keepBeating);
+    }
+
+    public synchronized Revision revision() {
+        return held;
+    }
+
+    public synchronized Release release() {
+        return release;
+    }
+
+    /** Stored with the next heartbeat. */
+    public synchronized void amend(UnaryOperator<Release> change) {
+        release = change.apply(release);
+        amended = true;
+    }
+
+    /** Stores another status and keeps holding. */
+    public synchronized void proceed(Release next) {
+        write(records, next, this::beat);
+    }
+
+    /** Stores the outcome and lets go. */
+    public synchronized Revision finish(Release outcome, Notes notes) {
+        write(records, outcome, json -> {
+            Records.unhold(json, outcome.status());
+            Records.annotate(json, Revision.NOTES, notes.encode());
+        });
+        close();
+        return held;
+    }
+
+    /** Moves on to a new pending record before the old one is marked, so that the release is never free in between. */
+    public synchronized Revision handOver(Release failed, Release next, Map<String, String> labels, Notes notes) {
+        write(records, release, this::beat);
+        Revision old = held;
+        Instant asked = context.now();
+        held = Locks.create(records, records.draft(next, labels, notes), next, holder, asked)
+                .orElseThrow(() -> new Lost(old.number()));
+        release = next;
+        confirmed = asked;
+        Optional<Release> content = Optional.of(failed);
+        try {
+            return records.update(
+                    records.revised(old, failed.status(), content, json -> Records.unhold(json, failed.status())),
+                    content);
+        } catch (ApiException e) {
+            // Below the latest it blocks nobody, and the next tidying marks it.
+            return old;
+        }
+    }
+
+    /** Deletes the record, which lets go. */
+    public synchronized void delete() {
+        records.delete(held);
+        close();
+    }
+
+    private void keepBeating() {
+        try {
+            released.sleep(pulse.beat());
+            while (true) {
+                released.sleep(tryBeat() ? pulse.beat() : pulse.poll());
+            }
+        } catch (Lost lost) {
+            context.stop().raise(lost);
+        } catch (Stop.Cancelled letGo) {
+            // The lock's work is done.
+        }
+    }
+
+    private synchronized boolean tryBeat() {
+        try {
+            if (open) {
+                write(records.once(), release, this::beat);
+            }
+            return true;
+        } catch (Lost lost) {
+            throw lost;
+        } catch (DeployException e) {
+            context.events().debug("heartbeat failed: " + e.getMessage());
+            return false;
+        }
+    }
+
+    private void beat(ObjectNode json) {
+        Records.annotate(json, Revision.HEARTBEAT, context.now().toString());
+    }
+
+    @SuppressWarnings("ReferenceEquality") // an untouched record need not be compressed again
+    private void write(Records through, Release next, Consumer<ObjectNode> annotate) {
+        Optional<Release> content = Optional.of(next).filter(candidate -> amended || candidate != release);
+        while (true) {
+            Instant asked = context.now();
+            KubeObject revised = through.revised(held, next.status(), content, annotate);
+            try {
+                held = through.update(revised, Optional.of(next));
+                confirmed = asked;
+                break;
+            } catch (ApiException e) {
+                if (!e.isConflict() && !e.isNotFound()) {
+                    throw e;
+                }
+            }
+            // Our own write with its answer lost, an edit by hand, or a takeover.
+            Revision now = through.reread(held.number()).orElseThrow(() -> new Lost(held.number()));
+            boolean landed = now.stored().at("/data").equals(revised.at("/data")) && now.status() == next.status();
+            boolean ours = now.isHeld() && now.holder().equals(holder);
+            if (!ours && !(landed && !now.isHeld())) {
+                throw new Lost(held.number());
+            }
+            held = now;
+            if (!ours) {
+                break;
+            }
+        }
+        release = next;
+        amended = false;
+    }
+
+    @Override
+    public synchronized void close() {
+        open = false;
+        released.raise(new Stop.Cancelled("the end of the run"));
+        context.cluster().fence(() -> true);
+    }
+}

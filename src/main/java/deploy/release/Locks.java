@@ -1,0 +1,106 @@
+package deploy.release;
+
+import deploy.common.DeployException;
+import deploy.kube.ApiException;
+import deploy.kube.Context;
+import deploy.manifest.KubeObject;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Takes the lock on a release. Empty means that another run was first, and the history must be read again. */
+public final class Locks {
+    private final Context context;
+    private final Records records;
+    private final Pulse pulse;
+    private final String holder = "pid " + ProcessHandle.current().pid() + ", run "
+            + Long.toHexString(ThreadLocalRandom.current().nextLong());
+
+    public Locks(Context context, Records records, Pulse pulse) {
+        this.context = context;
+        this.records = records;
+        this.pulse = pulse;
+    }
+
+    /** By creating the next revision's pending record. */
+    public Optional<Lock> open(History history, Release pending, Map<String, String> labels, Notes notes) {
+        context.stop().check();
+        Instant asked = context.now();
+        Optional<Revision> created = create(records, records.draft(pending, labels, notes), pending, holder, asked);
+        // An uninstall locks the old record, not a new one, so only this second look shows it.
+        if (created.isPresent() && !isUnchangedBelow(created.get(), history)) {
+            records.delete(created.get());
+            return Optional.empty();
+        }
+        return created.map(revision -> hold(revision, asked));
+    }
+
+    /** By marking the latest record itself, as an uninstall does. */
+    public Optional<Lock> seize(Revision latest, Release uninstalling) {
+        context.stop().check();
+        Instant asked = context.now();
+        Optional<Release> content = Optional.of(uninstalling);
+        Optional<Revision> seized;
+        try {
+            KubeObject revised = records.revised(latest, uninstalling.status(), content, json -> {});
+            seized = Optional.of(records.update(signed(revised, holder, asked), content));
+        } catch (ApiException e) {
+            if (!e.isConflict() && !e.isNotFound()) {
+                throw e;
+            }
+            seized = records.reread(latest.number()).filter(now -> now.holder().equals(holder));
+        }
+        Optional<Lock> lock = seized.map(revision -> hold(revision, asked));
+        if (lock.isPresent() && records.outline().nextNumber() != latest.number() + 1) {
+            lock.get().finish(latest.releaseIfReadable().orElse(uninstalling).with(latest.status()), latest.notes());
+            return Optional.empty();
+        }
+        return lock;
+    }
+
+    static Optional<Revision> create(Records records, KubeObject draft, Release pending, String holder, Instant now) {
+        try {
+            return Optional.of(records.create(signed(draft, holder, now), pending));
+        } catch (ApiException e) {
+            if (e.isNotFound()) {
+                throw new DeployException("create: failed to create: " + e.getMessage() + "; use --create-namespace");
+            }
+            if (!e.isConflict()) {
+                throw e;
+            }
+        }
+        // It may be our own, created by a request whose answer was lost.
+        Optional<Revision> existing = records.reread(pending.revision());
+        if (existing.filter(found -> !found.metadata().label("owner").equals("helm")
+                        || !found.metadata().label("name").equals(pending.name()))
+                .isPresent()) {
+            throw new DeployException(
+                    "release: already exists: " + draft.id() + " has lost Helm's labels; restore or delete it");
+        }
+        return existing.filter(found -> found.holder().equals(holder));
+    }
+
+    private boolean isUnchangedBelow(Revision created, History before) {
+        History now = records.outline();
+        Optional<Revision> below = now.last(revision -> revision.number() != created.number());
+        return below.map(Locks::state).equals(before.latest().map(Locks::state));
+    }
+
+    private static String state(Revision revision) {
+        return revision.metadata().uid() + revision.status() + revision.holder();
+    }
+
+    private static KubeObject signed(KubeObject record, String holder, Instant now) {
+        return record.edit(json -> {
+            Records.annotate(json, Revision.HOLDER, holder);
+            Records.annotate(json, Revision.HEARTBEAT, now.toString());
+        });
+    }
+
+    private Lock hold(Revision revision, Instant since) {
+        Lock lock = new Lock(context, records, pulse, revision, since);
+        lock.start();
+        return lock;
+    }
+}

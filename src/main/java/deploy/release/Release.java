@@ -1,0 +1,111 @@
+package deploy.release;
+
+import deploy.common.Json;
+import deploy.common.Words;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The JSON of one helm.sh/release.v1 record. It is edited as a tree, so that fields we do not know survive. */
+public record Release(ObjectNode json) {
+    static final int LONGEST_DESCRIPTION = 600;
+
+    public String name() {
+        return Json.text(json, "/name");
+    }
+
+    public String namespace() {
+        return Json.text(json, "/namespace");
+    }
+
+    public int revision() {
+        return (int) Json.number(json, "/version", 0);
+    }
+
+    public ReleaseStatus status() {
+        return ReleaseStatus.of(info("status"));
+    }
+
+    public String info(String field) {
+        return Json.text(json, "/info/" + field);
+    }
+
+    public String manifest() {
+        return Json.text(json, "/manifest");
+    }
+
+    public List<Hook> hooks() {
+        List<Hook> hooks = new ArrayList<>();
+        json.path("hooks").forEach(hook -> hooks.add(new Hook(hooks.size(), hook)));
+        return hooks;
+    }
+
+    /** The values that the user supplied. */
+    public JsonNode config() {
+        return json.path("config").isObject() ? json.path("config") : Json.object();
+    }
+
+    public Release with(ReleaseStatus status, String description) {
+        return with(status).withInfo("description", Words.clip(description, LONGEST_DESCRIPTION));
+    }
+
+    public Release with(ReleaseStatus status) {
+        return withInfo("status", status.word());
+    }
+
+    public Release withInfo(String field, String value) {
+        return edit(copy -> copy.withObjectProperty("info").put(field, value));
+    }
+
+    /** This content as a new revision, whose hooks have not run. */
+    public Release asRevision(int revision, String firstDeployed, Instant now) {
+        return edit(copy -> {
+                    // Every object is applied server-side, with no field left under Helm 3's ownership.
+                    copy.put("version", revision).put("apply_method", "ssa");
+                    copy.withObjectProperty("info")
+                            .put("first_deployed", firstDeployed.isEmpty() ? now.toString() : firstDeployed)
+                            .put("last_deployed", now.toString())
+                            .remove("rollback_revision");
+                    if (!info("deleted").isEmpty()) {
+                        copy.withObjectProperty("info").remove("deleted");
+                    }
+                })
+                .withoutHookRuns(hook -> true);
+    }
+
+    public Release withoutHookRuns(Predicate<Hook> which) {
+        return edit(copy -> new Release(copy)
+                .hooks().stream()
+                        .filter(hook -> which.test(hook)
+                                && !Json.text(hook.json(), "/last_run/phase").isEmpty())
+                        .forEach(hook ->
+                                ((ObjectNode) hook.json()).putObject("last_run").put("phase", "")));
+    }
+
+    public Release withHookRun(Hook hook, String phase, Instant started, Instant completed) {
+        return edit(copy -> ((ObjectNode) copy.path("hooks").path(hook.index()))
+                .putObject("last_run")
+                .put("started_at", started.toString())
+                .put("completed_at", completed.toString())
+                .put("phase", phase));
+    }
+
+    private Release edit(Consumer<ObjectNode> change) {
+        ObjectNode copy = Json.object().setAll(json);
+        List.of("info", "hooks").stream()
+                .filter(json::has)
+                .forEach(field -> copy.set(field, json.path(field).deepCopy()));
+        change.accept(copy);
+        return new Release(copy);
+    }
+
+    /** Never the content, which holds secrets. */
+    @Override
+    public String toString() {
+        return name() + ".v" + revision();
+    }
+}

@@ -1,0 +1,19 @@
+package deploy.release;
+
+import deploy.common.DeployException;
+
+public record ReleaseId(String name, String namespace) {
+    private static final String LABEL = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
+
+    public ReleaseId {
+        if (name.length() > 53 || !name.matches(LABEL + "(\\." + LABEL + ")*")) {
+            throw new DeployException(
+                    "release name is invalid: \"" + name
+                            + "\": expected at most 53 lower-case letters, digits, '-' and '.', starting and ending with a letter or digit");
+        }
+        if (namespace.length() > 63 || !namespace.matches(LABEL)) {
+            throw new DeployException("namespace is invalid: \"" + namespace
+                    + "\": expected at most 63 lower-case letters, digits and '-'");
+        }
+    }
+}

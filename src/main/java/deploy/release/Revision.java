@@ -1,0 +1,127 @@
+package deploy.release;
+
+import deploy.common.DeployException;
+import deploy.manifest.KubeObject;
+import deploy.manifest.Manifest;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One stored record. Its content is fetched and decoded only when asked for, so a long history costs little. */
+public final class Revision {
+    static final String HOLDER = "deploy/holder";
+    static final String HEARTBEAT = "deploy/heartbeat";
+    static final String NOTES = "deploy/notes";
+
+    /** The holder of an unfinished uninstall that nobody is working on. */
+    static final String NOBODY = "nobody";
+
+    public static final Set<String> SYSTEM_LABELS =
+            Set.of("name", "owner", "status", "version", "createdAt", "modifiedAt");
+
+    /** The record is there, and its content makes no sense. */
+    public static final class Unreadable extends DeployException {
+        Unreadable(KubeObject stored, String why) {
+            super("the release record " + stored.id() + " cannot be decoded: " + why);
+        }
+    }
+
+    private final Driver driver;
+    private final KubeObject metadata;
+    private final Supplier<KubeObject> fetch;
+    private @Nullable KubeObject stored;
+    private @Nullable Release release;
+    private @Nullable List<KubeObject> declared;
+
+    Revision(Driver driver, KubeObject metadata, Supplier<KubeObject> fetch) {
+        this.driver = driver;
+        this.metadata = metadata;
+        this.fetch = fetch;
+    }
+
+    Revision(Driver driver, KubeObject stored, Release release) {
+        this(driver, stored, () -> stored);
+        this.release = release;
+    }
+
+    /** From the name, which is what the next revision must not collide with. */
+    public int number() {
+        String digits = metadata.name().substring(metadata.name().lastIndexOf(".v") + 2);
+        return digits.matches("\\d{1,9}") ? Integer.parseInt(digits) : 0;
+    }
+
+    public ReleaseStatus status() {
+        return ReleaseStatus.of(metadata.label("status"));
+    }
+
+    public Notes notes() {
+        return Notes.decode(metadata.annotation(NOTES));
+    }
+
+    public Map<String, String> userLabels() {
+        Map<String, String> labels = new LinkedHashMap<>(metadata.labels());
+        labels.keySet().removeAll(SYSTEM_LABELS);
+        return labels;
+    }
+
+    /** Whether a run may still be at work on it. */
+    boolean isHeld() {
+        return status().isPending() || (status() == ReleaseStatus.UNINSTALLING && !holder().equals(NOBODY));
+    }
+
+    /** Empty for Helm's own records. */
+    String holder() {
+        return metadata.annotation(HOLDER);
+    }
+
+    KubeObject metadata() {
+        return metadata;
+    }
+
+    synchronized KubeObject stored() {
+        if (stored == null) {
+            stored = fetch.get();
+        }
+        return stored;
+    }
+
+    public synchronized Release release() {
+        if (release == null) {
+            String encoded = driver.unwrap(stored());
+            try {
+                release = Codec.decodeRelease(encoded);
+            } catch (DeployException e) {
+                throw new Unreadable(metadata, e.getMessage());
+            }
+        }
+        return release;
+    }
+
+    public Optional<Release> releaseIfReadable() {
+        try {
+            return Optional.of(release());
+        } catch (Unreadable e) {
+            return Optional.empty();
+        }
+    }
+
+    /** Every object that this revision may have left in the cluster. */
+    public synchronized List<KubeObject> declared() {
+        if (declared == null) {
+            String manifest = release().manifest();
+            try {
+                List<KubeObject> objects = new ArrayList<>(notes().leftovers());
+                objects.addAll(Manifest.objects(manifest));
+                declared = objects;
+            } catch (DeployException e) {
+                throw new Unreadable(metadata, e.getMessage());
+            }
+        }
+        return declared;
+    }
+}

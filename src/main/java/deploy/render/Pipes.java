@@ -1,0 +1,54 @@
+package deploy.render;
+
+import deploy.common.DeployException;
+import deploy.common.Parallel;
+import deploy.common.Stop;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Hands bytes to one run of Helm under a file name. They go through named pipes, so no secret is ever on disk. */
+final class Pipes implements AutoCloseable {
+    private final List<Path> pipes = new ArrayList<>();
+
+    String serve(byte[] content) {
+        try {
+            Path pipe = Files.createTempDirectory("deploy-").resolve("values");
+            pipes.add(pipe);
+            if (new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor() != 0) {
+                throw new IOException("mkfifo failed in " + pipe.getParent());
+            }
+            Parallel.background(() -> write(pipe, content));
+            return pipe.toString();
+        } catch (IOException e) {
+            throw new DeployException("cannot pass values to Helm: " + e.getMessage(), e);
+        } catch (InterruptedException e) {
+            throw new Stop.Cancelled("an interrupt");
+        }
+    }
+
+    private static void write(Path pipe, byte[] content) {
+        try {
+            Files.write(pipe, content, StandardOpenOption.WRITE);
+        } catch (IOException helmEndedFirst) {
+            // Its own error is the one to show.
+        }
+    }
+
+    @Override
+    public void close() {
+        for (Path pipe : pipes) {
+            // Opening it lets go a writer that Helm never met.
+            try (RandomAccessFile unused = new RandomAccessFile(pipe.toFile(), "rw")) {
+                Files.delete(pipe);
+                Files.delete(pipe.getParent());
+            } catch (IOException e) {
+                // An empty pipe in the temporary folder harms nobody.
+            }
+        }
+    }
+}

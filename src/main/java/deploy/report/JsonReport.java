@@ -1,0 +1,57 @@
+package deploy.report;
+
+import deploy.common.Json;
+import deploy.manifest.ObjectId;
+import deploy.report.Event.Diagnosis;
+import deploy.report.Event.Verdict;
+import deploy.report.Summary.Attempt;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+public final class JsonReport {
+    private JsonReport() {}
+
+    public static String of(Summary summary) {
+        ObjectNode report = Json.object()
+                .put("outcome", Event.word(summary.ending().outcome()))
+                .put("release", summary.started().release())
+                .put("namespace", summary.started().namespace())
+                .put("error", summary.ending().error())
+                .put("state", summary.ending().state())
+                .put("startedAt", summary.began().toString())
+                .put("seconds", summary.took().toMillis() / 1000.0);
+        summary.warnings().forEach(report.putArray("warnings")::add);
+        describe(summary.attempts().get(0), report);
+        summary.attempts().stream().skip(1).forEach(rollback -> describe(rollback, report.putObject("rollback")));
+        return report.toPrettyString() + "\n";
+    }
+
+    static ObjectNode identify(ObjectId id, ObjectNode into) {
+        return into.put("group", id.group())
+                .put("kind", id.kind())
+                .put("namespace", id.namespace())
+                .put("name", id.name());
+    }
+
+    private static void describe(Attempt attempt, ObjectNode into) {
+        int revision = attempt.started().revision();
+        into.put("revision", revision == 0 ? null : Integer.valueOf(revision));
+        ArrayNode resources = into.putArray("resources");
+        for (Verdict verdict : attempt.verdicts().values()) {
+            ObjectNode resource = identify(verdict.id(), resources.addObject())
+                    .put("verdict", Event.word(verdict.result()))
+                    .put("cause", verdict.cause())
+                    .put("seconds", verdict.took().toMillis() / 1000.0);
+            for (Diagnosis diagnosis : attempt.diagnosesOf(verdict.id())) {
+                ObjectNode evidence = resource.withArrayProperty("evidence")
+                        .addObject()
+                        .put("cause", diagnosis.cause())
+                        .put("container", diagnosis.container())
+                        .put("advice", diagnosis.advice());
+                diagnosis.pods().forEach(evidence.putArray("pods")::add);
+                diagnosis.log().forEach(evidence.putArray("log")::add);
+                diagnosis.events().forEach(evidence.putArray("events")::add);
+            }
+        }
+    }
+}

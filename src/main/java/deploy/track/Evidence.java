@@ -1,0 +1,116 @@
+package deploy.track;
+
+import deploy.common.DeployException;
+import deploy.kube.Cluster;
+import deploy.kube.Resource;
+import deploy.kube.Selector;
+import deploy.manifest.KubeObject;
+import deploy.policy.LogFilter;
+import deploy.report.Event.Diagnosis;
+import deploy.track.Jury.Finding;
+import deploy.track.kinds.EventTime;
+import deploy.track.kinds.Problem;
+import deploy.track.kinds.Problem.Log;
+import deploy.track.kinds.Problem.Site;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Gathers logs and events for a failure, before a rollback removes them. What may not be read is left out. */
+final class Evidence {
+    private static final int MOST_CAUSES = 3;
+    private static final int MOST_EVENTS = 3;
+
+    /** These only repeat the cause, or come from a StatefulSet's old pod on its way out. */
+    private static final Set<String> NOISE =
+            Set.of("BackOff", "RecreatingFailedPod", "FailedDelete", "BackoffLimitExceeded");
+
+    private final Cluster cluster;
+    private final LogStreams streams;
+
+    Evidence(Cluster cluster, LogStreams streams) {
+        this.cluster = cluster.urgent().once();
+        this.streams = streams;
+    }
+
+    List<Diagnosis> of(Finding finding) {
+        return finding.problems().stream()
+                .collect(Collectors.groupingBy(
+                        problem -> problem.cause()
+                                + problem.site().map(Site::container).orElse(""),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
+                .values()
+                .stream()
+                .limit(MOST_CAUSES)
+                .map(alike -> diagnose(finding, alike))
+                .toList();
+    }
+
+    private Diagnosis diagnose(Finding finding, List<Problem> alike) {
+        Problem first = alike.get(0);
+        Optional<Site> site = first.site();
+        return new Diagnosis(
+                finding.subject().id(),
+                first.cause(),
+                alike.stream()
+                        .flatMap(problem -> problem.site().stream())
+                        .map(each -> each.pod().name())
+                        .distinct()
+                        .sorted()
+                        .toList(),
+                site.map(Site::container).orElse(""),
+                site.map(found -> log(found, finding.subject().policy().logs())).orElse(List.of()),
+                events(site.map(Site::pod).orElse(finding.subject().applied()), first.cause()),
+                first.advice());
+    }
+
+    private List<String> log(Site site, LogFilter filter) {
+        if (site.log() == Log.NONE || !filter.shows(site.container())) {
+            return List.of();
+        }
+        // The container may have been restarted since the snapshot, or its earlier run cleared away.
+        boolean previous = site.log() == Log.PREVIOUS_RUN;
+        return read(site, previous)
+                .or(() -> read(site, !previous))
+                .orElseGet(() -> streams.tail(site.pod(), site.container()))
+                .stream()
+                .filter(line -> filter.shows(site.container(), line))
+                .toList();
+    }
+
+    private Optional<List<String>> read(Site site, boolean previous) {
+        try {
+            return Optional.of(cluster.lastLogLines(site.pod(), site.container(), previous, LogStreams.TAIL))
+                    .filter(lines -> !lines.isEmpty() && !lines.get(0).startsWith("unable to retrieve container logs"));
+        } catch (DeployException unreadable) {
+            return Optional.empty();
+        }
+    }
+
+    private List<String> events(KubeObject about, String cause) {
+        String namespace = about.namespace().isEmpty() ? "default" : about.namespace();
+        try {
+            return cluster
+                    .list(
+                            Resource.EVENTS,
+                            namespace,
+                            Selector.byFields("type=Warning,involvedObject.uid=" + about.uid()))
+                    .stream()
+                    .filter(event -> !NOISE.contains(event.text("/reason")))
+                    .filter(event ->
+                            !event.text("/message").startsWith("Error: ") && !cause.contains(event.text("/message")))
+                    .sorted(Comparator.comparing(EventTime::of).reversed())
+                    .map(event -> event.text("/reason") + ": "
+                            + event.text("/message").strip())
+                    .distinct()
+                    .limit(MOST_EVENTS)
+                    .toList();
+        } catch (DeployException unreadable) {
+            return List.of();
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package deploy.track;
+
+import deploy.common.Json;
+import deploy.kube.Resource;
+import deploy.kube.Selector;
+import deploy.manifest.KubeObject;
+import deploy.track.kinds.Rules;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** Narrows each kind's one watch to what the release can own, so that the rest of the namespace costs nothing. */
+record WatchScope(List<KubeObject> declared, Rules rules) {
+    private static final int MOST_VALUES = 50;
+
+    Selector of(Resource kind, String namespace) {
+        List<KubeObject> here = declared.stream()
+                .filter(object -> object.namespace().equals(namespace))
+                .toList();
+        List<KubeObject> own = here.stream()
+                .filter(object -> object.kind().equals(kind.kind()))
+                .toList();
+        List<Map<String, String>> labels = here.stream()
+                .filter(object -> rules.children(object.id()).contains(kind)
+                        && !object.kind().equals(kind.kind()))
+                .map(WatchScope::labelsOfChildren)
+                .collect(Collectors.toList());
+        if (labels.isEmpty() && own.size() == 1) {
+            return Selector.byFields("metadata.name=" + own.get(0).name().replaceAll("[\\\\,=]", "\\\\$0"));
+        }
+        own.forEach(object -> labels.add(object.labels()));
+        return Selector.byLabels(shared(labels));
+    }
+
+    private static Map<String, String> labelsOfChildren(KubeObject owner) {
+        if (owner.is("ReplicationController")) {
+            return Json.strings(owner.json(), "/spec/selector");
+        }
+        if (!owner.is("Job")) {
+            return Json.strings(owner.json(), "/spec/selector/matchLabels");
+        }
+        Map<String, String> labels = new HashMap<>(Json.strings(owner.json(), "/spec/template/metadata/labels"));
+        if (!owner.flag("/spec/manualSelector")) {
+            labels.put("job-name", owner.name());
+        }
+        return labels;
+    }
+
+    /** A selector cannot say "or", so it uses the keys that all the sets have, each with all its values. */
+    private static String shared(List<Map<String, String>> sets) {
+        return sets.stream()
+                .limit(1)
+                .flatMap(first -> first.keySet().stream())
+                .filter(key ->
+                        sets.stream().allMatch(set -> !set.getOrDefault(key, "").isEmpty()))
+                .sorted()
+                .map(key -> {
+                    Set<String> values = sets.stream()
+                            .map(set -> set.getOrDefault(key, ""))
+                            .collect(Collectors.toCollection(TreeSet::new));
+                    return values.size() > MOST_VALUES ? key : key + " in (" + String.join(",", values) + ")";
+                })
+                .collect(Collectors.joining(","));
+    }
+}

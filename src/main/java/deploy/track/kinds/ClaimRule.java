@@ -1,0 +1,55 @@
+package deploy.track.kinds;
+
+import deploy.common.Json;
+import deploy.kube.Resource;
+import deploy.manifest.KubeObject;
+import deploy.track.kinds.Status.Failed;
+import deploy.track.kinds.Status.Pending;
+import deploy.track.kinds.Status.Provisional;
+import deploy.track.kinds.Status.Ready;
+import deploy.track.kinds.Surroundings.Lookup;
+import java.time.Duration;
+
+final class ClaimRule implements Rule {
+    private static final Status UNUSED = new Ready("binds when a pod first uses it");
+
+    @Override
+    public Status judge(Snapshot snapshot) {
+        KubeObject claim = snapshot.live();
+        return switch (claim.text("/status/phase")) {
+            case "Bound" -> Status.READY;
+            case "Lost" ->
+                Failed.because("has lost its volume", "Restore the volume " + claim.text("/spec/volumeName"));
+            default -> unbound(claim, snapshot.around());
+        };
+    }
+
+    private static Status unbound(KubeObject claim, Surroundings around) {
+        String className = claim.text("/spec/storageClassName");
+        boolean binding = !claim.text("/spec/volumeName").isEmpty()
+                || !claim.annotation("volume.kubernetes.io/selected-node").isEmpty()
+                || !claim.annotation("volume.kubernetes.io/storage-provisioner").isEmpty();
+        if (className.isEmpty() || binding || isUsed(claim, around)) {
+            return Pending.because("not bound to a volume yet");
+        }
+        Lookup storageClass = around.find(Resource.STORAGE_CLASSES, "", className);
+        if (!storageClass.known()) {
+            // A class that binds at once has named its provisioner on the claim by then.
+            return new Provisional(Pending.because("not bound to a volume yet"), Duration.ofSeconds(5), "", UNUSED);
+        }
+        return storageClass
+                .object()
+                .map(found -> found.text("/volumeBindingMode").equals("WaitForFirstConsumer")
+                        ? UNUSED
+                        : Pending.because("not bound to a volume yet"))
+                .orElse(Pending.because("the storage class " + className + " does not exist"));
+    }
+
+    private static boolean isUsed(KubeObject claim, Surroundings around) {
+        return around.all(Resource.PODS, claim.namespace()).stream()
+                .filter(Pod::isActive)
+                .flatMap(pod -> pod.items("/spec/volumes").stream())
+                .anyMatch(volume ->
+                        Json.text(volume, "/persistentVolumeClaim/claimName").equals(claim.name()));
+    }
+}

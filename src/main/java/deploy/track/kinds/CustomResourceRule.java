@@ -1,0 +1,54 @@
+package deploy.track.kinds;
+
+import deploy.conditions.CustomResources;
+import deploy.conditions.Reading;
+import deploy.manifest.KubeObject;
+import deploy.track.kinds.Status.Failed;
+import deploy.track.kinds.Status.Pending;
+import deploy.track.kinds.Status.Provisional;
+import deploy.track.kinds.Status.Ready;
+import deploy.track.kinds.Status.Unverified;
+import deploy.track.kinds.Subject.Origin;
+import java.time.Duration;
+import java.util.Optional;
+
+final class CustomResourceRule implements Rule {
+    /** How long a controller gets to say anything at all. */
+    private static final Duration FIRST_WORD = Duration.ofSeconds(5);
+
+    @Override
+    public Status judge(Snapshot snapshot) {
+        return status(CustomResources.read(snapshot.live().json(), Optional.empty()), snapshot);
+    }
+
+    static Status status(Reading reading, Snapshot snapshot) {
+        Subject subject = snapshot.subject();
+        if (reading instanceof Reading.Waiting waiting) {
+            return Pending.starting(waiting.why());
+        }
+        if (reading instanceof Reading.Silent silent) {
+            Status unverified = new Unverified(silent.why());
+            boolean maySpeak =
+                    subject.origin() == Origin.CREATED && subject.resource().hasStatus();
+            return maySpeak ? afterFirstWord(silent.why(), unverified) : unverified;
+        }
+        Status status = reading instanceof Reading.Failed failed
+                ? Failed.because(failed.why(), "See its status and its controller's log.")
+                : new Ready(((Reading.Ready) reading).note());
+        return mayPredateTheChange(snapshot) ? afterFirstWord("its status has not changed yet", status) : status;
+    }
+
+    private static Status afterFirstWord(String meanwhile, Status then) {
+        return new Provisional(Pending.starting(meanwhile), FIRST_WORD, "", then);
+    }
+
+    /** Without an observed generation, only a change shows that the controller has looked. */
+    private static boolean mayPredateTheChange(Snapshot snapshot) {
+        KubeObject live = snapshot.live();
+        return snapshot.subject().origin() == Origin.CHANGED
+                && live.id().isCustom()
+                && !live.at("/status").isEmpty()
+                && live.at("/status").findValue("observedGeneration") == null
+                && live.at("/status").equals(snapshot.subject().applied().at("/status"));
+    }
+}

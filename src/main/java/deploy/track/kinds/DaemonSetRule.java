@@ -1,0 +1,96 @@
+package deploy.track.kinds;
+
+import deploy.common.Json;
+import deploy.common.Words;
+import deploy.kube.Resource;
+import deploy.manifest.KubeObject;
+import deploy.track.kinds.Status.Pending;
+import deploy.track.kinds.Status.Ready;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+final class DaemonSetRule implements Rule {
+    @Override
+    public Status judge(Snapshot snapshot) {
+        if (!snapshot.isObserved()) {
+            return Pods.unobserved();
+        }
+        KubeObject set = snapshot.live();
+        long scheduled = set.number("/status/desiredNumberScheduled", 0);
+        if (scheduled == 0) {
+            return new Ready("no node matches it");
+        }
+        boolean onDelete = set.text("/spec/updateStrategy/type").equals("OnDelete");
+        Set<String> down = nodesDown(snapshot);
+        // A pod on a node whose taints it does not tolerate is already left out of the desired number.
+        long excused = Math.max(0, down.size() - set.number("/status/numberMisscheduled", 0));
+        long desired = Math.max(0, scheduled - excused);
+        Pods up = Pods.of(set, snapshot).where(pod -> !down.contains(nodeOf(pod)));
+        Pods updated = up.where(isUpdated(snapshot));
+        Pods target = onDelete ? up : updated;
+        boolean counted = set.number("/status/numberAvailable", 0) >= desired
+                && (onDelete || set.number("/status/updatedNumberScheduled", 0) >= desired);
+        if (counted && target.areProven(desired)) {
+            if (!down.isEmpty()) {
+                return new Ready("not waiting for nodes that are down: " + Words.some(down));
+            }
+            long outdated = onDelete ? up.list().size() - updated.list().size() : 0;
+            return outdated > 0 ? new Ready("OnDelete holds back " + Words.count(outdated, "pod")) : Status.READY;
+        }
+        boolean podDue = up.list().size() < desired
+                && snapshot.around().ownedBy(set, Resource.PODS).stream()
+                        .noneMatch(pod -> pod.isTerminating() && !down.contains(nodeOf(pod)));
+        boolean surging =
+                !set.text("/spec/updateStrategy/rollingUpdate/maxSurge").matches("|0%?")
+                        && updated.list().size() < desired;
+        String awaited = "updating its pods" + (down.isEmpty() ? "" : "; nodes that are down: " + Words.some(down));
+        Pending pending = target.pending(desired, podDue || surging ? up.refusalInEvents() : List.of(), awaited);
+        return onDelete && !podDue ? target.pendingOrAwaitingAPerson(pending) : pending;
+    }
+
+    /** By hash: after a rollback, pods of the right template carry an older generation. */
+    private static Predicate<KubeObject> isUpdated(Snapshot snapshot) {
+        KubeObject set = snapshot.live();
+        Set<String> hashes = snapshot.around().ownedBy(set, Resource.CONTROLLER_REVISIONS).stream()
+                .filter(revision -> templateOf(revision).equals(set.at("/spec/template")))
+                .map(revision -> revision.label("controller-revision-hash"))
+                .collect(Collectors.toSet());
+        String generation = set.annotation("deprecated.daemonset.template.generation");
+        boolean allUpdated = !snapshot.around().canSee(Resource.CONTROLLER_REVISIONS, set.namespace())
+                && set.number("/status/updatedNumberScheduled", 0) >= set.number("/status/desiredNumberScheduled", 0);
+        return pod -> allUpdated
+                || hashes.contains(pod.label("controller-revision-hash"))
+                || (!generation.isEmpty()
+                        && pod.label("pod-template-generation").equals(generation));
+    }
+
+    private static JsonNode templateOf(KubeObject revision) {
+        JsonNode template = revision.at("/data/spec/template").deepCopy();
+        return template instanceof ObjectNode patch ? patch.without("$patch") : template;
+    }
+
+    private static Set<String> nodesDown(Snapshot snapshot) {
+        Set<String> troubled = snapshot.around().ownedBy(snapshot.live(), Resource.PODS).stream()
+                .filter(pod -> pod.isTerminating() || !pod.condition("Ready").isTrue())
+                .map(DaemonSetRule::nodeOf)
+                .collect(Collectors.toSet());
+        return troubled.isEmpty()
+                ? Set.of()
+                : snapshot.around().all(Resource.NODES, "").stream()
+                        .filter(node -> troubled.contains(node.name())
+                                && !node.condition("Ready").isTrue())
+                        .map(KubeObject::name)
+                        .collect(Collectors.toSet());
+    }
+
+    /** Until it is scheduled, a daemon pod names its node only in its affinity. */
+    private static String nodeOf(KubeObject pod) {
+        String node = pod.text("/spec/nodeName");
+        JsonNode required = pod.at("/spec/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution");
+        return node.isEmpty() ? Json.text(required, "/nodeSelectorTerms/0/matchFields/0/values/0") : node;
+    }
+}

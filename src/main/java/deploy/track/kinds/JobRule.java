@@ -1,0 +1,89 @@
+package deploy.track.kinds;
+
+import deploy.common.Words;
+import deploy.kube.Resource;
+import deploy.manifest.KubeObject;
+import deploy.manifest.KubeObject.Condition;
+import deploy.track.kinds.Problem.Counted;
+import deploy.track.kinds.Problem.Final;
+import deploy.track.kinds.Problem.Log;
+import deploy.track.kinds.Problem.Waiting;
+import deploy.track.kinds.Status.Failed;
+import deploy.track.kinds.Status.Pending;
+import deploy.track.kinds.Status.Ready;
+import deploy.track.kinds.Subject.Origin;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+final class JobRule implements Rule {
+    @Override
+    public Status judge(Snapshot snapshot) {
+        KubeObject job = snapshot.live();
+        if (job.condition("Complete").isTrue()) {
+            return Status.READY;
+        }
+        Optional<Condition> failure = Stream.of("Failed", "FailureTarget")
+                .map(job::condition)
+                .filter(Condition::isTrue)
+                .findFirst();
+        if (failure.isPresent()) {
+            return failed(failure.get(), snapshot);
+        }
+        if (snapshot.gone() || job.isTerminating()) {
+            // Its TTL may have removed it while the watch was cut.
+            return snapshot.around().hasCompletedEvent(job) ? Status.READY : Rules.deleted("was deleted unfinished");
+        }
+        if (job.flag("/spec/suspend")) {
+            // What follows a hook relies on its having run.
+            return snapshot.subject().origin() == Origin.HOOK
+                    ? Pending.because("suspended")
+                    : new Ready("suspended: it does not run until it is resumed");
+        }
+        return running(snapshot);
+    }
+
+    /** Retries belong to the backoffLimit; only a pod that cannot start fails the Job early. */
+    private static Pending running(Snapshot snapshot) {
+        KubeObject job = snapshot.live();
+        Pods pods = Pods.of(job, snapshot);
+        List<Problem> problems = new ArrayList<>(pods.list().isEmpty() ? pods.refusalInEvents() : List.of());
+        pods.list().stream()
+                .filter(pod -> !pod.isReady())
+                .flatMap(pod -> pod.problems().stream())
+                .forEach(problem -> problems.add(problem.signal() instanceof Counted ? problem.harmless() : problem));
+        if (problems.isEmpty()) {
+            long failed = job.number("/status/failed", 0);
+            String state = failed == 0 ? "running" : "running, after " + Words.count(failed, "failed pod");
+            problems.add(pods.list().stream()
+                    .findFirst()
+                    .map(pod -> Problem.waiting(state)
+                            .at(pod.object(), pod.object().text("/spec/containers/0/name"), Log.THIS_RUN))
+                    .or(() -> lastExit(snapshot).map(exit -> exit.harmless().saying(state + ": " + exit.cause())))
+                    .orElse(Problem.waiting(state)));
+        }
+        boolean moving = problems.stream().allMatch(problem -> problem.signal() instanceof Waiting);
+        return new Pending(
+                job.number("/status/succeeded", 0), job.number("/spec/completions", 1), problems, moving, List.of());
+    }
+
+    private static Failed failed(Condition failure, Snapshot snapshot) {
+        String cause = "failed (" + failure.why() + ")";
+        return new Failed(lastExit(snapshot)
+                .map(exit -> exit.saying(cause + ": " + exit.cause()))
+                .orElse(Problem.fatal(cause, "See the Job's events and its pods' logs.")));
+    }
+
+    private static Optional<Problem> lastExit(Snapshot snapshot) {
+        return snapshot.around().ownedBy(snapshot.live(), Resource.PODS).stream()
+                .sorted(Comparator.comparing((KubeObject pod) -> pod.text("/metadata/creationTimestamp"))
+                        .reversed())
+                .map(pod -> new Pod(pod, snapshot))
+                .flatMap(pod -> pod.containers().stream()
+                        .filter(container -> container.runsOnce() && container.exitCode() != 0)
+                        .map(container -> Exits.problem(pod, container, new Final())))
+                .findFirst();
+    }
+}

@@ -1,0 +1,105 @@
+package deploy.track.kinds;
+
+import static deploy.kube.Resource.CONTROLLER_REVISIONS;
+import static deploy.kube.Resource.PODS;
+import static deploy.kube.Resource.REPLICA_SETS;
+
+import deploy.common.Json;
+import deploy.kube.Resource;
+import deploy.manifest.KubeObject;
+import deploy.manifest.ObjectId;
+import deploy.track.kinds.Status.Failed;
+import deploy.track.kinds.Status.Pending;
+import deploy.track.kinds.Status.Provisional;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+
+/** Which rule judges which kind, and what holds for all of them. */
+public final class Rules {
+    /** @param children the kinds that the rule reads, which are watched from before the apply */
+    private record Entry(Rule rule, List<Resource> children) {}
+
+    /** Watches run side by side, so a deletion may be known before the object's last state is. */
+    private static final Duration LAST_WORD = Duration.ofSeconds(2);
+
+    private final Map<String, Entry> byKind;
+
+    public Rules(BooleanSupplier awaitLoadBalancers) {
+        byKind = Map.ofEntries(
+                entry("apps/Deployment", new DeploymentRule(), REPLICA_SETS, PODS),
+                entry("apps/StatefulSet", new StatefulSetRule(), PODS),
+                entry("apps/DaemonSet", new DaemonSetRule(), CONTROLLER_REVISIONS, PODS),
+                entry("apps/ReplicaSet", new ReplicaSetRule(), PODS),
+                entry("/ReplicationController", new ReplicaSetRule(), PODS),
+                entry("batch/Job", new JobRule(), PODS),
+                entry("/Pod", new PodRule(), PODS),
+                entry("argoproj.io/Rollout", new RolloutRule(), REPLICA_SETS, PODS),
+                entry("/PersistentVolumeClaim", new ClaimRule()),
+                entry("/Service", snapshot -> SmallRules.service(snapshot.live(), awaitLoadBalancers)),
+                entry("/Namespace", SmallRules::namespace),
+                entry("autoscaling/HorizontalPodAutoscaler", SmallRules::autoscaler),
+                entry("policy/PodDisruptionBudget", SmallRules::disruptionBudget),
+                entry("apiextensions.k8s.io/CustomResourceDefinition", SmallRules::definition),
+                entry("apiregistration.k8s.io/APIService", SmallRules::apiService));
+    }
+
+    private static Map.Entry<String, Entry> entry(String kind, Rule rule, Resource... children) {
+        return Map.entry(kind, new Entry(rule, List.of(children)));
+    }
+
+    private Optional<Entry> find(ObjectId id) {
+        return Optional.ofNullable(byKind.get(id.group() + "/" + id.kind()));
+    }
+
+    public List<Resource> children(ObjectId id) {
+        return find(id).map(Entry::children).orElse(List.of());
+    }
+
+    /** Whether the object can stop being ready, and so is watched even if it looks ready at once. */
+    public boolean canRelapse(Subject subject) {
+        return !children(subject.id()).isEmpty()
+                || (subject.id().isCustom() && subject.resource().hasStatus());
+    }
+
+    public Status judge(Snapshot snapshot) {
+        KubeObject live = snapshot.live();
+        boolean mayEnd = live.is("Job") || live.is("Pod");
+        if (!mayEnd && (snapshot.gone() || live.isTerminating())) {
+            return deleted(snapshot.gone() ? "was deleted" : "is being deleted");
+        }
+        if (!children(live.id()).isEmpty() && isSuperseded(snapshot)) {
+            return Failed.because(
+                    "its pod template was replaced by someone else during the wait",
+                    "Find out what else writes to it: kubectl get --show-managed-fields");
+        }
+        return snapshot.subject()
+                .policy()
+                .rule()
+                .flatMap(rule -> rule.read(live.json()))
+                .map(reading -> CustomResourceRule.status(reading, snapshot))
+                .orElseGet(() -> byKind(snapshot));
+    }
+
+    /** A built-in kind without a rule, such as a CronJob or an Ingress, only has to exist. */
+    private Status byKind(Snapshot snapshot) {
+        ObjectId id = snapshot.live().id();
+        return find(id).map(Entry::rule)
+                .orElse(id.isCustom() ? new CustomResourceRule() : exists -> Status.READY)
+                .judge(snapshot);
+    }
+
+    /** Additions, such as a restart's annotation or an injected variable, leave our template in force. */
+    private static boolean isSuperseded(Snapshot snapshot) {
+        KubeObject applied = snapshot.subject().applied();
+        return snapshot.live().generation() > applied.generation()
+                && !Json.contains(snapshot.live().at("/spec/template/spec"), applied.at("/spec/template/spec"));
+    }
+
+    static Status deleted(String how) {
+        Status failed = Failed.because(how + " during the wait", "Find out what deletes it, then deploy again.");
+        return new Provisional(Pending.because(how), LAST_WORD, "deleted", failed);
+    }
+}

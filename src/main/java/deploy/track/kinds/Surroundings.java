@@ -1,0 +1,50 @@
+package deploy.track.kinds;
+
+import deploy.kube.Resource;
+import deploy.manifest.KubeObject;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** What a rule may see besides the object itself. */
+public interface Surroundings {
+    /** @param known false while the answer is on its way, or when the account may not ask */
+    record Lookup(boolean known, Optional<KubeObject> object) {
+        public static final Lookup UNKNOWN = new Lookup(false, Optional.empty());
+
+        public boolean isAbsent() {
+            return known && object.isEmpty();
+        }
+    }
+
+    /**
+     * What has been watched of one container.
+     *
+     * @param exits since the apply
+     * @param runningSince the start of the present run, by our own clock
+     * @param pullError the last one in full: a back-off message may not repeat it
+     */
+    record Past(int exits, boolean podIsNew, Optional<Instant> runningSince, String pullError) {}
+
+    /** False when the account may not list the kind. */
+    boolean canSee(Resource kind, String namespace);
+
+    List<KubeObject> all(Resource kind, String namespace);
+
+    /** By controller UID, never by labels. */
+    List<KubeObject> ownedBy(KubeObject owner, Resource kind);
+
+    Lookup find(Resource kind, String namespace, String name);
+
+    /** Oldest first. Empty when the account may not read events. */
+    List<KubeObject> warningsAbout(KubeObject object);
+
+    boolean hasCompletedEvent(KubeObject job);
+
+    boolean wasDeletedWhileRunning(KubeObject pod);
+
+    Past past(KubeObject pod, String container);
+
+    /** The declared objects of the release of one kind. */
+    List<KubeObject> declared(String kind);
+}
