@@ -1,8 +1,11 @@
 <component xmlns="http://maven.apache.org/ASSEMBLY-COMPONENT/2.2.0">
   <fileSets>
     <fileSet>
-      <directory>src/main/dist/bin</directory>
-      <outputDirectory>bin</outputDirectory>
+      <directory>src/main/dist</directory>
+      <outputDirectory>.</outputDirectory>
+      <excludes>
+        <exclude>share/**</exclude>
+      </excludes>
       <fileMode>0755</fileMode>
       <directoryMode>0755</directoryMode>
     </fileSet>

@@ -8,10 +8,10 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.time.Clock;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import sun.misc.Signal;
 
 /** The process. The launcher passes what only a shell can find out as deploy.* properties. */
 public final class Main {
@@ -24,18 +24,15 @@ public final class Main {
                 System.in,
                 outlet(FileDescriptor.out, "deploy.stdout.terminal"),
                 outlet(FileDescriptor.err, "deploy.stderr.terminal"),
-                Clock.systemDefaultZone(),
+                Clock.system(ZoneId.systemDefault()),
                 Pulse.STANDARD,
                 transport -> transport);
         Cli cli = new Cli(host);
-        // A shutdown hook would not see a second signal.
-        for (String name : List.of("INT", "TERM")) {
-            Signal.handle(new Signal(name), signal -> {
-                if (cli.signal("SIG" + name)) {
-                    Runtime.getRuntime().halt(1);
-                }
-            });
-        }
+        Signals.handle(name -> {
+            if (cli.signal(name)) {
+                Runtime.getRuntime().halt(1);
+            }
+        });
         System.exit(cli.run(List.of(words)));
     }
 

@@ -74,10 +74,11 @@ final class Judge {
         Map<String, Instant> stillStanding = new HashMap<>();
         List<Problem> failures = new ArrayList<>();
         for (Problem problem : pending.problems()) {
+            if (policy.ignoreErrors() && !(problem.signal() instanceof Final)) {
+                continue;
+            }
             if (problem.signal() instanceof Final) {
                 failures.add(problem);
-            } else if (policy.ignoreErrors()) {
-                continue;
             } else if (problem.signal() instanceof Counted counted && isOverAllowance(problem, counted, excused)) {
                 failures.add(problem.saying(problem.cause() + "; more than the "
                         + Words.count(tolerance.allowedFailures(), "exit") + " allowed"));

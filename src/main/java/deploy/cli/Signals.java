@@ -1,0 +1,28 @@
+package deploy.cli;
+
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** SIGINT and SIGTERM. A shutdown hook would not see a second one, and javac warns of any direct use of sun.misc. */
+final class Signals {
+    private Signals() {}
+
+    static void handle(Consumer<String> handler) {
+        try {
+            Class<?> signal = Class.forName("sun.misc.Signal");
+            Class<?> signalHandler = Class.forName("sun.misc.SignalHandler");
+            Object proxy = Proxy.newProxyInstance(
+                    Signals.class.getClassLoader(), new Class<?>[] {signalHandler}, (self, method, arguments) -> {
+                        handler.accept(arguments[0].toString());
+                        return null;
+                    });
+            for (String name : List.of("INT", "TERM")) {
+                signal.getMethod("handle", signal, signalHandler)
+                        .invoke(null, signal.getConstructor(String.class).newInstance(name), proxy);
+            }
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("this Java has no jdk.unsupported module", e);
+        }
+    }
+}
