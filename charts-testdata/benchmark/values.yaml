@@ -1,0 +1,8 @@
+image: localhost:5000/busybox:1
+# Each app is a Deployment, a Service and a ConfigMap; with extras, also a ServiceAccount and a Secret.
+apps: 0
+extras: false
+# ConfigMaps of 1 KB.
+configs: 0
+# Another turn rolls out the first app and changes all of those ConfigMaps.
+turn: 0
