@@ -16,21 +16,27 @@ import tools.jackson.databind.node.ObjectNode;
  * @param fields what our manager must own before the apply
  */
 record Handover(KubeObject live, ObjectNode fields) {
+    /** Empty if the record is right as it is. */
     static Optional<Handover> before(Change change) {
-        return change.live().flatMap(live -> {
-            ObjectNode applied = FieldSets.union(live, entry -> FieldSets.isHelms(entry) && isApply(entry));
-            // Helm 3's fields have the same manager but another operation, which makes another owner.
-            ObjectNode fields = FieldSets.union(live, FieldSets::isHelms);
-            claimKeysOfStringData(live, fields);
-            claimRollingUpdate(change.desired(), live, fields);
-            claimServiceAccountAlias(change.desired(), live, fields);
-            if (change.autoscaled() && fields.path("f:spec") instanceof ObjectNode spec) {
-                spec.remove("f:replicas");
-            }
-            boolean byHelm3 =
-                    FieldSets.entries(live).stream().anyMatch(entry -> FieldSets.isHelms(entry) && !isApply(entry));
-            return byHelm3 || !fields.equals(applied) ? Optional.of(new Handover(live, fields)) : Optional.empty();
-        });
+        return change.live().map(live -> of(change, live)).filter(Handover::isNeeded);
+    }
+
+    static Handover of(Change change, KubeObject live) {
+        // Helm 3's fields have the same manager but another operation, which makes another owner.
+        ObjectNode fields = FieldSets.union(live, FieldSets::isHelms);
+        claimKeysOfStringData(live, fields);
+        claimRollingUpdate(change.desired(), live, fields);
+        claimServiceAccountAlias(change.desired(), live, fields);
+        if (change.autoscaled() && fields.path("f:spec") instanceof ObjectNode spec) {
+            spec.remove("f:replicas");
+        }
+        return new Handover(live, fields);
+    }
+
+    private boolean isNeeded() {
+        boolean byHelm3 =
+                FieldSets.entries(live).stream().anyMatch(entry -> FieldSets.isHelms(entry) && !isApply(entry));
+        return byHelm3 || !fields.equals(FieldSets.union(live, FieldSets::isHelms));
     }
 
     static boolean ownsReplicas(KubeObject live) {

@@ -2,9 +2,12 @@ package deploy.apply;
 
 import deploy.common.Json;
 import deploy.manifest.KubeObject;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
+import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.MissingNode;
@@ -31,22 +34,32 @@ final class LocalMerge {
 
     private LocalMerge() {}
 
-    /** A JSON patch from the live object to the merged one. */
+    /**
+     * A JSON patch from the live object to the merged one. It names only what differs, and so leaves the resourceVersion
+     * to the server: many kinds refuse a write without one, and the one that was read may be stale.
+     */
     static ArrayNode patch(Handover handover, KubeObject desired) {
         KubeObject live = handover.live();
         Owners owners = new Owners(handover.fields(), FieldSets.union(live, entry -> !FieldSets.isHelms(entry)));
         JsonNode merged = merge(live.json(), desired.json(), owners);
-        ((ObjectNode) merged.path("metadata")).remove("resourceVersion");
         ArrayNode operations = Json.array();
-        Stream.concat(live.json().propertyNames().stream(), merged.propertyNames().stream())
-                .distinct()
-                .filter(key -> !key.equals("status") && !key.contains("/") && !key.contains("~"))
-                .forEach(key -> {
-                    ObjectNode operation =
-                            operations.addObject().put("path", "/" + key).put("op", merged.has(key) ? "add" : "remove");
-                    merged.optional(key).ifPresent(value -> operation.set("value", value));
-                });
+        addDifferences(operations, JsonPointer.empty(), live.json(), merged);
+        addDifferences(operations, JsonPointer.compile("/metadata"), live.at("/metadata"), merged.path("metadata"));
         return operations;
+    }
+
+    private static void addDifferences(ArrayNode operations, JsonPointer parent, JsonNode live, JsonNode merged) {
+        Set<String> keys = new LinkedHashSet<>(live.propertyNames());
+        keys.addAll(merged.propertyNames());
+        keys.removeAll(Set.of("metadata", "status"));
+        keys.removeIf(key -> live.path(key).equals(merged.path(key)));
+        for (String key : keys) {
+            ObjectNode operation = operations
+                    .addObject()
+                    .put("op", merged.has(key) ? "add" : "remove")
+                    .put("path", parent.appendProperty(key).toString());
+            merged.optional(key).ifPresent(value -> operation.set("value", value));
+        }
     }
 
     private static JsonNode merge(JsonNode live, JsonNode desired, Owners owners) {

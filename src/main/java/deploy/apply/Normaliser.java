@@ -7,6 +7,7 @@ import deploy.manifest.KubeObject;
 import java.util.Base64;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -18,31 +19,32 @@ final class Normaliser {
     private static final Set<String> STRING_MAPS =
             Set.of("labels", "annotations", "data", "stringData", "binaryData", "matchLabels", "nodeSelector");
 
+    /** The same holds in a list of strings. These are the ones in which an empty string may stand alone. */
+    private static final Set<String> STRING_LISTS = Set.of("apiGroups", "args", "command");
+
     /** A definition's schema holds free-form values, in which null means null. */
     private static final Set<String> FREE_FORM = Set.of("default", "enum", "example");
+
+    private static final List<String> SERVERS_METADATA =
+            List.of("uid", "resourceVersion", "managedFields", "creationTimestamp", "generation", "selfLink");
 
     private Normaliser() {}
 
     static KubeObject prepare(KubeObject declared, Resource resource, String defaultNamespace) {
         return declared.edit(json -> {
             json.put("apiVersion", resource.apiVersion());
-            boolean custom = declared.id().isCustom();
-            dropNulls(custom ? json.path("metadata") : json, "", declared.is("CustomResourceDefinition"));
-            if (custom) {
-                json.removeNulls();
+            json.removeNulls();
+            if (declared.is("CustomResourceDefinition")) {
+                dropNullsOfSchema(json.path("spec"), "spec");
+            } else if (!declared.id().isCustom()) {
+                readNullsAsGoDoes(json, "");
             }
             if (resource.hasStatus()) {
                 json.remove("status");
             }
             ObjectNode metadata = json.withObjectProperty("metadata");
-            metadata.remove(List.of(
-                    "namespace",
-                    "uid",
-                    "resourceVersion",
-                    "managedFields",
-                    "creationTimestamp",
-                    "generation",
-                    "selfLink"));
+            readNullsAsGoDoes(metadata, "metadata");
+            metadata.remove(SERVERS_METADATA).remove("namespace");
             if (resource.namespaced()) {
                 metadata.put(
                         "namespace",
@@ -62,23 +64,33 @@ final class Normaliser {
         });
     }
 
-    private static void dropNulls(JsonNode node, String field, boolean definition) {
-        if (node instanceof ArrayNode array) {
-            array.removeNulls().forEach(item -> dropNulls(item, "", definition));
-        } else if (node instanceof ObjectNode object) {
-            for (String key : List.copyOf(object.propertyNames())) {
-                if (!object.path(key).isNull()) {
-                    if (!(definition && FREE_FORM.contains(key) && !field.equals("properties"))) {
-                        dropNulls(object.path(key), key, definition);
-                    }
-                } else if (STRING_MAPS.contains(field)
-                        && !key.equals("matchExpressions")
-                        && !(definition && field.equals("data"))) {
-                    object.put(key, "");
-                } else {
-                    object.remove(key);
-                }
+    private static void readNullsAsGoDoes(JsonNode node, String field) {
+        if (node instanceof ArrayNode list) {
+            if (STRING_LISTS.contains(field) || list.valueStream().anyMatch(JsonNode::isString)) {
+                IntStream.range(0, list.size())
+                        .filter(i -> list.path(i).isNull())
+                        .forEach(i -> list.set(i, ""));
             }
+            list.removeNulls().forEach(item -> readNullsAsGoDoes(item, ""));
+        } else if (node instanceof ObjectNode map) {
+            if (STRING_MAPS.contains(field)) {
+                List.copyOf(map.propertyNames()).stream()
+                        .filter(key -> map.path(key).isNull())
+                        .forEach(key -> map.put(key, ""));
+            }
+            map.removeNulls().forEachEntry((key, value) -> readNullsAsGoDoes(value, key));
+        }
+    }
+
+    private static void dropNullsOfSchema(JsonNode node, String field) {
+        if (node instanceof ArrayNode list) {
+            list.removeNulls().forEach(item -> dropNullsOfSchema(item, ""));
+        } else if (node instanceof ObjectNode map) {
+            map.removeNulls().forEachEntry((key, value) -> {
+                if (field.equals("properties") || !FREE_FORM.contains(key)) {
+                    dropNullsOfSchema(value, key);
+                }
+            });
         }
     }
 

@@ -3,12 +3,15 @@ package deploy.apply;
 import deploy.common.Json;
 import deploy.kube.ApiException;
 import deploy.manifest.KubeObject;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -18,6 +21,7 @@ final class Slips {
     private static final Pattern UNKNOWN = Pattern.compile("(?m)(?:^ +|\\): )(\\..*): field not declared in schema$");
     private static final Pattern REPEATED =
             Pattern.compile("(?m)(?:^ +|\\): )(\\..*): duplicate entries for key (\\[.*])$");
+    private static final Pattern NULL = Pattern.compile("(Invalid|Unsupported) value: \"?null");
     private static final Pattern ITEM = Pattern.compile("\\[(\\d+|(?:\\w*=(?:\"(?:[^\"\\\\]|\\\\.)*\"|[^,\\]]*),?)+)]");
     private static final Pattern KEY = Pattern.compile("(\\w*)=(?:\"((?:[^\"\\\\]|\\\\.)*)\"|([^,\\]]*))");
 
@@ -39,9 +43,7 @@ final class Slips {
             });
             // On a create, the server drops a custom resource's nulls by itself.
             refusal.causes().stream()
-                    .filter(cause -> cause.message().startsWith("Invalid value: \"null\"")
-                            || cause.message().startsWith("Unsupported value: \"null\"")
-                            || cause.message().startsWith("Invalid value: null"))
+                    .filter(cause -> NULL.matcher(cause.message()).lookingAt())
                     .flatMap(cause -> find(json, "." + cause.field()).stream())
                     .filter(field -> field.parent().path(field.name()).isNull())
                     .forEach(field -> field.parent().remove(field.name()));
@@ -92,41 +94,50 @@ final class Slips {
         if (!(field.parent().path(field.name()) instanceof ArrayNode list)) {
             return;
         }
-        for (int later = list.size() - 1, i = later; i >= 0; i--) {
-            if (!hasKey(list.path(i), key)) {
-                later -= later == i ? 1 : 0;
-            } else if (i < later) {
-                boolean stillNeeded = field.name().equals("env") && preserveReferences(list, i, later);
-                if (!stillNeeded) {
-                    list.remove(i);
-                    later--;
-                }
+        List<Integer> places = IntStream.range(0, list.size())
+                .filter(i -> hasKey(list.path(i), key))
+                .boxed()
+                .toList();
+        Deque<Integer> lastFirst = new ArrayDeque<>();
+        for (int n = 1; n < places.size(); n++) {
+            int earlier = places.get(n - 1);
+            boolean stays = field.name().equals("env") && preserveReferences(list, earlier, places.get(n));
+            if (!stays) {
+                lastFirst.push(earlier);
             }
+        }
+        for (int place : lastFirst) {
+            list.remove(place);
         }
     }
 
     /**
      * $(NAME) means the value defined before it, as in PATH=$(PATH):/bin, so references to the earlier definition must
      * outlive it. A plain value is written into them; any other stays, under a name of its own.
+     *
+     * @return whether the earlier definition stays
      */
-    private static boolean preserveReferences(ArrayNode env, int earlier, int later) {
+    private static boolean preserveReferences(ArrayNode env, int earlier, int next) {
         ObjectNode variable = (ObjectNode) env.path(earlier);
         String name = Json.text(variable, "/name");
         String value = Json.text(variable, "/value");
         boolean plain = !variable.has("valueFrom") && !value.contains("$(");
         String alias = name + "_SHADOWED_" + earlier;
+        // $$ is an escaped dollar sign, so $$(NAME) is no reference.
+        Pattern reference = Pattern.compile("(?<!\\$)((?:\\$\\$)*)" + Pattern.quote("$(" + name + ")"));
+        String replacement = "$1" + Matcher.quoteReplacement(plain ? value : "$(" + alias + ")");
         boolean referenced = false;
-        for (int i = earlier + 1; i <= later; i++) {
-            String text = Json.text(env.path(i), "/value");
-            if (text.contains("$(" + name + ")")) {
+        for (int i = earlier + 1; i <= next; i++) {
+            Matcher uses = reference.matcher(Json.text(env.path(i), "/value"));
+            if (uses.find()) {
                 referenced = true;
-                ((ObjectNode) env.path(i))
-                        .put("value", text.replace("$(" + name + ")", plain ? value : "$(" + alias + ")"));
+                ((ObjectNode) env.path(i)).put("value", uses.replaceAll(replacement));
             }
         }
-        if (referenced && !plain) {
+        boolean stays = referenced && !plain;
+        if (stays) {
             variable.put("name", alias);
         }
-        return referenced && !plain;
+        return stays;
     }
 }

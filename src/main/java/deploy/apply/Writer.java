@@ -24,49 +24,48 @@ public final class Writer {
         this.replace = replace;
     }
 
+    /** @param mend whether slips that the server names are mended, with a warning */
     Result preview(Change change, boolean mend) {
         Cluster dryRun = context.cluster().dryRun().impatientWith(ApiException::isWebhookDown);
-        Optional<Handover> handover = Handover.before(change);
         if (replaces(change)) {
             return new Result(change, put(dryRun, change));
         }
-        while (true) {
-            try {
-                KubeObject merged = dryRun.apply(change.resource(), change.desired());
-                if (handover.isEmpty()) {
-                    return new Result(change, merged);
-                }
-                break;
-            } catch (ApiException e) {
-                Optional<Change> mended = mend ? mended(change, e) : Optional.empty();
-                if (mended.isPresent()) {
-                    change = mended.get();
-                } else if (handover.isPresent() && e.isInvalid()) {
-                    // Perhaps only for a field that the handover will remove.
-                    break;
-                } else {
-                    throw e;
-                }
-            }
+        if (Twins.areIn(change.desired())) {
+            return new Result(change, merge(dryRun, change));
         }
-        return new Result(
-                change,
-                dryRun.patch(
-                        change.resource(),
-                        change.desired(),
-                        LocalMerge.patch(handover.orElseThrow(), change.desired())));
+        boolean needsHandover = Handover.before(change).isPresent();
+        try {
+            // With a handover ahead, this only finds the slips.
+            KubeObject applied = dryRun.apply(change.resource(), change.desired());
+            return new Result(change, needsHandover ? merge(dryRun, change) : applied);
+        } catch (ApiException e) {
+            Optional<Change> mended = mended(change, e, mend);
+            if (mended.isPresent()) {
+                return preview(mended.get(), mend);
+            }
+            if (needsHandover && e.isInvalid()) {
+                // Perhaps only for a field that the handover will remove.
+                return new Result(change, merge(dryRun, change));
+            }
+            throw e;
+        }
     }
 
     KubeObject write(Cluster cluster, Change change, boolean mend) {
-        for (int conflicts = 0; ; ) {
+        int conflicts = 0;
+        while (true) {
             try {
                 if (replaces(change)) {
                     return put(cluster, change);
                 }
+                if (Twins.areIn(change.desired())) {
+                    return merge(cluster, change.withLive(read(change)));
+                }
                 Optional<Handover> handover = Handover.before(change);
                 if (handover.isPresent()) {
-                    change = change.withLive(Optional.of(cluster.patch(
-                            change.resource(), change.desired(), handover.get().patch())));
+                    KubeObject handedOver = cluster.patch(
+                            change.resource(), change.desired(), handover.get().patch());
+                    change = change.withLive(Optional.of(handedOver));
                 }
                 return cluster.apply(change.resource(), change.desired());
             } catch (ApiException e) {
@@ -74,10 +73,7 @@ public final class Writer {
                         e.isConflict() || (e.isNotFound() && change.live().isPresent());
                 change = moved && ++conflicts < MOST_CONFLICTS
                         ? change.withLive(read(change))
-                        : Optional.of(change)
-                                .filter(any -> mend)
-                                .flatMap(refused -> mended(refused, e))
-                                .orElseThrow(() -> e);
+                        : mended(change, e, mend).orElseThrow(() -> e);
             }
         }
     }
@@ -107,6 +103,14 @@ public final class Writer {
         return replace && change.live().isPresent();
     }
 
+    /** What an apply would give, by a plain create or patch. */
+    private static KubeObject merge(Cluster cluster, Change change) {
+        return change.live()
+                .map(live -> LocalMerge.patch(Handover.of(change, live), change.desired()))
+                .map(patch -> cluster.patch(change.resource(), change.desired(), patch))
+                .orElseGet(() -> cluster.create(change.resource(), change.desired()));
+    }
+
     private KubeObject put(Cluster cluster, Change change) {
         KubeObject live = read(change).or(change::live).orElseThrow();
         return cluster.replace(change.resource(), change.desired().edit(json -> {
@@ -122,7 +126,9 @@ public final class Writer {
                 .get(change.resource(), change.id().namespace(), change.id().name());
     }
 
-    private Optional<Change> mended(Change change, ApiException refusal) {
-        return Slips.mend(change.desired(), refusal, context.events()::warn).map(change::withDesired);
+    private Optional<Change> mended(Change change, ApiException refusal, boolean mend) {
+        return mend
+                ? Slips.mend(change.desired(), refusal, context.events()::warn).map(change::withDesired)
+                : Optional.empty();
     }
 }
