@@ -7,26 +7,18 @@ import deploy.kube.Selector;
 import deploy.manifest.KubeObject;
 import deploy.policy.LogFilter;
 import deploy.report.Event.Diagnosis;
-import deploy.track.Jury.Finding;
-import deploy.track.kinds.EventTime;
 import deploy.track.kinds.Problem;
 import deploy.track.kinds.Problem.Log;
 import deploy.track.kinds.Problem.Site;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Gathers logs and events for a failure, before a rollback removes them. What may not be read is left out. */
 final class Evidence {
     private static final int MOST_CAUSES = 3;
-    private static final int MOST_EVENTS = 3;
-
-    /** These only repeat the cause, or come from a StatefulSet's old pod on its way out. */
-    private static final Set<String> NOISE =
-            Set.of("BackOff", "RecreatingFailedPod", "FailedDelete", "BackoffLimitExceeded");
 
     private final Cluster cluster;
     private final LogStreams streams;
@@ -37,17 +29,18 @@ final class Evidence {
     }
 
     List<Diagnosis> of(Finding finding) {
-        return finding.problems().stream()
-                .collect(Collectors.groupingBy(
-                        problem -> problem.cause()
-                                + problem.site().map(Site::container).orElse(""),
-                        LinkedHashMap::new,
-                        Collectors.toList()))
-                .values()
-                .stream()
+        Map<String, List<Problem>> byCause = finding.problems().stream()
+                .collect(Collectors.groupingBy(Evidence::likeness, LinkedHashMap::new, Collectors.toList()));
+        return byCause.values().stream()
                 .limit(MOST_CAUSES)
                 .map(alike -> diagnose(finding, alike))
                 .toList();
+    }
+
+    /** Replicas of one crash loop may be at different counts. */
+    private static String likeness(Problem problem) {
+        return problem.cause().replaceFirst("\\d+ exits? so far.*", "")
+                + problem.site().map(Site::container).orElse("");
     }
 
     private Diagnosis diagnose(Finding finding, List<Problem> alike) {
@@ -94,21 +87,8 @@ final class Evidence {
     private List<String> events(KubeObject about, String cause) {
         String namespace = about.namespace().isEmpty() ? "default" : about.namespace();
         try {
-            return cluster
-                    .list(
-                            Resource.EVENTS,
-                            namespace,
-                            Selector.byFields("type=Warning,involvedObject.uid=" + about.uid()))
-                    .stream()
-                    .filter(event -> !NOISE.contains(event.text("/reason")))
-                    .filter(event ->
-                            !event.text("/message").startsWith("Error: ") && !cause.contains(event.text("/message")))
-                    .sorted(Comparator.comparing(EventTime::of).reversed())
-                    .map(event -> event.text("/reason") + ": "
-                            + event.text("/message").strip())
-                    .distinct()
-                    .limit(MOST_EVENTS)
-                    .toList();
+            Selector warnings = Selector.byFields("type=Warning,involvedObject.uid=" + about.uid());
+            return Warnings.besides(cause, cluster.list(Resource.EVENTS, namespace, warnings));
         } catch (DeployException unreadable) {
             return List.of();
         }

@@ -20,47 +20,48 @@ import java.util.Map;
 
 /** Applies the policy to one object's statuses over time. */
 final class Judge {
-    private final ObjectPolicy policy;
+    private final boolean ignoreErrors;
     private final Tolerance tolerance;
 
     /** By pod UID: the exits that are let pass because something else was still starting. */
     private final Map<String, Integer> excusedExits = new HashMap<>();
 
     private Map<String, Instant> standingSince = Map.of();
+    private Map<String, Instant> provisionalSince = Map.of();
     private long mostReady;
-    private String provisionalKey = "";
-    private Instant provisionalSince = Instant.MAX;
 
     Judge(ObjectPolicy policy) {
-        this.policy = policy;
+        this.ignoreErrors = policy.ignoreErrors();
         this.tolerance = policy.tolerance();
     }
 
     /** Turns a provisional status into what it stands for by now. */
     Status settle(Status status, Instant now) {
-        if (!(status instanceof Provisional provisional)) {
-            provisionalSince = Instant.MAX;
-            return status;
+        Map<String, Instant> stillHeld = new HashMap<>();
+        Status settled = status;
+        while (settled instanceof Provisional provisional) {
+            Instant since = provisionalSince.getOrDefault(provisional.key(), now);
+            stillHeld.put(provisional.key(), since);
+            settled = now.isBefore(since.plus(hold(provisional))) ? provisional.meanwhile() : provisional.then();
         }
-        if (!provisional.key().equals(provisionalKey) || now.isBefore(provisionalSince)) {
-            provisionalKey = provisional.key();
-            provisionalSince = now;
+        provisionalSince = stillHeld;
+        if (!(settled instanceof Pending)) {
+            standingSince = Map.of();
         }
-        // Leave room inside a short timeout, or it could never pass.
+        return settled;
+    }
+
+    /** Leaves room inside a short timeout, or it could never pass. */
+    private Duration hold(Provisional provisional) {
         Duration most = tolerance.timeout().multipliedBy(3).dividedBy(4);
-        Duration hold = provisional.hold().compareTo(most) < 0 ? provisional.hold() : most;
-        if (now.isBefore(provisionalSince.plus(hold))) {
-            return provisional.meanwhile();
-        }
-        return provisional.then() instanceof Provisional next ? next.meanwhile() : provisional.then();
+        return provisional.hold().compareTo(most) < 0 ? provisional.hold() : most;
     }
 
     /** What is past its own allowance excuses nobody. */
     boolean excusesOthers(Pending pending) {
         return pending.starting()
                 && pending.problems().stream()
-                        .noneMatch(problem -> problem.signal() instanceof Counted counted
-                                && counted.exits() > tolerance.allowedFailures());
+                        .noneMatch(problem -> problem.signal() instanceof Counted counted && isTooMany(counted));
     }
 
     /**
@@ -69,26 +70,27 @@ final class Judge {
      * @param excused whether something else in the release is still starting
      */
     List<Problem> failures(Pending pending, boolean excused, Instant now) {
+        if (ignoreErrors) {
+            return pending.problems().stream()
+                    .filter(problem -> problem.signal() instanceof Final)
+                    .toList();
+        }
         boolean progressed = pending.ready() > mostReady;
         mostReady = Math.max(mostReady, pending.ready());
         Map<String, Instant> stillStanding = new HashMap<>();
         List<Problem> failures = new ArrayList<>();
         for (Problem problem : pending.problems()) {
-            if (policy.ignoreErrors() && !(problem.signal() instanceof Final)) {
-                continue;
-            }
             if (problem.signal() instanceof Final) {
                 failures.add(problem);
-            } else if (problem.signal() instanceof Counted counted && isOverAllowance(problem, counted, excused)) {
-                failures.add(problem.saying(problem.cause() + "; more than the "
-                        + Words.count(tolerance.allowedFailures(), "exit") + " allowed"));
+            } else if (problem.signal() instanceof Counted counted && hasNoTryLeft(problem, counted, excused)) {
+                failures.add(problem.adding(
+                        "; more than the " + Words.count(tolerance.allowedFailures(), "exit") + " allowed"));
             } else if (problem.signal() instanceof Standing standing) {
                 boolean afresh = progressed || (excused && standing.mayArrive());
                 Instant since = afresh ? now : standingSince.getOrDefault(standing.subject(), now);
                 stillStanding.put(standing.subject(), since);
                 if (!afresh && !now.isBefore(since.plus(tolerance.failureGrace()))) {
-                    failures.add(problem.saying(
-                            problem.cause() + " (for " + GoDuration.format(tolerance.failureGrace()) + ")"));
+                    failures.add(problem.adding(" (for " + GoDuration.format(tolerance.failureGrace()) + ")"));
                 }
             }
         }
@@ -96,12 +98,31 @@ final class Judge {
         return failures;
     }
 
+    /** The problems of an object that has not failed, saying how far its crashes have gone. */
+    List<Problem> withExitCounts(Pending pending, boolean excused) {
+        return pending.problems().stream()
+                .map(problem -> problem.signal() instanceof Counted counted && counted.exits() > 0
+                        ? problem.adding(exitCount(counted, excused))
+                        : problem)
+                .toList();
+    }
+
+    private String exitCount(Counted counted, boolean excused) {
+        boolean putOff = isTooMany(counted) && (excused || counted.neighbourStarting());
+        return " (" + Words.count(counted.exits(), "exit") + " so far"
+                + (putOff ? ", excused while something else is starting)" : ")");
+    }
+
     /** Once the excuse ends, the pod gets one more try: one that starts afterwards. */
-    private boolean isOverAllowance(Problem problem, Counted counted, boolean excused) {
+    private boolean hasNoTryLeft(Problem problem, Counted counted, boolean excused) {
         String pod = problem.site().map(site -> site.pod().uid()).orElse("");
         if (excused || counted.neighbourStarting()) {
             excusedExits.merge(pod, counted.exits() + (counted.running() ? 1 : 0), Math::max);
         }
-        return counted.exits() > Math.max(tolerance.allowedFailures(), excusedExits.getOrDefault(pod, 0));
+        return isTooMany(counted) && counted.exits() > excusedExits.getOrDefault(pod, 0);
+    }
+
+    private boolean isTooMany(Counted counted) {
+        return counted.exits() > tolerance.allowedFailures();
     }
 }

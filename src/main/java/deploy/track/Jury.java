@@ -1,10 +1,8 @@
 package deploy.track;
 
-import deploy.common.Words;
 import deploy.manifest.ObjectId;
 import deploy.report.Event.Result;
 import deploy.track.kinds.Problem;
-import deploy.track.kinds.Problem.Counted;
 import deploy.track.kinds.Status;
 import deploy.track.kinds.Status.Failed;
 import deploy.track.kinds.Status.Pending;
@@ -15,99 +13,90 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Weighs the statuses of all objects at one moment, since one's start excuses another's crashes. */
 final class Jury {
-    /** @param problems the worst first */
-    record Finding(
-            Subject subject, Result result, String note, String counts, List<Problem> problems, Duration elapsed) {
-        boolean passes() {
-            return result == Result.READY || result == Result.UNVERIFIED;
-        }
-
-        String cause() {
-            if (problems.isEmpty()) {
-                return note;
-            }
-            Problem worst = problems.get(0);
-            boolean counting =
-                    result == Result.PENDING && worst.signal() instanceof Counted counted && counted.exits() > 0;
-            return counting
-                    ? worst.cause() + " (" + Words.count(((Counted) worst.signal()).exits(), "exit") + " so far)"
-                    : worst.cause();
-        }
-    }
-
     record Look(Subject subject, Status status) {}
 
     private static final class Case {
+        final Subject subject;
         final Judge judge;
         final Instant since;
+        final Instant deadline;
+        Status status = Status.READY;
         boolean passedOnce;
 
         Case(Subject subject, Instant since) {
+            this.subject = subject;
             this.judge = new Judge(subject.policy());
             this.since = since;
+            this.deadline = since.plus(subject.policy().tolerance().timeout());
+        }
+
+        boolean excusesOthers() {
+            return status instanceof Pending pending && judge.excusesOthers(pending);
+        }
+
+        Finding passes(Result result, Ready remarks, Instant now) {
+            passedOnce = true;
+            return new Finding(subject, result, remarks, "", List.of(), Duration.between(since, now));
+        }
+
+        Finding isStopped(Result result, String counts, List<Problem> problems, Instant now) {
+            List<Problem> worstFirst = problems.stream()
+                    .sorted(Comparator.comparingInt(Problem::rank))
+                    .toList();
+            return new Finding(subject, result, Status.READY, counts, worstFirst, Duration.between(since, now));
         }
     }
 
     private final Map<ObjectId, Case> cases = new HashMap<>();
     private Instant lastDeadline = Instant.MIN;
+    private boolean allExcused;
 
-    /** @param excuseAll whether something that is not among the looks, a hook, has been running until now */
-    List<Finding> weigh(List<Look> looks, boolean excuseAll, Instant now) {
-        Map<ObjectId, Status> statuses = new LinkedHashMap<>();
-        looks.forEach(look -> statuses.put(
-                look.subject().id(), caseOf(look.subject(), now).judge.settle(look.status(), now)));
-        Set<ObjectId> starting = looks.stream()
-                .map(Look::subject)
-                .filter(subject -> statuses.get(subject.id()) instanceof Pending pending
-                        && caseOf(subject, now).judge.excusesOthers(pending))
-                .map(Subject::id)
-                .collect(Collectors.toSet());
-        return looks.stream()
-                .map(look -> {
-                    ObjectId id = look.subject().id();
-                    boolean excused = excuseAll || starting.size() > (starting.contains(id) ? 1 : 0);
-                    return find(look.subject(), statuses.getOrDefault(id, look.status()), excused, now);
-                })
+    /** Something that is not among the looks, a hook, has been running until now. */
+    void excuseOnce() {
+        allExcused = true;
+    }
+
+    List<Finding> weigh(List<Look> looks, Instant now) {
+        List<Case> heard = looks.stream().map(look -> hear(look, now)).toList();
+        long starting = heard.stream().filter(Case::excusesOthers).count() + (allExcused ? 1 : 0);
+        allExcused = false;
+        return heard.stream()
+                .map(each -> find(each, starting > (each.excusesOthers() ? 1 : 0), now))
                 .toList();
     }
 
-    private Case caseOf(Subject subject, Instant now) {
-        return cases.computeIfAbsent(subject.id(), id -> {
-            Instant deadline = now.plus(subject.policy().tolerance().timeout());
-            lastDeadline = deadline.isAfter(lastDeadline) ? deadline : lastDeadline;
-            return new Case(subject, now);
-        });
+    private Case hear(Look look, Instant now) {
+        Case heard = cases.computeIfAbsent(look.subject().id(), id -> new Case(look.subject(), now));
+        heard.status = heard.judge.settle(look.status(), now);
+        if (heard.deadline.isAfter(lastDeadline)) {
+            lastDeadline = heard.deadline;
+        }
+        return heard;
     }
 
-    private Finding find(Subject subject, Status status, boolean excused, Instant now) {
-        Case current = caseOf(subject, now);
-        Duration elapsed = Duration.between(current.since, now);
-        if (status instanceof Failed failed) {
-            return new Finding(subject, Result.FAILED, "", "", List.of(failed.problem()), elapsed);
+    private Finding find(Case heard, boolean excused, Instant now) {
+        if (heard.status instanceof Ready ready) {
+            return heard.passes(Result.READY, ready, now);
         }
-        if (!(status instanceof Pending pending)) {
-            current.passedOnce = true;
-            return status instanceof Unverified unverified
-                    ? new Finding(subject, Result.UNVERIFIED, unverified.note(), "", List.of(), elapsed)
-                    : new Finding(subject, Result.READY, ((Ready) status).note(), "", List.of(), elapsed);
+        if (heard.status instanceof Unverified unverified) {
+            return heard.passes(Result.UNVERIFIED, new Ready(unverified.note()), now);
         }
-        List<Problem> failures = current.judge.failures(pending, excused, now);
+        if (heard.status instanceof Failed failed) {
+            return heard.isStopped(Result.FAILED, "", List.of(failed.problem()), now);
+        }
+        Pending pending = (Pending) heard.status;
+        List<Problem> failures = heard.judge.failures(pending, excused, now);
+        if (!failures.isEmpty()) {
+            return heard.isStopped(Result.FAILED, pending.counts(), failures, now);
+        }
         // What has met its own timeout once may relapse until the last of them.
-        Instant deadline = current.passedOnce
-                ? lastDeadline
-                : current.since.plus(subject.policy().tolerance().timeout());
-        Result result =
-                !failures.isEmpty() ? Result.FAILED : now.isBefore(deadline) ? Result.PENDING : Result.TIMED_OUT;
-        List<Problem> problems = (failures.isEmpty() ? pending.problems() : failures)
-                .stream().sorted(Comparator.comparingInt(Problem::rank)).toList();
-        return new Finding(subject, result, "", pending.counts(), problems, elapsed);
+        Instant deadline = heard.passedOnce ? lastDeadline : heard.deadline;
+        Result result = now.isBefore(deadline) ? Result.PENDING : Result.TIMED_OUT;
+        return heard.isStopped(result, pending.counts(), heard.judge.withExitCounts(pending, excused), now);
     }
 }

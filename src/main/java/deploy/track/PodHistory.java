@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Remembers what a single look at a pod cannot tell. Seeing the same state twice changes nothing. */
-public final class PodHistory {
+final class PodHistory {
     private static final class Memory {
         final int exitsBefore;
         final boolean podIsNew;
@@ -30,7 +30,7 @@ public final class PodHistory {
     private final Set<String> deletedWhileRunning = new HashSet<>();
 
     /** @param before whether the pod was already in this state before the apply */
-    public synchronized void record(KubeObject pod, boolean before, Instant now) {
+    synchronized void record(KubeObject pod, boolean before, Instant now) {
         if (pod.isTerminating() && !pod.text("/status/phase").equals("Succeeded")) {
             deletedWhileRunning.add(pod.uid());
         }
@@ -54,7 +54,7 @@ public final class PodHistory {
     }
 
     /** A pod that was never watched is taken as it stands. */
-    public synchronized Past past(KubeObject pod, String container, Instant now) {
+    synchronized Past past(KubeObject pod, String container, Instant now) {
         if (!containers.containsKey(key(pod, container))) {
             record(pod, false, now);
         }
@@ -62,7 +62,7 @@ public final class PodHistory {
         return new Past(memory.exits, memory.podIsNew, memory.runningSince, memory.pullError);
     }
 
-    public synchronized boolean wasDeletedWhileRunning(KubeObject pod) {
+    synchronized boolean wasDeletedWhileRunning(KubeObject pod) {
         return deletedWhileRunning.contains(pod.uid());
     }
 

@@ -12,6 +12,7 @@ import deploy.track.kinds.Snapshot;
 import deploy.track.kinds.Subject;
 import deploy.track.kinds.Surroundings;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -20,17 +21,18 @@ import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The cluster as the rules see it: one watch for each kind and namespace, started when first needed. */
 final class Watches implements Surroundings, Mirror.Observer, AutoCloseable {
     private record Key(String apiVersion, String kind, String namespace, String purpose) {}
 
+    private static final String WARNINGS = "type=Warning";
+
     private final Context context;
     private final WatchScope scope;
     private final boolean countEarlierExits;
-    private final Map<String, List<KubeObject>> declaredByKind;
+    private final Map<String, List<KubeObject>> appliedByKind = new HashMap<>();
     private final Map<Key, Mirror> mirrors = new HashMap<>();
     private final Semaphore changes = new Semaphore(0);
     private final PodHistory history = new PodHistory();
@@ -41,12 +43,15 @@ final class Watches implements Surroundings, Mirror.Observer, AutoCloseable {
         this.countEarlierExits = countEarlierExits;
         this.context = context;
         this.scope = scope;
-        this.declaredByKind = scope.declared().stream().collect(Collectors.groupingBy(KubeObject::kind));
         this.lookups = new Lookups(context, changes::release);
     }
 
     Mirror watch(Resource kind, String namespace) {
         return mirror(kind, namespace, "", () -> scope.of(kind, namespace));
+    }
+
+    void remember(KubeObject applied) {
+        appliedByKind.computeIfAbsent(applied.kind(), kind -> new ArrayList<>()).add(applied);
     }
 
     boolean areCurrent() {
@@ -69,7 +74,8 @@ final class Watches implements Surroundings, Mirror.Observer, AutoCloseable {
     Optional<String> takeDoubt() {
         Optional<Mirror> mirror = Optional.ofNullable(behind);
         behind = null;
-        return mirror.map(Mirror::fault);
+        return mirror.map(Mirror::fault)
+                .map(fault -> fault.isEmpty() ? "reading its state" : "cannot see it: " + fault);
     }
 
     Snapshot snapshot(Subject subject) {
@@ -77,7 +83,7 @@ final class Watches implements Surroundings, Mirror.Observer, AutoCloseable {
         Mirror mirror = read(subject.resource(), applied.namespace());
         Optional<KubeObject> found = mirror.get(applied.uid());
         boolean gone = false;
-        if (found.isEmpty()) {
+        if (found.isEmpty() && mirror.state() != State.BEHIND) {
             // The watch may lag, be forbidden, or have lost sight of an object whose labels changed.
             Lookup lookup = lookups.find(subject.resource(), applied.namespace(), applied.name());
             found = lookup.object().filter(object -> object.uid().equals(applied.uid()));
@@ -100,6 +106,11 @@ final class Watches implements Surroundings, Mirror.Observer, AutoCloseable {
     }
 
     @Override
+    public boolean canSeeEvents(String namespace) {
+        return events(namespace, WARNINGS).state() != State.FORBIDDEN;
+    }
+
+    @Override
     public List<KubeObject> all(Resource kind, String namespace) {
         boolean unused =
                 kind.namespaced() && !mirrors.containsKey(new Key(kind.apiVersion(), kind.kind(), namespace, ""));
@@ -118,7 +129,7 @@ final class Watches implements Surroundings, Mirror.Observer, AutoCloseable {
 
     @Override
     public List<KubeObject> warningsAbout(KubeObject object) {
-        return events(object, "type=Warning").stream()
+        return events(object, WARNINGS).stream()
                 .sorted(Comparator.comparing(EventTime::of))
                 .toList();
     }
@@ -139,8 +150,8 @@ final class Watches implements Surroundings, Mirror.Observer, AutoCloseable {
     }
 
     @Override
-    public List<KubeObject> declared(String kind) {
-        return declaredByKind.getOrDefault(kind, List.of());
+    public List<KubeObject> applied(String kind) {
+        return appliedByKind.getOrDefault(kind, List.of());
     }
 
     @Override
@@ -157,10 +168,11 @@ final class Watches implements Surroundings, Mirror.Observer, AutoCloseable {
     }
 
     private List<KubeObject> events(KubeObject about, String fields) {
-        return about.namespace().isEmpty()
-                ? List.of()
-                : mirror(Resource.EVENTS, about.namespace(), fields, () -> Selector.byFields(fields))
-                        .childrenOf(about.uid());
+        return events(about.namespace(), fields).childrenOf(about.uid());
+    }
+
+    private Mirror events(String namespace, String fields) {
+        return mirror(Resource.EVENTS, namespace, fields, () -> Selector.byFields(fields));
     }
 
     private Mirror read(Resource kind, String namespace) {

@@ -12,6 +12,10 @@ import java.time.Duration;
 
 final class ClaimRule implements Rule {
     private static final Status UNUSED = new Ready("binds when a pod first uses it");
+    private static final Pending UNBOUND = Pending.because("not bound to a volume yet");
+
+    /** For a class that may not be read: one that binds at once has named its provisioner on the claim by then. */
+    private static final Duration PROVISIONER_NAMED = Duration.ofSeconds(5);
 
     @Override
     public Status judge(Snapshot snapshot) {
@@ -29,20 +33,20 @@ final class ClaimRule implements Rule {
         boolean binding = !claim.text("/spec/volumeName").isEmpty()
                 || !claim.annotation("volume.kubernetes.io/selected-node").isEmpty()
                 || !claim.annotation("volume.kubernetes.io/storage-provisioner").isEmpty();
-        if (className.isEmpty() || binding || isUsed(claim, around)) {
-            return Pending.because("not bound to a volume yet");
+        if (className.isEmpty() || binding) {
+            return UNBOUND;
         }
         Lookup storageClass = around.find(Resource.STORAGE_CLASSES, "", className);
-        if (!storageClass.known()) {
-            // A class that binds at once has named its provisioner on the claim by then.
-            return new Provisional(Pending.because("not bound to a volume yet"), Duration.ofSeconds(5), "", UNUSED);
+        if (storageClass.isAbsent()) {
+            return Pending.because("the storage class " + className + " does not exist");
+        }
+        if (isUsed(claim, around)) {
+            return UNBOUND;
         }
         return storageClass
                 .object()
-                .map(found -> found.text("/volumeBindingMode").equals("WaitForFirstConsumer")
-                        ? UNUSED
-                        : Pending.because("not bound to a volume yet"))
-                .orElse(Pending.because("the storage class " + className + " does not exist"));
+                .map(found -> found.text("/volumeBindingMode").equals("WaitForFirstConsumer") ? UNUSED : UNBOUND)
+                .orElse(new Provisional(UNBOUND, PROVISIONER_NAMED, "", UNUSED));
     }
 
     private static boolean isUsed(KubeObject claim, Surroundings around) {

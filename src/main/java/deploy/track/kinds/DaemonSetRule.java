@@ -8,6 +8,7 @@ import deploy.track.kinds.Status.Pending;
 import deploy.track.kinds.Status.Ready;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
@@ -48,7 +49,7 @@ final class DaemonSetRule implements Rule {
                 !set.text("/spec/updateStrategy/rollingUpdate/maxSurge").matches("|0%?")
                         && updated.list().size() < desired;
         String awaited = "updating its pods" + (down.isEmpty() ? "" : "; nodes that are down: " + Words.some(down));
-        Pending pending = target.pending(desired, podDue || surging ? up.refusalInEvents() : List.of(), awaited);
+        Pending pending = target.pending(desired, podDue || surging ? Refusals.inEvents(up) : List.of(), awaited);
         return onDelete && !podDue ? target.pendingOrAwaitingAPerson(pending) : pending;
     }
 
@@ -84,7 +85,7 @@ final class DaemonSetRule implements Rule {
                         .filter(node -> troubled.contains(node.name())
                                 && !node.condition("Ready").isTrue())
                         .map(KubeObject::name)
-                        .collect(Collectors.toSet());
+                        .collect(Collectors.toCollection(TreeSet::new));
     }
 
     /** Until it is scheduled, a daemon pod names its node only in its affinity. */

@@ -35,9 +35,17 @@ final class DeploymentRule implements Rule {
         String awaited = updated >= desired && old > 0
                 ? Words.count(old, "old pod") + " left"
                 : "waiting for " + Words.count(desired, "available pod");
-        Pending pending = pods.map(found -> found.pending(desired, found.refusalInStatus(), awaited))
-                .orElseGet(() -> Pending.because(awaited));
+        Pending pending = pods.map(found -> found.pending(desired, Refusals.inStatus(found), awaited))
+                .orElseGet(() -> withoutReplicaSet(deployment, awaited));
         return hasPassedItsDeadline(snapshot) ? pastDeadline(pending) : pending;
+    }
+
+    private static Pending withoutReplicaSet(KubeObject deployment, String awaited) {
+        Condition progressing = deployment.condition("Progressing");
+        return progressing.reason().equals("ReplicaSetCreateError")
+                ? Pending.of(Problem.standing(
+                        "refused", false, progressing.message(), "Check quotas and admission policies."))
+                : Pending.because(awaited);
     }
 
     /** By template, as the controller finds it: under Recreate, the revision annotation lags behind. */
@@ -77,9 +85,7 @@ final class DeploymentRule implements Rule {
     }
 
     private static Status pastDeadline(Pending pending) {
-        Problem worst = pending.problems().stream()
-                .min(Comparator.comparingInt(Problem::rank))
-                .orElseThrow();
+        Problem worst = pending.worst();
         return new Failed(worst.saying("its progress deadline has passed: " + worst.cause()));
     }
 }

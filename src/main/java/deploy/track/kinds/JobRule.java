@@ -49,31 +49,36 @@ final class JobRule implements Rule {
     private static Pending running(Snapshot snapshot) {
         KubeObject job = snapshot.live();
         Pods pods = Pods.of(job, snapshot);
-        List<Problem> problems = new ArrayList<>(pods.list().isEmpty() ? pods.refusalInEvents() : List.of());
+        List<Problem> problems = new ArrayList<>(pods.list().isEmpty() ? Refusals.inEvents(pods) : List.of());
         pods.list().stream()
                 .filter(pod -> !pod.isReady())
                 .flatMap(pod -> pod.problems().stream())
                 .forEach(problem -> problems.add(problem.signal() instanceof Counted ? problem.harmless() : problem));
         if (problems.isEmpty()) {
-            long failed = job.number("/status/failed", 0);
-            String state = failed == 0 ? "running" : "running, after " + Words.count(failed, "failed pod");
-            problems.add(pods.list().stream()
-                    .findFirst()
-                    .map(pod -> Problem.waiting(state)
-                            .at(pod.object(), pod.object().text("/spec/containers/0/name"), Log.THIS_RUN))
-                    .or(() -> lastExit(snapshot).map(exit -> exit.harmless().saying(state + ": " + exit.cause())))
-                    .orElse(Problem.waiting(state)));
+            problems.add(
+                    pods.list().isEmpty()
+                            ? betweenPods(snapshot)
+                            : atWork(job, pods.list().get(0)));
         }
         boolean moving = problems.stream().allMatch(problem -> problem.signal() instanceof Waiting);
         return new Pending(
                 job.number("/status/succeeded", 0), job.number("/spec/completions", 1), problems, moving, List.of());
     }
 
+    private static Problem betweenPods(Snapshot snapshot) {
+        return lastExit(snapshot).map(Problem::harmless).orElse(Problem.waiting("waiting for its controller"));
+    }
+
+    private static Problem atWork(KubeObject job, Pod pod) {
+        long failed = job.number("/status/failed", 0);
+        return Problem.waiting(failed == 0 ? "running" : "running, after " + Words.count(failed, "failed pod"))
+                .at(pod.object(), pod.object().text("/spec/containers/0/name"), Log.THIS_RUN);
+    }
+
     private static Failed failed(Condition failure, Snapshot snapshot) {
-        String cause = "failed (" + failure.why() + ")";
         return new Failed(lastExit(snapshot)
-                .map(exit -> exit.saying(cause + ": " + exit.cause()))
-                .orElse(Problem.fatal(cause, "See the Job's events and its pods' logs.")));
+                .map(exit -> exit.adding(" (" + failure.why() + ")"))
+                .orElse(Problem.fatal("failed: " + failure.why(), "See the Job's events and its pods' logs.")));
     }
 
     private static Optional<Problem> lastExit(Snapshot snapshot) {

@@ -8,9 +8,9 @@ import deploy.track.kinds.Problem.Log;
 import deploy.track.kinds.Problem.Waiting;
 import deploy.track.kinds.Surroundings.Past;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** The health of one pod, whatever owns it. */
 record Pod(KubeObject object, Snapshot snapshot) {
@@ -19,6 +19,8 @@ record Pod(KubeObject object, Snapshot snapshot) {
 
     /** A container from before the apply that had lived longer than this was not in a crash loop. */
     private static final Duration SHORT_LIFE = Duration.ofMinutes(1);
+
+    private static final Pattern SCHEDULER_ASIDE = Pattern.compile("\\.? (no new claims to deallocate|preemption:).*");
 
     /** Terminating, completed and evicted pods are neither capacity nor failures. */
     static boolean isActive(KubeObject pod) {
@@ -35,9 +37,14 @@ record Pod(KubeObject object, Snapshot snapshot) {
         return isReady() && containers().stream().allMatch(this::isProven);
     }
 
-    /** On its way up, with nothing known to be wrong. */
+    /**
+     * On its way up, with nothing known to be wrong. That includes waiting for a node, a volume or a registry: the
+     * release cannot pass before this pod is up, so excusing others for it can delay a failure but never hide one.
+     */
     boolean isStarting() {
-        return !isReady() && problems().stream().allMatch(this::isHopeful);
+        return !isReady()
+                && containers().stream().noneMatch(this::isRepeatingItsCrash)
+                && problems().stream().allMatch(this::isHopeful);
     }
 
     private boolean isHopeful(Problem problem) {
@@ -47,7 +54,20 @@ record Pod(KubeObject object, Snapshot snapshot) {
                         && counted.exits() <= snapshot.tolerance().allowedFailures());
     }
 
-    /** Every container runs and none has crashed, yet the pod is not ready. */
+    /** Two crash loops on their last tries would otherwise each earn the other one more. */
+    private boolean isRepeatingItsCrash(Container container) {
+        int exits = past(container).exits();
+        return exits > 0
+                && exits >= snapshot.tolerance().allowedFailures()
+                && container.isRunning()
+                && !hasRunFor(container, container.lastLife().plus(REPORTING_LAG));
+    }
+
+    boolean isNew() {
+        return containers().stream().anyMatch(container -> past(container).podIsNew());
+    }
+
+    /** Every container runs, yet the pod is not ready. */
     boolean isOnlyUnready() {
         return !isReady()
                 && containers().stream().allMatch(each -> each.isDone() || (each.isRunning() && !each.runsOnce()));
@@ -68,24 +88,25 @@ record Pod(KubeObject object, Snapshot snapshot) {
         if (isProven()) {
             return List.of();
         }
-        Condition scheduled = object.condition("PodScheduled");
+        List<Problem> ofContainers = containers().stream()
+                .flatMap(container -> problem(container).stream())
+                .toList();
+        return ofContainers.isEmpty() ? List.of(ownProblem().at(object, "", Log.NONE)) : ofContainers;
+    }
+
+    private Problem ownProblem() {
         if (object.text("/spec/nodeName").isEmpty()) {
-            String cause = scheduled.isFalse() ? scheduled.why() : "not scheduled yet";
-            return List.of(Problem.waiting(cause, "Compare the pod's requests, selectors and claims with the nodes.")
-                    .at(object, "", Log.NONE));
+            Condition scheduled = object.condition("PodScheduled");
+            String cause = scheduled.isFalse()
+                    ? SCHEDULER_ASIDE.matcher(scheduled.why()).replaceFirst("")
+                    : "not scheduled yet";
+            return Problem.waiting(cause, "Compare the pod's requests, selectors and claims with the nodes.");
         }
-        List<Problem> problems = new ArrayList<>();
-        containers().forEach(container -> problem(container).ifPresent(problems::add));
-        if (problems.isEmpty()) {
-            boolean started = containers().stream().anyMatch(Container::isRunning);
-            String cause = started ? "not ready " + object.condition("Ready").message() : "creating its containers";
-            problems.add(Optional.of(object)
-                    .filter(pod -> !started)
-                    .flatMap(pod -> StartProblems.ofVolumes(pod, snapshot.around()))
-                    .orElse(Problem.waiting(cause.strip()))
-                    .at(object, "", Log.NONE));
+        if (containers().stream().anyMatch(Container::isRunning)) {
+            String why = object.condition("Ready").message();
+            return Problem.waiting(why.isEmpty() ? "not ready" : "not ready: " + why);
         }
-        return problems;
+        return StartProblems.ofVolumes(object, snapshot.around()).orElse(Problem.waiting("creating its containers"));
     }
 
     private Optional<Problem> problem(Container container) {
@@ -130,13 +151,15 @@ record Pod(KubeObject object, Snapshot snapshot) {
     }
 
     private boolean isProven(Container container) {
-        return container.isProbed()
-                || container.isDone()
-                || (container.isRunning()
-                        && past(container)
-                                .runningSince()
-                                .filter(since -> !snapshot.now().isBefore(since.plus(proof(container))))
-                                .isPresent());
+        return container.isProbed() || container.isDone() || hasRunFor(container, proof(container));
+    }
+
+    private boolean hasRunFor(Container container, Duration time) {
+        return container.isRunning()
+                && past(container)
+                        .runningSince()
+                        .filter(since -> !snapshot.now().isBefore(since.plus(time)))
+                        .isPresent();
     }
 
     /** How long an unprobed container must stay up: after a crash, longer than it lived before. */

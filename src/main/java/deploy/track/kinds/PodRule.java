@@ -44,8 +44,7 @@ final class PodRule implements Rule {
         if (snapshot.subject().origin() == Origin.CHANGED
                 && pod.isReady()
                 && pod.containers().stream().anyMatch(Container::runsAnotherImage)) {
-            // An image can be changed in place. A runtime may also just know it by another name, so this passes in
-            // time.
+            // An image can be changed in place. A runtime may just know it by another name, so this passes in time.
             Pending restarting = Pending.starting("restarting with its new image");
             return new Provisional(restarting, snapshot.tolerance().failureGrace(), "image", Status.READY);
         }

@@ -33,7 +33,7 @@ public record Problem(Signal signal, String cause, String advice, Optional<Site>
     /** Where the evidence is. The container is empty for a problem of the pod as a whole. */
     public record Site(KubeObject pod, String container, Log log) {}
 
-    public static Problem fatal(String cause, String advice) {
+    static Problem fatal(String cause, String advice) {
         return new Problem(new Final(), cause, advice, Optional.empty());
     }
 
@@ -41,7 +41,7 @@ public record Problem(Signal signal, String cause, String advice, Optional<Site>
         return new Problem(new Standing(subject, mayArrive), cause, advice, Optional.empty());
     }
 
-    public static Problem waiting(String cause) {
+    static Problem waiting(String cause) {
         return waiting(cause, "");
     }
 
@@ -58,7 +58,16 @@ public record Problem(Signal signal, String cause, String advice, Optional<Site>
         return new Problem(new Waiting(), cause, advice, site);
     }
 
-    public Problem saying(String otherCause) {
+    /** A final failure whose evidence lies where this problem's does. */
+    Problem fatally(String otherCause, String otherAdvice) {
+        return new Problem(new Final(), otherCause, otherAdvice, site);
+    }
+
+    public Problem adding(String more) {
+        return saying(cause + more);
+    }
+
+    Problem saying(String otherCause) {
         return new Problem(signal, otherCause, advice, site);
     }
 

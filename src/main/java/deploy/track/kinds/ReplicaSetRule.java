@@ -19,7 +19,7 @@ final class ReplicaSetRule implements Rule {
                 || set.number("/status/availableReplicas", 0) < desired
                 || !pods.areProven(desired)) {
             return pods.pending(
-                    desired, pods.refusalInStatus(), "waiting for " + Words.count(desired, "available pod"));
+                    desired, Refusals.inStatus(pods), "waiting for " + Words.count(desired, "available pod"));
         }
         boolean outdated = pods.list().stream().anyMatch(pod -> !runsImagesOf(set, pod.object()));
         return outdated ? new Ready("its pods keep their old image until they are deleted") : Status.READY;

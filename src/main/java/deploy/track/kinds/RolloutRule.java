@@ -8,20 +8,20 @@ import deploy.track.kinds.Status.Failed;
 import deploy.track.kinds.Status.Pending;
 import deploy.track.kinds.Status.Provisional;
 import deploy.track.kinds.Status.Ready;
+import deploy.track.kinds.Subject.Origin;
 import deploy.track.kinds.Surroundings.Lookup;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** An Argo Rollout: its status says what the controller means to do, its ReplicaSets and pods what is so. */
 final class RolloutRule implements Rule {
     private static final String HASH = "rollouts-pod-template-hash";
 
-    /** A scaling can stamp the new generation on the old status for a moment. */
-    private static final Duration STALE_STATUS = Duration.ofSeconds(5);
+    /** How long a ReplicaSet or a referenced Deployment may take to come into view. */
+    private static final Duration LAG = Duration.ofSeconds(5);
 
     @Override
     public Status judge(Snapshot snapshot) {
@@ -29,52 +29,60 @@ final class RolloutRule implements Rule {
         if (!rollout.isObserved()) {
             return Pods.unobserved();
         }
-        JsonNode template = snapshot.live().at("/spec/template");
-        String workload = snapshot.live().text("/spec/workloadRef/name");
-        if (!workload.isEmpty()
-                && snapshot.live().text("/spec/workloadRef/kind").equals("Deployment")) {
-            Lookup found =
-                    snapshot.around().find(Resource.DEPLOYMENTS, snapshot.live().namespace(), workload);
-            if (found.object()
-                    .filter(deployment -> !rollout.hasObserved(deployment))
-                    .isPresent()) {
-                return Pending.because("its controller has not seen the change of Deployment/" + workload + " yet");
-            }
-            if (!found.known()) {
-                return new Provisional(Pods.unobserved(), STALE_STATUS, "workload", byStatus(rollout, snapshot));
-            }
-            template = found.object()
-                    .map(deployment -> deployment.at("/spec/template"))
-                    .orElse(template);
+        if (rollout.isInvalid()) {
+            return invalid(rollout.describe());
         }
-        JsonNode wanted = withoutQuantities(template);
+        Optional<String> name = rollout.referencedDeployment();
+        if (name.isEmpty()) {
+            return ofTemplate(snapshot.live(), rollout, snapshot);
+        }
+        Lookup workload =
+                snapshot.around().find(Resource.DEPLOYMENTS, snapshot.live().namespace(), name.get());
+        if (workload.object().isEmpty()) {
+            return new Provisional(Pods.unobserved(), LAG, "workload", byStatus(rollout, snapshot));
+        }
+        return rollout.hasObserved(workload.object().get())
+                ? ofTemplate(workload.object().get(), rollout, snapshot)
+                : Pending.because("its controller has not seen the change of Deployment/" + name.get() + " yet");
+    }
+
+    /** A Service or route that it names may be applied after it, and the controller looks again only every 20 s. */
+    private static Status invalid(String why) {
+        return why.contains("not found")
+                ? Pending.of(Problem.standing("reference", true, why, "Create it, or correct its name in the chart."))
+                : Failed.because(why, "Correct the Rollout's spec.");
+    }
+
+    /** A scaling stamps the new generation on the old status, so the status must be shown to be of this template. */
+    private static Status ofTemplate(KubeObject source, RolloutState rollout, Snapshot snapshot) {
         Status status = byStatus(rollout, snapshot);
-        boolean isOurs = currentSet(rollout, snapshot)
-                .filter(set -> Json.contains(set.at("/spec/template"), wanted))
-                .isPresent();
-        if (isOurs || status instanceof Provisional) {
+        Optional<KubeObject> set = currentSet(rollout, snapshot);
+        if (set.isEmpty()) {
+            return status instanceof Pending ? status : new Provisional(Pods.unobserved(), LAG, "no set", status);
+        }
+        JsonNode wanted = rollout.withoutEphemeralMetadata(Templates.comparable(source.at("/spec/template")));
+        if (Json.contains(set.get().at("/spec/template"), wanted)) {
             return status;
         }
-        return status instanceof Pending pending
-                        && currentSet(rollout, snapshot).isEmpty()
-                ? pending
-                : new Provisional(Pods.unobserved(), STALE_STATUS, "template " + rollout.currentHash(), status);
+        Pending stale = Pending.because("its status is still that of another template (ReplicaSet "
+                + set.get().name() + ")");
+        Subject subject = snapshot.subject();
+        boolean unmoved = subject.origin() == Origin.CHANGED
+                && new RolloutState(subject.applied()).currentHash().equals(rollout.currentHash());
+        // Otherwise an admission webhook may have changed the ReplicaSet's template.
+        return unmoved
+                ? stale
+                : new Provisional(stale, snapshot.tolerance().failureGrace(), rollout.currentHash(), status);
     }
 
     private static Status byStatus(RolloutState rollout, Snapshot snapshot) {
         long desired = snapshot.desiredReplicas();
         Optional<Pods> pods = currentSet(rollout, snapshot).map(set -> Pods.of(set, snapshot));
-        String awaited = rollout.describe() + replicaSetCounts(snapshot);
-        Pending pending = pods.map(found -> found.pending(desired, found.refusalInStatus(), awaited))
-                .orElse(Pending.because(awaited));
+        String state = rollout.describe() + replicaSetCounts(snapshot);
+        Pending pending = pods.map(found -> pending(found, desired, state)).orElse(Pending.because(state));
         if (rollout.hasFailed()) {
-            Problem failure = Problem.fatal(
-                    rollout.describe(), "Stable pods still serve. Deploy a fix, or: kubectl argo rollouts retry");
-            return new Failed(new Problem(
-                    failure.signal(),
-                    failure.cause(),
-                    failure.advice(),
-                    pending.problems().get(0).site()));
+            String advice = "Stable pods still serve. Deploy a fix, or: kubectl argo rollouts retry";
+            return new Failed(pending.worst().fatally(rollout.describe(), advice));
         }
         if (rollout.awaitsPromotion()) {
             boolean canaryReady = pods.map(
@@ -82,28 +90,38 @@ final class RolloutRule implements Rule {
                     .orElse(true);
             return canaryReady ? new Ready("paused, awaiting promotion") : pending;
         }
-        boolean proven = pods.map(found -> found.areProven(desired)).orElse(true);
-        if (rollout.isHealthy() && proven) {
+        if (rollout.isHealthy() && pods.map(found -> found.areProven(desired)).orElse(true)) {
             return Status.READY;
         }
         if (rollout.isFullyPromoted()
-                && pods.filter(found -> found.proven() >= desired).isPresent()) {
-            String warning = wedged(rollout, snapshot);
-            return new Provisional(pending, snapshot.tolerance().failureGrace(), awaited + warning, new Ready(warning));
+                && pods.filter(found -> areAvailable(found, desired)).isPresent()) {
+            Ready wedged = wedged(rollout, snapshot);
+            return new Provisional(pending, snapshot.tolerance().failureGrace(), state + wedged.warning(), wedged);
         }
         return pending;
     }
 
-    private static String wedged(RolloutState rollout, Snapshot snapshot) {
+    private static Pending pending(Pods pods, long desired, String state) {
+        Pending pending = pods.pending(desired, Refusals.inStatus(pods), state);
+        return pending.worst().cause().startsWith(state) ? pending : pending.and(Problem.waiting(state));
+    }
+
+    private static boolean areAvailable(Pods pods, long desired) {
+        return pods.areProven(desired) && pods.owner().number("/status/availableReplicas", 0) >= desired;
+    }
+
+    private static Ready wedged(RolloutState rollout, Snapshot snapshot) {
         List<String> oldPods = replicaSets(snapshot).stream()
                 .filter(set -> !set.label(HASH).equals(rollout.currentHash()))
                 .flatMap(set -> Pods.of(set, snapshot).list().stream())
                 .map(pod -> pod.object().name())
                 .sorted()
                 .toList();
-        return "fully promoted with every new pod ready, but its status stays \"" + rollout.describe() + "\""
-                + (oldPods.isEmpty() ? "" : "; old pods left: " + Words.some(oldPods))
-                + "; the Argo Rollouts controller looks wedged: restart it";
+        return new Ready(
+                "judged by its pods, since its controller looks wedged",
+                "fully promoted with every new pod ready, but its status stays \"" + rollout.describe() + "\""
+                        + (oldPods.isEmpty() ? "" : "; old pods left: " + Words.some(oldPods))
+                        + "; restart the Argo Rollouts controller");
     }
 
     private static String replicaSetCounts(Snapshot snapshot) {
@@ -124,12 +142,5 @@ final class RolloutRule implements Rule {
 
     private static List<KubeObject> replicaSets(Snapshot snapshot) {
         return snapshot.around().ownedBy(snapshot.live(), Resource.REPLICA_SETS);
-    }
-
-    /** A ReplicaSet spells quantities canonically; a custom resource keeps them as they were written. */
-    private static JsonNode withoutQuantities(JsonNode template) {
-        JsonNode copy = template.deepCopy();
-        copy.findParents("resources").forEach(parent -> ((ObjectNode) parent).remove("resources"));
-        return copy;
     }
 }

@@ -3,8 +3,10 @@ package deploy.track.kinds;
 import deploy.common.Json;
 import deploy.manifest.KubeObject;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** What an Argo Rollout's own status says. */
 record RolloutState(KubeObject rollout) {
@@ -21,6 +23,21 @@ record RolloutState(KubeObject rollout) {
         return !rollout.text(field).isEmpty() && rollout.number(field, generation) >= generation;
     }
 
+    Optional<String> referencedDeployment() {
+        return Optional.of(rollout.text("/spec/workloadRef/name"))
+                .filter(name -> rollout.text("/spec/workloadRef/kind").equals("Deployment"));
+    }
+
+    /** The controller writes canaryMetadata and its like over a ReplicaSet's template. Changes its argument. */
+    JsonNode withoutEphemeralMetadata(JsonNode template) {
+        for (String field : List.of("labels", "annotations")) {
+            if (template.path("metadata").path(field) instanceof ObjectNode declared) {
+                rollout.at("/spec/strategy").findValues(field).forEach(keys -> declared.remove(keys.propertyNames()));
+            }
+        }
+        return template;
+    }
+
     String currentHash() {
         return rollout.text("/status/currentPodHash");
     }
@@ -33,6 +50,10 @@ record RolloutState(KubeObject rollout) {
 
     boolean hasFailed() {
         return phase().equals("Degraded") || rollout.flag("/status/abort");
+    }
+
+    boolean isInvalid() {
+        return hasFailed() && rollout.text("/status/message").startsWith("InvalidSpec");
     }
 
     boolean isHealthy() {

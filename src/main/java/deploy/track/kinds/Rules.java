@@ -4,7 +4,6 @@ import static deploy.kube.Resource.CONTROLLER_REVISIONS;
 import static deploy.kube.Resource.PODS;
 import static deploy.kube.Resource.REPLICA_SETS;
 
-import deploy.common.Json;
 import deploy.kube.Resource;
 import deploy.manifest.KubeObject;
 import deploy.manifest.ObjectId;
@@ -68,9 +67,10 @@ public final class Rules {
         KubeObject live = snapshot.live();
         boolean mayEnd = live.is("Job") || live.is("Pod");
         if (!mayEnd && (snapshot.gone() || live.isTerminating())) {
-            return deleted(snapshot.gone() ? "was deleted" : "is being deleted");
+            return deleted(snapshot.gone() ? "was deleted during the wait" : "is being deleted");
         }
-        if (!children(live.id()).isEmpty() && isSuperseded(snapshot)) {
+        if (!children(live.id()).isEmpty()
+                && Templates.isReplaced(snapshot.subject().applied(), live)) {
             return Failed.because(
                     "its pod template was replaced by someone else during the wait",
                     "Find out what else writes to it: kubectl get --show-managed-fields");
@@ -91,15 +91,8 @@ public final class Rules {
                 .judge(snapshot);
     }
 
-    /** Additions, such as a restart's annotation or an injected variable, leave our template in force. */
-    private static boolean isSuperseded(Snapshot snapshot) {
-        KubeObject applied = snapshot.subject().applied();
-        return snapshot.live().generation() > applied.generation()
-                && !Json.contains(snapshot.live().at("/spec/template/spec"), applied.at("/spec/template/spec"));
-    }
-
     static Status deleted(String how) {
-        Status failed = Failed.because(how + " during the wait", "Find out what deletes it, then deploy again.");
+        Status failed = Failed.because(how, "Find out what deletes it, then deploy again.");
         return new Provisional(Pending.because(how), LAST_WORD, "deleted", failed);
     }
 }

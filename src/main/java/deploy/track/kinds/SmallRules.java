@@ -65,6 +65,9 @@ final class SmallRules {
 
     static Status apiService(Snapshot snapshot) {
         Condition available = snapshot.live().condition("Available");
-        return available.isTrue() ? Status.READY : Pending.because(("not available yet " + available.why()).strip());
+        return available.isTrue()
+                ? Status.READY
+                : Pending.because(
+                        available.why().isEmpty() ? "not available yet" : "not available: " + available.why());
     }
 }

@@ -1,9 +1,9 @@
 package deploy.track.kinds;
 
-import deploy.common.Json;
 import deploy.manifest.KubeObject;
 import deploy.policy.Tolerance;
 import java.time.Instant;
+import java.util.stream.Stream;
 
 /**
  * One moment of one object.
@@ -12,6 +12,8 @@ import java.time.Instant;
  * @param gone whether it has since been deleted
  */
 public record Snapshot(Subject subject, KubeObject live, boolean gone, Instant now, Surroundings around) {
+    private static final String KEDA_PAUSE = "autoscaling.keda.sh/paused";
+
     Tolerance tolerance() {
         return subject.policy().tolerance();
     }
@@ -23,13 +25,25 @@ public record Snapshot(Subject subject, KubeObject live, boolean gone, Instant n
     /** Read live, since autoscalers move it; one in the release will soon raise it to its minimum. */
     long desiredReplicas() {
         long replicas = live.number("/spec/replicas", 1);
-        return replicas == 0
-                ? 0
-                : around.declared("HorizontalPodAutoscaler").stream()
-                        .filter(scaler -> scaler.namespace().equals(live.namespace())
-                                && scaler.text("/spec/scaleTargetRef/kind").equals(live.kind())
-                                && scaler.text("/spec/scaleTargetRef/name").equals(live.name()))
-                        .map(scaler -> Json.number(scaler.json(), "/spec/minReplicas", 1))
-                        .reduce(replicas, Math::max);
+        if (replicas == 0) {
+            return 0;
+        }
+        Stream<Long> horizontal =
+                scalers("HorizontalPodAutoscaler").map(scaler -> scaler.number("/spec/minReplicas", 1));
+        Stream<Long> keda = scalers("ScaledObject")
+                .filter(scaler -> scaler.annotations().keySet().stream().noneMatch(key -> key.startsWith(KEDA_PAUSE)))
+                .map(scaler -> scaler.number("/spec/minReplicaCount", 0));
+        return Stream.concat(horizontal, keda).reduce(replicas, Math::max);
+    }
+
+    private Stream<KubeObject> scalers(String kind) {
+        return around.applied(kind).stream().filter(this::isScaledBy);
+    }
+
+    private boolean isScaledBy(KubeObject scaler) {
+        String kind = scaler.text("/spec/scaleTargetRef/kind");
+        return scaler.namespace().equals(live.namespace())
+                && scaler.text("/spec/scaleTargetRef/name").equals(live.name())
+                && live.kind().equals(kind.isEmpty() ? "Deployment" : kind);
     }
 }

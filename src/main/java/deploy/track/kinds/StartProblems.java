@@ -31,19 +31,39 @@ final class StartProblems {
         String image = Json.text(container.spec(), "/image");
         return Optional.ofNullable(
                 switch (reason) {
-                    case "InvalidImageName" -> Problem.fatal(cause, "Correct the image; is a value missing?");
+                    case "InvalidImageName" ->
+                        Problem.fatal(
+                                reason + ": " + image + ": " + gist(container.waitingMessage(), image),
+                                "Correct the image; is a value missing?");
                     case "ErrImageNeverPull" ->
                         Problem.fatal(cause, "Load the image on the node, or allow pulling it.");
-                    case "ErrImagePull", "ImagePullBackOff" -> pull(image, past.pullError());
+                    case "ErrImagePull", "ImagePullBackOff" -> pull(image, pullError(pod, image, past, around));
                     case "CreateContainerConfigError", "CreateContainerError" -> configuration(pod, cause, around);
                     default -> null;
                 });
     }
 
+    /** Older kubelets leave the reason out of a back-off, and try again only minutes later. */
+    private static String pullError(KubeObject pod, String image, Past past, Surroundings around) {
+        if (!past.pullError().equals("Back-off pulling image \"" + image + "\"")) {
+            return past.pullError();
+        }
+        return around.warningsAbout(pod).stream()
+                .map(event -> event.text("/message"))
+                .filter(message -> message.startsWith("Failed to pull image \"" + image + "\""))
+                .reduce((older, newer) -> newer)
+                .orElse("backing off");
+    }
+
+    /** Each layer of the runtime's error names the image again; the reason comes last. */
+    private static String gist(String error, String image) {
+        return error.replaceFirst("(?s)^.*\": ", "").replaceFirst("^\\S*" + Pattern.quote(image) + "\\S*: ", "");
+    }
+
     private static Problem pull(String image, String error) {
-        String cause = "cannot pull the image " + image + ": "
-                + error.substring(error.lastIndexOf("\": ") + 1).replaceFirst("^: ", "");
-        return PULL_REFUSED.matcher(error.replace(image, "")).find()
+        String cause = "cannot pull the image " + image + ": " + gist(error, image);
+        String withoutNames = error.replace(image, "").replaceAll("https?://\\S+", "");
+        return PULL_REFUSED.matcher(withoutNames).find()
                 ? Problem.standing(
                         image, false, cause, "Check the image's name and tag, and the pod's imagePullSecrets.")
                 : Problem.waiting(cause, "Check that the nodes can reach the registry.");

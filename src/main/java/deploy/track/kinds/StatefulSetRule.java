@@ -42,6 +42,11 @@ final class StatefulSetRule implements Rule {
             return is(pod, "updateRevision");
         }
 
+        /** Whether its trouble can fail the set. */
+        boolean isTarget(KubeObject pod) {
+            return wants(pod) && (onDelete() || isUpdated(pod));
+        }
+
         boolean isHeldBack(KubeObject pod) {
             return !isUpdated(pod) && (onDelete() || index(pod) < partition());
         }
@@ -63,26 +68,27 @@ final class StatefulSetRule implements Rule {
             return heldBack.list().isEmpty() ? Status.READY : new Ready(heldBackNote(layout, heldBack));
         }
 
-        List<Pod> blockers =
-                all.list().stream().filter(pod -> isAbandoned(pod, layout)).toList();
-        Pods target = wanted.where(pod -> layout.isUpdated(pod) || layout.onDelete());
-        List<Problem> more = new ArrayList<>(isPodDue(layout, wanted) ? all.refusalInEvents() : List.of());
-        all.list().stream()
-                .filter(pod -> !pod.isReady()
-                        && !(layout.wants(pod.object()) && (layout.onDelete() || layout.isUpdated(pod.object()))))
-                .forEach(pod -> more.add(oldPodInTheWay(pod)));
-        Pending found =
-                target.pending(desired, more, all.list().size() > desired ? "scaling down" : "updating its pods");
-        Pending pending = new Pending(
-                all.areHidden() ? found.ready() : done.proven(),
-                desired,
-                found.problems(),
-                // Between two pods of a rolling update, the next one is as good as starting.
-                found.starting()
-                        || found.problems().stream()
-                                .allMatch(problem -> problem.site().isEmpty() && problem.signal() instanceof Waiting),
-                blockers.stream().map(Pod::object).toList());
+        Pending pending = pending(layout, all, done);
         return layout.onDelete() ? wanted.pendingOrAwaitingAPerson(pending) : pending;
+    }
+
+    private static Pending pending(Layout layout, Pods all, Pods done) {
+        List<Problem> more =
+                new ArrayList<>(isPodDue(layout, all.where(layout::wants)) ? Refusals.inEvents(all) : List.of());
+        all.where(pod -> !layout.isTarget(pod)).list().stream()
+                .filter(pod -> !pod.isReady())
+                .forEach(pod -> more.add(oldPodInTheWay(pod)));
+        String awaited = all.list().size() > layout.desired() ? "scaling down" : "updating its pods";
+        Pending found = all.where(layout::isTarget).pending(layout.desired(), more, awaited);
+        // Between two pods of a rolling update, the next one is as good as starting.
+        boolean betweenPods = found.problems().stream()
+                .allMatch(problem -> problem.site().isEmpty() && problem.signal() instanceof Waiting);
+        List<KubeObject> blockers = all.list().stream()
+                .filter(pod -> isAbandoned(pod, layout))
+                .map(Pod::object)
+                .toList();
+        long ready = all.areHidden() ? found.ready() : done.proven();
+        return new Pending(ready, layout.desired(), found.problems(), found.starting() || betweenPods, blockers);
     }
 
     private static boolean countsAgree(Layout layout, Pods pods) {
@@ -128,6 +134,10 @@ final class StatefulSetRule implements Rule {
     private static boolean isAbandoned(Pod pod, Layout layout) {
         KubeObject object = pod.object();
         if (pod.isReady() || layout.isUpdated(object)) {
+            return false;
+        }
+        if (pod.isNew() && pod.isStarting()) {
+            // The controller has just made it at the old revision, and would only do so again.
             return false;
         }
         if (layout.onDelete()) {

@@ -29,6 +29,8 @@ public interface Surroundings {
     /** False when the account may not list the kind. */
     boolean canSee(Resource kind, String namespace);
 
+    boolean canSeeEvents(String namespace);
+
     List<KubeObject> all(Resource kind, String namespace);
 
     /** By controller UID, never by labels. */
@@ -45,6 +47,6 @@ public interface Surroundings {
 
     Past past(KubeObject pod, String container);
 
-    /** The declared objects of the release of one kind. */
-    List<KubeObject> declared(String kind);
+    /** The release's objects of one kind, leaving out those that are still held back. */
+    List<KubeObject> applied(String kind);
 }

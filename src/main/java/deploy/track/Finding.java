@@ -1,0 +1,41 @@
+package deploy.track;
+
+import deploy.manifest.ObjectId;
+import deploy.report.Event.Result;
+import deploy.track.kinds.Problem;
+import deploy.track.kinds.Status.Ready;
+import deploy.track.kinds.Subject;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * The verdict on one object at one moment.
+ *
+ * @param remarks what there is to say of one that passes
+ * @param problems what stops one that does not, the worst first
+ */
+record Finding(Subject subject, Result result, Ready remarks, String counts, List<Problem> problems, Duration elapsed) {
+    ObjectId id() {
+        return subject.id();
+    }
+
+    boolean passes() {
+        return result == Result.READY || result == Result.UNVERIFIED;
+    }
+
+    String cause() {
+        return problems.isEmpty() ? remarks.note() : problems.get(0).cause();
+    }
+
+    /** The cause in a line that stands alone. */
+    String summary() {
+        String pod = problems.stream()
+                .limit(1)
+                .flatMap(worst -> worst.site().stream())
+                .filter(site -> !id().is("Pod"))
+                .map(site -> "pod " + site.pod().name() + ": ")
+                .findFirst()
+                .orElse("");
+        return id() + ": " + pod + cause();
+    }
+}

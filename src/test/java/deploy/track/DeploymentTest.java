@@ -1,0 +1,188 @@
+package deploy.track;
+
+import static deploy.track.Kubelet.crashed;
+import static deploy.track.Kubelet.evicted;
+import static deploy.track.Kubelet.pod;
+import static deploy.track.Kubelet.ready;
+import static deploy.track.Kubelet.unready;
+import static deploy.track.Thing.template;
+
+import deploy.kube.Resource;
+import deploy.track.kinds.Subject.Origin;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DeploymentTest {
+    private final Timeline t = new Timeline();
+    private final App web = App.named("web");
+
+    @Test
+    void nothingCountsUntilTheControllerHasSeenTheGeneration() {
+        t.apply(Origin.CHANGED, web.available(1).generation(2))
+                .show(web.replicaSet(), ready(web.pod()))
+                .waits("has not seen");
+        t.show(crashed(web.pod(), 9)).waits("has not seen");
+        t.show(web.available(1).generation(2).observed(), ready(web.pod())).passes();
+    }
+
+    @Test
+    void itPassesOnceEveryPodIsNewAndAvailable() {
+        web.in(t).show(web.pod()).waits("creating its containers");
+        t.show(unready(web.pod())).waits("Readiness probe is not passing");
+        t.show(ready(web.pod()), web.available(1).status("replicas: 2")).waits("1 old pod left");
+        t.show(web.available(1)).passes();
+    }
+
+    @Test
+    void aReadyPodIsNotAvailableBeforeMinReadySeconds() {
+        web.in(t)
+                .show(web.replicaSet().spec("minReadySeconds: 20"), ready(web.pod()))
+                .after(19)
+                .waits("minReadySeconds is 20");
+        t.show(web.available(1)).passes();
+    }
+
+    @Test
+    void anOldPodCannotFailIt() {
+        Thing old = pod("old-a").ownedBy(web.oldReplicaSet());
+        web.in(t).show(web.oldReplicaSet(), crashed(old, 9), unready(web.pod())).waits("Readiness probe");
+    }
+
+    @Test
+    void pausedAndScaledToZeroPass() {
+        t.apply(web.deployment().spec("paused: true")).passes("paused");
+        new Timeline().apply(web.available(0).spec("replicas: 0")).passes();
+    }
+
+    @Test
+    void theDesiredCountIsReadLive() {
+        Thing scaled = web.available(1).spec("replicas: 2").generation(2).observed();
+        web.in(t).show(scaled, ready(web.pod())).waits("2 available pods");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "autoscaling/v2, HorizontalPodAutoscaler, minReplicas",
+        "keda.sh/v1alpha1, ScaledObject, minReplicaCount"
+    })
+    void anAutoscalersMinimumIsAwaitedUnlessTheCountIsZero(String apiVersion, String kind, String minimum) {
+        Thing scaler =
+                Thing.of(apiVersion, kind, "s").spec(minimum + ": 2, scaleTargetRef: {kind: Deployment, name: web}");
+        web.in(t).apply(scaler).show(web.available(1), ready(web.pod())).waits("2 available pods");
+        t.show(web.available(2).spec("replicas: 2"), ready(web.pod("web-b"))).passes();
+        t.show(web.available(0).spec("replicas: 0")).passes();
+    }
+
+    @Test
+    void anAutoscalerThatIsPausedOrScalesAnotherSetsNoMinimum() {
+        Thing other = Thing.of("autoscaling/v2", "HorizontalPodAutoscaler", "s")
+                .spec("minReplicas: 2, scaleTargetRef: {kind: StatefulSet, name: web}");
+        Thing paused = Thing.of("keda.sh/v1alpha1", "ScaledObject", "s")
+                .metadata("annotations: {autoscaling.keda.sh/paused-replicas: '1'}")
+                .spec("minReplicaCount: 2, scaleTargetRef: {name: web}");
+        web.in(t).apply(other, paused).show(web.available(1), ready(web.pod())).passes();
+    }
+
+    @Test
+    void theProgressDeadlineFailsItUnlessItPassedBeforeTheApply() {
+        Thing late = web.deployment().condition("Progressing", "False", "ProgressDeadlineExceeded", "");
+        web.in(t).show(unready(web.pod()), late).fails("deadline has passed: Readiness probe");
+        new Timeline()
+                .apply(Origin.UNCHANGED, late)
+                .show(web.replicaSet(), unready(web.pod()))
+                .waits();
+        new Timeline().apply(Origin.FOUND, late).fails("deadline");
+    }
+
+    @Test
+    void refusedPodsFailItAfterTheGrace() {
+        web.in(t)
+                .show(refused("exceeded quota: small"))
+                .after(29)
+                .waits()
+                .after(1)
+                .fails("refused: exceeded quota");
+    }
+
+    @Test
+    void quotaThatATerminatingPodHoldsIsAwaited() {
+        Thing leaving = ready(pod("old-a")).ownedBy(web.oldReplicaSet()).terminating();
+        web.in(t)
+                .show(web.oldReplicaSet(), leaving, refused("exceeded quota: small"))
+                .after(60)
+                .waits("quota");
+    }
+
+    @Test
+    void quotaThatAnotherWorkloadsSurgeHoldsIsAwaited() {
+        App api = App.named("api");
+        api.in(web.in(t))
+                .show(unready(api.pod()), refused("exceeded quota: small"))
+                .after(60)
+                .waits("quota");
+        t.show(ready(api.pod()), api.available(1)).after(30).fails("quota");
+    }
+
+    @Test
+    void aWebhookThatIsDownIsAwaited() {
+        web.in(t).show(refused("failed calling webhook")).after(60).waits("webhook");
+    }
+
+    @Test
+    void aRefusedReplicaSetFailsItAfterTheGrace() {
+        t.apply(web.deployment().condition("Progressing", "False", "ReplicaSetCreateError", "exceeded quota"))
+                .after(30)
+                .fails("exceeded quota");
+    }
+
+    @Test
+    void anEvictedPodExplainsTheWaitAndFailsNothing() {
+        web.in(t).show(evicted(web.pod())).after(60).waits("Evicted: low on disk");
+    }
+
+    @Test
+    void aReplacedTemplateFailsItButAnAdditionDoesNot() {
+        Thing later = web.deployment().generation(2).observed();
+        web.in(t)
+                .show(later.spec("template: {metadata: {annotations: {restartedAt: now}}}"))
+                .waits();
+        t.show(later.spec(template("3"))).fails("replaced by someone else");
+    }
+
+    @Test
+    void itsDeletionFailsIt() {
+        web.in(t).delete(web.deployment()).after(2).fails("was deleted");
+    }
+
+    @Test
+    void withoutTheRightToListPodsTheCountsDecide() {
+        web.in(t.forbid(Resource.PODS, Resource.REPLICA_SETS))
+                .waits()
+                .show(web.available(1))
+                .passes();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"apps/v1, ReplicaSet", "v1, ReplicationController"})
+    void aBareSetNeedsItsCountAndNoSurplus(String apiVersion, String kind) {
+        Thing set = Thing.of(apiVersion, kind, "web")
+                .spec("replicas: 1, " + template("2"))
+                .observed();
+        Thing only = pod("web-a").ownedBy(set);
+        t.apply(set)
+                .waits()
+                .show(ready(only), set.status("replicas: 2, availableReplicas: 2"))
+                .waits();
+        Thing done = set.status("replicas: 1, availableReplicas: 1");
+        t.show(done).passes();
+        t.show(done, ready(only).spec("containers: [{name: main, image: 'app:1', readinessProbe: {}}]"))
+                .passes("old image");
+        t.show(set, crashed(only, 4)).fails("code 3");
+    }
+
+    private Thing refused(String why) {
+        return web.replicaSet()
+                .condition("ReplicaFailure", "True", "FailedCreate", "pods \"web-x\" is forbidden: " + why);
+    }
+}

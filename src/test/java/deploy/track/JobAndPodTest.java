@@ -1,0 +1,123 @@
+package deploy.track;
+
+import static deploy.track.Kubelet.crashed;
+import static deploy.track.Kubelet.ended;
+import static deploy.track.Kubelet.evicted;
+import static deploy.track.Kubelet.imageNotFound;
+import static deploy.track.Kubelet.pod;
+import static deploy.track.Kubelet.ready;
+import static deploy.track.Kubelet.unprobed;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import deploy.track.kinds.Subject.Origin;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class JobAndPodTest {
+    private final Timeline t = new Timeline();
+    private final Thing job = Thing.of("batch/v1", "Job", "task");
+    private final Thing worker = unprobed(pod("task-a")).ownedBy(job).spec("restartPolicy: Never");
+    private final Thing bare = pod("bare");
+
+    @Test
+    void aJobPassesWhenItIsComplete() {
+        t.apply(job).show(ready(worker)).after(60).waits("running");
+        t.show(ended(worker, 0))
+                .waits()
+                .show(job.condition("Complete", "True", "", ""))
+                .passes();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Failed", "FailureTarget"})
+    void aJobFailsWithItsLastExit(String condition) {
+        t.policy("allowedFailures: 0").apply(job).show(ended(worker, 3));
+        assertThat(t.waits().finding().cause()).isEqualTo("exited with code 3");
+        t.show(job.condition(condition, "True", "BackoffLimitExceeded", ""))
+                .fails("exited with code 3 (BackoffLimitExceeded)");
+    }
+
+    @Test
+    void restartsBelongToTheBackoffLimit() {
+        t.apply(job).show(crashed(worker.spec("restartPolicy: OnFailure"), 9)).waits("code 3");
+    }
+
+    @Test
+    void aJobWhosePodCannotStartFailsEarly() {
+        t.apply(job).show(imageNotFound(worker)).after(30).fails("not found");
+    }
+
+    @Test
+    void aRefusalThatAPodHasRefutedDoesNotFailAJobInItsBackOff() {
+        t.apply(job)
+                .show(job.warning("e", "FailedCreate", "serviceaccount not found"))
+                .after(29)
+                .waits("refused");
+        t.show(ended(worker, 3)).after(60).waits("code 3");
+    }
+
+    @Test
+    void aSuspendedJobPassesUnlessItIsAHook() {
+        t.apply(job.spec("suspend: true")).passes("suspended");
+        new Timeline().apply(Origin.HOOK, job.spec("suspend: true")).waits("suspended");
+        new Timeline()
+                .apply(job.condition("Suspended", "False", "JobResumed", ""))
+                .waits();
+    }
+
+    @Test
+    void aJobThatItsTtlRemovesPassesByItsLastStateOrItsEvent() {
+        t.apply(job)
+                .show(job.condition("Complete", "True", "", ""))
+                .delete(job)
+                .after(5)
+                .passes();
+        new Timeline()
+                .apply(job)
+                .delete(job)
+                .after(1)
+                .show(job.warning("e", "Completed", "").with("type: Normal"))
+                .passes();
+    }
+
+    @Test
+    void aJobDeletedUnfinishedFails() {
+        t.apply(Origin.HOOK, job).show(ready(worker)).delete(job).after(2).fails("deleted unfinished");
+    }
+
+    @Test
+    void aBarePodPassesWhenReadyOrSucceeded() {
+        t.apply(bare).waits().show(ready(bare)).passes().show(ended(bare, 0)).passes();
+    }
+
+    @Test
+    void aBarePodFailsWhenItEndsBadlyOrKeepsCrashing() {
+        t.apply(bare).show(ended(bare, 3)).fails("code 3").show(evicted(bare)).fails("Evicted");
+        t.show(crashed(bare, 4)).fails("more than the 3 exits");
+    }
+
+    @Test
+    void aHookPodMustFinish() {
+        t.apply(Origin.HOOK, bare)
+                .show(ready(bare))
+                .after(60)
+                .waits("running")
+                .show(ended(bare, 0))
+                .passes();
+    }
+
+    @Test
+    void aHookPodDeletedWhileRunningFailsEvenIfItExitsCleanly() {
+        t.apply(Origin.HOOK, bare)
+                .show(ready(bare).terminating())
+                .show(ended(bare, 0).terminating());
+        t.delete(bare).after(2).fails("deleted unfinished");
+    }
+
+    @Test
+    void aPodWhoseImageChangesInPlaceIsNotReadyWithTheOldOne() {
+        Thing changed = ready(bare).spec("containers: [{name: main, image: 'app:3', readinessProbe: {}}]");
+        t.apply(Origin.CHANGED, changed).after(5).waits("new image");
+    }
+}

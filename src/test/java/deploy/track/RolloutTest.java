@@ -1,0 +1,202 @@
+package deploy.track;
+
+import static deploy.track.Kubelet.crashed;
+import static deploy.track.Kubelet.pod;
+import static deploy.track.Kubelet.ready;
+import static deploy.track.Kubelet.unready;
+import static deploy.track.Thing.template;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import deploy.kube.Resource;
+import deploy.report.Event.Result;
+import deploy.track.kinds.Subject.Origin;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RolloutTest {
+    private static final String BLUE_GREEN = "strategy: {canary: null, blueGreen: {autoPromotionEnabled: false}}";
+
+    private final Timeline t = new Timeline();
+    private final Thing rollout = Thing.of("argoproj.io/v1alpha1", "Rollout", "web")
+            .spec("replicas: 1, strategy: {canary: {steps: [{pause: {duration: 1m}}, {pause: {}}]}}, " + template("2"))
+            .status(
+                    "observedGeneration: '1', currentPodHash: new, stableRS: old, currentStepIndex: 0, phase: Progressing");
+    private final Thing promoted = rollout.status("stableRS: new, currentStepIndex: 2");
+    private final Thing healthy = promoted.status("phase: Healthy");
+    private final Thing stalled = promoted.status("message: old replicas are pending termination");
+    private final Thing newSet = replicaSet("new", "2");
+    private final Thing oldSet = replicaSet("old", "1");
+    private final Thing newPod = pod("web-new-a").ownedBy(newSet);
+    private final Thing oldPod = ready(pod("web-old-a").ownedBy(oldSet));
+
+    @ParameterizedTest
+    @ValueSource(strings = {"'2'", "2", "6c8f9d7b4"})
+    void theGenerationMayBeAStringANumberOrAnOldHash(String observed) {
+        t.given(newSet, ready(newPod)).apply(healthy.generation(2)).waits("has not seen");
+        t.show(healthy.generation(2).status("observedGeneration: " + observed)).passes();
+    }
+
+    @Test
+    void noStatusMeansWait() {
+        t.apply(rollout.with("status: null")).after(60).waits("has not seen");
+    }
+
+    @Test
+    void healthyPassesOnceThePodsAgree() {
+        t.apply(rollout).show(newSet, ready(newPod)).waits("Progressing");
+        t.show(healthy, unready(newPod)).waits().show(ready(newPod)).passes();
+    }
+
+    @Test
+    void theCanarysCrashesFailItAndTheStablePodsDoNot() {
+        t.apply(rollout)
+                .show(newSet, oldSet, crashed(oldPod, 9))
+                .waits()
+                .show(crashed(newPod, 4))
+                .fails("code 3");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"phase: Degraded", "abort: true"})
+    void anAbortFailsItWithItsMessage(String status) {
+        t.apply(rollout)
+                .show(newSet, rollout.status(status + ", message: error-rate is high"))
+                .fails("error-rate is high");
+    }
+
+    @Test
+    void anInvalidSpecFailsAtOnceButAMissingReferenceMayArrive() {
+        Thing degraded = rollout.status("phase: Degraded, currentPodHash: old");
+        t.given(oldSet).apply(Origin.CHANGED, degraded.status("message: 'InvalidSpec: service \"preview\" not found'"));
+        t.after(29).waits().after(1).fails("preview");
+        t.show(degraded.status("message: 'InvalidSpec: weight over 100'")).fails("weight over 100");
+    }
+
+    @Test
+    void aTimedPauseWaitsAndAManualOnePassesWithItsCanaryReady() {
+        Thing paused = rollout.status("phase: Paused, pauseConditions: [{reason: CanaryPauseStep}]");
+        t.apply(paused).show(newSet, ready(newPod)).after(60).waits("Paused");
+        t.show(paused.status("currentStepIndex: 1"), unready(newPod)).waits();
+        t.show(ready(newPod)).passes("awaiting promotion");
+        t.show(paused.status("currentStepIndex: 1, controllerPause: true, pauseConditions: []"))
+                .waits();
+    }
+
+    @Test
+    void aPausedSpecPassesUnlessTheAnalysisIsInconclusive() {
+        Thing paused = rollout.spec("paused: true");
+        t.apply(paused).show(newSet, ready(newPod)).passes("awaiting promotion");
+        t.show(paused.status("pauseConditions: [{reason: InconclusiveAnalysisRun}]"))
+                .after(60)
+                .waits();
+    }
+
+    @Test
+    void aBlueGreenPreviewPassesOnlyIfPromotionIsManualAndItsAnalysisDone() {
+        Thing preview = rollout.spec(BLUE_GREEN).status("phase: Paused, pauseConditions: [{reason: BlueGreenPause}]");
+        t.apply(preview).show(newSet, ready(newPod)).passes("awaiting promotion");
+        t.show(preview.status("blueGreen: {prePromotionAnalysisRunStatus: {status: Running}}"))
+                .waits();
+        t.show(preview.spec("strategy: {blueGreen: {autoPromotionEnabled: true}}"))
+                .waits();
+    }
+
+    @Test
+    void aWedgedControllerPassesWithAWarningAfterTheGrace() {
+        t.apply(stalled)
+                .show(newSet, oldSet, ready(newPod), oldPod)
+                .after(29)
+                .waits()
+                .after(1)
+                .passes("wedged");
+        assertThat(t.finding().remarks().warning()).contains("pending termination", "web-old-a", "restart");
+    }
+
+    @Test
+    void aStatusThatStillMovesIsNotWedged() {
+        t.apply(stalled)
+                .show(newSet, oldSet, ready(newPod), oldPod)
+                .after(20)
+                .delete(oldPod)
+                .after(29)
+                .waits();
+    }
+
+    @Test
+    void minReadySecondsARestartAndAPendingCutoverAreNotWedges() {
+        t.apply(promoted)
+                .show(newSet.status("availableReplicas: 0"), ready(newPod))
+                .after(60)
+                .waits();
+        t.show(newSet, promoted.spec("restartAt: '2030-01-01T00:00:00Z'"))
+                .after(60)
+                .waits();
+        t.show(promoted.spec(BLUE_GREEN).status("blueGreen: {activeSelector: old}"))
+                .after(60)
+                .waits();
+    }
+
+    @Test
+    void aStallWithNewPodsMissingTimesOutWithEachSetsCounts() {
+        t.apply(stalled)
+                .show(newSet.status("readyReplicas: 0"), oldSet, oldPod)
+                .after(300)
+                .is(Result.TIMED_OUT, "web-new 0/1, web-old 1/1");
+        assertThat(t.show(unready(newPod)).finding().problems())
+                .anyMatch(problem -> problem.cause().contains("web-old 1/1"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Healthy", "Degraded"})
+    void theOldStatusUnderANewGenerationDecidesNothing(String phase) {
+        Thing stale = rollout.status("currentPodHash: old, phase: " + phase);
+        t.given(oldSet, oldPod).apply(Origin.CHANGED, stale).after(120).waits("another template");
+        t.show(healthy, newSet, ready(newPod)).passes();
+    }
+
+    @Test
+    void aNewReplicaSetThatAWebhookChangedIsAcceptedAfterTheGrace() {
+        t.apply(Origin.CHANGED, rollout.status("currentPodHash: old"));
+        t.show(healthy, newSet.spec(template("mirrored")), ready(newPod))
+                .after(30)
+                .passes();
+    }
+
+    @Test
+    void whatTheControllerRewritesIsNoChangeOfTemplate() {
+        String cpu = "template: {spec: {containers: [{name: main, image: 'app:2', resources: {limits: {cpu: %s}}}]}}";
+        Thing labelled = healthy.spec(
+                "template: {metadata: {labels: {role: any}}}, strategy: {canary: {stableMetadata: {labels: {role: stable}}}}");
+        t.apply(Origin.CHANGED, labelled.spec(cpu.formatted("0.5")));
+        t.show(labelled.spec(cpu.formatted("500m")).generation(2).status("observedGeneration: '2'"));
+        t.show(newSet.spec("template: {metadata: {labels: {role: stable}}}"), ready(newPod))
+                .passes();
+    }
+
+    @Test
+    void aReferencedDeploymentsGenerationAndTemplateMustBeSeen() {
+        Thing workload =
+                Thing.of("apps/v1", "Deployment", "source").generation(2).spec(template("2"));
+        Thing referring = healthy.spec("template: null, workloadRef: {kind: Deployment, name: source}");
+        t.given(workload, oldSet, oldPod).apply(Origin.UNCHANGED, referring.status("workloadObservedGeneration: '1'"));
+        t.after(60).waits("Deployment/source");
+        Thing seen = referring.status("workloadObservedGeneration: '2'");
+        t.show(seen.status("currentPodHash: old, stableRS: old")).waits("another template");
+        t.show(seen, newSet, ready(newPod)).passes();
+    }
+
+    @Test
+    void aWedgeIsFoundEvenIfTheReferencedDeploymentMayNotBeRead() {
+        t.forbid(Resource.DEPLOYMENTS).apply(stalled.spec("workloadRef: {kind: Deployment, name: source}"));
+        t.show(newSet, ready(newPod)).after(35).passes("wedged");
+    }
+
+    private Thing replicaSet(String hash, String tag) {
+        return Thing.of("apps/v1", "ReplicaSet", "web-" + hash)
+                .ownedBy(rollout)
+                .metadata("labels: {rollouts-pod-template-hash: " + hash + "}")
+                .spec("replicas: 1, " + template(tag))
+                .status("replicas: 1, readyReplicas: 1, availableReplicas: 1");
+    }
+}

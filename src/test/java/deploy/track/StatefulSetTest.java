@@ -1,0 +1,175 @@
+package deploy.track;
+
+import static deploy.track.Kubelet.crashed;
+import static deploy.track.Kubelet.imageNotFound;
+import static deploy.track.Kubelet.pod;
+import static deploy.track.Kubelet.ready;
+import static deploy.track.Kubelet.restarted;
+import static deploy.track.Kubelet.unready;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import deploy.kube.Resource;
+import org.junit.jupiter.api.Test;
+
+class StatefulSetTest {
+    private static final String CANARY = "updateStrategy: {rollingUpdate: {partition: 1}}";
+    private static final String ON_DELETE = "updateStrategy: {type: OnDelete}";
+    private static final String REFUSAL =
+            "create Pod db-0 in StatefulSet db failed error: pods \"db-0\" is forbidden: no root";
+
+    private final Timeline t = new Timeline();
+    private final Thing set = Thing.of("apps/v1", "StatefulSet", "db")
+            .spec("replicas: 2")
+            .observed()
+            .status("currentRevision: old, updateRevision: new, readyReplicas: 2, updatedReplicas: 2");
+
+    @Test
+    void podsDecideWhateverTheCountersSay() {
+        t.apply(set).show(ready(member(0, "old")), ready(member(1, "new"))).waits();
+        t.show(ready(member(0, "new")).terminating()).waits();
+        t.show(ready(member(0, "new"))).passes();
+    }
+
+    @Test
+    void anOldPodThatDiesBadlyFailsNothing() {
+        t.policy("allowedFailures: 0")
+                .apply(set)
+                .show(crashed(member(1, "old"), 5).terminating());
+        t.show(set.warning("e", "RecreatingFailedPod", ""), set.warning("f", "FailedDelete", ""))
+                .after(60)
+                .waits();
+    }
+
+    @Test
+    void thePartitionCountsFromTheFirstOrdinal() {
+        t.apply(set.spec(CANARY + ", ordinals: {start: 5}"))
+                .show(ready(member(5, "old")), ready(member(6, "old")))
+                .waits();
+        t.show(ready(member(6, "new"))).passes("partition 1 holds back db-5");
+    }
+
+    @Test
+    void aPartitionAboveTheCountUpdatesNothing() {
+        t.apply(set.spec("updateStrategy: {rollingUpdate: {partition: 9}}"))
+                .show(ready(member(0, "old")), ready(member(1, "old")))
+                .passes("db-0, db-1");
+    }
+
+    @Test
+    void aRevertedCanaryWaitsForTheCanaryToGo() {
+        t.apply(set.spec(CANARY).status("updateRevision: old"))
+                .show(ready(member(0, "old")), ready(member(1, "new")))
+                .waits();
+        t.show(ready(member(1, "old"))).passes();
+    }
+
+    @Test
+    void aHeldBackPodMustBeReadyButSpendsNoAllowance() {
+        t.apply(set.spec(CANARY))
+                .show(crashed(member(0, "old"), 9), ready(member(1, "new")))
+                .waits("earlier revision");
+        assertThat(t.blockers()).isEmpty();
+    }
+
+    @Test
+    void noPodMayLieOutsideTheRange() {
+        t.apply(set)
+                .show(ready(member(0, "new")), ready(member(1, "new")), ready(member(2, "new")))
+                .waits("scaling down");
+        t.show(ready(member(2, "new")).terminating()).passes();
+    }
+
+    @Test
+    void minReadySecondsIsAwaited() {
+        Thing slow = set.spec("minReadySeconds: 10");
+        t.apply(slow).show(ready(member(0, "new")), ready(member(1, "new"))).waits("minReadySeconds is 10");
+        t.show(slow.status("availableReplicas: 2")).passes();
+    }
+
+    @Test
+    void onDeleteHoldsBackItsOldPods() {
+        t.apply(set.spec(ON_DELETE))
+                .show(ready(member(0, "old")), ready(member(1, "new")))
+                .passes("OnDelete holds back db-0");
+    }
+
+    @Test
+    void anOnDeletePodThatRunsUnreadyThroughTheGracePasses() {
+        t.apply(set.spec(ON_DELETE)).show(unready(member(0, "new"))).after(20);
+        t.show(restarted(member(0, "new"), 1, 20, false))
+                .after(29)
+                .waits()
+                .after(1)
+                .passes("not ready");
+    }
+
+    @Test
+    void theGraceShrinksToFitAShortTimeout() {
+        t.policy("timeout: 20s")
+                .apply(set.spec(ON_DELETE))
+                .show(unready(member(0, "new")))
+                .after(15)
+                .passes();
+    }
+
+    @Test
+    void anOnDeletePodThatCrashesOrCannotStartFails() {
+        t.apply(set.spec(ON_DELETE))
+                .show(imageNotFound(member(0, "new")))
+                .after(30)
+                .fails("not found");
+        t.show(crashed(member(0, "new"), 4)).fails("code 3");
+    }
+
+    @Test
+    void aNeverReadyPodOfAnAbandonedRevisionIsABlocker() {
+        assertThat(t.given(imageNotFound(member(0, "old"))).apply(set).blockers())
+                .containsExactly("db-0");
+        assertThat(t.given(unready(member(0, "old"))).blockers()).containsExactly("db-0");
+    }
+
+    @Test
+    void aPodThatHasServedIsNamedAndKept() {
+        Thing served = crashed(member(0, "old"), 9)
+                .status(
+                        "startTime: '2029-01-01T00:00:00Z', conditions: [{type: Ready, status: 'False', lastTransitionTime: '2029-06-01T00:00:00Z'}]");
+        assertThat(t.given(served).apply(set).waits("earlier revision").blockers())
+                .isEmpty();
+    }
+
+    @Test
+    void aSealedOnDeletePodIsKept() {
+        assertThat(t.given(unready(member(0, "old"))).apply(set.spec(ON_DELETE)).blockers())
+                .isEmpty();
+    }
+
+    @Test
+    void aPodThatComesBackAtTheOldRevisionDuringTheUpdateIsLeftToStart() {
+        t.apply(set).show(unready(member(1, "new")), member(0, "old"));
+        assertThat(t.blockers()).isEmpty();
+    }
+
+    @Test
+    void aRefusalFailsItOnlyWhileThePodIsMissing() {
+        t.apply(set).show(set.warning("e", "FailedCreate", REFUSAL)).after(30).fails("its pods are refused: no root");
+        t.show(unready(member(0, "new"))).after(60).waits("Readiness probe");
+    }
+
+    @Test
+    void withoutTheRightToEventsNoPodAtAllFailsItAsSoon() {
+        t.forbid(Resource.EVENTS).apply(set).after(29).waits().after(1).fails("no pod has been created");
+    }
+
+    @Test
+    void withoutTheRightToListPodsTheCountsDecide() {
+        t.forbid(Resource.PODS)
+                .apply(set.status("updatedReplicas: 1"))
+                .waits()
+                .show(set)
+                .passes();
+    }
+
+    private Thing member(int ordinal, String revision) {
+        return pod("db-" + ordinal).ownedBy(set).metadata("labels: {controller-revision-hash: " + revision + "}");
+    }
+}

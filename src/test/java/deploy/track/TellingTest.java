@@ -1,0 +1,61 @@
+package deploy.track;
+
+import static deploy.track.Kubelet.ready;
+import static deploy.track.Kubelet.unready;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import deploy.manifest.KubeObject;
+import deploy.report.Event;
+import deploy.report.Event.Result;
+import deploy.report.Events;
+import deploy.track.kinds.Rules;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class TellingTest {
+    private final App web = App.named("web");
+    private final List<Event> told = new ArrayList<>();
+    private final Narrator narrator = new Narrator(new Events(List.of(told::add)), new Rules(() -> true));
+
+    @Test
+    void aVerdictIsToldOnlyWhenItChanges() {
+        Timeline t = web.in(new Timeline()).show(web.pod());
+        narrator.verdicts(List.of(t.finding()));
+        narrator.verdicts(List.of(t.show(unready(web.pod())).finding()));
+        narrator.verdicts(
+                List.of(t.after(3).show(ready(web.pod()), web.available(1)).finding()));
+        assertThat(told)
+                .hasSize(2)
+                .last()
+                .isEqualTo(new Event.Verdict(t.finding().id(), Result.READY, "", Duration.ofSeconds(3)));
+    }
+
+    @Test
+    void theFirstMomentOfAWaitIsNotWorthARow() {
+        Timeline t = web.in(new Timeline());
+        narrator.progress(List.of(t.finding()));
+        narrator.progress(List.of(t.after(1).finding()));
+        assertThat(told)
+                .extracting(event -> ((Event.Progress) event).rows().size())
+                .containsExactly(0, 1);
+    }
+
+    @Test
+    void eventsThatRepeatTheCauseOrEachOtherAreLeftOut() {
+        List<KubeObject> events = Stream.of(
+                        web.pod().warning("a", "Failed", "Failed to pull image \"app:2\": app:2: not found"),
+                        web.pod().warning("b", "BackOff", "Back-off pulling image"),
+                        web.pod().warning("c", "Unhealthy", "Readiness probe failed: 500"),
+                        web.pod()
+                                .warning("d", "Unhealthy", "Readiness probe failed: 503")
+                                .with("lastTimestamp: '2030-01-01T00:00:09Z'"),
+                        web.pod().warning("e", "Unhealthy", "Liveness probe failed: 500"))
+                .map(Thing::object)
+                .toList();
+        assertThat(Warnings.besides("cannot pull the image app:2: not found", events))
+                .containsExactly("Unhealthy: Readiness probe failed: 503", "Unhealthy: Liveness probe failed: 500");
+    }
+}

@@ -1,0 +1,46 @@
+package deploy.track;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import deploy.kube.Resource;
+import deploy.kube.Selector;
+import deploy.track.kinds.Rules;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class WatchScopeTest {
+    @Test
+    void podsAreNarrowedByTheKeysThatAllSelectorsShare() {
+        assertThat(scope(
+                        Resource.PODS,
+                        workload("a", "release: r, app: a"),
+                        workload("b", "release: r, app: b, tier: x")))
+                .isEqualTo(Selector.byLabels("app in (a,b),release in (r)"));
+    }
+
+    @Test
+    void selectorsWithNothingInCommonWatchEveryPod() {
+        assertThat(scope(Resource.PODS, workload("a", "app: a"), workload("b", "name: b")))
+                .isEqualTo(Selector.ALL);
+    }
+
+    @Test
+    void aJobsPodsAreFoundByItsName() {
+        assertThat(scope(Resource.PODS, Thing.of("batch/v1", "Job", "task")))
+                .isEqualTo(Selector.byLabels("job-name in (task)"));
+    }
+
+    @Test
+    void theOnlyObjectOfAKindIsWatchedByName() {
+        assertThat(scope(Resource.DEPLOYMENTS, workload("a", "app: a")))
+                .isEqualTo(Selector.byFields("metadata.name=a"));
+    }
+
+    private static Thing workload(String name, String labels) {
+        return Thing.of("apps/v1", "Deployment", name).spec("selector: {matchLabels: {" + labels + "}}");
+    }
+
+    private static Selector scope(Resource kind, Thing... declared) {
+        return new WatchScope(Stream.of(declared).map(Thing::object).toList(), new Rules(() -> true)).of(kind, "ns");
+    }
+}
