@@ -19,6 +19,7 @@ import deploy.track.kinds.Subject;
 import deploy.track.kinds.Subject.Origin;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The verdict on a release that is already applied. It changes nothing. */
 public final class Wait {
@@ -44,12 +45,22 @@ public final class Wait {
                             + latest.status().word() + "; judging its objects as they are now");
         }
         List<KubeObject> objects = Manifest.objects(latest.release().manifest());
+        List<KubeObject> hooks = latest.release().hooks().stream()
+                .flatMap(hook -> hook.objects().stream())
+                .toList();
+        workspace.events().conceal(hooks);
         Plan plan = workspace
                 .planner()
                 .plan(new Target(objects, List.of(), Mode.STORED, settings.policy()), new History(List.of(latest)));
-        settings.policy().check(plan.desired(), workspace.events()::warn);
+        settings.policy()
+                .check(Stream.concat(plan.desired().stream(), hooks.stream()).toList(), workspace.events()::warn);
         plan.requireSound(workspace.events());
         requirePresent(plan);
+        track(plan);
+        return latest.number();
+    }
+
+    private void track(Plan plan) {
         try (Tracker tracker = new Tracker(workspace.context(), settings.tracking(), plan.desired())) {
             plan.changes().forEach(change -> tracker.expect(change.resource(), change.id()));
             tracker.awaitFirstLook();
@@ -59,16 +70,11 @@ public final class Wait {
                                     tracker.add(new Subject(change.resource(), live, Origin.FOUND, change.policy()))));
             tracker.awaitAll(settings::awaits);
         }
-        return latest.number();
     }
 
-    /** A Job with a TTL is meant to go. */
     private void requirePresent(Plan plan) {
         List<ObjectId> missing = plan.changes().stream()
-                .filter(change -> change.live().isEmpty() && !change.policy().skip())
-                .filter(change -> !(change.id().is("Job")
-                        && (!settings.waitForJobs()
-                                || change.desired().at("/spec").has("ttlSecondsAfterFinished"))))
+                .filter(change -> change.live().isEmpty() && !mayBeGone(change))
                 .map(Change::id)
                 .toList();
         missing.forEach(
@@ -76,5 +82,11 @@ public final class Wait {
         if (!missing.isEmpty()) {
             throw new DeployException("not in the cluster: " + Words.some(missing));
         }
+    }
+
+    /** A Job with a TTL is meant to go. */
+    private boolean mayBeGone(Change change) {
+        boolean expires = change.desired().at("/spec").has("ttlSecondsAfterFinished");
+        return change.policy().skip() || (change.id().is("Job") && (expires || !settings.waitForJobs()));
     }
 }

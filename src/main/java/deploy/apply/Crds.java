@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A chart's crds/ folder. What is in it belongs to no release, and is never deleted. */
@@ -39,21 +40,18 @@ public final class Crds {
     public List<Step> plan(List<KubeObject> declared, boolean create, boolean update) {
         Map<ObjectId, KubeObject> unique = new LinkedHashMap<>();
         declared.forEach(object -> unique.putIfAbsent(object.id(), object));
-        List<Step> steps = Parallel.map(unique.values(), object -> check(object, create, update)).stream()
+        Map<Boolean, List<Step>> byDue = Parallel.map(unique.values(), object -> check(object, create, update)).stream()
                 .flatMap(Optional::stream)
-                .toList();
-        List<Step> due = steps.stream()
-                .filter(step -> step.change().live().isEmpty() ? create || update : update)
-                .toList();
-        List<ObjectId> left = steps.stream()
-                .filter(step -> !due.contains(step))
+                .collect(Collectors.partitioningBy(
+                        step -> update || (create && step.change().live().isEmpty())));
+        List<ObjectId> left = byDue.getOrDefault(false, List.of()).stream()
                 .map(step -> step.change().id())
                 .toList();
         if (!left.isEmpty()) {
             context.events()
                     .warn("crds/ differs from the cluster in " + Words.some(left) + "; --upgrade-crds applies it");
         }
-        return due;
+        return byDue.getOrDefault(true, List.of());
     }
 
     /** Applies all or, if one is refused, none; then waits until the cluster serves them. */
@@ -86,30 +84,39 @@ public final class Crds {
         Change change = new Change(resource, desired, Optional.empty(), policy.of(desired));
         try {
             change = change.withLive(context.cluster().get(resource, desired.namespace(), desired.name()));
-            Optional<String> dropped = change.live().flatMap(live -> droppedVersion(live, desired));
-            if (dropped.isPresent()) {
-                return Optional.of(new Step.Refused(
-                        change, "it drops the version " + dropped.get() + ", in which objects are stored"));
-            }
-            Writer.Result result = writer.preview(change, true);
-            boolean same = change.live()
-                    .filter(live -> Diff.content(live).equals(Diff.content(result.object())))
-                    .isPresent();
-            return same ? Optional.empty() : Optional.of(new Step.Write(result.change(), result.object()));
+            return compare(change);
         } catch (ApiException e) {
             if (e.isTransient()) {
                 throw e;
             }
-            if (e.isForbidden() && !update && (!create || change.live().isPresent())) {
-                // An account may be able to deploy the chart and not to write, or even read, its CRDs.
-                return change.live()
-                                .filter(live -> !Json.contains(live.at("/spec"), desired.at("/spec")))
-                                .isPresent()
-                        ? Optional.of(new Step.Refused(change, e.getMessage()))
-                        : Optional.empty();
+            boolean onlyLooking = !update && (!create || change.live().isPresent());
+            // An account may be able to deploy the chart and not to write, or even read, its CRDs.
+            if (e.isForbidden() && onlyLooking && !visiblyDiffers(change)) {
+                return Optional.empty();
             }
             return Optional.of(new Step.Refused(change, new Refusal(change, e).describe()));
         }
+    }
+
+    private Optional<Step> compare(Change change) {
+        Optional<String> dropped = change.live().flatMap(live -> droppedVersion(live, change.desired()));
+        if (dropped.isPresent()) {
+            return Optional.of(new Step.Refused(
+                    change,
+                    "it drops the version " + dropped.get()
+                            + ", in which objects are stored; keep it with served: false,"
+                            + " or migrate the objects and take it out of status.storedVersions"));
+        }
+        Writer.Result result = writer.preview(change, true);
+        boolean same = change.live().map(Diff::content).equals(Optional.of(Diff.content(result.object())));
+        return same ? Optional.empty() : Optional.of(new Step.Write(result.change(), result.object()));
+    }
+
+    private static boolean visiblyDiffers(Change change) {
+        return change.live()
+                .filter(live ->
+                        !Json.contains(live.at("/spec"), change.desired().at("/spec")))
+                .isPresent();
     }
 
     private static Optional<String> droppedVersion(KubeObject live, KubeObject desired) {

@@ -7,6 +7,7 @@ import deploy.manifest.KubeObject;
 import deploy.manifest.Yaml;
 import deploy.report.PlanReport.Field;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -18,22 +19,34 @@ import tools.jackson.databind.node.ObjectNode;
 final class Diff {
     private static final List<String> BOOKKEEPING =
             List.of("managedFields", "resourceVersion", "generation", "uid", "creationTimestamp");
-    private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+
+    /** Tools copy a whole Secret into an annotation, with values that may be older than any we know. */
+    private static final List<String> HIDDEN_IN_SECRETS = List.of("data.", "stringData.", "metadata.annotations.");
 
     private final boolean secret;
-    private final UnaryOperator<String> clean;
+    private final boolean onlyDeclared;
+    private final UnaryOperator<String> mask;
     private final List<Field> fields = new ArrayList<>();
 
-    private Diff(boolean secret, UnaryOperator<String> clean) {
-        this.secret = secret;
-        this.clean = clean;
+    private Diff(KubeObject after, boolean onlyDeclared, UnaryOperator<String> mask) {
+        this.secret = after.is("Secret");
+        this.onlyDeclared = onlyDeclared;
+        this.mask = mask;
     }
 
-    /** @param clean masks the Secrets' values where they turn up in other objects */
-    static List<Field> between(KubeObject before, KubeObject after, UnaryOperator<String> clean) {
-        Diff diff = new Diff(after.is("Secret"), clean);
-        diff.compare("", content(before), content(after));
-        return diff.fields;
+    /** @param mask hides the Secrets' values where they turn up in other objects; paths are left to the caller */
+    static List<Field> between(KubeObject live, KubeObject result, UnaryOperator<String> mask) {
+        return new Diff(result, false, mask).of(live, result);
+    }
+
+    /** For when the server gives no result. A key that the chart leaves out may be a default, so it is not compared. */
+    static List<Field> declared(KubeObject live, KubeObject desired, UnaryOperator<String> mask) {
+        return new Diff(desired, true, mask).of(live, desired);
+    }
+
+    private List<Field> of(KubeObject before, KubeObject after) {
+        compare("", content(before), content(after));
+        return fields;
     }
 
     /** Without what the server keeps up by itself. */
@@ -62,42 +75,49 @@ final class Diff {
         if (before.equals(after)) {
             return;
         }
-        boolean hidden = secret && (path.matches("(data|stringData)\\..*") || path.endsWith(LAST_APPLIED));
-        if (hidden) {
-            fields.add(new Field(
-                    clean.apply(path),
-                    before.isMissingNode() ? List.of() : List.of("(old value)"),
-                    after.isMissingNode() ? List.of() : List.of("(new value)")));
-        } else if ((before.isObject() && after.isObject()) || (secret && (before.isObject() || after.isObject()))) {
-            Stream.concat(after.propertyNames().stream(), before.propertyNames().stream())
-                    .distinct()
+        if (secret && HIDDEN_IN_SECRETS.stream().anyMatch(path::startsWith)) {
+            fields.add(new Field(path, placeholder(before, "(old value)"), placeholder(after, "(new value)")));
+        } else if (secret ? before.isObject() || after.isObject() : before.isObject() && after.isObject()) {
+            Collection<String> dropped = onlyDeclared ? List.of() : before.propertyNames();
+            union(after.propertyNames(), dropped)
                     .forEach(
                             key -> compare(path.isEmpty() ? key : path + "." + key, before.path(key), after.path(key)));
         } else if (hasNamedItems(before) && hasNamedItems(after) && sameOrder(names(before), names(after))) {
-            Stream.concat(names(after).stream(), names(before).stream())
-                    .distinct()
+            union(names(after), names(before))
                     .forEach(name -> compare(path + "[" + name + "]", named(before, name), named(after, name)));
+        } else if (holdsMaps(before) && holdsMaps(after) && before.size() == after.size() && !hasNamedItems(after)) {
+            for (int i = 0; i < after.size(); i++) {
+                compare(path + "[" + i + "]", before.path(i), after.path(i));
+            }
         } else {
-            compareLines(path, lines(before), lines(after), before, after);
+            compareLines(path, before, after);
         }
     }
 
-    private void compareLines(String path, List<String> before, List<String> after, JsonNode old, JsonNode current) {
-        List<String> removed = new ArrayList<>();
-        List<String> added = new ArrayList<>();
-        for (AbstractDelta<String> delta : DiffUtils.diff(before, after).getDeltas()) {
-            removed.addAll(delta.getSource().getLines());
-            added.addAll(delta.getTarget().getLines());
+    private static List<String> placeholder(JsonNode value, String text) {
+        return value.isMissingNode() ? List.of() : List.of(text);
+    }
+
+    private static Stream<String> union(Collection<String> first, Collection<String> second) {
+        return Stream.concat(first.stream(), second.stream()).distinct();
+    }
+
+    private void compareLines(String path, JsonNode before, JsonNode after) {
+        List<AbstractDelta<String>> deltas =
+                DiffUtils.diff(lines(before), lines(after)).getDeltas();
+        deltas.forEach(delta ->
+                add(path, delta.getSource().getLines(), delta.getTarget().getLines()));
+        if (deltas.isEmpty()) {
+            // Only a type, a line end or a masked value differs.
+            add(path, List.of(masked(before).toString()), List.of(masked(after).toString()));
         }
-        if (removed.isEmpty() && added.isEmpty()) {
-            // Only a type or a line end differs.
-            removed.add(old.toString());
-            added.add(current.toString());
-        }
+    }
+
+    private void add(String path, List<String> removed, List<String> added) {
         fields.add(new Field(
-                clean.apply(path),
-                removed.stream().map(clean).toList(),
-                added.stream().map(clean).toList()));
+                path,
+                removed.stream().map(mask).toList(),
+                added.stream().map(mask).toList()));
     }
 
     private List<String> lines(JsonNode value) {
@@ -108,7 +128,7 @@ final class Diff {
         return (bare ? value.asString() : Yaml.write(masked(value))).lines().toList();
     }
 
-    /** Before it is written as YAML, which may fold or escape a value past recognition. */
+    /** Before it is written as YAML or JSON, which may fold or escape a value past recognition. */
     private JsonNode masked(JsonNode value) {
         if (value.isObject()) {
             ObjectNode copy = Json.object();
@@ -118,7 +138,11 @@ final class Diff {
         if (value.isArray()) {
             return Json.array().addAll(value.valueStream().map(this::masked).toList());
         }
-        return value.isString() ? Json.object().stringNode(clean.apply(value.asString())) : value;
+        return value.isString() ? Json.object().stringNode(mask.apply(value.asString())) : value;
+    }
+
+    private static boolean holdsMaps(JsonNode list) {
+        return list.isArray() && list.valueStream().allMatch(JsonNode::isObject);
     }
 
     private static boolean hasNamedItems(JsonNode list) {

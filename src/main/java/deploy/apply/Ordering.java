@@ -5,10 +5,13 @@ import deploy.common.Words;
 import deploy.manifest.ObjectId;
 import deploy.policy.Dependency;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -19,6 +22,10 @@ import java.util.stream.Collectors;
 public final class Ordering {
     private record Needs(Set<ObjectId> applied, Set<ObjectId> ready) {
         static final Needs NONE = new Needs(Set.of(), Set.of());
+
+        boolean includes(ObjectId id) {
+            return applied.contains(id) || ready.contains(id);
+        }
     }
 
     private final Map<ObjectId, Needs> needs;
@@ -31,7 +38,7 @@ public final class Ordering {
     public static Ordering of(List<Change> changes) {
         List<String> faults = new ArrayList<>();
         Ordering ordering = new Ordering(needs(changes, faults::add));
-        ordering.findCycle(changes, faults::add);
+        ordering.cycle(changes).ifPresent(faults::add);
         if (!faults.isEmpty()) {
             throw new DeployException(Words.faults(faults));
         }
@@ -41,10 +48,9 @@ public final class Ordering {
     /** For a stored revision, which Helm may have deployed without looking at its annotations. */
     public static Ordering ofStored(List<Change> changes, Consumer<String> warn) {
         Ordering ordering = new Ordering(needs(changes, warn));
-        List<String> cycles = new ArrayList<>();
-        ordering.findCycle(changes, cycles::add);
-        cycles.forEach(warn);
-        return cycles.isEmpty() ? ordering : new Ordering(Map.of());
+        Optional<String> cycle = ordering.cycle(changes);
+        cycle.ifPresent(warn);
+        return cycle.isEmpty() ? ordering : new Ordering(Map.of());
     }
 
     boolean allows(ObjectId id, Predicate<ObjectId> applied, Predicate<ObjectId> ready) {
@@ -62,73 +68,87 @@ public final class Ordering {
         return awaited;
     }
 
+    /** Weights order the objects that have the same dependencies, so a subchart that waits keeps its inner order. */
     private static Map<ObjectId, Needs> needs(List<Change> changes, Consumer<String> fault) {
+        Map<Set<Dependency>, List<Change>> alike = changes.stream()
+                .collect(Collectors.groupingBy(
+                        change -> Set.copyOf(change.policy().after()), LinkedHashMap::new, Collectors.toList()));
         Map<ObjectId, Needs> needs = new HashMap<>();
-        // A dependency cancels the weight. Namespaces and CRDs go first unless they are told otherwise.
-        TreeMap<Integer, List<ObjectId>> byWeight = changes.stream()
-                .filter(change -> change.policy().after().isEmpty())
+        alike.forEach((dependencies, group) -> {
+            Needs shared = resolve(group, changes, fault);
+            Set<ObjectId> ready = new HashSet<>(shared.ready());
+            group.forEach(change -> needs.put(change.id(), shared));
+            for (List<ObjectId> sameWeight : byWeight(group)) {
+                Needs withLighter = new Needs(shared.applied(), Set.copyOf(ready));
+                sameWeight.forEach(id -> needs.put(id, withLighter));
+                ready.addAll(sameWeight);
+            }
+        });
+        return needs;
+    }
+
+    /** What the dependencies of this group, the same for all its members, point at. */
+    private static Needs resolve(List<Change> group, List<Change> all, Consumer<String> fault) {
+        List<ObjectId> members = group.stream().map(Change::id).toList();
+        Needs needs = new Needs(new HashSet<>(), new HashSet<>());
+        for (Dependency dependency : group.get(0).policy().after()) {
+            List<ObjectId> targets = all.stream()
+                    .filter(other -> dependency.target().test(other.desired()))
+                    .map(Change::id)
+                    .toList();
+            if (targets.isEmpty()) {
+                fault.accept("%s would wait for %s, which is not in this release (hooks do not count)"
+                        .formatted(Words.some(members), dependency.target()));
+            }
+            // A target such as "every Service" may include the objects that wait for it.
+            List<ObjectId> others =
+                    targets.stream().filter(id -> !members.contains(id)).toList();
+            (dependency.ready() ? needs.ready() : needs.applied()).addAll(others.isEmpty() ? targets : others);
+        }
+        return needs;
+    }
+
+    /** Lightest first. Namespaces and CRDs wait for no weight unless they are given one. */
+    private static Collection<List<ObjectId>> byWeight(List<Change> group) {
+        return group.stream()
                 .filter(change -> change.policy().weight().isPresent()
                         || !(change.id().is("Namespace") || change.id().is("CustomResourceDefinition")))
                 .collect(Collectors.groupingBy(
                         change -> change.policy().weight().orElse(0),
                         TreeMap::new,
-                        Collectors.mapping(Change::id, Collectors.toList())));
-        Set<ObjectId> lighter = new HashSet<>();
-        for (List<ObjectId> group : byWeight.values()) {
-            Needs shared = new Needs(Set.of(), Set.copyOf(lighter));
-            group.forEach(id -> needs.put(id, shared));
-            lighter.addAll(group);
-        }
-        Map<Dependency, Set<ObjectId>> targets = new HashMap<>();
-        for (Change change : changes) {
-            Needs own = new Needs(new HashSet<>(), new HashSet<>());
-            for (Dependency dependency : change.policy().after()) {
-                Set<ObjectId> found = targets.computeIfAbsent(
-                        dependency,
-                        key -> changes.stream()
-                                .filter(other -> key.target().test(other.desired()))
-                                .map(Change::id)
-                                .collect(Collectors.toSet()));
-                if (found.isEmpty()) {
-                    fault.accept(change.id() + " depends on " + dependency.target() + ", which is not in this release");
-                }
-                // A target such as "every Service" may include the object itself.
-                found.stream()
-                        .filter(id -> !id.equals(change.id()) || found.size() == 1)
-                        .forEach((dependency.ready() ? own.ready() : own.applied())::add);
-                needs.put(change.id(), own);
-            }
-        }
-        return needs;
+                        Collectors.mapping(Change::id, Collectors.toList())))
+                .values();
     }
 
-    private void findCycle(List<Change> changes, Consumer<String> fault) {
-        List<ObjectId> blocked = changes.stream().map(Change::id).collect(Collectors.toList());
-        Set<ObjectId> done = new HashSet<>();
-        boolean moved = true;
-        while (moved) {
-            moved = done.addAll(blocked.stream()
-                    .filter(id -> allows(id, done::contains, done::contains))
-                    .toList());
-            blocked.removeIf(done::contains);
+    private Optional<String> cycle(List<Change> changes) {
+        List<ObjectId> blocked = neverAllowed(changes);
+        if (blocked.isEmpty()) {
+            return Optional.empty();
         }
         List<ObjectId> path = new ArrayList<>();
-        if (blocked.isEmpty()) {
-            return;
-        }
         ObjectId next = blocked.get(0);
         while (!path.contains(next)) {
             path.add(next);
-            Needs own = needs.getOrDefault(next, Needs.NONE);
             next = blocked.stream()
-                    .filter(id -> own.applied().contains(id) || own.ready().contains(id))
+                    .filter(needs.getOrDefault(next, Needs.NONE)::includes)
                     .findFirst()
                     .orElseThrow();
         }
         path.add(next);
-        fault.accept("the order has a cycle: "
-                + path.subList(path.indexOf(next), path.size()).stream()
-                        .map(ObjectId::toString)
-                        .collect(Collectors.joining(" waits for ")));
+        return Optional.of(path.subList(path.indexOf(next), path.size()).stream()
+                .map(ObjectId::toString)
+                .collect(Collectors.joining(" waits for ", "the order has a cycle: ", "")));
+    }
+
+    private List<ObjectId> neverAllowed(List<Change> changes) {
+        List<ObjectId> blocked =
+                new ArrayList<>(changes.stream().map(Change::id).toList());
+        Set<ObjectId> done = new HashSet<>();
+        while (done.addAll(blocked.stream()
+                .filter(id -> allows(id, done::contains, done::contains))
+                .toList())) {
+            blocked.removeIf(done::contains);
+        }
+        return blocked;
     }
 }

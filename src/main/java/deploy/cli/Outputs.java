@@ -17,11 +17,14 @@ import deploy.report.Screen;
 import deploy.report.Summary;
 import deploy.report.Text;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -36,12 +39,13 @@ final class Outputs {
         this.host = host;
         this.arguments = arguments;
         Outlet stderr = host.stderr();
-        Screen screen = isCapable(stderr)
+        // Some CI runners give a job a terminal, and keep every redrawing of it in the log.
+        boolean inCi = host.isGitHubActions() || !Set.of("", "false", "0").contains(host.variable("CI"));
+        Screen screen = isCapable(stderr) && !inCi
                 ? new LiveTable(stderr.stream(), palette(stderr))
                 : new PlainLog(stderr.stream(), host.clock());
         this.events = new Events(List.of(
-                new Summary.Collector(host.clock(), reports),
-                new Console(screen, palette(stderr), arguments.isOn(Flag.DEBUG))));
+                new Summary.Collector(host.clock(), reports), new Console(screen, palette(stderr), debugs(arguments))));
         if (host.isGitHubActions()) {
             reports.add(summary -> stderr.stream().print(GitHubReport.annotations(summary)));
             String page = host.variable("GITHUB_STEP_SUMMARY");
@@ -57,8 +61,11 @@ final class Outputs {
 
     /** Now, so that a path that cannot be written stops the run before it starts, and no earlier report stays. */
     void openReports() {
-        open(arguments.text(Flag.REPORT), JsonReport::of);
-        open(arguments.text(Flag.JUNIT), JunitReport::of);
+        try {
+            open(arguments.text(Flag.REPORT), JsonReport::of);
+        } finally {
+            open(arguments.text(Flag.JUNIT), JunitReport::of);
+        }
     }
 
     Palette palette() {
@@ -89,12 +96,25 @@ final class Outputs {
         host.stdout().stream().flush();
     }
 
+    /** A bad value is reported later, once the reports can take it. */
+    private static boolean debugs(Arguments arguments) {
+        try {
+            return arguments.isOn(Flag.DEBUG);
+        } catch (DeployException badValue) {
+            return false;
+        }
+    }
+
+    /** The flag beats NO_COLOR, which beats HELM_COLOR. */
     private Palette palette(Outlet outlet) {
         String when = arguments.text(Flag.COLOR);
-        boolean refused = when.equals("never") || (!host.variable("NO_COLOR").isEmpty() && !arguments.has(Flag.COLOR));
-        return new Palette(!refused
-                && (when.equals("always")
-                        || (isCapable(outlet) && host.variable("NO_COLOR").isEmpty())));
+        boolean refused = !host.variable("NO_COLOR").isEmpty();
+        return new Palette(
+                switch (when) {
+                    case "never" -> false;
+                    case "always" -> arguments.has(Flag.COLOR) || !refused;
+                    default -> isCapable(outlet) && !refused;
+                });
     }
 
     private boolean isCapable(Outlet outlet) {
@@ -105,14 +125,21 @@ final class Outputs {
         if (file.isEmpty()) {
             return;
         }
+        Path path = Path.of(file).toAbsolutePath();
         try {
-            Path folder = Path.of(file).toAbsolutePath().getParent();
+            Path folder = path.getParent();
             if (folder != null && !Files.exists(folder)) {
                 Files.createDirectories(folder);
             }
-            Files.writeString(Path.of(file), "");
+            // A pipe, or a link such as /dev/stdout, would keep both versions.
+            boolean stream = Files.isSymbolicLink(path)
+                    || (Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path));
+            if (!stream) {
+                Files.writeString(
+                        path, format.apply(Summary.unfinished(host.clock().instant())));
+            }
         } catch (IOException e) {
-            throw new DeployException("cannot write " + file + ": " + e, e);
+            throw new DeployException(cannotWrite(file, e), e);
         }
         reports.add(summary -> writeOrSay(file, format.apply(summary)));
     }
@@ -121,7 +148,13 @@ final class Outputs {
         try {
             Files.writeString(Path.of(file), text, options);
         } catch (IOException e) {
-            host.stderr().stream().println("Warning: cannot write " + file + ": " + e);
+            host.stderr().stream().println("Warning: " + cannotWrite(file, e));
         }
+    }
+
+    private static String cannotWrite(String file, IOException error) {
+        String reason = error instanceof FileSystemException fault ? fault.getReason() : error.getMessage();
+        String unexplained = error instanceof AccessDeniedException ? "Permission denied" : "No such file or directory";
+        return "cannot write " + file + ": " + (reason == null ? unexplained : reason);
     }
 }

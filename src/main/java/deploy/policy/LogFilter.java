@@ -2,7 +2,6 @@ package deploy.policy;
 
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /** Which of an object's logs are shown. Patterns are by container; the empty name stands for all. */
 public record LogFilter(
@@ -10,8 +9,8 @@ public record LogFilter(
         int replicas,
         Set<String> skippedContainers,
         Set<String> onlyContainers,
-        Map<String, Pattern> keptLines,
-        Map<String, Pattern> droppedLines) {
+        Map<String, Re2> keptLines,
+        Map<String, Re2> droppedLines) {
 
     public boolean shows(String container) {
         return !skip
@@ -20,9 +19,8 @@ public record LogFilter(
     }
 
     public boolean shows(String container, String line) {
-        Pattern kept = keptLines.getOrDefault(container, keptLines.get(""));
-        Pattern dropped = droppedLines.getOrDefault(container, droppedLines.get(""));
-        return (kept == null || kept.matcher(line).find())
-                && (dropped == null || !dropped.matcher(line).find());
+        Re2 kept = keptLines.getOrDefault(container, keptLines.get(""));
+        Re2 dropped = droppedLines.getOrDefault(container, droppedLines.get(""));
+        return (kept == null || kept.isIn(line)) && (dropped == null || !dropped.isIn(line));
     }
 }

@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /**
  * The policy for one object, with flags, file and annotations folded together.
@@ -43,8 +42,8 @@ public record ObjectPolicy(
         int logReplicas = 1;
         final Set<String> skippedContainers = new HashSet<>();
         final Set<String> onlyContainers = new HashSet<>();
-        final Map<String, Pattern> keptLines = new HashMap<>();
-        final Map<String, Pattern> droppedLines = new HashMap<>();
+        final Map<String, Re2> keptLines = new HashMap<>();
+        final Map<String, Re2> droppedLines = new HashMap<>();
 
         Draft(Tolerance flags, boolean recreateOnImmutable) {
             this.allowedFailures = flags.allowedFailures();

@@ -4,7 +4,6 @@ import deploy.common.DeployException;
 import deploy.common.Words;
 import deploy.manifest.KubeObject;
 import deploy.policy.ObjectPolicy.Draft;
-import deploy.policy.PolicyFile.Entry;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -39,13 +38,10 @@ public record Policy(Tolerance flags, boolean recreateOnImmutable, PolicyFile fi
         file.entries().stream()
                 .filter(entry -> entry.match().test(object))
                 .sorted(Comparator.comparingInt(entry -> entry.match().specificity()))
-                .map(Entry::settings)
-                .forEach(settings -> settings.forEach(setting -> setting.accept(draft)));
+                .forEach(entry -> entry.applyTo(draft, object));
         object.annotations().forEach((key, value) -> {
             try {
-                if (key.startsWith(WerfAnnotations.PREFIX)
-                        && !WerfAnnotations.apply(
-                                key.substring(WerfAnnotations.PREFIX.length()), value.strip(), draft)) {
+                if (WerfAnnotations.isWerfs(key) && !WerfAnnotations.apply(key, value.strip(), draft)) {
                     warn.accept("the annotation " + key + " has no effect in deploy");
                 }
             } catch (IllegalArgumentException e) {

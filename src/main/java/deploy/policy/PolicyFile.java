@@ -4,6 +4,7 @@ import deploy.common.DeployException;
 import deploy.common.GoDuration;
 import deploy.common.Json;
 import deploy.conditions.WaitRule;
+import deploy.manifest.KubeObject;
 import deploy.policy.ObjectPolicy.Draft;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.OptionalInt;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -36,7 +38,16 @@ public final class PolicyFile {
             "after",
             "recreateOnImmutable");
 
-    record Entry(String place, Match match, List<Consumer<Draft>> settings, ObjectNode json) {}
+    record Entry(String place, Match match, List<Consumer<Draft>> settings, List<Dependency> after, ObjectNode json) {
+        /** "Everything after the database" leaves the database out. An entry that names itself is still a cycle. */
+        void applyTo(Draft draft, KubeObject object) {
+            settings.forEach(setting -> setting.accept(draft));
+            after.stream()
+                    .filter(dependency -> !dependency.target().test(object)
+                            || dependency.target().equals(match))
+                    .forEach(draft.after::add);
+        }
+    }
 
     private final List<Entry> entries;
 
@@ -83,7 +94,12 @@ public final class PolicyFile {
 
     private static Entry entry(JsonNode node, String place) {
         ObjectNode json = map(node, place, concat(MATCH_KEYS, SETTING_KEYS));
-        Entry entry = new Entry(place, match(json, place), new ArrayList<>(), json);
+        Entry entry = new Entry(
+                place,
+                match(json, place),
+                new ArrayList<>(),
+                dependencies(json.path("after"), place + ": after"),
+                json);
         read(entry, "skip", Values::bool, (draft, value) -> draft.skip = value);
         read(entry, "allowedFailures", Tolerance::parseAllowance, (draft, value) -> draft.allowedFailures = value);
         read(entry, "failureGrace", GoDuration::parse, (draft, value) -> draft.failureGrace = value);
@@ -95,14 +111,17 @@ public final class PolicyFile {
             WaitRule rule = WaitRule.parse(json.path("ready"), json.path("failed"), place);
             entry.settings().add(draft -> draft.rule = Optional.of(rule));
         }
-        if (json.has("after")) {
-            JsonNode after = json.path("after");
-            List<Dependency> dependencies = (after.isArray() ? after.valueStream() : Stream.of(after))
-                    .map(target -> dependency(target, place + ": after"))
-                    .toList();
-            entry.settings().add(draft -> draft.after.addAll(dependencies));
-        }
         return entry;
+    }
+
+    /** One target, or a list of them. */
+    private static List<Dependency> dependencies(JsonNode after, String place) {
+        if (!after.isArray()) {
+            return after.isMissingNode() ? List.of() : List.of(dependency(after, place));
+        }
+        return IntStream.range(0, after.size())
+                .mapToObj(i -> dependency(after.path(i), place + "[" + i + "]"))
+                .toList();
     }
 
     private static Duration timeout(String text) {

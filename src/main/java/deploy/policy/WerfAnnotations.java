@@ -1,5 +1,7 @@
 package deploy.policy;
 
+import static java.util.Map.entry;
+
 import com.github.difflib.DiffUtils;
 import deploy.policy.ObjectPolicy.Draft;
 import java.util.HashMap;
@@ -8,69 +10,89 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
 /** The annotations that charts written for werf and nelm carry. */
 final class WerfAnnotations {
-    static final String PREFIX = "werf.io/";
-
+    private static final String PREFIX = "werf.io/";
     private static final String DEPENDENCY = "deploy-dependency-";
     private static final String KEEP_LINES = "log-regex-for-";
     private static final String DROP_LINES = "log-regex-skip-for-";
     private static final String IGNORE = "IgnoreAndContinueDeployProcess";
 
-    private static final Map<String, BiConsumer<Draft, String>> SETTINGS = Map.of(
-            "fail-mode",
-            (draft, value) -> draft.ignoreErrors = oneOf(
-                            value, "FailWholeDeployProcessImmediately", "HopeUntilEndOfDeployProcess", IGNORE)
-                    .equals(IGNORE),
-            "track-termination-mode",
-            (draft, value) -> draft.skip =
-                    oneOf(value, "WaitUntilResourceReady", "NonBlocking").equals("NonBlocking"),
-            "failures-allowed-per-replica",
-            (draft, value) -> draft.allowedFailures = Tolerance.parseAllowance(value),
-            "weight",
-            (draft, value) -> draft.weight = OptionalInt.of(Values.integer(value)),
-            "skip-logs",
-            (draft, value) -> draft.skipLogs = Values.bool(value),
-            "skip-logs-for-containers",
-            (draft, value) -> draft.skippedContainers.addAll(names(value)),
-            "show-logs-only-for-containers",
-            (draft, value) -> draft.onlyContainers.addAll(names(value)),
-            "show-logs-only-for-number-of-replicas",
-            (draft, value) -> draft.logReplicas = Values.integer(value),
-            "log-regex",
-            (draft, value) -> draft.keptLines.put("", pattern(value)),
-            "log-regex-skip",
-            (draft, value) -> draft.droppedLines.put("", pattern(value)));
+    /** In characters added or removed. */
+    private static final int MOST_TYPOS = 3;
+
+    private static final Map<String, BiConsumer<Draft, String>> SETTINGS = Map.ofEntries(
+            entry("fail-mode", (draft, value) -> draft.ignoreErrors = ignoresErrors(value)),
+            entry("track-termination-mode", (draft, value) -> draft.skip = isNonBlocking(value)),
+            entry(
+                    "failures-allowed-per-replica",
+                    (draft, value) -> draft.allowedFailures = Tolerance.parseAllowance(value)),
+            entry("weight", (draft, value) -> draft.weight = OptionalInt.of(Values.integer(value))),
+            entry("skip-logs", (draft, value) -> draft.skipLogs = Values.bool(value)),
+            entry("skip-logs-for-containers", (draft, value) -> draft.skippedContainers.addAll(names(value))),
+            entry("show-logs-only-for-containers", (draft, value) -> draft.onlyContainers.addAll(names(value))),
+            entry("show-logs-only-for-number-of-replicas", (draft, value) -> draft.logReplicas = count(value)),
+            entry("log-regex", (draft, value) -> draft.keptLines.put("", Re2.compile(value))),
+            entry("log-regex-skip", (draft, value) -> draft.droppedLines.put("", Re2.compile(value))));
 
     private WerfAnnotations() {}
+
+    static boolean isWerfs(String annotation) {
+        return annotation.startsWith(PREFIX) || annotation.contains(".external-dependency." + PREFIX);
+    }
 
     /**
      * Returns false for one of werf's keys that means nothing here. Throws IllegalArgumentException, saying what was
      * expected, for a bad value or a misspelt key.
      */
-    static boolean apply(String key, String value, Draft draft) {
+    static boolean apply(String annotation, String value, Draft draft) {
+        String key = annotation.substring(annotation.indexOf('/') + 1);
         BiConsumer<Draft, String> setting = SETTINGS.get(key);
         if (setting != null) {
             setting.accept(draft, value);
         } else if (key.startsWith(DEPENDENCY)) {
             draft.after.add(dependency(value));
         } else if (key.startsWith(KEEP_LINES)) {
-            draft.keptLines.put(key.substring(KEEP_LINES.length()), pattern(value));
+            draft.keptLines.put(key.substring(KEEP_LINES.length()), Re2.compile(value));
         } else if (key.startsWith(DROP_LINES)) {
-            draft.droppedLines.put(key.substring(DROP_LINES.length()), pattern(value));
+            draft.droppedLines.put(key.substring(DROP_LINES.length()), Re2.compile(value));
         } else {
-            for (String known : SETTINGS.keySet()) {
-                if (distance(key, known) <= 3) {
-                    throw new IllegalArgumentException("unknown key; expected " + PREFIX + known);
-                }
-            }
+            refuseMisspelling(key);
             return false;
         }
         return true;
+    }
+
+    /** werf has many more keys, and adds to them, so only a near miss of ours is a fault. */
+    private static void refuseMisspelling(String key) {
+        for (String known : SETTINGS.keySet()) {
+            if (distance(key, known) <= MOST_TYPOS) {
+                throw new IllegalArgumentException("unknown key; expected " + PREFIX + known);
+            }
+        }
+        String start = key.substring(0, Math.min(key.length(), DEPENDENCY.length()));
+        if (distance(start, DEPENDENCY) <= MOST_TYPOS) {
+            throw new IllegalArgumentException("unknown key; expected " + PREFIX + DEPENDENCY + "<id>");
+        }
+    }
+
+    private static boolean ignoresErrors(String mode) {
+        return oneOf(mode, "FailWholeDeployProcessImmediately", "HopeUntilEndOfDeployProcess", IGNORE)
+                .equals(IGNORE);
+    }
+
+    private static boolean isNonBlocking(String mode) {
+        return oneOf(mode, "WaitUntilResourceReady", "NonBlocking").equals("NonBlocking");
+    }
+
+    private static int count(String text) {
+        int count = Values.integer(text);
+        if (count < 0) {
+            throw new IllegalArgumentException("expected a whole number from 0");
+        }
+        return count;
     }
 
     private static Dependency dependency(String value) {
@@ -106,17 +128,6 @@ final class WerfAnnotations {
                 .map(String::strip)
                 .filter(name -> !name.isEmpty())
                 .toList();
-    }
-
-    /** RE2 differs from Java in how it spells named groups and POSIX classes. */
-    private static Pattern pattern(String re2) {
-        try {
-            return Pattern.compile(re2.replaceAll("\\(\\?P?<\\w+>", "(")
-                    .replace("[:word:]", "\\w")
-                    .replaceAll("\\[:([a-z]+):]", "\\\\p{Is$1}"));
-        } catch (PatternSyntaxException e) {
-            throw new IllegalArgumentException("expected an RE2 pattern: " + e.getDescription(), e);
-        }
     }
 
     private static int distance(String one, String other) {

@@ -62,13 +62,16 @@ public final class Console implements Consumer<Event> {
     /** What was ready at first sight, with nothing to note, is not worth a line. */
     private void announce(Verdict verdict) {
         boolean passed = verdict.result() == Result.READY || verdict.result() == Result.UNVERIFIED;
-        if (passed && !(verdict.took().isZero() && verdict.cause().isEmpty())) {
-            String word = Event.word(verdict.result());
-            screen.print("  " + Text.printable(verdict.id().toString()) + ": "
-                    + (verdict.cause().isEmpty() ? palette.green(word) : palette.yellow(word))
-                    + (verdict.took().isZero() ? "" : " after " + GoDuration.format(verdict.took()))
-                    + (verdict.cause().isEmpty() ? "" : " (" + verdict.cause() + ")"));
+        boolean noted = !verdict.cause().isEmpty();
+        if (!passed || (verdict.took().isZero() && !noted)) {
+            return;
         }
+        String word = verdict.id().is("Job") && !noted ? "complete" : Event.word(verdict.result());
+        String after = verdict.took().toSeconds() == 0 ? "" : " after " + GoDuration.format(verdict.took());
+        String state = noted
+                ? palette.yellow(word) + after + " (" + Text.oneLine(verdict.cause()) + ")"
+                : palette.green(word) + after;
+        screen.print("  " + Text.oneLine(verdict.id()) + ": " + state);
     }
 
     private void end(Ending ending) {
@@ -89,7 +92,7 @@ public final class Console implements Consumer<Event> {
 
     static List<String> block(Diagnosis diagnosis, Palette palette) {
         List<String> lines = new ArrayList<>();
-        lines.add(palette.red(palette.bold(Text.printable(diagnosis.id().toString()))));
+        lines.add(palette.red(palette.bold(Text.oneLine(diagnosis.id()))));
         field(lines, diagnosis.pods().size() > 1 ? "pods" : "pod", List.of(Words.some(diagnosis.pods())), palette);
         field(lines, "container", List.of(diagnosis.container()), palette);
         field(lines, "cause", List.of(diagnosis.cause()), palette);

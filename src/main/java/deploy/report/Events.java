@@ -1,8 +1,15 @@
 package deploy.report;
 
 import deploy.manifest.KubeObject;
+import deploy.report.Event.Diagnosis;
+import deploy.report.Event.Ending;
 import deploy.report.Event.Level;
+import deploy.report.Event.LogLine;
 import deploy.report.Event.Message;
+import deploy.report.Event.Progress;
+import deploy.report.Event.Row;
+import deploy.report.Event.Started;
+import deploy.report.Event.Verdict;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -12,7 +19,7 @@ import java.util.function.Consumer;
 /** The one way out for what a run tells. Every view gets text without secrets or control characters. */
 public final class Events {
     private final List<Consumer<Event>> views;
-    private final Secrets secrets = new Secrets();
+    private final Cleaner cleaner = new Cleaner();
     private final Set<String> warned = new HashSet<>();
     private boolean ended;
 
@@ -22,8 +29,12 @@ public final class Events {
 
     public synchronized void emit(Event event) {
         if (!ended) {
-            ended = event instanceof Event.Ending;
-            Event safe = event.map(this::clean);
+            ended = event instanceof Ending;
+            if (event instanceof Started started) {
+                cleaner.learnName(started.release());
+                cleaner.learnName(started.namespace());
+            }
+            Event safe = cleaned(event);
             views.forEach(view -> view.accept(safe));
         }
     }
@@ -45,13 +56,48 @@ public final class Events {
 
     /** From now on, masks the values of the Secrets among these objects. */
     public synchronized void conceal(Collection<KubeObject> objects) {
-        objects.forEach(secrets::learn);
+        objects.forEach(cleaner::learn);
     }
 
-    public synchronized String clean(String text) {
-        // Masked before and after: stripping can both break a value and join one.
-        String masked = secrets.mask(text);
-        String printable = Text.printable(masked);
-        return printable.equals(masked) ? masked : secrets.mask(printable);
+    /** A sentence about the release, fit to be shown. */
+    public synchronized String clean(String message) {
+        return cleaner.message(message);
+    }
+
+    /** A field's value or a line of a log, fit to be shown. */
+    public synchronized String cleanContent(String content) {
+        return cleaner.content(content);
+    }
+
+    private Event cleaned(Event event) {
+        if (event instanceof Message message) {
+            return new Message(message.level(), clean(message.text()));
+        }
+        if (event instanceof LogLine line) {
+            return new LogLine(line.pod(), line.container(), cleanContent(line.text()));
+        }
+        if (event instanceof Progress progress) {
+            return new Progress(progress.rows().stream()
+                    .map(row -> new Row(row.id(), row.counts(), clean(row.reason()), row.elapsed()))
+                    .toList());
+        }
+        if (event instanceof Verdict verdict) {
+            return new Verdict(verdict.id(), verdict.result(), clean(verdict.cause()), verdict.took());
+        }
+        if (event instanceof Diagnosis found) {
+            return new Diagnosis(
+                    found.id(),
+                    clean(found.cause()),
+                    found.pods(),
+                    found.container(),
+                    found.log().stream().map(this::cleanContent).toList(),
+                    found.events().stream().map(this::clean).toList(),
+                    clean(found.advice()));
+        }
+        if (event instanceof Ending ending) {
+            return new Ending(ending.outcome(), clean(ending.error()), Text.printable(ending.state()));
+        }
+        // The rest hold no free text, or are made clean.
+        return event;
     }
 }

@@ -2,62 +2,74 @@ package deploy.report;
 
 import deploy.common.GoDuration;
 import deploy.report.Event.Diagnosis;
-import deploy.report.Event.Result;
-import deploy.report.Event.Verdict;
+import deploy.report.Event.Ending;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Collectors;
 
 /** Error annotations and a step summary for GitHub Actions. */
 public final class GitHubReport {
+    /** GitHub shows ten errors for a step, and the run's own is one of them. */
+    private static final int MOST_DIAGNOSES = 9;
+
     private static final int MOST_ROWS = 50;
 
     private GitHubReport() {}
 
     public static String annotations(Summary summary) {
-        if (summary.ending().error().isEmpty()) {
+        Ending ending = summary.ending();
+        if (ending.error().isEmpty()) {
             return "";
         }
-        return diagnoses(summary).stream()
-                        .map(found ->
-                                error(found.id().toString(), String.join("\n", Console.block(found, Palette.PLAIN))))
-                        .collect(Collectors.joining())
-                + error(
-                        "deploy " + summary.started().release(),
-                        summary.ending().error() + "\n" + summary.ending().state());
+        StringBuilder lines = new StringBuilder();
+        for (Diagnosis found : diagnoses(summary)) {
+            lines.append(error(Text.oneLine(found.id()), String.join("\n", Console.block(found, Palette.PLAIN))));
+        }
+        return lines.append(error(summary.title(), ending.error() + "\n" + ending.state()))
+                .toString();
     }
 
     public static String stepSummary(Summary summary) {
-        StringBuilder page =
-                new StringBuilder("### " + Text.markdown(summary.started().release()) + ": "
-                        + Event.word(summary.ending().outcome()) + "\n\n");
-        if (!summary.ending().error().isEmpty()) {
-            page.append(Text.fenced("text", List.of(summary.ending().error()))).append('\n');
+        Ending ending = summary.ending();
+        int revision = summary.started().revision();
+        List<String> parts = new ArrayList<>();
+        parts.add("### %s: %s%s\n"
+                .formatted(
+                        Text.code(summary.title()),
+                        Event.word(ending.outcome()),
+                        revision == 0 ? "" : " (revision " + revision + ")"));
+        List<String> lastWords =
+                (ending.error() + "\n" + ending.state()).strip().lines().toList();
+        if (!lastWords.isEmpty()) {
+            parts.add(Text.fenced("text", lastWords));
         }
-        page.append(Text.markdown(summary.ending().state())).append("\n\n");
-        diagnoses(summary).forEach(found -> page.append(Text.fenced("text", Console.block(found, Palette.PLAIN))));
-        List<Verdict> notable = summary.attempts().get(0).verdicts().values().stream()
-                .filter(verdict -> verdict.result() != Result.APPLIED)
+        diagnoses(summary).forEach(found -> parts.add(Text.fenced("text", Console.block(found, Palette.PLAIN))));
+        List<String> rows = rows(summary);
+        if (!rows.isEmpty()) {
+            parts.add("| Resource | Verdict | Time | Cause |\n|---|---|---|---|\n" + String.join("", rows));
+        }
+        return String.join("\n", parts) + "\n";
+    }
+
+    /** What took time or has a cause, failures first. */
+    private static List<String> rows(Summary summary) {
+        return summary.attempts().get(0).verdicts().values().stream()
                 .filter(verdict -> !verdict.took().isZero() || !verdict.cause().isEmpty())
+                .sorted(Comparator.comparing(verdict -> !verdict.result().isFailure()))
                 .limit(MOST_ROWS)
+                .map(verdict -> "| %s | %s | %s | %s |\n"
+                        .formatted(
+                                Text.code(verdict.id()),
+                                Event.word(verdict.result()),
+                                GoDuration.format(verdict.took()),
+                                Text.code(verdict.cause())))
                 .toList();
-        if (!notable.isEmpty()) {
-            page.append("\n| Resource | Verdict | Time | Cause |\n|---|---|---|---|\n");
-        }
-        for (Verdict verdict : notable) {
-            page.append("| %s | %s | %s | %s |\n"
-                    .formatted(
-                            Text.markdown(verdict.id().toString()),
-                            Event.word(verdict.result()),
-                            GoDuration.format(verdict.took()),
-                            Text.markdown(verdict.cause())));
-        }
-        return page.append('\n').toString();
     }
 
     private static List<Diagnosis> diagnoses(Summary summary) {
         return summary.attempts().stream()
                 .flatMap(attempt -> attempt.diagnoses().stream())
-                .limit(MOST_ROWS)
+                .limit(MOST_DIAGNOSES)
                 .toList();
     }
 

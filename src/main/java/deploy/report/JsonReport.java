@@ -8,6 +8,7 @@ import deploy.report.Summary.Attempt;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
+/** The file of --report. */
 public final class JsonReport {
     private JsonReport() {}
 
@@ -27,10 +28,10 @@ public final class JsonReport {
     }
 
     static ObjectNode identify(ObjectId id, ObjectNode into) {
-        return into.put("group", id.group())
-                .put("kind", id.kind())
-                .put("namespace", id.namespace())
-                .put("name", id.name());
+        return into.put("group", Text.oneLine(id.group()))
+                .put("kind", Text.oneLine(id.kind()))
+                .put("namespace", Text.oneLine(id.namespace()))
+                .put("name", Text.oneLine(id.name()));
     }
 
     private static void describe(Attempt attempt, ObjectNode into) {
@@ -42,16 +43,19 @@ public final class JsonReport {
                     .put("verdict", Event.word(verdict.result()))
                     .put("cause", verdict.cause())
                     .put("seconds", verdict.took().toMillis() / 1000.0);
-            for (Diagnosis diagnosis : attempt.diagnosesOf(verdict.id())) {
-                ObjectNode evidence = resource.withArrayProperty("evidence")
-                        .addObject()
-                        .put("cause", diagnosis.cause())
-                        .put("container", diagnosis.container())
-                        .put("advice", diagnosis.advice());
-                diagnosis.pods().forEach(evidence.putArray("pods")::add);
-                diagnosis.log().forEach(evidence.putArray("log")::add);
-                diagnosis.events().forEach(evidence.putArray("events")::add);
-            }
+            attempt.diagnosesOf(verdict.id())
+                    .forEach(found -> resource.withArrayProperty("evidence").add(evidence(found)));
         }
+    }
+
+    private static ObjectNode evidence(Diagnosis diagnosis) {
+        ObjectNode evidence = Json.object()
+                .put("cause", diagnosis.cause())
+                .put("container", diagnosis.container())
+                .put("advice", diagnosis.advice());
+        diagnosis.pods().forEach(evidence.putArray("pods")::add);
+        diagnosis.log().forEach(evidence.putArray("log")::add);
+        diagnosis.events().forEach(evidence.putArray("events")::add);
+        return evidence;
     }
 }

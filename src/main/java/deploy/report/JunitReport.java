@@ -1,6 +1,5 @@
 package deploy.report;
 
-import deploy.report.Event.Result;
 import deploy.report.Event.Verdict;
 import deploy.report.Summary.Attempt;
 import java.io.StringWriter;
@@ -14,35 +13,51 @@ import javax.xml.stream.XMLStreamWriter;
 
 /** One test case for the run, which carries any error, and one for each resource. */
 public final class JunitReport {
-    /** @param element failure, skipped, or empty for a pass */
-    private record Case(String group, String name, Duration took, String element, String message, String detail) {}
+    /** But for a pass, each is named as its element is. */
+    private enum Mark {
+        PASS,
+        FAILURE,
+        SKIPPED
+    }
+
+    private record Case(String group, String name, Duration took, Mark mark, String message, String detail) {}
 
     private JunitReport() {}
 
     public static String of(Summary summary) {
-        String release = summary.started().release();
-        String error = summary.ending().error();
-        List<Case> cases = new ArrayList<>();
-        String state = summary.ending().state();
-        cases.add(new Case(release, "release", summary.took(), error.isEmpty() ? "" : "failure", error, state));
+        List<Case> cases = new ArrayList<>(List.of(wholeRun(summary)));
         for (Attempt attempt : summary.attempts()) {
-            String group = release + ".revision-" + attempt.started().revision();
-            attempt.verdicts().values().forEach(verdict -> cases.add(testCase(group, verdict, attempt)));
+            int revision = attempt.started().revision();
+            String group = summary.title() + (revision == 0 ? "" : ".revision-" + revision);
+            attempt.verdicts().values().forEach(verdict -> cases.add(resource(group, verdict, attempt)));
         }
         try {
-            return write("deploy " + release, summary.took(), cases);
+            return write(summary.title(), summary.took(), cases);
         } catch (XMLStreamException e) {
             throw new IllegalStateException(e);
         }
     }
 
-    private static Case testCase(String group, Verdict verdict, Attempt attempt) {
-        String element = verdict.result().isFailure() ? "failure" : verdict.result() == Result.READY ? "" : "skipped";
-        String detail = attempt.diagnosesOf(verdict.id()).stream()
+    /** Some viewers show only a failure's message, and others only its body. */
+    private static Case wholeRun(Summary summary) {
+        String error = summary.ending().error();
+        String detail = (error + "\n" + summary.ending().state()).strip();
+        return new Case(
+                summary.title(), "release", summary.took(), error.isEmpty() ? Mark.PASS : Mark.FAILURE, error, detail);
+    }
+
+    private static Case resource(String group, Verdict verdict, Attempt attempt) {
+        Mark mark = switch (verdict.result()) {
+            case READY -> Mark.PASS;
+            case FAILED, TIMED_OUT -> Mark.FAILURE;
+            case APPLIED, UNVERIFIED, PENDING -> Mark.SKIPPED;
+        };
+        String message = verdict.cause().isEmpty() ? Event.word(verdict.result()) : verdict.cause();
+        String evidence = attempt.diagnosesOf(verdict.id()).stream()
                 .flatMap(diagnosis -> Console.block(diagnosis, Palette.PLAIN).stream())
                 .collect(Collectors.joining("\n"));
-        String message = verdict.cause().isEmpty() ? Event.word(verdict.result()) : verdict.cause();
-        return new Case(group, verdict.id().toString(), verdict.took(), element, message, detail);
+        return new Case(
+                group, verdict.id().toString(), verdict.took(), mark, message, evidence.isEmpty() ? message : evidence);
     }
 
     private static String write(String suite, Duration took, List<Case> cases) throws XMLStreamException {
@@ -51,19 +66,21 @@ public final class JunitReport {
         xml.writeStartDocument("UTF-8", "1.0");
         start(xml, "testsuite", suite, took);
         xml.writeAttribute("tests", String.valueOf(cases.size()));
-        xml.writeAttribute("failures", count(cases, "failure"));
-        xml.writeAttribute("skipped", count(cases, "skipped"));
+        xml.writeAttribute("failures", count(cases, Mark.FAILURE));
+        xml.writeAttribute("errors", "0");
+        xml.writeAttribute("skipped", count(cases, Mark.SKIPPED));
         for (Case test : cases) {
             start(xml, "testcase", test.name(), test.took());
-            xml.writeAttribute("classname", Text.printable(test.group()));
-            if (!test.element().isEmpty()) {
-                xml.writeStartElement(test.element());
-                xml.writeAttribute("message", test.message());
+            xml.writeAttribute("classname", Text.oneLine(test.group()));
+            if (test.mark() != Mark.PASS) {
+                xml.writeStartElement(Event.word(test.mark()));
+                xml.writeAttribute("message", Text.oneLine(test.message()));
                 xml.writeCharacters(test.detail());
                 xml.writeEndElement();
             }
             xml.writeEndElement();
         }
+        xml.writeCharacters("\n");
         xml.writeEndDocument();
         xml.close();
         return text + "\n";
@@ -73,12 +90,11 @@ public final class JunitReport {
             throws XMLStreamException {
         xml.writeCharacters("\n");
         xml.writeStartElement(element);
-        xml.writeAttribute("name", Text.printable(name));
+        xml.writeAttribute("name", Text.oneLine(name));
         xml.writeAttribute("time", String.valueOf(took.toMillis() / 1000.0));
     }
 
-    private static String count(List<Case> cases, String element) {
-        return String.valueOf(
-                cases.stream().filter(test -> test.element().equals(element)).count());
+    private static String count(List<Case> cases, Mark mark) {
+        return String.valueOf(cases.stream().filter(test -> test.mark() == mark).count());
     }
 }

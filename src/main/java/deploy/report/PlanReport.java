@@ -6,6 +6,7 @@ import deploy.manifest.ObjectId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ArrayNode;
@@ -14,6 +15,9 @@ import tools.jackson.databind.node.ObjectNode;
 /** What an upgrade would do. Its text is already free of secrets. */
 public record PlanReport(
         String release, String namespace, int revision, List<Item> items, List<Hook> hooks, int unchanged) {
+    /** One large CRD must not push a pull request's comment over its size limit. */
+    private static final int MOST_LINES_IN_MARKDOWN = 100;
+
     public enum Action {
         CREATE("+"),
         UPDATE("~"),
@@ -28,7 +32,7 @@ public record PlanReport(
         }
     }
 
-    /** The lines that a field loses and gains. */
+    /** The lines that a field loses and gains at one place. A long text may change at several. */
     public record Field(String path, List<String> removed, List<String> added) {}
 
     /** @param overwrites the edits by hand that would be lost */
@@ -63,7 +67,7 @@ public record PlanReport(
     public String text(Palette palette) {
         List<String> lines = new ArrayList<>();
         for (Item item : items) {
-            String heading = heading(item);
+            String heading = item.action().sign + " " + name(item.id()) + ": " + effect(item);
             lines.add(palette.bold(
                     switch (item.action()) {
                         case CREATE -> palette.green(heading);
@@ -72,25 +76,36 @@ public record PlanReport(
                     }));
             details(item, palette).forEach(line -> lines.add("    " + line));
         }
-        hooks.forEach(hook -> lines.add(Text.printable("> " + hook.id() + ": runs as a " + hook.event() + " hook")));
-        lines.add((lines.isEmpty() ? "" : "\n") + total());
-        return String.join("\n", lines) + "\n";
+        hooks.forEach(hook -> lines.add("> " + name(hook.id()) + ": runs as a " + hook.event() + " hook"));
+        if (!lines.isEmpty()) {
+            lines.add("");
+        }
+        lines.add(total(Text::oneLine));
+        return Text.withoutRunnerCommands(String.join("\n", lines)) + "\n";
     }
 
     public String markdown() {
-        StringBuilder page = new StringBuilder("### " + Text.markdown(total()) + "\n");
+        List<String> parts = new ArrayList<>(List.of("### " + total(Text::code) + "\n"));
         for (Item item : items) {
-            String heading = Text.markdown(heading(item).substring(2));
-            page.append(item.losesData() ? "\n> [!CAUTION]\n> **" : "\n**")
-                    .append(heading)
-                    .append("**\n");
+            String heading = Text.code(name(item.id())) + ": **" + effect(item) + "**\n";
+            parts.add(item.losesData() ? "> [!CAUTION]\n> " + heading : heading);
             List<String> details = details(item, Palette.PLAIN);
             if (!details.isEmpty()) {
-                page.append('\n').append(Text.fenced("diff", details));
+                parts.add(Text.fenced("diff", shortened(details)));
             }
         }
-        hooks.forEach(hook -> page.append("\n- " + Text.markdown(hook.event() + " hook " + hook.id())));
-        return page.append(hooks.isEmpty() ? "" : "\n").toString();
+        hooks.forEach(hook -> parts.add(Text.code(name(hook.id())) + ": runs as a " + hook.event() + " hook\n"));
+        return String.join("\n", parts);
+    }
+
+    private static List<String> shortened(List<String> lines) {
+        int left = lines.size() - MOST_LINES_IN_MARKDOWN;
+        return left <= 0
+                ? lines
+                : Stream.concat(
+                                lines.stream().limit(MOST_LINES_IN_MARKDOWN),
+                                Stream.of("… and " + Words.count(left, "more line")))
+                        .toList();
     }
 
     public String json() {
@@ -120,35 +135,42 @@ public record PlanReport(
         return plan.toPrettyString() + "\n";
     }
 
-    private String heading(Item item) {
-        String elsewhere =
-                item.id().namespace().isEmpty() || item.id().namespace().equals(namespace)
-                        ? ""
-                        : " in " + item.id().namespace();
-        return Text.oneLine(Text.printable(item.action().sign + " " + item.id() + elsewhere + ": "
-                + Event.word(item.action())
+    private String name(ObjectId id) {
+        boolean atHome = id.namespace().isEmpty() || id.namespace().equals(namespace);
+        return Text.oneLine(atHome ? id : id + " in " + id.namespace());
+    }
+
+    private static String effect(Item item) {
+        return Event.word(item.action())
                 + (item.restartsPods() ? ", restarts its pods" : "")
-                + (item.losesData() ? ", WITH ALL THE DATA THAT IT HOLDS" : "")));
+                + (item.losesData() ? ", WITH ALL THE DATA THAT IT HOLDS" : "");
     }
 
     private static List<String> details(Item item, Palette palette) {
         List<String> lines = new ArrayList<>(item.note().lines().toList());
         item.overwrites().forEach(edit -> lines.add(palette.yellow("overwrites " + Text.oneLine(edit))));
+        String previous = "";
         for (Field field : item.fields()) {
-            lines.add(Text.oneLine(field.path()));
+            lines.add(field.path().equals(previous) ? "…" : Text.oneLine(field.path()));
             field.removed().forEach(line -> lines.add(palette.red("- " + line)));
             field.added().forEach(line -> lines.add(palette.green("+ " + line)));
+            previous = field.path();
         }
         return lines;
     }
 
-    private String total() {
+    private String total(UnaryOperator<String> quote) {
         String counts = Stream.of(Action.values())
                 .filter(action -> count(action) > 0)
                 .map(action -> count(action) + (action == Action.REFUSED ? " " : " to ") + Event.word(action))
                 .collect(Collectors.joining(", "));
-        return "Plan for " + release + " in " + namespace + ", revision " + revision + ": "
-                + (items.isEmpty() ? "no changes" : counts) + "; " + Words.count(unchanged, "object") + " unchanged.";
+        return "Plan for %s in %s, revision %s: %s%s."
+                .formatted(
+                        quote.apply(release),
+                        quote.apply(namespace),
+                        revision,
+                        items.isEmpty() ? "no changes" : counts,
+                        unchanged == 0 ? "" : "; " + Words.count(unchanged, "object") + " unchanged");
     }
 
     private long count(Action action) {

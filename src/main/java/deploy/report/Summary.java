@@ -3,6 +3,9 @@ package deploy.report;
 import deploy.manifest.ObjectId;
 import deploy.report.Event.Diagnosis;
 import deploy.report.Event.Ending;
+import deploy.report.Event.Outcome;
+import deploy.report.Event.Progress;
+import deploy.report.Event.Result;
 import deploy.report.Event.Started;
 import deploy.report.Event.Verdict;
 import java.time.Clock;
@@ -16,6 +19,8 @@ import java.util.function.Consumer;
 
 /** A whole run, as the files for pipelines tell it. The first attempt is the run's own; a second is its rollback. */
 public record Summary(Ending ending, Instant began, Duration took, List<Attempt> attempts, List<String> warnings) {
+    private static final Started UNKNOWN = new Started("", "", 0);
+
     public record Attempt(Started started, Map<ObjectId, Verdict> verdicts, List<Diagnosis> diagnoses) {
         Attempt(Started started) {
             this(started, new LinkedHashMap<>(), new ArrayList<>());
@@ -30,12 +35,22 @@ public record Summary(Ending ending, Instant began, Duration took, List<Attempt>
         return attempts.get(0).started();
     }
 
+    String title() {
+        return ("deploy " + started().release()).strip();
+    }
+
+    /** What a report says until its run ends, and still says if the run is killed. */
+    public static Summary unfinished(Instant began) {
+        Ending ending = new Ending(Outcome.FAILED, "the run has not ended, or was killed", "");
+        return new Summary(ending, began, Duration.ZERO, List.of(new Attempt(UNKNOWN)), List.of());
+    }
+
     /** Gathers the events, and hands the summary to each writer when the run ends. */
     public static final class Collector implements Consumer<Event> {
         private final Clock clock;
         private final Instant began;
         private final List<Consumer<Summary>> writers;
-        private final List<Attempt> attempts = new ArrayList<>(List.of(new Attempt(new Started("", "", 0))));
+        private final List<Attempt> attempts = new ArrayList<>(List.of(new Attempt(UNKNOWN)));
         private final List<String> warnings = new ArrayList<>();
 
         public Collector(Clock clock, List<Consumer<Summary>> writers) {
@@ -53,6 +68,11 @@ public record Summary(Ending ending, Instant began, Duration took, List<Attempt>
                 attempts.add(new Attempt(started));
             } else if (event instanceof Verdict verdict) {
                 current.verdicts().put(verdict.id(), verdict);
+            } else if (event instanceof Progress progress) {
+                // A signal ends the wait without a verdict, so the latest state has to be at hand.
+                progress.rows()
+                        .forEach(row -> current.verdicts()
+                                .put(row.id(), new Verdict(row.id(), Result.PENDING, row.reason(), row.elapsed())));
             } else if (event instanceof Diagnosis diagnosis) {
                 current.diagnoses().add(diagnosis);
             } else if (event instanceof Event.Message message && message.level() == Event.Level.WARNING) {

@@ -9,9 +9,10 @@ public final class Text {
             + "|[\\p{Cc}\\p{Cs}\\u2028\\u2029\\u202A-\\u202E\\u2066-\\u2069\\uFFFE\\uFFFF&&[^\\n\\t]]");
 
     /** GitHub reads :: at the start of a line and ##[ anywhere; Azure and TeamCity have their own ## words. */
-    private static final Pattern RUNNER_COMMAND = Pattern.compile("(?mU)(^\\s*:)(?=:)|(#)(?=#(?:vso|teamcity)?\\[)");
+    private static final Pattern RUNNER_COMMAND =
+            Pattern.compile("(?imU)(^[\\s&&[^\\n]]*:)(?=:)|(#)(?=#(?:vso|teamcity)?\\[)");
 
-    private static final Pattern MARKDOWN = Pattern.compile("[\\\\`*_\\[\\]<>|~&#!@$:]");
+    private static final Pattern BACKTICKS = Pattern.compile("`+");
 
     private Text() {}
 
@@ -24,21 +25,35 @@ public final class Text {
         return RUNNER_COMMAND.matcher(text).replaceAll("$1$2 ");
     }
 
-    static String oneLine(String text) {
-        return text.replace('\n', ' ').replace('\t', ' ');
+    /** Also for an object's name, which a chart may fill with anything until the server has seen it. */
+    static String oneLine(Object text) {
+        return printable(text.toString()).replace('\n', ' ').replace('\t', ' ');
     }
 
-    static String markdown(String text) {
-        return MARKDOWN.matcher(oneLine(printable(text))).replaceAll("\\\\$0");
+    /** A Markdown code span. Backslashes would not do: GitHub finds mentions and links after it has removed them. */
+    static String code(Object text) {
+        // A table's cell ends at a bar even inside a span.
+        String body = oneLine(text).replace('|', '¦').strip();
+        String fence = fenceFor(body, 1);
+        String pad = fence.length() > 1 ? " " : "";
+        return body.isEmpty() ? "" : fence + pad + body + pad + fence;
     }
 
-    /** A code block that its content cannot close. */
+    /** A Markdown code block. */
     static String fenced(String language, List<String> lines) {
-        String body = String.join("\n", lines);
-        String fence = "```";
-        while (body.contains(fence)) {
-            fence += "`";
-        }
+        String body = printable(String.join("\n", lines));
+        String fence = fenceFor(body, 3);
         return fence + language + "\n" + body + "\n" + fence + "\n";
+    }
+
+    /** One that the body cannot close. */
+    private static String fenceFor(String body, int shortest) {
+        int longestRun = BACKTICKS
+                .matcher(body)
+                .results()
+                .mapToInt(run -> run.end() - run.start())
+                .max()
+                .orElse(0);
+        return "`".repeat(Math.max(shortest, longestRun + 1));
     }
 }
