@@ -1,0 +1,176 @@
+package deploy.report;
+
+import static deploy.report.Samples.HOSTILE;
+import static deploy.report.Samples.WEB;
+import static deploy.report.Samples.deployment;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import deploy.common.Json;
+import deploy.manifest.ObjectId;
+import deploy.report.Event.Diagnosis;
+import deploy.report.Event.Ending;
+import deploy.report.Event.Outcome;
+import deploy.report.Event.Progress;
+import deploy.report.Event.Result;
+import deploy.report.Event.Started;
+import deploy.report.Event.Verdict;
+import deploy.report.PlanReport.Action;
+import deploy.report.PlanReport.Field;
+import deploy.report.PlanReport.Item;
+import java.io.StringReader;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import javax.xml.xpath.XPathFactory;
+import org.junit.jupiter.api.Test;
+import org.xml.sax.InputSource;
+import tools.jackson.databind.JsonNode;
+
+class ReportsTest {
+    private final Samples.SetClock clock = new Samples.SetClock();
+    private final List<Summary> summaries = new ArrayList<>();
+    private final Events events = new Events(List.of(new Summary.Collector(clock, List.of(summaries::add))));
+
+    private Summary end(Outcome outcome, String error) {
+        events.emit(new Ending(outcome, error, ""));
+        return summaries.get(0);
+    }
+
+    private Summary rolledBack(ObjectId id, String text) {
+        events.emit(new Started("shop", "prod", 0));
+        events.warn("a slip");
+        events.emit(new Started("shop", "prod", 2));
+        events.emit(new Verdict(deployment("db"), Result.READY, "", Duration.ofSeconds(1)));
+        events.emit(new Verdict(id, Result.APPLIED, "", Duration.ZERO));
+        events.emit(new Verdict(id, Result.FAILED, text, Duration.ofMillis(2500)));
+        events.emit(new Diagnosis(id, text, List.of("web-1"), "main", List.of(text), List.of(text), "Fix it."));
+        events.emit(new Started("shop", "prod", 3));
+        events.emit(new Verdict(id, Result.READY, "", Duration.ofSeconds(1)));
+        clock.seconds = 9;
+        return end(Outcome.ROLLED_BACK, text);
+    }
+
+    private static String xpath(String xml, String path) throws Exception {
+        return XPathFactory.newInstance().newXPath().evaluate(path, new InputSource(new StringReader(xml)));
+    }
+
+    /** What a Markdown reader would act on: all but the code blocks and spans. */
+    private static String outsideCode(String markdown) {
+        return markdown.replaceAll("(?ms)^(`{3,})\\w+\n.*?^ {0,3}\\1`*$", "")
+                .replaceAll("(?<!`)(`++).*?(?<!`)\\1(?!`)", "");
+    }
+
+    @Test
+    void jsonKeepsTheFailureApartFromItsRollback() {
+        JsonNode report = Json.parse(JsonReport.of(rolledBack(WEB, "crashed")));
+        assertThat(report.at("/outcome").asString()).isEqualTo("rolled-back");
+        assertThat(report.at("/revision").asInt()).isEqualTo(2);
+        assertThat(report.at("/seconds").asDouble()).isEqualTo(9);
+        assertThat(report.at("/warnings/0").asString()).isEqualTo("a slip");
+        assertThat(report.at("/resources/1")).isEqualTo(Json.parse("""
+                {"group": "apps", "kind": "Deployment", "namespace": "prod", "name": "web", "verdict": "failed",
+                 "cause": "crashed", "seconds": 2.5, "evidence": [{"cause": "crashed", "container": "main",
+                 "advice": "Fix it.", "pods": ["web-1"], "log": ["crashed"], "events": ["crashed"]}]}"""));
+        assertThat(report.at("/rollback/revision").asInt()).isEqualTo(3);
+        assertThat(report.at("/rollback/resources/0/verdict").asString()).isEqualTo("ready");
+    }
+
+    @Test
+    void anInterruptedWaitReportsTheLatestState() {
+        events.emit(new Verdict(WEB, Result.PENDING, "not seen yet", Duration.ZERO));
+        events.emit(new Progress(List.of(Samples.row("web", "0/1", "not scheduled", 40))));
+        JsonNode web =
+                Json.parse(JsonReport.of(end(Outcome.FAILED, "cancelled"))).at("/resources/0");
+        assertThat(web.at("/cause").asString()).isEqualTo("not scheduled");
+        assertThat(web.at("/seconds").asDouble()).isEqualTo(40);
+    }
+
+    @Test
+    void aRunThatFailsBeforeItKnowsItsReleaseStillFailsATest() throws Exception {
+        Summary summary = end(Outcome.FAILED, "unknown flag");
+        assertThat(Json.parse(JsonReport.of(summary)).at("/revision").isNull()).isTrue();
+        assertThat(xpath(JunitReport.of(summary), "//testcase[@classname='deploy']/failure"))
+                .isEqualTo("unknown flag");
+    }
+
+    @Test
+    void junitParsesBackWhateverTheText() throws Exception {
+        String xml = JunitReport.of(rolledBack(deployment(HOSTILE), HOSTILE));
+        assertThat(xpath(xml, "concat(/testsuite/@tests, count(//testcase))")).isEqualTo("44");
+        assertThat(xpath(xml, "concat(/testsuite/@failures, count(//failure))")).isEqualTo("22");
+        assertThat(xpath(xml, "//testcase[3]/failure")).contains("]]></failure><b>&amp;", "web-1");
+    }
+
+    @Test
+    void eachAnnotationIsOneLineThatHoldsOneCommand() {
+        assertThat(GitHubReport.annotations(rolledBack(deployment("a,b::" + HOSTILE), "100%0A\n" + HOSTILE))
+                        .lines())
+                .hasSize(2)
+                .allSatisfy(line -> assertThat(line)
+                        .matches("::error title=[^:,]+::\\P{Cc}+")
+                        .contains("100%250A")
+                        .doesNotContain("##["));
+    }
+
+    @Test
+    void theRunsOwnErrorIsAmongTheTenThatGitHubShows() {
+        for (int i = 0; i < 20; i++) {
+            events.emit(new Diagnosis(deployment("d" + i), "crashed", List.of(), "", List.of(), List.of(), ""));
+        }
+        assertThat(GitHubReport.annotations(end(Outcome.FAILED, "all failed")).lines())
+                .hasSize(10)
+                .endsWith("::error title=deploy::all failed");
+    }
+
+    @Test
+    void aSuccessHasASummaryAndNoAnnotation() {
+        events.emit(new Started("shop", "prod", 2));
+        events.emit(new Verdict(deployment("db"), Result.READY, "", Duration.ZERO));
+        events.emit(new Verdict(WEB, Result.READY, "", Duration.ofSeconds(4)));
+        Summary summary = end(Outcome.DEPLOYED, "");
+        assertThat(GitHubReport.annotations(summary)).isEmpty();
+        assertThat(GitHubReport.stepSummary(summary)).isEqualTo("""
+                ### `deploy shop`: deployed (revision 2)
+
+                | Resource | Verdict | Time | Cause |
+                |---|---|---|---|
+                | `Deployment/web` | ready | 4s |  |
+
+                """);
+    }
+
+    @Test
+    void foreignTextInAStepSummaryIsAllInsideCode() {
+        String page = GitHubReport.stepSummary(rolledBack(deployment(HOSTILE), "\n```\n" + HOSTILE));
+        assertThat(page).contains("@all");
+        assertThat(outsideCode(page)).contains("| failed |").doesNotContain("@all", "<b>", "[a]");
+        assertThat(page.lines().filter(line -> line.startsWith("| `")))
+                .hasSize(2)
+                .allMatch(line -> line.split("\\|", -1).length == 6);
+    }
+
+    @Test
+    void foreignTextInAPlanStaysText() {
+        Field field = new Field("data.a", List.of(), List.of("```", "@all"));
+        Item item = new Item(deployment(HOSTILE), Action.UPDATE, List.of(field), false, List.of(), "```\n::error::<b>");
+        PlanReport plan = new PlanReport(
+                "shop", "prod", 2, List.of(item), List.of(new PlanReport.Hook("pre-upgrade", item.id())), 0);
+        assertThat(outsideCode(plan.markdown())).contains("**update**").doesNotContain("@all", "<b>", "[a]");
+        assertThat(plan.text(Palette.PLAIN)).doesNotContainPattern("(?m)^\\s*::|##\\[|\\e");
+    }
+
+    @Test
+    void aPlanMakesTheLossOfDataStandOutAndKeepsAPullRequestShort() {
+        Item claim = Item.plain(new ObjectId("", "PersistentVolumeClaim", "other", "data"), Action.DELETE, "");
+        Field huge = new Field("spec", List.of(), Collections.nCopies(5000, "line"));
+        Item web = new Item(WEB, Action.UPDATE, List.of(huge), true, List.of(), "");
+        PlanReport plan = new PlanReport("shop", "prod", 2, List.of(web, claim), List.of(), 1);
+        assertThat(plan.text(new Palette(true)))
+                .contains("\033[31m- PersistentVolumeClaim/data in other: delete, WITH ALL THE DATA", "\033[32m+ line")
+                .endsWith("revision 2: 1 to update, 1 to delete; 1 object unchanged.\n");
+        assertThat(plan.markdown())
+                .contains("> [!CAUTION]\n> `PersistentVolumeClaim/data", "and 4901 more lines")
+                .hasSizeLessThan(2000);
+    }
+}
