@@ -5,6 +5,7 @@ import deploy.apply.Plan;
 import deploy.apply.Planner.Mode;
 import deploy.apply.Planner.Target;
 import deploy.common.DeployException;
+import deploy.common.Json;
 import deploy.common.Words;
 import deploy.manifest.KubeObject;
 import deploy.manifest.Manifest;
@@ -19,6 +20,7 @@ import deploy.track.kinds.Subject;
 import deploy.track.kinds.Subject.Origin;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The verdict on a release that is already applied. It changes nothing. */
@@ -38,12 +40,19 @@ public final class Wait {
                 .filter(revision -> !revision.status().isRemoved())
                 .orElseThrow(workspace::notFound);
         workspace.announce(latest.number());
+        Plan plan = read(latest);
+        refuse(plan, change -> change.live().isEmpty() && !mayBeGone(change), "not in the cluster");
         if (latest.status() != ReleaseStatus.DEPLOYED) {
-            workspace
-                    .events()
-                    .warn("revision " + latest.number() + " is "
-                            + latest.status().word() + "; judging its objects as they are now");
+            String status = "revision " + latest.number() + " is " + latest.status().word();
+            workspace.events().warn(status + "; judging its objects as they are now");
+            // It may have stopped before its apply, and the health of the revision before says nothing about it.
+            refuse(plan, Wait::runsOtherImages, "not updated to revision " + latest.number());
         }
+        track(plan);
+        return latest.number();
+    }
+
+    private Plan read(Revision latest) {
         List<KubeObject> objects = Manifest.objects(latest.release().manifest());
         List<KubeObject> hooks = latest.release().hooks().stream()
                 .flatMap(hook -> hook.objects().stream())
@@ -55,9 +64,7 @@ public final class Wait {
         settings.policy()
                 .check(Stream.concat(plan.desired().stream(), hooks.stream()).toList(), workspace.events()::warn);
         plan.requireSound(workspace.events());
-        requirePresent(plan);
-        track(plan);
-        return latest.number();
+        return plan;
     }
 
     private void track(Plan plan) {
@@ -72,21 +79,28 @@ public final class Wait {
         }
     }
 
-    private void requirePresent(Plan plan) {
-        List<ObjectId> missing = plan.changes().stream()
-                .filter(change -> change.live().isEmpty() && !mayBeGone(change))
+    private void refuse(Plan plan, Predicate<Change> faulty, String cause) {
+        List<ObjectId> ids = plan.changes().stream()
+                .filter(change -> !change.policy().skip() && faulty.test(change))
                 .map(Change::id)
                 .toList();
-        missing.forEach(
-                id -> workspace.events().emit(new Verdict(id, Result.FAILED, "is not in the cluster", Duration.ZERO)));
-        if (!missing.isEmpty()) {
-            throw new DeployException("not in the cluster: " + Words.some(missing));
+        ids.forEach(id -> workspace.events().emit(new Verdict(id, Result.FAILED, cause, Duration.ZERO)));
+        if (!ids.isEmpty()) {
+            throw new DeployException(cause + ": " + Words.some(ids));
         }
+    }
+
+    private static boolean runsOtherImages(Change change) {
+        return change.live().filter(live -> !images(live).containsAll(images(change.desired()))).isPresent();
+    }
+
+    private static List<String> images(KubeObject object) {
+        return Json.items(object.podSpec(), "/containers").stream().map(container -> Json.text(container, "/image")).toList();
     }
 
     /** A Job with a TTL is meant to go. */
     private boolean mayBeGone(Change change) {
         boolean expires = change.desired().at("/spec").has("ttlSecondsAfterFinished");
-        return change.policy().skip() || (change.id().is("Job") && (expires || !settings.waitForJobs()));
+        return change.id().is("Job") && (expires || !settings.waitForJobs());
     }
 }

@@ -2,6 +2,7 @@ package deploy.e2e;
 
 import static deploy.e2e.Manifests.configMap;
 import static deploy.e2e.Manifests.deployment;
+import static deploy.e2e.Manifests.hookJob;
 import static deploy.e2e.Scenario.RELEASE;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -26,6 +27,10 @@ class WaitIT {
                 .succeeds();
         assertThat(t.deploy("wait", RELEASE).succeeds().stdout()).isEqualTo("Release \"r\" is ready at revision 1.\n");
         assertThat(t.serving("app=web")).containsExactly("1");
+
+        Chart stopsEarly = t.chart(deployment("web", "2"), hookJob("migrate", "pre-upgrade", "exit 1"));
+        t.helm(Helm.HELM3, "upgrade", RELEASE, stopsEarly).fails();
+        t.deploy("wait", RELEASE).fails().says("not updated to revision 2: Deployment/web");
 
         Chart broken = t.chart(deployment("web", "2", "echo no database; exit 3"), configMap("settings", "a"));
         t.helm(Helm.HELM3, "upgrade", RELEASE, broken).succeeds();

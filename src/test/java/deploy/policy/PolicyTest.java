@@ -181,6 +181,6 @@ class PolicyTest {
         assertThat(warnings)
                 .containsExactly(
                         "the annotation " + annotation + " has no effect in deploy",
-                        "p.yaml: resources[0] matches no object of this release");
+                        "p.yaml: resources[0] (name=wbe) matches no object of this release");
     }
 }
