@@ -43,7 +43,8 @@ public final class Wait {
         Plan plan = read(latest);
         refuse(plan, change -> change.live().isEmpty() && !mayBeGone(change), "not in the cluster");
         if (latest.status() != ReleaseStatus.DEPLOYED) {
-            String status = "revision " + latest.number() + " is " + latest.status().word();
+            String status =
+                    "revision " + latest.number() + " is " + latest.status().word();
             workspace.events().warn(status + "; judging its objects as they are now");
             // It may have stopped before its apply, and the health of the revision before says nothing about it.
             refuse(plan, Wait::runsOtherImages, "not updated to revision " + latest.number());
@@ -91,11 +92,15 @@ public final class Wait {
     }
 
     private static boolean runsOtherImages(Change change) {
-        return change.live().filter(live -> !images(live).containsAll(images(change.desired()))).isPresent();
+        return change.live()
+                .filter(live -> !images(live).containsAll(images(change.desired())))
+                .isPresent();
     }
 
     private static List<String> images(KubeObject object) {
-        return Json.items(object.podSpec(), "/containers").stream().map(container -> Json.text(container, "/image")).toList();
+        return Json.items(object.podSpec(), "/containers").stream()
+                .map(container -> Json.text(container, "/image"))
+                .toList();
     }
 
     /** A Job with a TTL is meant to go. */

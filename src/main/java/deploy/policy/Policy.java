@@ -30,7 +30,8 @@ public record Policy(Tolerance flags, boolean recreateOnImmutable, PolicyFile fi
         }
         file.entries().stream()
                 .filter(entry -> objects.stream().noneMatch(entry.match()::test))
-                .forEach(entry -> warn.accept(entry.place() + " (" + entry.match() + ") matches no object of this release"));
+                .forEach(entry ->
+                        warn.accept(entry.place() + " (" + entry.match() + ") matches no object of this release"));
     }
 
     private ObjectPolicy resolve(KubeObject object, Consumer<String> fault, Consumer<String> warn) {
