@@ -12,6 +12,7 @@ import deploy.track.kinds.Status.Pending;
 import deploy.track.kinds.Status.Provisional;
 import deploy.track.kinds.Subject;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -64,7 +65,8 @@ public final class Tracker implements AutoCloseable {
 
     /** Call before the apply: exits count from the first look. */
     public void awaitFirstLook() {
-        while (!watches.areCurrent()) {
+        Instant deadline = context.now().plus(context.timeout());
+        while (!watches.areCurrent() && context.now().isBefore(deadline)) {
             context.stop().check();
             watches.awaitChange(TICK);
         }

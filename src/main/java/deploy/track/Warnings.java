@@ -13,7 +13,7 @@ final class Warnings {
 
     /** These only repeat the cause, or come from a StatefulSet's old pod on its way out. */
     private static final Set<String> NOISE =
-            Set.of("BackOff", "RecreatingFailedPod", "FailedDelete", "BackoffLimitExceeded");
+            Set.of("BackOff", "FailedScheduling", "RecreatingFailedPod", "FailedDelete", "BackoffLimitExceeded");
 
     private Warnings() {}
 

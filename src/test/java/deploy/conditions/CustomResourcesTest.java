@@ -5,12 +5,10 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import deploy.common.Json;
 import deploy.conditions.Reading.Ready;
-import deploy.conditions.Reading.Waiting;
 import deploy.manifest.Yaml;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -29,25 +27,6 @@ class CustomResourcesTest {
     @TestFactory
     Stream<DynamicTest> aKnownKindGoesByTheTable() throws IOException {
         return steps("table.yaml");
-    }
-
-    @Test
-    void aUsersReadyRuleReplacesTheTable() {
-        JsonNode step = Json.parse("{\"status\": {\"conditions\": [\"Ready=False\", \"Issuing=False\"]}}");
-        JsonNode refused = object("cert-manager.io/v1 Certificate", step);
-        JsonNode ready = Json.parse("\"condition=Ready\"");
-
-        assertThat(CustomResources.read(refused, Optional.of(WaitRule.parse(ready, ready.path("none"), "test"))))
-                .isEqualTo(new Waiting("Ready=False"));
-    }
-
-    @Test
-    void aUsersFailedRuleLeavesReadinessToTheTable() {
-        JsonNode monitor = object("monitoring.coreos.com/v1 ServiceMonitor", Json.object());
-        JsonNode failed = Json.parse("\"condition=Broken\"");
-
-        assertThat(CustomResources.read(monitor, Optional.of(WaitRule.parse(failed.path("none"), failed, "test"))))
-                .isEqualTo(new Ready(""));
     }
 
     @Test
@@ -75,7 +54,7 @@ class CustomResourcesTest {
 
     private static DynamicTest check(String type, JsonNode step) {
         return dynamicTest(type + " " + step, () -> {
-            Reading reading = CustomResources.read(object(type, step), Optional.empty());
+            Reading reading = CustomResources.read(object(type, step));
             String[] expected = Json.text(step, "/reads").split(" ", 2);
             if (expected.length == 1) {
                 assertThat(reading).as("%s %s", type, step).isEqualTo(new Ready(""));

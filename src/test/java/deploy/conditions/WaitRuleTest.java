@@ -8,7 +8,6 @@ import deploy.common.Json;
 import deploy.conditions.Reading.Failed;
 import deploy.conditions.Reading.Ready;
 import deploy.conditions.Reading.Waiting;
-import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -173,6 +172,6 @@ class WaitRuleTest {
 
     private static Reading read(JsonNode object, JsonNode entry) {
         WaitRule rule = WaitRule.parse(entry.path("ready"), entry.path("failed"), "policy.yaml, rule 1");
-        return CustomResources.read(object, Optional.of(rule));
+        return rule.read(object).orElseGet(() -> CustomResources.read(object));
     }
 }

@@ -52,6 +52,13 @@ class DaemonSetTest {
     }
 
     @Test
+    void anUpdateThatADeadNodeStallsSaysSo() {
+        t.apply(set)
+                .show(deadNode, ready(on("a", "old")), unready(on("b", "old")))
+                .waits("maxUnavailable: b");
+    }
+
+    @Test
     void aDeadNodeThatTheControllerLeftOutIsNotDiscountedTwice() {
         Thing one = set.status("desiredNumberScheduled: 1, numberMisscheduled: 1, numberAvailable: 0");
         t.apply(one)

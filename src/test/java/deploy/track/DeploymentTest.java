@@ -156,11 +156,10 @@ class DeploymentTest {
     }
 
     @Test
-    void withoutTheRightToListPodsTheCountsDecide() {
-        web.in(t.forbid(Resource.PODS, Resource.REPLICA_SETS))
-                .waits()
-                .show(web.available(1))
-                .passes();
+    void withoutTheRightToListPodsTheCountsDecideAndMustHoldForWantOfAProbe() {
+        web.in(t.forbid(Resource.PODS, Resource.REPLICA_SETS)).waits();
+        t.show(web.available(1)).after(4).waits("stay available for 5s").show(web.deployment());
+        t.show(web.available(1)).after(4).waits().after(1).passes();
     }
 
     @ParameterizedTest

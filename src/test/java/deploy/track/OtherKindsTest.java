@@ -146,6 +146,21 @@ class OtherKindsTest {
     }
 
     @Test
+    void aRuleThatOnlyFailsLeavesReadinessToTheTable() {
+        Thing monitor = Thing.of("monitoring.coreos.com/v1", "ServiceMonitor", "web");
+        t.policy("failed: condition=Broken").apply(monitor).passes();
+        t.show(monitor.condition("Broken", "True", "", "")).fails("Broken");
+    }
+
+    @Test
+    void aCustomResourceThatIsBeingDeletedFailsWhateverItsStatus() {
+        t.apply(widget.condition("Ready", "True", "", "").terminating())
+                .waits()
+                .after(2)
+                .fails("being deleted");
+    }
+
+    @Test
     void theUsersRuleComesBeforeTheKindsOwn() {
         t.policy("ready: 'jsonpath={.status.loadBalancer.ingress[0]}'");
         Thing ingress = Thing.of("networking.k8s.io/v1", "Ingress", "web");

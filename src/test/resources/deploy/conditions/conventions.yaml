@@ -40,7 +40,6 @@
     - {reads: Ready paused, status: {conditions: [Ready=False, Paused=True]}}
     - {reads: Ready suspended, spec: {suspend: true}, status: {observedGeneration: -1}}
     - {reads: Ready paused, metadata: {annotations: {crossplane.io/paused: "true"}}, status: {conditions: [Synced=False]}}
-    - {reads: Waiting deleted, metadata: {deletionTimestamp: "2026-01-01T00:00:00Z"}, status: {phase: Ready}}
 
     # A failure with no generation, written before the spec was changed and after.
     - reads: Waiting before that, phase is Failed

@@ -84,6 +84,10 @@ public record Container(JsonNode spec, JsonNode status, boolean runsOnce) {
     }
 
     boolean isProbed() {
+        return isProbed(spec);
+    }
+
+    static boolean isProbed(JsonNode spec) {
         return spec.has("readinessProbe") || spec.has("startupProbe");
     }
 

@@ -10,7 +10,6 @@ import deploy.track.kinds.Status.Ready;
 import deploy.track.kinds.Status.Unverified;
 import deploy.track.kinds.Subject.Origin;
 import java.time.Duration;
-import java.util.Optional;
 
 final class CustomResourceRule implements Rule {
     /** How long a controller gets to say anything at all. */
@@ -18,7 +17,7 @@ final class CustomResourceRule implements Rule {
 
     @Override
     public Status judge(Snapshot snapshot) {
-        return status(CustomResources.read(snapshot.live().json(), Optional.empty()), snapshot);
+        return status(CustomResources.read(snapshot.live().json()), snapshot);
     }
 
     static Status status(Reading reading, Snapshot snapshot) {

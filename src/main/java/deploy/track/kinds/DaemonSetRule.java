@@ -15,6 +15,32 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 final class DaemonSetRule implements Rule {
+    /** The desired number and the pods leave out the nodes that are down. */
+    private record Fleet(KubeObject set, long desired, Set<String> down, Pods up, Pods updated) {
+        boolean onDelete() {
+            return set.text("/spec/updateStrategy/type").equals("OnDelete");
+        }
+
+        Pods target() {
+            return onDelete() ? up : updated;
+        }
+
+        int outdated() {
+            return up.list().size() - updated.list().size();
+        }
+
+        boolean isSurging() {
+            return !set.text("/spec/updateStrategy/rollingUpdate/maxSurge").matches("|0%?")
+                    && updated.list().size() < desired;
+        }
+
+        boolean isDone() {
+            return set.number("/status/numberAvailable", 0) >= desired
+                    && (onDelete() || set.number("/status/updatedNumberScheduled", 0) >= desired)
+                    && target().areProven(desired);
+        }
+    }
+
     @Override
     public Status judge(Snapshot snapshot) {
         if (!snapshot.isObserved()) {
@@ -25,32 +51,34 @@ final class DaemonSetRule implements Rule {
         if (scheduled == 0) {
             return new Ready("no node matches it");
         }
-        boolean onDelete = set.text("/spec/updateStrategy/type").equals("OnDelete");
         Set<String> down = nodesDown(snapshot);
         // A pod on a node whose taints it does not tolerate is already left out of the desired number.
         long excused = Math.max(0, down.size() - set.number("/status/numberMisscheduled", 0));
-        long desired = Math.max(0, scheduled - excused);
         Pods up = Pods.of(set, snapshot).where(pod -> !down.contains(nodeOf(pod)));
-        Pods updated = up.where(isUpdated(snapshot));
-        Pods target = onDelete ? up : updated;
-        boolean counted = set.number("/status/numberAvailable", 0) >= desired
-                && (onDelete || set.number("/status/updatedNumberScheduled", 0) >= desired);
-        if (counted && target.areProven(desired)) {
-            if (!down.isEmpty()) {
-                return new Ready("not waiting for nodes that are down: " + Words.some(down));
-            }
-            long outdated = onDelete ? up.list().size() - updated.list().size() : 0;
-            return outdated > 0 ? new Ready("OnDelete holds back " + Words.count(outdated, "pod")) : Status.READY;
+        Fleet fleet = new Fleet(set, Math.max(0, scheduled - excused), down, up, up.where(isUpdated(snapshot)));
+        return fleet.isDone() ? done(fleet) : pending(fleet, snapshot);
+    }
+
+    private static Ready done(Fleet fleet) {
+        if (!fleet.down().isEmpty()) {
+            return new Ready("not waiting for nodes that are down: " + Words.some(fleet.down()));
         }
-        boolean podDue = up.list().size() < desired
-                && snapshot.around().ownedBy(set, Resource.PODS).stream()
-                        .noneMatch(pod -> pod.isTerminating() && !down.contains(nodeOf(pod)));
-        boolean surging =
-                !set.text("/spec/updateStrategy/rollingUpdate/maxSurge").matches("|0%?")
-                        && updated.list().size() < desired;
-        String awaited = "updating its pods" + (down.isEmpty() ? "" : "; nodes that are down: " + Words.some(down));
-        Pending pending = target.pending(desired, podDue || surging ? Refusals.inEvents(up) : List.of(), awaited);
-        return onDelete && !podDue ? target.pendingOrAwaitingAPerson(pending) : pending;
+        return fleet.onDelete() && fleet.outdated() > 0
+                ? new Ready("OnDelete holds back " + Words.count(fleet.outdated(), "pod"))
+                : Status.READY;
+    }
+
+    private static Status pending(Fleet fleet, Snapshot snapshot) {
+        boolean leaving = snapshot.around().ownedBy(fleet.set(), Resource.PODS).stream()
+                .anyMatch(pod -> pod.isTerminating() && !fleet.down().contains(nodeOf(pod)));
+        boolean podDue = fleet.up().list().size() < fleet.desired() && !leaving;
+        List<Problem> refusals = podDue || fleet.isSurging() ? Refusals.inEvents(fleet.up()) : List.of();
+        String awaited = fleet.down().isEmpty() || fleet.outdated() == 0
+                ? "updating its pods"
+                : "updating its pods, but nodes that are down count against maxUnavailable: "
+                        + Words.some(fleet.down());
+        Pending pending = fleet.target().pending(fleet.desired(), refusals, awaited);
+        return fleet.onDelete() && !podDue ? fleet.target().pendingOrAwaitingAPerson(pending) : pending;
     }
 
     /** By hash: after a rollback, pods of the right template carry an older generation. */

@@ -4,6 +4,8 @@ import static deploy.kube.Resource.CONTROLLER_REVISIONS;
 import static deploy.kube.Resource.PODS;
 import static deploy.kube.Resource.REPLICA_SETS;
 
+import deploy.common.GoDuration;
+import deploy.common.Json;
 import deploy.kube.Resource;
 import deploy.manifest.KubeObject;
 import deploy.manifest.ObjectId;
@@ -80,7 +82,7 @@ public final class Rules {
                 .rule()
                 .flatMap(rule -> rule.read(live.json()))
                 .map(reading -> CustomResourceRule.status(reading, snapshot))
-                .orElseGet(() -> byKind(snapshot));
+                .orElseGet(() -> mayEnd ? byKind(snapshot) : provenIfUnseen(byKind(snapshot), snapshot));
     }
 
     /** A built-in kind without a rule, such as a CronJob or an Ingress, only has to exist. */
@@ -89,6 +91,22 @@ public final class Rules {
         return find(id).map(Entry::rule)
                 .orElse(id.isCustom() ? new CustomResourceRule() : exists -> Status.READY)
                 .judge(snapshot);
+    }
+
+    /** Where pods may not be listed, an unprobed container can prove itself only by keeping its workload available. */
+    private Status provenIfUnseen(Status status, Snapshot snapshot) {
+        KubeObject live = snapshot.live();
+        boolean unproven = status.equals(Status.READY)
+                && children(live.id()).contains(PODS)
+                && !snapshot.around().canSee(PODS, live.namespace())
+                && Json.items(live.podSpec(), "/containers").stream().anyMatch(spec -> !Container.isProbed(spec));
+        if (!unproven) {
+            return status;
+        }
+        Duration stableFor = snapshot.tolerance().stableFor();
+        Pending proving =
+                Pending.because("has no probe, so it must stay available for " + GoDuration.format(stableFor));
+        return new Provisional(proving, stableFor, "unprobed", status);
     }
 
     static Status deleted(String how) {
