@@ -7,8 +7,11 @@ import deploy.manifest.KubeObject;
 import deploy.release.History;
 import deploy.release.Notes;
 import deploy.release.Release;
+import deploy.release.ReleaseId;
+import deploy.release.SizeLimit;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The next revision, ready to be locked and applied.
@@ -25,4 +28,13 @@ record Candidate(
         Target target,
         Plan plan,
         Ordering ordering,
-        List<KubeObject> leftovers) {}
+        List<KubeObject> leftovers) {
+    /** Its size is one fault among the others, so that all are listed together. */
+    Candidate {
+        Optional<String> tooLarge = SizeLimit.fault(release);
+        if (tooLarge.isPresent()) {
+            plan = plan.withFaults(
+                    Map.of(new ReleaseId(release.name(), release.namespace()).asObject(), tooLarge.get()));
+        }
+    }
+}

@@ -36,8 +36,7 @@ final class Provenance {
     Provenance(Workspace workspace, History history) {
         this.workspace = workspace;
         Planner planner = workspace.planner();
-        this.established =
-                planner.identities(history.lastGood().map(planner::declared).orElse(List.of()));
+        this.established = planner.established(history);
         this.attempts = history.unfinished().stream()
                 .map(revision -> new Attempt(planner.identities(planner.declared(revision)), revision.notes()))
                 .toList();
@@ -85,11 +84,8 @@ final class Provenance {
                 workspace.events().step("Keeping " + stale.id() + ": " + why);
             });
         }
-        // A namespace would take what is spared in it along.
-        Set<String> occupied = spared.stream().map(ObjectId::namespace).collect(Collectors.toSet());
-        plan.kept().forEach(id -> occupied.add(id.namespace()));
-        Plan rest = plan.pruningOnly(stale -> !spared.contains(stale.id())
-                && !(stale.id().is("Namespace") && occupied.contains(stale.id().name())));
+        Plan rest = plan.pruningOnly(stale ->
+                !spared.contains(stale.id()) && stale.wouldTakeAlong(spared).isEmpty());
         return new Sparing(rest, leftovers, !spared.isEmpty());
     }
 

@@ -40,18 +40,13 @@ public final class Rollback {
             History history = workspace.turn().await();
             Revision target = choose(history, number);
             Candidate candidate = candidate(history, target, copyOf(target, history), false);
-            Optional<Lock> taken = workspace.lock(history, candidate.release(), candidate.labels(), candidate.notes());
-            if (taken.isEmpty()) {
-                continue;
+            if (!candidate.plan().faults().isEmpty()) {
+                check(candidate);
             }
-            try (Lock lock = taken.get()) {
-                Transition transition = new Transition(workspace, settings, candidate, lock);
-                try {
-                    return transition.run(settings.descriptionOr(describe(target)));
-                } catch (DeployException cause) {
-                    throw new Undo(workspace, settings, candidate, lock, () -> false)
-                            .after(cause, transition.hasBegun());
-                }
+            Optional<Lock> lock = workspace.lock(history, candidate.release(), candidate.labels(), candidate.notes());
+            if (lock.isPresent()) {
+                String description = settings.descriptionOr(describe(target));
+                return Transition.carryOut(workspace, settings, candidate, lock.get(), description, () -> false);
             }
         }
     }
@@ -60,12 +55,14 @@ public final class Rollback {
         History history = workspace.records().history();
         Revision target = choose(history, number);
         if (onServer) {
-            Plan plan =
-                    candidate(history, target, copyOf(target, history), false).plan();
-            new Checker(context, new Writer(context, settings.force()))
-                    .check(plan, List.of())
-                    .requireSound(context.events());
+            check(candidate(history, target, copyOf(target, history), false));
         }
+    }
+
+    private void check(Candidate candidate) {
+        new Checker(context, new Writer(context, settings.force()))
+                .check(candidate.plan(), List.of())
+                .requireSound(context.events());
     }
 
     private Revision choose(History history, int number) {

@@ -25,6 +25,7 @@ import deploy.track.Tracker;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
@@ -51,55 +52,74 @@ final class Transition {
         this.pruner = new Pruner(context, workspace.id());
     }
 
+    /** Runs it, deals with a failure as the settings ask, and lets go of the lock. */
+    static Release carryOut(
+            Workspace workspace,
+            Settings settings,
+            Candidate candidate,
+            Lock lock,
+            String description,
+            BooleanSupplier helm3) {
+        try (lock) {
+            Transition transition = new Transition(workspace, settings, candidate, lock);
+            try {
+                return transition.run(description);
+            } catch (DeployException cause) {
+                throw new Undo(workspace, settings, candidate, lock, helm3).after(cause, transition.hasBegun());
+            }
+        }
+    }
+
     /** Whether anything but the record may have changed. */
     boolean hasBegun() {
         return begun;
     }
 
-    /** Stops before the first change if any is refused. */
+    /** Applies nothing if any change is refused. */
     Release run(String description) {
-        return run(description, true);
+        Plan plan = runPreHooks();
+        try (Tracker tracker = watch(plan)) {
+            Checked checked = check(plan);
+            checked.requireSound(context.events());
+            apply(checked.steps(), plan, tracker);
+            trackAndRunPostHooks(tracker);
+        }
+        return record(description, finishPruning(plan));
     }
 
-    /** For undoing a failure: what can be restored is, and only then is a refusal reported. */
-    Release runAsFarAsPossible(String description) {
-        return run(description, false);
-    }
-
-    private Release run(String description, boolean allOrNothing) {
-        workspace.announce(candidate.release().revision());
-        Plan plan = runHooks(candidate.operation().preHooks()) ? replan() : candidate.plan();
-        try (Tracker tracker = new Tracker(context, settings.tracking(), plan.desired())) {
-            if (settings.waiting() != Waiting.NONE) {
-                plan.changes().forEach(change -> tracker.expect(change.resource(), change.id()));
-            }
-            Checked checked = new Checker(context, writer).check(plan, List.of());
-            if (allOrNothing) {
-                checked.requireSound(context.events());
-            }
-            tracker.awaitFirstLook();
-            apply(checked, plan, tracker);
-            if (settings.waiting() == Waiting.ASKED_FOR) {
-                tracker.awaitAll(settings::awaits);
-                runHooks(candidate.operation().postHooks());
-            } else {
-                // Some charts cannot become ready before their post hooks have run.
-                if (runHooks(candidate.operation().postHooks())) {
-                    tracker.excuseCrashesSoFar();
-                }
-                if (settings.waiting() == Waiting.BY_DEFAULT) {
-                    tracker.awaitAll(settings::awaits);
-                }
-            }
+    /** For undoing a failure: all that can be restored is, and only then is a refusal reported. */
+    Release restore(String description) {
+        Plan plan = runPreHooks();
+        try (Tracker tracker = watch(plan)) {
+            Checked checked = check(plan);
+            apply(checked.steps(), plan, tracker);
+            trackAndRunPostHooks(tracker);
             checked.requireSound(context.events());
         }
         return record(description, finishPruning(plan));
     }
 
-    private void apply(Checked checked, Plan plan, Tracker tracker) {
-        List<Step> steps = checked.steps().stream()
-                .filter(step -> !(step instanceof Step.Refused))
-                .toList();
+    /** Returns the plan that holds after them. */
+    private Plan runPreHooks() {
+        workspace.announce(candidate.release().revision());
+        return runHooks(candidate.operation().preHooks()) ? replan() : candidate.plan();
+    }
+
+    /** The watches start now, so that they are current by the end of the check. */
+    private Tracker watch(Plan plan) {
+        Tracker tracker = new Tracker(context, settings.tracking(), plan.desired());
+        if (settings.waiting() != Waiting.NONE) {
+            plan.changes().forEach(change -> tracker.expect(change.resource(), change.id()));
+        }
+        return tracker;
+    }
+
+    private Checked check(Plan plan) {
+        return new Checker(context, writer).check(plan, List.of());
+    }
+
+    private void apply(List<Step> steps, Plan plan, Tracker tracker) {
+        tracker.awaitFirstLook();
         context.events().step(summary(steps));
         context.stop().check();
         begun = true;
@@ -109,6 +129,20 @@ final class Transition {
         prune(plan, PruneTiming.BEFORE_WAIT);
         if (settings.recreatePods()) {
             new PodRestarter(context).restart(plan.changes());
+        }
+    }
+
+    /** Unless waiting was asked for, the hooks come first, as in Helm: some charts cannot become ready before them. */
+    private void trackAndRunPostHooks(Tracker tracker) {
+        if (settings.waiting() == Waiting.ASKED_FOR) {
+            tracker.awaitAll(settings::awaits);
+        }
+        boolean hooksRan = runHooks(candidate.operation().postHooks());
+        if (settings.waiting() == Waiting.BY_DEFAULT) {
+            if (hooksRan) {
+                tracker.excuseCrashesSoFar();
+            }
+            tracker.awaitAll(settings::awaits);
         }
     }
 
@@ -141,7 +175,8 @@ final class Transition {
         return workspace
                 .planner()
                 .plan(candidate.target().afterHooks(), candidate.history())
-                .pruningOnly(stale -> doomed.contains(stale.live().uid()));
+                .pruningOnly(stale -> doomed.contains(stale.live().uid()))
+                .withFaults(candidate.plan().faults());
     }
 
     private void prune(Plan plan, PruneTiming timing) {
@@ -177,8 +212,9 @@ final class Transition {
 
     private String summary(List<Step> steps) {
         long unchanged = steps.stream().filter(Step.Unchanged.class::isInstance).count();
+        long refused = steps.stream().filter(Step.Refused.class::isInstance).count();
         return candidate.operation().doing + " " + workspace.id().name() + " as revision "
-                + candidate.release().revision() + ": " + Words.count(steps.size() - unchanged, "object")
+                + candidate.release().revision() + ": " + Words.count(steps.size() - unchanged - refused, "object")
                 + " to apply, " + unchanged + " unchanged";
     }
 }

@@ -74,22 +74,22 @@ final class Undo {
     private Failure leave(DeployException cause, boolean begun) {
         Notes notes = begun ? failed.notes() : new Notes(false, failed.notes().found(), List.of(), Optional.empty());
         record(failedRelease(failed.operation(), cause), notes);
-        Optional<Revision> good = history.lastGood();
-        String state;
-        if (!begun) {
-            boolean intact = failed.history().unfinished().isEmpty();
-            state = "Nothing was changed"
-                    + good.filter(any -> intact)
-                            .map(found -> ": revision " + found.number() + " still runs.")
-                            .orElse(".");
-        } else {
-            state = "Revision " + number + " failed, and what it changed is still in place."
-                    + good.map(found -> " The last good revision is " + found.number() + ": deploy rollback " + name
-                                    + " " + found.number() + " -n "
-                                    + workspace.id().namespace())
-                            .orElse("");
-        }
-        return new Failure(Outcome.FAILED, cause.getMessage(), state, cause);
+        return new Failure(Outcome.FAILED, cause.getMessage(), begun ? stillInPlace() : nothingChanged(), cause);
+    }
+
+    private String nothingChanged() {
+        return history.lastGood()
+                .filter(good -> failed.history().unfinished().isEmpty())
+                .map(good -> "Nothing was changed: revision " + good.number() + " still runs.")
+                .orElse("Nothing was changed.");
+    }
+
+    private String stillInPlace() {
+        String wayBack = history.lastGood()
+                .map(good -> " The last good revision is " + good.number() + ": deploy rollback " + name + " "
+                        + good.number() + " -n " + workspace.id().namespace())
+                .orElse("");
+        return "Revision " + number + " failed, and what it changed is still in place." + wayBack;
     }
 
     private Failure rollBack(Revision good, DeployException cause) {
@@ -101,7 +101,7 @@ final class Undo {
                 good.userLabels(),
                 good.notes().settled(List.of())));
         Candidate candidate = rollback.candidate(history, good, restored, true);
-        new Transition(workspace, settings, candidate, lock).runAsFarAsPossible(Rollback.describe(good));
+        new Transition(workspace, settings, candidate, lock).restore(Rollback.describe(good));
         return new Failure(
                 Outcome.ROLLED_BACK,
                 undone("rolled back", cause),
@@ -123,6 +123,7 @@ final class Undo {
         if (alone) {
             runDeleteHooks("post-delete");
         }
+        lock.confirm();
         failed.history().unfinished().forEach(workspace.records()::delete);
         lock.delete();
         String state = "No revision of " + name + " is installed"
@@ -144,16 +145,15 @@ final class Undo {
     }
 
     private Sparing deleteCreated() {
-        Set<ObjectId> staying = workspace
-                .planner()
-                .identities(
-                        history.lastGood().map(workspace.planner()::declared).orElse(List.of()));
+        Set<ObjectId> staying = workspace.planner().established(history);
         Sparing sparing = new Provenance(workspace, history)
                 .spareInUndo(workspace
                         .planner()
                         .plan(Target.nothing(settings.policy()), history)
                         .pruningOnly(stale -> !staying.contains(stale.id())));
         new Pruner(context, workspace.id()).delete(sparing.plan().stale(), Cascade.BACKGROUND);
+        // What could not be read may still be there.
+        sparing.plan().requireSound(context.events());
         return sparing;
     }
 

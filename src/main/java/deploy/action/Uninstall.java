@@ -10,6 +10,7 @@ import deploy.apply.Stale;
 import deploy.apply.Writer;
 import deploy.common.DeployException;
 import deploy.common.Parallel;
+import deploy.common.Stop;
 import deploy.kube.Cluster.Cascade;
 import deploy.kube.Context;
 import deploy.manifest.ObjectId;
@@ -89,15 +90,10 @@ public final class Uninstall {
     }
 
     private void remove(History history, Plan plan, Lock lock) {
-        Revision latest = history.latest().orElseThrow();
-        // The records live in the release's namespace, so that goes after them.
-        List<Stale> home = plan.stale().stream()
-                .filter(stale -> stale.id().is("Namespace")
-                        && stale.id().name().equals(workspace.id().namespace()))
-                .toList();
-        List<Stale> objects = plan.pruningOnly(stale -> !home.contains(stale)).stale();
+        List<Stale> objects = plan.pruningOnly(stale -> !isHome(stale)).stale();
         // Until an object is deleted, a failure leaves the release as it was.
-        Release fallback = latest.release();
+        Release fallback = history.latest().orElseThrow().release();
+        Optional<DeployException> hookFailure;
         try {
             runPreDeleteHooks(lock);
             context.stop().check();
@@ -106,20 +102,37 @@ public final class Uninstall {
             if (settings.waiting() == Waiting.ASKED_FOR) {
                 pruner.awaitGone(objects);
             }
+            hookFailure = runPostDeleteHooks(lock);
         } catch (Lock.Lost lost) {
             throw lost;
         } catch (DeployException e) {
             letGo(lock, fallback);
             throw e;
         }
+        conclude(history, plan.pruningOnly(this::isHome).stale(), lock);
+        if (hookFailure.isPresent()) {
+            throw hookFailure.get();
+        }
+    }
+
+    /** The namespace that the records live in. */
+    private boolean isHome(Stale stale) {
+        return stale.id().is("Namespace")
+                && stale.id().name().equals(workspace.id().namespace());
+    }
+
+    /** As in Helm, their failure does not keep the release. A run that is stopped leaves them to the next. */
+    private Optional<DeployException> runPostDeleteHooks(Lock lock) {
         try {
             if (settings.hooks()) {
                 hooks.run("post-delete", lock, hook -> false);
             }
-        } finally {
-            conclude(history, lock);
+            return Optional.empty();
+        } catch (Lock.Lost | Stop.Cancelled stopped) {
+            throw stopped;
+        } catch (DeployException e) {
+            return Optional.of(e);
         }
-        pruner.delete(home, options.cascade());
     }
 
     /** Once they have all passed, a second try skips them: what they need may be gone by then. */
@@ -127,7 +140,7 @@ public final class Uninstall {
         if (settings.hooks()
                 && !hooks.due(lock.release(), "pre-delete").stream().allMatch(Hook::hasSucceeded)) {
             hooks.run("pre-delete", lock, hook -> false);
-            lock.proceed(lock.release());
+            lock.confirm();
         }
     }
 
@@ -139,14 +152,16 @@ public final class Uninstall {
         }
     }
 
-    private void conclude(History history, Lock lock) {
+    private void conclude(History history, List<Stale> home, Lock lock) {
         if (options.keepHistory()) {
+            home.forEach(stale -> context.events().warn(stale.id() + " stays: it holds the history"));
             Release done =
                     lock.release().with(ReleaseStatus.UNINSTALLED, settings.descriptionOr("Uninstallation complete"));
-            workspace
-                    .housekeeping()
-                    .tidy(history.with(lock.finish(done, lock.revision().notes().settled(List.of()))));
+            Revision uninstalled = lock.finish(done, lock.revision().notes().settled(List.of()));
+            workspace.housekeeping().tidy(history.with(uninstalled));
         } else {
+            lock.confirm();
+            pruner.delete(home, options.cascade());
             deleteAllButTheLatest(history);
             lock.delete();
         }

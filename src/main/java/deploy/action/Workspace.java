@@ -42,7 +42,7 @@ public record Workspace(Context context, Records records, Turn turn, Locks locks
         try {
             return locks.open(history, pending, labels, notes);
         } catch (ApiException e) {
-            if (e.getMessage().contains("exceeded quota") && housekeeping.makeRoom(history)) {
+            if (e.isOverQuota() && housekeeping.makeRoom(history)) {
                 context.stop().sleep(Duration.ofSeconds(1));
                 return Optional.empty();
             }

@@ -19,7 +19,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -27,6 +26,21 @@ import java.util.function.Predicate;
 public final class Applier {
     /** How long the server's caches may take to see a new CRD, role or service account. */
     private static final Duration SETTLING = Duration.ofSeconds(8);
+
+    private sealed interface Try {}
+
+    private record Done(Subject subject) implements Try {}
+
+    /** Refused for a reason that the rest of the wave may cure. */
+    private record PutOff(Step step, boolean untilOurWebhookAnswers) implements Try {
+        /** New pods must not start on the old content of what they use, unless they may be the webhook. */
+        boolean holdsBack(Step other) {
+            ObjectId id = id(step);
+            return !untilOurWebhookAnswers
+                    && id.namespace().equals(id(other).namespace())
+                    && PodReferences.of(other.change().desired(), id.kind()).contains(id.name());
+        }
+    }
 
     private final Context context;
     private final Writer writer;
@@ -53,64 +67,84 @@ public final class Applier {
                     .filter(step -> ordering.allows(id(step), applied::contains, ready::contains))
                     .toList();
             if (wave.isEmpty()) {
-                List<ObjectId> waiting = left.stream().map(Applier::id).toList();
-                Set<ObjectId> needed = ordering.awaitedBy(waiting);
-                context.events().step("Holding back " + Words.some(waiting));
-                ready.addAll(tracker.await(
-                        subject -> awaited.test(subject)
-                                || (needed.contains(subject.id())
-                                        && !subject.policy().skip()),
-                        passing -> waiting.stream()
-                                .anyMatch(id -> ordering.allows(
-                                        id,
-                                        applied::contains,
-                                        other -> ready.contains(other) || passing.contains(other)))));
-            } else {
-                applyWave(wave, steps, makeRoom);
-                wave.forEach(step -> applied.add(id(step)));
-                wave.stream().filter(step -> step.change().policy().skip()).forEach(step -> ready.add(id(step)));
-                left.removeIf(step -> applied.contains(id(step)));
+                ready.addAll(awaitRelease(left.stream().map(Applier::id).toList(), applied, ready));
+                continue;
             }
+            // An undo passes over what is refused, and nothing may wait for that.
+            applyWave(
+                    wave.stream()
+                            .filter(step -> !(step instanceof Step.Refused))
+                            .toList(),
+                    steps,
+                    makeRoom);
+            for (Step step : wave) {
+                applied.add(id(step));
+                if (step instanceof Step.Refused || step.change().policy().skip()) {
+                    ready.add(id(step));
+                }
+            }
+            left.removeIf(step -> applied.contains(id(step)));
         }
     }
 
+    /** Waits until one of the held objects may go, and returns what is ready by then. */
+    private Set<ObjectId> awaitRelease(List<ObjectId> held, Set<ObjectId> applied, Set<ObjectId> ready) {
+        Set<ObjectId> needed = ordering.awaitedBy(held);
+        context.events().step("Holding back " + Words.some(held));
+        return tracker.await(
+                subject -> awaited.test(subject)
+                        || (needed.contains(subject.id()) && !subject.policy().skip()),
+                passing -> held.stream()
+                        .anyMatch(id -> ordering.allows(
+                                id, applied::contains, other -> ready.contains(other) || passing.contains(other))));
+    }
+
     private void applyWave(List<Step> wave, List<Step> all, Runnable makeRoom) {
-        List<Step> putOff = new ArrayList<>();
+        List<PutOff> putOff = new ArrayList<>();
         for (List<Step> kind : KindOrder.INSTALL.groups(wave, Applier::id)) {
-            List<Optional<Subject>> done = Parallel.map(kind, step -> firstTry(step, all));
-            for (int i = 0; i < kind.size(); i++) {
-                Step step = kind.get(i);
-                done.get(i).ifPresentOrElse(tracker::add, () -> putOff.add(step));
+            List<PutOff> earlier = List.copyOf(putOff);
+            for (Try result : Parallel.map(kind, step -> firstTry(step, earlier, all))) {
+                if (result instanceof Done done) {
+                    tracker.add(done.subject());
+                } else {
+                    putOff.add((PutOff) result);
+                }
             }
         }
         if (!putOff.isEmpty()) {
             makeRoom.run();
-            for (List<Step> kind : KindOrder.INSTALL.groups(putOff, Applier::id)) {
+            List<Step> again = putOff.stream().map(PutOff::step).toList();
+            for (List<Step> kind : KindOrder.INSTALL.groups(again, Applier::id)) {
                 Parallel.map(kind, this::insist).forEach(tracker::add);
             }
         }
     }
 
-    /** Empty if it was refused for a reason that the rest of the wave may cure. */
-    private Optional<Subject> firstTry(Step step, List<Step> all) {
+    private Try firstTry(Step step, List<PutOff> earlier, List<Step> all) {
         if (step instanceof Step.Unchanged unchanged) {
-            return Optional.of(done(step, unchanged.current(), Origin.UNCHANGED));
+            return new Done(done(step, unchanged.current(), Origin.UNCHANGED));
+        }
+        if (earlier.stream().anyMatch(putOff -> putOff.holdsBack(step))) {
+            return new PutOff(step, false);
         }
         boolean deferred = step instanceof Step.Deferred;
         // Waiting here for a webhook of this release could wait for a workload that is still to be applied.
-        Predicate<ApiException> ourWebhook = error -> error.isWebhookDown()
-                && all.stream()
-                        .map(Applier::id)
-                        .anyMatch(id -> id.is("Service")
-                                && error.getMessage().contains("//" + id.name() + "." + id.namespace() + ".svc"));
+        Predicate<ApiException> ourWebhook = error -> error.isWebhookDown() && namesAService(error, all);
         try {
-            return Optional.of(write(context.cluster().impatientWith(ourWebhook), step, !deferred));
+            return new Done(write(context.cluster().impatientWith(ourWebhook), step, !deferred));
         } catch (ApiException e) {
             if (ourWebhook.test(e) || (deferred && !e.isTransient())) {
-                return Optional.empty();
+                return new PutOff(step, e.isWebhookDown());
             }
             throw refused(step, e);
         }
+    }
+
+    private static boolean namesAService(ApiException error, List<Step> steps) {
+        return steps.stream()
+                .map(Applier::id)
+                .anyMatch(id -> id.is("Service")
+                        && error.getMessage().contains("//" + id.name() + "." + id.namespace() + ".svc"));
     }
 
     private Subject insist(Step step) {
@@ -137,6 +171,9 @@ public final class Applier {
             change = writer.clear(change);
         }
         KubeObject written = writer.write(cluster, change, mend);
+        if (written.is("CustomResourceDefinition")) {
+            context.discovery().forget();
+        }
         List<String> overwritten =
                 change.live().map(live -> Diff.overwritten(live, written)).orElse(List.of());
         if (!overwritten.isEmpty()) {

@@ -7,14 +7,12 @@ import deploy.kube.Context;
 import deploy.manifest.KubeObject;
 import deploy.manifest.ObjectId;
 import deploy.report.Events;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 
 /** Tries every change as a server dry run, so that a bad object stops the release before any of it is applied. */
 public final class Checker {
@@ -22,6 +20,18 @@ public final class Checker {
     public record Checked(List<Step> steps, List<Stale> stale, Map<ObjectId, String> faults) {
         public void requireSound(Events events) {
             Plan.refuse(faults, events);
+        }
+    }
+
+    /** The server's answer to one dry run. */
+    sealed interface Trial permits Accepted, Refusal {
+        Change change();
+    }
+
+    record Accepted(Step step) implements Trial {
+        @Override
+        public Change change() {
+            return step.change();
         }
     }
 
@@ -35,60 +45,47 @@ public final class Checker {
 
     /** @param beforehand what will be put in first, outside the plan: a namespace, crds/, hooks */
     public Checked check(Plan plan, List<KubeObject> beforehand) {
-        Map<ObjectId, ApiException> errors = new ConcurrentHashMap<>();
-        Supplier<List<Optional<String>>> deletions =
-                Parallel.start(() -> Parallel.map(plan.stale(), this::refusalToDelete));
-        // A custom resource is only mended against the definition that it will meet.
-        List<Change> definitions = plan.changes().stream()
-                .filter(change -> change.id().is("CustomResourceDefinition"))
-                .toList();
-        Map<ObjectId, Step> steps = new LinkedHashMap<>();
-        Parallel.map(definitions, change -> attempt(change, true, errors))
-                .forEach(step -> steps.put(step.change().id(), step));
-        List<KubeObject> newDefinitions = moving(steps.values().stream(), beforehand);
-        Parallel.map(
-                        plan.changes().stream()
-                                .filter(change -> !steps.containsKey(change.id()))
-                                .toList(),
-                        change -> attempt(
-                                change,
-                                newDefinitions.stream().noneMatch(other -> Kinds.defines(other, change.desired())),
-                                errors))
-                .forEach(step -> steps.put(step.change().id(), step));
+        Supplier<Map<ObjectId, String>> undeletable = Parallel.start(() -> refusalsToDelete(plan.stale()));
+        List<Trial> trials = tryAll(plan.changes(), beforehand);
+        Upheaval upheaval = Upheaval.of(moving(trials), beforehand, plan.stale());
+        List<Step> steps = trials.stream().map(trial -> judge(trial, upheaval)).toList();
 
-        List<KubeObject> others = new ArrayList<>(moving(steps.values().stream(), beforehand));
-        plan.stale().forEach(stale -> others.add(stale.live()));
         Map<ObjectId, String> faults = new LinkedHashMap<>(plan.faults());
-        List<Step> judged = new ArrayList<>();
-        for (Change change : plan.changes()) {
-            ApiException error = errors.get(change.id());
-            Step step = error == null
-                    ? steps.getOrDefault(change.id(), new Step.Deferred(change, ""))
-                    : judge(new Refusal(change, error), others);
+        for (Step step : steps) {
             if (step instanceof Step.Refused refused) {
-                faults.put(change.id(), refused.reason());
+                faults.put(step.change().id(), refused.reason());
             }
-            judged.add(step);
         }
-        List<Optional<String>> refusals = deletions.get();
-        for (int i = 0; i < refusals.size(); i++) {
-            ObjectId id = plan.stale().get(i).id();
-            refusals.get(i).ifPresent(why -> faults.put(id, why));
-        }
-        return new Checked(judged, plan.stale(), faults);
+        faults.putAll(undeletable.get());
+        return new Checked(steps, plan.stale(), faults);
     }
 
-    private static List<KubeObject> moving(Stream<Step> steps, List<KubeObject> beforehand) {
-        return Stream.concat(
-                        steps.filter(step -> !(step instanceof Step.Unchanged))
-                                .map(step -> step.change().desired()),
-                        beforehand.stream())
+    /** CRDs go first, since a custom resource is only mended against the definition that it will meet. */
+    private List<Trial> tryAll(List<Change> changes, List<KubeObject> beforehand) {
+        List<Trial> definitions = Parallel.map(
+                changes.stream()
+                        .filter(change -> change.id().is("CustomResourceDefinition"))
+                        .toList(),
+                change -> attempt(change, true));
+        Map<ObjectId, Trial> tried = definitions.stream()
+                .collect(Collectors.toMap(trial -> trial.change().id(), trial -> trial));
+        Upheaval first = Upheaval.of(moving(definitions), beforehand, List.of());
+        return Parallel.map(
+                changes,
+                change -> Optional.ofNullable(tried.get(change.id()))
+                        .orElseGet(() -> attempt(change, !first.redefines(change.id()))));
+    }
+
+    private static List<Change> moving(List<Trial> trials) {
+        return trials.stream()
+                .filter(trial -> !(trial instanceof Accepted accepted && accepted.step() instanceof Step.Unchanged))
+                .map(Trial::change)
                 .toList();
     }
 
-    private Step attempt(Change change, boolean mend, Map<ObjectId, ApiException> errors) {
+    private Trial attempt(Change change, boolean mend) {
         if (change.live().filter(KubeObject::isTerminating).isPresent()) {
-            return new Step.Recreate(change, "the old one is still being deleted");
+            return new Accepted(new Step.Recreate(change, "the old one is still being deleted"));
         }
         try {
             Writer.Result result = writer.preview(change, mend);
@@ -97,43 +94,54 @@ public final class Checker {
                     && change.live()
                             .filter(live -> isSame(live, result.object()))
                             .isPresent();
-            return same
-                    ? new Step.Unchanged(result.change(), result.object())
-                    : new Step.Write(result.change(), result.object());
+            return new Accepted(
+                    same
+                            ? new Step.Unchanged(result.change(), result.object())
+                            : new Step.Write(result.change(), result.object()));
         } catch (ApiException e) {
             if (e.isTransient() && !e.isWebhookDown()) {
                 throw e;
             }
-            errors.put(change.id(), e);
-            return new Step.Refused(change, "");
+            return new Refusal(change, e);
         }
     }
 
-    private Step judge(Refusal refusal, List<KubeObject> others) {
+    private Step judge(Trial trial, Upheaval upheaval) {
+        if (!(trial instanceof Refusal refusal)) {
+            return ((Accepted) trial).step();
+        }
         Change change = refusal.change();
         if (refusal.isCuredByRecreating() && change.policy().recreateOnImmutable()) {
-            return refusalToRecreate(change, others)
+            return refusalToRecreate(change, upheaval)
                     .<Step>map(why -> new Step.Refused(change, why))
                     .orElse(new Step.Recreate(change, refusal.describe()));
         }
-        return !refusal.isImmutable() && refusal.mayBeCuredBy(others)
+        return !refusal.isImmutable() && upheaval.mayCure(refusal)
                 ? new Step.Deferred(change, refusal.describe())
                 : new Step.Refused(change, refusal.describe() + refusal.advice());
     }
 
     /** The old object goes only if the new one is sure to be accepted. A create is validated before its name is checked. */
-    private Optional<String> refusalToRecreate(Change change, List<KubeObject> others) {
+    private Optional<String> refusalToRecreate(Change change, Upheaval upheaval) {
         try {
             context.cluster().dryRun().create(change.resource(), change.desired());
         } catch (ApiException e) {
             Refusal refusal = new Refusal(change.withLive(Optional.empty()), e);
             boolean onlyItsOwnPlace =
-                    e.isConflict() || e.getMessage().matches("(?s).*(already allocated|exceeded quota).*");
-            if (!onlyItsOwnPlace && !refusal.mayBeCuredBy(others)) {
+                    e.isConflict() || e.isOverQuota() || e.getMessage().contains("already allocated");
+            if (!onlyItsOwnPlace && !upheaval.mayCure(refusal)) {
                 return Optional.of(refusal.describe());
             }
         }
         return refusalToDelete(new Stale(change.resource(), change.live().orElseThrow()));
+    }
+
+    private Map<ObjectId, String> refusalsToDelete(List<Stale> stale) {
+        Map<ObjectId, String> refusals = new LinkedHashMap<>();
+        Parallel.map(stale, each -> refusalToDelete(each).map(why -> Map.entry(each.id(), why))).stream()
+                .flatMap(Optional::stream)
+                .forEach(refusal -> refusals.put(refusal.getKey(), refusal.getValue()));
+        return refusals;
     }
 
     private Optional<String> refusalToDelete(Stale stale) {
@@ -144,8 +152,7 @@ public final class Checker {
                     .delete(stale.resource(), stale.live(), Cascade.BACKGROUND);
             return Optional.empty();
         } catch (ApiException e) {
-            return Optional.of(e.getMessage())
-                    .filter(message -> e.isForbidden() && message.contains("cannot delete resource"));
+            return e.lacksRight() ? Optional.of(e.getMessage()) : Optional.empty();
         }
     }
 

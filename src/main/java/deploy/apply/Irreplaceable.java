@@ -11,8 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** What undoing a failure must leave, because the failed pods may already have written data. */
@@ -22,7 +20,7 @@ public final class Irreplaceable {
     private final String defaultNamespace;
     private final Map<String, Optional<List<KubeObject>>> boundClaims = new HashMap<>();
 
-    /** @param failed the objects and hooks of the failed revisions */
+    /** @param failed the objects of the failed revisions */
     public Irreplaceable(Cluster cluster, List<KubeObject> failed, String defaultNamespace) {
         this.cluster = cluster;
         this.failed = failed;
@@ -37,11 +35,8 @@ public final class Irreplaceable {
         if ((live.is("PersistentVolumeClaim") || live.is("PersistentVolume")) && isBound(live)) {
             return Optional.of("it is bound, and may hold data");
         }
-        if (live.is("Namespace")) {
-            boolean holdsData =
-                    claims(live.name()).map(claims -> !claims.isEmpty()).orElse(true);
-            return Optional.of("it may hold data")
-                    .filter(why -> holdsData || live.name().equals(defaultNamespace));
+        if (live.is("Namespace") && (live.name().equals(defaultNamespace) || holdsData(live.name()))) {
+            return Optional.of("it may hold data");
         }
         if (live.is("Secret") && isUsedWithData(live)) {
             return Optional.of("it may hold the only password to a bound claim's data");
@@ -64,13 +59,19 @@ public final class Irreplaceable {
         return failed.stream()
                 .filter(user ->
                         (user.namespace().isEmpty() ? defaultNamespace : user.namespace()).equals(secret.namespace()))
-                .anyMatch(user -> user.podSpec().isObject()
-                        ? secretsOf(user.podSpec()).contains(secret.name()) && hasData(user, secret.namespace())
-                        : user.id().isCustom()
-                                && namesAnywhere(user.at("/spec"), secret.name())
-                                && !claims(secret.namespace())
-                                        .orElse(List.of(secret))
-                                        .isEmpty());
+                .anyMatch(user -> usesWithData(user, secret));
+    }
+
+    /** An operator's pods are not known, so any bound claim beside a custom resource counts as its own. */
+    private boolean usesWithData(KubeObject user, KubeObject secret) {
+        if (user.podSpec().isObject()) {
+            return PodReferences.of(user, "Secret").contains(secret.name()) && hasData(user, secret.namespace());
+        }
+        return user.id().isCustom() && namesAnywhere(user.at("/spec"), secret.name()) && holdsData(secret.namespace());
+    }
+
+    private boolean holdsData(String namespace) {
+        return claims(namespace).map(claims -> !claims.isEmpty()).orElse(true);
     }
 
     private static boolean namesAnywhere(JsonNode node, String name) {
@@ -81,7 +82,7 @@ public final class Irreplaceable {
 
     /** Whether its pods use a bound claim. If claims may not be listed, any claim counts. */
     private boolean hasData(KubeObject workload, String namespace) {
-        List<String> named = workload.podSpec().findValuesAsString("claimName");
+        Set<String> named = PodReferences.of(workload, "PersistentVolumeClaim");
         List<String> prefixes = workload.items("/spec/volumeClaimTemplates").stream()
                 .map(template -> Json.text(template, "/metadata/name") + "-" + workload.name() + "-")
                 .toList();
@@ -94,15 +95,6 @@ public final class Irreplaceable {
                         .anyMatch(name ->
                                 named.contains(name) || prefixes.stream().anyMatch(name::startsWith)))
                 .orElse(true);
-    }
-
-    private static Set<String> secretsOf(JsonNode podSpec) {
-        return Stream.concat(
-                        podSpec.findValuesAsString("secretName").stream(),
-                        Stream.of("secretRef", "secretKeyRef", "secret")
-                                .flatMap(field -> podSpec.findValues(field).stream())
-                                .map(reference -> Json.text(reference, "/name")))
-                .collect(Collectors.toSet());
     }
 
     private static boolean isBound(KubeObject claimOrVolume) {

@@ -4,6 +4,7 @@ import deploy.common.Json;
 import deploy.kube.Discovery;
 import deploy.kube.Resource;
 import deploy.manifest.KubeObject;
+import deploy.manifest.ObjectId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,9 +40,13 @@ final class Kinds {
     }
 
     static boolean defines(KubeObject definition, KubeObject object) {
+        return defines(definition, object.id());
+    }
+
+    static boolean defines(KubeObject definition, ObjectId id) {
         return definition.is("CustomResourceDefinition")
-                && definition.text("/spec/names/kind").equals(object.kind())
-                && definition.text("/spec/group").equals(object.id().group());
+                && definition.text("/spec/names/kind").equals(id.kind())
+                && definition.text("/spec/group").equals(id.group());
     }
 
     static String unknown(KubeObject object) {

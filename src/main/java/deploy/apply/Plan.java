@@ -8,6 +8,7 @@ import deploy.report.Event.Result;
 import deploy.report.Event.Verdict;
 import deploy.report.Events;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -25,6 +26,12 @@ public record Plan(List<Change> changes, List<Stale> stale, List<ObjectId> kept,
 
     public Plan pruningOnly(Predicate<Stale> test) {
         return new Plan(changes, stale.stream().filter(test).toList(), kept, faults);
+    }
+
+    public Plan withFaults(Map<ObjectId, String> more) {
+        Map<ObjectId, String> all = new LinkedHashMap<>(faults);
+        all.putAll(more);
+        return new Plan(changes, stale, kept, all);
     }
 
     public void requireSound(Events events) {

@@ -10,6 +10,7 @@ import deploy.release.History;
 import deploy.release.ReleaseId;
 import deploy.release.Revision;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -43,6 +44,9 @@ public final class Planner {
         }
     }
 
+    /** An object that an earlier revision declared and the next one does not. */
+    record Dropped(Resource resource, KubeObject declared) {}
+
     private final Context context;
     private final ReleaseId release;
     private final Ownership ownership;
@@ -58,81 +62,26 @@ public final class Planner {
                 .flatMap(revision -> declared(revision).stream())
                 .toList();
         context.events().conceal(former);
-        context.discovery()
-                .prefetch(Stream.concat(target.objects().stream(), former.stream())
-                        .map(KubeObject::apiVersion)
-                        .collect(Collectors.toSet()));
-        Kinds kinds = new Kinds(
-                context.discovery(),
-                Stream.concat(target.objects().stream(), target.alongside().stream())
-                        .toList());
+        concealHookSecrets(target);
+        Kinds kinds = discover(target, former);
         Map<ObjectId, String> faults = new LinkedHashMap<>();
-        Map<ObjectId, Change> changes = desired(target, kinds, faults);
+        Map<ObjectId, Change> desired = desired(target, kinds, faults);
+        Map<ObjectId, Dropped> dropped = dropped(former, target, kinds, desired.keySet());
 
-        Map<ObjectId, Resource> dropped = new LinkedHashMap<>();
-        Map<ObjectId, Boolean> keptByManifest = new HashMap<>();
-        for (KubeObject object : former) {
-            kinds.served(object).filter(resource -> !object.name().isEmpty()).ifPresent(resource -> {
-                ObjectId id = resource.identify(object, release.namespace());
-                if (!changes.containsKey(id) && !faults.containsKey(id)) {
-                    dropped.put(id, resource);
-                    keptByManifest.put(id, Ownership.isKept(object));
-                }
-            });
-        }
-        target.alongside().stream()
-                .filter(object -> object.is("CustomResourceDefinition"))
-                .map(KubeObject::id)
-                .forEach(dropped::remove);
+        LiveObjects live = read(desired.values(), dropped);
+        faults.putAll(live.unreadable());
+        List<Change> changes = owned(desired.values(), live, target.mode(), established(history), faults);
+        Obsolete obsolete = Obsolete.among(dropped, live, desired.values(), release, context.events());
+        return new Plan(
+                new Autoscalers(context.cluster(), ownership).yieldReplicas(changes),
+                obsolete.stale(),
+                obsolete.kept(),
+                faults);
+    }
 
-        Map<ObjectId, Resource> wanted = new HashMap<>(dropped);
-        changes.forEach((id, change) -> wanted.put(id, change.resource()));
-        LiveObjects live = LiveObjects.read(context.cluster(), wanted);
-        context.events().conceal(live.found().values());
-
-        Set<ObjectId> established =
-                identities(history.lastGood().map(this::declared).orElse(List.of()));
-        List<Change> allowed = new ArrayList<>();
-        for (Change change : changes.values()) {
-            Optional<KubeObject> found = live.get(change.id());
-            Optional<String> fault = Optional.ofNullable(live.unreadable().get(change.id()))
-                    .or(() -> found.filter(object -> !mayWrite(object, target.mode(), established))
-                            .map(ownership::refusal));
-            if (fault.isEmpty()) {
-                allowed.add(change.withLive(found));
-            } else if (target.mode() == Mode.STORED && found.isPresent()) {
-                context.events().warn(change.id() + " no longer belongs to this release, and is left alone");
-            } else {
-                faults.put(change.id(), fault.get());
-            }
-        }
-
-        Set<String> staying = allowed.stream()
-                .flatMap(change -> change.live().stream())
-                .map(KubeObject::uid)
-                .collect(Collectors.toSet());
-        Set<String> namespacesInUse =
-                changes.keySet().stream().map(ObjectId::namespace).collect(Collectors.toSet());
-        List<Stale> stale = new ArrayList<>();
-        List<ObjectId> kept = new ArrayList<>();
-        dropped.forEach((id, resource) -> {
-            Optional.ofNullable(live.unreadable().get(id)).ifPresent(why -> faults.put(id, why));
-            live.get(id)
-                    .filter(object -> ownership.owns(object) && !staying.contains(object.uid()))
-                    .ifPresent(object -> {
-                        if (Ownership.isKept(object) || keptByManifest.getOrDefault(id, false)) {
-                            kept.add(id);
-                        } else if (id.is("Namespace")
-                                && (namespacesInUse.contains(id.name())
-                                        || (!changes.isEmpty() && id.name().equals(release.namespace())))) {
-                            context.events()
-                                    .warn(id + " has left the chart, but the release still lives in it, so it stays");
-                        } else {
-                            stale.add(new Stale(resource, object));
-                        }
-                    });
-        });
-        return new Plan(new Autoscalers(context.cluster(), ownership).yieldReplicas(allowed), stale, kept, faults);
+    /** The objects of the last good revision. */
+    public Set<ObjectId> established(History history) {
+        return identities(history.lastGood().map(this::declared).orElse(List.of()));
     }
 
     /** What these objects are in the cluster. Those of a kind that it no longer serves are left out. */
@@ -152,6 +101,27 @@ public final class Planner {
             context.events().warn(e.getMessage() + ". Objects that only it names are left alone");
             return List.of();
         }
+    }
+
+    /** What an earlier run generated for one differs from what is rendered now, and pods may still print it. */
+    private void concealHookSecrets(Target target) {
+        Map<ObjectId, Resource> secrets = new HashMap<>();
+        target.alongside().stream()
+                .filter(hook -> hook.is("Secret") && !hook.name().isEmpty())
+                .forEach(hook -> secrets.put(Resource.SECRETS.identify(hook, release.namespace()), Resource.SECRETS));
+        context.events()
+                .conceal(LiveObjects.read(context.cluster(), secrets).found().values());
+    }
+
+    private Kinds discover(Target target, List<KubeObject> former) {
+        context.discovery()
+                .prefetch(Stream.concat(target.objects().stream(), former.stream())
+                        .map(KubeObject::apiVersion)
+                        .collect(Collectors.toSet()));
+        return new Kinds(
+                context.discovery(),
+                Stream.concat(target.objects().stream(), target.alongside().stream())
+                        .toList());
     }
 
     private Map<ObjectId, Change> desired(Target target, Kinds kinds, Map<ObjectId, String> faults) {
@@ -180,6 +150,53 @@ public final class Planner {
             }
         }
         return changes;
+    }
+
+    private Map<ObjectId, Dropped> dropped(List<KubeObject> former, Target target, Kinds kinds, Set<ObjectId> desired) {
+        Map<ObjectId, Dropped> dropped = new LinkedHashMap<>();
+        for (KubeObject object : former) {
+            kinds.served(object)
+                    .filter(resource -> !object.name().isEmpty())
+                    .ifPresent(resource ->
+                            dropped.put(resource.identify(object, release.namespace()), new Dropped(resource, object)));
+        }
+        dropped.keySet().removeAll(desired);
+        target.alongside().stream()
+                .filter(object -> object.is("CustomResourceDefinition"))
+                .map(KubeObject::id)
+                .forEach(dropped::remove);
+        return dropped;
+    }
+
+    private LiveObjects read(Collection<Change> desired, Map<ObjectId, Dropped> dropped) {
+        Map<ObjectId, Resource> wanted = new HashMap<>();
+        desired.forEach(change -> wanted.put(change.id(), change.resource()));
+        dropped.forEach((id, former) -> wanted.put(id, former.resource()));
+        LiveObjects live = LiveObjects.read(context.cluster(), wanted);
+        context.events().conceal(live.found().values());
+        return live;
+    }
+
+    /** The changes that this release may make, each beside its live object. */
+    private List<Change> owned(
+            Collection<Change> desired,
+            LiveObjects live,
+            Mode mode,
+            Set<ObjectId> established,
+            Map<ObjectId, String> faults) {
+        List<Change> owned = new ArrayList<>();
+        for (Change change : desired) {
+            Optional<KubeObject> found = live.get(change.id());
+            boolean foreign = found.isPresent() && !mayWrite(found.get(), mode, established);
+            if (foreign && mode == Mode.STORED) {
+                context.events().warn(change.id() + " no longer belongs to this release, and is left alone");
+            } else if (foreign) {
+                faults.put(change.id(), ownership.refusal(found.orElseThrow()));
+            } else if (!faults.containsKey(change.id())) {
+                owned.add(change.withLive(found));
+            }
+        }
+        return owned;
     }
 
     /** What the last good revision had is ours even with its marks gone, unless another release has claimed it. */

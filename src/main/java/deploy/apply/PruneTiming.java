@@ -74,7 +74,7 @@ public enum PruneTiming {
                 .orElse("");
     }
 
-    private static Set<String> addresses(KubeObject service) {
+    static Set<String> addresses(KubeObject service) {
         return Stream.concat(
                         Stream.of("/spec/clusterIP", "/spec/loadBalancerIP", "/spec/healthCheckNodePort")
                                 .map(service::text),

@@ -4,7 +4,6 @@ import deploy.common.Json;
 import deploy.common.Words;
 import deploy.kube.ApiException;
 import deploy.manifest.KubeObject;
-import deploy.manifest.ObjectId;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -12,11 +11,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads the server's "no" to one change. */
-record Refusal(Change change, ApiException error) {
+record Refusal(Change change, ApiException error) implements Checker.Trial {
     private static final Pattern IMMUTABLE = Pattern.compile(
             "immutable|updates to statefulset spec|may not change|may not be changed|cannot change roleRef|updates to \\w+ are forbidden");
-    private static final Pattern TAKEN =
-            Pattern.compile("already (allocated|defined|exists|in use|used|claimed)|conflict");
     private static final Set<String> STATEFUL_SET_MAY_CHANGE = Set.of(
             "replicas",
             "ordinals",
@@ -42,50 +39,6 @@ record Refusal(Change change, ApiException error) {
                         || Json.contains(
                                 change.live().orElseThrow().at("/spec/template/metadata/labels"),
                                 change.desired().at("/spec/selector/matchLabels")));
-    }
-
-    /** @param others what else this release creates, changes or deletes */
-    boolean mayBeCuredBy(List<KubeObject> others) {
-        String message = error.getMessage();
-        boolean byAdmission = message.contains("denied the request") || message.contains("denied request");
-        if (error.isWebhookDown() || others.stream().anyMatch(other -> Kinds.defines(other, change.desired()))) {
-            return true;
-        }
-        List<ObjectId> ids = others.stream()
-                .map(KubeObject::id)
-                .filter(id -> !id.equals(change.id()))
-                .toList();
-        if (ids.stream()
-                        .anyMatch(id -> id.is("Namespace")
-                                && id.name().equals(change.id().namespace()))
-                && (error.isNotFound() || error.isForbidden())) {
-            return true;
-        }
-        if (error.isForbidden() && message.contains("cannot ") && message.contains(" resource \"")) {
-            return false;
-        }
-        if (message.contains("quota")) {
-            return ids.stream()
-                    .anyMatch(id -> id.is("ResourceQuota")
-                            || id.is("LimitRange")
-                            || id.kind().equals(change.id().kind()));
-        }
-        if (TAKEN.matcher(message).find()
-                && (byAdmission || change.id().is("Service") || change.id().is("PriorityClass"))) {
-            return ids.stream().anyMatch(id -> id.kind().equals(change.id().kind()));
-        }
-        if (byAdmission && ids.stream().anyMatch(id -> id.group().equals("admissionregistration.k8s.io"))) {
-            return true;
-        }
-        boolean aboutOthers = byAdmission || error.isNotFound() || error.isForbidden();
-        return aboutOthers && ids.stream().anyMatch(id -> mentions(message, id.name()));
-    }
-
-    private static boolean mentions(String message, String name) {
-        return message.contains(name)
-                && Pattern.compile("(?<![\\w.-])" + Pattern.quote(name) + "(?![\\w-])")
-                        .matcher(message)
-                        .find();
     }
 
     String describe() {

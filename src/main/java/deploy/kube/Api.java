@@ -12,7 +12,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
@@ -81,7 +80,7 @@ public final class Api {
             if (!urgent) {
                 shared.stop().sleep(shared.throttle().book());
             }
-            Optional<Duration> asked = Optional.empty();
+            Duration asked = Duration.ZERO;
             ApiException fault;
             try {
                 Response response = exchange(request);
@@ -89,7 +88,7 @@ public final class Api {
                 if (response.status() / 100 == 2) {
                     return body;
                 }
-                asked = response.retryAfter();
+                asked = response.retryAfter().orElse(Duration.ZERO);
                 fault = ApiException.of(response.status(), body);
             } catch (IOException e) {
                 fault = ApiException.unanswered(e);
@@ -103,7 +102,8 @@ public final class Api {
                 shared.events().warn("retrying: " + fault.getMessage());
             }
             Stop stop = urgent && waited.compareTo(AFTER_A_STOP) < 0 ? new Stop() : shared.stop();
-            stop.sleep(Collections.min(List.of(asked.orElse(pause(attempt)), left.plusMillis(1))));
+            Duration pause = Collections.max(List.of(asked, pause(attempt)));
+            stop.sleep(Collections.min(List.of(pause, left.plusMillis(1))));
         }
     }
 

@@ -24,6 +24,9 @@ public final class ApiException extends DeployException {
     private static final Pattern REFUSED_WITH_500 = Pattern.compile(
             "failed to create typed|failed to convert|denied the request|request is too large|larger than max");
 
+    private static final Pattern NO_RIGHT =
+            Pattern.compile("cannot \\w+ resource \"|attempting to grant RBAC permissions");
+
     private final int code;
     private final transient List<Cause> causes;
 
@@ -75,6 +78,15 @@ public final class ApiException extends DeployException {
 
     public boolean isForbidden() {
         return code == 403;
+    }
+
+    /** Refused by RBAC, which also forbids granting a right that one does not have. */
+    public boolean lacksRight() {
+        return isForbidden() && NO_RIGHT.matcher(getMessage()).find();
+    }
+
+    public boolean isOverQuota() {
+        return isForbidden() && getMessage().contains("exceeded quota");
     }
 
     public boolean isConflict() {

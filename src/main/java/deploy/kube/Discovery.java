@@ -1,5 +1,6 @@
 package deploy.kube;
 
+import deploy.common.DeployException;
 import deploy.common.Json;
 import deploy.common.Parallel;
 import deploy.manifest.ObjectId;
@@ -99,10 +100,16 @@ public final class Discovery {
     }
 
     private Supplier<List<JsonNode>> ask(String path, String pointer) {
-        return answers.computeIfAbsent(
-                path,
-                key -> Parallel.start(() -> cluster.find(path)
-                        .map(answer -> Json.items(answer, pointer))
-                        .orElse(List.of())));
+        return answers.computeIfAbsent(path, key -> Parallel.start(() -> fetch(path, pointer)));
+    }
+
+    /** A failure is not remembered, since an undo asks again. */
+    private List<JsonNode> fetch(String path, String pointer) {
+        try {
+            return cluster.find(path).map(answer -> Json.items(answer, pointer)).orElse(List.of());
+        } catch (DeployException e) {
+            answers.remove(path);
+            throw e;
+        }
     }
 }

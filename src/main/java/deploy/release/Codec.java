@@ -57,6 +57,7 @@ final class Codec {
                         && json.path("hooks").valueStream().allMatch(JsonNode::isObject));
         if (release.name().isEmpty()
                 || release.revision() < 1
+                || release.revision() != Json.number(json, "/version", 0)
                 || !json.path("info").isObject()
                 || !hooksAreSound) {
             throw new DeployException("it is not a Helm release");

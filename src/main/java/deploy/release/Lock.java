@@ -29,7 +29,6 @@ public final class Lock implements AutoCloseable {
     private final Stop released = new Stop();
     private Revision held;
     private Release release;
-    private boolean amended;
     private boolean open = true;
     private volatile Instant confirmed;
 
@@ -59,12 +58,11 @@ public final class Lock implements AutoCloseable {
     /** Stored with the next heartbeat. */
     public synchronized void amend(UnaryOperator<Release> change) {
         release = change.apply(release);
-        amended = true;
     }
 
-    /** Stores another status and keeps holding. */
-    public synchronized void proceed(Release next) {
-        write(records, next, this::beat);
+    /** Stores the amendments now, and throws if the release is no longer ours. Call it before deleting records. */
+    public synchronized void confirm() {
+        write(records, release, this::beat);
     }
 
     /** Stores the outcome and lets go. */
@@ -79,7 +77,7 @@ public final class Lock implements AutoCloseable {
 
     /** Moves on to a new pending record before the old one is marked, so that the release is never free in between. */
     public synchronized Revision handOver(Release failed, Release next, Map<String, String> labels, Notes notes) {
-        write(records, release, this::beat);
+        confirm();
         Revision old = held;
         Instant asked = context.now();
         held = Locks.create(records, records.draft(next, labels, notes), next, holder, asked)
@@ -120,6 +118,7 @@ public final class Lock implements AutoCloseable {
         try {
             if (open) {
                 write(records.once(), release, this::beat);
+                requireLatest();
             }
             return true;
         } catch (Lost lost) {
@@ -130,16 +129,22 @@ public final class Lock implements AutoCloseable {
         }
     }
 
+    /** Helm's rollback ignores a pending record, and puts its own on top. */
+    private void requireLatest() {
+        if (held.status().isPending()
+                && records.once().reread(held.number() + 1).isPresent()) {
+            throw new Lost(held.number());
+        }
+    }
+
     private void beat(ObjectNode json) {
         Records.annotate(json, Revision.HEARTBEAT, context.now().toString());
     }
 
-    @SuppressWarnings("ReferenceEquality") // an untouched record need not be compressed again
     private void write(Records through, Release next, Consumer<ObjectNode> annotate) {
-        Optional<Release> content = Optional.of(next).filter(candidate -> amended || candidate != release);
         while (true) {
             Instant asked = context.now();
-            KubeObject revised = through.revised(held, next.status(), content, annotate);
+            KubeObject revised = through.revised(held, next.status(), Optional.of(next), annotate);
             try {
                 held = through.update(revised, Optional.of(next));
                 confirmed = asked;
@@ -151,18 +156,19 @@ public final class Lock implements AutoCloseable {
             }
             // Our own write with its answer lost, an edit by hand, or a takeover.
             Revision now = through.reread(held.number()).orElseThrow(() -> new Lost(held.number()));
-            boolean landed = now.stored().at("/data").equals(revised.at("/data")) && now.status() == next.status();
-            boolean ours = now.isHeld() && now.holder().equals(holder);
-            if (!ours && !(landed && !now.isHeld())) {
+            boolean stillOurs = now.isHeld() && now.holder().equals(holder);
+            boolean finishedByUs = !now.isHeld()
+                    && now.status() == next.status()
+                    && now.stored().at("/data").equals(revised.at("/data"));
+            if (!stillOurs && !finishedByUs) {
                 throw new Lost(held.number());
             }
             held = now;
-            if (!ours) {
+            if (finishedByUs) {
                 break;
             }
         }
         release = next;
-        amended = false;
     }
 
     @Override

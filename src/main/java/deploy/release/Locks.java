@@ -66,19 +66,25 @@ public final class Locks {
             if (e.isNotFound()) {
                 throw new DeployException("create: failed to create: " + e.getMessage() + "; use --create-namespace");
             }
-            if (!e.isConflict()) {
+            if (!e.isConflict() && !e.isOverQuota()) {
                 throw e;
             }
+            // What is in the way may be our own record, created by a request whose answer was lost.
+            Optional<Revision> existing = records.reread(pending.revision());
+            if (existing.isEmpty() && e.isOverQuota()) {
+                throw e;
+            }
+            existing.ifPresent(found -> requireLabels(found.metadata(), pending));
+            return existing.filter(found -> found.holder().equals(holder));
         }
-        // It may be our own, created by a request whose answer was lost.
-        Optional<Revision> existing = records.reread(pending.revision());
-        if (existing.filter(found -> !found.metadata().label("owner").equals("helm")
-                        || !found.metadata().label("name").equals(pending.name()))
-                .isPresent()) {
+    }
+
+    /** Without them it is in no history, so every run would try its name again. */
+    private static void requireLabels(KubeObject record, Release release) {
+        if (!record.label("owner").equals("helm") || !record.label("name").equals(release.name())) {
             throw new DeployException(
-                    "release: already exists: " + draft.id() + " has lost Helm's labels; restore or delete it");
+                    "release: already exists: " + record.id() + " has lost Helm's labels; restore or delete it");
         }
-        return existing.filter(found -> found.holder().equals(holder));
     }
 
     private boolean isUnchangedBelow(Revision created, History before) {

@@ -101,8 +101,8 @@ public final class Records {
             json.withObject("/metadata/labels")
                     .put("status", status.word())
                     .put("modifiedAt", String.valueOf(context.now().getEpochSecond()));
-            content.ifPresent(release ->
-                    json.withObjectProperty("data").put("release", driver.wrap(Codec.encode(release.json()))));
+            content.ifPresent(
+                    release -> json.withObjectProperty("data").put("release", driver.wrap(release.encoded())));
             more.accept(json);
         });
     }

@@ -7,12 +7,32 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The JSON of one helm.sh/release.v1 record. It is edited as a tree, so that fields we do not know survive. */
-public record Release(ObjectNode json) {
+public final class Release {
     static final int LONGEST_DESCRIPTION = 600;
+
+    private final ObjectNode json;
+    private @Nullable String encoded;
+
+    public Release(ObjectNode json) {
+        this.json = json;
+    }
+
+    public ObjectNode json() {
+        return json;
+    }
+
+    /** Compressed once, which for a large chart takes a while. */
+    synchronized String encoded() {
+        if (encoded == null) {
+            encoded = Codec.encode(json);
+        }
+        return encoded;
+    }
 
     public String name() {
         return Json.text(json, "/name");

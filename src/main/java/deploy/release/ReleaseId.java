@@ -1,6 +1,7 @@
 package deploy.release;
 
 import deploy.common.DeployException;
+import deploy.manifest.ObjectId;
 
 public record ReleaseId(String name, String namespace) {
     private static final String LABEL = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
@@ -15,5 +16,10 @@ public record ReleaseId(String name, String namespace) {
             throw new DeployException("namespace is invalid: \"" + namespace
                     + "\": expected at most 63 lower-case letters, digits and '-'");
         }
+    }
+
+    /** Stands for the release's records, where objects are named. */
+    public ObjectId asObject() {
+        return new ObjectId("helm.sh", "Release", namespace, name);
     }
 }

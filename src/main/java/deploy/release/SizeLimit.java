@@ -5,6 +5,7 @@ import deploy.common.Json;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -21,13 +22,21 @@ public final class SizeLimit {
 
     /** The encoded record. */
     public static String checked(Release release) {
-        String encoded = Codec.encode(release.json());
-        if (encoded.length() + ROOM_TO_GROW > LIMIT) {
-            throw new DeployException("the release is too large to store: " + kib(encoded.length())
-                    + " compressed, and a record holds at most " + kib(LIMIT) + ". Largest: " + largest(release)
-                    + ". List files that the chart does not need in .helmignore.");
+        fault(release).ifPresent(why -> {
+            throw new DeployException(why);
+        });
+        return release.encoded();
+    }
+
+    public static Optional<String> fault(Release release) {
+        int size = release.encoded().length();
+        if (size + ROOM_TO_GROW <= LIMIT) {
+            return Optional.empty();
         }
-        return encoded;
+        return Optional.of(
+                "the release is too large to store: " + kib(size) + " compressed, and a record holds at most "
+                        + kib(LIMIT) + ". Largest: " + largest(release)
+                        + ". List files that the chart does not need in .helmignore.");
     }
 
     private static String largest(Release release) {
@@ -49,7 +58,7 @@ public final class SizeLimit {
         return parts.entrySet().stream()
                 .map(part ->
                         Map.entry(part.getKey(), Codec.encode(part.getValue()).length()))
-                .filter(part -> part.getValue() > LIMIT / 100)
+                .filter(part -> part.getValue() > 1024)
                 .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
                 .limit(5)
                 .map(part -> part.getKey() + " (" + kib(part.getValue()) + ")")
