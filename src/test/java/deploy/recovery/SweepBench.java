@@ -1,0 +1,156 @@
+package deploy.recovery;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import deploy.cli.Cli;
+import deploy.cli.Host;
+import deploy.common.Json;
+import deploy.common.Parallel;
+import deploy.common.Stop;
+import deploy.e2e.Helm;
+import deploy.e2e.Sandbox;
+import deploy.e2e.Scenario;
+import deploy.kube.Cluster;
+import deploy.kube.Context;
+import deploy.kube.KubeOptions;
+import deploy.kube.Resource;
+import deploy.kube.Selector;
+import deploy.kube.Throttle;
+import deploy.kube.connect.Connection;
+import deploy.manifest.KubeObject;
+import deploy.manifest.Manifest;
+import deploy.recovery.FaultyWire.Call;
+import deploy.release.Pulse;
+import deploy.report.Events;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+
+/** Runs commands in this JVM, in one namespace that is emptied between cases, so that a case costs about a second. */
+final class SweepBench implements AutoCloseable {
+    record Outcome(int exitCode, String output, List<Call> calls) {}
+
+    /** No heartbeat falls within a run, so that every run makes the same requests. */
+    private static final Pulse SLOW = new Pulse(Duration.ofMinutes(5), Duration.ofMinutes(20));
+
+    private static final Pulse QUICK = new Pulse(Duration.ofSeconds(1), Duration.ofSeconds(3));
+    private static final List<Resource> KINDS = List.of(Resource.CONFIG_MAPS, Resource.SECRETS, Resource.DEPLOYMENTS);
+    private static final Set<String> NOT_OURS = Set.of("kube-root-ca.crt");
+
+    /** The real Helm, asked each question once. Its requests do not pass the wire, so the sweep loses nothing. */
+    private static final String REMEMBERING_HELM = """
+            #!/bin/sh
+            records=$(sed -E 's/"[0-9-]{10}T[^"]*"/"2020-01-01T00:00:00Z"/g')
+            answer=$0.$(printf %%s "$* $records" | cksum | tr ' ' -)
+            if [ ! -f "$answer" ]; then
+              printf %%s "$records" | '%s' "$@" > "$answer.$$" && mv "$answer.$$" "$answer" || exit
+            fi
+            exec cat "$answer"
+            """;
+
+    private final String namespace;
+    private final Path helm;
+    private final Map<String, String> environment;
+    private final Connection connection;
+    private final Cluster cluster;
+
+    SweepBench(Scenario scenario) throws IOException {
+        namespace = scenario.namespace();
+        helm = scenario.file("helm", REMEMBERING_HELM.formatted(Helm.HELM4.binary()));
+        Files.setPosixFilePermissions(helm, PosixFilePermissions.fromString("rwx------"));
+        environment = Map.of(
+                "PATH", System.getenv("PATH"),
+                "HOME", scenario.folder().toString(),
+                "KUBECONFIG", Sandbox.kubeconfig().toString());
+        connection = Connection.open(new KubeOptions("", "", "", "", "", "", "", List.of(), "", false), environment);
+        Events unheard = new Events(List.of());
+        cluster = Context.of(
+                        connection, new Throttle(0, 0), unheard, new Stop(), Clock.systemUTC(), Duration.ofMinutes(1))
+                .cluster();
+    }
+
+    Outcome run(List<String> words, Map<Call, Fault> faults) {
+        return run(words, faults, SLOW);
+    }
+
+    /** Takes over from a dead holder within a second or so. */
+    Outcome runAgain(List<String> words) {
+        return run(words, Map.of(), QUICK);
+    }
+
+    private Outcome run(List<String> words, Map<Call, Fault> faults, Pulse pulse) {
+        AtomicReference<Cli> cli = new AtomicReference<>();
+        FaultyWire wire = new FaultyWire(connection, faults, () -> cli.get().signal("SIGKILL"));
+        ByteArrayOutputStream output = new ByteArrayOutputStream();
+        Host.Outlet outlet = new Host.Outlet(new PrintStream(output, true, UTF_8), false);
+        cli.set(new Cli(new Host(
+                helm.toString(),
+                environment,
+                InputStream.nullInputStream(),
+                outlet,
+                outlet,
+                pulse.equals(QUICK) ? new HurriedClock(wire::looksAtRecords) : Clock.systemUTC(),
+                pulse,
+                unused -> {
+                    unused.close();
+                    return wire;
+                })));
+        int exitCode = cli.get()
+                .run(Stream.concat(words.stream(), Stream.of("-n", namespace, "--timeout=1m"))
+                        .toList());
+        return new Outcome(exitCode, output.toString(UTF_8), wire.calls());
+    }
+
+    /** Records included. */
+    List<KubeObject> objects() {
+        return Parallel.map(KINDS, kind -> cluster.list(kind, namespace, Selector.ALL)).stream()
+                .flatMap(List::stream)
+                .filter(object -> !NOT_OURS.contains(object.name()))
+                .toList();
+    }
+
+    void empty() {
+        Parallel.each(objects(), object -> cluster.delete(resource(object), object, Cluster.Cascade.BACKGROUND));
+    }
+
+    void create(String yaml) {
+        for (KubeObject object : Manifest.objects(yaml)) {
+            cluster.create(
+                    resource(object),
+                    object.edit(json -> json.withObject("/metadata").put("namespace", namespace)));
+        }
+    }
+
+    void giveToAnotherRelease(String configMap) {
+        var operations = Json.array();
+        operations
+                .addObject()
+                .put("op", "replace")
+                .put("path", "/metadata/annotations/meta.helm.sh~1release-name")
+                .put("value", "another");
+        cluster.patch(
+                Resource.CONFIG_MAPS,
+                cluster.get(Resource.CONFIG_MAPS, namespace, configMap).orElseThrow(),
+                operations);
+    }
+
+    private static Resource resource(KubeObject object) {
+        return KINDS.stream().filter(kind -> object.is(kind.kind())).findFirst().orElseThrow();
+    }
+
+    @Override
+    public void close() {
+        connection.close();
+    }
+}
