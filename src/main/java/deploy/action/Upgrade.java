@@ -1,9 +1,6 @@
 package deploy.action;
 
 import deploy.action.Preparer.Draft;
-import deploy.common.DeployException;
-import deploy.kube.ApiException;
-import deploy.kube.Resource;
 import deploy.release.History;
 import deploy.release.Lock;
 import deploy.release.Release;
@@ -41,6 +38,8 @@ public final class Upgrade {
     private final Options options;
     private final Renderer renderer;
     private final Preparer preparer;
+    private final HomeNamespace namespace;
+    private final Rehearsal rehearsal;
 
     public Upgrade(Workspace workspace, Settings settings, Options options, Renderer renderer) {
         this.workspace = workspace;
@@ -48,6 +47,9 @@ public final class Upgrade {
         this.options = options;
         this.renderer = renderer;
         this.preparer = new Preparer(workspace, settings, options, renderer);
+        this.namespace =
+                new HomeNamespace(workspace.context().cluster(), workspace.id().namespace(), options.createNamespace());
+        this.rehearsal = new Rehearsal(workspace.context(), settings, namespace);
     }
 
     /** @param absent told, before anything changes, whether the release does not exist yet */
@@ -67,32 +69,20 @@ public final class Upgrade {
     /** Renders and plans; then puts in what templates and records need: crds/ and the namespace. */
     private Candidate prepare(History history) {
         Draft draft = preparer.draft(history);
-        if (options.showDiff()) {
-            workspace.events().emit(new Planned(preparer.preview(draft)));
+        showDiffIfAsked(draft);
+        if (draft.hasFaults()) {
+            rehearsal.requireSound(draft);
         }
-        draft.candidate()
-                .filter(planned -> !planned.plan().faults().isEmpty())
-                .ifPresent(
-                        planned -> preparer.check(planned, draft.definitions()).requireSound(workspace.events()));
         preparer.crdFolder().apply(draft.definitions());
         Candidate candidate = draft.definitions().isEmpty() ? draft.require() : preparer.again(history);
-        if (preparer.createsNamespace(candidate)) {
-            createNamespace();
-        }
+        namespace.toCreateFor(candidate).ifPresent(namespace::create);
         return candidate;
     }
 
     private Release carryOut(Candidate candidate, Lock lock) {
-        try (lock) {
-            Transition transition = new Transition(workspace, settings, candidate, lock);
-            try {
-                boolean installs = candidate.operation() == Operation.INSTALL;
-                return transition.run(settings.descriptionOr(installs ? "Install complete" : "Upgrade complete"));
-            } catch (DeployException cause) {
-                throw new Undo(workspace, settings, candidate, lock, options.helm3())
-                        .after(cause, transition.hasBegun());
-            }
-        }
+        boolean installs = candidate.operation() == Operation.INSTALL;
+        String description = settings.descriptionOr(installs ? "Install complete" : "Upgrade complete");
+        return Transition.carryOut(workspace, settings, candidate, lock, description, options.helm3());
     }
 
     /** Writes nothing, and does not wait for a run that is under way. */
@@ -104,7 +94,7 @@ public final class Upgrade {
                         .events()
                         .warn("revision " + latest.number() + " is "
                                 + latest.status().word() + ", so the plan may change"));
-        return preparer.preview(preparer.draft(history));
+        return rehearsal.report(preparer.draft(history));
     }
 
     /** What Helm's dry run prints. On the server, the changes are checked as well. */
@@ -112,33 +102,22 @@ public final class Upgrade {
         boolean byUpgrade = options.entry() != Entry.INSTALL;
         // As in Helm, the dry run of an install does not ask whether the name is free.
         History history = byUpgrade ? workspace.records().history() : new History(List.of());
-        if (onServer) {
+        if (onServer || options.showDiff()) {
             Draft draft = preparer.draft(history);
-            preparer.check(draft.require(), draft.definitions()).requireSound(workspace.events());
+            showDiffIfAsked(draft);
+            if (onServer) {
+                rehearsal.requireSound(draft);
+            }
         }
         return renderer.dryRun(preparer.basis(history), byUpgrade, onServer);
     }
 
-    private void createNamespace() {
-        try {
-            workspace.context().cluster().create(Resource.NAMESPACES, preparer.namespace());
-        } catch (ApiException e) {
-            // An account with rights in one namespace may not create it, and does not need to.
-            if (!e.isConflict() && !(e.isForbidden() && mayExist())) {
-                throw e;
-            }
-        }
-    }
-
-    private boolean mayExist() {
-        try {
-            return workspace
-                    .context()
-                    .cluster()
-                    .get(Resource.NAMESPACES, "", workspace.id().namespace())
-                    .isPresent();
-        } catch (ApiException e) {
-            return e.isForbidden();
+    /** A chart that renders only once its CRDs are in has nothing to show before that. */
+    private void showDiffIfAsked(Draft draft) {
+        if (options.showDiff() && draft.candidate().isPresent()) {
+            workspace.events().emit(new Planned(rehearsal.report(draft)));
+        } else if (options.showDiff()) {
+            workspace.events().warn("--diff has nothing to show: the chart does not render before its crds/ are in");
         }
     }
 }

@@ -4,7 +4,9 @@ import deploy.common.Json;
 import deploy.kube.Cluster;
 import deploy.manifest.KubeObject;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
@@ -41,6 +43,39 @@ final class FieldSets {
             value.forEachEntry((key, child) -> fields.set("f:" + key, covering(child)));
         }
         return fields;
+    }
+
+    /** Which of these keys stands for a list's item. */
+    static Optional<String> keyOf(JsonNode item, Collection<String> keys) {
+        if (!item.isObject()) {
+            return Optional.of("v:" + item);
+        }
+        return keys.stream()
+                .filter(key -> key.startsWith("k:"))
+                .filter(key -> Json.parse(key.substring(2)).properties().stream()
+                        .allMatch(part -> Json.text(part.getValue(), "").equals(keyValue(item, part.getKey()))))
+                .findFirst();
+    }
+
+    private static String keyValue(JsonNode item, String field) {
+        return field.equals("protocol") && !item.has(field) ? "TCP" : Json.text(item.path(field), "");
+    }
+
+    /** The parts of `fields` that own something inside a map that `value` declares as {}. */
+    static List<ObjectNode> emptiedBy(JsonNode value, JsonNode fields) {
+        List<ObjectNode> emptied = new ArrayList<>();
+        if (!(fields instanceof ObjectNode owned) || owned.isEmpty()) {
+            return emptied;
+        }
+        if (value.isArray()) {
+            value.forEach(item -> keyOf(item, owned.propertyNames())
+                    .ifPresent(key -> emptied.addAll(emptiedBy(item, owned.path(key)))));
+        } else if (!value.isEmpty()) {
+            value.forEachEntry((name, child) -> emptied.addAll(emptiedBy(child, owned.path("f:" + name))));
+        } else if (value.isObject() && owned.propertyNames().stream().anyMatch(key -> key.startsWith("f:"))) {
+            emptied.add(owned);
+        }
+        return emptied;
     }
 
     /** The leaves of `fields` that `others` lacks, as readable paths. */

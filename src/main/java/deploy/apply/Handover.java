@@ -18,7 +18,19 @@ import tools.jackson.databind.node.ObjectNode;
 record Handover(KubeObject live, ObjectNode fields) {
     /** Empty if the record is right as it is. */
     static Optional<Handover> before(Change change) {
-        return change.live().map(live -> of(change, live)).filter(Handover::isNeeded);
+        Optional<Handover> handover = change.live().map(live -> of(change, live));
+        handover.ifPresent(found -> found.emptiedBy(change).forEach(ObjectNode::removeAll));
+        return handover.filter(Handover::isNeeded);
+    }
+
+    /**
+     * An apply that removes the last field of a map removes the map as well, even if it is declared as {}. So a patch has
+     * to remove such fields first, and the handover disowns any that come back as defaults.
+     */
+    static boolean needsPatchFirst(Change change) {
+        return change.live()
+                .filter(live -> !of(change, live).emptiedBy(change).isEmpty())
+                .isPresent();
     }
 
     static Handover of(Change change, KubeObject live) {
@@ -31,6 +43,10 @@ record Handover(KubeObject live, ObjectNode fields) {
             spec.remove("f:replicas");
         }
         return new Handover(live, fields);
+    }
+
+    private List<ObjectNode> emptiedBy(Change change) {
+        return FieldSets.emptiedBy(change.desired().json(), fields);
     }
 
     private boolean isNeeded() {

@@ -106,8 +106,8 @@ final class LocalMerge {
         if (owners.ours().isMissingNode()) {
             return value;
         }
-        if (owners.theirs().isMissingNode()
-                && (owners.ours().isEmpty() || owners.ours().has("."))) {
+        if (owners.theirs().isMissingNode()) {
+            // With the defaults inside it, which nobody owns.
             return MissingNode.getInstance();
         }
         if (owners.ours().isEmpty() || !value.isContainer()) {
@@ -125,16 +125,6 @@ final class LocalMerge {
     }
 
     private static Optional<String> keyOf(JsonNode item, Owners owners) {
-        if (!item.isObject()) {
-            return Optional.of("v:" + item);
-        }
-        return owners.keys("k:").stream()
-                .filter(key -> Json.parse(key.substring(2)).properties().stream()
-                        .allMatch(part -> Json.text(part.getValue(), "").equals(keyValue(item, part.getKey()))))
-                .findFirst();
-    }
-
-    private static String keyValue(JsonNode item, String field) {
-        return field.equals("protocol") && !item.has(field) ? "TCP" : Json.text(item.path(field), "");
+        return FieldSets.keyOf(item, owners.keys("k:"));
     }
 }

@@ -61,6 +61,9 @@ public final class Writer {
                 if (Twins.areIn(change.desired())) {
                     return merge(cluster, change.withLive(read(change)));
                 }
+                if (Handover.needsPatchFirst(change)) {
+                    change = change.withLive(Optional.of(merge(cluster, change.withLive(read(change)))));
+                }
                 Optional<Handover> handover = Handover.before(change);
                 if (handover.isPresent()) {
                     KubeObject handedOver = cluster.patch(

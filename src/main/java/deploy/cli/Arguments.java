@@ -1,6 +1,7 @@
 package deploy.cli;
 
 import deploy.common.DeployException;
+import deploy.common.Words;
 import deploy.policy.Values;
 import deploy.render.HelmArgument;
 import java.util.ArrayList;
@@ -26,6 +27,18 @@ record Arguments(
         given.stream()
                 .filter(each -> each.flag().isBoolean())
                 .forEach(each -> parse(each.flag(), each.value(), Values::bool));
+    }
+
+    List<String> operands(int least, int most) {
+        if (operands.size() >= least && operands.size() <= most) {
+            return operands;
+        }
+        String count = operands.size() < least
+                ? (least == most ? "" : "at least ") + Words.count(least, "argument")
+                : (least == most ? "" : "at most ") + Words.count(most, "argument");
+        String call = "deploy " + command.word();
+        throw new DeployException(
+                "\"" + call + "\" requires " + count + "\n\nUsage:  " + call + " " + command.operands + " [flags]");
     }
 
     List<String> all(Flag flag) {
@@ -78,14 +91,23 @@ record Arguments(
                 .orElse(otherwise);
     }
 
-    /** In their order. A boolean that ends up false is left out, which also suits a Helm too old to know it. */
+    /**
+     * In their order. A boolean that ends up false is left out, which suits a Helm too old to know it, unless it has a
+     * variable to beat.
+     */
     List<HelmArgument> forHelm() {
         List<HelmArgument> arguments = new ArrayList<>();
         for (Given each : given) {
             Flag flag = each.flag();
-            if (flag.use != null && (!flag.isBoolean() || isOn(flag))) {
-                arguments.add(new HelmArgument(flag.use, flag.longName(), flag.isBoolean() ? "true" : each.value()));
+            boolean needless =
+                    flag.isBoolean() && !isOn(flag) && flag.variable().isEmpty();
+            if (flag.use != null && !needless) {
+                arguments.add(new HelmArgument(flag.use, flag.longName(), each.value()));
             }
+        }
+        // Helm never sees HELM_DEBUG, which would make every render quote Secrets.
+        if (isOn(Flag.DEBUG) && !has(Flag.DEBUG)) {
+            arguments.add(new HelmArgument(HelmArgument.Use.PRINTING, Flag.DEBUG.longName(), "true"));
         }
         return arguments;
     }

@@ -17,6 +17,7 @@ import deploy.policy.Tolerance;
 import deploy.policy.Values;
 import deploy.release.Revision;
 import deploy.render.Helm;
+import deploy.render.HelmArgument;
 import deploy.track.Tracker;
 import deploy.track.kinds.Rules;
 import java.io.IOException;
@@ -48,8 +49,16 @@ record Choices(Arguments arguments, Helm helm) {
         return askedTimeout().isZero() ? Tolerance.FOREVER : askedTimeout();
     }
 
+    /** As in Helm, only an upgrade or a rollback trims the history. */
     int historyMax() {
-        return arguments.value(Flag.HISTORY_MAX, Values::integer).orElse(10);
+        int usual = Flag.of(arguments.command()).contains(Flag.HISTORY_MAX) ? 10 : 0;
+        return arguments.value(Flag.HISTORY_MAX, Values::integer).orElse(usual);
+    }
+
+    List<HelmArgument> forHelm() {
+        return arguments.forHelm().stream()
+                .filter(argument -> !argument.flag().equals(Flag.CONTENT_CACHE.longName()) || helm.major() > 3)
+                .toList();
     }
 
     String output() {
@@ -73,25 +82,14 @@ record Choices(Arguments arguments, Helm helm) {
     }
 
     Settings settings() {
-        boolean atomic = arguments.isOn(Flag.ATOMIC);
-        Waiting asked = arguments
-                .value(Flag.WAIT, text -> switch (text) {
-                    case "watcher", "legacy" -> Waiting.ASKED_FOR;
-                    case "hookOnly" -> Waiting.NONE;
-                    default ->
-                        bool(text, "true, false, watcher, legacy or hookOnly") ? Waiting.ASKED_FOR : Waiting.NONE;
-                })
-                .orElse(Waiting.BY_DEFAULT);
-        Waiting waiting = atomic || arguments.command() == Command.WAIT ? Waiting.ASKED_FOR : asked;
+        Waiting waiting = waiting();
         boolean legacy = arguments.text(Flag.WAIT).equals("legacy");
         Rules rules = new Rules(() -> waiting == Waiting.ASKED_FOR && (legacy || helm.major() == 3));
         return new Settings(
                 waiting,
                 arguments.isOn(Flag.WAIT_FOR_JOBS),
                 !arguments.isOn(Flag.NO_HOOKS),
-                atomic
-                        ? OnFailure.ROLL_BACK
-                        : arguments.isOn(Flag.CLEANUP_ON_FAIL) ? OnFailure.CLEAN_UP : OnFailure.LEAVE,
+                onFailure(),
                 arguments.isOn(Flag.FORCE),
                 arguments.isOn(Flag.RECREATE_PODS),
                 arguments.text(Flag.DESCRIPTION),
@@ -100,16 +98,12 @@ record Choices(Arguments arguments, Helm helm) {
     }
 
     Upgrade.Options upgrade() {
-        if (arguments.isOn(Flag.SKIP_CRDS) && arguments.has(Flag.UPGRADE_CRDS) && arguments.isOn(Flag.UPGRADE_CRDS)) {
+        boolean upgradesByFlag = arguments.has(Flag.UPGRADE_CRDS) && arguments.isOn(Flag.UPGRADE_CRDS);
+        if (upgradesByFlag && arguments.isOn(Flag.SKIP_CRDS)) {
             throw new DeployException("--skip-crds and --upgrade-crds contradict each other");
         }
-        Upgrade.Entry entry = arguments.command() == Command.INSTALL
-                ? Upgrade.Entry.INSTALL
-                : arguments.command() == Command.PLAN || arguments.isOn(Flag.INSTALL)
-                        ? Upgrade.Entry.UPGRADE_OR_INSTALL
-                        : Upgrade.Entry.UPGRADE;
         return new Upgrade.Options(
-                entry,
+                entry(),
                 arguments.isOn(Flag.REPLACE),
                 arguments.isOn(Flag.CREATE_NAMESPACE),
                 arguments.isOn(Flag.SKIP_CRDS),
@@ -165,16 +159,50 @@ record Choices(Arguments arguments, Helm helm) {
         boolean clientSide = arguments
                         .oneOf(Flag.SERVER_SIDE, "auto", "true", "false", "auto")
                         .equals("false")
-                || (arguments.has(Flag.SERVER_SIDE_INSTALL) && !arguments.isOn(Flag.SERVER_SIDE_INSTALL));
+                || isTurnedOff(Flag.SERVER_SIDE_INSTALL);
         if (clientSide) {
             warn.accept("--server-side=false has no effect: deploy always applies server-side");
         }
-        if (arguments.has(Flag.FORCE_CONFLICTS) && !arguments.isOn(Flag.FORCE_CONFLICTS)) {
+        if (isTurnedOff(Flag.FORCE_CONFLICTS)) {
             warn.accept("--force-conflicts=false has no effect: the chart always wins, with a warning");
         }
         if (arguments.has(Flag.CONTENT_CACHE) && helm.major() == 3) {
             warn.accept("--content-cache has no effect with Helm 3");
         }
+        if (arguments.has(Flag.VERBOSITY)) {
+            warn.accept("-v has no effect: --debug shows each request to the cluster");
+        }
+    }
+
+    private boolean isTurnedOff(Flag flag) {
+        return arguments.has(flag) && !arguments.isOn(flag);
+    }
+
+    private Waiting waiting() {
+        Waiting asked = arguments
+                .value(Flag.WAIT, text -> switch (text) {
+                    case "watcher", "legacy" -> Waiting.ASKED_FOR;
+                    case "hookOnly" -> Waiting.NONE;
+                    default ->
+                        bool(text, "true, false, watcher, legacy or hookOnly") ? Waiting.ASKED_FOR : Waiting.NONE;
+                })
+                .orElse(Waiting.BY_DEFAULT);
+        return arguments.isOn(Flag.ATOMIC) || arguments.command() == Command.WAIT ? Waiting.ASKED_FOR : asked;
+    }
+
+    private OnFailure onFailure() {
+        if (arguments.isOn(Flag.ATOMIC)) {
+            return OnFailure.ROLL_BACK;
+        }
+        return arguments.isOn(Flag.CLEANUP_ON_FAIL) ? OnFailure.CLEAN_UP : OnFailure.LEAVE;
+    }
+
+    private Upgrade.Entry entry() {
+        if (arguments.command() == Command.INSTALL) {
+            return Upgrade.Entry.INSTALL;
+        }
+        boolean mayInstall = arguments.command() == Command.PLAN || arguments.isOn(Flag.INSTALL);
+        return mayInstall ? Upgrade.Entry.UPGRADE_OR_INSTALL : Upgrade.Entry.UPGRADE;
     }
 
     private Policy policy() {

@@ -1,7 +1,6 @@
 package deploy.cli;
 
 import deploy.action.Failure;
-import deploy.cli.Invocation.Success;
 import deploy.common.DeployException;
 import deploy.common.Stop;
 import deploy.kube.Context;

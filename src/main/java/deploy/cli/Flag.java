@@ -67,6 +67,7 @@ enum Flag {
     IGNORE_NOT_FOUND("--ignore-not-found", "X", "Succeed if there is no such release"),
     COLOR("--color --colour=WHEN", "IURXPW", "auto, always or never"),
     DEBUG("--debug", "IURXPW", "Show each request to the cluster", Use.PRINTING),
+    VERBOSITY("-v --v=LEVEL", "IURXPW", "No effect, with a warning: use --debug"),
     HELP("-h --help", "IURXPW", "Show this help"),
 
     // Helm's, passed on to it.

@@ -13,7 +13,17 @@ import java.util.stream.Collectors;
 
 /** What Helm prints on stdout, which scripts read. */
 final class HelmText {
+    static final String ROLLED_BACK = "Rollback was a success! Happy Helming!\n";
+
     private HelmText() {}
+
+    static String installing(String name) {
+        return "Release \"" + name + "\" does not exist. Installing it now.\n";
+    }
+
+    static String upgraded(String name) {
+        return "Release \"" + name + "\" has been upgraded. Happy Helming!\n";
+    }
 
     static String status(Release release, int helmMajor, String notes, Palette palette, ZoneId zone) {
         Palette colours = helmMajor == 3 ? Palette.PLAIN : palette;

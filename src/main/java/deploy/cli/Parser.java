@@ -51,10 +51,11 @@ final class Parser {
         return new Arguments(command, operands, given, faults, environment);
     }
 
-    /** Without its value, which may be secret. */
+    /** Without its value, which may be secret, or what picocli has appended. */
     private static String unknown(String word) {
-        return word.startsWith("--") || word.length() < 2
-                ? "unknown flag: " + word.split("=")[0]
-                : "unknown shorthand flag: '" + word.charAt(1) + "' in " + word.split("=")[0];
+        String flag = word.split("[= ]", 2)[0];
+        return flag.startsWith("--") || flag.length() < 2
+                ? "unknown flag: " + flag
+                : "unknown shorthand flag: '" + flag.charAt(1) + "' in " + flag;
     }
 }

@@ -12,6 +12,9 @@ import tools.jackson.databind.node.ObjectNode;
  * @param previous the revision whose values may be reused; an install has one when an earlier try failed
  */
 public record Basis(String name, int revision, boolean installs, Optional<Release> previous) {
+    /** For a command that takes no release name. */
+    static final Basis NAMELESS = new Basis("", 1, true, Optional.empty());
+
     /** Only what Helm reads of the last revision. It numbers the next one from the version that it is given. */
     byte[] records() {
         ArrayNode records = Json.array();

@@ -43,16 +43,22 @@ public final class Helm {
     }
 
     private int askVersion() {
-        Matcher version = VERSION.matcher(
-                run(List.of("version", "--short"), "[]".getBytes(UTF_8)).stdout());
-        boolean found = version.find();
-        int number = found ? Integer.parseInt(version.group(1)) : 0;
+        Output answer = run(List.of("version", "--short"), "[]".getBytes(UTF_8));
+        Matcher version = VERSION.matcher(answer.stdout());
+        if (!version.find()) {
+            String why = HelmStderr.error(answer.stderr()).lines().findFirst().orElse("");
+            throw unfit("does not answer as Helm 3 or 4 does" + (why.isEmpty() ? "" : " (" + why + ")"));
+        }
+        int number = Integer.parseInt(version.group(1));
         if (number < 3 || (number == 3 && Integer.parseInt(version.group(2)) < 14)) {
-            throw new DeployException(
-                    binary + (found ? " is Helm " + version.group() : " does not answer as Helm 3 or 4 does")
-                            + ". Install Helm 3.14 or later, or Helm 4, and put it on PATH or name it with --helm-binary");
+            throw unfit("is Helm " + version.group());
         }
         return number;
+    }
+
+    private DeployException unfit(String why) {
+        return new DeployException(binary + " " + why
+                + ". Install Helm 3.14 or later, or Helm 4, and put it on PATH or name it with --helm-binary");
     }
 
     /** @param records the release's history, as a JSON list, for Helm's memory driver */

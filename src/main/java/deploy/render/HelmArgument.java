@@ -11,7 +11,7 @@ public record HelmArgument(Use use, String flag, String value) {
         OLD_VALUES,
         TEMPLATES,
         POST_RENDERER,
-        /** Changes the chart's folder, so only the first run may have it. */
+        /** Changes the chart's folder, so nothing may read that meanwhile. */
         DEPENDENCIES,
         NAMING,
         /** Only for what a dry run prints. */

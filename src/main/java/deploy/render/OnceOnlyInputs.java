@@ -32,7 +32,7 @@ final class OnceOnlyInputs {
                         .matcher(argument.value())
                         .replaceAll(file -> Matcher.quoteReplacement(
                                 isOnceOnly(file.group())
-                                        ? pipes.serve(contents.computeIfAbsent(file.group(), this::read))
+                                        ? pipes.serve(contents.computeIfAbsent(file.group(), this::read), file.group())
                                         : file.group()));
     }
 

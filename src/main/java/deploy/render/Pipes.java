@@ -8,17 +8,18 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Hands bytes to one run of Helm under a file name. They go through named pipes, so no secret is ever on disk. */
 final class Pipes implements AutoCloseable {
-    private final List<Path> pipes = new ArrayList<>();
+    private final Map<Path, String> origins = new HashMap<>();
 
-    String serve(byte[] content) {
+    /** @param origin what the user knows it as */
+    String serve(byte[] content, String origin) {
         try {
             Path pipe = Files.createTempDirectory("deploy-").resolve("values");
-            pipes.add(pipe);
+            origins.put(pipe, origin);
             if (new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor() != 0) {
                 throw new IOException("mkfifo failed in " + pipe.getParent());
             }
@@ -31,6 +32,15 @@ final class Pipes implements AutoCloseable {
         }
     }
 
+    /** Helm's message, with each pipe called by its origin. */
+    String translate(String message) {
+        String translated = message;
+        for (Map.Entry<Path, String> pipe : origins.entrySet()) {
+            translated = translated.replace(pipe.getKey().toString(), pipe.getValue());
+        }
+        return translated;
+    }
+
     private static void write(Path pipe, byte[] content) {
         try {
             Files.write(pipe, content, StandardOpenOption.WRITE);
@@ -41,7 +51,7 @@ final class Pipes implements AutoCloseable {
 
     @Override
     public void close() {
-        for (Path pipe : pipes) {
+        for (Path pipe : origins.keySet()) {
             // Opening it lets go a writer that Helm never met.
             try (RandomAccessFile unused = new RandomAccessFile(pipe.toFile(), "rw")) {
                 Files.delete(pipe);

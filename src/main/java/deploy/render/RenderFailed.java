@@ -9,10 +9,7 @@ public final class RenderFailed extends DeployException {
     }
 
     private static String message(Helm.Output output) {
-        String text = output.stderr()
-                .replaceFirst("(?ms)\\A.*?^Error: (INSTALLATION FAILED: |UPGRADE FAILED: )?", "")
-                .replace("Use --debug flag to render out invalid YAML", "")
-                .strip();
+        String text = HelmStderr.error(output.stderr());
         return text.isEmpty() ? "Helm exited with code " + output.status() : text;
     }
 }

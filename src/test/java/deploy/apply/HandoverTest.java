@@ -64,10 +64,22 @@ class HandoverTest {
     void theOldNameOfADroppedServiceAccountIsClaimed() {
         KubeObject live = deployment("template: {spec: {serviceAccountName: a, serviceAccount: a}}");
         String ours = "{'f:spec': {'f:template': {'f:spec': {'f:serviceAccountName': {}}}}}";
-        assertThat(fields(live, ours, deployment("template: {spec: {}}"))
+        assertThat(fields(live, ours, deployment("template: {spec: {hostname: a}}"))
                         .at("/f:spec/f:template/f:spec")
                         .propertyNames())
                 .containsOnly("f:serviceAccount", "f:serviceAccountName");
+    }
+
+    @Test
+    void aMapThatBecomesEmptyIsPatchedAndDisowned() {
+        KubeObject live = deployment("rollingUpdate: {partition: 0}");
+        KubeObject desired = deployment("rollingUpdate: {}");
+        String ours = "{'f:spec': {'f:rollingUpdate': {'f:partition': {}}}}";
+        assertThat(Handover.needsPatchFirst(change(owned(live, "helm", "Apply", ours), desired, false)))
+                .isTrue();
+        assertThat(Handover.needsPatchFirst(change(owned(live, "other", "Apply", ours), desired, false)))
+                .isFalse();
+        assertThat(fields(live, ours, desired)).isEqualTo(yaml("{'f:spec': {'f:rollingUpdate': {}}}"));
     }
 
     private static JsonNode fields(KubeObject live, String applied, KubeObject desired) {

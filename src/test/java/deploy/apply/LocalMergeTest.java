@@ -22,6 +22,17 @@ class LocalMergeTest {
     }
 
     @Test
+    void aDroppedFieldTakesItsDefaultsAlong() {
+        KubeObject live = owned(
+                deployment("httpGet: {port: 80, path: /}"),
+                "helm",
+                "Apply",
+                "{'f:spec': {'f:httpGet': {'f:port': {}}}}");
+        assertThat(patch(live, deployment("tcpSocket: {port: 80}")).at("/0/value"))
+                .isEqualTo(yaml("{tcpSocket: {port: 80}}"));
+    }
+
+    @Test
     void listItemsMergeByKeyAndInjectedOnesStay() {
         KubeObject live = deployment("list: [{name: a, old: 1, defaulted: 1}, {name: dropped}, {name: injected}]");
         live = owned(live, "helm", "Update", """

@@ -1,0 +1,187 @@
+package deploy.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The launcher, in a folder whose name has spaces, between scripts that stand in for Helm and Java. */
+@ParameterizedClass
+@ValueSource(strings = {"/bin/dash", "/bin/bash"})
+@Timeout(120)
+class LauncherTest {
+    private static final String ECHO = "printf '[%s]' \"$@\"";
+
+    private record Result(int code, String stdout, String stderr) {}
+
+    private final String shell;
+    private final Map<String, String> environment = new HashMap<>();
+    private Path home;
+    private Path launcher;
+
+    LauncherTest(String shell) {
+        this.shell = shell;
+    }
+
+    @BeforeEach
+    void install(@TempDir Path folder) throws IOException {
+        assumeTrue(Files.isExecutable(Path.of(shell)), shell + " is not installed");
+        home = folder.toRealPath().resolve("my tools");
+        launcher = executable("deploy/bin/deploy", Files.readString(Path.of("src/main/dist/bin/deploy")));
+        script("jdk/bin/java", "printf java; " + ECHO);
+        script("real/helm", "printf helm; " + ECHO);
+        // The machine's own Helm must stay out of reach.
+        Files.createDirectories(home.resolve("system"));
+        for (String program : List.of("readlink", "env", "cat", "sleep", "grep", "cut")) {
+            Path found = Stream.of("/usr/bin", "/bin")
+                    .map(bin -> Path.of(bin, program))
+                    .filter(Files::exists)
+                    .findFirst()
+                    .orElseThrow();
+            Files.createSymbolicLink(home.resolve("system").resolve(program), found);
+        }
+        environment.put("PATH", home + "/first:" + home + "/real:" + home + "/system");
+        environment.put("JAVA_HOME", home + "/jdk");
+        environment.put("DEPLOY_CACHE", "off");
+    }
+
+    @Test
+    void ourCommandIsFoundBehindFlagsAndPutFirst() throws Exception {
+        assertThat(run("--kube-context", "install", "--debug", "-n", "list", "upgrade", "a b", "")
+                        .stdout())
+                .contains("[-Ddeploy.helm=" + home + "/real/helm]")
+                .endsWith("[" + home
+                        + "/deploy/lib/deploy.jar][upgrade][--kube-context][install][--debug][-n][list][a b][]");
+        assertThat(run("-nx", "--qps=5", "del", "r").stdout()).endsWith("[del][-nx][--qps=5][r]");
+    }
+
+    @Test
+    void otherCommandsKeepTheirArgumentsStreamsAndExitCode() throws Exception {
+        script("real/helm", ECHO + "; cat; echo \"locale ${LC_ALL:-unset}\" >&2; exit 7");
+        assertThat(run("-n", "upgrade", "diff", "upgrade", "a b", "", "*"))
+                .isEqualTo(new Result(7, "[-n][upgrade][diff][upgrade][a b][][*]input", "locale unset\n"));
+    }
+
+    @Test
+    void aSignalReachesHelm() throws Exception {
+        script("real/helm", "trap 'exit 42' TERM; echo; while sleep 0.1; do :; done");
+        Process process = start(launcher.toString(), "test", "r");
+        assertThat(process.getInputStream().read()).isEqualTo('\n');
+        process.toHandle().destroy();
+        assertThat(process.waitFor()).isEqualTo(42);
+    }
+
+    @Test
+    void theVersionCommandIsHelmsAndTheFlagIsOurs() throws Exception {
+        assertThat(run("version", "--short").stdout()).isEqualTo("helm[version][--short]");
+        assertThat(run("--version").stdout()).startsWith("java").endsWith("[--version]");
+    }
+
+    @Test
+    void theFlagBeatsTheVariableWhichBeatsPath() throws Exception {
+        environment.put(
+                "DEPLOY_HELM_BINARY", script("b/helm", "printf b; " + ECHO).toString());
+        assertThat(run("list").stdout()).isEqualTo("b[list]");
+        assertThat(run("list", "--helm-binary", home + "/real/helm").stdout()).isEqualTo("helm[list]");
+    }
+
+    @Test
+    void linkedAsHelmItStillFindsTheRealOne() throws Exception {
+        Files.createDirectories(home.resolve("first"));
+        launcher = Files.createSymbolicLink(home.resolve("first/helm"), launcher);
+        assertThat(run("list").stdout()).isEqualTo("helm[list]");
+        assertThat(run("install", "r", "c", "--description", "try -h first").stdout())
+                .contains("[-Ddeploy.helm=" + home + "/real/helm]", home + "/deploy/lib/deploy.jar");
+        assertThat(run("list", "--helm-binary=" + launcher).stderr()).contains("is not Helm");
+    }
+
+    @Test
+    void aWrapperThatCallsUsBackIsStopped() throws Exception {
+        script("first/helm", "exec '" + launcher + "' \"$@\"");
+        Result result = run("list");
+        assertThat(result.code()).isEqualTo(1);
+        assertThat(result.stderr()).contains("calls deploy again", "DEPLOY_HELM_BINARY");
+    }
+
+    @Test
+    void aMissingHelmOrJavaGetsOneLineThatSaysWhatToInstall() throws Exception {
+        Files.delete(home.resolve("real/helm"));
+        assertThat(run("upgrade", "r", "c").stderr()).hasLineCount(1).contains("Install Helm 3.14 or later");
+        assertThat(run("upgrade", "--help").code()).isZero();
+        Files.delete(home.resolve("jdk/bin/java"));
+        assertThat(run("--version").stderr()).hasLineCount(1).contains("Install Java 17");
+    }
+
+    /** The plugin asks the program in HELM_SECRETS_HELM_PATH for its version, then has it run the wrapped command. */
+    @Test
+    void anUpgradeThroughHelmSecretsComesBack() throws Exception {
+        script("real/helm", """
+                [ "$1" = secrets ] || { echo v4.2.0; exit; }
+                shift
+                "$HELM_SECRETS_HELM_PATH" version --short && "$HELM_SECRETS_HELM_PATH" "$@"
+                """);
+        assertThat(run("secrets", "upgrade", "r", "c").stdout())
+                .startsWith("v4.2.0\njava")
+                .endsWith("[upgrade][r][c]");
+    }
+
+    @Test
+    void completionOffersOurFlagsAndCommandsBesideHelms() throws Exception {
+        assumeTrue(shell.endsWith("bash"), "completion is for bash");
+        script("jdk/bin/java", "cat <<'END'\n" + Help.of(Command.UPGRADE) + "END");
+        script("real/helm", "printf 'pull\\nlist\\n:4\\n'");
+        assertThat(complete("upgrade --al")).isEqualTo("--allowed-failures\n");
+        assertThat(complete("p")).isEqualTo("pull plan\n");
+    }
+
+    private String complete(String line) throws Exception {
+        String program = "source src/main/dist/share/bash-completion/completions/deploy; COMP_WORDS=(deploy " + line
+                + "); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _deploy \"$0\"; echo \"${COMPREPLY[*]}\"";
+        return finish(start("-c", program, launcher.toString())).stdout();
+    }
+
+    private Result run(String... words) throws Exception {
+        return finish(start(
+                Stream.concat(Stream.of(launcher.toString()), Stream.of(words)).toArray(String[]::new)));
+    }
+
+    private Process start(String... words) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(shell)
+                .redirectInput(Files.writeString(home.resolve("stdin"), "input").toFile());
+        builder.command().addAll(List.of(words));
+        builder.environment().clear();
+        builder.environment().putAll(environment);
+        return builder.start();
+    }
+
+    private static Result finish(Process process) throws Exception {
+        String stdout = new String(process.getInputStream().readAllBytes(), UTF_8);
+        String stderr = new String(process.getErrorStream().readAllBytes(), UTF_8);
+        return new Result(process.waitFor(), stdout, stderr);
+    }
+
+    private Path script(String path, String body) throws IOException {
+        return executable(path, "#!/bin/sh\n" + body + "\n");
+    }
+
+    private Path executable(String path, String text) throws IOException {
+        Path file = home.resolve(path);
+        Files.createDirectories(file.getParent());
+        return Files.setPosixFilePermissions(
+                Files.writeString(file, text), PosixFilePermissions.fromString("rwx------"));
+    }
+}
