@@ -46,7 +46,12 @@ class FaultSweepIT {
         UNINSTALL
     }
 
-    private record Case(Call call, Fault fault) {}
+    private record Case(Call call, Fault fault) {
+        /** Not by its place in the list, which may differ by a watch from one run to the next. */
+        int share() {
+            return Math.floorMod(toString().hashCode(), SHARES);
+        }
+    }
 
     @RegisterExtension
     final Scenario t = new Scenario();
@@ -155,7 +160,7 @@ class FaultSweepIT {
                 .collect(Collectors.toCollection(ArrayList::new));
         Collections.shuffle(cases, new Random(Long.getLong("sweep.seed", 1)));
         return ALL
-                ? cases.subList(cases.size() * share / SHARES, cases.size() * (share + 1) / SHARES)
+                ? cases.stream().filter(each -> each.share() == share).toList()
                 : cases.stream()
                         .filter(each -> each.call().writes())
                         .limit(SAMPLE)
