@@ -1,5 +1,6 @@
 package deploy.policy;
 
+import com.google.re2j.Pattern;
 import java.util.Map;
 import java.util.Set;
 
@@ -9,8 +10,8 @@ public record LogFilter(
         int replicas,
         Set<String> skippedContainers,
         Set<String> onlyContainers,
-        Map<String, Re2> keptLines,
-        Map<String, Re2> droppedLines) {
+        Map<String, Pattern> keptLines,
+        Map<String, Pattern> droppedLines) {
 
     public boolean shows(String container) {
         return !skip
@@ -19,8 +20,9 @@ public record LogFilter(
     }
 
     public boolean shows(String container, String line) {
-        Re2 kept = keptLines.getOrDefault(container, keptLines.get(""));
-        Re2 dropped = droppedLines.getOrDefault(container, droppedLines.get(""));
-        return (kept == null || kept.isIn(line)) && (dropped == null || !dropped.isIn(line));
+        Pattern kept = keptLines.getOrDefault(container, keptLines.get(""));
+        Pattern dropped = droppedLines.getOrDefault(container, droppedLines.get(""));
+        return (kept == null || kept.matcher(line).find())
+                && (dropped == null || !dropped.matcher(line).find());
     }
 }

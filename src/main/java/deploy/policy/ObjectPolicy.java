@@ -1,5 +1,6 @@
 package deploy.policy;
 
+import com.google.re2j.Pattern;
 import deploy.conditions.WaitRule;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -42,8 +43,8 @@ public record ObjectPolicy(
         int logReplicas = 1;
         final Set<String> skippedContainers = new HashSet<>();
         final Set<String> onlyContainers = new HashSet<>();
-        final Map<String, Re2> keptLines = new HashMap<>();
-        final Map<String, Re2> droppedLines = new HashMap<>();
+        final Map<String, Pattern> keptLines = new HashMap<>();
+        final Map<String, Pattern> droppedLines = new HashMap<>();
 
         Draft(Tolerance flags, boolean recreateOnImmutable) {
             this.allowedFailures = flags.allowedFailures();

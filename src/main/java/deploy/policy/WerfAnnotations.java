@@ -3,6 +3,8 @@ package deploy.policy;
 import static java.util.Map.entry;
 
 import com.github.difflib.DiffUtils;
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
 import deploy.policy.ObjectPolicy.Draft;
 import java.util.HashMap;
 import java.util.List;
@@ -34,8 +36,8 @@ final class WerfAnnotations {
             entry("skip-logs-for-containers", (draft, value) -> draft.skippedContainers.addAll(names(value))),
             entry("show-logs-only-for-containers", (draft, value) -> draft.onlyContainers.addAll(names(value))),
             entry("show-logs-only-for-number-of-replicas", (draft, value) -> draft.logReplicas = count(value)),
-            entry("log-regex", (draft, value) -> draft.keptLines.put("", Re2.compile(value))),
-            entry("log-regex-skip", (draft, value) -> draft.droppedLines.put("", Re2.compile(value))));
+            entry("log-regex", (draft, value) -> draft.keptLines.put("", pattern(value))),
+            entry("log-regex-skip", (draft, value) -> draft.droppedLines.put("", pattern(value))));
 
     private WerfAnnotations() {}
 
@@ -55,9 +57,9 @@ final class WerfAnnotations {
         } else if (key.startsWith(DEPENDENCY)) {
             draft.after.add(dependency(value));
         } else if (key.startsWith(KEEP_LINES)) {
-            draft.keptLines.put(key.substring(KEEP_LINES.length()), Re2.compile(value));
+            draft.keptLines.put(key.substring(KEEP_LINES.length()), pattern(value));
         } else if (key.startsWith(DROP_LINES)) {
-            draft.droppedLines.put(key.substring(DROP_LINES.length()), Re2.compile(value));
+            draft.droppedLines.put(key.substring(DROP_LINES.length()), pattern(value));
         } else {
             refuseMisspelling(key);
             return false;
@@ -137,5 +139,13 @@ final class WerfAnnotations {
                 .stream()
                 .mapToInt(delta -> delta.getSource().size() + delta.getTarget().size())
                 .sum();
+    }
+
+    private static Pattern pattern(String re2) {
+        try {
+            return Pattern.compile(re2);
+        } catch (PatternSyntaxException e) {
+            throw new IllegalArgumentException("expected an RE2 pattern: " + e.getDescription(), e);
+        }
     }
 }
