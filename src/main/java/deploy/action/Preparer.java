@@ -123,9 +123,7 @@ final class Preparer {
         Release release = rendered.asRevision(basis.revision(), firstDeployed, context.now())
                 .with(operation.pending, basis.installs() ? "Initial install underway" : "Preparing upgrade");
         List<KubeObject> objects = Manifest.objects(release.manifest());
-        List<KubeObject> hooks = release.hooks().stream()
-                .flatMap(hook -> hook.objects().stream())
-                .toList();
+        List<KubeObject> hooks = release.hookObjects();
         context.events().conceal(objects);
         context.events().conceal(hooks);
         Mode mode = options.takeOwnership() ? Mode.TAKE_OWNERSHIP : Mode.RENDERED;

@@ -107,9 +107,7 @@ public final class Rollback {
                 .map(settings.policy()::with)
                 .orElse(settings.policy());
         List<KubeObject> objects = Manifest.objects(release.manifest());
-        List<KubeObject> hooks = release.hooks().stream()
-                .flatMap(hook -> hook.objects().stream())
-                .toList();
+        List<KubeObject> hooks = release.hookObjects();
         context.events().conceal(objects);
         context.events().conceal(hooks);
         Target target = new Target(objects, hooks, Mode.STORED, policy);

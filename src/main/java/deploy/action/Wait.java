@@ -55,9 +55,7 @@ public final class Wait {
 
     private Plan read(Revision latest) {
         List<KubeObject> objects = Manifest.objects(latest.release().manifest());
-        List<KubeObject> hooks = latest.release().hooks().stream()
-                .flatMap(hook -> hook.objects().stream())
-                .toList();
+        List<KubeObject> hooks = latest.release().hookObjects();
         workspace.events().conceal(hooks);
         Plan plan = workspace
                 .planner()

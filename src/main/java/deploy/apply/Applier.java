@@ -67,7 +67,7 @@ public final class Applier {
                     .filter(step -> ordering.allows(id(step), applied::contains, ready::contains))
                     .toList();
             if (wave.isEmpty()) {
-                ready.addAll(awaitRelease(left.stream().map(Applier::id).toList(), applied, ready));
+                ready.addAll(awaitRelease(left, applied, ready));
                 continue;
             }
             // An undo passes over what is refused, and nothing may wait for that.
@@ -88,9 +88,12 @@ public final class Applier {
     }
 
     /** Waits until one of the held objects may go, and returns what is ready by then. */
-    private Set<ObjectId> awaitRelease(List<ObjectId> held, Set<ObjectId> applied, Set<ObjectId> ready) {
+    private Set<ObjectId> awaitRelease(List<Step> steps, Set<ObjectId> applied, Set<ObjectId> ready) {
+        List<ObjectId> held = steps.stream().map(Applier::id).toList();
         Set<ObjectId> needed = ordering.awaitedBy(held);
-        context.events().step("Holding back " + Words.some(held));
+        if (!steps.stream().allMatch(Step.Unchanged.class::isInstance)) {
+            context.events().step("Holding back " + Words.some(held));
+        }
         return tracker.await(
                 subject -> awaited.test(subject)
                         || (needed.contains(subject.id()) && !subject.policy().skip()),

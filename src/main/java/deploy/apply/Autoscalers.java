@@ -79,6 +79,7 @@ final class Autoscalers {
     private static Change withoutReplicas(Change change) {
         KubeObject desired =
                 change.desired().edit(json -> json.withObjectProperty("spec").remove("replicas"));
-        return new Change(change.id(), change.resource(), desired, change.live(), change.policy(), true);
+        return new Change(
+                change.id(), change.resource(), desired, change.live(), change.policy(), true, change.asBefore());
     }
 }

@@ -1,5 +1,6 @@
 package deploy.apply;
 
+import deploy.common.Json;
 import deploy.common.Parallel;
 import deploy.kube.ApiException;
 import deploy.kube.Cluster.Cascade;
@@ -102,8 +103,19 @@ public final class Checker {
             if (e.isTransient() && !e.isWebhookDown()) {
                 throw e;
             }
-            return new Refusal(change, e);
+            return e.lacksRight() && needsNoWrite(change)
+                    ? new Accepted(new Step.Unchanged(change, change.live().orElseThrow()))
+                    : new Refusal(change, e);
         }
+    }
+
+    /** Helm 3 sends no patch for such an object, so an account that may only read it can still upgrade. */
+    private static boolean needsNoWrite(Change change) {
+        return change.asBefore()
+                && change.live()
+                        .filter(live ->
+                                Json.contains(live.json(), change.desired().json()))
+                        .isPresent();
     }
 
     private Step judge(Trial trial, Upheaval upheaval) {

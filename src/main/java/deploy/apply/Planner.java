@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** Reads the live objects, checks who owns them, and works out each create, change and delete. It writes nothing. */
 public final class Planner {
@@ -65,7 +66,7 @@ public final class Planner {
         concealHookSecrets(target);
         Kinds kinds = discover(target, former);
         Map<ObjectId, String> faults = new LinkedHashMap<>();
-        Map<ObjectId, Change> desired = desired(target, kinds, faults);
+        Map<ObjectId, Change> desired = desired(target, kinds, lastDeclared(history), faults);
         Map<ObjectId, Dropped> dropped = dropped(former, target, kinds, desired.keySet());
 
         LiveObjects live = read(desired.values(), dropped);
@@ -103,6 +104,13 @@ public final class Planner {
         }
     }
 
+    private Set<JsonNode> lastDeclared(History history) {
+        return history.lastGood().stream()
+                .flatMap(revision -> declared(revision).stream())
+                .map(KubeObject::json)
+                .collect(Collectors.toSet());
+    }
+
     /** What an earlier run generated for one differs from what is rendered now, and pods may still print it. */
     private void concealHookSecrets(Target target) {
         Map<ObjectId, Resource> secrets = new HashMap<>();
@@ -124,7 +132,8 @@ public final class Planner {
                         .toList());
     }
 
-    private Map<ObjectId, Change> desired(Target target, Kinds kinds, Map<ObjectId, String> faults) {
+    private Map<ObjectId, Change> desired(
+            Target target, Kinds kinds, Set<JsonNode> before, Map<ObjectId, String> faults) {
         Map<ObjectId, Change> changes = new LinkedHashMap<>();
         for (KubeObject object : target.objects()) {
             Optional<Resource> resource = kinds.exact(object)
@@ -140,10 +149,11 @@ public final class Planner {
                 KubeObject desired = Normaliser.prepare(object, resource.get(), release.namespace());
                 ownership.stamp(desired.json());
                 Change change = new Change(
-                        resource.get(),
-                        desired,
-                        Optional.empty(),
-                        target.policy().of(desired));
+                                resource.get(),
+                                desired,
+                                Optional.empty(),
+                                target.policy().of(desired))
+                        .declaredAsBefore(before.contains(object.json()));
                 if (changes.put(change.id(), change) != null) {
                     context.events().warn(change.id() + " is declared twice; the last one counts");
                 }

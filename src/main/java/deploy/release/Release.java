@@ -2,6 +2,7 @@ package deploy.release;
 
 import deploy.common.Json;
 import deploy.common.Words;
+import deploy.manifest.KubeObject;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,6 +63,10 @@ public final class Release {
         List<Hook> hooks = new ArrayList<>();
         json.path("hooks").forEach(hook -> hooks.add(new Hook(hooks.size(), hook)));
         return hooks;
+    }
+
+    public List<KubeObject> hookObjects() {
+        return hooks().stream().flatMap(hook -> hook.objects().stream()).toList();
     }
 
     /** The values that the user supplied. */

@@ -47,7 +47,8 @@ final class Sketches {
 
     static Change change(KubeObject live, KubeObject desired, boolean autoscaled) {
         Policy policy = new Policy(Tolerance.DEFAULT, false, PolicyFile.NONE);
-        return new Change(desired.id(), resource(desired), desired, Optional.of(live), policy.of(desired), autoscaled);
+        return new Change(
+                desired.id(), resource(desired), desired, Optional.of(live), policy.of(desired), autoscaled, false);
     }
 
     static Resource resource(KubeObject object) {

@@ -131,6 +131,14 @@ class ChecksIT {
                 .says("cannot patch resource \"services\"", "cannot delete resource \"configmaps\"");
 
         assertThat(t.exists("configmap/new")).isFalse();
+
+        String readOnly = service("web", "ports: [{name: a, port: 80}, {name: b, port: 81}]");
+        t.upgrade(t.chart(configMap("old", "1"), readOnly)).succeeds();
+        t.upgrade(t.chart(configMap("old", "2"), readOnly), "--kube-as-user=ci").succeeds();
+        t.upgrade(t.chart(configMap("old", "3"), readOnly.replace(", {name: b, port: 81}", "")), "--kube-as-user=ci")
+                .fails()
+                .says("cannot patch resource \"services\"");
+        assertThat(t.get("configmap/old").at("/data/value").asString()).isEqualTo("2");
     }
 
     @Test
