@@ -23,6 +23,11 @@ record Finding(Subject subject, Result result, Ready remarks, String counts, Lis
         return result == Result.READY || result == Result.UNVERIFIED;
     }
 
+    /** Something worse than waiting is wrong with it. */
+    boolean isInTrouble() {
+        return problems.stream().anyMatch(problem -> !(problem.signal() instanceof Problem.Waiting));
+    }
+
     String cause() {
         return problems.isEmpty() ? remarks.note() : problems.get(0).cause();
     }

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Turns findings into the events that a run tells. */
 final class Narrator {
@@ -58,8 +59,7 @@ final class Narrator {
         List<Finding> failed = failed(open);
         List<Finding> named = failed.isEmpty() ? open : failed;
         open.forEach(this::tell);
-        Parallel.map(named.stream().limit(MOST_DIAGNOSED).toList(), evidence::of)
-                .forEach(diagnoses -> diagnoses.forEach(events::emit));
+        Parallel.map(worthDiagnosing(open), evidence::of).forEach(diagnoses -> diagnoses.forEach(events::emit));
         String causes = Words.some(named.stream().map(Finding::summary).toList());
         if (!failed.isEmpty()) {
             return new DeployException(causes);
@@ -68,6 +68,14 @@ final class Narrator {
                 open.stream().map(Finding::elapsed).max(Duration::compareTo).orElseThrow();
         return new DeployException(
                 "context deadline exceeded: not ready after " + GoDuration.format(waited) + ": " + causes);
+    }
+
+    /** When an app and its database both crash, the first to use up its allowance need not be the root cause. */
+    static List<Finding> worthDiagnosing(List<Finding> open) {
+        List<Finding> failed = failed(open);
+        Stream<Finding> others = open.stream()
+                .filter(finding -> finding.result() != Result.FAILED && (failed.isEmpty() || finding.isInTrouble()));
+        return Stream.concat(failed.stream(), others).limit(MOST_DIAGNOSED).toList();
     }
 
     private void tell(Finding finding) {

@@ -8,10 +8,12 @@ import deploy.manifest.KubeObject;
 import deploy.report.Event;
 import deploy.report.Event.Result;
 import deploy.report.Events;
+import deploy.track.kinds.Problem;
 import deploy.track.kinds.Rules;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -31,6 +33,21 @@ class TellingTest {
                 .hasSize(2)
                 .last()
                 .isEqualTo(new Event.Verdict(t.finding().id(), Result.READY, "", Duration.ofSeconds(3)));
+    }
+
+    @Test
+    void aFailureAlsoShowsWhatElseIsCrashingButNotWhatIsOnlyWaiting() {
+        Finding waiting = finding(Result.PENDING, new Problem.Waiting());
+        Finding crashing = finding(Result.PENDING, new Problem.Counted(2, false, false));
+        Finding failed = finding(Result.FAILED, new Problem.Final());
+        assertThat(Narrator.worthDiagnosing(List.of(waiting, crashing, failed))).containsExactly(failed, crashing);
+        assertThat(Narrator.worthDiagnosing(List.of(waiting, crashing))).containsExactly(waiting, crashing);
+    }
+
+    private Finding finding(Result result, Problem.Signal signal) {
+        Finding base = web.in(new Timeline()).finding();
+        Problem problem = new Problem(signal, "cause", "", Optional.empty());
+        return new Finding(base.subject(), result, base.remarks(), "", List.of(problem), Duration.ZERO);
     }
 
     @Test
