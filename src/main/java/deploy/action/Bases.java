@@ -1,32 +1,52 @@
 package deploy.action;
 
 import deploy.action.Upgrade.Entry;
+import deploy.apply.Plan;
+import deploy.apply.Planner.Target;
+import deploy.apply.Stale;
 import deploy.common.DeployException;
 import deploy.common.Json;
+import deploy.policy.Policy;
 import deploy.release.History;
 import deploy.release.Release;
-import deploy.release.ReleaseId;
 import deploy.release.Revision;
 import deploy.render.Basis;
 import deploy.render.Request;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** Decides what a render starts from. A release that has never succeeded is still being installed, by either command. */
-record Bases(ReleaseId id, Upgrade.Options options, Request request) {
+/** Decides what a render starts from. A release that has never succeeded may be tried again by either command. */
+record Bases(Workspace workspace, Policy policy, Upgrade.Options options, Request request) {
     Basis after(History history) {
-        boolean installs = history.lastGood().isEmpty();
-        if (options.entry() == Entry.INSTALL && !installs && !mayReplace(history)) {
+        String name = workspace.id().name();
+        boolean succeeded = history.lastGood().isPresent();
+        if (options.entry() == Entry.INSTALL && succeeded && !mayReplace(history)) {
             String reuse = options.helm3().getAsBoolean() ? "re-use" : "reuse";
             throw new DeployException("cannot " + reuse + " a name that is still in use");
         }
         if (options.entry() == Entry.UPGRADE && history.isAbsent()) {
-            throw new DeployException("\"" + id.name() + "\" has no deployed releases");
+            throw new DeployException("\"" + name + "\" has no deployed releases");
         }
-        if (options.entry() == Entry.INSTALL || history.isAbsent()) {
-            return new Basis(id.name(), history.nextNumber(), true, Optional.empty());
+        if (options.replace() || history.isAbsent()) {
+            return new Basis(name, history.nextNumber(), true, Optional.empty());
         }
-        Revision base = history.lastGood().or(history::latest).orElseThrow();
-        return new Basis(id.name(), history.nextNumber(), installs, Optional.of(read(base)));
+        Release previous = options.entry() == Entry.INSTALL
+                ? blank()
+                : read(history.lastGood().or(history::latest).orElseThrow());
+        return new Basis(name, history.nextNumber(), !succeeded && !hasTakenHold(history), Optional.of(previous));
+    }
+
+    /**
+     * Whether a failed install got as far as its Secrets. Templates must then see an upgrade, as under Helm: many make up
+     * a password on an install and look it up otherwise, and a volume may already hold data under the first one.
+     */
+    private boolean hasTakenHold(History history) {
+        if (history.unfinished().isEmpty()) {
+            return false;
+        }
+        Plan left = workspace.planner().plan(Target.nothing(policy), history);
+        return Stream.concat(left.stale().stream().map(Stale::id), left.kept().stream())
+                .anyMatch(id -> id.is("Secret"));
     }
 
     private boolean mayReplace(History history) {
@@ -42,7 +62,11 @@ record Bases(ReleaseId id, Upgrade.Options options, Request request) {
                 throw new DeployException(
                         e.getMessage() + ". Its values cannot be reused: give them again, with --reset-values");
             }
-            return new Release(Json.object().put("namespace", id.namespace()));
+            return blank();
         }
+    }
+
+    private Release blank() {
+        return new Release(Json.object().put("namespace", workspace.id().namespace()));
     }
 }

@@ -56,7 +56,7 @@ final class Preparer {
     }
 
     Basis basis(History history) {
-        return new Bases(workspace.id(), options, renderer.request()).after(history);
+        return new Bases(workspace, settings.policy(), options, renderer.request()).after(history);
     }
 
     /** If the templates fail while CRDs of the chart are missing, the failure is held back: they may need those. */
@@ -116,12 +116,14 @@ final class Preparer {
     }
 
     private Candidate candidate(History history, Basis basis, Release rendered, List<KubeObject> crds) {
-        Operation operation = basis.installs() ? Operation.INSTALL : Operation.UPGRADE;
+        // Until it has succeeded once, its install hooks are still owed, however the templates see it.
+        boolean installs = basis.installs() || history.lastGood().isEmpty();
+        Operation operation = installs ? Operation.INSTALL : Operation.UPGRADE;
         String firstDeployed = basis.previous()
                 .map(previous -> previous.info("first_deployed"))
                 .orElse("");
         Release release = rendered.asRevision(basis.revision(), firstDeployed, context.now())
-                .with(operation.pending, basis.installs() ? "Initial install underway" : "Preparing upgrade");
+                .with(operation.pending, installs ? "Initial install underway" : "Preparing upgrade");
         List<KubeObject> objects = Manifest.objects(release.manifest());
         List<KubeObject> hooks = release.hookObjects();
         context.events().conceal(objects);

@@ -9,6 +9,7 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * What a render starts from.
  *
+ * @param installs whether the templates see an install
  * @param previous the revision whose values may be reused; an install has one when an earlier try failed
  */
 public record Basis(String name, int revision, boolean installs, Optional<Release> previous) {

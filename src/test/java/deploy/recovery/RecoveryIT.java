@@ -1,6 +1,7 @@
 package deploy.recovery;
 
 import static deploy.e2e.Manifests.configMap;
+import static deploy.e2e.Manifests.deployment;
 import static deploy.recovery.Samples.annotated;
 import static deploy.recovery.Samples.stuck;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,6 +18,31 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class RecoveryIT {
     @RegisterExtension
     final Scenario t = new Scenario();
+
+    @Test
+    void aFailedInstallKeepsThePasswordThatItGeneratedAndStillOwesItsInstallHooks() throws Exception {
+        String login = """
+                apiVersion: v1
+                kind: Secret
+                metadata: {name: login}
+                data:
+                  {{- if .Release.IsInstall }}
+                  password: {{ randAlphaNum 16 | b64enc }}
+                  {{- else }}
+                  password: {{ (lookup "v1" "Secret" .Release.Namespace "login").data.password }}
+                  {{- end }}
+                """;
+        String seed = Samples.annotated(configMap("seed", "1"), "helm.sh/hook: post-install");
+        Chart broken = t.chart(login, seed, deployment("web", "NOT A TAG"));
+        t.upgrade(broken).fails();
+        String password = t.get("secret/login").at("/data/password").asString();
+
+        t.deploy("install", "r", broken, "--wait").fails().says("InvalidImageName");
+        t.upgrade(t.chart(login, seed)).succeeds();
+
+        assertThat(t.get("secret/login").at("/data/password").asString()).isEqualTo(password);
+        assertThat(t.exists("configmap/seed")).isTrue();
+    }
 
     @Test
     void aSignalFailsTheRevisionAndUnderAtomicRollsBack() throws Exception {
