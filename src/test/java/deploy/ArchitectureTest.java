@@ -15,18 +15,23 @@ class ArchitectureTest {
     private static final List<String> TOP_TO_BOTTOM = List.of(
             "deploy.cli",
             "deploy.action",
-            "deploy.render",
+            "deploy.helm",
             "deploy.apply",
+            "deploy.plan",
+            "deploy.prune",
+            "deploy.apply.fields",
+            "deploy.release.lock",
             "deploy.release",
             "deploy.track",
-            "deploy.track.kinds",
+            "deploy.readiness",
             "deploy.policy",
-            "deploy.conditions",
-            "deploy.kube.connect",
+            "deploy.readiness.custom",
+            "deploy.kube.config",
             "deploy.kube",
-            "deploy.report",
-            "deploy.manifest",
-            "deploy.common");
+            "deploy.report..",
+            "deploy.model",
+            "deploy.yaml",
+            "deploy.util");
 
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)

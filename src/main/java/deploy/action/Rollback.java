@@ -1,72 +1,58 @@
 package deploy.action;
 
-import deploy.action.Provenance.Sparing;
-import deploy.apply.Checker;
-import deploy.apply.Ordering;
-import deploy.apply.Plan;
-import deploy.apply.Planner.Mode;
-import deploy.apply.Planner.Target;
-import deploy.apply.Writer;
-import deploy.common.DeployException;
-import deploy.kube.Context;
-import deploy.manifest.KubeObject;
-import deploy.manifest.Manifest;
-import deploy.policy.Policy;
-import deploy.policy.PolicyFile;
 import deploy.release.History;
-import deploy.release.Lock;
-import deploy.release.Notes;
-import deploy.release.Release;
 import deploy.release.ReleaseStatus;
 import deploy.release.Revision;
+import deploy.util.DeployException;
 import java.util.List;
-import java.util.Optional;
 
-/** Makes a new revision with the content of an earlier one. */
+/** The rollback command: it chooses the revision to restore. {@link ReleaseRun} has the steps. */
 public final class Rollback {
-    private final Workspace workspace;
-    private final Context context;
-    private final Settings settings;
+    private final ReleaseSession session;
+    private final RollbackPlanner planner;
 
-    public Rollback(Workspace workspace, Settings settings) {
-        this.workspace = workspace;
-        this.context = workspace.context();
-        this.settings = settings;
+    public Rollback(ReleaseSession session) {
+        this.session = session;
+        this.planner = new RollbackPlanner(session);
     }
 
     /** @param number 0 for the newest good revision below the latest */
-    public Release run(int number) {
-        while (true) {
-            History history = workspace.turn().await();
-            Revision target = choose(history, number);
-            Candidate candidate = candidate(history, target, copyOf(target, history), false);
-            if (!candidate.plan().faults().isEmpty()) {
-                check(candidate);
+    public RunResult run(int number) {
+        RunResult result = new ReleaseRun(session, new FailureHandler(session, planner)).run(history -> {
+            PlannedRevision next = plan(history, choose(history, number));
+            if (!next.plan().faults().isEmpty()) {
+                check(next);
             }
-            Optional<Lock> lock = workspace.lock(history, candidate.release(), candidate.labels(), candidate.notes());
-            if (lock.isPresent()) {
-                String description = settings.descriptionOr(describe(target));
-                return Transition.carryOut(workspace, settings, candidate, lock.get(), description, () -> false);
-            }
+            return next;
+        });
+        if (result instanceof RunResult.Deployed deployed) {
+            String health = session.options().waiting() == RunOptions.Waiting.NONE
+                    ? "; it was not waited for."
+                    : " and is healthy.";
+            return new RunResult.Deployed(
+                    deployed.release(), "Revision " + deployed.release().revision() + " now runs" + health);
         }
+        return result;
     }
 
     public void dryRun(int number, boolean onServer) {
-        History history = workspace.records().history();
-        Revision target = choose(history, number);
+        History history = session.store().history();
+        Revision source = choose(history, number);
         if (onServer) {
-            check(candidate(history, target, copyOf(target, history), false));
+            check(plan(history, source));
         }
     }
 
-    private void check(Candidate candidate) {
-        new Checker(context, new Writer(context, settings.force()))
-                .check(candidate.plan(), List.of())
-                .requireSound(context.events());
+    private PlannedRevision plan(History history, Revision source) {
+        return planner.plan(history, source, planner.copyOf(source, history), false);
+    }
+
+    private void check(PlannedRevision next) {
+        session.dryRun().check(next.plan(), List.of()).throwIfErrors(session.events());
     }
 
     private Revision choose(History history, int number) {
-        int latest = history.latest().orElseThrow(workspace::notFound).number();
+        int latest = history.latest().orElseThrow(session::notFound).number();
         if (number == 0) {
             // After a failure, the way back is the revision that still counts as deployed.
             return history.lastGood()
@@ -82,51 +68,8 @@ public final class Rollback {
         Revision target =
                 history.find(number).orElseThrow(() -> new DeployException("release has no " + number + " version"));
         if (target.status() == ReleaseStatus.FAILED) {
-            context.events().warn("revision " + number + " failed when it was deployed");
+            session.events().warn("revision " + number + " failed when it was deployed");
         }
         return target;
-    }
-
-    Release copyOf(Revision target, History history) {
-        return target.release()
-                .asRevision(history.nextNumber(), target.release().info("first_deployed"), context.now())
-                .with(ReleaseStatus.PENDING_ROLLBACK, describe(target));
-    }
-
-    static String describe(Revision target) {
-        return "Rollback to " + target.number();
-    }
-
-    /** @param automatic whether it undoes a failure of this very run */
-    Candidate candidate(History history, Revision source, Release release, boolean automatic) {
-        Policy policy = source.notes()
-                .ordering()
-                .map(stored -> settings.policy()
-                        .file()
-                        .withOrderingOf(PolicyFile.parse(stored, "the order stored with revision " + source.number())))
-                .map(settings.policy()::with)
-                .orElse(settings.policy());
-        List<KubeObject> objects = Manifest.objects(release.manifest());
-        List<KubeObject> hooks = release.hookObjects();
-        context.events().conceal(objects);
-        context.events().conceal(hooks);
-        Target target = new Target(objects, hooks, Mode.STORED, policy);
-        Plan plan = workspace.planner().plan(target, history);
-        Provenance provenance = new Provenance(workspace, history);
-        Sparing sparing = automatic ? provenance.spareInUndo(plan) : provenance.spareInRollback(plan);
-        boolean undoable = !automatic && settings.onFailure() != Settings.OnFailure.LEAVE;
-        Notes notes = new Notes(
-                undoable, provenance.found(plan), List.of(), policy.file().ordering());
-        Ordering ordering = Ordering.ofStored(plan.changes(), context.events()::warn);
-        return new Candidate(
-                Operation.ROLLBACK,
-                history,
-                release,
-                source.userLabels(),
-                notes,
-                target,
-                sparing.plan(),
-                ordering,
-                sparing.leftovers());
     }
 }

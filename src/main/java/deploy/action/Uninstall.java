@@ -1,25 +1,24 @@
 package deploy.action;
 
-import deploy.action.Settings.Waiting;
-import deploy.apply.Checker;
-import deploy.apply.Hooks;
-import deploy.apply.Plan;
-import deploy.apply.Planner.Target;
-import deploy.apply.Pruner;
-import deploy.apply.Stale;
-import deploy.apply.Writer;
-import deploy.common.DeployException;
-import deploy.common.Parallel;
-import deploy.common.Stop;
-import deploy.kube.Cluster.Cascade;
-import deploy.kube.Context;
-import deploy.manifest.ObjectId;
+import deploy.action.RunOptions.Waiting;
+import deploy.apply.HookRunner;
+import deploy.kube.KubeClient.Cascade;
+import deploy.kube.RunContext;
+import deploy.model.ObjectId;
+import deploy.plan.Plan;
+import deploy.plan.Planner;
+import deploy.plan.Planner.Target;
+import deploy.prune.PruneCandidate;
+import deploy.prune.Pruner;
 import deploy.release.History;
 import deploy.release.Hook;
-import deploy.release.Lock;
 import deploy.release.Release;
 import deploy.release.ReleaseStatus;
 import deploy.release.Revision;
+import deploy.release.lock.ReleaseLock;
+import deploy.util.DeployException;
+import deploy.util.Parallel;
+import deploy.util.StopSignal;
 import java.util.List;
 import java.util.Optional;
 
@@ -27,40 +26,41 @@ import java.util.Optional;
 public final class Uninstall {
     public record Options(boolean keepHistory, boolean ignoreNotFound, Cascade cascade) {}
 
-    private final Workspace workspace;
-    private final Context context;
-    private final Settings settings;
+    private final ReleaseSession session;
+    private final RunContext context;
+    private final RunOptions settings;
     private final Options options;
-    private final Hooks hooks;
+    private final HookRunner hooks;
     private final Pruner pruner;
 
-    public Uninstall(Workspace workspace, Settings settings, Options options) {
-        this.workspace = workspace;
-        this.context = workspace.context();
-        this.settings = settings;
+    public Uninstall(ReleaseSession session, Options options) {
+        this.session = session;
+        this.context = session.context();
+        this.settings = session.options();
         this.options = options;
-        this.hooks = new Hooks(context, settings.tracking(), settings.policy());
-        this.pruner = new Pruner(context, workspace.id());
+        this.hooks = session.hooks();
+        this.pruner = session.pruner();
     }
 
     /** Returns what the resource policy kept. */
     public List<ObjectId> run() {
         while (true) {
-            History history = workspace.turn().awaitToUninstall();
+            History history = session.lockWaiter().awaitToUninstall();
             if (history.isAbsent()) {
                 forget(history);
                 return List.of();
             }
             Revision latest = history.latest().orElseThrow();
-            workspace.announce(latest.number());
+            session.announce(latest.number());
             Release uninstalling = markedForDeletion(history, latest);
-            Plan plan = workspace.planner().plan(Target.nothing(settings.policy()), history);
-            new Checker(context, new Writer(context, false))
-                    .check(plan, List.of())
-                    .requireSound(context.events());
-            Optional<Lock> taken = workspace.locks().seize(latest, uninstalling);
+            Plan plan = session.planner()
+                    .plan(
+                            new Target(List.of(), uninstalling.hookObjects(), Planner.Mode.STORED, settings.policy()),
+                            history);
+            session.dryRun().check(plan, List.of()).throwIfErrors(context.events());
+            Optional<ReleaseLock> taken = session.lockAcquirer().seize(latest, uninstalling);
             if (taken.isPresent()) {
-                try (Lock lock = taken.get()) {
+                try (ReleaseLock lock = taken.get()) {
                     remove(history, plan, lock);
                     return plan.kept();
                 }
@@ -69,7 +69,7 @@ public final class Uninstall {
     }
 
     public void dryRun() {
-        if (workspace.records().history().latest().isEmpty()) {
+        if (session.store().history().latest().isEmpty()) {
             requireIgnorable();
         }
     }
@@ -78,7 +78,6 @@ public final class Uninstall {
         try {
             history.lastGood().ifPresent(Revision::declared);
             Release release = latest.release();
-            release.hooks().forEach(hook -> context.events().conceal(hook.objects()));
             return release.withoutHookRuns(
                             hook -> hook.runsOn("pre-delete") && latest.status() != ReleaseStatus.UNINSTALLING)
                     .with(ReleaseStatus.UNINSTALLING, "Deletion in progress (or silently failed)")
@@ -89,8 +88,8 @@ public final class Uninstall {
         }
     }
 
-    private void remove(History history, Plan plan, Lock lock) {
-        List<Stale> objects = plan.pruningOnly(stale -> !isHome(stale)).stale();
+    private void remove(History history, Plan plan, ReleaseLock lock) {
+        List<PruneCandidate> objects = plan.pruningOnly(stale -> !isHome(stale)).stale();
         // Until an object is deleted, a failure leaves the release as it was.
         Release fallback = history.latest().orElseThrow().release();
         Optional<DeployException> hookFailure;
@@ -103,9 +102,9 @@ public final class Uninstall {
                 pruner.awaitGone(objects);
             }
             hookFailure = runPostDeleteHooks(lock);
-        } catch (Lock.Lost lost) {
+        } catch (ReleaseLock.Lost lost) {
             throw lost;
-        } catch (DeployException e) {
+        } catch (RuntimeException e) {
             letGo(lock, fallback);
             throw e;
         }
@@ -116,19 +115,19 @@ public final class Uninstall {
     }
 
     /** The namespace that the records live in. */
-    private boolean isHome(Stale stale) {
+    private boolean isHome(PruneCandidate stale) {
         return stale.id().is("Namespace")
-                && stale.id().name().equals(workspace.id().namespace());
+                && stale.id().name().equals(session.id().namespace());
     }
 
     /** As in Helm, their failure does not keep the release. A run that is stopped leaves them to the next. */
-    private Optional<DeployException> runPostDeleteHooks(Lock lock) {
+    private Optional<DeployException> runPostDeleteHooks(ReleaseLock lock) {
         try {
             if (settings.hooks()) {
-                hooks.run("post-delete", lock, hook -> false);
+                hooks.run("post-delete", lock, settings.policy(), hook -> false);
             }
             return Optional.empty();
-        } catch (Lock.Lost | Stop.Cancelled stopped) {
+        } catch (ReleaseLock.Lost | StopSignal.Cancelled stopped) {
             throw stopped;
         } catch (DeployException e) {
             return Optional.of(e);
@@ -136,15 +135,16 @@ public final class Uninstall {
     }
 
     /** Once they have all passed, a second try skips them: what they need may be gone by then. */
-    private void runPreDeleteHooks(Lock lock) {
+    private void runPreDeleteHooks(ReleaseLock lock) {
         if (settings.hooks()
-                && !hooks.due(lock.release(), "pre-delete").stream().allMatch(Hook::hasSucceeded)) {
-            hooks.run("pre-delete", lock, hook -> false);
+                && !hooks.due(lock.release(), "pre-delete", settings.policy()).stream()
+                        .allMatch(Hook::hasSucceeded)) {
+            hooks.run("pre-delete", lock, settings.policy(), hook -> false);
             lock.confirm();
         }
     }
 
-    private void letGo(Lock lock, Release state) {
+    private void letGo(ReleaseLock lock, Release state) {
         try {
             lock.finish(state, lock.revision().notes());
         } catch (DeployException e) {
@@ -152,13 +152,13 @@ public final class Uninstall {
         }
     }
 
-    private void conclude(History history, List<Stale> home, Lock lock) {
+    private void conclude(History history, List<PruneCandidate> home, ReleaseLock lock) {
         if (options.keepHistory()) {
             home.forEach(stale -> context.events().warn(stale.id() + " stays: it holds the history"));
             Release done =
                     lock.release().with(ReleaseStatus.UNINSTALLED, settings.descriptionOr("Uninstallation complete"));
             Revision uninstalled = lock.finish(done, lock.revision().notes().settled(List.of()));
-            workspace.housekeeping().tidy(history.with(uninstalled));
+            session.historyPruner().tidy(history.with(uninstalled));
         } else {
             lock.confirm();
             pruner.delete(home, options.cascade());
@@ -171,10 +171,10 @@ public final class Uninstall {
         if (history.latest().isEmpty()) {
             requireIgnorable();
         } else if (options.keepHistory()) {
-            throw new DeployException("the release named \"" + workspace.id().name() + "\" is already deleted");
+            throw new DeployException("the release named \"" + session.id().name() + "\" is already deleted");
         }
         deleteAllButTheLatest(history);
-        history.latest().ifPresent(workspace.records()::delete);
+        history.latest().ifPresent(session.store()::delete);
     }
 
     /** Failed revisions first: without the good ones after them, they would seem to be in force. */
@@ -185,14 +185,14 @@ public final class Uninstall {
                             .filter(revision -> revision.number() < history.nextNumber() - 1
                                     && revision.status().isGood() == good)
                             .toList(),
-                    workspace.records()::delete);
+                    session.store()::delete);
         }
     }
 
     private void requireIgnorable() {
         if (!options.ignoreNotFound()) {
             throw new DeployException(
-                    "uninstall: Release not loaded: " + workspace.id().name() + ": release: not found");
+                    "uninstall: Release not loaded: " + session.id().name() + ": release: not found");
         }
     }
 }

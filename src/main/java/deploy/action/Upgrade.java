@@ -1,19 +1,15 @@
 package deploy.action;
 
-import deploy.action.Preparer.Draft;
+import deploy.action.RevisionPlanner.Draft;
+import deploy.helm.Renderer;
 import deploy.release.History;
-import deploy.release.Lock;
-import deploy.release.Release;
-import deploy.render.Renderer;
 import deploy.report.Event.Planned;
 import deploy.report.PlanReport;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
-/** Install and upgrade, and their two ways of only looking. {@link Transition} has the steps under the lock. */
+/** Install and upgrade, and their two ways of only looking. {@link ReleaseRun} has the steps. */
 public final class Upgrade {
     public enum Entry {
         INSTALL,
@@ -21,7 +17,6 @@ public final class Upgrade {
         UPGRADE_OR_INSTALL
     }
 
-    /** @param helm3 whether messages take Helm 3's spelling */
     public record Options(
             Entry entry,
             boolean replace,
@@ -30,94 +25,79 @@ public final class Upgrade {
             boolean upgradeCrds,
             boolean takeOwnership,
             boolean showDiff,
-            Map<String, String> labels,
-            BooleanSupplier helm3) {}
+            Map<String, String> labels) {}
 
-    private final Workspace workspace;
-    private final Settings settings;
+    private final ReleaseSession session;
     private final Options options;
     private final Renderer renderer;
-    private final Preparer preparer;
-    private final HomeNamespace namespace;
-    private final Rehearsal rehearsal;
+    private final RevisionPlanner planner;
+    private final ReleaseNamespace namespace;
+    private final PlanPreview preview;
 
-    public Upgrade(Workspace workspace, Settings settings, Options options, Renderer renderer) {
-        this.workspace = workspace;
-        this.settings = settings;
+    public Upgrade(ReleaseSession session, Options options, Renderer renderer) {
+        this.session = session;
         this.options = options;
         this.renderer = renderer;
-        this.preparer = new Preparer(workspace, settings, options, renderer);
+        this.planner = new RevisionPlanner(session, options, renderer);
         this.namespace =
-                new HomeNamespace(workspace.context().cluster(), workspace.id().namespace(), options.createNamespace());
-        this.rehearsal = new Rehearsal(workspace.context(), settings, namespace);
+                new ReleaseNamespace(session.context().cluster(), session.id().namespace(), options.createNamespace());
+        this.preview = new PlanPreview(session, namespace);
     }
 
-    /** @param absent told, before anything changes, whether the release does not exist yet */
-    public Release run(Consumer<Boolean> absent) {
-        workspace.context().discovery().prefetch(List.of("v1", "apps/v1"));
-        while (true) {
-            History history = workspace.turn().await();
+    /** @param absent is told, before anything changes, whether the release does not exist yet */
+    public RunResult run(Consumer<Boolean> absent) {
+        session.context().discovery().prefetch(List.of("v1", "apps/v1"));
+        return new ReleaseRun(session, new FailureHandler(session, new RollbackPlanner(session))).run(history -> {
             absent.accept(history.isAbsent());
-            Candidate candidate = prepare(history);
-            Optional<Lock> lock = workspace.lock(history, candidate.release(), candidate.labels(), candidate.notes());
-            if (lock.isPresent()) {
-                return carryOut(candidate, lock.get());
-            }
-        }
+            return prepare(history);
+        });
     }
 
     /** Renders and plans; then puts in what templates and records need: crds/ and the namespace. */
-    private Candidate prepare(History history) {
-        Draft draft = preparer.draft(history);
+    private PlannedRevision prepare(History history) {
+        Draft draft = planner.draft(history);
         showDiffIfAsked(draft);
         if (draft.hasFaults()) {
-            rehearsal.requireSound(draft);
+            preview.check(draft).throwIfErrors(session.events());
         }
-        preparer.crdFolder().apply(draft.definitions());
-        Candidate candidate = draft.definitions().isEmpty() ? draft.require() : preparer.again(history);
+        planner.crdFolder().apply(draft.definitions());
+        PlannedRevision candidate = draft.definitions().isEmpty() ? draft.require() : planner.again(history);
         namespace.toCreateFor(candidate).ifPresent(namespace::create);
         return candidate;
     }
 
-    private Release carryOut(Candidate candidate, Lock lock) {
-        boolean installs = candidate.operation() == Operation.INSTALL;
-        String description = settings.descriptionOr(installs ? "Install complete" : "Upgrade complete");
-        return Transition.carryOut(workspace, settings, candidate, lock, description, options.helm3());
-    }
-
     /** Writes nothing, and does not wait for a run that is under way. */
     public PlanReport plan() {
-        History history = workspace.records().history();
+        History history = session.store().history();
         history.latest()
                 .filter(latest -> latest.status().isPending())
-                .ifPresent(latest -> workspace
-                        .events()
+                .ifPresent(latest -> session.events()
                         .warn("revision " + latest.number() + " is "
                                 + latest.status().word() + ", so the plan may change"));
-        return rehearsal.report(preparer.draft(history));
+        return preview.report(planner.draft(history));
     }
 
     /** What Helm's dry run prints. On the server, the changes are checked as well. */
     public String dryRun(boolean onServer) {
         boolean byUpgrade = options.entry() != Entry.INSTALL;
         // As in Helm, the dry run of an install does not ask whether the name is free.
-        History history = byUpgrade ? workspace.records().history() : new History(List.of());
+        History history = byUpgrade ? session.store().history() : new History(List.of());
         if (onServer || options.showDiff()) {
-            Draft draft = preparer.draft(history);
+            Draft draft = planner.draft(history);
             showDiffIfAsked(draft);
             if (onServer) {
-                rehearsal.requireSound(draft);
+                preview.check(draft).throwIfErrors(session.events());
             }
         }
-        return renderer.dryRun(preparer.basis(history), byUpgrade, onServer);
+        return renderer.dryRun(planner.basis(history), byUpgrade, onServer);
     }
 
     /** A chart that renders only once its CRDs are in has nothing to show before that. */
     private void showDiffIfAsked(Draft draft) {
         if (options.showDiff() && draft.candidate().isPresent()) {
-            workspace.events().emit(new Planned(rehearsal.report(draft)));
+            session.events().emit(new Planned(preview.report(draft)));
         } else if (options.showDiff()) {
-            workspace.events().warn("--diff has nothing to show: the chart does not render before its crds/ are in");
+            session.events().warn("--diff has nothing to show: the chart does not render before its crds/ are in");
         }
     }
 }

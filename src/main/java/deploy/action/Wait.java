@@ -1,23 +1,24 @@
 package deploy.action;
 
-import deploy.apply.Change;
-import deploy.apply.Plan;
-import deploy.apply.Planner.Mode;
-import deploy.apply.Planner.Target;
-import deploy.common.DeployException;
-import deploy.common.Json;
-import deploy.common.Words;
-import deploy.manifest.KubeObject;
-import deploy.manifest.Manifest;
-import deploy.manifest.ObjectId;
+import deploy.apply.ReadinessWaiter;
+import deploy.apply.fields.Change;
+import deploy.model.KubeObject;
+import deploy.model.Manifest;
+import deploy.model.ObjectId;
+import deploy.plan.Plan;
+import deploy.plan.Planner.Mode;
+import deploy.plan.Planner.Target;
+import deploy.readiness.TrackedResource;
+import deploy.readiness.TrackedResource.Origin;
 import deploy.release.History;
 import deploy.release.ReleaseStatus;
 import deploy.release.Revision;
+import deploy.report.Event.ResourceVerdict;
 import deploy.report.Event.Result;
-import deploy.report.Event.Verdict;
 import deploy.track.Tracker;
-import deploy.track.kinds.Subject;
-import deploy.track.kinds.Subject.Origin;
+import deploy.util.DeployException;
+import deploy.util.Json;
+import deploy.util.Words;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
@@ -25,27 +26,27 @@ import java.util.stream.Stream;
 
 /** The verdict on a release that is already applied. It changes nothing. */
 public final class Wait {
-    private final Workspace workspace;
-    private final Settings settings;
+    private final ReleaseSession session;
+    private final RunOptions settings;
 
-    public Wait(Workspace workspace, Settings settings) {
-        this.workspace = workspace;
-        this.settings = settings;
+    public Wait(ReleaseSession session) {
+        this.session = session;
+        this.settings = session.options();
     }
 
     /** Returns the revision that was judged. */
     public int run() {
-        History history = workspace.records().history();
+        History history = session.store().history();
         Revision latest = history.latest()
                 .filter(revision -> !revision.status().isRemoved())
-                .orElseThrow(workspace::notFound);
-        workspace.announce(latest.number());
+                .orElseThrow(session::notFound);
+        session.announce(latest.number());
         Plan plan = read(latest);
         refuse(plan, change -> change.live().isEmpty() && !mayBeGone(change), "not in the cluster");
         if (latest.status() != ReleaseStatus.DEPLOYED) {
             String status =
                     "revision " + latest.number() + " is " + latest.status().word();
-            workspace.events().warn(status + "; judging its objects as they are now");
+            session.events().warn(status + "; judging its objects as they are now");
             // It may have stopped before its apply, and the health of the revision before says nothing about it.
             refuse(plan, Wait::runsOtherImages, "not updated to revision " + latest.number());
         }
@@ -56,25 +57,23 @@ public final class Wait {
     private Plan read(Revision latest) {
         List<KubeObject> objects = Manifest.objects(latest.release().manifest());
         List<KubeObject> hooks = latest.release().hookObjects();
-        workspace.events().conceal(hooks);
-        Plan plan = workspace
-                .planner()
-                .plan(new Target(objects, List.of(), Mode.STORED, settings.policy()), new History(List.of(latest)));
+        Plan plan = session.planner()
+                .plan(new Target(objects, hooks, Mode.STORED, settings.policy()), new History(List.of(latest)));
         settings.policy()
-                .check(Stream.concat(plan.desired().stream(), hooks.stream()).toList(), workspace.events()::warn);
-        plan.requireSound(workspace.events());
+                .check(Stream.concat(plan.desired().stream(), hooks.stream()).toList(), session.events()::warn);
+        plan.throwIfErrors(session.events());
         return plan;
     }
 
     private void track(Plan plan) {
-        try (Tracker tracker = new Tracker(workspace.context(), settings.tracking(), plan.desired())) {
+        try (Tracker tracker = new Tracker(session.context(), settings.tracking(), plan.desired())) {
             plan.changes().forEach(change -> tracker.expect(change.resource(), change.id()));
             tracker.awaitFirstLook();
             plan.changes()
                     .forEach(change -> change.live()
-                            .ifPresent(live ->
-                                    tracker.add(new Subject(change.resource(), live, Origin.FOUND, change.policy()))));
-            tracker.awaitAll(settings::awaits);
+                            .ifPresent(live -> tracker.add(
+                                    new TrackedResource(change.resource(), live, Origin.FOUND, change.policy()))));
+            new ReadinessWaiter(tracker, session.pruner()).awaitAll(settings::awaits);
         }
     }
 
@@ -83,7 +82,7 @@ public final class Wait {
                 .filter(change -> !change.policy().skip() && faulty.test(change))
                 .map(Change::id)
                 .toList();
-        ids.forEach(id -> workspace.events().emit(new Verdict(id, Result.FAILED, cause, Duration.ZERO)));
+        ids.forEach(id -> session.events().emit(new ResourceVerdict(id, Result.FAILED, cause, Duration.ZERO)));
         if (!ids.isEmpty()) {
             throw new DeployException(cause + ": " + Words.some(ids));
         }

@@ -1,19 +1,25 @@
 package deploy.apply;
 
-import deploy.common.DeployException;
-import deploy.common.Parallel;
-import deploy.common.Words;
+import deploy.apply.fields.Change;
+import deploy.apply.fields.ObjectWriter;
 import deploy.kube.ApiException;
-import deploy.kube.Cluster;
-import deploy.kube.Context;
-import deploy.manifest.KindOrder;
-import deploy.manifest.KubeObject;
-import deploy.manifest.ObjectId;
+import deploy.kube.KubeClient;
+import deploy.kube.RunContext;
+import deploy.model.KindOrder;
+import deploy.model.KubeObject;
+import deploy.model.ObjectId;
+import deploy.model.PodReferences;
+import deploy.plan.ApplyError;
+import deploy.plan.Diff;
+import deploy.plan.Ordering;
+import deploy.plan.Step;
+import deploy.readiness.TrackedResource;
+import deploy.readiness.TrackedResource.Origin;
+import deploy.report.Event.ResourceVerdict;
 import deploy.report.Event.Result;
-import deploy.report.Event.Verdict;
-import deploy.track.Tracker;
-import deploy.track.kinds.Subject;
-import deploy.track.kinds.Subject.Origin;
+import deploy.util.DeployException;
+import deploy.util.Parallel;
+import deploy.util.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -29,7 +35,7 @@ public final class Applier {
 
     private sealed interface Try {}
 
-    private record Done(Subject subject) implements Try {}
+    private record Done(TrackedResource subject) implements Try {}
 
     /** Refused for a reason that the rest of the wave may cure. */
     private record PutOff(Step step, boolean untilOurWebhookAnswers) implements Try {
@@ -42,17 +48,22 @@ public final class Applier {
         }
     }
 
-    private final Context context;
-    private final Writer writer;
-    private final Tracker tracker;
+    private final RunContext context;
+    private final ObjectWriter writer;
+    private final ReadinessWaiter waiter;
     private final Ordering ordering;
-    private final Predicate<Subject> awaited;
+    private final Predicate<TrackedResource> awaited;
 
     /** @param awaited the objects whose failure ends the run, besides those that others depend on */
-    public Applier(Context context, Writer writer, Tracker tracker, Ordering ordering, Predicate<Subject> awaited) {
+    public Applier(
+            RunContext context,
+            ObjectWriter writer,
+            ReadinessWaiter waiter,
+            Ordering ordering,
+            Predicate<TrackedResource> awaited) {
         this.context = context;
         this.writer = writer;
-        this.tracker = tracker;
+        this.waiter = waiter;
         this.ordering = ordering;
         this.awaited = awaited;
     }
@@ -94,7 +105,7 @@ public final class Applier {
         if (!steps.stream().allMatch(Step.Unchanged.class::isInstance)) {
             context.events().step("Holding back " + Words.some(held));
         }
-        return tracker.await(
+        return waiter.await(
                 subject -> awaited.test(subject)
                         || (needed.contains(subject.id()) && !subject.policy().skip()),
                 passing -> held.stream()
@@ -108,7 +119,7 @@ public final class Applier {
             List<PutOff> earlier = List.copyOf(putOff);
             for (Try result : Parallel.map(kind, step -> firstTry(step, earlier, all))) {
                 if (result instanceof Done done) {
-                    tracker.add(done.subject());
+                    waiter.tracker().add(done.subject());
                 } else {
                     putOff.add((PutOff) result);
                 }
@@ -118,7 +129,7 @@ public final class Applier {
             makeRoom.run();
             List<Step> again = putOff.stream().map(PutOff::step).toList();
             for (List<Step> kind : KindOrder.INSTALL.groups(again, Applier::id)) {
-                Parallel.map(kind, this::insist).forEach(tracker::add);
+                Parallel.map(kind, this::retry).forEach(waiter.tracker()::add);
             }
         }
     }
@@ -150,7 +161,7 @@ public final class Applier {
                         && error.getMessage().contains("//" + id.name() + "." + id.namespace() + ".svc"));
     }
 
-    private Subject insist(Step step) {
+    private TrackedResource retry(Step step) {
         Instant settled = context.now().plus(SETTLING);
         while (true) {
             // A field that the old CRD lacks is no slip until the new one is sure to be in force.
@@ -167,7 +178,7 @@ public final class Applier {
         }
     }
 
-    private Subject write(Cluster cluster, Step step, boolean mend) {
+    private TrackedResource write(KubeClient cluster, Step step, boolean mend) {
         Change change = step.change();
         if (step instanceof Step.Recreate recreate) {
             context.events().step("Recreating " + change.id() + ": " + recreate.reason());
@@ -188,15 +199,15 @@ public final class Applier {
         return done(step, written, origin);
     }
 
-    private Subject done(Step step, KubeObject object, Origin origin) {
-        context.events().emit(new Verdict(id(step), Result.APPLIED, "", Duration.ZERO));
-        return new Subject(
+    private TrackedResource done(Step step, KubeObject object, Origin origin) {
+        context.events().emit(new ResourceVerdict(id(step), Result.APPLIED, "", Duration.ZERO));
+        return new TrackedResource(
                 step.change().resource(), object, origin, step.change().policy());
     }
 
     private DeployException refused(Step step, ApiException error) {
-        String cause = new Refusal(step.change(), error).describe();
-        context.events().emit(new Verdict(id(step), Result.FAILED, cause, Duration.ZERO));
+        String cause = new ApplyError(step.change(), error).describe();
+        context.events().emit(new ResourceVerdict(id(step), Result.FAILED, cause, Duration.ZERO));
         return new DeployException(id(step) + ": " + cause, error);
     }
 

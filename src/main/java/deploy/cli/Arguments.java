@@ -1,9 +1,9 @@
 package deploy.cli;
 
-import deploy.common.DeployException;
-import deploy.common.Words;
-import deploy.policy.Values;
-import deploy.render.HelmArgument;
+import deploy.helm.HelmArgument;
+import deploy.policy.Scalars;
+import deploy.util.DeployException;
+import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -20,13 +20,13 @@ record Arguments(
     record Given(Flag flag, String value) {}
 
     /** Throws for the first thing that could not be parsed. */
-    void requireSound() {
+    void throwIfErrors() {
         if (!faults.isEmpty()) {
             throw new DeployException(faults.get(0));
         }
         given.stream()
                 .filter(each -> each.flag().isBoolean())
-                .forEach(each -> parse(each.flag(), each.value(), Values::bool));
+                .forEach(each -> parse(each.flag(), each.value(), Scalars::bool));
     }
 
     List<String> operands(int least, int most) {
@@ -57,7 +57,7 @@ record Arguments(
     }
 
     boolean isOn(Flag flag) {
-        return value(flag, Values::bool).orElse(false);
+        return value(flag, Scalars::bool).orElse(false);
     }
 
     /** @param parser throws IllegalArgumentException, saying what was expected */

@@ -2,19 +2,22 @@ package deploy.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import deploy.action.Settings;
+import deploy.action.NameInUseException;
+import deploy.action.RunOptions;
+import deploy.action.RunResult;
 import deploy.action.Upgrade;
 import deploy.cli.Choices.DryRun;
-import deploy.common.DeployException;
-import deploy.common.Json;
-import deploy.common.Words;
-import deploy.manifest.Yaml;
+import deploy.helm.Renderer;
 import deploy.release.Release;
-import deploy.render.Renderer;
 import deploy.report.Event.Outcome;
 import deploy.report.PlanReport;
+import deploy.util.DeployException;
+import deploy.util.Json;
+import deploy.util.Words;
+import deploy.yaml.Yaml;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 
 /** The commands that take a chart: from their operands to the action, and back to Helm's text. */
 record ChartCommands(Invocation invocation, Host host, Choices choices, Outputs outputs) {
@@ -28,17 +31,27 @@ record ChartCommands(Invocation invocation, Host host, Choices choices, Outputs 
             return new Success(Outcome.DRY_RUN);
         }
         AtomicBoolean installs = new AtomicBoolean(isInstall());
-        Release release = upgrade.run(absent -> {
-            if (absent && choices.arguments().isOn(Flag.INSTALL) && !installs.getAndSet(true)) {
-                announceInstall(format);
-            }
-        });
+        Release release = invocation
+                .deployed(run(upgrade, absent -> {
+                    if (absent && choices.arguments().isOn(Flag.INSTALL) && !installs.getAndSet(true)) {
+                        announceInstall(format);
+                    }
+                }))
+                .release();
         switch (format) {
             case "json" -> outputs.printData(new String(Json.bytes(release.json()), UTF_8) + "\n", true);
             case "yaml" -> outputs.printData(Yaml.write(release.json()), false);
             default -> outputs.printText((installs.get() ? "" : HelmText.upgraded(release.name())) + status(release));
         }
         return new Success(Outcome.DEPLOYED);
+    }
+
+    private RunResult run(Upgrade upgrade, Consumer<Boolean> absent) {
+        try {
+            return upgrade.run(absent);
+        } catch (NameInUseException e) {
+            throw choices.helm().major() == 3 ? new DeployException("cannot re-use a name that is still in use") : e;
+        }
     }
 
     Success plan() {
@@ -71,11 +84,11 @@ record ChartCommands(Invocation invocation, Host host, Choices choices, Outputs 
         }
         int expected = named ? 2 : 1;
         List<String> operands = arguments.operands(expected, expected);
-        Settings settings = choices.settings();
+        RunOptions settings = choices.settings();
         Upgrade.Options options = choices.upgrade();
         Renderer renderer = invocation.renderer(operands.get(expected - 1));
         String name = named ? operands.get(0) : renderer.generateName();
-        return new Upgrade(invocation.open(name), settings, options, renderer);
+        return new Upgrade(invocation.open(name, settings), options, renderer);
     }
 
     /** When Helm's upgrade turns into an install, its errors get no prefix. */

@@ -1,25 +1,25 @@
 package deploy.cli;
 
-import deploy.action.Settings;
-import deploy.action.Settings.OnFailure;
-import deploy.action.Settings.Waiting;
+import deploy.action.RunOptions;
+import deploy.action.RunOptions.OnFailure;
+import deploy.action.RunOptions.Waiting;
 import deploy.action.Uninstall;
 import deploy.action.Upgrade;
-import deploy.common.DeployException;
-import deploy.common.GoDuration;
-import deploy.kube.Cluster.Cascade;
-import deploy.kube.KubeOptions;
+import deploy.helm.Helm;
+import deploy.helm.HelmArgument;
+import deploy.kube.KubeClient.Cascade;
 import deploy.kube.Throttle;
-import deploy.manifest.Yaml;
+import deploy.kube.config.KubeOptions;
 import deploy.policy.Policy;
 import deploy.policy.PolicyFile;
+import deploy.policy.Scalars;
 import deploy.policy.Tolerance;
-import deploy.policy.Values;
+import deploy.readiness.Rules;
 import deploy.release.Revision;
-import deploy.render.Helm;
-import deploy.render.HelmArgument;
 import deploy.track.Tracker;
-import deploy.track.kinds.Rules;
+import deploy.util.DeployException;
+import deploy.util.GoDuration;
+import deploy.yaml.Yaml;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -52,7 +52,7 @@ record Choices(Arguments arguments, Helm helm) {
     /** As in Helm, only an upgrade or a rollback trims the history. */
     int historyMax() {
         int usual = Flag.of(arguments.command()).contains(Flag.HISTORY_MAX) ? 10 : 0;
-        return arguments.value(Flag.HISTORY_MAX, Values::integer).orElse(usual);
+        return arguments.value(Flag.HISTORY_MAX, Scalars::integer).orElse(usual);
     }
 
     List<HelmArgument> forHelm() {
@@ -81,11 +81,11 @@ record Choices(Arguments arguments, Helm helm) {
         return mode;
     }
 
-    Settings settings() {
+    RunOptions settings() {
         Waiting waiting = waiting();
         boolean legacy = arguments.text(Flag.WAIT).equals("legacy");
         Rules rules = new Rules(() -> waiting == Waiting.ASKED_FOR && (legacy || helm.major() == 3));
-        return new Settings(
+        return new RunOptions(
                 waiting,
                 arguments.isOn(Flag.WAIT_FOR_JOBS),
                 !arguments.isOn(Flag.NO_HOOKS),
@@ -110,8 +110,7 @@ record Choices(Arguments arguments, Helm helm) {
                 arguments.isOn(Flag.UPGRADE_CRDS),
                 arguments.isOn(Flag.TAKE_OWNERSHIP),
                 arguments.isOn(Flag.DIFF),
-                labels(),
-                () -> helm.major() == 3);
+                labels());
     }
 
     Uninstall.Options uninstall() {
@@ -151,7 +150,7 @@ record Choices(Arguments arguments, Helm helm) {
                 })
                 .orElse(0.0);
         return new Throttle(
-                perSecond, arguments.value(Flag.BURST_LIMIT, Values::integer).orElse(100));
+                perSecond, arguments.value(Flag.BURST_LIMIT, Scalars::integer).orElse(100));
     }
 
     /** The few settings of Helm's that ask for something we never do. */
@@ -249,7 +248,7 @@ record Choices(Arguments arguments, Helm helm) {
 
     private static boolean bool(String text, String expected) {
         try {
-            return Values.bool(text);
+            return Scalars.bool(text);
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("expected " + expected, e);
         }

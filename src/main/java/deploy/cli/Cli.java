@@ -1,16 +1,15 @@
 package deploy.cli;
 
-import deploy.action.Failure;
-import deploy.common.DeployException;
-import deploy.common.Stop;
-import deploy.kube.Context;
+import deploy.helm.Helm;
+import deploy.kube.RunContext;
 import deploy.kube.Transport;
-import deploy.kube.connect.Connection;
-import deploy.render.Helm;
+import deploy.kube.config.Connection;
 import deploy.report.Event.Ending;
 import deploy.report.Event.Outcome;
 import deploy.report.Events;
 import deploy.report.Text;
+import deploy.util.DeployException;
+import deploy.util.StopSignal;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** A command line in, an exit code out. The launcher has put the command first. */
 public final class Cli {
     private final Host host;
-    private final Stop stop = new Stop();
+    private final StopSignal stop = new StopSignal();
     private final AtomicBoolean signalled = new AtomicBoolean();
     private volatile @Nullable Events events;
     private volatile @Nullable Invocation invocation;
@@ -53,7 +52,7 @@ public final class Cli {
     public boolean signal(String name) {
         Events current = events;
         if (signalled.compareAndSet(false, true) && current != null) {
-            stop.raise(new Stop.Cancelled(name));
+            stop.raise(new StopSignal.Cancelled(name));
             current.step("Received " + name + ": stopping. A second signal exits at once.");
             return false;
         }
@@ -71,7 +70,7 @@ public final class Cli {
         events = told;
         try {
             outputs.openReports();
-            arguments.requireSound();
+            arguments.throwIfErrors();
             arguments.oneOf(Flag.COLOR, "auto", "auto", "always", "never");
             Success success = connectAndRun(arguments, outputs);
             told.emit(new Ending(success.outcome(), "", success.state()));
@@ -87,12 +86,12 @@ public final class Cli {
     }
 
     private Success connectAndRun(Arguments arguments, Outputs outputs) {
-        Choices choices = new Choices(arguments, new Helm(host.helm(), host.environment(), stop));
+        Choices choices = new Choices(arguments, new Helm(host.helm(), stop));
         choices.warnOfNoEffect(outputs.events()::warn);
         Connection connection = Connection.open(Choices.connection(arguments), host.environment());
         try (Transport transport = host.wire().apply(connection)) {
-            Context context =
-                    Context.of(transport, choices.throttle(), outputs.events(), stop, host.clock(), choices.timeout());
+            RunContext context = RunContext.of(
+                    transport, choices.throttle(), outputs.events(), stop, host.clock(), choices.timeout());
             Invocation started = new Invocation(host, choices, outputs, context, connection.namespace());
             invocation = started;
             return started.run();

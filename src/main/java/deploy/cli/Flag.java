@@ -1,6 +1,6 @@
 package deploy.cli;
 
-import deploy.render.HelmArgument.Use;
+import deploy.helm.HelmArgument.Use;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -1,9 +1,9 @@
 package deploy.cli;
 
-import deploy.common.Json;
-import deploy.manifest.ObjectId;
+import deploy.model.ObjectId;
 import deploy.release.Release;
-import deploy.report.Palette;
+import deploy.report.format.Palette;
+import deploy.util.Json;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;

@@ -1,7 +1,8 @@
 package deploy.cli;
 
+import deploy.helm.HelmRunner;
 import deploy.kube.Transport;
-import deploy.release.Pulse;
+import deploy.release.lock.LockTiming;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.time.Clock;
@@ -11,17 +12,16 @@ import java.util.function.UnaryOperator;
 /**
  * What a run gets from the process around it.
  *
- * @param helm the path that the launcher found
  * @param wire lets a test come between the run and the cluster
  */
 public record Host(
-        String helm,
+        HelmRunner helm,
         Map<String, String> environment,
         InputStream stdin,
         Outlet stdout,
         Outlet stderr,
         Clock clock,
-        Pulse pulse,
+        LockTiming pulse,
         UnaryOperator<Transport> wire) {
 
     public record Outlet(PrintStream stream, boolean isTerminal) {}

@@ -1,28 +1,25 @@
 package deploy.cli;
 
-import deploy.action.Workspace;
-import deploy.kube.Context;
-import deploy.release.Driver;
-import deploy.release.Housekeeping;
-import deploy.release.Locks;
-import deploy.release.Records;
+import deploy.action.ReleaseSession;
+import deploy.action.RunOptions;
+import deploy.action.RunResult;
+import deploy.helm.ChartRequest;
+import deploy.helm.Renderer;
+import deploy.kube.RunContext;
 import deploy.release.ReleaseId;
-import deploy.release.Turn;
-import deploy.render.Renderer;
-import deploy.render.Request;
-import deploy.report.Event.Started;
+import deploy.release.StorageDriver;
 
 /** One command with its connection, and what an error message must know of how far it got. */
 final class Invocation {
     private final Host host;
     private final Choices choices;
     private final Outputs outputs;
-    private final Context context;
+    private final RunContext context;
     private final String namespace;
     private volatile String errorPrefix = "";
     private volatile String releaseName = "";
 
-    Invocation(Host host, Choices choices, Outputs outputs, Context context, String namespace) {
+    Invocation(Host host, Choices choices, Outputs outputs, RunContext context, String namespace) {
         this.host = host;
         this.choices = choices;
         this.outputs = outputs;
@@ -61,19 +58,27 @@ final class Invocation {
     }
 
     Renderer renderer(String chart) {
-        return new Renderer(choices.helm(), context, new Request(chart, namespace, choices.forHelm()), host.stdin());
+        return new Renderer(
+                choices.helm(), context, new ChartRequest(chart, namespace, choices.forHelm()), host.stdin());
     }
 
-    Workspace open(String release) {
-        Records records = new Records(context, Driver.named(host.variable("HELM_DRIVER")), id(release));
+    ReleaseSession open(String release, RunOptions options) {
+        ReleaseSession.Storage storage = new ReleaseSession.Storage(
+                StorageDriver.named(host.variable("HELM_DRIVER")),
+                host.pulse(),
+                choices.arguments().isOn(Flag.BREAK_LOCK),
+                choices.askedTimeout(),
+                choices.historyMax());
+        ReleaseSession session = ReleaseSession.open(context, id(release), storage, options);
         releaseName = release;
-        context.events().emit(new Started(release, namespace, 0));
-        boolean breakLock = choices.arguments().isOn(Flag.BREAK_LOCK);
-        return new Workspace(
-                context,
-                records,
-                new Turn(context, records, host.pulse(), breakLock, choices.askedTimeout()),
-                new Locks(context, records, host.pulse()),
-                new Housekeeping(records, context.events(), choices.historyMax()));
+        return session;
+    }
+
+    /** Throws for any result but a success, in Helm's words. */
+    RunResult.Deployed deployed(RunResult result) {
+        if (result instanceof RunResult.Deployed deployed) {
+            return deployed;
+        }
+        throw Failure.of(result, releaseName, choices.helm());
     }
 }

@@ -3,7 +3,8 @@ package deploy.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import deploy.cli.Host.Outlet;
-import deploy.release.Pulse;
+import deploy.helm.HelmProcess;
+import deploy.release.lock.LockTiming;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
@@ -19,13 +20,13 @@ public final class Main {
 
     public static void main(String[] words) {
         Host host = new Host(
-                System.getProperty("deploy.helm", "helm"),
+                new HelmProcess(System.getProperty("deploy.helm", "helm"), environment()),
                 environment(),
                 System.in,
                 outlet(FileDescriptor.out, "deploy.stdout.terminal"),
                 outlet(FileDescriptor.err, "deploy.stderr.terminal"),
                 Clock.system(ZoneId.systemDefault()),
-                Pulse.STANDARD,
+                LockTiming.STANDARD,
                 transport -> transport);
         Cli cli = new Cli(host);
         Signals.handle(name -> {

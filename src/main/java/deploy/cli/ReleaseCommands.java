@@ -1,15 +1,14 @@
 package deploy.cli;
 
 import deploy.action.Rollback;
-import deploy.action.Settings;
+import deploy.action.RunOptions;
 import deploy.action.Uninstall;
 import deploy.action.Wait;
 import deploy.cli.Choices.DryRun;
-import deploy.common.DeployException;
-import deploy.manifest.ObjectId;
-import deploy.release.Release;
+import deploy.model.ObjectId;
 import deploy.release.ReleaseId;
 import deploy.report.Event.Outcome;
+import deploy.util.DeployException;
 import java.util.List;
 
 /** The commands that work from a release's records alone. */
@@ -17,18 +16,18 @@ record ReleaseCommands(Invocation invocation, Choices choices, Outputs outputs) 
     Success rollback() {
         List<String> operands = choices.arguments().operands(1, 2);
         int revision = operands.size() == 2 ? revision(operands.get(1)) : 0;
-        Settings settings = choices.settings();
+        RunOptions settings = choices.settings();
         DryRun dryRun = choices.dryRun();
-        Rollback rollback = new Rollback(invocation.open(operands.get(0)), settings);
+        Rollback rollback = new Rollback(invocation.open(operands.get(0), settings));
         if (dryRun != DryRun.NONE) {
             rollback.dryRun(revision, dryRun == DryRun.SERVER);
             outputs.printText(HelmText.ROLLED_BACK);
             return new Success(Outcome.DRY_RUN);
         }
-        Release release = rollback.run(revision);
+        String state = invocation.deployed(rollback.run(revision)).state();
         outputs.printText(HelmText.ROLLED_BACK);
-        String health = settings.waiting() == Settings.Waiting.NONE ? "; it was not waited for." : " and is healthy.";
-        return new Success(Outcome.DEPLOYED, "Revision " + release.revision() + " now runs" + health, 0);
+
+        return new Success(Outcome.DEPLOYED, state, 0);
     }
 
     Success uninstall() {
@@ -36,10 +35,10 @@ record ReleaseCommands(Invocation invocation, Choices choices, Outputs outputs) 
         List<ReleaseId> releases = choices.arguments().operands(1, Integer.MAX_VALUE).stream()
                 .map(invocation::id)
                 .toList();
-        Settings settings = choices.settings();
+        RunOptions settings = choices.settings();
         boolean dryRun = choices.dryRun() != DryRun.NONE;
         for (ReleaseId release : releases) {
-            Uninstall uninstall = new Uninstall(invocation.open(release.name()), settings, choices.uninstall());
+            Uninstall uninstall = new Uninstall(invocation.open(release.name(), settings), choices.uninstall());
             List<ObjectId> kept = List.of();
             if (dryRun) {
                 uninstall.dryRun();
@@ -53,7 +52,7 @@ record ReleaseCommands(Invocation invocation, Choices choices, Outputs outputs) 
 
     Success await() {
         String name = choices.arguments().operands(1, 1).get(0);
-        int revision = new Wait(invocation.open(name), choices.settings()).run();
+        int revision = new Wait(invocation.open(name, choices.settings())).run();
         outputs.printText("Release \"" + name + "\" is ready at revision " + revision + ".\n");
         return new Success(Outcome.DEPLOYED);
     }

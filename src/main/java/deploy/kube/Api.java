@@ -1,10 +1,10 @@
 package deploy.kube;
 
-import deploy.common.Json;
-import deploy.common.Stop;
 import deploy.kube.Transport.Request;
 import deploy.kube.Transport.Response;
 import deploy.report.Events;
+import deploy.util.Json;
+import deploy.util.StopSignal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Clock;
@@ -13,7 +13,6 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -29,18 +28,28 @@ public final class Api {
     /** What all views of one connection share. */
     private static final class Link {
         volatile boolean answered;
-        volatile BooleanSupplier mayWrite = () -> true;
     }
 
-    private record Shared(Transport transport, Throttle throttle, Events events, Stop stop, Clock clock, Link link) {}
+    private record Shared(
+            Transport transport,
+            Throttle throttle,
+            Events events,
+            StopSignal stop,
+            Clock clock,
+            Link link,
+            WriteFence fence) {}
 
     private final Shared shared;
     private final Duration patience;
     private final Predicate<ApiException> retried;
     private final boolean urgent;
 
-    public Api(Transport transport, Throttle throttle, Events events, Stop stop, Clock clock, Duration patience) {
-        this(new Shared(transport, throttle, events, stop, clock, new Link()), patience, fault -> true, false);
+    public Api(Transport transport, Throttle throttle, Events events, StopSignal stop, Clock clock, Duration patience) {
+        this(
+                new Shared(transport, throttle, events, stop, clock, new Link(), new WriteFence()),
+                patience,
+                fault -> true,
+                false);
     }
 
     private Api(Shared shared, Duration patience, Predicate<ApiException> retried, boolean urgent) {
@@ -60,9 +69,10 @@ public final class Api {
         return new Api(shared, patience, retried, true);
     }
 
-    /** Holds back every write while the condition is false. */
-    void fence(BooleanSupplier mayWrite) {
-        shared.link().mayWrite = mayWrite;
+    Api forRelease(StopSignal stop, WriteFence fence) {
+        Shared own = new Shared(
+                shared.transport(), shared.throttle(), shared.events(), stop, shared.clock(), shared.link(), fence);
+        return new Api(own, patience, retried, urgent);
     }
 
     JsonNode call(Request request) {
@@ -101,7 +111,7 @@ public final class Api {
             if (attempt == 3) {
                 shared.events().warn("retrying: " + fault.getMessage());
             }
-            Stop stop = urgent && waited.compareTo(AFTER_A_STOP) < 0 ? new Stop() : shared.stop();
+            StopSignal stop = urgent && waited.compareTo(AFTER_A_STOP) < 0 ? new StopSignal() : shared.stop();
             Duration pause = Collections.max(List.of(asked, pause(attempt)));
             stop.sleep(Collections.min(List.of(pause, left.plusMillis(1))));
         }
@@ -124,7 +134,7 @@ public final class Api {
         boolean tooMany = false;
         shared.throttle().enter();
         try {
-            if (!request.method().equals("GET") && !shared.link().mayWrite.getAsBoolean()) {
+            if (!request.method().equals("GET") && !shared.fence().isOpen()) {
                 throw new IOException("the lock on the release could not be renewed");
             }
             Response response = send(request);

@@ -2,9 +2,9 @@ package deploy.kube;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import deploy.common.DeployException;
-import deploy.common.Json;
-import deploy.common.Words;
+import deploy.util.DeployException;
+import deploy.util.Json;
+import deploy.util.Words;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;

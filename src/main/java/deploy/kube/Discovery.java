@@ -1,9 +1,9 @@
 package deploy.kube;
 
-import deploy.common.DeployException;
-import deploy.common.Json;
-import deploy.common.Parallel;
-import deploy.manifest.ObjectId;
+import deploy.model.ObjectId;
+import deploy.util.DeployException;
+import deploy.util.Json;
+import deploy.util.Parallel;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -17,10 +17,10 @@ import tools.jackson.databind.JsonNode;
 
 /** What the cluster serves, asked once for each group version that is needed. */
 public final class Discovery {
-    private final Cluster cluster;
+    private final KubeClient cluster;
     private final Map<String, Supplier<List<JsonNode>>> answers = new ConcurrentHashMap<>();
 
-    public Discovery(Cluster cluster) {
+    public Discovery(KubeClient cluster) {
         this.cluster = cluster;
     }
 
@@ -34,7 +34,7 @@ public final class Discovery {
         answers.clear();
     }
 
-    public Optional<Resource> find(String apiVersion, String kind) {
+    public Optional<ApiResource> find(String apiVersion, String kind) {
         List<JsonNode> served = resources(apiVersion).get();
         Set<String> names =
                 served.stream().map(entry -> Json.text(entry, "/name")).collect(Collectors.toSet());
@@ -44,7 +44,7 @@ public final class Discovery {
                 .findFirst()
                 .map(entry -> {
                     String plural = Json.text(entry, "/name");
-                    return new Resource(
+                    return new ApiResource(
                             apiVersion,
                             kind,
                             plural,
@@ -54,12 +54,12 @@ public final class Discovery {
     }
 
     /** The kind in the version named, or else in any that is served. */
-    public Optional<Resource> findAnyVersion(String apiVersion, String kind) {
+    public Optional<ApiResource> findAnyVersion(String apiVersion, String kind) {
         return find(apiVersion, kind).or(() -> {
             String group = ObjectId.of(apiVersion, kind, "", "").group();
             return group.isEmpty()
                     ? Optional.empty()
-                    : ask("/apis/" + Resource.encode(group), "/versions").get().stream()
+                    : ask("/apis/" + ApiResource.encode(group), "/versions").get().stream()
                             .flatMap(version -> find(Json.text(version, "/groupVersion"), kind).stream())
                             .findFirst();
         });
@@ -80,7 +80,7 @@ public final class Discovery {
 
     private List<String> capabilitiesOf(String version) {
         try {
-            Stream<String> kinds = cluster.once().find(Resource.root(version)).stream()
+            Stream<String> kinds = cluster.once().find(ApiResource.root(version)).stream()
                     .flatMap(list -> Json.items(list, "/resources").stream())
                     .map(entry -> version + "/" + Json.text(entry, "/kind"));
             return Stream.concat(Stream.of(version), kinds).distinct().toList();
@@ -96,7 +96,7 @@ public final class Discovery {
     }
 
     private Supplier<List<JsonNode>> resources(String apiVersion) {
-        return ask(Resource.root(apiVersion), "/resources");
+        return ask(ApiResource.root(apiVersion), "/resources");
     }
 
     private Supplier<List<JsonNode>> ask(String path, String pointer) {

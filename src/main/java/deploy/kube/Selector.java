@@ -13,7 +13,7 @@ public record Selector(String labels, String fields) {
     }
 
     String query() {
-        return (labels.isEmpty() ? "" : "&labelSelector=" + Resource.encode(labels))
-                + (fields.isEmpty() ? "" : "&fieldSelector=" + Resource.encode(fields));
+        return (labels.isEmpty() ? "" : "&labelSelector=" + ApiResource.encode(labels))
+                + (fields.isEmpty() ? "" : "&fieldSelector=" + ApiResource.encode(fields));
     }
 }

@@ -1,6 +1,6 @@
 package deploy.kube;
 
-import deploy.common.Parallel;
+import deploy.util.Parallel;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 

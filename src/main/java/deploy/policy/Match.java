@@ -1,7 +1,7 @@
 package deploy.policy;
 
-import deploy.manifest.KubeObject;
-import deploy.manifest.ObjectId;
+import deploy.model.KubeObject;
+import deploy.model.ObjectId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;

@@ -1,7 +1,7 @@
 package deploy.policy;
 
 import com.google.re2j.Pattern;
-import deploy.conditions.WaitRule;
+import deploy.readiness.custom.WaitRule;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

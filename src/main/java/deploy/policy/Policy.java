@@ -1,9 +1,9 @@
 package deploy.policy;
 
-import deploy.common.DeployException;
-import deploy.common.Words;
-import deploy.manifest.KubeObject;
+import deploy.model.KubeObject;
 import deploy.policy.ObjectPolicy.Draft;
+import deploy.util.DeployException;
+import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;

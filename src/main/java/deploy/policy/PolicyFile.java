@@ -1,11 +1,11 @@
 package deploy.policy;
 
-import deploy.common.DeployException;
-import deploy.common.GoDuration;
-import deploy.common.Json;
-import deploy.conditions.WaitRule;
-import deploy.manifest.KubeObject;
+import deploy.model.KubeObject;
 import deploy.policy.ObjectPolicy.Draft;
+import deploy.readiness.custom.WaitRule;
+import deploy.util.DeployException;
+import deploy.util.GoDuration;
+import deploy.util.Json;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -100,13 +100,13 @@ public final class PolicyFile {
                 new ArrayList<>(),
                 dependencies(json.path("after"), place + ": after"),
                 json);
-        read(entry, "skip", Values::bool, (draft, value) -> draft.skip = value);
+        read(entry, "skip", Scalars::bool, (draft, value) -> draft.skip = value);
         read(entry, "allowedFailures", Tolerance::parseAllowance, (draft, value) -> draft.allowedFailures = value);
         read(entry, "failureGrace", GoDuration::parse, (draft, value) -> draft.failureGrace = value);
         read(entry, "stableFor", GoDuration::parse, (draft, value) -> draft.stableFor = value);
         read(entry, "timeout", PolicyFile::timeout, (draft, value) -> draft.timeout = value);
-        read(entry, "weight", Values::integer, (draft, value) -> draft.weight = OptionalInt.of(value));
-        read(entry, "recreateOnImmutable", Values::bool, (draft, value) -> draft.recreateOnImmutable = value);
+        read(entry, "weight", Scalars::integer, (draft, value) -> draft.weight = OptionalInt.of(value));
+        read(entry, "recreateOnImmutable", Scalars::bool, (draft, value) -> draft.recreateOnImmutable = value);
         if (json.has("ready") || json.has("failed")) {
             WaitRule rule = WaitRule.parse(json.path("ready"), json.path("failed"), place);
             entry.settings().add(draft -> draft.rule = Optional.of(rule));

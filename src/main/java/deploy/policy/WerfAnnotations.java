@@ -31,8 +31,8 @@ final class WerfAnnotations {
             entry(
                     "failures-allowed-per-replica",
                     (draft, value) -> draft.allowedFailures = Tolerance.parseAllowance(value)),
-            entry("weight", (draft, value) -> draft.weight = OptionalInt.of(Values.integer(value))),
-            entry("skip-logs", (draft, value) -> draft.skipLogs = Values.bool(value)),
+            entry("weight", (draft, value) -> draft.weight = OptionalInt.of(Scalars.integer(value))),
+            entry("skip-logs", (draft, value) -> draft.skipLogs = Scalars.bool(value)),
             entry("skip-logs-for-containers", (draft, value) -> draft.skippedContainers.addAll(names(value))),
             entry("show-logs-only-for-containers", (draft, value) -> draft.onlyContainers.addAll(names(value))),
             entry("show-logs-only-for-number-of-replicas", (draft, value) -> draft.logReplicas = count(value)),
@@ -90,7 +90,7 @@ final class WerfAnnotations {
     }
 
     private static int count(String text) {
-        int count = Values.integer(text);
+        int count = Scalars.integer(text);
         if (count < 0) {
             throw new IllegalArgumentException("expected a whole number from 0");
         }

@@ -1,8 +1,8 @@
 package deploy.release;
 
-import deploy.common.Json;
-import deploy.manifest.KubeObject;
-import deploy.manifest.Manifest;
+import deploy.model.KubeObject;
+import deploy.model.Manifest;
+import deploy.util.Json;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 

@@ -1,8 +1,8 @@
 package deploy.release;
 
-import deploy.common.Json;
-import deploy.common.Words;
-import deploy.manifest.KubeObject;
+import deploy.model.KubeObject;
+import deploy.util.Json;
+import deploy.util.Words;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +30,7 @@ public final class Release {
     /** Compressed once, which for a large chart takes a while. */
     synchronized String encoded() {
         if (encoded == null) {
-            encoded = Codec.encode(json);
+            encoded = ReleaseCodec.encode(json);
         }
         return encoded;
     }

@@ -1,7 +1,7 @@
 package deploy.release;
 
-import deploy.common.DeployException;
-import deploy.manifest.ObjectId;
+import deploy.model.ObjectId;
+import deploy.util.DeployException;
 
 public record ReleaseId(String name, String namespace) {
     private static final String LABEL = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";

@@ -1,8 +1,8 @@
 package deploy.release;
 
-import deploy.common.DeployException;
-import deploy.manifest.KubeObject;
-import deploy.manifest.Manifest;
+import deploy.model.KubeObject;
+import deploy.model.Manifest;
+import deploy.util.DeployException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One stored record. Its content is fetched and decoded only when asked for, so a long history costs little. */
 public final class Revision {
-    static final String HOLDER = "deploy/holder";
-    static final String HEARTBEAT = "deploy/heartbeat";
-    static final String NOTES = "deploy/notes";
+    public static final String HOLDER = "deploy/holder";
+    public static final String HEARTBEAT = "deploy/heartbeat";
+    public static final String NOTES = "deploy/notes";
 
     /** The holder of an unfinished uninstall that nobody is working on. */
     static final String NOBODY = "nobody";
@@ -31,20 +31,20 @@ public final class Revision {
         }
     }
 
-    private final Driver driver;
+    private final StorageDriver driver;
     private final KubeObject metadata;
     private final Supplier<KubeObject> fetch;
     private @Nullable KubeObject stored;
     private @Nullable Release release;
     private @Nullable List<KubeObject> declared;
 
-    Revision(Driver driver, KubeObject metadata, Supplier<KubeObject> fetch) {
+    Revision(StorageDriver driver, KubeObject metadata, Supplier<KubeObject> fetch) {
         this.driver = driver;
         this.metadata = metadata;
         this.fetch = fetch;
     }
 
-    Revision(Driver driver, KubeObject stored, Release release) {
+    Revision(StorageDriver driver, KubeObject stored, Release release) {
         this(driver, stored, () -> stored);
         this.release = release;
     }
@@ -59,8 +59,8 @@ public final class Revision {
         return ReleaseStatus.of(metadata.label("status"));
     }
 
-    public Notes notes() {
-        return Notes.decode(metadata.annotation(NOTES));
+    public RecoveryState notes() {
+        return RecoveryState.decode(metadata.annotation(NOTES));
     }
 
     public Map<String, String> userLabels() {
@@ -70,20 +70,20 @@ public final class Revision {
     }
 
     /** Whether a run may still be at work on it. */
-    boolean isHeld() {
+    public boolean isHeld() {
         return status().isPending() || (status() == ReleaseStatus.UNINSTALLING && !holder().equals(NOBODY));
     }
 
     /** Empty for Helm's own records. */
-    String holder() {
+    public String holder() {
         return metadata.annotation(HOLDER);
     }
 
-    KubeObject metadata() {
+    public KubeObject metadata() {
         return metadata;
     }
 
-    synchronized KubeObject stored() {
+    public synchronized KubeObject stored() {
         if (stored == null) {
             stored = fetch.get();
         }
@@ -94,7 +94,7 @@ public final class Revision {
         if (release == null) {
             String encoded = driver.unwrap(stored());
             try {
-                release = Codec.decodeRelease(encoded);
+                release = ReleaseCodec.decodeRelease(encoded);
             } catch (DeployException e) {
                 throw new Unreadable(metadata, e.getMessage());
             }

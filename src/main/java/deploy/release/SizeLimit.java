@@ -1,7 +1,7 @@
 package deploy.release;
 
-import deploy.common.DeployException;
-import deploy.common.Json;
+import deploy.util.DeployException;
+import deploy.util.Json;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
@@ -56,8 +56,8 @@ public final class SizeLimit {
         parts.put("values.schema.json", release.json().at("/chart/schema"));
         parts.put("the supplied values", release.config());
         return parts.entrySet().stream()
-                .map(part ->
-                        Map.entry(part.getKey(), Codec.encode(part.getValue()).length()))
+                .map(part -> Map.entry(
+                        part.getKey(), ReleaseCodec.encode(part.getValue()).length()))
                 .filter(part -> part.getValue() > 1024)
                 .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
                 .limit(5)

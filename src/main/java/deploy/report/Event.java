@@ -1,6 +1,6 @@
 package deploy.report;
 
-import deploy.manifest.ObjectId;
+import deploy.model.ObjectId;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -37,7 +37,7 @@ public sealed interface Event {
     }
 
     /** Replaces any earlier verdict on the same object. */
-    record Verdict(ObjectId id, Result result, String cause, Duration took) implements Event {}
+    record ResourceVerdict(ObjectId id, Result result, String cause, Duration took) implements Event {}
 
     /** One cause of a failure, with its evidence. Pods that share the cause share the diagnosis. */
     record Diagnosis(

@@ -1,15 +1,15 @@
 package deploy.report;
 
-import deploy.manifest.KubeObject;
+import deploy.model.KubeObject;
 import deploy.report.Event.Diagnosis;
 import deploy.report.Event.Ending;
 import deploy.report.Event.Level;
 import deploy.report.Event.LogLine;
 import deploy.report.Event.Message;
 import deploy.report.Event.Progress;
+import deploy.report.Event.ResourceVerdict;
 import deploy.report.Event.Row;
 import deploy.report.Event.Started;
-import deploy.report.Event.Verdict;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -19,7 +19,7 @@ import java.util.function.Consumer;
 /** The one way out for what a run tells. Every view gets text without secrets or control characters. */
 public final class Events {
     private final List<Consumer<Event>> views;
-    private final Cleaner cleaner = new Cleaner();
+    private final Redactor cleaner = new Redactor();
     private final Set<String> warned = new HashSet<>();
     private boolean ended;
 
@@ -55,7 +55,7 @@ public final class Events {
     }
 
     /** From now on, masks the values of the Secrets among these objects. */
-    public synchronized void conceal(Collection<KubeObject> objects) {
+    public synchronized void redact(Collection<KubeObject> objects) {
         objects.forEach(cleaner::learn);
     }
 
@@ -81,8 +81,8 @@ public final class Events {
                     .map(row -> new Row(row.id(), row.counts(), clean(row.reason()), row.elapsed()))
                     .toList());
         }
-        if (event instanceof Verdict verdict) {
-            return new Verdict(verdict.id(), verdict.result(), clean(verdict.cause()), verdict.took());
+        if (event instanceof ResourceVerdict verdict) {
+            return new ResourceVerdict(verdict.id(), verdict.result(), clean(verdict.cause()), verdict.took());
         }
         if (event instanceof Diagnosis found) {
             return new Diagnosis(

@@ -1,8 +1,10 @@
 package deploy.report;
 
-import deploy.common.Json;
-import deploy.common.Words;
-import deploy.manifest.ObjectId;
+import deploy.model.ObjectId;
+import deploy.report.format.JsonReport;
+import deploy.report.format.Palette;
+import deploy.util.Json;
+import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

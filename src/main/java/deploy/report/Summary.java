@@ -1,13 +1,13 @@
 package deploy.report;
 
-import deploy.manifest.ObjectId;
+import deploy.model.ObjectId;
 import deploy.report.Event.Diagnosis;
 import deploy.report.Event.Ending;
 import deploy.report.Event.Outcome;
 import deploy.report.Event.Progress;
+import deploy.report.Event.ResourceVerdict;
 import deploy.report.Event.Result;
 import deploy.report.Event.Started;
-import deploy.report.Event.Verdict;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,21 +21,21 @@ import java.util.function.Consumer;
 public record Summary(Ending ending, Instant began, Duration took, List<Attempt> attempts, List<String> warnings) {
     private static final Started UNKNOWN = new Started("", "", 0);
 
-    public record Attempt(Started started, Map<ObjectId, Verdict> verdicts, List<Diagnosis> diagnoses) {
+    public record Attempt(Started started, Map<ObjectId, ResourceVerdict> verdicts, List<Diagnosis> diagnoses) {
         Attempt(Started started) {
             this(started, new LinkedHashMap<>(), new ArrayList<>());
         }
 
-        List<Diagnosis> diagnosesOf(ObjectId id) {
+        public List<Diagnosis> diagnosesOf(ObjectId id) {
             return diagnoses.stream().filter(found -> found.id().equals(id)).toList();
         }
     }
 
-    Started started() {
+    public Started started() {
         return attempts.get(0).started();
     }
 
-    String title() {
+    public String title() {
         return ("deploy " + started().release()).strip();
     }
 
@@ -66,13 +66,15 @@ public record Summary(Ending ending, Instant began, Duration took, List<Attempt>
                 attempts.set(attempts.size() - 1, new Attempt(started, current.verdicts(), current.diagnoses()));
             } else if (event instanceof Started started) {
                 attempts.add(new Attempt(started));
-            } else if (event instanceof Verdict verdict) {
+            } else if (event instanceof ResourceVerdict verdict) {
                 current.verdicts().put(verdict.id(), verdict);
             } else if (event instanceof Progress progress) {
                 // A signal ends the wait without a verdict, so the latest state has to be at hand.
                 progress.rows()
                         .forEach(row -> current.verdicts()
-                                .put(row.id(), new Verdict(row.id(), Result.PENDING, row.reason(), row.elapsed())));
+                                .put(
+                                        row.id(),
+                                        new ResourceVerdict(row.id(), Result.PENDING, row.reason(), row.elapsed())));
             } else if (event instanceof Diagnosis diagnosis) {
                 current.diagnoses().add(diagnosis);
             } else if (event instanceof Event.Message message && message.level() == Event.Level.WARNING) {

@@ -26,12 +26,12 @@ public final class Text {
     }
 
     /** Also for an object's name, which a chart may fill with anything until the server has seen it. */
-    static String oneLine(Object text) {
+    public static String oneLine(Object text) {
         return printable(text.toString()).replace('\n', ' ').replace('\t', ' ');
     }
 
     /** A Markdown code span. Backslashes would not do: GitHub finds mentions and links after it has removed them. */
-    static String code(Object text) {
+    public static String code(Object text) {
         // A table's cell ends at a bar even inside a span.
         String body = oneLine(text).replace('|', '¦').strip();
         String fence = fenceFor(body, 1);
@@ -40,7 +40,7 @@ public final class Text {
     }
 
     /** A Markdown code block. */
-    static String fenced(String language, List<String> lines) {
+    public static String fenced(String language, List<String> lines) {
         String body = printable(String.join("\n", lines));
         String fence = fenceFor(body, 3);
         return fence + language + "\n" + body + "\n" + fence + "\n";

@@ -1,15 +1,15 @@
 package deploy.track;
 
-import deploy.common.DeployException;
-import deploy.kube.Cluster;
-import deploy.kube.Resource;
+import deploy.kube.ApiResource;
+import deploy.kube.KubeClient;
 import deploy.kube.Selector;
-import deploy.manifest.KubeObject;
+import deploy.model.KubeObject;
 import deploy.policy.LogFilter;
+import deploy.readiness.Problem;
+import deploy.readiness.Problem.Log;
+import deploy.readiness.Problem.Site;
 import deploy.report.Event.Diagnosis;
-import deploy.track.kinds.Problem;
-import deploy.track.kinds.Problem.Log;
-import deploy.track.kinds.Problem.Site;
+import deploy.util.DeployException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,10 +20,10 @@ import java.util.stream.Collectors;
 final class Evidence {
     private static final int MOST_CAUSES = 3;
 
-    private final Cluster cluster;
+    private final KubeClient cluster;
     private final LogStreams streams;
 
-    Evidence(Cluster cluster, LogStreams streams) {
+    Evidence(KubeClient cluster, LogStreams streams) {
         this.cluster = cluster.urgent().once();
         this.streams = streams;
     }
@@ -88,7 +88,7 @@ final class Evidence {
         String namespace = about.namespace().isEmpty() ? "default" : about.namespace();
         try {
             Selector warnings = Selector.byFields("type=Warning,involvedObject.uid=" + about.uid());
-            return Warnings.besides(cause, cluster.list(Resource.EVENTS, namespace, warnings));
+            return Warnings.besides(cause, cluster.list(ApiResource.EVENTS, namespace, warnings));
         } catch (DeployException unreadable) {
             return List.of();
         }

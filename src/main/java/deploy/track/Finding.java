@@ -1,10 +1,10 @@
 package deploy.track;
 
-import deploy.manifest.ObjectId;
+import deploy.model.ObjectId;
+import deploy.readiness.Problem;
+import deploy.readiness.Status.Ready;
+import deploy.readiness.TrackedResource;
 import deploy.report.Event.Result;
-import deploy.track.kinds.Problem;
-import deploy.track.kinds.Status.Ready;
-import deploy.track.kinds.Subject;
 import java.time.Duration;
 import java.util.List;
 
@@ -14,7 +14,13 @@ import java.util.List;
  * @param remarks what there is to say of one that passes
  * @param problems what stops one that does not, the worst first
  */
-record Finding(Subject subject, Result result, Ready remarks, String counts, List<Problem> problems, Duration elapsed) {
+record Finding(
+        TrackedResource subject,
+        Result result,
+        Ready remarks,
+        String counts,
+        List<Problem> problems,
+        Duration elapsed) {
     ObjectId id() {
         return subject.id();
     }

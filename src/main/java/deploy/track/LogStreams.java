@@ -2,14 +2,14 @@ package deploy.track;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import deploy.common.DeployException;
-import deploy.common.Parallel;
-import deploy.kube.Context;
+import deploy.kube.RunContext;
 import deploy.kube.Streams;
-import deploy.manifest.KubeObject;
+import deploy.model.KubeObject;
 import deploy.policy.LogFilter;
+import deploy.readiness.Container;
 import deploy.report.Event.LogLine;
-import deploy.track.kinds.Container;
+import deploy.util.DeployException;
+import deploy.util.Parallel;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -40,11 +40,11 @@ final class LogStreams implements AutoCloseable {
         }
     }
 
-    private final Context context;
+    private final RunContext context;
     private final Map<String, Stream> streams = new LinkedHashMap<>();
     private volatile boolean closed;
 
-    LogStreams(Context context) {
+    LogStreams(RunContext context) {
         this.context = context;
     }
 

@@ -1,10 +1,10 @@
 package deploy.track;
 
-import deploy.common.DeployException;
-import deploy.common.Parallel;
-import deploy.kube.Context;
-import deploy.kube.Resource;
-import deploy.track.kinds.Surroundings.Lookup;
+import deploy.kube.ApiResource;
+import deploy.kube.RunContext;
+import deploy.readiness.ClusterView.Lookup;
+import deploy.util.DeployException;
+import deploy.util.Parallel;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -14,20 +14,20 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Lookups {
     private static final Duration FRESH = Duration.ofSeconds(1);
 
-    private record Key(Resource kind, String namespace, String name) {}
+    private record Key(ApiResource kind, String namespace, String name) {}
 
     private record Answer(Lookup lookup, Instant askAgain) {}
 
-    private final Context context;
+    private final RunContext context;
     private final Runnable changed;
     private final Map<Key, Answer> answers = new ConcurrentHashMap<>();
 
-    Lookups(Context context, Runnable changed) {
+    Lookups(RunContext context, Runnable changed) {
         this.context = context;
         this.changed = changed;
     }
 
-    Lookup find(Resource kind, String namespace, String name) {
+    Lookup find(ApiResource kind, String namespace, String name) {
         Key key = new Key(kind, namespace, name);
         Answer answer = answers.getOrDefault(key, new Answer(Lookup.UNKNOWN, Instant.MIN));
         if (context.now().isAfter(answer.askAgain())) {

@@ -1,8 +1,8 @@
 package deploy.track;
 
-import deploy.manifest.KubeObject;
-import deploy.track.kinds.Container;
-import deploy.track.kinds.Surroundings.Past;
+import deploy.model.KubeObject;
+import deploy.readiness.ClusterView.Past;
+import deploy.readiness.Container;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,23 +1,25 @@
 package deploy.track;
 
-import deploy.kube.Context;
-import deploy.kube.Resource;
-import deploy.manifest.KubeObject;
-import deploy.manifest.ObjectId;
-import deploy.track.Jury.Look;
-import deploy.track.kinds.Rules;
-import deploy.track.kinds.Snapshot;
-import deploy.track.kinds.Status;
-import deploy.track.kinds.Status.Pending;
-import deploy.track.kinds.Status.Provisional;
-import deploy.track.kinds.Subject;
+import deploy.kube.ApiResource;
+import deploy.kube.RunContext;
+import deploy.model.KubeObject;
+import deploy.model.ObjectId;
+import deploy.readiness.Rules;
+import deploy.readiness.Snapshot;
+import deploy.readiness.Status;
+import deploy.readiness.Status.Pending;
+import deploy.readiness.Status.Provisional;
+import deploy.readiness.TrackedResource;
+import deploy.track.ReleaseEvaluator.Look;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Watches applied objects until they have a verdict. */
 public final class Tracker implements AutoCloseable {
@@ -33,30 +35,29 @@ public final class Tracker implements AutoCloseable {
     /** Gathers a burst of changes into one look. */
     private static final Duration BREATH = Duration.ofMillis(20);
 
-    private final Context context;
+    private final RunContext context;
     private final Options options;
     private final Watches watches;
     private final LogStreams logs;
     private final LoggedPods loggedPods;
-    private final AbandonedPods abandonedPods;
-    private final Narrator narrator;
-    private final Jury jury = new Jury();
-    private final List<Subject> watched = new ArrayList<>();
+    private final ProgressReporter narrator;
+    private final ReleaseEvaluator jury = new ReleaseEvaluator();
+    private final List<TrackedResource> watched = new ArrayList<>();
+    private final Set<String> reportedBlockers = new HashSet<>();
     private final List<Look> settled = new ArrayList<>();
 
-    public Tracker(Context context, Options options, List<KubeObject> declared) {
+    public Tracker(RunContext context, Options options, List<KubeObject> declared) {
         this.context = context;
         this.options = options;
         this.watches = new Watches(context, new WatchScope(declared, options.rules()), options.onlooker());
         this.logs = new LogStreams(context);
         this.loggedPods = new LoggedPods(watches, options.rules(), options.podLogs());
-        this.abandonedPods = new AbandonedPods(context);
-        this.narrator = new Narrator(context.events(), options.rules());
+        this.narrator = new ProgressReporter(context.events(), options.rules());
     }
 
     /** Starts the watches that this object's rule needs. */
-    public void expect(Resource resource, ObjectId id) {
-        List<Resource> children = options.rules().children(id);
+    public void expect(ApiResource resource, ObjectId id) {
+        List<ApiResource> children = options.rules().children(id);
         if (!children.isEmpty()) {
             watches.watch(resource, id.namespace());
             children.forEach(child -> watches.watch(child, id.namespace()));
@@ -72,7 +73,7 @@ public final class Tracker implements AutoCloseable {
         }
     }
 
-    public void add(Subject subject) {
+    public void add(TrackedResource subject) {
         watches.remember(subject.applied());
         if (!options.rules().canRelapse(subject)) {
             Status atFirstSight =
@@ -90,19 +91,20 @@ public final class Tracker implements AutoCloseable {
         jury.excuseOnce();
     }
 
-    public void awaitAll(Predicate<Subject> awaited) {
-        await(awaited, passing -> false);
-    }
-
     /**
-     * Returns those that pass, once all the awaited do or once they are `enough`. Throws when an awaited object fails.
+     * Passes once all the awaited objects do, or once those that do are `enough`. Fails when an awaited object fails.
      * The others only lend their excuses.
      */
-    public Set<ObjectId> await(Predicate<Subject> awaited, Predicate<Set<ObjectId>> enough) {
+    public Verdict await(Predicate<TrackedResource> awaited, Predicate<Set<ObjectId>> enough) {
         try {
             while (true) {
                 context.stop().check();
-                List<Finding> all = jury.weigh(look(awaited), context.now());
+                List<Look> looks = look(awaited);
+                List<KubeObject> blockers = newBlockers(looks, awaited);
+                if (!blockers.isEmpty()) {
+                    return new Verdict.Blocked(blockers);
+                }
+                List<Finding> all = jury.weigh(looks, context.now());
                 List<Finding> findings = only(all, finding -> awaited.test(finding.subject()));
                 List<Finding> open = only(findings, finding -> !finding.passes());
                 Set<ObjectId> passing = findings.stream()
@@ -112,12 +114,13 @@ public final class Tracker implements AutoCloseable {
                 narrator.verdicts(findings);
                 if (open.stream().anyMatch(finding -> finding.result().isFailure())) {
                     logs.drain();
-                    throw narrator.failure(open, new Evidence(context.cluster(), logs));
+                    return new Verdict.Failed(narrator.failure(open, new Evidence(context.cluster(), logs))
+                            .getMessage());
                 }
                 if (open.isEmpty() || enough.test(passing)) {
                     logs.drain();
                     narrator.unawaited(only(all, finding -> !awaited.test(finding.subject())));
-                    return passing;
+                    return new Verdict.Passed(passing);
                 }
                 narrator.progress(open);
                 context.stop().sleep(BREATH);
@@ -128,23 +131,29 @@ public final class Tracker implements AutoCloseable {
         }
     }
 
-    private List<Look> look(Predicate<Subject> awaited) {
+    private List<Look> look(Predicate<TrackedResource> awaited) {
         List<Look> looks = new ArrayList<>(settled);
-        for (Subject subject : watched) {
+        for (TrackedResource subject : watched) {
             Status status = status(subject);
             looks.add(new Look(subject, status));
             if (awaited.test(subject)) {
                 logs.follow(loggedPods.of(subject), subject.policy().logs());
-                if (status instanceof Pending pending && !options.onlooker()) {
-                    pending.blockers().forEach(abandonedPods::delete);
-                }
             }
         }
         return looks;
     }
 
+    private List<KubeObject> newBlockers(List<Look> looks, Predicate<TrackedResource> awaited) {
+        return looks.stream()
+                .filter(look -> !options.onlooker() && awaited.test(look.subject()))
+                .flatMap(
+                        look -> look.status() instanceof Pending pending ? pending.blockers().stream() : Stream.empty())
+                .filter(pod -> reportedBlockers.add(pod.uid()))
+                .toList();
+    }
+
     /** A picture that may be out of date decides nothing. */
-    private Status status(Subject subject) {
+    private Status status(TrackedResource subject) {
         watches.takeDoubt();
         Status status = options.rules().judge(watches.snapshot(subject));
         return watches.takeDoubt().<Status>map(Pending::because).orElse(status);

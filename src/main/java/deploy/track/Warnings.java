@@ -1,7 +1,7 @@
 package deploy.track;
 
-import deploy.manifest.KubeObject;
-import deploy.track.kinds.EventTime;
+import deploy.model.KubeObject;
+import deploy.readiness.EventTime;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;

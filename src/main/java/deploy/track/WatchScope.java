@@ -1,10 +1,10 @@
 package deploy.track;
 
-import deploy.common.Json;
-import deploy.kube.Resource;
+import deploy.kube.ApiResource;
 import deploy.kube.Selector;
-import deploy.manifest.KubeObject;
-import deploy.track.kinds.Rules;
+import deploy.model.KubeObject;
+import deploy.readiness.Rules;
+import deploy.util.Json;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 record WatchScope(List<KubeObject> declared, Rules rules) {
     private static final int MOST_VALUES = 50;
 
-    Selector of(Resource kind, String namespace) {
+    Selector of(ApiResource kind, String namespace) {
         List<KubeObject> here = declared.stream()
                 .filter(object -> object.namespace().equals(namespace))
                 .toList();

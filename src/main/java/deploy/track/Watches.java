@@ -1,16 +1,16 @@
 package deploy.track;
 
-import deploy.kube.Context;
-import deploy.kube.Mirror;
-import deploy.kube.Mirror.State;
-import deploy.kube.Resource;
+import deploy.kube.ApiResource;
+import deploy.kube.Informer;
+import deploy.kube.Informer.State;
+import deploy.kube.RunContext;
 import deploy.kube.Selector;
-import deploy.manifest.KubeObject;
-import deploy.track.kinds.Container;
-import deploy.track.kinds.EventTime;
-import deploy.track.kinds.Snapshot;
-import deploy.track.kinds.Subject;
-import deploy.track.kinds.Surroundings;
+import deploy.model.KubeObject;
+import deploy.readiness.ClusterView;
+import deploy.readiness.Container;
+import deploy.readiness.EventTime;
+import deploy.readiness.Snapshot;
+import deploy.readiness.TrackedResource;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -24,29 +24,29 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The cluster as the rules see it: one watch for each kind and namespace, started when first needed. */
-final class Watches implements Surroundings, Mirror.Observer, AutoCloseable {
+final class Watches implements ClusterView, Informer.Observer, AutoCloseable {
     private record Key(String apiVersion, String kind, String namespace, String purpose) {}
 
     private static final String WARNINGS = "type=Warning";
 
-    private final Context context;
+    private final RunContext context;
     private final WatchScope scope;
     private final boolean countEarlierExits;
     private final Map<String, List<KubeObject>> appliedByKind = new HashMap<>();
-    private final Map<Key, Mirror> mirrors = new HashMap<>();
+    private final Map<Key, Informer> mirrors = new HashMap<>();
     private final Semaphore changes = new Semaphore(0);
     private final PodHistory history = new PodHistory();
     private final Lookups lookups;
-    private @Nullable Mirror behind;
+    private @Nullable Informer behind;
 
-    Watches(Context context, WatchScope scope, boolean countEarlierExits) {
+    Watches(RunContext context, WatchScope scope, boolean countEarlierExits) {
         this.countEarlierExits = countEarlierExits;
         this.context = context;
         this.scope = scope;
         this.lookups = new Lookups(context, changes::release);
     }
 
-    Mirror watch(Resource kind, String namespace) {
+    Informer watch(ApiResource kind, String namespace) {
         return mirror(kind, namespace, "", () -> scope.of(kind, namespace));
     }
 
@@ -72,15 +72,15 @@ final class Watches implements Surroundings, Mirror.Observer, AutoCloseable {
 
     /** Why what was read since the last call cannot be trusted, if it cannot. */
     Optional<String> takeDoubt() {
-        Optional<Mirror> mirror = Optional.ofNullable(behind);
+        Optional<Informer> mirror = Optional.ofNullable(behind);
         behind = null;
-        return mirror.map(Mirror::fault)
+        return mirror.map(Informer::fault)
                 .map(fault -> fault.isEmpty() ? "reading its state" : "cannot see it: " + fault);
     }
 
-    Snapshot snapshot(Subject subject) {
+    Snapshot snapshot(TrackedResource subject) {
         KubeObject applied = subject.applied();
-        Mirror mirror = read(subject.resource(), applied.namespace());
+        Informer mirror = read(subject.resource(), applied.namespace());
         Optional<KubeObject> found = mirror.get(applied.uid());
         boolean gone = false;
         if (found.isEmpty() && mirror.state() != State.BEHIND) {
@@ -97,9 +97,9 @@ final class Watches implements Surroundings, Mirror.Observer, AutoCloseable {
     }
 
     @Override
-    public boolean canSee(Resource kind, String namespace) {
+    public boolean canSee(ApiResource kind, String namespace) {
         boolean forbidden = read(kind, namespace).state() == State.FORBIDDEN;
-        if (forbidden && !kind.equals(Resource.CONTROLLER_REVISIONS)) {
+        if (forbidden && !kind.equals(ApiResource.CONTROLLER_REVISIONS)) {
             context.events().warn("no right to list " + kind.plural() + ": a failing pod shows only as a timeout");
         }
         return !forbidden;
@@ -111,19 +111,19 @@ final class Watches implements Surroundings, Mirror.Observer, AutoCloseable {
     }
 
     @Override
-    public List<KubeObject> all(Resource kind, String namespace) {
+    public List<KubeObject> all(ApiResource kind, String namespace) {
         boolean unused =
                 kind.namespaced() && !mirrors.containsKey(new Key(kind.apiVersion(), kind.kind(), namespace, ""));
         return unused ? List.of() : watch(kind, namespace).all();
     }
 
     @Override
-    public List<KubeObject> ownedBy(KubeObject owner, Resource kind) {
+    public List<KubeObject> ownedBy(KubeObject owner, ApiResource kind) {
         return read(kind, owner.namespace()).childrenOf(owner.uid());
     }
 
     @Override
-    public Lookup find(Resource kind, String namespace, String name) {
+    public Lookup find(ApiResource kind, String namespace, String name) {
         return lookups.find(kind, namespace, name);
     }
 
@@ -171,26 +171,26 @@ final class Watches implements Surroundings, Mirror.Observer, AutoCloseable {
         return events(about.namespace(), fields).childrenOf(about.uid());
     }
 
-    private Mirror events(String namespace, String fields) {
-        return mirror(Resource.EVENTS, namespace, fields, () -> Selector.byFields(fields));
+    private Informer events(String namespace, String fields) {
+        return mirror(ApiResource.EVENTS, namespace, fields, () -> Selector.byFields(fields));
     }
 
-    private Mirror read(Resource kind, String namespace) {
-        Mirror mirror = watch(kind, namespace);
+    private Informer read(ApiResource kind, String namespace) {
+        Informer mirror = watch(kind, namespace);
         if (mirror.state() == State.BEHIND) {
             behind = mirror;
         }
         return mirror;
     }
 
-    private Mirror mirror(Resource kind, String namespace, String purpose, Supplier<Selector> selector) {
+    private Informer mirror(ApiResource kind, String namespace, String purpose, Supplier<Selector> selector) {
         return mirrors.computeIfAbsent(
                 new Key(kind.apiVersion(), kind.kind(), namespace, purpose),
-                key -> Mirror.start(context.cluster(), kind, namespace, selector.get(), this));
+                key -> Informer.start(context.cluster(), kind, namespace, selector.get(), this));
     }
 
     @Override
     public void close() {
-        mirrors.values().forEach(Mirror::close);
+        mirrors.values().forEach(Informer::close);
     }
 }

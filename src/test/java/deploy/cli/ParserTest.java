@@ -3,10 +3,10 @@ package deploy.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import deploy.common.DeployException;
-import deploy.common.GoDuration;
-import deploy.policy.Values;
-import deploy.render.HelmArgument;
+import deploy.helm.HelmArgument;
+import deploy.policy.Scalars;
+import deploy.util.DeployException;
+import deploy.util.GoDuration;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +39,7 @@ class ParserTest {
             """)
     void splitsAsHelmDoes(String line, String flags, String operands) {
         Arguments arguments = parse(line, Map.of());
-        arguments.requireSound();
+        arguments.throwIfErrors();
         assertThat(arguments.given().stream()
                         .map(given -> given.flag() + "=" + given.value())
                         .collect(Collectors.joining(" ")))
@@ -60,7 +60,7 @@ class ParserTest {
             r c --atomic=        | invalid argument "" for "--atomic" flag: expected true or false
             """)
     void refusesWhatHelmRefuses(String line, String message) {
-        assertThatThrownBy(parse(line, Map.of())::requireSound)
+        assertThatThrownBy(parse(line, Map.of())::throwIfErrors)
                 .isInstanceOf(DeployException.class)
                 .hasMessage(message);
     }
@@ -91,7 +91,7 @@ class ParserTest {
     @Test
     void aBadVariableOfHelmsIsPassedOverAndOneOfOursIsAnError() {
         Arguments arguments = parse("r", Map.of("HELM_MAX_HISTORY", "many", "DEPLOY_STABLE_FOR", "5"));
-        assertThat(arguments.value(Flag.HISTORY_MAX, Values::integer)).isEmpty();
+        assertThat(arguments.value(Flag.HISTORY_MAX, Scalars::integer)).isEmpty();
         assertThatThrownBy(() -> arguments.value(Flag.STABLE_FOR, GoDuration::parse))
                 .hasMessageContaining("DEPLOY_STABLE_FOR");
     }

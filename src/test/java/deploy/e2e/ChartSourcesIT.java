@@ -5,7 +5,7 @@ import static deploy.e2e.Scenario.RELEASE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import deploy.common.Json;
+import deploy.util.Json;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -2,7 +2,7 @@ package deploy.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import deploy.common.Json;
+import deploy.util.Json;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

@@ -4,7 +4,7 @@ import static deploy.e2e.Manifests.configMap;
 import static deploy.e2e.Scenario.RELEASE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import deploy.common.Json;
+import deploy.util.Json;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 

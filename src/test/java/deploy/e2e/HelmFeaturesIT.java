@@ -6,7 +6,7 @@ import static deploy.e2e.Scenario.LAUNCHER;
 import static deploy.e2e.Scenario.RELEASE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import deploy.common.Json;
+import deploy.util.Json;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;

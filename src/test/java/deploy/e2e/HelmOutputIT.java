@@ -4,7 +4,7 @@ import static deploy.e2e.Manifests.configMap;
 import static deploy.e2e.Scenario.RELEASE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import deploy.manifest.Yaml;
+import deploy.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.extension.RegisterExtension;

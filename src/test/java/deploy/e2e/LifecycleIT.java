@@ -3,7 +3,7 @@ package deploy.e2e;
 import static deploy.e2e.Scenario.RELEASE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import deploy.common.Json;
+import deploy.util.Json;
 import java.util.List;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;

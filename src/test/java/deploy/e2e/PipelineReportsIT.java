@@ -5,7 +5,7 @@ import static deploy.e2e.Manifests.deployment;
 import static deploy.e2e.Manifests.hookJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import deploy.common.Json;
+import deploy.util.Json;
 import java.io.StringReader;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

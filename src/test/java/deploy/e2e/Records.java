@@ -2,7 +2,7 @@ package deploy.e2e;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import deploy.common.Json;
+import deploy.util.Json;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package deploy.e2e;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import deploy.common.Json;
+import deploy.util.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

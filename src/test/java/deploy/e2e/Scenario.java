@@ -2,7 +2,7 @@ package deploy.e2e;
 
 import static org.assertj.core.api.Assertions.fail;
 
-import deploy.common.Json;
+import deploy.util.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

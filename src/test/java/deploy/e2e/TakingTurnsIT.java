@@ -5,8 +5,8 @@ import static deploy.e2e.Scenario.RELEASE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import deploy.common.Json;
-import deploy.manifest.Yaml;
+import deploy.util.Json;
+import deploy.yaml.Yaml;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;

@@ -1,9 +1,10 @@
 package deploy.kube;
 
-import deploy.common.Json;
-import deploy.common.Stop;
-import deploy.kube.connect.Connection;
+import deploy.kube.config.Connection;
+import deploy.kube.config.KubeOptions;
 import deploy.report.Events;
+import deploy.util.Json;
+import deploy.util.StopSignal;
 import io.fabric8.kubernetes.client.server.mock.KubernetesCrudDispatcher;
 import io.fabric8.kubernetes.client.server.mock.KubernetesMockServer;
 import io.fabric8.mockwebserver.MockWebServer;
@@ -67,13 +68,13 @@ public final class MockCluster implements BeforeEachCallback, AfterEachCallback 
     }
 
     /** Of a new run. */
-    public Context context(Duration timeout) {
+    public RunContext context(Duration timeout) {
         return context(timeout, Clock.systemUTC());
     }
 
-    public Context context(Duration timeout, Clock clock) {
+    public RunContext context(Duration timeout, Clock clock) {
         Events events = new Events(List.of());
-        return Context.of(connection, new Throttle(0, 0), events, new Stop(), clock, timeout);
+        return RunContext.of(connection, new Throttle(0, 0), events, new StopSignal(), clock, timeout);
     }
 
     public static MockResponse status(int code, String message) {

@@ -5,7 +5,7 @@ import static deploy.kube.MockCluster.status;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import deploy.common.Stop;
+import deploy.util.StopSignal;
 import io.fabric8.mockwebserver.http.MockResponse;
 import java.time.Duration;
 import java.util.List;
@@ -81,13 +81,13 @@ class RetryTest {
 
     @Test
     void aSignalEndsTheRetries() {
-        Context context = server.context(PATIENT);
+        RunContext context = server.context(PATIENT);
         server.answer(request -> {
-            context.stop().raise(new Stop.Cancelled("SIGTERM"));
+            context.stop().raise(new StopSignal.Cancelled("SIGTERM"));
             return status(503, "down");
         });
 
-        assertThatThrownBy(() -> context.cluster().find("/thing")).isInstanceOf(Stop.Cancelled.class);
+        assertThatThrownBy(() -> context.cluster().find("/thing")).isInstanceOf(StopSignal.Cancelled.class);
     }
 
     @Test

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import deploy.common.DeployException;
-import deploy.common.Json;
-import deploy.manifest.KubeObject;
-import deploy.manifest.Yaml;
+import deploy.model.KubeObject;
+import deploy.util.DeployException;
+import deploy.util.Json;
+import deploy.yaml.Yaml;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

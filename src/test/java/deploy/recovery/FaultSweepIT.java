@@ -5,7 +5,7 @@ import static deploy.recovery.Samples.annotated;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import deploy.e2e.Scenario;
-import deploy.manifest.KubeObject;
+import deploy.model.KubeObject;
 import deploy.recovery.FaultyWire.Call;
 import deploy.recovery.SweepBench.Outcome;
 import java.io.IOException;

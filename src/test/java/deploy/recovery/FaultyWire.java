@@ -2,8 +2,8 @@ package deploy.recovery;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import deploy.common.Stop;
 import deploy.kube.Transport;
+import deploy.util.StopSignal;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -65,7 +65,7 @@ final class FaultyWire implements Transport {
         shared.lock();
         try {
             if (dead) {
-                throw new Stop.Cancelled("SIGKILL");
+                throw new StopSignal.Cancelled("SIGKILL");
             }
             Fault fault = faults.get(note(request));
             if (fault == null) {
@@ -90,7 +90,7 @@ final class FaultyWire implements Transport {
         }
         dead = true;
         onKill.run();
-        throw new Stop.Cancelled("SIGKILL");
+        throw new StopSignal.Cancelled("SIGKILL");
     }
 
     private synchronized Call note(Request request) {

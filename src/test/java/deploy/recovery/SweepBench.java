@@ -4,24 +4,25 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import deploy.cli.Cli;
 import deploy.cli.Host;
-import deploy.common.Json;
-import deploy.common.Parallel;
-import deploy.common.Stop;
 import deploy.e2e.Helm;
 import deploy.e2e.Sandbox;
 import deploy.e2e.Scenario;
-import deploy.kube.Cluster;
-import deploy.kube.Context;
-import deploy.kube.KubeOptions;
-import deploy.kube.Resource;
+import deploy.helm.HelmProcess;
+import deploy.kube.ApiResource;
+import deploy.kube.KubeClient;
+import deploy.kube.RunContext;
 import deploy.kube.Selector;
 import deploy.kube.Throttle;
-import deploy.kube.connect.Connection;
-import deploy.manifest.KubeObject;
-import deploy.manifest.Manifest;
+import deploy.kube.config.Connection;
+import deploy.kube.config.KubeOptions;
+import deploy.model.KubeObject;
+import deploy.model.Manifest;
 import deploy.recovery.FaultyWire.Call;
-import deploy.release.Pulse;
+import deploy.release.lock.LockTiming;
 import deploy.report.Events;
+import deploy.util.Json;
+import deploy.util.Parallel;
+import deploy.util.StopSignal;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -42,10 +43,11 @@ final class SweepBench implements AutoCloseable {
     record Outcome(int exitCode, String output, List<Call> calls) {}
 
     /** No heartbeat falls within a run, so that every run makes the same requests. */
-    private static final Pulse SLOW = new Pulse(Duration.ofMinutes(5), Duration.ofMinutes(20));
+    private static final LockTiming SLOW = new LockTiming(Duration.ofMinutes(5), Duration.ofMinutes(20));
 
-    private static final Pulse QUICK = new Pulse(Duration.ofSeconds(1), Duration.ofSeconds(3));
-    private static final List<Resource> KINDS = List.of(Resource.CONFIG_MAPS, Resource.SECRETS, Resource.DEPLOYMENTS);
+    private static final LockTiming QUICK = new LockTiming(Duration.ofSeconds(1), Duration.ofSeconds(3));
+    private static final List<ApiResource> KINDS =
+            List.of(ApiResource.CONFIG_MAPS, ApiResource.SECRETS, ApiResource.DEPLOYMENTS);
     private static final Set<String> NOT_OURS = Set.of("kube-root-ca.crt");
 
     /** The real Helm, asked each question once. Its requests do not pass the wire, so the sweep loses nothing. */
@@ -63,7 +65,7 @@ final class SweepBench implements AutoCloseable {
     private final Path helm;
     private final Map<String, String> environment;
     private final Connection connection;
-    private final Cluster cluster;
+    private final KubeClient cluster;
 
     SweepBench(Scenario scenario) throws IOException {
         namespace = scenario.namespace();
@@ -75,8 +77,13 @@ final class SweepBench implements AutoCloseable {
                 "KUBECONFIG", Sandbox.kubeconfig().toString());
         connection = Connection.open(new KubeOptions("", "", "", "", "", "", "", List.of(), "", false), environment);
         Events unheard = new Events(List.of());
-        cluster = Context.of(
-                        connection, new Throttle(0, 0), unheard, new Stop(), Clock.systemUTC(), Duration.ofMinutes(1))
+        cluster = RunContext.of(
+                        connection,
+                        new Throttle(0, 0),
+                        unheard,
+                        new StopSignal(),
+                        Clock.systemUTC(),
+                        Duration.ofMinutes(1))
                 .cluster();
     }
 
@@ -89,13 +96,13 @@ final class SweepBench implements AutoCloseable {
         return run(words, Map.of(), QUICK);
     }
 
-    private Outcome run(List<String> words, Map<Call, Fault> faults, Pulse pulse) {
+    private Outcome run(List<String> words, Map<Call, Fault> faults, LockTiming pulse) {
         AtomicReference<Cli> cli = new AtomicReference<>();
         FaultyWire wire = new FaultyWire(connection, faults, () -> cli.get().signal("SIGKILL"));
         ByteArrayOutputStream output = new ByteArrayOutputStream();
         Host.Outlet outlet = new Host.Outlet(new PrintStream(output, true, UTF_8), false);
         cli.set(new Cli(new Host(
-                helm.toString(),
+                new HelmProcess(helm.toString(), environment),
                 environment,
                 InputStream.nullInputStream(),
                 outlet,
@@ -121,7 +128,7 @@ final class SweepBench implements AutoCloseable {
     }
 
     void empty() {
-        Parallel.each(objects(), object -> cluster.delete(resource(object), object, Cluster.Cascade.BACKGROUND));
+        Parallel.each(objects(), object -> cluster.delete(resource(object), object, KubeClient.Cascade.BACKGROUND));
     }
 
     void create(String yaml) {
@@ -140,12 +147,12 @@ final class SweepBench implements AutoCloseable {
                 .put("path", "/metadata/annotations/meta.helm.sh~1release-name")
                 .put("value", "another");
         cluster.patch(
-                Resource.CONFIG_MAPS,
-                cluster.get(Resource.CONFIG_MAPS, namespace, configMap).orElseThrow(),
+                ApiResource.CONFIG_MAPS,
+                cluster.get(ApiResource.CONFIG_MAPS, namespace, configMap).orElseThrow(),
                 operations);
     }
 
-    private static Resource resource(KubeObject object) {
+    private static ApiResource resource(KubeObject object) {
         return KINDS.stream().filter(kind -> object.is(kind.kind())).findFirst().orElseThrow();
     }
 

@@ -1,7 +1,7 @@
 package deploy.release;
 
-import deploy.common.Json;
-import deploy.manifest.KubeObject;
+import deploy.model.KubeObject;
+import deploy.util.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -9,11 +9,11 @@ import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Releases and histories from a few words. */
-final class Histories {
+public final class Histories {
     private Histories() {}
 
     /** As in {@code "deployed failed:a,b"}: each revision's status and, if it has any, its ConfigMaps. */
-    static History history(String words) {
+    public static History history(String words) {
         List<Revision> revisions = new ArrayList<>();
         for (String word : words.split(" ")) {
             String[] parts = word.split("[:,]");
@@ -28,18 +28,18 @@ final class Histories {
                     .put("name", "sh.helm.release.v1.r.v" + release.revision())
                     .putObject("labels")
                     .put("status", parts[0]);
-            revisions.add(new Revision(Driver.SECRET, KubeObject.of(stored), release));
+            revisions.add(new Revision(StorageDriver.SECRET, KubeObject.of(stored), release));
         }
         return new History(revisions);
     }
 
-    static Release release(int revision, ReleaseStatus status) {
+    public static Release release(int revision, ReleaseStatus status) {
         return new Release(
                         Json.object().put("name", "r").put("namespace", "shop").put("version", revision))
                 .with(status);
     }
 
-    static String numbers(List<Revision> revisions) {
+    public static String numbers(List<Revision> revisions) {
         return revisions.stream().map(revision -> "" + revision.number()).collect(Collectors.joining(" "));
     }
 }

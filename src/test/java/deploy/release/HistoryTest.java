@@ -48,6 +48,6 @@ class HistoryTest {
             deployed:a failed:a,b failed:b          | 2     | 2
             """)
     void theLimitSparesTheLastGoodRevisionAndAnyThatAloneNamesAnObject(String statuses, int limit, String deleted) {
-        assertThat(numbers(Housekeeping.surplus(history(statuses), limit))).isEqualTo(deleted);
+        assertThat(numbers(HistoryPruner.surplus(history(statuses), limit))).isEqualTo(deleted);
     }
 }

@@ -4,15 +4,15 @@ import static deploy.report.Samples.WEB;
 import static deploy.report.Samples.object;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import deploy.common.Words;
 import deploy.report.Event.Diagnosis;
 import deploy.report.Event.Ending;
 import deploy.report.Event.LogLine;
 import deploy.report.Event.Outcome;
 import deploy.report.Event.Progress;
+import deploy.report.Event.ResourceVerdict;
 import deploy.report.Event.Result;
 import deploy.report.Event.Started;
-import deploy.report.Event.Verdict;
+import deploy.util.Words;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +29,7 @@ class MaskingTest {
     private final Events events = new Events(List.of(shown::add));
 
     private void secret(String content) {
-        events.conceal(List.of(object("apiVersion: v1\nkind: Secret\nmetadata: {name: db}\n" + content)));
+        events.redact(List.of(object("apiVersion: v1\nkind: Secret\nmetadata: {name: db}\n" + content)));
     }
 
     @ParameterizedTest
@@ -91,7 +91,7 @@ class MaskingTest {
     @Test
     void aValueThatIsAlsoANameGarblesNoMessageAndIsStillMaskedInALog() {
         events.emit(new Started("shop", "shop-prod", 0));
-        events.conceal(List.of(object("{apiVersion: apps/v1, kind: Deployment, metadata: {name: shop-web}}")));
+        events.redact(List.of(object("{apiVersion: apps/v1, kind: Deployment, metadata: {name: shop-web}}")));
         secret("stringData: {user: shop}");
 
         String message = "Upgrading shop in shop-prod: Deployment/shop-web, pod shop-web-5d8";
@@ -113,7 +113,7 @@ class MaskingTest {
         events.step(text);
         events.emit(new LogLine("pod", "main", text));
         events.emit(new Progress(List.of(Samples.row("web", "0/1", text, 1))));
-        events.emit(new Verdict(WEB, Result.FAILED, text, Duration.ZERO));
+        events.emit(new ResourceVerdict(WEB, Result.FAILED, text, Duration.ZERO));
         events.emit(new Diagnosis(WEB, text, List.of("pod"), "main", List.of(text), List.of(text), text));
         events.emit(new Ending(Outcome.FAILED, text, ""));
 

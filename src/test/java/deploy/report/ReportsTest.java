@@ -5,18 +5,22 @@ import static deploy.report.Samples.WEB;
 import static deploy.report.Samples.deployment;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import deploy.common.Json;
-import deploy.manifest.ObjectId;
+import deploy.model.ObjectId;
 import deploy.report.Event.Diagnosis;
 import deploy.report.Event.Ending;
 import deploy.report.Event.Outcome;
 import deploy.report.Event.Progress;
+import deploy.report.Event.ResourceVerdict;
 import deploy.report.Event.Result;
 import deploy.report.Event.Started;
-import deploy.report.Event.Verdict;
 import deploy.report.PlanReport.Action;
 import deploy.report.PlanReport.Field;
 import deploy.report.PlanReport.Item;
+import deploy.report.format.GitHubReport;
+import deploy.report.format.JsonReport;
+import deploy.report.format.JunitReport;
+import deploy.report.format.Palette;
+import deploy.util.Json;
 import java.io.StringReader;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -41,12 +45,12 @@ class ReportsTest {
         events.emit(new Started("shop", "prod", 0));
         events.warn("a slip");
         events.emit(new Started("shop", "prod", 2));
-        events.emit(new Verdict(deployment("db"), Result.READY, "", Duration.ofSeconds(1)));
-        events.emit(new Verdict(id, Result.APPLIED, "", Duration.ZERO));
-        events.emit(new Verdict(id, Result.FAILED, text, Duration.ofMillis(2500)));
+        events.emit(new ResourceVerdict(deployment("db"), Result.READY, "", Duration.ofSeconds(1)));
+        events.emit(new ResourceVerdict(id, Result.APPLIED, "", Duration.ZERO));
+        events.emit(new ResourceVerdict(id, Result.FAILED, text, Duration.ofMillis(2500)));
         events.emit(new Diagnosis(id, text, List.of("web-1"), "main", List.of(text), List.of(text), "Fix it."));
         events.emit(new Started("shop", "prod", 3));
-        events.emit(new Verdict(id, Result.READY, "", Duration.ofSeconds(1)));
+        events.emit(new ResourceVerdict(id, Result.READY, "", Duration.ofSeconds(1)));
         clock.seconds = 9;
         return end(Outcome.ROLLED_BACK, text);
     }
@@ -78,7 +82,7 @@ class ReportsTest {
 
     @Test
     void anInterruptedWaitReportsTheLatestState() {
-        events.emit(new Verdict(WEB, Result.PENDING, "not seen yet", Duration.ZERO));
+        events.emit(new ResourceVerdict(WEB, Result.PENDING, "not seen yet", Duration.ZERO));
         events.emit(new Progress(List.of(Samples.row("web", "0/1", "not scheduled", 40))));
         JsonNode web =
                 Json.parse(JsonReport.of(end(Outcome.FAILED, "cancelled"))).at("/resources/0");
@@ -126,8 +130,8 @@ class ReportsTest {
     @Test
     void aSuccessHasASummaryAndNoAnnotation() {
         events.emit(new Started("shop", "prod", 2));
-        events.emit(new Verdict(deployment("db"), Result.READY, "", Duration.ZERO));
-        events.emit(new Verdict(WEB, Result.READY, "", Duration.ofSeconds(4)));
+        events.emit(new ResourceVerdict(deployment("db"), Result.READY, "", Duration.ZERO));
+        events.emit(new ResourceVerdict(WEB, Result.READY, "", Duration.ofSeconds(4)));
         Summary summary = end(Outcome.DEPLOYED, "");
         assertThat(GitHubReport.annotations(summary)).isEmpty();
         assertThat(GitHubReport.stepSummary(summary)).isEqualTo("""

@@ -2,10 +2,10 @@ package deploy.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import deploy.manifest.KubeObject;
-import deploy.manifest.ObjectId;
-import deploy.manifest.Yaml;
+import deploy.model.KubeObject;
+import deploy.model.ObjectId;
 import deploy.report.Event.Row;
+import deploy.yaml.Yaml;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

@@ -9,9 +9,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import deploy.report.Event.Diagnosis;
 import deploy.report.Event.Ending;
 import deploy.report.Event.Outcome;
+import deploy.report.Event.ResourceVerdict;
 import deploy.report.Event.Result;
 import deploy.report.Event.Row;
-import deploy.report.Event.Verdict;
+import deploy.report.format.Console;
+import deploy.report.format.LiveTable;
+import deploy.report.format.Palette;
+import deploy.report.format.PlainLog;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.time.Duration;
@@ -112,9 +116,9 @@ class ScreensTest {
     @Test
     void whatWasReadyAtFirstSightIsNotMentioned() {
         Console console = new Console(log, Palette.PLAIN, false);
-        console.accept(new Verdict(deployment("quiet"), Result.READY, "", Duration.ZERO));
-        console.accept(new Verdict(deployment("held"), Result.READY, "paused", Duration.ZERO));
-        console.accept(new Verdict(WEB, Result.READY, "", Duration.ofSeconds(4)));
+        console.accept(new ResourceVerdict(deployment("quiet"), Result.READY, "", Duration.ZERO));
+        console.accept(new ResourceVerdict(deployment("held"), Result.READY, "paused", Duration.ZERO));
+        console.accept(new ResourceVerdict(WEB, Result.READY, "", Duration.ofSeconds(4)));
         assertThat(printed()).isEqualTo("  Deployment/held: ready (paused)\n  Deployment/web: ready after 4s\n");
     }
 

@@ -10,7 +10,7 @@ import static deploy.track.Kubelet.unschedulable;
 import static deploy.track.Kubelet.waiting;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import deploy.kube.Resource;
+import deploy.kube.ApiResource;
 import deploy.report.Event.Result;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -198,7 +198,7 @@ class ContainersTest {
                 "projected: {sources: [{secret: {name: files}}]}"
             })
     void aVolumesMissingSourceIsFoundWithoutEvents(String source) {
-        web.in(t.forbid(Resource.EVENTS))
+        web.in(t.forbid(ApiResource.EVENTS))
                 .show(pod.spec("volumes: [{" + source + "}]"))
                 .after(30)
                 .fails("\"files\": not found");

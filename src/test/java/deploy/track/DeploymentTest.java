@@ -7,8 +7,8 @@ import static deploy.track.Kubelet.ready;
 import static deploy.track.Kubelet.unready;
 import static deploy.track.Thing.template;
 
-import deploy.kube.Resource;
-import deploy.track.kinds.Subject.Origin;
+import deploy.kube.ApiResource;
+import deploy.readiness.TrackedResource.Origin;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -157,7 +157,7 @@ class DeploymentTest {
 
     @Test
     void withoutTheRightToListPodsTheCountsDecideAndMustHoldForWantOfAProbe() {
-        web.in(t.forbid(Resource.PODS, Resource.REPLICA_SETS)).waits();
+        web.in(t.forbid(ApiResource.PODS, ApiResource.REPLICA_SETS)).waits();
         t.show(web.available(1)).after(4).waits("stay available for 5s").show(web.deployment());
         t.show(web.available(1)).after(4).waits().after(1).passes();
     }

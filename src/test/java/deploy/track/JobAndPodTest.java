@@ -9,7 +9,7 @@ import static deploy.track.Kubelet.ready;
 import static deploy.track.Kubelet.unprobed;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import deploy.track.kinds.Subject.Origin;
+import deploy.readiness.TrackedResource.Origin;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;

@@ -3,9 +3,9 @@ package deploy.track;
 import static deploy.track.Kubelet.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import deploy.kube.Resource;
+import deploy.kube.ApiResource;
+import deploy.readiness.TrackedResource.Origin;
 import deploy.report.Event.Result;
-import deploy.track.kinds.Subject.Origin;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -79,7 +79,7 @@ class OtherKindsTest {
 
     @Test
     void withoutTheRightToReadClassesAClaimThatNobodyProvisionsPasses() {
-        t.forbid(Resource.STORAGE_CLASSES).apply(claim).waits().after(5).passes();
+        t.forbid(ApiResource.STORAGE_CLASSES).apply(claim).waits().after(5).passes();
         t.show(claim.metadata("annotations: {volume.kubernetes.io/storage-provisioner: ebs}"))
                 .waits();
     }

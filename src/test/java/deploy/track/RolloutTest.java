@@ -7,9 +7,9 @@ import static deploy.track.Kubelet.unready;
 import static deploy.track.Thing.template;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import deploy.kube.Resource;
+import deploy.kube.ApiResource;
+import deploy.readiness.TrackedResource.Origin;
 import deploy.report.Event.Result;
-import deploy.track.kinds.Subject.Origin;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -188,7 +188,7 @@ class RolloutTest {
 
     @Test
     void aWedgeIsFoundEvenIfTheReferencedDeploymentMayNotBeRead() {
-        t.forbid(Resource.DEPLOYMENTS).apply(stalled.spec("workloadRef: {kind: Deployment, name: source}"));
+        t.forbid(ApiResource.DEPLOYMENTS).apply(stalled.spec("workloadRef: {kind: Deployment, name: source}"));
         t.show(newSet, ready(newPod)).after(35).passes("wedged");
     }
 

@@ -8,7 +8,7 @@ import static deploy.track.Kubelet.restarted;
 import static deploy.track.Kubelet.unready;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import deploy.kube.Resource;
+import deploy.kube.ApiResource;
 import org.junit.jupiter.api.Test;
 
 class StatefulSetTest {
@@ -157,12 +157,12 @@ class StatefulSetTest {
 
     @Test
     void withoutTheRightToEventsNoPodAtAllFailsItAsSoon() {
-        t.forbid(Resource.EVENTS).apply(set).after(29).waits().after(1).fails("no pod has been created");
+        t.forbid(ApiResource.EVENTS).apply(set).after(29).waits().after(1).fails("no pod has been created");
     }
 
     @Test
     void withoutTheRightToListPodsTheCountsDecide() {
-        t.forbid(Resource.PODS)
+        t.forbid(ApiResource.PODS)
                 .apply(set.status("updatedReplicas: 1"))
                 .waits()
                 .show(set)

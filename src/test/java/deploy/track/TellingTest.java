@@ -4,12 +4,12 @@ import static deploy.track.Kubelet.ready;
 import static deploy.track.Kubelet.unready;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import deploy.manifest.KubeObject;
+import deploy.model.KubeObject;
+import deploy.readiness.Problem;
+import deploy.readiness.Rules;
 import deploy.report.Event;
 import deploy.report.Event.Result;
 import deploy.report.Events;
-import deploy.track.kinds.Problem;
-import deploy.track.kinds.Rules;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,8 @@ import org.junit.jupiter.api.Test;
 class TellingTest {
     private final App web = App.named("web");
     private final List<Event> told = new ArrayList<>();
-    private final Narrator narrator = new Narrator(new Events(List.of(told::add)), new Rules(() -> true));
+    private final ProgressReporter narrator =
+            new ProgressReporter(new Events(List.of(told::add)), new Rules(() -> true));
 
     @Test
     void aVerdictIsToldOnlyWhenItChanges() {
@@ -32,7 +33,7 @@ class TellingTest {
         assertThat(told)
                 .hasSize(2)
                 .last()
-                .isEqualTo(new Event.Verdict(t.finding().id(), Result.READY, "", Duration.ofSeconds(3)));
+                .isEqualTo(new Event.ResourceVerdict(t.finding().id(), Result.READY, "", Duration.ofSeconds(3)));
     }
 
     @Test
@@ -40,8 +41,9 @@ class TellingTest {
         Finding waiting = finding(Result.PENDING, new Problem.Waiting());
         Finding crashing = finding(Result.PENDING, new Problem.Counted(2, false, false));
         Finding failed = finding(Result.FAILED, new Problem.Final());
-        assertThat(Narrator.worthDiagnosing(List.of(waiting, crashing, failed))).containsExactly(failed, crashing);
-        assertThat(Narrator.worthDiagnosing(List.of(waiting, crashing))).containsExactly(waiting, crashing);
+        assertThat(ProgressReporter.worthDiagnosing(List.of(waiting, crashing, failed)))
+                .containsExactly(failed, crashing);
+        assertThat(ProgressReporter.worthDiagnosing(List.of(waiting, crashing))).containsExactly(waiting, crashing);
     }
 
     private Finding finding(Result result, Problem.Signal signal) {

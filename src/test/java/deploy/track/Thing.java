@@ -2,8 +2,8 @@ package deploy.track;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import deploy.manifest.KubeObject;
-import deploy.manifest.Yaml;
+import deploy.model.KubeObject;
+import deploy.yaml.Yaml;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 

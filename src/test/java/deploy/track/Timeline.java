@@ -2,19 +2,19 @@ package deploy.track;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import deploy.kube.Resource;
-import deploy.manifest.KubeObject;
+import deploy.kube.ApiResource;
+import deploy.model.KubeObject;
 import deploy.policy.Policy;
 import deploy.policy.PolicyFile;
 import deploy.policy.Tolerance;
+import deploy.readiness.ClusterView;
+import deploy.readiness.Rules;
+import deploy.readiness.Snapshot;
+import deploy.readiness.Status;
+import deploy.readiness.TrackedResource;
+import deploy.readiness.TrackedResource.Origin;
 import deploy.report.Event.Result;
-import deploy.track.Jury.Look;
-import deploy.track.kinds.Rules;
-import deploy.track.kinds.Snapshot;
-import deploy.track.kinds.Status;
-import deploy.track.kinds.Subject;
-import deploy.track.kinds.Subject.Origin;
-import deploy.track.kinds.Surroundings;
+import deploy.track.ReleaseEvaluator.Look;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -26,15 +26,15 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** A cluster whose objects and clock a test moves by hand, judged by the real rules, pod history and jury. */
-final class Timeline implements Surroundings {
+final class Timeline implements ClusterView {
     static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
 
     private final Map<String, KubeObject> objects = new LinkedHashMap<>();
     private final Set<String> deleted = new HashSet<>();
-    private final Set<Resource> forbidden = new HashSet<>();
-    private final List<Subject> subjects = new ArrayList<>();
+    private final Set<ApiResource> forbidden = new HashSet<>();
+    private final List<TrackedResource> subjects = new ArrayList<>();
     private final PodHistory history = new PodHistory();
-    private final Jury jury = new Jury();
+    private final ReleaseEvaluator jury = new ReleaseEvaluator();
     private Policy policy = new Policy(Tolerance.DEFAULT, false, PolicyFile.NONE);
     private Rules rules = new Rules(() -> true);
     private Instant now = START;
@@ -50,7 +50,7 @@ final class Timeline implements Surroundings {
         return this;
     }
 
-    Timeline forbid(Resource... kinds) {
+    Timeline forbid(ApiResource... kinds) {
         forbidden.addAll(List.of(kinds));
         return this;
     }
@@ -68,8 +68,8 @@ final class Timeline implements Surroundings {
 
     Timeline apply(Origin origin, Thing thing) {
         KubeObject object = thing.object();
-        Resource resource = new Resource(object.apiVersion(), object.kind(), "things", true, true);
-        subjects.add(new Subject(resource, object, origin, policy.of(object)));
+        ApiResource resource = new ApiResource(object.apiVersion(), object.kind(), "things", true, true);
+        subjects.add(new TrackedResource(resource, object, origin, policy.of(object)));
         put(object, false);
         return this;
     }
@@ -144,30 +144,30 @@ final class Timeline implements Surroundings {
                 subjects.stream().map(each -> new Look(each, judge(each))).toList(), now);
     }
 
-    private Status judge(Subject subject) {
+    private Status judge(TrackedResource subject) {
         String uid = subject.applied().uid();
         return rules.judge(new Snapshot(subject, objects.get(uid), deleted.contains(uid), now, this));
     }
 
     private void put(KubeObject object, boolean before) {
         objects.put(object.uid(), object);
-        if (object.is("Pod") && !forbidden.contains(Resource.PODS)) {
+        if (object.is("Pod") && !forbidden.contains(ApiResource.PODS)) {
             history.record(object, before, now);
         }
     }
 
     @Override
-    public boolean canSee(Resource kind, String namespace) {
+    public boolean canSee(ApiResource kind, String namespace) {
         return !forbidden.contains(kind);
     }
 
     @Override
     public boolean canSeeEvents(String namespace) {
-        return canSee(Resource.EVENTS, namespace);
+        return canSee(ApiResource.EVENTS, namespace);
     }
 
     @Override
-    public List<KubeObject> all(Resource kind, String namespace) {
+    public List<KubeObject> all(ApiResource kind, String namespace) {
         return objects.values().stream()
                 .filter(object -> object.kind().equals(kind.kind()) && !deleted.contains(object.uid()))
                 .filter(object -> canSee(kind, namespace))
@@ -175,14 +175,14 @@ final class Timeline implements Surroundings {
     }
 
     @Override
-    public List<KubeObject> ownedBy(KubeObject owner, Resource kind) {
+    public List<KubeObject> ownedBy(KubeObject owner, ApiResource kind) {
         return all(kind, "").stream()
                 .filter(object -> object.controller().equals(owner.uid()))
                 .toList();
     }
 
     @Override
-    public Lookup find(Resource kind, String namespace, String name) {
+    public Lookup find(ApiResource kind, String namespace, String name) {
         Optional<KubeObject> found = all(kind, namespace).stream()
                 .filter(object -> object.name().equals(name))
                 .findFirst();
@@ -202,7 +202,7 @@ final class Timeline implements Surroundings {
     }
 
     private Stream<KubeObject> events(KubeObject about) {
-        return all(Resource.EVENTS, "").stream()
+        return all(ApiResource.EVENTS, "").stream()
                 .filter(event -> event.text("/involvedObject/uid").equals(about.uid()));
     }
 
@@ -219,7 +219,7 @@ final class Timeline implements Surroundings {
     @Override
     public List<KubeObject> applied(String kind) {
         return subjects.stream()
-                .map(Subject::applied)
+                .map(TrackedResource::applied)
                 .filter(object -> object.kind().equals(kind))
                 .toList();
     }

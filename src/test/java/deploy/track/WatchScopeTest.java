@@ -2,9 +2,9 @@ package deploy.track;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import deploy.kube.Resource;
+import deploy.kube.ApiResource;
 import deploy.kube.Selector;
-import deploy.track.kinds.Rules;
+import deploy.readiness.Rules;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -12,7 +12,7 @@ class WatchScopeTest {
     @Test
     void podsAreNarrowedByTheKeysThatAllSelectorsShare() {
         assertThat(scope(
-                        Resource.PODS,
+                        ApiResource.PODS,
                         workload("a", "release: r, app: a"),
                         workload("b", "release: r, app: b, tier: x")))
                 .isEqualTo(Selector.byLabels("app in (a,b),release in (r)"));
@@ -20,19 +20,19 @@ class WatchScopeTest {
 
     @Test
     void selectorsWithNothingInCommonWatchEveryPod() {
-        assertThat(scope(Resource.PODS, workload("a", "app: a"), workload("b", "name: b")))
+        assertThat(scope(ApiResource.PODS, workload("a", "app: a"), workload("b", "name: b")))
                 .isEqualTo(Selector.ALL);
     }
 
     @Test
     void aJobsPodsAreFoundByItsName() {
-        assertThat(scope(Resource.PODS, Thing.of("batch/v1", "Job", "task")))
+        assertThat(scope(ApiResource.PODS, Thing.of("batch/v1", "Job", "task")))
                 .isEqualTo(Selector.byLabels("job-name in (task)"));
     }
 
     @Test
     void theOnlyObjectOfAKindIsWatchedByName() {
-        assertThat(scope(Resource.DEPLOYMENTS, workload("a", "app: a")))
+        assertThat(scope(ApiResource.DEPLOYMENTS, workload("a", "app: a")))
                 .isEqualTo(Selector.byFields("metadata.name=a"));
     }
 
@@ -40,7 +40,7 @@ class WatchScopeTest {
         return Thing.of("apps/v1", "Deployment", name).spec("selector: {matchLabels: {" + labels + "}}");
     }
 
-    private static Selector scope(Resource kind, Thing... declared) {
+    private static Selector scope(ApiResource kind, Thing... declared) {
         return new WatchScope(Stream.of(declared).map(Thing::object).toList(), new Rules(() -> true)).of(kind, "ns");
     }
 }

@@ -1,0 +1,52 @@
+package deploy.cli;
+
+import deploy.action.RunResult;
+import deploy.helm.Helm;
+import deploy.report.Event.Outcome;
+import deploy.util.DeployException;
+
+/** A run's failure, in the words of the user's Helm. */
+final class Failure extends DeployException {
+    private final Outcome outcome;
+    private final String state;
+
+    private Failure(Outcome outcome, String message, String state) {
+        super(message);
+        this.outcome = outcome;
+        this.state = state;
+    }
+
+    static Failure of(RunResult result, String release, Helm helm) {
+        if (result instanceof RunResult.Undone undone) {
+            String how = undone.undo() == RunResult.Undo.ROLLBACK ? "rolled back" : "uninstalled";
+            return new Failure(
+                    Outcome.ROLLED_BACK,
+                    "release " + release + " failed, and has been " + how + " due to "
+                            + (helm.major() == 3 ? "atomic" : "rollback-on-failure") + " being set: "
+                            + undone.cause().getMessage(),
+                    undone.state());
+        }
+        if (result instanceof RunResult.UndoFailed failed) {
+            String doing = switch (failed.undo()) {
+                case CLEAN_UP -> "cleaning up resources";
+                case ROLLBACK -> "rolling back the release";
+                case UNINSTALL -> "uninstalling the release";
+            };
+            return new Failure(
+                    failed.undo() == RunResult.Undo.CLEAN_UP ? Outcome.FAILED : Outcome.ROLLBACK_FAILED,
+                    "an error occurred while " + doing + ".\n  original error: "
+                            + failed.cause().getMessage() + "\n  then: "
+                            + failed.undoError().getMessage(),
+                    failed.state());
+        }
+        return new Failure(Outcome.FAILED, ((RunResult.Failed) result).cause().getMessage(), result.state());
+    }
+
+    Outcome outcome() {
+        return outcome;
+    }
+
+    String state() {
+        return state;
+    }
+}

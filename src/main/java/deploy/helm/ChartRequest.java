@@ -1,0 +1,31 @@
+package deploy.helm;
+
+import deploy.helm.HelmArgument.Use;
+import java.util.List;
+
+/** The chart that the user asked for, and the flags that Helm has to see. */
+public record ChartRequest(String chart, String namespace, List<HelmArgument> arguments) {
+    /** Helm's rule: --reset-values beats the two flags that reuse; without any, old values stand in for no new ones. */
+    public boolean reusesValues() {
+        return has(Use.OLD_VALUES) ? !has("--reset-values") : !has(Use.VALUES);
+    }
+
+    /** Whether the chart's folder may change while it is rendered. */
+    public boolean updatesDependencies() {
+        return has(Use.DEPENDENCIES);
+    }
+
+    boolean has(String flag) {
+        return arguments.stream().anyMatch(argument -> argument.flag().equals(flag));
+    }
+
+    private boolean has(Use use) {
+        return arguments.stream().anyMatch(argument -> argument.use() == use);
+    }
+
+    /** Never the arguments, which may be secret. */
+    @Override
+    public String toString() {
+        return chart;
+    }
+}

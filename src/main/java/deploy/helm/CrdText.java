@@ -1,0 +1,66 @@
+package deploy.helm;
+
+import deploy.model.KubeObject;
+import deploy.model.Manifest;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Finds the objects of crds/ in Helm's output, which does not mark where a file ends. */
+final class CrdText {
+    private static final String HEADER = "---\n# Source: ";
+    private static final Pattern FROM_CRDS = Pattern.compile(HEADER + "[^/\n]+(/charts/[^/\n]+)*/crds/");
+    private static final Pattern DEFINITION = Pattern.compile("(?m)^kind: [\"']?CustomResourceDefinition");
+    private static final Pattern TOP_LEVEL_KEY = Pattern.compile("\\w+:");
+
+    private CrdText() {}
+
+    /**
+     * `helm template` prints crds/ first, then the templates. A file that was itself made by `helm template` has headers
+     * of its own, so definitions that follow the last file's header are looked up.
+     *
+     * @param files the text of every file in crds/
+     */
+    static List<KubeObject> inTemplateOutput(String output, Supplier<String> files) {
+        List<String> parts = Stream.of(output.split("(?m)^(?=" + HEADER + ")"))
+                .filter(part -> part.startsWith(HEADER))
+                .toList();
+        int end = 1
+                + IntStream.range(0, parts.size())
+                        .filter(i -> FROM_CRDS.matcher(parts.get(i)).lookingAt())
+                        .max()
+                        .orElse(-1);
+        if (end > 0 && end < parts.size() && DEFINITION.matcher(parts.get(end)).find()) {
+            String text = files.get();
+            while (end < parts.size() && text.contains(parts.get(end).strip())) {
+                end++;
+            }
+        }
+        return parts.subList(0, end).stream()
+                .flatMap(part -> Manifest.objects(part).stream())
+                .toList();
+    }
+
+    /** Helm 3's `show crds` puts nothing between two files, so a top-level key that comes again starts a document. */
+    static List<KubeObject> inShowOutput(String output) {
+        StringBuilder documents = new StringBuilder();
+        Set<String> keys = new HashSet<>();
+        for (String line :
+                output.replaceAll("(?m)^(Pulled|Digest): .*\n", "").lines().toList()) {
+            Matcher key = TOP_LEVEL_KEY.matcher(line);
+            if (line.startsWith("---")) {
+                keys.clear();
+            } else if (key.lookingAt() && !keys.add(key.group())) {
+                keys.retainAll(Set.of(key.group()));
+                documents.append("---\n");
+            }
+            documents.append(line).append('\n');
+        }
+        return Manifest.objects(documents.toString());
+    }
+}

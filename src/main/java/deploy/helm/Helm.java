@@ -1,0 +1,57 @@
+package deploy.helm;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import deploy.helm.HelmRunner.Output;
+import deploy.util.DeployException;
+import deploy.util.Parallel;
+import deploy.util.StopSignal;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The user's Helm, and its version. */
+public final class Helm {
+
+    private static final Pattern VERSION = Pattern.compile("(?m)^v?(\\d+)\\.(\\d+)\\S*");
+
+    private final HelmRunner runner;
+    private final StopSignal stop;
+    private final Supplier<Integer> major;
+
+    /** Asks for its version in the background. */
+    public Helm(HelmRunner runner, StopSignal stop) {
+        this.runner = runner;
+        this.stop = stop;
+        this.major = Parallel.start(this::askVersion);
+    }
+
+    /** Throws if it is too old. */
+    public int major() {
+        return major.get();
+    }
+
+    private int askVersion() {
+        Output answer = run(List.of("version", "--short"), "[]".getBytes(UTF_8));
+        Matcher version = VERSION.matcher(answer.stdout());
+        if (!version.find()) {
+            String why = HelmStderr.error(answer.stderr()).lines().findFirst().orElse("");
+            throw unfit("does not answer as Helm 3 or 4 does" + (why.isEmpty() ? "" : " (" + why + ")"));
+        }
+        int number = Integer.parseInt(version.group(1));
+        if (number < 3 || (number == 3 && Integer.parseInt(version.group(2)) < 14)) {
+            throw unfit("is Helm " + version.group());
+        }
+        return number;
+    }
+
+    private DeployException unfit(String why) {
+        return new DeployException(runner.binary() + " " + why
+                + ". Install Helm 3.14 or later, or Helm 4, and put it on PATH or name it with --helm-binary");
+    }
+
+    Output run(List<String> arguments, byte[] records) {
+        return runner.run(arguments, records, stop);
+    }
+}

@@ -1,0 +1,15 @@
+package deploy.helm;
+
+import deploy.util.StopSignal;
+import java.util.List;
+
+/** Runs one Helm command to its end. */
+public interface HelmRunner {
+    record Output(int status, String stdout, String stderr) {}
+
+    /** What messages call it. */
+    String binary();
+
+    /** @param records the release's history, as a JSON list, for Helm's memory driver */
+    Output run(List<String> arguments, byte[] records, StopSignal stop);
+}

@@ -1,0 +1,15 @@
+package deploy.helm;
+
+import deploy.util.DeployException;
+
+/** Helm's own complaint about the chart or the values. */
+public final class RenderFailed extends DeployException {
+    RenderFailed(HelmRunner.Output output) {
+        super(message(output));
+    }
+
+    private static String message(HelmRunner.Output output) {
+        String text = HelmStderr.error(output.stderr());
+        return text.isEmpty() ? "Helm exited with code " + output.status() : text;
+    }
+}

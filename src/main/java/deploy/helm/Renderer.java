@@ -1,0 +1,90 @@
+package deploy.helm;
+
+import deploy.helm.HelmArgument.Use;
+import deploy.kube.RunContext;
+import deploy.model.KubeObject;
+import deploy.release.Release;
+import deploy.util.DeployException;
+import deploy.util.Json;
+import java.io.InputStream;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Has Helm fetch and render the chart, against the real cluster and a history of our choosing. */
+public final class Renderer {
+    private final RunContext context;
+    private final ChartRequest request;
+    private final HelmCalls calls;
+    private final CrdFiles crdFiles;
+
+    public Renderer(Helm helm, RunContext context, ChartRequest request, InputStream stdin) {
+        this.context = context;
+        this.request = request;
+        this.calls = new HelmCalls(helm, context, request, stdin);
+        this.crdFiles = new CrdFiles(helm, calls, context.discovery(), request);
+    }
+
+    public ChartRequest request() {
+        return request;
+    }
+
+    /** The next record, as Helm would store it. */
+    public Release render(RenderInput basis) {
+        Release release = record(basis);
+        boolean expected = release.name().equals(basis.name())
+                && release.namespace().equals(request.namespace())
+                && (basis.installs() || release.revision() == basis.revision());
+        if (!expected) {
+            throw new DeployException(
+                    "Helm rendered " + release + " in " + release.namespace() + " instead of revision "
+                            + basis.revision() + " of " + basis.name() + "; this version of Helm is not supported");
+        }
+        return release;
+    }
+
+    /** For --generate-name and --name-template, which Helm resolves. */
+    public String generateName() {
+        return record(RenderInput.NAMELESS, Use.NAMING).name();
+    }
+
+    /** Exactly what Helm prints. */
+    public String dryRun(RenderInput basis, boolean byUpgrade, boolean onServer) {
+        String mode = onServer ? "--dry-run=server" : "--dry-run=client";
+        return run(byUpgrade ? List.of("upgrade", "--install", mode) : List.of("install", mode), basis, Use.PRINTING);
+    }
+
+    /** The crds/ of the chart and of its enabled subcharts. */
+    public List<KubeObject> crds(RenderInput basis) {
+        return crdFiles.objects(basis);
+    }
+
+    private Release record(RenderInput basis, Use... more) {
+        String command = basis.installs() ? "install" : "upgrade";
+        return parse(run(List.of(command, "--dry-run=server", "--output=json"), basis, more));
+    }
+
+    private String run(List<String> command, RenderInput basis, Use... more) {
+        Set<Use> uses = EnumSet.of(Use.SOURCE, Use.VALUES, Use.TEMPLATES, Use.POST_RENDERER, Use.DEPENDENCIES);
+        uses.addAll(List.of(more));
+        HelmRunner.Output output = calls.run(command, basis, uses);
+        HelmStderr.relay(output.stderr(), context.events());
+        return output.stdout();
+    }
+
+    /** Progress and OCI digests may come before the record, which is one line. */
+    private Release parse(String stdout) {
+        int start = stdout.stripTrailing().lastIndexOf('\n') + 1;
+        stdout.substring(0, start).lines().forEach(context.events()::step);
+        try {
+            if (Json.parse(stdout.substring(start)) instanceof ObjectNode record) {
+                return new Release(record);
+            }
+        } catch (JacksonException e) {
+            // Said below, without quoting what may be secret.
+        }
+        throw new DeployException("Helm did not print a release as JSON");
+    }
+}

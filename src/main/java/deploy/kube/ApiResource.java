@@ -1,0 +1,54 @@
+package deploy.kube;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import deploy.model.KubeObject;
+import deploy.model.ObjectId;
+import java.net.URLEncoder;
+
+/** Where the API serves a kind. */
+public record ApiResource(String apiVersion, String kind, String plural, boolean namespaced, boolean hasStatus) {
+    public static final ApiResource PODS = new ApiResource("v1", "Pod", "pods", true, true);
+    public static final ApiResource SECRETS = new ApiResource("v1", "Secret", "secrets", true, false);
+    public static final ApiResource CONFIG_MAPS = new ApiResource("v1", "ConfigMap", "configmaps", true, false);
+    public static final ApiResource EVENTS = new ApiResource("v1", "Event", "events", true, false);
+    public static final ApiResource NODES = new ApiResource("v1", "Node", "nodes", false, true);
+    public static final ApiResource NAMESPACES = new ApiResource("v1", "Namespace", "namespaces", false, true);
+    public static final ApiResource CLAIMS =
+            new ApiResource("v1", "PersistentVolumeClaim", "persistentvolumeclaims", true, true);
+    public static final ApiResource DEPLOYMENTS = new ApiResource("apps/v1", "Deployment", "deployments", true, true);
+    public static final ApiResource REPLICA_SETS = new ApiResource("apps/v1", "ReplicaSet", "replicasets", true, true);
+    public static final ApiResource CONTROLLER_REVISIONS =
+            new ApiResource("apps/v1", "ControllerRevision", "controllerrevisions", true, false);
+    public static final ApiResource AUTOSCALERS =
+            new ApiResource("autoscaling/v1", "HorizontalPodAutoscaler", "horizontalpodautoscalers", true, true);
+    public static final ApiResource STORAGE_CLASSES =
+            new ApiResource("storage.k8s.io/v1", "StorageClass", "storageclasses", false, false);
+    public static final ApiResource DEFINITIONS = new ApiResource(
+            "apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions", false, true);
+
+    /** The object's identity once it is in the cluster. */
+    public ObjectId identify(KubeObject object, String defaultNamespace) {
+        String namespace = object.namespace().isEmpty() ? defaultNamespace : object.namespace();
+        return ObjectId.of(apiVersion, kind, namespaced ? namespace : "", object.name());
+    }
+
+    String path(String namespace) {
+        return root(apiVersion) + (namespaced ? "/namespaces/" + encode(namespace) : "") + "/" + plural;
+    }
+
+    String path(String namespace, String name) {
+        return path(namespace) + "/" + encode(name);
+    }
+
+    static String root(String apiVersion) {
+        int slash = apiVersion.indexOf('/');
+        return slash < 0
+                ? "/api/" + encode(apiVersion)
+                : "/apis/" + encode(apiVersion.substring(0, slash)) + "/" + encode(apiVersion.substring(slash + 1));
+    }
+
+    static String encode(String text) {
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    }
+}

@@ -1,0 +1,78 @@
+package deploy.kube.config;
+
+import deploy.util.DeployException;
+import deploy.util.Json;
+import java.util.Optional;
+import okhttp3.HttpUrl;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Where the API server is and how to recognise it: a kubeconfig's cluster with Helm's flags laid over it. */
+record Cluster(HttpUrl url, Optional<Pem> authority, boolean insecure, String tlsServerName, Section section) {
+    static Cluster of(Section section, KubeOptions options) {
+        boolean serverFlag = !options.apiServer().isEmpty();
+        HttpUrl url = serverFlag
+                ? url(options.apiServer(), "--kube-apiserver")
+                : url(section.text("server"), section.place() + ": server");
+        // Either trust flag replaces both of the file's trust settings, and a new server drops the old one's name.
+        boolean trustFlag = options.insecure() || !options.caFile().isEmpty();
+        Optional<Pem> authority = trustFlag ? authorityFlag(options) : section.pem("certificate-authority");
+        boolean insecure = trustFlag ? options.insecure() : section.flag("insecure-skip-tls-verify");
+        String name = serverFlag || !options.tlsServerName().isEmpty()
+                ? options.tlsServerName()
+                : section.text("tls-server-name");
+        if (url.isHttps() && insecure && authority.isPresent()) {
+            throw authority.get().fault("a certificate authority is not allowed with insecure-skip-tls-verify");
+        }
+        return new Cluster(url, authority, insecure, name, section);
+    }
+
+    static Optional<Pem> authorityFlag(KubeOptions options) {
+        return options.caFile().isEmpty()
+                ? Optional.empty()
+                : Optional.of(Pem.read(LocalFiles.path(options.caFile()), "--kube-ca-file"));
+    }
+
+    /** As in client-go, an address without a scheme is plain HTTP, whatever certificates come with it. */
+    static HttpUrl url(String server, String source) {
+        HttpUrl url = HttpUrl.parse(server.contains("://") ? server : "http://" + server);
+        if (url == null) {
+            throw new DeployException(source + " must be an http or https URL, or host:port");
+        }
+        return url.newBuilder()
+                .username("")
+                .password("")
+                .query(null)
+                .fragment(null)
+                .build();
+    }
+
+    /** The URL with its path prefix and no final slash. */
+    String server() {
+        return url.toString().replaceFirst("/+$", "");
+    }
+
+    /** The cluster as a credential plugin is told of it. */
+    JsonNode describe() {
+        ObjectNode info = Json.object().put("server", server());
+        if (!tlsServerName.isEmpty()) {
+            info.put("tls-server-name", tlsServerName);
+        }
+        if (insecure) {
+            info.put("insecure-skip-tls-verify", true);
+        }
+        authority.ifPresent(pem -> info.put("certificate-authority-data", pem.base64()));
+        if (!section.text("proxy-url").isEmpty()) {
+            info.put("proxy-url", section.text("proxy-url"));
+        }
+        if (section.flag("disable-compression")) {
+            info.put("disable-compression", true);
+        }
+        for (Section extension : section.sections("extensions")) {
+            if (extension.text("name").equals("client.authentication.k8s.io/exec")) {
+                info.set("config", extension.node().get("extension"));
+            }
+        }
+        return info;
+    }
+}

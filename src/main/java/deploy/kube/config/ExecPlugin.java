@@ -1,0 +1,144 @@
+package deploy.kube.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import deploy.util.DeployException;
+import deploy.util.Json;
+import java.io.File;
+import java.io.InterruptedIOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A credential plugin, spoken to by the client.authentication.k8s.io protocol. */
+final class ExecPlugin {
+    private static final String V1 = "client.authentication.k8s.io/v1";
+    private static final String V1BETA1 = "client.authentication.k8s.io/v1beta1";
+
+    record Grant(Credentials credentials, Instant expiry) {}
+
+    private final String name;
+    private final String apiVersion;
+    private final PluginProcess process;
+
+    private ExecPlugin(String name, String apiVersion, PluginProcess process) {
+        this.name = name;
+        this.apiVersion = apiVersion;
+        this.process = process;
+    }
+
+    static ExecPlugin of(Section config, Cluster cluster, Map<String, String> inherited) {
+        String apiVersion = config.text("apiVersion");
+        if (!apiVersion.equals(V1) && !apiVersion.equals(V1BETA1)) {
+            throw config.fault("apiVersion must be " + V1 + " or " + V1BETA1 + ", not \"" + apiVersion + "\"");
+        }
+        boolean interactive = isInteractive(config);
+        ObjectNode info = Json.object().put("kind", "ExecCredential").put("apiVersion", apiVersion);
+        ObjectNode spec = info.putObject("spec").put("interactive", interactive);
+        if (config.flag("provideClusterInfo")) {
+            spec.set("cluster", cluster.describe());
+        }
+        Map<String, String> environment = new HashMap<>(inherited);
+        for (Section variable : config.sections("env")) {
+            if (!variable.text("name").matches("[^=\\x00]+")
+                    || variable.text("value").contains("\0")) {
+                throw variable.fault("each variable needs a name, without \"=\", and may hold no NUL");
+            }
+            environment.put(variable.text("name"), variable.text("value"));
+        }
+        environment.put("KUBERNETES_EXEC_INFO", new String(Json.bytes(info), UTF_8));
+
+        List<String> command = new ArrayList<>(config.texts("args"));
+        command.add(0, executable(config, inherited.getOrDefault("PATH", "")).toString());
+        String name = "credential plugin " + config.text("command");
+        return new ExecPlugin(name, apiVersion, new PluginProcess(name, command, environment, interactive));
+    }
+
+    Grant run() throws InterruptedIOException {
+        Section answer = new Section(parse(process.run()), name, Path.of(""));
+        if (!answer.text("kind").equals("ExecCredential")
+                || !answer.text("apiVersion").equals(apiVersion)) {
+            throw answer.fault("expected an ExecCredential of " + apiVersion + " on stdout");
+        }
+        Section status = answer.section("status");
+        Credentials credentials =
+                new Credentials(Optional.empty(), certificate(status)).withToken(status.text("token"), name);
+        if (credentials.equals(Credentials.NONE)) {
+            throw answer.fault("returned neither a token nor a certificate");
+        }
+        return new Grant(credentials, expiry(status));
+    }
+
+    private JsonNode parse(byte[] stdout) {
+        try {
+            return Json.parse(stdout);
+        } catch (JacksonException e) {
+            // The parser's message quotes its input, which may hold the token.
+            throw new DeployException(name + ": expected an ExecCredential in JSON on stdout");
+        }
+    }
+
+    private Optional<ClientCertificate> certificate(Section status) {
+        if (status.text("clientCertificateData").isEmpty()
+                && status.text("clientKeyData").isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(ClientCertificate.of(pem(status, "clientCertificateData"), pem(status, "clientKeyData")));
+    }
+
+    private Pem pem(Section status, String field) {
+        return new Pem(status.text(field).getBytes(UTF_8), name + ": " + field);
+    }
+
+    private static Instant expiry(Section status) {
+        try {
+            return status.has("expirationTimestamp")
+                    ? OffsetDateTime.parse(status.text("expirationTimestamp")).toInstant()
+                    : Instant.MAX;
+        } catch (DateTimeParseException e) {
+            throw status.fault("expirationTimestamp must be an RFC 3339 time");
+        }
+    }
+
+    private static boolean isInteractive(Section config) {
+        String mode = config.text("interactiveMode");
+        boolean terminal = !mode.equals("Never") && PluginProcess.isStdinTerminal();
+        if (mode.equals("Always") && !terminal) {
+            throw config.fault("interactiveMode is Always, but there is no terminal");
+        }
+        return switch (mode.isEmpty() && config.text("apiVersion").equals(V1BETA1) ? "IfAvailable" : mode) {
+            case "Never" -> false;
+            case "IfAvailable", "Always" -> terminal;
+            default -> throw config.fault("interactiveMode must be Never, IfAvailable or Always");
+        };
+    }
+
+    /** A command with a slash starts at its kubeconfig; a bare one is sought on PATH. */
+    private static File executable(Section config, String searchPath) {
+        String command = config.text("command");
+        if (command.isEmpty()) {
+            throw config.fault("command must be specified");
+        }
+        Stream<File> candidates = command.contains(File.separator)
+                ? config.path("command").map(Path::toFile).stream()
+                : Arrays.stream(searchPath.split(File.pathSeparator))
+                        .filter(folder -> new File(folder).isAbsolute())
+                        .map(folder -> new File(folder, command));
+        return candidates
+                .filter(file -> file.isFile() && file.canExecute())
+                .findFirst()
+                .orElseThrow(() ->
+                        config.fault(("executable " + command + " not found\n" + config.text("installHint")).strip()));
+    }
+}

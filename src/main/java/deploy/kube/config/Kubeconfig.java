@@ -1,0 +1,92 @@
+package deploy.kube.config;
+
+import deploy.yaml.Yaml;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+
+/** Kubeconfig files, merged as client-go merges them: the first file to name an entry gives all of it. */
+final class Kubeconfig {
+    private static final List<String> KINDS = List.of("cluster", "user", "context");
+
+    private record Key(String kind, String name) {}
+
+    private final List<Path> files;
+    private final Map<Key, Section> sections = new HashMap<>();
+    private String currentContext = "";
+
+    private Kubeconfig(List<Path> files) {
+        this.files = files;
+    }
+
+    /** A file named by the flag must exist; those of the variable, and the default one, need not. */
+    static Kubeconfig load(String flag, Map<String, String> environment) {
+        Kubeconfig merged = new Kubeconfig(flag.isEmpty() ? searchPath(environment) : List.of(LocalFiles.path(flag)));
+        for (Path file : merged.files) {
+            if (!flag.isEmpty() || !Files.notExists(file)) {
+                merged.add(file);
+            }
+        }
+        return merged;
+    }
+
+    String currentContext() {
+        return currentContext;
+    }
+
+    Optional<Section> find(String kind, String name) {
+        return Optional.ofNullable(sections.get(new Key(kind, name)));
+    }
+
+    /** The files that were looked for, to name in a message. */
+    String origin() {
+        return String.join(", ", files.stream().map(Path::toString).toList());
+    }
+
+    private static List<Path> searchPath(Map<String, String> environment) {
+        String list = environment.getOrDefault("KUBECONFIG", "");
+        if (list.isEmpty()) {
+            return List.of(LocalFiles.path(environment.getOrDefault("HOME", "")).resolve(".kube/config"));
+        }
+        return Arrays.stream(list.split(File.pathSeparator))
+                .filter(name -> !name.isEmpty())
+                .distinct()
+                .map(LocalFiles::path)
+                .toList();
+    }
+
+    private void add(Path file) {
+        Section root = new Section(parse(file), "kubeconfig " + file, file);
+        String documentKind = root.text("kind");
+        if (!documentKind.isEmpty() && !documentKind.equals("Config")) {
+            throw root.fault("kind must be Config, not " + documentKind);
+        }
+        if (currentContext.isEmpty()) {
+            currentContext = root.text("current-context");
+        }
+        for (String kind : KINDS) {
+            Set<String> names = new HashSet<>();
+            for (Section entry : root.sections(kind + "s")) {
+                String name = entry.text("name");
+                if (!names.add(name)) {
+                    throw root.fault("duplicate name \"" + name + "\" in " + kind + "s");
+                }
+                String place = kind + " \"" + name + "\" in " + file;
+                sections.putIfAbsent(
+                        new Key(kind, name), new Section(entry.node().path(kind), place, file));
+            }
+        }
+    }
+
+    private static JsonNode parse(Path file) {
+        return Yaml.read(LocalFiles.read(file, "kubeconfig"), "kubeconfig " + file);
+    }
+}

@@ -1,0 +1,88 @@
+package deploy.kube.config;
+
+import deploy.util.DeployException;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+
+/** Runs a credential plugin for its stdout. It has no time limit, since it may be waiting for a person to log in. */
+final class PluginProcess {
+    private final String name;
+    private final ProcessBuilder builder;
+
+    PluginProcess(String name, List<String> command, Map<String, String> environment, boolean interactive) {
+        this.name = name;
+        this.builder = new ProcessBuilder(command).redirectInput(interactive ? Redirect.INHERIT : Redirect.PIPE);
+        // Variables left untouched keep their bytes, even those that the JVM's locale cannot decode.
+        builder.environment().entrySet().removeIf(entry -> !entry.getValue().equals(environment.get(entry.getKey())));
+        environment.forEach(builder.environment()::putIfAbsent);
+    }
+
+    /** System.console() cannot tell: it asks about stdout too, and on some JDKs it always exists. */
+    static boolean isStdinTerminal() {
+        ProcessBuilder test = new ProcessBuilder("/bin/sh", "-c", "test -t 0").redirectInput(Redirect.INHERIT);
+        try {
+            return test.start().onExit().join().exitValue() == 0;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    byte[] run() throws InterruptedIOException {
+        Process process = start();
+        try {
+            Future<byte[]> stdout = inBackground(process.getInputStream()::readAllBytes);
+            Future<String> stderr = inBackground(() -> relay(process.getErrorStream()));
+            int exitCode = process.waitFor();
+            if (exitCode != 0) {
+                throw new DeployException((name + " failed with exit code " + exitCode + "\n" + stderr.get()).strip());
+            }
+            return stdout.get();
+        } catch (ExecutionException e) {
+            throw new DeployException("cannot read from " + name + ": " + e.getMessage(), e);
+        } catch (InterruptedException e) {
+            process.destroy();
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("interrupted while waiting for " + name);
+        }
+    }
+
+    private Process start() {
+        try {
+            Process process = builder.start();
+            process.getOutputStream().close();
+            return process;
+        } catch (IOException e) {
+            throw new DeployException("cannot run " + name + ": " + e.getMessage(), e);
+        }
+    }
+
+    /** Prompts and device codes must be seen as they come; the copy explains a failure. */
+    private static String relay(InputStream stderr) throws IOException {
+        ByteArrayOutputStream copy = new ByteArrayOutputStream();
+        byte[] buffer = new byte[1024];
+        for (int count = stderr.read(buffer); count >= 0; count = stderr.read(buffer)) {
+            System.err.write(buffer, 0, count);
+            System.err.flush();
+            copy.write(buffer, 0, count);
+        }
+        return copy.toString(StandardCharsets.UTF_8);
+    }
+
+    private static <T> Future<T> inBackground(Callable<T> work) {
+        FutureTask<T> task = new FutureTask<>(work);
+        Thread thread = new Thread(task, "credential-plugin");
+        thread.setDaemon(true);
+        thread.start();
+        return task;
+    }
+}

@@ -1,0 +1,59 @@
+package deploy.kube.config;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import okhttp3.HttpUrl;
+
+/** The service account of the pod that this process runs in. */
+final class PodAccount {
+    static final Path MOUNT = Path.of("/var/run/secrets/kubernetes.io/serviceaccount");
+
+    private final Path mount;
+    private final Map<String, String> environment;
+
+    PodAccount(Path mount, Map<String, String> environment) {
+        this.mount = mount;
+        this.environment = environment;
+    }
+
+    boolean exists() {
+        return !variable("KUBERNETES_SERVICE_HOST").isEmpty()
+                && !variable("KUBERNETES_SERVICE_PORT").isEmpty()
+                && Files.isRegularFile(mount.resolve("token"));
+    }
+
+    /** Of Helm's TLS flags, client-go lets only the authority change a pod's cluster. */
+    Cluster cluster(KubeOptions options) {
+        String host = variable("KUBERNETES_SERVICE_HOST");
+        HttpUrl url = Cluster.url(
+                "https://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + variable("KUBERNETES_SERVICE_PORT"),
+                "KUBERNETES_SERVICE_HOST with KUBERNETES_SERVICE_PORT");
+        Optional<Pem> authority = Cluster.authorityFlag(options)
+                .or(() -> Optional.of(mount.resolve("ca.crt"))
+                        .filter(Files::exists)
+                        .map(file -> Pem.read(file, "the service account's authority")));
+        return new Cluster(url, authority, false, "", Section.empty("the pod's cluster"));
+    }
+
+    Login login(KubeOptions options) {
+        if (options.token().isEmpty()) {
+            return new TokenFile(mount.resolve("token"), Credentials.NONE);
+        }
+        Credentials credentials = Credentials.NONE.withToken(options.token(), "--kube-token");
+        return () -> credentials;
+    }
+
+    /** Empty when the pod does not say. */
+    String namespace() {
+        Path file = mount.resolve("namespace");
+        return variable("POD_NAMESPACE").isEmpty() && Files.isReadable(file)
+                ? LocalFiles.readTrimmed(file, "the pod's namespace")
+                : variable("POD_NAMESPACE");
+    }
+
+    private String variable(String name) {
+        return environment.getOrDefault(name, "");
+    }
+}

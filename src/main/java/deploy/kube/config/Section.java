@@ -1,0 +1,101 @@
+package deploy.kube.config;
+
+import deploy.util.DeployException;
+import deploy.util.Json;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import tools.jackson.databind.JsonNode;
+
+/** A mapping in a kubeconfig, read with its types checked. Faults name the field but never its value. */
+record Section(JsonNode node, String place, Path file) {
+    Section {
+        if (!isUnset(node) && !node.isObject()) {
+            throw new DeployException(place + ": expected a mapping");
+        }
+    }
+
+    static Section empty(String place) {
+        return new Section(Json.object(), place, Path.of(""));
+    }
+
+    boolean has(String field) {
+        return !isUnset(node.path(field));
+    }
+
+    String text(String field) {
+        return Json.text(typed(field, JsonNode::isString, "a string"), "");
+    }
+
+    boolean flag(String field) {
+        return Json.flag(typed(field, JsonNode::isBoolean, "true or false"), "");
+    }
+
+    List<String> texts(String field) {
+        List<JsonNode> items = items(field);
+        if (!items.stream().allMatch(JsonNode::isString)) {
+            throw fault(field + " must be a list of strings");
+        }
+        return items.stream().map(JsonNode::asString).toList();
+    }
+
+    Section section(String field) {
+        return new Section(node.path(field), place + ": " + field, file);
+    }
+
+    List<Section> sections(String field) {
+        return items(field).stream()
+                .map(item -> new Section(item, place + ": " + field, file))
+                .toList();
+    }
+
+    /** A relative path starts at the file that holds it. */
+    Optional<Path> path(String field) {
+        String path = text(field);
+        return path.isEmpty()
+                ? Optional.empty()
+                : Optional.of(file.toAbsolutePath()
+                        .resolveSibling(LocalFiles.path(path))
+                        .normalize());
+    }
+
+    /** The file that the field names, or the base64 in its twin that ends in "-data". */
+    Optional<Pem> pem(String field) {
+        String dataField = field + "-data";
+        String data = text(dataField);
+        if (data.isEmpty()) {
+            return path(field).map(path -> Pem.read(path, field));
+        }
+        if (path(field).isPresent()) {
+            throw fault(dataField + " and " + field + " are both specified");
+        }
+        try {
+            byte[] bytes = Base64.getDecoder().decode(data.replace("\n", "").replace("\r", ""));
+            return Optional.of(new Pem(bytes, place + ": " + dataField));
+        } catch (IllegalArgumentException e) {
+            throw fault(dataField + " must be base64");
+        }
+    }
+
+    DeployException fault(String problem) {
+        return new DeployException(place + ": " + problem);
+    }
+
+    private List<JsonNode> items(String field) {
+        return Json.items(typed(field, JsonNode::isArray, "a list"), "");
+    }
+
+    private JsonNode typed(String field, Predicate<JsonNode> type, String expected) {
+        JsonNode value = node.path(field);
+        if (!isUnset(value) && !type.test(value)) {
+            throw fault(field + " must be " + expected);
+        }
+        return value;
+    }
+
+    private static boolean isUnset(JsonNode node) {
+        return node.isMissingNode() || node.isNull();
+    }
+}

@@ -1,0 +1,52 @@
+package deploy.kube.config;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.concurrent.CountDownLatch;
+import okhttp3.ConnectionPool;
+import okhttp3.Interceptor;
+import okhttp3.OkHttpClient;
+import okhttp3.Response;
+
+/**
+ * While there is no connection, lets one call dial and has the others wait for it. OkHttp would shake hands once for
+ * each and then keep a single connection.
+ */
+final class SharedDial {
+    private final ConnectionPool pool = new ConnectionPool();
+    private CountDownLatch dial = new CountDownLatch(0);
+
+    void configure(OkHttpClient.Builder client) {
+        client.connectionPool(pool).addInterceptor(this::beforeDial).addNetworkInterceptor(this::afterDial);
+    }
+
+    private Response beforeDial(Interceptor.Chain chain) throws IOException {
+        CountDownLatch mine = new CountDownLatch(1);
+        try {
+            CountDownLatch leader = lead(mine);
+            if (!leader.equals(mine)) {
+                leader.await();
+            }
+            return chain.proceed(chain.request());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("the connection is closed");
+        } finally {
+            mine.countDown();
+        }
+    }
+
+    private synchronized CountDownLatch lead(CountDownLatch candidate) {
+        if (dial.getCount() == 0 && pool.connectionCount() == 0) {
+            dial = candidate;
+        }
+        return dial;
+    }
+
+    private Response afterDial(Interceptor.Chain chain) throws IOException {
+        synchronized (this) {
+            dial.countDown();
+        }
+        return chain.proceed(chain.request());
+    }
+}

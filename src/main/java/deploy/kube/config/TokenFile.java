@@ -1,0 +1,33 @@
+package deploy.kube.config;
+
+import deploy.util.DeployException;
+import java.nio.file.Path;
+
+/** A token that something else rotates on disk. Reading it costs little beside a request, so each one does. */
+final class TokenFile implements Login {
+    private final Path file;
+    private Credentials latest;
+
+    TokenFile(Path file, Credentials others) {
+        this.file = file;
+        this.latest = read(file, others);
+    }
+
+    @Override
+    public synchronized Credentials current() {
+        try {
+            latest = read(file, latest);
+        } catch (DeployException e) {
+            // The file may be absent or empty for a moment while it is replaced; the last token still holds.
+        }
+        return latest;
+    }
+
+    private static Credentials read(Path file, Credentials others) {
+        String token = LocalFiles.readTrimmed(file, "token file");
+        if (token.isEmpty()) {
+            throw new DeployException("token file " + file + " is empty");
+        }
+        return others.withToken(token, "token file " + file);
+    }
+}

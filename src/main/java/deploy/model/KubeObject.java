@@ -1,0 +1,158 @@
+package deploy.model;
+
+import deploy.util.Json;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A declared or live object, as a JSON tree that nobody changes in place.
+ *
+ * @param source the template that declared it; empty for a live object
+ */
+public record KubeObject(ObjectNode json, String source) {
+    public record Condition(String status, String reason, String message, JsonNode json) {
+        public boolean isTrue() {
+            return status.equals("True");
+        }
+
+        public boolean isFalse() {
+            return status.equals("False");
+        }
+
+        public String why() {
+            return reason.isEmpty() || message.isEmpty() ? reason + message : reason + ": " + message;
+        }
+    }
+
+    public static KubeObject of(JsonNode json) {
+        return new KubeObject((ObjectNode) json, "");
+    }
+
+    public KubeObject edit(Consumer<ObjectNode> change) {
+        ObjectNode copy = json.deepCopy();
+        change.accept(copy);
+        return new KubeObject(copy, source);
+    }
+
+    public ObjectId id() {
+        return ObjectId.of(apiVersion(), kind(), namespace(), name());
+    }
+
+    public boolean is(String builtInKind) {
+        return kind().equals(builtInKind) && !id().isCustom();
+    }
+
+    public String apiVersion() {
+        return text("/apiVersion");
+    }
+
+    public String kind() {
+        return text("/kind");
+    }
+
+    public String name() {
+        return text("/metadata/name");
+    }
+
+    public String namespace() {
+        return text("/metadata/namespace");
+    }
+
+    public String uid() {
+        return text("/metadata/uid");
+    }
+
+    public String resourceVersion() {
+        return text("/metadata/resourceVersion");
+    }
+
+    public long generation() {
+        return number("/metadata/generation", 0);
+    }
+
+    public boolean isTerminating() {
+        return !text("/metadata/deletionTimestamp").isEmpty();
+    }
+
+    public String label(String key) {
+        return Json.text(at("/metadata/labels").path(key), "");
+    }
+
+    public String annotation(String key) {
+        return Json.text(at("/metadata/annotations").path(key), "");
+    }
+
+    public Map<String, String> labels() {
+        return Json.strings(json, "/metadata/labels");
+    }
+
+    public Map<String, String> annotations() {
+        return Json.strings(json, "/metadata/annotations");
+    }
+
+    /** The UID of the object that controls this one, or empty. */
+    public String controller() {
+        return items("/metadata/ownerReferences").stream()
+                .filter(owner -> Json.flag(owner, "/controller"))
+                .map(owner -> Json.text(owner, "/uid"))
+                .findFirst()
+                .orElse("");
+    }
+
+    /** A condition that is not there has an empty status. */
+    public Condition condition(String type) {
+        JsonNode found = items("/status/conditions").stream()
+                .filter(condition -> Json.text(condition, "/type").equals(type))
+                .findFirst()
+                .orElseGet(Json::object);
+        return new Condition(
+                Json.text(found, "/status"), Json.text(found, "/reason"), Json.text(found, "/message"), found);
+    }
+
+    /** Whether this is the CRD of the other object's kind. */
+    public boolean defines(ObjectId other) {
+        return is("CustomResourceDefinition")
+                && text("/spec/names/kind").equals(other.kind())
+                && text("/spec/group").equals(other.group());
+    }
+
+    /** The spec of this pod, or of the pods that it makes; a missing node for other kinds. */
+    public JsonNode podSpec() {
+        return at(is("Pod") ? "/spec" : is("CronJob") ? "/spec/jobTemplate/spec/template/spec" : "/spec/template/spec");
+    }
+
+    public JsonNode at(String pointer) {
+        return json.at(pointer);
+    }
+
+    public String text(String pointer) {
+        return Json.text(json, pointer);
+    }
+
+    public long number(String pointer, long absent) {
+        return Json.number(json, pointer, absent);
+    }
+
+    public boolean flag(String pointer) {
+        return Json.flag(json, pointer);
+    }
+
+    public List<JsonNode> items(String pointer) {
+        return Json.items(json, pointer);
+    }
+
+    public Optional<Instant> time(String pointer) {
+        return Json.time(json, pointer);
+    }
+
+    /** Never the content, which may be secret. */
+    @Override
+    public String toString() {
+        return id().toString();
+    }
+}

@@ -1,0 +1,172 @@
+package deploy.plan;
+
+import com.github.difflib.DiffUtils;
+import com.github.difflib.patch.AbstractDelta;
+import deploy.apply.fields.ManagedFields;
+import deploy.model.KubeObject;
+import deploy.report.PlanReport.Field;
+import deploy.util.Json;
+import deploy.yaml.Yaml;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The fields in which two states of an object differ. A Secret shows its keys, never its values. */
+public final class Diff {
+    private static final List<String> BOOKKEEPING =
+            List.of("managedFields", "resourceVersion", "generation", "uid", "creationTimestamp");
+
+    /** Tools copy a whole Secret into an annotation, with values that may be older than any we know. */
+    private static final List<String> HIDDEN_IN_SECRETS = List.of("data.", "stringData.", "metadata.annotations.");
+
+    private final boolean secret;
+    private final boolean onlyDeclared;
+    private final UnaryOperator<String> mask;
+    private final List<Field> fields = new ArrayList<>();
+
+    private Diff(KubeObject after, boolean onlyDeclared, UnaryOperator<String> mask) {
+        this.secret = after.is("Secret");
+        this.onlyDeclared = onlyDeclared;
+        this.mask = mask;
+    }
+
+    /** @param mask hides the Secrets' values where they turn up in other objects; paths are left to the caller */
+    static List<Field> between(KubeObject live, KubeObject result, UnaryOperator<String> mask) {
+        return new Diff(result, false, mask).of(live, result);
+    }
+
+    /** For when the server gives no result. A key that the chart leaves out may be a default, so it is not compared. */
+    static List<Field> declared(KubeObject live, KubeObject desired, UnaryOperator<String> mask) {
+        return new Diff(desired, true, mask).of(live, desired);
+    }
+
+    private List<Field> of(KubeObject before, KubeObject after) {
+        compare("", content(before), content(after));
+        return fields;
+    }
+
+    /** Without what the server keeps up by itself. */
+    public static ObjectNode content(KubeObject object) {
+        ObjectNode content = Json.object().setAll(object.json());
+        content.remove("status");
+        ObjectNode metadata = content.putObject("metadata");
+        object.at("/metadata").forEachEntry(metadata::set);
+        metadata.remove(BOOKKEEPING);
+        return content;
+    }
+
+    /** The fields that the change takes from other managers, as "spec.replicas (set by kubectl-edit)". */
+    public static List<String> overwritten(KubeObject live, KubeObject result) {
+        ObjectNode stillTheirs = ManagedFields.union(result, entry -> !ManagedFields.isHelms(entry));
+        return ManagedFields.entries(live).stream()
+                .filter(entry -> !ManagedFields.isHelms(entry)
+                        && !Json.text(entry, "/subresource").equals("status"))
+                .flatMap(entry -> ManagedFields.missingFrom(stillTheirs, entry.path("fieldsV1"), "").stream()
+                        .filter(path -> !path.startsWith("status."))
+                        .map(path -> path + " (set by " + Json.text(entry, "/manager") + ")"))
+                .toList();
+    }
+
+    private void compare(String path, JsonNode before, JsonNode after) {
+        if (before.equals(after)) {
+            return;
+        }
+        if (secret && HIDDEN_IN_SECRETS.stream().anyMatch(path::startsWith)) {
+            fields.add(new Field(path, placeholder(before, "(old value)"), placeholder(after, "(new value)")));
+        } else if (secret ? before.isObject() || after.isObject() : before.isObject() && after.isObject()) {
+            Collection<String> dropped = onlyDeclared ? List.of() : before.propertyNames();
+            union(after.propertyNames(), dropped)
+                    .forEach(
+                            key -> compare(path.isEmpty() ? key : path + "." + key, before.path(key), after.path(key)));
+        } else if (hasNamedItems(before) && hasNamedItems(after) && sameOrder(names(before), names(after))) {
+            union(names(after), names(before))
+                    .forEach(name -> compare(path + "[" + name + "]", named(before, name), named(after, name)));
+        } else if (holdsMaps(before) && holdsMaps(after) && before.size() == after.size() && !hasNamedItems(after)) {
+            for (int i = 0; i < after.size(); i++) {
+                compare(path + "[" + i + "]", before.path(i), after.path(i));
+            }
+        } else {
+            compareLines(path, before, after);
+        }
+    }
+
+    private static List<String> placeholder(JsonNode value, String text) {
+        return value.isMissingNode() ? List.of() : List.of(text);
+    }
+
+    private static Stream<String> union(Collection<String> first, Collection<String> second) {
+        return Stream.concat(first.stream(), second.stream()).distinct();
+    }
+
+    private void compareLines(String path, JsonNode before, JsonNode after) {
+        List<AbstractDelta<String>> deltas =
+                DiffUtils.diff(lines(before), lines(after)).getDeltas();
+        deltas.forEach(delta ->
+                add(path, delta.getSource().getLines(), delta.getTarget().getLines()));
+        if (deltas.isEmpty()) {
+            // Only a type, a line end or a masked value differs.
+            add(path, List.of(masked(before).toString()), List.of(masked(after).toString()));
+        }
+    }
+
+    private void add(String path, List<String> removed, List<String> added) {
+        fields.add(new Field(
+                path,
+                removed.stream().map(mask).toList(),
+                added.stream().map(mask).toList()));
+    }
+
+    private List<String> lines(JsonNode value) {
+        if (value.isMissingNode()) {
+            return List.of();
+        }
+        boolean bare = value.isString() && !value.asString().isBlank();
+        return (bare ? value.asString() : Yaml.write(masked(value))).lines().toList();
+    }
+
+    /** Before it is written as YAML or JSON, which may fold or escape a value past recognition. */
+    private JsonNode masked(JsonNode value) {
+        if (value.isObject()) {
+            ObjectNode copy = Json.object();
+            value.forEachEntry((key, child) -> copy.set(key, masked(child)));
+            return copy;
+        }
+        if (value.isArray()) {
+            return Json.array().addAll(value.valueStream().map(this::masked).toList());
+        }
+        return value.isString() ? Json.object().stringNode(mask.apply(value.asString())) : value;
+    }
+
+    private static boolean holdsMaps(JsonNode list) {
+        return list.isArray() && list.valueStream().allMatch(JsonNode::isObject);
+    }
+
+    private static boolean hasNamedItems(JsonNode list) {
+        return list.isArray()
+                && !names(list).contains("")
+                && names(list).stream().distinct().count() == list.size();
+    }
+
+    private static boolean sameOrder(List<String> one, List<String> other) {
+        return one.stream()
+                .filter(other::contains)
+                .toList()
+                .equals(other.stream().filter(one::contains).toList());
+    }
+
+    private static List<String> names(JsonNode list) {
+        return list.valueStream().map(item -> Json.text(item, "/name")).toList();
+    }
+
+    private static JsonNode named(JsonNode list, String name) {
+        return list.valueStream()
+                .filter(item -> Json.text(item, "/name").equals(name))
+                .findFirst()
+                .orElse(MissingNode.getInstance());
+    }
+}

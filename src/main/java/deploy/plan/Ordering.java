@@ -1,0 +1,155 @@
+package deploy.plan;
+
+import deploy.apply.fields.Change;
+import deploy.model.ObjectId;
+import deploy.policy.Dependency;
+import deploy.util.DeployException;
+import deploy.util.Words;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** What must be applied, or ready, before each object may be applied. */
+public final class Ordering {
+    private record Needs(Set<ObjectId> applied, Set<ObjectId> ready) {
+        static final Needs NONE = new Needs(Set.of(), Set.of());
+
+        boolean includes(ObjectId id) {
+            return applied.contains(id) || ready.contains(id);
+        }
+    }
+
+    private final Map<ObjectId, Needs> needs;
+
+    private Ordering(Map<ObjectId, Needs> needs) {
+        this.needs = needs;
+    }
+
+    /** Refuses a cycle or an unknown target. */
+    public static Ordering of(List<Change> changes) {
+        List<String> faults = new ArrayList<>();
+        Ordering ordering = new Ordering(needs(changes, faults::add));
+        ordering.cycle(changes).ifPresent(faults::add);
+        if (!faults.isEmpty()) {
+            throw new DeployException(Words.faults(faults));
+        }
+        return ordering;
+    }
+
+    /** For a stored revision, which Helm may have deployed without looking at its annotations. */
+    public static Ordering ofStored(List<Change> changes, Consumer<String> warn) {
+        Ordering ordering = new Ordering(needs(changes, warn));
+        Optional<String> cycle = ordering.cycle(changes);
+        cycle.ifPresent(warn);
+        return cycle.isEmpty() ? ordering : new Ordering(Map.of());
+    }
+
+    public boolean allows(ObjectId id, Predicate<ObjectId> applied, Predicate<ObjectId> ready) {
+        Needs own = needs.getOrDefault(id, Needs.NONE);
+        return own.applied().stream().allMatch(applied) && own.ready().stream().allMatch(ready);
+    }
+
+    /** The objects whose readiness any of these wait for. */
+    public Set<ObjectId> awaitedBy(List<ObjectId> ids) {
+        Set<ObjectId> awaited = new HashSet<>();
+        ids.stream()
+                .map(id -> needs.getOrDefault(id, Needs.NONE))
+                .distinct()
+                .forEach(each -> awaited.addAll(each.ready()));
+        return awaited;
+    }
+
+    /** Weights order the objects that have the same dependencies, so a subchart that waits keeps its inner order. */
+    private static Map<ObjectId, Needs> needs(List<Change> changes, Consumer<String> fault) {
+        Map<Set<Dependency>, List<Change>> alike = changes.stream()
+                .collect(Collectors.groupingBy(
+                        change -> Set.copyOf(change.policy().after()), LinkedHashMap::new, Collectors.toList()));
+        Map<ObjectId, Needs> needs = new HashMap<>();
+        alike.forEach((dependencies, group) -> {
+            Needs shared = resolve(group, changes, fault);
+            Set<ObjectId> ready = new HashSet<>(shared.ready());
+            group.forEach(change -> needs.put(change.id(), shared));
+            for (List<ObjectId> sameWeight : byWeight(group)) {
+                Needs withLighter = new Needs(shared.applied(), Set.copyOf(ready));
+                sameWeight.forEach(id -> needs.put(id, withLighter));
+                ready.addAll(sameWeight);
+            }
+        });
+        return needs;
+    }
+
+    /** What the dependencies of this group, the same for all its members, point at. */
+    private static Needs resolve(List<Change> group, List<Change> all, Consumer<String> fault) {
+        List<ObjectId> members = group.stream().map(Change::id).toList();
+        Needs needs = new Needs(new HashSet<>(), new HashSet<>());
+        for (Dependency dependency : group.get(0).policy().after()) {
+            List<ObjectId> targets = all.stream()
+                    .filter(other -> dependency.target().test(other.desired()))
+                    .map(Change::id)
+                    .toList();
+            if (targets.isEmpty()) {
+                fault.accept("%s would wait for %s, which is not in this release (hooks do not count)"
+                        .formatted(Words.some(members), dependency.target()));
+            }
+            // A target such as "every Service" may include the objects that wait for it.
+            List<ObjectId> others =
+                    targets.stream().filter(id -> !members.contains(id)).toList();
+            (dependency.ready() ? needs.ready() : needs.applied()).addAll(others.isEmpty() ? targets : others);
+        }
+        return needs;
+    }
+
+    /** Lightest first. Namespaces and CRDs wait for no weight unless they are given one. */
+    private static Collection<List<ObjectId>> byWeight(List<Change> group) {
+        return group.stream()
+                .filter(change -> change.policy().weight().isPresent()
+                        || !(change.id().is("Namespace") || change.id().is("CustomResourceDefinition")))
+                .collect(Collectors.groupingBy(
+                        change -> change.policy().weight().orElse(0),
+                        TreeMap::new,
+                        Collectors.mapping(Change::id, Collectors.toList())))
+                .values();
+    }
+
+    private Optional<String> cycle(List<Change> changes) {
+        List<ObjectId> blocked = neverAllowed(changes);
+        if (blocked.isEmpty()) {
+            return Optional.empty();
+        }
+        List<ObjectId> path = new ArrayList<>();
+        ObjectId next = blocked.get(0);
+        while (!path.contains(next)) {
+            path.add(next);
+            next = blocked.stream()
+                    .filter(needs.getOrDefault(next, Needs.NONE)::includes)
+                    .findFirst()
+                    .orElseThrow();
+        }
+        path.add(next);
+        return Optional.of(path.subList(path.indexOf(next), path.size()).stream()
+                .map(ObjectId::toString)
+                .collect(Collectors.joining(" waits for ", "the order has a cycle: ", "")));
+    }
+
+    private List<ObjectId> neverAllowed(List<Change> changes) {
+        List<ObjectId> blocked =
+                new ArrayList<>(changes.stream().map(Change::id).toList());
+        Set<ObjectId> done = new HashSet<>();
+        while (done.addAll(blocked.stream()
+                .filter(id -> allows(id, done::contains, done::contains))
+                .toList())) {
+            blocked.removeIf(done::contains);
+        }
+        return blocked;
+    }
+}

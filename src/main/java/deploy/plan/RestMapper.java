@@ -1,0 +1,59 @@
+package deploy.plan;
+
+import deploy.kube.ApiResource;
+import deploy.kube.Discovery;
+import deploy.model.KubeObject;
+import deploy.util.Json;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Finds where an object is served, counting the CRDs that the release itself brings. */
+public final class RestMapper {
+    private final Discovery discovery;
+    private final List<KubeObject> definitions;
+    private final Map<String, Optional<ApiResource>> known = new HashMap<>();
+
+    RestMapper(Discovery discovery, List<KubeObject> declared) {
+        this.discovery = discovery;
+        this.definitions = declared.stream()
+                .filter(object -> object.is("CustomResourceDefinition"))
+                .toList();
+    }
+
+    Optional<ApiResource> exact(KubeObject object) {
+        return known.computeIfAbsent(
+                object.apiVersion() + " " + object.kind(),
+                key -> definitions.stream()
+                        .flatMap(definition -> servedBy(definition, object).stream())
+                        .findFirst()
+                        .or(() -> discovery.find(object.apiVersion(), object.kind())));
+    }
+
+    /** For stored manifests, which may name a version that the cluster no longer serves. */
+    Optional<ApiResource> served(KubeObject object) {
+        return known.computeIfAbsent(
+                "any " + object.apiVersion() + " " + object.kind(),
+                key -> discovery.findAnyVersion(object.apiVersion(), object.kind()));
+    }
+
+    public static String unknown(KubeObject object) {
+        return "no matches for kind \"" + object.kind() + "\" in version \"" + object.apiVersion()
+                + "\"; ensure CRDs are installed first";
+    }
+
+    private static Optional<ApiResource> servedBy(KubeObject definition, KubeObject object) {
+        return definition.items("/spec/versions").stream()
+                .filter(version -> definition.defines(object.id())
+                        && Json.flag(version, "/served")
+                        && object.apiVersion().endsWith("/" + Json.text(version, "/name")))
+                .findFirst()
+                .map(version -> new ApiResource(
+                        object.apiVersion(),
+                        object.kind(),
+                        definition.text("/spec/names/plural"),
+                        definition.text("/spec/scope").equals("Namespaced"),
+                        version.at("/subresources/status").isObject()));
+    }
+}

@@ -1,0 +1,122 @@
+package deploy.readiness.custom;
+
+import deploy.readiness.custom.Reading.Ready;
+import deploy.readiness.custom.Reading.Silent;
+import deploy.readiness.custom.Reading.Waiting;
+import deploy.util.Json;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** Reads a status of unknown kind by the conditions and phases that most controllers use. */
+final class Conventions {
+    private final JsonNode object;
+
+    private Conventions(JsonNode object) {
+        this.object = object;
+    }
+
+    static Reading read(JsonNode object) {
+        return new Conventions(object).read();
+    }
+
+    private Reading read() {
+        return suspension()
+                .or(() -> Generations.awaitStatus(object))
+                .or(() -> when(first("True", "Stalled"), this::failure))
+                .or(() -> when(first("True", "Paused", "Suspended"), paused -> new Ready("paused")))
+                .or(() -> when(first("True", "Reconciling"), this::awaitReconciling))
+                .or(() -> when(first("False", "Synced"), Conventions::await))
+                .or(() -> when(find(any -> true, "Ready"), this::byReady))
+                .or(() -> when(first("True", "Failed"), this::failure))
+                .or(() -> byPhase(phase -> phase.meaning() != Phase.Meaning.GOOD))
+                .or(() -> when(trouble(), Conventions::await))
+                .or(() -> when(find(any -> true, "Available", "Healthy", "Succeeded"), Conventions::bySummary))
+                .or(() -> byPhase(any -> true)
+                        .map(good -> when(unreadyPart(), Conventions::await).orElse(good)))
+                .or(() -> when(first("True", "Complete", "Completed", "Synced"), Conventions::bySummary))
+                .orElseGet(() -> new Silent(
+                        object.path("status").isEmpty()
+                                ? "it has no status"
+                                : "its status does not say if it is ready"));
+    }
+
+    /** Asked before the generation, since a controller that was told to stand still records none. */
+    private Optional<Reading> suspension() {
+        if (Json.flag(object, "/spec/suspend")) {
+            return Optional.of(new Ready("suspended"));
+        }
+        boolean paused = Json.flag(object, "/spec/paused")
+                || Json.text(object, "/metadata/annotations/crossplane.io~1paused")
+                        .equals("true");
+        return paused ? Optional.of(new Ready("paused")) : Optional.empty();
+    }
+
+    private Reading byReady(Condition ready) {
+        if (ready.is("True")) {
+            return new Ready(trouble().map(Condition::describe).orElse(""));
+        }
+        // Next to Ready, Failed=True is how many controllers report an error that they go on retrying.
+        return byPhase(phase -> phase.meaning() == Phase.Meaning.FAILED)
+                .orElseGet(() -> await(first("True", "Failed").orElse(ready)));
+    }
+
+    /** While a controller retries, the cause is in Ready. */
+    private Reading awaitReconciling(Condition reconciling) {
+        return await(first("False", "Ready").orElse(reconciling));
+    }
+
+    /** Controllers report these while pods start or a dependency is away, and then recover: they never fail. */
+    private Optional<Condition> trouble() {
+        return first("True", "Degraded", "Error", "Invalid", "NotReady");
+    }
+
+    /** A phase such as Running often stays as it is while a part is down. */
+    private Optional<Condition> unreadyPart() {
+        return first(
+                "False",
+                Condition.all(object).stream()
+                        .map(Condition::type)
+                        .filter(type -> type.endsWith("Ready") || type.endsWith("Healthy"))
+                        .toArray(String[]::new));
+    }
+
+    private Optional<Reading> byPhase(Predicate<Phase> decides) {
+        return Phase.of(object).filter(decides).map(phase -> switch (phase.meaning()) {
+            case FAILED -> Generations.failure(object, phase.seen());
+            case UNSETTLED -> new Waiting(phase.seen());
+            case HELD -> new Ready(phase.seen());
+            case GOOD -> new Ready("");
+        });
+    }
+
+    private static Reading bySummary(Condition summary) {
+        return summary.is("True") ? new Ready("") : await(summary);
+    }
+
+    private static Reading await(Condition condition) {
+        return new Waiting(condition.describe());
+    }
+
+    private Reading failure(Condition condition) {
+        return Generations.failure(object, condition.describe());
+    }
+
+    private Optional<Reading> when(Optional<Condition> deciding, Function<Condition, Reading> reading) {
+        return deciding.map(condition ->
+                Generations.isBehind(condition.node(), object) ? Generations.await(object) : reading.apply(condition));
+    }
+
+    private Optional<Condition> first(String status, String... types) {
+        return find(condition -> condition.is(status), types);
+    }
+
+    private Optional<Condition> find(Predicate<Condition> wanted, String... types) {
+        return Stream.of(types)
+                .flatMap(type -> Condition.find(object, type).stream())
+                .filter(wanted)
+                .findFirst();
+    }
+}

@@ -1,0 +1,139 @@
+package deploy.readiness.custom;
+
+import deploy.readiness.custom.JsonPath.Step;
+import deploy.util.DeployException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads what follows {@code kubectl wait --for=}, with or without the quotes that a shell would have removed. */
+final class ExpressionParser {
+    private static final String FORMS =
+            "condition=TYPE, condition=TYPE=STATUS, jsonpath={PATH} or jsonpath={PATH}=VALUE";
+    private static final String NAME = "(?:\\\\.|[^\\\\.\\[\\]{}()=!<>,@$*'\"\\s])++";
+    private static final String QUOTED = "\"[^\"]*\"|'[^']*'";
+    private static final String NUMBER = "-?\\d+(?:\\.\\d+)?";
+
+    private final String source;
+    private final String where;
+    private String rest;
+
+    private ExpressionParser(String source, String where) {
+        this.source = source;
+        this.where = where;
+        this.rest = unquote(source.strip().replaceFirst("^--for[= ]", ""));
+    }
+
+    static Expression parse(String source, String where) {
+        return new ExpressionParser(source, where).expression();
+    }
+
+    private Expression expression() {
+        if (take("condition=").isPresent()) {
+            return condition();
+        }
+        expect("jsonpath=", FORMS);
+        return jsonPath();
+    }
+
+    private Expression condition() {
+        rest = rest.replaceAll("['\"]", "");
+        String type = expect("[^=,\\s]+", "a condition's type, such as Ready");
+        String status = take("=").isPresent() ? expect("[^=,\\s]+", "a status, such as False") : "True";
+        expect("$", "the end of the expression");
+        return new Expression.OnCondition(type, status);
+    }
+
+    private Expression jsonPath() {
+        take("['\"]");
+        boolean braced = take("\\{\\s*").isPresent();
+        take("\\$");
+        if (!rest.startsWith(".") && !rest.startsWith("[")) {
+            rest = "." + rest;
+        }
+        String start = rest;
+        JsonPath path = path();
+        if (path.steps().isEmpty()) {
+            throw expected("a path, such as {.status.phase}");
+        }
+        String label = start.substring(0, start.length() - rest.length());
+        if (braced) {
+            expect("\\s*}", "a field, an index, [*], a filter or the closing }");
+        }
+        take("['\"]");
+        if (rest.isEmpty()) {
+            return new Expression.OnPath(label, path, Optional.empty());
+        }
+        expect("=(?!=)", "=VALUE or the end of the expression");
+        String value = rest.replaceAll("^['\"]+|['\"]+$", "").strip();
+        if (value.isEmpty()) {
+            throw expected("a value after =");
+        }
+        return new Expression.OnPath(label, path, Optional.of(value));
+    }
+
+    private JsonPath path() {
+        List<Step> steps = new ArrayList<>();
+        while (rest.startsWith(".") || rest.startsWith("[")) {
+            steps.add(take("\\.(?!\\[)").isPresent() ? field() : subscript());
+        }
+        return new JsonPath(List.copyOf(steps));
+    }
+
+    private Step field() {
+        return take("\\*").isPresent() ? new JsonPath.Every() : named(expect(NAME, "a field's name"));
+    }
+
+    private Step subscript() {
+        take("\\.?\\[");
+        Step step = take("\\*")
+                .<Step>map(star -> new JsonPath.Every())
+                .or(() -> take("-?\\d{1,9}").map(digits -> new JsonPath.Index(Integer.parseInt(digits))))
+                .or(() -> take(QUOTED).map(name -> named(unquote(name))))
+                .orElseGet(this::filter);
+        expect("]", "]");
+        return step;
+    }
+
+    private Step filter() {
+        expect("\\?\\(\\s*@", "an index, * or a filter such as ?(@.type==\"Ready\")");
+        JsonPath field = path();
+        String operator = take("\\s*(==|!=|<=|>=|<|>)\\s*").orElse("").strip();
+        String operand = switch (operator) {
+            case "" -> "";
+            case "==", "!=" ->
+                unquote(expect(QUOTED + "|true|false|" + NUMBER, "a string in quotes, a number, true or false"));
+            default -> expect(NUMBER, "a number");
+        };
+        expect("\\s*\\)", "one comparison, such as ==\"Ready\", and then )");
+        return new JsonPath.Filter(field, operator, operand);
+    }
+
+    private static Step named(String escaped) {
+        return new JsonPath.Field(escaped.replace("\\", ""));
+    }
+
+    private static String unquote(String text) {
+        return text.replaceFirst("^(['\"])(.*)\\1$", "$2");
+    }
+
+    private Optional<String> take(String pattern) {
+        Matcher matcher = Pattern.compile(pattern).matcher(rest);
+        if (!matcher.lookingAt()) {
+            return Optional.empty();
+        }
+        rest = rest.substring(matcher.end());
+        return Optional.of(matcher.group());
+    }
+
+    private String expect(String pattern, String what) {
+        return take(pattern).orElseThrow(() -> expected(what));
+    }
+
+    private DeployException expected(String what) {
+        String place = rest.equals(source) ? "" : rest.isEmpty() ? " at its end" : " at `" + rest + "`";
+        return new DeployException(where + ": cannot read `" + source + "`" + place + ": expected " + what);
+    }
+}

@@ -1,0 +1,57 @@
+package deploy.readiness.custom;
+
+import deploy.readiness.custom.Reading.Failed;
+import deploy.readiness.custom.Reading.Waiting;
+import deploy.util.Json;
+import java.util.Comparator;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
+/** Tells a report on the current spec from one on an earlier spec. */
+final class Generations {
+    private Generations() {}
+
+    /** A wait, if the status as a whole is about an earlier generation. */
+    static Optional<Reading> awaitStatus(JsonNode object) {
+        return isBehind(object.path("status"), object) ? Optional.of(await(object)) : Optional.empty();
+    }
+
+    /** Whether a status or a condition names an earlier generation. One that names none is taken at its word. */
+    static boolean isBehind(JsonNode report, JsonNode object) {
+        return Json.number(report, "/observedGeneration", Long.MAX_VALUE) < current(object);
+    }
+
+    /** Some controllers record a generation only once it works, so their last complaint may be the cause. */
+    static Waiting await(JsonNode object) {
+        String complaint = Condition.find(object, "Ready")
+                .filter(ready -> !ready.is("True"))
+                .map(ready -> "; last report: " + ready.describe())
+                .orElseGet(() -> Cause.in(object.path("status")));
+        return new Waiting("its controller has not caught up with generation " + current(object) + complaint);
+    }
+
+    /**
+     * A failure, unless it may be the very one that this change fixes: the controller names no generation, and has
+     * not written since the spec was changed.
+     */
+    static Reading failure(JsonNode object, String why) {
+        boolean leftOver = current(object) > 1
+                && object.path("status").findValue("observedGeneration") == null
+                && lastWrite(object, "status")
+                        .flatMap(status -> lastWrite(object, "spec").filter(spec -> spec.compareTo(status) > 0))
+                        .isPresent();
+        return leftOver ? new Waiting("no report since its last change; before that, " + why) : new Failed(why);
+    }
+
+    static long current(JsonNode object) {
+        return Json.number(object, "/metadata/generation", 0);
+    }
+
+    /** The server writes these times in UTC to the second, so they sort as text. */
+    private static Optional<String> lastWrite(JsonNode object, String field) {
+        return Json.items(object, "/metadata/managedFields").stream()
+                .filter(entry -> entry.path("fieldsV1").has("f:" + field))
+                .map(entry -> Json.text(entry, "/time"))
+                .max(Comparator.naturalOrder());
+    }
+}

@@ -1,0 +1,86 @@
+package deploy.readiness.custom;
+
+import deploy.util.Json;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+
+/** The part of kubectl's JSONPath that picks values out of an object. */
+record JsonPath(List<Step> steps) {
+    /** A value, and the innermost object that is it or holds it. */
+    record Match(JsonNode value, JsonNode holder) {}
+
+    sealed interface Step {
+        Stream<JsonNode> from(JsonNode node);
+    }
+
+    record Field(String name) implements Step {
+        @Override
+        public Stream<JsonNode> from(JsonNode node) {
+            return Stream.of(node.path(name));
+        }
+    }
+
+    /** A negative position counts from the end. */
+    record Index(int position) implements Step {
+        @Override
+        public Stream<JsonNode> from(JsonNode node) {
+            return Stream.of(node.path(position < 0 ? node.size() + position : position));
+        }
+    }
+
+    record Every() implements Step {
+        @Override
+        public Stream<JsonNode> from(JsonNode node) {
+            return node.valueStream();
+        }
+    }
+
+    /** With no operator, keeps the items that have the field. */
+    record Filter(JsonPath field, String operator, String operand) implements Step {
+        @Override
+        public Stream<JsonNode> from(JsonNode node) {
+            return Json.items(node, "").stream()
+                    .filter(item -> field.find(item).stream().anyMatch(match -> accepts(match.value())));
+        }
+
+        private boolean accepts(JsonNode value) {
+            return switch (operator) {
+                case "" -> true;
+                case "==" -> Json.text(value, "").equals(operand);
+                case "!=" -> !Json.text(value, "").equals(operand);
+                default -> value.isNumber() && acceptsOrder(value.decimalValue().compareTo(new BigDecimal(operand)));
+            };
+        }
+
+        private boolean acceptsOrder(int order) {
+            return operator.contains(order < 0 ? "<" : order > 0 ? ">" : "=");
+        }
+    }
+
+    /** Every value on the path, with a missing node wherever a branch of it ends early. */
+    List<Match> walk(JsonNode root) {
+        List<Match> matches = List.of(new Match(root, root));
+        for (Step step : steps) {
+            matches = matches.stream().flatMap(match -> follow(step, match)).toList();
+        }
+        return matches;
+    }
+
+    List<Match> find(JsonNode root) {
+        return walk(root).stream().filter(match -> exists(match.value())).toList();
+    }
+
+    static boolean exists(JsonNode value) {
+        return !value.isMissingNode() && !value.isNull();
+    }
+
+    private static Stream<Match> follow(Step step, Match match) {
+        List<Match> next = step.from(match.value())
+                .map(value -> new Match(value, value.isObject() ? value : match.holder()))
+                .toList();
+        return next.isEmpty() ? Stream.of(new Match(MissingNode.getInstance(), match.holder())) : next.stream();
+    }
+}

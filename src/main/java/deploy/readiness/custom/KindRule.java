@@ -1,0 +1,64 @@
+package deploy.readiness.custom;
+
+import deploy.readiness.custom.Reading.Ready;
+import deploy.readiness.custom.Reading.Silent;
+import deploy.readiness.custom.Reading.Waiting;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
+/** One entry of the built-in table, whose head explains the fields. */
+record KindRule(List<Case> exempt, List<Expression> silentUnless, List<Case> cases, List<Expression> ready) {
+    enum Outcome {
+        READY,
+        WAITING,
+        FAILED
+    }
+
+    record Case(List<Expression> when, Outcome then, Optional<String> say) {
+        Optional<Reading> read(JsonNode object) {
+            String seen = "";
+            for (Expression expression : when) {
+                Optional<Finding> found = match(expression, object);
+                if (found.isEmpty()) {
+                    return Optional.empty();
+                }
+                seen = found.get().seen();
+            }
+            return Optional.of(
+                    switch (then) {
+                        case READY -> new Ready(say.orElse("").replace("<seen>", seen));
+                        case WAITING -> new Waiting(say.orElse(seen));
+                        case FAILED -> Generations.failure(object, say.orElse(seen));
+                    });
+        }
+    }
+
+    Reading read(JsonNode object) {
+        return first(exempt, object)
+                .or(() -> Generations.awaitStatus(object))
+                .or(() -> silence(object))
+                .or(() -> first(cases, object))
+                .or(() -> new WaitRule(ready, List.of()).read(object))
+                .orElseGet(() -> {
+                    Reading usual = Conventions.read(object);
+                    return usual instanceof Silent ? new Waiting("its controller has not reported yet") : usual;
+                });
+    }
+
+    private Optional<Reading> silence(JsonNode object) {
+        boolean reportExpected = silentUnless.isEmpty()
+                || silentUnless.stream()
+                        .flatMap(sign -> sign.test(object).stream())
+                        .anyMatch(Finding::holds);
+        return reportExpected ? Optional.empty() : Optional.of(new Silent("no controller has reported on it"));
+    }
+
+    private static Optional<Reading> first(List<Case> cases, JsonNode object) {
+        return cases.stream().flatMap(each -> each.read(object).stream()).findFirst();
+    }
+
+    private static Optional<Finding> match(Expression expression, JsonNode object) {
+        return expression.test(object).stream().filter(Finding::counts).findFirst();
+    }
+}

@@ -1,0 +1,15 @@
+package deploy.readiness.custom;
+
+/** What an object's status says about its current generation. */
+public sealed interface Reading {
+    /** The note is empty unless the object is held back on purpose or has something to own up to. */
+    record Ready(String note) implements Reading {}
+
+    record Waiting(String why) implements Reading {}
+
+    /** Only for states that the controller does not leave by itself. */
+    record Failed(String why) implements Reading {}
+
+    /** No status, or none that can be recognised: no evidence either way. */
+    record Silent(String why) implements Reading {}
+}

@@ -1,0 +1,63 @@
+package deploy.readiness.custom;
+
+import deploy.readiness.custom.Reading.Ready;
+import deploy.readiness.custom.Reading.Waiting;
+import deploy.util.DeployException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** A user's rule: all of {@code ready} must hold, and any of {@code failed} fails. */
+public record WaitRule(List<Expression> ready, List<Expression> failed) {
+    /** Each of the two is a missing node, one expression or a list of them. */
+    public static WaitRule parse(JsonNode ready, JsonNode failed, String where) {
+        return new WaitRule(expressions(ready, where + ": ready"), expressions(failed, where + ": failed"));
+    }
+
+    /** Empty when the rule has no {@code ready} and nothing has failed: the kind's own rule then decides. */
+    public Optional<Reading> read(JsonNode object) {
+        Optional<Reading> behind = Generations.awaitStatus(object);
+        return behind.or(() -> failure(object)).or(() -> readiness(object));
+    }
+
+    private Optional<Reading> failure(JsonNode object) {
+        List<Finding> found = findings(failed, object).filter(Finding::holds).toList();
+        return found.stream()
+                .filter(Finding::counts)
+                .findFirst()
+                .<Reading>map(finding -> Generations.failure(object, finding.seen()))
+                .or(() -> found.stream().findFirst().map(stale -> Generations.await(object)));
+    }
+
+    private Optional<Reading> readiness(JsonNode object) {
+        if (ready.isEmpty()) {
+            return Optional.empty();
+        }
+        return findings(ready, object)
+                .filter(finding -> !finding.counts())
+                .findFirst()
+                .<Reading>map(unmet -> unmet.stale() ? Generations.await(object) : new Waiting(unmet.seen()))
+                .or(() -> Optional.of(new Ready("")));
+    }
+
+    private static Stream<Finding> findings(List<Expression> expressions, JsonNode object) {
+        return expressions.stream().flatMap(expression -> expression.test(object).stream());
+    }
+
+    private static List<Expression> expressions(JsonNode node, String where) {
+        if (node.isMissingNode()) {
+            return List.of();
+        }
+        Stream<JsonNode> items = node.isArray() && !node.isEmpty() ? node.valueStream() : Stream.of(node);
+        return items.map(item -> expression(item, where)).toList();
+    }
+
+    private static Expression expression(JsonNode node, String where) {
+        if (!node.isString()) {
+            throw new DeployException(
+                    where + ": expected an expression such as condition=Ready, or a list of them, but found " + node);
+        }
+        return ExpressionParser.parse(node.asString(), where);
+    }
+}

@@ -1,0 +1,161 @@
+package deploy.release;
+
+import deploy.kube.KubeClient;
+import deploy.kube.KubeClient.Cascade;
+import deploy.kube.RunContext;
+import deploy.kube.Selector;
+import deploy.model.KubeObject;
+import deploy.util.DeployException;
+import deploy.util.Json;
+import deploy.util.Parallel;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One release's records in the cluster. It needs no right that Helm does not: no patch and no watch. */
+public final class ReleaseStore {
+    private final RunContext context;
+    private final KubeClient cluster;
+    private final StorageDriver driver;
+    private final ReleaseId id;
+
+    public ReleaseStore(RunContext context, StorageDriver driver, ReleaseId id) {
+        this(context, context.cluster().urgent(), driver, id);
+    }
+
+    private ReleaseStore(RunContext context, KubeClient cluster, StorageDriver driver, ReleaseId id) {
+        this.context = context;
+        this.cluster = cluster;
+        this.driver = driver;
+        this.id = id;
+    }
+
+    public ReleaseStore once() {
+        return new ReleaseStore(context, cluster.once(), driver, id);
+    }
+
+    public ReleaseId id() {
+        return id;
+    }
+
+    /** With the content of the revisions that are not superseded, which are the ones usually needed. */
+    public History history() {
+        Supplier<List<KubeObject>> current =
+                Parallel.start(() -> cluster.list(driver.resource(), id.namespace(), selector(",status!=superseded")));
+        List<KubeObject> all = cluster.listMetadata(driver.resource(), id.namespace(), selector(""));
+        Map<String, KubeObject> byVersion =
+                current.get().stream().collect(Collectors.toMap(ReleaseStore::versionKey, stored -> stored));
+        return new History(all.stream()
+                .map(metadata -> revision(metadata, Optional.ofNullable(byVersion.get(versionKey(metadata)))))
+                .toList());
+    }
+
+    /** Without any content. */
+    public History outline() {
+        return new History(cluster.listMetadata(driver.resource(), id.namespace(), selector("")).stream()
+                .map(metadata -> revision(metadata, Optional.empty()))
+                .toList());
+    }
+
+    public Optional<Revision> reread(int number) {
+        return cluster.get(driver.resource(), id.namespace(), name(number))
+                .map(stored -> revision(stored, Optional.of(stored)));
+    }
+
+    /** A new record, as it would be stored. */
+    public KubeObject draft(Release release, Map<String, String> labels, RecoveryState notes) {
+        ObjectNode json = Json.object()
+                .put("apiVersion", "v1")
+                .put("kind", driver.resource().kind());
+        ObjectNode metadata =
+                json.putObject("metadata").put("name", name(release.revision())).put("namespace", id.namespace());
+        ObjectNode allLabels = metadata.putObject("labels");
+        labels.forEach(allLabels::put);
+        allLabels
+                .put("name", id.name())
+                .put("owner", "helm")
+                .put("version", String.valueOf(release.revision()))
+                .put("status", release.status().word())
+                .put("createdAt", String.valueOf(context.now().getEpochSecond()));
+        annotate(json, Revision.NOTES, notes.encode());
+        if (driver == StorageDriver.SECRET) {
+            json.put("type", "helm.sh/release.v1");
+        }
+        json.putObject("data").put("release", driver.wrap(SizeLimit.checked(release)));
+        return KubeObject.of(json);
+    }
+
+    /** A POST, since it alone fails when another run was first. */
+    public Revision create(KubeObject draft, Release release) {
+        return new Revision(driver, cluster.create(driver.resource(), draft), release);
+    }
+
+    /** The record with another content; only the labels change if the content is left out. */
+    public KubeObject revised(
+            Revision revision, ReleaseStatus status, Optional<Release> content, Consumer<ObjectNode> more) {
+        return revision.stored().edit(json -> {
+            json.withObject("/metadata").remove("managedFields");
+            json.withObject("/metadata/labels")
+                    .put("status", status.word())
+                    .put("modifiedAt", String.valueOf(context.now().getEpochSecond()));
+            content.ifPresent(
+                    release -> json.withObjectProperty("data").put("release", driver.wrap(release.encoded())));
+            more.accept(json);
+        });
+    }
+
+    /** Fails with a conflict if the record has changed since it was read. */
+    public Revision update(KubeObject revised, Optional<Release> content) {
+        KubeObject stored = cluster.replace(driver.resource(), revised);
+        return content.map(release -> new Revision(driver, stored, release))
+                .orElseGet(() -> revision(stored, Optional.of(stored)));
+    }
+
+    /** Gives a record that nobody holds another status. An empty description leaves the old one. */
+    public Revision mark(Revision revision, ReleaseStatus status, String description) {
+        Optional<Release> content = revision.releaseIfReadable()
+                .map(release -> description.isEmpty() ? release.with(status) : release.with(status, description));
+        return update(revised(revision, status, content, json -> unhold(json, status)), content);
+    }
+
+    public void delete(Revision revision) {
+        cluster.delete(driver.resource(), revision.metadata(), Cascade.BACKGROUND);
+    }
+
+    public static void unhold(ObjectNode json, ReleaseStatus status) {
+        annotate(json, Revision.HOLDER, status == ReleaseStatus.UNINSTALLING ? Revision.NOBODY : "");
+        annotate(json, Revision.HEARTBEAT, "");
+    }
+
+    /** An empty value removes the annotation. */
+    public static void annotate(ObjectNode json, String key, String value) {
+        ObjectNode annotations = json.withObject("/metadata/annotations").put(key, value);
+        if (value.isEmpty()) {
+            annotations.remove(key);
+        }
+    }
+
+    private Revision revision(KubeObject metadata, Optional<KubeObject> stored) {
+        return new Revision(
+                driver,
+                metadata,
+                () -> stored.or(() -> cluster.get(driver.resource(), id.namespace(), metadata.name()))
+                        .orElseThrow(() -> new DeployException(metadata.id() + " was deleted by another run")));
+    }
+
+    private Selector selector(String more) {
+        return Selector.byLabels("owner=helm,name=" + id.name() + more);
+    }
+
+    private String name(int number) {
+        return "sh.helm.release.v1." + id.name() + ".v" + number;
+    }
+
+    private static String versionKey(KubeObject stored) {
+        return stored.name() + "@" + stored.resourceVersion();
+    }
+}

@@ -1,0 +1,194 @@
+package deploy.release.lock;
+
+import deploy.kube.ApiException;
+import deploy.kube.RunContext;
+import deploy.kube.WriteFence;
+import deploy.model.KubeObject;
+import deploy.release.RecoveryState;
+import deploy.release.Release;
+import deploy.release.ReleaseStore;
+import deploy.release.Revision;
+import deploy.util.DeployException;
+import deploy.util.Parallel;
+import deploy.util.StopSignal;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The hold on a release: its latest record, pending, with a heartbeat. Every write is conditional on still holding it. */
+public final class ReleaseLock implements AutoCloseable {
+    /** Another run has the release now, so this one must not touch it again, not even to undo its work. */
+    public static final class Lost extends DeployException {
+        Lost(int revision) {
+            super("another run has taken over revision " + revision + "; stopping");
+        }
+    }
+
+    private final RunContext context;
+    private final ReleaseStore records;
+    private final LockTiming timing;
+    private final WriteFence fence;
+    private final String holder;
+    private final StopSignal released = new StopSignal();
+    private Revision held;
+    private Release release;
+    private boolean open = true;
+    private volatile Instant confirmed;
+
+    ReleaseLock(
+            RunContext context,
+            ReleaseStore records,
+            LockTiming timing,
+            WriteFence fence,
+            Revision held,
+            Instant since) {
+        this.context = context;
+        this.records = records;
+        this.timing = timing;
+        this.fence = fence;
+        this.holder = held.holder();
+        this.held = held;
+        this.release = held.release();
+        this.confirmed = since;
+    }
+
+    void start() {
+        fence.openOnlyWhile(() -> context.now().isBefore(confirmed.plus(timing.lease())));
+        Parallel.background(this::keepBeating);
+    }
+
+    public synchronized Revision revision() {
+        return held;
+    }
+
+    public synchronized Release release() {
+        return release;
+    }
+
+    /** Stored with the next heartbeat. */
+    public synchronized void amend(UnaryOperator<Release> change) {
+        release = change.apply(release);
+    }
+
+    /** Stores the amendments now, and throws if the release is no longer ours. Call it before deleting records. */
+    public synchronized void confirm() {
+        write(records, release, this::beat);
+    }
+
+    /** Stores the outcome and lets go. */
+    public synchronized Revision finish(Release outcome, RecoveryState notes) {
+        write(records, outcome, json -> {
+            ReleaseStore.unhold(json, outcome.status());
+            ReleaseStore.annotate(json, Revision.NOTES, notes.encode());
+        });
+        close();
+        return held;
+    }
+
+    /** Moves on to a new pending record before the old one is marked, so that the release is never free in between. */
+    public synchronized Revision handOver(
+            Release failed, Release next, Map<String, String> labels, RecoveryState notes) {
+        confirm();
+        Revision old = held;
+        Instant asked = context.now();
+        held = LockAcquirer.create(records, records.draft(next, labels, notes), next, holder, asked)
+                .orElseThrow(() -> new Lost(old.number()));
+        release = next;
+        confirmed = asked;
+        Optional<Release> content = Optional.of(failed);
+        try {
+            return records.update(
+                    records.revised(old, failed.status(), content, json -> ReleaseStore.unhold(json, failed.status())),
+                    content);
+        } catch (ApiException e) {
+            // Below the latest it blocks nobody, and the next tidying marks it.
+            return old;
+        }
+    }
+
+    /** Deletes the record, which lets go. */
+    public synchronized void delete() {
+        records.delete(held);
+        close();
+    }
+
+    private void keepBeating() {
+        try {
+            released.sleep(timing.beat());
+            while (true) {
+                released.sleep(tryBeat() ? timing.beat() : timing.poll());
+            }
+        } catch (Lost lost) {
+            context.stop().raise(lost);
+        } catch (StopSignal.Cancelled letGo) {
+            // The lock's work is done.
+        }
+    }
+
+    private synchronized boolean tryBeat() {
+        try {
+            if (open) {
+                write(records.once(), release, this::beat);
+                requireLatest();
+            }
+            return true;
+        } catch (Lost lost) {
+            throw lost;
+        } catch (RuntimeException e) {
+            context.events().debug("heartbeat failed: " + e.getMessage());
+            return false;
+        }
+    }
+
+    /** Helm's rollback ignores a pending record, and puts its own on top. */
+    private void requireLatest() {
+        if (held.status().isPending()
+                && records.once().reread(held.number() + 1).isPresent()) {
+            throw new Lost(held.number());
+        }
+    }
+
+    private void beat(ObjectNode json) {
+        ReleaseStore.annotate(json, Revision.HEARTBEAT, context.now().toString());
+    }
+
+    private void write(ReleaseStore through, Release next, Consumer<ObjectNode> annotate) {
+        while (true) {
+            Instant asked = context.now();
+            KubeObject revised = through.revised(held, next.status(), Optional.of(next), annotate);
+            try {
+                held = through.update(revised, Optional.of(next));
+                confirmed = asked;
+                break;
+            } catch (ApiException e) {
+                if (!e.isConflict() && !e.isNotFound()) {
+                    throw e;
+                }
+            }
+            // Our own write with its answer lost, an edit by hand, or a takeover.
+            Revision now = through.reread(held.number()).orElseThrow(() -> new Lost(held.number()));
+            boolean stillOurs = now.isHeld() && now.holder().equals(holder);
+            boolean finishedByUs = !now.isHeld()
+                    && now.status() == next.status()
+                    && now.stored().at("/data").equals(revised.at("/data"));
+            if (!stillOurs && !finishedByUs) {
+                throw new Lost(held.number());
+            }
+            held = now;
+            if (finishedByUs) {
+                break;
+            }
+        }
+        release = next;
+    }
+
+    @Override
+    public synchronized void close() {
+        open = false;
+        released.raise(new StopSignal.Cancelled("the end of the run"));
+        fence.lift();
+    }
+}

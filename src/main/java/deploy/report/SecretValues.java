@@ -1,0 +1,130 @@
+package deploy.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import deploy.model.KubeObject;
+import deploy.util.Json;
+import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** The values of a release's Secrets, in the forms in which they turn up in logs and messages. */
+final class SecretValues {
+    record Occurrence(int start, String text) {
+        int end() {
+            return start + text.length();
+        }
+    }
+
+    /** Masking shorter values, such as 1 or yes, would garble every message and hide nothing. */
+    private static final int SHORTEST = 4;
+
+    private static final Set<String> SWITCHES = Set.of("true", "false", "null", "none");
+
+    /** A password inside a configuration file or a URL is also printed on its own. */
+    private static final List<Pattern> EMBEDDED = List.of(
+            Pattern.compile(settingOf("\"([^\"\\n]+)\"")),
+            Pattern.compile(settingOf("'([^'\\n]+)'")),
+            Pattern.compile(settingOf("([^\\s\"',;&]+)")),
+            Pattern.compile("://[^/\\s:]*:([^@\\s]+)@"));
+
+    private final Set<String> learnt = new HashSet<>();
+    private final Map<String, Set<String>> byPrefix = new HashMap<>();
+
+    private static String settingOf(String value) {
+        return "(?i)(?:pass(?:word|wd|phrase)?|pwd|secret|token|key|auth)[\"']?\\h*[:=]\\h*" + value;
+    }
+
+    void learn(KubeObject secret) {
+        scalars(secret.at("/stringData")).forEach(this::learnValue);
+        scalars(secret.at("/data")).forEach(this::learnEncoded);
+    }
+
+    /** At any depth: the server quotes a value that is wrongly a map or a list. */
+    private static Stream<String> scalars(JsonNode node) {
+        return node.isContainer() ? node.valueStream().flatMap(SecretValues::scalars) : Stream.of(Json.text(node, ""));
+    }
+
+    private void learnEncoded(String encoded) {
+        try {
+            String value = new String(Base64.getDecoder().decode(encoded.replaceAll("\\s", "")), UTF_8);
+            if (isWorthHiding(value) || value.contains("\uFFFD")) {
+                add(encoded);
+            }
+            learnValue(value);
+        } catch (IllegalArgumentException notBase64) {
+            learnValue(encoded);
+        }
+    }
+
+    private void learnValue(String value) {
+        if (!isWorthHiding(value) || !learnt.add(value)) {
+            return;
+        }
+        add(base64(value));
+        // As from: echo "$PASSWORD" | base64
+        add(base64(value + "\n"));
+        add(URLEncoder.encode(value.strip(), UTF_8));
+        value.lines().map(String::strip).forEach(this::addBareAndQuoted);
+        EMBEDDED.stream()
+                .flatMap(pattern -> pattern.matcher(value).results())
+                .map(match -> match.group(1))
+                .forEach(this::addBareAndQuoted);
+    }
+
+    private void addBareAndQuoted(String text) {
+        String quoted = text.replace("\\", "\\\\").replace("\"", "\\\"").replace("\t", "\\t");
+        add(text);
+        add(quoted);
+        // As Go writes JSON.
+        add(quoted.replace("&", "\\u0026").replace("<", "\\u003c").replace(">", "\\u003e"));
+    }
+
+    private void add(String form) {
+        if (isWorthHiding(form)) {
+            byPrefix.computeIfAbsent(form.substring(0, SHORTEST), prefix -> new HashSet<>())
+                    .add(form);
+        }
+    }
+
+    private static boolean isWorthHiding(String value) {
+        String bare = value.strip();
+        return bare.length() >= SHORTEST && !SWITCHES.contains(bare.toLowerCase(Locale.ROOT));
+    }
+
+    private static String base64(String value) {
+        return Base64.getEncoder().encodeToString(value.getBytes(UTF_8));
+    }
+
+    /** They may overlap. The start of a value counts too where a message was clipped in the middle of it. */
+    List<Occurrence> in(String text) {
+        List<Occurrence> found = new ArrayList<>();
+        for (int start = 0; !byPrefix.isEmpty() && start + SHORTEST <= text.length(); start++) {
+            for (String form : byPrefix.getOrDefault(text.substring(start, start + SHORTEST), Set.of())) {
+                int length = sharedLength(text, start, form);
+                if (length == form.length() || text.startsWith("…", start + length)) {
+                    found.add(new Occurrence(start, form.substring(0, length)));
+                }
+            }
+        }
+        return found;
+    }
+
+    private static int sharedLength(String text, int start, String form) {
+        int most = Math.min(form.length(), text.length() - start);
+        int length = 0;
+        while (length < most && text.charAt(start + length) == form.charAt(length)) {
+            length++;
+        }
+        return length;
+    }
+}

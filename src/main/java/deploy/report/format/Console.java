@@ -1,0 +1,116 @@
+package deploy.report.format;
+
+import deploy.report.Event;
+import deploy.report.Event.Diagnosis;
+import deploy.report.Event.Ending;
+import deploy.report.Event.LogLine;
+import deploy.report.Event.Message;
+import deploy.report.Event.Progress;
+import deploy.report.Event.ResourceVerdict;
+import deploy.report.Event.Result;
+import deploy.report.Text;
+import deploy.util.GoDuration;
+import deploy.util.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Words the events for a person. Diagnoses are held back, so that the run ends with them. */
+public final class Console implements Consumer<Event> {
+    private static final int MOST_DIAGNOSES = 5;
+
+    private final Screen screen;
+    private final Palette palette;
+    private final boolean debug;
+    private final List<Diagnosis> diagnoses = new ArrayList<>();
+
+    public Console(Screen screen, Palette palette, boolean debug) {
+        this.screen = screen;
+        this.palette = palette;
+        this.debug = debug;
+    }
+
+    @Override
+    public void accept(Event event) {
+        if (event instanceof Message message) {
+            say(message);
+        } else if (event instanceof LogLine line) {
+            screen.print(palette.dim("  " + line.pod() + "/" + line.container() + " | ") + line.text());
+        } else if (event instanceof Progress progress) {
+            screen.show(progress.rows());
+        } else if (event instanceof ResourceVerdict verdict) {
+            announce(verdict);
+        } else if (event instanceof Diagnosis diagnosis) {
+            diagnoses.add(diagnosis);
+        } else if (event instanceof Event.Planned planned) {
+            screen.print(planned.plan().text(palette));
+        } else if (event instanceof Ending ending) {
+            end(ending);
+        }
+    }
+
+    private void say(Message message) {
+        switch (message.level()) {
+            case STEP -> screen.print(message.text());
+            case WARNING -> screen.print(palette.yellow("Warning: ") + message.text());
+            case DEBUG -> {
+                if (debug) {
+                    screen.print(palette.dim("debug: " + message.text()));
+                }
+            }
+        }
+    }
+
+    /** What was ready at first sight, with nothing to note, is not worth a line. */
+    private void announce(ResourceVerdict verdict) {
+        boolean passed = verdict.result() == Result.READY || verdict.result() == Result.UNVERIFIED;
+        boolean noted = !verdict.cause().isEmpty();
+        if (!passed || (verdict.took().isZero() && !noted)) {
+            return;
+        }
+        String word = verdict.id().is("Job") && !noted ? "complete" : Event.word(verdict.result());
+        String after = verdict.took().toSeconds() == 0 ? "" : " after " + GoDuration.format(verdict.took());
+        String state = noted
+                ? palette.yellow(word) + after + " (" + Text.oneLine(verdict.cause()) + ")"
+                : palette.green(word) + after;
+        screen.print("  " + Text.oneLine(verdict.id()) + ": " + state);
+    }
+
+    private void end(Ending ending) {
+        screen.show(List.of());
+        diagnoses.stream()
+                .limit(MOST_DIAGNOSES)
+                .forEach(diagnosis -> screen.print("\n" + String.join("\n", block(diagnosis, palette))));
+        if (diagnoses.size() > MOST_DIAGNOSES) {
+            screen.print("\nand " + Words.count(diagnoses.size() - MOST_DIAGNOSES, "more cause"));
+        }
+        if (!ending.error().isEmpty()) {
+            screen.print((diagnoses.isEmpty() ? "" : "\n") + palette.red("Error: ") + ending.error());
+        }
+        if (!ending.state().isEmpty()) {
+            screen.print(palette.bold(ending.state()));
+        }
+    }
+
+    static List<String> block(Diagnosis diagnosis, Palette palette) {
+        List<String> lines = new ArrayList<>();
+        lines.add(palette.red(palette.bold(Text.oneLine(diagnosis.id()))));
+        field(lines, diagnosis.pods().size() > 1 ? "pods" : "pod", List.of(Words.some(diagnosis.pods())), palette);
+        field(lines, "container", List.of(diagnosis.container()), palette);
+        field(lines, "cause", List.of(diagnosis.cause()), palette);
+        field(lines, "log", diagnosis.log().stream().map(line -> "| " + line).toList(), palette);
+        field(lines, "events", diagnosis.events(), palette);
+        field(lines, "try", List.of(diagnosis.advice()), palette);
+        return lines;
+    }
+
+    private static void field(List<String> lines, String label, List<String> values, Palette palette) {
+        String margin = label;
+        for (String value : values) {
+            if (!value.isEmpty()) {
+                lines.add(palette.dim("  %-10s ".formatted(margin)) + Words.clip(Text.oneLine(value), 500));
+                margin = "";
+            }
+        }
+    }
+}

@@ -1,0 +1,88 @@
+package deploy.report.format;
+
+import deploy.report.Event;
+import deploy.report.Event.Diagnosis;
+import deploy.report.Event.Ending;
+import deploy.report.Summary;
+import deploy.report.Text;
+import deploy.util.GoDuration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Error annotations and a step summary for GitHub Actions. */
+public final class GitHubReport {
+    /** GitHub shows ten errors for a step, and the run's own is one of them. */
+    private static final int MOST_DIAGNOSES = 9;
+
+    private static final int MOST_ROWS = 50;
+
+    private GitHubReport() {}
+
+    public static String annotations(Summary summary) {
+        Ending ending = summary.ending();
+        if (ending.error().isEmpty()) {
+            return "";
+        }
+        StringBuilder lines = new StringBuilder();
+        for (Diagnosis found : diagnoses(summary)) {
+            lines.append(error(Text.oneLine(found.id()), String.join("\n", Console.block(found, Palette.PLAIN))));
+        }
+        return lines.append(error(summary.title(), ending.error() + "\n" + ending.state()))
+                .toString();
+    }
+
+    public static String stepSummary(Summary summary) {
+        Ending ending = summary.ending();
+        int revision = summary.started().revision();
+        List<String> parts = new ArrayList<>();
+        parts.add("### %s: %s%s\n"
+                .formatted(
+                        Text.code(summary.title()),
+                        Event.word(ending.outcome()),
+                        revision == 0 ? "" : " (revision " + revision + ")"));
+        List<String> lastWords =
+                (ending.error() + "\n" + ending.state()).strip().lines().toList();
+        if (!lastWords.isEmpty()) {
+            parts.add(Text.fenced("text", lastWords));
+        }
+        diagnoses(summary).forEach(found -> parts.add(Text.fenced("text", Console.block(found, Palette.PLAIN))));
+        List<String> rows = rows(summary);
+        if (!rows.isEmpty()) {
+            parts.add("| Resource | Verdict | Time | Cause |\n|---|---|---|---|\n" + String.join("", rows));
+        }
+        return String.join("\n", parts) + "\n";
+    }
+
+    /** What took time or has a cause, failures first. */
+    private static List<String> rows(Summary summary) {
+        return summary.attempts().get(0).verdicts().values().stream()
+                .filter(verdict -> !verdict.took().isZero() || !verdict.cause().isEmpty())
+                .sorted(Comparator.comparing(verdict -> !verdict.result().isFailure()))
+                .limit(MOST_ROWS)
+                .map(verdict -> "| %s | %s | %s | %s |\n"
+                        .formatted(
+                                Text.code(verdict.id()),
+                                Event.word(verdict.result()),
+                                GoDuration.format(verdict.took()),
+                                Text.code(verdict.cause())))
+                .toList();
+    }
+
+    private static List<Diagnosis> diagnoses(Summary summary) {
+        return summary.attempts().stream()
+                .flatMap(attempt -> attempt.diagnoses().stream())
+                .limit(MOST_DIAGNOSES)
+                .toList();
+    }
+
+    private static String error(String title, String message) {
+        return "::error title=" + escape(title).replace(":", "%3A").replace(",", "%2C") + "::" + escape(message) + "\n";
+    }
+
+    private static String escape(String text) {
+        return Text.withoutRunnerCommands(Text.printable(text.strip()))
+                .replace("%", "%25")
+                .replace("\n", "%0A");
+    }
+}

@@ -1,0 +1,64 @@
+package deploy.report.format;
+
+import deploy.model.ObjectId;
+import deploy.report.Event;
+import deploy.report.Event.Diagnosis;
+import deploy.report.Event.ResourceVerdict;
+import deploy.report.Summary;
+import deploy.report.Summary.Attempt;
+import deploy.report.Text;
+import deploy.util.Json;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The file of --report. */
+public final class JsonReport {
+    private JsonReport() {}
+
+    public static String of(Summary summary) {
+        ObjectNode report = Json.object()
+                .put("outcome", Event.word(summary.ending().outcome()))
+                .put("release", summary.started().release())
+                .put("namespace", summary.started().namespace())
+                .put("error", summary.ending().error())
+                .put("state", summary.ending().state())
+                .put("startedAt", summary.began().toString())
+                .put("seconds", summary.took().toMillis() / 1000.0);
+        summary.warnings().forEach(report.putArray("warnings")::add);
+        describe(summary.attempts().get(0), report);
+        summary.attempts().stream().skip(1).forEach(rollback -> describe(rollback, report.putObject("rollback")));
+        return report.toPrettyString() + "\n";
+    }
+
+    public static ObjectNode identify(ObjectId id, ObjectNode into) {
+        return into.put("group", Text.oneLine(id.group()))
+                .put("kind", Text.oneLine(id.kind()))
+                .put("namespace", Text.oneLine(id.namespace()))
+                .put("name", Text.oneLine(id.name()));
+    }
+
+    private static void describe(Attempt attempt, ObjectNode into) {
+        int revision = attempt.started().revision();
+        into.put("revision", revision == 0 ? null : Integer.valueOf(revision));
+        ArrayNode resources = into.putArray("resources");
+        for (ResourceVerdict verdict : attempt.verdicts().values()) {
+            ObjectNode resource = identify(verdict.id(), resources.addObject())
+                    .put("verdict", Event.word(verdict.result()))
+                    .put("cause", verdict.cause())
+                    .put("seconds", verdict.took().toMillis() / 1000.0);
+            attempt.diagnosesOf(verdict.id())
+                    .forEach(found -> resource.withArrayProperty("evidence").add(evidence(found)));
+        }
+    }
+
+    private static ObjectNode evidence(Diagnosis diagnosis) {
+        ObjectNode evidence = Json.object()
+                .put("cause", diagnosis.cause())
+                .put("container", diagnosis.container())
+                .put("advice", diagnosis.advice());
+        diagnosis.pods().forEach(evidence.putArray("pods")::add);
+        diagnosis.log().forEach(evidence.putArray("log")::add);
+        diagnosis.events().forEach(evidence.putArray("events")::add);
+        return evidence;
+    }
+}

@@ -1,0 +1,103 @@
+package deploy.report.format;
+
+import deploy.report.Event;
+import deploy.report.Event.ResourceVerdict;
+import deploy.report.Summary;
+import deploy.report.Summary.Attempt;
+import deploy.report.Text;
+import java.io.StringWriter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import javax.xml.stream.XMLOutputFactory;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamWriter;
+
+/** One test case for the run, which carries any error, and one for each resource. */
+public final class JunitReport {
+    /** But for a pass, each is named as its element is. */
+    private enum Mark {
+        PASS,
+        FAILURE,
+        SKIPPED
+    }
+
+    private record Case(String group, String name, Duration took, Mark mark, String message, String detail) {}
+
+    private JunitReport() {}
+
+    public static String of(Summary summary) {
+        List<Case> cases = new ArrayList<>(List.of(wholeRun(summary)));
+        for (Attempt attempt : summary.attempts()) {
+            int revision = attempt.started().revision();
+            String group = summary.title() + (revision == 0 ? "" : ".revision-" + revision);
+            attempt.verdicts().values().forEach(verdict -> cases.add(resource(group, verdict, attempt)));
+        }
+        try {
+            return write(summary.title(), summary.took(), cases);
+        } catch (XMLStreamException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** Some viewers show only a failure's message, and others only its body. */
+    private static Case wholeRun(Summary summary) {
+        String error = summary.ending().error();
+        String detail = (error + "\n" + summary.ending().state()).strip();
+        return new Case(
+                summary.title(), "release", summary.took(), error.isEmpty() ? Mark.PASS : Mark.FAILURE, error, detail);
+    }
+
+    private static Case resource(String group, ResourceVerdict verdict, Attempt attempt) {
+        Mark mark = switch (verdict.result()) {
+            case READY -> Mark.PASS;
+            case FAILED, TIMED_OUT -> Mark.FAILURE;
+            case APPLIED, UNVERIFIED, PENDING -> Mark.SKIPPED;
+        };
+        String message = verdict.cause().isEmpty() ? Event.word(verdict.result()) : verdict.cause();
+        String evidence = attempt.diagnosesOf(verdict.id()).stream()
+                .flatMap(diagnosis -> Console.block(diagnosis, Palette.PLAIN).stream())
+                .collect(Collectors.joining("\n"));
+        return new Case(
+                group, verdict.id().toString(), verdict.took(), mark, message, evidence.isEmpty() ? message : evidence);
+    }
+
+    private static String write(String suite, Duration took, List<Case> cases) throws XMLStreamException {
+        StringWriter text = new StringWriter();
+        XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text);
+        xml.writeStartDocument("UTF-8", "1.0");
+        start(xml, "testsuite", suite, took);
+        xml.writeAttribute("tests", String.valueOf(cases.size()));
+        xml.writeAttribute("failures", count(cases, Mark.FAILURE));
+        xml.writeAttribute("errors", "0");
+        xml.writeAttribute("skipped", count(cases, Mark.SKIPPED));
+        for (Case test : cases) {
+            start(xml, "testcase", test.name(), test.took());
+            xml.writeAttribute("classname", Text.oneLine(test.group()));
+            if (test.mark() != Mark.PASS) {
+                xml.writeStartElement(Event.word(test.mark()));
+                xml.writeAttribute("message", Text.oneLine(test.message()));
+                xml.writeCharacters(test.detail());
+                xml.writeEndElement();
+            }
+            xml.writeEndElement();
+        }
+        xml.writeCharacters("\n");
+        xml.writeEndDocument();
+        xml.close();
+        return text + "\n";
+    }
+
+    private static void start(XMLStreamWriter xml, String element, String name, Duration took)
+            throws XMLStreamException {
+        xml.writeCharacters("\n");
+        xml.writeStartElement(element);
+        xml.writeAttribute("name", Text.oneLine(name));
+        xml.writeAttribute("time", String.valueOf(took.toMillis() / 1000.0));
+    }
+
+    private static String count(List<Case> cases, Mark mark) {
+        return String.valueOf(cases.stream().filter(test -> test.mark() == mark).count());
+    }
+}

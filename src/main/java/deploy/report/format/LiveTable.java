@@ -1,0 +1,82 @@
+package deploy.report.format;
+
+import deploy.report.Event.Row;
+import deploy.report.Text;
+import deploy.util.GoDuration;
+import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** A terminal: lines scroll above a table that is redrawn in place. */
+public final class LiveTable implements Screen {
+    private static final int MOST_ROWS = 10;
+    private static final int WIDEST_NAME = 40;
+    private static final String WRAP_OFF = "\033[?7l";
+    private static final String WRAP_ON = "\033[?7h";
+
+    private final PrintStream out;
+    private final Palette palette;
+    private List<String> drawn = List.of();
+
+    public LiveTable(PrintStream out, Palette palette) {
+        this.out = out;
+        this.palette = palette;
+    }
+
+    @Override
+    public void print(String lines) {
+        draw(lines + "\n", drawn);
+    }
+
+    @Override
+    public void show(List<Row> waiting) {
+        List<String> table = waiting.isEmpty() ? List.of() : table(waiting);
+        if (!table.equals(drawn)) {
+            draw("", table);
+        }
+    }
+
+    private List<String> table(List<Row> waiting) {
+        List<Row> rows = waiting.stream().limit(MOST_ROWS).toList();
+        int names = width(rows, "WAITING FOR", LiveTable::name);
+        int counts = width(rows, "READY", Row::counts);
+        int times = width(rows, "TIME", LiveTable::time);
+        // What overflows lands in the window's last column, so each row ends in a space.
+        String layout = "  %-" + names + "s  %-" + counts + "s  %-" + times + "s  %s ";
+        List<String> table = new ArrayList<>();
+        table.add(palette.dim(layout.formatted("WAITING FOR", "READY", "TIME", "REASON")));
+        for (Row row : rows) {
+            table.add(layout.formatted(name(row), row.counts(), time(row), palette.yellow(Text.oneLine(row.reason()))));
+        }
+        if (waiting.size() > rows.size()) {
+            table.add("  and " + (waiting.size() - rows.size()) + " more");
+        }
+        return table;
+    }
+
+    /** Cut in the middle: the names of a release differ at their ends, and the reason needs the room. */
+    private static String name(Row row) {
+        String name = Text.oneLine(row.id());
+        int half = WIDEST_NAME / 2;
+        return name.length() <= WIDEST_NAME
+                ? name
+                : name.substring(0, half - 1) + "…" + name.substring(name.length() - half);
+    }
+
+    private static String time(Row row) {
+        return GoDuration.format(row.elapsed());
+    }
+
+    private static int width(List<Row> rows, String title, Function<Row, String> cell) {
+        return rows.stream().map(cell).mapToInt(String::length).reduce(title.length(), Math::max);
+    }
+
+    /** Rows do not wrap, so each is one line whatever the window's width. */
+    private void draw(String above, List<String> table) {
+        String erase = drawn.isEmpty() ? "" : "\r\033[" + drawn.size() + "A\033[J";
+        out.print(erase + above + (table.isEmpty() ? "" : WRAP_OFF + String.join("\n", table) + WRAP_ON + "\n"));
+        out.flush();
+        drawn = table;
+    }
+}

@@ -1,0 +1,86 @@
+package deploy.report.format;
+
+import deploy.model.ObjectId;
+import deploy.report.Event.Row;
+import deploy.report.Text;
+import deploy.util.GoDuration;
+import deploy.util.Words;
+import java.io.PrintStream;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A CI log: a line for each change that lasts, and a reminder of what is still awaited. */
+public final class PlainLog implements Screen {
+    /** A healthy pod passes through several states in less than this, and none is news. */
+    private static final Duration LASTING = Duration.ofSeconds(3);
+
+    /** A large rollout may never stand still for that long. */
+    private static final Duration LONGEST_SILENCE = Duration.ofSeconds(10);
+
+    private static final Duration REMINDER = Duration.ofSeconds(30);
+
+    private record State(String text, Instant since) {
+        boolean hasLasted(Duration duration, Instant now) {
+            return !now.isBefore(since.plus(duration));
+        }
+    }
+
+    private final PrintStream out;
+    private final Clock clock;
+    private final Map<ObjectId, State> seen = new HashMap<>();
+    private final Map<ObjectId, State> told = new HashMap<>();
+    private Instant nextReminder = Instant.MAX;
+
+    public PlainLog(PrintStream out, Clock clock) {
+        this.out = out;
+        this.clock = clock;
+    }
+
+    @Override
+    public void print(String lines) {
+        out.println(Text.withoutRunnerCommands(lines));
+    }
+
+    @Override
+    public void show(List<Row> waiting) {
+        if (waiting.isEmpty()) {
+            seen.clear();
+            told.clear();
+            return;
+        }
+        Instant now = clock.instant();
+        if (seen.isEmpty()) {
+            nextReminder = now.plus(REMINDER);
+        }
+        waiting.forEach(row -> tellIfNews(row, now));
+        if (!now.isBefore(nextReminder)) {
+            nextReminder = now.plus(REMINDER);
+            remind(waiting);
+        }
+    }
+
+    private void tellIfNews(Row row, Instant now) {
+        String separator = row.counts().isEmpty() || row.reason().isEmpty() ? "" : ", ";
+        State fresh = new State(row.counts() + separator + row.reason(), now);
+        State current = seen.merge(row.id(), fresh, (old, next) -> old.text().equals(next.text()) ? old : next);
+        State last = told.computeIfAbsent(row.id(), id -> new State("", now));
+        boolean due = current.hasLasted(LASTING, now) || last.hasLasted(LONGEST_SILENCE, now);
+        if (due && !fresh.text().equals(last.text())) {
+            told.put(row.id(), fresh);
+            print(Text.oneLine("  " + row.id() + ": " + fresh.text()));
+        }
+    }
+
+    private void remind(List<Row> waiting) {
+        Duration longest =
+                waiting.stream().map(Row::elapsed).max(Duration::compareTo).orElseThrow();
+        List<String> names = waiting.stream()
+                .map(row -> row.id() + (row.counts().isEmpty() ? "" : " (" + row.counts() + ")"))
+                .toList();
+        print(Text.oneLine("Still waiting after " + GoDuration.format(longest) + " for " + Words.some(names)));
+    }
+}

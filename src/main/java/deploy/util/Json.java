@@ -1,0 +1,112 @@
+package deploy.util;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/** JSON trees, read by pointer. As in Kubernetes, a missing field is its zero value. */
+public final class Json {
+    private static final Pattern NOT_BARE_IN_YAML = Pattern.compile("[\\x7F-\\x9F\\u2028\\u2029\\uFEFF\\uFFFE\\uFFFF]");
+
+    private Json() {}
+
+    /** Apart, so that building trees does not pay for the mapper's start-up. */
+    private static final class Codec {
+        static final JsonMapper MAPPER = new JsonMapper(JsonFactory.builder()
+                .streamReadConstraints(StreamReadConstraints.builder()
+                        .maxStringLength(Integer.MAX_VALUE)
+                        .build())
+                .build());
+    }
+
+    public static JsonNode parse(byte[] json) {
+        return Codec.MAPPER.readTree(json);
+    }
+
+    public static JsonNode parse(String json) {
+        return Codec.MAPPER.readTree(json);
+    }
+
+    public static byte[] bytes(JsonNode node) {
+        return Codec.MAPPER.writeValueAsBytes(node);
+    }
+
+    /** JSON that is also YAML with the same meaning: YAML refuses or folds some characters that JSON leaves bare. */
+    public static byte[] bytesForYamlReader(JsonNode node) {
+        return NOT_BARE_IN_YAML
+                .matcher(Codec.MAPPER.writeValueAsString(node))
+                .replaceAll(match -> "\\\\u%04x".formatted((int) match.group().charAt(0)))
+                .getBytes(UTF_8);
+    }
+
+    public static ObjectNode object() {
+        return JsonNodeFactory.instance.objectNode();
+    }
+
+    public static ArrayNode array() {
+        return JsonNodeFactory.instance.arrayNode();
+    }
+
+    /** The scalar at the pointer as text; empty for anything else. */
+    public static String text(JsonNode node, String pointer) {
+        JsonNode found = node.at(pointer);
+        return found.isValueNode() && !found.isNull() ? found.asString() : "";
+    }
+
+    /** The whole number at the pointer, which may be written as a string. */
+    public static long number(JsonNode node, String pointer, long absent) {
+        JsonNode found = node.at(pointer);
+        return found.isNumber() || found.isString() ? found.asLong(absent) : absent;
+    }
+
+    public static boolean flag(JsonNode node, String pointer) {
+        return node.at(pointer).booleanValue(false);
+    }
+
+    /** Empty for anything but an RFC 3339 time. */
+    public static Optional<Instant> time(JsonNode node, String pointer) {
+        String text = text(node, pointer);
+        try {
+            return text.isEmpty() ? Optional.empty() : Optional.of(Instant.parse(text));
+        } catch (DateTimeParseException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** Whether all that `part` says is in `whole`, which may say more. An empty value says nothing. */
+    public static boolean contains(JsonNode whole, JsonNode part) {
+        if (part.isObject()) {
+            return part.properties().stream().allMatch(field -> contains(whole.path(field.getKey()), field.getValue()));
+        }
+        if (part.isArray()) {
+            return part.valueStream().allMatch(item -> whole.valueStream().anyMatch(other -> contains(other, item)));
+        }
+        String value = text(part, "");
+        return value.equals(text(whole, ""))
+                || value.isEmpty()
+                || (whole.isMissingNode() && (value.equals("false") || value.equals("0")));
+    }
+
+    public static List<JsonNode> items(JsonNode node, String pointer) {
+        return node.at(pointer) instanceof ArrayNode array ? List.copyOf(array.values()) : List.of();
+    }
+
+    public static Map<String, String> strings(JsonNode node, String pointer) {
+        Map<String, String> strings = new LinkedHashMap<>();
+        node.at(pointer).properties().forEach(entry -> strings.put(entry.getKey(), text(entry.getValue(), "")));
+        return strings;
+    }
+}

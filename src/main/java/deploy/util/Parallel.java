@@ -1,0 +1,78 @@
+package deploy.util;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Runs blocking work side by side, on threads that never keep the process alive. */
+public final class Parallel {
+    /** More gains little against an API server, and invites its throttling. */
+    public static final int WIDTH = 32;
+
+    private static final ExecutorService THREADS = Executors.newCachedThreadPool(task -> {
+        Thread thread = new Thread(task);
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    private Parallel() {}
+
+    public static void background(Runnable task) {
+        THREADS.execute(task);
+    }
+
+    /** Starts the work now. The result waits for it, and throws what it threw. */
+    public static <T> Supplier<T> start(Supplier<T> work) {
+        CompletableFuture<T> future = CompletableFuture.supplyAsync(work, THREADS);
+        return () -> join(future);
+    }
+
+    /** Keeps the order. After a failure no new item starts, and those under way end before it is thrown. */
+    public static <T, R> List<R> map(Collection<T> items, Function<T, R> work) {
+        List<T> input = List.copyOf(items);
+        if (input.size() < 2) {
+            return input.stream().map(work).toList();
+        }
+        List<R> results = new ArrayList<>(Collections.nCopies(input.size(), null));
+        AtomicInteger next = new AtomicInteger();
+        Runnable worker = () -> {
+            try {
+                for (int i = next.getAndIncrement(); i < input.size(); i = next.getAndIncrement()) {
+                    results.set(i, work.apply(input.get(i)));
+                }
+            } finally {
+                next.set(input.size());
+            }
+        };
+        CompletableFuture<?>[] workers = new CompletableFuture<?>[Math.min(WIDTH, input.size())];
+        for (int i = 0; i < workers.length; i++) {
+            workers[i] = CompletableFuture.runAsync(worker, THREADS);
+        }
+        join(CompletableFuture.allOf(workers));
+        return results;
+    }
+
+    public static <T> void each(Collection<T> items, Consumer<T> work) {
+        map(items, item -> {
+            work.accept(item);
+            return item;
+        });
+    }
+
+    private static <T> T join(CompletableFuture<T> future) {
+        try {
+            return future.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
+}

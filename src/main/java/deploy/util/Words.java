@@ -1,0 +1,31 @@
+package deploy.util;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Keeps messages short and grammatical. */
+public final class Words {
+    private Words() {}
+
+    public static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    /** The first few, and how many more there are. */
+    public static String some(Collection<?> items) {
+        String first = items.stream().limit(3).map(Object::toString).collect(Collectors.joining(", "));
+        return items.size() > 3 ? first + " and " + (items.size() - 3) + " more" : first;
+    }
+
+    public static String clip(String text, int length) {
+        return text.codePointCount(0, text.length()) <= length
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, length - 1)) + "…";
+    }
+
+    /** One fault as it is, several as a list. */
+    public static String faults(List<String> faults) {
+        return faults.size() == 1 ? faults.get(0) : faults.size() + " faults:\n  - " + String.join("\n  - ", faults);
+    }
+}

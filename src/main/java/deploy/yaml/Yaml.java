@@ -1,0 +1,51 @@
+package deploy.yaml;
+
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import deploy.util.DeployException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * YAML as Helm reads it on the way to the cluster: YAML 1.1 by way of JSON, so {@code on} is true, {@code 0644} is 420,
+ * {@code 1.0} is 1 and every key is a string. Errors name the place and never quote the text, which may be a secret.
+ */
+public final class Yaml {
+    private Yaml() {}
+
+    /** @param source the path in the nearest {@code # Source:} comment that opens this or an earlier document, or "" */
+    public record Document(String source, JsonNode content) {}
+
+    /** The documents of a rendered manifest, a hook or a {@code crds/} file, less the empty ones. */
+    public static List<Document> documents(String manifest) {
+        YamlLimits.checkSize(manifest.length(), YamlPlace.UNNAMED);
+        return YamlManifest.read(manifest);
+    }
+
+    /** The one document of a file in UTF-8, or in UTF-16 with a byte order mark. An empty file gives a null node. */
+    public static JsonNode read(byte[] bytes, String source) {
+        YamlLimits.checkSize(bytes.length, source);
+        return YamlTree.onlyDocument(decode(bytes, source), new YamlPlace(source, 1), new YamlLimits());
+    }
+
+    /** The node as Helm prints it. */
+    public static String write(JsonNode node) {
+        return YamlWriter.write(node);
+    }
+
+    private static String decode(byte[] bytes, String source) {
+        // Either byte order mark of UTF-16 starts with a byte that UTF-8 never uses.
+        boolean wide = bytes.length > 0 && Byte.toUnsignedInt(bytes[0]) >= 0xFE;
+        try {
+            return (wide ? UTF_16 : UTF_8)
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(bytes))
+                    .toString();
+        } catch (CharacterCodingException e) {
+            throw new DeployException(source + ": expected text in UTF-8, or in UTF-16 with a byte order mark", e);
+        }
+    }
+}

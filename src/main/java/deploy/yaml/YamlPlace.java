@@ -1,0 +1,17 @@
+package deploy.yaml;
+
+import deploy.util.DeployException;
+
+/** Where a piece of YAML starts, for error messages. */
+record YamlPlace(String source, int line) {
+    static final String UNNAMED = "manifest";
+
+    YamlPlace down(int lines) {
+        return new YamlPlace(source, line + lines);
+    }
+
+    /** Has no cause, because a parser's own exception may quote the text. */
+    DeployException error(String problem) {
+        return new DeployException((source.isEmpty() ? UNNAMED : source) + ", line " + line + ": " + problem);
+    }
+}

@@ -1,0 +1,126 @@
+package deploy.kube.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import deploy.util.DeployException;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TlsTest extends Loopback {
+    private static final Identity STRANGER = Identity.authority("stranger");
+
+    @ParameterizedTest
+    @CsvSource({
+        "RSA, 2048, true",
+        "RSA, 2048, false",
+        "EC, 256, true",
+        "EC, 256, false",
+        "EC, 521, false",
+        "Ed25519, 255, true"
+    })
+    void keysWorkInPkcs8AndInTheOlderForms(String algorithm, int bits, boolean pkcs8) throws IOException {
+        Identity jane = Identity.AUTHORITY.sign("jane", Identity.generate(algorithm, bits));
+
+        Connection connection =
+                connect(cluster(), user(jane.certificate(), pkcs8 ? jane.key() : jane.traditionalKey()));
+
+        assertThat(seen(connection).certificate()).isEqualTo("CN=jane");
+    }
+
+    @Test
+    void oneFileMayHoldTheCertificateTheKeyAndOtherText() throws IOException {
+        Identity jane = Identity.AUTHORITY.issue("jane");
+        String all =
+                "notes\n" + Identity.pem("EC PARAMETERS", new byte[3]) + jane.traditionalKey() + jane.certificate();
+        write("jane.pem", all.replace("\n", "\r\n"));
+
+        Connection connection = connect(cluster(), "client-certificate: jane.pem, client-key: jane.pem");
+
+        assertThat(seen(connection).certificate()).isEqualTo("CN=jane");
+    }
+
+    @Test
+    void anUnusableKeyIsRefusedBeforeConnecting() {
+        String certificate = Identity.AUTHORITY.issue("jane").certificate();
+
+        assertThatThrownBy(() -> connect(cluster(), user(certificate, STRANGER.key())))
+                .hasMessageEndingWith("client-key-data: the private key does not match the client certificate");
+        assertThatThrownBy(() ->
+                        connect(cluster(), user(certificate, Identity.pem("ENCRYPTED PRIVATE KEY", new byte[9]))))
+                .hasMessageContaining("is encrypted");
+        assertThatThrownBy(() -> connect(cluster(), user(certificate, Identity.pem("EC PRIVATE KEY", new byte[9]))))
+                .hasMessageContaining("expected the EC private key");
+    }
+
+    @Test
+    void anUntrustedServerIsAPermanentFault() throws IOException {
+        server = closing(ApiServer.http2(STRANGER.issue("server", "127.0.0.1")));
+        Connection connection = connect(cluster(), "token: abc");
+
+        assertThatThrownBy(() -> connection.send(GET))
+                .isInstanceOf(DeployException.class)
+                .hasMessageContainingAll(url(), "certificate is not trusted");
+        assertThatThrownBy(() -> connection.stream(GET)).isInstanceOf(DeployException.class);
+        assertThat(server.seen).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"api.example.test", "kubernetes"})
+    void theServerNameIsAnnouncedAndVerifiedInPlaceOfTheHost(String name) throws IOException {
+        server = closing(ApiServer.http2(Identity.AUTHORITY.issue("server", name)));
+
+        assertThat(seen(connect(cluster() + ", tls-server-name: " + name, "")).sni())
+                .isEqualTo(name);
+        assertThatThrownBy(() -> open("--kube-apiserver=" + url()).send(GET))
+                .isInstanceOf(DeployException.class)
+                .hasMessageEndingWith("certificate is not valid for 127.0.0.1");
+    }
+
+    @Test
+    void aWrongServerNameFailsThoughTheHostWouldMatch() {
+        assertThatThrownBy(() -> connect(cluster(), "", "--kube-tls-server-name=other.test")
+                        .send(GET))
+                .isInstanceOf(DeployException.class)
+                .hasMessageEndingWith("certificate is not valid for other.test");
+    }
+
+    @Test
+    void eachTrustFlagReplacesTheKubeconfigsTrust() throws IOException {
+        server = closing(ApiServer.http2(STRANGER.issue("server", "elsewhere.test")));
+        assertThat(connect(cluster(), "", "--kube-insecure-skip-tls-verify=true")
+                        .send(GET)
+                        .status())
+                .isEqualTo(200);
+
+        String insecure = "server: '" + url() + "', insecure-skip-tls-verify: true";
+        assertThat(connect(insecure, "").send(GET).status()).isEqualTo(200);
+        Path authority = write("ca.crt", Identity.AUTHORITY.certificate());
+        assertThatThrownBy(() -> open("--kube-ca-file=" + authority).send(GET)).hasMessageContaining("not trusted");
+    }
+
+    @Test
+    void anAuthorityTogetherWithInsecureIsRefused() {
+        assertThatThrownBy(() -> connect(cluster() + ", insecure-skip-tls-verify: true", ""))
+                .hasMessageContaining("not allowed with insecure-skip-tls-verify");
+    }
+
+    @Test
+    void withoutAnAuthorityTheSystemsAreTrusted() throws IOException {
+        assertThatThrownBy(() -> connect("server: '" + url() + "'", "").send(GET))
+                .hasMessageContaining("not trusted");
+
+        Path bundle = write("bundle.crt", STRANGER.certificate() + Identity.AUTHORITY.certificate());
+        environment.put("SSL_CERT_FILE", bundle.toString());
+        assertThat(open().send(GET).status()).isEqualTo(200);
+    }
+
+    private static String user(String certificate, String key) {
+        return "client-certificate-data: " + Identity.base64(certificate) + ", client-key-data: "
+                + Identity.base64(key);
+    }
+}

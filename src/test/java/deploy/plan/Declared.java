@@ -1,0 +1,41 @@
+package deploy.plan;
+
+import deploy.apply.fields.Change;
+import deploy.kube.ApiResource;
+import deploy.model.KubeObject;
+import deploy.model.Manifest;
+import deploy.policy.Policy;
+import deploy.policy.PolicyFile;
+import deploy.policy.Tolerance;
+import deploy.prune.PruneCandidate;
+import java.util.Optional;
+
+/** Changes and stale objects from a line such as {@code Service/web spec: {clusterIP: None}}. */
+public final class Declared {
+    private Declared() {}
+
+    static KubeObject object(String line) {
+        String[] parts = (line + " ").split("[/ ]", 3);
+        return Manifest.objects("{apiVersion: v1, kind: %s, metadata: {name: %s, namespace: shop}, %s}"
+                        .formatted(parts[0], parts[1], parts[2]))
+                .get(0);
+    }
+
+    public static Change created(String line) {
+        KubeObject desired = object(line);
+        Policy policy = new Policy(Tolerance.DEFAULT, false, PolicyFile.NONE);
+        return new Change(resource(desired), desired, Optional.empty(), policy.of(desired));
+    }
+
+    static Change changed(String from, String to) {
+        return created(to).withLive(Optional.of(object(from)));
+    }
+
+    public static PruneCandidate stale(String line) {
+        return new PruneCandidate(resource(object(line)), object(line));
+    }
+
+    private static ApiResource resource(KubeObject object) {
+        return new ApiResource("v1", object.kind(), "things", true, false);
+    }
+}
