@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import deploy.util.DeployException;
+import deploy.util.LimitedInput;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.List;
@@ -29,6 +31,11 @@ public final class Yaml {
     public static JsonNode read(byte[] bytes, String source) {
         YamlLimits.checkSize(bytes.length, source);
         return YamlTree.onlyDocument(decode(bytes, source), new YamlPlace(source, 1), new YamlLimits());
+    }
+
+    /** As {@link #read(byte[], String)}. Stops reading at the size limit, and leaves the stream open. */
+    public static JsonNode read(InputStream in, String source) {
+        return read(LimitedInput.readAll(in, YamlLimits.MAX_SIZE, source), source);
     }
 
     /** The node as Helm prints it. */

@@ -1,6 +1,6 @@
 package deploy.yaml;
 
-import deploy.util.DeployException;
+import deploy.util.LimitedInput;
 
 /** What one manifest or file may cost. An instance counts what its aliases expand to, across all its documents. */
 final class YamlLimits {
@@ -16,7 +16,7 @@ final class YamlLimits {
 
     static void checkSize(int size, String source) {
         if (size > MAX_SIZE) {
-            throw new DeployException(source + ": larger than the limit of " + (MAX_SIZE >> 20) + " MiB");
+            throw LimitedInput.tooLarge(MAX_SIZE, source);
         }
     }
 

@@ -1,9 +1,15 @@
 package deploy.yaml;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import deploy.util.Json;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -75,6 +81,19 @@ class YamlLimitsTest {
                 .hasMessage("f: larger than the limit of 64 MiB");
         assertThatThrownBy(() -> Yaml.documents(" ".repeat(YamlLimits.MAX_SIZE + 1)))
                 .hasMessage("manifest: larger than the limit of 64 MiB");
+    }
+
+    @Test
+    void refusesAnEndlessStream() throws IOException {
+        try (InputStream endless = Files.newInputStream(Path.of("/dev/zero"))) {
+            assertThatThrownBy(() -> Yaml.read(endless, "f")).hasMessage("f: larger than the limit of 64 MiB");
+        }
+    }
+
+    @Test
+    void readsAStreamWithinTheLimit() {
+        assertThat(Yaml.read(new ByteArrayInputStream("a: 0644".getBytes(UTF_8)), "f"))
+                .isEqualTo(Json.object().put("a", 420));
     }
 
     private static String nested(int depth) {
