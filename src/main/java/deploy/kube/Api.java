@@ -13,154 +13,160 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import tools.jackson.core.JacksonException;
-import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
-/** Requests with the retry policy: a fault of the cluster is tried again until the patience ends, a refusal is not. */
-public final class Api {
+/** Sends requests within the rate limit, and retries transient errors until the timeout. */
+final class Api {
+
     /** A cluster that has never answered is more likely mistyped than down. */
-    private static final Duration FIRST_CONTACT = Duration.ofSeconds(4);
+    private static final Duration FIRST_CONTACT_TIMEOUT = Duration.ofSeconds(4);
 
-    private static final Duration AFTER_A_STOP = Duration.ofSeconds(5);
-    private static final long LONGEST_PAUSE_MILLIS = 2000;
+    private static final Duration STOP_GRACE = Duration.ofSeconds(5);
+    private static final long MAX_BACKOFF_MILLIS = 2000;
 
     /** What all views of one connection share. */
-    private static final class Link {
-        volatile boolean answered;
-    }
-
     private record Shared(
             Transport transport,
             Throttle throttle,
             Events events,
-            StopSignal stop,
             Clock clock,
-            Link link,
-            WriteFence fence) {}
+            Duration retryTimeout,
+            AtomicBoolean hasAnswered) {}
 
     private final Shared shared;
-    private final Duration patience;
-    private final Predicate<ApiException> retried;
-    private final boolean urgent;
+    private final StopSignal stop;
+    private final WriteFence fence;
+    private final Predicate<ApiException> notRetried;
+    private final boolean priority;
 
-    public Api(Transport transport, Throttle throttle, Events events, StopSignal stop, Clock clock, Duration patience) {
+    Api(Transport transport, Throttle throttle, Events events, StopSignal stop, Clock clock, Duration retryTimeout) {
         this(
-                new Shared(transport, throttle, events, stop, clock, new Link(), new WriteFence()),
-                patience,
-                fault -> true,
+                new Shared(transport, throttle, events, clock, retryTimeout, new AtomicBoolean()),
+                stop,
+                new WriteFence(),
+                error -> false,
                 false);
     }
 
-    private Api(Shared shared, Duration patience, Predicate<ApiException> retried, boolean urgent) {
+    private Api(
+            Shared shared, StopSignal stop, WriteFence fence, Predicate<ApiException> notRetried, boolean priority) {
         this.shared = shared;
-        this.patience = patience;
-        this.retried = retried;
-        this.urgent = urgent;
+        this.stop = stop;
+        this.fence = fence;
+        this.notRetried = notRetried;
+        this.priority = priority;
     }
 
-    /** Gives up at once on these faults. */
-    Api impatientWith(Predicate<ApiException> faults) {
-        return new Api(shared, patience, faults.negate(), urgent);
+    Api withoutRetryOn(Predicate<ApiException> errors) {
+        return new Api(shared, stop, fence, errors, priority);
     }
 
-    /** For the lock: skips the queue and the fence, and outlasts a stop by a few seconds. */
-    Api urgent() {
-        return new Api(shared, patience, retried, true);
+    /** Its requests skip the queue and the write fence, and are retried for a few seconds after a stop signal. */
+    Api withPriority() {
+        return new Api(shared, stop, fence, notRetried, true);
     }
 
-    Api forRelease(StopSignal stop, WriteFence fence) {
-        Shared own = new Shared(
-                shared.transport(), shared.throttle(), shared.events(), stop, shared.clock(), shared.link(), fence);
-        return new Api(own, patience, retried, urgent);
+    Api withStop(StopSignal stop) {
+        return new Api(shared, stop, fence, notRetried, priority);
     }
 
-    JsonNode call(Request request) {
+    Api withFence(WriteFence fence) {
+        return new Api(shared, stop, fence, notRetried, priority);
+    }
+
+    ObjectNode json(Request request) {
         byte[] body = bytes(request);
         try {
-            return Json.parse(body);
+            if (Json.parse(body) instanceof ObjectNode object) {
+                return object;
+            }
         } catch (JacksonException e) {
-            throw ApiException.unanswered(new IOException("the answer to " + request.path() + " is not JSON", e));
+            throw ApiException.malformed(request, "is not JSON");
         }
+        throw ApiException.malformed(request, body.length == 0 ? "is empty" : "is not a JSON object");
     }
 
     byte[] bytes(Request request) {
         Instant began = shared.clock().instant();
         for (int attempt = 0; ; attempt++) {
-            if (!urgent) {
-                shared.stop().sleep(shared.throttle().book());
-            }
-            Duration asked = Duration.ZERO;
-            ApiException fault;
+            Duration retryAfter = Duration.ZERO;
+            ApiException error;
             try {
                 Response response = exchange(request);
-                byte[] body = readAll(response);
+                byte[] body = Streams.readBody(request, response.body());
                 if (response.status() / 100 == 2) {
                     return body;
                 }
-                asked = response.retryAfter().orElse(Duration.ZERO);
-                fault = ApiException.of(response.status(), body);
+                retryAfter = response.retryAfter().orElse(Duration.ZERO);
+                error = ApiException.of(request, response.status(), body);
             } catch (IOException e) {
-                fault = ApiException.unanswered(e);
+                error = ApiException.unanswered(e);
             }
             Duration waited = Duration.between(began, shared.clock().instant());
-            Duration left = (shared.link().answered ? patience : FIRST_CONTACT).minus(waited);
-            if (!fault.isTransient() || !retried.test(fault) || left.isNegative()) {
-                throw fault;
+            Duration left = (shared.hasAnswered().get() ? shared.retryTimeout() : FIRST_CONTACT_TIMEOUT).minus(waited);
+            if (!error.isTransient() || notRetried.test(error) || left.isNegative()) {
+                throw error;
             }
             if (attempt == 3) {
-                shared.events().warn("retrying: " + fault.getMessage());
+                shared.events().warn("retrying: " + error.getMessage());
             }
-            StopSignal stop = urgent && waited.compareTo(AFTER_A_STOP) < 0 ? new StopSignal() : shared.stop();
-            Duration pause = Collections.max(List.of(asked, pause(attempt)));
-            stop.sleep(Collections.min(List.of(pause, left.plusMillis(1))));
+            StopSignal interrupt = priority && waited.compareTo(STOP_GRACE) < 0 ? new StopSignal() : stop;
+            Duration pause = Collections.max(List.of(retryAfter, backoff(attempt)));
+            interrupt.sleep(Collections.min(List.of(pause, left.plusMillis(1))));
         }
     }
 
-    /** One try. The caller closes the stream. */
+    /** Tries once. The caller closes the stream. */
     InputStream stream(Request request) throws IOException {
+        awaitRateLimit();
         Response response = shared.transport().stream(request);
         shared.events().debug(request.method() + " " + request.path() + " " + response.status());
         if (response.status() / 100 != 2) {
-            throw ApiException.of(response.status(), readAll(response));
+            throw ApiException.of(request, response.status(), Streams.readBody(request, response.body()));
         }
         return response.body();
     }
 
+    private void awaitRateLimit() {
+        if (priority) {
+            new StopSignal().sleep(shared.throttle().reserveWithPriority());
+        } else {
+            stop.sleep(shared.throttle().reserve());
+        }
+    }
+
     private Response exchange(Request request) throws IOException {
-        if (urgent) {
+        awaitRateLimit();
+        if (priority) {
             return send(request);
         }
-        boolean tooMany = false;
-        shared.throttle().enter();
+        boolean tooManyRequests = false;
+        shared.throttle().acquire();
         try {
-            if (!request.method().equals("GET") && !shared.fence().isOpen()) {
+            if (!request.method().equals("GET") && !fence.isOpen()) {
                 throw new IOException("the lock on the release could not be renewed");
             }
             Response response = send(request);
-            tooMany = response.status() == 429;
+            tooManyRequests = response.status() == 429;
             return response;
         } finally {
-            shared.throttle().leave(tooMany);
+            shared.throttle().release(tooManyRequests);
         }
     }
 
     private Response send(Request request) throws IOException {
         Response response = shared.transport().send(request);
-        shared.link().answered = true;
+        shared.hasAnswered().set(true);
         shared.events().debug(request.method() + " " + request.path() + " " + response.status());
         response.warnings().forEach(shared.events()::warn);
         return response;
     }
 
-    private static byte[] readAll(Response response) throws IOException {
-        try (InputStream body = response.body()) {
-            return body.readAllBytes();
-        }
-    }
-
-    private static Duration pause(int attempt) {
-        long millis = Math.min(LONGEST_PAUSE_MILLIS, 100L << Math.min(attempt, 5));
+    private static Duration backoff(int attempt) {
+        long millis = Math.min(MAX_BACKOFF_MILLIS, 100L << Math.min(attempt, 5));
         return Duration.ofMillis(ThreadLocalRandom.current().nextLong(millis / 2, millis));
     }
 }

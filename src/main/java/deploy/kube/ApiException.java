@@ -1,116 +1,171 @@
 package deploy.kube;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import deploy.kube.Transport.Request;
+import deploy.model.ObjectId;
 import deploy.util.DeployException;
-import deploy.util.Json;
-import deploy.util.Words;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
-import java.util.regex.Pattern;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JacksonException;
-import tools.jackson.databind.JsonNode;
 
-/** A request that the API server refused or never answered. */
+/** A request that the API server rejected or never answered. Callers decide by {@link #reason}, never by its text. */
 public final class ApiException extends DeployException {
-    /** One reason why an object is invalid. */
-    public record Cause(String field, String message) {}
-
-    private static final int NO_ANSWER = 0;
-
-    /** The server answers 500 for these, though the fault is in the request. */
-    private static final Pattern REFUSED_WITH_500 = Pattern.compile(
-            "failed to create typed|failed to convert|denied the request|request is too large|larger than max");
-
-    private static final Pattern NO_RIGHT =
-            Pattern.compile("cannot \\w+ resource \"|attempting to grant RBAC permissions");
-
-    private final int code;
-    private final transient List<Cause> causes;
-
-    private ApiException(int code, String message, List<Cause> causes, @Nullable Throwable cause) {
-        super(message, cause);
-        this.code = code;
-        this.causes = causes;
+    public enum Reason {
+        /** No usable response arrived, so a write may or may not have been stored. */
+        NO_RESPONSE,
+        /** The API server, its storage or a proxy is down, slow or overloaded. */
+        UNAVAILABLE,
+        UNAUTHORIZED,
+        /** Also the attempt to grant a permission that the user does not hold. */
+        RBAC_DENIED,
+        QUOTA_EXCEEDED,
+        /** A quota demands something of the object, such as CPU requests. */
+        QUOTA_REQUIREMENT,
+        /** Quota admission raced with another request, or has not counted the usage yet. */
+        QUOTA_PENDING,
+        /** By a webhook or a ValidatingAdmissionPolicy. See {@link #denial}. */
+        ADMISSION_DENIED,
+        /** An admission or conversion webhook does not answer. See {@link #webhookService}. */
+        WEBHOOK_UNAVAILABLE,
+        /** A webhook with side effects matches the request, so only the real write can tell. */
+        DRY_RUN_UNSUPPORTED,
+        /** See {@link #missingNamespace}. */
+        NAMESPACE_NOT_FOUND,
+        NAMESPACE_TERMINATING,
+        KIND_NOT_SERVED,
+        NOT_FOUND,
+        ALREADY_EXISTS,
+        /** The request's resourceVersion or UID is no longer the object's. */
+        CONFLICT,
+        IMMUTABLE_FIELD,
+        /** Another Service has the node port or cluster IP. */
+        ALREADY_ALLOCATED,
+        INVALID,
+        FORBIDDEN,
+        /** Any other error that the same request would meet again, such as a mutating webhook's bad patch. */
+        REJECTED
     }
 
-    static ApiException unanswered(IOException fault) {
-        String why = Objects.requireNonNullElse(fault.getMessage(), "the connection was cut");
-        return new ApiException(NO_ANSWER, "Kubernetes cluster unreachable: " + why, List.of(), fault);
+    /** An entry of the Status's details.causes. The reason is a CauseType, such as FieldValueInvalid. */
+    public record Cause(String reason, String field, String message) {
+        /** The message without the error type and the value that it starts with. */
+        public String detail() {
+            return StatusText.withoutValue(message);
+        }
+    }
+
+    /** The object that the Status is about, which need not be the requested one. The kind is often a plural. */
+    public record Details(String group, String kind, String name) {}
+
+    private final transient ApiStatus status;
+    private final Reason reason;
+
+    private ApiException(ApiStatus status, Reason reason, @Nullable Throwable cause) {
+        super(status.message(), cause);
+        this.status = status;
+        this.reason = reason;
     }
 
     public static ApiException of(int code, byte[] body) {
-        JsonNode status;
-        try {
-            status = Json.parse(body);
-        } catch (JacksonException notFromKubernetes) {
-            status = Json.object();
-        }
-        String message = Json.text(status, "/message");
-        if (code == 401) {
-            message = "Kubernetes cluster unreachable: the server did not accept the credentials (Unauthorized)";
-        } else if (message.isEmpty()) {
-            message = "the server answered " + code + ": " + Words.clip(new String(body, UTF_8).strip(), 200);
-        }
-        List<Cause> causes = Json.items(status, "/details/causes").stream()
-                .map(cause -> new Cause(Json.text(cause, "/field"), Json.text(cause, "/message")))
-                .toList();
-        return new ApiException(code, message, causes, null);
+        ApiStatus status = ApiStatus.parse(code, body);
+        return new ApiException(status, status.classify(), null);
     }
 
+    /** The request tells a conflict over our own write to a ResourceQuota from one inside quota admission. */
+    static ApiException of(Request request, int code, byte[] body) {
+        ApiStatus status = ApiStatus.parse(code, body);
+        return new ApiException(status, status.classify(request), null);
+    }
+
+    static ApiException unanswered(IOException error) {
+        String why = Objects.requireNonNullElse(error.getMessage(), "the connection was cut");
+        return new ApiException(ApiStatus.none("Kubernetes cluster unreachable: " + why), Reason.NO_RESPONSE, error);
+    }
+
+    /** For a successful response whose body cannot be used. */
+    static ApiException malformed(Request request, String problem) {
+        String message = "the response to " + request.method() + " " + request.path() + " " + problem;
+        return new ApiException(ApiStatus.none(message), Reason.NO_RESPONSE, null);
+    }
+
+    public Reason reason() {
+        return reason;
+    }
+
+    /** The HTTP status; 0 without a response. */
     public int code() {
-        return code;
+        return status.code();
+    }
+
+    public Details details() {
+        return status.details();
     }
 
     public List<Cause> causes() {
-        return causes;
+        return status.causes();
+    }
+
+    /** The message without a start such as {@code pods "web" is forbidden: }. */
+    public String messageWithoutSubject() {
+        return StatusText.withoutSubject(getMessage());
+    }
+
+    /** What the webhook or policy that denied the request said, in its own words. */
+    public Optional<String> denial() {
+        return StatusText.denial(messageWithoutSubject());
+    }
+
+    /** The Service of the webhook that does not answer; empty for a webhook with a URL of its own. */
+    public Optional<ObjectId> webhookService() {
+        return isWebhookDown() ? StatusText.webhookService(messageWithoutSubject()) : Optional.empty();
+    }
+
+    public Optional<String> missingNamespace() {
+        return reason == Reason.NAMESPACE_NOT_FOUND ? Optional.of(details().name()) : Optional.empty();
     }
 
     public boolean isUnanswered() {
-        return code == NO_ANSWER;
+        return reason == Reason.NO_RESPONSE;
     }
 
+    /** The object, its namespace or its kind. */
     public boolean isNotFound() {
-        return code == 404;
+        return reason == Reason.NOT_FOUND || reason == Reason.NAMESPACE_NOT_FOUND || reason == Reason.KIND_NOT_SERVED;
     }
 
+    /** Any 403. */
     public boolean isForbidden() {
-        return code == 403;
+        return code() == 403;
     }
 
-    /** Refused by RBAC, which also forbids granting a right that one does not have. */
     public boolean lacksRight() {
-        return isForbidden() && NO_RIGHT.matcher(getMessage()).find();
+        return reason == Reason.RBAC_DENIED;
     }
 
     public boolean isOverQuota() {
-        return isForbidden() && getMessage().contains("exceeded quota");
+        return reason == Reason.QUOTA_EXCEEDED;
     }
 
+    /** Another writer was first: the object exists already, or has changed. */
     public boolean isConflict() {
-        return code == 409;
+        return reason == Reason.ALREADY_EXISTS || reason == Reason.CONFLICT;
     }
 
+    /** Any 422. */
     public boolean isInvalid() {
-        return code == 422;
+        return code() == 422;
     }
 
     public boolean isWebhookDown() {
-        return code >= 500 && getMessage().contains("failed calling webhook");
+        return reason == Reason.WEBHOOK_UNAVAILABLE;
     }
 
     /** Whether the same request may yet succeed. */
     public boolean isTransient() {
-        return switch (code) {
-            case NO_ANSWER, 408, 429 -> true;
-            case 409 -> getMessage().contains("on resourcequotas");
-            case 403 -> getMessage().contains("status unknown for quota");
-            default ->
-                code >= 500
-                        && code != 501
-                        && !REFUSED_WITH_500.matcher(getMessage()).find();
+        return switch (reason) {
+            case NO_RESPONSE, UNAVAILABLE, QUOTA_PENDING, WEBHOOK_UNAVAILABLE -> true;
+            default -> false;
         };
     }
 }

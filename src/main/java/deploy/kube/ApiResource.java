@@ -37,6 +37,11 @@ public record ApiResource(String apiVersion, String kind, String plural, boolean
         return root(apiVersion) + (namespaced ? "/namespaces/" + encode(namespace) : "") + "/" + plural;
     }
 
+    /** The collection across all namespaces. */
+    String clusterPath() {
+        return root(apiVersion) + "/" + plural;
+    }
+
     String path(String namespace, String name) {
         return path(namespace) + "/" + encode(name);
     }

@@ -1,24 +1,26 @@
 package deploy.kube;
 
-import deploy.model.ObjectId;
-import deploy.util.DeployException;
 import deploy.util.Json;
 import deploy.util.Parallel;
 import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** What the cluster serves, asked once for each group version that is needed. */
 public final class Discovery {
+    private record Survey(List<ApiResource> resources, List<String> undiscovered) {}
+
     private final KubeClient cluster;
     private final Map<String, Supplier<List<JsonNode>>> answers = new ConcurrentHashMap<>();
+    private volatile @Nullable Survey survey;
 
     public Discovery(KubeClient cluster) {
         this.cluster = cluster;
@@ -29,34 +31,96 @@ public final class Discovery {
         apiVersions.forEach(this::resources);
     }
 
-    /** For after a CRD has changed. */
+    /** Clears the cache, as is needed after a CRD has changed. */
     public void forget() {
         answers.clear();
+        survey = null;
     }
 
+    /** OpenShift serves Template twice, and lists the create-only processedtemplates first. */
     public Optional<ApiResource> find(String apiVersion, String kind) {
         List<JsonNode> served = resources(apiVersion).get();
-        Set<String> names =
-                served.stream().map(entry -> Json.text(entry, "/name")).collect(Collectors.toSet());
         return served.stream()
-                .filter(entry -> Json.text(entry, "/kind").equals(kind)
-                        && !Json.text(entry, "/name").contains("/"))
-                .findFirst()
-                .map(entry -> {
-                    String plural = Json.text(entry, "/name");
-                    return new ApiResource(
-                            apiVersion,
-                            kind,
-                            plural,
-                            Json.flag(entry, "/namespaced"),
-                            names.contains(plural + "/status"));
-                });
+                .filter(entry -> Json.text(entry, "/kind").equals(kind) && !isSubresource(entry))
+                .max(Comparator.comparingInt(entry -> entry.path("verbs").size()))
+                .map(entry -> resource(apiVersion, entry, served));
+    }
+
+    /** Every namespaced kind that can be listed, in its preferred version, but for {@link #undiscoveredGroups}. */
+    public List<ApiResource> namespacedResources() {
+        return survey().resources();
+    }
+
+    /** The group versions that {@link #namespacedResources} could not read, as when an aggregated API is down. */
+    public List<String> undiscoveredGroups() {
+        return survey().undiscovered();
+    }
+
+    private Survey survey() {
+        Survey known = survey;
+        if (known == null) {
+            List<Survey> parts = Parallel.map(groupVersions(), this::survey);
+            Map<List<String>, ApiResource> byKind = new LinkedHashMap<>();
+            parts.stream()
+                    .flatMap(part -> part.resources().stream())
+                    .forEach(each -> byKind.putIfAbsent(List.of(group(each.apiVersion()), each.kind()), each));
+            known = new Survey(
+                    List.copyOf(byKind.values()),
+                    parts.stream().flatMap(part -> part.undiscovered().stream()).toList());
+            survey = known;
+        }
+        return known;
+    }
+
+    /** An aggregated API that is down answers 503 for as long as it stays down, so that is not retried. */
+    private Survey survey(String apiVersion) {
+        try {
+            List<JsonNode> served = cluster.impatientWith(error -> error.code() == 503)
+                    .find(ApiResource.root(apiVersion))
+                    .map(list -> Json.items(list, "/resources"))
+                    .orElse(List.of());
+            List<ApiResource> listable = served.stream()
+                    .filter(entry -> Json.flag(entry, "/namespaced") && !isSubresource(entry))
+                    .filter(entry -> Json.items(entry, "/verbs").stream()
+                            .anyMatch(verb -> Json.text(verb, "").equals("list")))
+                    .map(entry -> resource(apiVersion, entry, served))
+                    .toList();
+            return new Survey(listable, List.of());
+        } catch (ApiException e) {
+            return new Survey(List.of(), List.of(apiVersion));
+        }
+    }
+
+    /** The server lists each group's versions in order of preference. */
+    private List<String> groupVersions() {
+        return Stream.concat(
+                        Stream.of("v1"),
+                        ask("/apis", "/groups").get().stream()
+                                .flatMap(group -> Json.items(group, "/versions").stream())
+                                .map(version -> Json.text(version, "/groupVersion")))
+                .toList();
+    }
+
+    private static ApiResource resource(String apiVersion, JsonNode entry, List<JsonNode> served) {
+        String plural = Json.text(entry, "/name");
+        boolean hasStatus =
+                served.stream().anyMatch(other -> Json.text(other, "/name").equals(plural + "/status"));
+        return new ApiResource(
+                apiVersion, Json.text(entry, "/kind"), plural, Json.flag(entry, "/namespaced"), hasStatus);
+    }
+
+    private static boolean isSubresource(JsonNode entry) {
+        return Json.text(entry, "/name").contains("/");
+    }
+
+    private static String group(String apiVersion) {
+        return apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
     }
 
     /** The kind in the version named, or else in any that is served. */
     public Optional<ApiResource> findAnyVersion(String apiVersion, String kind) {
         return find(apiVersion, kind).or(() -> {
-            String group = ObjectId.of(apiVersion, kind, "", "").group();
+            String group = group(apiVersion);
             return group.isEmpty()
                     ? Optional.empty()
                     : ask("/apis/" + ApiResource.encode(group), "/versions").get().stream()
@@ -67,13 +131,7 @@ public final class Discovery {
 
     /** Every group version and kind, as templates see them in .Capabilities.APIVersions. */
     public List<String> capabilities() {
-        List<String> versions = Stream.concat(
-                        Stream.of("v1"),
-                        ask("/apis", "/groups").get().stream()
-                                .flatMap(group -> Json.items(group, "/versions").stream())
-                                .map(version -> Json.text(version, "/groupVersion")))
-                .toList();
-        return Parallel.map(versions, this::capabilitiesOf).stream()
+        return Parallel.map(groupVersions(), this::capabilitiesOf).stream()
                 .flatMap(List::stream)
                 .toList();
     }
@@ -103,11 +161,11 @@ public final class Discovery {
         return answers.computeIfAbsent(path, key -> Parallel.start(() -> fetch(path, pointer)));
     }
 
-    /** A failure is not remembered, since an undo asks again. */
+    /** A failure is not cached, since a rollback asks again. */
     private List<JsonNode> fetch(String path, String pointer) {
         try {
             return cluster.find(path).map(answer -> Json.items(answer, pointer)).orElse(List.of());
-        } catch (DeployException e) {
+        } catch (RuntimeException e) {
             answers.remove(path);
             throw e;
         }

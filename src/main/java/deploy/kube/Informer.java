@@ -1,17 +1,13 @@
 package deploy.kube;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import deploy.model.KubeObject;
 import deploy.util.DeployException;
 import deploy.util.Json;
 import deploy.util.Parallel;
 import deploy.util.StopSignal;
-import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -22,17 +18,17 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
-/** A copy of one kind in one namespace, kept current by a list and then a watch. */
+/** A cache of one kind in one namespace, kept current by a list and then a watch. */
 public final class Informer implements AutoCloseable {
     public enum State {
-        /** Not listed yet, or cut off: what it holds may be out of date. */
+        /** Not listed yet, or disconnected, so the cache may be stale. */
         BEHIND,
         CURRENT,
         FORBIDDEN
     }
 
     public interface Observer {
-        /** @param before whether the object was there when the mirror started */
+        /** @param before whether the object was there when the informer started */
         void saw(KubeObject object, boolean before);
 
         void changed();
@@ -60,7 +56,7 @@ public final class Informer implements AutoCloseable {
     private boolean listedBefore;
 
     private Informer(KubeClient cluster, ApiResource resource, String namespace, Selector selector, Observer observer) {
-        this.cluster = cluster.urgent().once();
+        this.cluster = cluster.withStop(closed).once();
         this.resource = resource;
         this.namespace = namespace;
         this.selector = selector;
@@ -69,16 +65,16 @@ public final class Informer implements AutoCloseable {
 
     public static Informer start(
             KubeClient cluster, ApiResource resource, String namespace, Selector selector, Observer observer) {
-        Informer mirror = new Informer(cluster, resource, namespace, selector, observer);
-        Parallel.background(mirror::run);
-        return mirror;
+        Informer informer = new Informer(cluster, resource, namespace, selector, observer);
+        Parallel.background(informer::run);
+        return informer;
     }
 
     public State state() {
         return System.nanoTime() - currentFrom < 0 ? State.BEHIND : state;
     }
 
-    /** Why it was last cut off; empty if it never was. */
+    /** The last error of its list or watch; empty if there was none. */
     public String fault() {
         return fault;
     }
@@ -105,15 +101,17 @@ public final class Informer implements AutoCloseable {
         try {
             while (true) {
                 closed.check();
-                follow();
+                listAndWatch();
                 closed.sleep(PAUSE);
             }
         } catch (StopSignal.Cancelled done) {
+            // The informer was closed.
+        } finally {
             state = State.BEHIND;
         }
     }
 
-    private void follow() {
+    private void listAndWatch() {
         boolean justListed = false;
         try {
             if (version.isEmpty()) {
@@ -121,6 +119,8 @@ public final class Informer implements AutoCloseable {
                 justListed = true;
             }
             watch();
+        } catch (StopSignal.Cancelled e) {
+            throw e;
         } catch (ApiException e) {
             boolean listRefused = version.isEmpty();
             version = "";
@@ -129,19 +129,22 @@ public final class Informer implements AutoCloseable {
                 observer.changed();
                 closed.sleep(Duration.ofSeconds(10));
             } else if (!justListed) {
-                // Where only the watch is refused, listing again and again keeps the picture current.
-                cutOff(e.getMessage());
+                // If only the watch is refused, polling with lists keeps the cache current.
+                markStale(e.getMessage());
             }
         } catch (IOException e) {
-            cutOff(ApiException.unanswered(e).getMessage());
-        } catch (JacksonException cutInTheMiddleOfALine) {
-            cutOff("the connection was cut");
-        } catch (DeployException e) {
-            cutOff(e.getMessage());
+            markStale(ApiException.unanswered(e).getMessage());
+        } catch (RuntimeException e) {
+            // An event may have been lost or half applied, so only a new list is trusted.
+            version = "";
+            markStale(
+                    e instanceof JacksonException
+                            ? "a watch event is not JSON"
+                            : DeployException.of(e).getMessage());
         }
     }
 
-    private void cutOff(String why) {
+    private void markStale(String why) {
         state = State.BEHIND;
         fault = why;
     }
@@ -166,12 +169,12 @@ public final class Informer implements AutoCloseable {
                 currentFrom = System.nanoTime() + REPLAY.toNanos();
                 state = State.CURRENT;
             }
-            BufferedReader lines = new BufferedReader(new InputStreamReader(body, UTF_8));
-            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-                if (!line.isBlank()) {
-                    accept(Json.parse(line));
+            Streams.forEachLine(body, line -> {
+                JsonNode event = Json.parse(line);
+                if (!event.isMissingNode()) {
+                    accept(event);
                 }
-            }
+            });
         }
     }
 
@@ -179,7 +182,7 @@ public final class Informer implements AutoCloseable {
         String type = Json.text(event, "/type");
         JsonNode object = event.path("object");
         if (type.equals("ERROR") || !object.isObject()) {
-            // Any error inside the stream, 410 Gone above all, is cured by a new list.
+            // Any error inside the stream, such as 410 Gone, needs a new list.
             state = State.BEHIND;
             throw ApiException.of((int) Json.number(object, "/code", 500), Json.bytes(object));
         }

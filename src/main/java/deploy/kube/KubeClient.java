@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -33,17 +34,18 @@ public final class KubeClient {
 
     record Listing(List<KubeObject> items, String resourceVersion) {}
 
-    /** Both Helms write under this name, so fields pass between them and us. */
+    /** The field manager of Helm 3 and 4, so that a release can move between them and deploy. */
     public static final String MANAGER = "helm";
 
     private static final String JSON = "application/json";
+    private static final String MERGE_PATCH = "application/merge-patch+json";
     private static final String METADATA = JSON + ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1," + JSON;
 
     private final Api api;
     private final boolean dryRun;
     private final Consumer<KubeObject> observer;
 
-    public KubeClient(Api api) {
+    KubeClient(Api api) {
         this(api, false, object -> {});
     }
 
@@ -58,38 +60,36 @@ public final class KubeClient {
         return new KubeClient(api, true, observer);
     }
 
-    public KubeClient impatientWith(Predicate<ApiException> faults) {
-        return new KubeClient(api.impatientWith(faults), dryRun, observer);
+    /** A view that does not retry these errors. */
+    public KubeClient impatientWith(Predicate<ApiException> errors) {
+        return new KubeClient(api.withoutRetryOn(errors), dryRun, observer);
     }
 
     /** A view that tries each request once. */
     public KubeClient once() {
-        return impatientWith(fault -> true);
+        return impatientWith(error -> true);
     }
 
-    /** A view for the release's records, which must be written even when the run is stopping. */
+    /** A view for release records: its requests go ahead of the queue, even while the run is stopping. */
     public KubeClient urgent() {
-        return new KubeClient(api.urgent(), dryRun, object -> {});
+        return new KubeClient(api.withPriority(), dryRun, object -> {});
     }
 
     /** @param observer is shown each object that the server answers with, except through {@link #urgent} */
     KubeClient forRelease(StopSignal stop, WriteFence fence, Consumer<KubeObject> observer) {
-        return new KubeClient(api.forRelease(stop, fence), dryRun, observer);
+        return new KubeClient(api.withStop(stop).withFence(fence), dryRun, observer);
+    }
+
+    KubeClient withStop(StopSignal stop) {
+        return new KubeClient(api.withStop(stop), dryRun, observer);
     }
 
     public Optional<KubeObject> get(ApiResource resource, String namespace, String name) {
-        return find(resource.path(namespace, name)).map(KubeObject::of).map(this::observed);
+        return unlessNotFound(() -> object(read(resource.path(namespace, name), JSON)));
     }
 
     public Optional<JsonNode> find(String path) {
-        try {
-            return Optional.of(api.call(read(path, JSON)));
-        } catch (ApiException e) {
-            if (e.isNotFound()) {
-                return Optional.empty();
-            }
-            throw e;
-        }
+        return unlessNotFound(() -> api.json(read(path, JSON)));
     }
 
     public List<KubeObject> list(ApiResource resource, String namespace, Selector selector) {
@@ -98,19 +98,29 @@ public final class KubeClient {
                 .toList();
     }
 
+    public List<KubeObject> listAllNamespaces(ApiResource resource, Selector selector) {
+        return pages(resource, resource.clusterPath(), selector, JSON).items().stream()
+                .map(this::observed)
+                .toList();
+    }
+
     public List<KubeObject> listMetadata(ApiResource resource, String namespace, Selector selector) {
-        return pages(resource, namespace, selector, METADATA).items();
+        return pages(resource, resource.path(namespace), selector, METADATA).items();
     }
 
     Listing listing(ApiResource resource, String namespace, Selector selector) {
-        return pages(resource, namespace, selector, JSON);
+        return pages(resource, resource.path(namespace), selector, JSON);
     }
 
-    private Listing pages(ApiResource resource, String namespace, Selector selector, String accept) {
-        String first = resource.path(namespace) + "?limit=500" + selector.query();
+    private Listing pages(ApiResource resource, String collection, Selector selector, String accept) {
+        String first = collection + "?limit=500" + selector.query();
         List<KubeObject> items = new ArrayList<>();
         for (String path = first; ; ) {
-            JsonNode page = api.call(read(path, accept));
+            Request request = read(path, accept);
+            JsonNode page = api.json(request);
+            if (!isList(page)) {
+                throw ApiException.malformed(request, "is not a list of objects");
+            }
             for (JsonNode item : page.path("items")) {
                 items.add(KubeObject.of(((ObjectNode) item)
                         .put("apiVersion", resource.apiVersion())
@@ -122,6 +132,12 @@ public final class KubeClient {
             }
             path = first + "&continue=" + ApiResource.encode(next);
         }
+    }
+
+    /** Go writes an empty list's items as null. */
+    private static boolean isList(JsonNode page) {
+        JsonNode items = page.path("items");
+        return items.isNull() || (items.isArray() && items.valueStream().allMatch(JsonNode::isObject));
     }
 
     InputStream watch(ApiResource resource, String namespace, Selector selector, String since) throws IOException {
@@ -148,6 +164,15 @@ public final class KubeClient {
         return write("PATCH", path(resource, object), "", "application/json-patch+json", operations);
     }
 
+    /** A JSON merge patch (RFC 7386). A metadata.resourceVersion in it makes the write conditional. */
+    public KubeObject mergePatch(ApiResource resource, KubeObject target, ObjectNode patch) {
+        return write("PATCH", path(resource, target), "", MERGE_PATCH, patch);
+    }
+
+    public KubeObject mergePatchStatus(ApiResource resource, KubeObject target, ObjectNode patch) {
+        return write("PATCH", path(resource, target) + "/status", "", MERGE_PATCH, patch);
+    }
+
     /** Deletes this very object. One that is gone, or is now another of the same name, counts as deleted. */
     public void delete(ApiResource resource, KubeObject live, Cascade cascade) {
         ObjectNode options = Json.object().put("propagationPolicy", cascade.policy);
@@ -158,7 +183,8 @@ public final class KubeClient {
         try {
             api.bytes(new Request("DELETE", path(resource, live), JSON, JSON, Json.bytes(options)));
         } catch (ApiException e) {
-            if (!e.isNotFound() && !(e.isConflict() && e.getMessage().contains("UID"))) {
+            // The UID is the only precondition, so a conflict means that the object was replaced.
+            if (!e.isNotFound() && e.reason() != ApiException.Reason.CONFLICT) {
                 throw e;
             }
         }
@@ -180,7 +206,26 @@ public final class KubeClient {
     private KubeObject write(String method, String path, String query, String contentType, JsonNode body) {
         String target = path + "?fieldManager=" + MANAGER + query + (dryRun ? "&dryRun=All" : "");
         byte[] bytes = contentType.endsWith("yaml") ? Json.bytesForYamlReader(body) : Json.bytes(body);
-        return observed(KubeObject.of(api.call(new Request(method, target, JSON, contentType, bytes))));
+        return object(new Request(method, target, JSON, contentType, bytes));
+    }
+
+    private KubeObject object(Request request) {
+        ObjectNode json = api.json(request);
+        if (!json.path("metadata").isObject()) {
+            throw ApiException.malformed(request, "is not a Kubernetes object");
+        }
+        return observed(KubeObject.of(json));
+    }
+
+    private static <T> Optional<T> unlessNotFound(Supplier<T> read) {
+        try {
+            return Optional.of(read.get());
+        } catch (ApiException e) {
+            if (e.isNotFound()) {
+                return Optional.empty();
+            }
+            throw e;
+        }
     }
 
     private KubeObject observed(KubeObject object) {

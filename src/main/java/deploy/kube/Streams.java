@@ -1,10 +1,23 @@
 package deploy.kube;
 
+import deploy.kube.Transport.Request;
+import deploy.util.DeployException;
+import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
+import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
+/** Reads response bodies, with a limit on what is held in memory. */
 public final class Streams {
+    /** Far more than a page of 500 ordinary objects. */
+    private static final int MAX_BODY_MIB = 256;
+
+    /** The API server stores no object of more than a few MiB. */
+    private static final int MAX_LINE_MIB = 32;
+
     private Streams() {}
 
     /** Unblocks the thread that reads a watch or a log. */
@@ -14,7 +27,42 @@ public final class Streams {
                 stream.close();
             }
         } catch (IOException alreadyBroken) {
-            // Nothing more is wanted from it.
+            // A broken stream is as good as closed.
+        }
+    }
+
+    /** Reads to the end and closes the stream. */
+    public static byte[] readBody(Request request, InputStream body) throws IOException {
+        try (body) {
+            byte[] bytes = body.readNBytes(MAX_BODY_MIB << 20);
+            if (bytes.length == MAX_BODY_MIB << 20) {
+                throw ApiException.malformed(request, "is larger than " + MAX_BODY_MIB + " MiB");
+            }
+            return bytes;
+        }
+    }
+
+    /** Passes on each line as soon as it is complete. A last line without its line feed means a cut connection. */
+    static void forEachLine(InputStream body, Consumer<byte[]> action) throws IOException {
+        ByteArrayOutputStream line = new ByteArrayOutputStream();
+        byte[] buffer = new byte[8192];
+        for (int count = body.read(buffer); count >= 0; count = body.read(buffer)) {
+            int start = 0;
+            for (int i = 0; i < count; i++) {
+                if (buffer[i] == '\n') {
+                    line.write(buffer, start, i - start);
+                    action.accept(line.toByteArray());
+                    line.reset();
+                    start = i + 1;
+                }
+            }
+            line.write(buffer, start, count - start);
+            if (line.size() > MAX_LINE_MIB << 20) {
+                throw new DeployException("a watch event is larger than " + MAX_LINE_MIB + " MiB");
+            }
+        }
+        if (line.size() > 0) {
+            throw new EOFException("the connection was cut");
         }
     }
 }

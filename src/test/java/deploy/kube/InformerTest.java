@@ -20,11 +20,12 @@ class InformerTest {
     @RegisterExtension
     final MockCluster server = new MockCluster();
 
-    private Informer mirror;
+    private final AtomicInteger observerFailures = new AtomicInteger();
+    private Informer informer;
 
     @AfterEach
     void close() {
-        mirror.close();
+        informer.close();
     }
 
     @Test
@@ -46,22 +47,22 @@ class InformerTest {
         start(List.of(list(1, "a"), list(9, "b")), List.of(ok(gone), ok("")));
 
         until(() -> names().equals(List.of("b")));
-        assertThat(mirror.lastSeen("a")).isPresent();
+        assertThat(informer.lastSeen("a")).isPresent();
     }
 
     @Test
     void withoutTheRightToWatchItListsAgainAndAgain() {
         start(List.of(list(1, "a"), list(2, "a", "b")), List.of(status(403, "cannot watch")));
 
-        until(() -> names().size() == 2 && mirror.state() == Informer.State.CURRENT);
-        assertThat(mirror.fault()).isEmpty();
+        until(() -> names().size() == 2 && informer.state() == Informer.State.CURRENT);
+        assertThat(informer.fault()).isEmpty();
     }
 
     @Test
     void withoutTheRightToListItSaysSo() {
         start(List.of(status(403, "cannot list")), List.of(ok("")));
 
-        until(() -> mirror.state() == Informer.State.FORBIDDEN);
+        until(() -> informer.state() == Informer.State.FORBIDDEN);
         assertThat(names()).isEmpty();
     }
 
@@ -69,8 +70,24 @@ class InformerTest {
     void whileTheServerIsDownItIsBehindAndSaysWhy() {
         start(List.of(list(1, "a"), status(503, "down")), List.of(ok(""), status(503, "down")));
 
-        until(() -> mirror.fault().equals("down"));
-        assertThat(mirror.state()).isEqualTo(Informer.State.BEHIND);
+        until(() -> informer.fault().equals("down"));
+        assertThat(informer.state()).isEqualTo(Informer.State.BEHIND);
+    }
+
+    @Test
+    void anUnexpectedExceptionMarksTheCacheStale() {
+        start(List.of(list(1, "a"), list(2, "a", "bug")), List.of(ok(event("ADDED", "bug", 2))));
+
+        until(() -> informer.fault().contains("a bug"));
+        assertThat(informer.state()).isEqualTo(Informer.State.BEHIND);
+    }
+
+    @Test
+    void anUnexpectedExceptionIsFollowedByANewList() {
+        start(List.of(list(1, "a"), list(3, "c")), List.of(ok(event("ADDED", "bug", 2)), ok("")));
+
+        until(() -> names().equals(List.of("c")) && informer.state() == Informer.State.CURRENT);
+        assertThat(observerFailures).hasValue(1);
     }
 
     /** The last answer of each kind is repeated. */
@@ -81,9 +98,14 @@ class InformerTest {
                 ? watches.get(Math.min(watched.getAndIncrement(), watches.size() - 1))
                 : lists.get(Math.min(listed.getAndIncrement(), lists.size() - 1)));
         KubeClient cluster = server.context(Duration.ofMinutes(1)).cluster();
-        mirror = Informer.start(cluster, ApiResource.PODS, "shop", Selector.ALL, new Informer.Observer() {
+        informer = Informer.start(cluster, ApiResource.PODS, "shop", Selector.ALL, new Informer.Observer() {
             @Override
-            public void saw(KubeObject object, boolean before) {}
+            public void saw(KubeObject object, boolean before) {
+                if (object.name().equals("bug")) {
+                    observerFailures.incrementAndGet();
+                    throw new IllegalStateException("a bug");
+                }
+            }
 
             @Override
             public void changed() {}
@@ -91,11 +113,11 @@ class InformerTest {
     }
 
     private void until(BooleanSupplier holds) {
-        server.context(Duration.ofMinutes(1)).await("the mirror", holds);
+        server.context(Duration.ofMinutes(1)).await("the informer", holds);
     }
 
     private List<String> names() {
-        return mirror.all().stream().map(KubeObject::name).toList();
+        return informer.all().stream().map(KubeObject::name).toList();
     }
 
     private static MockResponse list(int version, String... names) {

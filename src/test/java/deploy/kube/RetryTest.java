@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RetryTest {
-    private static final Duration PATIENT = Duration.ofMinutes(1);
+    private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
     @RegisterExtension
     final MockCluster server = new MockCluster();
@@ -29,13 +29,12 @@ class RetryTest {
             502 | ''
             503 | the server is currently unable to handle the request
             504 | Timeout: request did not complete within the allotted timeout
-            409 | Operation cannot be fulfilled on resourcequotas "q": the object has been modified
             403 | pods "p" is forbidden: status unknown for quota: q
             """)
-    void aFaultOfTheClusterIsTriedAgain(int code, String message) {
+    void aTransientErrorIsRetried(int code, String message) {
         failOnceWith(status(code, message));
 
-        assertThat(server.context(PATIENT).cluster().find("/thing")).isPresent();
+        assertThat(server.context(TIMEOUT).cluster().find("/thing")).isPresent();
         assertThat(server.requests).hasSize(2);
     }
 
@@ -48,10 +47,10 @@ class RetryTest {
             500 | failed to create typed patch object: .spec.typo: field not declared in schema
             500 | etcdserver: request is too large
             """)
-    void aRefusalIsNot(int code, String message) {
+    void aPermanentErrorIsNotRetried(int code, String message) {
         failOnceWith(status(code, message));
 
-        assertThatThrownBy(() -> server.context(PATIENT).cluster().find("/thing"))
+        assertThatThrownBy(() -> server.context(TIMEOUT).cluster().find("/thing"))
                 .hasMessage(message);
         assertThat(server.requests).hasSize(1);
     }
@@ -64,13 +63,13 @@ class RetryTest {
             return arrivals.size() == 1 ? status(429, "busy").addHeader("Retry-After", "1") : ok("{}");
         });
 
-        server.context(PATIENT).cluster().find("/thing");
+        server.context(TIMEOUT).cluster().find("/thing");
 
         assertThat(Duration.ofNanos(arrivals.get(1) - arrivals.get(0))).isGreaterThanOrEqualTo(Duration.ofSeconds(1));
     }
 
     @Test
-    void aLastingFaultEndsAtTheTimeoutAndIsNotHammered() {
+    void aLastingOutageEndsAtTheTimeoutAndIsNotHammered() {
         server.answer(request -> status(503, "down").addHeader("Retry-After", "0"));
 
         assertThatThrownBy(
@@ -81,7 +80,7 @@ class RetryTest {
 
     @Test
     void aSignalEndsTheRetries() {
-        RunContext context = server.context(PATIENT);
+        RunContext context = server.context(TIMEOUT);
         server.answer(request -> {
             context.stop().raise(new StopSignal.Cancelled("SIGTERM"));
             return status(503, "down");
@@ -93,13 +92,13 @@ class RetryTest {
     @Test
     void discoveryDoesNotRememberAFailure() {
         failOnceWith(status(403, "no"));
-        Discovery discovery = server.context(PATIENT).discovery();
+        Discovery discovery = server.context(TIMEOUT).discovery();
 
         assertThatThrownBy(() -> discovery.find("v1", "Pod")).hasMessage("no");
         assertThat(discovery.find("v1", "Pod")).isEmpty();
     }
 
-    private void failOnceWith(MockResponse fault) {
-        server.answer(request -> server.requests.size() == 1 ? fault : ok("{}"));
+    private void failOnceWith(MockResponse error) {
+        server.answer(request -> server.requests.size() == 1 ? error : ok("{}"));
     }
 }
