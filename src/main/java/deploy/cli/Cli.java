@@ -7,7 +7,6 @@ import deploy.kube.config.Connection;
 import deploy.report.Event.Ending;
 import deploy.report.Event.Outcome;
 import deploy.report.Events;
-import deploy.report.Text;
 import deploy.util.DeployException;
 import deploy.util.StopSignal;
 import java.util.List;
@@ -29,23 +28,15 @@ public final class Cli {
     }
 
     public int run(List<String> words) {
-        Optional<Command> command = words.stream().findFirst().flatMap(Command::named);
-        if (command.isEmpty()) {
-            return print(words.equals(List.of("--version")) ? Help.version() : Help.overview());
+        Optional<BaseCommand> named = words.stream().findFirst().flatMap(BaseCommand::named);
+        if (named.isEmpty()) {
+            return print(words.equals(List.of("--version")) ? Usage.version() : Usage.overview());
         }
-        List<String> rest = words.subList(1, words.size());
-        if (rest.equals(List.of("--help"))) {
-            return print(Help.of(command.get()));
-        }
-        try {
-            Arguments arguments = Parser.parse(command.get(), rest, host.environment());
-            return arguments.isOn(Flag.HELP)
-                    ? print(Help.of(command.get()))
-                    : run(arguments, new Outputs(host, arguments));
-        } catch (DeployException e) {
-            host.stderr().stream().println("Error: " + Text.printable(e.getMessage()));
-            return 1;
-        }
+        BaseCommand command = named.get();
+        ParsedFlags flags = new ParsedFlags(command.spec(), words.subList(1, words.size()), host.environment());
+        return command.global.help
+                ? print(Usage.of(command.spec()))
+                : run(command, flags, new Outputs(host, command, flags));
     }
 
     /** The first signal ends the run in good order. Returns true for a later one: the process should end at once. */
@@ -65,18 +56,17 @@ public final class Cli {
         return true;
     }
 
-    private int run(Arguments arguments, Outputs outputs) {
+    private int run(BaseCommand command, ParsedFlags flags, Outputs outputs) {
         Events told = outputs.events();
         events = told;
         try {
             outputs.openReports();
-            arguments.throwIfErrors();
-            arguments.oneOf(Flag.COLOR, "auto", "auto", "always", "never");
-            Success success = connectAndRun(arguments, outputs);
+            flags.throwIfErrors();
+            Success success = connectAndRun(command, flags, outputs);
             told.emit(new Ending(success.outcome(), "", success.state()));
             return success.exitCode();
         } catch (DeployException e) {
-            told.emit(ending(e, arguments, outputs));
+            told.emit(ending(e, command, outputs));
         } catch (RuntimeException | OutOfMemoryError | StackOverflowError bug) {
             Stream.of(bug.getStackTrace()).forEach(frame -> told.debug("at " + frame));
             told.emit(new Ending(
@@ -85,24 +75,28 @@ public final class Cli {
         return 1;
     }
 
-    private Success connectAndRun(Arguments arguments, Outputs outputs) {
-        Choices choices = new Choices(arguments, new Helm(host.helm(), stop));
-        choices.warnOfNoEffect(outputs.events()::warn);
-        Connection connection = Connection.open(Choices.connection(arguments), host.environment());
+    private Success connectAndRun(BaseCommand command, ParsedFlags flags, Outputs outputs) {
+        Helm helm = new Helm(host.helm(), stop);
+        command.warnOfIgnoredFlags(helm, outputs.events()::warn);
+        Connection connection = Connection.open(command.connection.kubeOptions(), host.environment());
         try (Transport transport = host.wire().apply(connection)) {
             RunContext context = RunContext.of(
-                    transport, choices.throttle(), outputs.events(), stop, host.clock(), choices.timeout());
-            Invocation started = new Invocation(host, choices, outputs, context, connection.namespace());
+                    transport,
+                    command.connection.throttle(),
+                    outputs.events(),
+                    stop,
+                    host.clock(),
+                    command.runFlags.timeout());
+            Invocation started = new Invocation(host, command, flags, helm, outputs, context, connection.namespace());
             invocation = started;
-            return started.run();
+            return command.run(started);
         }
     }
 
-    private Ending ending(DeployException error, Arguments arguments, Outputs outputs) {
+    private Ending ending(DeployException error, BaseCommand command, Outputs outputs) {
         Invocation current = invocation;
-        boolean deploys = arguments.command() == Command.INSTALL || arguments.command() == Command.UPGRADE;
         if (signalled.get()
-                && deploys
+                && command instanceof DeployCommand
                 && current != null
                 && !current.releaseName().isEmpty()) {
             outputs.printText("Release " + current.releaseName() + " has been cancelled.\n");

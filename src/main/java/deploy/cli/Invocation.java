@@ -4,39 +4,60 @@ import deploy.action.ReleaseSession;
 import deploy.action.RunOptions;
 import deploy.action.RunResult;
 import deploy.helm.ChartRequest;
+import deploy.helm.Helm;
+import deploy.helm.HelmArgument;
+import deploy.helm.HelmArgument.Use;
 import deploy.helm.Renderer;
 import deploy.kube.RunContext;
 import deploy.release.ReleaseId;
 import deploy.release.StorageDriver;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
 
-/** One command with its connection, and what an error message must know of how far it got. */
+/** One run of a command: its connection, and what an error message must know of how far it got. */
 final class Invocation {
     private final Host host;
-    private final Choices choices;
+    private final BaseCommand command;
+    private final ParsedFlags flags;
+    private final Helm helm;
     private final Outputs outputs;
     private final RunContext context;
     private final String namespace;
-    private volatile String errorPrefix = "";
-    private volatile String releaseName = "";
+    private String errorPrefix = "";
+    private String releaseName = "";
 
-    Invocation(Host host, Choices choices, Outputs outputs, RunContext context, String namespace) {
+    Invocation(
+            Host host,
+            BaseCommand command,
+            ParsedFlags flags,
+            Helm helm,
+            Outputs outputs,
+            RunContext context,
+            String namespace) {
         this.host = host;
-        this.choices = choices;
+        this.command = command;
+        this.flags = flags;
+        this.helm = helm;
         this.outputs = outputs;
         this.context = context;
         this.namespace = namespace;
     }
 
-    Success run() {
-        ChartCommands charts = new ChartCommands(this, host, choices, outputs);
-        ReleaseCommands releases = new ReleaseCommands(this, choices, outputs);
-        return switch (choices.arguments().command()) {
-            case INSTALL, UPGRADE -> charts.deploy();
-            case PLAN -> charts.plan();
-            case ROLLBACK -> releases.rollback();
-            case UNINSTALL -> releases.uninstall();
-            case WAIT -> releases.await();
-        };
+    ParsedFlags flags() {
+        return flags;
+    }
+
+    Helm helm() {
+        return helm;
+    }
+
+    Outputs outputs() {
+        return outputs;
+    }
+
+    ZoneId zone() {
+        return host.clock().getZone();
     }
 
     String errorPrefix() {
@@ -58,27 +79,32 @@ final class Invocation {
     }
 
     Renderer renderer(String chart) {
-        return new Renderer(
-                choices.helm(), context, new ChartRequest(chart, namespace, choices.forHelm()), host.stdin());
+        List<HelmArgument> arguments = new ArrayList<>(flags.forHelm());
+        arguments.removeIf(argument -> argument.flag().equals("--content-cache") && helm.major() == 3);
+        // Helm never sees HELM_DEBUG, which would make every render quote Secrets.
+        if (command.global.debug && !flags.has("--debug")) {
+            arguments.add(new HelmArgument(Use.PRINTING, "--debug", "true"));
+        }
+        return new Renderer(helm, context, new ChartRequest(chart, namespace, arguments), host.stdin());
     }
 
     ReleaseSession open(String release, RunOptions options) {
         ReleaseSession.Storage storage = new ReleaseSession.Storage(
                 StorageDriver.named(host.variable("HELM_DRIVER")),
                 host.pulse(),
-                choices.arguments().isOn(Flag.BREAK_LOCK),
-                choices.askedTimeout(),
-                choices.historyMax());
+                command.runFlags.operation.breakLock,
+                command.verdict.timeout,
+                command.historyMax());
         ReleaseSession session = ReleaseSession.open(context, id(release), storage, options);
         releaseName = release;
         return session;
     }
 
     /** Throws for any result but a success, in Helm's words. */
-    RunResult.Deployed deployed(RunResult result) {
+    RunResult.Deployed requireDeployed(RunResult result) {
         if (result instanceof RunResult.Deployed deployed) {
             return deployed;
         }
-        throw Failure.of(result, releaseName, choices.helm());
+        throw Failure.of(result, releaseName, helm);
     }
 }

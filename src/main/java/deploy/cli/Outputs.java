@@ -31,13 +31,15 @@ import java.util.function.Function;
 /** Where a run's words go: Helm's text to stdout, progress to stderr, and reports to their files. */
 final class Outputs {
     private final Host host;
-    private final Arguments arguments;
+    private final BaseCommand command;
+    private final ParsedFlags flags;
     private final List<Consumer<Summary>> reports = new ArrayList<>();
     private final Events events;
 
-    Outputs(Host host, Arguments arguments) {
+    Outputs(Host host, BaseCommand command, ParsedFlags flags) {
         this.host = host;
-        this.arguments = arguments;
+        this.command = command;
+        this.flags = flags;
         Outlet stderr = host.stderr();
         // Some CI runners give a job a terminal, and keep every redrawing of it in the log.
         boolean inCi = host.isGitHubActions() || !Set.of("", "false", "0").contains(host.variable("CI"));
@@ -45,11 +47,12 @@ final class Outputs {
                 ? new LiveTable(stderr.stream(), palette(stderr))
                 : new PlainLog(stderr.stream(), host.clock());
         this.events = new Events(List.of(
-                new Summary.Collector(host.clock(), reports), new Console(screen, palette(stderr), debugs(arguments))));
+                new Summary.Collector(host.clock(), reports),
+                new Console(screen, palette(stderr), command.global.debug)));
         if (host.isGitHubActions()) {
             reports.add(summary -> stderr.stream().print(GitHubReport.annotations(summary)));
             String page = host.variable("GITHUB_STEP_SUMMARY");
-            if (!page.isEmpty() && arguments.command() != Command.PLAN) {
+            if (!page.isEmpty() && !(command instanceof PlanCommand)) {
                 reports.add(summary -> writeOrSay(page, GitHubReport.stepSummary(summary), CREATE, APPEND));
             }
         }
@@ -62,9 +65,9 @@ final class Outputs {
     /** Now, so that a path that cannot be written stops the run before it starts, and no earlier report stays. */
     void openReports() {
         try {
-            open(arguments.text(Flag.REPORT), JsonReport::of);
+            open(command.reportFlags.json, JsonReport::of);
         } finally {
-            open(arguments.text(Flag.JUNIT), JunitReport::of);
+            open(command.reportFlags.junit, JunitReport::of);
         }
     }
 
@@ -87,7 +90,7 @@ final class Outputs {
     }
 
     /** Text of the chart's that is about to reach stdout. */
-    String foreign(String text) {
+    String chartText(String text) {
         return host.stdout().isTerminal() || host.isGitHubActions() ? Text.printable(text) : text;
     }
 
@@ -96,24 +99,14 @@ final class Outputs {
         host.stdout().stream().flush();
     }
 
-    /** A bad value is reported later, once the reports can take it. */
-    private static boolean debugs(Arguments arguments) {
-        try {
-            return arguments.isOn(Flag.DEBUG);
-        } catch (DeployException badValue) {
-            return false;
-        }
-    }
-
     /** The flag beats NO_COLOR, which beats HELM_COLOR. */
     private Palette palette(Outlet outlet) {
-        String when = arguments.text(Flag.COLOR);
         boolean refused = !host.variable("NO_COLOR").isEmpty();
         return new Palette(
-                switch (when) {
-                    case "never" -> false;
-                    case "always" -> arguments.has(Flag.COLOR) || !refused;
-                    default -> isCapable(outlet) && !refused;
+                switch (command.global.color) {
+                    case NEVER -> false;
+                    case ALWAYS -> flags.has("--color") || !refused;
+                    case AUTO -> isCapable(outlet) && !refused;
                 });
     }
 

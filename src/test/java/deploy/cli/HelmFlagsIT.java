@@ -18,8 +18,8 @@ class HelmFlagsIT {
     @ParameterizedTest
     @EnumSource
     void weKnowEveryFlagInHelmsHelpAndWhetherItTakesTheNextWord(Helm helm) throws Exception {
-        for (Command command : List.of(Command.INSTALL, Command.UPGRADE, Command.ROLLBACK, Command.UNINSTALL)) {
-            Process process = new ProcessBuilder(helm.binary().toString(), command.word(), "--help").start();
+        for (String command : List.of("install", "upgrade", "rollback", "uninstall")) {
+            Process process = new ProcessBuilder(helm.binary().toString(), command, "--help").start();
             String help = new String(process.getInputStream().readAllBytes(), UTF_8);
             List<MatchResult> rows = ROW.matcher(help).results().toList();
             assertThat(rows).hasSizeGreaterThan(20);
@@ -33,9 +33,10 @@ class HelmFlagsIT {
         }
     }
 
-    private static void expect(Command command, String flag, boolean takesAWord) {
-        Arguments arguments = Parser.parse(command, List.of(flag, "word"), Map.of());
-        assertThat(arguments.faults()).as("%s %s", command, flag).isEmpty();
-        assertThat(arguments.operands()).as("%s %s", command, flag).hasSize(takesAWord ? 0 : 1);
+    private static void expect(String name, String flag, boolean takesAWord) {
+        BaseCommand command = BaseCommand.named(name).orElseThrow();
+        assertThat(command.spec().optionsMap()).as(name).containsKey(flag);
+        new ParsedFlags(command.spec(), List.of(flag, "word"), Map.of());
+        assertThat(command.operands).as("%s %s", name, flag).hasSize(takesAWord ? 0 : 1);
     }
 }

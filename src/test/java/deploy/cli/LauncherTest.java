@@ -142,9 +142,11 @@ class LauncherTest {
     @Test
     void completionOffersOurFlagsAndCommandsBesideHelms() throws Exception {
         assumeTrue(shell.endsWith("bash"), "completion is for bash");
-        script("jdk/bin/java", "cat <<'END'\n" + Help.of(Command.UPGRADE) + "END");
+        script("jdk/bin/java", "cat <<'END'\n" + Usage.of(new UpgradeCommand().spec()) + "END");
         script("real/helm", "printf 'pull\\nlist\\n:4\\n'");
         assertThat(complete("upgrade --al")).isEqualTo("--allowed-failures\n");
+        assertThat(complete("upgrade --roll")).isEqualTo("--rollback-on-failure\n");
+        assertThat(complete("upgrade --names")).isEqualTo("--namespace\n");
         assertThat(complete("p")).isEqualTo("pull plan\n");
     }
 

@@ -1,0 +1,92 @@
+package deploy.cli;
+
+import deploy.cli.RunFlags.VerdictFlags;
+import deploy.helm.Helm;
+import deploy.util.DeployException;
+import deploy.util.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+
+/** What every command has. A flag is one annotated field, in a command or in a mixin that several share. */
+abstract class BaseCommand {
+    /** The commands that are ours. The launcher hands every other one to Helm. */
+    static final List<String> NAMES = List.of("install", "upgrade", "rollback", "uninstall", "plan", "wait");
+
+    final RunFlags runFlags = new RunFlags();
+    final ReportFlags reportFlags = new ReportFlags();
+
+    @Mixin
+    final VerdictFlags verdict = runFlags.verdict;
+
+    @Mixin
+    final GlobalFlags global = new GlobalFlags();
+
+    @Mixin
+    final ConnectionFlags connection = new ConnectionFlags();
+
+    @Parameters(hidden = true)
+    List<String> operands = new ArrayList<>();
+
+    /** Builds only the command that was asked for, since reading annotations takes time. */
+    static Optional<BaseCommand> named(String word) {
+        return Optional.ofNullable(
+                switch (word) {
+                    case "install" -> new InstallCommand();
+                    case "upgrade" -> new UpgradeCommand();
+                    case "rollback" -> new RollbackCommand();
+                    case "uninstall", "delete", "del", "un" -> new UninstallCommand();
+                    case "plan" -> new PlanCommand();
+                    case "wait" -> new WaitCommand();
+                    default -> null;
+                });
+    }
+
+    abstract Success run(Invocation invocation);
+
+    CommandSpec spec() {
+        return CommandSpec.forAnnotatedObject(this);
+    }
+
+    /** As in Helm, only an upgrade or a rollback trims the history. */
+    int historyMax() {
+        return 0;
+    }
+
+    /** The few settings of Helm's that ask for something that deploy never does. */
+    void warnOfIgnoredFlags(Helm helm, Consumer<String> warn) {
+        if (asksForClientSideApply()) {
+            warn.accept("--server-side=false has no effect: deploy always applies server-side");
+        }
+        if (!runFlags.apply.forceConflicts) {
+            warn.accept("--force-conflicts=false has no effect: the chart always wins, with a warning");
+        }
+        if (!global.contentCache.isEmpty() && helm.major() == 3) {
+            warn.accept("--content-cache has no effect with Helm 3");
+        }
+        if (!global.verbosity.isEmpty()) {
+            warn.accept("-v has no effect: --debug shows each request to the cluster");
+        }
+    }
+
+    boolean asksForClientSideApply() {
+        return runFlags.update.serverSide == RunFlags.ServerSideMode.FALSE;
+    }
+
+    void requireOperands(int least, int most) {
+        if (operands.size() >= least && operands.size() <= most) {
+            return;
+        }
+        String count = operands.size() < least
+                ? (least == most ? "" : "at least ") + Words.count(least, "argument")
+                : (least == most ? "" : "at most ") + Words.count(most, "argument");
+        Command command = getClass().getAnnotation(Command.class);
+        throw new DeployException(
+                "\"deploy " + command.name() + "\" requires " + count + "\n\nUsage:  " + command.customSynopsis()[0]);
+    }
+}

@@ -1,0 +1,78 @@
+package deploy.cli;
+
+import deploy.action.Upgrade;
+import deploy.helm.HelmArgument.Use;
+import deploy.release.Revision;
+import deploy.util.DeployException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Option;
+
+/** The flags of install, upgrade and plan that deploy carries out itself. */
+final class ChartFlags {
+    @Option(names = "--diff", description = "Show the plan before applying it")
+    @Variable("DEPLOY_DIFF")
+    boolean diff;
+
+    @Option(names = "--upgrade-crds", description = "Apply the chart's crds/ where it differs from the cluster")
+    @Variable("DEPLOY_UPGRADE_CRDS")
+    boolean upgradeCrds;
+
+    @Option(names = "--create-namespace", description = "Create the namespace when installing")
+    boolean createNamespace;
+
+    @Option(names = "--skip-crds", description = "Leave the chart's crds/ alone")
+    boolean skipCrds;
+
+    @Option(
+            names = {"--atomic", "--rollback-on-failure"},
+            description = "Undo a failure: roll back, or uninstall a first install")
+    boolean atomic;
+
+    @Option(names = "--take-ownership", description = "Adopt objects that belong to no release, or to another")
+    boolean takeOwnership;
+
+    @Option(
+            names = "--disable-openapi-validation",
+            description = "Always on: an unknown field is dropped with a warning")
+    boolean disableOpenapiValidation;
+
+    @Option(
+            names = {"-l", "--labels"},
+            paramLabel = "KEY=VALUE,...",
+            description = "Labels for the release's record")
+    @PassedToHelm(Use.PRINTING)
+    List<String> labels = List.of();
+
+    @Option(names = "--hide-secret", description = "Leave Secrets out of a dry run's output")
+    @PassedToHelm(Use.PRINTING)
+    boolean hideSecret;
+
+    @Option(names = "--hide-notes", description = "Do not print the chart's notes")
+    @PassedToHelm(Use.PRINTING)
+    boolean hideNotes;
+
+    Upgrade.Options options(Upgrade.Entry entry, boolean replace) {
+        return new Upgrade.Options(
+                entry, replace, createNamespace, skipCrds, upgradeCrds, takeOwnership, diff, parseLabels());
+    }
+
+    private Map<String, String> parseLabels() {
+        Map<String, String> parsed = new LinkedHashMap<>();
+        for (String list : labels) {
+            for (String pair : list.replace("\"", "").split(",")) {
+                String[] parts = pair.split("=", 2);
+                if (parts.length < 2) {
+                    throw new DeployException(
+                            ParsedFlags.invalidArgument("--labels", pair, "must be formatted as key=value"));
+                }
+                if (Revision.SYSTEM_LABELS.contains(parts[0])) {
+                    throw new DeployException("user supplied labels contains system reserved label name: " + parts[0]);
+                }
+                parsed.put(parts[0], parts[1]);
+            }
+        }
+        return parsed;
+    }
+}

@@ -1,0 +1,86 @@
+package deploy.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import deploy.action.NameInUseException;
+import deploy.action.RunResult;
+import deploy.action.Upgrade;
+import deploy.helm.HelmArgument.Use;
+import deploy.release.Release;
+import deploy.report.Event.Outcome;
+import deploy.util.DeployException;
+import deploy.util.Json;
+import deploy.yaml.Yaml;
+import java.util.concurrent.atomic.AtomicBoolean;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** What install and upgrade share: the run, and Helm's text about it. */
+abstract class DeployCommand extends ChartCommand {
+    enum ReleaseFormat {
+        TABLE,
+        JSON,
+        YAML
+    }
+
+    @Mixin
+    final ReportFlags reports = reportFlags;
+
+    @Mixin
+    final DryRunFlag dryRun = new DryRunFlag();
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FORMAT",
+            description = "table, json or yaml")
+    @PassedToHelm(Use.PRINTING)
+    ReleaseFormat output = ReleaseFormat.TABLE;
+
+    Success deploy(Invocation invocation, Upgrade.Options options) {
+        if (chart.hideSecret && !dryRun.isOn()) {
+            throw new DeployException("hiding Kubernetes secrets requires a dry-run mode");
+        }
+        Outputs outputs = invocation.outputs();
+        Upgrade upgrade = action(invocation, options);
+        AtomicBoolean installs = new AtomicBoolean(options.entry() == Upgrade.Entry.INSTALL);
+        invocation.prefixErrorsWith(installs.get() ? "INSTALLATION FAILED: " : "UPGRADE FAILED: ");
+        if (dryRun.isOn()) {
+            outputs.printData(outputs.chartText(upgrade.dryRun(dryRun.isOnServer())), output == ReleaseFormat.JSON);
+            return new Success(Outcome.DRY_RUN);
+        }
+        RunResult result;
+        try {
+            result = upgrade.run(absent -> {
+                if (absent && options.entry() == Upgrade.Entry.UPGRADE_OR_INSTALL && !installs.getAndSet(true)) {
+                    announceInstall(invocation);
+                }
+            });
+        } catch (NameInUseException e) {
+            throw invocation.helm().major() == 3 ? new DeployException("cannot re-use a name that is still in use") : e;
+        }
+        print(invocation, invocation.requireDeployed(result).release(), installs.get());
+        return new Success(Outcome.DEPLOYED);
+    }
+
+    /** When Helm's upgrade turns into an install, its errors get no prefix. */
+    private void announceInstall(Invocation invocation) {
+        invocation.prefixErrorsWith("");
+        if (output == ReleaseFormat.TABLE) {
+            invocation.outputs().printText(HelmText.installing(invocation.releaseName()));
+        }
+    }
+
+    private void print(Invocation invocation, Release release, boolean installed) {
+        Outputs outputs = invocation.outputs();
+        switch (output) {
+            case JSON -> outputs.printData(new String(Json.bytes(release.json()), UTF_8) + "\n", true);
+            case YAML -> outputs.printData(Yaml.write(release.json()), false);
+            case TABLE -> {
+                String notes = chart.hideNotes ? "" : outputs.chartText(release.info("notes"));
+                String status = HelmText.status(
+                        release, invocation.helm().major(), notes, outputs.palette(), invocation.zone());
+                outputs.printText((installed ? "" : HelmText.upgraded(release.name())) + status);
+            }
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package deploy.cli;
+
+import deploy.helm.HelmArgument;
+import deploy.util.DeployException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Stack;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+
+/**
+ * Has picocli fill a command's fields under the rules of pflag, Helm's flag library, and keeps what the fields cannot
+ * hold: the order of the flags, and the errors. Parsing goes on after an error, so that --report is still honoured.
+ */
+final class ParsedFlags {
+    private record Occurrence(Flag flag, String value) {}
+
+    private final List<Occurrence> given = new ArrayList<>();
+    private final List<String> errors = new ArrayList<>();
+
+    ParsedFlags(CommandSpec command, List<String> words, Map<String, String> environment) {
+        CommandSpec parser = CommandSpec.create();
+        command.positionalParameters().forEach(parser::addPositional);
+        List<Flag> flags = command.options().stream().map(Flag::new).toList();
+        for (Flag flag : flags) {
+            parser.addOption(flag.option().toBuilder()
+                    .preprocessor((rest, spec, option, info) -> take(flag, rest, "=".equals(info.get("separator"))))
+                    .build());
+        }
+        List<String> unknown = new CommandLine(parser)
+                .setExpandAtFiles(false)
+                .setOverwrittenOptionsAllowed(true)
+                .setUnmatchedArgumentsAllowed(true)
+                .parseArgs(words.toArray(String[]::new))
+                .unmatched();
+        unknown.forEach(word -> errors.add(unknownFlag(word)));
+        for (Flag flag : flags) {
+            if (!has(flag.name())) {
+                flag.variable().ifPresent(name -> readVariable(flag, name, environment.getOrDefault(name, "")));
+            }
+        }
+    }
+
+    static String invalidArgument(String flag, String value, String expected) {
+        return "invalid argument \"" + value + "\" for \"" + flag + "\" flag: " + expected;
+    }
+
+    /** Throws for the first thing that could not be parsed. */
+    void throwIfErrors() {
+        if (!errors.isEmpty()) {
+            throw new DeployException(errors.get(0));
+        }
+    }
+
+    /** Whether the flag is on the command line. Its variable does not count. */
+    boolean has(String flag) {
+        return given.stream().anyMatch(each -> each.flag().name().equals(flag));
+    }
+
+    /**
+     * In their order. A boolean that ends up false is left out, which suits a Helm too old to know it, unless it has a
+     * variable to beat.
+     */
+    List<HelmArgument> forHelm() {
+        List<HelmArgument> arguments = new ArrayList<>();
+        for (Occurrence each : given) {
+            Flag flag = each.flag();
+            if (!Boolean.FALSE.equals(flag.option().getValue())
+                    || flag.variable().isPresent()) {
+                flag.helmUse().ifPresent(use -> arguments.add(new HelmArgument(use, flag.name(), each.value())));
+            }
+        }
+        return arguments;
+    }
+
+    /** An optional value binds only with =. A required one is the next word, even if that is a flag. */
+    @SuppressWarnings("JdkObsolete") // picocli hands over a Stack.
+    private boolean take(Flag flag, Stack<String> rest, boolean attached) {
+        Optional<String> bare = attached ? Optional.empty() : flag.bareValue();
+        if (bare.isEmpty() && rest.isEmpty()) {
+            errors.add("flag needs an argument: " + flag.name());
+            return true;
+        }
+        String value = bare.orElseGet(rest::pop);
+        given.add(new Occurrence(flag, value));
+        try {
+            flag.set(value);
+        } catch (IllegalArgumentException e) {
+            errors.add(invalidArgument(flag.name(), value, String.valueOf(e.getMessage())));
+        }
+        return true;
+    }
+
+    private void readVariable(Flag flag, String name, String value) {
+        try {
+            (flag.isList() ? Stream.of(value.split(",")) : Stream.of(value))
+                    .filter(text -> !text.isEmpty())
+                    .forEach(flag::set);
+        } catch (IllegalArgumentException e) {
+            // Helm ignores a variable of its own that it cannot parse.
+            if (flag.isOurOwn()) {
+                errors.add("invalid value \"" + value + "\" in " + name + ": " + e.getMessage());
+            }
+        }
+    }
+
+    /** Without its value, which may be secret, or what picocli has appended. */
+    private static String unknownFlag(String word) {
+        String flag = word.split("[= ]", 2)[0];
+        return flag.startsWith("--") || flag.length() < 2
+                ? "unknown flag: " + flag
+                : "unknown shorthand flag: '" + flag.charAt(1) + "' in " + flag;
+    }
+}

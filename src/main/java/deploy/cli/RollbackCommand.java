@@ -1,0 +1,67 @@
+package deploy.cli;
+
+import deploy.action.Rollback;
+import deploy.cli.RunFlags.ApplyFlags;
+import deploy.cli.RunFlags.OperationFlags;
+import deploy.cli.RunFlags.TrackingFlags;
+import deploy.cli.RunFlags.UpdateFlags;
+import deploy.report.Event.Outcome;
+import deploy.util.DeployException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "rollback",
+        customSynopsis = "deploy rollback NAME [REVISION] [flags]",
+        header = "Restore a revision; by default the last good one before the latest.")
+final class RollbackCommand extends BaseCommand {
+    @Mixin
+    final TrackingFlags tracking = runFlags.tracking;
+
+    @Mixin
+    final OperationFlags operation = runFlags.operation;
+
+    @Mixin
+    final ApplyFlags apply = runFlags.apply;
+
+    @Mixin
+    final UpdateFlags update = runFlags.update;
+
+    @Mixin
+    final ReportFlags reports = reportFlags;
+
+    @Mixin
+    final DryRunFlag dryRun = new DryRunFlag();
+
+    @Override
+    Success run(Invocation invocation) {
+        requireOperands(1, 2);
+        int revision = operands.size() == 2 ? parseRevision(operands.get(1)) : 0;
+        Rollback rollback =
+                new Rollback(invocation.open(operands.get(0), runFlags.options(invocation.helm(), false, false)));
+        Success success;
+        if (dryRun.isOn()) {
+            rollback.dryRun(revision, dryRun.isOnServer());
+            success = new Success(Outcome.DRY_RUN);
+        } else {
+            success = new Success(
+                    Outcome.DEPLOYED,
+                    invocation.requireDeployed(rollback.run(revision)).state(),
+                    0);
+        }
+        invocation.outputs().printText(HelmText.ROLLED_BACK);
+        return success;
+    }
+
+    @Override
+    int historyMax() {
+        return update.historyMax;
+    }
+
+    private static int parseRevision(String text) {
+        if (!text.matches("\\d{1,9}")) {
+            throw new DeployException("could not convert revision to a number: \"" + text + "\"");
+        }
+        return Integer.parseInt(text);
+    }
+}

@@ -1,0 +1,223 @@
+package deploy.cli;
+
+import deploy.action.RunOptions;
+import deploy.action.RunOptions.OnFailure;
+import deploy.action.RunOptions.Waiting;
+import deploy.helm.Helm;
+import deploy.helm.HelmArgument.Use;
+import deploy.policy.Policy;
+import deploy.policy.PolicyFile;
+import deploy.policy.Tolerance;
+import deploy.readiness.Rules;
+import deploy.track.Tracker;
+import deploy.util.DeployException;
+import deploy.yaml.Yaml;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Option;
+
+/**
+ * The flags that become {@link RunOptions}, grouped by the commands that take them. A command mixes in the groups that
+ * it takes, and the other groups keep their defaults.
+ */
+final class RunFlags {
+    enum WaitMode {
+        DEFAULT,
+        WATCHER,
+        LEGACY,
+        HOOK_ONLY
+    }
+
+    enum ServerSideMode {
+        TRUE,
+        FALSE,
+        AUTO
+    }
+
+    final VerdictFlags verdict = new VerdictFlags();
+    final TrackingFlags tracking = new TrackingFlags();
+    final OperationFlags operation = new OperationFlags();
+    final ApplyFlags apply = new ApplyFlags();
+    final UpdateFlags update = new UpdateFlags();
+
+    /** Every command. */
+    static final class VerdictFlags {
+        @Option(
+                names = "--allowed-failures",
+                paramLabel = "N",
+                converter = AllowanceConverter.class,
+                description = "Exits that a pod may have before it fails the release, or unlimited (default 3)")
+        @Variable("DEPLOY_ALLOWED_FAILURES")
+        int allowedFailures = Tolerance.DEFAULT.allowedFailures();
+
+        @Option(
+                names = "--failure-grace",
+                paramLabel = "DURATION",
+                description = "How long a missing image or Secret, or refused pods, may stand (default 30s)")
+        @Variable("DEPLOY_FAILURE_GRACE")
+        Duration failureGrace = Tolerance.DEFAULT.failureGrace();
+
+        @Option(
+                names = "--stable-for",
+                paramLabel = "DURATION",
+                description = "How long a container without a probe must stay up (default 5s)")
+        @Variable("DEPLOY_STABLE_FOR")
+        Duration stableFor = Tolerance.DEFAULT.stableFor();
+
+        @Option(names = "--policy", paramLabel = "FILE", description = "Policy and order by kind, name or chart")
+        @Variable("DEPLOY_POLICY")
+        String policy = "";
+
+        @Option(
+                names = "--timeout",
+                paramLabel = "DURATION",
+                description = "The limit for each wait and each hook; 0 for none (default 5m)")
+        Duration timeout = Tolerance.DEFAULT.timeout();
+    }
+
+    /** Every command but uninstall. */
+    static final class TrackingFlags {
+        @Option(names = "--logs", description = "Show the logs of new pods, besides those of hooks and awaited Jobs")
+        @Variable("DEPLOY_LOGS")
+        boolean logs;
+
+        @Option(names = "--wait-for-jobs", description = "Wait for Jobs too")
+        boolean waitForJobs;
+    }
+
+    /** Every command but wait. */
+    static final class OperationFlags {
+        @Option(names = "--break-lock", description = "Take over at once from a pending revision that Helm left")
+        @Variable("DEPLOY_BREAK_LOCK")
+        boolean breakLock;
+
+        @Option(
+                names = "--wait",
+                arity = "0..1",
+                fallbackValue = "true",
+                paramLabel = "true",
+                converter = WaitConverter.class,
+                description =
+                        "true, watcher or legacy: wait before the post hooks, or until uninstalled objects are gone; false or hookOnly: do not wait")
+        WaitMode wait = WaitMode.DEFAULT;
+
+        @Option(names = "--no-hooks", description = "Do not run hooks")
+        boolean noHooks;
+
+        @Option(names = "--description", paramLabel = "TEXT", description = "The revision's description")
+        @PassedToHelm(Use.PRINTING)
+        String description = "";
+    }
+
+    /** Install, upgrade, rollback and plan. */
+    static final class ApplyFlags {
+        @Option(
+                names = "--recreate-on-immutable",
+                description = "Delete and create an object whose change is refused as immutable")
+        @Variable("DEPLOY_RECREATE_ON_IMMUTABLE")
+        boolean recreateOnImmutable;
+
+        @Option(
+                names = {"--force", "--force-replace"},
+                description = "Replace objects instead of patching them")
+        boolean force;
+
+        @Option(names = "--force-conflicts", description = "Always on: the chart wins over other managers")
+        boolean forceConflicts = true;
+    }
+
+    /** Upgrade, rollback and plan. */
+    static final class UpdateFlags {
+        @Option(names = "--cleanup-on-fail", description = "On failure, delete what this run created")
+        boolean cleanupOnFail;
+
+        @Option(
+                names = "--server-side",
+                paramLabel = "MODE",
+                description = "true, false or auto; applying is always server-side")
+        ServerSideMode serverSide = ServerSideMode.AUTO;
+
+        @Option(names = "--recreate-pods", description = "Delete the pods of existing workloads after applying")
+        boolean recreatePods;
+
+        @Option(names = "--history-max", paramLabel = "N", description = "Revisions to keep; 0 for all (default 10)")
+        @Variable("HELM_MAX_HISTORY")
+        int historyMax = 10;
+    }
+
+    Duration timeout() {
+        return verdict.timeout.isZero() ? Tolerance.FOREVER : verdict.timeout;
+    }
+
+    /**
+     * @param atomic whether a failure is undone, which implies waiting
+     * @param onlyWaits whether the command judges a release that is already applied
+     */
+    RunOptions options(Helm helm, boolean atomic, boolean onlyWaits) {
+        Waiting waiting = atomic || onlyWaits
+                ? Waiting.ASKED_FOR
+                : switch (operation.wait) {
+                    case DEFAULT -> Waiting.BY_DEFAULT;
+                    case WATCHER, LEGACY -> Waiting.ASKED_FOR;
+                    case HOOK_ONLY -> Waiting.NONE;
+                };
+        OnFailure unlessAtomic = update.cleanupOnFail ? OnFailure.CLEAN_UP : OnFailure.LEAVE;
+        Rules rules = new Rules(
+                () -> waiting == Waiting.ASKED_FOR && (operation.wait == WaitMode.LEGACY || helm.major() == 3));
+        return new RunOptions(
+                waiting,
+                tracking.waitForJobs,
+                !operation.noHooks,
+                atomic ? OnFailure.ROLL_BACK : unlessAtomic,
+                apply.force,
+                update.recreatePods,
+                operation.description,
+                policy(),
+                new Tracker.Options(rules, tracking.logs, onlyWaits));
+    }
+
+    private Policy policy() {
+        Tolerance tolerance =
+                new Tolerance(verdict.allowedFailures, verdict.failureGrace, verdict.stableFor, timeout());
+        return new Policy(
+                tolerance,
+                apply.recreateOnImmutable,
+                verdict.policy.isEmpty() ? PolicyFile.NONE : readPolicy(verdict.policy));
+    }
+
+    private static PolicyFile readPolicy(String file) {
+        try (InputStream in = Files.newInputStream(Path.of(file))) {
+            return PolicyFile.parse(Yaml.read(in, file), file);
+        } catch (IOException e) {
+            throw new DeployException("cannot read the policy file " + file + ": "
+                    + (e instanceof NoSuchFileException ? "no such file" : e.getMessage()));
+        }
+    }
+
+    static final class AllowanceConverter implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            return Tolerance.parseAllowance(text);
+        }
+    }
+
+    static final class WaitConverter implements ITypeConverter<WaitMode> {
+        @Override
+        public WaitMode convert(String text) {
+            return switch (text) {
+                case "watcher" -> WaitMode.WATCHER;
+                case "legacy" -> WaitMode.LEGACY;
+                case "hookOnly" -> WaitMode.HOOK_ONLY;
+                default ->
+                    Converters.bool(text, "true, false, watcher, legacy or hookOnly")
+                            ? WaitMode.WATCHER
+                            : WaitMode.HOOK_ONLY;
+            };
+        }
+    }
+}

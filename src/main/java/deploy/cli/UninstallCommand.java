@@ -1,0 +1,59 @@
+package deploy.cli;
+
+import deploy.action.RunOptions;
+import deploy.action.Uninstall;
+import deploy.cli.RunFlags.OperationFlags;
+import deploy.kube.KubeClient.Cascade;
+import deploy.model.ObjectId;
+import deploy.release.ReleaseId;
+import deploy.report.Event.Outcome;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "uninstall",
+        aliases = {"delete", "del", "un"},
+        customSynopsis = "deploy uninstall NAME... [flags]",
+        header = "Remove releases.")
+final class UninstallCommand extends BaseCommand {
+    @Mixin
+    final OperationFlags operation = runFlags.operation;
+
+    @Mixin
+    final ReportFlags reports = reportFlags;
+
+    @Mixin
+    final DryRunFlag dryRun = new DryRunFlag();
+
+    @Option(names = "--cascade", paramLabel = "MODE", description = "background, foreground or orphan")
+    Cascade cascade = Cascade.BACKGROUND;
+
+    @Option(names = "--keep-history", description = "Keep the release's records")
+    boolean keepHistory;
+
+    @Option(names = "--ignore-not-found", description = "Succeed if there is no such release")
+    boolean ignoreNotFound;
+
+    @Override
+    Success run(Invocation invocation) {
+        requireOperands(1, Integer.MAX_VALUE);
+        // One bad name stops the command before any release is removed.
+        List<ReleaseId> releases = operands.stream().map(invocation::id).toList();
+        RunOptions runOptions = runFlags.options(invocation.helm(), false, false);
+        Uninstall.Options options = new Uninstall.Options(keepHistory, ignoreNotFound, cascade);
+        Outcome outcome = dryRun.isOn() ? Outcome.DRY_RUN : Outcome.UNINSTALLED;
+        for (ReleaseId release : releases) {
+            Uninstall uninstall = new Uninstall(invocation.open(release.name(), runOptions), options);
+            List<ObjectId> kept = List.of();
+            if (dryRun.isOn()) {
+                uninstall.dryRun();
+            } else {
+                kept = uninstall.run();
+            }
+            invocation.outputs().printText(HelmText.uninstalled(release.name(), kept));
+        }
+        return new Success(outcome);
+    }
+}

@@ -1,0 +1,30 @@
+package deploy.cli;
+
+import deploy.action.Upgrade;
+import deploy.cli.RunFlags.UpdateFlags;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "upgrade",
+        customSynopsis = "deploy upgrade NAME CHART [flags]",
+        header = "Upgrade a release, and wait for the verdict.")
+final class UpgradeCommand extends DeployCommand {
+    @Mixin
+    final UpgradeFlags upgrade = new UpgradeFlags();
+
+    @Mixin
+    final UpdateFlags update = runFlags.update;
+
+    @Override
+    Success run(Invocation invocation) {
+        requireOperands(2, 2);
+        Upgrade.Entry entry = upgrade.install ? Upgrade.Entry.UPGRADE_OR_INSTALL : Upgrade.Entry.UPGRADE;
+        return deploy(invocation, chart.options(entry, false));
+    }
+
+    @Override
+    int historyMax() {
+        return update.historyMax;
+    }
+}

@@ -1,0 +1,28 @@
+package deploy.cli;
+
+import deploy.action.Wait;
+import deploy.cli.RunFlags.TrackingFlags;
+import deploy.report.Event.Outcome;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "wait",
+        customSynopsis = "deploy wait NAME [flags]",
+        header = "Give the verdict on a release that is already applied, and change nothing.")
+final class WaitCommand extends BaseCommand {
+    @Mixin
+    final TrackingFlags tracking = runFlags.tracking;
+
+    @Mixin
+    final ReportFlags reports = reportFlags;
+
+    @Override
+    Success run(Invocation invocation) {
+        requireOperands(1, 1);
+        String name = operands.get(0);
+        int revision = new Wait(invocation.open(name, runFlags.options(invocation.helm(), false, true))).run();
+        invocation.outputs().printText("Release \"" + name + "\" is ready at revision " + revision + ".\n");
+        return new Success(Outcome.DEPLOYED);
+    }
+}
