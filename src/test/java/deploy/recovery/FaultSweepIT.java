@@ -5,6 +5,7 @@ import static deploy.recovery.Samples.annotated;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import deploy.e2e.Scenario;
+import deploy.fake.CommitSeed;
 import deploy.model.KubeObject;
 import deploy.recovery.FaultyWire.Call;
 import deploy.recovery.SweepBench.Outcome;
@@ -27,12 +28,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Spoils one request of an operation, runs the operation again, and expects the cluster of an undisturbed run.
- * -Dsweep=all takes every case; otherwise -Dsweep.seed=N picks the sample.
+ * -Dsweep=all takes every case; otherwise the commit picks the sample, or -Dsweep.seed=N does.
  */
 class FaultSweepIT {
     private static final boolean ALL = "all".equals(System.getProperty("sweep"));
     private static final int SHARES = ALL ? 4 : 1;
     private static final int SAMPLE = 6;
+    private static final long SEED = CommitSeed.get("sweep.seed");
     private static final String EVERY_START = "pre-install,pre-upgrade,pre-rollback,pre-delete";
     private static final String EVERY_END = "post-install,post-upgrade,post-rollback,post-delete";
     private static final Set<String> NEVER_TOUCHED = Set.of("foreign", "moved", "kept");
@@ -158,7 +160,7 @@ class FaultSweepIT {
                         .filter(fault -> call.writes() || !fault.takesEffect())
                         .map(fault -> new Case(call, fault)))
                 .collect(Collectors.toCollection(ArrayList::new));
-        Collections.shuffle(cases, new Random(Long.getLong("sweep.seed", 1)));
+        Collections.shuffle(cases, new Random(SEED));
         return ALL
                 ? cases.stream().filter(each -> each.share() == share).toList()
                 : cases.stream()
