@@ -6,21 +6,22 @@ import deploy.kube.Transport;
 import deploy.kube.config.Connection;
 import deploy.report.Event.Ending;
 import deploy.report.Event.Outcome;
-import deploy.report.Events;
 import deploy.util.DeployException;
 import deploy.util.StopSignal;
+import deploy.util.TerminalPrompt;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** A command line in, an exit code out. The launcher has put the command first. */
 public final class Cli {
     private final Host host;
     private final StopSignal stop = new StopSignal();
     private final AtomicBoolean signalled = new AtomicBoolean();
-    private volatile @Nullable Events events;
+    private volatile @Nullable Outputs activeOutputs;
     private volatile @Nullable Invocation invocation;
 
     public Cli(Host host) {
@@ -41,38 +42,69 @@ public final class Cli {
 
     /** The first signal ends the run in good order. Returns true for a later one: the process should end at once. */
     public boolean signal(String name) {
-        Events current = events;
+        Outputs current = activeOutputs;
         if (signalled.compareAndSet(false, true) && current != null) {
             stop.raise(new StopSignal.Cancelled(name));
-            current.step("Received " + name + ": stopping. A second signal exits at once.");
+            current.events().step("Received " + name + ": stopping. A second signal exits at once.");
             return false;
         }
         if (current != null) {
-            current.emit(new Ending(
-                    Outcome.FAILED,
-                    "context canceled: received a second signal",
-                    "The next run recovers the release by itself."));
+            current.events()
+                    .emit(new Ending(
+                            Outcome.FAILED,
+                            "context canceled: received a second signal",
+                            "The next run recovers the release by itself."));
+            current.deliverBriefly();
         }
         return true;
     }
 
+    /** For a bug in a background thread, which the JVM would print without redaction. */
+    void reportUncaught(Throwable bug) {
+        DeployException error = DeployException.of(bug);
+        Outputs current = activeOutputs;
+        if (current == null) {
+            // No run has begun, so there is no secret yet.
+            host.stderr().stream().println("Error: " + error.getMessage());
+        } else {
+            logInternalErrors(error);
+            current.events().warn(error.getMessage());
+        }
+    }
+
     private int run(BaseCommand command, ParsedFlags flags, Outputs outputs) {
-        Events told = outputs.events();
-        events = told;
+        activeOutputs = outputs;
+        DebugLog.attach(outputs.events());
+        TerminalPrompt.register(outputs);
+        int exitCode = 1;
         try {
             outputs.openReports();
             flags.throwIfErrors();
             Success success = connectAndRun(command, flags, outputs);
-            told.emit(new Ending(success.outcome(), "", success.state()));
-            return success.exitCode();
-        } catch (DeployException e) {
-            told.emit(ending(e, command, outputs));
-        } catch (RuntimeException | OutOfMemoryError | StackOverflowError bug) {
-            Stream.of(bug.getStackTrace()).forEach(frame -> told.debug("at " + frame));
-            told.emit(new Ending(
-                    Outcome.FAILED, "internal error: " + bug + ". Please report it, with the output of --debug", ""));
+            outputs.events().emit(new Ending(success.outcome(), "", success.state()));
+            exitCode = success.exitCode();
+        } catch (RuntimeException | Error thrown) {
+            DeployException error = DeployException.of(thrown);
+            logInternalErrors(error);
+            outputs.events().emit(ending(error, command, outputs));
+        } finally {
+            TerminalPrompt.unregister(outputs);
+            DebugLog.detach(outputs.events());
         }
-        return 1;
+        return outputs.deliver(signalled::get) ? exitCode : 1;
+    }
+
+    /** Logs the stack trace of each bug that {@link DeployException#of} has wrapped, wherever it is among the causes. */
+    private static void logInternalErrors(Throwable error) {
+        Throwable cause = error.getCause();
+        if (cause != null
+                && !(cause instanceof DeployException)
+                && DeployException.of(cause).getMessage().equals(error.getMessage())) {
+            LoggerFactory.getLogger(Cli.class).debug("internal error", cause);
+        } else if (cause != null) {
+            logInternalErrors(cause);
+        }
+        Stream.of(error.getSuppressed()).forEach(Cli::logInternalErrors);
     }
 
     private Success connectAndRun(BaseCommand command, ParsedFlags flags, Outputs outputs) {

@@ -4,14 +4,16 @@ import deploy.action.RunResult;
 import deploy.helm.Helm;
 import deploy.report.Event.Outcome;
 import deploy.util.DeployException;
+import java.util.stream.Stream;
 
 /** A run's failure, in the words of the user's Helm. */
 final class Failure extends DeployException {
     private final Outcome outcome;
     private final String state;
 
-    private Failure(Outcome outcome, String message, String state) {
+    private Failure(Outcome outcome, String message, String state, DeployException... causes) {
         super(message);
+        Stream.of(causes).forEach(this::addSuppressed);
         this.outcome = outcome;
         this.state = state;
     }
@@ -24,7 +26,8 @@ final class Failure extends DeployException {
                     "release " + release + " failed, and has been " + how + " due to "
                             + (helm.major() == 3 ? "atomic" : "rollback-on-failure") + " being set: "
                             + undone.cause().getMessage(),
-                    undone.state());
+                    undone.state(),
+                    undone.cause());
         }
         if (result instanceof RunResult.UndoFailed failed) {
             String doing = switch (failed.undo()) {
@@ -37,9 +40,12 @@ final class Failure extends DeployException {
                     "an error occurred while " + doing + ".\n  original error: "
                             + failed.cause().getMessage() + "\n  then: "
                             + failed.undoError().getMessage(),
-                    failed.state());
+                    failed.state(),
+                    failed.cause(),
+                    failed.undoError());
         }
-        return new Failure(Outcome.FAILED, ((RunResult.Failed) result).cause().getMessage(), result.state());
+        DeployException cause = ((RunResult.Failed) result).cause();
+        return new Failure(Outcome.FAILED, cause.getMessage(), result.state(), cause);
     }
 
     Outcome outcome() {

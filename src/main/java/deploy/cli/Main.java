@@ -19,6 +19,10 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] words) {
+        DebugLog.selectProvider(List.of(words), System.getenv());
+        // Picocli would load java.sql and more, for converters and Groovy closures that no flag uses.
+        System.setProperty("picocli.converters.excludes", ".*");
+        System.setProperty("picocli.disable.closures", "true");
         Host host = new Host(
                 new HelmProcess(System.getProperty("deploy.helm", "helm"), environment()),
                 environment(),
@@ -29,6 +33,7 @@ public final class Main {
                 LockTiming.STANDARD,
                 transport -> transport);
         Cli cli = new Cli(host);
+        Thread.setDefaultUncaughtExceptionHandler((thread, bug) -> cli.reportUncaught(bug));
         Signals.handle(name -> {
             if (cli.signal(name)) {
                 Runtime.getRuntime().halt(1);

@@ -1,11 +1,11 @@
 package deploy.cli;
 
-import static java.nio.file.StandardOpenOption.APPEND;
-import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import deploy.cli.Host.Outlet;
 import deploy.report.Events;
 import deploy.report.Summary;
+import deploy.report.SummaryCollector;
 import deploy.report.Text;
 import deploy.report.format.Console;
 import deploy.report.format.GitHubReport;
@@ -15,59 +15,110 @@ import deploy.report.format.LiveTable;
 import deploy.report.format.Palette;
 import deploy.report.format.PlainLog;
 import deploy.report.format.Screen;
-import deploy.util.DeployException;
-import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileSystemException;
-import java.nio.file.Files;
-import java.nio.file.OpenOption;
-import java.nio.file.Path;
-import java.util.ArrayList;
+import deploy.util.Parallel;
+import deploy.util.TerminalPrompt;
+import java.io.PrintStream;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 
-/** Where a run's words go: Helm's text to stdout, progress to stderr, and reports to their files. */
-final class Outputs {
+/**
+ * A run's output: Helm's text to stdout, progress to stderr, and reports to their files. Only {@link #deliver} waits for
+ * long for a reader, so a full pipe stops neither the run nor the lock's heartbeat.
+ */
+final class Outputs implements TerminalPrompt.Display {
+    /** After a signal, a reader that takes nothing for this long is given up on. */
+    private static final Duration STALL = Duration.ofSeconds(2);
+
+    /** Stdout and stderr often lead to one place, so each gets this long to catch up before the other goes on. */
+    private static final Duration CATCH_UP = Duration.ofSeconds(1);
+
     private final Host host;
     private final BaseCommand command;
     private final ParsedFlags flags;
-    private final List<Consumer<Summary>> reports = new ArrayList<>();
+    private final OutputSpool stdout;
+    private final OutputSpool stderr;
+    private final PrintStream log;
+    private final Screen screen;
+    private final ReportFiles reports;
     private final Events events;
 
     Outputs(Host host, BaseCommand command, ParsedFlags flags) {
         this.host = host;
         this.command = command;
         this.flags = flags;
-        Outlet stderr = host.stderr();
+        // Stdout gets a few texts that are in memory already, and may hold Secrets, so it never goes to a file.
+        this.stdout = new OutputSpool(host.stdout().stream(), Long.MAX_VALUE, 0);
+        this.stderr = new OutputSpool(host.stderr().stream(), 8 << 20, 1 << 30);
+        this.log = new PrintStream(stderr, false, UTF_8);
         // Some CI runners give a job a terminal, and keep every redrawing of it in the log.
         boolean inCi = host.isGitHubActions() || !Set.of("", "false", "0").contains(host.variable("CI"));
-        Screen screen = isCapable(stderr) && !inCi
-                ? new LiveTable(stderr.stream(), palette(stderr))
-                : new PlainLog(stderr.stream(), host.clock());
+        Palette palette = palette(host.stderr());
+        this.screen =
+                isSmartTerminal(host.stderr()) && !inCi ? new LiveTable(log, palette) : new PlainLog(log, host.clock());
+        this.reports = new ReportFiles(warning -> screen.print("Warning: " + Text.printable(warning)));
         this.events = new Events(List.of(
-                new Summary.Collector(host.clock(), reports),
-                new Console(screen, palette(stderr), command.global.debug)));
-        if (host.isGitHubActions()) {
-            reports.add(summary -> stderr.stream().print(GitHubReport.annotations(summary)));
-            String page = host.variable("GITHUB_STEP_SUMMARY");
-            if (!page.isEmpty() && !(command instanceof PlanCommand)) {
-                reports.add(summary -> writeOrSay(page, GitHubReport.stepSummary(summary), CREATE, APPEND));
-            }
-        }
+                new SummaryCollector(host.clock(), this::report), new Console(screen, palette, command.global.debug)));
     }
 
     Events events() {
         return events;
     }
 
-    /** Now, so that a path that cannot be written stops the run before it starts, and no earlier report stays. */
+    /** Throws if a report's file cannot be written. The other reports will then hold that error. */
     void openReports() {
+        String stepSummary = host.variable("GITHUB_STEP_SUMMARY");
+        if (host.isGitHubActions() && !stepSummary.isEmpty() && !(command instanceof PlanCommand)) {
+            reports.addAppending(stepSummary, GitHubReport::stepSummary);
+        }
+        Summary placeholder = Summary.unfinished(host.clock().instant());
         try {
-            open(command.reportFlags.json, JsonReport::of);
+            reports.add(command.reportFlags.json, JsonReport::of, placeholder);
         } finally {
-            open(command.reportFlags.junit, JunitReport::of);
+            reports.add(command.reportFlags.junit, JunitReport::of, placeholder);
+        }
+    }
+
+    /**
+     * Waits until the readers have taken everything, however slow they are. Once {@code signalled} holds, a reader that
+     * has stalled is given up on. Returns false if that cut stdout short.
+     */
+    boolean deliver(BooleanSupplier signalled) {
+        boolean complete = stdout.awaitDelivery(STALL, signalled);
+        boolean logIsRead = stderr.awaitDelivery(STALL, signalled);
+        for (Runnable write : reports.takeStreamWrites()) {
+            CompletableFuture<Void> written = CompletableFuture.runAsync(write, Parallel::background);
+            while (!isDone(written, STALL) && !signalled.getAsBoolean()) {
+                // A pipe may get its reader at any time.
+            }
+        }
+        if (logIsRead) {
+            // A report that failed has added a warning.
+            stderr.awaitDelivery(STALL, signalled);
+        }
+        return complete;
+    }
+
+    /** For a process that is about to halt. */
+    void deliverBriefly() {
+        isDone(CompletableFuture.runAsync(() -> deliver(() -> true), Parallel::background), CATCH_UP);
+    }
+
+    @Override
+    public void suspend() {
+        if (screen instanceof LiveTable table) {
+            table.suspend();
+            stderr.awaitDelivery(CATCH_UP);
+        }
+    }
+
+    @Override
+    public void resume() {
+        if (screen instanceof LiveTable table) {
+            table.resume();
         }
     }
 
@@ -95,8 +146,23 @@ final class Outputs {
     }
 
     private void write(String text) {
-        host.stdout().stream().print(text);
-        host.stdout().stream().flush();
+        stderr.awaitDelivery(CATCH_UP);
+        byte[] bytes = text.getBytes(UTF_8);
+        stdout.write(bytes, 0, bytes.length);
+        stdout.awaitDelivery(CATCH_UP);
+    }
+
+    private void report(Summary summary) {
+        if (host.isGitHubActions()) {
+            log.print(GitHubReport.annotations(summary));
+        }
+        reports.write(summary);
+    }
+
+    private static boolean isDone(CompletableFuture<Void> work, Duration limit) {
+        return work.thenApply(nothing -> true)
+                .completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
     }
 
     /** The flag beats NO_COLOR, which beats HELM_COLOR. */
@@ -106,48 +172,11 @@ final class Outputs {
                 switch (command.global.color) {
                     case NEVER -> false;
                     case ALWAYS -> flags.has("--color") || !refused;
-                    case AUTO -> isCapable(outlet) && !refused;
+                    case AUTO -> isSmartTerminal(outlet) && !refused;
                 });
     }
 
-    private boolean isCapable(Outlet outlet) {
+    private boolean isSmartTerminal(Outlet outlet) {
         return outlet.isTerminal() && !host.variable("TERM").equals("dumb");
-    }
-
-    private void open(String file, Function<Summary, String> format) {
-        if (file.isEmpty()) {
-            return;
-        }
-        Path path = Path.of(file).toAbsolutePath();
-        try {
-            Path folder = path.getParent();
-            if (folder != null && !Files.exists(folder)) {
-                Files.createDirectories(folder);
-            }
-            // A pipe, or a link such as /dev/stdout, would keep both versions.
-            boolean stream = Files.isSymbolicLink(path)
-                    || (Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path));
-            if (!stream) {
-                Files.writeString(
-                        path, format.apply(Summary.unfinished(host.clock().instant())));
-            }
-        } catch (IOException e) {
-            throw new DeployException(cannotWrite(file, e), e);
-        }
-        reports.add(summary -> writeOrSay(file, format.apply(summary)));
-    }
-
-    private void writeOrSay(String file, String text, OpenOption... options) {
-        try {
-            Files.writeString(Path.of(file), text, options);
-        } catch (IOException e) {
-            host.stderr().stream().println("Warning: " + cannotWrite(file, e));
-        }
-    }
-
-    private static String cannotWrite(String file, IOException error) {
-        String reason = error instanceof FileSystemException fault ? fault.getReason() : error.getMessage();
-        String unexplained = error instanceof AccessDeniedException ? "Permission denied" : "No such file or directory";
-        return "cannot write " + file + ": " + (reason == null ? unexplained : reason);
     }
 }

@@ -5,6 +5,7 @@ import deploy.cli.RunFlags.UpdateFlags;
 import deploy.helm.HelmArgument.Use;
 import deploy.report.Event.Outcome;
 import deploy.report.PlanReport;
+import deploy.report.format.PlanFormat;
 import deploy.util.DeployException;
 import deploy.util.Words;
 import picocli.CommandLine.Command;
@@ -45,10 +46,11 @@ final class PlanCommand extends ChartCommand {
         PlanReport plan = action(invocation, chart.options(Upgrade.Entry.UPGRADE_OR_INSTALL, false))
                 .plan();
         Outputs outputs = invocation.outputs();
+        PlanFormat format = new PlanFormat(plan);
         switch (output) {
-            case JSON -> outputs.printData(plan.json(), true);
-            case MARKDOWN -> outputs.printText(plan.markdown());
-            case TABLE -> outputs.printText(plan.text(outputs.palette()));
+            case JSON -> outputs.printData(format.json(), true);
+            case MARKDOWN -> outputs.printText(format.markdown());
+            case TABLE -> outputs.printText(format.text(outputs.palette()));
         }
         if (!plan.refusals().isEmpty()) {
             throw new DeployException("the upgrade would be refused: " + Words.faults(plan.refusals()));

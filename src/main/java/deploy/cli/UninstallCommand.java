@@ -6,7 +6,9 @@ import deploy.cli.RunFlags.OperationFlags;
 import deploy.kube.KubeClient.Cascade;
 import deploy.model.ObjectId;
 import deploy.release.ReleaseId;
+import deploy.report.Event;
 import deploy.report.Event.Outcome;
+import deploy.report.Events;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -44,6 +46,8 @@ final class UninstallCommand extends BaseCommand {
         RunOptions runOptions = runFlags.options(invocation.helm(), false, false);
         Uninstall.Options options = new Uninstall.Options(keepHistory, ignoreNotFound, cascade);
         Outcome outcome = dryRun.isOn() ? Outcome.DRY_RUN : Outcome.UNINSTALLED;
+        Events events = invocation.outputs().events();
+        events.emit(new Event.ReleasesRequested(operands, releases.get(0).namespace()));
         for (ReleaseId release : releases) {
             Uninstall uninstall = new Uninstall(invocation.open(release.name(), runOptions), options);
             List<ObjectId> kept = List.of();
@@ -52,6 +56,7 @@ final class UninstallCommand extends BaseCommand {
             } else {
                 kept = uninstall.run();
             }
+            events.emit(new Event.ReleaseSucceeded(outcome));
             invocation.outputs().printText(HelmText.uninstalled(release.name(), kept));
         }
         return new Success(outcome);

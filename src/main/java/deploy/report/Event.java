@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 
-/** Everything that a run tells. */
+/** Everything that a run reports. */
 public sealed interface Event {
     enum Level {
         DEBUG,
@@ -53,6 +53,12 @@ public sealed interface Event {
     /** The verdicts that follow belong to this revision. */
     record Started(String release, String namespace, int revision) implements Event {}
 
+    /** The command works on these releases, one after the other. Without this event it has only one. */
+    record ReleasesRequested(List<String> releases, String namespace) implements Event {}
+
+    /** One of the requested releases is done, and the events that follow belong to the next. */
+    record ReleaseSucceeded(Outcome outcome) implements Event {}
+
     record Planned(PlanReport plan) implements Event {}
 
     enum Outcome {
@@ -61,7 +67,9 @@ public sealed interface Event {
         ROLLED_BACK,
         ROLLBACK_FAILED,
         UNINSTALLED,
-        DRY_RUN
+        DRY_RUN,
+        /** The run ended before it came to this release. */
+        SKIPPED
     }
 
     /** @param state what runs now, in a sentence; may be empty */

@@ -16,10 +16,13 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** The one way out for what a run tells. Every view gets text without secrets or control characters. */
+/**
+ * The one stream of a run's events. Every view gets text without secrets or control characters. Views are called under
+ * this object's monitor, which the lock's heartbeat needs too, so a view must never wait for a pipe or a terminal.
+ */
 public final class Events {
     private final List<Consumer<Event>> views;
-    private final Redactor cleaner = new Redactor();
+    private final Redactor redactor = new Redactor();
     private final Set<String> warned = new HashSet<>();
     private boolean ended;
 
@@ -31,10 +34,10 @@ public final class Events {
         if (!ended) {
             ended = event instanceof Ending;
             if (event instanceof Started started) {
-                cleaner.learnName(started.release());
-                cleaner.learnName(started.namespace());
+                redactor.learnName(started.release());
+                redactor.learnName(started.namespace());
             }
-            Event safe = cleaned(event);
+            Event safe = redacted(event);
             views.forEach(view -> view.accept(safe));
         }
     }
@@ -56,20 +59,20 @@ public final class Events {
 
     /** From now on, masks the values of the Secrets among these objects. */
     public synchronized void redact(Collection<KubeObject> objects) {
-        objects.forEach(cleaner::learn);
+        objects.forEach(redactor::learn);
     }
 
-    /** A sentence about the release, fit to be shown. */
+    /** Redacts a sentence about the release. */
     public synchronized String clean(String message) {
-        return cleaner.message(message);
+        return redactor.message(message);
     }
 
-    /** A field's value or a line of a log, fit to be shown. */
+    /** Redacts a field's value or a line of a log. */
     public synchronized String cleanContent(String content) {
-        return cleaner.content(content);
+        return redactor.content(content);
     }
 
-    private Event cleaned(Event event) {
+    private Event redacted(Event event) {
         if (event instanceof Message message) {
             return new Message(message.level(), clean(message.text()));
         }
@@ -97,7 +100,7 @@ public final class Events {
         if (event instanceof Ending ending) {
             return new Ending(ending.outcome(), clean(ending.error()), Text.printable(ending.state()));
         }
-        // The rest hold no free text, or are made clean.
+        // The rest hold no free text, or were redacted when they were built.
         return event;
     }
 }

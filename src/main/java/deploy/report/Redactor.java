@@ -22,7 +22,8 @@ final class Redactor {
         learnName(object.kind());
         learnName(object.name());
         learnName(object.namespace());
-        if (object.is("Secret")) {
+        // A release record is large, changes with each heartbeat, and is never printed.
+        if (object.is("Secret") && !object.text("/type").equals("helm.sh/release.v1")) {
             object.at("/data").propertyNames().forEach(this::learnName);
             object.at("/stringData").propertyNames().forEach(this::learnName);
             secrets.learn(object);

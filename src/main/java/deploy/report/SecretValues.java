@@ -38,6 +38,7 @@ final class SecretValues {
             Pattern.compile("://[^/\\s:]*:([^@\\s]+)@"));
 
     private final Set<String> learnt = new HashSet<>();
+    private final Set<String> learntEncoded = new HashSet<>();
     private final Map<String, Set<String>> byPrefix = new HashMap<>();
 
     private static String settingOf(String value) {
@@ -46,7 +47,7 @@ final class SecretValues {
 
     void learn(KubeObject secret) {
         scalars(secret.at("/stringData")).forEach(this::learnValue);
-        scalars(secret.at("/data")).forEach(this::learnEncoded);
+        scalars(secret.at("/data")).filter(learntEncoded::add).forEach(this::learnEncoded);
     }
 
     /** At any depth: the server quotes a value that is wrongly a map or a list. */

@@ -77,6 +77,20 @@ class LauncherTest {
     }
 
     @Test
+    void javaGetsTmpdirIfItIsAFolder() throws Exception {
+        environment.put("TMPDIR", home.toString());
+        assertThat(run("wait", "r").stdout()).contains("[-Djava.io.tmpdir=" + home + "]");
+        environment.put("TMPDIR", home + "/missing");
+        assertThat(run("wait", "r").stdout()).startsWith("java").doesNotContain("java.io.tmpdir");
+    }
+
+    @Test
+    void stdinReachesJavaUnreadSoThatALoginPluginCanPrompt() throws Exception {
+        script("jdk/bin/java", "cat");
+        assertThat(run("upgrade", "r", "c").stdout()).isEqualTo("input");
+    }
+
+    @Test
     void aSignalReachesHelm() throws Exception {
         script("real/helm", "trap 'exit 42' TERM; echo; while sleep 0.1; do :; done");
         Process process = start(launcher.toString(), "test", "r");

@@ -32,6 +32,12 @@ class MaskingTest {
         events.redact(List.of(object("apiVersion: v1\nkind: Secret\nmetadata: {name: db}\n" + content)));
     }
 
+    @Test
+    void aReleaseRecordIsNotKeptAsASecretValue() {
+        secret("type: helm.sh/release.v1\nstringData: {release: compressed-record}");
+        assertThat(events.cleanContent("compressed-record")).isEqualTo("compressed-record");
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {

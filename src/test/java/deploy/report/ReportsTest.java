@@ -20,6 +20,7 @@ import deploy.report.format.GitHubReport;
 import deploy.report.format.JsonReport;
 import deploy.report.format.JunitReport;
 import deploy.report.format.Palette;
+import deploy.report.format.PlanFormat;
 import deploy.util.Json;
 import java.io.StringReader;
 import java.time.Duration;
@@ -34,7 +35,7 @@ import tools.jackson.databind.JsonNode;
 class ReportsTest {
     private final Samples.SetClock clock = new Samples.SetClock();
     private final List<Summary> summaries = new ArrayList<>();
-    private final Events events = new Events(List.of(new Summary.Collector(clock, List.of(summaries::add))));
+    private final Events events = new Events(List.of(new SummaryCollector(clock, summaries::add)));
 
     private Summary end(Outcome outcome, String error) {
         events.emit(new Ending(outcome, error, ""));
@@ -43,7 +44,7 @@ class ReportsTest {
 
     private Summary rolledBack(ObjectId id, String text) {
         events.emit(new Started("shop", "prod", 0));
-        events.warn("a slip");
+        events.warn("a warning");
         events.emit(new Started("shop", "prod", 2));
         events.emit(new ResourceVerdict(deployment("db"), Result.READY, "", Duration.ofSeconds(1)));
         events.emit(new ResourceVerdict(id, Result.APPLIED, "", Duration.ZERO));
@@ -71,13 +72,44 @@ class ReportsTest {
         assertThat(report.at("/outcome").asString()).isEqualTo("rolled-back");
         assertThat(report.at("/revision").asInt()).isEqualTo(2);
         assertThat(report.at("/seconds").asDouble()).isEqualTo(9);
-        assertThat(report.at("/warnings/0").asString()).isEqualTo("a slip");
+        assertThat(report.at("/warnings/0").asString()).isEqualTo("a warning");
         assertThat(report.at("/resources/1")).isEqualTo(Json.parse("""
                 {"group": "apps", "kind": "Deployment", "namespace": "prod", "name": "web", "verdict": "failed",
                  "cause": "crashed", "seconds": 2.5, "evidence": [{"cause": "crashed", "container": "main",
                  "advice": "Fix it.", "pods": ["web-1"], "log": ["crashed"], "events": ["crashed"]}]}"""));
         assertThat(report.at("/rollback/revision").asInt()).isEqualTo(3);
         assertThat(report.at("/rollback/resources/0/verdict").asString()).isEqualTo("ready");
+    }
+
+    @Test
+    void everyReleaseOfAnUninstallIsInEachReport() throws Exception {
+        events.emit(new Event.ReleasesRequested(List.of("a", "b", "c"), "prod"));
+        events.emit(new Started("a", "prod", 4));
+        events.emit(new Event.ReleaseSucceeded(Outcome.UNINSTALLED));
+        events.emit(new Started("b", "prod", 7));
+        events.emit(new ResourceVerdict(WEB, Result.FAILED, "crashed", Duration.ZERO));
+        Summary summary = end(Outcome.FAILED, "a hook failed");
+
+        JsonNode report = Json.parse(JsonReport.of(summary));
+        assertThat(report.at("/releases").valueStream())
+                .map(each -> each.at("/release").asString() + " "
+                        + each.at("/outcome").asString() + " " + each.at("/revision") + " "
+                        + each.at("/resources").size())
+                .containsExactly("a uninstalled 4 0", "b failed 7 1", "c skipped null 0");
+        assertThat(report.at("/release").asString()).isEqualTo("b");
+        assertThat(report.has("rollback")).isFalse();
+        String xml = JunitReport.of(summary);
+        assertThat(xpath(xml, "count(//testcase[@classname='deploy a'][not(*)])"))
+                .isEqualTo("1");
+        assertThat(xpath(xml, "//testcase[@classname='deploy b']/failure")).isEqualTo("a hook failed");
+        assertThat(xpath(xml, "count(//testcase[@classname='deploy c']/skipped)"))
+                .isEqualTo("1");
+        assertThat(GitHubReport.stepSummary(summary))
+                .contains(
+                        "`deploy a`: uninstalled (revision 4)",
+                        "`deploy b`: failed (revision 7)",
+                        "`deploy c`: skipped");
+        assertThat(GitHubReport.annotations(summary)).isEqualTo("::error title=deploy b::a hook failed\n");
     }
 
     @Test
@@ -160,8 +192,10 @@ class ReportsTest {
         Item item = new Item(deployment(HOSTILE), Action.UPDATE, List.of(field), false, List.of(), "```\n::error::<b>");
         PlanReport plan = new PlanReport(
                 "shop", "prod", 2, List.of(item), List.of(new PlanReport.Hook("pre-upgrade", item.id())), 0);
-        assertThat(outsideCode(plan.markdown())).contains("**update**").doesNotContain("@all", "<b>", "[a]");
-        assertThat(plan.text(Palette.PLAIN)).doesNotContainPattern("(?m)^\\s*::|##\\[|\\e");
+        assertThat(outsideCode(new PlanFormat(plan).markdown()))
+                .contains("**update**")
+                .doesNotContain("@all", "<b>", "[a]");
+        assertThat(new PlanFormat(plan).text(Palette.PLAIN)).doesNotContainPattern("(?m)^\\s*::|##\\[|\\e");
     }
 
     @Test
@@ -170,10 +204,10 @@ class ReportsTest {
         Field huge = new Field("spec", List.of(), Collections.nCopies(5000, "line"));
         Item web = new Item(WEB, Action.UPDATE, List.of(huge), true, List.of(), "");
         PlanReport plan = new PlanReport("shop", "prod", 2, List.of(web, claim), List.of(), 1);
-        assertThat(plan.text(new Palette(true)))
+        assertThat(new PlanFormat(plan).text(new Palette(true)))
                 .contains("\033[31m- PersistentVolumeClaim/data in other: delete, WITH ALL THE DATA", "\033[32m+ line")
                 .endsWith("revision 2: 1 to update, 1 to delete; 1 object unchanged.\n");
-        assertThat(plan.markdown())
+        assertThat(new PlanFormat(plan).markdown())
                 .contains("> [!CAUTION]\n> `PersistentVolumeClaim/data", "and 4901 more lines")
                 .hasSizeLessThan(2000);
     }

@@ -46,13 +46,13 @@ class ScreensTest {
     }
 
     @Test
-    void theLogPassesOverStatesThatDoNotLast() {
+    void theLogSkipsStatesThatDoNotLast() {
         eachSecond(5, second -> row("web", "0/2", "state " + second, second));
         assertThat(printed()).isEmpty();
     }
 
     @Test
-    void theLogTellsALastingStateOnceAndRemindsEveryThirtySeconds() {
+    void theLogPrintsALastingStateOnceAndRemindsEveryThirtySeconds() {
         eachSecond(61, second -> row("web", "0/2", "not scheduled", second));
         assertThat(printed()).isEqualTo("""
                   Deployment/web: 0/2, not scheduled
@@ -62,7 +62,7 @@ class ScreensTest {
     }
 
     @Test
-    void aRolloutThatNeverStandsStillIsToldEveryTenSeconds() {
+    void aRolloutThatNeverStandsStillIsPrintedEveryTenSeconds() {
         eachSecond(25, second -> row("web", second + "/50", "", second));
         assertThat(printed()).isEqualTo("  Deployment/web: 10/50\n  Deployment/web: 20/50\n");
     }

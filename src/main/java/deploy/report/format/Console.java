@@ -15,7 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Words the events for a person. Diagnoses are held back, so that the run ends with them. */
+/** Prints the events for a person. Diagnoses are held back, so that the run ends with them. */
 public final class Console implements Consumer<Event> {
     private static final int MOST_DIAGNOSES = 5;
 
@@ -33,23 +33,23 @@ public final class Console implements Consumer<Event> {
     @Override
     public void accept(Event event) {
         if (event instanceof Message message) {
-            say(message);
+            printMessage(message);
         } else if (event instanceof LogLine line) {
             screen.print(palette.dim("  " + line.pod() + "/" + line.container() + " | ") + line.text());
         } else if (event instanceof Progress progress) {
             screen.show(progress.rows());
         } else if (event instanceof ResourceVerdict verdict) {
-            announce(verdict);
+            printVerdict(verdict);
         } else if (event instanceof Diagnosis diagnosis) {
             diagnoses.add(diagnosis);
         } else if (event instanceof Event.Planned planned) {
-            screen.print(planned.plan().text(palette));
+            screen.print(new PlanFormat(planned.plan()).text(palette));
         } else if (event instanceof Ending ending) {
             end(ending);
         }
     }
 
-    private void say(Message message) {
+    private void printMessage(Message message) {
         switch (message.level()) {
             case STEP -> screen.print(message.text());
             case WARNING -> screen.print(palette.yellow("Warning: ") + message.text());
@@ -61,8 +61,8 @@ public final class Console implements Consumer<Event> {
         }
     }
 
-    /** What was ready at first sight, with nothing to note, is not worth a line. */
-    private void announce(ResourceVerdict verdict) {
+    /** A resource that was ready at once gets a line only if its verdict has a note. */
+    private void printVerdict(ResourceVerdict verdict) {
         boolean passed = verdict.result() == Result.READY || verdict.result() == Result.UNVERIFIED;
         boolean noted = !verdict.cause().isEmpty();
         if (!passed || (verdict.took().isZero() && !noted)) {

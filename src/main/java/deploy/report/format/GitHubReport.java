@@ -4,11 +4,13 @@ import deploy.report.Event;
 import deploy.report.Event.Diagnosis;
 import deploy.report.Event.Ending;
 import deploy.report.Summary;
+import deploy.report.Summary.ReleaseSummary;
 import deploy.report.Text;
 import deploy.util.GoDuration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** Error annotations and a step summary for GitHub Actions. */
 public final class GitHubReport {
@@ -25,29 +27,33 @@ public final class GitHubReport {
             return "";
         }
         StringBuilder lines = new StringBuilder();
-        for (Diagnosis found : diagnoses(summary)) {
+        for (Diagnosis found : diagnoses(summary.mainRelease())) {
             lines.append(error(Text.oneLine(found.id()), String.join("\n", Console.block(found, Palette.PLAIN))));
         }
-        return lines.append(error(summary.title(), ending.error() + "\n" + ending.state()))
+        return lines.append(error(summary.mainRelease().title(), ending.error() + "\n" + ending.state()))
                 .toString();
     }
 
     public static String stepSummary(Summary summary) {
-        Ending ending = summary.ending();
-        int revision = summary.started().revision();
+        return summary.releases().stream().map(GitHubReport::section).collect(Collectors.joining());
+    }
+
+    private static String section(ReleaseSummary release) {
+        Ending ending = release.ending();
+        int revision = release.started().revision();
         List<String> parts = new ArrayList<>();
         parts.add("### %s: %s%s\n"
                 .formatted(
-                        Text.code(summary.title()),
+                        Text.code(release.title()),
                         Event.word(ending.outcome()),
                         revision == 0 ? "" : " (revision " + revision + ")"));
-        List<String> lastWords =
+        List<String> endingLines =
                 (ending.error() + "\n" + ending.state()).strip().lines().toList();
-        if (!lastWords.isEmpty()) {
-            parts.add(Text.fenced("text", lastWords));
+        if (!endingLines.isEmpty()) {
+            parts.add(Text.fenced("text", endingLines));
         }
-        diagnoses(summary).forEach(found -> parts.add(Text.fenced("text", Console.block(found, Palette.PLAIN))));
-        List<String> rows = rows(summary);
+        diagnoses(release).forEach(found -> parts.add(Text.fenced("text", Console.block(found, Palette.PLAIN))));
+        List<String> rows = rows(release);
         if (!rows.isEmpty()) {
             parts.add("| Resource | Verdict | Time | Cause |\n|---|---|---|---|\n" + String.join("", rows));
         }
@@ -55,8 +61,8 @@ public final class GitHubReport {
     }
 
     /** What took time or has a cause, failures first. */
-    private static List<String> rows(Summary summary) {
-        return summary.attempts().get(0).verdicts().values().stream()
+    private static List<String> rows(ReleaseSummary release) {
+        return release.attempts().get(0).verdicts().values().stream()
                 .filter(verdict -> !verdict.took().isZero() || !verdict.cause().isEmpty())
                 .sorted(Comparator.comparing(verdict -> !verdict.result().isFailure()))
                 .limit(MOST_ROWS)
@@ -69,8 +75,8 @@ public final class GitHubReport {
                 .toList();
     }
 
-    private static List<Diagnosis> diagnoses(Summary summary) {
-        return summary.attempts().stream()
+    private static List<Diagnosis> diagnoses(ReleaseSummary release) {
+        return release.attempts().stream()
                 .flatMap(attempt -> attempt.diagnoses().stream())
                 .limit(MOST_DIAGNOSES)
                 .toList();

@@ -6,6 +6,7 @@ import deploy.report.Event.Diagnosis;
 import deploy.report.Event.ResourceVerdict;
 import deploy.report.Summary;
 import deploy.report.Summary.Attempt;
+import deploy.report.Summary.ReleaseSummary;
 import deploy.report.Text;
 import deploy.util.Json;
 import tools.jackson.databind.node.ArrayNode;
@@ -16,25 +17,42 @@ public final class JsonReport {
     private JsonReport() {}
 
     public static String of(Summary summary) {
-        ObjectNode report = Json.object()
-                .put("outcome", Event.word(summary.ending().outcome()))
-                .put("release", summary.started().release())
-                .put("namespace", summary.started().namespace())
-                .put("error", summary.ending().error())
-                .put("state", summary.ending().state())
+        ReleaseSummary main = summary.mainRelease();
+        ObjectNode report = outcome(summary.ending(), main.started())
                 .put("startedAt", summary.began().toString())
                 .put("seconds", summary.took().toMillis() / 1000.0);
         summary.warnings().forEach(report.putArray("warnings")::add);
-        describe(summary.attempts().get(0), report);
-        summary.attempts().stream().skip(1).forEach(rollback -> describe(rollback, report.putObject("rollback")));
+        describe(main, report);
+        if (summary.releases().size() > 1) {
+            for (ReleaseSummary release : summary.releases()) {
+                ObjectNode entry = outcome(release.ending(), release.started())
+                        .put("seconds", release.took().toMillis() / 1000.0);
+                describe(release, entry);
+                report.withArrayProperty("releases").add(entry);
+            }
+        }
         return report.toPrettyString() + "\n";
     }
 
-    public static ObjectNode identify(ObjectId id, ObjectNode into) {
+    static ObjectNode identify(ObjectId id, ObjectNode into) {
         return into.put("group", Text.oneLine(id.group()))
                 .put("kind", Text.oneLine(id.kind()))
                 .put("namespace", Text.oneLine(id.namespace()))
                 .put("name", Text.oneLine(id.name()));
+    }
+
+    private static ObjectNode outcome(Event.Ending ending, Event.Started started) {
+        return Json.object()
+                .put("outcome", Event.word(ending.outcome()))
+                .put("release", started.release())
+                .put("namespace", started.namespace())
+                .put("error", ending.error())
+                .put("state", ending.state());
+    }
+
+    private static void describe(ReleaseSummary release, ObjectNode into) {
+        describe(release.attempts().get(0), into);
+        release.attempts().stream().skip(1).forEach(rollback -> describe(rollback, into.putObject("rollback")));
     }
 
     private static void describe(Attempt attempt, ObjectNode into) {

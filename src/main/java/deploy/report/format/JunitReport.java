@@ -4,6 +4,7 @@ import deploy.report.Event;
 import deploy.report.Event.ResourceVerdict;
 import deploy.report.Summary;
 import deploy.report.Summary.Attempt;
+import deploy.report.Summary.ReleaseSummary;
 import deploy.report.Text;
 import java.io.StringWriter;
 import java.time.Duration;
@@ -14,9 +15,9 @@ import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 
-/** One test case for the run, which carries any error, and one for each resource. */
+/** One test case for each release, which carries any error, and one for each resource. */
 public final class JunitReport {
-    /** But for a pass, each is named as its element is. */
+    /** FAILURE and SKIPPED are also the names of their XML elements. */
     private enum Mark {
         PASS,
         FAILURE,
@@ -28,11 +29,14 @@ public final class JunitReport {
     private JunitReport() {}
 
     public static String of(Summary summary) {
-        List<Case> cases = new ArrayList<>(List.of(wholeRun(summary)));
-        for (Attempt attempt : summary.attempts()) {
-            int revision = attempt.started().revision();
-            String group = summary.title() + (revision == 0 ? "" : ".revision-" + revision);
-            attempt.verdicts().values().forEach(verdict -> cases.add(resource(group, verdict, attempt)));
+        List<Case> cases = new ArrayList<>();
+        for (ReleaseSummary release : summary.releases()) {
+            cases.add(release(release));
+            for (Attempt attempt : release.attempts()) {
+                int revision = attempt.started().revision();
+                String group = release.title() + (revision == 0 ? "" : ".revision-" + revision);
+                attempt.verdicts().values().forEach(verdict -> cases.add(resource(group, verdict, attempt)));
+            }
         }
         try {
             return write(summary.title(), summary.took(), cases);
@@ -42,11 +46,15 @@ public final class JunitReport {
     }
 
     /** Some viewers show only a failure's message, and others only its body. */
-    private static Case wholeRun(Summary summary) {
-        String error = summary.ending().error();
-        String detail = (error + "\n" + summary.ending().state()).strip();
+    private static Case release(ReleaseSummary release) {
+        if (release.ending().outcome() == Event.Outcome.SKIPPED) {
+            String why = "the run ended before it came to this release";
+            return new Case(release.title(), "release", release.took(), Mark.SKIPPED, why, why);
+        }
+        String error = release.ending().error();
+        String detail = (error + "\n" + release.ending().state()).strip();
         return new Case(
-                summary.title(), "release", summary.took(), error.isEmpty() ? Mark.PASS : Mark.FAILURE, error, detail);
+                release.title(), "release", release.took(), error.isEmpty() ? Mark.PASS : Mark.FAILURE, error, detail);
     }
 
     private static Case resource(String group, ResourceVerdict verdict, Attempt attempt) {

@@ -18,6 +18,7 @@ public final class LiveTable implements Screen {
     private final PrintStream out;
     private final Palette palette;
     private List<String> drawn = List.of();
+    private int suspensions;
 
     public LiveTable(PrintStream out, Palette palette) {
         this.out = out;
@@ -25,16 +26,26 @@ public final class LiveTable implements Screen {
     }
 
     @Override
-    public void print(String lines) {
+    public synchronized void print(String lines) {
         draw(lines + "\n", drawn);
     }
 
     @Override
-    public void show(List<Row> waiting) {
-        List<String> table = waiting.isEmpty() ? List.of() : table(waiting);
+    public synchronized void show(List<Row> waiting) {
+        List<String> table = waiting.isEmpty() || suspensions > 0 ? List.of() : table(waiting);
         if (!table.equals(drawn)) {
             draw("", table);
         }
+    }
+
+    /** Erases the table, and draws none until {@link #resume}. */
+    public synchronized void suspend() {
+        suspensions++;
+        show(List.of());
+    }
+
+    public synchronized void resume() {
+        suspensions--;
     }
 
     private List<String> table(List<Row> waiting) {
@@ -76,7 +87,6 @@ public final class LiveTable implements Screen {
     private void draw(String above, List<String> table) {
         String erase = drawn.isEmpty() ? "" : "\r\033[" + drawn.size() + "A\033[J";
         out.print(erase + above + (table.isEmpty() ? "" : WRAP_OFF + String.join("\n", table) + WRAP_ON + "\n"));
-        out.flush();
         drawn = table;
     }
 }

@@ -15,10 +15,10 @@ import java.util.Map;
 
 /** A CI log: a line for each change that lasts, and a reminder of what is still awaited. */
 public final class PlainLog implements Screen {
-    /** A healthy pod passes through several states in less than this, and none is news. */
+    /** A healthy pod passes through several states in less time, and those are not worth a line. */
     private static final Duration LASTING = Duration.ofSeconds(3);
 
-    /** A large rollout may never stand still for that long. */
+    /** A large rollout changes all the time, so its state is printed at this interval. */
     private static final Duration LONGEST_SILENCE = Duration.ofSeconds(10);
 
     private static final Duration REMINDER = Duration.ofSeconds(30);
@@ -32,7 +32,7 @@ public final class PlainLog implements Screen {
     private final PrintStream out;
     private final Clock clock;
     private final Map<ObjectId, State> seen = new HashMap<>();
-    private final Map<ObjectId, State> told = new HashMap<>();
+    private final Map<ObjectId, State> printed = new HashMap<>();
     private Instant nextReminder = Instant.MAX;
 
     public PlainLog(PrintStream out, Clock clock) {
@@ -49,28 +49,28 @@ public final class PlainLog implements Screen {
     public void show(List<Row> waiting) {
         if (waiting.isEmpty()) {
             seen.clear();
-            told.clear();
+            printed.clear();
             return;
         }
         Instant now = clock.instant();
         if (seen.isEmpty()) {
             nextReminder = now.plus(REMINDER);
         }
-        waiting.forEach(row -> tellIfNews(row, now));
+        waiting.forEach(row -> printIfChanged(row, now));
         if (!now.isBefore(nextReminder)) {
             nextReminder = now.plus(REMINDER);
             remind(waiting);
         }
     }
 
-    private void tellIfNews(Row row, Instant now) {
+    private void printIfChanged(Row row, Instant now) {
         String separator = row.counts().isEmpty() || row.reason().isEmpty() ? "" : ", ";
         State fresh = new State(row.counts() + separator + row.reason(), now);
         State current = seen.merge(row.id(), fresh, (old, next) -> old.text().equals(next.text()) ? old : next);
-        State last = told.computeIfAbsent(row.id(), id -> new State("", now));
+        State last = printed.computeIfAbsent(row.id(), id -> new State("", now));
         boolean due = current.hasLasted(LASTING, now) || last.hasLasted(LONGEST_SILENCE, now);
         if (due && !fresh.text().equals(last.text())) {
-            told.put(row.id(), fresh);
+            printed.put(row.id(), fresh);
             print(Text.oneLine("  " + row.id() + ": " + fresh.text()));
         }
     }
