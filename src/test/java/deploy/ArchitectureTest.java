@@ -1,11 +1,25 @@
 package deploy;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.target;
+import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.targetOwner;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.type;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
+import deploy.kube.ApiResource;
+import deploy.kube.KubeClient;
+import deploy.readiness.Rules;
+import deploy.track.Tracker;
+import deploy.util.Parallel;
+import deploy.util.StopSignal;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -23,6 +37,9 @@ class ArchitectureTest {
             "deploy.release.lock",
             "deploy.release",
             "deploy.track",
+            "deploy.diagnose",
+            "deploy.readiness.workload",
+            "deploy.readiness.pod",
             "deploy.readiness",
             "deploy.policy",
             "deploy.readiness.custom",
@@ -34,8 +51,7 @@ class ArchitectureTest {
             "deploy.util");
 
     private static final JavaClasses PRODUCT = new ClassFileImporter()
-            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-            .importPackages("deploy");
+            .importUrl(Tracker.class.getProtectionDomain().getCodeSource().getLocation());
 
     @Test
     void everyClassIsInAPackageOfTheTable() {
@@ -51,11 +67,37 @@ class ArchitectureTest {
             noClasses()
                     .that()
                     .resideInAPackage(TOP_TO_BOTTOM.get(row))
+                    // Rules lists the rule of every kind, so it imports the packages above its own.
+                    .and()
+                    .doNotBelongToAnyOf(Rules.class)
                     .should()
                     .dependOnClassesThat()
                     .resideInAnyPackage(TOP_TO_BOTTOM.subList(0, row).toArray(String[]::new))
                     .check(PRODUCT);
         }
+    }
+
+    @Test
+    void rulesUseNoClientInformerOutputClockOrThread() {
+        noClasses()
+                .that(resideInAPackage("deploy.readiness..").or(belongToAnyOf(Rules.class)))
+                .should()
+                .dependOnClassesThat(resideInAnyPackage("deploy.kube..", "deploy.report..", "org.slf4j..", "java.net..")
+                        .and(not(type(ApiResource.class).or(type(ApiResource[].class))))
+                        .or(belongToAnyOf(Clock.class, System.class, Thread.class, Parallel.class, StopSignal.class)))
+                .check(PRODUCT);
+    }
+
+    /** Lists the verbs that read, so that a new verb that writes is refused too. */
+    @Test
+    void trackingAndDiagnosisOnlyRead() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("deploy.track", "deploy.diagnose")
+                .should()
+                .accessTargetWhere(targetOwner(type(KubeClient.class))
+                        .and(not(target(nameMatching("get|list|lastLogLines|followLog|once|urgent")))))
+                .check(PRODUCT);
     }
 
     @Test

@@ -5,6 +5,7 @@ import deploy.apply.fields.ObjectWriter;
 import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
 import deploy.kube.RunContext;
+import deploy.model.Condition;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.ApplyError;
@@ -150,7 +151,7 @@ public final class CrdInstaller {
             context.cluster()
                     .get(ApiResource.DEFINITIONS, "", definition.name())
                     .map(live -> live.condition("NamesAccepted"))
-                    .filter(KubeObject.Condition::isFalse)
+                    .filter(Condition::isFalse)
                     .ifPresent(names -> {
                         throw new DeployException(definition.id() + ": " + names.why());
                     });

@@ -15,20 +15,6 @@ import tools.jackson.databind.node.ObjectNode;
  * @param source the template that declared it; empty for a live object
  */
 public record KubeObject(ObjectNode json, String source) {
-    public record Condition(String status, String reason, String message, JsonNode json) {
-        public boolean isTrue() {
-            return status.equals("True");
-        }
-
-        public boolean isFalse() {
-            return status.equals("False");
-        }
-
-        public String why() {
-            return reason.isEmpty() || message.isEmpty() ? reason + message : reason + ": " + message;
-        }
-    }
-
     public static KubeObject of(JsonNode json) {
         return new KubeObject((ObjectNode) json, "");
     }
@@ -106,12 +92,7 @@ public record KubeObject(ObjectNode json, String source) {
 
     /** A condition that is not there has an empty status. */
     public Condition condition(String type) {
-        JsonNode found = items("/status/conditions").stream()
-                .filter(condition -> Json.text(condition, "/type").equals(type))
-                .findFirst()
-                .orElseGet(Json::object);
-        return new Condition(
-                Json.text(found, "/status"), Json.text(found, "/reason"), Json.text(found, "/message"), found);
+        return Condition.find(json, type).orElseGet(() -> new Condition(Json.object()));
     }
 
     /** Whether this is the CRD of the other object's kind. */

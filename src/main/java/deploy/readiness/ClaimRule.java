@@ -2,7 +2,6 @@ package deploy.readiness;
 
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
-import deploy.readiness.ClusterView.Lookup;
 import deploy.readiness.Status.Failed;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
@@ -10,25 +9,29 @@ import deploy.readiness.Status.Ready;
 import deploy.util.Json;
 import java.time.Duration;
 
-final class ClaimRule implements Rule {
+/** A PersistentVolumeClaim. */
+public final class ClaimRule implements Rule {
     private static final Status UNUSED = new Ready("binds when a pod first uses it");
-    private static final Pending UNBOUND = Pending.because("not bound to a volume yet");
+    private static final Pending UNBOUND = Pending.because(Reason.CLAIM_PENDING, "not bound to a volume yet");
 
-    /** For a class that may not be read: one that binds at once has named its provisioner on the claim by then. */
+    /** If the StorageClass cannot be read: with immediate binding, the PVC names its provisioner within this time. */
     private static final Duration PROVISIONER_NAMED = Duration.ofSeconds(5);
 
     @Override
-    public Status judge(Snapshot snapshot) {
+    public Status evaluate(Snapshot snapshot) {
         KubeObject claim = snapshot.live();
         return switch (claim.text("/status/phase")) {
             case "Bound" -> Status.READY;
             case "Lost" ->
-                Failed.because("has lost its volume", "Restore the volume " + claim.text("/spec/volumeName"));
-            default -> unbound(claim, snapshot.around());
+                Failed.because(
+                        Reason.CLAIM_LOST,
+                        "has lost its volume",
+                        "Restore the volume " + claim.text("/spec/volumeName"));
+            default -> unbound(claim, snapshot.cluster());
         };
     }
 
-    private static Status unbound(KubeObject claim, ClusterView around) {
+    private static Status unbound(KubeObject claim, ClusterView cluster) {
         String className = claim.text("/spec/storageClassName");
         boolean binding = !claim.text("/spec/volumeName").isEmpty()
                 || !claim.annotation("volume.kubernetes.io/selected-node").isEmpty()
@@ -36,11 +39,12 @@ final class ClaimRule implements Rule {
         if (className.isEmpty() || binding) {
             return UNBOUND;
         }
-        Lookup storageClass = around.find(ApiResource.STORAGE_CLASSES, "", className);
+        Lookup storageClass = cluster.find(ApiResource.STORAGE_CLASSES, "", className);
         if (storageClass.isAbsent()) {
-            return Pending.because("the storage class " + className + " does not exist");
+            return Pending.because(
+                    Reason.STORAGE_CLASS_NOT_FOUND, "the storage class " + className + " does not exist");
         }
-        if (isUsed(claim, around)) {
+        if (isUsed(claim, cluster)) {
             return UNBOUND;
         }
         return storageClass
@@ -49,9 +53,9 @@ final class ClaimRule implements Rule {
                 .orElse(new Provisional(UNBOUND, PROVISIONER_NAMED, "", UNUSED));
     }
 
-    private static boolean isUsed(KubeObject claim, ClusterView around) {
-        return around.all(ApiResource.PODS, claim.namespace()).stream()
-                .filter(Pod::isActive)
+    private static boolean isUsed(KubeObject claim, ClusterView cluster) {
+        return cluster.watchedPods(claim.namespace()).stream()
+                .filter(PodPhase::isActive)
                 .flatMap(pod -> pod.items("/spec/volumes").stream())
                 .anyMatch(volume ->
                         Json.text(volume, "/persistentVolumeClaim/claimName").equals(claim.name()));

@@ -2,51 +2,121 @@ package deploy.readiness;
 
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
+import deploy.readiness.ClusterState.Cache;
 import java.time.Instant;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
-/** What a rule may see besides the object itself. */
-public interface ClusterView {
-    /** @param known false while the answer is on its way, or when the account may not ask */
-    record Lookup(boolean known, Optional<KubeObject> object) {
-        public static final Lookup UNKNOWN = new Lookup(false, Optional.empty());
+/**
+ * Answers the queries of one evaluation from a {@link ClusterState}, and lists what they asked for. Data that the state
+ * lacks reads as empty or unknown until the tracker has met the {@link Need}.
+ */
+public final class ClusterView {
+    private static final String WARNINGS = "type=Warning";
 
-        public boolean isAbsent() {
-            return known && object.isEmpty();
-        }
+    private final ClusterState state;
+    private final Set<Need> needs = new LinkedHashSet<>();
+    private Optional<String> staleness = Optional.empty();
+
+    public ClusterView(ClusterState state) {
+        this.state = state;
     }
 
-    /**
-     * What has been watched of one container.
-     *
-     * @param exits since the apply
-     * @param runningSince the start of the present run, by our own clock
-     * @param pullError the last one in full: a back-off message may not repeat it
-     */
-    record Past(int exits, boolean podIsNew, Optional<Instant> runningSince, String pullError) {}
+    public List<Need> needs() {
+        return List.copyOf(needs);
+    }
 
-    /** False when the account may not list the kind. */
-    boolean canSee(ApiResource kind, String namespace);
+    /** Why the owned objects that were read may be out of date, if they may. */
+    public Optional<String> staleness() {
+        return staleness;
+    }
 
-    boolean canSeeEvents(String namespace);
+    public Instant now() {
+        return state.now();
+    }
 
-    List<KubeObject> all(ApiResource kind, String namespace);
+    /** For a kind whose absence makes the verdict worse, so that the user is warned. */
+    public boolean mayList(ApiResource kind, String namespace) {
+        boolean forbidden = isForbidden(kind, namespace);
+        if (forbidden) {
+            needs.add(new Need.ListPermission(kind));
+        }
+        return !forbidden;
+    }
+
+    public boolean isForbidden(ApiResource kind, String namespace) {
+        return requiredCache(kind, namespace).forbidden();
+    }
+
+    public boolean mayListEvents(String namespace) {
+        return !cache(new Need.Watch(ApiResource.EVENTS, namespace, WARNINGS)).forbidden();
+    }
 
     /** By controller UID, never by labels. */
-    List<KubeObject> ownedBy(KubeObject owner, ApiResource kind);
+    public List<KubeObject> ownedBy(KubeObject owner, ApiResource kind) {
+        return requiredCache(kind, owner.namespace()).index().childrenOf(owner);
+    }
 
-    Lookup find(ApiResource kind, String namespace, String name);
+    public List<KubeObject> nodes() {
+        return cache(new Need.Watch(ApiResource.NODES, "")).index().objects();
+    }
 
-    /** Oldest first. Empty when the account may not read events. */
-    List<KubeObject> warningsAbout(KubeObject object);
+    /** The pods that are watched for the release's workloads. Asks for no informer of its own. */
+    public List<KubeObject> watchedPods(String namespace) {
+        return state.caches()
+                .getOrDefault(new Need.Watch(ApiResource.PODS, namespace), Cache.NOT_SYNCED)
+                .index()
+                .objects();
+    }
 
-    boolean hasCompletedEvent(KubeObject job);
+    public Lookup find(ApiResource kind, String namespace, String name) {
+        Need.Get get = new Need.Get(kind, namespace, name);
+        needs.add(get);
+        return state.lookups().getOrDefault(get, Lookup.UNKNOWN);
+    }
 
-    boolean wasDeletedWhileRunning(KubeObject pod);
+    /** Oldest first. Empty without the permission to list events. */
+    public List<KubeObject> warningsAbout(KubeObject object) {
+        return events(object, WARNINGS).stream()
+                .sorted(Comparator.comparing(EventTime::of))
+                .toList();
+    }
 
-    Past past(KubeObject pod, String container);
+    public boolean hasCompletedEvent(KubeObject job) {
+        return !events(job, "reason=Completed").isEmpty();
+    }
 
-    /** The release's objects of one kind, leaving out those that are still held back. */
-    List<KubeObject> applied(String kind);
+    public boolean wasDeletedWhileRunning(KubeObject pod) {
+        return state.deletedWhileRunning().contains(pod.uid());
+    }
+
+    public ContainerHistory history(KubeObject pod, String container) {
+        return state.containers()
+                .getOrDefault(new ContainerHistory.ContainerId(pod.uid(), container), ContainerHistory.NONE);
+    }
+
+    List<KubeObject> autoscalers() {
+        return state.autoscalers();
+    }
+
+    private List<KubeObject> events(KubeObject about, String fields) {
+        return cache(new Need.Watch(ApiResource.EVENTS, about.namespace(), fields))
+                .index()
+                .childrenOf(about);
+    }
+
+    /** A cache that must be current before the evaluation counts. Events and nodes only add detail. */
+    private Cache requiredCache(ApiResource kind, String namespace) {
+        Cache cache = cache(new Need.Watch(kind, namespace));
+        staleness = cache.staleness().or(() -> staleness);
+        return cache;
+    }
+
+    private Cache cache(Need.Watch watch) {
+        needs.add(watch);
+        return state.caches().getOrDefault(watch, Cache.NOT_SYNCED);
+    }
 }

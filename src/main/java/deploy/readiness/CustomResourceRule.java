@@ -11,43 +11,43 @@ import deploy.readiness.custom.CustomResources;
 import deploy.readiness.custom.Reading;
 import java.time.Duration;
 
-final class CustomResourceRule implements Rule {
-    /** How long a controller gets to say anything at all. */
-    private static final Duration FIRST_WORD = Duration.ofSeconds(5);
+public final class CustomResourceRule implements Rule {
+    /** How long a controller gets to write a first status. */
+    private static final Duration FIRST_REPORT = Duration.ofSeconds(5);
 
     @Override
-    public Status judge(Snapshot snapshot) {
+    public Status evaluate(Snapshot snapshot) {
         return status(CustomResources.read(snapshot.live().json()), snapshot);
     }
 
-    static Status status(Reading reading, Snapshot snapshot) {
-        TrackedResource subject = snapshot.subject();
+    public static Status status(Reading reading, Snapshot snapshot) {
+        TrackedResource tracked = snapshot.tracked();
         if (reading instanceof Reading.Waiting waiting) {
-            return Pending.starting(waiting.why());
+            return Pending.starting(Reason.RECONCILING, waiting.why());
         }
-        if (reading instanceof Reading.Silent silent) {
-            Status unverified = new Unverified(silent.why());
-            boolean maySpeak =
-                    subject.origin() == Origin.CREATED && subject.resource().hasStatus();
-            return maySpeak ? afterFirstWord(silent.why(), unverified) : unverified;
+        if (reading instanceof Reading.Unknown unknown) {
+            Status unverified = new Unverified(unknown.why());
+            boolean mayReport =
+                    tracked.origin() == Origin.CREATED && tracked.resource().hasStatus();
+            return mayReport ? afterFirstReport(unknown.why(), unverified) : unverified;
         }
         Status status = reading instanceof Reading.Failed failed
-                ? Failed.because(failed.why(), "See its status and its controller's log.")
+                ? Failed.because(Reason.STALLED, failed.why(), "See its status and its controller's log.")
                 : new Ready(((Reading.Ready) reading).note());
-        return mayPredateTheChange(snapshot) ? afterFirstWord("its status has not changed yet", status) : status;
+        return mayPredateTheChange(snapshot) ? afterFirstReport("its status has not changed yet", status) : status;
     }
 
-    private static Status afterFirstWord(String meanwhile, Status then) {
-        return new Provisional(Pending.starting(meanwhile), FIRST_WORD, "", then);
+    private static Status afterFirstReport(String meanwhile, Status then) {
+        return new Provisional(Pending.starting(Reason.GENERATION_NOT_OBSERVED, meanwhile), FIRST_REPORT, "", then);
     }
 
-    /** Without an observed generation, only a change shows that the controller has looked. */
+    /** Without an observed generation, only a changed status shows that the controller has reconciled. */
     private static boolean mayPredateTheChange(Snapshot snapshot) {
         KubeObject live = snapshot.live();
-        return snapshot.subject().origin() == Origin.CHANGED
+        return snapshot.tracked().origin() == Origin.CHANGED
                 && live.id().isCustom()
                 && !live.at("/status").isEmpty()
                 && live.at("/status").findValue("observedGeneration") == null
-                && live.at("/status").equals(snapshot.subject().applied().at("/status"));
+                && live.at("/status").equals(snapshot.tracked().applied().at("/status"));
     }
 }

@@ -3,25 +3,38 @@ package deploy.readiness;
 import deploy.model.KubeObject;
 import java.util.Optional;
 
-/** One reason why an object is not ready. The cause does not name the pod, so that replicas share it. */
-public record Problem(Signal signal, String cause, String advice, Optional<Site> site) {
+/**
+ * One reason why an object is not ready.
+ *
+ * @param message does not name the pod, so that replicas with the same problem have the same message
+ * @param budgetNote how much of the policy's allowance is used up; may be empty
+ */
+public record Problem(
+        Reason reason, Signal signal, String message, String budgetNote, String advice, Optional<Site> site) {
+    /** How the policy treats a problem. */
     public sealed interface Signal {}
 
-    /** Will not mend. */
+    /** Fails the object at once. */
     public record Final() implements Signal {}
 
     /**
-     * A container has exited.
+     * A container has exited. Fails the object after too many exits.
      *
      * @param exits of the whole pod, since the apply
-     * @param running whether the container is having another try
-     * @param neighbourStarting whether another container of the pod is still on its way up
+     * @param running whether the container has been restarted and is running
+     * @param siblingStarting whether another container of the pod is still starting
      */
-    public record Counted(int exits, boolean running, boolean neighbourStarting) implements Signal {}
+    public record Counted(int exits, boolean running, boolean siblingStarting) implements Signal {}
 
-    /** @param mayArrive whether another part of the release could yet provide what is missing */
-    public record Standing(String subject, boolean mayArrive) implements Signal {}
+    /**
+     * Fails the object if it lasts through the grace period.
+     *
+     * @param key problems with the same key share one grace period
+     * @param mayResolve whether another part of the release could still provide what is missing
+     */
+    public record Standing(String key, boolean mayResolve) implements Signal {}
 
+    /** Only the timeout fails the object. */
     public record Waiting() implements Signal {}
 
     public enum Log {
@@ -33,42 +46,41 @@ public record Problem(Signal signal, String cause, String advice, Optional<Site>
     /** Where the evidence is. The container is empty for a problem of the pod as a whole. */
     public record Site(KubeObject pod, String container, Log log) {}
 
-    static Problem fatal(String cause, String advice) {
-        return new Problem(new Final(), cause, advice, Optional.empty());
+    public static Problem of(Reason reason, Signal signal, String message, String advice) {
+        return new Problem(reason, signal, message, "", advice, Optional.empty());
     }
 
-    static Problem standing(String subject, boolean mayArrive, String cause, String advice) {
-        return new Problem(new Standing(subject, mayArrive), cause, advice, Optional.empty());
+    public static Problem fatal(Reason reason, String message, String advice) {
+        return of(reason, new Final(), message, advice);
     }
 
-    static Problem waiting(String cause) {
-        return waiting(cause, "");
+    public static Problem waiting(Reason reason, String message) {
+        return waiting(reason, message, "");
     }
 
-    static Problem waiting(String cause, String advice) {
-        return new Problem(new Waiting(), cause, advice, Optional.empty());
+    public static Problem waiting(Reason reason, String message, String advice) {
+        return of(reason, new Waiting(), message, advice);
     }
 
-    Problem at(KubeObject pod, String container, Log log) {
-        return new Problem(signal, cause, advice, Optional.of(new Site(pod, container, log)));
+    /** The text that is shown. */
+    public String cause() {
+        return message + budgetNote;
     }
 
-    /** Shown, but never a reason to fail. */
-    Problem harmless() {
-        return new Problem(new Waiting(), cause, advice, site);
+    public Problem at(KubeObject pod, String container, Log log) {
+        return new Problem(reason, signal, message, budgetNote, advice, Optional.of(new Site(pod, container, log)));
     }
 
-    /** A final failure whose evidence lies where this problem's does. */
-    Problem fatally(String otherCause, String otherAdvice) {
-        return new Problem(new Final(), otherCause, otherAdvice, site);
+    public Problem atSiteOf(Problem other) {
+        return new Problem(reason, signal, message, budgetNote, advice, other.site);
     }
 
-    public Problem adding(String more) {
-        return saying(cause + more);
+    public Problem asWaiting() {
+        return new Problem(reason, new Waiting(), message, budgetNote, advice, site);
     }
 
-    Problem saying(String otherCause) {
-        return new Problem(signal, otherCause, advice, site);
+    public Problem withBudgetNote(String note) {
+        return new Problem(reason, signal, message, note, advice, site);
     }
 
     /** Lower is worse. */

@@ -1,6 +1,6 @@
 package deploy.readiness;
 
 /** One kind's readiness: a pure function of the snapshot. */
-interface Rule {
-    Status judge(Snapshot snapshot);
+public interface Rule {
+    Status evaluate(Snapshot snapshot);
 }

@@ -10,6 +10,15 @@ import deploy.model.ObjectId;
 import deploy.readiness.Status.Failed;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
+import deploy.readiness.pod.Container;
+import deploy.readiness.pod.PodRule;
+import deploy.readiness.workload.DaemonSetRule;
+import deploy.readiness.workload.DeploymentRule;
+import deploy.readiness.workload.JobRule;
+import deploy.readiness.workload.PodTemplates;
+import deploy.readiness.workload.ReplicaSetRule;
+import deploy.readiness.workload.RolloutRule;
+import deploy.readiness.workload.StatefulSetRule;
 import deploy.util.GoDuration;
 import deploy.util.Json;
 import java.time.Duration;
@@ -18,13 +27,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
-/** Which rule judges which kind, and what holds for all of them. */
+/** The rule for each kind, and the checks that all kinds share. */
 public final class Rules {
     /** @param children the kinds that the rule reads, which are watched from before the apply */
     private record Entry(Rule rule, List<ApiResource> children) {}
-
-    /** Watches run side by side, so a deletion may be known before the object's last state is. */
-    private static final Duration LAST_WORD = Duration.ofSeconds(2);
 
     private final Map<String, Entry> byKind;
 
@@ -39,12 +45,12 @@ public final class Rules {
                 entry("/Pod", new PodRule(), PODS),
                 entry("argoproj.io/Rollout", new RolloutRule(), REPLICA_SETS, PODS),
                 entry("/PersistentVolumeClaim", new ClaimRule()),
-                entry("/Service", snapshot -> SmallRules.service(snapshot.live(), awaitLoadBalancers)),
-                entry("/Namespace", SmallRules::namespace),
-                entry("autoscaling/HorizontalPodAutoscaler", SmallRules::autoscaler),
-                entry("policy/PodDisruptionBudget", SmallRules::disruptionBudget),
-                entry("apiextensions.k8s.io/CustomResourceDefinition", SmallRules::definition),
-                entry("apiregistration.k8s.io/APIService", SmallRules::apiService));
+                entry("/Service", snapshot -> SimpleRules.service(snapshot.live(), awaitLoadBalancers)),
+                entry("/Namespace", SimpleRules::namespace),
+                entry("autoscaling/HorizontalPodAutoscaler", SimpleRules::autoscaler),
+                entry("policy/PodDisruptionBudget", SimpleRules::disruptionBudget),
+                entry("apiextensions.k8s.io/CustomResourceDefinition", SimpleRules::crd),
+                entry("apiregistration.k8s.io/APIService", SimpleRules::apiService));
     }
 
     private static Map.Entry<String, Entry> entry(String kind, Rule rule, ApiResource... children) {
@@ -60,29 +66,40 @@ public final class Rules {
     }
 
     /** Whether the object can stop being ready, and so is watched even if it looks ready at once. */
-    public boolean canRelapse(TrackedResource subject) {
-        return !children(subject.id()).isEmpty()
-                || (subject.id().isCustom() && subject.resource().hasStatus());
+    public boolean canBecomeUnready(TrackedResource tracked) {
+        return !children(tracked.id()).isEmpty()
+                || (tracked.id().isCustom() && tracked.resource().hasStatus());
     }
 
-    public Status judge(Snapshot snapshot) {
+    /** A pure function. Data that may be out of date decides nothing, so the object is then pending. */
+    public Evaluation evaluate(Observation observed, ClusterState state) {
+        ClusterView cluster = new ClusterView(state);
+        Status status = status(new Snapshot(observed.tracked(), observed.live(), observed.gone(), cluster));
+        Optional<Status> stale =
+                cluster.staleness().or(observed::staleness).map(why -> Pending.because(Reason.CACHE_NOT_SYNCED, why));
+        return new Evaluation(stale.orElse(status), cluster.needs());
+    }
+
+    private Status status(Snapshot snapshot) {
         KubeObject live = snapshot.live();
-        boolean mayEnd = live.is("Job") || live.is("Pod");
-        if (!mayEnd && (snapshot.gone() || live.isTerminating())) {
-            return deleted(snapshot.gone() ? "was deleted during the wait" : "is being deleted");
+        boolean runsToCompletion = live.is("Job") || live.is("Pod");
+        if (!runsToCompletion && (snapshot.gone() || live.isTerminating())) {
+            return Status.deleted(snapshot.gone() ? "was deleted during the wait" : "is being deleted");
         }
         if (!children(live.id()).isEmpty()
-                && Templates.isReplaced(snapshot.subject().applied(), live)) {
+                && PodTemplates.isReplaced(snapshot.tracked().applied(), live)) {
             return Failed.because(
+                    Reason.POD_TEMPLATE_REPLACED,
                     "its pod template was replaced by someone else during the wait",
                     "Find out what else writes to it: kubectl get --show-managed-fields");
         }
-        return snapshot.subject()
+        return snapshot.tracked()
                 .policy()
                 .rule()
                 .flatMap(rule -> rule.read(live.json()))
                 .map(reading -> CustomResourceRule.status(reading, snapshot))
-                .orElseGet(() -> mayEnd ? byKind(snapshot) : provenIfUnseen(byKind(snapshot), snapshot));
+                .orElseGet(
+                        () -> runsToCompletion ? byKind(snapshot) : delayIfPodsForbidden(byKind(snapshot), snapshot));
     }
 
     /** A built-in kind without a rule, such as a CronJob or an Ingress, only has to exist. */
@@ -90,27 +107,22 @@ public final class Rules {
         ObjectId id = snapshot.live().id();
         return find(id).map(Entry::rule)
                 .orElse(id.isCustom() ? new CustomResourceRule() : exists -> Status.READY)
-                .judge(snapshot);
+                .evaluate(snapshot);
     }
 
-    /** Where pods may not be listed, an unprobed container can prove itself only by keeping its workload available. */
-    private Status provenIfUnseen(Status status, Snapshot snapshot) {
+    /** Without the permission to list pods, a workload with an unprobed container must stay available for a while. */
+    private Status delayIfPodsForbidden(Status status, Snapshot snapshot) {
         KubeObject live = snapshot.live();
-        boolean unproven = status.equals(Status.READY)
+        boolean unprobed = status.equals(Status.READY)
                 && children(live.id()).contains(PODS)
-                && !snapshot.around().canSee(PODS, live.namespace())
+                && !snapshot.cluster().mayList(PODS, live.namespace())
                 && Json.items(live.podSpec(), "/containers").stream().anyMatch(spec -> !Container.isProbed(spec));
-        if (!unproven) {
+        if (!unprobed) {
             return status;
         }
         Duration stableFor = snapshot.tolerance().stableFor();
-        Pending proving =
-                Pending.because("has no probe, so it must stay available for " + GoDuration.format(stableFor));
-        return new Provisional(proving, stableFor, "unprobed", status);
-    }
-
-    static Status deleted(String how) {
-        Status failed = Failed.because(how, "Find out what deletes it, then deploy again.");
-        return new Provisional(Pending.because(how), LAST_WORD, "deleted", failed);
+        Pending waiting = Pending.because(
+                Reason.NOT_STABLE_YET, "has no probe, so it must stay available for " + GoDuration.format(stableFor));
+        return new Provisional(waiting, stableFor, "unprobed", status);
     }
 }

@@ -6,24 +6,28 @@ import java.time.Instant;
 import java.util.stream.Stream;
 
 /**
- * One moment of one object.
+ * The input of a rule: one object and the cluster around it, at one moment.
  *
  * @param live its last known state
  * @param gone whether it has since been deleted
  */
-public record Snapshot(TrackedResource subject, KubeObject live, boolean gone, Instant now, ClusterView around) {
+public record Snapshot(TrackedResource tracked, KubeObject live, boolean gone, ClusterView cluster) {
     private static final String KEDA_PAUSE = "autoscaling.keda.sh/paused";
 
-    Tolerance tolerance() {
-        return subject.policy().tolerance();
+    public Instant now() {
+        return cluster.now();
     }
 
-    boolean isObserved() {
+    public Tolerance tolerance() {
+        return tracked.policy().tolerance();
+    }
+
+    public boolean isObserved() {
         return live.number("/status/observedGeneration", 0) >= live.generation();
     }
 
-    /** Read live, since autoscalers move it; one in the release will soon raise it to its minimum. */
-    long desiredReplicas() {
+    /** The live count, raised to the minimum of any autoscaler in the release, which will soon enforce it. */
+    public long desiredReplicas() {
         long replicas = live.number("/spec/replicas", 1);
         if (replicas == 0) {
             return 0;
@@ -37,7 +41,7 @@ public record Snapshot(TrackedResource subject, KubeObject live, boolean gone, I
     }
 
     private Stream<KubeObject> scalers(String kind) {
-        return around.applied(kind).stream().filter(this::isScaledBy);
+        return cluster.autoscalers().stream().filter(scaler -> scaler.kind().equals(kind) && isScaledBy(scaler));
     }
 
     private boolean isScaledBy(KubeObject scaler) {

@@ -7,7 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What one snapshot shows of an object. Counting failures and timing graces is the judge's job. */
+/** What one snapshot shows of an object. Counting failures and timing grace periods is left to the tracker. */
 public sealed interface Status {
     Ready READY = new Ready("");
 
@@ -25,36 +25,40 @@ public sealed interface Status {
     record Unverified(String note) implements Status {}
 
     record Failed(Problem problem) implements Status {
-        static Failed because(String cause, String advice) {
-            return new Failed(Problem.fatal(cause, advice));
+        public static Failed because(Reason reason, String message, String advice) {
+            return new Failed(Problem.fatal(reason, message, advice));
         }
     }
 
     /**
-     * @param starting whether it is on its way up, which excuses the crashes of others
+     * @param starting whether it is starting normally; other objects may then be crashing only because they need it
      * @param blockers pods of an abandoned revision that their controller will never replace
      */
     record Pending(long ready, long desired, List<Problem> problems, boolean starting, List<KubeObject> blockers)
             implements Status {
-        public static Pending because(String cause) {
-            return of(Problem.waiting(cause));
+        public static Pending because(Reason reason, String message) {
+            return of(Problem.waiting(reason, message));
         }
 
-        static Pending of(Problem problem) {
+        public static Pending of(Problem problem) {
             return new Pending(0, 0, List.of(problem), false, List.of());
         }
 
-        static Pending starting(String cause) {
-            return new Pending(0, 0, List.of(Problem.waiting(cause)), true, List.of());
+        public static Pending starting(Reason reason, String message) {
+            return new Pending(0, 0, List.of(Problem.waiting(reason, message)), true, List.of());
         }
 
-        Pending and(Problem another) {
+        public static Pending unobserved() {
+            return because(Reason.GENERATION_NOT_OBSERVED, "its controller has not seen this change yet");
+        }
+
+        public Pending and(Problem another) {
             List<Problem> all =
                     Stream.concat(problems.stream(), Stream.of(another)).toList();
             return new Pending(ready, desired, all, starting, blockers);
         }
 
-        Problem worst() {
+        public Problem worst() {
             return Collections.min(problems, Comparator.comparingInt(Problem::rank));
         }
 
@@ -63,6 +67,12 @@ public sealed interface Status {
         }
     }
 
-    /** Pending for now, and `then` once the same `key` has held for the `hold`. */
-    record Provisional(Pending meanwhile, Duration hold, String key, Status then) implements Status {}
+    /** Counts as {@code meanwhile} until the rule has returned the same {@code key} for {@code delay}. */
+    record Provisional(Pending meanwhile, Duration delay, String key, Status then) implements Status {}
+
+    /** Fails after a short delay: informers are independent, so a deletion may be seen before the final status. */
+    static Status deleted(String message) {
+        Status failed = Failed.because(Reason.DELETED, message, "Find out what deletes it, then deploy again.");
+        return new Provisional(Pending.because(Reason.DELETED, message), Duration.ofSeconds(2), "deleted", failed);
+    }
 }

@@ -12,7 +12,7 @@ public record TrackedResource(ApiResource resource, KubeObject applied, Origin o
         CHANGED,
         UNCHANGED,
         HOOK,
-        /** Applied by an earlier run, and only looked at. */
+        /** Applied by an earlier run, and only observed by this one. */
         FOUND
     }
 

@@ -23,8 +23,8 @@ final class FailureBudget {
     private final boolean ignoreErrors;
     private final Tolerance tolerance;
 
-    /** By pod UID: the exits that are let pass because something else was still starting. */
-    private final Map<String, Integer> excusedExits = new HashMap<>();
+    /** By pod UID: the exits that do not fail it because something else was still starting. */
+    private final Map<String, Integer> toleratedExits = new HashMap<>();
 
     private Map<String, Instant> standingSince = Map.of();
     private Map<String, Instant> provisionalSince = Map.of();
@@ -35,30 +35,30 @@ final class FailureBudget {
         this.tolerance = policy.tolerance();
     }
 
-    /** Turns a provisional status into what it stands for by now. */
-    Status settle(Status status, Instant now) {
-        Map<String, Instant> stillHeld = new HashMap<>();
-        Status settled = status;
-        while (settled instanceof Provisional provisional) {
+    /** Resolves a provisional status by how long it has lasted. */
+    Status resolve(Status status, Instant now) {
+        Map<String, Instant> stillProvisional = new HashMap<>();
+        Status resolved = status;
+        while (resolved instanceof Provisional provisional) {
             Instant since = provisionalSince.getOrDefault(provisional.key(), now);
-            stillHeld.put(provisional.key(), since);
-            settled = now.isBefore(since.plus(hold(provisional))) ? provisional.meanwhile() : provisional.then();
+            stillProvisional.put(provisional.key(), since);
+            resolved = now.isBefore(since.plus(delay(provisional))) ? provisional.meanwhile() : provisional.then();
         }
-        provisionalSince = stillHeld;
-        if (!(settled instanceof Pending)) {
+        provisionalSince = stillProvisional;
+        if (!(resolved instanceof Pending)) {
             standingSince = Map.of();
         }
-        return settled;
+        return resolved;
     }
 
-    /** Leaves room inside a short timeout, or it could never pass. */
-    private Duration hold(Provisional provisional) {
-        Duration most = tolerance.timeout().multipliedBy(3).dividedBy(4);
-        return provisional.hold().compareTo(most) < 0 ? provisional.hold() : most;
+    /** The delay is shortened to fit a short timeout, or the object could never pass. */
+    private Duration delay(Provisional provisional) {
+        Duration limit = tolerance.timeout().multipliedBy(3).dividedBy(4);
+        return provisional.delay().compareTo(limit) < 0 ? provisional.delay() : limit;
     }
 
-    /** What is past its own allowance excuses nobody. */
-    boolean excusesOthers(Pending pending) {
+    /** An object that has used up its own allowed exits does not count as starting. */
+    boolean isStarting(Pending pending) {
         return pending.starting()
                 && pending.problems().stream()
                         .noneMatch(problem -> problem.signal() instanceof Counted counted && isTooMany(counted));
@@ -67,9 +67,9 @@ final class FailureBudget {
     /**
      * The problems that fail the object now.
      *
-     * @param excused whether something else in the release is still starting
+     * @param othersStarting whether something else in the release is still starting
      */
-    List<Problem> failures(Pending pending, boolean excused, Instant now) {
+    List<Problem> failures(Pending pending, boolean othersStarting, Instant now) {
         if (ignoreErrors) {
             return pending.problems().stream()
                     .filter(problem -> problem.signal() instanceof Final)
@@ -82,15 +82,15 @@ final class FailureBudget {
         for (Problem problem : pending.problems()) {
             if (problem.signal() instanceof Final) {
                 failures.add(problem);
-            } else if (problem.signal() instanceof Counted counted && hasNoTryLeft(problem, counted, excused)) {
-                failures.add(problem.adding(
+            } else if (problem.signal() instanceof Counted counted && isOverBudget(problem, counted, othersStarting)) {
+                failures.add(problem.withBudgetNote(
                         "; more than the " + Words.count(tolerance.allowedFailures(), "exit") + " allowed"));
             } else if (problem.signal() instanceof Standing standing) {
-                boolean afresh = progressed || (excused && standing.mayArrive());
-                Instant since = afresh ? now : standingSince.getOrDefault(standing.subject(), now);
-                stillStanding.put(standing.subject(), since);
-                if (!afresh && !now.isBefore(since.plus(tolerance.failureGrace()))) {
-                    failures.add(problem.adding(" (for " + GoDuration.format(tolerance.failureGrace()) + ")"));
+                boolean restartGrace = progressed || (othersStarting && standing.mayResolve());
+                Instant since = restartGrace ? now : standingSince.getOrDefault(standing.key(), now);
+                stillStanding.put(standing.key(), since);
+                if (!restartGrace && !now.isBefore(since.plus(tolerance.failureGrace()))) {
+                    failures.add(problem.withBudgetNote(" (for " + GoDuration.format(tolerance.failureGrace()) + ")"));
                 }
             }
         }
@@ -98,28 +98,28 @@ final class FailureBudget {
         return failures;
     }
 
-    /** The problems of an object that has not failed, saying how far its crashes have gone. */
-    List<Problem> withExitCounts(Pending pending, boolean excused) {
+    /** The problems of an object that has not failed, each with the number of exits so far. */
+    List<Problem> withExitCounts(Pending pending, boolean othersStarting) {
         return pending.problems().stream()
                 .map(problem -> problem.signal() instanceof Counted counted && counted.exits() > 0
-                        ? problem.adding(exitCount(counted, excused))
+                        ? problem.withBudgetNote(exitCount(counted, othersStarting))
                         : problem)
                 .toList();
     }
 
-    private String exitCount(Counted counted, boolean excused) {
-        boolean putOff = isTooMany(counted) && (excused || counted.neighbourStarting());
+    private String exitCount(Counted counted, boolean othersStarting) {
+        boolean tolerated = isTooMany(counted) && (othersStarting || counted.siblingStarting());
         return " (" + Words.count(counted.exits(), "exit") + " so far"
-                + (putOff ? ", excused while something else is starting)" : ")");
+                + (tolerated ? ", excused while something else is starting)" : ")");
     }
 
-    /** Once the excuse ends, the pod gets one more try: one that starts afterwards. */
-    private boolean hasNoTryLeft(Problem problem, Counted counted, boolean excused) {
+    /** Once nothing else is starting, the pod fails only if a container run that began afterwards exits too. */
+    private boolean isOverBudget(Problem problem, Counted counted, boolean othersStarting) {
         String pod = problem.site().map(site -> site.pod().uid()).orElse("");
-        if (excused || counted.neighbourStarting()) {
-            excusedExits.merge(pod, counted.exits() + (counted.running() ? 1 : 0), Math::max);
+        if (othersStarting || counted.siblingStarting()) {
+            toleratedExits.merge(pod, counted.exits() + (counted.running() ? 1 : 0), Math::max);
         }
-        return isTooMany(counted) && counted.exits() > excusedExits.getOrDefault(pod, 0);
+        return isTooMany(counted) && counted.exits() > toleratedExits.getOrDefault(pod, 0);
     }
 
     private boolean isTooMany(Counted counted) {

@@ -11,35 +11,39 @@ import java.util.List;
 /**
  * The verdict on one object at one moment.
  *
- * @param remarks what there is to say of one that passes
- * @param problems what stops one that does not, the worst first
+ * @param remarks the note and warning of an object that passes
+ * @param problems why it does not pass, the worst first
  */
-record Finding(
-        TrackedResource subject,
+public record Finding(
+        TrackedResource tracked,
         Result result,
         Ready remarks,
         String counts,
         List<Problem> problems,
         Duration elapsed) {
-    ObjectId id() {
-        return subject.id();
+    public ObjectId id() {
+        return tracked.id();
     }
 
     boolean passes() {
         return result == Result.READY || result == Result.UNVERIFIED;
     }
 
-    /** Something worse than waiting is wrong with it. */
-    boolean isInTrouble() {
+    boolean hasFailed() {
+        return result == Result.FAILED;
+    }
+
+    /** Whether any problem could fail the object before the timeout. */
+    boolean hasErrors() {
         return problems.stream().anyMatch(problem -> !(problem.signal() instanceof Problem.Waiting));
     }
 
-    String cause() {
+    public String cause() {
         return problems.isEmpty() ? remarks.note() : problems.get(0).cause();
     }
 
-    /** The cause in a line that stands alone. */
-    String summary() {
+    /** The object, its pod and the cause, in one line. */
+    public String summary() {
         String pod = problems.stream()
                 .limit(1)
                 .flatMap(worst -> worst.site().stream())

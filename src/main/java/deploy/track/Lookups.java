@@ -1,50 +1,58 @@
 package deploy.track;
 
-import deploy.kube.ApiResource;
 import deploy.kube.RunContext;
-import deploy.readiness.ClusterView.Lookup;
-import deploy.util.DeployException;
+import deploy.readiness.Lookup;
+import deploy.readiness.Need;
 import deploy.util.Parallel;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.slf4j.LoggerFactory;
 
-/** Single objects that do not merit a watch, read again in the background while a rule keeps asking. */
+/** Single objects that are not worth an informer. Each is read again in the background while a rule needs it. */
 final class Lookups {
-    private static final Duration FRESH = Duration.ofSeconds(1);
+    private static final Duration REFRESH_INTERVAL = Duration.ofSeconds(1);
 
-    private record Key(ApiResource kind, String namespace, String name) {}
-
-    private record Answer(Lookup lookup, Instant askAgain) {}
+    private record Entry(Lookup lookup, Instant refreshAfter) {}
 
     private final RunContext context;
     private final Runnable changed;
-    private final Map<Key, Answer> answers = new ConcurrentHashMap<>();
+    private final Map<Need.Get, Entry> entries = new ConcurrentHashMap<>();
 
     Lookups(RunContext context, Runnable changed) {
         this.context = context;
         this.changed = changed;
     }
 
-    Lookup find(ApiResource kind, String namespace, String name) {
-        Key key = new Key(kind, namespace, name);
-        Answer answer = answers.getOrDefault(key, new Answer(Lookup.UNKNOWN, Instant.MIN));
-        if (context.now().isAfter(answer.askAgain())) {
-            answers.put(key, new Answer(answer.lookup(), Instant.MAX));
-            Parallel.background(() -> {
-                answers.put(key, new Answer(ask(key), context.now().plus(FRESH)));
-                changed.run();
-            });
+    /** Returns the last result, and starts another read if one is due. */
+    Lookup refresh(Need.Get get) {
+        Entry entry = entries.getOrDefault(get, new Entry(Lookup.UNKNOWN, Instant.MIN));
+        if (context.now().isAfter(entry.refreshAfter())) {
+            entries.put(get, new Entry(entry.lookup(), Instant.MAX));
+            Parallel.background(() -> read(get));
         }
-        return answer.lookup();
+        return entry.lookup();
     }
 
-    private Lookup ask(Key key) {
+    Map<Need.Get, Lookup> results() {
+        return entries.entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, entry -> entry.getValue().lookup()));
+    }
+
+    /** However the read fails, the earlier result is dropped and the read is tried again. */
+    private void read(Need.Get get) {
+        Lookup result = Lookup.UNKNOWN;
         try {
-            return new Lookup(true, context.cluster().once().get(key.kind(), key.namespace(), key.name()));
-        } catch (DeployException forbiddenOrDown) {
-            return Lookup.UNKNOWN;
+            result = new Lookup(true, context.cluster().once().get(get.kind(), get.namespace(), get.name()));
+        } catch (RuntimeException e) {
+            LoggerFactory.getLogger(Lookups.class)
+                    .debug("cannot read {}/{}: {}", get.kind().kind(), get.name(), e.toString());
+        } finally {
+            entries.put(get, new Entry(result, context.now().plus(REFRESH_INTERVAL)));
+            changed.run();
         }
     }
 }

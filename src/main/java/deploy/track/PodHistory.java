@@ -1,8 +1,9 @@
 package deploy.track;
 
 import deploy.model.KubeObject;
-import deploy.readiness.ClusterView.Past;
-import deploy.readiness.Container;
+import deploy.readiness.ContainerHistory;
+import deploy.readiness.ContainerHistory.ContainerId;
+import deploy.readiness.pod.Container;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -10,63 +11,65 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Remembers what a single look at a pod cannot tell. Seeing the same state twice changes nothing. */
+/** Remembers what a pod's current status cannot tell. Recording the same state twice changes nothing. */
 final class PodHistory {
-    private static final class Memory {
-        final int exitsBefore;
-        final boolean podIsNew;
-        int exits;
-        int run = -1;
-        Optional<Instant> runningSince = Optional.empty();
-        String pullError = "";
+    /** @param run the restart count of the latest run that was seen running */
+    private record Counters(int exitsBeforeApply, int run) {}
 
-        Memory(int exitsBefore, boolean podIsNew) {
-            this.exitsBefore = exitsBefore;
-            this.podIsNew = podIsNew;
-        }
-    }
-
-    private final Map<String, Memory> containers = new HashMap<>();
+    private final Map<ContainerId, Counters> counters = new HashMap<>();
+    private final Map<ContainerId, ContainerHistory> containers = new HashMap<>();
     private final Set<String> deletedWhileRunning = new HashSet<>();
 
-    /** @param before whether the pod was already in this state before the apply */
-    synchronized void record(KubeObject pod, boolean before, Instant now) {
+    /** @param beforeApply whether the pod was already in this state before the apply */
+    synchronized void record(KubeObject pod, boolean beforeApply, Instant now) {
         if (pod.isTerminating() && !pod.text("/status/phase").equals("Succeeded")) {
             deletedWhileRunning.add(pod.uid());
         }
-        for (Container container : Container.of(pod)) {
-            Memory memory = containers.computeIfAbsent(
-                    key(pod, container.name()), key -> new Memory(before ? container.exits() : 0, !before));
-            memory.exits = Math.max(memory.exits, container.exits() - memory.exitsBefore);
-            if (container.isRunning() && container.restarts() > memory.run) {
-                memory.run = container.restarts();
-                // The node's clock may be off, so it is trusted only for what we did not see start.
-                memory.runningSince = container
-                        .startedAt()
-                        .filter(start -> before && start.isBefore(now))
-                        .or(() -> Optional.of(now));
-            }
-            String reason = container.waitingReason();
-            if (reason.equals("ErrImagePull") || (reason.equals("ImagePullBackOff") && memory.pullError.isEmpty())) {
-                memory.pullError = container.waitingMessage();
-            }
-        }
+        Container.of(pod)
+                .forEach(
+                        container -> record(new ContainerId(pod.uid(), container.name()), container, beforeApply, now));
     }
 
-    /** A pod that was never watched is taken as it stands. */
-    synchronized Past past(KubeObject pod, String container, Instant now) {
-        if (!containers.containsKey(key(pod, container))) {
+    /** For a pod that no informer has delivered yet. */
+    synchronized void recordIfUnseen(KubeObject pod, Instant now) {
+        if (Container.of(pod).stream()
+                .anyMatch(container -> !containers.containsKey(new ContainerId(pod.uid(), container.name())))) {
             record(pod, false, now);
         }
-        Memory memory = containers.getOrDefault(key(pod, container), new Memory(0, true));
-        return new Past(memory.exits, memory.podIsNew, memory.runningSince, memory.pullError);
     }
 
-    synchronized boolean wasDeletedWhileRunning(KubeObject pod) {
-        return deletedWhileRunning.contains(pod.uid());
+    private void record(ContainerId key, Container container, boolean beforeApply, Instant now) {
+        Counters counted =
+                counters.computeIfAbsent(key, first -> new Counters(beforeApply ? container.exits() : 0, -1));
+        ContainerHistory known =
+                containers.getOrDefault(key, new ContainerHistory(0, !beforeApply, Optional.empty(), ""));
+        Optional<Instant> runningSince = known.runningSince();
+        if (container.isRunning() && container.restarts() > counted.run()) {
+            counters.put(key, new Counters(counted.exitsBeforeApply(), container.restarts()));
+            // The node's clock may be off, so it is used only for a run whose start was not observed.
+            runningSince = container
+                    .startedAt()
+                    .filter(start -> beforeApply && start.isBefore(now))
+                    .or(() -> Optional.of(now));
+        }
+        String reason = container.waitingReason();
+        boolean newPullError = reason.equals("ErrImagePull")
+                || (reason.equals("ImagePullBackOff") && known.pullError().isEmpty());
+        int exits = Math.max(known.exits(), container.exits() - counted.exitsBeforeApply());
+        containers.put(
+                key,
+                new ContainerHistory(
+                        exits,
+                        known.podIsNew(),
+                        runningSince,
+                        newPullError ? container.waitingMessage() : known.pullError()));
     }
 
-    private static String key(KubeObject pod, String container) {
-        return pod.uid() + "/" + container;
+    synchronized Map<ContainerId, ContainerHistory> containers() {
+        return Map.copyOf(containers);
+    }
+
+    synchronized Set<String> deletedWhileRunning() {
+        return Set.copyOf(deletedWhileRunning);
     }
 }

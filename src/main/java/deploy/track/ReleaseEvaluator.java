@@ -16,87 +16,88 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Weighs the statuses of all objects at one moment, since one's start excuses another's crashes. */
+/** Applies the policy to all objects together, since crashes are tolerated while another object is starting. */
 final class ReleaseEvaluator {
-    record Look(TrackedResource subject, Status status) {}
+    record ResourceStatus(TrackedResource tracked, Status status) {}
 
-    private static final class Case {
-        final TrackedResource subject;
-        final FailureBudget judge;
+    private static final class Entry {
+        final TrackedResource tracked;
+        final FailureBudget budget;
         final Instant since;
         final Instant deadline;
         Status status = Status.READY;
         boolean passedOnce;
 
-        Case(TrackedResource subject, Instant since) {
-            this.subject = subject;
-            this.judge = new FailureBudget(subject.policy());
+        Entry(TrackedResource tracked, Instant since) {
+            this.tracked = tracked;
+            this.budget = new FailureBudget(tracked.policy());
             this.since = since;
-            this.deadline = since.plus(subject.policy().tolerance().timeout());
+            this.deadline = since.plus(tracked.policy().tolerance().timeout());
         }
 
-        boolean excusesOthers() {
-            return status instanceof Pending pending && judge.excusesOthers(pending);
+        boolean isStarting() {
+            return status instanceof Pending pending && budget.isStarting(pending);
         }
 
-        Finding passes(Result result, Ready remarks, Instant now) {
+        Finding passed(Result result, Ready remarks, Instant now) {
             passedOnce = true;
-            return new Finding(subject, result, remarks, "", List.of(), Duration.between(since, now));
+            return new Finding(tracked, result, remarks, "", List.of(), Duration.between(since, now));
         }
 
-        Finding isStopped(Result result, String counts, List<Problem> problems, Instant now) {
+        Finding notReady(Result result, String counts, List<Problem> problems, Instant now) {
             List<Problem> worstFirst = problems.stream()
                     .sorted(Comparator.comparingInt(Problem::rank))
                     .toList();
-            return new Finding(subject, result, Status.READY, counts, worstFirst, Duration.between(since, now));
+            return new Finding(tracked, result, Status.READY, counts, worstFirst, Duration.between(since, now));
         }
     }
 
-    private final Map<ObjectId, Case> cases = new HashMap<>();
-    private Instant lastDeadline = Instant.MIN;
-    private boolean allExcused;
+    private final Map<ObjectId, Entry> entries = new HashMap<>();
+    private Instant latestDeadline = Instant.MIN;
+    private boolean hookWasRunning;
 
-    /** Something that is not among the looks, a hook, has been running until now. */
-    void excuseOnce() {
-        allExcused = true;
+    /** Makes the next evaluation treat a hook, which is tracked elsewhere, as an object that is starting. */
+    void hookFinished() {
+        hookWasRunning = true;
     }
 
-    List<Finding> weigh(List<Look> looks, Instant now) {
-        List<Case> heard = looks.stream().map(look -> hear(look, now)).toList();
-        long starting = heard.stream().filter(Case::excusesOthers).count() + (allExcused ? 1 : 0);
-        allExcused = false;
-        return heard.stream()
-                .map(each -> find(each, starting > (each.excusesOthers() ? 1 : 0), now))
+    List<Finding> evaluate(List<ResourceStatus> statuses, Instant now) {
+        List<Entry> updated =
+                statuses.stream().map(status -> update(status, now)).toList();
+        long starting = updated.stream().filter(Entry::isStarting).count() + (hookWasRunning ? 1 : 0);
+        hookWasRunning = false;
+        return updated.stream()
+                .map(entry -> finding(entry, starting > (entry.isStarting() ? 1 : 0), now))
                 .toList();
     }
 
-    private Case hear(Look look, Instant now) {
-        Case heard = cases.computeIfAbsent(look.subject().id(), id -> new Case(look.subject(), now));
-        heard.status = heard.judge.settle(look.status(), now);
-        if (heard.deadline.isAfter(lastDeadline)) {
-            lastDeadline = heard.deadline;
+    private Entry update(ResourceStatus current, Instant now) {
+        Entry entry = entries.computeIfAbsent(current.tracked().id(), id -> new Entry(current.tracked(), now));
+        entry.status = entry.budget.resolve(current.status(), now);
+        if (entry.deadline.isAfter(latestDeadline)) {
+            latestDeadline = entry.deadline;
         }
-        return heard;
+        return entry;
     }
 
-    private Finding find(Case heard, boolean excused, Instant now) {
-        if (heard.status instanceof Ready ready) {
-            return heard.passes(Result.READY, ready, now);
+    private Finding finding(Entry entry, boolean othersStarting, Instant now) {
+        if (entry.status instanceof Ready ready) {
+            return entry.passed(Result.READY, ready, now);
         }
-        if (heard.status instanceof Unverified unverified) {
-            return heard.passes(Result.UNVERIFIED, new Ready(unverified.note()), now);
+        if (entry.status instanceof Unverified unverified) {
+            return entry.passed(Result.UNVERIFIED, new Ready(unverified.note()), now);
         }
-        if (heard.status instanceof Failed failed) {
-            return heard.isStopped(Result.FAILED, "", List.of(failed.problem()), now);
+        if (entry.status instanceof Failed failed) {
+            return entry.notReady(Result.FAILED, "", List.of(failed.problem()), now);
         }
-        Pending pending = (Pending) heard.status;
-        List<Problem> failures = heard.judge.failures(pending, excused, now);
+        Pending pending = (Pending) entry.status;
+        List<Problem> failures = entry.budget.failures(pending, othersStarting, now);
         if (!failures.isEmpty()) {
-            return heard.isStopped(Result.FAILED, pending.counts(), failures, now);
+            return entry.notReady(Result.FAILED, pending.counts(), failures, now);
         }
-        // What has met its own timeout once may relapse until the last of them.
-        Instant deadline = heard.passedOnce ? lastDeadline : heard.deadline;
+        // A resource that was ready once keeps waiting until the release's latest deadline.
+        Instant deadline = entry.passedOnce ? latestDeadline : entry.deadline;
         Result result = now.isBefore(deadline) ? Result.PENDING : Result.TIMED_OUT;
-        return heard.isStopped(result, pending.counts(), heard.judge.withExitCounts(pending, excused), now);
+        return entry.notReady(result, pending.counts(), entry.budget.withExitCounts(pending, othersStarting), now);
     }
 }

@@ -1,162 +1,189 @@
 package deploy.track;
 
+import deploy.diagnose.Evidence;
+import deploy.diagnose.LogStreams;
+import deploy.diagnose.LoggedPods;
 import deploy.kube.ApiResource;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
+import deploy.readiness.ClusterState;
+import deploy.readiness.ClusterView;
+import deploy.readiness.Evaluation;
+import deploy.readiness.Need;
+import deploy.readiness.Observation;
 import deploy.readiness.Rules;
-import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
 import deploy.readiness.TrackedResource;
-import deploy.track.ReleaseEvaluator.Look;
+import deploy.track.ReleaseEvaluator.ResourceStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Watches applied objects until they have a verdict. */
+/** Watches applied objects until they have a verdict. It never writes to the cluster. */
 public final class Tracker implements AutoCloseable {
     /**
      * @param podLogs whether new pods' logs are shown, besides those of Jobs and hooks
-     * @param onlooker the release was applied earlier: nothing is deleted, and a crash loop under way counts in full
+     * @param observeOnly whether the release was applied by an earlier run: no pod is then returned for deletion, and
+     *     the earlier exits of a crash loop count
      */
-    public record Options(Rules rules, boolean podLogs, boolean onlooker) {}
+    public record Options(Rules rules, boolean podLogs, boolean observeOnly) {}
 
-    /** Graces run out without any event to say so. */
-    private static final Duration TICK = Duration.ofMillis(200);
+    /** Grace periods end without any watch event, so the rules also run at this interval. */
+    private static final Duration RESYNC = Duration.ofMillis(200);
 
-    /** Gathers a burst of changes into one look. */
-    private static final Duration BREATH = Duration.ofMillis(20);
+    /** A burst of watch events within this time leads to one evaluation. */
+    private static final Duration DEBOUNCE = Duration.ofMillis(20);
 
     private final RunContext context;
     private final Options options;
-    private final Watches watches;
+    private final ClusterCache cache;
     private final LogStreams logs;
     private final LoggedPods loggedPods;
-    private final ProgressReporter narrator;
-    private final ReleaseEvaluator jury = new ReleaseEvaluator();
+    private final ProgressReporter reporter;
+    private final ReleaseEvaluator evaluator = new ReleaseEvaluator();
     private final List<TrackedResource> watched = new ArrayList<>();
+
+    /** Objects whose status was final as applied, and that need no informer. */
+    private final List<ResourceStatus> decided = new ArrayList<>();
+
     private final Set<String> reportedBlockers = new HashSet<>();
-    private final List<Look> settled = new ArrayList<>();
 
     public Tracker(RunContext context, Options options, List<KubeObject> declared) {
         this.context = context;
         this.options = options;
-        this.watches = new Watches(context, new WatchScope(declared, options.rules()), options.onlooker());
+        this.cache = new ClusterCache(context, new WatchScope(declared, options.rules()), options.observeOnly());
         this.logs = new LogStreams(context);
-        this.loggedPods = new LoggedPods(watches, options.rules(), options.podLogs());
-        this.narrator = new ProgressReporter(context.events(), options.rules());
+        this.loggedPods = new LoggedPods(options.podLogs());
+        this.reporter = new ProgressReporter(context.events(), options.rules());
     }
 
-    /** Starts the watches that this object's rule needs. */
+    /** Starts the informers that this object's rule needs. */
     public void expect(ApiResource resource, ObjectId id) {
         List<ApiResource> children = options.rules().children(id);
         if (!children.isEmpty()) {
-            watches.watch(resource, id.namespace());
-            children.forEach(child -> watches.watch(child, id.namespace()));
+            cache.informer(new Need.Watch(resource, id.namespace()));
+            children.forEach(child -> cache.provide(new Need.Watch(child, id.namespace())));
         }
     }
 
-    /** Call before the apply: exits count from the first look. */
+    /** Waits for the informers' first lists. Call it before the apply: container exits count from then on. */
     public void awaitFirstLook() {
         Instant deadline = context.now().plus(context.timeout());
-        while (!watches.areCurrent() && context.now().isBefore(deadline)) {
+        while (!cache.hasSynced() && context.now().isBefore(deadline)) {
             context.stop().check();
-            watches.awaitChange(TICK);
+            cache.awaitChange(RESYNC);
         }
     }
 
-    public void add(TrackedResource subject) {
-        watches.remember(subject.applied());
-        if (!options.rules().canRelapse(subject)) {
-            Status atFirstSight =
-                    options.rules().judge(new Snapshot(subject, subject.applied(), false, context.now(), watches));
-            if (!(atFirstSight instanceof Pending || atFirstSight instanceof Provisional)) {
-                settled.add(new Look(subject, atFirstSight));
+    public void add(TrackedResource tracked) {
+        cache.applied(tracked.applied());
+        if (!options.rules().canBecomeUnready(tracked)) {
+            Status status = status(Observation.asApplied(tracked), cache.state());
+            if (!(status instanceof Pending || status instanceof Provisional)) {
+                decided.add(new ResourceStatus(tracked, status));
                 return;
             }
         }
-        watched.add(subject);
+        watched.add(tracked);
     }
 
     /** Pods that crashed while hooks ran may have been waiting for them. */
     public void excuseCrashesSoFar() {
-        jury.excuseOnce();
+        evaluator.hookFinished();
     }
 
     /**
-     * Passes once all the awaited objects do, or once those that do are `enough`. Fails when an awaited object fails.
-     * The others only lend their excuses.
+     * Passes once all the awaited objects do, or once those that do are {@code enough}. Fails when an awaited object
+     * fails. The other objects matter only while they are starting, which makes crashes tolerable.
      */
     public Verdict await(Predicate<TrackedResource> awaited, Predicate<Set<ObjectId>> enough) {
         try {
             while (true) {
                 context.stop().check();
-                List<Look> looks = look(awaited);
-                List<KubeObject> blockers = newBlockers(looks, awaited);
-                if (!blockers.isEmpty()) {
-                    return new Verdict.Blocked(blockers);
+                Optional<Verdict> verdict = evaluate(awaited, enough);
+                if (verdict.isPresent()) {
+                    return verdict.get();
                 }
-                List<Finding> all = jury.weigh(looks, context.now());
-                List<Finding> findings = only(all, finding -> awaited.test(finding.subject()));
-                List<Finding> open = only(findings, finding -> !finding.passes());
-                Set<ObjectId> passing = findings.stream()
-                        .filter(Finding::passes)
-                        .map(Finding::id)
-                        .collect(Collectors.toSet());
-                narrator.verdicts(findings);
-                if (open.stream().anyMatch(finding -> finding.result().isFailure())) {
-                    logs.drain();
-                    return new Verdict.Failed(narrator.failure(open, new Evidence(context.cluster(), logs))
-                            .getMessage());
-                }
-                if (open.isEmpty() || enough.test(passing)) {
-                    logs.drain();
-                    narrator.unawaited(only(all, finding -> !awaited.test(finding.subject())));
-                    return new Verdict.Passed(passing);
-                }
-                narrator.progress(open);
-                context.stop().sleep(BREATH);
-                watches.awaitChange(TICK);
+                context.stop().sleep(DEBOUNCE);
+                cache.awaitChange(RESYNC);
             }
         } finally {
-            narrator.progress(List.of());
+            reporter.progress(List.of());
         }
     }
 
-    private List<Look> look(Predicate<TrackedResource> awaited) {
-        List<Look> looks = new ArrayList<>(settled);
-        for (TrackedResource subject : watched) {
-            Status status = status(subject);
-            looks.add(new Look(subject, status));
-            if (awaited.test(subject)) {
-                logs.follow(loggedPods.of(subject), subject.policy().logs());
+    private Optional<Verdict> evaluate(Predicate<TrackedResource> awaited, Predicate<Set<ObjectId>> enough) {
+        List<Observation> observations = watched.stream().map(cache::observe).toList();
+        List<ResourceStatus> statuses = statuses(observations, awaited);
+        List<KubeObject> blockers = newBlockers(statuses, awaited);
+        if (!blockers.isEmpty()) {
+            return Optional.of(new Verdict.Blocked(blockers));
+        }
+        List<Finding> all = evaluator.evaluate(statuses, context.now());
+        List<Finding> findings = only(all, finding -> awaited.test(finding.tracked()));
+        List<Finding> notReady = only(findings, finding -> !finding.passes());
+        reporter.verdicts(findings);
+        if (notReady.stream().anyMatch(finding -> finding.result().isFailure())) {
+            logs.drain();
+            reporter.failure(notReady, new Evidence(context, logs));
+            return Optional.of(Verdict.Failed.of(notReady));
+        }
+        Verdict.Passed passed = new Verdict.Passed(
+                findings.stream().filter(Finding::passes).map(Finding::id).collect(Collectors.toSet()));
+        if (notReady.isEmpty() || enough.test(passed.ready())) {
+            logs.drain();
+            reporter.unawaited(only(all, finding -> !awaited.test(finding.tracked())));
+            return Optional.of(passed);
+        }
+        reporter.progress(notReady);
+        return Optional.empty();
+    }
+
+    /** The state is copied after the observations, so that no pod in it is older than its owner's status. */
+    private List<ResourceStatus> statuses(List<Observation> observations, Predicate<TrackedResource> awaited) {
+        ClusterState state = cache.state();
+        List<ResourceStatus> statuses = new ArrayList<>(decided);
+        for (Observation observed : observations) {
+            statuses.add(new ResourceStatus(observed.tracked(), status(observed, state)));
+            if (awaited.test(observed.tracked())) {
+                followLogs(observed, state);
             }
         }
-        return looks;
+        return statuses;
     }
 
-    private List<KubeObject> newBlockers(List<Look> looks, Predicate<TrackedResource> awaited) {
-        return looks.stream()
-                .filter(look -> !options.onlooker() && awaited.test(look.subject()))
+    private Status status(Observation observed, ClusterState state) {
+        Evaluation evaluation = options.rules().evaluate(observed, state);
+        evaluation.needs().forEach(cache::provide);
+        return evaluation.status();
+    }
+
+    private void followLogs(Observation observed, ClusterState state) {
+        TrackedResource tracked = observed.tracked();
+        ClusterView cluster = new ClusterView(state);
+        logs.follow(
+                loggedPods.of(observed, options.rules().children(tracked.id()), cluster),
+                tracked.policy().logs());
+        cluster.needs().forEach(cache::provide);
+    }
+
+    private List<KubeObject> newBlockers(List<ResourceStatus> statuses, Predicate<TrackedResource> awaited) {
+        return statuses.stream()
+                .filter(each -> !options.observeOnly() && awaited.test(each.tracked()))
                 .flatMap(
-                        look -> look.status() instanceof Pending pending ? pending.blockers().stream() : Stream.empty())
+                        each -> each.status() instanceof Pending pending ? pending.blockers().stream() : Stream.empty())
                 .filter(pod -> reportedBlockers.add(pod.uid()))
                 .toList();
-    }
-
-    /** A picture that may be out of date decides nothing. */
-    private Status status(TrackedResource subject) {
-        watches.takeDoubt();
-        Status status = options.rules().judge(watches.snapshot(subject));
-        return watches.takeDoubt().<Status>map(Pending::because).orElse(status);
     }
 
     private static List<Finding> only(List<Finding> findings, Predicate<Finding> test) {
@@ -166,6 +193,6 @@ public final class Tracker implements AutoCloseable {
     @Override
     public void close() {
         logs.close();
-        watches.close();
+        cache.close();
     }
 }

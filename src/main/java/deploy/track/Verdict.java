@@ -2,6 +2,9 @@ package deploy.track;
 
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
+import deploy.util.GoDuration;
+import deploy.util.Words;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 
@@ -9,8 +12,30 @@ import java.util.Set;
 public sealed interface Verdict {
     record Passed(Set<ObjectId> ready) implements Verdict {}
 
-    /** These pods hold up their StatefulSet until they are deleted. Each is named once, and the wait can go on. */
+    /** These pods block their StatefulSet until they are deleted. Each is returned once, and the wait can go on. */
     record Blocked(List<KubeObject> pods) implements Verdict {}
 
-    record Failed(String message) implements Verdict {}
+    /** @param findings the objects that failed or, after a timeout, all that were not ready */
+    record Failed(List<Finding> findings) implements Verdict {
+        static Failed of(List<Finding> notReady) {
+            List<Finding> failed = notReady.stream().filter(Finding::hasFailed).toList();
+            return new Failed(failed.isEmpty() ? notReady : failed);
+        }
+
+        public boolean timedOut() {
+            return findings.stream().noneMatch(Finding::hasFailed);
+        }
+
+        public String message() {
+            String causes = Words.some(findings.stream().map(Finding::summary).toList());
+            if (!timedOut()) {
+                return causes;
+            }
+            Duration waited = findings.stream()
+                    .map(Finding::elapsed)
+                    .max(Duration::compareTo)
+                    .orElseThrow();
+            return "context deadline exceeded: not ready after " + GoDuration.format(waited) + ": " + causes;
+        }
+    }
 }

@@ -12,9 +12,9 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** Narrows each kind's one watch to what the release can own, so that the rest of the namespace costs nothing. */
+/** Narrows each kind's informer to what the release can own, so that the rest of the namespace costs nothing. */
 record WatchScope(List<KubeObject> declared, Rules rules) {
-    private static final int MOST_VALUES = 50;
+    private static final int MAX_VALUES = 50;
 
     Selector of(ApiResource kind, String namespace) {
         List<KubeObject> here = declared.stream()
@@ -61,7 +61,7 @@ record WatchScope(List<KubeObject> declared, Rules rules) {
                     Set<String> values = sets.stream()
                             .map(set -> set.getOrDefault(key, ""))
                             .collect(Collectors.toCollection(TreeSet::new));
-                    return values.size() > MOST_VALUES ? key : key + " in (" + String.join(",", values) + ")";
+                    return values.size() > MAX_VALUES ? key : key + " in (" + String.join(",", values) + ")";
                 })
                 .collect(Collectors.joining(","));
     }

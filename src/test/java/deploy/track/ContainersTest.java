@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ContainersTest {
     private final Timeline t = new Timeline();
     private final App web = App.named("web");
-    private final Thing pod = web.pod();
+    private final TestObject pod = web.pod();
 
     @Test
     void theFourthExitFails() {
@@ -93,7 +93,7 @@ class ContainersTest {
 
     @Test
     void aCrashIsPutOffWhileAnotherContainerOfThePodStarts() {
-        Thing two = pod.spec("initContainers: [{name: side, restartPolicy: Always}]");
+        TestObject two = pod.spec("initContainers: [{name: side, restartPolicy: Always}]");
         web.in(t).show(unready(two).status(downSide(5))).waits("excused");
         t.show(ready(two).status(downSide(6)).condition("Ready", "False", "", ""))
                 .fails("code 7");
@@ -187,7 +187,7 @@ class ContainersTest {
                 .show(waiting(pod, "CreateContainerConfigError", "secret \"login\" not found"))
                 .after(30)
                 .fails("login");
-        t.show(Thing.of("v1", "Secret", "login")).after(60).waits("starting");
+        t.show(TestObject.of("v1", "Secret", "login")).after(60).waits("starting");
     }
 
     @ParameterizedTest
@@ -206,7 +206,7 @@ class ContainersTest {
 
     @Test
     void aVolumeNeedsItsKeysUnlessItIsOptional() {
-        web.in(t).show(Thing.of("v1", "ConfigMap", "files").with("data: {a: b}"));
+        web.in(t).show(TestObject.of("v1", "ConfigMap", "files").with("data: {a: b}"));
         t.show(pod.spec("volumes: [{configMap: {name: other, optional: true}}]"))
                 .after(60)
                 .waits("creating");
@@ -225,5 +225,16 @@ class ContainersTest {
     private static String downSide(int exits) {
         return "initContainerStatuses: [{name: side, restartCount: %d, state: {terminated: {exitCode: 7}}}]"
                 .formatted(exits - 1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"denied.example.com/app:2", "denied.example.com:5000/forbidden/app@sha256:ab"})
+    void aWordInTheImagesNameDoesNotMakeAPullErrorPermanent(String image) {
+        App app = App.named("named");
+        TestObject pod = app.pod().spec("containers: [{name: main, image: '" + image + "'}]");
+        app.in(new Timeline())
+                .show(waiting(pod, "ErrImagePull", "dial tcp: lookup denied.example.com: i/o timeout"))
+                .after(60)
+                .waits("i/o timeout");
     }
 }

@@ -4,20 +4,20 @@ import static deploy.track.Kubelet.crashed;
 import static deploy.track.Kubelet.pod;
 import static deploy.track.Kubelet.ready;
 import static deploy.track.Kubelet.unready;
-import static deploy.track.Thing.template;
+import static deploy.track.TestObject.template;
 
 import org.junit.jupiter.api.Test;
 
 class DaemonSetTest {
-    private final Thing set = Thing.of("apps/v1", "DaemonSet", "agent")
+    private final TestObject set = TestObject.of("apps/v1", "DaemonSet", "agent")
             .spec(template("2"))
             .observed()
             .status("desiredNumberScheduled: 2, numberAvailable: 2, updatedNumberScheduled: 2");
-    private final Thing revision = Thing.of("apps/v1", "ControllerRevision", "new")
+    private final TestObject revision = TestObject.of("apps/v1", "ControllerRevision", "new")
             .ownedBy(set)
             .metadata("labels: {controller-revision-hash: new}")
             .with("data: {spec: {" + template("2") + "}}");
-    private final Thing deadNode = Thing.of("v1", "Node", "b").condition("Ready", "Unknown", "", "");
+    private final TestObject deadNode = TestObject.of("v1", "Node", "b").condition("Ready", "Unknown", "", "");
     private final Timeline t = new Timeline().given(revision);
 
     @Test
@@ -60,7 +60,7 @@ class DaemonSetTest {
 
     @Test
     void aDeadNodeThatTheControllerLeftOutIsNotDiscountedTwice() {
-        Thing one = set.status("desiredNumberScheduled: 1, numberMisscheduled: 1, numberAvailable: 0");
+        TestObject one = set.status("desiredNumberScheduled: 1, numberMisscheduled: 1, numberAvailable: 0");
         t.apply(one)
                 .show(deadNode, unready(on("b", "old")), unready(on("a", "new")))
                 .waits("Readiness probe");
@@ -81,7 +81,7 @@ class DaemonSetTest {
                 .fails("PodSecurity");
     }
 
-    private Thing on(String node, String hash) {
+    private TestObject on(String node, String hash) {
         return pod("agent-" + node)
                 .ownedBy(set)
                 .spec("nodeName: " + node)

@@ -5,7 +5,7 @@ import static deploy.track.Kubelet.evicted;
 import static deploy.track.Kubelet.pod;
 import static deploy.track.Kubelet.ready;
 import static deploy.track.Kubelet.unready;
-import static deploy.track.Thing.template;
+import static deploy.track.TestObject.template;
 
 import deploy.kube.ApiResource;
 import deploy.readiness.TrackedResource.Origin;
@@ -45,7 +45,7 @@ class DeploymentTest {
 
     @Test
     void anOldPodCannotFailIt() {
-        Thing old = pod("old-a").ownedBy(web.oldReplicaSet());
+        TestObject old = pod("old-a").ownedBy(web.oldReplicaSet());
         web.in(t).show(web.oldReplicaSet(), crashed(old, 9), unready(web.pod())).waits("Readiness probe");
     }
 
@@ -57,7 +57,7 @@ class DeploymentTest {
 
     @Test
     void theDesiredCountIsReadLive() {
-        Thing scaled = web.available(1).spec("replicas: 2").generation(2).observed();
+        TestObject scaled = web.available(1).spec("replicas: 2").generation(2).observed();
         web.in(t).show(scaled, ready(web.pod())).waits("2 available pods");
     }
 
@@ -67,8 +67,8 @@ class DeploymentTest {
         "keda.sh/v1alpha1, ScaledObject, minReplicaCount"
     })
     void anAutoscalersMinimumIsAwaitedUnlessTheCountIsZero(String apiVersion, String kind, String minimum) {
-        Thing scaler =
-                Thing.of(apiVersion, kind, "s").spec(minimum + ": 2, scaleTargetRef: {kind: Deployment, name: web}");
+        TestObject scaler = TestObject.of(apiVersion, kind, "s")
+                .spec(minimum + ": 2, scaleTargetRef: {kind: Deployment, name: web}");
         web.in(t).apply(scaler).show(web.available(1), ready(web.pod())).waits("2 available pods");
         t.show(web.available(2).spec("replicas: 2"), ready(web.pod("web-b"))).passes();
         t.show(web.available(0).spec("replicas: 0")).passes();
@@ -76,9 +76,9 @@ class DeploymentTest {
 
     @Test
     void anAutoscalerThatIsPausedOrScalesAnotherSetsNoMinimum() {
-        Thing other = Thing.of("autoscaling/v2", "HorizontalPodAutoscaler", "s")
+        TestObject other = TestObject.of("autoscaling/v2", "HorizontalPodAutoscaler", "s")
                 .spec("minReplicas: 2, scaleTargetRef: {kind: StatefulSet, name: web}");
-        Thing paused = Thing.of("keda.sh/v1alpha1", "ScaledObject", "s")
+        TestObject paused = TestObject.of("keda.sh/v1alpha1", "ScaledObject", "s")
                 .metadata("annotations: {autoscaling.keda.sh/paused-replicas: '1'}")
                 .spec("minReplicaCount: 2, scaleTargetRef: {name: web}");
         web.in(t).apply(other, paused).show(web.available(1), ready(web.pod())).passes();
@@ -86,7 +86,7 @@ class DeploymentTest {
 
     @Test
     void theProgressDeadlineFailsItUnlessItPassedBeforeTheApply() {
-        Thing late = web.deployment().condition("Progressing", "False", "ProgressDeadlineExceeded", "");
+        TestObject late = web.deployment().condition("Progressing", "False", "ProgressDeadlineExceeded", "");
         web.in(t).show(unready(web.pod()), late).fails("deadline has passed: Readiness probe");
         new Timeline()
                 .apply(Origin.UNCHANGED, late)
@@ -107,7 +107,7 @@ class DeploymentTest {
 
     @Test
     void quotaThatATerminatingPodHoldsIsAwaited() {
-        Thing leaving = ready(pod("old-a")).ownedBy(web.oldReplicaSet()).terminating();
+        TestObject leaving = ready(pod("old-a")).ownedBy(web.oldReplicaSet()).terminating();
         web.in(t)
                 .show(web.oldReplicaSet(), leaving, refused("exceeded quota: small"))
                 .after(60)
@@ -143,7 +143,7 @@ class DeploymentTest {
 
     @Test
     void aReplacedTemplateFailsItButAnAdditionDoesNot() {
-        Thing later = web.deployment().generation(2).observed();
+        TestObject later = web.deployment().generation(2).observed();
         web.in(t)
                 .show(later.spec("template: {metadata: {annotations: {restartedAt: now}}}"))
                 .waits();
@@ -156,7 +156,7 @@ class DeploymentTest {
     }
 
     @Test
-    void withoutTheRightToListPodsTheCountsDecideAndMustHoldForWantOfAProbe() {
+    void withoutPermissionToListPodsTheCountsDecideAndMustHoldIfThereIsNoProbe() {
         web.in(t.forbid(ApiResource.PODS, ApiResource.REPLICA_SETS)).waits();
         t.show(web.available(1)).after(4).waits("stay available for 5s").show(web.deployment());
         t.show(web.available(1)).after(4).waits().after(1).passes();
@@ -165,22 +165,22 @@ class DeploymentTest {
     @ParameterizedTest
     @CsvSource({"apps/v1, ReplicaSet", "v1, ReplicationController"})
     void aBareSetNeedsItsCountAndNoSurplus(String apiVersion, String kind) {
-        Thing set = Thing.of(apiVersion, kind, "web")
+        TestObject set = TestObject.of(apiVersion, kind, "web")
                 .spec("replicas: 1, " + template("2"))
                 .observed();
-        Thing only = pod("web-a").ownedBy(set);
+        TestObject only = pod("web-a").ownedBy(set);
         t.apply(set)
                 .waits()
                 .show(ready(only), set.status("replicas: 2, availableReplicas: 2"))
                 .waits();
-        Thing done = set.status("replicas: 1, availableReplicas: 1");
+        TestObject done = set.status("replicas: 1, availableReplicas: 1");
         t.show(done).passes();
         t.show(done, ready(only).spec("containers: [{name: main, image: 'app:1', readinessProbe: {}}]"))
                 .passes("old image");
         t.show(set, crashed(only, 4)).fails("code 3");
     }
 
-    private Thing refused(String why) {
+    private TestObject refused(String why) {
         return web.replicaSet()
                 .condition("ReplicaFailure", "True", "FailedCreate", "pods \"web-x\" is forbidden: " + why);
     }

@@ -16,9 +16,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class JobAndPodTest {
     private final Timeline t = new Timeline();
-    private final Thing job = Thing.of("batch/v1", "Job", "task");
-    private final Thing worker = unprobed(pod("task-a")).ownedBy(job).spec("restartPolicy: Never");
-    private final Thing bare = pod("bare");
+    private final TestObject job = TestObject.of("batch/v1", "Job", "task");
+    private final TestObject worker = unprobed(pod("task-a")).ownedBy(job).spec("restartPolicy: Never");
+    private final TestObject bare = pod("bare");
 
     @Test
     void aJobPassesWhenItIsComplete() {
@@ -117,7 +117,7 @@ class JobAndPodTest {
 
     @Test
     void aPodWhoseImageChangesInPlaceIsNotReadyWithTheOldOne() {
-        Thing changed = ready(bare).spec("containers: [{name: main, image: 'app:3', readinessProbe: {}}]");
+        TestObject changed = ready(bare).spec("containers: [{name: main, image: 'app:3', readinessProbe: {}}]");
         t.apply(Origin.CHANGED, changed).after(5).waits("new image");
     }
 }

@@ -9,7 +9,7 @@ import static deploy.track.Kubelet.ready;
 import static deploy.track.Kubelet.unready;
 import static deploy.track.Kubelet.unschedulable;
 import static deploy.track.Kubelet.waiting;
-import static deploy.track.Thing.template;
+import static deploy.track.TestObject.template;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import deploy.report.Event.Result;
@@ -38,7 +38,7 @@ class NoisePropertiesTest {
         CRASHED,
         CRASH_LOOP;
 
-        Thing of(Thing pod) {
+        TestObject of(TestObject pod) {
             return switch (this) {
                 case CREATING -> pod;
                 case UNSCHEDULABLE -> unschedulable(pod);
@@ -61,8 +61,8 @@ class NoisePropertiesTest {
         ORPHAN
     }
 
-    private record Stage(Thing workload, Thing newOwner, Thing oldOwner) {
-        Thing member(String name) {
+    private record Stage(TestObject workload, TestObject newOwner, TestObject oldOwner) {
+        TestObject member(String name) {
             return pod(name)
                     .ownedBy(newOwner)
                     .metadata("labels: {controller-revision-hash: new, pod-template-generation: '2'}");
@@ -112,8 +112,8 @@ class NoisePropertiesTest {
         return results;
     }
 
-    private static Thing bystander(Stage stage, Bystander kind, Thing pod) {
-        Thing old = pod.ownedBy(stage.oldOwner())
+    private static TestObject bystander(Stage stage, Bystander kind, TestObject pod) {
+        TestObject old = pod.ownedBy(stage.oldOwner())
                 .metadata("labels: {controller-revision-hash: old, pod-template-generation: '1'}");
         return switch (kind) {
             case TERMINATING -> pod.terminating();
@@ -121,7 +121,7 @@ class NoisePropertiesTest {
             case EVICTED -> evicted(pod);
             // A StatefulSet rightly waits for any live pod beyond its count.
             case OLD_REVISION -> stage.workload().object().is("StatefulSet") ? old.terminating() : old;
-            case FOREIGN -> pod.ownedBy(Thing.of("batch/v1", "Job", "backup"));
+            case FOREIGN -> pod.ownedBy(TestObject.of("batch/v1", "Job", "backup"));
             case ORPHAN -> pod.metadata("ownerReferences: []");
         };
     }
@@ -129,13 +129,14 @@ class NoisePropertiesTest {
     /** The counters say that all is well, so that the pods decide. */
     private static Stage stage(Workload workload) {
         App web = App.named("web");
-        Thing rollout = Thing.of("argoproj.io/v1alpha1", "Rollout", "web")
+        TestObject rollout = TestObject.of("argoproj.io/v1alpha1", "Rollout", "web")
                 .spec(template("2"))
                 .observed()
                 .status("phase: Healthy, currentPodHash: new, stableRS: new");
-        Thing stateful =
-                Thing.of("apps/v1", "StatefulSet", "web").observed().status("updateRevision: new, readyReplicas: 1");
-        Thing daemons = Thing.of("apps/v1", "DaemonSet", "web")
+        TestObject stateful = TestObject.of("apps/v1", "StatefulSet", "web")
+                .observed()
+                .status("updateRevision: new, readyReplicas: 1");
+        TestObject daemons = TestObject.of("apps/v1", "DaemonSet", "web")
                 .metadata("annotations: {deprecated.daemonset.template.generation: '2'}")
                 .observed()
                 .status("desiredNumberScheduled: 1, numberAvailable: 1, updatedNumberScheduled: 1");

@@ -12,11 +12,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class OtherKindsTest {
     private final Timeline t = new Timeline();
-    private final Thing claim = Thing.of("v1", "PersistentVolumeClaim", "data").spec("storageClassName: disk");
-    private final Thing lateClass =
-            Thing.of("storage.k8s.io/v1", "StorageClass", "disk").with("volumeBindingMode: WaitForFirstConsumer");
-    private final Thing balancer = Thing.of("v1", "Service", "web").spec("type: LoadBalancer");
-    private final Thing widget = Thing.of("example.com/v1", "Widget", "w");
+    private final TestObject claim =
+            TestObject.of("v1", "PersistentVolumeClaim", "data").spec("storageClassName: disk");
+    private final TestObject lateClass =
+            TestObject.of("storage.k8s.io/v1", "StorageClass", "disk").with("volumeBindingMode: WaitForFirstConsumer");
+    private final TestObject balancer = TestObject.of("v1", "Service", "web").spec("type: LoadBalancer");
+    private final TestObject widget = TestObject.of("example.com/v1", "Widget", "w");
 
     /** A kind that fell out of the map would pass on existence, or go by the conventions. */
     @ParameterizedTest
@@ -37,7 +38,8 @@ class OtherKindsTest {
             apiregistration.k8s.io/v1 | APIService               | spec: {}                     | not available
             """)
     void everyKindThatCanHoldUpAReleaseHasItsRule(String apiVersion, String kind, String fields, String cause) {
-        Finding finding = t.apply(Thing.of(apiVersion, kind, "x").with(fields)).finding();
+        Finding finding =
+                t.apply(TestObject.of(apiVersion, kind, "x").with(fields)).finding();
         assertThat(finding.passes()).isFalse();
         assertThat(finding.cause()).contains(cause);
     }
@@ -45,12 +47,12 @@ class OtherKindsTest {
     @ParameterizedTest
     @CsvSource({"batch/v1, CronJob", "networking.k8s.io/v1, Ingress", "v1, ConfigMap", "v1, Service", "v1, Namespace"})
     void someKindsOnlyHaveToExist(String apiVersion, String kind) {
-        t.apply(Thing.of(apiVersion, kind, "x")).passes();
+        t.apply(TestObject.of(apiVersion, kind, "x")).passes();
     }
 
     @Test
     void aCustomKindDoesNotGetTheRuleOfItsNamesake() {
-        t.apply(Thing.of("example.com/v1", "Job", "x").condition("Ready", "True", "", ""))
+        t.apply(TestObject.of("example.com/v1", "Job", "x").condition("Ready", "True", "", ""))
                 .passes();
     }
 
@@ -78,7 +80,7 @@ class OtherKindsTest {
     }
 
     @Test
-    void withoutTheRightToReadClassesAClaimThatNobodyProvisionsPasses() {
+    void withoutPermissionToReadClassesAClaimThatNobodyProvisionsPasses() {
         t.forbid(ApiResource.STORAGE_CLASSES).apply(claim).waits().after(5).passes();
         t.show(claim.metadata("annotations: {volume.kubernetes.io/storage-provisioner: ebs}"))
                 .waits();
@@ -96,14 +98,14 @@ class OtherKindsTest {
 
     @Test
     void anAutoscalerNeverBlocks() {
-        Thing scaler = Thing.of("autoscaling/v2", "HorizontalPodAutoscaler", "web");
+        TestObject scaler = TestObject.of("autoscaling/v2", "HorizontalPodAutoscaler", "web");
         t.apply(scaler.condition("ScalingActive", "False", "FailedGetResourceMetric", ""))
                 .passes("FailedGetResourceMetric");
     }
 
     @Test
     void aDisruptionBudgetPassesOnceSeenEvenIfItCannotSync() {
-        Thing budget = Thing.of("policy/v1", "PodDisruptionBudget", "web");
+        TestObject budget = TestObject.of("policy/v1", "PodDisruptionBudget", "web");
         t.apply(budget.observed())
                 .passes()
                 .show(budget.condition("DisruptionAllowed", "False", "SyncFailed", ""))
@@ -112,7 +114,7 @@ class OtherKindsTest {
 
     @Test
     void aDefinitionMustBeEstablishedUnderItsNames() {
-        Thing crd = Thing.of("apiextensions.k8s.io/v1", "CustomResourceDefinition", "widgets");
+        TestObject crd = TestObject.of("apiextensions.k8s.io/v1", "CustomResourceDefinition", "widgets");
         t.apply(crd)
                 .show(crd.condition("NamesAccepted", "False", "KindConflict", ""))
                 .waits()
@@ -123,7 +125,7 @@ class OtherKindsTest {
 
     @Test
     void anApiServiceMustBeAvailable() {
-        Thing api = Thing.of("apiregistration.k8s.io/v1", "APIService", "v1.example.com");
+        TestObject api = TestObject.of("apiregistration.k8s.io/v1", "APIService", "v1.example.com");
         t.apply(api.condition("Available", "False", "MissingEndpoints", ""))
                 .after(60)
                 .waits("MissingEndpoints");
@@ -147,7 +149,7 @@ class OtherKindsTest {
 
     @Test
     void aRuleThatOnlyFailsLeavesReadinessToTheTable() {
-        Thing monitor = Thing.of("monitoring.coreos.com/v1", "ServiceMonitor", "web");
+        TestObject monitor = TestObject.of("monitoring.coreos.com/v1", "ServiceMonitor", "web");
         t.policy("failed: condition=Broken").apply(monitor).passes();
         t.show(monitor.condition("Broken", "True", "", "")).fails("Broken");
     }
@@ -163,7 +165,7 @@ class OtherKindsTest {
     @Test
     void theUsersRuleComesBeforeTheKindsOwn() {
         t.policy("ready: 'jsonpath={.status.loadBalancer.ingress[0]}'");
-        Thing ingress = Thing.of("networking.k8s.io/v1", "Ingress", "web");
+        TestObject ingress = TestObject.of("networking.k8s.io/v1", "Ingress", "web");
         t.apply(ingress)
                 .waits()
                 .show(ingress.status("loadBalancer: {ingress: [{hostname: lb}]}"))

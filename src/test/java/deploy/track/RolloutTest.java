@@ -4,7 +4,7 @@ import static deploy.track.Kubelet.crashed;
 import static deploy.track.Kubelet.pod;
 import static deploy.track.Kubelet.ready;
 import static deploy.track.Kubelet.unready;
-import static deploy.track.Thing.template;
+import static deploy.track.TestObject.template;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import deploy.kube.ApiResource;
@@ -18,17 +18,17 @@ class RolloutTest {
     private static final String BLUE_GREEN = "strategy: {canary: null, blueGreen: {autoPromotionEnabled: false}}";
 
     private final Timeline t = new Timeline();
-    private final Thing rollout = Thing.of("argoproj.io/v1alpha1", "Rollout", "web")
+    private final TestObject rollout = TestObject.of("argoproj.io/v1alpha1", "Rollout", "web")
             .spec("replicas: 1, strategy: {canary: {steps: [{pause: {duration: 1m}}, {pause: {}}]}}, " + template("2"))
             .status(
                     "observedGeneration: '1', currentPodHash: new, stableRS: old, currentStepIndex: 0, phase: Progressing");
-    private final Thing promoted = rollout.status("stableRS: new, currentStepIndex: 2");
-    private final Thing healthy = promoted.status("phase: Healthy");
-    private final Thing stalled = promoted.status("message: old replicas are pending termination");
-    private final Thing newSet = replicaSet("new", "2");
-    private final Thing oldSet = replicaSet("old", "1");
-    private final Thing newPod = pod("web-new-a").ownedBy(newSet);
-    private final Thing oldPod = ready(pod("web-old-a").ownedBy(oldSet));
+    private final TestObject promoted = rollout.status("stableRS: new, currentStepIndex: 2");
+    private final TestObject healthy = promoted.status("phase: Healthy");
+    private final TestObject stalled = promoted.status("message: old replicas are pending termination");
+    private final TestObject newSet = replicaSet("new", "2");
+    private final TestObject oldSet = replicaSet("old", "1");
+    private final TestObject newPod = pod("web-new-a").ownedBy(newSet);
+    private final TestObject oldPod = ready(pod("web-old-a").ownedBy(oldSet));
 
     @ParameterizedTest
     @ValueSource(strings = {"'2'", "2", "6c8f9d7b4"})
@@ -67,7 +67,7 @@ class RolloutTest {
 
     @Test
     void anInvalidSpecFailsAtOnceButAMissingReferenceMayArrive() {
-        Thing degraded = rollout.status("phase: Degraded, currentPodHash: old");
+        TestObject degraded = rollout.status("phase: Degraded, currentPodHash: old");
         t.given(oldSet).apply(Origin.CHANGED, degraded.status("message: 'InvalidSpec: service \"preview\" not found'"));
         t.after(29).waits().after(1).fails("preview");
         t.show(degraded.status("message: 'InvalidSpec: weight over 100'")).fails("weight over 100");
@@ -75,7 +75,7 @@ class RolloutTest {
 
     @Test
     void aTimedPauseWaitsAndAManualOnePassesWithItsCanaryReady() {
-        Thing paused = rollout.status("phase: Paused, pauseConditions: [{reason: CanaryPauseStep}]");
+        TestObject paused = rollout.status("phase: Paused, pauseConditions: [{reason: CanaryPauseStep}]");
         t.apply(paused).show(newSet, ready(newPod)).after(60).waits("Paused");
         t.show(paused.status("currentStepIndex: 1"), unready(newPod)).waits();
         t.show(ready(newPod)).passes("awaiting promotion");
@@ -85,7 +85,7 @@ class RolloutTest {
 
     @Test
     void aPausedSpecPassesUnlessTheAnalysisIsInconclusive() {
-        Thing paused = rollout.spec("paused: true");
+        TestObject paused = rollout.spec("paused: true");
         t.apply(paused).show(newSet, ready(newPod)).passes("awaiting promotion");
         t.show(paused.status("pauseConditions: [{reason: InconclusiveAnalysisRun}]"))
                 .after(60)
@@ -94,7 +94,8 @@ class RolloutTest {
 
     @Test
     void aBlueGreenPreviewPassesOnlyIfPromotionIsManualAndItsAnalysisDone() {
-        Thing preview = rollout.spec(BLUE_GREEN).status("phase: Paused, pauseConditions: [{reason: BlueGreenPause}]");
+        TestObject preview =
+                rollout.spec(BLUE_GREEN).status("phase: Paused, pauseConditions: [{reason: BlueGreenPause}]");
         t.apply(preview).show(newSet, ready(newPod)).passes("awaiting promotion");
         t.show(preview.status("blueGreen: {prePromotionAnalysisRunStatus: {status: Running}}"))
                 .waits();
@@ -150,7 +151,7 @@ class RolloutTest {
     @ParameterizedTest
     @ValueSource(strings = {"Healthy", "Degraded"})
     void theOldStatusUnderANewGenerationDecidesNothing(String phase) {
-        Thing stale = rollout.status("currentPodHash: old, phase: " + phase);
+        TestObject stale = rollout.status("currentPodHash: old, phase: " + phase);
         t.given(oldSet, oldPod).apply(Origin.CHANGED, stale).after(120).waits("another template");
         t.show(healthy, newSet, ready(newPod)).passes();
     }
@@ -166,7 +167,7 @@ class RolloutTest {
     @Test
     void whatTheControllerRewritesIsNoChangeOfTemplate() {
         String cpu = "template: {spec: {containers: [{name: main, image: 'app:2', resources: {limits: {cpu: %s}}}]}}";
-        Thing labelled = healthy.spec(
+        TestObject labelled = healthy.spec(
                 "template: {metadata: {labels: {role: any}}}, strategy: {canary: {stableMetadata: {labels: {role: stable}}}}");
         t.apply(Origin.CHANGED, labelled.spec(cpu.formatted("0.5")));
         t.show(labelled.spec(cpu.formatted("500m")).generation(2).status("observedGeneration: '2'"));
@@ -176,12 +177,12 @@ class RolloutTest {
 
     @Test
     void aReferencedDeploymentsGenerationAndTemplateMustBeSeen() {
-        Thing workload =
-                Thing.of("apps/v1", "Deployment", "source").generation(2).spec(template("2"));
-        Thing referring = healthy.spec("template: null, workloadRef: {kind: Deployment, name: source}");
+        TestObject workload =
+                TestObject.of("apps/v1", "Deployment", "source").generation(2).spec(template("2"));
+        TestObject referring = healthy.spec("template: null, workloadRef: {kind: Deployment, name: source}");
         t.given(workload, oldSet, oldPod).apply(Origin.UNCHANGED, referring.status("workloadObservedGeneration: '1'"));
         t.after(60).waits("Deployment/source");
-        Thing seen = referring.status("workloadObservedGeneration: '2'");
+        TestObject seen = referring.status("workloadObservedGeneration: '2'");
         t.show(seen.status("currentPodHash: old, stableRS: old")).waits("another template");
         t.show(seen, newSet, ready(newPod)).passes();
     }
@@ -192,8 +193,8 @@ class RolloutTest {
         t.show(newSet, ready(newPod)).after(35).passes("wedged");
     }
 
-    private Thing replicaSet(String hash, String tag) {
-        return Thing.of("apps/v1", "ReplicaSet", "web-" + hash)
+    private TestObject replicaSet(String hash, String tag) {
+        return TestObject.of("apps/v1", "ReplicaSet", "web-" + hash)
                 .ownedBy(rollout)
                 .metadata("labels: {rollouts-pod-template-hash: " + hash + "}")
                 .spec("replicas: 1, " + template(tag))

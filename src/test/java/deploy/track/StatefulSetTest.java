@@ -18,7 +18,7 @@ class StatefulSetTest {
             "create Pod db-0 in StatefulSet db failed error: pods \"db-0\" is forbidden: no root";
 
     private final Timeline t = new Timeline();
-    private final Thing set = Thing.of("apps/v1", "StatefulSet", "db")
+    private final TestObject set = TestObject.of("apps/v1", "StatefulSet", "db")
             .spec("replicas: 2")
             .observed()
             .status("currentRevision: old, updateRevision: new, readyReplicas: 2, updatedReplicas: 2");
@@ -81,7 +81,7 @@ class StatefulSetTest {
 
     @Test
     void minReadySecondsIsAwaited() {
-        Thing slow = set.spec("minReadySeconds: 10");
+        TestObject slow = set.spec("minReadySeconds: 10");
         t.apply(slow).show(ready(member(0, "new")), ready(member(1, "new"))).waits("minReadySeconds is 10");
         t.show(slow.status("availableReplicas: 2")).passes();
     }
@@ -130,7 +130,7 @@ class StatefulSetTest {
 
     @Test
     void aPodThatHasServedIsNamedAndKept() {
-        Thing served = crashed(member(0, "old"), 9)
+        TestObject served = crashed(member(0, "old"), 9)
                 .status(
                         "startTime: '2029-01-01T00:00:00Z', conditions: [{type: Ready, status: 'False', lastTransitionTime: '2029-06-01T00:00:00Z'}]");
         assertThat(t.given(served).apply(set).waits("earlier revision").blockers())
@@ -156,12 +156,12 @@ class StatefulSetTest {
     }
 
     @Test
-    void withoutTheRightToEventsNoPodAtAllFailsItAsSoon() {
+    void withoutPermissionToListEventsNoPodAtAllFailsItAsSoon() {
         t.forbid(ApiResource.EVENTS).apply(set).after(29).waits().after(1).fails("no pod has been created");
     }
 
     @Test
-    void withoutTheRightToListPodsTheCountsDecide() {
+    void withoutPermissionToListPodsTheCountsDecide() {
         t.forbid(ApiResource.PODS)
                 .apply(set.status("updatedReplicas: 1"))
                 .waits()
@@ -169,7 +169,7 @@ class StatefulSetTest {
                 .passes();
     }
 
-    private Thing member(int ordinal, String revision) {
+    private TestObject member(int ordinal, String revision) {
         return pod("db-" + ordinal).ownedBy(set).metadata("labels: {controller-revision-hash: " + revision + "}");
     }
 }

@@ -7,16 +7,22 @@ import deploy.model.KubeObject;
 import deploy.policy.Policy;
 import deploy.policy.PolicyFile;
 import deploy.policy.Tolerance;
-import deploy.readiness.ClusterView;
+import deploy.readiness.ClusterState;
+import deploy.readiness.ClusterState.Cache;
+import deploy.readiness.ClusterState.Index;
+import deploy.readiness.Evaluation;
+import deploy.readiness.Lookup;
+import deploy.readiness.Need;
+import deploy.readiness.Observation;
 import deploy.readiness.Rules;
-import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.TrackedResource.Origin;
 import deploy.report.Event.Result;
-import deploy.track.ReleaseEvaluator.Look;
+import deploy.track.ReleaseEvaluator.ResourceStatus;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,23 +31,24 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A cluster whose objects and clock a test moves by hand, judged by the real rules, pod history and jury. */
-final class Timeline implements ClusterView {
+/** A cluster whose objects and clock a test moves by hand, evaluated by the real rules and policy. */
+final class Timeline {
     static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
 
     private final Map<String, KubeObject> objects = new LinkedHashMap<>();
     private final Set<String> deleted = new HashSet<>();
     private final Set<ApiResource> forbidden = new HashSet<>();
-    private final List<TrackedResource> subjects = new ArrayList<>();
+    private final List<TrackedResource> resources = new ArrayList<>();
+    private final Set<Need> needs = new HashSet<>(Set.of(new Need.Watch(ApiResource.PODS, "ns")));
     private final PodHistory history = new PodHistory();
-    private final ReleaseEvaluator jury = new ReleaseEvaluator();
+    private final ReleaseEvaluator evaluator = new ReleaseEvaluator();
     private Policy policy = new Policy(Tolerance.DEFAULT, false, PolicyFile.NONE);
     private Rules rules = new Rules(() -> true);
     private Instant now = START;
 
     /** Settings for every object, as an entry of a policy file. */
     Timeline policy(String entry) {
-        policy = policy.with(PolicyFile.parse(Thing.yaml("resources: [{" + entry + "}]"), "policy.yaml"));
+        policy = policy.with(PolicyFile.parse(TestObject.yaml("resources: [{" + entry + "}]"), "policy.yaml"));
         return this;
     }
 
@@ -56,53 +63,53 @@ final class Timeline implements ClusterView {
     }
 
     /** What was there before the apply. */
-    Timeline given(Thing... things) {
-        Stream.of(things).forEach(thing -> put(thing.object(), true));
+    Timeline given(TestObject... states) {
+        Stream.of(states).forEach(state -> put(state.object(), true));
         return this;
     }
 
-    Timeline apply(Thing... things) {
-        Stream.of(things).forEach(thing -> apply(Origin.CREATED, thing));
+    Timeline apply(TestObject... states) {
+        Stream.of(states).forEach(state -> apply(Origin.CREATED, state));
         return this;
     }
 
-    Timeline apply(Origin origin, Thing thing) {
-        KubeObject object = thing.object();
+    Timeline apply(Origin origin, TestObject state) {
+        KubeObject object = state.object();
         ApiResource resource = new ApiResource(object.apiVersion(), object.kind(), "things", true, true);
-        subjects.add(new TrackedResource(resource, object, origin, policy.of(object)));
+        resources.add(new TrackedResource(resource, object, origin, policy.of(object)));
         put(object, false);
         return this;
     }
 
     /** The cluster now shows these. */
-    Timeline show(Thing... things) {
-        Stream.of(things).forEach(thing -> put(thing.object(), false));
-        weigh();
+    Timeline show(TestObject... states) {
+        Stream.of(states).forEach(state -> put(state.object(), false));
+        evaluateAll();
         return this;
     }
 
-    Timeline delete(Thing thing) {
-        deleted.add(thing.object().uid());
+    Timeline delete(TestObject state) {
+        deleted.add(state.object().uid());
         return show();
     }
 
-    /** Looks once a second, as the tracker looks all the time. */
+    /** Evaluates once a second. */
     Timeline after(int seconds) {
         for (int i = 0; i < seconds; i++) {
-            weigh();
+            evaluateAll();
             now = now.plusSeconds(1);
         }
         return this;
     }
 
     Timeline hookEnds() {
-        jury.excuseOnce();
+        evaluator.hookFinished();
         return show();
     }
 
     /** On the first object applied. */
     Finding finding() {
-        return weigh().get(0);
+        return evaluateAll().get(0);
     }
 
     Timeline passes() {
@@ -132,21 +139,62 @@ final class Timeline implements ClusterView {
         return this;
     }
 
-    /** The pods that the tracker would delete. */
+    /** The pods that the tracker returns for deletion. */
     List<String> blockers() {
-        return judge(subjects.get(0)) instanceof Status.Pending pending
+        return status(resources.get(0)) instanceof Status.Pending pending
                 ? pending.blockers().stream().map(KubeObject::name).toList()
                 : List.of();
     }
 
-    private List<Finding> weigh() {
-        return jury.weigh(
-                subjects.stream().map(each -> new Look(each, judge(each))).toList(), now);
+    private List<Finding> evaluateAll() {
+        return evaluator.evaluate(
+                resources.stream()
+                        .map(each -> new ResourceStatus(each, status(each)))
+                        .toList(),
+                now);
     }
 
-    private Status judge(TrackedResource subject) {
-        String uid = subject.applied().uid();
-        return rules.judge(new Snapshot(subject, objects.get(uid), deleted.contains(uid), now, this));
+    /** Evaluates again until the rule has all that it needs, as the tracker does. */
+    private Status status(TrackedResource tracked) {
+        String uid = tracked.applied().uid();
+        Observation observed = new Observation(tracked, objects.get(uid), deleted.contains(uid), Optional.empty());
+        if (observed.live().is("Pod")) {
+            history.recordIfUnseen(observed.live(), now);
+        }
+        Evaluation evaluation;
+        do {
+            evaluation = rules.evaluate(observed, state());
+        } while (needs.addAll(evaluation.needs()));
+        return evaluation.status();
+    }
+
+    private ClusterState state() {
+        Map<Need.Watch, Cache> caches = new HashMap<>();
+        Map<Need.Get, Lookup> lookups = new HashMap<>();
+        for (Need need : needs) {
+            if (need instanceof Need.Watch watch) {
+                String[] field = watch.fields().split("=");
+                List<KubeObject> selected = visible(watch.kind())
+                        .filter(object ->
+                                field.length == 1 || object.text("/" + field[0]).equals(field[1]))
+                        .toList();
+                caches.put(watch, new Cache(Index.of(selected), forbidden.contains(watch.kind()), Optional.empty()));
+            } else if (need instanceof Need.Get get) {
+                Optional<KubeObject> found = visible(get.kind())
+                        .filter(object -> object.name().equals(get.name()))
+                        .findFirst();
+                lookups.put(get, new Lookup(!forbidden.contains(get.kind()), found));
+            }
+        }
+        List<KubeObject> applied =
+                resources.stream().map(TrackedResource::applied).toList();
+        return new ClusterState(now, caches, lookups, history.containers(), history.deletedWhileRunning(), applied);
+    }
+
+    private Stream<KubeObject> visible(ApiResource kind) {
+        return objects.values().stream()
+                .filter(object -> object.kind().equals(kind.kind()) && !deleted.contains(object.uid()))
+                .filter(object -> !forbidden.contains(kind));
     }
 
     private void put(KubeObject object, boolean before) {
@@ -154,73 +202,5 @@ final class Timeline implements ClusterView {
         if (object.is("Pod") && !forbidden.contains(ApiResource.PODS)) {
             history.record(object, before, now);
         }
-    }
-
-    @Override
-    public boolean canSee(ApiResource kind, String namespace) {
-        return !forbidden.contains(kind);
-    }
-
-    @Override
-    public boolean canSeeEvents(String namespace) {
-        return canSee(ApiResource.EVENTS, namespace);
-    }
-
-    @Override
-    public List<KubeObject> all(ApiResource kind, String namespace) {
-        return objects.values().stream()
-                .filter(object -> object.kind().equals(kind.kind()) && !deleted.contains(object.uid()))
-                .filter(object -> canSee(kind, namespace))
-                .toList();
-    }
-
-    @Override
-    public List<KubeObject> ownedBy(KubeObject owner, ApiResource kind) {
-        return all(kind, "").stream()
-                .filter(object -> object.controller().equals(owner.uid()))
-                .toList();
-    }
-
-    @Override
-    public Lookup find(ApiResource kind, String namespace, String name) {
-        Optional<KubeObject> found = all(kind, namespace).stream()
-                .filter(object -> object.name().equals(name))
-                .findFirst();
-        return new Lookup(canSee(kind, namespace), found);
-    }
-
-    @Override
-    public List<KubeObject> warningsAbout(KubeObject object) {
-        return events(object)
-                .filter(event -> event.text("/type").equals("Warning"))
-                .toList();
-    }
-
-    @Override
-    public boolean hasCompletedEvent(KubeObject job) {
-        return events(job).anyMatch(event -> event.text("/reason").equals("Completed"));
-    }
-
-    private Stream<KubeObject> events(KubeObject about) {
-        return all(ApiResource.EVENTS, "").stream()
-                .filter(event -> event.text("/involvedObject/uid").equals(about.uid()));
-    }
-
-    @Override
-    public boolean wasDeletedWhileRunning(KubeObject pod) {
-        return history.wasDeletedWhileRunning(pod);
-    }
-
-    @Override
-    public Past past(KubeObject pod, String container) {
-        return history.past(pod, container, now);
-    }
-
-    @Override
-    public List<KubeObject> applied(String kind) {
-        return subjects.stream()
-                .map(TrackedResource::applied)
-                .filter(object -> object.kind().equals(kind))
-                .toList();
     }
 }

@@ -26,7 +26,7 @@ class WatchScopeTest {
 
     @Test
     void aJobsPodsAreFoundByItsName() {
-        assertThat(scope(ApiResource.PODS, Thing.of("batch/v1", "Job", "task")))
+        assertThat(scope(ApiResource.PODS, TestObject.of("batch/v1", "Job", "task")))
                 .isEqualTo(Selector.byLabels("job-name in (task)"));
     }
 
@@ -36,11 +36,12 @@ class WatchScopeTest {
                 .isEqualTo(Selector.byFields("metadata.name=a"));
     }
 
-    private static Thing workload(String name, String labels) {
-        return Thing.of("apps/v1", "Deployment", name).spec("selector: {matchLabels: {" + labels + "}}");
+    private static TestObject workload(String name, String labels) {
+        return TestObject.of("apps/v1", "Deployment", name).spec("selector: {matchLabels: {" + labels + "}}");
     }
 
-    private static Selector scope(ApiResource kind, Thing... declared) {
-        return new WatchScope(Stream.of(declared).map(Thing::object).toList(), new Rules(() -> true)).of(kind, "ns");
+    private static Selector scope(ApiResource kind, TestObject... declared) {
+        return new WatchScope(Stream.of(declared).map(TestObject::object).toList(), new Rules(() -> true))
+                .of(kind, "ns");
     }
 }

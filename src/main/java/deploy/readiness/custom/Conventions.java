@@ -1,7 +1,8 @@
 package deploy.readiness.custom;
 
+import deploy.model.Condition;
 import deploy.readiness.custom.Reading.Ready;
-import deploy.readiness.custom.Reading.Silent;
+import deploy.readiness.custom.Reading.Unknown;
 import deploy.readiness.custom.Reading.Waiting;
 import deploy.util.Json;
 import java.util.Optional;
@@ -32,18 +33,18 @@ final class Conventions {
                 .or(() -> when(find(any -> true, "Ready"), this::byReady))
                 .or(() -> when(first("True", "Failed"), this::failure))
                 .or(() -> byPhase(phase -> phase.meaning() != Phase.Meaning.GOOD))
-                .or(() -> when(trouble(), Conventions::await))
+                .or(() -> when(errorCondition(), Conventions::await))
                 .or(() -> when(find(any -> true, "Available", "Healthy", "Succeeded"), Conventions::bySummary))
                 .or(() -> byPhase(any -> true)
                         .map(good -> when(unreadyPart(), Conventions::await).orElse(good)))
                 .or(() -> when(first("True", "Complete", "Completed", "Synced"), Conventions::bySummary))
-                .orElseGet(() -> new Silent(
+                .orElseGet(() -> new Unknown(
                         object.path("status").isEmpty()
                                 ? "it has no status"
                                 : "its status does not say if it is ready"));
     }
 
-    /** Asked before the generation, since a controller that was told to stand still records none. */
+    /** Checked before the generation, since a controller does not update the status of a suspended object. */
     private Optional<Reading> suspension() {
         if (Json.flag(object, "/spec/suspend")) {
             return Optional.of(new Ready("suspended"));
@@ -56,7 +57,7 @@ final class Conventions {
 
     private Reading byReady(Condition ready) {
         if (ready.is("True")) {
-            return new Ready(trouble().map(Condition::describe).orElse(""));
+            return new Ready(errorCondition().map(StatusText::of).orElse(""));
         }
         // Next to Ready, Failed=True is how many controllers report an error that they go on retrying.
         return byPhase(phase -> phase.meaning() == Phase.Meaning.FAILED)
@@ -69,7 +70,7 @@ final class Conventions {
     }
 
     /** Controllers report these while pods start or a dependency is away, and then recover: they never fail. */
-    private Optional<Condition> trouble() {
+    private Optional<Condition> errorCondition() {
         return first("True", "Degraded", "Error", "Invalid", "NotReady");
     }
 
@@ -85,9 +86,9 @@ final class Conventions {
 
     private Optional<Reading> byPhase(Predicate<Phase> decides) {
         return Phase.of(object).filter(decides).map(phase -> switch (phase.meaning()) {
-            case FAILED -> Generations.failure(object, phase.seen());
-            case UNSETTLED -> new Waiting(phase.seen());
-            case HELD -> new Ready(phase.seen());
+            case FAILED -> Generations.failure(object, phase.description());
+            case UNSETTLED -> new Waiting(phase.description());
+            case HELD -> new Ready(phase.description());
             case GOOD -> new Ready("");
         });
     }
@@ -97,16 +98,16 @@ final class Conventions {
     }
 
     private static Reading await(Condition condition) {
-        return new Waiting(condition.describe());
+        return new Waiting(StatusText.of(condition));
     }
 
     private Reading failure(Condition condition) {
-        return Generations.failure(object, condition.describe());
+        return Generations.failure(object, StatusText.of(condition));
     }
 
     private Optional<Reading> when(Optional<Condition> deciding, Function<Condition, Reading> reading) {
         return deciding.map(condition ->
-                Generations.isBehind(condition.node(), object) ? Generations.await(object) : reading.apply(condition));
+                Generations.isBehind(condition.json(), object) ? Generations.await(object) : reading.apply(condition));
     }
 
     private Optional<Condition> first(String status, String... types) {

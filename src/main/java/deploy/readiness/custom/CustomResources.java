@@ -2,13 +2,13 @@ package deploy.readiness.custom;
 
 import tools.jackson.databind.JsonNode;
 
-/** Judges an object that has no rule in code. */
+/** Reads the status of an object that has no rule in code. */
 public final class CustomResources {
     private CustomResources() {}
 
-    /** By the built-in table, else the conventions. */
+    /** Uses the kind's built-in rule if there is one, and the conventions otherwise. */
     public static Reading read(JsonNode liveObject) {
-        return KindTable.ruleFor(liveObject)
+        return BuiltInRules.ruleFor(liveObject)
                 .map(rule -> rule.read(liveObject))
                 .orElseGet(() -> Conventions.read(liveObject));
     }

@@ -1,6 +1,7 @@
 package deploy.readiness.custom;
 
-import deploy.readiness.custom.JsonPath.Match;
+import deploy.model.Condition;
+import deploy.readiness.custom.JsonPath.Selection;
 import deploy.util.Json;
 import java.util.List;
 import java.util.Optional;
@@ -10,37 +11,37 @@ import tools.jackson.databind.JsonNode;
 
 /** A test of an object, written as for {@code kubectl wait --for}. */
 sealed interface Expression {
-    /** One finding for each value that the expression looks at; never none. */
-    List<Finding> test(JsonNode object);
+    /** One result for each value that the expression selects, and at least one. */
+    List<ExpressionResult> test(JsonNode object);
 
     record OnCondition(String type, String status) implements Expression {
         @Override
-        public List<Finding> test(JsonNode object) {
+        public List<ExpressionResult> test(JsonNode object) {
             return List.of(Condition.find(object, type)
-                    .map(found ->
-                            new Finding(found.is(status), Generations.isBehind(found.node(), object), found.describe()))
-                    .orElseGet(() -> new Finding(false, false, "no " + type + " condition yet")));
+                    .map(found -> new ExpressionResult(
+                            found.is(status), Generations.isBehind(found.json(), object), StatusText.of(found)))
+                    .orElseGet(() -> new ExpressionResult(false, false, "no " + type + " condition yet")));
         }
     }
 
     record OnPath(String label, JsonPath path, Optional<String> value) implements Expression {
         @Override
-        public List<Finding> test(JsonNode object) {
+        public List<ExpressionResult> test(JsonNode object) {
             return test(object, text -> value.map(text::equals).orElse(true));
         }
 
-        List<Finding> test(JsonNode object, Predicate<String> accepts) {
+        List<ExpressionResult> test(JsonNode object, Predicate<String> accepts) {
             return path.walk(object).stream()
                     .map(match -> {
                         boolean holds = JsonPath.exists(match.value())
                                 && accepts.test(Json.text(match.value(), "").strip());
-                        return new Finding(
-                                holds, Generations.isBehind(match.holder(), object), seen(match, holds, object));
+                        return new ExpressionResult(
+                                holds, Generations.isBehind(match.holder(), object), describe(match, holds, object));
                     })
                     .toList();
         }
 
-        private String seen(Match match, boolean holds, JsonNode object) {
+        private String describe(Selection match, boolean holds, JsonNode object) {
             JsonNode found = match.value();
             if (!JsonPath.exists(found)) {
                 return label + " is not set";
@@ -52,16 +53,17 @@ sealed interface Expression {
             String wanted = value.filter(any -> !holds)
                     .map(text -> ", not \"" + text + "\"")
                     .orElse("");
-            return Condition.of(match.holder())
-                    .map(Condition::describe)
-                    .orElseGet(() -> label + " is " + shown + wanted + Cause.in(match.holder()));
+            JsonNode holder = match.holder();
+            return holder.has("type") && holder.has("status")
+                    ? StatusText.of(new Condition(holder))
+                    : label + " is " + shown + wanted + StatusText.explanation(holder);
         }
     }
 
-    /** The table's one addition to the language. In the pattern, {@code <generation>} is the object's. */
+    /** A regular expression, which only the built-in rules can use. In the pattern, {@code <generation>} is the object's. */
     record Like(OnPath at, String pattern) implements Expression {
         @Override
-        public List<Finding> test(JsonNode object) {
+        public List<ExpressionResult> test(JsonNode object) {
             String generation = Long.toString(Generations.current(object));
             return at.test(
                     object,

@@ -1,5 +1,6 @@
 package deploy.readiness.custom;
 
+import deploy.model.Condition;
 import deploy.readiness.custom.Reading.Failed;
 import deploy.readiness.custom.Reading.Waiting;
 import deploy.util.Json;
@@ -11,23 +12,23 @@ import tools.jackson.databind.JsonNode;
 final class Generations {
     private Generations() {}
 
-    /** A wait, if the status as a whole is about an earlier generation. */
+    /** Waits if {@code status.observedGeneration} is behind. */
     static Optional<Reading> awaitStatus(JsonNode object) {
         return isBehind(object.path("status"), object) ? Optional.of(await(object)) : Optional.empty();
     }
 
-    /** Whether a status or a condition names an earlier generation. One that names none is taken at its word. */
+    /** Whether a status or a condition names an earlier generation. One that names none counts as current. */
     static boolean isBehind(JsonNode report, JsonNode object) {
         return Json.number(report, "/observedGeneration", Long.MAX_VALUE) < current(object);
     }
 
-    /** Some controllers record a generation only once it works, so their last complaint may be the cause. */
+    /** Some controllers record a generation only once it works, so their last error may be the cause. */
     static Waiting await(JsonNode object) {
-        String complaint = Condition.find(object, "Ready")
+        String lastReport = Condition.find(object, "Ready")
                 .filter(ready -> !ready.is("True"))
-                .map(ready -> "; last report: " + ready.describe())
-                .orElseGet(() -> Cause.in(object.path("status")));
-        return new Waiting("its controller has not caught up with generation " + current(object) + complaint);
+                .map(ready -> "; last report: " + StatusText.of(ready))
+                .orElseGet(() -> StatusText.explanation(object.path("status")));
+        return new Waiting("its controller has not caught up with generation " + current(object) + lastReport);
     }
 
     /**

@@ -10,7 +10,7 @@ import tools.jackson.databind.node.MissingNode;
 /** The part of kubectl's JSONPath that picks values out of an object. */
 record JsonPath(List<Step> steps) {
     /** A value, and the innermost object that is it or holds it. */
-    record Match(JsonNode value, JsonNode holder) {}
+    record Selection(JsonNode value, JsonNode holder) {}
 
     sealed interface Step {
         Stream<JsonNode> from(JsonNode node);
@@ -61,15 +61,15 @@ record JsonPath(List<Step> steps) {
     }
 
     /** Every value on the path, with a missing node wherever a branch of it ends early. */
-    List<Match> walk(JsonNode root) {
-        List<Match> matches = List.of(new Match(root, root));
+    List<Selection> walk(JsonNode root) {
+        List<Selection> matches = List.of(new Selection(root, root));
         for (Step step : steps) {
             matches = matches.stream().flatMap(match -> follow(step, match)).toList();
         }
         return matches;
     }
 
-    List<Match> find(JsonNode root) {
+    List<Selection> find(JsonNode root) {
         return walk(root).stream().filter(match -> exists(match.value())).toList();
     }
 
@@ -77,10 +77,10 @@ record JsonPath(List<Step> steps) {
         return !value.isMissingNode() && !value.isNull();
     }
 
-    private static Stream<Match> follow(Step step, Match match) {
-        List<Match> next = step.from(match.value())
-                .map(value -> new Match(value, value.isObject() ? value : match.holder()))
+    private static Stream<Selection> follow(Step step, Selection match) {
+        List<Selection> next = step.from(match.value())
+                .map(value -> new Selection(value, value.isObject() ? value : match.holder()))
                 .toList();
-        return next.isEmpty() ? Stream.of(new Match(MissingNode.getInstance(), match.holder())) : next.stream();
+        return next.isEmpty() ? Stream.of(new Selection(MissingNode.getInstance(), match.holder())) : next.stream();
     }
 }

@@ -1,13 +1,13 @@
 package deploy.readiness.custom;
 
 import deploy.readiness.custom.Reading.Ready;
-import deploy.readiness.custom.Reading.Silent;
+import deploy.readiness.custom.Reading.Unknown;
 import deploy.readiness.custom.Reading.Waiting;
 import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
-/** One entry of the built-in table, whose head explains the fields. */
+/** One built-in rule. docs/custom-resources.md explains the fields. */
 record KindRule(List<Case> exempt, List<Expression> silentUnless, List<Case> cases, List<Expression> ready) {
     enum Outcome {
         READY,
@@ -19,11 +19,11 @@ record KindRule(List<Case> exempt, List<Expression> silentUnless, List<Case> cas
         Optional<Reading> read(JsonNode object) {
             String seen = "";
             for (Expression expression : when) {
-                Optional<Finding> found = match(expression, object);
+                Optional<ExpressionResult> found = match(expression, object);
                 if (found.isEmpty()) {
                     return Optional.empty();
                 }
-                seen = found.get().seen();
+                seen = found.get().description();
             }
             return Optional.of(
                     switch (then) {
@@ -37,28 +37,30 @@ record KindRule(List<Case> exempt, List<Expression> silentUnless, List<Case> cas
     Reading read(JsonNode object) {
         return first(exempt, object)
                 .or(() -> Generations.awaitStatus(object))
-                .or(() -> silence(object))
+                .or(() -> unreported(object))
                 .or(() -> first(cases, object))
                 .or(() -> new WaitRule(ready, List.of()).read(object))
                 .orElseGet(() -> {
                     Reading usual = Conventions.read(object);
-                    return usual instanceof Silent ? new Waiting("its controller has not reported yet") : usual;
+                    return usual instanceof Unknown ? new Waiting("its controller has not reported yet") : usual;
                 });
     }
 
-    private Optional<Reading> silence(JsonNode object) {
+    private Optional<Reading> unreported(JsonNode object) {
         boolean reportExpected = silentUnless.isEmpty()
                 || silentUnless.stream()
                         .flatMap(sign -> sign.test(object).stream())
-                        .anyMatch(Finding::holds);
-        return reportExpected ? Optional.empty() : Optional.of(new Silent("no controller has reported on it"));
+                        .anyMatch(ExpressionResult::holds);
+        return reportExpected ? Optional.empty() : Optional.of(new Unknown("no controller has reported on it"));
     }
 
     private static Optional<Reading> first(List<Case> cases, JsonNode object) {
         return cases.stream().flatMap(each -> each.read(object).stream()).findFirst();
     }
 
-    private static Optional<Finding> match(Expression expression, JsonNode object) {
-        return expression.test(object).stream().filter(Finding::counts).findFirst();
+    private static Optional<ExpressionResult> match(Expression expression, JsonNode object) {
+        return expression.test(object).stream()
+                .filter(ExpressionResult::holdsNow)
+                .findFirst();
     }
 }

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** A word in a status that sums up the object's state. */
-record Phase(Meaning meaning, String seen) {
+record Phase(Meaning meaning, String description) {
     /** Worst first, which is the one that counts when two fields disagree. */
     enum Meaning {
         FAILED("failed"),
@@ -44,6 +44,7 @@ record Phase(Meaning meaning, String seen) {
     private static Optional<Phase> in(JsonNode status, String field) {
         String word = Json.text(status, "/" + field);
         return Optional.ofNullable(MEANINGS.get(word.toLowerCase(Locale.ROOT).replaceAll("[ _-]", "")))
-                .map(meaning -> new Phase(meaning, field.replace('/', ' ') + " is " + word + Cause.in(status)));
+                .map(meaning ->
+                        new Phase(meaning, field.replace('/', ' ') + " is " + word + StatusText.explanation(status)));
     }
 }

@@ -2,7 +2,7 @@ package deploy.readiness.custom;
 
 /** What an object's status says about its current generation. */
 public sealed interface Reading {
-    /** The note is empty unless the object is held back on purpose or has something to own up to. */
+    /** The note is empty unless the object is held back on purpose or reports a problem that does not block it. */
     record Ready(String note) implements Reading {}
 
     record Waiting(String why) implements Reading {}
@@ -11,5 +11,5 @@ public sealed interface Reading {
     record Failed(String why) implements Reading {}
 
     /** No status, or none that can be recognised: no evidence either way. */
-    record Silent(String why) implements Reading {}
+    record Unknown(String why) implements Reading {}
 }

@@ -22,11 +22,12 @@ public record WaitRule(List<Expression> ready, List<Expression> failed) {
     }
 
     private Optional<Reading> failure(JsonNode object) {
-        List<Finding> found = findings(failed, object).filter(Finding::holds).toList();
+        List<ExpressionResult> found =
+                results(failed, object).filter(ExpressionResult::holds).toList();
         return found.stream()
-                .filter(Finding::counts)
+                .filter(ExpressionResult::holdsNow)
                 .findFirst()
-                .<Reading>map(finding -> Generations.failure(object, finding.seen()))
+                .<Reading>map(result -> Generations.failure(object, result.description()))
                 .or(() -> found.stream().findFirst().map(stale -> Generations.await(object)));
     }
 
@@ -34,14 +35,14 @@ public record WaitRule(List<Expression> ready, List<Expression> failed) {
         if (ready.isEmpty()) {
             return Optional.empty();
         }
-        return findings(ready, object)
-                .filter(finding -> !finding.counts())
+        return results(ready, object)
+                .filter(result -> !result.holdsNow())
                 .findFirst()
-                .<Reading>map(unmet -> unmet.stale() ? Generations.await(object) : new Waiting(unmet.seen()))
+                .<Reading>map(unmet -> unmet.stale() ? Generations.await(object) : new Waiting(unmet.description()))
                 .or(() -> Optional.of(new Ready("")));
     }
 
-    private static Stream<Finding> findings(List<Expression> expressions, JsonNode object) {
+    private static Stream<ExpressionResult> results(List<Expression> expressions, JsonNode object) {
         return expressions.stream().flatMap(expression -> expression.test(object).stream());
     }
 

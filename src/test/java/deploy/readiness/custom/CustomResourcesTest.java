@@ -8,12 +8,15 @@ import deploy.util.Json;
 import deploy.yaml.Yaml;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -29,12 +32,20 @@ class CustomResourcesTest {
         return steps("table.yaml");
     }
 
-    @Test
-    void theTableHasNoMisspeltField() {
-        for (JsonNode entry : KindTable.source()) {
+    static Stream<String> groups() throws IOException {
+        try (Stream<Path> files = Files.list(Path.of("src/main/resources/deploy/readiness/custom/groups"))) {
+            return files.map(file -> file.getFileName().toString().replace(".yaml", "")).toList().stream();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("groups")
+    void eachGroupsFileLoadsAndHasNoMisspeltField(String group) {
+        assertThat(BuiltInRules.load(group)).isNotEmpty();
+        for (JsonNode entry : BuiltInRules.entries(group)) {
             assertThat(entry.propertyNames())
-                    .contains("group", "kind")
-                    .isSubsetOf("group", "kind", "exempt", "silentUnless", "cases", "ready");
+                    .contains("kind")
+                    .isSubsetOf("kind", "exempt", "silentUnless", "cases", "ready");
             Stream.concat(
                             entry.path("exempt").valueStream(),
                             entry.path("cases").valueStream())

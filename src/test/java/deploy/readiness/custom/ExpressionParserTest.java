@@ -19,7 +19,7 @@ class ExpressionParserTest {
         try {
             assertThat(ExpressionParser.parse("jsonpath=" + path, "here").test(OBJECT))
                     .isNotEmpty()
-                    .allSatisfy(finding -> assertThat(finding.seen()).isNotBlank());
+                    .allSatisfy(result -> assertThat(result.description()).isNotBlank());
         } catch (DeployException refusal) {
             assertThat(refusal).hasMessageStartingWith("here: ").hasMessageContaining("expected");
         }

@@ -2,10 +2,10 @@
 # A condition is written TYPE=STATUS, then optionally @GENERATION, a reason and a message.
 - object: example.com/v1 Widget
   steps:
-    - {reads: Silent no status}
-    - {reads: Silent does not say, status: {endpoint: here}}
-    - {reads: Silent does not say, status: {phase: Marinating}}
-    - {reads: Silent does not say, status: {conditions: {Ready: true}, state: {}}}
+    - {reads: Unknown no status}
+    - {reads: Unknown does not say, status: {endpoint: here}}
+    - {reads: Unknown does not say, status: {phase: Marinating}}
+    - {reads: Unknown does not say, status: {conditions: {Ready: true}, state: {}}}
     - {reads: Ready, status: {conditions: [Ready=True]}}
     - {reads: Ready, status: {observedGeneration: "2", conditions: [ready=true]}}
     - {reads: Ready, status: {observedGeneration: 6cf9d8b7, conditions: [Ready=True]}}

@@ -30,14 +30,14 @@
   steps: [{reads: Ready}]
 - object: bitnami.com/v1alpha1 SealedSecret
   steps:
-    - {reads: Silent no controller}
+    - {reads: Unknown no controller}
     - {reads: Failed no key, status: {observedGeneration: 2, conditions: [Synced=False - no key could decrypt secret (a)]}}
     - {reads: Waiting generation 2, status: {observedGeneration: 1, conditions: [Synced=False - no key could decrypt]}}
     - {reads: Waiting already exists, status: {conditions: [Synced=False - already exists]}}
     - {reads: Ready, status: {conditions: [Synced=True]}}
 - object: monitoring.coreos.com/v1 Prometheus
   steps:
-    - {reads: Silent no controller}
+    - {reads: Unknown no controller}
     - {reads: Waiting Degraded, status: {conditions: [Available=Degraded@2, Reconciled=True@2]}}
     - {reads: Waiting Reconciled=False, status: {conditions: [Available=True@2, Reconciled=False@2]}}
     - {reads: Ready, status: {conditions: [Available=True@2, Reconciled=True@2]}}
@@ -61,7 +61,7 @@
       status: {conditions: *programmed, listeners: [{conditions: [ResolvedRefs=False@2 InvalidCertificateRef]}]}
 - object: gateway.networking.k8s.io/v1 HTTPRoute
   steps:
-    - {reads: Silent no controller, status: {parents: []}}
+    - {reads: Unknown no controller, status: {parents: []}}
     - {reads: Waiting generation 2, status: {parents: [{conditions: [Accepted=True@1]}]}}
     - {reads: Waiting BackendNotFound, status: {parents: [{conditions: [Accepted=True@2, ResolvedRefs=False@2 BackendNotFound]}]}}
     - {reads: Waiting NoMatchingParent, status: {parents: [&good {conditions: [Accepted=True@2]}, {conditions: [Accepted=False@2 NoMatchingParent]}]}}
@@ -118,7 +118,7 @@
   steps: [{reads: Ready}]
 - object: s3.aws.upbound.io/v1beta1 Bucket
   steps:
-    - {reads: Silent no controller}
+    - {reads: Unknown no controller}
     - {reads: Waiting not reported, spec: {forProvider: {}}}
     - {reads: Waiting not reported, spec: {forProvider: {}}, status: {conditions: [Synced=True]}}
     - {reads: Waiting ReconcileError, status: {conditions: [Ready=True, Synced=False ReconcileError]}}
@@ -131,7 +131,7 @@
     - {reads: Ready paused, metadata: {annotations: {strimzi.io/pause-reconciliation: "true"}}}
 - object: kafka.strimzi.io/v1 KafkaTopic
   steps:
-    - {reads: Silent no controller}
+    - {reads: Unknown no controller}
     - {reads: Ready unmanaged, status: {conditions: [Unmanaged=True]}}
 - object: kafka.strimzi.io/v1 KafkaRebalance
   steps:

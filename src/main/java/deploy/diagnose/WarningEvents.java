@@ -1,0 +1,44 @@
+package deploy.diagnose;
+
+import deploy.model.KubeObject;
+import deploy.readiness.EventTime;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Picks the warning events that add something to a cause. */
+final class WarningEvents {
+    private static final int MAX_EVENTS = 3;
+
+    /** These only repeat the cause, or come from a StatefulSet's old pod while it terminates. */
+    private static final Set<String> NOISE =
+            Set.of("BackOff", "FailedScheduling", "RecreatingFailedPod", "FailedDelete", "BackoffLimitExceeded");
+
+    private WarningEvents() {}
+
+    /** The newest first, and one of each category. */
+    static List<String> besides(String cause, List<KubeObject> events) {
+        Set<String> seen = new HashSet<>();
+        return events.stream()
+                .filter(event -> !NOISE.contains(event.text("/reason")))
+                .filter(event -> !repeats(cause, event.text("/message").strip()))
+                .sorted(Comparator.comparing(EventTime::of).reversed())
+                .filter(event -> seen.add(category(event)))
+                .limit(MAX_EVENTS)
+                .map(event ->
+                        event.text("/reason") + ": " + event.text("/message").strip())
+                .toList();
+    }
+
+    /** Kubernetes wraps an error in layers of "context: ", and the root cause comes last. */
+    private static boolean repeats(String cause, String message) {
+        String rootCause = message.replaceFirst("(?s)^.*: ", "");
+        return message.startsWith("Error: ") || cause.contains(rootCause);
+    }
+
+    /** The first word tells a liveness probe from a readiness probe. */
+    private static String category(KubeObject event) {
+        return event.text("/reason") + event.text("/message").split(" ", 2)[0];
+    }
+}

@@ -1,0 +1,59 @@
+package deploy.readiness;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toUnmodifiableList;
+
+import deploy.model.KubeObject;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * An immutable copy of all that the tracker knows at one moment.
+ *
+ * @param deletedWhileRunning the UIDs of pods that were deleted before they had succeeded
+ * @param autoscalers those of the release that have been applied
+ */
+public record ClusterState(
+        Instant now,
+        Map<Need.Watch, Cache> caches,
+        Map<Need.Get, Lookup> lookups,
+        Map<ContainerHistory.ContainerId, ContainerHistory> containers,
+        Set<String> deletedWhileRunning,
+        List<KubeObject> autoscalers) {
+    public ClusterState {
+        caches = Map.copyOf(caches);
+        lookups = Map.copyOf(lookups);
+        containers = Map.copyOf(containers);
+        deletedWhileRunning = Set.copyOf(deletedWhileRunning);
+        autoscalers = List.copyOf(autoscalers);
+    }
+
+    /**
+     * The content of one informer.
+     *
+     * @param staleness why the content may be out of date, if it may
+     */
+    public record Cache(Index index, boolean forbidden, Optional<String> staleness) {
+        public static final Cache NOT_SYNCED = new Cache(Index.of(List.of()), false, Optional.of("reading its state"));
+    }
+
+    /** @param byParent by the UID of the controlling owner or, for events, of the involved object */
+    public record Index(List<KubeObject> objects, Map<String, List<KubeObject>> byParent) {
+        public static Index of(List<KubeObject> objects) {
+            return new Index(
+                    List.copyOf(objects),
+                    Map.copyOf(objects.stream().collect(groupingBy(Index::parent, toUnmodifiableList()))));
+        }
+
+        List<KubeObject> childrenOf(KubeObject parent) {
+            return byParent.getOrDefault(parent.uid(), List.of());
+        }
+
+        private static String parent(KubeObject object) {
+            return object.is("Event") ? object.text("/involvedObject/uid") : object.controller();
+        }
+    }
+}

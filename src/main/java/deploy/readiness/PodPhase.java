@@ -1,0 +1,18 @@
+package deploy.readiness;
+
+import deploy.model.KubeObject;
+
+/** What a pod's phase means for its owner. */
+public final class PodPhase {
+    private PodPhase() {}
+
+    /** Terminating, completed and evicted pods are neither capacity nor failures. */
+    public static boolean isActive(KubeObject pod) {
+        return !pod.isTerminating() && !hasEnded(pod);
+    }
+
+    public static boolean hasEnded(KubeObject pod) {
+        String phase = pod.text("/status/phase");
+        return phase.equals("Succeeded") || phase.equals("Failed");
+    }
+}

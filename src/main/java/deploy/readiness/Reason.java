@@ -1,0 +1,62 @@
+package deploy.readiness;
+
+/** Why an object is not ready. Where Kubernetes or Argo Rollouts has a reason for it, the name is theirs. */
+public enum Reason {
+    // Any object
+    CACHE_NOT_SYNCED,
+    GENERATION_NOT_OBSERVED,
+    DELETED,
+
+    // Workloads
+    PROGRESSING,
+    PROGRESS_DEADLINE_EXCEEDED,
+    POD_TEMPLATE_REPLACED,
+    REPLICA_SET_CREATE_ERROR,
+    FAILED_CREATE,
+    EXCEEDED_QUOTA,
+    OLD_POD_NOT_READY,
+    JOB_SUSPENDED,
+    JOB_FAILED,
+
+    // Pods
+    UNSCHEDULABLE,
+    FAILED_MOUNT,
+    CONTAINER_CREATING,
+    CONTAINERS_NOT_READY,
+    /** A container without a probe has not yet run for {@code --stable-for}. */
+    NOT_STABLE_YET,
+    /** A Job, a hook or an init container has not finished. */
+    RUNNING,
+    POD_FAILED,
+
+    // Containers
+    INVALID_IMAGE_NAME,
+    ERR_IMAGE_NEVER_PULL,
+    ERR_IMAGE_PULL,
+    CREATE_CONTAINER_CONFIG_ERROR,
+    CREATE_CONTAINER_ERROR,
+    START_ERROR,
+    CONTAINER_EXITED,
+    OOM_KILLED,
+    /** A probe is failing, or has had the container killed. */
+    UNHEALTHY,
+
+    // Argo Rollouts
+    INVALID_SPEC,
+    ROLLOUT_ABORTED,
+    DEGRADED,
+
+    // Other built-in kinds
+    CLAIM_PENDING,
+    CLAIM_LOST,
+    STORAGE_CLASS_NOT_FOUND,
+    LOAD_BALANCER_PENDING,
+    NAMESPACE_TERMINATING,
+    NAMES_NOT_ACCEPTED,
+    NOT_ESTABLISHED,
+    API_SERVICE_UNAVAILABLE,
+
+    // Custom resources, and objects with a rule in the policy file
+    RECONCILING,
+    STALLED
+}

@@ -1,0 +1,26 @@
+package deploy.readiness.custom;
+
+import deploy.model.Condition;
+import deploy.util.Json;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** Quotes what a controller reports in a status or a condition. */
+final class StatusText {
+    private StatusText() {}
+
+    static String of(Condition condition) {
+        return condition.type() + "=" + condition.status() + explanation(condition.json());
+    }
+
+    /** The reason and message fields in parentheses, after a space; empty if there are none. */
+    static String explanation(JsonNode report) {
+        String cause = Stream.of("/reason", "/phaseReason", "/message", "/errorMessage", "/error")
+                .map(field -> Json.text(report, field).strip())
+                .filter(text -> !text.isEmpty())
+                .distinct()
+                .collect(Collectors.joining(": "));
+        return cause.isEmpty() ? "" : " (" + cause + ")";
+    }
+}

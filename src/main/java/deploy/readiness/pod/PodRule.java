@@ -1,0 +1,58 @@
+package deploy.readiness.pod;
+
+import deploy.model.KubeObject;
+import deploy.readiness.Problem;
+import deploy.readiness.Problem.Final;
+import deploy.readiness.Problem.Log;
+import deploy.readiness.Reason;
+import deploy.readiness.Rule;
+import deploy.readiness.Snapshot;
+import deploy.readiness.Status;
+import deploy.readiness.Status.Failed;
+import deploy.readiness.Status.Pending;
+import deploy.readiness.Status.Provisional;
+import deploy.readiness.TrackedResource.Origin;
+import java.util.List;
+import java.util.Optional;
+
+/** A pod that the chart declares itself. */
+public final class PodRule implements Rule {
+    @Override
+    public Status evaluate(Snapshot snapshot) {
+        KubeObject object = snapshot.live();
+        Pod pod = new Pod(object, snapshot);
+        String phase = object.text("/status/phase");
+        boolean hook = snapshot.tracked().origin() == Origin.HOOK;
+        // A pod that is deleted while running also ends as Succeeded, if it exits with 0 on SIGTERM.
+        if (phase.equals("Succeeded") && !snapshot.cluster().wasDeletedWhileRunning(object)) {
+            return Status.READY;
+        }
+        if (snapshot.gone() || object.isTerminating()) {
+            return Status.deleted("was deleted unfinished");
+        }
+        Optional<Problem> exit = pod.containers().stream()
+                .filter(container -> container.runsOnce() && container.isTerminated() && container.exitCode() != 0)
+                .map(container -> ContainerExits.problem(pod, container, new Final()))
+                .findFirst();
+        if (phase.equals("Failed")
+                || (exit.isPresent() && object.text("/spec/restartPolicy").equals("Never"))) {
+            String why = (object.text("/status/reason") + " " + object.text("/status/message")).strip();
+            return new Failed(exit.filter(found -> why.isEmpty())
+                    .orElse(Problem.fatal(Reason.POD_FAILED, "failed: " + why, "See the pod's events.")
+                            .at(object, "", Log.NONE)));
+        }
+        if (hook && pod.isReady()) {
+            Problem running = Problem.waiting(Reason.RUNNING, "running")
+                    .at(object, object.text("/spec/containers/0/name"), Log.THIS_RUN);
+            return new Pending(0, 1, List.of(running), true, List.of());
+        }
+        if (snapshot.tracked().origin() == Origin.CHANGED
+                && pod.isReady()
+                && pod.containers().stream().anyMatch(Container::runsAnotherImage)) {
+            // An image can be changed in place. A runtime may just know it by another name, so this passes in time.
+            Pending restarting = Pending.starting(Reason.CONTAINER_CREATING, "restarting with its new image");
+            return new Provisional(restarting, snapshot.tolerance().failureGrace(), "image", Status.READY);
+        }
+        return pod.isStablyReady() ? Status.READY : new Pending(0, 1, pod.problems(), pod.isStarting(), List.of());
+    }
+}

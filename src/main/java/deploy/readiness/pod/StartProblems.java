@@ -1,0 +1,159 @@
+package deploy.readiness.pod;
+
+import deploy.kube.ApiResource;
+import deploy.model.KubeObject;
+import deploy.readiness.ClusterView;
+import deploy.readiness.ContainerHistory;
+import deploy.readiness.Lookup;
+import deploy.readiness.Problem;
+import deploy.readiness.Problem.Standing;
+import deploy.readiness.Reason;
+import deploy.util.Json;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Why a container cannot be started at all. The kubelet's reasons do not tell permanent errors from transient ones, so
+ * its messages are matched. A phrase with a space cannot be part of a name; single words are matched with names removed.
+ */
+final class StartProblems {
+    private static final Pattern PULL_REFUSED = Pattern.compile(
+            "(?i)not found|NotFound|manifest unknown|name unknown|does not exist|denied|unauthorized|forbidden"
+                    + "|authentication required|authorization failed|no basic auth|no match(ing manifest)? for|no such host");
+    private static final Pattern TRANSIENT =
+            Pattern.compile("failed to sync|timed out|deadline exceeded|is reserved for|connection refused");
+    private static final Pattern MISSING = Pattern.compile("(secret|configmap) \"([^\"]+)\" not found");
+    private static final Pattern MISSING_KEY =
+            Pattern.compile("couldn't find key (\\S+) in (Secret|ConfigMap) \\S+/(\\S+)");
+    private static final String CREATE_IT = "Create it, or correct its name in the chart's values.";
+
+    private StartProblems() {}
+
+    static Optional<Problem> of(KubeObject pod, Container container, ContainerHistory history, ClusterView cluster) {
+        String reason = container.waitingReason();
+        String cause = reason + ": " + container.waitingMessage();
+        String image = Json.text(container.spec(), "/image");
+        return Optional.ofNullable(
+                switch (reason) {
+                    case "InvalidImageName" ->
+                        Problem.fatal(
+                                Reason.INVALID_IMAGE_NAME,
+                                reason + ": " + image + ": " + rootCause(container.waitingMessage(), image),
+                                "Correct the image; is a value missing?");
+                    case "ErrImageNeverPull" ->
+                        Problem.fatal(
+                                Reason.ERR_IMAGE_NEVER_PULL, cause, "Load the image on the node, or allow pulling it.");
+                    case "ErrImagePull", "ImagePullBackOff" -> pull(image, pullError(pod, image, history, cluster));
+                    case "CreateContainerConfigError" ->
+                        configuration(Reason.CREATE_CONTAINER_CONFIG_ERROR, cause, pod, cluster);
+                    case "CreateContainerError" -> configuration(Reason.CREATE_CONTAINER_ERROR, cause, pod, cluster);
+                    default -> null;
+                });
+    }
+
+    /** Older kubelets leave the reason out of a back-off, and try again only minutes later. */
+    private static String pullError(KubeObject pod, String image, ContainerHistory history, ClusterView cluster) {
+        if (!history.pullError().equals("Back-off pulling image \"" + image + "\"")) {
+            return history.pullError();
+        }
+        return cluster.warningsAbout(pod).stream()
+                .map(event -> event.text("/message"))
+                .filter(message -> message.startsWith("Failed to pull image \"" + image + "\""))
+                .reduce((older, newer) -> newer)
+                .orElse("backing off");
+    }
+
+    /** Each layer of the runtime's error names the image again; the reason comes last. */
+    private static String rootCause(String error, String image) {
+        return error.replaceFirst("(?s)^.*\": ", "").replaceFirst("^\\S*" + Pattern.quote(image) + "\\S*: ", "");
+    }
+
+    private static Problem pull(String image, String error) {
+        String cause = "cannot pull the image " + image + ": " + rootCause(error, image);
+
+        return PULL_REFUSED.matcher(withoutNames(error, image)).find()
+                ? Problem.of(
+                        Reason.ERR_IMAGE_PULL,
+                        new Standing(image, false),
+                        cause,
+                        "Check the image's name and tag, and the pod's imagePullSecrets.")
+                : Problem.waiting(Reason.ERR_IMAGE_PULL, cause, "Check that the nodes can reach the registry.");
+    }
+
+    /** The runtime also names the image's registry and repository on their own, as in "lookup HOST: i/o timeout". */
+    private static String withoutNames(String error, String image) {
+        String repository = image.replaceFirst("(:[^/@]*)?(@.*)?$", "");
+        String names = Stream.concat(Stream.of(image, repository), Stream.of(repository.split("(:\\d+)?/", 2)))
+                .map(Pattern::quote)
+                .collect(Collectors.joining("|"));
+        return error.replaceAll("https?://\\S+", "").replaceAll("(?<![\\w-])(" + names + ")(?![\\w-])", "");
+    }
+
+    /** The kubelet repeats its error until its next try, so the object is looked up as well. */
+    private static Problem configuration(Reason reason, String cause, KubeObject pod, ClusterView cluster) {
+        Matcher object = MISSING.matcher(cause);
+        Matcher key = MISSING_KEY.matcher(cause);
+        boolean exists;
+        if (object.find()) {
+            exists = find(object.group(1), object.group(2), pod, cluster)
+                    .object()
+                    .isPresent();
+        } else if (key.find()) {
+            exists = find(key.group(2), key.group(3), pod, cluster)
+                    .object()
+                    .filter(found -> hasKey(found, key.group(1)))
+                    .isPresent();
+        } else {
+            return TRANSIENT.matcher(cause).find()
+                    ? Problem.waiting(reason, cause)
+                    : Problem.of(
+                            reason, new Standing("configuration", false), cause, "Correct the container's settings.");
+        }
+        return exists
+                ? Problem.waiting(Reason.CONTAINER_CREATING, "starting")
+                : Problem.of(reason, new Standing(cause, true), cause, CREATE_IT);
+    }
+
+    /** A volume that cannot be mounted shows only in events, so its source is looked up instead. */
+    static Optional<Problem> ofVolumes(KubeObject pod, ClusterView cluster) {
+        return pod.items("/spec/volumes").stream()
+                .flatMap(volume -> Stream.concat(Stream.of(volume), Json.items(volume, "/projected/sources").stream()))
+                .flatMap(source -> Stream.concat(
+                        missing("Secret", source.path("secret"), pod, cluster).stream(),
+                        missing("ConfigMap", source.path("configMap"), pod, cluster).stream()))
+                .map(cause -> Problem.of(Reason.FAILED_MOUNT, new Standing(cause, true), cause, CREATE_IT))
+                .findFirst();
+    }
+
+    private static Optional<String> missing(String kind, JsonNode source, KubeObject pod, ClusterView cluster) {
+        String name = Json.text(source, source.has("secretName") ? "/secretName" : "/name");
+        // Every pod mounts the cluster's CA, which a new namespace gets by itself.
+        if (name.isEmpty() || name.equals("kube-root-ca.crt") || Json.flag(source, "/optional")) {
+            return Optional.empty();
+        }
+        Lookup lookup = find(kind, name, pod, cluster);
+        String prefix = "cannot mount the " + kind + " \"" + name + "\": ";
+        if (lookup.isAbsent()) {
+            return Optional.of(prefix + "not found");
+        }
+        return lookup.object()
+                .flatMap(found -> Json.items(source, "/items").stream()
+                        .map(item -> Json.text(item, "/key"))
+                        .filter(key -> !hasKey(found, key))
+                        .findFirst())
+                .map(key -> prefix + "it has no key " + key);
+    }
+
+    private static Lookup find(String kind, String name, KubeObject pod, ClusterView cluster) {
+        return cluster.find(
+                kind.equalsIgnoreCase("secret") ? ApiResource.SECRETS : ApiResource.CONFIG_MAPS, pod.namespace(), name);
+    }
+
+    private static boolean hasKey(KubeObject object, String key) {
+        return object.at("/data").has(key) || object.at("/binaryData").has(key);
+    }
+}

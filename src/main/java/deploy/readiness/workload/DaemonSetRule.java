@@ -1,0 +1,131 @@
+package deploy.readiness.workload;
+
+import deploy.kube.ApiResource;
+import deploy.model.KubeObject;
+import deploy.readiness.Problem;
+import deploy.readiness.Rule;
+import deploy.readiness.Snapshot;
+import deploy.readiness.Status;
+import deploy.readiness.Status.Pending;
+import deploy.readiness.Status.Ready;
+import deploy.util.Json;
+import deploy.util.Words;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+public final class DaemonSetRule implements Rule {
+    /** The desired number and the pods leave out the nodes that are down. */
+    private record Coverage(KubeObject set, long desired, Set<String> down, OwnedPods up, OwnedPods updated) {
+        boolean onDelete() {
+            return set.text("/spec/updateStrategy/type").equals("OnDelete");
+        }
+
+        OwnedPods target() {
+            return onDelete() ? up : updated;
+        }
+
+        int outdated() {
+            return up.list().size() - updated.list().size();
+        }
+
+        boolean isSurging() {
+            return !set.text("/spec/updateStrategy/rollingUpdate/maxSurge").matches("|0%?")
+                    && updated.list().size() < desired;
+        }
+
+        boolean isDone() {
+            return set.number("/status/numberAvailable", 0) >= desired
+                    && (onDelete() || set.number("/status/updatedNumberScheduled", 0) >= desired)
+                    && target().areStablyReady(desired);
+        }
+    }
+
+    @Override
+    public Status evaluate(Snapshot snapshot) {
+        if (!snapshot.isObserved()) {
+            return Pending.unobserved();
+        }
+        KubeObject set = snapshot.live();
+        long scheduled = set.number("/status/desiredNumberScheduled", 0);
+        if (scheduled == 0) {
+            return new Ready("no node matches it");
+        }
+        Set<String> down = nodesDown(snapshot);
+        // A pod on a node whose taints it does not tolerate is already left out of the desired number.
+        long skipped = Math.max(0, down.size() - set.number("/status/numberMisscheduled", 0));
+        OwnedPods up = OwnedPods.of(set, snapshot).where(pod -> !down.contains(nodeOf(pod)));
+        Coverage coverage =
+                new Coverage(set, Math.max(0, scheduled - skipped), down, up, up.where(isUpdated(snapshot)));
+        return coverage.isDone() ? done(coverage) : pending(coverage, snapshot);
+    }
+
+    private static Ready done(Coverage coverage) {
+        if (!coverage.down().isEmpty()) {
+            return new Ready("not waiting for nodes that are down: " + Words.some(coverage.down()));
+        }
+        return coverage.onDelete() && coverage.outdated() > 0
+                ? new Ready("OnDelete holds back " + Words.count(coverage.outdated(), "pod"))
+                : Status.READY;
+    }
+
+    private static Status pending(Coverage coverage, Snapshot snapshot) {
+        boolean terminating = snapshot.cluster().ownedBy(coverage.set(), ApiResource.PODS).stream()
+                .anyMatch(pod -> pod.isTerminating() && !coverage.down().contains(nodeOf(pod)));
+        boolean podDue = coverage.up().list().size() < coverage.desired() && !terminating;
+        List<Problem> creationErrors =
+                podDue || coverage.isSurging() ? PodCreationErrors.inEvents(coverage.up()) : List.of();
+        String awaited = coverage.down().isEmpty() || coverage.outdated() == 0
+                ? "updating its pods"
+                : "updating its pods, but nodes that are down count against maxUnavailable: "
+                        + Words.some(coverage.down());
+        Pending pending = coverage.target().pending(coverage.desired(), creationErrors, awaited);
+        return coverage.onDelete() && !podDue ? coverage.target().passIfOnlyUnready(pending) : pending;
+    }
+
+    /** By hash: after a rollback, pods of the right template carry an older generation. */
+    private static Predicate<KubeObject> isUpdated(Snapshot snapshot) {
+        KubeObject set = snapshot.live();
+        Set<String> hashes = snapshot.cluster().ownedBy(set, ApiResource.CONTROLLER_REVISIONS).stream()
+                .filter(revision -> templateOf(revision).equals(set.at("/spec/template")))
+                .map(revision -> revision.label("controller-revision-hash"))
+                .collect(Collectors.toSet());
+        String generation = set.annotation("deprecated.daemonset.template.generation");
+        boolean allUpdated = snapshot.cluster().isForbidden(ApiResource.CONTROLLER_REVISIONS, set.namespace())
+                && set.number("/status/updatedNumberScheduled", 0) >= set.number("/status/desiredNumberScheduled", 0);
+        return pod -> allUpdated
+                || hashes.contains(pod.label("controller-revision-hash"))
+                || (!generation.isEmpty()
+                        && pod.label("pod-template-generation").equals(generation));
+    }
+
+    private static JsonNode templateOf(KubeObject revision) {
+        JsonNode template = revision.at("/data/spec/template").deepCopy();
+        return template instanceof ObjectNode patch ? patch.without("$patch") : template;
+    }
+
+    private static Set<String> nodesDown(Snapshot snapshot) {
+        Set<String> withUnreadyPod = snapshot.cluster().ownedBy(snapshot.live(), ApiResource.PODS).stream()
+                .filter(pod -> pod.isTerminating() || !pod.condition("Ready").isTrue())
+                .map(DaemonSetRule::nodeOf)
+                .collect(Collectors.toSet());
+        return withUnreadyPod.isEmpty()
+                ? Set.of()
+                : snapshot.cluster().nodes().stream()
+                        .filter(node -> withUnreadyPod.contains(node.name())
+                                && !node.condition("Ready").isTrue())
+                        .map(KubeObject::name)
+                        .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** Until it is scheduled, a daemon pod names its node only in its affinity. */
+    private static String nodeOf(KubeObject pod) {
+        String node = pod.text("/spec/nodeName");
+        JsonNode required = pod.at("/spec/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution");
+        return node.isEmpty() ? Json.text(required, "/nodeSelectorTerms/0/matchFields/0/values/0") : node;
+    }
+}

@@ -1,0 +1,105 @@
+package deploy.readiness.workload;
+
+import deploy.kube.ApiResource;
+import deploy.model.Condition;
+import deploy.model.KubeObject;
+import deploy.readiness.Problem;
+import deploy.readiness.Reason;
+import deploy.readiness.Rule;
+import deploy.readiness.Snapshot;
+import deploy.readiness.Status;
+import deploy.readiness.Status.Failed;
+import deploy.readiness.Status.Pending;
+import deploy.readiness.Status.Ready;
+import deploy.readiness.TrackedResource;
+import deploy.util.Words;
+import java.util.Comparator;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+public final class DeploymentRule implements Rule {
+    @Override
+    public Status evaluate(Snapshot snapshot) {
+        KubeObject deployment = snapshot.live();
+        if (deployment.flag("/spec/paused")) {
+            return new Ready("paused: its pods are not updated until it is resumed");
+        }
+        if (!snapshot.isObserved()) {
+            return Pending.unobserved();
+        }
+        long desired = snapshot.desiredReplicas();
+        long updated = deployment.number("/status/updatedReplicas", 0);
+        long old = deployment.number("/status/replicas", 0) - updated;
+        boolean countsAgree =
+                updated == desired && old == 0 && deployment.number("/status/availableReplicas", 0) >= desired;
+        Optional<OwnedPods> pods = newReplicaSet(snapshot).map(set -> OwnedPods.of(set, snapshot));
+        boolean forbidden = !snapshot.cluster().mayList(ApiResource.REPLICA_SETS, deployment.namespace());
+        if (countsAgree && pods.map(found -> found.areStablyReady(desired)).orElse(forbidden || desired == 0)) {
+            return Status.READY;
+        }
+        String awaited = updated >= desired && old > 0
+                ? Words.count(old, "old pod") + " left"
+                : "waiting for " + Words.count(desired, "available pod");
+        Pending pending = pods.map(found -> found.pending(desired, PodCreationErrors.inStatus(found), awaited))
+                .orElseGet(() -> withoutReplicaSet(deployment, awaited));
+        return hasPassedItsDeadline(snapshot) ? pastDeadline(pending) : pending;
+    }
+
+    private static Pending withoutReplicaSet(KubeObject deployment, String awaited) {
+        Condition progressing = deployment.condition("Progressing");
+        return progressing.reason().equals("ReplicaSetCreateError")
+                ? Pending.of(Problem.of(
+                        Reason.REPLICA_SET_CREATE_ERROR,
+                        new Problem.Standing(PodCreationErrors.GRACE_KEY, false),
+                        progressing.message(),
+                        "Check quotas and admission policies."))
+                : Pending.because(Reason.PROGRESSING, awaited);
+    }
+
+    /** By template, as the controller finds it: under Recreate, the revision annotation lags behind. */
+    private static Optional<KubeObject> newReplicaSet(Snapshot snapshot) {
+        JsonNode template = templateWithoutHash(snapshot.live());
+        return snapshot.cluster().ownedBy(snapshot.live(), ApiResource.REPLICA_SETS).stream()
+                .filter(set -> templateWithoutHash(set).equals(template))
+                .min(Comparator.comparing(set -> set.text("/metadata/creationTimestamp")))
+                .or(() -> byRevision(snapshot));
+    }
+
+    /** An admission webhook may have changed the ReplicaSet's template. */
+    private static Optional<KubeObject> byRevision(Snapshot snapshot) {
+        String key = "deployment.kubernetes.io/revision";
+        String revision = snapshot.live().annotation(key);
+        return snapshot.cluster().ownedBy(snapshot.live(), ApiResource.REPLICA_SETS).stream()
+                .filter(set -> snapshot.live().number("/status/updatedReplicas", 0) > 0)
+                .filter(set -> !revision.isEmpty() && set.annotation(key).equals(revision))
+                .findFirst();
+    }
+
+    private static JsonNode templateWithoutHash(KubeObject owner) {
+        JsonNode template = owner.at("/spec/template").deepCopy();
+        if (template.at("/metadata/labels") instanceof ObjectNode labels) {
+            labels.remove("pod-template-hash");
+        }
+        return template;
+    }
+
+    /** A deadline that had passed before the apply belongs to an earlier attempt. */
+    private static boolean hasPassedItsDeadline(Snapshot snapshot) {
+        Condition progressing = snapshot.live().condition("Progressing");
+        Condition before = snapshot.tracked().applied().condition("Progressing");
+        return progressing.reason().equals("ProgressDeadlineExceeded")
+                && (snapshot.tracked().origin() == TrackedResource.Origin.FOUND
+                        || !progressing.json().equals(before.json()));
+    }
+
+    private static Status pastDeadline(Pending pending) {
+        Problem worst = pending.worst();
+        return new Failed(Problem.of(
+                        Reason.PROGRESS_DEADLINE_EXCEEDED,
+                        worst.signal(),
+                        "its progress deadline has passed: " + worst.message(),
+                        worst.advice())
+                .atSiteOf(worst));
+    }
+}

@@ -1,0 +1,107 @@
+package deploy.readiness.workload;
+
+import deploy.kube.ApiResource;
+import deploy.model.Condition;
+import deploy.model.KubeObject;
+import deploy.readiness.Problem;
+import deploy.readiness.Problem.Counted;
+import deploy.readiness.Problem.Final;
+import deploy.readiness.Problem.Log;
+import deploy.readiness.Problem.Waiting;
+import deploy.readiness.Reason;
+import deploy.readiness.Rule;
+import deploy.readiness.Snapshot;
+import deploy.readiness.Status;
+import deploy.readiness.Status.Failed;
+import deploy.readiness.Status.Pending;
+import deploy.readiness.Status.Ready;
+import deploy.readiness.TrackedResource.Origin;
+import deploy.readiness.pod.ContainerExits;
+import deploy.readiness.pod.Pod;
+import deploy.util.Words;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+public final class JobRule implements Rule {
+    @Override
+    public Status evaluate(Snapshot snapshot) {
+        KubeObject job = snapshot.live();
+        if (job.condition("Complete").isTrue()) {
+            return Status.READY;
+        }
+        Optional<Condition> failure = Stream.of("Failed", "FailureTarget")
+                .map(job::condition)
+                .filter(Condition::isTrue)
+                .findFirst();
+        if (failure.isPresent()) {
+            return failed(failure.get(), snapshot);
+        }
+        if (snapshot.gone() || job.isTerminating()) {
+            // Its TTL may have removed it while the watch was disconnected.
+            return snapshot.cluster().hasCompletedEvent(job) ? Status.READY : Status.deleted("was deleted unfinished");
+        }
+        if (job.flag("/spec/suspend")) {
+            // What follows a hook relies on its having run.
+            return snapshot.tracked().origin() == Origin.HOOK
+                    ? Pending.because(Reason.JOB_SUSPENDED, "suspended")
+                    : new Ready("suspended: it does not run until it is resumed");
+        }
+        return running(snapshot);
+    }
+
+    /** Retries belong to the backoffLimit; only a pod that cannot start fails the Job early. */
+    private static Pending running(Snapshot snapshot) {
+        KubeObject job = snapshot.live();
+        OwnedPods pods = OwnedPods.of(job, snapshot);
+        List<Problem> problems = new ArrayList<>(pods.list().isEmpty() ? PodCreationErrors.inEvents(pods) : List.of());
+        pods.list().stream()
+                .filter(pod -> !pod.isReady())
+                .flatMap(pod -> pod.problems().stream())
+                .forEach(problem -> problems.add(problem.signal() instanceof Counted ? problem.asWaiting() : problem));
+        if (problems.isEmpty()) {
+            problems.add(
+                    pods.list().isEmpty()
+                            ? betweenPods(snapshot)
+                            : runningPod(job, pods.list().get(0)));
+        }
+        boolean moving = problems.stream().allMatch(problem -> problem.signal() instanceof Waiting);
+        return new Pending(
+                job.number("/status/succeeded", 0), job.number("/spec/completions", 1), problems, moving, List.of());
+    }
+
+    private static Problem betweenPods(Snapshot snapshot) {
+        return lastExit(snapshot)
+                .map(Problem::asWaiting)
+                .orElse(Problem.waiting(Reason.PROGRESSING, "waiting for its controller"));
+    }
+
+    private static Problem runningPod(KubeObject job, Pod pod) {
+        long failed = job.number("/status/failed", 0);
+        return Problem.waiting(
+                        Reason.RUNNING, failed == 0 ? "running" : "running, after " + Words.count(failed, "failed pod"))
+                .at(pod.object(), pod.object().text("/spec/containers/0/name"), Log.THIS_RUN);
+    }
+
+    private static Failed failed(Condition failure, Snapshot snapshot) {
+        return new Failed(lastExit(snapshot)
+                .map(exit -> Problem.fatal(
+                                Reason.JOB_FAILED, exit.message() + " (" + failure.why() + ")", exit.advice())
+                        .atSiteOf(exit))
+                .orElse(Problem.fatal(
+                        Reason.JOB_FAILED, "failed: " + failure.why(), "See the Job's events and its pods' logs.")));
+    }
+
+    private static Optional<Problem> lastExit(Snapshot snapshot) {
+        return snapshot.cluster().ownedBy(snapshot.live(), ApiResource.PODS).stream()
+                .sorted(Comparator.comparing((KubeObject pod) -> pod.text("/metadata/creationTimestamp"))
+                        .reversed())
+                .map(pod -> new Pod(pod, snapshot))
+                .flatMap(pod -> pod.containers().stream()
+                        .filter(container -> container.runsOnce() && container.exitCode() != 0)
+                        .map(container -> ContainerExits.problem(pod, container, new Final())))
+                .findFirst();
+    }
+}

@@ -1,0 +1,110 @@
+package deploy.readiness.workload;
+
+import deploy.kube.ApiResource;
+import deploy.model.Condition;
+import deploy.model.KubeObject;
+import deploy.readiness.ClusterView;
+import deploy.readiness.EventTime;
+import deploy.readiness.PodPhase;
+import deploy.readiness.Problem;
+import deploy.readiness.Problem.Standing;
+import deploy.readiness.Reason;
+import deploy.readiness.pod.Pod;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Why the API server does not let a controller create its pods. */
+final class PodCreationErrors {
+    static final String GRACE_KEY = "refused";
+
+    private PodCreationErrors() {}
+
+    /** For ReplicaSets and ReplicationControllers, which report it in a condition. */
+    static List<Problem> inStatus(OwnedPods pods) {
+        Condition failure = pods.owner().condition("ReplicaFailure");
+        boolean refused = failure.isTrue()
+                && failure.reason().equals("FailedCreate")
+                && pods.list().size() < pods.owner().number("/spec/replicas", 1);
+        return refused ? List.of(problem(failure.message(), pods)) : List.of();
+    }
+
+    /** For controllers that report it only in an event. Call it only when a pod is missing. */
+    static List<Problem> inEvents(OwnedPods pods) {
+        if (pods.areForbidden()) {
+            return List.of();
+        }
+        ClusterView cluster = pods.snapshot().cluster();
+        List<KubeObject> created = cluster.ownedBy(pods.owner(), ApiResource.PODS);
+        if (!cluster.mayListEvents(pods.owner().namespace())) {
+            return created.isEmpty() && pods.owner().number("/status/failed", 0) == 0 ? unexplained() : List.of();
+        }
+        Instant lastSuccess = created.stream()
+                .map(PodCreationErrors::clearsErrorsBefore)
+                .max(Comparator.naturalOrder())
+                .orElse(Instant.EPOCH);
+        return cluster.warningsAbout(pods.owner()).stream()
+                .filter(event -> event.text("/reason").equals("FailedCreate"))
+                .filter(event -> !EventTime.of(event).isBefore(lastSuccess))
+                .reduce((older, newer) -> newer)
+                .map(event -> List.of(problem(event.text("/message"), pods)))
+                .orElse(List.of());
+    }
+
+    /** Times are in whole seconds. An error in the second of a pod's creation is about another pod, unless it ended. */
+    private static Instant clearsErrorsBefore(KubeObject pod) {
+        return pod.time("/metadata/creationTimestamp")
+                .orElse(Instant.EPOCH)
+                .plusSeconds(PodPhase.isActive(pod) ? 0 : 1);
+    }
+
+    private static List<Problem> unexplained() {
+        return List.of(Problem.of(
+                Reason.FAILED_CREATE,
+                new Standing(GRACE_KEY, true),
+                "no pod has been created",
+                "Its events say why, but this account may not list them. Check quotas and admission policies."));
+    }
+
+    /** Controllers keep only the text of the API error. Each phrase has a space, so none can be part of a name. */
+    private static Problem problem(String message, OwnedPods pods) {
+        // Each try names another pod.
+        String cause = "its pods are refused: " + message.replaceFirst("^.*pods? \"[^\"]+\" is forbidden: ", "");
+        boolean quota = message.contains("exceeded quota");
+        if (message.contains("failed calling webhook") || (quota && isFreeingQuota(pods))) {
+            return Problem.waiting(quota ? Reason.EXCEEDED_QUOTA : Reason.FAILED_CREATE, cause);
+        }
+        // Another workload that is starting gives back the quota of its old pods.
+        return quota
+                ? Problem.of(
+                        Reason.EXCEEDED_QUOTA,
+                        new Standing(GRACE_KEY, true),
+                        cause,
+                        "Raise the quota, or ask for less.")
+                : Problem.of(
+                        Reason.FAILED_CREATE,
+                        new Standing(GRACE_KEY, message.contains("not found")),
+                        cause,
+                        "Correct the pod template, or what it refers to.");
+    }
+
+    /** Terminating pods hold their quota, and a new pod that becomes ready lets an old one go. */
+    private static boolean isFreeingQuota(OwnedPods pods) {
+        List<KubeObject> all = owners(pods)
+                .flatMap(owner -> pods.snapshot().cluster().ownedBy(owner, ApiResource.PODS).stream())
+                .toList();
+        boolean oldOnesRemain =
+                all.stream().filter(PodPhase::isActive).count() > pods.list().size();
+        return all.stream().anyMatch(KubeObject::isTerminating)
+                || (oldOnesRemain && pods.list().stream().anyMatch(Pod::isStarting));
+    }
+
+    /** The workload itself, or all its ReplicaSets. */
+    private static Stream<KubeObject> owners(OwnedPods pods) {
+        KubeObject workload = pods.snapshot().live();
+        return workload.uid().equals(pods.owner().uid())
+                ? Stream.of(workload)
+                : pods.snapshot().cluster().ownedBy(workload, ApiResource.REPLICA_SETS).stream();
+    }
+}

@@ -1,0 +1,39 @@
+package deploy.readiness.workload;
+
+import deploy.model.KubeObject;
+import deploy.readiness.Rule;
+import deploy.readiness.Snapshot;
+import deploy.readiness.Status;
+import deploy.readiness.Status.Pending;
+import deploy.readiness.Status.Ready;
+import deploy.util.Json;
+import deploy.util.Words;
+
+/** Also for ReplicationControllers. Neither replaces a pod when its template changes. */
+public final class ReplicaSetRule implements Rule {
+    @Override
+    public Status evaluate(Snapshot snapshot) {
+        if (!snapshot.isObserved()) {
+            return Pending.unobserved();
+        }
+        KubeObject set = snapshot.live();
+        long desired = snapshot.desiredReplicas();
+        OwnedPods pods = OwnedPods.of(set, snapshot);
+        if (set.number("/status/replicas", 0) != desired
+                || set.number("/status/availableReplicas", 0) < desired
+                || !pods.areStablyReady(desired)) {
+            return pods.pending(
+                    desired, PodCreationErrors.inStatus(pods), "waiting for " + Words.count(desired, "available pod"));
+        }
+        boolean outdated = pods.list().stream().anyMatch(pod -> !runsImagesOf(set, pod.object()));
+        return outdated ? new Ready("its pods keep their old image until they are deleted") : Status.READY;
+    }
+
+    private static boolean runsImagesOf(KubeObject set, KubeObject pod) {
+        return pod.at("/spec/containers")
+                .findValuesAsString("image")
+                .containsAll(Json.items(set.podSpec(), "/containers").stream()
+                        .map(container -> Json.text(container, "/image"))
+                        .toList());
+    }
+}

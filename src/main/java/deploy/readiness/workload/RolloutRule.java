@@ -1,0 +1,166 @@
+package deploy.readiness.workload;
+
+import deploy.kube.ApiResource;
+import deploy.model.KubeObject;
+import deploy.readiness.Lookup;
+import deploy.readiness.Problem;
+import deploy.readiness.Reason;
+import deploy.readiness.Rule;
+import deploy.readiness.Snapshot;
+import deploy.readiness.Status;
+import deploy.readiness.Status.Failed;
+import deploy.readiness.Status.Pending;
+import deploy.readiness.Status.Provisional;
+import deploy.readiness.Status.Ready;
+import deploy.readiness.TrackedResource;
+import deploy.readiness.TrackedResource.Origin;
+import deploy.util.Json;
+import deploy.util.Words;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
+
+/** An Argo Rollout: its status gives the controller's progress, which its ReplicaSets and pods must confirm. */
+public final class RolloutRule implements Rule {
+    private static final String HASH = "rollouts-pod-template-hash";
+
+    /** How long a ReplicaSet or a referenced Deployment may take to come into view. */
+    private static final Duration LAG = Duration.ofSeconds(5);
+
+    @Override
+    public Status evaluate(Snapshot snapshot) {
+        RolloutStatus rollout = new RolloutStatus(snapshot.live());
+        if (!rollout.isObserved()) {
+            return Pending.unobserved();
+        }
+        if (rollout.isInvalid()) {
+            return invalid(rollout.describe());
+        }
+        Optional<String> name = rollout.referencedDeployment();
+        if (name.isEmpty()) {
+            return ofTemplate(snapshot.live(), rollout, snapshot);
+        }
+        Lookup workload =
+                snapshot.cluster().find(ApiResource.DEPLOYMENTS, snapshot.live().namespace(), name.get());
+        if (workload.object().isEmpty()) {
+            return new Provisional(Pending.unobserved(), LAG, "workload", byStatus(rollout, snapshot));
+        }
+        return rollout.hasObserved(workload.object().get())
+                ? ofTemplate(workload.object().get(), rollout, snapshot)
+                : Pending.because(
+                        Reason.GENERATION_NOT_OBSERVED,
+                        "its controller has not seen the change of Deployment/" + name.get() + " yet");
+    }
+
+    /** A Service or route that it names may be applied after it, and the controller looks again only every 20 s. */
+    private static Status invalid(String why) {
+        // The condition has one reason for all errors, so the message is matched, without the values that it quotes.
+        return why.replaceAll("\"[^\"]*\"", "").contains("not found")
+                ? Pending.of(Problem.of(
+                        Reason.INVALID_SPEC,
+                        new Problem.Standing("reference", true),
+                        why,
+                        "Create it, or correct its name in the chart."))
+                : Failed.because(Reason.INVALID_SPEC, why, "Correct the Rollout's spec.");
+    }
+
+    /** Scaling updates observedGeneration alone, so the current ReplicaSet must be checked against the template. */
+    private static Status ofTemplate(KubeObject source, RolloutStatus rollout, Snapshot snapshot) {
+        Status status = byStatus(rollout, snapshot);
+        Optional<KubeObject> set = currentSet(rollout, snapshot);
+        if (set.isEmpty()) {
+            return status instanceof Pending ? status : new Provisional(Pending.unobserved(), LAG, "no set", status);
+        }
+        JsonNode wanted = rollout.withoutEphemeralMetadata(PodTemplates.comparable(source.at("/spec/template")));
+        if (Json.contains(set.get().at("/spec/template"), wanted)) {
+            return status;
+        }
+        Pending stale = Pending.because(
+                Reason.GENERATION_NOT_OBSERVED,
+                "its status is still that of another template (ReplicaSet "
+                        + set.get().name() + ")");
+        TrackedResource tracked = snapshot.tracked();
+        boolean hashUnchanged = tracked.origin() == Origin.CHANGED
+                && new RolloutStatus(tracked.applied()).currentHash().equals(rollout.currentHash());
+        // Otherwise an admission webhook may have changed the ReplicaSet's template.
+        return hashUnchanged
+                ? stale
+                : new Provisional(stale, snapshot.tolerance().failureGrace(), rollout.currentHash(), status);
+    }
+
+    private static Status byStatus(RolloutStatus rollout, Snapshot snapshot) {
+        long desired = snapshot.desiredReplicas();
+        Optional<OwnedPods> pods = currentSet(rollout, snapshot).map(set -> OwnedPods.of(set, snapshot));
+        String state = rollout.describe() + replicaSetCounts(snapshot);
+        Pending pending =
+                pods.map(found -> pending(found, desired, state)).orElse(Pending.because(Reason.PROGRESSING, state));
+        if (rollout.hasFailed()) {
+            String advice = "Stable pods still serve. Deploy a fix, or: kubectl argo rollouts retry";
+            Reason reason = rollout.isAborted() ? Reason.ROLLOUT_ABORTED : Reason.DEGRADED;
+            return new Failed(Problem.fatal(reason, rollout.describe(), advice).atSiteOf(pending.worst()));
+        }
+        if (rollout.awaitsPromotion()) {
+            boolean canaryReady = pods.map(
+                            found -> found.areStablyReady(found.owner().number("/spec/replicas", 0)))
+                    .orElse(true);
+            return canaryReady ? new Ready("paused, awaiting promotion") : pending;
+        }
+        if (rollout.isHealthy()
+                && pods.map(found -> found.areStablyReady(desired)).orElse(true)) {
+            return Status.READY;
+        }
+        if (rollout.isFullyPromoted()
+                && pods.filter(found -> areAvailable(found, desired)).isPresent()) {
+            Ready wedged = wedged(rollout, snapshot);
+            return new Provisional(pending, snapshot.tolerance().failureGrace(), state + wedged.warning(), wedged);
+        }
+        return pending;
+    }
+
+    private static Pending pending(OwnedPods pods, long desired, String state) {
+        Pending pending = pods.pending(desired, PodCreationErrors.inStatus(pods), state);
+        return pending.worst().reason() == Reason.PROGRESSING
+                ? pending
+                : pending.and(Problem.waiting(Reason.PROGRESSING, state));
+    }
+
+    private static boolean areAvailable(OwnedPods pods, long desired) {
+        return pods.areStablyReady(desired) && pods.owner().number("/status/availableReplicas", 0) >= desired;
+    }
+
+    private static Ready wedged(RolloutStatus rollout, Snapshot snapshot) {
+        List<String> oldPods = replicaSets(snapshot).stream()
+                .filter(set -> !set.label(HASH).equals(rollout.currentHash()))
+                .flatMap(set -> OwnedPods.of(set, snapshot).list().stream())
+                .map(pod -> pod.object().name())
+                .sorted()
+                .toList();
+        return new Ready(
+                "judged by its pods, since its controller looks wedged",
+                "fully promoted with every new pod ready, but its status stays \"" + rollout.describe() + "\""
+                        + (oldPods.isEmpty() ? "" : "; old pods left: " + Words.some(oldPods))
+                        + "; restart the Argo Rollouts controller");
+    }
+
+    private static String replicaSetCounts(Snapshot snapshot) {
+        String counts = replicaSets(snapshot).stream()
+                .filter(set -> set.number("/spec/replicas", 0) + set.number("/status/replicas", 0) > 0)
+                .map(set -> set.name() + " " + set.number("/status/readyReplicas", 0) + "/"
+                        + set.number("/spec/replicas", 0))
+                .sorted()
+                .collect(Collectors.joining(", "));
+        return counts.isEmpty() ? "" : " (ready in ReplicaSets: " + counts + ")";
+    }
+
+    private static Optional<KubeObject> currentSet(RolloutStatus rollout, Snapshot snapshot) {
+        return replicaSets(snapshot).stream()
+                .filter(set -> set.label(HASH).equals(rollout.currentHash()))
+                .findFirst();
+    }
+
+    private static List<KubeObject> replicaSets(Snapshot snapshot) {
+        return snapshot.cluster().ownedBy(snapshot.live(), ApiResource.REPLICA_SETS);
+    }
+}

@@ -1,0 +1,111 @@
+package deploy.readiness.workload;
+
+import deploy.model.KubeObject;
+import deploy.util.Json;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What an Argo Rollout's own status says. */
+record RolloutStatus(KubeObject rollout) {
+    /** The generation is a string. Before version 0.10 it was a hash, which cannot be compared. */
+    boolean isObserved() {
+        return hasReached("/status/observedGeneration", rollout.generation());
+    }
+
+    boolean hasObserved(KubeObject workload) {
+        return hasReached("/status/workloadObservedGeneration", workload.generation());
+    }
+
+    private boolean hasReached(String field, long generation) {
+        return !rollout.text(field).isEmpty() && rollout.number(field, generation) >= generation;
+    }
+
+    Optional<String> referencedDeployment() {
+        return Optional.of(rollout.text("/spec/workloadRef/name"))
+                .filter(name -> rollout.text("/spec/workloadRef/kind").equals("Deployment"));
+    }
+
+    /** The controller writes canaryMetadata and its like over a ReplicaSet's template. Changes its argument. */
+    JsonNode withoutEphemeralMetadata(JsonNode template) {
+        for (String field : List.of("labels", "annotations")) {
+            if (template.path("metadata").path(field) instanceof ObjectNode declared) {
+                rollout.at("/spec/strategy").findValues(field).forEach(keys -> declared.remove(keys.propertyNames()));
+            }
+        }
+        return template;
+    }
+
+    String currentHash() {
+        return rollout.text("/status/currentPodHash");
+    }
+
+    String describe() {
+        String phase = isAborted() && phase().isEmpty() ? "Aborted" : phase();
+        String message = rollout.text("/status/message");
+        return (phase.isEmpty() ? "Progressing" : phase) + (message.isEmpty() ? "" : ": " + message);
+    }
+
+    boolean isAborted() {
+        return rollout.flag("/status/abort");
+    }
+
+    boolean hasFailed() {
+        return phase().equals("Degraded") || isAborted();
+    }
+
+    /** The controller starts the message with the type of the condition that made the Rollout Degraded. */
+    boolean isInvalid() {
+        return hasFailed() && rollout.text("/status/message").startsWith("InvalidSpec");
+    }
+
+    boolean isHealthy() {
+        return phase().equals("Healthy") && isStable();
+    }
+
+    /** Paused until a person acts. A timed pause ends by itself, and an inconclusive one has shown nothing good. */
+    boolean awaitsPromotion() {
+        List<String> reasons = rollout.items("/status/pauseConditions").stream()
+                .map(pause -> Json.text(pause, "/reason"))
+                .toList();
+        if (reasons.stream().anyMatch(reason -> reason.startsWith("Inconclusive")) || isAnalysing()) {
+            return false;
+        }
+        JsonNode step = rollout.at("/spec/strategy/canary/steps/" + rollout.number("/status/currentStepIndex", 0));
+        boolean manualStep =
+                step.has("pause") && Json.text(step, "/pause/duration").isEmpty();
+        boolean manualSwitch =
+                !rollout.at("/spec/strategy/blueGreen/autoPromotionEnabled").booleanValue(true);
+        return rollout.flag("/spec/paused")
+                || (reasons.contains("CanaryPauseStep") && manualStep)
+                || (reasons.contains("BlueGreenPause") && manualSwitch);
+    }
+
+    /** Nothing is left for the controller to do but to remove old pods and say so. */
+    boolean isFullyPromoted() {
+        long steps = rollout.items("/spec/strategy/canary/steps").size();
+        String active = rollout.text("/status/blueGreen/activeSelector");
+        return isStable()
+                && rollout.number("/status/currentStepIndex", steps) >= steps
+                && (!rollout.at("/spec/strategy").has("blueGreen") || active.equals(currentHash()))
+                && rollout.items("/status/pauseConditions").isEmpty()
+                && !isAnalysing()
+                && rollout.time("/spec/restartAt").equals(rollout.time("/status/restartedAt"));
+    }
+
+    private boolean isAnalysing() {
+        return Stream.of("prePromotionAnalysisRunStatus", "postPromotionAnalysisRunStatus")
+                .map(run -> rollout.text("/status/blueGreen/" + run + "/status"))
+                .anyMatch(status -> !status.isEmpty() && !status.equals("Successful"));
+    }
+
+    private boolean isStable() {
+        return !currentHash().isEmpty() && rollout.text("/status/stableRS").equals(currentHash());
+    }
+
+    private String phase() {
+        return rollout.text("/status/phase");
+    }
+}

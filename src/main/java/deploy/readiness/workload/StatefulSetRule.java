@@ -1,0 +1,169 @@
+package deploy.readiness.workload;
+
+import deploy.kube.ApiResource;
+import deploy.model.KubeObject;
+import deploy.readiness.Problem;
+import deploy.readiness.Problem.Waiting;
+import deploy.readiness.Reason;
+import deploy.readiness.Rule;
+import deploy.readiness.Snapshot;
+import deploy.readiness.Status;
+import deploy.readiness.Status.Pending;
+import deploy.readiness.Status.Ready;
+import deploy.readiness.pod.Pod;
+import deploy.util.Json;
+import deploy.util.Words;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** A StatefulSet is evaluated by its pods: its status counts include terminating pods and those below the partition. */
+public final class StatefulSetRule implements Rule {
+    private record Ordinals(KubeObject set, long first, long desired) {
+        boolean onDelete() {
+            return set.text("/spec/updateStrategy/type").equals("OnDelete");
+        }
+
+        long partition() {
+            return set.number("/spec/updateStrategy/rollingUpdate/partition", 0);
+        }
+
+        /** From 0, whatever the first ordinal is. The partition counts the same way. */
+        long index(KubeObject pod) {
+            String ordinal = pod.name().substring(pod.name().lastIndexOf('-') + 1);
+            return ordinal.matches("\\d{1,9}") ? Long.parseLong(ordinal) - first : -1;
+        }
+
+        boolean wants(KubeObject pod) {
+            return index(pod) >= 0 && index(pod) < desired;
+        }
+
+        boolean is(KubeObject pod, String revision) {
+            return pod.label("controller-revision-hash").equals(set.text("/status/" + revision));
+        }
+
+        boolean isUpdated(KubeObject pod) {
+            return is(pod, "updateRevision");
+        }
+
+        /** Whether this pod's problems can fail the StatefulSet. */
+        boolean isTarget(KubeObject pod) {
+            return wants(pod) && (onDelete() || isUpdated(pod));
+        }
+
+        boolean isHeldBack(KubeObject pod) {
+            return !isUpdated(pod) && (onDelete() || index(pod) < partition());
+        }
+    }
+
+    @Override
+    public Status evaluate(Snapshot snapshot) {
+        if (!snapshot.isObserved()) {
+            return Pending.unobserved();
+        }
+        KubeObject set = snapshot.live();
+        long desired = snapshot.desiredReplicas();
+        Ordinals ordinals = new Ordinals(set, set.number("/spec/ordinals/start", 0), desired);
+        OwnedPods all = OwnedPods.of(set, snapshot);
+        OwnedPods wanted = all.where(ordinals::wants);
+        OwnedPods heldBack = wanted.where(ordinals::isHeldBack);
+        OwnedPods done = wanted.where(pod -> ordinals.isUpdated(pod) || ordinals.isHeldBack(pod));
+        if (countsAgree(ordinals, all)
+                && done.areStablyReady(desired)
+                && all.list().size() <= desired) {
+            return heldBack.list().isEmpty() ? Status.READY : new Ready(heldBackNote(ordinals, heldBack));
+        }
+
+        Pending pending = pending(ordinals, all, done);
+        return ordinals.onDelete() ? wanted.passIfOnlyUnready(pending) : pending;
+    }
+
+    private static Pending pending(Ordinals ordinals, OwnedPods all, OwnedPods done) {
+        List<Problem> more = new ArrayList<>(
+                isPodDue(ordinals, all.where(ordinals::wants)) ? PodCreationErrors.inEvents(all) : List.of());
+        all.where(pod -> !ordinals.isTarget(pod)).list().stream()
+                .filter(pod -> !pod.isReady())
+                .forEach(pod -> more.add(oldPodNotReady(pod)));
+        String awaited = all.list().size() > ordinals.desired() ? "scaling down" : "updating its pods";
+        Pending found = all.where(ordinals::isTarget).pending(ordinals.desired(), more, awaited);
+        // Between two pods of a rolling update, the StatefulSet counts as starting.
+        boolean betweenPods = found.problems().stream()
+                .allMatch(problem -> problem.site().isEmpty() && problem.signal() instanceof Waiting);
+        List<KubeObject> blockers = all.list().stream()
+                .filter(pod -> isAbandoned(pod, ordinals))
+                .map(Pod::object)
+                .toList();
+        long ready = all.areForbidden() ? found.ready() : done.stablyReady();
+        return new Pending(ready, ordinals.desired(), found.problems(), found.starting() || betweenPods, blockers);
+    }
+
+    private static boolean countsAgree(Ordinals ordinals, OwnedPods pods) {
+        KubeObject set = ordinals.set();
+        boolean delayed = set.number("/spec/minReadySeconds", 0) > 0;
+        long available = set.number(delayed ? "/status/availableReplicas" : "/status/readyReplicas", 0);
+        long mustUpdate = pods.areForbidden() && !ordinals.onDelete() ? ordinals.desired() - ordinals.partition() : 0;
+        return available >= ordinals.desired() && set.number("/status/updatedReplicas", 0) >= mustUpdate;
+    }
+
+    private static String heldBackNote(Ordinals ordinals, OwnedPods heldBack) {
+        String why = ordinals.onDelete() ? "OnDelete" : "partition " + ordinals.partition();
+        List<String> names = heldBack.list().stream()
+                .map(pod -> pod.object().name())
+                .sorted()
+                .toList();
+        return why + " holds back " + Words.some(names);
+    }
+
+    /** Whether the controller should be creating a pod now, and is not just waiting for an earlier one. */
+    private static boolean isPodDue(Ordinals ordinals, OwnedPods wanted) {
+        boolean terminating = wanted.snapshot().cluster().ownedBy(ordinals.set(), ApiResource.PODS).stream()
+                .anyMatch(KubeObject::isTerminating);
+        boolean parallel = ordinals.set().text("/spec/podManagementPolicy").equals("Parallel");
+        return wanted.list().size() < ordinals.desired()
+                && !terminating
+                && (parallel || wanted.list().stream().allMatch(Pod::isReady));
+    }
+
+    private static Problem oldPodNotReady(Pod pod) {
+        Problem own = pod.problems().get(0);
+        return Problem.waiting(
+                        Reason.OLD_POD_NOT_READY,
+                        "a pod of an earlier revision is not ready: " + own.message(),
+                        "The controller waits for it. Fix it, or delete it: kubectl delete pod "
+                                + pod.object().name())
+                .atSiteOf(own);
+    }
+
+    /** The controller waits for ever on an unready pod, even when the template that broke it is gone. */
+    private static boolean isAbandoned(Pod pod, Ordinals ordinals) {
+        KubeObject object = pod.object();
+        if (pod.isReady() || ordinals.isUpdated(object)) {
+            return false;
+        }
+        if (pod.isNew() && pod.isStarting()) {
+            // The controller has just made it at the old revision, and would only do so again.
+            return false;
+        }
+        if (ordinals.onDelete()) {
+            return wasNeverReady(pod) && !pod.isStarting();
+        }
+        boolean fromUnfinishedRollout = !ordinals.is(object, "currentRevision");
+        // Below the partition, a pod comes back at the current revision, so only another one is worth deleting.
+        return ordinals.isHeldBack(object)
+                ? fromUnfinishedRollout && wasNeverReady(pod)
+                : wasNeverReady(pod) || (fromUnfinishedRollout && !pod.isRunningUnready());
+    }
+
+    /** Without a probe, a crash loop is "ready" for a moment at every start; that does not count. */
+    private static boolean wasNeverReady(Pod pod) {
+        Optional<Instant> unreadySince =
+                Json.time(pod.object().condition("Ready").json(), "/lastTransitionTime");
+        Optional<Instant> started = pod.object().time("/status/startTime");
+        return unreadySince.isEmpty()
+                || started.isEmpty()
+                || !unreadySince.get().isAfter(started.get().plusSeconds(1))
+                || pod.containers().stream()
+                        .anyMatch(container -> container.isDown() && !container.isProbed() && container.restarts() > 0);
+    }
+}

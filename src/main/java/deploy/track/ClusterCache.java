@@ -1,0 +1,170 @@
+package deploy.track;
+
+import deploy.kube.ApiResource;
+import deploy.kube.Informer;
+import deploy.kube.Informer.State;
+import deploy.kube.RunContext;
+import deploy.kube.Selector;
+import deploy.model.KubeObject;
+import deploy.readiness.ClusterState;
+import deploy.readiness.ClusterState.Cache;
+import deploy.readiness.ClusterState.Index;
+import deploy.readiness.Lookup;
+import deploy.readiness.Need;
+import deploy.readiness.Observation;
+import deploy.readiness.TrackedResource;
+import deploy.readiness.pod.Container;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+
+/** Runs the informers and lookups that the rules need, and copies their content into a {@link ClusterState}. */
+final class ClusterCache implements Informer.Observer, AutoCloseable {
+    private record Key(String apiVersion, String kind, String namespace, String fields) {}
+
+    private final RunContext context;
+    private final WatchScope scope;
+    private final boolean countEarlierExits;
+
+    /** Discovery and the rules may describe one kind by unequal {@link ApiResource}s, which share an informer. */
+    private final Map<Key, Informer> informers = new HashMap<>();
+
+    private final Map<Need.Watch, Informer> watches = new HashMap<>();
+    private final Map<Informer, Index> indexes = new HashMap<>();
+    private final List<KubeObject> autoscalers = new ArrayList<>();
+    private final Semaphore changes = new Semaphore(0);
+    private final PodHistory history = new PodHistory();
+    private final Lookups lookups;
+
+    ClusterCache(RunContext context, WatchScope scope, boolean countEarlierExits) {
+        this.context = context;
+        this.scope = scope;
+        this.countEarlierExits = countEarlierExits;
+        this.lookups = new Lookups(context, changes::release);
+    }
+
+    void provide(Need need) {
+        if (need instanceof Need.Watch watch) {
+            watches.computeIfAbsent(watch, this::informer);
+        } else if (need instanceof Need.Get get) {
+            lookups.refresh(get);
+        } else if (need instanceof Need.ListPermission missing) {
+            context.events()
+                    .warn("no RBAC permission to list " + missing.kind().plural()
+                            + ": a failing pod shows only as a timeout");
+        }
+    }
+
+    Informer informer(Need.Watch watch) {
+        ApiResource kind = watch.kind();
+        return informers.computeIfAbsent(
+                new Key(kind.apiVersion(), kind.kind(), watch.namespace(), watch.fields()), key -> {
+                    Selector selector = watch.fields().isEmpty()
+                            ? scope.of(kind, watch.namespace())
+                            : Selector.byFields(watch.fields());
+                    return Informer.start(context.cluster(), kind, watch.namespace(), selector, this);
+                });
+    }
+
+    void applied(KubeObject object) {
+        if (object.at("/spec/scaleTargetRef").isObject()) {
+            autoscalers.add(object);
+        }
+    }
+
+    /** Whether each informer has either listed its objects or failed to. */
+    boolean hasSynced() {
+        return informers.values().stream()
+                .noneMatch(informer ->
+                        informer.state() == State.BEHIND && informer.fault().isEmpty());
+    }
+
+    void awaitChange(Duration atMost) {
+        try {
+            if (changes.tryAcquire(atMost.toMillis(), TimeUnit.MILLISECONDS)) {
+                changes.drainPermits();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    Observation observe(TrackedResource tracked) {
+        KubeObject applied = tracked.applied();
+        Informer informer = informer(new Need.Watch(tracked.resource(), applied.namespace()));
+        Optional<String> staleness = staleness(informer, informer.state());
+        Optional<KubeObject> found = informer.get(applied.uid());
+        boolean gone = false;
+        if (found.isEmpty() && staleness.isEmpty()) {
+            // The informer may lag or be forbidden, or the object's labels may no longer match its selector.
+            Lookup lookup = lookups.refresh(new Need.Get(tracked.resource(), applied.namespace(), applied.name()));
+            found = lookup.object().filter(object -> object.uid().equals(applied.uid()));
+            gone = lookup.known() && found.isEmpty();
+            found.ifPresent(object -> saw(object, false));
+        }
+        KubeObject live = found.or(() -> informer.lastSeen(applied.uid()))
+                .filter(object -> object.generation() >= applied.generation())
+                .orElse(applied);
+        if (live.is("Pod")) {
+            history.recordIfUnseen(live, context.now());
+        }
+        return new Observation(tracked, live, gone, staleness);
+    }
+
+    /** The pod history is copied after the informers, so that it covers every pod in them. */
+    ClusterState state() {
+        Map<Need.Watch, Cache> caches = new HashMap<>();
+        watches.forEach((watch, informer) -> caches.put(watch, copy(informer)));
+        return new ClusterState(
+                context.now(),
+                caches,
+                lookups.results(),
+                history.containers(),
+                history.deletedWhileRunning(),
+                autoscalers);
+    }
+
+    /** The state is read first: content that is read after "current" is at least as new. */
+    private Cache copy(Informer informer) {
+        State state = informer.state();
+        List<KubeObject> objects = informer.all();
+        Index index = indexes.get(informer);
+        if (index == null || !index.objects().equals(objects)) {
+            index = Index.of(objects);
+            indexes.put(informer, index);
+        }
+        return new Cache(index, state == State.FORBIDDEN, staleness(informer, state));
+    }
+
+    private static Optional<String> staleness(Informer informer, State state) {
+        if (state != State.BEHIND) {
+            return Optional.empty();
+        }
+        return informer.fault().isEmpty()
+                ? Cache.NOT_SYNCED.staleness()
+                : Optional.of("cannot see it: " + informer.fault());
+    }
+
+    @Override
+    public void saw(KubeObject object, boolean before) {
+        if (object.is("Pod")) {
+            boolean counted = countEarlierExits && Container.of(object).stream().anyMatch(Container::isDown);
+            history.record(object, before && !counted, context.now());
+        }
+    }
+
+    @Override
+    public void changed() {
+        changes.release();
+    }
+
+    @Override
+    public void close() {
+        informers.values().forEach(Informer::close);
+    }
+}

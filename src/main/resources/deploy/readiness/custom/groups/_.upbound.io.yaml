@@ -1,0 +1,3 @@
+# Upbound's Crossplane providers
+
+sameAs: _.crossplane.io

@@ -1,0 +1,23 @@
+# cert-manager
+
+# pkg/controller/certificates/issuing/issuing_controller.go: Issuing turns False only when a request has failed, and
+# by default the next try is an hour away. A certificate that is still valid outlives a failed renewal.
+- kind: Certificate
+  cases:
+    - {when: [condition=Ready, condition=Issuing=False], say: valid but not renewed; <seen>}
+    - {when: condition=Ready}
+    - {when: condition=Issuing=False, then: failed}
+  ready: condition=Ready
+
+# pkg/apis/certmanager/v1/types_certificaterequest.go
+- kind: CertificateRequest
+  cases:
+    - {when: condition=Denied, then: failed}
+    - {when: condition=InvalidRequest, then: failed}
+    - when: {at: '.status.conditions[?(@.type=="Ready")].reason', like: ^(Failed|Denied)$}
+      then: failed
+  ready: condition=Ready
+
+# pkg/api/util/conditions.go
+- kind: [Issuer, ClusterIssuer]
+  ready: condition=Ready

@@ -1,0 +1,13 @@
+# External Secrets
+
+# pkg/controllers/externalsecret/externalsecret_controller.go, pkg/controllers/pushsecret/pushsecret_controller.go:
+# errors are retried. Only syncedResourceVersion names a generation, and what is synced once never updates it.
+- kind: [ExternalSecret, PushSecret]
+  cases:
+    - when: [condition=Ready, {at: .status.syncedResourceVersion, like: ^<generation>-}]
+    - when: [condition=Ready, 'jsonpath={.spec.refreshPolicy}=CreatedOnce']
+    - when: [condition=Ready, {at: .spec.refreshInterval, like: '^[0hms]+$'}]
+    - when: [condition=Ready, 'jsonpath={.status.syncedResourceVersion}']
+      then: waiting
+      say: not synced since its spec changed
+  ready: condition=Ready

@@ -1,0 +1,3 @@
+# Istio
+
+sameAs: networking.istio.io

@@ -1,0 +1,112 @@
+package deploy.diagnose;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import deploy.kube.ApiResource;
+import deploy.kube.RunContext;
+import deploy.model.KubeObject;
+import deploy.policy.ObjectPolicy;
+import deploy.policy.Policy;
+import deploy.policy.PolicyFile;
+import deploy.policy.Tolerance;
+import deploy.readiness.Problem;
+import deploy.readiness.Problem.Log;
+import deploy.readiness.Reason;
+import deploy.readiness.TrackedResource;
+import deploy.readiness.TrackedResource.Origin;
+import deploy.report.Events;
+import deploy.track.Kubelet;
+import deploy.track.StubApi;
+import deploy.track.TestObject;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.io.SequenceInputStream;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LogsTest {
+    private static final String PASSWORD = "S3CRET-PASSWORD";
+
+    private final Events events = new Events(List.of());
+    private final List<String> lines = new ArrayList<>();
+    private final KubeObject pod = Kubelet.ended(Kubelet.pod("task"), 1).object();
+    private final ObjectPolicy policy = new Policy(Tolerance.DEFAULT, false, PolicyFile.NONE).of(pod);
+
+    LogsTest() {
+        events.redact(List.of(TestObject.of("v1", "Secret", "login")
+                .with("stringData: {key: " + PASSWORD + "}")
+                .object()));
+    }
+
+    @Test
+    void linesEndAtAnyLineBreak() throws IOException {
+        new LogLines(events).read(new StringReader("a\r\nb\rc\n\nd"), lines::add);
+        assertThat(lines).containsExactly("a", "b", "c", "", "d");
+    }
+
+    @Test
+    void aLongLineIsShownBeforeItEndsAndItsRestIsSkipped() throws IOException {
+        Reader log = new StringReader("x".repeat(3 * LogLines.MAX_LENGTH) + "\nnext") {
+            private int position;
+
+            @Override
+            public int read() throws IOException {
+                if (++position == 2 * LogLines.MAX_LENGTH) {
+                    assertThat(lines).hasSize(1);
+                }
+                return super.read();
+            }
+        };
+        new LogLines(events).read(log, lines::add);
+        assertThat(lines).hasSize(2).endsWith("next");
+        assertThat(lines.get(0)).hasSizeLessThan(LogLines.MAX_LENGTH).endsWith("x…");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4, 5, 14, 15, 16, 18})
+    void aCutShowsNoPartOfASecret(int beforeTheCut) throws IOException {
+        String line = "x".repeat(LogLines.MAX_LENGTH - beforeTheCut) + PASSWORD + "x".repeat(9);
+        new LogLines(events).read(new StringReader(line), lines::add);
+        assertThat(lines).singleElement().asString().matches("[x*]+…");
+    }
+
+    @Test
+    void aCutByTheServersByteLimitShowsNoPartOfASecret() {
+        RunContext context =
+                serving(new ByteArrayInputStream(("first\n" + "x".repeat(199_988) + "S3CRET").getBytes(UTF_8)));
+        Problem exit = Problem.fatal(Reason.CONTAINER_EXITED, "exited", "").at(pod, "main", Log.THIS_RUN);
+        TrackedResource tracked = new TrackedResource(ApiResource.PODS, pod, Origin.HOOK, policy);
+        List<String> log = new Evidence(context, new LogStreams(context))
+                .of(tracked, List.of(exit))
+                .get(0)
+                .log();
+        assertThat(log).hasSize(2).last().asString().matches("[x*]+…");
+    }
+
+    @Test
+    void aLogThatBreaksOffIsMarkedIncomplete() {
+        InputStream broken = new ByteArrayInputStream(new byte[0]) {
+            @Override
+            public synchronized int read(byte[] buffer, int offset, int length) {
+                throw new IllegalStateException("unexpected");
+            }
+        };
+        try (LogStreams logs = new LogStreams(
+                serving(new SequenceInputStream(new ByteArrayInputStream("starting\n".getBytes(UTF_8)), broken)))) {
+            logs.follow(List.of(pod), policy.logs());
+            logs.drain();
+            assertThat(logs.tail(pod, "main")).containsExactly("starting", LogStreams.INCOMPLETE);
+        }
+    }
+
+    private RunContext serving(InputStream log) {
+        return StubApi.context(path -> path.contains("/log?") ? log : StubApi.body("{}"), events);
+    }
+}

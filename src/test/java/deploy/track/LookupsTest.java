@@ -1,0 +1,36 @@
+package deploy.track;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import deploy.kube.ApiResource;
+import deploy.kube.RunContext;
+import deploy.readiness.Need;
+import deploy.report.Events;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
+
+class LookupsTest {
+    private static final Need.Get LOGIN = new Need.Get(ApiResource.SECRETS, "ns", "login");
+
+    private final AtomicBoolean broken = new AtomicBoolean();
+    private final RunContext context = StubApi.context(
+            path -> {
+                if (broken.get()) {
+                    throw new IllegalStateException("unexpected");
+                }
+                return StubApi.body("{\"kind\": \"Secret\", \"metadata\": {\"name\": \"login\"}}");
+            },
+            new Events(List.of()));
+    private final Lookups lookups = new Lookups(context, () -> {});
+
+    @Test
+    void anUnexpectedExceptionDropsTheEarlierResultUntilAReadSucceeds() {
+        context.await("the first result", () -> lookups.refresh(LOGIN).known());
+        broken.set(true);
+        context.await("the result to be dropped", () -> !lookups.refresh(LOGIN).known());
+        broken.set(false);
+        context.await("a new result", () -> lookups.refresh(LOGIN).known());
+        assertThat(lookups.results().get(LOGIN).object()).isPresent();
+    }
+}

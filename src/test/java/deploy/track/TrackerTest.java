@@ -1,0 +1,174 @@
+package deploy.track;
+
+import static deploy.track.Kubelet.crashed;
+import static deploy.track.Kubelet.ready;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import deploy.kube.ApiResource;
+import deploy.kube.MockCluster;
+import deploy.kube.RunContext;
+import deploy.model.KubeObject;
+import deploy.policy.Policy;
+import deploy.policy.PolicyFile;
+import deploy.policy.Tolerance;
+import deploy.readiness.Problem;
+import deploy.readiness.Reason;
+import deploy.readiness.Rules;
+import deploy.readiness.TrackedResource;
+import deploy.readiness.TrackedResource.Origin;
+import deploy.report.Event;
+import deploy.report.Event.Diagnosis;
+import deploy.report.Events;
+import deploy.util.Json;
+import io.fabric8.mockwebserver.http.MockResponse;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The tracker with real informers. The mock refuses watches, so they list repeatedly. */
+class TrackerTest {
+    @RegisterExtension
+    final MockCluster cluster = new MockCluster();
+
+    private final Map<String, KubeObject> objects = new ConcurrentHashMap<>();
+    private final Map<String, Integer> errorsByPlural = new ConcurrentHashMap<>();
+    private final List<Event> reported = new CopyOnWriteArrayList<>();
+    private final App web = App.named("web");
+    private Tracker.Options options = new Tracker.Options(new Rules(() -> true), false, false);
+    private Tracker tracker;
+
+    @AfterEach
+    void theTrackerOnlyReads() {
+        tracker.close();
+        assertThat(cluster.requests).allMatch(request -> request.startsWith("GET "));
+    }
+
+    @Test
+    void aDeploymentPassesOnceItsPodIsReady() {
+        track("", web.deployment());
+        show(web.replicaSet(), ready(web.pod()), web.available(1));
+        assertThat(((Verdict.Passed) await()).ready())
+                .containsExactly(web.deployment().object().id());
+    }
+
+    @Test
+    void aCrashLoopFailsWithItsReasonAndLog() {
+        track("", web.deployment());
+        show(web.replicaSet(), crashed(web.pod(), 4, "exitCode: 137, reason: OOMKilled"));
+        Verdict.Failed failed = (Verdict.Failed) await();
+        assertThat(failed.timedOut()).isFalse();
+        assertThat(reasons(failed)).containsExactly(Reason.OOM_KILLED);
+        assertThat(failed.message()).startsWith("Deployment/web: pod web-a: ran out of memory");
+        assertThat(diagnoses()).singleElement().extracting(Diagnosis::log).isEqualTo(List.of("last words"));
+    }
+
+    @Test
+    void aTimeoutGivesOneDiagnosisForReplicasAtDifferentExitCounts() {
+        track("timeout: 2s", web.deployment());
+        show(web.replicaSet(), crashed(web.pod(), 1), crashed(web.pod("web-b"), 2));
+        Verdict.Failed failed = (Verdict.Failed) await();
+        assertThat(failed.timedOut()).isTrue();
+        assertThat(failed.message()).startsWith("context deadline exceeded");
+        assertThat(diagnoses()).singleElement().extracting(Diagnosis::pods).isEqualTo(List.of("web-a", "web-b"));
+    }
+
+    @Test
+    void aLookupThatARuleNeedsIsMade() {
+        track("failureGrace: 0s", web.deployment());
+        show(web.replicaSet(), web.pod().spec("volumes: [{secret: {secretName: login}}]"));
+        assertThat(reasons((Verdict.Failed) await())).containsExactly(Reason.FAILED_MOUNT);
+    }
+
+    @Test
+    void aMissingPermissionIsReportedAndTheControllersCountsDecide() {
+        errorsByPlural.put("pods", 403);
+        track("stableFor: 0s", web.available(1));
+        show(web.replicaSet());
+        assertThat(await()).isInstanceOf(Verdict.Passed.class);
+        assertThat(reported).anyMatch(event -> event.toString().contains("no RBAC permission to list pods"));
+    }
+
+    @Test
+    void nothingPassesWhileAnInformerIsFailing() {
+        errorsByPlural.put("pods", 500);
+        show(web.replicaSet(), ready(web.pod()));
+        track("timeout: 1s", web.available(1));
+        assertThat(reasons((Verdict.Failed) await())).containsExactly(Reason.CACHE_NOT_SYNCED);
+    }
+
+    private void track(String policyEntry, TestObject... applied) {
+        cluster.answer(request -> answer(request.getPath()));
+        show(applied);
+        RunContext base = cluster.context(Duration.ofSeconds(30));
+        RunContext context = new RunContext(
+                base.cluster(),
+                base.discovery(),
+                new Events(List.of(reported::add)),
+                base.stop(),
+                base.clock(),
+                base.timeout());
+        Policy policy = new Policy(
+                Tolerance.DEFAULT,
+                false,
+                PolicyFile.parse(TestObject.yaml("resources: [{" + policyEntry + "}]"), "policy.yaml"));
+        List<KubeObject> declared = Stream.of(applied).map(TestObject::object).toList();
+        tracker = new Tracker(context, options, declared);
+        for (KubeObject object : declared) {
+            ApiResource resource = new ApiResource(object.apiVersion(), object.kind(), plural(object), true, true);
+            tracker.expect(resource, object.id());
+            tracker.awaitFirstLook();
+            tracker.add(new TrackedResource(resource, object, Origin.CREATED, policy.of(object)));
+        }
+    }
+
+    private void show(TestObject... states) {
+        Stream.of(states).forEach(state -> objects.put(state.object().uid(), state.object()));
+    }
+
+    private Verdict await() {
+        return tracker.await(any -> true, ready -> false);
+    }
+
+    private MockResponse answer(String path) {
+        String resource = path.replaceFirst("^.*/namespaces/ns/", "").replaceFirst("\\?.*", "");
+        if (path.contains("watch=true") || errorsByPlural.containsKey(resource)) {
+            return MockCluster.status(errorsByPlural.getOrDefault(resource, 405), "refused");
+        }
+        if (resource.contains("/")) {
+            return resource.endsWith("/log") ? MockCluster.ok("last words\n") : MockCluster.status(404, "not found");
+        }
+        ObjectNode list = Json.object();
+        list.putObject("metadata").put("resourceVersion", "1");
+        list.putArray("items")
+                .addAll(objects.values().stream()
+                        .filter(object -> plural(object).equals(resource))
+                        .map(KubeObject::json)
+                        .toList());
+        return MockCluster.ok(list.toString());
+    }
+
+    private static String plural(KubeObject object) {
+        return object.kind().toLowerCase(Locale.ROOT) + "s";
+    }
+
+    private static Stream<Reason> reasons(Verdict.Failed failed) {
+        return failed.findings().stream()
+                .flatMap(finding -> finding.problems().stream())
+                .map(Problem::reason);
+    }
+
+    private List<Diagnosis> diagnoses() {
+        return reported.stream()
+                .filter(Diagnosis.class::isInstance)
+                .map(Diagnosis.class::cast)
+                .toList();
+    }
+}
