@@ -45,6 +45,8 @@ public enum Reason {
     INVALID_SPEC,
     ROLLOUT_ABORTED,
     DEGRADED,
+    /** A rollback is held up by the steps, pauses or analyses of a Rollout, until it is promoted in full. */
+    PROMOTION_NEEDED,
 
     // Other built-in kinds
     CLAIM_PENDING,

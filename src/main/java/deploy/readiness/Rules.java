@@ -18,6 +18,7 @@ import deploy.readiness.workload.JobRule;
 import deploy.readiness.workload.PodTemplates;
 import deploy.readiness.workload.ReplicaSetRule;
 import deploy.readiness.workload.RolloutRule;
+import deploy.readiness.workload.RolloutStatus;
 import deploy.readiness.workload.StatefulSetRule;
 import deploy.util.GoDuration;
 import deploy.util.Json;
@@ -32,9 +33,17 @@ public final class Rules {
     /** @param children the kinds that the rule reads, which are watched from before the apply */
     private record Entry(Rule rule, List<ApiResource> children) {}
 
+    private final BooleanSupplier awaitLoadBalancers;
+    private final boolean restoring;
     private final Map<String, Entry> byKind;
 
     public Rules(BooleanSupplier awaitLoadBalancers) {
+        this(awaitLoadBalancers, false);
+    }
+
+    private Rules(BooleanSupplier awaitLoadBalancers, boolean restoring) {
+        this.awaitLoadBalancers = awaitLoadBalancers;
+        this.restoring = restoring;
         byKind = Map.ofEntries(
                 entry("apps/Deployment", new DeploymentRule(), REPLICA_SETS, PODS),
                 entry("apps/StatefulSet", new StatefulSetRule(), PODS),
@@ -43,7 +52,7 @@ public final class Rules {
                 entry("/ReplicationController", new ReplicaSetRule(), PODS),
                 entry("batch/Job", new JobRule(), PODS),
                 entry("/Pod", new PodRule(), PODS),
-                entry("argoproj.io/Rollout", new RolloutRule(), REPLICA_SETS, PODS),
+                entry("argoproj.io/Rollout", new RolloutRule(restoring), REPLICA_SETS, PODS),
                 entry("/PersistentVolumeClaim", new ClaimRule()),
                 entry("/Service", snapshot -> SimpleRules.service(snapshot.live(), awaitLoadBalancers)),
                 entry("/Namespace", SimpleRules::namespace),
@@ -51,6 +60,11 @@ public final class Rules {
                 entry("policy/PodDisruptionBudget", SimpleRules::disruptionBudget),
                 entry("apiextensions.k8s.io/CustomResourceDefinition", SimpleRules::crd),
                 entry("apiregistration.k8s.io/APIService", SimpleRules::apiService));
+    }
+
+    /** The rules for a rollback. */
+    public Rules restoring() {
+        return new Rules(awaitLoadBalancers, true);
     }
 
     private static Map.Entry<String, Entry> entry(String kind, Rule rule, ApiResource... children) {
@@ -93,6 +107,13 @@ public final class Rules {
                     "its pod template was replaced by someone else during the wait",
                     "Find out what else writes to it: kubectl get --show-managed-fields");
         }
+        if (restoring && RolloutStatus.isRollout(live)) {
+            // A user's rule may hold while the version that is being rolled back still serves.
+            Status restored = byKind(snapshot);
+            if (!(restored instanceof Status.Ready)) {
+                return restored;
+            }
+        }
         return snapshot.tracked()
                 .policy()
                 .rule()
@@ -113,7 +134,8 @@ public final class Rules {
     /** Without the permission to list pods, a workload with an unprobed container must stay available for a while. */
     private Status delayIfPodsForbidden(Status status, Snapshot snapshot) {
         KubeObject live = snapshot.live();
-        boolean unprobed = status.equals(Status.READY)
+        boolean unprobed = status instanceof Status.Ready ready
+                && ready.note().isEmpty()
                 && children(live.id()).contains(PODS)
                 && !snapshot.cluster().mayList(PODS, live.namespace())
                 && Json.items(live.podSpec(), "/containers").stream().anyMatch(spec -> !Container.isProbed(spec));

@@ -14,10 +14,15 @@ public sealed interface Status {
     /**
      * @param note what is held back on purpose, if anything
      * @param warning what needs a person although the object passes, if anything
+     * @param heldBack whether it passes although pods of another version still serve, or its own are not ready
      */
-    record Ready(String note, String warning) implements Status {
+    record Ready(String note, String warning, boolean heldBack) implements Status {
         public Ready(String note) {
-            this(note, "");
+            this(note, false);
+        }
+
+        public Ready(String note, boolean heldBack) {
+            this(note, "", heldBack);
         }
     }
 

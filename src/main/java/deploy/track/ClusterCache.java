@@ -72,6 +72,7 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
     }
 
     void applied(KubeObject object) {
+        lookups.invalidate(object);
         if (object.at("/spec/scaleTargetRef").isObject()) {
             autoscalers.add(object);
         }

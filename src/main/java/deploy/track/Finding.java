@@ -2,6 +2,7 @@ package deploy.track;
 
 import deploy.model.ObjectId;
 import deploy.readiness.Problem;
+import deploy.readiness.Reason;
 import deploy.readiness.Status.Ready;
 import deploy.readiness.TrackedResource;
 import deploy.report.Event.Result;
@@ -27,6 +28,11 @@ public record Finding(
 
     boolean passes() {
         return result == Result.READY || result == Result.UNVERIFIED;
+    }
+
+    boolean needsPromotion() {
+        return result == Result.PENDING
+                && problems.stream().anyMatch(problem -> problem.reason() == Reason.PROMOTION_NEEDED);
     }
 
     boolean hasFailed() {

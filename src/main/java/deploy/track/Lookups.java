@@ -1,6 +1,7 @@
 package deploy.track;
 
 import deploy.kube.RunContext;
+import deploy.model.KubeObject;
 import deploy.readiness.Lookup;
 import deploy.readiness.Need;
 import deploy.util.Parallel;
@@ -15,7 +16,16 @@ import org.slf4j.LoggerFactory;
 final class Lookups {
     private static final Duration REFRESH_INTERVAL = Duration.ofSeconds(1);
 
-    private record Entry(Lookup lookup, Instant refreshAfter) {}
+    /** Compared by identity, so that a read stores its result only if its own entry is still in place. */
+    private static final class Entry {
+        final Lookup lookup;
+        final Instant refreshAfter;
+
+        Entry(Lookup lookup, Instant refreshAfter) {
+            this.lookup = lookup;
+            this.refreshAfter = refreshAfter;
+        }
+    }
 
     private final RunContext context;
     private final Runnable changed;
@@ -29,21 +39,29 @@ final class Lookups {
     /** Returns the last result, and starts another read if one is due. */
     Lookup refresh(Need.Get get) {
         Entry entry = entries.getOrDefault(get, new Entry(Lookup.UNKNOWN, Instant.MIN));
-        if (context.now().isAfter(entry.refreshAfter())) {
-            entries.put(get, new Entry(entry.lookup(), Instant.MAX));
-            Parallel.background(() -> read(get));
+        if (context.now().isAfter(entry.refreshAfter)) {
+            Entry reading = new Entry(entry.lookup, Instant.MAX);
+            entries.put(get, reading);
+            Parallel.background(() -> read(get, reading));
         }
-        return entry.lookup();
+        return entry.lookup;
+    }
+
+    /** Drops what was read, or is being read, of an object that has just been applied. */
+    void invalidate(KubeObject applied) {
+        entries.keySet()
+                .removeIf(get -> get.name().equals(applied.name())
+                        && get.kind().kind().equals(applied.kind())
+                        && get.namespace().equals(applied.namespace()));
     }
 
     Map<Need.Get, Lookup> results() {
         return entries.entrySet().stream()
-                .collect(Collectors.toMap(
-                        Map.Entry::getKey, entry -> entry.getValue().lookup()));
+                .collect(Collectors.toMap(Map.Entry::getKey, entry -> entry.getValue().lookup));
     }
 
     /** However the read fails, the earlier result is dropped and the read is tried again. */
-    private void read(Need.Get get) {
+    private void read(Need.Get get, Entry reading) {
         Lookup result = Lookup.UNKNOWN;
         try {
             result = new Lookup(true, context.cluster().once().get(get.kind(), get.namespace(), get.name()));
@@ -51,7 +69,7 @@ final class Lookups {
             LoggerFactory.getLogger(Lookups.class)
                     .debug("cannot read {}/{}: {}", get.kind().kind(), get.name(), e.toString());
         } finally {
-            entries.put(get, new Entry(result, context.now().plus(REFRESH_INTERVAL)));
+            entries.replace(get, reading, new Entry(result, context.now().plus(REFRESH_INTERVAL)));
             changed.run();
         }
     }

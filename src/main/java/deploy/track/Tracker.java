@@ -21,12 +21,13 @@ import deploy.track.ReleaseEvaluator.ResourceStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Watches applied objects until they have a verdict. It never writes to the cluster. */
@@ -36,13 +37,21 @@ public final class Tracker implements AutoCloseable {
      * @param observeOnly whether the release was applied by an earlier run: no pod is then returned for deletion, and
      *     the earlier exits of a crash loop count
      */
-    public record Options(Rules rules, boolean podLogs, boolean observeOnly) {}
+    public record Options(Rules rules, boolean podLogs, boolean observeOnly) {
+        /** For a rollback, which may also end in {@link Verdict.NeedsPromotion}. */
+        public Options restoring() {
+            return new Options(rules.restoring(), podLogs, observeOnly);
+        }
+    }
 
     /** Grace periods end without any watch event, so the rules also run at this interval. */
     private static final Duration RESYNC = Duration.ofMillis(200);
 
     /** A burst of watch events within this time leads to one evaluation. */
     private static final Duration DEBOUNCE = Duration.ofMillis(20);
+
+    /** The least time between two requests to promote one Rollout. */
+    private static final Duration PROMOTION_INTERVAL = Duration.ofSeconds(2);
 
     private final RunContext context;
     private final Options options;
@@ -57,6 +66,7 @@ public final class Tracker implements AutoCloseable {
     private final List<ResourceStatus> decided = new ArrayList<>();
 
     private final Set<String> reportedBlockers = new HashSet<>();
+    private final Map<ObjectId, Instant> nextPromotion = new HashMap<>();
 
     public Tracker(RunContext context, Options options, List<KubeObject> declared) {
         this.context = context;
@@ -133,13 +143,17 @@ public final class Tracker implements AutoCloseable {
         List<Finding> findings = only(all, finding -> awaited.test(finding.tracked()));
         List<Finding> notReady = only(findings, finding -> !finding.passes());
         reporter.verdicts(findings);
+        // Before any failure, so that a rollback restores its Rollouts even if another object fails.
+        Optional<Verdict> promotion = duePromotion(notReady, observations);
+        if (promotion.isPresent()) {
+            return promotion;
+        }
         if (notReady.stream().anyMatch(finding -> finding.result().isFailure())) {
             logs.drain();
             reporter.failure(notReady, new Evidence(context, logs));
             return Optional.of(Verdict.Failed.of(notReady));
         }
-        Verdict.Passed passed = new Verdict.Passed(
-                findings.stream().filter(Finding::passes).map(Finding::id).collect(Collectors.toSet()));
+        Verdict.Passed passed = new Verdict.Passed(only(findings, Finding::passes));
         if (notReady.isEmpty() || enough.test(passed.ready())) {
             logs.drain();
             reporter.unawaited(only(all, finding -> !awaited.test(finding.tracked())));
@@ -184,6 +198,21 @@ public final class Tracker implements AutoCloseable {
                         each -> each.status() instanceof Pending pending ? pending.blockers().stream() : Stream.empty())
                 .filter(pod -> reportedBlockers.add(pod.uid()))
                 .toList();
+    }
+
+    private Optional<Verdict> duePromotion(List<Finding> notReady, List<Observation> observations) {
+        Instant now = context.now();
+        for (Finding finding : only(notReady, Finding::needsPromotion)) {
+            if (!now.isBefore(nextPromotion.getOrDefault(finding.id(), Instant.MIN))) {
+                nextPromotion.put(finding.id(), now.plus(PROMOTION_INTERVAL));
+                return observations.stream()
+                        .filter(observed -> observed.tracked().id().equals(finding.id()))
+                        .findFirst()
+                        .map(observed ->
+                                new Verdict.NeedsPromotion(finding.tracked().resource(), observed.live()));
+            }
+        }
+        return Optional.empty();
     }
 
     private static List<Finding> only(List<Finding> findings, Predicate<Finding> test) {

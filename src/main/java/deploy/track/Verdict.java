@@ -1,16 +1,45 @@
 package deploy.track;
 
+import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
+import deploy.report.Event.Result;
 import deploy.util.GoDuration;
 import deploy.util.Words;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** How a wait ended. */
 public sealed interface Verdict {
-    record Passed(Set<ObjectId> ready) implements Verdict {}
+    /** @param findings the awaited objects that pass */
+    record Passed(List<Finding> findings) implements Verdict {
+        public Set<ObjectId> ready() {
+            return findings.stream().map(Finding::id).collect(Collectors.toSet());
+        }
+
+        /** Those that pass although pods of another version still serve, or their own pods are not ready. */
+        public List<Finding> heldBack() {
+            return findings.stream()
+                    .filter(finding -> finding.remarks().heldBack())
+                    .toList();
+        }
+
+        /** Those that pass although nothing has shown that they work. */
+        public List<Finding> unverified() {
+            return findings.stream()
+                    .filter(finding -> finding.result() == Result.UNVERIFIED)
+                    .toList();
+        }
+    }
+
+    /**
+     * In a rollback, this Argo Rollout needs what {@code kubectl argo rollouts promote --full} does: setting
+     * {@code status.promoteFull}, and clearing {@code spec.paused} if that is set. The wait can then go on, and returns
+     * this again every few seconds for as long as the Rollout needs it.
+     */
+    record NeedsPromotion(ApiResource resource, KubeObject rollout) implements Verdict {}
 
     /** These pods block their StatefulSet until they are deleted. Each is returned once, and the wait can go on. */
     record Blocked(List<KubeObject> pods) implements Verdict {}

@@ -33,4 +33,11 @@ class LookupsTest {
         context.await("a new result", () -> lookups.refresh(LOGIN).known());
         assertThat(lookups.results().get(LOGIN).object()).isPresent();
     }
+
+    @Test
+    void whatWasReadBeforeAnApplyIsDropped() {
+        context.await("the first result", () -> lookups.refresh(LOGIN).known());
+        lookups.invalidate(TestObject.of("v1", "Secret", "login").object());
+        assertThat(lookups.refresh(LOGIN).known()).isFalse();
+    }
 }

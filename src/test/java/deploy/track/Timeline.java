@@ -57,6 +57,11 @@ final class Timeline {
         return this;
     }
 
+    Timeline restoring() {
+        rules = rules.restoring();
+        return this;
+    }
+
     Timeline forbid(ApiResource... kinds) {
         forbidden.addAll(List.of(kinds));
         return this;

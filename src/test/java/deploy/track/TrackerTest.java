@@ -104,6 +104,41 @@ class TrackerTest {
         assertThat(reasons((Verdict.Failed) await())).containsExactly(Reason.CACHE_NOT_SYNCED);
     }
 
+    @Test
+    void aRollbackAsksForPromotionAtABoundedRateUntilTheRolloutIsStable() {
+        options = options.restoring();
+        TestObject rollout = TestObject.of("argoproj.io/v1alpha1", "Rollout", "web")
+                .spec("replicas: 1, " + TestObject.template("2"))
+                .status("observedGeneration: '1', currentPodHash: good, stableRS: bad, phase: Paused");
+        TestObject set = web.replicaSet().ownedBy(rollout).metadata("labels: {rollouts-pod-template-hash: good}");
+        show(set, ready(web.pod()));
+        track("", rollout);
+        assertThat(((Verdict.NeedsPromotion) await()).rollout().id())
+                .isEqualTo(rollout.object().id());
+        assertThat(tracker.await(any -> true, ready -> true))
+                .as("not asked again at once")
+                .isInstanceOf(Verdict.Passed.class);
+        assertThat(await()).isInstanceOf(Verdict.NeedsPromotion.class);
+        show(rollout.status("stableRS: good, phase: Healthy"));
+        assertThat(((Verdict.Passed) await()).ready())
+                .containsExactly(rollout.object().id());
+    }
+
+    @Test
+    void aPassNamesWhatIsHeldBackOrUnverified() {
+        TestObject paused = web.available(1).spec("paused: true").status("updatedReplicas: 0");
+        TestObject widget = TestObject.of("example.com/v1", "Widget", "w");
+        track("timeout: 4s", paused, widget, TestObject.of("v1", "ConfigMap", "settings"));
+        Verdict.Passed passed = (Verdict.Passed) await();
+        assertThat(passed.ready()).hasSize(3);
+        assertThat(passed.heldBack())
+                .extracting(Finding::id)
+                .containsExactly(paused.object().id());
+        assertThat(passed.unverified())
+                .extracting(Finding::id)
+                .containsExactly(widget.object().id());
+    }
+
     private void track(String policyEntry, TestObject... applied) {
         cluster.answer(request -> answer(request.getPath()));
         show(applied);

@@ -65,12 +65,16 @@ public final class DaemonSetRule implements Rule {
     }
 
     private static Ready done(Coverage coverage) {
+        boolean outdated = coverage.up().areForbidden()
+                ? coverage.set().number("/status/updatedNumberScheduled", 0) < coverage.desired()
+                : coverage.outdated() > 0;
+        boolean heldBack = coverage.onDelete() && outdated;
         if (!coverage.down().isEmpty()) {
-            return new Ready("not waiting for nodes that are down: " + Words.some(coverage.down()));
+            return new Ready("not waiting for nodes that are down: " + Words.some(coverage.down()), heldBack);
         }
-        return coverage.onDelete() && coverage.outdated() > 0
-                ? new Ready("OnDelete holds back " + Words.count(coverage.outdated(), "pod"))
-                : Status.READY;
+        return heldBack && coverage.outdated() > 0
+                ? new Ready("OnDelete holds back " + Words.count(coverage.outdated(), "pod"), true)
+                : new Ready("", heldBack);
     }
 
     private static Status pending(Coverage coverage, Snapshot snapshot) {

@@ -23,7 +23,7 @@ public final class DeploymentRule implements Rule {
     public Status evaluate(Snapshot snapshot) {
         KubeObject deployment = snapshot.live();
         if (deployment.flag("/spec/paused")) {
-            return new Ready("paused: its pods are not updated until it is resumed");
+            return new Ready("paused: its pods are not updated until it is resumed", !runsOnlyItsTemplate(snapshot));
         }
         if (!snapshot.isObserved()) {
             return Pending.unobserved();
@@ -44,6 +44,19 @@ public final class DeploymentRule implements Rule {
         Pending pending = pods.map(found -> found.pending(desired, PodCreationErrors.inStatus(found), awaited))
                 .orElseGet(() -> withoutReplicaSet(deployment, awaited));
         return hasPassedItsDeadline(snapshot) ? pastDeadline(pending) : pending;
+    }
+
+    /** Until the controller has observed a change, the Deployment's own counts are about the earlier template. */
+    private static boolean runsOnlyItsTemplate(Snapshot snapshot) {
+        KubeObject deployment = snapshot.live();
+        JsonNode template = templateWithoutHash(deployment);
+        boolean countsApply = snapshot.isObserved()
+                || snapshot.cluster().ownedBy(deployment, ApiResource.REPLICA_SETS).stream()
+                        .anyMatch(set -> set.number("/status/replicas", 0) > 0
+                                && templateWithoutHash(set).equals(template));
+        return countsApply
+                && deployment.number("/status/replicas", 0) == deployment.number("/status/updatedReplicas", 0)
+                && deployment.number("/status/availableReplicas", 0) >= snapshot.desiredReplicas();
     }
 
     private static Pending withoutReplicaSet(KubeObject deployment, String awaited) {

@@ -89,7 +89,7 @@ record OwnedPods(List<Pod> list, KubeObject owner, Snapshot snapshot) {
                 .map(pod -> pod.object().uid() + pod.exits())
                 .toList()
                 .toString();
-        Status passed = new Ready("OnDelete, and its pods run but are not ready");
+        Status passed = new Ready("OnDelete, and its pods run but are not ready", true);
         return new Provisional(pending, snapshot.tolerance().failureGrace(), key, passed);
     }
 }

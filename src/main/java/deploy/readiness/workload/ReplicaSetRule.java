@@ -26,7 +26,7 @@ public final class ReplicaSetRule implements Rule {
                     desired, PodCreationErrors.inStatus(pods), "waiting for " + Words.count(desired, "available pod"));
         }
         boolean outdated = pods.list().stream().anyMatch(pod -> !runsImagesOf(set, pod.object()));
-        return outdated ? new Ready("its pods keep their old image until they are deleted") : Status.READY;
+        return outdated ? new Ready("its pods keep their old image until they are deleted", true) : Status.READY;
     }
 
     private static boolean runsImagesOf(KubeObject set, KubeObject pod) {

@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** An Argo Rollout: its status gives the controller's progress, which its ReplicaSets and pods must confirm. */
@@ -28,6 +29,13 @@ public final class RolloutRule implements Rule {
 
     /** How long a ReplicaSet or a referenced Deployment may take to come into view. */
     private static final Duration LAG = Duration.ofSeconds(5);
+
+    private final boolean restoring;
+
+    /** @param restoring whether this is a rollback, which is ready only once the restored pods alone are serving */
+    public RolloutRule(boolean restoring) {
+        this.restoring = restoring;
+    }
 
     @Override
     public Status evaluate(Snapshot snapshot) {
@@ -67,11 +75,13 @@ public final class RolloutRule implements Rule {
     }
 
     /** Scaling updates observedGeneration alone, so the current ReplicaSet must be checked against the template. */
-    private static Status ofTemplate(KubeObject source, RolloutStatus rollout, Snapshot snapshot) {
+    private Status ofTemplate(KubeObject source, RolloutStatus rollout, Snapshot snapshot) {
         Status status = byStatus(rollout, snapshot);
         Optional<KubeObject> set = currentSet(rollout, snapshot);
         if (set.isEmpty()) {
-            return status instanceof Pending ? status : new Provisional(Pending.unobserved(), LAG, "no set", status);
+            boolean onlyWaiting = status instanceof Pending pending
+                    && pending.problems().stream().noneMatch(problem -> problem.reason() == Reason.PROMOTION_NEEDED);
+            return onlyWaiting ? status : new Provisional(Pending.unobserved(), LAG, "no set", status);
         }
         JsonNode wanted = rollout.withoutEphemeralMetadata(PodTemplates.comparable(source.at("/spec/template")));
         if (Json.contains(set.get().at("/spec/template"), wanted)) {
@@ -90,22 +100,30 @@ public final class RolloutRule implements Rule {
                 : new Provisional(stale, snapshot.tolerance().failureGrace(), rollout.currentHash(), status);
     }
 
-    private static Status byStatus(RolloutStatus rollout, Snapshot snapshot) {
+    private Status byStatus(RolloutStatus rollout, Snapshot snapshot) {
         long desired = snapshot.desiredReplicas();
         Optional<OwnedPods> pods = currentSet(rollout, snapshot).map(set -> OwnedPods.of(set, snapshot));
         String state = rollout.describe() + replicaSetCounts(snapshot);
         Pending pending =
                 pods.map(found -> pending(found, desired, state)).orElse(Pending.because(Reason.PROGRESSING, state));
-        if (rollout.hasFailed()) {
+        if (rollout.hasFailed() && !(restoring && rollbackLiftsAbort(rollout, snapshot))) {
             String advice = "Stable pods still serve. Deploy a fix, or: kubectl argo rollouts retry";
             Reason reason = rollout.isAborted() ? Reason.ROLLOUT_ABORTED : Reason.DEGRADED;
             return new Failed(Problem.fatal(reason, rollout.describe(), advice).atSiteOf(pending.worst()));
         }
+        if (restoring && (!rollout.isStable() || servesAnotherVersion(rollout, snapshot))) {
+            return withPromotion(pending, rollout);
+        }
         if (rollout.awaitsPromotion()) {
-            boolean canaryReady = pods.map(
-                            found -> found.areStablyReady(found.owner().number("/spec/replicas", 0)))
+            // A rollback gets here only if it is complete, so it needs all its pods and not just a canary's share.
+            boolean canaryReady = pods.map(found -> found.areStablyReady(
+                            restoring ? desired : found.owner().number("/spec/replicas", 0)))
                     .orElse(true);
-            return canaryReady ? new Ready("paused, awaiting promotion") : pending;
+            boolean heldBack = !rollout.isStable() || servesAnotherVersion(rollout, snapshot);
+            if (canaryReady) {
+                return new Ready("paused, awaiting promotion", heldBack);
+            }
+            return restoring ? withPromotion(pending, rollout) : pending;
         }
         if (rollout.isHealthy()
                 && pods.map(found -> found.areStablyReady(desired)).orElse(true)) {
@@ -119,6 +137,40 @@ public final class RolloutRule implements Rule {
         return pending;
     }
 
+    /**
+     * A full promotion lifts an abort. That is right for an analysis that failed during the rollback, but not for a
+     * template that had been aborted before it: promoting that would send all traffic to a version known to be bad.
+     */
+    private static boolean rollbackLiftsAbort(RolloutStatus rollout, Snapshot snapshot) {
+        RolloutStatus before = new RolloutStatus(snapshot.tracked().applied());
+        boolean abortedBefore = before.isAborted() && before.currentHash().equals(rollout.currentHash());
+        return rollout.isRecoveringFromAbort() || (rollout.isAborted() && !rollout.isStable() && !abortedBefore);
+    }
+
+    /** Under spec.paused the controller neither scales nor switches Services, whatever promoteFull says. */
+    private static Pending withPromotion(Pending pending, RolloutStatus rollout) {
+        if (!rollout.lacksFullPromotion() && !rollout.isPausedInSpec()) {
+            return pending;
+        }
+        return pending.and(Problem.waiting(
+                Reason.PROMOTION_NEEDED,
+                "the restored version is not fully promoted" + (rollout.isPausedInSpec() ? ": spec.paused is set" : ""),
+                "Run: kubectl argo rollouts promote --full " + rollout.rollout().name()));
+    }
+
+    /** With routed traffic, old pods stay up for scaleDownDelaySeconds without serving. */
+    private static boolean servesAnotherVersion(RolloutStatus rollout, Snapshot snapshot) {
+        if (rollout.routesTraffic()) {
+            return rollout.routesToAnotherVersion();
+        }
+        KubeObject live = snapshot.live();
+        boolean podsVisible = Stream.of(ApiResource.REPLICA_SETS, ApiResource.PODS)
+                .noneMatch(kind -> snapshot.cluster().isForbidden(kind, live.namespace()));
+        return podsVisible
+                ? !oldPods(rollout, snapshot).isEmpty()
+                : live.number("/status/replicas", 0) > live.number("/status/updatedReplicas", 0);
+    }
+
     private static Pending pending(OwnedPods pods, long desired, String state) {
         Pending pending = pods.pending(desired, PodCreationErrors.inStatus(pods), state);
         return pending.worst().reason() == Reason.PROGRESSING
@@ -130,18 +182,23 @@ public final class RolloutRule implements Rule {
         return pods.areStablyReady(desired) && pods.owner().number("/status/availableReplicas", 0) >= desired;
     }
 
-    private static Ready wedged(RolloutStatus rollout, Snapshot snapshot) {
-        List<String> oldPods = replicaSets(snapshot).stream()
+    private static List<String> oldPods(RolloutStatus rollout, Snapshot snapshot) {
+        return replicaSets(snapshot).stream()
                 .filter(set -> !set.label(HASH).equals(rollout.currentHash()))
                 .flatMap(set -> OwnedPods.of(set, snapshot).list().stream())
                 .map(pod -> pod.object().name())
                 .sorted()
                 .toList();
+    }
+
+    private static Ready wedged(RolloutStatus rollout, Snapshot snapshot) {
+        List<String> oldPods = oldPods(rollout, snapshot);
         return new Ready(
                 "judged by its pods, since its controller looks wedged",
                 "fully promoted with every new pod ready, but its status stays \"" + rollout.describe() + "\""
                         + (oldPods.isEmpty() ? "" : "; old pods left: " + Words.some(oldPods))
-                        + "; restart the Argo Rollouts controller");
+                        + "; restart the Argo Rollouts controller",
+                servesAnotherVersion(rollout, snapshot));
     }
 
     private static String replicaSetCounts(Snapshot snapshot) {

@@ -9,7 +9,20 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What an Argo Rollout's own status says. */
-record RolloutStatus(KubeObject rollout) {
+public record RolloutStatus(KubeObject rollout) {
+    public static boolean isRollout(KubeObject object) {
+        return object.kind().equals("Rollout") && object.id().group().equals("argoproj.io");
+    }
+
+    /**
+     * Whether the object is an Argo Rollout whose update to its current pod template was aborted. A new template lifts
+     * an abort, so one in a status of an earlier generation does not count.
+     */
+    public static boolean isAbortedOnCurrentTemplate(KubeObject live) {
+        RolloutStatus status = new RolloutStatus(live);
+        return isRollout(live) && status.isObserved() && status.isAborted() && !status.isStable();
+    }
+
     /** The generation is a string. Before version 0.10 it was a hash, which cannot be compared. */
     boolean isObserved() {
         return hasReached("/status/observedGeneration", rollout.generation());
@@ -61,6 +74,44 @@ record RolloutStatus(KubeObject rollout) {
         return hasFailed() && rollout.text("/status/message").startsWith("InvalidSpec");
     }
 
+    /** After an abort is lifted, the condition keeps the Rollout Degraded until the controller's next pass. */
+    boolean isRecoveringFromAbort() {
+        return !isAborted() && rollout.condition("Progressing").reason().equals("RolloutAborted");
+    }
+
+    boolean isPausedInSpec() {
+        return rollout.flag("/spec/paused");
+    }
+
+    /**
+     * Whether {@code kubectl argo rollouts promote --full} would change the status. The controller clears the field
+     * when the new pods become stable, and when the template or the steps change (resetRolloutStatus in rollout/sync.go).
+     */
+    boolean lacksFullPromotion() {
+        return !currentHash().isEmpty() && !isStable() && !rollout.flag("/status/promoteFull");
+    }
+
+    /** Whether a Service selector or a traffic router, rather than the number of pods, decides which pods serve. */
+    boolean routesTraffic() {
+        return isBlueGreen()
+                || rollout.at("/spec/strategy/canary/trafficRouting").isObject();
+    }
+
+    boolean routesToAnotherVersion() {
+        if (isBlueGreen()) {
+            return !rollout.text("/status/blueGreen/activeSelector").equals(currentHash());
+        }
+        return Stream.of("stable", "canary")
+                .map(side -> rollout.at("/status/canary/weights/" + side))
+                .filter(destination -> Json.number(destination, "/weight", 0) > 0)
+                .map(destination -> Json.text(destination, "/podTemplateHash"))
+                .anyMatch(hash -> !hash.isEmpty() && !hash.equals(currentHash()));
+    }
+
+    private boolean isBlueGreen() {
+        return rollout.at("/spec/strategy/blueGreen").isObject();
+    }
+
     boolean isHealthy() {
         return phase().equals("Healthy") && isStable();
     }
@@ -78,7 +129,7 @@ record RolloutStatus(KubeObject rollout) {
                 step.has("pause") && Json.text(step, "/pause/duration").isEmpty();
         boolean manualSwitch =
                 !rollout.at("/spec/strategy/blueGreen/autoPromotionEnabled").booleanValue(true);
-        return rollout.flag("/spec/paused")
+        return isPausedInSpec()
                 || (reasons.contains("CanaryPauseStep") && manualStep)
                 || (reasons.contains("BlueGreenPause") && manualSwitch);
     }
@@ -101,7 +152,7 @@ record RolloutStatus(KubeObject rollout) {
                 .anyMatch(status -> !status.isEmpty() && !status.equals("Successful"));
     }
 
-    private boolean isStable() {
+    boolean isStable() {
         return !currentHash().isEmpty() && rollout.text("/status/stableRS").equals(currentHash());
     }
 

@@ -72,7 +72,10 @@ public final class StatefulSetRule implements Rule {
         if (countsAgree(ordinals, all)
                 && done.areStablyReady(desired)
                 && all.list().size() <= desired) {
-            return heldBack.list().isEmpty() ? Status.READY : new Ready(heldBackNote(ordinals, heldBack));
+            if (all.areForbidden()) {
+                return byCounts(ordinals);
+            }
+            return heldBack.list().isEmpty() ? Status.READY : new Ready(heldBackNote(ordinals, heldBack), true);
         }
 
         Pending pending = pending(ordinals, all, done);
@@ -104,6 +107,10 @@ public final class StatefulSetRule implements Rule {
         long available = set.number(delayed ? "/status/availableReplicas" : "/status/readyReplicas", 0);
         long mustUpdate = pods.areForbidden() && !ordinals.onDelete() ? ordinals.desired() - ordinals.partition() : 0;
         return available >= ordinals.desired() && set.number("/status/updatedReplicas", 0) >= mustUpdate;
+    }
+
+    private static Ready byCounts(Ordinals ordinals) {
+        return new Ready("", ordinals.set().number("/status/updatedReplicas", 0) < ordinals.desired());
     }
 
     private static String heldBackNote(Ordinals ordinals, OwnedPods heldBack) {
