@@ -38,7 +38,7 @@ public final class Yaml {
         return read(LimitedInput.readAll(in, YamlLimits.MAX_SIZE, source), source);
     }
 
-    /** The node as Helm prints it. */
+    /** YAML with sorted keys, which Helm reads back as the same tree. */
     public static String write(JsonNode node) {
         return YamlWriter.write(node);
     }

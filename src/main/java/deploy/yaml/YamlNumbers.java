@@ -89,13 +89,6 @@ final class YamlNumbers {
         return Float.compare(narrow, -0f) == 0 ? "-0" : format(shortest(NumberOutput.toString(narrow, true)));
     }
 
-    static String write(JsonNode number) {
-        JsonNode value = number.isIntegralNumber()
-                ? number
-                : applied(number.numberValue().doubleValue());
-        return value.isDouble() ? format(shortest(NumberOutput.toString(value.doubleValue(), true))) : value.asString();
-    }
-
     /** Takes Jackson's digits, because Java 17 sometimes prints more than are needed. */
     private static BigDecimal shortest(String digits) {
         return new BigDecimal(digits).stripTrailingZeros();

@@ -1,183 +1,59 @@
 package deploy.yaml;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.util.Collection;
-import java.util.TreeMap;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.cfg.JsonNodeFeature;
+import tools.jackson.dataformat.yaml.YAMLFactory;
+import tools.jackson.dataformat.yaml.YAMLMapper;
+import tools.jackson.dataformat.yaml.YAMLWriteFeature;
+import tools.jackson.dataformat.yaml.util.StringQuotingChecker;
 
-/** Lays a tree out as go-yaml does, so that output can be compared with Helm's line by line. */
+/** Jackson's YAML writer, set up so that Helm reads the output back unchanged. Jackson writes YAML 1.2; Helm reads 1.1. */
 final class YamlWriter {
-    private static final int WIDTH = 80;
-    private static final int INDENT = 2;
-    private static final int LONGEST_SIMPLE_KEY = 128;
+    private static final YAMLMapper MAPPER = YAMLMapper.builder(YAMLFactory.builder()
+                    .stringQuotingChecker(new Yaml11Quoting())
+                    .enable(YAMLWriteFeature.MINIMIZE_QUOTES)
+                    .disable(YAMLWriteFeature.WRITE_DOC_START_MARKER, YAMLWriteFeature.SPLIT_LINES)
+                    .build())
+            .enable(JsonNodeFeature.WRITE_PROPERTIES_SORTED)
+            .build();
 
-    private final StringBuilder out = new StringBuilder();
-    private int lineStart;
+    /** Jackson writes these bare. YAML 1.1 refuses them, drops them or reads them as line breaks. */
+    private static final Pattern NEEDS_ESCAPE = Pattern.compile("[\\x7F\\x85\\u2028\\u2029\\uFEFF]");
 
     private YamlWriter() {}
 
     static String write(JsonNode node) {
-        YamlWriter writer = new YamlWriter();
-        writer.node(node, isBlock(node) ? 0 : INDENT);
-        writer.startLine(0);
-        return writer.out.toString();
+        String yaml = MAPPER.writeValueAsString(node);
+        // The emitter puts a document marker before a lone empty string.
+        yaml = yaml.startsWith("--- ") ? yaml.substring("--- ".length()) : yaml;
+        if (!NEEDS_ESCAPE.matcher(yaml).find()) {
+            return yaml;
+        }
+        // An escape works only in double quotes, and Jackson cannot be told to quote one multi-line string.
+        String quoted = MAPPER.writer()
+                .withoutFeatures(YAMLWriteFeature.MINIMIZE_QUOTES, YAMLWriteFeature.LITERAL_BLOCK_STYLE)
+                .writeValueAsString(node);
+        return NEEDS_ESCAPE
+                .matcher(quoted)
+                .replaceAll(match -> "\\\\u%04X".formatted((int) match.group().charAt(0)));
     }
 
-    private static boolean isBlock(JsonNode node) {
-        return node.isContainer() && !node.isEmpty();
-    }
+    /** Quotes the strings that YAML 1.1 would read as something else. The emitter quotes for syntax by itself. */
+    private static final class Yaml11Quoting extends StringQuotingChecker {
+        /** Helm keeps 12:30 as a string, but other YAML 1.1 parsers read a number. */
+        private static final Pattern BASE_60 = Pattern.compile("[-+]?\\d[\\d_]*+(?::[0-5]?\\d)++(?:\\.[\\d_]*+)?");
 
-    /** Starts on the current line; further lines get the indent. */
-    private void node(JsonNode node, int indent) {
-        if (!isBlock(node)) {
-            scalar(node, indent);
-            return;
+        @Override
+        public boolean needToQuoteName(String name) {
+            return name.equals("<<") || NEEDS_ESCAPE.matcher(name).find() || needToQuoteValue(name);
         }
-        int start = out.length();
-        if (node.isArray()) {
-            for (JsonNode item : node) {
-                separate(start, indent);
-                out.append("- ");
-                node(item, indent + INDENT);
-            }
-        }
-        for (String key : sorted(node.propertyNames())) {
-            separate(start, indent);
-            entry(key, node.get(key), indent);
-        }
-    }
 
-    private void separate(int start, int indent) {
-        if (out.length() > start) {
-            startLine(indent);
+        @Override
+        public boolean needToQuoteValue(String value) {
+            return !YamlScalars.plain(value).isString()
+                    || YamlScalars.isTimestamp(value)
+                    || BASE_60.matcher(value).matches();
         }
-    }
-
-    private void entry(String key, JsonNode value, int indent) {
-        if (key.contains("\n") || key.contains("\r") || key.getBytes(UTF_8).length > LONGEST_SIMPLE_KEY) {
-            out.append("? ");
-            string(key, YamlStyle.of(key), indent + INDENT, WIDTH);
-            startLine(indent);
-            out.append(": ");
-            node(value, indent + INDENT);
-            return;
-        }
-        // Helm leaves << bare, and so reads it back as a merge.
-        string(key, key.equals("<<") ? YamlStyle.DOUBLE_QUOTED : YamlStyle.of(key), indent, Integer.MAX_VALUE);
-        out.append(':');
-        int inner = isBlock(value) && value.isArray() ? indent : indent + INDENT;
-        if (isBlock(value)) {
-            startLine(inner);
-        } else {
-            out.append(' ');
-        }
-        node(value, inner);
-    }
-
-    private void scalar(JsonNode node, int indent) {
-        switch (node.getNodeType()) {
-            case OBJECT -> out.append("{}");
-            case ARRAY -> out.append("[]");
-            case NULL, MISSING -> out.append("null");
-            case BOOLEAN -> out.append(node.booleanValue());
-            case NUMBER -> out.append(YamlNumbers.write(node));
-            default -> string(node.asString(), YamlStyle.of(node.asString()), indent, WIDTH);
-        }
-    }
-
-    private void string(String text, YamlStyle style, int indent, int width) {
-        switch (style) {
-            case PLAIN -> folded("", text, indent, width);
-            case SINGLE_QUOTED -> folded("'", text.replace("'", "''"), indent, width);
-            case DOUBLE_QUOTED -> folded("\"", YamlStyle.escape(text), indent, width);
-            case LITERAL -> literal(text, indent);
-        }
-    }
-
-    /** Past the width, a space becomes a line break. */
-    private void folded(String quote, String text, int indent, int width) {
-        out.append(quote);
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            boolean breaks = c == ' '
-                    && out.length() - lineStart > width
-                    && i > 0
-                    && i < text.length() - 1
-                    && text.charAt(i - 1) != ' ';
-            if (breaks && text.charAt(i + 1) != ' ') {
-                startLine(indent);
-            } else if (breaks && quote.equals("\"")) {
-                startLine(indent);
-                out.append('\\');
-            } else {
-                out.append(c);
-            }
-        }
-        out.append(quote);
-    }
-
-    private void literal(String text, int indent) {
-        out.append('|');
-        if (text.startsWith(" ") || text.startsWith("\n")) {
-            out.append(INDENT);
-        }
-        if (!text.endsWith("\n")) {
-            out.append('-');
-        } else if (text.equals("\n") || text.endsWith("\n\n")) {
-            out.append('+');
-        }
-        for (String line : text.split("\n", -1)) {
-            newLine();
-            if (!line.isEmpty()) {
-                out.append(" ".repeat(indent)).append(line);
-            }
-        }
-    }
-
-    private void startLine(int indent) {
-        if (out.length() > lineStart) {
-            newLine();
-        }
-        out.append(" ".repeat(indent));
-    }
-
-    private void newLine() {
-        lineStart = out.append('\n').length();
-    }
-
-    private static Collection<String> sorted(Collection<String> keys) {
-        TreeMap<String, String> byRank = new TreeMap<>();
-        keys.forEach(key -> byRank.put(rank(key), key));
-        return byRank.values();
-    }
-
-    /** Sorts punctuation before numbers before letters, and numbers by value: a2 before a10. */
-    private static String rank(String key) {
-        StringBuilder rank = new StringBuilder();
-        for (int at = 0; at < key.length(); ) {
-            int significant = skip(key, at, "0");
-            int end = skip(key, significant, "0123456789");
-            if (end == at) {
-                char c = key.charAt(at++);
-                rank.append(Character.isLetter(c) ? '2' : '0').append(c);
-            } else {
-                rank.append('1')
-                        .append((char) (end - significant))
-                        .append(key, significant, end)
-                        .append((char) (end - at));
-                at = end;
-            }
-        }
-        // The key itself keeps ranks distinct however long its numbers are.
-        return rank.append('\0').append(key).toString();
-    }
-
-    private static int skip(String text, int from, String characters) {
-        int at = from;
-        while (at < text.length() && characters.indexOf(text.charAt(at)) >= 0) {
-            at++;
-        }
-        return at;
     }
 }

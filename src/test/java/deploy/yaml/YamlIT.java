@@ -82,35 +82,8 @@ class YamlIT {
         }
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"HELM3", "HELM4"})
-    void writesWhatHelmWrites(String helm) throws Exception {
-        List<JsonNode> trees =
-                trees().filter(YamlIT::helmWritesFaithfully).limit(SAMPLES).toList();
-
-        List<String> answers = ask(
-                helm,
-                "fromJson | toYaml",
-                trees.stream().map(JsonNode::toString).toList());
-
-        for (int i = 0; i < trees.size(); i++) {
-            assertThat(Yaml.write(trees.get(i))).isEqualTo(answers.get(i) + "\n");
-        }
-    }
-
     private Stream<JsonNode> trees() {
         return Stream.generate(() -> samples.tree(0));
-    }
-
-    /** Helm garbles a merge key, a leading byte order mark and Unicode's line breaks, and has no one order for keys such as 1a, 2 and 10. */
-    private static boolean helmWritesFaithfully(JsonNode tree) {
-        String json = tree.toString();
-        return Stream.of("\"<<\":", "\"\uFEFF", "\205", "\u2028").noneMatch(json::contains) && hasOneKeyOrder(tree);
-    }
-
-    private static boolean hasOneKeyOrder(JsonNode node) {
-        return node.propertyNames().stream().noneMatch(key -> key.matches("(?s).*\\d(\\p{L}|\\d{18}).*"))
-                && node.valueStream().allMatch(YamlIT::hasOneKeyOrder);
     }
 
     /** fromYaml rounds integers to doubles, which applying does not. */

@@ -11,6 +11,7 @@ import deploy.util.DeployException;
 import deploy.util.Json;
 import deploy.yaml.Yaml.Document;
 import java.nio.charset.Charset;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -206,27 +207,38 @@ class YamlTest {
     }
 
     @Test
-    void writesAsHelmDoes() {
-        String yaml = """
-                _: {}
-                a2:
-                - - 1
-                  - x: 1e-07
-                - k: null
-                  l: []
-                a10:
-                  "<<": '*'
-                  long: a line that runs past the eightieth column is folded at the first space after
-                    that
-                  "on": "12:30"
-                  script: |
-                    one
+    void writesBlocksWithSortedKeysAndFewQuotes() {
+        assertThat(Yaml.write(only("{b: [1, {k: null}], a: {'on': '12:30', script: \"one\\ntwo\\n\", text: x y}}")))
+                .isEqualTo("""
+                        a:
+                          "on": "12:30"
+                          script: |
+                            one
+                            two
+                          text: x y
+                        b:
+                        - 1
+                        - k: null
+                        """);
+    }
 
-                    two
-                  tab: "\\t\\U0001F600"
-                """;
+    @ParameterizedTest
+    @ValueSource(strings = {"yes", "on", "y", "~", "0644", "0o7", "1_000", "1e3", "12:30", "2024-01-02", "<<", ""})
+    void aStringThatLooksLikeAnotherTypeReadsBackAsAString(String text) {
+        assertReadsBack(text);
+    }
 
-        assertThat(Yaml.write(only(yaml))).isEqualTo(yaml);
+    @Test
+    void breaksBlanksAndControlCharactersReadBackInAnyOrder() {
+        List<String> pieces = List.of(
+                "", "a", " ", "\n", "\r", "\t", "\0", "\033", "\177", "\205", "\240", "\u2028", "\uFEFF", "😀", "#",
+                ":", "\\", "---");
+        pieces.forEach(a -> pieces.forEach(b -> pieces.forEach(c -> assertReadsBack(a + b + c))));
+    }
+
+    private static void assertReadsBack(String text) {
+        JsonNode tree = Json.object().put(text, text);
+        assertThat(only(Yaml.write(tree))).isEqualTo(tree);
     }
 
     private static JsonNode only(String yaml) {
