@@ -5,7 +5,7 @@ import java.util.List;
 
 /** The chart that the user asked for, and the flags that Helm has to see. */
 public record ChartRequest(String chart, String namespace, List<HelmArgument> arguments) {
-    /** Helm's rule: --reset-values beats the two flags that reuse; without any, old values stand in for no new ones. */
+    /** Helm's rule: --reset-values beats the two reuse flags. With none of them, old values are reused if no new ones are given. */
     public boolean reusesValues() {
         return has(Use.OLD_VALUES) ? !has("--reset-values") : !has(Use.VALUES);
     }
@@ -23,7 +23,7 @@ public record ChartRequest(String chart, String namespace, List<HelmArgument> ar
         return arguments.stream().anyMatch(argument -> argument.use() == use);
     }
 
-    /** Never the arguments, which may be secret. */
+    /** Leaves out the arguments, which may hold secrets. */
     @Override
     public String toString() {
         return chart;

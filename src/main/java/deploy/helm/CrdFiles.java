@@ -15,22 +15,22 @@ final class CrdFiles {
     private static final Set<Use> USES = Set.of(Use.SOURCE, Use.VALUES, Use.TEMPLATES);
 
     private final Helm helm;
-    private final HelmCalls calls;
+    private final ChartCommandRunner commands;
     private final Discovery discovery;
     private final ChartRequest request;
 
-    CrdFiles(Helm helm, HelmCalls calls, Discovery discovery, ChartRequest request) {
+    CrdFiles(Helm helm, ChartCommandRunner commands, Discovery discovery, ChartRequest request) {
         this.helm = helm;
-        this.calls = calls;
+        this.commands = commands;
         this.discovery = discovery;
         this.request = request;
     }
 
-    List<KubeObject> objects(RenderInput basis) {
-        return isAFolderWithoutAny() ? List.of() : CrdText.inTemplateOutput(template(basis), this::showAll);
+    List<KubeObject> objects(RenderInput input) {
+        return isLocalChartWithoutCrds() ? List.of() : CrdOutputParser.inTemplateOutput(template(input), this::showAll);
     }
 
-    private boolean isAFolderWithoutAny() {
+    private boolean isLocalChartWithoutCrds() {
         File folder = new File(request.chart());
         return folder.isDirectory()
                 && !request.has("--repo")
@@ -39,37 +39,37 @@ final class CrdFiles {
                         .allMatch(names -> names == null || names.length == 0);
     }
 
-    /** Only `helm template` knows which subcharts are enabled, and it insists on rendering the templates too. */
-    private String template(RenderInput basis) {
+    /** Only `helm template` knows which subcharts are enabled, and it always renders the templates too. */
+    private String template(RenderInput input) {
         try {
             return template(
-                    basis, helm.major() == 3 ? List.of("--dry-run=server", "--validate") : List.of("--dry-run=server"));
+                    input, helm.major() == 3 ? List.of("--dry-run=server", "--validate") : List.of("--dry-run=server"));
         } catch (RenderFailed failure) {
-            // The templates may demand the very CRDs that are being looked for, so pretend that the cluster has them.
-            List<String> promised = CrdText.inShowOutput(showAll()).stream()
+            // The templates may require the chart's own CRDs, so render offline with those added to the capabilities.
+            List<String> crdVersions = CrdOutputParser.inShowOutput(showAll()).stream()
                     .flatMap(CrdFiles::capabilities)
                     .toList();
-            if (promised.isEmpty()) {
+            if (crdVersions.isEmpty()) {
                 throw failure;
             }
-            List<String> pretence = new ArrayList<>(List.of("--kube-version=" + discovery.serverVersion()));
-            Stream.concat(promised.stream(), discovery.capabilities().stream())
-                    .forEach(version -> pretence.add("--api-versions=" + version));
-            return template(basis, pretence);
+            List<String> offlineFlags = new ArrayList<>(List.of("--kube-version=" + discovery.serverVersion()));
+            Stream.concat(crdVersions.stream(), discovery.capabilities().stream())
+                    .forEach(version -> offlineFlags.add("--api-versions=" + version));
+            return template(input, offlineFlags);
         }
     }
 
-    private String template(RenderInput basis, List<String> flags) {
+    private String template(RenderInput input, List<String> flags) {
         List<String> command = new ArrayList<>(
-                List.of("template", "--include-crds", "--no-hooks", "--is-upgrade=" + !basis.installs()));
+                List.of("template", "--include-crds", "--no-hooks", "--is-upgrade=" + !input.installs()));
         command.addAll(flags);
-        return calls.run(command, new RenderInput(basis.name(), 1, true, basis.previous()), USES)
+        return commands.run(command, new RenderInput(input.name(), 1, true, input.previous()), USES)
                 .stdout();
     }
 
-    /** With those of disabled subcharts. */
+    /** The text of every file in crds/, those of disabled subcharts included. */
     private String showAll() {
-        return calls.run(List.of("show", "crds"), RenderInput.NAMELESS, Set.of(Use.SOURCE))
+        return commands.run(List.of("show", "crds"), RenderInput.NAMELESS, Set.of(Use.SOURCE))
                 .stdout();
     }
 

@@ -20,33 +20,33 @@ public final class Helm {
     private final StopSignal stop;
     private final Supplier<Integer> major;
 
-    /** Asks for its version in the background. */
+    /** Starts `helm version` in the background. */
     public Helm(HelmRunner runner, StopSignal stop) {
         this.runner = runner;
         this.stop = stop;
-        this.major = Parallel.start(this::askVersion);
+        this.major = Parallel.start(this::readMajorVersion);
     }
 
-    /** Throws if it is too old. */
+    /** The major version. Throws if this Helm is not supported. */
     public int major() {
         return major.get();
     }
 
-    private int askVersion() {
+    private int readMajorVersion() {
         Output answer = run(List.of("version", "--short"), "[]".getBytes(UTF_8));
         Matcher version = VERSION.matcher(answer.stdout());
         if (!version.find()) {
             String why = HelmStderr.error(answer.stderr()).lines().findFirst().orElse("");
-            throw unfit("does not answer as Helm 3 or 4 does" + (why.isEmpty() ? "" : " (" + why + ")"));
+            throw unsupported("does not answer as Helm 3 or 4 does" + (why.isEmpty() ? "" : " (" + why + ")"));
         }
         int number = Integer.parseInt(version.group(1));
         if (number < 3 || (number == 3 && Integer.parseInt(version.group(2)) < 14)) {
-            throw unfit("is Helm " + version.group());
+            throw unsupported("is Helm " + version.group());
         }
         return number;
     }
 
-    private DeployException unfit(String why) {
+    private DeployException unsupported(String why) {
         return new DeployException(runner.binary() + " " + why
                 + ". Install Helm 3.14 or later, or Helm 4, and put it on PATH or name it with --helm-binary");
     }

@@ -2,19 +2,19 @@ package deploy.helm;
 
 /** One of the user's flags that Helm has to see. */
 public record HelmArgument(Use use, String flag, String value) {
-    /** Not every Helm command takes every flag. */
+    /** Groups the flags, since not every Helm command accepts every flag. */
     public enum Use {
         /** Connection and repository settings, and where the chart comes from. */
         SOURCE,
         VALUES,
-        /** What becomes of the last revision's values. */
+        /** Whether the last revision's values are reused. */
         OLD_VALUES,
         TEMPLATES,
         POST_RENDERER,
-        /** Changes the chart's folder, so nothing may read that meanwhile. */
+        /** --dependency-update changes the chart's folder, so no other command may read it meanwhile. */
         DEPENDENCIES,
         NAMING,
-        /** Only for what a dry run prints. */
+        /** Flags that affect only what a dry run prints. */
         PRINTING
     }
 

@@ -3,12 +3,12 @@ package deploy.helm;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import deploy.util.DeployException;
+import deploy.util.LimitedInput;
 import deploy.util.Parallel;
 import deploy.util.StopSignal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +17,8 @@ import java.util.function.Supplier;
 
 /** The user's Helm, run so that it can neither read nor write the cluster's release records. */
 public record HelmProcess(String binary, Map<String, String> environment) implements HelmRunner {
-    private static final int MOST_OUTPUT = 256 << 20;
+    private static final int MAX_STDOUT = 64 << 20;
+    private static final int MAX_STDERR = 16 << 20;
 
     @Override
     public Output run(List<String> arguments, byte[] records, StopSignal stop) {
@@ -38,8 +39,10 @@ public record HelmProcess(String binary, Map<String, String> environment) implem
         }
         try {
             Parallel.background(() -> feed(process.getOutputStream(), records));
-            Supplier<String> stdout = Parallel.start(() -> read(process.getInputStream()));
-            Supplier<String> stderr = Parallel.start(() -> read(process.getErrorStream()));
+            Supplier<String> stdout =
+                    Parallel.start(() -> read(process, process.getInputStream(), MAX_STDOUT, "the rendered chart"));
+            Supplier<String> stderr =
+                    Parallel.start(() -> read(process, process.getErrorStream(), MAX_STDERR, "Helm's stderr"));
             while (!process.waitFor(50, TimeUnit.MILLISECONDS)) {
                 stop.check();
             }
@@ -47,10 +50,7 @@ public record HelmProcess(String binary, Map<String, String> environment) implem
         } catch (InterruptedException e) {
             throw new StopSignal.Cancelled("an interrupt");
         } finally {
-            if (process.isAlive()) {
-                process.descendants().forEach(ProcessHandle::destroy);
-                process.destroyForcibly();
-            }
+            kill(process);
         }
     }
 
@@ -58,19 +58,25 @@ public record HelmProcess(String binary, Map<String, String> environment) implem
         try (stdin) {
             stdin.write(records);
         } catch (IOException endedWithoutReading) {
-            // Its exit status tells the rest.
+            // Helm's exit code and stderr explain why.
         }
     }
 
-    private static String read(InputStream stream) {
-        try (stream) {
-            byte[] bytes = stream.readNBytes(MOST_OUTPUT + 1);
-            if (bytes.length > MOST_OUTPUT) {
-                throw new DeployException("the chart renders to more than " + (MOST_OUTPUT >> 20) + " MiB");
-            }
-            return new String(bytes, UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+    private static String read(Process process, InputStream stream, int limit, String source) {
+        try {
+            return new String(LimitedInput.readAll(stream, limit, source), UTF_8);
+        } catch (DeployException e) {
+            kill(process);
+            throw e;
+        }
+    }
+
+    /** Kills through the handle, because Process.destroy also closes the stream that another thread is reading. */
+    private static void kill(Process process) {
+        if (process.isAlive()) {
+            List<ProcessHandle> plugins = process.descendants().toList();
+            process.toHandle().destroyForcibly();
+            plugins.forEach(ProcessHandle::destroy);
         }
     }
 }

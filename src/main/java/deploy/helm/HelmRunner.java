@@ -7,7 +7,7 @@ import java.util.List;
 public interface HelmRunner {
     record Output(int status, String stdout, String stderr) {}
 
-    /** What messages call it. */
+    /** The binary's name or path, for error messages. */
     String binary();
 
     /** @param records the release's history, as a JSON list, for Helm's memory driver */

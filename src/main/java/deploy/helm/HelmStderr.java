@@ -1,28 +1,44 @@
 package deploy.helm;
 
 import deploy.report.Events;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads what Helm says on the side. */
+/** Interprets Helm's stderr: its warnings, its error, and whether that error is a cluster outage. */
 final class HelmStderr {
-    private static final Pattern ASKED_THE_CLUSTER =
-            Pattern.compile("(?i)cluster unreachable|could not get (server version|apiVersions)|error calling lookup");
-    private static final Pattern PASSING_FAULT = Pattern.compile(
-            "(?i)connection (refused|reset|lost)|EOF|timeout|timed out|broken pipe|etcdserver|too many requests"
-                    + "|unable to handle the request|an error on the server|internal error|GOAWAY");
+    /** Go quotes names, URLs and template arguments. They are the user's text, so they are removed before matching. */
+    private static final Pattern QUOTED = Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"");
+
+    /** What Helm puts before the error of a request to the cluster. */
+    private static final Pattern REQUEST_FAILED = Pattern.compile("(?i)(?:^kubernetes cluster unreachable"
+            + "|^could not get (?:server version|apiVersions) from Kubernetes(?:: could not get apiVersions from Kubernetes)?"
+            + "|>:\\s+error calling lookup(?:: unable to get apiresource from unstructured: [^:]*+)?): ");
+
+    /** How the errors of Go's HTTP client and of client-go start when a later request may succeed. */
+    private static final Pattern TRANSIENT_CAUSE = Pattern.compile("Get \"\": (?:(?:unexpected )?EOF|net/http: |http2: "
+            + "|context deadline exceeded|(?:read|write) tcp |dial tcp (?:[\\d\\[]|.*: i/o timeout))"
+            + "|(?:unexpected|stream) error when reading response body|etcdserver: |rpc error: "
+            + "|the server is currently unable to handle the request|the server has received too many requests"
+            + "|the server was unable to return a response in the time allotted|Too many requests|Timeout: "
+            + "|an error on the server \\(\"\"\\) has prevented|Internal error occurred: (?:etcdserver|rpc error): ");
+
     private static final Pattern PROGRESS = Pattern.compile("(Pulled|Digest): .*");
 
-    /** True of a dry run, but we put crds/ in before the render that counts. */
+    /** Helm 4 warns that a dry run installs no CRDs. We install crds/ before the final render. */
     private static final String CRDS_ARE_MISSING = "subcharts contains CRDs";
 
     private HelmStderr() {}
 
-    static boolean blamesAPassingOutage(String stderr) {
-        return ASKED_THE_CLUSTER.matcher(stderr).find()
-                && PASSING_FAULT.matcher(stderr).find();
+    static boolean isClusterOutage(String stderr) {
+        String error = QUOTED.matcher(error(stderr)).replaceAll("\"\"");
+        Matcher request = REQUEST_FAILED.matcher(error);
+        // An "execution error" is the chart's own message, from `fail` or `required`.
+        return !error.startsWith("execution error at ")
+                && request.find()
+                && TRANSIENT_CAUSE.matcher(error.substring(request.end())).lookingAt();
     }
 
-    /** Of a run that succeeded. */
+    /** Reports the progress and warnings of a command that succeeded. */
     static void relay(String stderr, Events events) {
         for (String line : stderr.lines().toList()) {
             if (PROGRESS.matcher(line).matches()) {
@@ -33,7 +49,7 @@ final class HelmStderr {
         }
     }
 
-    /** Of a run that failed: the error alone, without the prefix that we add ourselves. */
+    /** The error of a command that failed, without earlier warnings and without the prefix that we add ourselves. */
     static String error(String stderr) {
         return stderr.replaceFirst("(?ms)\\A.*?^Error: (INSTALLATION FAILED: |UPGRADE FAILED: )?", "")
                 .replace("Use --debug flag to render out invalid YAML", "")

@@ -2,7 +2,7 @@ package deploy.helm;
 
 import deploy.util.DeployException;
 
-/** Helm's own complaint about the chart or the values. */
+/** Helm could not fetch or render the chart. The message is Helm's. */
 public final class RenderFailed extends DeployException {
     RenderFailed(HelmRunner.Output output) {
         super(message(output));

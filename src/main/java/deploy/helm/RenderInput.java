@@ -7,16 +7,17 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * What a render starts from.
+ * The release name, revision and history that Helm renders with.
  *
- * @param installs whether the templates see an install
+ * @param installs whether the templates see .Release.IsInstall. Helm then always renders .Release.Revision as 1, also over
+ *     uninstalled history and with --replace
  * @param previous the revision whose values may be reused; an install has one when an earlier try failed
  */
 public record RenderInput(String name, int revision, boolean installs, Optional<Release> previous) {
     /** For a command that takes no release name. */
     static final RenderInput NAMELESS = new RenderInput("", 1, true, Optional.empty());
 
-    /** Only what Helm reads of the last revision. It numbers the next one from the version that it is given. */
+    /** The history for Helm's memory driver: one record with only the fields that Helm reads, numbered one below ours. */
     byte[] records() {
         ArrayNode records = Json.array();
         previous.filter(release -> !installs).ifPresent(release -> {

@@ -17,14 +17,14 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Renderer {
     private final RunContext context;
     private final ChartRequest request;
-    private final HelmCalls calls;
+    private final ChartCommandRunner commands;
     private final CrdFiles crdFiles;
 
     public Renderer(Helm helm, RunContext context, ChartRequest request, InputStream stdin) {
         this.context = context;
         this.request = request;
-        this.calls = new HelmCalls(helm, context, request, stdin);
-        this.crdFiles = new CrdFiles(helm, calls, context.discovery(), request);
+        this.commands = new ChartCommandRunner(helm, context, request, stdin);
+        this.crdFiles = new CrdFiles(helm, commands, context.discovery(), request);
     }
 
     public ChartRequest request() {
@@ -32,44 +32,44 @@ public final class Renderer {
     }
 
     /** The next record, as Helm would store it. */
-    public Release render(RenderInput basis) {
-        Release release = record(basis);
-        boolean expected = release.name().equals(basis.name())
+    public Release render(RenderInput input) {
+        Release release = record(input);
+        boolean expected = release.name().equals(input.name())
                 && release.namespace().equals(request.namespace())
-                && (basis.installs() || release.revision() == basis.revision());
+                && (input.installs() || release.revision() == input.revision());
         if (!expected) {
             throw new DeployException(
                     "Helm rendered " + release + " in " + release.namespace() + " instead of revision "
-                            + basis.revision() + " of " + basis.name() + "; this version of Helm is not supported");
+                            + input.revision() + " of " + input.name() + "; this version of Helm is not supported");
         }
         return release;
     }
 
-    /** For --generate-name and --name-template, which Helm resolves. */
+    /** The name that Helm picks for --generate-name or --name-template. */
     public String generateName() {
         return record(RenderInput.NAMELESS, Use.NAMING).name();
     }
 
-    /** Exactly what Helm prints. */
-    public String dryRun(RenderInput basis, boolean byUpgrade, boolean onServer) {
+    /** The output of Helm's own dry run, unchanged. */
+    public String dryRun(RenderInput input, boolean byUpgrade, boolean onServer) {
         String mode = onServer ? "--dry-run=server" : "--dry-run=client";
-        return run(byUpgrade ? List.of("upgrade", "--install", mode) : List.of("install", mode), basis, Use.PRINTING);
+        return run(byUpgrade ? List.of("upgrade", "--install", mode) : List.of("install", mode), input, Use.PRINTING);
     }
 
     /** The crds/ of the chart and of its enabled subcharts. */
-    public List<KubeObject> crds(RenderInput basis) {
-        return crdFiles.objects(basis);
+    public List<KubeObject> crds(RenderInput input) {
+        return crdFiles.objects(input);
     }
 
-    private Release record(RenderInput basis, Use... more) {
-        String command = basis.installs() ? "install" : "upgrade";
-        return parse(run(List.of(command, "--dry-run=server", "--output=json"), basis, more));
+    private Release record(RenderInput input, Use... more) {
+        String command = input.installs() ? "install" : "upgrade";
+        return parse(run(List.of(command, "--dry-run=server", "--output=json"), input, more));
     }
 
-    private String run(List<String> command, RenderInput basis, Use... more) {
+    private String run(List<String> command, RenderInput input, Use... more) {
         Set<Use> uses = EnumSet.of(Use.SOURCE, Use.VALUES, Use.TEMPLATES, Use.POST_RENDERER, Use.DEPENDENCIES);
         uses.addAll(List.of(more));
-        HelmRunner.Output output = calls.run(command, basis, uses);
+        HelmRunner.Output output = commands.run(command, input, uses);
         HelmStderr.relay(output.stderr(), context.events());
         return output.stdout();
     }
@@ -83,7 +83,7 @@ public final class Renderer {
                 return new Release(record);
             }
         } catch (JacksonException e) {
-            // Said below, without quoting what may be secret.
+            // The parser's message quotes the output, which may hold secrets.
         }
         throw new DeployException("Helm did not print a release as JSON");
     }

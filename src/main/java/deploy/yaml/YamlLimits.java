@@ -2,7 +2,7 @@ package deploy.yaml;
 
 import deploy.util.LimitedInput;
 
-/** What one manifest or file may cost. An instance counts what its aliases expand to, across all its documents. */
+/** The size and depth limits of one manifest or file. An instance counts what its aliases expand to, across all its documents. */
 final class YamlLimits {
     static final int MAX_SIZE = 64 << 20;
 

@@ -15,7 +15,7 @@ final class YamlManifest {
     private final String text;
     private int position;
 
-    /** Of {@link #position}. Lines count from the latest source comment. */
+    /** The source and line of {@link #position}. Lines count from the latest source comment. */
     private YamlPlace place = new YamlPlace("", 1);
 
     private YamlManifest(String text) {

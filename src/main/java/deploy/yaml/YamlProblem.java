@@ -10,7 +10,7 @@ final class YamlProblem extends RuntimeException {
     static final String ESCAPE = "an unknown escape in double quotes; write \\\\ for a backslash";
     static final String LEFTOVER = "text after the end of the document; expected one document, evenly indented";
 
-    /** By how SnakeYAML's message starts. Its end may quote the text. */
+    /** Keyed by the start of SnakeYAML's message, whose end may quote the document. */
     private static final Map<String, String> EXPLANATIONS = Map.ofEntries(
             Map.entry("found character", "a value starts with a reserved character; put it in quotes"),
             Map.entry("found unknown escape", ESCAPE),

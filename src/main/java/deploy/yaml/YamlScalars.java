@@ -85,7 +85,7 @@ final class YamlScalars {
             String decoded = utf8(Base64.getDecoder().decode(base64));
             return require(base64.length() % 4 == 0, "binary", StringNode.valueOf(decoded));
         } catch (IllegalArgumentException e) {
-            throw misfit("binary");
+            throw tagMismatch("binary");
         }
     }
 
@@ -103,12 +103,12 @@ final class YamlScalars {
 
     private static JsonNode require(boolean fits, String tag, JsonNode value) {
         if (!fits) {
-            throw misfit(tag);
+            throw tagMismatch(tag);
         }
         return value;
     }
 
-    private static YamlProblem misfit(String tag) {
+    private static YamlProblem tagMismatch(String tag) {
         return new YamlProblem("the value does not fit its tag !!" + tag);
     }
 }

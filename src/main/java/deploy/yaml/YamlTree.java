@@ -30,7 +30,7 @@ final class YamlTree {
     private int depth;
     private boolean inFlow;
 
-    /** Has no node while that is still being read. */
+    /** The node is null while the anchored value is still being read. */
     private static final class Anchor {
         @Nullable
         JsonNode node;
@@ -69,7 +69,7 @@ final class YamlTree {
             boolean tab = !inFlow && text.isIndentedWithTab(e.getProblemMark());
             throw start.down(YamlProblem.line(e)).error(tab ? YamlProblem.TAB : YamlProblem.explain(e));
         } catch (YAMLException | NumberFormatException e) {
-            // The scanner lets the second escape for a code point past 31 bits.
+            // The scanner throws NumberFormatException for an escaped code point past 31 bits.
             throw start.down(text.getLine()).error(YamlProblem.SYNTAX);
         }
     }

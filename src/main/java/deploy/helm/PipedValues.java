@@ -1,6 +1,8 @@
 package deploy.helm;
 
 import deploy.util.DeployException;
+import deploy.util.LimitedInput;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -10,19 +12,21 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Values from standard input or a pipe can be read only once, and only by us, yet Helm may have to run several times. */
-final class OnceOnlyInputs {
+/** Buffers values from stdin or a pipe. Only this process can read them, and only once, but Helm may run several times. */
+final class PipedValues {
+    private static final int MAX_SIZE = 64 << 20;
     private static final Pattern VALUES_FILE = Pattern.compile("(?<=^|,)[^,]+");
     private static final Pattern SET_FILE = Pattern.compile("(?<==)[^,=]+(?=,|$)");
 
     private final InputStream stdin;
     private final Map<String, byte[]> contents = new HashMap<>();
 
-    OnceOnlyInputs(InputStream stdin) {
+    PipedValues(InputStream stdin) {
         this.stdin = stdin;
     }
 
-    synchronized String forHelm(HelmArgument argument, Pipes pipes) {
+    /** The argument, with each pipe in it replaced by a named pipe that serves the buffered content. */
+    synchronized String forHelm(HelmArgument argument, NamedPipes pipes) {
         boolean values = argument.flag().equals("--values");
         if (!values && !argument.flag().equals("--set-file")) {
             return argument.toString();
@@ -31,12 +35,12 @@ final class OnceOnlyInputs {
                 + (values ? VALUES_FILE : SET_FILE)
                         .matcher(argument.value())
                         .replaceAll(file -> Matcher.quoteReplacement(
-                                isOnceOnly(file.group())
+                                isPipe(file.group())
                                         ? pipes.serve(contents.computeIfAbsent(file.group(), this::read), file.group())
                                         : file.group()));
     }
 
-    private boolean isOnceOnly(String file) {
+    private boolean isPipe(String file) {
         Path path = Path.of(file);
         return contents.containsKey(file)
                 || file.strip().equals("-")
@@ -45,10 +49,11 @@ final class OnceOnlyInputs {
     }
 
     private byte[] read(String file) {
-        try {
-            return file.strip().equals("-") || file.equals("/dev/stdin")
-                    ? stdin.readAllBytes()
-                    : Files.readAllBytes(Path.of(file));
+        if (file.strip().equals("-") || file.equals("/dev/stdin")) {
+            return LimitedInput.readAll(stdin, MAX_SIZE, "the values on stdin");
+        }
+        try (InputStream pipe = new FileInputStream(file)) {
+            return LimitedInput.readAll(pipe, MAX_SIZE, "the values in " + file);
         } catch (IOException e) {
             throw new DeployException("cannot read the values in " + file + ": " + e.getMessage(), e);
         }

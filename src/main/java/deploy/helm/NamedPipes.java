@@ -12,14 +12,14 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** Hands bytes to one run of Helm under a file name. They go through named pipes, so no secret is ever on disk. */
-final class Pipes implements AutoCloseable {
-    private final Map<Path, String> origins = new HashMap<>();
+final class NamedPipes implements AutoCloseable {
+    private final Map<Path, String> displayNames = new HashMap<>();
 
-    /** @param origin what the user knows it as */
-    String serve(byte[] content, String origin) {
+    /** @param displayName what error messages call the content */
+    String serve(byte[] content, String displayName) {
         try {
             Path pipe = Files.createTempDirectory("deploy-").resolve("values");
-            origins.put(pipe, origin);
+            displayNames.put(pipe, displayName);
             if (new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor() != 0) {
                 throw new IOException("mkfifo failed in " + pipe.getParent());
             }
@@ -32,10 +32,10 @@ final class Pipes implements AutoCloseable {
         }
     }
 
-    /** Helm's message, with each pipe called by its origin. */
-    String translate(String message) {
+    /** Helm's message, with the path of each pipe replaced by its display name. */
+    String withDisplayNames(String message) {
         String translated = message;
-        for (Map.Entry<Path, String> pipe : origins.entrySet()) {
+        for (Map.Entry<Path, String> pipe : displayNames.entrySet()) {
             translated = translated.replace(pipe.getKey().toString(), pipe.getValue());
         }
         return translated;
@@ -51,7 +51,7 @@ final class Pipes implements AutoCloseable {
 
     @Override
     public void close() {
-        for (Path pipe : origins.keySet()) {
+        for (Path pipe : displayNames.keySet()) {
             // Opening it lets go a writer that Helm never met.
             try (RandomAccessFile unused = new RandomAccessFile(pipe.toFile(), "rw")) {
                 Files.delete(pipe);

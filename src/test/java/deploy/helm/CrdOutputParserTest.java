@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import deploy.model.KubeObject;
 import org.junit.jupiter.api.Test;
 
-class CrdTextTest {
+class CrdOutputParserTest {
     @Test
     void templatesAreNoPartOfCrdsWhateverTheirFolderIsCalled() {
         String output = "Pulled: x\n" + from("app/crds/a.yaml", crd("a")) + from("app/charts/db/crds/b.yaml", crd("b"))
                 + from("app/templates/crds/c.yaml", crd("c"));
-        assertThat(CrdText.inTemplateOutput(output, () -> crd("a") + crd("b")))
+        assertThat(CrdOutputParser.inTemplateOutput(output, () -> crd("a") + crd("b")))
                 .map(KubeObject::name)
                 .containsExactly("a", "b");
     }
@@ -19,14 +19,14 @@ class CrdTextTest {
     void aFileThatWasMadeByHelmTemplateIsReadToItsEnd() {
         String file = from("app/templates/a.yaml", crd("a")) + from("app/templates/b.yaml", crd("b"));
         String output = from("app/crds/all.yaml", file) + from("app/templates/c.yaml", crd("c"));
-        assertThat(CrdText.inTemplateOutput(output, () -> file))
+        assertThat(CrdOutputParser.inTemplateOutput(output, () -> file))
                 .map(KubeObject::name)
                 .containsExactly("a", "b");
     }
 
     @Test
     void filesThatAreShownWithoutASeparatorStayApart() {
-        assertThat(CrdText.inShowOutput("Digest: x\n" + crd("a") + "\n" + crd("b") + "---\n" + crd("c")))
+        assertThat(CrdOutputParser.inShowOutput("Digest: x\n" + crd("a") + "\n" + crd("b") + "---\n" + crd("c")))
                 .map(KubeObject::name)
                 .containsExactly("a", "b", "c");
     }

@@ -12,17 +12,17 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Finds the objects of crds/ in Helm's output, which does not mark where a file ends. */
-final class CrdText {
+final class CrdOutputParser {
     private static final String HEADER = "---\n# Source: ";
     private static final Pattern FROM_CRDS = Pattern.compile(HEADER + "[^/\n]+(/charts/[^/\n]+)*/crds/");
-    private static final Pattern DEFINITION = Pattern.compile("(?m)^kind: [\"']?CustomResourceDefinition");
+    private static final Pattern CRD_KIND = Pattern.compile("(?m)^kind: [\"']?CustomResourceDefinition");
     private static final Pattern TOP_LEVEL_KEY = Pattern.compile("\\w+:");
 
-    private CrdText() {}
+    private CrdOutputParser() {}
 
     /**
      * `helm template` prints crds/ first, then the templates. A file that was itself made by `helm template` has headers
-     * of its own, so definitions that follow the last file's header are looked up.
+     * of its own, so CRDs after the last crds/ header are searched for in the files' text.
      *
      * @param files the text of every file in crds/
      */
@@ -35,7 +35,7 @@ final class CrdText {
                         .filter(i -> FROM_CRDS.matcher(parts.get(i)).lookingAt())
                         .max()
                         .orElse(-1);
-        if (end > 0 && end < parts.size() && DEFINITION.matcher(parts.get(end)).find()) {
+        if (end > 0 && end < parts.size() && CRD_KIND.matcher(parts.get(end)).find()) {
             String text = files.get();
             while (end < parts.size() && text.contains(parts.get(end).strip())) {
                 end++;

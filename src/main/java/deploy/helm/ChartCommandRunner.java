@@ -1,0 +1,79 @@
+package deploy.helm;
+
+import deploy.helm.HelmArgument.Use;
+import deploy.kube.RunContext;
+import deploy.release.Release;
+import deploy.util.Json;
+import java.io.InputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.slf4j.LoggerFactory;
+
+/** Runs a Helm command on the chart with those of the user's flags that it accepts, and retries through outages. */
+final class ChartCommandRunner {
+    private final Helm helm;
+    private final RunContext context;
+    private final ChartRequest request;
+    private final PipedValues pipedValues;
+
+    ChartCommandRunner(Helm helm, RunContext context, ChartRequest request, InputStream stdin) {
+        this.helm = helm;
+        this.context = context;
+        this.request = request;
+        this.pipedValues = new PipedValues(stdin);
+    }
+
+    /** Throws {@link RenderFailed} unless Helm succeeds. */
+    HelmRunner.Output run(List<String> command, RenderInput input, Set<Use> uses) {
+        Instant deadline = context.now().plus(context.timeout());
+        while (true) {
+            HelmRunner.Output output = runOnce(command, input, uses);
+            if (output.status() == 0) {
+                return output;
+            }
+            if (!HelmStderr.isClusterOutage(output.stderr()) || context.now().isAfter(deadline)) {
+                throw new RenderFailed(output);
+            }
+            // This waits out the outage, and fails soon if the cluster has never answered, as with a wrong address.
+            context.discovery().serverVersion();
+            context.events().warn("Helm could not reach the cluster; retrying");
+            context.stop().sleep(Duration.ofSeconds(1));
+        }
+    }
+
+    private HelmRunner.Output runOnce(List<String> command, RenderInput input, Set<Use> uses) {
+        try (NamedPipes pipes = new NamedPipes()) {
+            LoggerFactory.getLogger(ChartCommandRunner.class).debug("running helm {}", command.get(0));
+            HelmRunner.Output output = helm.run(arguments(command, input, uses, pipes), input.records());
+            // A Helm that is too old, or a signal, explains a failure better than Helm's own error.
+            helm.major();
+            context.stop().check();
+            return new HelmRunner.Output(output.status(), output.stdout(), pipes.withDisplayNames(output.stderr()));
+        }
+    }
+
+    private List<String> arguments(List<String> command, RenderInput input, Set<Use> uses, NamedPipes pipes) {
+        List<String> arguments = new ArrayList<>(command);
+        // An install reads no history, so old values reach it as a first values file.
+        if (input.installs() && request.reusesValues()) {
+            input.previous()
+                    .map(Release::config)
+                    .filter(values -> !values.isEmpty())
+                    .ifPresent(values -> arguments.add(
+                            "--values=" + pipes.serve(Json.bytesForYamlReader(values), "the last revision's values")));
+        }
+        request.arguments().stream()
+                .filter(argument ->
+                        argument.use() == Use.OLD_VALUES ? !input.installs() : uses.contains(argument.use()))
+                .forEach(argument -> arguments.add(pipedValues.forHelm(argument, pipes)));
+        arguments.addAll(List.of("--namespace=" + request.namespace(), "--"));
+        if (!input.name().isEmpty()) {
+            arguments.add(input.name());
+        }
+        arguments.add(request.chart());
+        return arguments;
+    }
+}
