@@ -4,11 +4,14 @@ import deploy.helm.HelmArgument.Use;
 import deploy.kube.RunContext;
 import deploy.release.Release;
 import deploy.util.Json;
+import java.io.FileInputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.slf4j.LoggerFactory;
 
@@ -30,7 +33,7 @@ final class ChartCommandRunner {
     HelmRunner.Output run(List<String> command, RenderInput input, Set<Use> uses) {
         Instant deadline = context.now().plus(context.timeout());
         while (true) {
-            HelmRunner.Output output = runOnce(command, input, uses);
+            HelmRunner.Output output = runInTurn(command, input, uses);
             if (output.status() == 0) {
                 return output;
             }
@@ -44,6 +47,26 @@ final class ChartCommandRunner {
         }
     }
 
+    /** Plugins such as helm-git and helm-secrets prompt on the terminal, so with one, commands run one at a time. */
+    private HelmRunner.Output runInTurn(List<String> command, RenderInput input, Set<Use> uses) {
+        if (!hasTerminal()) {
+            return runOnce(command, input, uses);
+        }
+        synchronized (this) {
+            context.stop().check();
+            return runOnce(command, input, uses);
+        }
+    }
+
+    /** ssh, git and gpg prompt on the controlling terminal, wherever the standard streams go. */
+    private static boolean hasTerminal() {
+        try (InputStream unused = new FileInputStream("/dev/tty")) {
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
     private HelmRunner.Output runOnce(List<String> command, RenderInput input, Set<Use> uses) {
         try (NamedPipes pipes = new NamedPipes()) {
             LoggerFactory.getLogger(ChartCommandRunner.class).debug("running helm {}", command.get(0));
@@ -51,7 +74,13 @@ final class ChartCommandRunner {
             // A Helm that is too old, or a signal, explains a failure better than Helm's own error.
             helm.major();
             context.stop().check();
-            return new HelmRunner.Output(output.status(), output.stdout(), pipes.withDisplayNames(output.stderr()));
+            String stderr = pipes.withDisplayNames(output.stderr());
+            return new HelmRunner.Output(
+                    output.status(),
+                    output.stdout(),
+                    helm3PostRenderer(uses)
+                            .map(executable -> MemoryDriver.withPostRendererName(stderr, executable))
+                            .orElse(stderr));
         }
     }
 
@@ -65,7 +94,10 @@ final class ChartCommandRunner {
                     .ifPresent(values -> arguments.add(
                             "--values=" + pipes.serve(Json.bytesForYamlReader(values), "the last revision's values")));
         }
+        Optional<String> postRenderer = helm3PostRenderer(uses);
+        postRenderer.map(MemoryDriver::postRendererFlags).ifPresent(arguments::addAll);
         request.arguments().stream()
+                .filter(argument -> postRenderer.isEmpty() || !argument.flag().equals(ChartRequest.POST_RENDERER))
                 .filter(argument ->
                         argument.use() == Use.OLD_VALUES ? !input.installs() : uses.contains(argument.use()))
                 .forEach(argument -> arguments.add(pipedValues.forHelm(argument, pipes)));
@@ -75,5 +107,10 @@ final class ChartCommandRunner {
         }
         arguments.add(request.chart());
         return arguments;
+    }
+
+    /** In Helm 3 a post-renderer is an executable, which can be wrapped. In Helm 4 it is the name of a plugin. */
+    private Optional<String> helm3PostRenderer(Set<Use> uses) {
+        return request.postRenderer().filter(executable -> uses.contains(Use.POST_RENDERER) && helm.major() == 3);
     }
 }

@@ -2,9 +2,12 @@ package deploy.helm;
 
 import deploy.helm.HelmArgument.Use;
 import java.util.List;
+import java.util.Optional;
 
 /** The chart that the user asked for, and the flags that Helm has to see. */
 public record ChartRequest(String chart, String namespace, List<HelmArgument> arguments) {
+    static final String POST_RENDERER = "--post-renderer";
+
     /** Helm's rule: --reset-values beats the two reuse flags. With none of them, old values are reused if no new ones are given. */
     public boolean reusesValues() {
         return has(Use.OLD_VALUES) ? !has("--reset-values") : !has(Use.VALUES);
@@ -13,6 +16,14 @@ public record ChartRequest(String chart, String namespace, List<HelmArgument> ar
     /** Whether the chart's folder may change while it is rendered. */
     public boolean updatesDependencies() {
         return has(Use.DEPENDENCIES);
+    }
+
+    Optional<String> postRenderer() {
+        return arguments.stream()
+                .filter(argument -> argument.flag().equals(POST_RENDERER))
+                .map(HelmArgument::value)
+                .filter(value -> !value.isEmpty())
+                .reduce((earlier, later) -> later);
     }
 
     boolean has(String flag) {

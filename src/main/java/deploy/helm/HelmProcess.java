@@ -28,9 +28,22 @@ public record HelmProcess(String binary, Map<String, String> environment) implem
         builder.environment().clear();
         builder.environment().putAll(environment);
         // Helm's debug output quotes rendered Secrets.
-        builder.environment()
-                .putAll(Map.of(
-                        "HELM_DRIVER", "memory", "HELM_MEMORY_DRIVER_DATA", "/dev/stdin", "HELM_DEBUG", "false"));
+        builder.environment().put("HELM_DEBUG", "false");
+        MemoryDriver.select(builder.environment());
+        try (NamedPipes pipes = new NamedPipes()) {
+            byte[] stdin = {};
+            try {
+                MemoryDriver.serve(records, pipes, builder.environment());
+            } catch (IOException noTemporaryFolder) {
+                // Helm works on a read-only file system, so this must too, though a nested Helm then cannot.
+                builder.environment().put(MemoryDriver.DATA, "/dev/stdin");
+                stdin = records;
+            }
+            return run(builder, stdin, stop);
+        }
+    }
+
+    private static Output run(ProcessBuilder builder, byte[] stdin, StopSignal stop) {
         Process process;
         try {
             process = builder.start();
@@ -38,7 +51,7 @@ public record HelmProcess(String binary, Map<String, String> environment) implem
             throw new DeployException("cannot run Helm: " + e.getMessage(), e);
         }
         try {
-            Parallel.background(() -> feed(process.getOutputStream(), records));
+            Parallel.background(() -> feed(process.getOutputStream(), stdin));
             Supplier<String> stdout =
                     Parallel.start(() -> read(process, process.getInputStream(), MAX_STDOUT, "the rendered chart"));
             Supplier<String> stderr =
@@ -54,9 +67,9 @@ public record HelmProcess(String binary, Map<String, String> environment) implem
         }
     }
 
-    private static void feed(OutputStream stdin, byte[] records) {
+    private static void feed(OutputStream stdin, byte[] content) {
         try (stdin) {
-            stdin.write(records);
+            stdin.write(content);
         } catch (IOException endedWithoutReading) {
             // Helm's exit code and stderr explain why.
         }
