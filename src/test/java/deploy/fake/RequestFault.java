@@ -76,6 +76,15 @@ public interface RequestFault {
         };
     }
 
+    /** The request goes through, and something else happens before it is answered. */
+    static RequestFault followedBy(Runnable action) {
+        return (call, server, run) -> {
+            Response response = server.get();
+            action.run();
+            return response;
+        };
+    }
+
     /** The same fault, but the server has carried the request out. */
     default RequestFault afterTakingEffect() {
         return (call, server, run) -> {

@@ -128,6 +128,7 @@ final class WorkloadControllers {
                         job,
                         job.name() + "-" + store.version(),
                         json -> json.withObject("/metadata/labels")
+                                .put("job-name", job.name())
                                 .put("batch.kubernetes.io/job-name", job.name())
                                 .put("batch.kubernetes.io/controller-uid", job.uid())));
         ObjectNode status = Json.object().put("startTime", job.text("/metadata/creationTimestamp"));

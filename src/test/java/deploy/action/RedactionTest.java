@@ -1,0 +1,122 @@
+package deploy.action;
+
+import static deploy.fake.ApiCall.writeOf;
+import static deploy.fake.ChartObjects.crd;
+import static deploy.fake.ChartObjects.custom;
+import static deploy.fake.ChartObjects.secret;
+import static deploy.fake.FakeChart.chart;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import deploy.fake.FakeChart;
+import deploy.fake.FakeCluster;
+import deploy.fake.FakeRun;
+import deploy.fake.RequestFault;
+import deploy.util.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A refusal that quotes a Secret's value is redacted, whichever command meets it. */
+class RedactionTest {
+    private static final String FIRST = "first-s3cr3t-value";
+    private static final String SECOND = "second-s3cr3t-value";
+
+    @RegisterExtension
+    final FakeCluster cluster = new FakeCluster();
+
+    @TempDir
+    Path folder;
+
+    @BeforeEach
+    void installTwoRevisions() {
+        cluster.upgrade(chartWith(FIRST)).succeeds();
+        cluster.upgrade(chartWith(SECOND)).succeeds();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "install other repo/chart --take-ownership, " + FIRST,
+        "upgrade r repo/chart, " + FIRST,
+        "upgrade r repo/chart --atomic --diff, " + SECOND,
+        "upgrade r repo/chart --dry-run=server, " + FIRST,
+        "rollback r 1, " + FIRST,
+        "rollback r 1, " + SECOND,
+        "uninstall r, " + SECOND
+    })
+    void inOutputAndReports(String command, String quoted) throws IOException {
+        refuseQuoting(quoted);
+        Path report = folder.resolve("report.json");
+        Path junit = folder.resolve("junit.xml");
+        String[] words = Stream.concat(
+                        Stream.of(command.split(" ")), Stream.of("--debug", "--report=" + report, "--junit=" + junit))
+                .toArray(String[]::new);
+
+        FakeRun run = cluster.run(chartWith(FIRST), words).fails().says("found the value");
+
+        assertRedacted(run.stdout() + run.stderr() + Files.readString(report) + Files.readString(junit));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"table", "json", "markdown"})
+    void inAPlan(String format) {
+        FakeRun changed = cluster.plan(chartWith(FIRST), "--output=" + format).succeeds();
+        refuseQuoting(FIRST);
+        FakeRun refused = cluster.plan(chartWith(FIRST), "--output=" + format).fails();
+
+        assertThat(changed.stdout()).contains("password");
+        assertThat(refused.stdout() + refused.stderr()).contains("found the value");
+        assertRedacted(changed.toString() + refused);
+    }
+
+    @Test
+    void inWait() {
+        cluster.edit(
+                "Widget/w",
+                "operator",
+                "status: {conditions: [{type: Stalled, status: 'True', message: found the value %s}]}"
+                        .formatted(SECOND));
+
+        FakeRun run = cluster.run(chart(), "wait", FakeCluster.RELEASE, "--failure-grace=0s", "--timeout=1s");
+
+        assertRedacted(run.fails().says("found the value").toString());
+    }
+
+    @Test
+    void inTheRecordsDescription() {
+        cluster.once(writeOf("Secret/s"), RequestFault.refuse("found the value " + FIRST));
+
+        cluster.upgrade(chartWith(FIRST)).fails();
+
+        assertThat(Json.text(cluster.record(3), "/info/description"))
+                .contains("found the value")
+                .doesNotContain(FIRST);
+    }
+
+    private void refuseQuoting(String value) {
+        cluster.always(
+                call -> call.ref().equals("Secret/s") && !call.verb().equals("get"),
+                RequestFault.refuse("found the value " + value + ", encoded as " + base64(value)));
+    }
+
+    private static void assertRedacted(String text) {
+        assertThat(text).doesNotContain(FIRST, SECOND, base64(FIRST), base64(SECOND));
+    }
+
+    private static FakeChart chartWith(String password) {
+        return chart(secret("s", password), custom("Widget", "w")).withCrds(crd("Widget"));
+    }
+
+    private static String base64(String text) {
+        return Base64.getEncoder().encodeToString(text.getBytes(UTF_8));
+    }
+}
