@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -153,10 +154,11 @@ class CliTest {
         stdout = pipe.stream();
         stderr = pipe.stream();
         Cli cli = cli();
+        AtomicBoolean sent = new AtomicBoolean();
         onRequest = () -> {
-            onRequest = () -> {};
-            LoggerFactory.getLogger(CliTest.class).debug("a line that cannot be delivered");
-            cli.signal("SIGTERM");
+            if (!sent.getAndSet(true)) {
+                cli.signal("SIGTERM");
+            }
         };
         assertThat(run(cli, "uninstall a b --ignore-not-found --debug --report DIR/report.json"))
                 .isEqualTo(1);
