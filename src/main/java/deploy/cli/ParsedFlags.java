@@ -36,7 +36,8 @@ final class ParsedFlags {
                 .setUnmatchedArgumentsAllowed(true)
                 .parseArgs(words.toArray(String[]::new))
                 .unmatched();
-        unknown.forEach(word -> errors.add(unknownFlag(word)));
+        // An unknown flag is named before a bad value.
+        errors.addAll(0, unknown.stream().map(ParsedFlags::unknownFlag).toList());
         for (Flag flag : flags) {
             if (!has(flag.name())) {
                 flag.variable().ifPresent(name -> readVariable(flag, name, environment.getOrDefault(name, "")));

@@ -53,6 +53,7 @@ class ParsedFlagsTest {
             r c --atom           | unknown flag: --atom
             r c --pasword=secret | unknown flag: --pasword
             r c --keep-history   | unknown flag: --keep-history
+            r c --debug=x --nope | unknown flag: --nope
             r c -x               | unknown shorthand flag: 'x' in -x
             r c -ix              | unknown shorthand flag: 'x' in -x
             r c --timeout        | flag needs an argument: --timeout
