@@ -15,11 +15,14 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Sends requests within the rate limit, and retries transient errors until the timeout. */
 final class Api {
+    private static final Logger LOG = LoggerFactory.getLogger(Api.class);
 
     /** A cluster that has never answered is more likely mistyped than down. */
     private static final Duration FIRST_CONTACT_TIMEOUT = Duration.ofSeconds(4);
@@ -103,6 +106,7 @@ final class Api {
                 retryAfter = response.retryAfter().orElse(Duration.ZERO);
                 error = ApiException.of(request, response.status(), body);
             } catch (IOException e) {
+                LOG.debug("{} {} failed: {}", request.method(), request.path(), e.toString());
                 error = ApiException.unanswered(e);
             }
             Duration waited = Duration.between(began, shared.clock().instant());
@@ -123,7 +127,7 @@ final class Api {
     InputStream stream(Request request) throws IOException {
         awaitRateLimit();
         Response response = shared.transport().stream(request);
-        shared.events().debug(request.method() + " " + request.path() + " " + response.status());
+        LOG.debug("{} {} {}", request.method(), request.path(), response.status());
         if (response.status() / 100 != 2) {
             throw ApiException.of(request, response.status(), Streams.readBody(request, response.body()));
         }
@@ -160,7 +164,7 @@ final class Api {
     private Response send(Request request) throws IOException {
         Response response = shared.transport().send(request);
         shared.hasAnswered().set(true);
-        shared.events().debug(request.method() + " " + request.path() + " " + response.status());
+        LOG.debug("{} {} {}", request.method(), request.path(), response.status());
         response.warnings().forEach(shared.events()::warn);
         return response;
     }

@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
@@ -34,6 +36,7 @@ public final class Informer implements AutoCloseable {
         void changed();
     }
 
+    private static final Logger LOG = LoggerFactory.getLogger(Informer.class);
     private static final Duration PAUSE = Duration.ofMillis(500);
 
     /** A resumed watch replays what was missed, and does not say when it has caught up. */
@@ -147,6 +150,7 @@ public final class Informer implements AutoCloseable {
     private void markStale(String why) {
         state = State.BEHIND;
         fault = why;
+        LOG.debug("the informer for {} is stale", resource.plural());
     }
 
     private void list() {

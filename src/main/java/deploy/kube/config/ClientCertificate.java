@@ -1,23 +1,60 @@
 package deploy.kube.config;
 
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.internal.SSLUtils;
+import java.io.IOException;
 import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
 import java.security.PrivateKey;
 import java.security.PublicKey;
+import java.security.Security;
 import java.security.Signature;
 import java.security.cert.X509Certificate;
+import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.Base64;
 import java.util.List;
+import javax.net.ssl.X509KeyManager;
 
-/** A certificate chain, leaf first, with the leaf's key. */
+/** A client certificate chain, leaf first, with the leaf's key. */
 record ClientCertificate(List<X509Certificate> chain, PrivateKey key) {
+    static {
+        // fabric8 passes each key through a key store of the default type. PKCS12's encryption would slow every start.
+        Security.setProperty("keystore.type", "jks");
+    }
+
     static ClientCertificate of(Pem certificate, Pem key) {
-        List<X509Certificate> chain = certificate.certificates();
+        List<X509Certificate> chain = certificate.parseCertificates();
         PublicKey publicKey = chain.get(0).getPublicKey();
-        PrivateKey privateKey = key.privateKey(publicKey);
-        // The server would answer a wrong key by hanging up, which looks like a passing network fault.
-        if (!arePair(privateKey, publicKey)) {
-            throw key.fault("the private key does not match the client certificate");
+        String algorithm = publicKey.getAlgorithm();
+        try {
+            PrivateKey privateKey = algorithm.startsWith("Ed")
+                    ? ed25519Key(key.privateKey(), algorithm)
+                    : rsaOrEcKey(certificate.certificates(), key.privateKey(), algorithm);
+            // The server answers a wrong key by closing the connection, which looks like a network error.
+            if (!arePair(privateKey, publicKey)) {
+                throw key.error("the private key does not match the client certificate");
+            }
+            return new ClientCertificate(chain, privateKey);
+        } catch (GeneralSecurityException | IOException | IllegalArgumentException | KubernetesClientException e) {
+            throw key.error("expected the " + algorithm + " private key of the client certificate");
         }
-        return new ClientCertificate(chain, privateKey);
+    }
+
+    private static PrivateKey rsaOrEcKey(Pem certificates, Pem key, String algorithm)
+            throws GeneralSecurityException, IOException {
+        Config config = Config.empty();
+        config.setClientCertData(certificates.base64());
+        config.setClientKeyData(key.base64());
+        config.setClientKeyAlgo(algorithm);
+        X509KeyManager manager = (X509KeyManager) SSLUtils.keyManagers(config)[0];
+        return manager.getPrivateKey(manager.getClientAliases(algorithm, null)[0]);
+    }
+
+    /** fabric8 does not read these. They exist only as PKCS#8. */
+    private static PrivateKey ed25519Key(Pem key, String algorithm) throws GeneralSecurityException {
+        byte[] pkcs8 = Base64.getMimeDecoder().decode(key.text().replaceAll("-----[A-Z ]+-----", ""));
+        return KeyFactory.getInstance(algorithm).generatePrivate(new PKCS8EncodedKeySpec(pkcs8));
     }
 
     private static boolean arePair(PrivateKey privateKey, PublicKey publicKey) {

@@ -1,154 +1,222 @@
 package deploy.kube.config;
 
+import deploy.kube.Streams;
 import deploy.kube.Transport;
 import deploy.util.DeployException;
-import io.fabric8.kubernetes.client.http.AsyncBody;
-import io.fabric8.kubernetes.client.http.HttpClient;
-import io.fabric8.kubernetes.client.http.HttpRequest;
-import io.fabric8.kubernetes.client.http.HttpResponse;
 import java.io.ByteArrayInputStream;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InterruptedIOException;
 import java.net.SocketTimeoutException;
+import java.security.cert.CertificateException;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import okhttp3.Call;
+import okhttp3.Headers;
+import okhttp3.MediaType;
+import okhttp3.OkHttpClient;
+import okhttp3.RequestBody;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The cluster that Helm would reach, as the user that Helm would be. A fault that may pass is an IOException; one that
- * needs the user, such as an untrusted certificate or a failing credential plugin, is a DeployException.
+ * The cluster that Helm would reach, as the user that Helm would be. A transient error is an IOException; one that needs
+ * the user, such as an untrusted certificate or a failing credential plugin, is a DeployException.
  */
 public final class Connection implements Transport {
     private static final Pattern WARNING = Pattern.compile("299 \\S+ \"((?:[^\"\\\\]++|\\\\.)*+)\"");
+    private static final Set<String> METHODS_WITH_BODY = Set.of("POST", "PUT", "PATCH");
 
-    private interface Exchange {
-        Response run(HttpClient client, HttpRequest.Builder request) throws IOException;
-    }
-
-    private final Target target;
-    private final String server;
-    private final Clients clients;
+    private final KubeContext context;
+    private final HttpClients factory;
     private final Timeouts timeouts;
+    private final Set<Call> openCalls = ConcurrentHashMap.newKeySet();
 
-    Connection(Target target, Map<String, String> environment, Timeouts timeouts) {
-        this.target = target;
-        this.server = target.cluster().server();
-        this.clients = new Clients(target, environment, timeouts);
+    /** A certificate is bound to a TLS connection, so each one that a plugin issues needs a client of its own. */
+    private final Map<Optional<ClientCertificate>, OkHttpClient> clients = new HashMap<>();
+
+    private boolean closed;
+
+    Connection(KubeContext context, Map<String, String> environment, Timeouts timeouts) {
+        this.context = context;
+        this.factory = new HttpClients(context.cluster(), environment, timeouts);
         this.timeouts = timeouts;
     }
 
     /** Reads and checks the configuration. It uses no network and runs no plugin. */
     public static Connection open(KubeOptions options, Map<String, String> environment) {
-        PodAccount pod = new PodAccount(PodAccount.MOUNT, environment);
+        InClusterConfig pod = new InClusterConfig(InClusterConfig.MOUNT, environment);
         return new Connection(
-                Target.resolve(options, environment, pod, Clock.systemUTC()), environment, Timeouts.DEFAULT);
+                KubeContext.resolve(options, environment, pod, Clock.systemUTC()), environment, Timeouts.DEFAULT);
     }
 
     public String namespace() {
-        return target.namespace();
+        return context.namespace();
     }
 
-    /** The API server's URL, fit to be shown. */
+    /** The API server's URL, without any password. */
     public String server() {
-        return server;
+        return context.cluster().server();
     }
 
     @Override
     public Response send(Request request) throws IOException {
-        return authenticated(request, (client, http) -> {
-            // OkHttp's own limit is what resets an exchange whose body has stalled.
-            http.timeout(timeouts.call().toMillis(), TimeUnit.MILLISECONDS);
-            HttpResponse<byte[]> response = await(client.sendAsync(http.build(), byte[].class));
-            return response(response, new ByteArrayInputStream(response.body()));
-        });
+        return authenticated(request, false);
     }
 
     @Override
     public Response stream(Request request) throws IOException {
-        return authenticated(request, (client, http) -> {
-            StreamBody.Chunks chunks = new StreamBody.Chunks();
-            HttpResponse<AsyncBody> response = await(client.consumeBytes(http.build(), chunks));
-            return response(response, new StreamBody(chunks, response.body()));
-        });
+        return authenticated(request, true);
     }
 
     @Override
-    public void close() {
-        clients.close();
+    public synchronized void close() {
+        closed = true;
+        openCalls.forEach(Call::cancel);
+        clients.values().forEach(client -> client.connectionPool().evictAll());
     }
 
     /** A request refused with 401 had no effect, so it is safe to send once more with new credentials. */
-    private Response authenticated(Request request, Exchange exchange) throws IOException {
-        Credentials credentials = target.login().current();
-        Response response = attempt(request, credentials, exchange);
+    private Response authenticated(Request request, boolean streaming) throws IOException {
+        Credentials credentials = context.credentials().current();
+        Response response = execute(request, credentials, streaming);
         if (response.status() != 401) {
             return response;
         }
-        byte[] refusal;
-        try (InputStream body = response.body()) {
-            refusal = body.readAllBytes();
-        }
-        Credentials renewed = target.login().renew(credentials);
-        return renewed.equals(credentials)
-                ? new Response(401, new ByteArrayInputStream(refusal), response.warnings(), response.retryAfter())
-                : attempt(request, renewed, exchange);
+        Credentials renewed = context.credentials().renew(credentials);
+        return renewed.equals(credentials) ? response : execute(request, renewed, streaming);
     }
 
-    private Response attempt(Request request, Credentials credentials, Exchange exchange) throws IOException {
-        HttpClient client = clients.presenting(credentials.certificate());
-        HttpRequest.Builder http = client.newHttpRequestBuilder().uri(server + request.path());
-        byte[] body = request.body();
-        if (body.length == 0) {
-            http.method(request.method(), request.contentType(), null);
-        } else {
-            http.method(request.method(), request.contentType(), new ByteArrayInputStream(body), body.length);
-        }
-        if (!request.accept().isEmpty()) {
-            http.header("Accept", request.accept());
-        }
-        credentials.authorization().ifPresent(value -> http.header("Authorization", value));
-        return exchange.run(client, http);
-    }
-
-    private <T> T await(Future<T> pending) throws IOException {
+    /** The timeout ends with the headers for a stream that has opened, and with the body for anything else. */
+    private Response execute(Request request, Credentials credentials, boolean streaming) throws IOException {
+        Call call = newCall(request, credentials);
+        Watchdog timeout = Watchdog.start(timeouts.call(), call::cancel);
         try {
-            return pending.get(timeouts.call().toMillis(), TimeUnit.MILLISECONDS);
-        } catch (TimeoutException e) {
-            pending.cancel(true);
-            throw new SocketTimeoutException(
-                    "no answer within " + timeouts.call().toSeconds() + "s");
-        } catch (InterruptedException e) {
-            pending.cancel(true);
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException("interrupted while waiting for " + server);
-        } catch (ExecutionException e) {
-            Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
-            Optional<String> rejection = clients.certificateRejection(cause);
-            if (rejection.isPresent()) {
-                throw new DeployException("Kubernetes cluster unreachable: " + server + ": " + rejection.get(), cause);
+            okhttp3.Response response = call.execute();
+            InputStream body = new CallBody(call, response.body().byteStream());
+            if (!streaming || !response.isSuccessful()) {
+                body = new ByteArrayInputStream(Streams.readBody(request, body));
             }
-            throw cause instanceof IOException io ? io : new IOException(cause.getMessage(), cause);
+            return new Response(response.code(), body, warnings(response), retryAfter(response));
+        } catch (IOException e) {
+            openCalls.remove(call);
+            Optional<String> rejection =
+                    certificateRejection(e, call.request().url().host());
+            if (rejection.isPresent()) {
+                throw new DeployException("Kubernetes cluster unreachable: " + server() + ": " + rejection.get(), e);
+            }
+            throw timeout.exit()
+                    ? new SocketTimeoutException(
+                            "no answer within " + timeouts.call().toSeconds() + "s")
+                    : e;
+        } finally {
+            timeout.exit();
         }
     }
 
-    private static Response response(HttpResponse<?> response, InputStream body) {
-        List<String> warnings = response.headers("Warning").stream()
+    private synchronized Call newCall(Request request, Credentials credentials) throws IOException {
+        if (closed) {
+            throw new IOException("the connection is closed");
+        }
+        OkHttpClient client = clients.computeIfAbsent(
+                credentials.certificate(), certificate -> SharedDial.addTo(factory.create(certificate)));
+        Call call = client.newCall(new okhttp3.Request.Builder()
+                .url(server() + request.path())
+                .headers(headers(request, credentials))
+                .method(request.method(), body(request))
+                .build());
+        openCalls.add(call);
+        return call;
+    }
+
+    private Headers headers(Request request, Credentials credentials) {
+        Headers.Builder headers = context.impersonation().newBuilder().add("User-Agent", "deploy");
+        if (!request.accept().isEmpty()) {
+            headers.add("Accept", request.accept());
+        }
+        if (context.cluster().disableCompression()) {
+            headers.add("Accept-Encoding", "identity");
+        }
+        credentials.authorization().ifPresent(value -> headers.add("Authorization", value));
+        return headers.build();
+    }
+
+    private static @Nullable RequestBody body(Request request) {
+        if (request.body().length > 0) {
+            return RequestBody.create(request.body(), MediaType.parse(request.contentType()));
+        }
+        return METHODS_WITH_BODY.contains(request.method()) ? RequestBody.EMPTY : null;
+    }
+
+    /** Why the server's certificate was rejected, if that is what the failure was. No retry would change it. */
+    private Optional<String> certificateRejection(Throwable failure, String host) {
+        if (failure instanceof SSLPeerUnverifiedException) {
+            return Optional.of(
+                    "its certificate is not valid for " + context.cluster().serverName(host));
+        }
+        if (failure instanceof CertificateException) {
+            Throwable root = failure;
+            while (root.getCause() != null) {
+                root = root.getCause();
+            }
+            return Optional.of("its certificate is not trusted: " + root.getMessage());
+        }
+        // With several addresses for one name, OkHttp throws the first failure and attaches the others.
+        List<Throwable> related = new ArrayList<>(List.of(failure.getSuppressed()));
+        Optional.ofNullable(failure.getCause()).ifPresent(related::add);
+        return related.stream()
+                .flatMap(other -> certificateRejection(other, host).stream())
+                .findFirst();
+    }
+
+    private static List<String> warnings(okhttp3.Response response) {
+        return response.headers("Warning").stream()
                 .flatMap(header -> WARNING.matcher(header).results())
                 .map(warning -> warning.group(1).replaceAll("\\\\(.)", "$1"))
                 .toList();
-        Optional<Duration> retryAfter = response.headers("Retry-After").stream()
+    }
+
+    private static Optional<Duration> retryAfter(okhttp3.Response response) {
+        return Optional.ofNullable(response.header("Retry-After"))
                 .filter(seconds -> seconds.matches("\\d{1,9}"))
-                .map(seconds -> Duration.ofSeconds(Long.parseLong(seconds)))
-                .findFirst();
-        return new Response(response.code(), body, warnings, retryAfter);
+                .map(seconds -> Duration.ofSeconds(Long.parseLong(seconds)));
+    }
+
+    /** A response body that any thread may close. Only cancelling the call wakes a blocked read. */
+    private final class CallBody extends FilterInputStream {
+        private final Call call;
+
+        CallBody(Call call, InputStream body) {
+            super(body);
+            this.call = call;
+        }
+
+        @Override
+        public synchronized int read() throws IOException {
+            return super.read();
+        }
+
+        @Override
+        public synchronized int read(byte[] buffer, int offset, int length) throws IOException {
+            return super.read(buffer, offset, length);
+        }
+
+        /** Cancelling does nothing to a call that is complete. */
+        @Override
+        public void close() throws IOException {
+            openCalls.remove(call);
+            call.cancel();
+            synchronized (this) {
+                super.close();
+            }
+        }
     }
 }

@@ -21,12 +21,12 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A credential plugin, spoken to by the client.authentication.k8s.io protocol. */
+/** A credential plugin, which follows the client.authentication.k8s.io protocol. */
 final class ExecPlugin {
     private static final String V1 = "client.authentication.k8s.io/v1";
     private static final String V1BETA1 = "client.authentication.k8s.io/v1beta1";
 
-    record Grant(Credentials credentials, Instant expiry) {}
+    record ExecCredential(Credentials credentials, Instant expiry) {}
 
     private final String name;
     private final String apiVersion;
@@ -38,10 +38,10 @@ final class ExecPlugin {
         this.process = process;
     }
 
-    static ExecPlugin of(Section config, Cluster cluster, Map<String, String> inherited) {
+    static ExecPlugin of(KubeconfigSection config, ClusterConfig cluster, Map<String, String> inherited) {
         String apiVersion = config.text("apiVersion");
         if (!apiVersion.equals(V1) && !apiVersion.equals(V1BETA1)) {
-            throw config.fault("apiVersion must be " + V1 + " or " + V1BETA1 + ", not \"" + apiVersion + "\"");
+            throw config.error("apiVersion must be " + V1 + " or " + V1BETA1 + ", not \"" + apiVersion + "\"");
         }
         boolean interactive = isInteractive(config);
         ObjectNode info = Json.object().put("kind", "ExecCredential").put("apiVersion", apiVersion);
@@ -50,10 +50,10 @@ final class ExecPlugin {
             spec.set("cluster", cluster.describe());
         }
         Map<String, String> environment = new HashMap<>(inherited);
-        for (Section variable : config.sections("env")) {
+        for (KubeconfigSection variable : config.sections("env")) {
             if (!variable.text("name").matches("[^=\\x00]+")
                     || variable.text("value").contains("\0")) {
-                throw variable.fault("each variable needs a name, without \"=\", and may hold no NUL");
+                throw variable.error("each variable needs a name, without \"=\", and may hold no NUL");
             }
             environment.put(variable.text("name"), variable.text("value"));
         }
@@ -65,19 +65,19 @@ final class ExecPlugin {
         return new ExecPlugin(name, apiVersion, new PluginProcess(name, command, environment, interactive));
     }
 
-    Grant run() throws InterruptedIOException {
-        Section answer = new Section(parse(process.run()), name, Path.of(""));
+    ExecCredential run() throws InterruptedIOException {
+        KubeconfigSection answer = new KubeconfigSection(parse(process.run()), name, Path.of(""));
         if (!answer.text("kind").equals("ExecCredential")
                 || !answer.text("apiVersion").equals(apiVersion)) {
-            throw answer.fault("expected an ExecCredential of " + apiVersion + " on stdout");
+            throw answer.error("expected an ExecCredential of " + apiVersion + " on stdout");
         }
-        Section status = answer.section("status");
+        KubeconfigSection status = answer.section("status");
         Credentials credentials =
                 new Credentials(Optional.empty(), certificate(status)).withToken(status.text("token"), name);
         if (credentials.equals(Credentials.NONE)) {
-            throw answer.fault("returned neither a token nor a certificate");
+            throw answer.error("returned neither a token nor a certificate");
         }
-        return new Grant(credentials, expiry(status));
+        return new ExecCredential(credentials, expiry(status));
     }
 
     private JsonNode parse(byte[] stdout) {
@@ -89,7 +89,7 @@ final class ExecPlugin {
         }
     }
 
-    private Optional<ClientCertificate> certificate(Section status) {
+    private Optional<ClientCertificate> certificate(KubeconfigSection status) {
         if (status.text("clientCertificateData").isEmpty()
                 && status.text("clientKeyData").isEmpty()) {
             return Optional.empty();
@@ -97,38 +97,38 @@ final class ExecPlugin {
         return Optional.of(ClientCertificate.of(pem(status, "clientCertificateData"), pem(status, "clientKeyData")));
     }
 
-    private Pem pem(Section status, String field) {
-        return new Pem(status.text(field).getBytes(UTF_8), name + ": " + field);
+    private Pem pem(KubeconfigSection status, String field) {
+        return new Pem(status.text(field), name + ": " + field);
     }
 
-    private static Instant expiry(Section status) {
+    private static Instant expiry(KubeconfigSection status) {
         try {
             return status.has("expirationTimestamp")
                     ? OffsetDateTime.parse(status.text("expirationTimestamp")).toInstant()
                     : Instant.MAX;
         } catch (DateTimeParseException e) {
-            throw status.fault("expirationTimestamp must be an RFC 3339 time");
+            throw status.error("expirationTimestamp must be an RFC 3339 time");
         }
     }
 
-    private static boolean isInteractive(Section config) {
+    private static boolean isInteractive(KubeconfigSection config) {
         String mode = config.text("interactiveMode");
         boolean terminal = !mode.equals("Never") && PluginProcess.isStdinTerminal();
         if (mode.equals("Always") && !terminal) {
-            throw config.fault("interactiveMode is Always, but there is no terminal");
+            throw config.error("interactiveMode is Always, but there is no terminal");
         }
         return switch (mode.isEmpty() && config.text("apiVersion").equals(V1BETA1) ? "IfAvailable" : mode) {
             case "Never" -> false;
             case "IfAvailable", "Always" -> terminal;
-            default -> throw config.fault("interactiveMode must be Never, IfAvailable or Always");
+            default -> throw config.error("interactiveMode must be Never, IfAvailable or Always");
         };
     }
 
     /** A command with a slash starts at its kubeconfig; a bare one is sought on PATH. */
-    private static File executable(Section config, String searchPath) {
+    private static File executable(KubeconfigSection config, String searchPath) {
         String command = config.text("command");
         if (command.isEmpty()) {
-            throw config.fault("command must be specified");
+            throw config.error("command must be specified");
         }
         Stream<File> candidates = command.contains(File.separator)
                 ? config.path("command").map(Path::toFile).stream()
@@ -139,6 +139,6 @@ final class ExecPlugin {
                 .filter(file -> file.isFile() && file.canExecute())
                 .findFirst()
                 .orElseThrow(() ->
-                        config.fault(("executable " + command + " not found\n" + config.text("installHint")).strip()));
+                        config.error(("executable " + command + " not found\n" + config.text("installHint")).strip()));
     }
 }

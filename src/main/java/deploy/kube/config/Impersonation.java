@@ -10,7 +10,7 @@ import okhttp3.Headers;
 final class Impersonation {
     private Impersonation() {}
 
-    static Headers headers(Section user, KubeOptions options) {
+    static Headers headers(KubeconfigSection user, KubeOptions options) {
         String name = options.asUser().isEmpty() ? user.text("as") : options.asUser();
         List<String> groups = options.asGroups().isEmpty() ? user.texts("as-groups") : options.asGroups();
         Headers.Builder headers = new Headers.Builder();
@@ -18,7 +18,7 @@ final class Impersonation {
         if (!user.text("as-uid").isEmpty()) {
             add(headers, "Impersonate-Uid", user.text("as-uid"));
         }
-        Section extra = user.section("as-user-extra");
+        KubeconfigSection extra = user.section("as-user-extra");
         for (String key : extra.node().propertyNames()) {
             String escaped = URLEncoder.encode(key, StandardCharsets.UTF_8).replace("+", "%20");
             extra.texts(key).forEach(value -> add(headers, "Impersonate-Extra-" + escaped, value));

@@ -20,7 +20,7 @@ final class Kubeconfig {
     private record Key(String kind, String name) {}
 
     private final List<Path> files;
-    private final Map<Key, Section> sections = new HashMap<>();
+    private final Map<Key, KubeconfigSection> sections = new HashMap<>();
     private String currentContext = "";
 
     private Kubeconfig(List<Path> files) {
@@ -42,7 +42,7 @@ final class Kubeconfig {
         return currentContext;
     }
 
-    Optional<Section> find(String kind, String name) {
+    Optional<KubeconfigSection> find(String kind, String name) {
         return Optional.ofNullable(sections.get(new Key(kind, name)));
     }
 
@@ -64,24 +64,24 @@ final class Kubeconfig {
     }
 
     private void add(Path file) {
-        Section root = new Section(parse(file), "kubeconfig " + file, file);
+        KubeconfigSection root = new KubeconfigSection(parse(file), "kubeconfig " + file, file);
         String documentKind = root.text("kind");
         if (!documentKind.isEmpty() && !documentKind.equals("Config")) {
-            throw root.fault("kind must be Config, not " + documentKind);
+            throw root.error("kind must be Config, not " + documentKind);
         }
         if (currentContext.isEmpty()) {
             currentContext = root.text("current-context");
         }
         for (String kind : KINDS) {
             Set<String> names = new HashSet<>();
-            for (Section entry : root.sections(kind + "s")) {
+            for (KubeconfigSection entry : root.sections(kind + "s")) {
                 String name = entry.text("name");
                 if (!names.add(name)) {
-                    throw root.fault("duplicate name \"" + name + "\" in " + kind + "s");
+                    throw root.error("duplicate name \"" + name + "\" in " + kind + "s");
                 }
                 String place = kind + " \"" + name + "\" in " + file;
                 sections.putIfAbsent(
-                        new Key(kind, name), new Section(entry.node().path(kind), place, file));
+                        new Key(kind, name), new KubeconfigSection(entry.node().path(kind), place, file));
             }
         }
     }

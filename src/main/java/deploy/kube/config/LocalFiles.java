@@ -1,7 +1,9 @@
 package deploy.kube.config;
 
 import deploy.util.DeployException;
+import deploy.util.LimitedInput;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -11,6 +13,8 @@ import java.nio.file.Path;
 
 /** Reads the files that a connection needs, saying on failure what the file was for. */
 final class LocalFiles {
+    private static final int MAX_BYTES = 32 << 20;
+
     private LocalFiles() {}
 
     static Path path(String name) {
@@ -22,8 +26,8 @@ final class LocalFiles {
     }
 
     static byte[] read(Path file, String purpose) {
-        try {
-            return Files.readAllBytes(file);
+        try (InputStream in = Files.newInputStream(file)) {
+            return LimitedInput.readAll(in, MAX_BYTES, purpose + " " + file);
         } catch (IOException e) {
             throw new DeployException("cannot read " + purpose + " " + file + ": " + reason(e), e);
         }

@@ -1,6 +1,7 @@
 package deploy.kube.config;
 
 import deploy.util.DeployException;
+import deploy.util.LimitedInput;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,12 +17,19 @@ import java.util.concurrent.FutureTask;
 
 /** Runs a credential plugin for its stdout. It has no time limit, since it may be waiting for a person to log in. */
 final class PluginProcess {
+    private static final int MAX_STDOUT_BYTES = 1 << 20;
+    private static final int MAX_STDERR_COPY_BYTES = 4096;
+
     private final String name;
     private final ProcessBuilder builder;
 
     PluginProcess(String name, List<String> command, Map<String, String> environment, boolean interactive) {
         this.name = name;
-        this.builder = new ProcessBuilder(command).redirectInput(interactive ? Redirect.INHERIT : Redirect.PIPE);
+        this.builder = new ProcessBuilder(command);
+        if (interactive) {
+            // Plugins prompt on stderr, and many do so only if it is a terminal.
+            builder.redirectInput(Redirect.INHERIT).redirectError(Redirect.INHERIT);
+        }
         // Variables left untouched keep their bytes, even those that the JVM's locale cannot decode.
         builder.environment().entrySet().removeIf(entry -> !entry.getValue().equals(environment.get(entry.getKey())));
         environment.forEach(builder.environment()::putIfAbsent);
@@ -40,19 +48,20 @@ final class PluginProcess {
     byte[] run() throws InterruptedIOException {
         Process process = start();
         try {
-            Future<byte[]> stdout = inBackground(process.getInputStream()::readAllBytes);
             Future<String> stderr = inBackground(() -> relay(process.getErrorStream()));
+            byte[] stdout = LimitedInput.readAll(process.getInputStream(), MAX_STDOUT_BYTES, name + ": stdout");
             int exitCode = process.waitFor();
             if (exitCode != 0) {
                 throw new DeployException((name + " failed with exit code " + exitCode + "\n" + stderr.get()).strip());
             }
-            return stdout.get();
+            return stdout;
         } catch (ExecutionException e) {
             throw new DeployException("cannot read from " + name + ": " + e.getMessage(), e);
         } catch (InterruptedException e) {
-            process.destroy();
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("interrupted while waiting for " + name);
+        } finally {
+            process.destroy();
         }
     }
 
@@ -73,7 +82,7 @@ final class PluginProcess {
         for (int count = stderr.read(buffer); count >= 0; count = stderr.read(buffer)) {
             System.err.write(buffer, 0, count);
             System.err.flush();
-            copy.write(buffer, 0, count);
+            copy.write(buffer, 0, Math.min(count, MAX_STDERR_COPY_BYTES - copy.size()));
         }
         return copy.toString(StandardCharsets.UTF_8);
     }

@@ -1,21 +1,23 @@
 package deploy.kube.config;
 
 import deploy.util.DeployException;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.http.HttpClient.ProxyType;
+import io.fabric8.kubernetes.client.utils.HttpClientUtils;
+import java.io.IOException;
 import java.net.Authenticator;
 import java.net.InetSocketAddress;
 import java.net.PasswordAuthentication;
-import java.net.Proxy;
-import java.nio.charset.StandardCharsets;
+import java.net.Socket;
 import java.util.Locale;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
+import javax.net.ssl.SSLSocketFactory;
 import okhttp3.HttpUrl;
-import okhttp3.OkHttpClient;
-import okhttp3.Request;
-import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
 /** An HTTP, HTTPS or SOCKS5 proxy, with the password that its URL may hold. */
 record ProxyServer(String scheme, String host, int port, String username, String password) {
-    private static final String AUTHORIZATION = "Proxy-Authorization";
 
     static ProxyServer parse(String url, String source) {
         String[] parts = url.split("://", 2);
@@ -30,26 +32,31 @@ record ProxyServer(String scheme, String host, int port, String username, String
         return new ProxyServer(scheme, parsed.host(), port, parsed.username(), parsed.password());
     }
 
-    void configure(OkHttpClient.Builder client) {
+    /** The address stays unresolved, since an HTTPS proxy's certificate is checked against its name. */
+    void configure(HttpClient.Builder client) {
         boolean socks = scheme.equals("socks5");
-        client.proxy(
-                new Proxy(socks ? Proxy.Type.SOCKS : Proxy.Type.HTTP, InetSocketAddress.createUnresolved(host, port)));
-        client.proxyAuthenticator((route, challenge) -> answer(challenge));
-        if (socks && !username.isEmpty()) {
+        client.proxyType(socks ? ProxyType.SOCKS5 : ProxyType.HTTP)
+                .proxyAddress(InetSocketAddress.createUnresolved(host, port));
+        if (username.isEmpty()) {
+            return;
+        }
+        if (socks) {
             // The JDK's SOCKS client has no other way to be given a password.
             Authenticator.setDefault(new SocksPassword(this));
+        } else {
+            client.proxyAuthorization(HttpClientUtils.basicCredentials(username, password));
         }
     }
 
-    /** OkHttp asks before it opens a tunnel, so the password normally goes with the first request. */
-    private @Nullable Request answer(Response challenge) {
-        Request request = challenge.request();
-        if (username.isEmpty() || request.header(AUTHORIZATION) != null) {
-            return null;
+    /** A socket to an HTTPS proxy, to which OkHttp and fabric8 would speak plain HTTP. */
+    static Socket tlsSocket(SSLSocketFactory factory, boolean verify) throws IOException {
+        SSLSocket socket = (SSLSocket) factory.createSocket();
+        if (verify) {
+            SSLParameters parameters = socket.getSSLParameters();
+            parameters.setEndpointIdentificationAlgorithm("HTTPS");
+            socket.setSSLParameters(parameters);
         }
-        return request.newBuilder()
-                .header(AUTHORIZATION, okhttp3.Credentials.basic(username, password, StandardCharsets.UTF_8))
-                .build();
+        return socket;
     }
 
     @Override

@@ -13,11 +13,19 @@ import okhttp3.Response;
  * each and then keep a single connection.
  */
 final class SharedDial {
-    private final ConnectionPool pool = new ConnectionPool();
+    private final ConnectionPool pool;
     private CountDownLatch dial = new CountDownLatch(0);
 
-    void configure(OkHttpClient.Builder client) {
-        client.connectionPool(pool).addInterceptor(this::beforeDial).addNetworkInterceptor(this::afterDial);
+    private SharedDial(ConnectionPool pool) {
+        this.pool = pool;
+    }
+
+    static OkHttpClient addTo(OkHttpClient client) {
+        SharedDial dial = new SharedDial(client.connectionPool());
+        return client.newBuilder()
+                .addInterceptor(dial::beforeDial)
+                .addNetworkInterceptor(dial::afterDial)
+                .build();
     }
 
     private Response beforeDial(Interceptor.Chain chain) throws IOException {

@@ -9,8 +9,8 @@ import javax.net.ssl.X509ExtendedKeyManager;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Offers the one certificate whichever authorities the server lists, as client-go does. The JDK's own manager would
- * withhold it, and needs a key store, which is slow to encrypt the key.
+ * Offers the one certificate whichever authorities the server lists, as client-go does. The JDK's manager, which
+ * fabric8 uses, withholds it unless its issuer is listed.
  */
 final class SingleKeyManager extends X509ExtendedKeyManager {
     private static final String ALIAS = "client";

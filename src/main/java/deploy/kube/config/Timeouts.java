@@ -6,7 +6,7 @@ import java.time.Duration;
 record Timeouts(Duration connect, Duration call, Duration pingInterval) {
     static final Timeouts DEFAULT = new Timeouts(Duration.ofSeconds(10), Duration.ofSeconds(60), Duration.ofSeconds(7));
 
-    Duration silence() {
+    Duration write() {
         return pingInterval.multipliedBy(2);
     }
 }

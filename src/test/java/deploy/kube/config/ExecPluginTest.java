@@ -138,6 +138,7 @@ class ExecPluginTest extends Loopback {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             echo s3cret; echo session expired >&2; exit 3 | ``                  | exit code 3 session expired
             echo s3cret                                   | ``                  | expected an ExecCredential in JSON
+            exec yes s3cret                               | ``                  | limit of 1 MiB
             exit 0                                        | ``                  | expected an ExecCredential of
             version=v0                                    | "token": "s3cret"   | expected an ExecCredential of
             :                                             | ``                  | neither a token nor a certificate

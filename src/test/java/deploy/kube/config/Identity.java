@@ -11,7 +11,9 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Date;
+import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
+import org.bouncycastle.asn1.sec.ECPrivateKey;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x509.BasicConstraints;
 import org.bouncycastle.asn1.x509.Extension;
@@ -76,12 +78,18 @@ record Identity(String name, KeyPair keys, String certificate) {
         return pem("PRIVATE KEY", keys.getPrivate().getEncoded());
     }
 
-    /** PKCS#1 for RSA, SEC1 for EC. */
+    /** PKCS#1 for RSA. For EC, SEC1 with the curve's name, which Go and OpenSSL write and the JDK leaves out. */
     String traditionalKey() throws IOException {
         PrivateKeyInfo info = PrivateKeyInfo.getInstance(keys.getPrivate().getEncoded());
+        ASN1Encodable key = keys.getPrivate() instanceof java.security.interfaces.ECPrivateKey ec
+                ? new ECPrivateKey(
+                        ec.getParams().getOrder().bitLength(),
+                        ec.getS(),
+                        info.getPrivateKeyAlgorithm().getParameters())
+                : info.parsePrivateKey();
         return pem(
                 keys.getPrivate().getAlgorithm() + " PRIVATE KEY",
-                info.parsePrivateKey().toASN1Primitive().getEncoded());
+                key.toASN1Primitive().getEncoded());
     }
 
     static String pem(String type, byte[] der) {

@@ -102,8 +102,8 @@ abstract class Loopback {
 
     /** The folder "pod" stands for the service account's mount. */
     Connection open(String... flags) {
-        PodAccount pod = new PodAccount(folder.resolve("pod"), environment);
-        Target target = Target.resolve(options(flags), environment, pod, Clock.systemUTC());
+        InClusterConfig pod = new InClusterConfig(folder.resolve("pod"), environment);
+        KubeContext target = KubeContext.resolve(options(flags), environment, pod, Clock.systemUTC());
         return closing(new Connection(target, environment, timeouts));
     }
 

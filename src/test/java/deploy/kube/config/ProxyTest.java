@@ -114,6 +114,7 @@ class ProxyTest extends Loopback {
     }
 
     private static Optional<ProxyServer> choose(String url, Map<String, String> variables) {
-        return Proxies.choose(Cluster.of(Section.empty("cluster"), options("--kube-apiserver=" + url)), variables);
+        return ProxyEnvironment.choose(
+                ClusterConfig.of(KubeconfigSection.empty("cluster"), options("--kube-apiserver=" + url)), variables);
     }
 }

@@ -5,7 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import deploy.util.DeployException;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -58,7 +62,7 @@ class TlsTest extends Loopback {
     }
 
     @Test
-    void anUntrustedServerIsAPermanentFault() throws IOException {
+    void anUntrustedServerIsAPermanentError() throws IOException {
         server = closing(ApiServer.http2(STRANGER.issue("server", "127.0.0.1")));
         Connection connection = connect(cluster(), "token: abc");
 
@@ -79,6 +83,58 @@ class TlsTest extends Loopback {
         assertThatThrownBy(() -> open("--kube-apiserver=" + url()).send(GET))
                 .isInstanceOf(DeployException.class)
                 .hasMessageEndingWith("certificate is not valid for 127.0.0.1");
+    }
+
+    @Test
+    void aServerNameWithALabelOfOver63CharactersIsSentToo() throws IOException {
+        List<String> hellos = new CopyOnWriteArrayList<>();
+        String name = "6b".repeat(40) + ".teleport.example.test";
+        Relay listener = closing(new Relay(server.port(), (in, out) -> {
+            in.skipNBytes(3);
+            String clientHello = new String(in.readNBytes(in.readUnsignedShort()), StandardCharsets.ISO_8859_1);
+            hellos.add(clientHello);
+            in.close();
+            return "";
+        }));
+        Connection connection =
+                connect(cluster("https://127.0.0.1:" + listener.port()) + ", tls-server-name: " + name, "");
+
+        assertThatThrownBy(() -> connection.send(GET)).isInstanceOf(IOException.class);
+        assertThat(hellos).singleElement().asString().contains(name);
+    }
+
+    @Test
+    void theCertificateIsOfferedThoughTheServerListsAnotherIssuer() throws IOException {
+        Identity jane = STRANGER.issue("jane");
+        Connection connection = connect(cluster(), user(jane.certificate(), jane.key()));
+
+        // The server accepts a client without a certificate, so it fails only if it is shown this one.
+        assertThatThrownBy(() -> connection.send(GET)).isInstanceOf(IOException.class);
+        assertThat(server.seen).isEmpty();
+    }
+
+    @Test
+    void aKubeconfigsAuthorityIsTrustedAlone() {
+        Pem authority = new Pem(STRANGER.certificate(), "test");
+        ClusterConfig cluster = new ClusterConfig(
+                ClusterConfig.url(url(), "test"), Optional.of(authority), false, "", KubeconfigSection.empty("test"));
+
+        var trust = new HttpClients(cluster, environment, timeouts)
+                .create(Optional.empty())
+                .x509TrustManager();
+
+        assertThat(trust.getAcceptedIssuers())
+                .extracting(each -> each.getSubjectX500Principal().getName())
+                .containsExactly("CN=stranger");
+    }
+
+    @Test
+    void aMalformedAuthorityIsRefused() {
+        String authority = Identity.base64(Identity.pem("CERTIFICATE", new byte[9]));
+
+        assertThatThrownBy(() -> connect("server: '" + url() + "', certificate-authority-data: " + authority, ""))
+                .isInstanceOf(DeployException.class)
+                .hasMessageEndingWith("certificate-authority-data: the certificate is malformed");
     }
 
     @Test

@@ -3,12 +3,12 @@ package deploy.kube.config;
 import deploy.util.DeployException;
 import java.nio.file.Path;
 
-/** A token that something else rotates on disk. Reading it costs little beside a request, so each one does. */
-final class TokenFile implements Login {
+/** A token that something else rotates on disk. It is read for each request, which costs little. */
+final class TokenFileProvider implements CredentialProvider {
     private final Path file;
     private Credentials latest;
 
-    TokenFile(Path file, Credentials others) {
+    TokenFileProvider(Path file, Credentials others) {
         this.file = file;
         this.latest = read(file, others);
     }

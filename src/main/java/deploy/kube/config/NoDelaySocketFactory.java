@@ -6,14 +6,14 @@ import java.net.Socket;
 import javax.net.SocketFactory;
 
 /** The unconnected sockets that OkHttp starts from. It uses none of the factory's connecting methods. */
-final class Sockets extends SocketFactory {
+final class NoDelaySocketFactory extends SocketFactory {
     interface Source {
         Socket open() throws IOException;
     }
 
     private final Source source;
 
-    Sockets(Source source) {
+    NoDelaySocketFactory(Source source) {
         this.source = source;
     }
 

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class LoginTest extends Loopback {
+class CredentialsTest extends Loopback {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             token: abc                                           | Bearer abc
@@ -34,6 +34,7 @@ class LoginTest extends Loopback {
             token: s3cret, username: jane                               | may not both be set
             tokenFile: "a\\0b"                                           | as a file name
             tokenFile: absent                                           | cannot read token file
+            tokenFile: /dev/zero                                        | limit of 32 MiB
             auth-provider: {name: gcp, config: {access-token: s3cret}}  | "gcp" is not supported
             auth-provider: {name: oidc, config: {refresh-token: s3cret}} | oidc has no id-token
             auth-provider: {name: oidc}, exec: {command: x}             | may not both be set

@@ -8,8 +8,9 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Where the API server is and how to recognise it: a kubeconfig's cluster with Helm's flags laid over it. */
-record Cluster(HttpUrl url, Optional<Pem> authority, boolean insecure, String tlsServerName, Section section) {
-    static Cluster of(Section section, KubeOptions options) {
+record ClusterConfig(
+        HttpUrl url, Optional<Pem> authority, boolean insecure, String tlsServerName, KubeconfigSection section) {
+    static ClusterConfig of(KubeconfigSection section, KubeOptions options) {
         boolean serverFlag = !options.apiServer().isEmpty();
         HttpUrl url = serverFlag
                 ? url(options.apiServer(), "--kube-apiserver")
@@ -22,9 +23,9 @@ record Cluster(HttpUrl url, Optional<Pem> authority, boolean insecure, String tl
                 ? options.tlsServerName()
                 : section.text("tls-server-name");
         if (url.isHttps() && insecure && authority.isPresent()) {
-            throw authority.get().fault("a certificate authority is not allowed with insecure-skip-tls-verify");
+            throw authority.get().error("a certificate authority is not allowed with insecure-skip-tls-verify");
         }
-        return new Cluster(url, authority, insecure, name, section);
+        return new ClusterConfig(url, authority, insecure, name, section);
     }
 
     static Optional<Pem> authorityFlag(KubeOptions options) {
@@ -52,6 +53,15 @@ record Cluster(HttpUrl url, Optional<Pem> authority, boolean insecure, String tl
         return url.toString().replaceFirst("/+$", "");
     }
 
+    /** The name to send as SNI, and to expect in the certificate. */
+    String serverName(String host) {
+        return tlsServerName.isEmpty() ? host : tlsServerName;
+    }
+
+    boolean disableCompression() {
+        return section.flag("disable-compression");
+    }
+
     /** The cluster as a credential plugin is told of it. */
     JsonNode describe() {
         ObjectNode info = Json.object().put("server", server());
@@ -65,10 +75,10 @@ record Cluster(HttpUrl url, Optional<Pem> authority, boolean insecure, String tl
         if (!section.text("proxy-url").isEmpty()) {
             info.put("proxy-url", section.text("proxy-url"));
         }
-        if (section.flag("disable-compression")) {
+        if (disableCompression()) {
             info.put("disable-compression", true);
         }
-        for (Section extension : section.sections("extensions")) {
+        for (KubeconfigSection extension : section.sections("extensions")) {
             if (extension.text("name").equals("client.authentication.k8s.io/exec")) {
                 info.set("config", extension.node().get("extension"));
             }

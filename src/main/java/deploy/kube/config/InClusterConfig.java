@@ -7,13 +7,13 @@ import java.util.Optional;
 import okhttp3.HttpUrl;
 
 /** The service account of the pod that this process runs in. */
-final class PodAccount {
+final class InClusterConfig {
     static final Path MOUNT = Path.of("/var/run/secrets/kubernetes.io/serviceaccount");
 
     private final Path mount;
     private final Map<String, String> environment;
 
-    PodAccount(Path mount, Map<String, String> environment) {
+    InClusterConfig(Path mount, Map<String, String> environment) {
         this.mount = mount;
         this.environment = environment;
     }
@@ -25,21 +25,21 @@ final class PodAccount {
     }
 
     /** Of Helm's TLS flags, client-go lets only the authority change a pod's cluster. */
-    Cluster cluster(KubeOptions options) {
+    ClusterConfig cluster(KubeOptions options) {
         String host = variable("KUBERNETES_SERVICE_HOST");
-        HttpUrl url = Cluster.url(
+        HttpUrl url = ClusterConfig.url(
                 "https://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + variable("KUBERNETES_SERVICE_PORT"),
                 "KUBERNETES_SERVICE_HOST with KUBERNETES_SERVICE_PORT");
-        Optional<Pem> authority = Cluster.authorityFlag(options)
+        Optional<Pem> authority = ClusterConfig.authorityFlag(options)
                 .or(() -> Optional.of(mount.resolve("ca.crt"))
                         .filter(Files::exists)
                         .map(file -> Pem.read(file, "the service account's authority")));
-        return new Cluster(url, authority, false, "", Section.empty("the pod's cluster"));
+        return new ClusterConfig(url, authority, false, "", KubeconfigSection.empty("the pod's cluster"));
     }
 
-    Login login(KubeOptions options) {
+    CredentialProvider credentials(KubeOptions options) {
         if (options.token().isEmpty()) {
-            return new TokenFile(mount.resolve("token"), Credentials.NONE);
+            return new TokenFileProvider(mount.resolve("token"), Credentials.NONE);
         }
         Credentials credentials = Credentials.NONE.withToken(options.token(), "--kube-token");
         return () -> credentials;

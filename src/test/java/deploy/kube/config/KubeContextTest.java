@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class TargetTest extends Loopback {
+class KubeContextTest extends Loopback {
     @Test
     void theFlagBeatsTheVariableWhichBeatsTheHomeFolder() throws IOException {
         write(".kube/config", kubeconfig(cluster(url() + "/home"), ""));

@@ -12,10 +12,10 @@ import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
 
 /** Chooses the proxy as Go does: the kubeconfig's, else that of HTTPS_PROXY or HTTP_PROXY unless NO_PROXY objects. */
-final class Proxies {
-    private Proxies() {}
+final class ProxyEnvironment {
+    private ProxyEnvironment() {}
 
-    static Optional<ProxyServer> choose(Cluster cluster, Map<String, String> environment) {
+    static Optional<ProxyServer> choose(ClusterConfig cluster, Map<String, String> environment) {
         String configured = cluster.section().text("proxy-url");
         if (!configured.isEmpty()) {
             return Optional.of(ProxyServer.parse(configured, cluster.section().place() + ": proxy-url"));

@@ -9,16 +9,16 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 
-/** A mapping in a kubeconfig, read with its types checked. Faults name the field but never its value. */
-record Section(JsonNode node, String place, Path file) {
-    Section {
+/** A mapping in a kubeconfig, read with its types checked. Errors name the field but never its value. */
+record KubeconfigSection(JsonNode node, String place, Path file) {
+    KubeconfigSection {
         if (!isUnset(node) && !node.isObject()) {
             throw new DeployException(place + ": expected a mapping");
         }
     }
 
-    static Section empty(String place) {
-        return new Section(Json.object(), place, Path.of(""));
+    static KubeconfigSection empty(String place) {
+        return new KubeconfigSection(Json.object(), place, Path.of(""));
     }
 
     boolean has(String field) {
@@ -36,18 +36,18 @@ record Section(JsonNode node, String place, Path file) {
     List<String> texts(String field) {
         List<JsonNode> items = items(field);
         if (!items.stream().allMatch(JsonNode::isString)) {
-            throw fault(field + " must be a list of strings");
+            throw error(field + " must be a list of strings");
         }
         return items.stream().map(JsonNode::asString).toList();
     }
 
-    Section section(String field) {
-        return new Section(node.path(field), place + ": " + field, file);
+    KubeconfigSection section(String field) {
+        return new KubeconfigSection(node.path(field), place + ": " + field, file);
     }
 
-    List<Section> sections(String field) {
+    List<KubeconfigSection> sections(String field) {
         return items(field).stream()
-                .map(item -> new Section(item, place + ": " + field, file))
+                .map(item -> new KubeconfigSection(item, place + ": " + field, file))
                 .toList();
     }
 
@@ -61,7 +61,7 @@ record Section(JsonNode node, String place, Path file) {
                         .normalize());
     }
 
-    /** The file that the field names, or the base64 in its twin that ends in "-data". */
+    /** The file that the field names, or the base64 in the field of the same name with "-data". */
     Optional<Pem> pem(String field) {
         String dataField = field + "-data";
         String data = text(dataField);
@@ -69,17 +69,17 @@ record Section(JsonNode node, String place, Path file) {
             return path(field).map(path -> Pem.read(path, field));
         }
         if (path(field).isPresent()) {
-            throw fault(dataField + " and " + field + " are both specified");
+            throw error(dataField + " and " + field + " are both specified");
         }
         try {
             byte[] bytes = Base64.getDecoder().decode(data.replace("\n", "").replace("\r", ""));
             return Optional.of(new Pem(bytes, place + ": " + dataField));
         } catch (IllegalArgumentException e) {
-            throw fault(dataField + " must be base64");
+            throw error(dataField + " must be base64");
         }
     }
 
-    DeployException fault(String problem) {
+    DeployException error(String problem) {
         return new DeployException(place + ": " + problem);
     }
 
@@ -90,7 +90,7 @@ record Section(JsonNode node, String place, Path file) {
     private JsonNode typed(String field, Predicate<JsonNode> type, String expected) {
         JsonNode value = node.path(field);
         if (!isUnset(value) && !type.test(value)) {
-            throw fault(field + " must be " + expected);
+            throw error(field + " must be " + expected);
         }
         return value;
     }

@@ -6,22 +6,23 @@ import java.util.Map;
 import okhttp3.Headers;
 
 /** The cluster, identity and namespace that Helm would use, given the same flags and environment. */
-record Target(Cluster cluster, Login login, Headers impersonation, String namespace) {
-    static Target resolve(KubeOptions options, Map<String, String> environment, PodAccount pod, Clock clock) {
+record KubeContext(ClusterConfig cluster, CredentialProvider credentials, Headers impersonation, String namespace) {
+    static KubeContext resolve(KubeOptions options, Map<String, String> environment, InClusterConfig pod, Clock clock) {
         Kubeconfig config = Kubeconfig.load(options.kubeconfig(), environment);
-        Section context = context(config, options);
-        Section server = config.find("cluster", context.text("cluster")).orElse(Section.empty("the cluster"));
-        Section user = config.find("user", context.text("user")).orElse(Section.empty("the user"));
+        KubeconfigSection context = context(config, options);
+        KubeconfigSection server =
+                config.find("cluster", context.text("cluster")).orElse(KubeconfigSection.empty("the cluster"));
+        KubeconfigSection user = config.find("user", context.text("user")).orElse(KubeconfigSection.empty("the user"));
         Headers impersonation = Impersonation.headers(user, options);
         String namespace = namespace(options, context, pod);
 
         if (!options.apiServer().isEmpty() || !server.text("server").isEmpty()) {
-            Cluster cluster = Cluster.of(server, options);
+            ClusterConfig cluster = ClusterConfig.of(server, options);
             // client-go keeps credentials off plain HTTP.
-            Login login = cluster.url().isHttps()
-                    ? Logins.of(user, options.token(), cluster, environment, clock)
+            CredentialProvider credentials = cluster.url().isHttps()
+                    ? CredentialProviders.of(context.text("user"), user, options.token(), cluster, environment, clock)
                     : () -> Credentials.NONE;
-            return new Target(cluster, login, impersonation, namespace);
+            return new KubeContext(cluster, credentials, impersonation, namespace);
         }
         // Where Helm would now try localhost:8080, a guess is not worth the risk of reaching the wrong cluster.
         if (!pod.exists()) {
@@ -30,22 +31,22 @@ record Target(Cluster cluster, Login login, Headers impersonation, String namesp
         if (impersonation.size() > 0) {
             throw new DeployException("Helm cannot impersonate with a pod's service account alone: give a kubeconfig");
         }
-        return new Target(pod.cluster(options), pod.login(options), impersonation, namespace);
+        return new KubeContext(pod.cluster(options), pod.credentials(options), impersonation, namespace);
     }
 
-    private static Section context(Kubeconfig config, KubeOptions options) {
+    private static KubeconfigSection context(Kubeconfig config, KubeOptions options) {
         String name = options.context().isEmpty() ? config.currentContext() : options.context();
         return config.find("context", name).orElseGet(() -> {
             if (!name.isEmpty()) {
                 throw new DeployException("Kubernetes cluster unreachable: context \"" + name + "\" does not exist in "
                         + config.origin());
             }
-            return Section.empty("no context");
+            return KubeconfigSection.empty("no context");
         });
     }
 
     /** In a pod, the pod's namespace is the default even for a cluster that a kubeconfig names. */
-    private static String namespace(KubeOptions options, Section context, PodAccount pod) {
+    private static String namespace(KubeOptions options, KubeconfigSection context, InClusterConfig pod) {
         String namespace = options.namespace().isEmpty() ? context.text("namespace") : options.namespace();
         if (namespace.isEmpty() && pod.exists()) {
             namespace = pod.namespace();
@@ -53,7 +54,7 @@ record Target(Cluster cluster, Login login, Headers impersonation, String namesp
         return namespace.isEmpty() ? "default" : namespace;
     }
 
-    private static String whyNoServer(Kubeconfig config, Section context) {
+    private static String whyNoServer(Kubeconfig config, KubeconfigSection context) {
         return context.has("cluster")
                 ? context.place() + " names cluster \"" + context.text("cluster") + "\", which has no server"
                 : "no current context with a cluster in " + config.origin() + "; set KUBECONFIG or --kube-context";

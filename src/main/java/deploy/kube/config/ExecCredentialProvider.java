@@ -7,14 +7,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a plugin's credentials until they expire or are refused. Concurrent requests share one run. */
-final class ExecLogin implements Login {
+final class ExecCredentialProvider implements CredentialProvider {
     private final ExecPlugin plugin;
     private final Clock clock;
     private final AtomicInteger runs = new AtomicInteger();
-    private ExecPlugin.@Nullable Grant grant;
+    private ExecPlugin.@Nullable ExecCredential cached;
     private @Nullable DeployException failure;
 
-    ExecLogin(ExecPlugin plugin, Clock clock) {
+    ExecCredentialProvider(ExecPlugin plugin, Clock clock) {
         this.plugin = plugin;
         this.clock = clock;
     }
@@ -36,18 +36,18 @@ final class ExecLogin implements Login {
             if (ranMeanwhile && failure != null) {
                 throw new DeployException(failure.getMessage(), failure);
             }
-            if (grant == null || (!ranMeanwhile && isSpent(grant, refused))) {
-                grant = run();
+            if (cached == null || (!ranMeanwhile && needsRenewal(cached, refused))) {
+                cached = run();
             }
-            return grant.credentials();
+            return cached.credentials();
         }
     }
 
-    private boolean isSpent(ExecPlugin.Grant held, Credentials refused) {
+    private boolean needsRenewal(ExecPlugin.ExecCredential held, Credentials refused) {
         return held.credentials().equals(refused) || clock.instant().isAfter(held.expiry());
     }
 
-    private ExecPlugin.Grant run() throws InterruptedIOException {
+    private ExecPlugin.ExecCredential run() throws InterruptedIOException {
         try {
             failure = null;
             return plugin.run();

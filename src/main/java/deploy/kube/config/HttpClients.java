@@ -1,0 +1,82 @@
+package deploy.kube.config;
+
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.http.HttpClient.ProxyType;
+import io.fabric8.kubernetes.client.okhttp.OkHttpClientFactory;
+import io.fabric8.kubernetes.client.okhttp.OkHttpClientImpl;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.TrustManager;
+import okhttp3.Interceptor;
+import okhttp3.OkHttpClient;
+import okhttp3.Response;
+
+/**
+ * Has fabric8 build the HTTP client for a server, and corrects it where it differs from client-go.
+ * Requests go straight to its OkHttp client, since fabric8's own request path retries every verb.
+ */
+final class HttpClients {
+
+    private final ClusterConfig cluster;
+    private final Optional<ProxyServer> proxy;
+    private final TrustManager[] trust;
+    private final Timeouts timeouts;
+
+    HttpClients(ClusterConfig cluster, Map<String, String> environment, Timeouts timeouts) {
+        this.cluster = cluster;
+        this.proxy = ProxyEnvironment.choose(cluster, environment);
+        this.timeouts = timeouts;
+        this.trust = ServerTrust.of(cluster, verifiesCertificates(), environment);
+    }
+
+    OkHttpClient create(Optional<ClientCertificate> certificate) {
+        HttpClient.Factory factory = new OkHttpClientFactory();
+        HttpClient.Builder builder = factory.newBuilder()
+                .sslContext(certificate.stream().map(SingleKeyManager::new).toArray(KeyManager[]::new), trust)
+                .connectTimeout(timeouts.connect().toMillis(), TimeUnit.MILLISECONDS)
+                .proxyType(ProxyType.DIRECT);
+        proxy.ifPresent(server -> server.configure(builder));
+        return likeClientGo(((OkHttpClientImpl) builder.build()).getOkHttpClient());
+    }
+
+    private OkHttpClient likeClientGo(OkHttpClient client) {
+        SniSocketFactory tls = new SniSocketFactory(client.sslSocketFactory(), cluster::serverName, timeouts.connect());
+        return client.newBuilder()
+                .socketFactory(new NoDelaySocketFactory(
+                        hasTlsProxy()
+                                ? () -> ProxyServer.tlsSocket(client.sslSocketFactory(), verifiesCertificates())
+                                : () -> new WriteTimeoutSocket(timeouts.write())))
+                .sslSocketFactory(tls, Objects.requireNonNull(client.x509TrustManager()))
+                .hostnameVerifier((host, session) ->
+                        cluster.insecure() || client.hostnameVerifier().verify(cluster.serverName(host), session))
+                .readTimeout(Duration.ZERO)
+                .writeTimeout(Duration.ZERO)
+                .pingInterval(timeouts.pingInterval())
+                .retryOnConnectionFailure(false)
+                .followRedirects(false)
+                .addNetworkInterceptor(HttpClients::preventResend)
+                .build();
+    }
+
+    /** Without any TLS, this spares loading the JVM's trust store. Go checks an HTTPS proxy as it checks the cluster. */
+    private boolean verifiesCertificates() {
+        return !cluster.insecure() && (cluster.url().isHttps() || hasTlsProxy());
+    }
+
+    private boolean hasTlsProxy() {
+        return proxy.filter(server -> server.scheme().equals("https")).isPresent();
+    }
+
+    /** OkHttp repeats a request after a 503 with "Retry-After: 0", and has no setting against it. */
+    private static Response preventResend(Interceptor.Chain chain) throws IOException {
+        Response response = chain.proceed(chain.request());
+        return response.code() == 503 && "0".equals(response.header("Retry-After"))
+                ? response.newBuilder().removeHeader("Retry-After").build()
+                : response;
+    }
+}
