@@ -57,7 +57,7 @@ final class Conventions {
 
     private Reading byReady(Condition ready) {
         if (ready.is("True")) {
-            return new Ready(errorCondition().map(StatusText::of).orElse(""));
+            return new Ready(errorCondition().map(ControllerReport::of).orElse(""));
         }
         // Next to Ready, Failed=True is how many controllers report an error that they go on retrying.
         return byPhase(phase -> phase.meaning() == Phase.Meaning.FAILED)
@@ -98,11 +98,11 @@ final class Conventions {
     }
 
     private static Reading await(Condition condition) {
-        return new Waiting(StatusText.of(condition));
+        return new Waiting(ControllerReport.of(condition));
     }
 
     private Reading failure(Condition condition) {
-        return Generations.failure(object, StatusText.of(condition));
+        return Generations.failure(object, ControllerReport.of(condition));
     }
 
     private Optional<Reading> when(Optional<Condition> deciding, Function<Condition, Reading> reading) {

@@ -19,7 +19,7 @@ sealed interface Expression {
         public List<ExpressionResult> test(JsonNode object) {
             return List.of(Condition.find(object, type)
                     .map(found -> new ExpressionResult(
-                            found.is(status), Generations.isBehind(found.json(), object), StatusText.of(found)))
+                            found.is(status), Generations.isBehind(found.json(), object), ControllerReport.of(found)))
                     .orElseGet(() -> new ExpressionResult(false, false, "no " + type + " condition yet")));
         }
     }
@@ -55,8 +55,8 @@ sealed interface Expression {
                     .orElse("");
             JsonNode holder = match.holder();
             return holder.has("type") && holder.has("status")
-                    ? StatusText.of(new Condition(holder))
-                    : label + " is " + shown + wanted + StatusText.explanation(holder);
+                    ? ControllerReport.of(new Condition(holder))
+                    : label + " is " + shown + wanted + ControllerReport.explanation(holder);
         }
     }
 

@@ -26,8 +26,8 @@ final class Generations {
     static Waiting await(JsonNode object) {
         String lastReport = Condition.find(object, "Ready")
                 .filter(ready -> !ready.is("True"))
-                .map(ready -> "; last report: " + StatusText.of(ready))
-                .orElseGet(() -> StatusText.explanation(object.path("status")));
+                .map(ready -> "; last report: " + ControllerReport.of(ready))
+                .orElseGet(() -> ControllerReport.explanation(object.path("status")));
         return new Waiting("its controller has not caught up with generation " + current(object) + lastReport);
     }
 

@@ -44,7 +44,7 @@ record Phase(Meaning meaning, String description) {
     private static Optional<Phase> in(JsonNode status, String field) {
         String word = Json.text(status, "/" + field);
         return Optional.ofNullable(MEANINGS.get(word.toLowerCase(Locale.ROOT).replaceAll("[ _-]", "")))
-                .map(meaning ->
-                        new Phase(meaning, field.replace('/', ' ') + " is " + word + StatusText.explanation(status)));
+                .map(meaning -> new Phase(
+                        meaning, field.replace('/', ' ') + " is " + word + ControllerReport.explanation(status)));
     }
 }

@@ -7,8 +7,8 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Quotes what a controller reports in a status or a condition. */
-final class StatusText {
-    private StatusText() {}
+final class ControllerReport {
+    private ControllerReport() {}
 
     static String of(Condition condition) {
         return condition.type() + "=" + condition.status() + explanation(condition.json());
