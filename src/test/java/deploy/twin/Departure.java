@@ -1,0 +1,104 @@
+package deploy.twin;
+
+import static deploy.twin.HistoryStep.Editor.CONTROLLER;
+
+import deploy.util.Json;
+import java.util.function.BiPredicate;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+
+/** Every way in which deploy may differ from Helm 3. Each has a row in docs/from-helm.md. */
+@SuppressWarnings("ImmutableEnumChecker") // the rules hold no state
+enum Departure {
+    /** Helm is given the number of the last good revision. See {@link HistoryPlayer}. */
+    ROLLBACK_TARGETS_THE_LAST_GOOD_REVISION((turn, difference) -> false),
+
+    /** Helm fails halfway, deploy before it changes anything. The history ends there. */
+    AN_INVALID_OBJECT_FAILS_BEFORE_THE_APPLY((turn, difference) -> false),
+
+    /** Helm gives up on an object that exists but is not in the latest manifest. The history ends there. */
+    A_ROLLBACK_RESTORES_ALL_THAT_IT_CAN((turn, difference) -> false),
+
+    /** Those hooks must run, and may leave their objects. */
+    A_RETRY_RUNS_THE_INSTALL_HOOKS_STILL_OWED(
+            (turn, difference) -> turn.owedHooks().contains(difference.object())),
+
+    WHAT_ONLY_A_FAILED_REVISION_LEFT_IS_PRUNED((turn, difference) -> difference.isWholeObject()
+            && isRemoved(turn, difference)
+            && turn.followsAFailure()
+            && turn.everDeclared().contains(difference.object())),
+
+    A_DROPPED_OBJECT_IS_DELETED_ONLY_AFTER_SUCCESS(Departure::outlivesAFailure),
+
+    /** Helm deletes it, although the failed revision did not create it. */
+    AN_AUTOMATIC_ROLLBACK_KEEPS_AN_ADOPTED_OBJECT((turn, difference) -> difference.isWholeObject()
+            && difference.helm().isMissingNode()
+            && turn.failed()
+            && turn.command().flags().contains("--atomic")
+            && turn.helm().before().has(difference.object())
+            && turn.helm().before().revisions().stream()
+                    .noneMatch(revision ->
+                            revision.is("deployed") && revision.manifest().containsKey(difference.object()))),
+
+    A_FIELD_THAT_A_FAILED_REVISION_LEFT_IS_REMOVED(
+            (turn, difference) -> turn.followsAFailure() && isDroppedField(turn, difference)),
+
+    A_KEY_DROPPED_FROM_STRING_DATA_IS_REMOVED(
+            (turn, difference) -> difference.pointer().startsWith("/stringData/") && isDroppedField(turn, difference)),
+
+    /** Helm 3 removes others' keys along with a map that the chart drops. */
+    A_FIELD_THAT_WAS_NEVER_DECLARED_IS_LEFT((turn, difference) -> !difference.isWholeObject()
+            && difference.helm().isMissingNode()
+            && Difference.isEdited(difference.deploy())
+            && turn.declaredLately(difference).allMatch(JsonNode::isMissingNode)),
+
+    A_CONTROLLER_MAY_FILL_AN_EMPTY_VALUE((turn, difference) -> Difference.isBy(CONTROLLER, difference.deploy())
+            && turn.declaredNow(difference).toString().matches("\"\"|\\[]")),
+
+    /** Helm 3 compares only the two manifests of a custom resource. A controller's edit must still be left. */
+    A_CUSTOM_RESOURCE_GETS_THE_CHARTS_VALUE(
+            (turn, difference) -> difference.object().startsWith("widget/")
+                    && !difference.deploy().isMissingNode()
+                    && difference.deploy().equals(turn.declaredNow(difference))
+                    && (!Difference.isBy(CONTROLLER, difference.helm())
+                            || turn.declaredLately(difference).distinct().count() > 1));
+
+    static final Pattern HELM_CANNOT_ROLL_BACK = Pattern.compile("no \\w+ with the name \"[^\"]+\" found");
+
+    private final BiPredicate<Turn, Difference> rule;
+
+    Departure(BiPredicate<Turn, Difference> rule) {
+        this.rule = rule;
+    }
+
+    boolean allows(Turn turn, Difference difference) {
+        return rule.test(turn, difference);
+    }
+
+    private static boolean isRemoved(Turn turn, Difference difference) {
+        return difference.deploy().isMissingNode()
+                && turn.declaredNow(difference).isMissingNode();
+    }
+
+    private static boolean isDroppedField(Turn turn, Difference difference) {
+        return !difference.isWholeObject()
+                && isRemoved(turn, difference)
+                && turn.declaredLately(difference).anyMatch(value -> !value.isMissingNode());
+    }
+
+    /** Where Helm has deleted the object and made it anew, deploy's still holds what others wrote into it. */
+    private static boolean outlivesAFailure(Turn turn, Difference difference) {
+        String object = difference.object();
+        if (difference.isWholeObject()) {
+            return difference.helm().isMissingNode()
+                    && turn.failed()
+                    && turn.helm().after().latestIs("failed")
+                    && turn.declaredNow(difference).isMissingNode()
+                    && turn.deploy().before().has(object);
+        }
+        JsonNode before = turn.deploy().before().objects().getOrDefault(object, Json.object());
+        return (turn.droppedByFailedRevision(object) || !turn.helm().before().has(object))
+                && Difference.isEdited(difference.deploy())
+                && difference.deploy().equals(before.at(difference.pointer()));
+    }
+}

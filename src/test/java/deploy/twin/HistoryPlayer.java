@@ -1,0 +1,276 @@
+package deploy.twin;
+
+import deploy.twin.HistoryStep.CommandStep;
+import deploy.twin.HistoryStep.Editor;
+import deploy.twin.HistoryStep.Program;
+import deploy.twin.NamespaceState.StoredRevision;
+import deploy.twin.Programs.ProgramResult;
+import deploy.twin.Turn.Side;
+import deploy.twin.TwinChart.ChartHook;
+import deploy.twin.TwinNamespace.HookRun;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Plays one history in a pair of namespaces, and compares them after each command. */
+final class HistoryPlayer {
+    /** @param steps the history up to the command that they disagree on */
+    record Disagreement(List<HistoryStep> steps, List<String> problems, Turn turn) {}
+
+    private final Programs programs;
+    private final TwinNamespace helm;
+    private final TwinNamespace deploy;
+    private final Path folder;
+    private final Consumer<Departure> onDeparture;
+
+    private final Set<String> everDeclared = new HashSet<>();
+    private final Set<String> succeededHooks = new HashSet<>();
+    private final TreeSet<Long> goodRevisions = new TreeSet<>();
+    private NamespaceState helmState = NamespaceState.EMPTY;
+    private NamespaceState deployState = NamespaceState.EMPTY;
+    private boolean ended;
+
+    HistoryPlayer(
+            Programs programs, TwinNamespace helm, TwinNamespace deploy, Path folder, Consumer<Departure> onDeparture) {
+        this.programs = programs;
+        this.helm = helm;
+        this.deploy = deploy;
+        this.folder = folder;
+        this.onDeparture = onDeparture;
+    }
+
+    Optional<Disagreement> play(List<HistoryStep> steps) throws IOException, InterruptedException {
+        helm.empty();
+        deploy.empty();
+        for (int i = 0; i < steps.size() && !ended; i++) {
+            if (steps.get(i) instanceof CommandStep command) {
+                Turn turn = run(command);
+                List<String> problems = compare(turn);
+                if (!problems.isEmpty()) {
+                    return Optional.of(new Disagreement(steps.subList(0, i + 1), problems, turn));
+                }
+                remember(turn);
+            } else if (interfere(steps.get(i))) {
+                helmState = helm.snapshot();
+                deployState = deploy.snapshot();
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Returns false if the step does not apply to the objects that exist. */
+    private boolean interfere(HistoryStep step) {
+        List<TwinNamespace> both = List.of(helm, deploy);
+        if (step instanceof HistoryStep.Edit edit && existsInBoth(edit.field().object())) {
+            both.forEach(namespace ->
+                    namespace.edit(edit.field().object(), edit.editor().fieldManager, object -> apply(edit, object)));
+        } else if (step instanceof HistoryStep.Delete delete && existsInBoth(delete.object())) {
+            both.forEach(namespace -> namespace.delete(delete.object()));
+        } else if (step instanceof HistoryStep.Create create
+                && !helmState.has(create.object())
+                && !deployState.has(create.object())) {
+            ObjectNode object = TwinChart.skeleton(create.object());
+            Stream.concat(ChartField.DECLARED.stream(), ChartField.NEVER_DECLARED.stream())
+                    .filter(field -> field.object().equals(create.object()))
+                    .forEach(field -> apply(new HistoryStep.Edit(Editor.PERSON, field, false), object));
+            both.forEach(namespace -> namespace.create(
+                    create.markedAsOwned() ? NamespaceState.markAsOwned(object) : object, "kubectl-create"));
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    private boolean existsInBoth(String object) {
+        return helmState.has(object) && deployState.has(object);
+    }
+
+    private static void apply(HistoryStep.Edit edit, ObjectNode object) {
+        ChartField field = edit.field();
+        if (edit.removes()) {
+            Trees.remove(object, field.pointer());
+        } else {
+            Trees.set(object, field.pointer(), TwinChart.parse(field.value(edit.editor().word)));
+        }
+    }
+
+    private Turn run(CommandStep command) throws IOException, InterruptedException {
+        List<String> arguments = new ArrayList<>(List.of(command.verb(), Programs.RELEASE));
+        if (command.chart().isPresent()) {
+            Path chart = Files.createTempDirectory(folder, "chart-");
+            command.chart().get().writeTo(chart);
+            // Helm would spend most of its time on the OpenAPI document.
+            arguments.addAll(List.of(chart.toString(), "--disable-openapi-validation"));
+        }
+        arguments.addAll(command.flags());
+        Side deploySide = run(command.program(), arguments, deploy, deployState);
+        Side helmSide;
+        if (command.program() != Program.DEPLOY) {
+            helmSide = run(command.program(), arguments, helm, helmState);
+        } else if (command.verb().equals("rollback") && command.flags().isEmpty()) {
+            helmSide = rollBackToLastGood();
+        } else {
+            helmSide = run(Program.HELM3, arguments, helm, helmState);
+        }
+        return new Turn(command, helmSide, deploySide, owedHooks(command), Set.copyOf(everDeclared));
+    }
+
+    private static Side idle(NamespaceState state, int exitCode, String why) {
+        return new Side(state, new ProgramResult(exitCode, "(not run: " + why + ")"), List.of(), state);
+    }
+
+    private Side run(Program program, List<String> arguments, TwinNamespace namespace, NamespaceState before)
+            throws IOException, InterruptedException {
+        namespace.startRecordingHooks();
+        ProgramResult result = programs.run(program, arguments, namespace.name());
+        return new Side(before, result, namespace.recordedHooks(), namespace.snapshot());
+    }
+
+    private Side rollBackToLastGood() throws IOException, InterruptedException {
+        onDeparture.accept(Departure.ROLLBACK_TARGETS_THE_LAST_GOOD_REVISION);
+        Optional<StoredRevision> latest = helmState.latest();
+        Long target = goodRevisions.lower(latest.map(StoredRevision::number).orElse(0L));
+        if (target == null) {
+            return idle(helmState, 1, "no earlier revision was good");
+        }
+        if (helmState.latestIs("deployed") && latest.orElseThrow().description().equals("Rollback to " + target)) {
+            return idle(helmState, 0, "the deployed revision is a copy of the last good one");
+        }
+        return run(Program.HELM3, List.of("rollback", Programs.RELEASE, target.toString()), helm, helmState);
+    }
+
+    private Set<String> owedHooks(CommandStep command) {
+        boolean retries = command.program() == Program.DEPLOY
+                && command.verb().equals("upgrade")
+                && !command.flags().contains("--no-hooks")
+                && helmState.latestIs("failed")
+                && !hasSucceededSinceInstall();
+        return command.chart().filter(chart -> retries).stream()
+                .flatMap(chart -> chart.hooks().stream())
+                .filter(hook -> hook.runsOn("install") && !hook.runsOn("upgrade"))
+                .map(ChartHook::object)
+                .filter(hook -> !succeededHooks.contains(hook))
+                .collect(Collectors.toSet());
+    }
+
+    private boolean hasSucceededSinceInstall() {
+        return helmState.revisions().stream().anyMatch(revision -> revision.is("deployed"));
+    }
+
+    private List<String> compare(Turn turn) {
+        boolean byDeploy = turn.command().program() == Program.DEPLOY;
+        if (byDeploy
+                && Departure.HELM_CANNOT_ROLL_BACK
+                        .matcher(turn.helm().result().output())
+                        .find()) {
+            end(Departure.A_ROLLBACK_RESTORES_ALL_THAT_IT_CAN);
+            return turn.deploy().after().latestIs("deployed") ? List.of() : List.of("deploy did not roll back");
+        }
+        List<String> problems = new ArrayList<>();
+        int helmsCode = turn.helm().result().exitCode();
+        int deploysCode = turn.deploy().result().exitCode();
+        if (helmsCode != deploysCode) {
+            problems.add("the exit code is " + helmsCode + " under Helm, " + deploysCode + " under deploy");
+        }
+        if (byDeploy && fault(turn).equals(TwinChart.INVALID_OBJECT)) {
+            end(Departure.AN_INVALID_OBJECT_FAILS_BEFORE_THE_APPLY);
+            if (!turn.deploy().after().objects().equals(turn.deploy().before().objects())) {
+                problems.add("deploy changed objects before it refused an invalid one");
+            }
+            return problems;
+        }
+        compareHooks(turn, problems);
+        for (Difference difference :
+                Difference.between(turn.helm().after(), turn.deploy().after())) {
+            Stream.of(Departure.values())
+                    .filter(departure -> departure.allows(turn, difference))
+                    .findFirst()
+                    .ifPresentOrElse(onDeparture, () -> problems.add(difference.toString()));
+        }
+        return problems;
+    }
+
+    private void compareHooks(Turn turn, List<String> problems) {
+        List<HookRun> ran = turn.deploy().hooks();
+        List<HookRun> notOwed = ran.stream()
+                .filter(hook -> !turn.owedHooks().contains(hook.object()))
+                .toList();
+        if (!notOwed.equals(turn.helm().hooks())) {
+            problems.add("the hooks are " + turn.helm().hooks() + " under Helm, " + ran + " under deploy");
+        }
+        if (!turn.failed() && ran.size() - notOwed.size() != turn.owedHooks().size()) {
+            problems.add("the install hooks " + turn.owedHooks() + " were owed, and deploy ran " + ran);
+        }
+    }
+
+    private void end(Departure departure) {
+        onDeparture.accept(departure);
+        ended = true;
+    }
+
+    private static String fault(Turn turn) {
+        return turn.command().chart().map(TwinChart::fault).orElse("");
+    }
+
+    private void remember(Turn turn) {
+        helmState = turn.helm().after();
+        deployState = turn.deploy().after();
+        // Helm is stuck in these states, so later steps would compare nothing.
+        ended |= helmState.latestIs("pending-rollback") || helmState.latestIs("uninstalling");
+        if (ended) {
+            return;
+        }
+        helmState
+                .revisions()
+                .forEach(revision -> everDeclared.addAll(revision.manifest().keySet()));
+        helmState
+                .latest()
+                .filter(latest -> latest.is("deployed"))
+                .ifPresent(latest -> goodRevisions.add(latest.number()));
+        turn.deploy().hooks().stream()
+                .map(HookRun::object)
+                .filter(hook -> !hook.equals(fault(turn)))
+                .forEach(succeededHooks::add);
+        if (helmState.revisions().isEmpty() || helmState.latestIs("uninstalled")) {
+            succeededHooks.clear();
+        }
+        if (helmState.revisions().isEmpty()) {
+            goodRevisions.clear();
+        }
+        copyDeparturesToHelm();
+    }
+
+    /**
+     * Makes Helm's objects equal to deploy's, so that an allowed difference does not hide later ones. An object that
+     * deploy has yet to prune is not copied, because Helm could not roll back with it there.
+     */
+    private void copyDeparturesToHelm() {
+        List<String> differing = Difference.between(helmState, deployState).stream()
+                .map(Difference::object)
+                .filter(object ->
+                        helmState.has(object) || !(helmState.latestIs("failed") && everDeclared.contains(object)))
+                .distinct()
+                .toList();
+        for (String object : differing) {
+            if (helmState.has(object)) {
+                helm.delete(object);
+            }
+            if (deployState.has(object)) {
+                helm.create(deployState.objects().get(object), "helm");
+            }
+        }
+        if (!differing.isEmpty()) {
+            helmState = helm.snapshot();
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package deploy.twin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import deploy.util.Json;
+import deploy.yaml.Yaml;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Base64;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.zip.GZIPInputStream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A namespace's objects by id, and the release's revisions from the oldest on. */
+record NamespaceState(Map<String, ObjectNode> objects, List<StoredRevision> revisions) {
+    static final NamespaceState EMPTY = new NamespaceState(Map.of(), List.of());
+
+    /** @param manifest the declared objects by id, with the ownership metadata that Helm adds */
+    record StoredRevision(long number, String status, String description, Map<String, ObjectNode> manifest) {
+        boolean is(String wanted) {
+            return status.equals(wanted);
+        }
+
+        JsonNode declared(String id, String pointer) {
+            return manifest.containsKey(id) ? manifest.get(id).at(pointer) : MissingNode.getInstance();
+        }
+    }
+
+    static NamespaceState of(Map<String, ObjectNode> objects, List<JsonNode> records) {
+        return new NamespaceState(
+                objects,
+                records.stream()
+                        .map(NamespaceState::decode)
+                        .sorted(Comparator.comparingLong(StoredRevision::number))
+                        .toList());
+    }
+
+    static ObjectNode markAsOwned(ObjectNode object) {
+        object.withObject("/metadata/labels").put("app.kubernetes.io/managed-by", "Helm");
+        object.withObject("/metadata/annotations")
+                .put("meta.helm.sh/release-name", Programs.RELEASE)
+                .put("meta.helm.sh/release-namespace", TwinNamespace.PLACEHOLDER);
+        return object;
+    }
+
+    Optional<StoredRevision> latest() {
+        return revisions.stream().reduce((older, newer) -> newer);
+    }
+
+    boolean latestIs(String status) {
+        return latest().filter(revision -> revision.is(status)).isPresent();
+    }
+
+    boolean has(String id) {
+        return objects.containsKey(id);
+    }
+
+    private static StoredRevision decode(JsonNode secret) {
+        byte[] base64 = Base64.getDecoder().decode(Json.text(secret, "/data/release"));
+        try (InputStream in =
+                new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(base64)))) {
+            JsonNode record = Json.parse(new String(in.readAllBytes(), UTF_8));
+            Map<String, ObjectNode> manifest = new HashMap<>();
+            for (Yaml.Document document : Yaml.documents(Json.text(record, "/manifest"))) {
+                manifest.put(Trees.id(document.content()), markAsOwned(Trees.fromApi(document.content())));
+            }
+            return new StoredRevision(
+                    Json.number(record, "/version", 0),
+                    Json.text(record, "/info/status"),
+                    Json.text(record, "/info/description"),
+                    manifest);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
