@@ -252,6 +252,21 @@ class UndoTest {
         assertThat(cluster.deleted()).containsExactly("ConfigMap/new");
     }
 
+    @Test
+    void aKilledRunsNamespaceStaysForAnObjectThatWasAdoptedInIt() {
+        String adopted = inNamespace("extra", configMap("adopted", "1"));
+        cluster.upgrade(chart(WEB)).succeeds();
+        cluster.once(writeOf("Namespace/extra"), RequestFault.kill().afterTakingEffect());
+        cluster.upgrade(chart(BROKEN, namespace("extra")), "--atomic");
+        cluster.create(adopted);
+
+        cluster.upgrade(chart(BROKEN, namespace("extra"), adopted), "--atomic", "--take-ownership")
+                .fails()
+                .says("has been rolled back");
+
+        assertThat(cluster.deleted()).isEmpty();
+    }
+
     private void installIf(boolean installed) {
         if (installed) {
             cluster.upgrade(chart(WEB)).succeeds();
