@@ -30,7 +30,9 @@ final class HelmStderr {
     private HelmStderr() {}
 
     static boolean isClusterOutage(String stderr) {
-        String error = QUOTED.matcher(error(stderr)).replaceAll("\"\"");
+        // A plugin may have printed errors of its own before Helm's.
+        String error = QUOTED.matcher(error(stderr.substring(Math.max(0, stderr.lastIndexOf("\nError: ")))))
+                .replaceAll("\"\"");
         Matcher request = REQUEST_FAILED.matcher(error);
         // An "execution error" is the chart's own message, from `fail` or `required`.
         return !error.startsWith("execution error at ")

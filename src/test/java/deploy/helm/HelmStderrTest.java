@@ -52,7 +52,7 @@ class HelmStderrTest {
                 "app/templates/a.yaml:3:4\n  executing \"a\" at <lookup>:\n    error calling lookup: " + GET + "EOF"
             })
     void anOutageIsRetried(String error) {
-        assertThat(HelmStderr.isClusterOutage("Error: UPGRADE FAILED: " + error))
+        assertThat(HelmStderr.isClusterOutage("Error: from a plugin\nError: UPGRADE FAILED: " + error))
                 .isTrue();
     }
 
