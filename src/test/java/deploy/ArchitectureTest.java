@@ -15,7 +15,13 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
-import deploy.readiness.Rules;
+import deploy.kube.RunContext;
+import deploy.kube.Transport;
+import deploy.prune.Answer;
+import deploy.prune.Deleter;
+import deploy.prune.DeletionGate;
+import deploy.release.ReleaseStore;
+import deploy.track.Rules;
 import deploy.track.Tracker;
 import deploy.util.Parallel;
 import deploy.util.StopSignal;
@@ -45,7 +51,8 @@ class ArchitectureTest {
             "deploy.readiness.custom",
             "deploy.kube.config",
             "deploy.kube",
-            "deploy.report..",
+            "deploy.report.format",
+            "deploy.report",
             "deploy.model",
             "deploy.yaml",
             "deploy.util");
@@ -67,9 +74,6 @@ class ArchitectureTest {
             noClasses()
                     .that()
                     .resideInAPackage(TOP_TO_BOTTOM.get(row))
-                    // Rules lists the rule of every kind, so it imports the packages above its own.
-                    .and()
-                    .doNotBelongToAnyOf(Rules.class)
                     .should()
                     .dependOnClassesThat()
                     .resideInAnyPackage(TOP_TO_BOTTOM.subList(0, row).toArray(String[]::new))
@@ -96,12 +100,46 @@ class ArchitectureTest {
                 .resideInAnyPackage("deploy.track", "deploy.diagnose")
                 .should()
                 .accessTargetWhere(targetOwner(type(KubeClient.class))
-                        .and(not(target(nameMatching("get|list|lastLogLines|followLog|once|urgent")))))
+                        .and(not(target(nameMatching("get|list|lastLogLines|followLog|withoutRetry|withPriority")))))
                 .check(PRODUCT);
     }
 
     @Test
     void theTimeOfDayComesFromAnInjectedClock() {
         noClasses().should().callMethod(Instant.class, "now").check(PRODUCT);
+    }
+
+    /** Release records are the store's own, and no object of a chart. */
+    @Test
+    void noDeletionGoesRoundTheGate() {
+        noClasses()
+                .that()
+                .doNotBelongToAnyOf(Deleter.class, ReleaseStore.class)
+                .should()
+                .accessTargetWhere(targetOwner(type(KubeClient.class)).and(target(nameMatching("delete.*"))))
+                .check(PRODUCT);
+        noClasses()
+                .that()
+                .doNotBelongToAnyOf(DeletionGate.class, Answer.Permit.class)
+                .should()
+                .accessTargetWhere(targetOwner(type(Answer.Permit.class)).and(target(nameMatching("<init>"))))
+                .check(PRODUCT);
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("deploy.kube..")
+                .should()
+                .dependOnClassesThat(type(Transport.Request.class))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void actionsGetTheirClientFromTheReleasesSession() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(
+                        "deploy.action", "deploy.apply..", "deploy.plan", "deploy.prune", "deploy.release..")
+                .should()
+                .accessTargetWhere(targetOwner(type(RunContext.class)).and(target(nameMatching("of|<init>"))))
+                .check(PRODUCT);
     }
 }

@@ -2,13 +2,20 @@ package deploy.action;
 
 import deploy.action.RunOptions.OnFailure;
 import deploy.action.RunResult.Undo;
-import deploy.action.UndoScope.Sparing;
+import deploy.apply.DueHook;
+import deploy.apply.HookRunner;
 import deploy.kube.KubeClient.Cascade;
-import deploy.model.ObjectId;
+import deploy.plan.DesiredState;
 import deploy.plan.Plan;
-import deploy.plan.Planner.Target;
+import deploy.prune.Answer;
+import deploy.prune.Pruner;
+import deploy.prune.Removal.Purpose;
+import deploy.release.Adoption;
 import deploy.release.History;
+import deploy.release.Hook;
+import deploy.release.Leftovers;
 import deploy.release.RecoveryState;
+import deploy.release.RecoveryState.Stage;
 import deploy.release.Release;
 import deploy.release.ReleaseStatus;
 import deploy.release.Revision;
@@ -16,16 +23,26 @@ import deploy.release.lock.ReleaseLock;
 import deploy.util.DeployException;
 import deploy.util.StopSignal;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Records a failure, and cleans up or rolls back if that was asked for, under the same lock. */
 final class FailureHandler {
     /** @param changedCluster whether the run may have changed anything but its record */
-    record Failure(PlannedRevision revision, ReleaseLock lock, DeployException cause, boolean changedCluster) {
+    record Failure(
+            PlannedRevision revision,
+            ReleaseLock lock,
+            DeployException cause,
+            Stage stage,
+            boolean changedCluster,
+            List<Adoption> adopted) {
         int number() {
             return revision.release().revision();
+        }
+
+        RecoveryState notes() {
+            return revision.notes().failedAt(stage);
         }
     }
 
@@ -41,7 +58,7 @@ final class FailureHandler {
     }
 
     /** @param deploy takes the cluster to a revision whose lock is held */
-    RunResult handle(Failure failure, Consumer<PlannedRevision> deploy) {
+    RunResult handle(Failure failure, Function<PlannedRevision, RunResult.Deployed> deploy) {
         if (failure.cause() instanceof ReleaseLock.Lost) {
             return new RunResult.Failed(failure.cause(), "");
         }
@@ -49,7 +66,9 @@ final class FailureHandler {
         // A killed run may have left an undo to finish, even if this one changed nothing.
         boolean owed = failure.revision().history().unfinished().stream()
                 .anyMatch(revision -> revision.notes().undoable());
-        if (options.onFailure() == OnFailure.LEAVE || !(failure.changedCluster() || owed)) {
+        boolean firstRecord = options.onFailure() == OnFailure.ROLL_BACK
+                && failure.revision().history().isAbsent();
+        if (options.onFailure() == OnFailure.LEAVE || !(failure.changedCluster() || owed || firstRecord)) {
             return leave(failure, failure.changedCluster());
         }
         session.context().stop().resume();
@@ -71,97 +90,122 @@ final class FailureHandler {
     }
 
     private RunResult leave(Failure failure, boolean changedCluster) {
-        RecoveryState planned = failure.revision().notes();
-        record(
-                failure.lock(),
-                failedRelease(failure),
-                changedCluster ? planned : new RecoveryState(false, planned.found(), List.of(), Optional.empty()));
+        record(failure.lock(), failedRelease(failure), failure.notes());
         return new RunResult.Failed(failure.cause(), changedCluster ? stillInPlace(failure) : nothingChanged(failure));
     }
 
     private String nothingChanged(Failure failure) {
         return history.lastGood()
-                .filter(good -> failure.revision().history().unfinished().isEmpty())
+                .filter(good -> failure.revision().history().unfinished().stream()
+                        .noneMatch(revision -> revision.notes().stage().wroteObjects()))
                 .map(good -> "Nothing was changed: revision " + good.number() + " still runs.")
                 .orElse("Nothing was changed.");
     }
 
     private String stillInPlace(Failure failure) {
-        String wayBack = history.lastGood()
-                .map(good -> " The last good revision is " + good.number() + ": deploy rollback "
-                        + session.id().name() + " " + good.number() + " -n "
-                        + session.id().namespace())
+        String wayBack = lastGood()
+                .filter(good -> !failure.revision().isRollback())
+                .map(good ->
+                        " The last good revision is " + good.number() + ": " + session.rollbackCommand(good.number()))
                 .orElse("");
         return "Revision " + failure.number() + " failed, and what it changed is still in place." + wayBack;
     }
 
+    /** One whose Rollout was aborted, only if there is no other. */
+    private Optional<Revision> lastGood() {
+        return history.lastGood()
+                .map(good -> history.restorable(Map.of()).stream().findFirst().orElse(good));
+    }
+
     private RunResult cleanUp(Failure failure) {
-        deleteCreated();
+        DesiredState good = history.lastGood()
+                .map(revision -> DesiredState.stored(revision.release(), Purpose.UNDO, options.policy()))
+                .orElse(DesiredState.nothing(Purpose.UNDO, options.policy()));
+        deleteCreated(limitedPlan(good), failure);
         return leave(failure, true);
     }
 
-    private RunResult rollBack(Failure failure, Consumer<PlannedRevision> deploy) {
-        Revision good = history.lastGood().orElseThrow();
+    private RunResult rollBack(Failure failure, Function<PlannedRevision, RunResult.Deployed> deploy) {
+        Revision good = lastGood().orElseThrow();
         Release restored = rollbackPlanner.copyOf(good, history);
-        history = history.with(failure.lock()
-                .handOver(
-                        failedRelease(failure),
-                        restored,
-                        good.userLabels(),
-                        good.notes().settled(List.of())));
-        deploy.accept(rollbackPlanner.plan(history, good, restored, true));
+        RecoveryState pending = failure.notes().settled(Stage.APPLIED, Leftovers.NONE);
+        history = history.with(session.withRoomForRecord(
+                history,
+                () -> failure.lock()
+                        .handOver(failedRelease(failure), failure.notes(), restored, good.userLabels(), pending)));
+        PlannedRevision rollback = rollbackPlanner.plan(history, good, restored, true);
+
         return new RunResult.Undone(
-                Undo.ROLLBACK,
-                failure.cause(),
-                "Revision " + restored.revision() + ", a rollback to revision " + good.number()
-                        + ", now runs and is healthy.");
+                Undo.ROLLBACK, failure.cause(), deploy.apply(rollback).state());
     }
 
     /** The record stays pending until the end: if this is cut short, the next run finds a failed install. */
     private RunResult uninstall(Failure failure) {
         ReleaseLock lock = failure.lock();
-        boolean adoptedNothing = failure.revision().notes().found().isEmpty();
-        if (adoptedNothing) {
-            runDeleteHooks("pre-delete", lock);
-        }
-        Sparing sparing = deleteCreated();
-        if (!sparing.leftovers().isEmpty()) {
+        UndoScope.Limited limited = limitedPlan(DesiredState.nothing(Purpose.UNDO, options.policy()));
+        boolean runsHooks = options.hooks()
+                && failure.changedCluster()
+                && limited.givenBack().isEmpty();
+        boolean hooksRan = runsHooks && runDeleteHooks("pre-delete", lock, limited.plan());
+        List<Answer.Kept> kept = deleteCreated(limited, failure).stream()
+                .filter(each -> each.reason() != Answer.Kept.Reason.HISTORY)
+                .toList();
+        if (limited.leavesAny()) {
             return leave(failure, true);
         }
-        if (adoptedNothing) {
-            runDeleteHooks("post-delete", lock);
+        hooksRan |= runsHooks && runDeleteHooks("post-delete", lock, limited.plan());
+        Leftovers left = limited.plan()
+                .leftovers()
+                .and(kept.stream().map(each -> Leftovers.stub(each.live())).toList());
+        String name = session.id().name();
+        if (left.objects().isEmpty()) {
+            lock.confirm();
+            failure.revision().history().unfinished().forEach(session.store()::delete);
+            lock.delete();
+            return new RunResult.Undone(Undo.UNINSTALL, failure.cause(), "No revision of " + name + " is installed.");
         }
-        lock.confirm();
-        failure.revision().history().unfinished().forEach(session.store()::delete);
-        lock.delete();
-        String state = "No revision of " + session.id().name() + " is installed"
-                + (sparing.keptAny() ? "; what was kept is named above." : ".");
-        return new RunResult.Undone(Undo.UNINSTALL, failure.cause(), state);
+        // A delete hook may have reversed an install hook, which is then owed again.
+        Release failed = hooksRan ? failedRelease(failure).withoutHookRuns(Hook::runsPods) : failedRelease(failure);
+        session.historyPruner()
+                .tidy(history.with(lock.finish(failed, failure.notes().settled(Stage.UNINSTALLED, left))));
+        return new RunResult.Undone(
+                Undo.UNINSTALL,
+                failure.cause(),
+                "No revision of " + name
+                        + " runs. Its record stays with what was kept: the next install takes that up, and deploy uninstall "
+                        + name + " -n " + session.id().namespace() + " deletes it.");
     }
 
     /** Delete hooks were written for a release that works, and must not keep a broken one in place. */
-    private void runDeleteHooks(String event, ReleaseLock lock) {
+    private boolean runDeleteHooks(String event, ReleaseLock lock, Plan plan) {
+        List<DueHook> due = DueHook.on(event, lock.release(), options.policy());
         try {
-            if (options.hooks()) {
-                session.hooks().run(event, lock, options.policy(), hook -> false);
-            }
+            session.hooks()
+                    .run(
+                            due,
+                            new HookRunner.Scope(
+                                    lock, plan.removal(), session.planner().appliedObjects(history), true));
         } catch (ReleaseLock.Lost | StopSignal.Cancelled stopped) {
             throw stopped;
         } catch (DeployException e) {
             session.events().warn(e.getMessage());
         }
+        return due.stream().anyMatch(each -> each.hook().runsPods());
     }
 
-    private Sparing deleteCreated() {
-        Set<ObjectId> staying = session.planner().established(history);
-        Plan removal = session.planner()
-                .plan(Target.nothing(options.policy()), history)
-                .pruningOnly(stale -> !staying.contains(stale.id()));
-        Sparing sparing = new UndoScope(session, history).spareInUndo(removal);
-        session.pruner().delete(sparing.plan().stale(), Cascade.BACKGROUND);
+    private UndoScope.Limited limitedPlan(DesiredState target) {
+        return new UndoScope(session, history).limit(session.planner().plan(target, history));
+    }
+
+    /** Returns what the gate kept. */
+    private List<Answer.Kept> deleteCreated(UndoScope.Limited limited, Failure failure) {
+        session.adoptedObjects().giveBack(limited.givenBack(), history, failure.adopted());
+        Pruner.Result result = session.pruner()
+                .prune(limited.plan().removal(), Cascade.BACKGROUND, false)
+                .throwIfErrors();
         // What could not be read may still be there.
-        sparing.plan().throwIfErrors(session.events());
-        return sparing;
+        limited.plan().throwIfErrors(session.events());
+        return result.kept();
     }
 
     private RunResult undoFailed(Failure failure, Undo undo, DeployException error) {
@@ -171,7 +215,7 @@ final class FailureHandler {
             record(
                     lock,
                     rollingBack ? failedRelease(lock, Operation.ROLLBACK, error) : failedRelease(failure),
-                    lock.revision().notes());
+                    rollingBack ? lock.revision().notes() : failure.notes());
         }
         String state = "No revision of " + session.id().name() + " is known to be healthy: revision " + failure.number()
                 + " failed, and so did undoing it.";

@@ -1,39 +1,40 @@
 package deploy.action;
 
 import deploy.action.RevisionPlanner.Draft;
-import deploy.model.KubeObject;
+import deploy.apply.fields.Change;
+import deploy.kube.ApiResource;
 import deploy.plan.DryRun.Checked;
 import deploy.plan.Preview;
+import deploy.plan.Step;
 import deploy.report.PlanReport;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Tries a draft on the server before the namespace, crds/ and hooks are in. It writes nothing. */
 record PlanPreview(ReleaseSession session, ReleaseNamespace namespace) {
     PlanReport report(Draft draft) {
         PlannedRevision next = draft.require();
-        return new Preview(session.events()).of(next.release(), check(draft), draft.definitions(), hooks(next));
+        List<PlanReport.Hook> hooks = Stream.concat(next.hooks().pre().stream(), next.hooks().post().stream())
+                .flatMap(due ->
+                        due.hook().objects().stream().map(object -> new PlanReport.Hook(due.event(), object.id())))
+                .toList();
+        return new Preview(session.events(), session.writer())
+                .of(next.release(), check(draft), next.plan().keptKeys(), draft.crds(), hooks);
     }
 
     Checked check(Draft draft) {
         PlannedRevision next = draft.require();
-        List<KubeObject> beforehand = new ArrayList<>();
-        draft.definitions().forEach(step -> beforehand.add(step.change().desired()));
-        due(next, next.operation().preHooks()).forEach(beforehand::add);
-        namespace.toCreateFor(next).ifPresent(beforehand::add);
-        return session.dryRun().check(next.plan(), beforehand);
-    }
-
-    private List<PlanReport.Hook> hooks(PlannedRevision next) {
-        return Stream.of(next.operation().preHooks(), next.operation().postHooks())
-                .flatMap(event -> due(next, event).map(object -> new PlanReport.Hook(event, object.id())))
-                .toList();
-    }
-
-    private Stream<KubeObject> due(PlannedRevision next, String event) {
-        return session.hooks().due(next.release(), event, next.target().policy()).stream()
-                .filter(hook -> session.options().hooks())
-                .flatMap(hook -> hook.objects().stream());
+        List<Change> prerequisites =
+                new ArrayList<>(draft.crds().stream().map(Step::change).toList());
+        namespace
+                .toCreateFor(next)
+                .ifPresent(object -> prerequisites.add(new Change(
+                        ApiResource.NAMESPACES,
+                        object,
+                        Optional.empty(),
+                        session.options().policy().of(object))));
+        return session.dryRun().check(next.plan(), prerequisites, next.preHookObjects());
     }
 }

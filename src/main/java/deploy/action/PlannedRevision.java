@@ -1,14 +1,18 @@
 package deploy.action;
 
+import deploy.apply.DueHook;
 import deploy.model.KubeObject;
+import deploy.plan.DesiredState;
 import deploy.plan.Ordering;
 import deploy.plan.Plan;
-import deploy.plan.Planner.Target;
 import deploy.plan.Step;
+import deploy.policy.Policy;
+import deploy.prune.PruneCandidate;
 import deploy.release.History;
 import deploy.release.RecoveryState;
 import deploy.release.Release;
 import deploy.release.ReleaseId;
+import deploy.release.Revision;
 import deploy.release.SizeLimit;
 import deploy.util.Words;
 import java.util.List;
@@ -19,9 +23,7 @@ import java.util.Optional;
  * The next revision, ready to be locked and applied.
  *
  * @param history the one that it was made from
- * @param leftovers what it leaves in place for a later run to prune
  * @param description what its record says after a success
- * @param undoesFailure whether it is the automatic rollback of this very run
  */
 record PlannedRevision(
         Operation operation,
@@ -29,12 +31,30 @@ record PlannedRevision(
         Release release,
         Map<String, String> labels,
         RecoveryState notes,
-        Target target,
+        DesiredState target,
         Plan plan,
         Ordering ordering,
-        List<KubeObject> leftovers,
+        Hooks hooks,
         String description,
-        boolean undoesFailure) {
+        Optional<Restore> restore) {
+    /**
+     * What only a rollback has.
+     *
+     * @param givenBack what returns to the state in which a failed revision found it
+     * @param promotes whether Rollouts skip their steps, which they do unless nobody ever promoted the restored version
+     */
+    record Restore(Revision source, List<PruneCandidate> givenBack, boolean promotes) {}
+
+    record Hooks(List<DueHook> pre, List<DueHook> post) {
+        static final Hooks NONE = new Hooks(List.of(), List.of());
+
+        static Hooks of(Operation operation, Release release, Policy policy) {
+            return new Hooks(
+                    DueHook.on(operation.preHooks(), release, policy),
+                    DueHook.on(operation.postHooks(), release, policy));
+        }
+    }
+
     /** Its size is one fault among the others, so that all are listed together. */
     PlannedRevision {
         Optional<String> tooLarge = SizeLimit.fault(release);
@@ -44,14 +64,30 @@ record PlannedRevision(
         }
     }
 
-    /** When an install is tried again, its pods may already have stored data under a password that a hook generated. */
-    boolean keepsFromEarlierTry(KubeObject hook) {
-        boolean resumed = operation == Operation.INSTALL
-                && !history.unfinished().isEmpty()
-                && plan.changes().stream().anyMatch(change -> change.live().isPresent());
-        return resumed
-                && (hook.is("Secret") || hook.is("PersistentVolumeClaim"))
-                && !hook.annotation("helm.sh/hook").contains("upgrade");
+    boolean isRollback() {
+        return operation == Operation.ROLLBACK;
+    }
+
+    boolean promotesRollouts() {
+        return restore.filter(Restore::promotes).isPresent();
+    }
+
+    /** Each with its namespace. */
+    List<KubeObject> preHookObjects() {
+        return plan.removal().hooks().stream()
+                .filter(object -> hooks.pre().stream()
+                        .map(DueHook::hook)
+                        .anyMatch(hook ->
+                                hook.kind().equals(object.kind()) && hook.name().equals(object.name())))
+                .toList();
+    }
+
+    /** Whether its chart or values differ from those of the revision before. */
+    boolean differsFromLatest() {
+        return history.latest()
+                .flatMap(Revision::releaseIfReadable)
+                .filter(release::hasContentOf)
+                .isEmpty();
     }
 
     String headline(List<Step> steps) {

@@ -15,11 +15,11 @@ import tools.jackson.databind.node.ObjectNode;
  */
 record ReleaseNamespace(KubeClient cluster, String name, boolean wanted) {
     /** The chart's own if it has one, so that it bears the release's marks even if this run gets no further. */
-    Optional<KubeObject> toCreateFor(PlannedRevision candidate) {
-        if (!wanted || !candidate.history().revisions().isEmpty()) {
+    Optional<KubeObject> toCreateFor(PlannedRevision next) {
+        if (!wanted || !next.history().revisions().isEmpty()) {
             return Optional.empty();
         }
-        return candidate.plan().desired().stream()
+        return next.plan().desired().stream()
                 .filter(object -> object.is("Namespace") && object.name().equals(name))
                 .findFirst()
                 .or(() -> Optional.of(plain()));

@@ -2,40 +2,48 @@ package deploy.action;
 
 import deploy.action.RunOptions.Waiting;
 import deploy.apply.Applier;
+import deploy.apply.DueHook;
+import deploy.apply.HookRunner;
 import deploy.apply.ReadinessWaiter;
+import deploy.kube.ApiException;
 import deploy.kube.KubeClient.Cascade;
-import deploy.model.KubeObject;
+import deploy.model.ObjectId;
 import deploy.plan.DryRun.Checked;
 import deploy.plan.Plan;
+import deploy.plan.RestMapper;
 import deploy.plan.Step;
-import deploy.policy.Policy;
-import deploy.prune.PodRestarter;
 import deploy.prune.PruneTiming;
+import deploy.prune.Pruner;
+import deploy.release.Adoption;
 import deploy.release.History;
+import deploy.release.Leftovers;
+import deploy.release.OwnAdmission;
+import deploy.release.Ownership;
+import deploy.release.RecoveryState.Stage;
 import deploy.release.Release;
 import deploy.release.ReleaseStatus;
 import deploy.release.Revision;
 import deploy.release.lock.ReleaseLock;
 import deploy.track.Tracker;
+import deploy.track.Verdict;
 import deploy.util.DeployException;
-import java.util.ArrayList;
+import deploy.util.StopSignal;
+import deploy.util.Words;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.Function;
 
 /** The steps of an install, upgrade or rollback, from top to bottom. */
 final class ReleaseRun {
-    /** Where the next revision comes from: a chart, or an earlier revision. */
-    interface Source {
-        /** Writes nothing that belongs to the release. */
-        PlannedRevision plan(History history);
-    }
 
     private final ReleaseSession session;
     private final RunOptions options;
     private final FailureHandler failureHandler;
+    private Stage stage = Stage.REFUSED;
     private boolean changedCluster;
+    private List<Adoption> adopted = List.of();
 
     ReleaseRun(ReleaseSession session, FailureHandler failureHandler) {
         this.session = session;
@@ -43,125 +51,186 @@ final class ReleaseRun {
         this.failureHandler = failureHandler;
     }
 
-    RunResult run(Source source) {
-        while (true) {
-            History history = session.lockWaiter().await();
-            PlannedRevision next = source.plan(history);
-            Optional<ReleaseLock> acquired = session.lock(next);
-            if (acquired.isEmpty()) {
-                continue;
-            }
-            try (ReleaseLock lock = acquired.get()) {
-                try {
-                    return new RunResult.Deployed(deploy(next, lock), "");
-                } catch (RuntimeException | VirtualMachineError thrown) {
-                    return failureHandler.handle(
-                            new FailureHandler.Failure(next, lock, DeployException.of(thrown), changedCluster),
-                            rollback -> deploy(rollback, lock));
+    /** @param planner makes the next revision from the history, and writes nothing that belongs to the release */
+    RunResult run(Function<History, PlannedRevision> planner) {
+        try (OwnAdmission unused = session.admission()) {
+            while (true) {
+                PlannedRevision next = planner.apply(session.lockWaiter().await());
+                Optional<ReleaseLock> acquired = session.lock(next);
+                if (acquired.isPresent()) {
+                    return runLocked(next, acquired.get());
                 }
             }
         }
     }
 
-    private Release deploy(PlannedRevision next, ReleaseLock lock) {
-        session.announce(next.release().revision());
-        Plan plan = runHooks(next.operation().preHooks(), next, lock) ? replan(next) : next.plan();
-        try (Tracker tracker = startWatches(plan)) {
-            ReadinessWaiter waiter = new ReadinessWaiter(tracker, session.pruner());
-            Checked checked = session.dryRun().check(plan, List.of());
-            if (!next.undoesFailure()) {
-                checked.throwIfErrors(session.events());
+    private RunResult runLocked(PlannedRevision next, ReleaseLock lock) {
+        try (lock) {
+            try {
+                return deploy(next, lock);
+            } catch (RuntimeException | VirtualMachineError thrown) {
+                FailureHandler.Failure failure = new FailureHandler.Failure(
+                        next, lock, DeployException.of(thrown), stage, changedCluster, adopted);
+                return failureHandler.handle(failure, rollback -> deploy(rollback, lock));
             }
-            apply(next, plan, checked.steps(), waiter);
-            awaitVerdictAndRunPostHooks(next, lock, waiter);
-            // The undo of a failure restores all that it can before it reports a refusal.
-            checked.throwIfErrors(session.events());
         }
-        return recordDeployed(next, lock, finishPruning(next, plan));
     }
 
-    /** Returns whether there were any. */
-    private boolean runHooks(String event, PlannedRevision next, ReleaseLock lock) {
-        Policy policy = next.target().policy();
-        if (!options.hooks()
-                || session.hooks().due(next.release(), event, policy).isEmpty()) {
-            return false;
+    private RunResult.Deployed deploy(PlannedRevision next, ReleaseLock lock) {
+        session.announce(next.release().revision());
+        Plan plan = next.hooks().pre().isEmpty() ? next.plan() : runPreHooks(next, lock);
+        Optional<Verdict.Passed> verdict;
+        try (Tracker tracker = startWatches(next, plan)) {
+            ReadinessWaiter waiter =
+                    new ReadinessWaiter(tracker, session.unblocker(next.history(), plan.removal())::unblock);
+            Checked checked = session.dryRun().check(plan, List.of(), List.of());
+            if (!next.isRollback()) {
+                checked.throwIfErrors(session.events());
+                rememberAdopted(next, plan, lock);
+            }
+            Map<ObjectId, String> refused = new LinkedHashMap<>(checked.faults());
+            refused.putAll(apply(next, plan, checked.steps(), waiter));
+            // A rollback restores all that it can before it says what it could not.
+            refused.forEach((id, why) -> session.events().warn("cannot restore " + id + ": " + why));
+            verdict = awaitVerdictAndRunPostHooks(next, plan, lock, waiter);
+            Plan.refuse("all the rest is restored, but not ", refused, session.events());
         }
-        changedCluster = true;
-        session.hooks().run(event, lock, policy, next::keepsFromEarlierTry);
-        return true;
+        String state = next.restore()
+                .map(restore -> RollbackSummary.of(next, restore.source(), verdict))
+                .orElse("");
+        return new RunResult.Deployed(recordDeployed(next, lock, finishPruning(plan)), state);
     }
 
-    /** Hooks may have changed anything. What they created under a name of the chart's is the chart's to take. */
-    private Plan replan(PlannedRevision next) {
-        Set<String> toPrune =
-                next.plan().stale().stream().map(stale -> stale.live().uid()).collect(Collectors.toSet());
+    /** A migration cannot be undone, so the changes are checked first. Returns the plan that holds after the hooks. */
+    private Plan runPreHooks(PlannedRevision next, ReleaseLock lock) {
+        if (!next.isRollback()) {
+            session.dryRun()
+                    .check(next.plan(), List.of(), next.preHookObjects())
+                    .throwIfErrors(session.events());
+        }
+        stage = Stage.HOOK_FAILED;
+        runHooks(next.hooks().pre(), next, next.plan(), lock);
+        stage = Stage.REFUSED;
         return session.planner()
                 .plan(next.target().afterHooks(), next.history())
-                .pruningOnly(stale -> toPrune.contains(stale.live().uid()))
-                .withFaults(next.plan().faults());
+                .within(next.plan());
+    }
+
+    private void runHooks(List<DueHook> hooks, PlannedRevision next, Plan plan, ReleaseLock lock) {
+        changedCluster = true;
+        session.hooks()
+                .run(
+                        hooks,
+                        new HookRunner.Scope(
+                                lock,
+                                plan.removal(),
+                                session.planner().appliedObjects(next.history()),
+                                next.differsFromLatest()));
     }
 
     /** The watches start before the dry run, so that they are current by its end. */
-    private Tracker startWatches(Plan plan) {
-        Tracker tracker = new Tracker(session.context(), options.tracking(), plan.desired());
-        if (options.waiting() != Waiting.NONE) {
-            plan.changes().forEach(change -> tracker.expect(change.resource(), change.id()));
-        }
+    private Tracker startWatches(PlannedRevision next, Plan plan) {
+        Tracker tracker = new Tracker(
+                session.context(),
+                next.promotesRollouts() ? options.tracking().restoring() : options.tracking(),
+                plan.desired());
+        plan.changes().stream()
+                .filter(change -> options.waiting() != Waiting.NONE && RestMapper.isServed(change.resource()))
+                .forEach(change -> tracker.expect(change.resource(), change.id()));
         return tracker;
     }
 
-    private void apply(PlannedRevision next, Plan plan, List<Step> steps, ReadinessWaiter waiter) {
+    private void rememberAdopted(PlannedRevision next, Plan plan, ReleaseLock lock) {
+        adopted = session.adoptedObjects().among(plan, next.notes().found());
+        if (!adopted.isEmpty()) {
+            lock.remember(adopted);
+        }
+    }
+
+    /** Returns what a rollback had to pass over. */
+    private Map<ObjectId, String> apply(PlannedRevision next, Plan plan, List<Step> steps, ReadinessWaiter waiter) {
         waiter.tracker().awaitFirstLook();
         session.events().step(next.headline(steps));
         session.context().stop().check();
         changedCluster = true;
-        prune(plan, PruneTiming.BEFORE_APPLY);
-        new Applier(session.context(), session.writer(), waiter, next.ordering(), options::awaits)
-                .apply(steps, () -> prune(plan, PruneTiming.BEFORE_WAIT));
-        prune(plan, PruneTiming.BEFORE_WAIT);
+        stage = Stage.APPLIED;
+        prune(next, plan, PruneTiming.BEFORE_APPLY, false);
+        Applier.Options applying = new Applier.Options(
+                next.ordering(),
+                options::awaits,
+                plan.services(),
+                errors -> prune(
+                        next, plan, PruneTiming.BEFORE_WAIT, errors.stream().anyMatch(ApiException::isOverQuota)),
+                next.isRollback());
+        Map<ObjectId, String> refused = new Applier(
+                        session.context(), session.stepWriter(), session.admission(), waiter, applying)
+                .apply(steps);
+        next.restore()
+                .ifPresent(restore -> session.adoptedObjects().giveBack(restore.givenBack(), next.history(), adopted));
+        prune(next, plan, PruneTiming.BEFORE_WAIT, false);
         if (options.recreatePods()) {
-            new PodRestarter(session.context()).restart(plan.changes());
+            session.podRestarter().restart(plan.changes());
+        }
+        return refused;
+    }
+
+    /** @param overQuota whether the workloads that leave hold a share of a quota that new objects need */
+    private void prune(PlannedRevision next, Plan plan, PruneTiming timing, boolean overQuota) {
+        List<String> refused = session.pruner()
+                .pruneEarly(
+                        plan.removal(),
+                        live -> PruneTiming.of(live, plan.removal()) == timing
+                                || (overQuota && PruneTiming.isWorkload(live)));
+        if (!refused.isEmpty() && !next.isRollback()) {
+            throw new DeployException("could not delete " + Words.faults(refused));
         }
     }
 
     /** Unless waiting was asked for, the hooks come first, as in Helm: some charts cannot become ready before them. */
-    private void awaitVerdictAndRunPostHooks(PlannedRevision next, ReleaseLock lock, ReadinessWaiter waiter) {
-        if (options.waiting() == Waiting.ASKED_FOR) {
-            waiter.awaitAll(options::awaits);
+    private Optional<Verdict.Passed> awaitVerdictAndRunPostHooks(
+            PlannedRevision next, Plan plan, ReleaseLock lock, ReadinessWaiter waiter) {
+        Optional<Verdict.Passed> verdict = options.waiting() == Waiting.ASKED_FOR
+                ? Optional.of(waiter.awaitAll(options::awaits))
+                : Optional.empty();
+        if (!next.hooks().post().isEmpty()) {
+            runHooks(next.hooks().post(), next, plan, lock);
+            waiter.tracker().excuseCrashesSoFar();
         }
-        boolean hooksRan = runHooks(next.operation().postHooks(), next, lock);
-        if (options.waiting() == Waiting.BY_DEFAULT) {
-            if (hooksRan) {
-                waiter.tracker().excuseCrashesSoFar();
-            }
-            waiter.awaitAll(options::awaits);
+        if (options.waiting() == Waiting.NONE
+                && next.promotesRollouts()
+                && plan.changes().stream().anyMatch(change -> change.id().kind().equals("Rollout"))) {
+            waiter.promoteRollouts(session.context().clock());
         }
+        return options.waiting() == Waiting.BY_DEFAULT ? Optional.of(waiter.awaitAll(options::awaits)) : verdict;
     }
 
-    private void prune(Plan plan, PruneTiming timing) {
-        session.pruner().delete(plan.staleAt(timing), Cascade.BACKGROUND);
-    }
-
-    /** The release is good by now, so what cannot be deleted is left to the next run. Returns that. */
-    private List<KubeObject> finishPruning(PlannedRevision next, Plan plan) {
+    /** The release is good by now, so what cannot be deleted is left to the next run. */
+    private Leftovers finishPruning(Plan plan) {
         session.context().stop().check();
-        List<KubeObject> leftovers = new ArrayList<>(next.leftovers());
+        plan.keptKeys().forEach(kept -> session.pruner().report(kept, plan.removal()));
         try {
-            session.pruner().delete(plan.stale(), Cascade.BACKGROUND);
-        } catch (ReleaseLock.Lost lost) {
-            throw lost;
-        } catch (DeployException e) {
+            Pruner.Result result = session.pruner().prune(plan.removal(), Cascade.BACKGROUND, false);
+            if (!result.refused().isEmpty()) {
+                session.events()
+                        .warn("could not delete " + Words.faults(result.refused())
+                                + "; the next run prunes what is left");
+            }
+            return plan.leftovers().and(result.remaining());
+        } catch (ApiException | StopSignal.Cancelled e) {
             session.events().warn(e.getMessage() + "; the next run prunes what is left");
-            session.pruner().remaining(plan.stale()).forEach(stale -> leftovers.add(stale.live()));
+            return plan.leftovers()
+                    .and(plan.removal().candidates().stream()
+                            .filter(candidate -> Ownership.keepAnnotation(candidate.declared())
+                                    .isEmpty())
+                            .map(candidate -> Leftovers.stub(candidate.live()))
+                            .toList());
         }
-        return leftovers;
     }
 
-    private Release recordDeployed(PlannedRevision next, ReleaseLock lock, List<KubeObject> leftovers) {
+    private Release recordDeployed(PlannedRevision next, ReleaseLock lock, Leftovers leftovers) {
         Revision deployed = lock.finish(
                 lock.release().with(ReleaseStatus.DEPLOYED, next.description()),
-                next.notes().settled(leftovers));
+                next.notes().settled(Stage.APPLIED, leftovers));
         session.historyPruner().tidy(next.history().with(deployed));
         return deployed.release();
     }

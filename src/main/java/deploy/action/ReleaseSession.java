@@ -1,14 +1,31 @@
 package deploy.action;
 
+import deploy.apply.CrdInstaller;
+import deploy.apply.HookObjects;
 import deploy.apply.HookRunner;
+import deploy.apply.StepWriter;
+import deploy.apply.Unblocker;
 import deploy.apply.fields.ObjectWriter;
 import deploy.kube.ApiException;
 import deploy.kube.RunContext;
 import deploy.kube.WriteFence;
+import deploy.model.ObjectId;
 import deploy.plan.DryRun;
 import deploy.plan.Planner;
+import deploy.plan.Recreation;
+import deploy.policy.Policy;
+import deploy.prune.BlockingPods;
+import deploy.prune.Deleter;
+import deploy.prune.DeletionGate;
+import deploy.prune.PodRestarter;
 import deploy.prune.Pruner;
+import deploy.prune.Removal;
+import deploy.release.History;
 import deploy.release.HistoryPruner;
+import deploy.release.Leftovers;
+import deploy.release.OwnAdmission;
+import deploy.release.Ownership;
+import deploy.release.RecoveryState;
 import deploy.release.ReleaseId;
 import deploy.release.ReleaseStore;
 import deploy.release.StorageDriver;
@@ -16,28 +33,21 @@ import deploy.release.lock.LockAcquirer;
 import deploy.release.lock.LockTiming;
 import deploy.release.lock.LockWaiter;
 import deploy.release.lock.ReleaseLock;
+import deploy.release.lock.RunOrder;
 import deploy.report.Event;
 import deploy.report.Events;
 import deploy.util.DeployException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * One release in one cluster, with the collaborators that work on it. Every action gets its client from here, so each
  * has the release's write fence, stop signal and redaction.
  */
-public record ReleaseSession(
-        RunContext context,
-        RunOptions options,
-        ReleaseStore store,
-        LockWaiter lockWaiter,
-        LockAcquirer lockAcquirer,
-        HistoryPruner historyPruner,
-        Planner planner,
-        ObjectWriter writer,
-        DryRun dryRun,
-        Pruner pruner,
-        HookRunner hooks) {
+public final class ReleaseSession {
     /**
      * How the release's records are stored and locked.
      *
@@ -47,51 +57,182 @@ public record ReleaseSession(
     public record Storage(
             StorageDriver driver, LockTiming timing, boolean breakLock, Duration askedTimeout, int historyMax) {}
 
-    public static ReleaseSession open(RunContext process, ReleaseId id, Storage storage, RunOptions options) {
+    /** How long the quota controller may take to count a deletion. */
+    private static final Duration QUOTA_LAG = Duration.ofSeconds(20);
+
+    private final RunContext context;
+    private final ReleaseId id;
+    private final RunOptions options;
+    private final RunOrder order;
+    private final OwnAdmission admission;
+    private final ReleaseStore store;
+    private final LockWaiter lockWaiter;
+    private final LockAcquirer lockAcquirer;
+    private final HistoryPruner historyPruner;
+    private final ObjectWriter writer;
+    private final DeletionGate gate;
+    private final Deleter deleter;
+    private final Pruner pruner;
+
+    private ReleaseSession(RunContext process, ReleaseId id, Storage storage, RunOptions options) {
         WriteFence fence = new WriteFence();
-        RunContext context = process.forRelease(fence);
-        ReleaseStore store = new ReleaseStore(context, storage.driver(), id);
-        ObjectWriter writer = new ObjectWriter(context, options.force());
-        Pruner pruner = new Pruner(context, id);
-        context.events().emit(new Event.Started(id.name(), id.namespace(), 0));
-        return new ReleaseSession(
-                context,
-                options,
-                store,
-                new LockWaiter(context, store, storage.timing(), storage.breakLock(), storage.askedTimeout()),
-                new LockAcquirer(context, store, storage.timing(), fence),
-                new HistoryPruner(store, context.events(), storage.historyMax()),
-                new Planner(context, id),
-                writer,
-                new DryRun(context, writer),
-                pruner,
-                new HookRunner(context, options.tracking(), pruner));
+        this.context = process.forRelease(fence);
+        this.id = id;
+        this.options = options;
+        this.order = new RunOrder(context.now());
+        this.admission = new OwnAdmission(context, id);
+        this.store = new ReleaseStore(context, storage.driver(), id, admission);
+        this.lockWaiter =
+                new LockWaiter(context, store, storage.timing(), order, storage.breakLock(), storage.askedTimeout());
+        this.lockAcquirer = new LockAcquirer(context, store, storage.timing(), fence);
+        this.historyPruner = new HistoryPruner(store, context.events(), storage.historyMax());
+        this.writer = new ObjectWriter(options.writing());
+        this.gate = new DeletionGate(context, id);
+        this.deleter = new Deleter(context);
+        this.pruner = new Pruner(context, id, gate, deleter);
     }
 
-    ReleaseId id() {
-        return store.id();
+    public static ReleaseSession open(RunContext process, ReleaseId id, Storage storage, RunOptions options) {
+        ReleaseSession session = new ReleaseSession(process, id, storage, options);
+        session.announce(0);
+        session.events().unmask(secret -> options.policy().of(secret).unmask());
+        return session;
+    }
+
+    RunContext context() {
+        return context;
     }
 
     Events events() {
         return context.events();
     }
 
+    ReleaseId id() {
+        return id;
+    }
+
+    RunOptions options() {
+        return options;
+    }
+
+    OwnAdmission admission() {
+        return admission;
+    }
+
+    ReleaseStore store() {
+        return store;
+    }
+
+    LockWaiter lockWaiter() {
+        return lockWaiter;
+    }
+
+    LockAcquirer lockAcquirer() {
+        return lockAcquirer;
+    }
+
+    HistoryPruner historyPruner() {
+        return historyPruner;
+    }
+
+    ObjectWriter writer() {
+        return writer;
+    }
+
+    DeletionGate gate() {
+        return gate;
+    }
+
+    Pruner pruner() {
+        return pruner;
+    }
+
+    Planner planner() {
+        return new Planner(context, id);
+    }
+
+    DryRun dryRun() {
+        return new DryRun(context.cluster(), writer, gate, deleter, new Recreation(context, gate, deleter));
+    }
+
+    StepWriter stepWriter() {
+        return new StepWriter(context, writer, new Recreation(context, gate, deleter), deleter);
+    }
+
+    CrdInstaller crdInstaller() {
+        return new CrdInstaller(context);
+    }
+
+    HookRunner hooks() {
+        return new HookRunner(context, options.tracking(), new HookObjects(context, gate, deleter));
+    }
+
+    PodRestarter podRestarter() {
+        return new PodRestarter(gate, deleter);
+    }
+
+    AdoptedObjects adoptedObjects() {
+        return new AdoptedObjects(context, writer, new Ownership(id));
+    }
+
+    RolloutStates rolloutStates() {
+        return new RolloutStates(context, id.namespace());
+    }
+
+    Unblocker unblocker(History history, Removal removal) {
+        return new Unblocker(
+                context,
+                new BlockingPods(
+                        context,
+                        gate,
+                        deleter,
+                        () -> planner().appliedObjects(history).established()),
+                pruner,
+                removal);
+    }
+
     /** The verdicts that follow belong to this revision. */
     void announce(int revision) {
-        events().emit(new Event.Started(id().name(), id().namespace(), revision));
+        events().emit(new Event.Started(id.name(), id.namespace(), revision));
+    }
+
+    /** Those of a new revision of this run. */
+    RecoveryState notes(History history, Policy policy, boolean undoable, Set<ObjectId> found) {
+        return new RecoveryState(
+                Optional.of(order.startedAt()),
+                RecoveryState.Stage.APPLIED,
+                undoable,
+                found,
+                Leftovers.NONE,
+                policy.file().storedPart(),
+                rolloutStates().find(history));
     }
 
     /** Creates the revision's pending record. Empty if the history has changed, and must be read again. */
     Optional<ReleaseLock> lock(PlannedRevision next) {
-        try {
-            return lockAcquirer.open(next.history(), next.release(), next.labels(), next.notes());
-        } catch (ApiException e) {
-            if (e.isOverQuota() && historyPruner.makeRoom(next.history())) {
-                context.stop().sleep(Duration.ofSeconds(1));
-                return Optional.empty();
+        return withRoomForRecord(
+                next.history(), () -> lockAcquirer.open(next.history(), next.release(), next.labels(), next.notes()));
+    }
+
+    /** If a quota refuses the record, first deletes the old ones that --history-max would delete afterwards. */
+    <T> T withRoomForRecord(History history, Supplier<T> create) {
+        Optional<Instant> deadline = Optional.empty();
+        while (true) {
+            try {
+                return create.get();
+            } catch (ApiException e) {
+                if (!e.isOverQuota()
+                        || deadline.map(context.now()::isAfter).orElseGet(() -> !historyPruner.makeRoom(history))) {
+                    throw e;
+                }
+                deadline = deadline.or(() -> Optional.of(context.now().plus(QUOTA_LAG)));
+                context.stop().sleep(Duration.ofMillis(300));
             }
-            throw e;
         }
+    }
+
+    String rollbackCommand(int revision) {
+        return "deploy rollback " + id.name() + " " + revision + " -n " + id.namespace();
     }
 
     DeployException notFound() {

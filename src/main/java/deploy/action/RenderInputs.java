@@ -3,53 +3,42 @@ package deploy.action;
 import deploy.action.Upgrade.Entry;
 import deploy.helm.ChartRequest;
 import deploy.helm.RenderInput;
-import deploy.plan.Plan;
-import deploy.plan.Planner.Target;
-import deploy.policy.Policy;
-import deploy.prune.PruneCandidate;
 import deploy.release.History;
 import deploy.release.Release;
+import deploy.release.ReleaseId;
 import deploy.release.Revision;
 import deploy.util.DeployException;
 import deploy.util.Json;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Decides what a render starts from. A release that has never succeeded may be tried again by either command. */
-record RenderInputs(ReleaseSession session, Policy policy, Upgrade.Options options, ChartRequest request) {
+record RenderInputs(ReleaseId id, Upgrade.Options options, ChartRequest request) {
+    /** `install --replace` starts afresh, as in Helm. */
+    Optional<InstallRetry> retry(History history) {
+        return InstallRetry.after(history).filter(retry -> !options.replace());
+    }
+
     RenderInput after(History history) {
-        String name = session.id().name();
         boolean succeeded = history.lastGood().isPresent();
-        if (options.entry() == Entry.INSTALL && succeeded && !mayReplace(history)) {
+        if (options.entry() == Entry.INSTALL
+                && succeeded
+                && !(options.replace() && !history.unfinished().isEmpty())) {
             throw new NameInUseException();
         }
+        Optional<InstallRetry> retry = retry(history);
         if (options.entry() == Entry.UPGRADE && history.isAbsent()) {
-            throw new DeployException("\"" + name + "\" has no deployed releases");
+            throw new DeployException("\"" + id.name() + "\" has no deployed releases");
         }
-        if (options.replace() || history.isAbsent()) {
-            return new RenderInput(name, history.nextNumber(), true, Optional.empty());
+        if (options.replace()
+                || history.isAbsent()
+                || retry.filter(InstallRetry::rendersAsInstall).isPresent()) {
+            return new RenderInput(id.name(), history.nextNumber(), true, Optional.empty());
         }
         Release previous = options.entry() == Entry.INSTALL
+                        || retry.filter(InstallRetry::followsRemoval).isPresent()
                 ? blank()
                 : read(history.lastGood().or(history::latest).orElseThrow());
-        return new RenderInput(name, history.nextNumber(), !succeeded && !hasTakenHold(history), Optional.of(previous));
-    }
-
-    /**
-     * Whether a failed install got as far as its Secrets. Templates must then see an upgrade, as under Helm: many make up
-     * a password on an install and look it up otherwise, and a volume may already hold data under the first one.
-     */
-    private boolean hasTakenHold(History history) {
-        if (history.unfinished().isEmpty()) {
-            return false;
-        }
-        Plan left = session.planner().plan(Target.nothing(policy), history);
-        return Stream.concat(left.stale().stream().map(PruneCandidate::id), left.kept().stream())
-                .anyMatch(id -> id.is("Secret"));
-    }
-
-    private boolean mayReplace(History history) {
-        return options.replace() && !history.unfinished().isEmpty();
+        return new RenderInput(id.name(), history.nextNumber(), !succeeded && retry.isEmpty(), Optional.of(previous));
     }
 
     /** A damaged record is in the way only if its values are needed. */
@@ -66,6 +55,6 @@ record RenderInputs(ReleaseSession session, Policy policy, Upgrade.Options optio
     }
 
     private Release blank() {
-        return new Release(Json.object().put("namespace", session.id().namespace()));
+        return new Release(Json.object().put("namespace", id.namespace()));
     }
 }

@@ -1,156 +1,200 @@
 package deploy.action;
 
+import deploy.action.PlannedRevision.Hooks;
 import deploy.apply.CrdInstaller;
-import deploy.helm.RenderFailed;
+import deploy.apply.fields.Change;
+import deploy.helm.RenderException;
 import deploy.helm.RenderInput;
 import deploy.helm.Renderer;
-import deploy.kube.RunContext;
 import deploy.model.KubeObject;
 import deploy.model.Manifest;
+import deploy.plan.DesiredState;
 import deploy.plan.Ordering;
 import deploy.plan.Plan;
-import deploy.plan.Planner.Mode;
-import deploy.plan.Planner.Target;
 import deploy.plan.Step;
+import deploy.policy.Policy;
+import deploy.prune.PruneCandidate;
+import deploy.prune.Removal;
 import deploy.release.History;
-import deploy.release.RecoveryState;
 import deploy.release.Release;
 import deploy.util.Parallel;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** From a history and a chart to the next revision and its plan, without writing anything. */
 final class RevisionPlanner {
     /**
-     * @param failure why there is no candidate
-     * @param definitions what is to be done with crds/ first
+     * @param failure why there is no revision
+     * @param crds what is to be done with crds/ first
      */
-    record Draft(Optional<PlannedRevision> candidate, Optional<RenderFailed> failure, List<Step> definitions) {
+    record Draft(Optional<PlannedRevision> revision, Optional<RenderException> failure, List<Step> crds) {
         PlannedRevision require() {
-            return candidate.orElseThrow(failure::orElseThrow);
+            return revision.orElseThrow(failure::orElseThrow);
         }
 
         boolean hasFaults() {
-            return candidate
-                    .filter(planned -> !planned.plan().faults().isEmpty())
+            return revision.filter(planned -> !planned.plan().faults().isEmpty())
                     .isPresent();
         }
     }
 
+    private static final Logger LOG = LoggerFactory.getLogger(RevisionPlanner.class);
+
     private final ReleaseSession session;
-    private final RunContext context;
-    private final RunOptions settings;
     private final Upgrade.Options options;
     private final Renderer renderer;
+    private final RenderInputs inputs;
 
     RevisionPlanner(ReleaseSession session, Upgrade.Options options, Renderer renderer) {
         this.session = session;
-        this.context = session.context();
-        this.settings = session.options();
         this.options = options;
         this.renderer = renderer;
+        this.inputs = new RenderInputs(session.id(), options, renderer.request());
     }
 
-    RenderInput basis(History history) {
-        return new RenderInputs(session, settings.policy(), options, renderer.request()).after(history);
+    RenderInput input(History history) {
+        return inputs.after(history);
     }
 
     /** If the templates fail while CRDs of the chart are missing, the failure is held back: they may need those. */
     Draft draft(History history) {
-        RenderInput basis = basis(history);
-        Supplier<List<KubeObject>> crds =
-                renderer.request().updatesDependencies() ? () -> crds(basis) : Parallel.start(() -> crds(basis));
+        RenderInput input = input(history);
+        Supplier<List<KubeObject>> crds = renderer.request().updatesDependencies()
+                ? () -> crds(input, history)
+                : Parallel.start(() -> crds(input, history));
         Release rendered;
         try {
-            rendered = renderer.render(basis);
-        } catch (RenderFailed failure) {
-            return withoutCandidate(basis, crds, failure);
+            rendered = render(input, history);
+        } catch (RenderException failure) {
+            return withoutRevision(history, crds, failure);
         }
         List<KubeObject> declared = crds.get();
-        Supplier<List<Step>> definitions = Parallel.start(() -> definitions(basis, declared));
-        PlannedRevision candidate = candidate(history, basis, rendered, declared);
-        return new Draft(Optional.of(candidate), Optional.empty(), definitions.get());
+        List<Step> steps = crdSteps(history, declared);
+        // One that is being deleted may wait for the chart's operator, so it goes in with the chart.
+        List<Change> terminating = steps.stream()
+                .filter(Step.Recreate.class::isInstance)
+                .map(Step::change)
+                .toList();
+        return new Draft(
+                Optional.of(revision(history, input, rendered, declared, terminating)),
+                Optional.empty(),
+                steps.stream().filter(step -> !(step instanceof Step.Recreate)).toList());
     }
 
-    /** For when the draft's CRDs have gone in. */
-    PlannedRevision again(History history) {
-        RenderInput basis = basis(history);
-        return candidate(history, basis, renderer.render(basis), crds(basis));
-    }
-
-    CrdInstaller crdFolder() {
-        return new CrdInstaller(context, settings.policy(), session.id().namespace());
-    }
-
-    private Draft withoutCandidate(RenderInput basis, Supplier<List<KubeObject>> crds, RenderFailed failure) {
-        List<Step> definitions;
+    private Draft withoutRevision(History history, Supplier<List<KubeObject>> crds, RenderException failure) {
+        List<Step> steps;
         try {
-            definitions = definitions(basis, crds.get());
-        } catch (RenderFailed likewise) {
+            steps = crdSteps(history, crds.get()).stream()
+                    .filter(step -> !(step instanceof Step.Recreate))
+                    .toList();
+        } catch (RenderException likewise) {
             throw failure;
         }
-        if (definitions.isEmpty()) {
+        if (steps.isEmpty()) {
             throw failure;
         }
-        return new Draft(Optional.empty(), Optional.of(failure), definitions);
+        return new Draft(Optional.empty(), Optional.of(failure), steps);
     }
 
-    private List<KubeObject> crds(RenderInput basis) {
+    private Release render(RenderInput input, History history) {
+        return orAsInstall(input, history, renderer::render);
+    }
+
+    private <T> T orAsInstall(RenderInput input, History history, Function<RenderInput, T> render) {
         try {
-            return options.skipCrds() ? List.of() : renderer.crds(basis);
-        } catch (RenderFailed e) {
-            if (basis.installs() || options.upgradeCrds()) {
+            return render.apply(input);
+        } catch (RenderException failure) {
+            if (input.installs()
+                    || inputs.retry(history).filter(InstallRetry::lacksObjects).isEmpty()) {
+                throw failure;
+            }
+            return render.apply(asInstall(input));
+        }
+    }
+
+    private static RenderInput asInstall(RenderInput input) {
+        return new RenderInput(input.name(), input.revision(), true, input.previous());
+    }
+
+    private List<KubeObject> crds(RenderInput input, History history) {
+        try {
+            return options.skipCrds() ? List.of() : orAsInstall(input, history, renderer::crds);
+        } catch (RenderException e) {
+            if (input.installs() || options.upgradeCrds()) {
                 throw e;
             }
-            context.events().debug("could not compare crds/ with the cluster: " + e.getMessage());
+            LOG.debug("could not compare crds/ with the cluster: {}", e.getMessage());
             return List.of();
         }
     }
 
-    private List<Step> definitions(RenderInput basis, List<KubeObject> crds) {
-        return crdFolder().plan(crds, basis.installs(), options.upgradeCrds());
+    private List<Step> crdSteps(History history, List<KubeObject> crds) {
+        return session.crdInstaller()
+                .plan(
+                        crds,
+                        new CrdInstaller.Options(
+                                session.options().policy(),
+                                session.id().namespace(),
+                                history.lastGood().isEmpty(),
+                                options.upgradeCrds()));
     }
 
-    private PlannedRevision candidate(History history, RenderInput basis, Release rendered, List<KubeObject> crds) {
-        // Until it has succeeded once, its install hooks are still owed, however the templates see it.
-        boolean installs = basis.installs() || history.lastGood().isEmpty();
+    private PlannedRevision revision(
+            History history, RenderInput input, Release rendered, List<KubeObject> crds, List<Change> terminatingCrds) {
+        RunOptions run = session.options();
+        Policy policy = run.policy();
+        Optional<InstallRetry> retry = inputs.retry(history);
+        boolean installs =
+                input.installs() || retry.filter(InstallRetry::followsRemoval).isPresent();
         Operation operation = installs ? Operation.INSTALL : Operation.UPGRADE;
-        String firstDeployed = basis.previous()
+        String firstDeployed = input.previous()
                 .map(previous -> previous.info("first_deployed"))
                 .orElse("");
-        Release release = rendered.asRevision(basis.revision(), firstDeployed, context.now())
+        Release fresh = rendered.asRevision(
+                        input.revision(), firstDeployed, session.context().now())
                 .with(operation.pending, installs ? "Initial install underway" : "Preparing upgrade");
-        List<KubeObject> objects = Manifest.objects(release.manifest());
-        List<KubeObject> hooks = release.hookObjects();
+        Release release = retry.map(each -> each.withInstallHooks(fresh, () -> renderer.render(asInstall(input))))
+                .orElse(fresh);
+        Hooks hooks =
+                retry.map(each -> each.hooks(release, policy)).orElseGet(() -> Hooks.of(operation, release, policy));
 
-        Mode mode = options.takeOwnership() ? Mode.TAKE_OWNERSHIP : Mode.RENDERED;
-        Target target =
-                new Target(objects, Stream.concat(hooks.stream(), crds.stream()).toList(), mode, settings.policy());
-        Plan plan = session.planner().plan(target, history);
-        settings.policy()
-                .check(Stream.concat(plan.desired().stream(), hooks.stream()).toList(), context.events()::warn);
-        RecoveryState notes = new RecoveryState(
-                settings.onFailure() != RunOptions.OnFailure.LEAVE,
-                new UndoScope(session, history).found(plan),
-                List.of(),
-                settings.policy().file().ordering());
-        Ordering ordering = Ordering.of(plan.faults().isEmpty() ? plan.changes() : List.of());
+        DesiredState target = new DesiredState(
+                Manifest.objects(release.manifest()),
+                release.hookObjects(),
+                crds,
+                options.takeOwnership() ? DesiredState.Mode.TAKE_OWNERSHIP : DesiredState.Mode.RENDERED,
+                Removal.Purpose.PRUNE,
+                policy);
+        Plan plan = session.planner().plan(target, history).and(terminatingCrds);
+        policy.check(
+                Stream.concat(plan.desired().stream(), target.hooks().stream()).toList(),
+                plan.removal().candidates().stream()
+                        .map(PruneCandidate::declared)
+                        .toList(),
+                session.events()::warn);
         return new PlannedRevision(
                 operation,
                 history,
                 release,
                 labels(history),
-                notes,
+                session.notes(
+                        history,
+                        policy,
+                        run.onFailure() != RunOptions.OnFailure.LEAVE,
+                        new UndoScope(session, history).found(plan)),
                 target,
                 plan,
-                ordering,
-                List.of(),
-                settings.descriptionOr(installs ? "Install complete" : "Upgrade complete"),
-                false);
+                Ordering.of(plan.faults().isEmpty() ? plan.changes() : List.of()),
+                run.hooks() ? hooks : Hooks.NONE,
+                run.descriptionOr(installs ? "Install complete" : "Upgrade complete"),
+                Optional.empty());
     }
 
     /** Over those of the latest revision; the value null removes one. */

@@ -1,13 +1,25 @@
 package deploy.action;
 
 import deploy.release.History;
+import deploy.release.Release;
 import deploy.release.ReleaseStatus;
 import deploy.release.Revision;
 import deploy.util.DeployException;
 import java.util.List;
+import java.util.Optional;
 
 /** The rollback command: it chooses the revision to restore. {@link ReleaseRun} has the steps. */
 public final class Rollback {
+    /** Ends the run before its lock: the deployed revision is a copy of the one that it would restore. */
+    private static final class AlreadyThere extends DeployException {
+        final transient Release deployed;
+
+        AlreadyThere(Release deployed, String state) {
+            super(state);
+            this.deployed = deployed;
+        }
+    }
+
     private final ReleaseSession session;
     private final RollbackPlanner planner;
 
@@ -18,58 +30,77 @@ public final class Rollback {
 
     /** @param number 0 for the newest good revision below the latest */
     public RunResult run(int number) {
-        RunResult result = new ReleaseRun(session, new FailureHandler(session, planner)).run(history -> {
-            PlannedRevision next = plan(history, choose(history, number));
-            if (!next.plan().faults().isEmpty()) {
-                check(next);
-            }
-            return next;
-        });
-        if (result instanceof RunResult.Deployed deployed) {
-            String health = session.options().waiting() == RunOptions.Waiting.NONE
-                    ? "; it was not waited for."
-                    : " and is healthy.";
-            return new RunResult.Deployed(
-                    deployed.release(), "Revision " + deployed.release().revision() + " now runs" + health);
+        try {
+            return new ReleaseRun(session, new FailureHandler(session, planner)).run(history -> plan(history, number));
+        } catch (AlreadyThere there) {
+            session.announce(there.deployed.revision());
+            return new RunResult.Deployed(there.deployed, there.getMessage());
         }
-        return result;
     }
 
     public void dryRun(int number, boolean onServer) {
         History history = session.store().history();
-        Revision source = choose(history, number);
-        if (onServer) {
-            check(plan(history, source));
+        try {
+            if (onServer) {
+                PlannedRevision next = plan(history, number);
+                session.dryRun()
+                        .check(next.plan(), List.of(), next.preHookObjects())
+                        .throwIfErrors(session.events());
+            } else {
+                choose(history, number);
+            }
+        } catch (AlreadyThere there) {
+            session.events().step(there.getMessage());
         }
     }
 
-    private PlannedRevision plan(History history, Revision source) {
-        return planner.plan(history, source, planner.copyOf(source, history), false);
-    }
+    private PlannedRevision plan(History history, int number) {
+        Revision chosen = choose(history, number);
 
-    private void check(PlannedRevision next) {
-        session.dryRun().check(next.plan(), List.of()).throwIfErrors(session.events());
+        return planner.plan(history, chosen, planner.copyOf(chosen, history), false);
     }
 
     private Revision choose(History history, int number) {
-        int latest = history.latest().orElseThrow(session::notFound).number();
+        Revision latest = history.latest().orElseThrow(session::notFound);
         if (number == 0) {
-            // After a failure, the way back is the revision that still counts as deployed.
-            return history.lastGood()
-                    .filter(good -> good.number() < latest)
-                    .or(() -> history.last(revision ->
-                            revision.number() < latest && revision.status().isGood()))
-                    .orElseThrow(
-                            () -> new DeployException(
-                                    latest == 1
-                                            ? "release has no 0 version"
-                                            : "release has no earlier revision that succeeded; name one to roll back to it anyway"));
+            return lastGoodBefore(latest, history);
         }
-        Revision target =
+        Revision named =
                 history.find(number).orElseThrow(() -> new DeployException("release has no " + number + " version"));
-        if (target.status() == ReleaseStatus.FAILED) {
+        if (named.status() == ReleaseStatus.FAILED) {
             session.events().warn("revision " + number + " failed when it was deployed");
         }
-        return target;
+        return named;
+    }
+
+    private Revision lastGoodBefore(Revision latest, History history) {
+        List<Revision> good = history.restorable(session.rolloutStates().find(history)).stream()
+                .filter(revision -> revision.number() < latest.number())
+                .toList();
+        Revision chosen = good.stream()
+                .findFirst()
+                .or(() -> history.last(revision ->
+                        revision.number() < latest.number() && revision.status().isGood()))
+                .orElseThrow(
+                        () -> new DeployException(
+                                latest.number() == 1
+                                        ? "release has no 0 version"
+                                        : "release has no earlier revision that succeeded; name one to roll back to it anyway"));
+        Optional<Release> copy = latest.releaseIfReadable()
+                .filter(release -> latest.status() == ReleaseStatus.DEPLOYED && release.isRollback());
+        if (copy.filter(release -> release.hasContentOf(chosen.release())).isPresent()) {
+            String further = good.stream()
+                    .filter(older -> older.releaseIfReadable()
+                            .filter(release -> !release.hasContentOf(copy.get()))
+                            .isPresent())
+                    .findFirst()
+                    .map(older -> "To go further back: " + session.rollbackCommand(older.number()))
+                    .orElse("There is no other good revision before it.");
+            throw new AlreadyThere(
+                    copy.get(),
+                    "Nothing was changed: revision " + latest.number() + " is already a copy of revision "
+                            + chosen.number() + ", the last good one. " + further);
+        }
+        return chosen;
     }
 }

@@ -1,19 +1,25 @@
 package deploy.action;
 
-import deploy.action.UndoScope.Sparing;
-import deploy.model.Manifest;
+import deploy.action.PlannedRevision.Hooks;
+import deploy.apply.DueHook;
+import deploy.model.Reference;
+import deploy.plan.DesiredState;
 import deploy.plan.Ordering;
 import deploy.plan.Plan;
-import deploy.plan.Planner.Mode;
-import deploy.plan.Planner.Target;
 import deploy.policy.Policy;
 import deploy.policy.PolicyFile;
+import deploy.prune.Removal.Purpose;
 import deploy.release.History;
+import deploy.release.Hook;
 import deploy.release.RecoveryState;
+import deploy.release.RecoveryState.RolloutState;
 import deploy.release.Release;
 import deploy.release.ReleaseStatus;
 import deploy.release.Revision;
-import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Plans a new revision with the content of an earlier one. */
 record RollbackPlanner(ReleaseSession session) {
@@ -29,33 +35,65 @@ record RollbackPlanner(ReleaseSession session) {
     /** @param automatic whether it undoes a failure of this very run */
     PlannedRevision plan(History history, Revision source, Release release, boolean automatic) {
         RunOptions options = session.options();
-        Policy policy = policyWithOrderOf(source);
-        Target target = new Target(Manifest.objects(release.manifest()), release.hookObjects(), Mode.STORED, policy);
+        Policy policy = policyOf(source);
+        DesiredState target = DesiredState.stored(release, automatic ? Purpose.UNDO : Purpose.PRUNE, policy);
         Plan plan = session.planner().plan(target, history);
+        session.events().step(RollbackSummary.target(source, target.objects()));
         UndoScope scope = new UndoScope(session, history);
-        Sparing sparing = automatic ? scope.spareInUndo(plan) : scope.spareInRollback(plan);
-        boolean undoable = !automatic && options.onFailure() != RunOptions.OnFailure.LEAVE;
+        UndoScope.Limited limited = scope.limit(plan);
+        RecoveryState notes = session.notes(
+                history, policy, !automatic && options.onFailure() != RunOptions.OnFailure.LEAVE, scope.found(plan));
+        boolean promotes = history.rollouts(notes.rollouts()).getOrDefault(source.number(), RolloutState.PROMOTED)
+                == RolloutState.PROMOTED;
         return new PlannedRevision(
                 Operation.ROLLBACK,
                 history,
                 release,
                 source.userLabels(),
-                new RecoveryState(
-                        undoable, scope.found(plan), List.of(), policy.file().ordering()),
+                notes,
                 target,
-                sparing.plan(),
+                limited.plan(),
                 Ordering.ofStored(plan.changes(), session.events()::warn),
-                sparing.leftovers(),
+                options.hooks() ? hooks(history, source, release, plan) : Hooks.NONE,
                 automatic ? describe(source) : options.descriptionOr(describe(source)),
-                automatic);
+                Optional.of(new PlannedRevision.Restore(source, limited.givenBack(), promotes)));
     }
 
-    private Policy policyWithOrderOf(Revision source) {
+    private Hooks hooks(History history, Revision source, Release release, Plan plan) {
+        Hooks own = Hooks.of(Operation.ROLLBACK, release, plan.removal().policy());
+        Set<String> used = plan.desired().stream()
+                .flatMap(object -> Reference.in(object).stream())
+                .map(reference -> reference.target().toString())
+                .collect(Collectors.toSet());
+        Stream<DueHook> restored = source.hooks().stream()
+                .filter(hook -> hook.kind().matches("ConfigMap|Secret")
+                        && used.contains(hook.kind() + "/" + hook.name())
+                        && !hook.runsOn("pre-rollback"))
+                .filter(hook -> wasInForce(hook, source) && wasReplaced(hook, source, history))
+                .map(hook -> new DueHook(hook, "pre-rollback", DueHook.Mode.RESTORE));
+        return new Hooks(Stream.concat(restored, own.pre().stream()).toList(), own.post());
+    }
+
+    /** A record also has the hooks that did not run, rendered anew, and their random values were never in the cluster. */
+    private static boolean wasInForce(Hook hook, Revision source) {
+        return hook.hasSucceeded() || (source.release().isRollback() && hook.runsOn("pre-upgrade", "post-upgrade"));
+    }
+
+    private static boolean wasReplaced(Hook hook, Revision source, History history) {
+        return history.inForce().stream()
+                .filter(revision -> revision.number() != source.number())
+                .flatMap(revision -> revision.hooks().stream())
+                .anyMatch(later -> later.kind().equals(hook.kind())
+                        && later.name().equals(hook.name())
+                        && later.runsOn("pre-upgrade", "post-upgrade", "pre-rollback", "post-rollback"));
+    }
+
+    private Policy policyOf(Revision source) {
         Policy policy = session.options().policy();
         return source.notes()
-                .ordering()
-                .map(stored -> PolicyFile.parse(stored, "the order stored with revision " + source.number()))
-                .map(stored -> policy.with(policy.file().withOrderingOf(stored)))
+                .policy()
+                .map(stored -> PolicyFile.parse(stored, "the policy stored with revision " + source.number()))
+                .map(stored -> policy.with(policy.file().withStored(stored)))
                 .orElse(policy);
     }
 

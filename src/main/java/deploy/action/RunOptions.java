@@ -1,5 +1,6 @@
 package deploy.action;
 
+import deploy.apply.fields.ObjectWriter;
 import deploy.policy.Policy;
 import deploy.readiness.TrackedResource;
 import deploy.track.Tracker;
@@ -7,7 +8,6 @@ import deploy.track.Tracker;
 /**
  * How a run applies, waits and fails.
  *
- * @param force Helm's --force: replace objects instead of patching them
  * @param description replaces the text of a success, unless empty
  */
 public record RunOptions(
@@ -15,7 +15,7 @@ public record RunOptions(
         boolean waitForJobs,
         boolean hooks,
         OnFailure onFailure,
-        boolean force,
+        ObjectWriter.Options writing,
         boolean recreatePods,
         String description,
         Policy policy,

@@ -3,94 +3,86 @@ package deploy.action;
 import deploy.apply.fields.Change;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
+import deploy.plan.AppliedObjects;
 import deploy.plan.Plan;
-import deploy.plan.Planner;
-import deploy.prune.DeletionGuard;
 import deploy.prune.PruneCandidate;
+import deploy.prune.Removal;
 import deploy.release.History;
+import deploy.release.Leftovers;
 import deploy.release.Ownership;
 import deploy.release.RecoveryState;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** Where each object came from, by the records alone, so that a later run can finish the undoing of a killed one. */
+/** Where each object came from, by the records alone, so that a later run can finish the undo of a killed one. */
 final class UndoScope {
     /**
-     * @param plan deletes only what may be deleted
-     * @param leftovers spared now, and still the release's to prune
-     * @param keptAny whether anything was spared
+     * @param plan removes only what is the undo's to remove
+     * @param givenBack what a failed revision found in the cluster
+     * @param leavesAny whether objects stay that an earlier run made without a promise to remove them
      */
-    record Sparing(Plan plan, List<KubeObject> leftovers, boolean keptAny) {}
+    record Limited(Plan plan, List<PruneCandidate> givenBack, boolean leavesAny) {}
 
-    private record Attempt(Set<ObjectId> names, RecoveryState notes) {}
+    private record Attempt(Set<ObjectId> objects, RecoveryState notes) {}
 
-    private final ReleaseSession session;
+    private final Ownership ownership;
     private final Set<ObjectId> established;
     private final List<Attempt> attempts;
-    private final List<KubeObject> attempted = new ArrayList<>();
 
     UndoScope(ReleaseSession session, History history) {
-        this.session = session;
-        Planner planner = session.planner();
-        this.established = planner.established(history);
+        AppliedObjects applied = session.planner().appliedObjects(history);
+        this.ownership = new Ownership(session.id());
+        this.established = applied.established();
         this.attempts = history.unfinished().stream()
-                .map(revision -> new Attempt(planner.identities(planner.declared(revision)), revision.notes()))
+                .map(revision -> new Attempt(applied.idsOf(revision), revision.notes()))
                 .toList();
-        history.unfinished().forEach(revision -> attempted.addAll(planner.declared(revision)));
     }
 
     /** What a new revision finds already there, apart from what a failed run made and still has to remove. */
     Set<ObjectId> found(Plan plan) {
-        Ownership ownership = new Ownership(session.id());
         return plan.changes().stream()
-                .filter(change -> change.live().isPresent() && !established.contains(change.id()))
+                .filter(change ->
+                        change.live().filter(live -> !live.isTerminating()).isPresent()
+                                && !established.contains(change.id()))
                 .filter(change -> !(ownership.owns(change.live().orElseThrow()) && isToBeUndone(change.id())))
                 .map(Change::id)
                 .collect(Collectors.toSet());
     }
 
-    /** For an automatic undo, which deletes only what a run created while promising to remove it. */
-    Sparing spareInUndo(Plan plan) {
-        return spare(plan, true);
-    }
-
-    /** For a rollback that was asked for, which prunes as an upgrade does, but for what failed revisions adopted or filled. */
-    Sparing spareInRollback(Plan plan) {
-        return spare(plan, false);
-    }
-
-    private Sparing spare(Plan plan, boolean automatic) {
-        DeletionGuard guard = new DeletionGuard(
-                session.context().cluster(), attempted, session.id().namespace());
-        Set<ObjectId> spared = new HashSet<>();
-        List<KubeObject> leftovers = new ArrayList<>();
-        for (PruneCandidate stale : plan.stale()) {
-            if (!automatic && established.contains(stale.id())) {
-                continue;
-            }
-            Optional<String> reason = guard.reasonToKeep(stale)
-                    .or(() -> Optional.of("it was adopted, not created").filter(why -> wasAdopted(stale.id())));
-            if (reason.isEmpty() && automatic && !isToBeUndone(stale.id())) {
-                reason = Optional.of("it was there before this run");
-                leftovers.add(stale.live());
-            }
-            reason.ifPresent(why -> {
-                spared.add(stale.id());
-                session.events().step("Keeping " + stale.id() + ": " + why);
-            });
-        }
-        Plan rest = plan.pruningOnly(stale ->
-                !spared.contains(stale.id()) && stale.wouldTakeAlong(spared).isEmpty());
-        return new Sparing(rest, leftovers, !spared.isEmpty());
+    /**
+     * A rollback that was asked for prunes as an upgrade does, but for what failed revisions adopted. An automatic undo
+     * also spares what no run promised to remove, and what earlier runs kept.
+     */
+    Limited limit(Plan plan) {
+        Removal removal = plan.removal();
+        Set<ObjectId> keptEarlier =
+                removal.earlier().objects().stream().map(KubeObject::id).collect(Collectors.toSet());
+        Predicate<PruneCandidate> adopted =
+                candidate -> !established.contains(candidate.id()) && wasAdopted(candidate.id());
+        Predicate<PruneCandidate> older = candidate -> removal.purpose() == Removal.Purpose.UNDO
+                && !adopted.test(candidate)
+                && (established.contains(candidate.id())
+                        ? keptEarlier.contains(candidate.id())
+                        : !isToBeUndone(candidate.id()));
+        List<PruneCandidate> left = removal.candidates().stream().filter(older).toList();
+        return new Limited(
+                plan.with(
+                        removal.sparing(adopted.or(older)),
+                        left.stream()
+                                .map(candidate -> Leftovers.stub(candidate.live()))
+                                .toList()),
+                removal.candidates().stream()
+                        .filter(adopted.or(older.and(candidate -> !keptEarlier.contains(candidate.id()))))
+                        .toList(),
+                left.stream().anyMatch(candidate -> !keptEarlier.contains(candidate.id())));
     }
 
     private boolean isToBeUndone(ObjectId id) {
         return attempts.stream()
-                .filter(attempt -> attempt.notes().undoable() && attempt.names().contains(id))
+                .filter(attempt ->
+                        attempt.notes().undoable() && attempt.objects().contains(id))
                 .reduce((earlier, later) -> later)
                 .filter(attempt -> !attempt.notes().found().contains(id))
                 .isPresent();
@@ -98,7 +90,7 @@ final class UndoScope {
 
     private boolean wasAdopted(ObjectId id) {
         return attempts.stream()
-                .filter(attempt -> attempt.names().contains(id))
+                .filter(attempt -> attempt.objects().contains(id))
                 .findFirst()
                 .filter(attempt -> attempt.notes().found().contains(id))
                 .isPresent();

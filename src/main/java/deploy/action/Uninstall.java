@@ -1,17 +1,22 @@
 package deploy.action;
 
 import deploy.action.RunOptions.Waiting;
+import deploy.apply.DueHook;
 import deploy.apply.HookRunner;
 import deploy.kube.KubeClient.Cascade;
 import deploy.kube.RunContext;
 import deploy.model.ObjectId;
+import deploy.plan.DesiredState;
 import deploy.plan.Plan;
-import deploy.plan.Planner;
-import deploy.plan.Planner.Target;
+import deploy.prune.Answer;
 import deploy.prune.PruneCandidate;
+import deploy.prune.PruneSet;
 import deploy.prune.Pruner;
+import deploy.prune.Removal;
 import deploy.release.History;
-import deploy.release.Hook;
+import deploy.release.Leftovers;
+import deploy.release.OwnAdmission;
+import deploy.release.RecoveryState;
 import deploy.release.Release;
 import deploy.release.ReleaseStatus;
 import deploy.release.Revision;
@@ -21,6 +26,8 @@ import deploy.util.Parallel;
 import deploy.util.StopSignal;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Removes a release. Its latest record goes last, so a run that is cut short can be run again. */
 public final class Uninstall {
@@ -28,50 +35,77 @@ public final class Uninstall {
 
     private final ReleaseSession session;
     private final RunContext context;
-    private final RunOptions settings;
+    private final RunOptions run;
     private final Options options;
-    private final HookRunner hooks;
     private final Pruner pruner;
 
     public Uninstall(ReleaseSession session, Options options) {
         this.session = session;
         this.context = session.context();
-        this.settings = session.options();
+        this.run = session.options();
         this.options = options;
-        this.hooks = session.hooks();
         this.pruner = session.pruner();
     }
 
     /** Returns what the resource policy kept. */
     public List<ObjectId> run() {
-        while (true) {
-            History history = session.lockWaiter().awaitToUninstall();
-            if (history.isAbsent()) {
-                forget(history);
-                return List.of();
-            }
-            Revision latest = history.latest().orElseThrow();
-            session.announce(latest.number());
-            Release uninstalling = markedForDeletion(history, latest);
-            Plan plan = session.planner()
-                    .plan(
-                            new Target(List.of(), uninstalling.hookObjects(), Planner.Mode.STORED, settings.policy()),
-                            history);
-            session.dryRun().check(plan, List.of()).throwIfErrors(context.events());
-            Optional<ReleaseLock> taken = session.lockAcquirer().seize(latest, uninstalling);
-            if (taken.isPresent()) {
-                try (ReleaseLock lock = taken.get()) {
-                    remove(history, plan, lock);
-                    return plan.kept();
+        try (OwnAdmission unused = session.admission()) {
+            while (true) {
+                History history = session.lockWaiter().awaitToUninstall();
+                if (history.isAbsent()) {
+                    forget(history);
+                    return List.of();
+                }
+                Revision latest = history.latest().orElseThrow();
+                session.announce(latest.number());
+                Release uninstalling = markedForDeletion(history, latest);
+                Plan plan = plan(history, uninstalling);
+                session.dryRun().check(plan, List.of(), List.of()).throwIfErrors(context.events());
+                Optional<ReleaseLock> taken = session.lockAcquirer().seize(latest, uninstalling);
+                if (taken.isPresent()) {
+                    try (ReleaseLock lock = taken.get()) {
+                        return markedKeep(remove(history, plan.removal(), lock));
+                    }
                 }
             }
         }
     }
 
+    /** Lists what would go and what would stay. */
     public void dryRun() {
-        if (session.store().history().latest().isEmpty()) {
+        History history = session.store().history();
+        if (history.latest().isEmpty()) {
             requireIgnorable();
+        } else if (!history.isAbsent()) {
+            Removal removal = plan(
+                            history, markedForDeletion(history, history.latest().orElseThrow()))
+                    .removal();
+            PruneSet answers = session.gate().review(removal, options.cascade());
+            answers.permitted().forEach(permit -> context.events().step("Would delete " + permit.id()));
+            answers.kept().forEach(kept -> pruner.report(kept, removal));
+            new Remains(context, removal)
+                    .report(answers.permitted().stream().map(Answer.Permit::id).toList());
         }
+    }
+
+    private Plan plan(History history, Release latest) {
+        return session.planner()
+                .plan(
+                        new DesiredState(
+                                List.of(),
+                                latest.hookObjects(),
+                                List.of(),
+                                DesiredState.Mode.STORED,
+                                Removal.Purpose.UNINSTALL,
+                                run.policy()),
+                        history);
+    }
+
+    private static List<ObjectId> markedKeep(List<Answer.Kept> kept) {
+        return kept.stream()
+                .filter(each -> each.reason() == Answer.Kept.Reason.RESOURCE_POLICY)
+                .map(Answer.Kept::id)
+                .toList();
     }
 
     private Release markedForDeletion(History history, Revision latest) {
@@ -88,44 +122,62 @@ public final class Uninstall {
         }
     }
 
-    private void remove(History history, Plan plan, ReleaseLock lock) {
-        List<PruneCandidate> objects = plan.pruningOnly(stale -> !isHome(stale)).stale();
+    /** Returns what the gate kept. */
+    private List<Answer.Kept> remove(History history, Removal removal, ReleaseLock lock) {
+        HookRunner.Scope scope =
+                new HookRunner.Scope(lock, removal, session.planner().appliedObjects(history), true);
+        boolean waits = run.waiting() == Waiting.ASKED_FOR;
         // Until an object is deleted, a failure leaves the release as it was.
         Release fallback = history.latest().orElseThrow().release();
+        List<Answer.Kept> kept;
         Optional<DeployException> hookFailure;
         try {
-            runPreDeleteHooks(lock);
+            runPreDeleteHooks(scope);
             context.stop().check();
             fallback = lock.release();
-            pruner.delete(objects, options.cascade());
-            if (settings.waiting() == Waiting.ASKED_FOR) {
-                pruner.awaitGone(objects);
+            kept = pruner.prune(
+                            removal.of(removal.candidates().stream()
+                                    .filter(candidate -> !isHome(candidate))
+                                    .toList()),
+                            options.cascade(),
+                            waits)
+                    .throwIfErrors()
+                    .kept();
+            if (waits) {
+                pruner.awaitGone();
             }
-            hookFailure = runPostDeleteHooks(lock);
+            hookFailure = runPostDeleteHooks(scope);
         } catch (ReleaseLock.Lost lost) {
             throw lost;
         } catch (RuntimeException e) {
             letGo(lock, fallback);
             throw e;
         }
-        conclude(history, plan.pruningOnly(this::isHome).stale(), lock);
+        Set<ObjectId> staying = kept.stream().map(Answer.Kept::id).collect(Collectors.toSet());
+        conclude(
+                history,
+                removal.of(removal.candidates().stream()
+                                .filter(candidate -> isHome(candidate) || staying.contains(candidate.id()))
+                                .toList())
+                        .sparing(candidate -> !isHome(candidate)),
+                lock);
+        new Remains(context, removal).report(pruner.deleted());
         if (hookFailure.isPresent()) {
             throw hookFailure.get();
         }
+        return kept;
     }
 
     /** The namespace that the records live in. */
-    private boolean isHome(PruneCandidate stale) {
-        return stale.id().is("Namespace")
-                && stale.id().name().equals(session.id().namespace());
+    private boolean isHome(PruneCandidate candidate) {
+        return candidate.id().is("Namespace")
+                && candidate.id().name().equals(session.id().namespace());
     }
 
     /** As in Helm, their failure does not keep the release. A run that is stopped leaves them to the next. */
-    private Optional<DeployException> runPostDeleteHooks(ReleaseLock lock) {
+    private Optional<DeployException> runPostDeleteHooks(HookRunner.Scope scope) {
         try {
-            if (settings.hooks()) {
-                hooks.run("post-delete", lock, settings.policy(), hook -> false);
-            }
+            session.hooks().run(due("post-delete", scope), scope);
             return Optional.empty();
         } catch (ReleaseLock.Lost | StopSignal.Cancelled stopped) {
             throw stopped;
@@ -135,13 +187,18 @@ public final class Uninstall {
     }
 
     /** Once they have all passed, a second try skips them: what they need may be gone by then. */
-    private void runPreDeleteHooks(ReleaseLock lock) {
-        if (settings.hooks()
-                && !hooks.due(lock.release(), "pre-delete", settings.policy()).stream()
-                        .allMatch(Hook::hasSucceeded)) {
-            hooks.run("pre-delete", lock, settings.policy(), hook -> false);
-            lock.confirm();
+    private void runPreDeleteHooks(HookRunner.Scope scope) {
+        List<DueHook> due = due("pre-delete", scope);
+        if (!due.stream().allMatch(each -> each.hook().hasSucceeded())) {
+            session.hooks().run(due, scope);
+            scope.lock().confirm();
         }
+    }
+
+    /** Those of an install that --atomic removed have run already. */
+    private List<DueHook> due(String event, HookRunner.Scope scope) {
+        boolean removed = scope.lock().revision().notes().stage() == RecoveryState.Stage.UNINSTALLED;
+        return run.hooks() && !removed ? DueHook.on(event, scope.lock().release(), run.policy()) : List.of();
     }
 
     private void letGo(ReleaseLock lock, Release state) {
@@ -152,16 +209,17 @@ public final class Uninstall {
         }
     }
 
-    private void conclude(History history, List<PruneCandidate> home, ReleaseLock lock) {
+    private void conclude(History history, Removal home, ReleaseLock lock) {
         if (options.keepHistory()) {
-            home.forEach(stale -> context.events().warn(stale.id() + " stays: it holds the history"));
-            Release done =
-                    lock.release().with(ReleaseStatus.UNINSTALLED, settings.descriptionOr("Uninstallation complete"));
-            Revision uninstalled = lock.finish(done, lock.revision().notes().settled(List.of()));
+            home.candidates()
+                    .forEach(candidate -> context.events().warn(candidate.id() + " stays: it holds the history"));
+            Release done = lock.release().with(ReleaseStatus.UNINSTALLED, run.descriptionOr("Uninstallation complete"));
+            Revision uninstalled =
+                    lock.finish(done, lock.revision().notes().settled(RecoveryState.Stage.APPLIED, Leftovers.NONE));
             session.historyPruner().tidy(history.with(uninstalled));
         } else {
             lock.confirm();
-            pruner.delete(home, options.cascade());
+            pruner.prune(home, options.cascade(), false).throwIfErrors();
             deleteAllButTheLatest(history);
             lock.delete();
         }

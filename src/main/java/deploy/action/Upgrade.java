@@ -60,10 +60,10 @@ public final class Upgrade {
         if (draft.hasFaults()) {
             preview.check(draft).throwIfErrors(session.events());
         }
-        planner.crdFolder().apply(draft.definitions());
-        PlannedRevision candidate = draft.definitions().isEmpty() ? draft.require() : planner.again(history);
-        namespace.toCreateFor(candidate).ifPresent(namespace::create);
-        return candidate;
+        session.crdInstaller().apply(draft.crds());
+        PlannedRevision next = (draft.crds().isEmpty() ? draft : planner.draft(history)).require();
+        namespace.toCreateFor(next).ifPresent(namespace::create);
+        return next;
     }
 
     /** Writes nothing, and does not wait for a run that is under way. */
@@ -89,12 +89,12 @@ public final class Upgrade {
                 preview.check(draft).throwIfErrors(session.events());
             }
         }
-        return renderer.dryRun(planner.basis(history), byUpgrade, onServer);
+        return renderer.dryRun(planner.input(history), byUpgrade, onServer);
     }
 
     /** A chart that renders only once its CRDs are in has nothing to show before that. */
     private void showDiffIfAsked(Draft draft) {
-        if (options.showDiff() && draft.candidate().isPresent()) {
+        if (options.showDiff() && draft.revision().isPresent()) {
             session.events().emit(new Planned(preview.report(draft)));
         } else if (options.showDiff()) {
             session.events().warn("--diff has nothing to show: the chart does not render before its crds/ are in");

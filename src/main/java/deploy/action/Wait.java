@@ -5,9 +5,9 @@ import deploy.apply.fields.Change;
 import deploy.model.KubeObject;
 import deploy.model.Manifest;
 import deploy.model.ObjectId;
+import deploy.plan.DesiredState;
 import deploy.plan.Plan;
-import deploy.plan.Planner.Mode;
-import deploy.plan.Planner.Target;
+import deploy.prune.Removal;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.TrackedResource.Origin;
 import deploy.release.History;
@@ -27,11 +27,11 @@ import java.util.stream.Stream;
 /** The verdict on a release that is already applied. It changes nothing. */
 public final class Wait {
     private final ReleaseSession session;
-    private final RunOptions settings;
+    private final RunOptions run;
 
     public Wait(ReleaseSession session) {
         this.session = session;
-        this.settings = session.options();
+        this.run = session.options();
     }
 
     /** Returns the revision that was judged. */
@@ -58,22 +58,33 @@ public final class Wait {
         List<KubeObject> objects = Manifest.objects(latest.release().manifest());
         List<KubeObject> hooks = latest.release().hookObjects();
         Plan plan = session.planner()
-                .plan(new Target(objects, hooks, Mode.STORED, settings.policy()), new History(List.of(latest)));
-        settings.policy()
-                .check(Stream.concat(plan.desired().stream(), hooks.stream()).toList(), session.events()::warn);
+                .plan(
+                        new DesiredState(
+                                objects,
+                                hooks,
+                                List.of(),
+                                DesiredState.Mode.STORED,
+                                Removal.Purpose.PRUNE,
+                                run.policy()),
+                        new History(List.of(latest)));
+        run.policy()
+                .check(
+                        Stream.concat(plan.desired().stream(), hooks.stream()).toList(),
+                        List.of(),
+                        session.events()::warn);
         plan.throwIfErrors(session.events());
         return plan;
     }
 
     private void track(Plan plan) {
-        try (Tracker tracker = new Tracker(session.context(), settings.tracking(), plan.desired())) {
+        try (Tracker tracker = new Tracker(session.context(), run.tracking(), plan.desired())) {
             plan.changes().forEach(change -> tracker.expect(change.resource(), change.id()));
             tracker.awaitFirstLook();
             plan.changes()
                     .forEach(change -> change.live()
                             .ifPresent(live -> tracker.add(
                                     new TrackedResource(change.resource(), live, Origin.FOUND, change.policy()))));
-            new ReadinessWaiter(tracker, session.pruner()).awaitAll(settings::awaits);
+            new ReadinessWaiter(tracker, blocked -> {}).awaitAll(run::awaits);
         }
     }
 
@@ -103,6 +114,6 @@ public final class Wait {
     /** A Job with a TTL is meant to go. */
     private boolean mayBeGone(Change change) {
         boolean expires = change.desired().at("/spec").has("ttlSecondsAfterFinished");
-        return change.id().is("Job") && (expires || !settings.waitForJobs());
+        return change.id().is("Job") && (expires || !run.waitForJobs());
     }
 }

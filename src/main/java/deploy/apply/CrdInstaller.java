@@ -27,31 +27,23 @@ import java.util.stream.Stream;
 
 /** A chart's crds/ folder. What is in it belongs to no release, and is never deleted. */
 public final class CrdInstaller {
-    private final RunContext context;
-    private final Policy policy;
-    private final String namespace;
-    private final ObjectWriter writer;
+    /** @param update --upgrade-crds: those that differ are changed, besides the missing ones being created */
+    public record Options(Policy policy, String namespace, boolean installs, boolean update) {}
 
-    public CrdInstaller(RunContext context, Policy policy, String namespace) {
+    private final RunContext context;
+    private final ObjectWriter writer = new ObjectWriter(ObjectWriter.Options.PLAIN);
+
+    public CrdInstaller(RunContext context) {
         this.context = context;
-        this.policy = policy;
-        this.namespace = namespace;
-        this.writer = new ObjectWriter(context, false);
     }
 
-    /**
-     * What is to be done, with a warning for each difference that stays.
-     *
-     * @param create whether missing ones are put in, as on an install
-     * @param update whether those that differ are changed
-     */
-    public List<Step> plan(List<KubeObject> declared, boolean create, boolean update) {
+    /** What is to be done, with a warning for each difference that stays. One that is being deleted is a Recreate. */
+    public List<Step> plan(List<KubeObject> declared, Options options) {
         Map<ObjectId, KubeObject> unique = new LinkedHashMap<>();
         declared.forEach(object -> unique.putIfAbsent(object.id(), object));
-        Map<Boolean, List<Step>> byDue = Parallel.map(unique.values(), object -> check(object, create, update)).stream()
+        Map<Boolean, List<Step>> byDue = Parallel.map(unique.values(), object -> check(object, options)).stream()
                 .flatMap(Optional::stream)
-                .collect(Collectors.partitioningBy(
-                        step -> update || (create && step.change().live().isEmpty())));
+                .collect(Collectors.partitioningBy(step -> isDue(step, options)));
         List<ObjectId> left = byDue.getOrDefault(false, List.of()).stream()
                 .map(step -> step.change().id())
                 .toList();
@@ -60,6 +52,12 @@ public final class CrdInstaller {
                     .warn("crds/ differs from the cluster in " + Words.some(left) + "; --upgrade-crds applies it");
         }
         return byDue.getOrDefault(true, List.of());
+    }
+
+    /** Helm's upgrade leaves crds/ alone, so one that cannot create a missing CRD must still get through. */
+    private static boolean isDue(Step step, Options options) {
+        boolean missing = step.change().live().isEmpty() && (options.installs() || !(step instanceof Step.Refused));
+        return options.update() || missing || step instanceof Step.Recreate;
     }
 
     /** Applies all or, if one is refused, none; then waits until the cluster serves them. */
@@ -76,28 +74,34 @@ public final class CrdInstaller {
             return;
         }
         context.events().step("Applying " + Words.count(steps.size(), "object") + " from crds/");
-        List<KubeObject> written = Parallel.map(steps, step -> writer.write(context.cluster(), step.change(), true));
+        List<KubeObject> written = Parallel.map(steps, step -> writer.write(context.cluster(), step.change()));
         context.await("the CRDs to be served", () -> {
-            context.discovery().forget();
+            context.discovery().invalidate();
             return written.stream().allMatch(this::isServed);
         });
     }
 
     /** Empty if the cluster already has it as it is. */
-    private Optional<Step> check(KubeObject object, boolean create, boolean update) {
-        ApiResource resource = context.discovery()
-                .find(object.apiVersion(), object.kind())
-                .orElseThrow(() -> new DeployException(object.source() + ": " + RestMapper.unknown(object)));
-        KubeObject desired = Normaliser.prepare(object, resource, namespace);
-        Change change = new Change(resource, desired, Optional.empty(), policy.of(desired));
+    private Optional<Step> check(KubeObject object, Options options) {
+        Optional<ApiResource> resource = context.discovery().find(object.apiVersion(), object.kind());
+        if (resource.isEmpty() && !options.installs() && !options.update()) {
+            return Optional.empty();
+        }
+        KubeObject desired = Normaliser.prepare(
+                object,
+                resource.orElseThrow(() -> new DeployException(object.source() + ": " + RestMapper.unknown(object))),
+                options.namespace());
+        Change change = new Change(
+                resource.get(), desired, Optional.empty(), options.policy().of(desired));
         try {
-            change = change.withLive(context.cluster().get(resource, desired.namespace(), desired.name()));
+            change = change.withLive(context.cluster().get(resource.get(), desired.namespace(), desired.name()));
             return compare(change);
         } catch (ApiException e) {
-            if (e.isTransient()) {
+            if (e.isTransient() && !e.isWebhookDown()) {
                 throw e;
             }
-            boolean onlyLooking = !update && (!create || change.live().isPresent());
+            boolean onlyLooking =
+                    !options.update() && (!options.installs() || change.live().isPresent());
             // An account may be able to deploy the chart and not to write, or even read, its CRDs.
             if (e.isForbidden() && onlyLooking && !visiblyDiffers(change)) {
                 return Optional.empty();
@@ -107,6 +111,9 @@ public final class CrdInstaller {
     }
 
     private Optional<Step> compare(Change change) {
+        if (change.live().filter(KubeObject::isTerminating).isPresent()) {
+            return Optional.of(new Step.Recreate(change, "the old one is still being deleted"));
+        }
         Optional<String> dropped = change.live().flatMap(live -> droppedVersion(live, change.desired()));
         if (dropped.isPresent()) {
             return Optional.of(new Step.Refused(
@@ -115,9 +122,10 @@ public final class CrdInstaller {
                             + ", in which objects are stored; keep it with served: false,"
                             + " or migrate the objects and take it out of status.storedVersions"));
         }
-        ObjectWriter.Result result = writer.preview(change, true);
-        boolean same = change.live().map(Diff::content).equals(Optional.of(Diff.content(result.object())));
-        return same ? Optional.empty() : Optional.of(new Step.Write(result.change(), result.object()));
+        KubeObject result = writer.dryRun(
+                context.cluster().withoutRetryOn(ApiException::isWebhookDown), change, writer.decide(change));
+        boolean same = change.live().map(Diff::content).equals(Optional.of(Diff.content(result)));
+        return same ? Optional.empty() : Optional.of(new Step.Write(change, result));
     }
 
     private static boolean visiblyDiffers(Change change) {

@@ -60,12 +60,10 @@ abstract class BaseCommand {
 
     /** The few settings of Helm's that ask for something that deploy never does. */
     void warnOfIgnoredFlags(Helm helm, Consumer<String> warn) {
-        if (asksForClientSideApply()) {
-            warn.accept("--server-side=false has no effect: deploy always applies server-side");
+        if (asksForServerSideApply()) {
+            warn.accept("--server-side has no effect: deploy decides each field itself, and sends a patch");
         }
-        if (!runFlags.apply.forceConflicts) {
-            warn.accept("--force-conflicts=false has no effect: the chart always wins, with a warning");
-        }
+
         if (!global.contentCache.isEmpty() && helm.major() == 3) {
             warn.accept("--content-cache has no effect with Helm 3");
         }
@@ -74,8 +72,8 @@ abstract class BaseCommand {
         }
     }
 
-    boolean asksForClientSideApply() {
-        return runFlags.update.serverSide == RunFlags.ServerSideMode.FALSE;
+    boolean asksForServerSideApply() {
+        return runFlags.update.serverSide == RunFlags.ServerSideMode.TRUE;
     }
 
     void requireOperands(int least, int most) {

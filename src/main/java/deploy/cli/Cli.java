@@ -4,6 +4,7 @@ import deploy.helm.Helm;
 import deploy.kube.RunContext;
 import deploy.kube.Transport;
 import deploy.kube.config.Connection;
+import deploy.release.lock.RunOrder;
 import deploy.report.Event.Ending;
 import deploy.report.Event.Outcome;
 import deploy.util.DeployException;
@@ -119,7 +120,7 @@ public final class Cli {
                     stop,
                     host.clock(),
                     command.runFlags.timeout());
-            Invocation started = new Invocation(host, command, flags, helm, outputs, context, connection.namespace());
+            Invocation started = new Invocation(host, command, flags, helm, outputs, context, connection);
             invocation = started;
             return command.run(started);
         }
@@ -136,7 +137,7 @@ public final class Cli {
         String message = (current == null ? "" : current.errorPrefix()) + error.getMessage();
         return error instanceof Failure failure
                 ? new Ending(failure.outcome(), message, failure.state())
-                : new Ending(Outcome.FAILED, message, "");
+                : new Ending(error instanceof RunOrder.Superseded ? Outcome.SUPERSEDED : Outcome.FAILED, message, "");
     }
 
     private int print(String text) {

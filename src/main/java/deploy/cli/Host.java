@@ -21,7 +21,7 @@ public record Host(
         Outlet stdout,
         Outlet stderr,
         Clock clock,
-        LockTiming pulse,
+        LockTiming timing,
         UnaryOperator<Transport> wire) {
 
     public record Outlet(PrintStream stream, boolean isTerminal) {}

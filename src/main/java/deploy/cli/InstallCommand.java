@@ -14,8 +14,8 @@ final class InstallCommand extends DeployCommand {
     @Option(names = "--replace", description = "Reuse the name of a release whose latest revision failed")
     boolean replace;
 
-    @Option(names = "--server-side", description = "Always on")
-    boolean serverSide = true;
+    @Option(names = "--server-side", description = "No effect: objects are always created, as in Helm 3")
+    boolean serverSide;
 
     @Option(
             names = {"-g", "--generate-name"},
@@ -43,7 +43,7 @@ final class InstallCommand extends DeployCommand {
     }
 
     @Override
-    boolean asksForClientSideApply() {
-        return !serverSide;
+    boolean asksForServerSideApply() {
+        return serverSide;
     }
 }

@@ -9,6 +9,7 @@ import deploy.helm.HelmArgument;
 import deploy.helm.HelmArgument.Use;
 import deploy.helm.Renderer;
 import deploy.kube.RunContext;
+import deploy.kube.config.Connection;
 import deploy.release.ReleaseId;
 import deploy.release.StorageDriver;
 import java.time.ZoneId;
@@ -23,7 +24,7 @@ final class Invocation {
     private final Helm helm;
     private final Outputs outputs;
     private final RunContext context;
-    private final String namespace;
+    private final Connection connection;
     private String errorPrefix = "";
     private String releaseName = "";
 
@@ -34,14 +35,14 @@ final class Invocation {
             Helm helm,
             Outputs outputs,
             RunContext context,
-            String namespace) {
+            Connection connection) {
         this.host = host;
         this.command = command;
         this.flags = flags;
         this.helm = helm;
         this.outputs = outputs;
         this.context = context;
-        this.namespace = namespace;
+        this.connection = connection;
     }
 
     ParsedFlags flags() {
@@ -75,7 +76,7 @@ final class Invocation {
 
     /** Throws for a name that Helm would refuse. */
     ReleaseId id(String release) {
-        return new ReleaseId(release, namespace);
+        return new ReleaseId(release, connection.namespace());
     }
 
     Renderer renderer(String chart) {
@@ -85,13 +86,18 @@ final class Invocation {
         if (command.global.debug && !flags.has("--debug")) {
             arguments.add(new HelmArgument(Use.PRINTING, "--debug", "true"));
         }
-        return new Renderer(helm, context, new ChartRequest(chart, namespace, arguments), host.stdin());
+        return new Renderer(
+                helm,
+                context,
+                new ChartRequest(chart, connection.namespace(), arguments),
+                host.stdin(),
+                connection::pluginLogin);
     }
 
     ReleaseSession open(String release, RunOptions options) {
         ReleaseSession.Storage storage = new ReleaseSession.Storage(
                 StorageDriver.named(host.variable("HELM_DRIVER")),
-                host.pulse(),
+                host.timing(),
                 command.runFlags.operation.breakLock,
                 command.verdict.timeout,
                 command.historyMax());

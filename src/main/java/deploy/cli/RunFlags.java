@@ -3,12 +3,13 @@ package deploy.cli;
 import deploy.action.RunOptions;
 import deploy.action.RunOptions.OnFailure;
 import deploy.action.RunOptions.Waiting;
+import deploy.apply.fields.ObjectWriter;
 import deploy.helm.Helm;
 import deploy.helm.HelmArgument.Use;
 import deploy.policy.Policy;
 import deploy.policy.PolicyFile;
 import deploy.policy.Tolerance;
-import deploy.readiness.Rules;
+import deploy.track.Rules;
 import deploy.track.Tracker;
 import deploy.util.DeployException;
 import deploy.yaml.Yaml;
@@ -69,6 +70,10 @@ final class RunFlags {
         @Variable("DEPLOY_STABLE_FOR")
         Duration stableFor = Tolerance.DEFAULT.stableFor();
 
+        @Option(names = "--hide-logs", description = "Show no pod's log, in the output or in reports")
+        @Variable("DEPLOY_HIDE_LOGS")
+        boolean hideLogs;
+
         @Option(names = "--policy", paramLabel = "FILE", description = "Policy and order by kind, name or chart")
         @Variable("DEPLOY_POLICY")
         String policy = "";
@@ -106,6 +111,12 @@ final class RunFlags {
                         "true, watcher or legacy: wait before the post hooks, or until uninstalled objects are gone; false or hookOnly: do not wait")
         WaitMode wait = WaitMode.DEFAULT;
 
+        @Option(
+                names = "--delete-data",
+                description = "Also delete what holds data, and a CRD or Namespace with others' objects in it")
+        @Variable("DEPLOY_DELETE_DATA")
+        boolean deleteData;
+
         @Option(names = "--no-hooks", description = "Do not run hooks")
         boolean noHooks;
 
@@ -127,7 +138,7 @@ final class RunFlags {
                 description = "Replace objects instead of patching them")
         boolean force;
 
-        @Option(names = "--force-conflicts", description = "Always on: the chart wins over other managers")
+        @Option(names = "--force-conflicts", description = "On by default; =false refuses to overwrite a person's edit")
         boolean forceConflicts = true;
     }
 
@@ -139,7 +150,7 @@ final class RunFlags {
         @Option(
                 names = "--server-side",
                 paramLabel = "MODE",
-                description = "true, false or auto; applying is always server-side")
+                description = "true, false or auto; objects are always patched, as in Helm 3")
         ServerSideMode serverSide = ServerSideMode.AUTO;
 
         @Option(names = "--recreate-pods", description = "Delete the pods of existing workloads after applying")
@@ -174,7 +185,7 @@ final class RunFlags {
                 tracking.waitForJobs,
                 !operation.noHooks,
                 atomic ? OnFailure.ROLL_BACK : unlessAtomic,
-                apply.force,
+                new ObjectWriter.Options(apply.force, !apply.forceConflicts),
                 update.recreatePods,
                 operation.description,
                 policy(),
@@ -186,7 +197,7 @@ final class RunFlags {
                 new Tolerance(verdict.allowedFailures, verdict.failureGrace, verdict.stableFor, timeout());
         return new Policy(
                 tolerance,
-                apply.recreateOnImmutable,
+                new Policy.Switches(apply.recreateOnImmutable, operation.deleteData, verdict.hideLogs),
                 verdict.policy.isEmpty() ? PolicyFile.NONE : readPolicy(verdict.policy));
     }
 

@@ -34,19 +34,18 @@ public final class Evidence {
         }
     }
 
-    /** The {@code limitBytes} of {@link KubeClient#lastLogLines}. */
-    private static final int LOG_LIMIT_BYTES = 200_000;
-
     private static final int MAX_CAUSES = 3;
 
     private final KubeClient cluster;
     private final LogLines logLines;
     private final LogStreams streams;
+    private final PodSecrets secrets;
 
     public Evidence(RunContext context, LogStreams streams) {
-        this.cluster = context.cluster().urgent().once();
+        this.cluster = context.cluster().withPriority().withoutRetry();
         this.logLines = new LogLines(context.events());
         this.streams = streams;
+        this.secrets = new PodSecrets(context);
     }
 
     public List<Diagnosis> of(TrackedResource tracked, List<Problem> problems) {
@@ -77,7 +76,7 @@ public final class Evidence {
     }
 
     private List<String> log(Site site, LogFilter filter) {
-        if (site.log() == Log.NONE || !filter.shows(site.container())) {
+        if (site.log() == Log.NONE || !filter.shows(site.container()) || !secrets.redact(site.pod())) {
             return List.of();
         }
         // The container may have been restarted since the snapshot, or its earlier run cleared away.
@@ -105,7 +104,7 @@ public final class Evidence {
         int bytes = lines.stream()
                 .mapToInt(line -> (line + "\r\n").getBytes(UTF_8).length)
                 .sum();
-        if (bytes < LOG_LIMIT_BYTES) {
+        if (bytes < KubeClient.LOG_LIMIT_BYTES) {
             return lines;
         }
         List<String> marked = new ArrayList<>(lines);

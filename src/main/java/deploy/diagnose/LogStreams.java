@@ -93,7 +93,9 @@ public final class LogStreams implements AutoCloseable {
     }
 
     private void read(FollowedLog log, LogFilter filter) {
-        try (InputStream body = context.cluster().followLog(log.pod, log.container)) {
+        try (InputStream body = new PodSecrets(context).redact(log.pod)
+                ? context.cluster().followLog(log.pod, log.container)
+                : InputStream.nullInputStream()) {
             log.body = body;
             if (!closed) {
                 new LogLines(context.events())

@@ -2,6 +2,7 @@ package deploy.helm;
 
 import deploy.helm.HelmArgument.Use;
 import deploy.kube.RunContext;
+import deploy.kube.config.PluginLogin;
 import deploy.release.Release;
 import deploy.util.Json;
 import java.io.FileInputStream;
@@ -11,8 +12,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
 
 /** Runs a Helm command on the chart with those of the user's flags that it accepts, and retries through outages. */
@@ -21,15 +24,22 @@ final class ChartCommandRunner {
     private final RunContext context;
     private final ChartRequest request;
     private final PipedValues pipedValues;
+    private final Supplier<Optional<PluginLogin>> login;
 
-    ChartCommandRunner(Helm helm, RunContext context, ChartRequest request, InputStream stdin) {
+    ChartCommandRunner(
+            Helm helm,
+            RunContext context,
+            ChartRequest request,
+            InputStream stdin,
+            Supplier<Optional<PluginLogin>> login) {
         this.helm = helm;
         this.context = context;
         this.request = request;
         this.pipedValues = new PipedValues(stdin);
+        this.login = login;
     }
 
-    /** Throws {@link RenderFailed} unless Helm succeeds. */
+    /** Throws {@link RenderException} unless Helm succeeds. */
     HelmRunner.Output run(List<String> command, RenderInput input, Set<Use> uses) {
         Instant deadline = context.now().plus(context.timeout());
         while (true) {
@@ -38,7 +48,7 @@ final class ChartCommandRunner {
                 return output;
             }
             if (!HelmStderr.isClusterOutage(output.stderr()) || context.now().isAfter(deadline)) {
-                throw new RenderFailed(output);
+                throw new RenderException(output);
             }
             // This waits out the outage, and fails soon if the cluster has never answered, as with a wrong address.
             context.discovery().serverVersion();
@@ -70,7 +80,14 @@ final class ChartCommandRunner {
     private HelmRunner.Output runOnce(List<String> command, RenderInput input, Set<Use> uses) {
         try (NamedPipes pipes = new NamedPipes()) {
             LoggerFactory.getLogger(ChartCommandRunner.class).debug("running helm {}", command.get(0));
-            HelmRunner.Output output = helm.run(arguments(command, input, uses, pipes), input.records());
+            List<String> arguments = arguments(command, input, uses, pipes);
+            Map<String, String> variables = login.get()
+                    .map(shared -> SharedLogin.variables(shared, pipes))
+                    .orElse(Map.of());
+            if (!variables.isEmpty()) {
+                arguments.removeIf(argument -> argument.startsWith("--kubeconfig="));
+            }
+            HelmRunner.Output output = helm.run(arguments, input.records(), variables);
             // A Helm that is too old, or a signal, explains a failure better than Helm's own error.
             helm.major();
             context.stop().check();

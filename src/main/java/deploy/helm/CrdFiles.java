@@ -44,7 +44,7 @@ final class CrdFiles {
         try {
             return template(
                     input, helm.major() == 3 ? List.of("--dry-run=server", "--validate") : List.of("--dry-run=server"));
-        } catch (RenderFailed failure) {
+        } catch (RenderException failure) {
             // The templates may require the chart's own CRDs, so render offline with those added to the capabilities.
             List<String> crdVersions = CrdOutputParser.inShowOutput(showAll()).stream()
                     .flatMap(CrdFiles::capabilities)

@@ -7,6 +7,7 @@ import deploy.util.DeployException;
 import deploy.util.Parallel;
 import deploy.util.StopSignal;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -33,7 +34,7 @@ public final class Helm {
     }
 
     private int readMajorVersion() {
-        Output answer = run(List.of("version", "--short"), "[]".getBytes(UTF_8));
+        Output answer = run(List.of("version", "--short"), "[]".getBytes(UTF_8), Map.of());
         Matcher version = VERSION.matcher(answer.stdout());
         if (!version.find()) {
             String why = HelmStderr.error(answer.stderr()).lines().findFirst().orElse("");
@@ -51,7 +52,7 @@ public final class Helm {
                 + ". Install Helm 3.14 or later, or Helm 4, and put it on PATH or name it with --helm-binary");
     }
 
-    Output run(List<String> arguments, byte[] records) {
-        return runner.run(arguments, records, stop);
+    Output run(List<String> arguments, byte[] records, Map<String, String> variables) {
+        return runner.withVariables(variables).run(arguments, records, stop);
     }
 }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -19,6 +20,13 @@ import java.util.function.Supplier;
 public record HelmProcess(String binary, Map<String, String> environment) implements HelmRunner {
     private static final int MAX_STDOUT = 64 << 20;
     private static final int MAX_STDERR = 16 << 20;
+
+    @Override
+    public HelmRunner withVariables(Map<String, String> variables) {
+        Map<String, String> merged = new HashMap<>(environment);
+        merged.putAll(variables);
+        return new HelmProcess(binary, merged);
+    }
 
     @Override
     public Output run(List<String> arguments, byte[] records, StopSignal stop) {

@@ -2,6 +2,7 @@ package deploy.helm;
 
 import deploy.util.StopSignal;
 import java.util.List;
+import java.util.Map;
 
 /** Runs one Helm command to its end. */
 public interface HelmRunner {
@@ -12,4 +13,9 @@ public interface HelmRunner {
 
     /** @param records the release's history, as a JSON list, for Helm's memory driver */
     Output run(List<String> arguments, byte[] records, StopSignal stop);
+
+    /** A runner whose commands also get these environment variables. One that starts no process has no use for them. */
+    default HelmRunner withVariables(Map<String, String> variables) {
+        return this;
+    }
 }

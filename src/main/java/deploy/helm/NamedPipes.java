@@ -52,6 +52,13 @@ final class NamedPipes implements AutoCloseable {
         return pipe;
     }
 
+    /** A regular file, for content that holds no secret and is read more than once. */
+    Path plainFile(byte[] content) throws IOException {
+        Path file = Files.createTempDirectory("deploy-").toAbsolutePath().resolve("file");
+        displayNames.put(file, file.toString());
+        return Files.write(file, content);
+    }
+
     /** Helm's message, with the path of each pipe replaced by its display name. */
     String withDisplayNames(String message) {
         String replaced = message;

@@ -2,6 +2,7 @@ package deploy.helm;
 
 import deploy.helm.HelmArgument.Use;
 import deploy.kube.RunContext;
+import deploy.kube.config.PluginLogin;
 import deploy.model.KubeObject;
 import deploy.release.Release;
 import deploy.util.DeployException;
@@ -9,7 +10,9 @@ import deploy.util.Json;
 import java.io.InputStream;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -20,10 +23,15 @@ public final class Renderer {
     private final ChartCommandRunner commands;
     private final CrdFiles crdFiles;
 
-    public Renderer(Helm helm, RunContext context, ChartRequest request, InputStream stdin) {
+    public Renderer(
+            Helm helm,
+            RunContext context,
+            ChartRequest request,
+            InputStream stdin,
+            Supplier<Optional<PluginLogin>> login) {
         this.context = context;
         this.request = request;
-        this.commands = new ChartCommandRunner(helm, context, request, stdin);
+        this.commands = new ChartCommandRunner(helm, context, request, stdin, login);
         this.crdFiles = new CrdFiles(helm, commands, context.discovery(), request);
     }
 

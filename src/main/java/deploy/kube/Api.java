@@ -3,6 +3,7 @@ package deploy.kube;
 import deploy.kube.Transport.Request;
 import deploy.kube.Transport.Response;
 import deploy.report.Events;
+import deploy.util.DeployException;
 import deploy.util.Json;
 import deploy.util.StopSignal;
 import java.io.IOException;
@@ -14,7 +15,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.core.JacksonException;
@@ -22,6 +25,9 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Sends requests within the rate limit, and retries transient errors until the timeout. */
 final class Api {
+    /** The server's warning names the field, and not the object. */
+    private static final Pattern ABOUT_A_FIELD = Pattern.compile("unknown field |spec\\.|metadata\\.");
+
     private static final Logger LOG = LoggerFactory.getLogger(Api.class);
 
     /** A cluster that has never answered is more likely mistyped than down. */
@@ -38,6 +44,14 @@ final class Api {
             Clock clock,
             Duration retryTimeout,
             AtomicBoolean hasAnswered) {}
+
+    private static final int RETRIES_OF_NONSENSE = 1;
+
+    private static final class MalformedBody extends DeployException {
+        MalformedBody(String problem) {
+            super(problem);
+        }
+    }
 
     private final Shared shared;
     private final StopSignal stop;
@@ -64,7 +78,7 @@ final class Api {
     }
 
     Api withoutRetryOn(Predicate<ApiException> errors) {
-        return new Api(shared, stop, fence, errors, priority);
+        return new Api(shared, stop, fence, notRetried.or(errors), priority);
     }
 
     /** Its requests skip the queue and the write fence, and are retried for a few seconds after a stop signal. */
@@ -81,18 +95,26 @@ final class Api {
     }
 
     ObjectNode json(Request request) {
-        byte[] body = bytes(request);
+        return call(request, Api::parse);
+    }
+
+    byte[] bytes(Request request) {
+        return call(request, body -> body);
+    }
+
+    private static ObjectNode parse(byte[] body) {
         try {
             if (Json.parse(body) instanceof ObjectNode object) {
                 return object;
             }
         } catch (JacksonException e) {
-            throw ApiException.malformed(request, "is not JSON");
+            throw new MalformedBody("is not JSON");
         }
-        throw ApiException.malformed(request, body.length == 0 ? "is empty" : "is not a JSON object");
+        throw new MalformedBody(body.length == 0 ? "is empty" : "is not a JSON object");
     }
 
-    byte[] bytes(Request request) {
+    /** A response that makes no sense gets one more try, as if it had never come. */
+    private <T> T call(Request request, Function<byte[], T> parser) {
         Instant began = shared.clock().instant();
         for (int attempt = 0; ; attempt++) {
             Duration retryAfter = Duration.ZERO;
@@ -101,13 +123,26 @@ final class Api {
                 Response response = exchange(request);
                 byte[] body = Streams.readBody(request, response.body());
                 if (response.status() / 100 == 2) {
-                    return body;
+                    return parser.apply(body);
                 }
                 retryAfter = response.retryAfter().orElse(Duration.ZERO);
                 error = ApiException.of(request, response.status(), body);
             } catch (IOException e) {
                 LOG.debug("{} {} failed: {}", request.method(), request.path(), e.toString());
                 error = ApiException.unanswered(e);
+            } catch (MalformedBody malformed) {
+                error = ApiException.malformed(request, malformed.getMessage());
+                if (attempt >= RETRIES_OF_NONSENSE) {
+                    throw error;
+                }
+            } catch (DeployException e) {
+                throw e;
+            } catch (RuntimeException bug) {
+                // Nothing can undo a failure to write the release's record, so that gets one more try.
+                if (!priority || attempt >= RETRIES_OF_NONSENSE) {
+                    throw bug;
+                }
+                error = ApiException.unanswered(new IOException(bug));
             }
             Duration waited = Duration.between(began, shared.clock().instant());
             Duration left = (shared.hasAnswered().get() ? shared.retryTimeout() : FIRST_CONTACT_TIMEOUT).minus(waited);
@@ -165,8 +200,22 @@ final class Api {
         Response response = shared.transport().send(request);
         shared.hasAnswered().set(true);
         LOG.debug("{} {} {}", request.method(), request.path(), response.status());
-        response.warnings().forEach(shared.events()::warn);
+        response.warnings()
+                .forEach(warning -> shared.events()
+                        .warn(
+                                ABOUT_A_FIELD.matcher(warning).lookingAt()
+                                        ? subject(request) + ": " + warning
+                                        : warning));
         return response;
+    }
+
+    /** As "deployments/web". A create has the name in its body alone. */
+    private static String subject(Request request) {
+        String path = request.path().replaceFirst("\\?.*", "")
+                + (request.method().equals("POST")
+                        ? "/" + Json.text(Json.parse(request.body()), "/metadata/name")
+                        : "");
+        return path.replaceFirst(".*/([^/]+/[^/]*)$", "$1");
     }
 
     private static Duration backoff(int attempt) {

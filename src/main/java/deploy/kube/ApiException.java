@@ -139,7 +139,7 @@ public final class ApiException extends DeployException {
         return code() == 403;
     }
 
-    public boolean lacksRight() {
+    public boolean isRbacDenied() {
         return reason == Reason.RBAC_DENIED;
     }
 
@@ -155,6 +155,11 @@ public final class ApiException extends DeployException {
     /** Any 422. */
     public boolean isInvalid() {
         return code() == 422;
+    }
+
+    /** Under {@link KubeClient#strict}. The server has no code for it. */
+    public boolean hasUnknownField() {
+        return !isTransient() && getMessage().contains("strict decoding error: unknown field");
     }
 
     public boolean isWebhookDown() {

@@ -32,7 +32,7 @@ public final class Discovery {
     }
 
     /** Clears the cache, as is needed after a CRD has changed. */
-    public void forget() {
+    public void invalidate() {
         answers.clear();
         survey = null;
     }
@@ -75,7 +75,7 @@ public final class Discovery {
     /** An aggregated API that is down answers 503 for as long as it stays down, so that is not retried. */
     private Survey survey(String apiVersion) {
         try {
-            List<JsonNode> served = cluster.impatientWith(error -> error.code() == 503)
+            List<JsonNode> served = cluster.withoutRetryOn(error -> error.code() == 503)
                     .find(ApiResource.root(apiVersion))
                     .map(list -> Json.items(list, "/resources"))
                     .orElse(List.of());
@@ -138,7 +138,7 @@ public final class Discovery {
 
     private List<String> capabilitiesOf(String version) {
         try {
-            Stream<String> kinds = cluster.once().find(ApiResource.root(version)).stream()
+            Stream<String> kinds = cluster.withoutRetry().find(ApiResource.root(version)).stream()
                     .flatMap(list -> Json.items(list, "/resources").stream())
                     .map(entry -> version + "/" + Json.text(entry, "/kind"));
             return Stream.concat(Stream.of(version), kinds).distinct().toList();

@@ -24,7 +24,7 @@ import tools.jackson.databind.JsonNode;
 public final class Informer implements AutoCloseable {
     public enum State {
         /** Not listed yet, or disconnected, so the cache may be stale. */
-        BEHIND,
+        STALE,
         CURRENT,
         FORBIDDEN
     }
@@ -49,9 +49,8 @@ public final class Informer implements AutoCloseable {
     private final Observer observer;
     private final StopSignal closed = new StopSignal();
     private final Map<String, KubeObject> byUid = new LinkedHashMap<>();
-    private final Map<String, Map<String, KubeObject>> byParent = new HashMap<>();
     private final Map<String, KubeObject> deleted = new HashMap<>();
-    private volatile State state = State.BEHIND;
+    private volatile State state = State.STALE;
     private volatile long currentFrom = System.nanoTime();
     private volatile String fault = "";
     private volatile @Nullable Closeable stream;
@@ -59,7 +58,7 @@ public final class Informer implements AutoCloseable {
     private boolean listedBefore;
 
     private Informer(KubeClient cluster, ApiResource resource, String namespace, Selector selector, Observer observer) {
-        this.cluster = cluster.withStop(closed).once();
+        this.cluster = cluster.withStop(closed).withoutRetry();
         this.resource = resource;
         this.namespace = namespace;
         this.selector = selector;
@@ -74,11 +73,11 @@ public final class Informer implements AutoCloseable {
     }
 
     public State state() {
-        return System.nanoTime() - currentFrom < 0 ? State.BEHIND : state;
+        return System.nanoTime() - currentFrom < 0 ? State.STALE : state;
     }
 
     /** The last error of its list or watch; empty if there was none. */
-    public String fault() {
+    public String lastError() {
         return fault;
     }
 
@@ -95,11 +94,6 @@ public final class Informer implements AutoCloseable {
         return Optional.ofNullable(deleted.get(uid));
     }
 
-    /** The objects that this UID controls, or the events about it. */
-    public synchronized List<KubeObject> childrenOf(String uid) {
-        return List.copyOf(byParent.getOrDefault(uid, Map.of()).values());
-    }
-
     private void run() {
         try {
             while (true) {
@@ -110,7 +104,7 @@ public final class Informer implements AutoCloseable {
         } catch (StopSignal.Cancelled done) {
             // The informer was closed.
         } finally {
-            state = State.BEHIND;
+            state = State.STALE;
         }
     }
 
@@ -148,7 +142,7 @@ public final class Informer implements AutoCloseable {
     }
 
     private void markStale(String why) {
-        state = State.BEHIND;
+        state = State.STALE;
         fault = why;
         LOG.debug("the informer for {} is stale", resource.plural());
     }
@@ -187,7 +181,7 @@ public final class Informer implements AutoCloseable {
         JsonNode object = event.path("object");
         if (type.equals("ERROR") || !object.isObject()) {
             // Any error inside the stream, such as 410 Gone, needs a new list.
-            state = State.BEHIND;
+            state = State.STALE;
             throw ApiException.of((int) Json.number(object, "/code", 500), Json.bytes(object));
         }
         version = Json.text(object, "/metadata/resourceVersion");
@@ -207,19 +201,12 @@ public final class Informer implements AutoCloseable {
         get(object.uid()).ifPresent(this::remove);
         deleted.remove(object.uid());
         byUid.put(object.uid(), object);
-        byParent.computeIfAbsent(parent(object), parent -> new LinkedHashMap<>())
-                .put(object.uid(), object);
         observer.saw(object, before);
     }
 
     private void remove(KubeObject object) {
         byUid.remove(object.uid());
-        byParent.getOrDefault(parent(object), new HashMap<>()).remove(object.uid());
         deleted.put(object.uid(), object);
-    }
-
-    private static String parent(KubeObject object) {
-        return object.is("Event") ? object.text("/involvedObject/uid") : object.controller();
     }
 
     @Override

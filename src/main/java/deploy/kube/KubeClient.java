@@ -15,7 +15,6 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The API's verbs, over JSON trees. */
@@ -37,51 +36,60 @@ public final class KubeClient {
     /** The field manager of Helm 3 and 4, so that a release can move between them and deploy. */
     public static final String MANAGER = "helm";
 
+    public static final int LOG_LIMIT_BYTES = 200_000;
+
     private static final String JSON = "application/json";
     private static final String MERGE_PATCH = "application/merge-patch+json";
     private static final String METADATA = JSON + ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1," + JSON;
 
     private final Api api;
     private final boolean dryRun;
+    private final boolean strict;
     private final Consumer<KubeObject> observer;
 
     KubeClient(Api api) {
-        this(api, false, object -> {});
+        this(api, false, false, object -> {});
     }
 
-    private KubeClient(Api api, boolean dryRun, Consumer<KubeObject> observer) {
+    private KubeClient(Api api, boolean dryRun, boolean strict, Consumer<KubeObject> observer) {
         this.api = api;
         this.dryRun = dryRun;
+        this.strict = strict;
         this.observer = observer;
     }
 
     /** A view whose writes are checked by the server and not stored. */
     public KubeClient dryRun() {
-        return new KubeClient(api, true, observer);
+        return new KubeClient(api, true, strict, observer);
+    }
+
+    /** A view whose writes fail on a field that the server does not know, instead of losing it. */
+    public KubeClient strict() {
+        return new KubeClient(api, dryRun, true, observer);
     }
 
     /** A view that does not retry these errors. */
-    public KubeClient impatientWith(Predicate<ApiException> errors) {
-        return new KubeClient(api.withoutRetryOn(errors), dryRun, observer);
+    public KubeClient withoutRetryOn(Predicate<ApiException> errors) {
+        return new KubeClient(api.withoutRetryOn(errors), dryRun, strict, observer);
     }
 
     /** A view that tries each request once. */
-    public KubeClient once() {
-        return impatientWith(error -> true);
+    public KubeClient withoutRetry() {
+        return withoutRetryOn(error -> true);
     }
 
     /** A view for release records: its requests go ahead of the queue, even while the run is stopping. */
-    public KubeClient urgent() {
-        return new KubeClient(api.withPriority(), dryRun, object -> {});
+    public KubeClient withPriority() {
+        return new KubeClient(api.withPriority(), dryRun, strict, object -> {});
     }
 
-    /** @param observer is shown each object that the server answers with, except through {@link #urgent} */
+    /** @param observer is shown each object that the server answers with, except through {@link #withPriority} */
     KubeClient forRelease(StopSignal stop, WriteFence fence, Consumer<KubeObject> observer) {
-        return new KubeClient(api.withStop(stop).withFence(fence), dryRun, observer);
+        return new KubeClient(api.withStop(stop).withFence(fence), dryRun, strict, observer);
     }
 
     KubeClient withStop(StopSignal stop) {
-        return new KubeClient(api.withStop(stop), dryRun, observer);
+        return new KubeClient(api.withStop(stop), dryRun, strict, observer);
     }
 
     public Optional<KubeObject> get(ApiResource resource, String namespace, String name) {
@@ -148,29 +156,20 @@ public final class KubeClient {
     }
 
     public KubeObject create(ApiResource resource, KubeObject object) {
-        return write("POST", resource.path(object.namespace()), "", JSON, object.json());
+        return write("POST", resource.path(object.namespace()), JSON, object.json());
     }
 
     public KubeObject replace(ApiResource resource, KubeObject object) {
-        return write("PUT", path(resource, object), "", JSON, object.json());
-    }
-
-    /** Server-side, and forced. */
-    public KubeObject apply(ApiResource resource, KubeObject object) {
-        return write("PATCH", path(resource, object), "&force=true", "application/apply-patch+yaml", object.json());
-    }
-
-    public KubeObject patch(ApiResource resource, KubeObject object, ArrayNode operations) {
-        return write("PATCH", path(resource, object), "", "application/json-patch+json", operations);
+        return write("PUT", path(resource, object), JSON, object.json());
     }
 
     /** A JSON merge patch (RFC 7386). A metadata.resourceVersion in it makes the write conditional. */
     public KubeObject mergePatch(ApiResource resource, KubeObject target, ObjectNode patch) {
-        return write("PATCH", path(resource, target), "", MERGE_PATCH, patch);
+        return write("PATCH", path(resource, target), MERGE_PATCH, patch);
     }
 
     public KubeObject mergePatchStatus(ApiResource resource, KubeObject target, ObjectNode patch) {
-        return write("PATCH", path(resource, target) + "/status", "", MERGE_PATCH, patch);
+        return write("PATCH", path(resource, target) + "/status", MERGE_PATCH, patch);
     }
 
     /** Deletes this very object. One that is gone, or is now another of the same name, counts as deleted. */
@@ -181,7 +180,7 @@ public final class KubeClient {
             options.putArray("dryRun").add("All");
         }
         try {
-            api.bytes(new Request("DELETE", path(resource, live), JSON, JSON, Json.bytes(options)));
+            api.json(new Request("DELETE", path(resource, live), JSON, JSON, Json.bytes(options)));
         } catch (ApiException e) {
             // The UID is the only precondition, so a conflict means that the object was replaced.
             if (!e.isNotFound() && e.reason() != ApiException.Reason.CONFLICT) {
@@ -191,7 +190,7 @@ public final class KubeClient {
     }
 
     public List<String> lastLogLines(KubeObject pod, String container, boolean previousRun, int count) {
-        String query = "&tailLines=" + count + "&limitBytes=200000&previous=" + previousRun;
+        String query = "&tailLines=" + count + "&limitBytes=" + LOG_LIMIT_BYTES + "&previous=" + previousRun;
         return new String(api.bytes(log(pod, container, query)), UTF_8).lines().toList();
     }
 
@@ -203,9 +202,10 @@ public final class KubeClient {
         return read(path(ApiResource.PODS, pod) + "/log?container=" + ApiResource.encode(container) + query, "*/*");
     }
 
-    private KubeObject write(String method, String path, String query, String contentType, JsonNode body) {
-        String target = path + "?fieldManager=" + MANAGER + query + (dryRun ? "&dryRun=All" : "");
-        byte[] bytes = contentType.endsWith("yaml") ? Json.bytesForYamlReader(body) : Json.bytes(body);
+    private KubeObject write(String method, String path, String contentType, JsonNode body) {
+        String target = path + "?fieldManager=" + MANAGER + (dryRun ? "&dryRun=All" : "")
+                + (strict ? "&fieldValidation=Strict" : "");
+        byte[] bytes = Json.bytes(body);
         return object(new Request(method, target, JSON, contentType, bytes));
     }
 

@@ -9,7 +9,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Helm's order of kinds. Kinds that it does not list come last, by name, in both directions. */
+/** Helm 3's order of kinds. Kinds that it does not list come last, by name, in both directions. */
 public enum KindOrder {
     INSTALL,
     UNINSTALL;
@@ -19,7 +19,7 @@ public enum KindOrder {
             ServiceAccount Secret ConfigMap StorageClass PersistentVolume PersistentVolumeClaim
             CustomResourceDefinition ClusterRole ClusterRoleBinding Role RoleBinding Service DaemonSet Pod
             ReplicationController ReplicaSet Deployment HorizontalPodAutoscaler StatefulSet Job CronJob IngressClass
-            Ingress APIService MutatingWebhookConfiguration ValidatingWebhookConfiguration""".split("\\s+"));
+            Ingress APIService""".split("\\s+"));
 
     private static final List<String> BACKWARD = backward();
 

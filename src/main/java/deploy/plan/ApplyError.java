@@ -1,20 +1,19 @@
 package deploy.plan;
 
 import deploy.apply.fields.Change;
+import deploy.apply.fields.Decision;
 import deploy.kube.ApiException;
-import deploy.model.KubeObject;
+import deploy.kube.ApiException.Reason;
 import deploy.util.Json;
 import deploy.util.Words;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
-/** Reads the server's "no" to one change. */
-public record ApplyError(Change change, ApiException error) implements DryRun.Trial {
-    private static final Pattern IMMUTABLE = Pattern.compile(
-            "immutable|updates to statefulset spec|may not change|may not be changed|cannot change roleRef|updates to \\w+ are forbidden");
+/** The server's refusal of one change, put for people. */
+public record ApplyError(Change change, ApiException error) {
     private static final Set<String> STATEFUL_SET_MAY_CHANGE = Set.of(
             "replicas",
             "ordinals",
@@ -23,69 +22,42 @@ public record ApplyError(Change change, ApiException error) implements DryRun.Tr
             "persistentVolumeClaimRetentionPolicy",
             "minReadySeconds",
             "revisionHistoryLimit");
-    private static final Set<String> HOLD_DATA =
-            Set.of("PersistentVolumeClaim", "PersistentVolume", "CustomResourceDefinition", "Namespace");
 
     boolean isImmutable() {
-        return error.isInvalid()
-                && change.live().isPresent()
-                && IMMUTABLE.matcher(error.getMessage()).find();
-    }
-
-    /** Recreating must lose nothing: no data, and none of a StatefulSet's pods, which only its selector can adopt. */
-    boolean isCuredByRecreating() {
-        return isImmutable()
-                && HOLD_DATA.stream().noneMatch(change.id()::is)
-                && (!change.id().is("StatefulSet")
-                        || Json.contains(
-                                change.live().orElseThrow().at("/spec/template/metadata/labels"),
-                                change.desired().at("/spec/selector/matchLabels")));
+        return error.reason() == Reason.IMMUTABLE_FIELD && change.live().isPresent();
     }
 
     public String describe() {
-        if (isImmutable() && change.id().is("StatefulSet") && !frozenFields().isEmpty()) {
-            return String.join(", ", frozenFields()) + ": field is immutable";
+        if (isImmutable()
+                && change.id().is("StatefulSet")
+                && !frozenFields(change).isEmpty()) {
+            return String.join(", ", frozenFields(change)) + ": field is immutable";
         }
         if (!error.isInvalid() || error.causes().isEmpty()) {
-            return Words.clip(
-                    error.getMessage()
-                            .replaceFirst("^failed to create typed patch object \\([^)]*\\): (errors:\\s*)?", "")
-                            .replaceAll("\\s*\n\\s*", "; "),
-                    1000);
+            return Words.clip(error.getMessage().replaceAll("\\s*\n\\s*", "; "), 1000);
         }
-        // An immutable field's message quotes its whole new value.
+        // The server quotes the whole value, which for an immutable field or a bad patch can be the whole object.
         return error.causes().stream()
                 .limit(5)
                 .map(cause -> cause.field() + ": "
                         + Words.clip(
-                                cause.message()
-                                        .replaceFirst(
-                                                "(?s)^Invalid value: .{80,}: (field is immutable|may not|cannot)",
-                                                "$1"),
+                                cause.message().length() - cause.detail().length() > 100
+                                        ? cause.detail()
+                                        : cause.message(),
                                 400))
                 .collect(Collectors.joining("; "));
     }
 
-    String advice() {
-        if (isCuredByRecreating()) {
-            return "; --recreate-on-immutable deletes and creates it";
-        }
-        return isImmutable() ? "; it is never recreated, since data or pods would be lost" : "";
-    }
-
     /** The server does not say which of a StatefulSet's fields it means. */
-    private List<String> frozenFields() {
-        KubeObject live = change.live().orElseThrow();
-        KubeObject desired = change.desired();
-        return Stream.concat(
-                        desired.at("/spec").propertyNames().stream(), Stream.of("volumeClaimTemplates", "serviceName"))
+    static List<String> frozenFields(Change change) {
+        JsonNode live = change.live().orElseThrow().at("/spec");
+        JsonNode target = Decision.of(change, false).target().at("/spec");
+        return Stream.concat(target.propertyNames().stream(), live.propertyNames().stream())
                 .distinct()
                 .filter(field -> !STATEFUL_SET_MAY_CHANGE.contains(field))
-                .filter(field -> {
-                    var wanted = desired.at("/spec").path(field);
-                    var actual = live.at("/spec").path(field);
-                    return !Json.contains(actual, wanted) || (actual.isArray() && actual.size() != wanted.size());
-                })
+                .filter(field -> !Json.contains(live.path(field), target.path(field))
+                        || (live.path(field).isArray()
+                                && live.path(field).size() != target.path(field).size()))
                 .map(field -> "spec." + field)
                 .toList();
     }

@@ -2,7 +2,6 @@ package deploy.plan;
 
 import com.github.difflib.DiffUtils;
 import com.github.difflib.patch.AbstractDelta;
-import deploy.apply.fields.ManagedFields;
 import deploy.model.KubeObject;
 import deploy.report.PlanReport.Field;
 import deploy.util.Json;
@@ -58,18 +57,6 @@ public final class Diff {
         object.at("/metadata").forEachEntry(metadata::set);
         metadata.remove(BOOKKEEPING);
         return content;
-    }
-
-    /** The fields that the change takes from other managers, as "spec.replicas (set by kubectl-edit)". */
-    public static List<String> overwritten(KubeObject live, KubeObject result) {
-        ObjectNode stillTheirs = ManagedFields.union(result, entry -> !ManagedFields.isHelms(entry));
-        return ManagedFields.entries(live).stream()
-                .filter(entry -> !ManagedFields.isHelms(entry)
-                        && !Json.text(entry, "/subresource").equals("status"))
-                .flatMap(entry -> ManagedFields.missingFrom(stillTheirs, entry.path("fieldsV1"), "").stream()
-                        .filter(path -> !path.startsWith("status."))
-                        .map(path -> path + " (set by " + Json.text(entry, "/manager") + ")"))
-                .toList();
     }
 
     private void compare(String path, JsonNode before, JsonNode after) {
@@ -139,7 +126,10 @@ public final class Diff {
         if (value.isArray()) {
             return Json.array().addAll(value.valueStream().map(this::masked).toList());
         }
-        return value.isString() ? Json.object().stringNode(mask.apply(value.asString())) : value;
+        String text = Json.text(value, "");
+        return value.isString() || !mask.apply(text).equals(text)
+                ? Json.object().stringNode(mask.apply(text))
+                : value;
     }
 
     private static boolean holdsMaps(JsonNode list) {

@@ -1,184 +1,187 @@
 package deploy.plan;
 
 import deploy.apply.fields.Change;
-import deploy.apply.fields.ManagedFields;
-import deploy.apply.fields.ManagedFieldsUpgrade;
+import deploy.apply.fields.Decision;
 import deploy.apply.fields.ObjectWriter;
 import deploy.kube.ApiException;
-import deploy.kube.KubeClient.Cascade;
-import deploy.kube.RunContext;
+import deploy.kube.ApiException.Reason;
+import deploy.kube.ApiResource;
+import deploy.kube.KubeClient;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
-import deploy.prune.PruneCandidate;
+import deploy.plan.Step.Deferred.Cause;
+import deploy.prune.Answer;
+import deploy.prune.Deleter;
+import deploy.prune.DeletionGate;
+import deploy.prune.PruneSet;
 import deploy.report.Events;
-import deploy.util.Json;
 import deploy.util.Parallel;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Tries every change as a server dry run, so that a bad object stops the release before any of it is applied. */
 public final class DryRun {
-    /** @param faults every reason why it cannot go ahead */
-    public record Checked(List<Step> steps, List<PruneCandidate> stale, Map<ObjectId, String> faults) {
+    /**
+     * @param deletions the gate's answers, as things stand
+     * @param faults every reason why it cannot go ahead
+     */
+    public record Checked(List<Step> steps, PruneSet deletions, Map<ObjectId, String> faults) {
         public void throwIfErrors(Events events) {
-            Plan.refuse(faults, events);
+            Plan.refuse("", faults, events);
         }
     }
 
-    /** The server's answer to one dry run. */
-    sealed interface Trial permits Accepted, ApplyError {
-        Change change();
-    }
+    private static final Pattern POLICY = Pattern.compile("ValidatingAdmissionPolicy '([^']+)'");
+    private static final ApiResource POLICIES = new ApiResource(
+            "admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicy", "validatingadmissionpolicies", false, true);
 
-    record Accepted(Step step) implements Trial {
-        @Override
-        public Change change() {
-            return step.change();
-        }
-    }
-
-    private final RunContext context;
+    private final KubeClient client;
     private final ObjectWriter writer;
+    private final DeletionGate gate;
+    private final Deleter deleter;
+    private final Recreation recreation;
 
-    public DryRun(RunContext context, ObjectWriter writer) {
-        this.context = context;
+    public DryRun(KubeClient client, ObjectWriter writer, DeletionGate gate, Deleter deleter, Recreation recreation) {
+        this.client = client.withoutRetryOn(ApiException::isWebhookDown);
         this.writer = writer;
+        this.gate = gate;
+        this.deleter = deleter;
+        this.recreation = recreation;
     }
 
-    /** @param beforehand what will be put in first, outside the plan: a namespace, crds/, hooks */
-    public Checked check(Plan plan, List<KubeObject> beforehand) {
-        Supplier<Map<ObjectId, String>> undeletable = Parallel.start(() -> refusalsToDelete(plan.stale()));
-        List<Trial> trials = tryAll(plan.changes(), beforehand);
-        PendingChanges pendingChanges = PendingChanges.of(moving(trials), beforehand, plan.stale());
-        List<Step> steps =
-                trials.stream().map(trial -> judge(trial, pendingChanges)).toList();
+    /**
+     * @param prerequisites what will go in first, outside the plan: a namespace, crds/
+     * @param preHooks the objects of the hooks that are still to run before the apply
+     */
+    public Checked check(Plan plan, List<Change> prerequisites, List<KubeObject> preHooks) {
+        PruneSet deletions = gate.review(plan.removal(), KubeClient.Cascade.BACKGROUND);
+        Supplier<List<Optional<String>>> undeletable =
+                Parallel.start(() -> Parallel.map(deletions.permitted(), deleter::missingPermission));
+        Map<ObjectId, Decision> decisions =
+                plan.changes().stream().collect(Collectors.toMap(Change::id, writer::decide));
+        List<Change> coming = new ArrayList<>(prerequisites);
+        preHooks.forEach(hook -> coming.add(new Change(
+                RestMapper.notServedYet(hook),
+                hook,
+                Optional.empty(),
+                plan.removal().policy().of(hook))));
+        plan.changes().stream().filter(change -> writes(change, decisions)).forEach(coming::add);
+        PendingChanges pending = new PendingChanges(
+                coming, deletions.permitted().stream().map(Answer.Permit::live).toList());
+        HookAccess hooks = new HookAccess(client, preHooks);
 
+        List<Step> steps = Parallel.map(
+                plan.changes(),
+                change -> check(change, Objects.requireNonNull(decisions.get(change.id())), pending, hooks));
         Map<ObjectId, String> faults = new LinkedHashMap<>(plan.faults());
         for (Step step : steps) {
             if (step instanceof Step.Refused refused) {
                 faults.put(step.change().id(), refused.reason());
             }
         }
-        faults.putAll(undeletable.get());
-        return new Checked(steps, plan.stale(), faults);
+        List<Optional<String>> refusals = undeletable.get();
+        for (int i = 0; i < refusals.size(); i++) {
+            ObjectId id = deletions.permitted().get(i).id();
+            refusals.get(i).ifPresent(why -> faults.put(id, why));
+        }
+        return new Checked(steps, deletions, faults);
     }
 
-    /** CRDs go first, since a custom resource is only mended against the definition that it will meet. */
-    private List<Trial> tryAll(List<Change> changes, List<KubeObject> beforehand) {
-        List<Trial> definitions = Parallel.map(
-                changes.stream()
-                        .filter(change -> change.id().is("CustomResourceDefinition"))
-                        .toList(),
-                change -> attempt(change, true));
-        Map<ObjectId, Trial> tried = definitions.stream()
-                .collect(Collectors.toMap(trial -> trial.change().id(), trial -> trial));
-        PendingChanges first = PendingChanges.of(moving(definitions), beforehand, List.of());
-        return Parallel.map(
-                changes,
-                change -> Optional.ofNullable(tried.get(change.id()))
-                        .orElseGet(() -> attempt(change, !first.redefines(change.id()))));
+    private static boolean writes(Change change, Map<ObjectId, Decision> decisions) {
+        return Objects.requireNonNull(decisions.get(change.id())).verb() != Decision.Verb.NONE
+                || change.live().orElseThrow().isTerminating();
     }
 
-    private static List<Change> moving(List<Trial> trials) {
-        return trials.stream()
-                .filter(trial -> !(trial instanceof Accepted accepted && accepted.step() instanceof Step.Unchanged))
-                .map(Trial::change)
-                .toList();
-    }
-
-    private Trial attempt(Change change, boolean mend) {
+    private Step check(Change change, Decision decision, PendingChanges pending, HookAccess hooks) {
         if (change.live().filter(KubeObject::isTerminating).isPresent()) {
-            return new Accepted(new Step.Recreate(change, "the old one is still being deleted"));
+            return new Step.Recreate(change, "the old one is still being deleted");
+        }
+        if (decision.verb() == Decision.Verb.NONE) {
+            return new Step.Unchanged(change, decision.target());
+        }
+        if (!RestMapper.isServed(change.resource())) {
+            return new Step.Deferred(change, "its kind is not served yet", Cause.OTHER);
+        }
+        // The CRD in force would drop a field that only the new one knows.
+        if (pending.redefines(change.id())
+                && !(change.policy().recreateOnImmutable() && change.live().isPresent())) {
+            return new Step.Deferred(change, "its CRD changes first", Cause.CRD_IS_CHANGING);
         }
         try {
-            ObjectWriter.Result result = writer.preview(change, mend);
-            boolean same = ManagedFieldsUpgrade.before(change).isEmpty()
-                    && !writer.replaces(change)
-                    && change.live()
-                            .filter(live -> isSame(live, result.object()))
-                            .isPresent();
-            return new Accepted(
-                    same
-                            ? new Step.Unchanged(result.change(), result.object())
-                            : new Step.Write(result.change(), result.object()));
+            KubeObject result = writer.dryRun(client, change, decision);
+            if (pending.redefines(change.id())) {
+                return new Step.Deferred(change, "its CRD changes first", Cause.CRD_IS_CHANGING);
+            }
+            boolean same = change.live().map(Diff::content).equals(Optional.of(Diff.content(result)));
+            return same ? new Step.Unchanged(change, result) : new Step.Write(change, result);
+        } catch (ObjectWriter.Conflict e) {
+            return new Step.Refused(change, e.getMessage());
         } catch (ApiException e) {
             if (e.isTransient() && !e.isWebhookDown()) {
                 throw e;
             }
-            return e.lacksRight() && needsNoWrite(change)
-                    ? new Accepted(new Step.Unchanged(change, change.live().orElseThrow()))
-                    : new ApplyError(change, e);
+            return judge(new ApplyError(change, e), pending, hooks);
         }
     }
 
-    /** Helm 3 sends no patch for such an object, so an account that may only read it can still upgrade. */
-    private static boolean needsNoWrite(Change change) {
-        return change.asBefore()
-                && change.live()
-                        .filter(live ->
-                                Json.contains(live.json(), change.desired().json()))
-                        .isPresent();
-    }
-
-    private Step judge(Trial trial, PendingChanges pendingChanges) {
-        if (!(trial instanceof ApplyError refusal)) {
-            return ((Accepted) trial).step();
-        }
+    private Step judge(ApplyError refusal, PendingChanges pending, HookAccess hooks) {
         Change change = refusal.change();
-        if (refusal.isCuredByRecreating() && change.policy().recreateOnImmutable()) {
-            return refusalToRecreate(change, pendingChanges)
-                    .<Step>map(why -> new Step.Refused(change, why))
-                    .orElse(new Step.Recreate(change, refusal.describe()));
+        Reason reason = refusal.error().reason();
+        // The object has come or gone since it was read, or could not be read. The write decides anew.
+        boolean moved = refusal.error().isConflict()
+                || (reason == Reason.NOT_FOUND
+                        && refusal.error().details().name().equals(change.id().name())
+                        && refusal.error()
+                                .details()
+                                .kind()
+                                .equals(change.resource().plural()));
+        if (moved
+                || pending.mayCure(refusal, () -> paramKind(refusal.error()))
+                || (!refusal.isImmutable() && pending.redefines(change.id()))) {
+            return new Step.Deferred(
+                    change,
+                    refusal.describe(),
+                    reason == Reason.NAMESPACE_NOT_FOUND ? Cause.NAMESPACE_IS_COMING : Cause.OTHER);
         }
-        return !refusal.isImmutable() && pendingChanges.mayCure(refusal)
-                ? new Step.Deferred(change, refusal.describe())
-                : new Step.Refused(change, refusal.describe() + refusal.advice());
+        Step step = refusal.isImmutable() ? recreateOrRefuse(refusal) : new Step.Refused(change, refusal.describe());
+        return step instanceof Step.Refused && hooks.mayCure(refusal)
+                ? new Step.Deferred(change, refusal.describe(), Cause.OTHER)
+                : step;
     }
 
-    /** The old object goes only if the new one is sure to be accepted. A create is validated before its name is checked. */
-    private Optional<String> refusalToRecreate(Change change, PendingChanges pendingChanges) {
-        try {
-            context.cluster().dryRun().create(change.resource(), change.desired());
-        } catch (ApiException e) {
-            ApplyError refusal = new ApplyError(change.withLive(Optional.empty()), e);
-            boolean onlyItsOwnPlace =
-                    e.isConflict() || e.isOverQuota() || e.getMessage().contains("already allocated");
-            if (!onlyItsOwnPlace && !pendingChanges.mayCure(refusal)) {
-                return Optional.of(refusal.describe());
-            }
+    /** Recreating is advised only where it would be done. */
+    private Step recreateOrRefuse(ApplyError refusal) {
+        Change change = refusal.change();
+        boolean grows = Recreation.onlyGrowsClaims(change);
+        if (recreation.check(change) instanceof Recreation.Impossible impossible) {
+            return new Step.Refused(
+                    change, refusal.describe() + (grows ? "; " : "; it is never recreated, since ") + impossible.why());
         }
-        return refusalToDelete(
-                new PruneCandidate(change.resource(), change.live().orElseThrow()));
+        if (grows) {
+            return new Step.Recreate(change, "its claims grow, and its pods keep running");
+        }
+        return change.policy().recreateOnImmutable()
+                ? new Step.Recreate(change, refusal.describe())
+                : new Step.Refused(change, refusal.describe() + "; --recreate-on-immutable deletes and creates it");
     }
 
-    private Map<ObjectId, String> refusalsToDelete(List<PruneCandidate> stale) {
-        Map<ObjectId, String> refusals = new LinkedHashMap<>();
-        Parallel.map(stale, each -> refusalToDelete(each).map(why -> Map.entry(each.id(), why))).stream()
-                .flatMap(Optional::stream)
-                .forEach(refusal -> refusals.put(refusal.getKey(), refusal.getValue()));
-        return refusals;
-    }
-
-    private Optional<String> refusalToDelete(PruneCandidate stale) {
+    /** A policy, unlike a webhook, sees no other object than its parameters. The server names it only in its message. */
+    private Optional<String> paramKind(ApiException denial) {
+        Matcher policy = POLICY.matcher(denial.messageWithoutSubject());
         try {
-            context.cluster()
-                    .dryRun()
-                    .impatientWith(ApiException::isWebhookDown)
-                    .delete(stale.resource(), stale.live(), Cascade.BACKGROUND);
+            return policy.lookingAt()
+                    ? client.get(POLICIES, "", policy.group(1)).map(found -> found.text("/spec/paramKind/kind"))
+                    : Optional.empty();
+        } catch (ApiException cannotSee) {
             return Optional.empty();
-        } catch (ApiException e) {
-            return e.lacksRight() ? Optional.of(e.getMessage()) : Optional.empty();
         }
-    }
-
-    /** The same content, with the same fields in our hands. The status may have moved on since it was read. */
-    private static boolean isSame(KubeObject live, KubeObject result) {
-        return Diff.content(live).equals(Diff.content(result))
-                && ManagedFields.union(live, ManagedFields::isHelms)
-                        .equals(ManagedFields.union(result, ManagedFields::isHelms));
     }
 }

@@ -17,15 +17,17 @@ import java.util.stream.Collectors;
 /**
  * The present state of a set of objects.
  *
- * @param unreadable those that the account may not read, and why
+ * @param unreadable those that the account may not read, or whose conversion webhook does not answer
  */
-public record LiveObjects(Map<ObjectId, KubeObject> found, Map<ObjectId, String> unreadable) {
+public record LiveObjects(Map<ObjectId, KubeObject> found, Map<ObjectId, ApiException> unreadable) {
     private record Collection(ApiResource resource, String namespace) {}
 
     /** Up to here, single reads take one or two round trips, and never bring other releases' objects along. */
     private static final int FEW = 2 * Parallel.WIDTH;
 
-    static LiveObjects read(KubeClient cluster, Map<ObjectId, ApiResource> wanted) {
+    static LiveObjects read(KubeClient client, Map<ObjectId, ApiResource> wanted) {
+        // The release may be about to mend that webhook.
+        KubeClient cluster = client.withoutRetryOn(ApiException::isWebhookDown);
         LiveObjects live = new LiveObjects(new ConcurrentHashMap<>(), new ConcurrentHashMap<>());
         List<Collection> crowded = wanted.entrySet().stream()
                 .collect(Collectors.groupingBy(
@@ -52,11 +54,23 @@ public record LiveObjects(Map<ObjectId, KubeObject> found, Map<ObjectId, String>
         return Optional.ofNullable(found.get(id));
     }
 
+    Optional<String> forbidden(ObjectId id) {
+        return Optional.ofNullable(unreadable.get(id))
+                .filter(error -> !error.isWebhookDown())
+                .map(ApiException::getMessage);
+    }
+
+    boolean awaitsConversion(ObjectId id) {
+        return Optional.ofNullable(unreadable.get(id))
+                .filter(ApiException::isWebhookDown)
+                .isPresent();
+    }
+
     private static List<KubeObject> list(KubeClient cluster, Collection collection) {
         try {
             return cluster.list(collection.resource(), collection.namespace(), Selector.byLabels(Ownership.SELECTOR));
         } catch (ApiException e) {
-            if (e.isTransient()) {
+            if (e.isTransient() && !e.isWebhookDown()) {
                 throw e;
             }
             return List.of();
@@ -67,10 +81,10 @@ public record LiveObjects(Map<ObjectId, KubeObject> found, Map<ObjectId, String>
         try {
             cluster.get(resource, id.namespace(), id.name()).ifPresent(object -> found.put(id, object));
         } catch (ApiException e) {
-            if (!e.isForbidden() && e.code() != 400) {
+            if (!e.isForbidden() && e.code() != 400 && !e.isWebhookDown()) {
                 throw e;
             }
-            unreadable.put(id, e.getMessage());
+            unreadable.put(id, e);
         }
     }
 }

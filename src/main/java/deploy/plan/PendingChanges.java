@@ -4,91 +4,95 @@ import deploy.apply.fields.Change;
 import deploy.kube.ApiException;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
-import deploy.prune.PruneCandidate;
 import deploy.prune.PruneTiming;
-import java.util.ArrayList;
+import deploy.util.Json;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
  * All that a release creates, changes or deletes. A dry run sees none of it, so it may refuse what will be accepted.
  *
- * @param coming objects as they will be
- * @param going live objects that will change or go
+ * @param coming the changes that write something, and what goes in ahead of them
+ * @param going live objects that will be deleted
  */
-record PendingChanges(List<KubeObject> coming, List<KubeObject> going) {
+record PendingChanges(List<Change> coming, List<KubeObject> going) {
+    /** What admission webhooks say of a host, path or name that another object has. They have no code for it. */
     private static final Pattern TAKEN =
             Pattern.compile("already (allocated|defined|exists|in use|used|claimed)|conflict");
-    private static final Pattern SUBJECT = Pattern.compile("^\\S+ \"[^\"]*\" is (forbidden|invalid): ");
-
-    static PendingChanges of(List<Change> moving, List<KubeObject> beforehand, List<PruneCandidate> stale) {
-        List<KubeObject> coming = new ArrayList<>(beforehand);
-        List<KubeObject> going = new ArrayList<>();
-        for (Change change : moving) {
-            coming.add(change.desired());
-            change.live().ifPresent(going::add);
-        }
-        stale.forEach(each -> going.add(each.live()));
-        return new PendingChanges(coming, going);
-    }
 
     boolean redefines(ObjectId id) {
-        return coming.stream().anyMatch(other -> other.defines(id));
+        return id.isCustom()
+                && coming.stream().anyMatch(change -> change.desired().defines(id) && changesSpec(change));
     }
 
-    boolean mayCure(ApplyError refusal) {
+    /** @param paramKind of the ValidatingAdmissionPolicy that denied it: "" for none, empty if that is not known */
+    boolean mayCure(ApplyError refusal, Supplier<Optional<String>> paramKind) {
         ObjectId id = refusal.change().id();
         ApiException error = refusal.error();
-        String reason = SUBJECT.matcher(error.getMessage()).replaceFirst("");
-        boolean byAdmission = reason.contains("denied the request") || reason.contains("denied request");
-        boolean aboutOthers = byAdmission || error.isNotFound() || error.isForbidden();
-        if (error.isWebhookDown() || (aboutOthers && bringsNamespace(id.namespace()))) {
-            return true;
-        }
-        if (error.lacksRight()) {
-            return false;
-        }
-        if (redefines(id)) {
-            return true;
-        }
-        if (error.isForbidden() && reason.contains("quota")) {
-            return others(id).anyMatch(other -> other.is("ResourceQuota") || other.is("LimitRange"))
-                    || predecessors(id).findAny().isPresent();
-        }
-        boolean taken = TAKEN.matcher(reason).find();
-        if (taken && id.is("Service") && !byAdmission) {
-            Set<String> wanted = PruneTiming.addresses(refusal.change().desired());
-            return predecessors(id).anyMatch(old -> !Collections.disjoint(wanted, PruneTiming.addresses(old)));
-        }
-        if (taken
-                && (byAdmission || id.is("PriorityClass"))
-                && predecessors(id).findAny().isPresent()) {
-            return true;
-        }
-        if (byAdmission && others(id).anyMatch(other -> other.group().equals("admissionregistration.k8s.io"))) {
-            return true;
-        }
-        return aboutOthers && others(id).anyMatch(other -> mentions(reason, other, id));
+        boolean newNamespace = coming.stream()
+                .map(Change::id)
+                .anyMatch(other -> other.is("Namespace") && other.name().equals(id.namespace()));
+        return switch (error.reason()) {
+            case WEBHOOK_UNAVAILABLE, DRY_RUN_UNSUPPORTED -> true;
+            case NAMESPACE_NOT_FOUND, NAMESPACE_TERMINATING, RBAC_DENIED -> newNamespace;
+            case QUOTA_EXCEEDED, QUOTA_REQUIREMENT ->
+                changesLimits(id) || predecessors(id).findAny().isPresent();
+            case ALREADY_ALLOCATED ->
+                predecessors(id)
+                        .anyMatch(old -> !Collections.disjoint(
+                                PruneTiming.addresses(refusal.change().desired()), PruneTiming.addresses(old)));
+            case ADMISSION_DENIED ->
+                newNamespace || mayPassAdmission(id, error.denial().orElse(""), paramKind);
+            case NOT_FOUND, FORBIDDEN ->
+                newNamespace
+                        || changesLimits(id)
+                        || (id.is("PriorityClass") && predecessors(id).findAny().isPresent())
+                        || others(id).anyMatch(other -> mentions(error.messageWithoutSubject(), other, id));
+            default -> false;
+        };
     }
 
-    private boolean bringsNamespace(String name) {
-        return coming.stream()
-                .anyMatch(other -> other.is("Namespace") && other.name().equals(name));
+    /** A webhook may look at anything and need not say at what, as one does that wants a budget for each Deployment. */
+    private boolean mayPassAdmission(ObjectId id, String denial, Supplier<Optional<String>> paramKind) {
+        if (others(id).anyMatch(other -> other.group().equals("admissionregistration.k8s.io"))) {
+            return true;
+        }
+        return paramKind
+                .get()
+                .map(kind -> others(id).anyMatch(other -> other.kind().equals(kind)))
+                .orElseGet(() -> (TAKEN.matcher(denial).find()
+                                && predecessors(id).findAny().isPresent())
+                        || others(id).anyMatch(other -> mentions(denial, other, id))
+                        || coming.stream()
+                                .anyMatch(other -> !other.id().equals(id)
+                                        && !other.desired().podSpec().isObject()
+                                        && changesSpec(other)));
+    }
+
+    private static boolean changesSpec(Change change) {
+        return change.live()
+                .map(live -> live.isTerminating()
+                        || !Json.contains(live.at("/spec"), change.desired().at("/spec")))
+                .orElse(true);
+    }
+
+    private boolean changesLimits(ObjectId id) {
+        return others(id).anyMatch(other -> other.is("ResourceQuota") || other.is("LimitRange"));
     }
 
     private Stream<ObjectId> others(ObjectId id) {
-        return Stream.concat(coming.stream(), going.stream())
-                .map(KubeObject::id)
+        return Stream.concat(coming.stream().map(Change::id), going.stream().map(KubeObject::id))
                 .filter(other -> !other.equals(id));
     }
 
     /** Those that may give up a port, a path or a share of a quota. */
     private Stream<KubeObject> predecessors(ObjectId id) {
-        return going.stream()
+        return Stream.concat(coming.stream().flatMap(change -> change.live().stream()), going.stream())
                 .filter(old -> old.kind().equals(id.kind()) && !old.id().equals(id));
     }
 

@@ -1,22 +1,27 @@
 package deploy.plan;
 
 import deploy.apply.fields.Change;
+import deploy.apply.fields.LastApplied;
 import deploy.kube.ApiResource;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
-import deploy.policy.Policy;
-import deploy.prune.PruneSet;
-import deploy.prune.PruneSet.Dropped;
+import deploy.model.Reference;
+import deploy.plan.AppliedObjects.Declared;
+import deploy.plan.DesiredState.Mode;
+import deploy.policy.ObjectPolicy;
+import deploy.prune.BoundClaims;
+import deploy.prune.Passwords;
+import deploy.prune.PruneCandidate;
+import deploy.prune.Removal;
 import deploy.release.History;
+import deploy.release.Leftovers;
 import deploy.release.Ownership;
 import deploy.release.ReleaseId;
-import deploy.release.Revision;
 import deploy.util.DeployException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,31 +29,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import tools.jackson.databind.JsonNode;
 
 /** Reads the live objects, checks who owns them, and works out each create, change and delete. It writes nothing. */
 public final class Planner {
-    public enum Mode {
-        /** A foreign object or an unknown kind is a fault. */
-        RENDERED,
-        TAKE_OWNERSHIP,
-        /** A stored revision must be restorable: such objects are passed over, and removed API versions replaced. */
-        STORED
-    }
-
-    /**
-     * @param alongside hooks and crds/: they may define kinds, and are never pruned
-     */
-    public record Target(List<KubeObject> objects, List<KubeObject> alongside, Mode mode, Policy policy) {
-        public static Target nothing(Policy policy) {
-            return new Target(List.of(), List.of(), Mode.STORED, policy);
-        }
-
-        public Target afterHooks() {
-            return new Target(objects, alongside, mode == Mode.RENDERED ? Mode.TAKE_OWNERSHIP : mode, policy);
-        }
-    }
-
     private final RunContext context;
     private final ReleaseId release;
     private final Ownership ownership;
@@ -59,89 +42,66 @@ public final class Planner {
         this.ownership = new Ownership(release);
     }
 
-    public Plan plan(Target target, History history) {
-        List<KubeObject> former = history.inForce().stream()
-                .flatMap(revision -> declared(revision).stream())
-                .toList();
-        context.events().redact(former);
-        context.events().redact(target.objects());
-        context.events().redact(target.alongside());
-        readHookSecrets(target);
-        RestMapper kinds = discover(target, former);
+    public AppliedObjects appliedObjects(History history) {
+        return new AppliedObjects(
+                history, new RestMapper(context.discovery(), List.of()), release.namespace(), context.events());
+    }
+
+    public Plan plan(DesiredState target, History history) {
+        RestMapper mapper = redactAndDiscover(target, history);
+        AppliedObjects applied = appliedObjects(history);
         Map<ObjectId, String> faults = new LinkedHashMap<>();
-        Map<ObjectId, Change> desired = desired(target, kinds, lastDeclared(history), faults);
-        Map<ObjectId, Dropped> dropped = dropped(former, target, kinds, desired.keySet());
+        Map<ObjectId, Change> desired = desired(target, mapper, applied, faults);
+        Map<ObjectId, Declared> dropped = applied.latest();
+        dropped.keySet().removeAll(desired.keySet());
+        target.crds().forEach(crd -> dropped.remove(crd.id()));
+        List<KubeObject> hooks = hooks(target, mapper);
+        LiveObjects live = read(desired.values(), dropped, hooks);
 
-        LiveObjects live = read(desired.values(), dropped);
-        faults.putAll(live.unreadable());
-        List<Change> changes = owned(desired.values(), live, target.mode(), established(history), faults);
-        PruneSet pruneSet = PruneSet.among(dropped, live::get, desired.values(), release, context.events());
-        return new Plan(
-                new Autoscalers(context.cluster(), ownership).yieldReplicas(changes),
-                pruneSet.stale(),
-                pruneSet.kept(),
-                faults);
+        Stream.concat(desired.keySet().stream(), dropped.keySet().stream())
+                .forEach(id -> live.forbidden(id).ifPresent(why -> faults.put(id, why)));
+        List<Change> changes = new ReplicaOwners(context, ownership)
+                .leaveReplicas(owned(desired.values(), live, target.mode(), applied, faults));
+        Removal removal = new Removal(
+                target.purpose(),
+                candidates(dropped, live, desired.keySet()),
+                desired.values().stream().map(Change::desired).toList(),
+                hooks,
+                applied.all(),
+                applied.leftovers(),
+                target.policy());
+        List<KubeObject> unknown = dropped.values().stream()
+                .map(Declared::object)
+                .filter(object -> live.awaitsConversion(object.id()))
+                .map(Leftovers::stub)
+                .toList();
+        return new KeptPasswords(new Passwords(new BoundClaims(context), removal))
+                .addTo(new Plan(changes, removal, List.of(), Leftovers.NONE.and(unknown), faults));
     }
 
-    /** The objects of the last good revision. */
-    public Set<ObjectId> established(History history) {
-        return identities(history.lastGood().map(this::declared).orElse(List.of()));
-    }
-
-    /** What these objects are in the cluster. Those of a kind that it no longer serves are left out. */
-    public Set<ObjectId> identities(List<KubeObject> declared) {
-        RestMapper kinds = new RestMapper(context.discovery(), List.of());
-        Set<ObjectId> ids = new HashSet<>();
-        declared.forEach(object ->
-                kinds.served(object).ifPresent(resource -> ids.add(resource.identify(object, release.namespace()))));
-        return ids;
-    }
-
-    /** Nothing, with a warning, for a damaged record. */
-    public List<KubeObject> declared(Revision revision) {
-        try {
-            return revision.declared();
-        } catch (Revision.Unreadable e) {
-            context.events().warn(e.getMessage() + ". Objects that only it names are left alone");
-            return List.of();
-        }
-    }
-
-    private Set<JsonNode> lastDeclared(History history) {
-        return history.lastGood().stream()
-                .flatMap(revision -> declared(revision).stream())
-                .map(KubeObject::json)
-                .collect(Collectors.toSet());
-    }
-
-    /** Reading one redacts it. An earlier run may have generated another value, which pods still print. */
-    private void readHookSecrets(Target target) {
-        Map<ObjectId, ApiResource> secrets = new HashMap<>();
-        target.alongside().stream()
-                .filter(hook -> hook.is("Secret") && !hook.name().isEmpty())
-                .forEach(hook ->
-                        secrets.put(ApiResource.SECRETS.identify(hook, release.namespace()), ApiResource.SECRETS));
-        LiveObjects.read(context.cluster(), secrets);
-    }
-
-    private RestMapper discover(Target target, List<KubeObject> former) {
-        context.discovery()
-                .prefetch(Stream.concat(target.objects().stream(), former.stream())
-                        .map(KubeObject::apiVersion)
-                        .collect(Collectors.toSet()));
-        return new RestMapper(
-                context.discovery(),
-                Stream.concat(target.objects().stream(), target.alongside().stream())
-                        .toList());
+    /** Every action plans, so this is where the Secrets of its revisions become known to the redactor. */
+    private RestMapper redactAndDiscover(DesiredState target, History history) {
+        List<KubeObject> next = Stream.of(target.objects(), target.hooks(), target.crds())
+                .flatMap(List::stream)
+                .toList();
+        List<KubeObject> all = new ArrayList<>(next);
+        history.inForce().forEach(revision -> all.addAll(AppliedObjects.declared(revision, context.events())));
+        context.events().redact(all);
+        context.discovery().prefetch(all.stream().map(KubeObject::apiVersion).collect(Collectors.toSet()));
+        return new RestMapper(context.discovery(), next);
     }
 
     private Map<ObjectId, Change> desired(
-            Target target, RestMapper kinds, Set<JsonNode> before, Map<ObjectId, String> faults) {
+            DesiredState target, RestMapper mapper, AppliedObjects applied, Map<ObjectId, String> faults) {
+        boolean stored = target.mode() == Mode.STORED;
         Map<ObjectId, Change> changes = new LinkedHashMap<>();
         for (KubeObject object : target.objects()) {
-            Optional<ApiResource> resource = kinds.exact(object)
-                    .or(() -> target.mode() == Mode.STORED ? kinds.served(object) : Optional.empty());
-            if (resource.isEmpty() && target.mode() == Mode.STORED) {
+            Optional<ApiResource> resource = mapper.exact(object)
+                    .or(() -> stored ? mapper.served(object) : Optional.empty())
+                    .or(() -> !stored && followsAWorkload(object, target)
+                            ? Optional.of(RestMapper.notServedYet(object))
+                            : Optional.empty());
+            if (resource.isEmpty() && stored) {
                 context.events().warn(object.id() + " is passed over: the cluster no longer serves its kind");
             } else if (resource.isEmpty()) {
                 faults.put(object.id(), RestMapper.unknown(object));
@@ -149,15 +109,14 @@ public final class Planner {
                 throw new DeployException(
                         object.source() + ": a " + object.kind() + " has no name; only hooks may use generateName");
             } else {
-                KubeObject desired = Normaliser.prepare(object, resource.get(), release.namespace());
-                ownership.stamp(desired.json());
+                KubeObject desired = ownership.stamp(Normaliser.prepare(object, resource.get(), release.namespace()));
                 Change change = new Change(
-                                resource.get(),
-                                desired,
-                                Optional.empty(),
-                                target.policy().of(desired))
-                        .declaredAsBefore(before.contains(object.json()));
-                if (changes.put(change.id(), change) != null) {
+                        resource.get(),
+                        desired,
+                        Optional.empty(),
+                        target.policy().of(desired));
+                if (changes.put(change.id(), change.withLastApplied(applied.lastApplied(change.id(), !stored)))
+                        != null) {
                     context.events().warn(change.id() + " is declared twice; the last one counts");
                 }
             }
@@ -165,26 +124,46 @@ public final class Planner {
         return changes;
     }
 
-    private Map<ObjectId, Dropped> dropped(
-            List<KubeObject> former, Target target, RestMapper kinds, Set<ObjectId> desired) {
-        Map<ObjectId, Dropped> dropped = new LinkedHashMap<>();
-        for (KubeObject object : former) {
-            kinds.served(object)
-                    .filter(resource -> !object.name().isEmpty())
-                    .ifPresent(resource ->
-                            dropped.put(resource.identify(object, release.namespace()), new Dropped(resource, object)));
-        }
-        dropped.keySet().removeAll(desired);
-        target.alongside().stream()
-                .filter(object -> object.is("CustomResourceDefinition"))
-                .map(KubeObject::id)
-                .forEach(dropped::remove);
-        return dropped;
+    /** Such a workload may be an operator that creates the object's CRD when it starts. */
+    private boolean followsAWorkload(KubeObject object, DesiredState target) {
+        ObjectPolicy own = target.policy().of(object);
+        return object.id().isCustom()
+                && target.objects().stream()
+                        .filter(other ->
+                                other.podSpec().isObject() && !other.id().isCustom())
+                        .map(other -> other.edit(json -> json.withObjectProperty("metadata")
+                                .put(
+                                        "namespace",
+                                        other.namespace().isEmpty() ? release.namespace() : other.namespace())))
+                        .anyMatch(workload ->
+                                target.policy().of(workload).weight().orElse(0)
+                                                < own.weight().orElse(0)
+                                        || own.after().stream()
+                                                .anyMatch(dependency ->
+                                                        dependency.target().test(workload)));
     }
 
-    private LiveObjects read(Collection<Change> desired, Map<ObjectId, Dropped> dropped) {
+    private List<KubeObject> hooks(DesiredState target, RestMapper mapper) {
+        return target.hooks().stream()
+                .flatMap(hook ->
+                        mapper
+                                .exact(hook)
+                                .map(resource -> Normaliser.prepare(hook, resource, release.namespace()))
+                                .stream())
+                .toList();
+    }
+
+    /** The Secrets of hooks, and those that pods use, are read only to be redacted. */
+    private LiveObjects read(Collection<Change> desired, Map<ObjectId, Declared> dropped, List<KubeObject> hooks) {
         Map<ObjectId, ApiResource> wanted = new HashMap<>();
-        desired.forEach(change -> wanted.put(change.id(), change.resource()));
+        Stream<ObjectId> used = Stream.concat(desired.stream().map(Change::desired), hooks.stream())
+                .flatMap(object -> Reference.readByPods(object).stream());
+        Stream.concat(hooks.stream().map(KubeObject::id), used)
+                .filter(id -> id.is("Secret") && !id.name().isEmpty())
+                .forEach(id -> wanted.put(id, ApiResource.SECRETS));
+        desired.stream()
+                .filter(change -> RestMapper.isServed(change.resource()))
+                .forEach(change -> wanted.put(change.id(), change.resource()));
         dropped.forEach((id, former) -> wanted.put(id, former.resource()));
         return LiveObjects.read(context.cluster(), wanted);
     }
@@ -194,18 +173,20 @@ public final class Planner {
             Collection<Change> desired,
             LiveObjects live,
             Mode mode,
-            Set<ObjectId> established,
+            AppliedObjects applied,
             Map<ObjectId, String> faults) {
         List<Change> owned = new ArrayList<>();
         for (Change change : desired) {
             Optional<KubeObject> found = live.get(change.id());
-            boolean foreign = found.isPresent() && !mayWrite(found.get(), mode, established);
+            Optional<LastApplied> asHook = found.filter(Ownership::isUnclaimed).flatMap(applied::asHook);
+            boolean foreign =
+                    found.isPresent() && asHook.isEmpty() && !mayWrite(found.get(), mode, applied.established());
             if (foreign && mode == Mode.STORED) {
                 context.events().warn(change.id() + " no longer belongs to this release, and is left alone");
             } else if (foreign) {
                 faults.put(change.id(), ownership.refusal(found.orElseThrow()));
             } else if (!faults.containsKey(change.id())) {
-                owned.add(change.withLive(found));
+                owned.add(change.withLive(found).withLastApplied(asHook.orElse(change.lastApplied())));
             }
         }
         return owned;
@@ -216,5 +197,20 @@ public final class Planner {
         return mode == Mode.TAKE_OWNERSHIP
                 || ownership.mayAdopt(live)
                 || (established.contains(live.id()) && (ownership.owns(live) || Ownership.isUnclaimed(live)));
+    }
+
+    private List<PruneCandidate> candidates(Map<ObjectId, Declared> dropped, LiveObjects live, Set<ObjectId> desired) {
+        // Two API groups may serve one object.
+        Set<String> staying = desired.stream()
+                .flatMap(id -> live.get(id).stream())
+                .map(KubeObject::uid)
+                .collect(Collectors.toSet());
+        return dropped.values().stream()
+                .flatMap(former -> live
+                        .get(former.object().id())
+                        .filter(object -> ownership.owns(object) && !staying.contains(object.uid()))
+                        .map(object -> new PruneCandidate(former.resource(), object, former.object()))
+                        .stream())
+                .toList();
     }
 }

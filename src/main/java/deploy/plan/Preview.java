@@ -1,9 +1,12 @@
 package deploy.plan;
 
 import deploy.apply.fields.Change;
+import deploy.apply.fields.ObjectWriter;
+import deploy.apply.fields.Overwrite;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.DryRun.Checked;
+import deploy.prune.Answer;
 import deploy.release.Release;
 import deploy.report.Events;
 import deploy.report.PlanReport;
@@ -14,38 +17,53 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A checked plan, put for people. */
 public final class Preview {
     private final Events events;
+    private final ObjectWriter writer;
 
-    public Preview(Events events) {
+    public Preview(Events events, ObjectWriter writer) {
+        this.writer = writer;
         this.events = events;
     }
 
     /** @param definitions what is to be done with crds/ */
-    public PlanReport of(Release next, Checked checked, List<Step> definitions, List<PlanReport.Hook> hooks) {
+    public PlanReport of(
+            Release next,
+            Checked checked,
+            List<Answer.Kept> keptKeys,
+            List<Step> definitions,
+            List<PlanReport.Hook> hooks) {
         List<Step> steps =
                 Stream.concat(definitions.stream(), checked.steps().stream()).toList();
         Map<ObjectId, Item> items = new LinkedHashMap<>();
         newNamespace(next.namespace(), steps).ifPresent(item -> items.put(item.id(), item));
         steps.forEach(step -> item(step).ifPresent(item -> items.put(item.id(), item)));
-        checked.stale().forEach(stale -> items.put(stale.id(), Item.plain(stale.id(), Action.DELETE, "")));
+        checked.deletions()
+                .permitted()
+                .forEach(permit -> items.put(permit.id(), Item.plain(permit.id(), Action.DELETE, "")));
         checked.faults().forEach((id, why) -> items.put(id, refused(id, why)));
+        List<PlanReport.Kept> kept = Stream.concat(checked.deletions().kept().stream(), keptKeys.stream())
+                .map(each -> new PlanReport.Kept(each.id(), events.clean(each.explanation())))
+                .toList();
         long unchanged = steps.stream()
                 .filter(step -> !items.containsKey(step.change().id()))
                 .count();
         return new PlanReport(
-                next.name(), next.namespace(), next.revision(), List.copyOf(items.values()), hooks, (int) unchanged);
+                next.name(), next.namespace(), next.revision(), List.copyOf(items.values()), hooks, kept, (int)
+                        unchanged);
     }
 
     /** An object is put off for a missing namespace only if this run creates it, as --create-namespace does. */
     private static Optional<Item> newNamespace(String name, List<Step> steps) {
-        String missing = "namespaces \"" + name + "\" not found";
+
         return steps.stream()
                 .filter(step -> step instanceof Step.Deferred deferred
-                        && deferred.reason().equals(missing))
+                        && deferred.cause() == Step.Deferred.Cause.NAMESPACE_IS_COMING
+                        && step.change().id().namespace().equals(name))
                 .findAny()
                 .map(any -> Item.plain(
                         new ObjectId("", "Namespace", "", name),
@@ -63,37 +81,58 @@ public final class Preview {
         }
         KubeObject live = change.live().get();
         if (step instanceof Step.Write write) {
-            return Optional.of(update(live, write.result()))
+            return Optional.of(update(
+                            live,
+                            write.result(),
+                            mask(change),
+                            String.join("\n", writer.decide(change).notes())))
                     .filter(item -> !item.fields().isEmpty());
         }
         if (step instanceof Step.Recreate recreate) {
-            return Optional.of(unchecked(live, change.desired(), Action.RECREATE, recreate.reason()));
+            return Optional.of(recreated(live, change.desired(), mask(change), recreate.reason()));
         }
         if (step instanceof Step.Deferred deferred) {
             String note = "cannot be checked before the rest is applied: " + deferred.reason();
-            return Optional.of(unchecked(live, change.desired(), Action.UPDATE, note));
+            KubeObject target = writer.decide(change).target();
+            List<Field> fields = Diff.between(live, target, mask(change));
+            return Optional.of(new Item(
+                    live.id(),
+                    Action.UPDATE,
+                    withCleanPaths(fields),
+                    rollsPods(target) && changesTemplate(fields),
+                    List.of(),
+                    events.clean(note)));
         }
         return Optional.empty();
+    }
+
+    private UnaryOperator<String> mask(Change change) {
+        PasswordMask passwords = PasswordMask.of(
+                List.of(change.live().orElseThrow(), change.desired()),
+                change.policy().unmask());
+        return text -> events.cleanContent(passwords.apply(text));
     }
 
     private Item refused(ObjectId id, String why) {
         return Item.plain(id, Action.REFUSED, events.clean(why));
     }
 
-    private Item update(KubeObject live, KubeObject result) {
-        List<Field> fields = Diff.between(live, result, events::cleanContent);
-        List<String> overwrites =
-                Diff.overwritten(live, result).stream().map(events::clean).toList();
+    private Item update(KubeObject live, KubeObject result, UnaryOperator<String> mask, String note) {
+        List<Field> fields = Diff.between(live, result, mask);
+        List<String> overwrites = Overwrite.between(live, result).stream()
+                .map(Overwrite::toString)
+                .map(events::clean)
+                .toList();
         boolean restarts = rollsPods(result) && changesTemplate(fields);
-        return new Item(live.id(), Action.UPDATE, withCleanPaths(fields), restarts, overwrites, "");
+        return new Item(live.id(), Action.UPDATE, withCleanPaths(fields), restarts, overwrites, note);
     }
 
-    /** For an object whose dry run gave no result. A StatefulSet that is recreated keeps its pods. */
-    private Item unchecked(KubeObject live, KubeObject desired, Action action, String note) {
-        List<Field> fields = Diff.declared(live, desired, events::cleanContent);
-        boolean losesPods = action == Action.RECREATE && !desired.is("StatefulSet");
+    /** A StatefulSet that is recreated keeps its pods. */
+    private Item recreated(KubeObject live, KubeObject desired, UnaryOperator<String> mask, String note) {
+        List<Field> fields = Diff.declared(live, desired, mask);
+        boolean losesPods = !desired.is("StatefulSet");
         boolean restarts = rollsPods(desired) && (losesPods || changesTemplate(fields));
-        return new Item(live.id(), action, withCleanPaths(fields), restarts, List.of(), events.clean(note));
+        return new Item(live.id(), Action.RECREATE, withCleanPaths(fields), restarts, List.of(), events.clean(note));
     }
 
     private List<Field> withCleanPaths(List<Field> fields) {

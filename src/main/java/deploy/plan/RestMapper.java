@@ -38,6 +38,15 @@ public final class RestMapper {
                 key -> discovery.findAnyVersion(object.apiVersion(), object.kind()));
     }
 
+    /** Stands in until the kind's CRD exists, when the object is looked up again. */
+    static ApiResource notServedYet(KubeObject object) {
+        return new ApiResource(object.apiVersion(), object.kind(), "", true, false);
+    }
+
+    public static boolean isServed(ApiResource resource) {
+        return !resource.plural().isEmpty();
+    }
+
     public static String unknown(KubeObject object) {
         return "no matches for kind \"" + object.kind() + "\" in version \"" + object.apiVersion()
                 + "\"; ensure CRDs are installed first";

@@ -1,6 +1,7 @@
 package deploy.policy;
 
 import com.google.re2j.Pattern;
+import deploy.model.FieldPath;
 import deploy.readiness.custom.WaitRule;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,6 +16,8 @@ import java.util.Set;
 /**
  * The policy for one object, with flags, file and annotations folded together.
  *
+ * @param ignoreFields set when the object is created, and never changed
+ * @param unmask keys and variables whose values are harmless
  * @param ignoreErrors only a final failure or the timeout ends the wait
  */
 public record ObjectPolicy(
@@ -24,6 +27,9 @@ public record ObjectPolicy(
         Optional<WaitRule> rule,
         LogFilter logs,
         boolean recreateOnImmutable,
+        boolean deleteData,
+        List<FieldPath> ignoreFields,
+        Set<String> unmask,
         OptionalInt weight,
         List<Dependency> after) {
 
@@ -37,6 +43,9 @@ public record ObjectPolicy(
         Duration timeout;
         Optional<WaitRule> rule = Optional.empty();
         boolean recreateOnImmutable;
+        boolean deleteData;
+        final Set<String> unmask = new HashSet<>();
+        final List<FieldPath> ignoreFields = new ArrayList<>();
         OptionalInt weight = OptionalInt.empty();
         final List<Dependency> after = new ArrayList<>();
         boolean skipLogs;
@@ -46,12 +55,13 @@ public record ObjectPolicy(
         final Map<String, Pattern> keptLines = new HashMap<>();
         final Map<String, Pattern> droppedLines = new HashMap<>();
 
-        Draft(Tolerance flags, boolean recreateOnImmutable) {
+        Draft(Tolerance flags, Policy.Switches switches) {
             this.allowedFailures = flags.allowedFailures();
             this.failureGrace = flags.failureGrace();
             this.stableFor = flags.stableFor();
             this.timeout = flags.timeout();
-            this.recreateOnImmutable = recreateOnImmutable;
+            this.recreateOnImmutable = switches.recreateOnImmutable();
+            this.deleteData = switches.deleteData();
         }
 
         ObjectPolicy finish() {
@@ -62,6 +72,9 @@ public record ObjectPolicy(
                     rule,
                     new LogFilter(skipLogs, logReplicas, skippedContainers, onlyContainers, keptLines, droppedLines),
                     recreateOnImmutable,
+                    deleteData,
+                    List.copyOf(ignoreFields),
+                    Set.copyOf(unmask),
                     weight,
                     List.copyOf(after));
         }

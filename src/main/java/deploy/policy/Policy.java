@@ -9,11 +9,17 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Flags, then the policy file from its least to its most specific entry, then the object's annotations. */
-public record Policy(Tolerance flags, boolean recreateOnImmutable, PolicyFile file) {
+public record Policy(Tolerance flags, Switches switches, PolicyFile file) {
     public Policy with(PolicyFile other) {
-        return new Policy(flags, recreateOnImmutable, other);
+        return new Policy(flags, switches, other);
+    }
+
+    /** --recreate-on-immutable, --delete-data and --hide-logs. */
+    public record Switches(boolean recreateOnImmutable, boolean deleteData, boolean hideLogs) {
+        public static final Switches OFF = new Switches(false, false, false);
     }
 
     /** Passes over bad annotations, so that a stored revision can always be restored. */
@@ -22,20 +28,23 @@ public record Policy(Tolerance flags, boolean recreateOnImmutable, PolicyFile fi
     }
 
     /** Refuses bad annotations, all together, and warns of policy that has no effect. */
-    public void check(Collection<KubeObject> objects, Consumer<String> warn) {
+    public void check(Collection<KubeObject> objects, Collection<KubeObject> leaving, Consumer<String> warn) {
         List<String> faults = new ArrayList<>();
         objects.forEach(object -> resolve(object, faults::add, warn));
         if (!faults.isEmpty()) {
             throw new DeployException(Words.faults(faults));
         }
+        // An entry that unmasks may be about a Secret that pods use and the release does not have.
         file.entries().stream()
-                .filter(entry -> objects.stream().noneMatch(entry.match()::test))
+                .filter(entry -> !entry.json().has("unmask"))
+                .filter(entry ->
+                        Stream.concat(objects.stream(), leaving.stream()).noneMatch(entry.match()::test))
                 .forEach(entry ->
                         warn.accept(entry.place() + " (" + entry.match() + ") matches no object of this release"));
     }
 
     private ObjectPolicy resolve(KubeObject object, Consumer<String> fault, Consumer<String> warn) {
-        Draft draft = new Draft(flags, recreateOnImmutable);
+        Draft draft = new Draft(flags, switches);
         file.entries().stream()
                 .filter(entry -> entry.match().test(object))
                 .sorted(Comparator.comparingInt(entry -> entry.match().specificity()))
@@ -49,6 +58,7 @@ public record Policy(Tolerance flags, boolean recreateOnImmutable, PolicyFile fi
                 fault.accept("%s: annotation %s is \"%s\": %s".formatted(object.id(), key, value, e.getMessage()));
             }
         });
+        draft.skipLogs |= switches.hideLogs();
         return draft.finish();
     }
 }

@@ -1,5 +1,6 @@
 package deploy.policy;
 
+import deploy.model.FieldPath;
 import deploy.model.KubeObject;
 import deploy.policy.ObjectPolicy.Draft;
 import deploy.readiness.custom.WaitRule;
@@ -26,6 +27,7 @@ public final class PolicyFile {
 
     private static final List<String> MATCH_KEYS = List.of("kind", "name", "chart", "group", "namespace");
     private static final List<String> ORDER_KEYS = List.of("weight", "after");
+    private static final List<String> STORED_KEYS = List.of("weight", "after", "ignoreFields");
     private static final List<String> SETTING_KEYS = List.of(
             "skip",
             "allowedFailures",
@@ -36,7 +38,10 @@ public final class PolicyFile {
             "failed",
             "weight",
             "after",
-            "recreateOnImmutable");
+            "recreateOnImmutable",
+            "ignoreFields",
+            "deleteData",
+            "unmask");
 
     record Entry(String place, Match match, List<Consumer<Draft>> settings, List<Dependency> after, ObjectNode json) {
         /** "Everything after the database" leaves the database out. An entry that names itself is still a cycle. */
@@ -72,20 +77,20 @@ public final class PolicyFile {
         return entries;
     }
 
-    /** This file's settings, in the order that another file gives. */
-    public PolicyFile withOrderingOf(PolicyFile other) {
+    /** This file's settings, with the order and the ignored fields that were stored with a revision. */
+    public PolicyFile withStored(PolicyFile other) {
         Stream<Entry> unordered =
                 entries.stream().map(entry -> entry(entry.json().deepCopy().without(ORDER_KEYS), entry.place()));
         return new PolicyFile(Stream.concat(unordered, other.entries.stream()).toList());
     }
 
-    /** The part that orders objects, as a policy file of its own; empty if there is none. */
-    public Optional<JsonNode> ordering() {
-        List<String> kept = concat(MATCH_KEYS, ORDER_KEYS);
+    /** The part that a rollback must know, as a policy file of its own: the order, and the ignored fields. */
+    public Optional<JsonNode> storedPart() {
+        List<String> kept = concat(MATCH_KEYS, STORED_KEYS);
         ArrayNode resources = Json.array();
         entries.stream()
                 .map(Entry::json)
-                .filter(json -> ORDER_KEYS.stream().anyMatch(json::has))
+                .filter(json -> STORED_KEYS.stream().anyMatch(json::has))
                 .forEach(json -> resources.add(json.deepCopy().retain(kept)));
         return resources.isEmpty()
                 ? Optional.empty()
@@ -107,6 +112,11 @@ public final class PolicyFile {
         read(entry, "timeout", PolicyFile::timeout, (draft, value) -> draft.timeout = value);
         read(entry, "weight", Scalars::integer, (draft, value) -> draft.weight = OptionalInt.of(value));
         read(entry, "recreateOnImmutable", Scalars::bool, (draft, value) -> draft.recreateOnImmutable = value);
+        read(entry, "deleteData", Scalars::bool, (draft, value) -> draft.deleteData = value);
+        List<FieldPath> ignored = fieldPaths(json.path("ignoreFields"), place + ": ignoreFields");
+        entry.settings().add(draft -> draft.ignoreFields.addAll(ignored));
+        List<String> unmasked = texts(json.path("unmask"), place + ": unmask");
+        entry.settings().add(draft -> draft.unmask.addAll(unmasked));
         if (json.has("ready") || json.has("failed")) {
             WaitRule rule = WaitRule.parse(json.path("ready"), json.path("failed"), place);
             entry.settings().add(draft -> draft.rule = Optional.of(rule));
@@ -122,6 +132,29 @@ public final class PolicyFile {
         return IntStream.range(0, after.size())
                 .mapToObj(i -> dependency(after.path(i), place + "[" + i + "]"))
                 .toList();
+    }
+
+    /** A Secret's stringData is compared under data. */
+    private static List<FieldPath> fieldPaths(JsonNode fields, String place) {
+        List<FieldPath> paths = new ArrayList<>();
+        for (String text : texts(fields, place)) {
+            try {
+                paths.add(FieldPath.parse(text.replaceFirst("^([./]?)stringData\\b", "$1data")));
+            } catch (IllegalArgumentException e) {
+                throw new DeployException("%s has \"%s\": %s".formatted(place, text, e.getMessage()));
+            }
+        }
+        return paths;
+    }
+
+    /** One value, or a list of them. */
+    private static List<String> texts(JsonNode node, String place) {
+        List<String> texts = (node.isArray() || node.isMissingNode() ? Json.items(node, "") : List.of(node))
+                .stream().map(item -> Json.text(item, "").strip()).toList();
+        if (texts.contains("")) {
+            throw new DeployException(place + ": expected one value, or a list of them");
+        }
+        return texts;
     }
 
     private static Duration timeout(String text) {

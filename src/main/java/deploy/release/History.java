@@ -1,7 +1,10 @@
 package deploy.release;
 
+import deploy.release.RecoveryState.RolloutState;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -49,6 +52,32 @@ public record History(List<Revision> revisions) {
         return last(revision -> revision.number() > removal && revision.status() == ReleaseStatus.DEPLOYED)
                 .or(() -> last(revision ->
                         revision.number() > removal && revision.status().isGood()));
+    }
+
+    /** What runs have found had become of each revision's Argo Rollouts. The latest finding counts. */
+    public Map<Integer, RolloutState> rollouts(Map<Integer, RolloutState> justFound) {
+        Map<Integer, RolloutState> states = new HashMap<>();
+        revisions.forEach(revision -> states.putAll(revision.notes().rollouts()));
+        states.putAll(justFound);
+        return states;
+    }
+
+    /** The revisions that succeeded, newest first. */
+    public List<Revision> succeeded() {
+        int newest = lastGood().map(Revision::number).orElse(Integer.MAX_VALUE);
+        return revisions.stream()
+                .filter(revision ->
+                        revision.number() <= newest && revision.status().isGood())
+                .sorted(Comparator.comparingInt(Revision::number).reversed())
+                .toList();
+    }
+
+    /** Those of them whose Rollout is not known to have been aborted. */
+    public List<Revision> restorable(Map<Integer, RolloutState> justFound) {
+        Map<Integer, RolloutState> states = rollouts(justFound);
+        return succeeded().stream()
+                .filter(revision -> states.get(revision.number()) != RolloutState.ABORTED)
+                .toList();
     }
 
     /** The revisions whose objects may be in the cluster: the last good or removed one, and all later ones. */

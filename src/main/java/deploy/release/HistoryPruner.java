@@ -1,28 +1,27 @@
 package deploy.release;
 
 import deploy.kube.ApiException;
-import deploy.model.KubeObject;
-import deploy.model.ObjectId;
 import deploy.report.Events;
-import deploy.util.DeployException;
+import deploy.util.Json;
 import deploy.util.Parallel;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** Leaves the history with one deployed revision at most, none pending, and no more than the limit. */
 public final class HistoryPruner {
     public static final String INTERRUPTED = "Interrupted: its run ended without finishing it";
 
-    private final ReleaseStore records;
+    private final ReleaseStore store;
     private final Events events;
     private final int limit;
 
     /** @param limit zero or less for none */
-    public HistoryPruner(ReleaseStore records, Events events, int limit) {
-        this.records = records;
+    public HistoryPruner(ReleaseStore store, Events events, int limit) {
+        this.store = store;
         this.events = events;
         this.limit = limit;
     }
@@ -39,13 +38,13 @@ public final class HistoryPruner {
             ReleaseStatus status = revision.status();
             try {
                 if (surplus.contains(revision)) {
-                    records.delete(revision);
+                    store.delete(revision);
                 } else if (status.isPending() && revision.number() < latest) {
                     mark(revision, ReleaseStatus.FAILED, INTERRUPTED);
                 } else if ((status == ReleaseStatus.DEPLOYED || status.isRemoved()) && revision.number() < current) {
                     mark(revision, ReleaseStatus.SUPERSEDED, "");
                 }
-            } catch (DeployException e) {
+            } catch (RuntimeException e) {
                 events.warn("could not tidy revision " + revision.number() + ": " + e.getMessage());
             }
         });
@@ -54,25 +53,25 @@ public final class HistoryPruner {
     /** For a quota that has room for the limit and not one more. False if there is nothing to delete. */
     public boolean makeRoom(History history) {
         List<Revision> surplus = surplus(history, limit == 1 ? 1 : limit - 1);
-        surplus.forEach(records::delete);
+        surplus.forEach(store::delete);
         return !surplus.isEmpty();
     }
 
     private void mark(Revision revision, ReleaseStatus status, String description) {
         try {
-            records.mark(revision, status, description);
+            store.mark(revision, status, description);
         } catch (ApiException e) {
             if (e.isConflict()) {
-                records.reread(revision.number())
+                store.reread(revision.number())
                         .filter(now -> now.status() == revision.status())
-                        .ifPresent(now -> records.mark(now, status, description));
+                        .ifPresent(now -> store.mark(now, status, description));
             } else if (!e.isNotFound()) {
                 throw e;
             }
         }
     }
 
-    /** The oldest, sparing the last good one, the latest, and any that alone knows of an object to be pruned. */
+    /** The oldest, sparing the last good one, the latest, and any that alone knows of an object or field to be removed. */
     static List<Revision> surplus(History history, int limit) {
         int excess = limit <= 0 ? 0 : history.revisions().size() - limit;
         List<Revision> inForce = history.inForce();
@@ -83,21 +82,28 @@ public final class HistoryPruner {
             if (surplus.size() >= excess || kept.contains(revision)) {
                 continue;
             }
-            boolean needed = inForce.contains(revision) && !ids(kept).containsAll(ids(List.of(revision)));
+            boolean needed = inForce.contains(revision) && !fields(kept).containsAll(fields(List.of(revision)));
             (needed ? kept : surplus).add(revision);
         }
         return surplus;
     }
 
-    private static Set<ObjectId> ids(List<Revision> revisions) {
-        Set<ObjectId> ids = new HashSet<>();
+    private static Set<String> fields(List<Revision> revisions) {
+        Set<String> fields = new HashSet<>();
         for (Revision revision : revisions) {
             try {
-                revision.declared().stream().map(KubeObject::id).forEach(ids::add);
+                revision.declared()
+                        .forEach(object -> addFields(object.namespace() + "/" + object.id(), object.json(), fields));
             } catch (Revision.Unreadable knowsNothing) {
                 // Already reported, when the plan was made.
             }
         }
-        return ids;
+        return fields;
+    }
+
+    private static void addFields(String path, JsonNode value, Set<String> fields) {
+        fields.add(path);
+        value.forEachEntry((key, child) -> addFields(path + "." + key, child, fields));
+        Json.items(value, "").forEach(item -> addFields(path + "[" + Json.text(item, "/name") + "]", item, fields));
     }
 }

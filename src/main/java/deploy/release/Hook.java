@@ -3,6 +3,7 @@ package deploy.release;
 import deploy.model.KubeObject;
 import deploy.model.Manifest;
 import deploy.util.Json;
+import java.util.Collections;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 
@@ -20,8 +21,25 @@ public record Hook(int index, JsonNode json) {
         return (int) Json.number(json, "/weight", 0);
     }
 
-    public boolean runsOn(String event) {
-        return words("/events").contains(event);
+    public boolean runsOn(String... events) {
+        return !Collections.disjoint(words("/events"), List.of(events));
+    }
+
+    public String path() {
+        return Json.text(json, "/path");
+    }
+
+    public String manifest() {
+        return Json.text(json, "/manifest");
+    }
+
+    /** A Job or Pod. Any other hook is done once it exists. */
+    public boolean runsPods() {
+        return kind().equals("Job") || kind().equals("Pod");
+    }
+
+    public boolean hasStarted() {
+        return !Json.text(json, "/last_run/phase").isEmpty();
     }
 
     public boolean hasSucceeded() {
@@ -34,7 +52,7 @@ public record Hook(int index, JsonNode json) {
     }
 
     public List<KubeObject> objects() {
-        return Manifest.objects(Json.text(json, "/manifest"), Json.text(json, "/path"));
+        return Manifest.objects(manifest(), path());
     }
 
     private List<String> words(String pointer) {

@@ -2,69 +2,152 @@ package deploy.release;
 
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
+import deploy.report.Event;
 import deploy.util.DeployException;
 import deploy.util.Json;
-import java.util.List;
+import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * What a later run needs to know and Helm's record has no place for. It lives in one annotation, which Helm ignores or
- * drops, so each part errs on the safe side when it is missing.
+ * What a later run needs to know, and Helm's record has no place for. It lives in one annotation, which Helm ignores or
+ * drops, so each part errs on the safe side when it is missing. docs/recovery.md has the format.
  *
+ * @param startedAt when the run that made the revision began
  * @param undoable the run promised to remove what it creates if it fails
  * @param found objects new to the release that were already in the cluster
- * @param leftovers objects that the manifest does not name and a later run should still prune
- * @param ordering the order that the policy file gave, for rollbacks
+ * @param policy the part of the policy file that a rollback follows
+ * @param rollouts what this run found had become of the Argo Rollouts of earlier revisions
  */
 public record RecoveryState(
-        boolean undoable, Set<ObjectId> found, List<KubeObject> leftovers, Optional<JsonNode> ordering) {
-    public static final RecoveryState NONE = new RecoveryState(false, Set.of(), List.of(), Optional.empty());
+        Optional<Instant> startedAt,
+        Stage stage,
+        boolean undoable,
+        Set<ObjectId> found,
+        Leftovers leftovers,
+        Optional<JsonNode> policy,
+        Map<Integer, RolloutState> rollouts) {
+    public static final RecoveryState NONE = new RecoveryState(
+            Optional.empty(), Stage.APPLIED, false, Set.of(), Leftovers.NONE, Optional.empty(), Map.of());
 
-    /** After a success, nothing is left to undo. */
-    public RecoveryState settled(List<KubeObject> stillToPrune) {
-        return new RecoveryState(false, Set.of(), stillToPrune, ordering);
+    private static final int VERSION = 2;
+
+    /** How far a revision got. */
+    public enum Stage {
+        /** Any of its objects may have been written. */
+        APPLIED,
+        /** It stopped before its apply, where Helm would have gone on to it. */
+        REFUSED,
+        /** It stopped in a pre hook. */
+        HOOK_FAILED,
+        /** A first install that --atomic has removed, but for what was kept. */
+        UNINSTALLED;
+
+        public boolean wroteObjects() {
+            return this == APPLIED || this == UNINSTALLED;
+        }
+    }
+
+    /** From the best to the worst. A revision passes while its Rollout is paused, so the rest comes later. */
+    public enum RolloutState {
+        PROMOTED,
+        UNPROMOTED,
+        ABORTED
+    }
+
+    /** For a revision that has ended, with nothing left to undo. */
+    public RecoveryState settled(Stage reached, Leftovers left) {
+        return new RecoveryState(startedAt, reached, false, Set.of(), left, policy, rollouts);
+    }
+
+    public RecoveryState failedAt(Stage reached) {
+        return new RecoveryState(
+                startedAt, reached, undoable && reached != Stage.REFUSED, found, leftovers, policy, rollouts);
     }
 
     public String encode() {
-        ObjectNode json = Json.object().put("version", 1).put("undoable", undoable);
-        ArrayNode ids = json.putArray("found");
-        found.forEach(id -> ids.addArray()
-                .add(id.group())
-                .add(id.kind())
-                .add(id.namespace())
-                .add(id.name()));
-        ArrayNode stubs = json.putArray("leftovers");
-        leftovers.forEach(object -> stubs.addObject()
-                .put("apiVersion", object.apiVersion())
-                .put("kind", object.kind())
-                .putObject("metadata")
-                .put("namespace", object.namespace())
-                .put("name", object.name()));
-        ordering.ifPresent(policy -> json.set("ordering", policy));
-        return equals(NONE) ? "" : ReleaseCodec.encode(json);
+        if (equals(NONE)) {
+            return "";
+        }
+        ObjectNode json = Json.object()
+                .put("version", VERSION)
+                .put("stage", Event.word(stage))
+                .put("undoable", undoable);
+        startedAt.ifPresent(time -> json.put("startedAt", time.toString()));
+        json.putArray("found").addAll(found.stream().map(RecoveryState::encode).toList());
+        json.putArray("leftovers")
+                .addAll(leftovers.objects().stream().map(KubeObject::json).toList());
+        ArrayNode passwords = json.putArray("passwords");
+        leftovers
+                .passwords()
+                .forEach(each -> passwords
+                        .addArray()
+                        .add(each.claim().namespace())
+                        .add(each.claim().name())
+                        .add(each.secret().name())
+                        .add(each.key()));
+        policy.ifPresent(stored -> json.set("ordering", stored));
+        rollouts.forEach(
+                (revision, state) -> json.withObjectProperty("rollouts").put(revision.toString(), Event.word(state)));
+        return ReleaseCodec.encode(json);
     }
 
-    static RecoveryState decode(String encoded) {
+    /** Version 1 is version 2 without startedAt, stage, passwords and rollouts. */
+    public static RecoveryState decode(String encoded) {
         try {
             JsonNode json = encoded.isEmpty() ? Json.object() : ReleaseCodec.decode(encoded);
             return new RecoveryState(
+                    Json.time(json, "/startedAt"),
+                    named(Json.text(json, "/stage"), Stage.APPLIED),
                     Json.flag(json, "/undoable"),
                     Json.items(json, "/found").stream()
-                            .map(id -> new ObjectId(
-                                    Json.text(id, "/0"), Json.text(id, "/1"), Json.text(id, "/2"), Json.text(id, "/3")))
+                            .map(RecoveryState::decodeId)
                             .collect(Collectors.toSet()),
-                    Json.items(json, "/leftovers").stream()
-                            .filter(JsonNode::isObject)
-                            .map(KubeObject::of)
-                            .toList(),
-                    json.optional("ordering"));
+                    new Leftovers(
+                            Json.items(json, "/leftovers").stream()
+                                    .filter(JsonNode::isObject)
+                                    .map(KubeObject::of)
+                                    .toList(),
+                            Json.items(json, "/passwords").stream()
+                                    .map(RecoveryState::decodePassword)
+                                    .collect(Collectors.toSet())),
+                    json.optional("ordering"),
+                    Json.strings(json, "/rollouts").entrySet().stream()
+                            .filter(entry -> entry.getKey().matches("[1-9]\\d{0,8}"))
+                            .collect(Collectors.toMap(
+                                    entry -> Integer.valueOf(entry.getKey()),
+                                    entry -> named(entry.getValue(), RolloutState.PROMOTED))));
         } catch (DeployException damaged) {
             return NONE;
         }
+    }
+
+    private static <T extends Enum<T>> T named(String word, T otherwise) {
+        return Stream.of(otherwise.getDeclaringClass().getEnumConstants())
+                .filter(each -> Event.word(each).equals(word))
+                .findFirst()
+                .orElse(otherwise);
+    }
+
+    static JsonNode encode(ObjectId id) {
+        return Json.array().add(id.group()).add(id.kind()).add(id.namespace()).add(id.name());
+    }
+
+    static ObjectId decodeId(JsonNode id) {
+        return new ObjectId(Json.text(id, "/0"), Json.text(id, "/1"), Json.text(id, "/2"), Json.text(id, "/3"));
+    }
+
+    private static Leftovers.Password decodePassword(JsonNode entry) {
+        String namespace = Json.text(entry, "/0");
+        return new Leftovers.Password(
+                new ObjectId("", "PersistentVolumeClaim", namespace, Json.text(entry, "/1")),
+                new ObjectId("", "Secret", namespace, Json.text(entry, "/2")),
+                Json.text(entry, "/3"));
     }
 }

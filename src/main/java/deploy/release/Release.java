@@ -89,8 +89,8 @@ public final class Release {
     /** This content as a new revision, whose hooks have not run. */
     public Release asRevision(int revision, String firstDeployed, Instant now) {
         return edit(copy -> {
-                    // Every object is applied server-side, with no field left under Helm 3's ownership.
-                    copy.put("version", revision).put("apply_method", "ssa");
+                    // Without apply_method, Helm 4 knows that the objects were patched as Helm 3 patches them.
+                    copy.put("version", revision).remove("apply_method");
                     copy.withObjectProperty("info")
                             .put("first_deployed", firstDeployed.isEmpty() ? now.toString() : firstDeployed)
                             .put("last_deployed", now.toString())
@@ -111,12 +111,47 @@ public final class Release {
                                 ((ObjectNode) hook.json()).putObject("last_run").put("phase", "")));
     }
 
+    public Release withHookStarted(Hook hook, Instant started) {
+        return withLastRun(
+                hook, Json.object().put("started_at", started.toString()).put("phase", "Running"));
+    }
+
     public Release withHookRun(Hook hook, String phase, Instant started, Instant completed) {
-        return edit(copy -> ((ObjectNode) copy.path("hooks").path(hook.index()))
-                .putObject("last_run")
-                .put("started_at", started.toString())
-                .put("completed_at", completed.toString())
-                .put("phase", phase));
+        return withLastRun(
+                hook,
+                Json.object()
+                        .put("started_at", started.toString())
+                        .put("completed_at", completed.toString())
+                        .put("phase", phase));
+    }
+
+    public Release withLastRun(Hook hook, JsonNode lastRun) {
+        return edit(copy -> ((ObjectNode) copy.path("hooks").path(hook.index())).set("last_run", lastRun));
+    }
+
+    public Release withMoreHooks(List<JsonNode> hooks) {
+        return hooks.isEmpty()
+                ? this
+                : edit(copy -> copy.withArrayProperty("hooks").addAll(hooks));
+    }
+
+    /** As Helm lists it: web-1.2.0. */
+    public String chart() {
+        return Json.text(json, "/chart/metadata/name") + "-" + Json.text(json, "/chart/metadata/version");
+    }
+
+    public boolean isRollback() {
+        return info("description").startsWith("Rollback to ");
+    }
+
+    /** Whether both come from the same values, and declare the same objects and hooks. */
+    public boolean hasContentOf(Release other) {
+        return manifest().equals(other.manifest())
+                && config().equals(other.config())
+                && hooks().stream()
+                        .map(Hook::manifest)
+                        .toList()
+                        .equals(other.hooks().stream().map(Hook::manifest).toList());
     }
 
     private Release edit(Consumer<ObjectNode> change) {

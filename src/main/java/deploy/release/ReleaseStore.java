@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import tools.jackson.databind.node.ObjectNode;
@@ -22,20 +23,23 @@ public final class ReleaseStore {
     private final KubeClient cluster;
     private final StorageDriver driver;
     private final ReleaseId id;
+    private final OwnAdmission admission;
 
-    public ReleaseStore(RunContext context, StorageDriver driver, ReleaseId id) {
-        this(context, context.cluster().urgent(), driver, id);
+    public ReleaseStore(RunContext context, StorageDriver driver, ReleaseId id, OwnAdmission admission) {
+        this(context, context.cluster().withPriority(), driver, id, admission);
     }
 
-    private ReleaseStore(RunContext context, KubeClient cluster, StorageDriver driver, ReleaseId id) {
+    private ReleaseStore(
+            RunContext context, KubeClient cluster, StorageDriver driver, ReleaseId id, OwnAdmission admission) {
         this.context = context;
         this.cluster = cluster;
         this.driver = driver;
         this.id = id;
+        this.admission = admission;
     }
 
-    public ReleaseStore once() {
-        return new ReleaseStore(context, cluster.once(), driver, id);
+    public ReleaseStore withoutRetry() {
+        return new ReleaseStore(context, cluster.withoutRetry(), driver, id, admission);
     }
 
     public ReleaseId id() {
@@ -91,7 +95,7 @@ public final class ReleaseStore {
 
     /** A POST, since it alone fails when another run was first. */
     public Revision create(KubeObject draft, Release release) {
-        return new Revision(driver, cluster.create(driver.resource(), draft), release);
+        return new Revision(driver, write(draft, client -> client.create(driver.resource(), draft)), release);
     }
 
     /** The record with another content; only the labels change if the content is left out. */
@@ -110,7 +114,7 @@ public final class ReleaseStore {
 
     /** Fails with a conflict if the record has changed since it was read. */
     public Revision update(KubeObject revised, Optional<Release> content) {
-        KubeObject stored = cluster.replace(driver.resource(), revised);
+        KubeObject stored = write(revised, client -> client.replace(driver.resource(), revised));
         return content.map(release -> new Revision(driver, stored, release))
                 .orElseGet(() -> revision(stored, Optional.of(stored)));
     }
@@ -123,7 +127,28 @@ public final class ReleaseStore {
     }
 
     public void delete(Revision revision) {
-        cluster.delete(driver.resource(), revision.metadata(), Cascade.BACKGROUND);
+        write(revision.metadata(), client -> {
+            client.delete(driver.resource(), revision.metadata(), Cascade.BACKGROUND);
+            return revision.metadata();
+        });
+    }
+
+    private KubeObject write(KubeObject record, Function<KubeClient, KubeObject> request) {
+        return admission.write(
+                cluster,
+                record,
+                error -> error.isWebhookDown() || error.denial().isPresent(),
+                request);
+    }
+
+    /** Adds to a record those that fit, and that a ConfigMap would not expose. */
+    public void attach(ObjectNode record, Release release, List<Adoption> adoptions) {
+        String encoded = Adoption.encode(adoptions.stream()
+                .filter(each -> driver == StorageDriver.SECRET || !each.id().is("Secret"))
+                .toList());
+        if (SizeLimit.hasRoomFor(encoded, release)) {
+            record.withObjectProperty("data").put(Adoption.DATA_KEY, driver.wrap(encoded));
+        }
     }
 
     public static void unhold(ObjectNode json, ReleaseStatus status) {

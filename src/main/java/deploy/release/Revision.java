@@ -92,7 +92,7 @@ public final class Revision {
 
     public synchronized Release release() {
         if (release == null) {
-            String encoded = driver.unwrap(stored());
+            String encoded = driver.unwrap(stored(), "release");
             try {
                 release = ReleaseCodec.decodeRelease(encoded);
             } catch (DeployException e) {
@@ -100,6 +100,15 @@ public final class Revision {
             }
         }
         return release;
+    }
+
+    public List<Adoption> adoptions() {
+        return Adoption.decode(driver.unwrap(stored(), Adoption.DATA_KEY));
+    }
+
+    /** None for a damaged record. */
+    public List<Hook> hooks() {
+        return releaseIfReadable().map(Release::hooks).orElse(List.of());
     }
 
     public Optional<Release> releaseIfReadable() {
@@ -115,7 +124,7 @@ public final class Revision {
         if (declared == null) {
             String manifest = release().manifest();
             try {
-                List<KubeObject> objects = new ArrayList<>(notes().leftovers());
+                List<KubeObject> objects = new ArrayList<>(notes().leftovers().objects());
                 objects.addAll(Manifest.objects(manifest));
                 declared = objects;
             } catch (DeployException e) {

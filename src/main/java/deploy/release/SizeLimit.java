@@ -28,6 +28,10 @@ public final class SizeLimit {
         return release.encoded();
     }
 
+    static boolean hasRoomFor(String more, Release release) {
+        return release.encoded().length() + more.length() + ROOM_TO_GROW <= LIMIT;
+    }
+
     public static Optional<String> fault(Release release) {
         int size = release.encoded().length();
         if (size + ROOM_TO_GROW <= LIMIT) {

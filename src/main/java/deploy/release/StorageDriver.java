@@ -29,8 +29,8 @@ public enum StorageDriver {
         return this == SECRET ? Base64.getEncoder().encodeToString(encoded.getBytes(ISO_8859_1)) : encoded;
     }
 
-    String unwrap(KubeObject stored) {
-        String data = stored.text("/data/release");
+    String unwrap(KubeObject stored, String key) {
+        String data = stored.text("/data/" + key);
         return this == SECRET ? new String(Base64.getDecoder().decode(data), ISO_8859_1) : data;
     }
 }

@@ -59,6 +59,19 @@ public sealed interface Event {
     /** One of the requested releases is done, and the events that follow belong to the next. */
     record ReleaseSucceeded(Outcome outcome) implements Event {}
 
+    record Deleted(ObjectId id) implements Event {}
+
+    /**
+     * An object that would otherwise have been deleted.
+     *
+     * @param level how to say it: a warning only the first time, and only if it is a surprise
+     */
+    record Kept(ObjectId id, String reason, Level level) implements Event {
+        public String sentence() {
+            return (level == Level.WARNING ? "keeping " : "Keeping ") + Text.oneLine(id) + ": " + reason;
+        }
+    }
+
     record Planned(PlanReport plan) implements Event {}
 
     enum Outcome {
@@ -67,6 +80,8 @@ public sealed interface Event {
         ROLLED_BACK,
         ROLLBACK_FAILED,
         UNINSTALLED,
+        /** A run that began later was first, so this one changed nothing. */
+        SUPERSEDED,
         DRY_RUN,
         /** The run ended before it came to this release. */
         SKIPPED

@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * The one stream of a run's events. Every view gets text without secrets or control characters. Views are called under
@@ -62,6 +63,11 @@ public final class Events {
         objects.forEach(redactor::learn);
     }
 
+    /** @param harmless the keys of a Secret whose values may be shown */
+    public synchronized void unmask(Function<KubeObject, Set<String>> harmless) {
+        redactor.unmask(harmless);
+    }
+
     /** Redacts a sentence about the release. */
     public synchronized String clean(String message) {
         return redactor.message(message);
@@ -75,6 +81,9 @@ public final class Events {
     private Event redacted(Event event) {
         if (event instanceof Message message) {
             return new Message(message.level(), clean(message.text()));
+        }
+        if (event instanceof Event.Kept kept) {
+            return new Event.Kept(kept.id(), clean(kept.reason()), kept.level());
         }
         if (event instanceof LogLine line) {
             return new LogLine(line.pod(), line.container(), cleanContent(line.text()));
@@ -98,7 +107,7 @@ public final class Events {
                     clean(found.advice()));
         }
         if (event instanceof Ending ending) {
-            return new Ending(ending.outcome(), clean(ending.error()), Text.printable(ending.state()));
+            return new Ending(ending.outcome(), clean(ending.error()), clean(ending.state()));
         }
         // The rest hold no free text, or were redacted when they were built.
         return event;

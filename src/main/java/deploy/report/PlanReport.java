@@ -6,7 +6,13 @@ import java.util.Set;
 
 /** What an upgrade would do. Its text is already free of secrets. */
 public record PlanReport(
-        String release, String namespace, int revision, List<Item> items, List<Hook> hooks, int unchanged) {
+        String release,
+        String namespace,
+        int revision,
+        List<Item> items,
+        List<Hook> hooks,
+        List<Kept> kept,
+        int unchanged) {
     public enum Action {
         CREATE,
         UPDATE,
@@ -37,6 +43,9 @@ public record PlanReport(
             return action == Action.DELETE && HOLD_DATA.stream().anyMatch(id::is);
         }
     }
+
+    /** It leaves the chart and stays in the cluster, which is no change. */
+    public record Kept(ObjectId id, String reason) {}
 
     public record Hook(String event, ObjectId id) {}
 

@@ -6,6 +6,7 @@ import java.util.BitSet;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /**
@@ -18,6 +19,12 @@ final class Redactor {
     private final SecretValues secrets = new SecretValues();
     private final Set<String> names = new HashSet<>();
 
+    private Function<KubeObject, Set<String>> harmless = secret -> Set.of();
+
+    void unmask(Function<KubeObject, Set<String>> keys) {
+        harmless = keys;
+    }
+
     void learn(KubeObject object) {
         learnName(object.kind());
         learnName(object.name());
@@ -26,7 +33,7 @@ final class Redactor {
         if (object.is("Secret") && !object.text("/type").equals("helm.sh/release.v1")) {
             object.at("/data").propertyNames().forEach(this::learnName);
             object.at("/stringData").propertyNames().forEach(this::learnName);
-            secrets.learn(object);
+            secrets.learn(object, harmless.apply(object));
         }
     }
 

@@ -45,9 +45,17 @@ final class SecretValues {
         return "(?i)(?:pass(?:word|wd|phrase)?|pwd|secret|token|key|auth)[\"']?\\h*[:=]\\h*" + value;
     }
 
-    void learn(KubeObject secret) {
-        scalars(secret.at("/stringData")).forEach(this::learnValue);
-        scalars(secret.at("/data")).filter(learntEncoded::add).forEach(this::learnEncoded);
+    void learn(KubeObject secret, Set<String> harmless) {
+        valuesBut(harmless, secret.at("/stringData")).forEach(this::learnValue);
+        valuesBut(harmless, secret.at("/data")).filter(learntEncoded::add).forEach(this::learnEncoded);
+    }
+
+    private static Stream<String> valuesBut(Set<String> keys, JsonNode data) {
+        return data.isObject()
+                ? data.properties().stream()
+                        .filter(entry -> !keys.contains(entry.getKey()))
+                        .flatMap(entry -> scalars(entry.getValue()))
+                : scalars(data);
     }
 
     /** At any depth: the server quotes a value that is wrongly a map or a list. */

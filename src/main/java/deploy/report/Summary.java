@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A whole run, for the report files.
@@ -33,11 +34,26 @@ public record Summary(
         public String title() {
             return ("deploy " + started().release()).strip();
         }
+
+        /** A line for each object that was deleted or kept. */
+        public List<String> removals() {
+            return attempts.stream()
+                    .flatMap(attempt -> Stream.concat(
+                            attempt.kept().stream()
+                                    .map(kept -> "Kept " + Text.oneLine(kept.id() + ": " + kept.reason())),
+                            attempt.deleted().stream().map(id -> "Deleted " + Text.oneLine(id))))
+                    .toList();
+        }
     }
 
-    public record Attempt(Started started, Map<ObjectId, ResourceVerdict> verdicts, List<Diagnosis> diagnoses) {
+    public record Attempt(
+            Started started,
+            Map<ObjectId, ResourceVerdict> verdicts,
+            List<Diagnosis> diagnoses,
+            List<ObjectId> deleted,
+            List<Event.Kept> kept) {
         Attempt(Started started) {
-            this(started, new LinkedHashMap<>(), new ArrayList<>());
+            this(started, new LinkedHashMap<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         }
 
         public List<Diagnosis> diagnosesOf(ObjectId id) {

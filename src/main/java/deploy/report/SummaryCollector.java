@@ -53,6 +53,9 @@ public final class SummaryCollector implements Consumer<Event> {
         } else if (event instanceof Ending ending) {
             end(ending);
         } else if (!unfinished.isEmpty()) {
+            if (event instanceof Event.Kept kept && kept.level() == Event.Level.WARNING) {
+                warnings.add(kept.sentence());
+            }
             addTo(unfinished.getFirst(), event);
         }
     }
@@ -64,7 +67,9 @@ public final class SummaryCollector implements Consumer<Event> {
     private static void addTo(List<Attempt> attempts, Event event) {
         Attempt current = attempts.get(attempts.size() - 1);
         if (event instanceof Started started && current.started().revision() == 0) {
-            attempts.set(attempts.size() - 1, new Attempt(started, current.verdicts(), current.diagnoses()));
+            attempts.set(
+                    attempts.size() - 1,
+                    new Attempt(started, current.verdicts(), current.diagnoses(), current.deleted(), current.kept()));
         } else if (event instanceof Started started) {
             attempts.add(new Attempt(started));
         } else if (event instanceof ResourceVerdict verdict) {
@@ -77,6 +82,10 @@ public final class SummaryCollector implements Consumer<Event> {
             }
         } else if (event instanceof Diagnosis diagnosis) {
             current.diagnoses().add(diagnosis);
+        } else if (event instanceof Event.Deleted deleted) {
+            current.deleted().add(deleted.id());
+        } else if (event instanceof Event.Kept kept) {
+            current.kept().add(kept);
         }
     }
 

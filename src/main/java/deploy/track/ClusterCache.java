@@ -82,7 +82,7 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
     boolean hasSynced() {
         return informers.values().stream()
                 .noneMatch(informer ->
-                        informer.state() == State.BEHIND && informer.fault().isEmpty());
+                        informer.state() == State.STALE && informer.lastError().isEmpty());
     }
 
     void awaitChange(Duration atMost) {
@@ -143,12 +143,12 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
     }
 
     private static Optional<String> staleness(Informer informer, State state) {
-        if (state != State.BEHIND) {
+        if (state != State.STALE) {
             return Optional.empty();
         }
-        return informer.fault().isEmpty()
+        return informer.lastError().isEmpty()
                 ? Cache.NOT_SYNCED.staleness()
-                : Optional.of("cannot see it: " + informer.fault());
+                : Optional.of("cannot see it: " + informer.lastError());
     }
 
     @Override

@@ -64,7 +64,7 @@ final class Lookups {
     private void read(Need.Get get, Entry reading) {
         Lookup result = Lookup.UNKNOWN;
         try {
-            result = new Lookup(true, context.cluster().once().get(get.kind(), get.namespace(), get.name()));
+            result = new Lookup(true, context.cluster().withoutRetry().get(get.kind(), get.namespace(), get.name()));
         } catch (RuntimeException e) {
             LoggerFactory.getLogger(Lookups.class)
                     .debug("cannot read {}/{}: {}", get.kind().kind(), get.name(), e.toString());

@@ -2,7 +2,6 @@ package deploy.track;
 
 import deploy.diagnose.Evidence;
 import deploy.model.ObjectId;
-import deploy.readiness.Rules;
 import deploy.readiness.TrackedResource.Origin;
 import deploy.report.Event.Progress;
 import deploy.report.Event.ResourceVerdict;

@@ -12,7 +12,6 @@ import deploy.readiness.ClusterView;
 import deploy.readiness.Evaluation;
 import deploy.readiness.Need;
 import deploy.readiness.Observation;
-import deploy.readiness.Rules;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
@@ -21,14 +20,10 @@ import deploy.track.ReleaseEvaluator.ResourceStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Watches applied objects until they have a verdict. It never writes to the cluster. */
 public final class Tracker implements AutoCloseable {
@@ -50,9 +45,6 @@ public final class Tracker implements AutoCloseable {
     /** A burst of watch events within this time leads to one evaluation. */
     private static final Duration DEBOUNCE = Duration.ofMillis(20);
 
-    /** The least time between two requests to promote one Rollout. */
-    private static final Duration PROMOTION_INTERVAL = Duration.ofSeconds(2);
-
     private final RunContext context;
     private final Options options;
     private final ClusterCache cache;
@@ -65,8 +57,7 @@ public final class Tracker implements AutoCloseable {
     /** Objects whose status was final as applied, and that need no informer. */
     private final List<ResourceStatus> decided = new ArrayList<>();
 
-    private final Set<String> reportedBlockers = new HashSet<>();
-    private final Map<ObjectId, Instant> nextPromotion = new HashMap<>();
+    private final Blockages blockages = new Blockages();
 
     public Tracker(RunContext context, Options options, List<KubeObject> declared) {
         this.context = context;
@@ -117,36 +108,39 @@ public final class Tracker implements AutoCloseable {
      * fails. The other objects matter only while they are starting, which makes crashes tolerable.
      */
     public Verdict await(Predicate<TrackedResource> awaited, Predicate<Set<ObjectId>> enough) {
+        boolean goesOn = false;
         try {
             while (true) {
                 context.stop().check();
                 Optional<Verdict> verdict = evaluate(awaited, enough);
                 if (verdict.isPresent()) {
+                    goesOn = verdict.get() instanceof Verdict.Blocked;
                     return verdict.get();
                 }
                 context.stop().sleep(DEBOUNCE);
                 cache.awaitChange(RESYNC);
             }
         } finally {
-            reporter.progress(List.of());
+            if (!goesOn) {
+                reporter.progress(List.of());
+            }
         }
     }
 
     private Optional<Verdict> evaluate(Predicate<TrackedResource> awaited, Predicate<Set<ObjectId>> enough) {
         List<Observation> observations = watched.stream().map(cache::observe).toList();
         List<ResourceStatus> statuses = statuses(observations, awaited);
-        List<KubeObject> blockers = newBlockers(statuses, awaited);
-        if (!blockers.isEmpty()) {
-            return Optional.of(new Verdict.Blocked(blockers));
-        }
+
         List<Finding> all = evaluator.evaluate(statuses, context.now());
         List<Finding> findings = only(all, finding -> awaited.test(finding.tracked()));
         List<Finding> notReady = only(findings, finding -> !finding.passes());
         reporter.verdicts(findings);
         // Before any failure, so that a rollback restores its Rollouts even if another object fails.
-        Optional<Verdict> promotion = duePromotion(notReady, observations);
-        if (promotion.isPresent()) {
-            return promotion;
+        Optional<Verdict.Blocked> blocked = options.observeOnly()
+                ? Optional.empty()
+                : blockages.due(notReady, observations, statuses, context.now());
+        if (blocked.isPresent()) {
+            return Optional.of(blocked.get());
         }
         if (notReady.stream().anyMatch(finding -> finding.result().isFailure())) {
             logs.drain();
@@ -189,30 +183,6 @@ public final class Tracker implements AutoCloseable {
                 loggedPods.of(observed, options.rules().children(tracked.id()), cluster),
                 tracked.policy().logs());
         cluster.needs().forEach(cache::provide);
-    }
-
-    private List<KubeObject> newBlockers(List<ResourceStatus> statuses, Predicate<TrackedResource> awaited) {
-        return statuses.stream()
-                .filter(each -> !options.observeOnly() && awaited.test(each.tracked()))
-                .flatMap(
-                        each -> each.status() instanceof Pending pending ? pending.blockers().stream() : Stream.empty())
-                .filter(pod -> reportedBlockers.add(pod.uid()))
-                .toList();
-    }
-
-    private Optional<Verdict> duePromotion(List<Finding> notReady, List<Observation> observations) {
-        Instant now = context.now();
-        for (Finding finding : only(notReady, Finding::needsPromotion)) {
-            if (!now.isBefore(nextPromotion.getOrDefault(finding.id(), Instant.MIN))) {
-                nextPromotion.put(finding.id(), now.plus(PROMOTION_INTERVAL));
-                return observations.stream()
-                        .filter(observed -> observed.tracked().id().equals(finding.id()))
-                        .findFirst()
-                        .map(observed ->
-                                new Verdict.NeedsPromotion(finding.tracked().resource(), observed.live()));
-            }
-        }
-        return Optional.empty();
     }
 
     private static List<Finding> only(List<Finding> findings, Predicate<Finding> test) {

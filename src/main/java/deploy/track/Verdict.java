@@ -34,15 +34,20 @@ public sealed interface Verdict {
         }
     }
 
-    /**
-     * In a rollback, this Argo Rollout needs what {@code kubectl argo rollouts promote --full} does: setting
-     * {@code status.promoteFull}, and clearing {@code spec.paused} if that is set. The wait can then go on, and returns
-     * this again every few seconds for as long as the Rollout needs it.
-     */
-    record NeedsPromotion(ApiResource resource, KubeObject rollout) implements Verdict {}
+    /** A rollout needs a change that is not the tracker's to make. The wait can go on, and returns this again while it lasts. */
+    sealed interface Blocked extends Verdict {}
 
-    /** These pods block their StatefulSet until they are deleted. Each is returned once, and the wait can go on. */
-    record Blocked(List<KubeObject> pods) implements Verdict {}
+    /** In a rollback, this Argo Rollout needs what {@code kubectl argo rollouts promote --full} does. */
+    record NeedsPromotion(ApiResource resource, KubeObject rollout) implements Blocked {}
+
+    /** These unready pods of an old revision hold up their StatefulSet until they are deleted. */
+    record OldPodsBlock(KubeObject statefulSet, List<KubeObject> pods) implements Blocked {}
+
+    /** A quota refuses this workload's pods. */
+    record NeedsQuota(KubeObject workload) implements Blocked {}
+
+    /** No node has taken this pod in half of its timeout. */
+    record NeedsNode(KubeObject pod) implements Blocked {}
 
     /** @param findings the objects that failed or, after a timeout, all that were not ready */
     record Failed(List<Finding> findings) implements Verdict {

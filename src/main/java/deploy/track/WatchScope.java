@@ -3,7 +3,6 @@ package deploy.track;
 import deploy.kube.ApiResource;
 import deploy.kube.Selector;
 import deploy.model.KubeObject;
-import deploy.readiness.Rules;
 import deploy.util.Json;
 import java.util.HashMap;
 import java.util.List;

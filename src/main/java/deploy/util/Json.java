@@ -86,6 +86,15 @@ public final class Json {
         }
     }
 
+    /** Equal, counting 1 and 1.0 as the same number. */
+    public static boolean same(JsonNode one, JsonNode other) {
+        return one.equals(
+                (a, b) -> a.isNumber() && b.isNumber()
+                        ? a.decimalValue().compareTo(b.decimalValue())
+                        : a.equals(b) ? 0 : 1,
+                other);
+    }
+
     /** Whether all that `part` says is in `whole`, which may say more. An empty value says nothing. */
     public static boolean contains(JsonNode whole, JsonNode part) {
         if (part.isObject()) {

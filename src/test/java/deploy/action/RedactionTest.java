@@ -3,11 +3,17 @@ package deploy.action;
 import static deploy.fake.ApiCall.writeOf;
 import static deploy.fake.ChartObjects.crd;
 import static deploy.fake.ChartObjects.custom;
+import static deploy.fake.ChartObjects.hook;
+import static deploy.fake.ChartObjects.job;
+import static deploy.fake.ChartObjects.merged;
+import static deploy.fake.ChartObjects.object;
+import static deploy.fake.ChartObjects.reading;
 import static deploy.fake.ChartObjects.secret;
 import static deploy.fake.FakeChart.chart;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import deploy.fake.ApiCall;
 import deploy.fake.FakeChart;
 import deploy.fake.FakeCluster;
 import deploy.fake.FakeRun;
@@ -100,6 +106,51 @@ class RedactionTest {
         assertThat(Json.text(cluster.record(3), "/info/description"))
                 .contains("found the value")
                 .doesNotContain(FIRST);
+    }
+
+    @Test
+    void inALogThatHasASecretWhichIsNotTheReleases() throws IOException {
+        Path policy = Files.writeString(
+                folder.resolve("policy.yaml"), "resources: [{kind: Secret, name: existing, unmask: database}]");
+
+        FakeRun run = runHookThatLogsAnExistingSecret("--policy=" + policy).says("connecting to orders with ***");
+
+        assertThat(run.stderr()).doesNotContain("their-password", "matches no object");
+    }
+
+    @Test
+    void aLogIsWithheldIfItsSecretsCannotBeRead() {
+        cluster.always(call -> call.ref().equals("Secret/existing"), RequestFault.forbid());
+
+        assertThat(runHookThatLogsAnExistingSecret().says("is not shown").stderr())
+                .doesNotContain("connecting");
+    }
+
+    @Test
+    void hiddenLogsAreNotEvenRead() {
+        assertThat(runHookThatLogsAnExistingSecret("--hide-logs").requests()).noneMatch(ApiCall::isLog);
+    }
+
+    @Test
+    void inAPlanOfAValueThatIsNamedLikeAPassword() {
+        cluster.upgrade(chart(object("v1", "ConfigMap", "c", "data: {API_TOKEN: old-token, level: info}")))
+                .succeeds();
+
+        String plan = cluster.plan(chart(object("v1", "ConfigMap", "c", "data: {API_TOKEN: new-token, level: debug}")))
+                .succeeds()
+                .stdout();
+
+        assertThat(plan).contains("data.API_TOKEN", "+ ***", "+ debug").doesNotContain("old-token", "new-token");
+    }
+
+    /** The hook runs until the run has had the chance to show its log. */
+    private FakeRun runHookThatLogsAnExistingSecret(String... flags) {
+        cluster.create(merged(secret("existing", "their-password"), "stringData: {database: orders}"));
+        cluster.always(ApiCall::isLog, RequestFault.answer("connecting to orders with their-password\n"));
+        String[] all =
+                Stream.concat(Stream.of(flags), Stream.of("--timeout=1s")).toArray(String[]::new);
+        return cluster.upgrade(chart(hook("pre-upgrade", reading("existing", "password", job("migrate", "slow")))), all)
+                .fails();
     }
 
     private void refuseQuoting(String value) {

@@ -97,7 +97,7 @@ class UndoTest {
 
     @ParameterizedTest
     @MethodSource("undoings")
-    void adoptedAndKeptObjectsAndCrdsStay(String flag, boolean installed) {
+    void adoptedAndKeptObjectsStay(String flag, boolean installed) {
         installIf(installed);
         cluster.create(configMap("adopted", "theirs"));
 
@@ -106,12 +106,13 @@ class UndoTest {
                                 BROKEN,
                                 configMap("adopted", "ours"),
                                 kept(configMap("kept", "1")),
-                                crd("Widget"),
                                 configMap("new", "1")),
                         flag,
                         "--take-ownership")
                 .fails();
 
+        assertThat(cluster.get("ConfigMap/adopted").text("/data/value")).isEqualTo("theirs");
+        assertThat(cluster.get("ConfigMap/adopted").annotations()).isEmpty();
         assertThat(cluster.deleted()).contains("ConfigMap/new").isSubsetOf("ConfigMap/new", "Deployment/web");
     }
 

@@ -20,7 +20,7 @@ import java.util.function.Predicate;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Spoils each request of a command in turn, but for those about its records, in a way that no code expects. */
+/** Spoils each request of a command in turn in a way that no code expects. */
 class UnexpectedFailureTest {
     private static final FakeChart FIRST = chart(deployment("web", "v1"), configMap("a", "1"), configMap("old", "1"));
 
@@ -30,11 +30,10 @@ class UnexpectedFailureTest {
         EXCEPTION,
         EXCEPTION_AFTER_THE_EFFECT;
 
-        /** An empty 200 is a believable answer to a deletion, and watches have tests of their own. */
+        /** Watches have tests of their own. */
         boolean suits(ApiCall call) {
             return switch (this) {
-                case EMPTY_BODY -> !call.verb().matches("watch|delete");
-                case EXCEPTION -> !call.verb().equals("watch");
+                case EMPTY_BODY, EXCEPTION -> !call.verb().equals("watch");
                 case EMPTY_BODY_AFTER_THE_EFFECT, EXCEPTION_AFTER_THE_EFFECT -> call.isWrite();
             };
         }
@@ -84,8 +83,7 @@ class UnexpectedFailureTest {
 
     private static void sweep(
             Surprise surprise, Function<FakeCluster, FakeRun> command, BiConsumer<FakeCluster, FakeRun> check) {
-        Predicate<ApiCall> spoilable =
-                call -> surprise.suits(call) && !call.kind().equals("Secret");
+        Predicate<ApiCall> spoilable = call -> surprise.suits(call);
         List<String> failures = new ArrayList<>();
         for (int n = 1; ; n++) {
             try (FakeCluster cluster = new FakeCluster()) {

@@ -37,7 +37,7 @@ class LogsTest {
     private final Events events = new Events(List.of());
     private final List<String> lines = new ArrayList<>();
     private final KubeObject pod = Kubelet.ended(Kubelet.pod("task"), 1).object();
-    private final ObjectPolicy policy = new Policy(Tolerance.DEFAULT, false, PolicyFile.NONE).of(pod);
+    private final ObjectPolicy policy = new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, PolicyFile.NONE).of(pod);
 
     LogsTest() {
         events.redact(List.of(TestObject.of("v1", "Secret", "login")

@@ -93,6 +93,10 @@ public final class ApiCall {
         return ObjectStore.ref(kind(), namespace, name());
     }
 
+    public boolean isLog() {
+        return subresource.equals("log");
+    }
+
     public JsonNode body() {
         return body;
     }

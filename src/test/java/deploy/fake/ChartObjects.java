@@ -2,6 +2,7 @@ package deploy.fake;
 
 import deploy.yaml.Yaml;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Small objects as YAML, for a {@link FakeChart}. {@link PodOutcome} says what an image's name means. */
 public final class ChartObjects {
@@ -113,5 +114,23 @@ public final class ChartObjects {
 
     static JsonNode parse(String yaml) {
         return Yaml.documents(yaml).get(0).content();
+    }
+
+    /** The workload, with a claim mounted in its pods. */
+    public static String mounting(String claim, String workload) {
+        return merged(
+                workload,
+                "spec: {template: {spec: {volumes: [{name: data, persistentVolumeClaim: {claimName: %s}}]}}}"
+                        .formatted(claim));
+    }
+
+    /** The workload, with one key of a Secret in a variable of its container. */
+    public static String reading(String secret, String key, String workload) {
+        JsonNode object = parse(workload);
+        ((ObjectNode) object.at("/spec/template/spec/containers/0"))
+                .set(
+                        "env",
+                        parse("[{name: P, valueFrom: {secretKeyRef: {name: %s, key: %s}}}]".formatted(secret, key)));
+        return object.toPrettyString() + "\n";
     }
 }

@@ -92,12 +92,10 @@ final class FakeApiServer {
 
     private KubeObject patch(ApiCall call, ServedKind kind, Supplier<KubeObject> live, String manager) {
         String type = call.request.contentType();
-        if (type.equals("application/apply-patch+yaml")) {
-            return ServerSideApply.apply(registry, kind, placed(call, call.body()), manager, call.isDryRun());
-        }
+
         JsonNode patched = switch (type) {
             case "application/merge-patch+json" -> Patches.merge(live.get().json(), call.body());
-            case "application/json-patch+json" -> Patches.apply(live.get().json(), call.body());
+
             default ->
                 throw new StatusError(415, "UnsupportedMediaType", "the body of the request was in an unknown format");
         };

@@ -24,8 +24,11 @@ final class FakeHelm implements HelmRunner {
             .split(" "));
 
     private record Template(String text, KubeObject object) {
+        /** A template may number its object, and stays the same file. */
         String path() {
-            return "chart/templates/" + (object.kind() + "-" + object.name()).toLowerCase(Locale.ROOT) + ".yaml";
+            return "chart/templates/"
+                    + (object.kind() + "-" + object.name().replaceFirst("-\\d+$", "")).toLowerCase(Locale.ROOT)
+                    + ".yaml";
         }
 
         boolean isHook() {

@@ -1,5 +1,7 @@
 package deploy.fake;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import deploy.kube.Transport.Response;
 import deploy.util.StopSignal;
 import java.io.IOException;
@@ -46,6 +48,10 @@ public interface RequestFault {
             run.kill();
             throw new StopSignal.Cancelled("SIGKILL");
         };
+    }
+
+    static RequestFault answer(String body) {
+        return (call, server, run) -> FakeApiServer.response(200, body.getBytes(UTF_8));
     }
 
     /** A 200 with no body, as a faulty proxy may send. */

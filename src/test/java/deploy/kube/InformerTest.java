@@ -55,7 +55,7 @@ class InformerTest {
         start(List.of(list(1, "a"), list(2, "a", "b")), List.of(status(403, "cannot watch")));
 
         until(() -> names().size() == 2 && informer.state() == Informer.State.CURRENT);
-        assertThat(informer.fault()).isEmpty();
+        assertThat(informer.lastError()).isEmpty();
     }
 
     @Test
@@ -70,16 +70,16 @@ class InformerTest {
     void whileTheServerIsDownItIsBehindAndSaysWhy() {
         start(List.of(list(1, "a"), status(503, "down")), List.of(ok(""), status(503, "down")));
 
-        until(() -> informer.fault().equals("down"));
-        assertThat(informer.state()).isEqualTo(Informer.State.BEHIND);
+        until(() -> informer.lastError().equals("down"));
+        assertThat(informer.state()).isEqualTo(Informer.State.STALE);
     }
 
     @Test
     void anUnexpectedExceptionMarksTheCacheStale() {
         start(List.of(list(1, "a"), list(2, "a", "bug")), List.of(ok(event("ADDED", "bug", 2))));
 
-        until(() -> informer.fault().contains("a bug"));
-        assertThat(informer.state()).isEqualTo(Informer.State.BEHIND);
+        until(() -> informer.lastError().contains("a bug"));
+        assertThat(informer.state()).isEqualTo(Informer.State.STALE);
     }
 
     @Test

@@ -117,7 +117,7 @@ class KubeClientTest {
         KubeClient client = context(request -> response(200, OBJECT)).cluster();
 
         client.watch(QUOTAS, "shop", Selector.ALL, "1").close();
-        client.urgent().replace(ApiResource.SECRETS, TARGET);
+        client.withPriority().replace(ApiResource.SECRETS, TARGET);
 
         assertThat(throttle.reserve()).isEqualTo(Duration.ofSeconds(1));
     }

@@ -7,14 +7,13 @@ import deploy.model.Manifest;
 import deploy.policy.Policy;
 import deploy.policy.PolicyFile;
 import deploy.policy.Tolerance;
-import deploy.prune.PruneCandidate;
 import java.util.Optional;
 
 /** Changes and stale objects from a line such as {@code Service/web spec: {clusterIP: None}}. */
 public final class Declared {
     private Declared() {}
 
-    static KubeObject object(String line) {
+    public static KubeObject object(String line) {
         String[] parts = (line + " ").split("[/ ]", 3);
         return Manifest.objects("{apiVersion: v1, kind: %s, metadata: {name: %s, namespace: shop}, %s}"
                         .formatted(parts[0], parts[1], parts[2]))
@@ -23,16 +22,12 @@ public final class Declared {
 
     public static Change created(String line) {
         KubeObject desired = object(line);
-        Policy policy = new Policy(Tolerance.DEFAULT, false, PolicyFile.NONE);
+        Policy policy = new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, PolicyFile.NONE);
         return new Change(resource(desired), desired, Optional.empty(), policy.of(desired));
     }
 
     static Change changed(String from, String to) {
         return created(to).withLive(Optional.of(object(from)));
-    }
-
-    public static PruneCandidate stale(String line) {
-        return new PruneCandidate(resource(object(line)), object(line));
     }
 
     private static ApiResource resource(KubeObject object) {

@@ -3,6 +3,7 @@ package deploy.plan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import deploy.apply.fields.Overwrite;
 import deploy.model.KubeObject;
 import deploy.report.PlanReport.Field;
 import deploy.yaml.Yaml;
@@ -99,6 +100,8 @@ class DiffTest {
         String managers = "metadata: {managedFields: [{manager: kubectl-edit, fieldsV1: {'f:spec': {%s}}}]}";
         KubeObject live = object("Pod", managers.formatted("'f:replicas': {}, 'f:paused': {}"));
         KubeObject result = object("Pod", managers.formatted("'f:paused': {}"));
-        assertThat(Diff.overwritten(live, result)).containsExactly("spec.replicas (set by kubectl-edit)");
+        assertThat(Overwrite.between(live, result))
+                .map(Object::toString)
+                .containsExactly("spec.replicas (set by kubectl-edit)");
     }
 }

@@ -27,7 +27,7 @@ class OrderingTest {
     /** Each object is written as subchart/Kind/name. */
     private static List<Change> release(String entries, String... objects) {
         PolicyFile file = PolicyFile.parse(Yaml.read(("resources: [" + entries + "]").getBytes(UTF_8), "p"), "p");
-        Policy policy = new Policy(Tolerance.DEFAULT, false, file);
+        Policy policy = new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, file);
         return Stream.of(objects)
                 .map(text -> object(text.split("/")))
                 .map(object -> new Change(ApiResource.PODS, object, Optional.empty(), policy.of(object)))

@@ -2,14 +2,9 @@ package deploy.plan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import deploy.apply.fields.Change;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
-import deploy.policy.Policy;
-import deploy.policy.PolicyFile;
-import deploy.policy.Tolerance;
 import deploy.yaml.Yaml;
-import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
 /** Objects written as one line of YAML. */
@@ -44,12 +39,6 @@ public final class Sketches {
                 .put("manager", manager)
                 .put("operation", operation)
                 .set("fieldsV1", yaml(fields)));
-    }
-
-    public static Change change(KubeObject live, KubeObject desired, boolean autoscaled) {
-        Policy policy = new Policy(Tolerance.DEFAULT, false, PolicyFile.NONE);
-        return new Change(
-                desired.id(), resource(desired), desired, Optional.of(live), policy.of(desired), autoscaled, false);
     }
 
     public static ApiResource resource(KubeObject object) {

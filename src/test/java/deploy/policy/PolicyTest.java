@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.node.ObjectNode;
 
 class PolicyTest {
-    private static final Policy FLAGS = new Policy(Tolerance.DEFAULT, false, PolicyFile.NONE);
+    private static final Policy FLAGS = new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, PolicyFile.NONE);
 
     private static PolicyFile file(String yaml) {
         return PolicyFile.parse(Yaml.read(yaml.getBytes(UTF_8), "p.yaml"), "p.yaml");
@@ -108,11 +108,11 @@ class PolicyTest {
     void onlyTheOrderIsStoredWithARevisionAndItReplacesThatOfTheRollback() {
         PolicyFile stored = PolicyFile.parse(
                 file("resources: [{name: web, weight: 2, skip: true}]")
-                        .ordering()
+                        .storedPart()
                         .orElseThrow(),
                 "stored");
         PolicyFile given = file("resources: [{name: web, after: {name: db}, allowedFailures: 9}]");
-        ObjectPolicy policy = FLAGS.with(given.withOrderingOf(stored)).of(web());
+        ObjectPolicy policy = FLAGS.with(given.withStored(stored)).of(web());
         assertThat(policy.weight()).hasValue(2);
         assertThat(policy.after()).isEmpty();
         assertThat(policy.skip()).isFalse();
@@ -163,7 +163,7 @@ class PolicyTest {
             """)
     void aBadAnnotationIsRefusedButCannotStopARollback(String key, String value, String expected) {
         KubeObject web = web("werf.io/" + key, value);
-        assertThatThrownBy(() -> FLAGS.check(List.of(web), warning -> {}))
+        assertThatThrownBy(() -> FLAGS.check(List.of(web), List.of(), warning -> {}))
                 .hasMessageStartingWith("Deployment/web: annotation werf.io/%s is \"%s\": %s", key, value, expected);
         assertThat(FLAGS.of(web)).isEqualTo(FLAGS.of(web()));
     }
@@ -177,7 +177,8 @@ class PolicyTest {
     })
     void policyWithoutEffectGetsAWarning(String annotation) {
         List<String> warnings = new ArrayList<>();
-        FLAGS.with(file("resources: [{name: wbe, skip: true}]")).check(List.of(web(annotation, "x")), warnings::add);
+        FLAGS.with(file("resources: [{name: wbe, skip: true}]"))
+                .check(List.of(web(annotation, "x")), List.of(), warnings::add);
         assertThat(warnings)
                 .containsExactly(
                         "the annotation " + annotation + " has no effect in deploy",

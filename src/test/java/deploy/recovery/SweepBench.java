@@ -37,6 +37,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Runs commands in this JVM, in one namespace that is emptied between cases, so that a case costs about a second. */
 final class SweepBench implements AutoCloseable {
@@ -53,10 +54,10 @@ final class SweepBench implements AutoCloseable {
     /** The real Helm, asked each question once. Its requests do not pass the wire, so the sweep loses nothing. */
     private static final String REMEMBERING_HELM = """
             #!/bin/sh
-            records=$(sed -E 's/"[0-9-]{10}T[^"]*"/"2020-01-01T00:00:00Z"/g')
+            records=$(sed -E 's/"[0-9-]{10}T[^"]*"/"2020-01-01T00:00:00Z"/g' "$HELM_MEMORY_DRIVER_DATA")
             answer=$0.$(printf %%s "$* $records" | cksum | tr ' ' -)
             if [ ! -f "$answer" ]; then
-              printf %%s "$records" | '%s' "$@" > "$answer.$$" && mv "$answer.$$" "$answer" || exit
+              printf %%s "$records" | HELM_MEMORY_DRIVER_DATA=/dev/stdin '%s' "$@" > "$answer.$$" && mv "$answer.$$" "$answer" || exit
             fi
             exec cat "$answer"
             """;
@@ -96,7 +97,7 @@ final class SweepBench implements AutoCloseable {
         return run(words, Map.of(), QUICK);
     }
 
-    private Outcome run(List<String> words, Map<Call, Fault> faults, LockTiming pulse) {
+    private Outcome run(List<String> words, Map<Call, Fault> faults, LockTiming timing) {
         AtomicReference<Cli> cli = new AtomicReference<>();
         FaultyWire wire = new FaultyWire(connection, faults, () -> cli.get().signal("SIGKILL"));
         ByteArrayOutputStream output = new ByteArrayOutputStream();
@@ -107,8 +108,8 @@ final class SweepBench implements AutoCloseable {
                 InputStream.nullInputStream(),
                 outlet,
                 outlet,
-                pulse.equals(QUICK) ? new HurriedClock(wire::looksAtRecords) : Clock.systemUTC(),
-                pulse,
+                timing.equals(QUICK) ? new HurriedClock(wire::looksAtRecords) : Clock.systemUTC(),
+                timing,
                 unused -> {
                     unused.close();
                     return wire;
@@ -140,16 +141,12 @@ final class SweepBench implements AutoCloseable {
     }
 
     void giveToAnotherRelease(String configMap) {
-        var operations = Json.array();
-        operations
-                .addObject()
-                .put("op", "replace")
-                .put("path", "/metadata/annotations/meta.helm.sh~1release-name")
-                .put("value", "another");
-        cluster.patch(
+        ObjectNode patch = Json.object();
+        patch.withObject("/metadata/annotations").put("meta.helm.sh/release-name", "another");
+        cluster.mergePatch(
                 ApiResource.CONFIG_MAPS,
                 cluster.get(ApiResource.CONFIG_MAPS, namespace, configMap).orElseThrow(),
-                operations);
+                patch);
     }
 
     private static ApiResource resource(KubeObject object) {

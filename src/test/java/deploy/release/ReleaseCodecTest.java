@@ -10,9 +10,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.node.ObjectNode;
 
 class ReleaseCodecTest {
     private static final String RECORD = """
@@ -61,9 +64,41 @@ class ReleaseCodecTest {
 
             assertThat(notes.undoable()).isTrue();
             assertThat(notes.found()).containsExactly(new ObjectId("apps", "Deployment", "shop", "web"));
-            assertThat(notes.leftovers().get(0).id()).isEqualTo(new ObjectId("", "ConfigMap", "shop", "old"));
-            assertThat(notes.ordering()).contains(Json.parse("[{\"kind\":\"Job\",\"weight\":-1}]"));
+            assertThat(notes.leftovers().objects().get(0).id()).isEqualTo(new ObjectId("", "ConfigMap", "shop", "old"));
+            assertThat(notes.policy()).contains(Json.parse("[{\"kind\":\"Job\",\"weight\":-1}]"));
+            assertThat(notes.stage()).isEqualTo(RecoveryState.Stage.APPLIED);
             assertThat(RecoveryState.decode(notes.encode())).isEqualTo(notes);
+        }
+    }
+
+    @Test
+    void notesOfTheSecondFormatAreRead() throws IOException {
+        try (InputStream stored = getClass().getResourceAsStream("notes-v2.txt")) {
+            RecoveryState notes = RecoveryState.decode(new String(stored.readAllBytes(), UTF_8));
+
+            assertThat(notes.stage()).isEqualTo(RecoveryState.Stage.UNINSTALLED);
+            assertThat(notes.startedAt()).contains(Instant.parse("2026-12-31T10:00:00Z"));
+            assertThat(notes.rollouts()).isEqualTo(Map.of(2, RecoveryState.RolloutState.ABORTED));
+            assertThat(notes.leftovers().objects().get(0).at("/data").propertyNames())
+                    .containsExactly("password");
+            assertThat(notes.leftovers().passwords())
+                    .containsExactly(new Leftovers.Password(
+                            new ObjectId("", "PersistentVolumeClaim", "shop", "data"),
+                            new ObjectId("", "Secret", "shop", "login"),
+                            "password"));
+            assertThat(RecoveryState.decode(notes.encode())).isEqualTo(notes);
+        }
+    }
+
+    @Test
+    void adoptionsOfTheFirstFormatAreRead() throws IOException {
+        try (InputStream stored = getClass().getResourceAsStream("adopted-v1.txt")) {
+            List<Adoption> adoptions = Adoption.decode(new String(stored.readAllBytes(), UTF_8));
+
+            assertThat(adoptions)
+                    .containsExactly(new Adoption(new ObjectId("", "ConfigMap", "shop", "old"), "u", (ObjectNode)
+                            Json.parse("{\"data\":{\"a\":\"1\",\"b\":null}}")));
+            assertThat(Adoption.decode(Adoption.encode(adoptions))).isEqualTo(adoptions);
         }
     }
 

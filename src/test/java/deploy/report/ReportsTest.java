@@ -191,7 +191,7 @@ class ReportsTest {
         Field field = new Field("data.a", List.of(), List.of("```", "@all"));
         Item item = new Item(deployment(HOSTILE), Action.UPDATE, List.of(field), false, List.of(), "```\n::error::<b>");
         PlanReport plan = new PlanReport(
-                "shop", "prod", 2, List.of(item), List.of(new PlanReport.Hook("pre-upgrade", item.id())), 0);
+                "shop", "prod", 2, List.of(item), List.of(new PlanReport.Hook("pre-upgrade", item.id())), List.of(), 0);
         assertThat(outsideCode(new PlanFormat(plan).markdown()))
                 .contains("**update**")
                 .doesNotContain("@all", "<b>", "[a]");
@@ -203,7 +203,7 @@ class ReportsTest {
         Item claim = Item.plain(new ObjectId("", "PersistentVolumeClaim", "other", "data"), Action.DELETE, "");
         Field huge = new Field("spec", List.of(), Collections.nCopies(5000, "line"));
         Item web = new Item(WEB, Action.UPDATE, List.of(huge), true, List.of(), "");
-        PlanReport plan = new PlanReport("shop", "prod", 2, List.of(web, claim), List.of(), 1);
+        PlanReport plan = new PlanReport("shop", "prod", 2, List.of(web, claim), List.of(), List.of(), 1);
         assertThat(new PlanFormat(plan).text(new Palette(true)))
                 .contains("\033[31m- PersistentVolumeClaim/data in other: delete, WITH ALL THE DATA", "\033[32m+ line")
                 .endsWith("revision 2: 1 to update, 1 to delete; 1 object unchanged.\n");

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import deploy.readiness.Problem;
 import deploy.readiness.Reason;
-import deploy.readiness.Rules;
 import deploy.report.Event;
 import deploy.report.Event.Result;
 import deploy.report.Events;

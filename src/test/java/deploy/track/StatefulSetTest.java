@@ -129,12 +129,12 @@ class StatefulSetTest {
     }
 
     @Test
-    void aPodThatHasServedIsNamedAndKept() {
+    void aPodThatHasServedAndNowCrashesBlocksTheUpdate() {
         TestObject served = crashed(member(0, "old"), 9)
                 .status(
                         "startTime: '2029-01-01T00:00:00Z', conditions: [{type: Ready, status: 'False', lastTransitionTime: '2029-06-01T00:00:00Z'}]");
         assertThat(t.given(served).apply(set).waits("earlier revision").blockers())
-                .isEmpty();
+                .hasSize(1);
     }
 
     @Test

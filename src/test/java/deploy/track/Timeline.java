@@ -14,7 +14,6 @@ import deploy.readiness.Evaluation;
 import deploy.readiness.Lookup;
 import deploy.readiness.Need;
 import deploy.readiness.Observation;
-import deploy.readiness.Rules;
 import deploy.readiness.Status;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.TrackedResource.Origin;
@@ -42,7 +41,7 @@ final class Timeline {
     private final Set<Need> needs = new HashSet<>(Set.of(new Need.Watch(ApiResource.PODS, "ns")));
     private final PodHistory history = new PodHistory();
     private final ReleaseEvaluator evaluator = new ReleaseEvaluator();
-    private Policy policy = new Policy(Tolerance.DEFAULT, false, PolicyFile.NONE);
+    private Policy policy = new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, PolicyFile.NONE);
     private Rules rules = new Rules(() -> true);
     private Instant now = START;
 

@@ -13,7 +13,6 @@ import deploy.policy.PolicyFile;
 import deploy.policy.Tolerance;
 import deploy.readiness.Problem;
 import deploy.readiness.Reason;
-import deploy.readiness.Rules;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.TrackedResource.Origin;
 import deploy.report.Event;
@@ -152,7 +151,7 @@ class TrackerTest {
                 base.timeout());
         Policy policy = new Policy(
                 Tolerance.DEFAULT,
-                false,
+                Policy.Switches.OFF,
                 PolicyFile.parse(TestObject.yaml("resources: [{" + policyEntry + "}]"), "policy.yaml"));
         List<KubeObject> declared = Stream.of(applied).map(TestObject::object).toList();
         tracker = new Tracker(context, options, declared);

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import deploy.kube.ApiResource;
 import deploy.kube.Selector;
-import deploy.readiness.Rules;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 

@@ -7,33 +7,38 @@ import deploy.policy.ObjectPolicy;
 import java.util.Optional;
 
 /**
- * One object of the next revision, beside what is there now.
+ * One object of the next revision, beside what the release last applied and what is there now.
  *
- * @param autoscaled its replica count belongs to an autoscaler, and has been left out of `desired`
- * @param asBefore the last good revision declared it in the very same way
+ * @param scaledByOthers an autoscaler or a Rollout decides its replica count
  */
 public record Change(
-        ObjectId id,
         ApiResource resource,
         KubeObject desired,
         Optional<KubeObject> live,
+        LastApplied lastApplied,
         ObjectPolicy policy,
-        boolean autoscaled,
-        boolean asBefore) {
-
+        boolean scaledByOthers) {
     public Change(ApiResource resource, KubeObject desired, Optional<KubeObject> live, ObjectPolicy policy) {
-        this(desired.id(), resource, desired, live, policy, false, false);
+        this(resource, desired, live, LastApplied.NOTHING, policy, false);
     }
 
-    Change withDesired(KubeObject other) {
-        return new Change(id, resource, other, live, policy, autoscaled, asBefore);
-    }
-
-    public Change declaredAsBefore(boolean same) {
-        return new Change(id, resource, desired, live, policy, autoscaled, same);
+    public ObjectId id() {
+        return desired.id();
     }
 
     public Change withLive(Optional<KubeObject> other) {
-        return new Change(id, resource, desired, other, policy, autoscaled, asBefore);
+        return new Change(resource, desired, other, lastApplied, policy, scaledByOthers);
+    }
+
+    public Change withLastApplied(LastApplied other) {
+        return new Change(resource, desired, live, other, policy, scaledByOthers);
+    }
+
+    public Change withDesired(ApiResource otherResource, KubeObject other) {
+        return new Change(otherResource, other, live, lastApplied, policy, scaledByOthers);
+    }
+
+    public Change leavingReplicas() {
+        return new Change(resource, desired, live, lastApplied, policy, true);
     }
 }

@@ -1,138 +1,118 @@
 package deploy.apply.fields;
 
 import deploy.kube.ApiException;
-import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
-import deploy.kube.KubeClient.Cascade;
-import deploy.kube.RunContext;
 import deploy.model.KubeObject;
+import deploy.release.Ownership;
+import deploy.util.DeployException;
+import deploy.util.Words;
+import java.util.List;
 import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
 
-/** Brings one object to its desired state, or asks the server what that would give. */
+/** Carries out the {@link Decision} for one object, or asks the server what that would give. */
 public final class ObjectWriter {
-    /** @param change with its slips mended */
-    public record Result(Change change, KubeObject object) {}
-
-    private static final int MOST_CONFLICTS = 20;
-
-    private final RunContext context;
-    private final boolean replace;
-
-    /** @param replace Helm's --force: PUT the whole object, dropping what others added */
-    public ObjectWriter(RunContext context, boolean replace) {
-        this.context = context;
-        this.replace = replace;
+    /**
+     * @param force Helm's --force: replace objects instead of patching them
+     * @param keepEdits --force-conflicts=false: refuse to overwrite what a person has set
+     */
+    public record Options(boolean force, boolean keepEdits) {
+        public static final Options PLAIN = new Options(false, false);
     }
 
-    /** @param mend whether slips that the server names are mended, with a warning */
-    public Result preview(Change change, boolean mend) {
-        KubeClient dryRun = context.cluster().dryRun().impatientWith(ApiException::isWebhookDown);
-        if (replaces(change)) {
-            return new Result(change, put(dryRun, change));
-        }
-        if (DuplicateListKeys.areIn(change.desired())) {
-            return new Result(change, merge(dryRun, change));
-        }
-        boolean needsHandover = ManagedFieldsUpgrade.before(change).isPresent();
-        try {
-            // With a handover ahead, this only finds the slips.
-            KubeObject applied = dryRun.apply(change.resource(), change.desired());
-            return new Result(change, needsHandover ? merge(dryRun, change) : applied);
-        } catch (ApiException e) {
-            Optional<Change> mended = mended(change, e, mend);
-            if (mended.isPresent()) {
-                return preview(mended.get(), mend);
-            }
-            if (needsHandover && e.isInvalid()) {
-                // Perhaps only for a field that the handover will remove.
-                return new Result(change, merge(dryRun, change));
-            }
-            throw e;
+    /** A write that deploy itself will not make. */
+    public static final class Conflict extends DeployException {
+        public Conflict(String message) {
+            super(message);
         }
     }
 
-    public KubeObject write(KubeClient cluster, Change change, boolean mend) {
-        int conflicts = 0;
-        while (true) {
+    /** An object that changes faster than it can be read is patched without a precondition after this, as Helm always does. */
+    private static final int MOST_CONDITIONAL_TRIES = 5;
+
+    private static final int MOST_TRIES = 20;
+
+    private final Options options;
+
+    public ObjectWriter(Options options) {
+        this.options = options;
+    }
+
+    public Decision decide(Change change) {
+        return Decision.of(change, options.force());
+    }
+
+    /** The object as the server would store it. One with nothing to change costs no request. */
+    public KubeObject dryRun(KubeClient client, Change change, Decision decision) {
+        KubeObject result = send(client.dryRun(), change, decision, false);
+        List<Overwrite> edits = change.live().filter(live -> options.keepEdits()).stream()
+                .flatMap(live -> Overwrite.between(live, result).stream())
+                .filter(Overwrite::byPerson)
+                .toList();
+        if (!edits.isEmpty()) {
+            throw new Conflict("conflict: the chart would overwrite " + Words.some(edits)
+                    + ", which --force-conflicts=false forbids");
+        }
+        return result;
+    }
+
+    /** Decides anew whenever the object has changed since it was read. */
+    public KubeObject write(KubeClient client, Change planned) {
+        Change change = planned;
+        for (int tries = 1; ; tries++) {
+            Decision decision = decide(change);
             try {
-                if (replaces(change)) {
-                    return put(cluster, change);
+                if (options.keepEdits() && change.live().isPresent()) {
+                    dryRun(client, change, decision);
                 }
-                if (DuplicateListKeys.areIn(change.desired())) {
-                    return merge(cluster, change.withLive(read(change)));
-                }
-                if (ManagedFieldsUpgrade.needsPatchFirst(change)) {
-                    change = change.withLive(Optional.of(merge(cluster, change.withLive(read(change)))));
-                }
-                Optional<ManagedFieldsUpgrade> handover = ManagedFieldsUpgrade.before(change);
-                if (handover.isPresent()) {
-                    KubeObject handedOver = cluster.patch(
-                            change.resource(), change.desired(), handover.get().patch());
-                    change = change.withLive(Optional.of(handedOver));
-                }
-                return cluster.apply(change.resource(), change.desired());
+                return send(client, change, decision, tries <= MOST_CONDITIONAL_TRIES);
             } catch (ApiException e) {
                 boolean moved =
                         e.isConflict() || (e.isNotFound() && change.live().isPresent());
-                change = moved && ++conflicts < MOST_CONFLICTS
-                        ? change.withLive(read(change))
-                        : mended(change, e, mend).orElseThrow(() -> e);
+                if (!moved || tries == MOST_TRIES) {
+                    throw e;
+                }
+                change = reread(client, change);
             }
         }
     }
 
-    /** Deletes the live object and waits until it is gone. A StatefulSet leaves its pods and claims to its successor. */
-    public Change clear(Change change) {
-        change.live().ifPresent(live -> {
-            if (!live.isTerminating()) {
-                context.cluster()
-                        .delete(change.resource(), live, live.is("StatefulSet") ? Cascade.ORPHAN : Cascade.BACKGROUND);
+    private static KubeObject send(KubeClient client, Change change, Decision decision, boolean conditional) {
+        KubeObject target = decision.target();
+        return switch (decision.verb()) {
+            case NONE -> target;
+            case CREATE -> client.create(change.resource(), target);
+            case PATCH -> {
+                KubeObject live = change.live().orElseThrow();
+                ObjectNode patch = MergePatch.between(live.json(), target.json());
+                if (conditional) {
+                    patch.withObjectProperty("metadata").put("resourceVersion", live.resourceVersion());
+                }
+                yield client.mergePatch(change.resource(), target, patch);
             }
-            awaitGone(context, change.resource(), live);
-        });
-        return change.withLive(Optional.empty());
-    }
-
-    public static void awaitGone(RunContext context, ApiResource resource, KubeObject live) {
-        context.await(
-                "the old " + live.id() + " to go",
-                () -> context.cluster()
-                        .get(resource, live.namespace(), live.name())
-                        .filter(found -> found.uid().equals(live.uid()))
-                        .isEmpty());
-    }
-
-    public boolean replaces(Change change) {
-        return replace && change.live().isPresent();
-    }
-
-    /** What an apply would give, by a plain create or patch. */
-    private static KubeObject merge(KubeClient cluster, Change change) {
-        return change.live()
-                .map(live -> LocalMerge.patch(ManagedFieldsUpgrade.of(change, live), change.desired()))
-                .map(patch -> cluster.patch(change.resource(), change.desired(), patch))
-                .orElseGet(() -> cluster.create(change.resource(), change.desired()));
-    }
-
-    private KubeObject put(KubeClient cluster, Change change) {
-        KubeObject live = read(change).or(change::live).orElseThrow();
-        return cluster.replace(change.resource(), change.desired().edit(json -> {
-            json.withObjectProperty("metadata").put("resourceVersion", live.resourceVersion());
-            if (change.autoscaled()) {
-                json.withObjectProperty("spec").set("replicas", live.at("/spec/replicas"));
+            case REPLACE -> {
+                // Many kinds refuse a replacement without a resourceVersion, so even a dry run needs a current one.
+                KubeObject live = (conditional ? change : reread(client, change))
+                        .live()
+                        .or(change::live)
+                        .orElseThrow();
+                yield client.replace(
+                        change.resource(),
+                        target.edit(json ->
+                                json.withObjectProperty("metadata").put("resourceVersion", live.resourceVersion())));
             }
-        }));
+        };
     }
 
-    private Optional<KubeObject> read(Change change) {
-        return context.cluster()
-                .get(change.resource(), change.id().namespace(), change.id().name());
-    }
-
-    private Optional<Change> mended(Change change, ApiException refusal, boolean mend) {
-        return mend
-                ? ManifestFixups.mend(change.desired(), refusal, context.events()::warn)
-                        .map(change::withDesired)
-                : Optional.empty();
+    /** What has appeared under the name since the plan is taken, unless another release has claimed it. */
+    private static Change reread(KubeClient client, Change change) {
+        Optional<KubeObject> live = client.get(
+                change.resource(), change.id().namespace(), change.id().name());
+        String planned = change.live().map(Ownership::releaseOf).orElse("");
+        String owner = live.map(Ownership::releaseOf).orElse("");
+        if (!owner.isEmpty() && !owner.equals(planned) && !owner.equals(Ownership.releaseOf(change.desired()))) {
+            throw new Conflict("it has just been taken by the release " + owner);
+        }
+        return change.withLive(live);
     }
 }

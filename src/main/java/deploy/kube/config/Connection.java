@@ -3,10 +3,12 @@ package deploy.kube.config;
 import deploy.kube.Streams;
 import deploy.kube.Transport;
 import deploy.util.DeployException;
+import deploy.util.StopSignal;
 import java.io.ByteArrayInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.net.SocketTimeoutException;
 import java.security.cert.CertificateException;
 import java.time.Clock;
@@ -56,6 +58,15 @@ public final class Connection implements Transport {
         InClusterConfig pod = new InClusterConfig(InClusterConfig.MOUNT, environment);
         return new Connection(
                 KubeContext.resolve(options, environment, pod, Clock.systemUTC()), environment, Timeouts.DEFAULT);
+    }
+
+    /** Empty unless the user logs in through a credential plugin. Runs the plugin if its last answer has expired. */
+    public Optional<PluginLogin> pluginLogin() {
+        try {
+            return context.pluginLogin();
+        } catch (InterruptedIOException e) {
+            throw new StopSignal.Cancelled("an interrupt");
+        }
     }
 
     public String namespace() {

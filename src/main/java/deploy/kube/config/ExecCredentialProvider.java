@@ -5,6 +5,7 @@ import java.io.InterruptedIOException;
 import java.time.Clock;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** Keeps a plugin's credentials until they expire or are refused. Concurrent requests share one run. */
 final class ExecCredentialProvider implements CredentialProvider {
@@ -21,15 +22,20 @@ final class ExecCredentialProvider implements CredentialProvider {
 
     @Override
     public Credentials current() throws InterruptedIOException {
-        return otherThan(Credentials.NONE);
+        return otherThan(Credentials.NONE).credentials();
+    }
+
+    /** The status of the current ExecCredential. */
+    JsonNode status() throws InterruptedIOException {
+        return otherThan(Credentials.NONE).status();
     }
 
     @Override
     public Credentials renew(Credentials refused) throws InterruptedIOException {
-        return otherThan(refused);
+        return otherThan(refused).credentials();
     }
 
-    private Credentials otherThan(Credentials refused) throws InterruptedIOException {
+    private ExecPlugin.ExecCredential otherThan(Credentials refused) throws InterruptedIOException {
         int runsBefore = runs.get();
         synchronized (this) {
             boolean ranMeanwhile = runs.get() != runsBefore;
@@ -39,7 +45,7 @@ final class ExecCredentialProvider implements CredentialProvider {
             if (cached == null || (!ranMeanwhile && needsRenewal(cached, refused))) {
                 cached = run();
             }
-            return cached.credentials();
+            return cached;
         }
     }
 

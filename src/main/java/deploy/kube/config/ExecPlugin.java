@@ -26,7 +26,7 @@ final class ExecPlugin {
     private static final String V1 = "client.authentication.k8s.io/v1";
     private static final String V1BETA1 = "client.authentication.k8s.io/v1beta1";
 
-    record ExecCredential(Credentials credentials, Instant expiry) {}
+    record ExecCredential(Credentials credentials, Instant expiry, JsonNode status) {}
 
     private final String name;
     private final String apiVersion;
@@ -77,7 +77,7 @@ final class ExecPlugin {
         if (credentials.equals(Credentials.NONE)) {
             throw answer.error("returned neither a token nor a certificate");
         }
-        return new ExecCredential(credentials, expiry(status));
+        return new ExecCredential(credentials, expiry(status), status.node());
     }
 
     private JsonNode parse(byte[] stdout) {

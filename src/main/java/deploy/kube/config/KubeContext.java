@@ -1,12 +1,20 @@
 package deploy.kube.config;
 
 import deploy.util.DeployException;
+import java.io.InterruptedIOException;
 import java.time.Clock;
 import java.util.Map;
+import java.util.Optional;
 import okhttp3.Headers;
 
 /** The cluster, identity and namespace that Helm would use, given the same flags and environment. */
-record KubeContext(ClusterConfig cluster, CredentialProvider credentials, Headers impersonation, String namespace) {
+record KubeContext(
+        ClusterConfig cluster,
+        CredentialProvider credentials,
+        Headers impersonation,
+        String namespace,
+        Kubeconfig config,
+        String userName) {
     static KubeContext resolve(KubeOptions options, Map<String, String> environment, InClusterConfig pod, Clock clock) {
         Kubeconfig config = Kubeconfig.load(options.kubeconfig(), environment);
         KubeconfigSection context = context(config, options);
@@ -22,7 +30,7 @@ record KubeContext(ClusterConfig cluster, CredentialProvider credentials, Header
             CredentialProvider credentials = cluster.url().isHttps()
                     ? CredentialProviders.of(context.text("user"), user, options.token(), cluster, environment, clock)
                     : () -> Credentials.NONE;
-            return new KubeContext(cluster, credentials, impersonation, namespace);
+            return new KubeContext(cluster, credentials, impersonation, namespace, config, context.text("user"));
         }
         // Where Helm would now try localhost:8080, a guess is not worth the risk of reaching the wrong cluster.
         if (!pod.exists()) {
@@ -31,7 +39,18 @@ record KubeContext(ClusterConfig cluster, CredentialProvider credentials, Header
         if (impersonation.size() > 0) {
             throw new DeployException("Helm cannot impersonate with a pod's service account alone: give a kubeconfig");
         }
-        return new KubeContext(pod.cluster(options), pod.credentials(options), impersonation, namespace);
+        return new KubeContext(
+                pod.cluster(options), pod.credentials(options), impersonation, namespace, config, context.text("user"));
+    }
+
+    Optional<PluginLogin> pluginLogin() throws InterruptedIOException {
+        return credentials instanceof ExecCredentialProvider plugin
+                ? Optional.of(new PluginLogin(
+                        config.files(),
+                        userName,
+                        config.find("user", userName).orElseThrow().node(),
+                        plugin.status()))
+                : Optional.empty();
     }
 
     private static KubeconfigSection context(Kubeconfig config, KubeOptions options) {

@@ -38,6 +38,10 @@ final class Kubeconfig {
         return merged;
     }
 
+    List<Path> files() {
+        return files;
+    }
+
     String currentContext() {
         return currentContext;
     }

@@ -2,6 +2,7 @@ package deploy.kube.config;
 
 import deploy.util.DeployException;
 import deploy.util.LimitedInput;
+import deploy.util.TerminalPrompt;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,6 +11,7 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -46,6 +48,17 @@ final class PluginProcess {
     }
 
     byte[] run() throws InterruptedIOException {
+        Optional<TerminalPrompt> prompt = builder.redirectInput().equals(Redirect.INHERIT)
+                ? Optional.of(TerminalPrompt.begin())
+                : Optional.empty();
+        try {
+            return readStdout();
+        } finally {
+            prompt.ifPresent(TerminalPrompt::end);
+        }
+    }
+
+    private byte[] readStdout() throws InterruptedIOException {
         Process process = start();
         try {
             Future<String> stderr = inBackground(() -> relay(process.getErrorStream()));

@@ -145,21 +145,19 @@ public final class StatefulSetRule implements Rule {
     /** The controller waits for ever on an unready pod, even when the template that broke it is gone. */
     private static boolean isAbandoned(Pod pod, Ordinals ordinals) {
         KubeObject object = pod.object();
-        if (pod.isReady() || ordinals.isUpdated(object)) {
+        if (pod.isReady() || object.isTerminating() || ordinals.isUpdated(object) || ordinals.onDelete()) {
             return false;
         }
         if (pod.isNew() && pod.isStarting()) {
             // The controller has just made it at the old revision, and would only do so again.
             return false;
         }
-        if (ordinals.onDelete()) {
-            return wasNeverReady(pod) && !pod.isStarting();
-        }
+
         boolean fromUnfinishedRollout = !ordinals.is(object, "currentRevision");
         // Below the partition, a pod comes back at the current revision, so only another one is worth deleting.
         return ordinals.isHeldBack(object)
                 ? fromUnfinishedRollout && wasNeverReady(pod)
-                : wasNeverReady(pod) || (fromUnfinishedRollout && !pod.isRunningUnready());
+                : wasNeverReady(pod) || !pod.isRunningUnready();
     }
 
     /** Without a probe, a crash loop is "ready" for a moment at every start; that does not count. */

@@ -18,15 +18,15 @@ import java.util.concurrent.ThreadLocalRandom;
 /** Takes the lock on a release. Empty means that another run was first, and the history must be read again. */
 public final class LockAcquirer {
     private final RunContext context;
-    private final ReleaseStore records;
+    private final ReleaseStore store;
     private final LockTiming timing;
     private final WriteFence fence;
     private final String holder = "pid " + ProcessHandle.current().pid() + ", run "
             + Long.toHexString(ThreadLocalRandom.current().nextLong());
 
-    public LockAcquirer(RunContext context, ReleaseStore records, LockTiming timing, WriteFence fence) {
+    public LockAcquirer(RunContext context, ReleaseStore store, LockTiming timing, WriteFence fence) {
         this.context = context;
-        this.records = records;
+        this.store = store;
         this.timing = timing;
         this.fence = fence;
     }
@@ -36,10 +36,10 @@ public final class LockAcquirer {
             History history, Release pending, Map<String, String> labels, RecoveryState notes) {
         context.stop().check();
         Instant asked = context.now();
-        Optional<Revision> created = create(records, records.draft(pending, labels, notes), pending, holder, asked);
+        Optional<Revision> created = create(store, store.draft(pending, labels, notes), pending, holder, asked);
         // An uninstall locks the old record, not a new one, so only this second look shows it.
         if (created.isPresent() && !isUnchangedBelow(created.get(), history)) {
-            records.delete(created.get());
+            store.delete(created.get());
             return Optional.empty();
         }
         return created.map(revision -> hold(revision, asked));
@@ -52,16 +52,16 @@ public final class LockAcquirer {
         Optional<Release> content = Optional.of(uninstalling);
         Optional<Revision> seized;
         try {
-            KubeObject revised = records.revised(latest, uninstalling.status(), content, json -> {});
-            seized = Optional.of(records.update(signed(revised, holder, asked), content));
+            KubeObject revised = store.revised(latest, uninstalling.status(), content, json -> {});
+            seized = Optional.of(store.update(signed(revised, holder, asked), content));
         } catch (ApiException e) {
             if (!e.isConflict() && !e.isNotFound()) {
                 throw e;
             }
-            seized = records.reread(latest.number()).filter(now -> now.holder().equals(holder));
+            seized = store.reread(latest.number()).filter(now -> now.holder().equals(holder));
         }
         Optional<ReleaseLock> lock = seized.map(revision -> hold(revision, asked));
-        if (lock.isPresent() && records.outline().nextNumber() != latest.number() + 1) {
+        if (lock.isPresent() && store.outline().nextNumber() != latest.number() + 1) {
             lock.get().finish(latest.releaseIfReadable().orElse(uninstalling).with(latest.status()), latest.notes());
             return Optional.empty();
         }
@@ -69,9 +69,9 @@ public final class LockAcquirer {
     }
 
     static Optional<Revision> create(
-            ReleaseStore records, KubeObject draft, Release pending, String holder, Instant now) {
+            ReleaseStore store, KubeObject draft, Release pending, String holder, Instant now) {
         try {
-            return Optional.of(records.create(signed(draft, holder, now), pending));
+            return Optional.of(store.create(signed(draft, holder, now), pending));
         } catch (ApiException e) {
             if (e.isNotFound()) {
                 throw new DeployException("create: failed to create: " + e.getMessage() + "; use --create-namespace");
@@ -80,7 +80,7 @@ public final class LockAcquirer {
                 throw e;
             }
             // What is in the way may be our own record, created by a request whose answer was lost.
-            Optional<Revision> existing = records.reread(pending.revision());
+            Optional<Revision> existing = store.reread(pending.revision());
             if (existing.isEmpty() && e.isOverQuota()) {
                 throw e;
             }
@@ -98,7 +98,7 @@ public final class LockAcquirer {
     }
 
     private boolean isUnchangedBelow(Revision created, History before) {
-        History now = records.outline();
+        History now = store.outline();
         Optional<Revision> below = now.last(revision -> revision.number() != created.number());
         return below.map(LockAcquirer::state).equals(before.latest().map(LockAcquirer::state));
     }
@@ -115,7 +115,7 @@ public final class LockAcquirer {
     }
 
     private ReleaseLock hold(Revision revision, Instant since) {
-        ReleaseLock lock = new ReleaseLock(context, records, timing, fence, revision, since);
+        ReleaseLock lock = new ReleaseLock(context, store, timing, fence, revision, since);
         lock.start();
         return lock;
     }

@@ -21,17 +21,24 @@ public final class LockWaiter {
     private static final Duration HELM_PATIENCE = Duration.ofMinutes(15);
 
     private final RunContext context;
-    private final ReleaseStore records;
+    private final ReleaseStore store;
     private final LockTiming timing;
+    private final RunOrder order;
     private final boolean breakLock;
     private final Duration helmPatience;
 
     /** @param timeout the user's own, which is zero when there is none */
     public LockWaiter(
-            RunContext context, ReleaseStore records, LockTiming timing, boolean breakLock, Duration timeout) {
+            RunContext context,
+            ReleaseStore store,
+            LockTiming timing,
+            RunOrder order,
+            boolean breakLock,
+            Duration timeout) {
         this.context = context;
-        this.records = records;
+        this.store = store;
         this.timing = timing;
+        this.order = order;
         this.breakLock = breakLock;
         this.helmPatience = timeout.compareTo(HELM_PATIENCE) > 0 ? timeout : HELM_PATIENCE;
     }
@@ -49,7 +56,8 @@ public final class LockWaiter {
         Instant deadline = context.now().plus(context.timeout());
         while (true) {
             context.stop().check();
-            History history = records.history();
+            History history = store.history();
+            order.throwIfOvertaken(history, uninstalling);
             Optional<Revision> held = history.latest().filter(Revision::isHeld);
             if (held.isEmpty()) {
                 return history;
@@ -76,7 +84,7 @@ public final class LockWaiter {
             Instant asked = context.now();
             context.stop().sleep(timing.poll());
             try {
-                Optional<Revision> current = stillHeld(revision, records.once());
+                Optional<Revision> current = stillHeld(revision, store.withoutRetry());
                 if (current.isEmpty()) {
                     return current;
                 }
@@ -113,7 +121,7 @@ public final class LockWaiter {
                                 + ", or now with --break-lock");
             }
             context.stop().sleep(timing.poll());
-            if (stillHeld(revision, records)
+            if (stillHeld(revision, store)
                     .filter(now -> version(now).equals(version(revision)))
                     .isEmpty()) {
                 return Optional.empty();
@@ -122,8 +130,8 @@ public final class LockWaiter {
         return Optional.of(revision);
     }
 
-    private static Optional<Revision> stillHeld(Revision revision, ReleaseStore records) {
-        return records.outline()
+    private static Optional<Revision> stillHeld(Revision revision, ReleaseStore store) {
+        return store.outline()
                 .latest()
                 .filter(now -> now.isHeld()
                         && now.number() == revision.number()
@@ -138,8 +146,7 @@ public final class LockWaiter {
         boolean uninstall = dead.status() == ReleaseStatus.UNINSTALLING;
         context.events().warn(describe(dead) + " in a run that has died; taking over");
         try {
-            records.mark(
-                    dead, uninstall ? ReleaseStatus.UNINSTALLING : ReleaseStatus.FAILED, HistoryPruner.INTERRUPTED);
+            store.mark(dead, uninstall ? ReleaseStatus.UNINSTALLING : ReleaseStatus.FAILED, HistoryPruner.INTERRUPTED);
         } catch (ApiException e) {
             if (!e.isConflict() && !e.isNotFound()) {
                 throw e;
@@ -164,7 +171,7 @@ public final class LockWaiter {
     }
 
     private String describe(Revision revision) {
-        return "Revision " + revision.number() + " of " + records.id().name() + " is "
+        return "Revision " + revision.number() + " of " + store.id().name() + " is "
                 + revision.status().word();
     }
 

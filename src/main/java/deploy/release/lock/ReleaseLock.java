@@ -4,18 +4,22 @@ import deploy.kube.ApiException;
 import deploy.kube.RunContext;
 import deploy.kube.WriteFence;
 import deploy.model.KubeObject;
+import deploy.release.Adoption;
 import deploy.release.RecoveryState;
 import deploy.release.Release;
+import deploy.release.ReleaseStatus;
 import deploy.release.ReleaseStore;
 import deploy.release.Revision;
 import deploy.util.DeployException;
 import deploy.util.Parallel;
 import deploy.util.StopSignal;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import org.slf4j.LoggerFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The hold on a release: its latest record, pending, with a heartbeat. Every write is conditional on still holding it. */
@@ -28,7 +32,7 @@ public final class ReleaseLock implements AutoCloseable {
     }
 
     private final RunContext context;
-    private final ReleaseStore records;
+    private final ReleaseStore store;
     private final LockTiming timing;
     private final WriteFence fence;
     private final String holder;
@@ -39,14 +43,9 @@ public final class ReleaseLock implements AutoCloseable {
     private volatile Instant confirmed;
 
     ReleaseLock(
-            RunContext context,
-            ReleaseStore records,
-            LockTiming timing,
-            WriteFence fence,
-            Revision held,
-            Instant since) {
+            RunContext context, ReleaseStore store, LockTiming timing, WriteFence fence, Revision held, Instant since) {
         this.context = context;
-        this.records = records;
+        this.store = store;
         this.timing = timing;
         this.fence = fence;
         this.holder = held.holder();
@@ -75,14 +74,25 @@ public final class ReleaseLock implements AutoCloseable {
 
     /** Stores the amendments now, and throws if the release is no longer ours. Call it before deleting records. */
     public synchronized void confirm() {
-        write(records, release, this::beat);
+        write(store, release, this::beat);
+    }
+
+    /** Stores what a later run needs to give these objects back, should this one be killed. */
+    public synchronized void remember(List<Adoption> adoptions) {
+        write(store, release, json -> {
+            beat(json);
+            store.attach(json, release, adoptions);
+        });
     }
 
     /** Stores the outcome and lets go. */
     public synchronized Revision finish(Release outcome, RecoveryState notes) {
-        write(records, outcome, json -> {
+        write(store, outcome, json -> {
             ReleaseStore.unhold(json, outcome.status());
             ReleaseStore.annotate(json, Revision.NOTES, notes.encode());
+            if (outcome.status() == ReleaseStatus.DEPLOYED) {
+                json.withObjectProperty("data").remove(Adoption.DATA_KEY);
+            }
         });
         close();
         return held;
@@ -90,18 +100,21 @@ public final class ReleaseLock implements AutoCloseable {
 
     /** Moves on to a new pending record before the old one is marked, so that the release is never free in between. */
     public synchronized Revision handOver(
-            Release failed, Release next, Map<String, String> labels, RecoveryState notes) {
+            Release failed, RecoveryState failedNotes, Release next, Map<String, String> labels, RecoveryState notes) {
         confirm();
         Revision old = held;
         Instant asked = context.now();
-        held = LockAcquirer.create(records, records.draft(next, labels, notes), next, holder, asked)
+        held = LockAcquirer.create(store, store.draft(next, labels, notes), next, holder, asked)
                 .orElseThrow(() -> new Lost(old.number()));
         release = next;
         confirmed = asked;
         Optional<Release> content = Optional.of(failed);
         try {
-            return records.update(
-                    records.revised(old, failed.status(), content, json -> ReleaseStore.unhold(json, failed.status())),
+            return store.update(
+                    store.revised(old, failed.status(), content, json -> {
+                        ReleaseStore.unhold(json, failed.status());
+                        ReleaseStore.annotate(json, Revision.NOTES, failedNotes.encode());
+                    }),
                     content);
         } catch (ApiException e) {
             // Below the latest it blocks nobody, and the next tidying marks it.
@@ -111,7 +124,7 @@ public final class ReleaseLock implements AutoCloseable {
 
     /** Deletes the record, which lets go. */
     public synchronized void delete() {
-        records.delete(held);
+        store.delete(held);
         close();
     }
 
@@ -131,14 +144,14 @@ public final class ReleaseLock implements AutoCloseable {
     private synchronized boolean tryBeat() {
         try {
             if (open) {
-                write(records.once(), release, this::beat);
+                write(store.withoutRetry(), release, this::beat);
                 requireLatest();
             }
             return true;
         } catch (Lost lost) {
             throw lost;
         } catch (RuntimeException e) {
-            context.events().debug("heartbeat failed: " + e.getMessage());
+            LoggerFactory.getLogger(ReleaseLock.class).debug("heartbeat failed: {}", e.getMessage());
             return false;
         }
     }
@@ -146,7 +159,7 @@ public final class ReleaseLock implements AutoCloseable {
     /** Helm's rollback ignores a pending record, and puts its own on top. */
     private void requireLatest() {
         if (held.status().isPending()
-                && records.once().reread(held.number() + 1).isPresent()) {
+                && store.withoutRetry().reread(held.number() + 1).isPresent()) {
             throw new Lost(held.number());
         }
     }

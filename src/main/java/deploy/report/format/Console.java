@@ -34,6 +34,8 @@ public final class Console implements Consumer<Event> {
     public void accept(Event event) {
         if (event instanceof Message message) {
             printMessage(message);
+        } else if (event instanceof Event.Kept kept) {
+            printMessage(new Message(kept.level(), kept.sentence()));
         } else if (event instanceof LogLine line) {
             screen.print(palette.dim("  " + line.pod() + "/" + line.container() + " | ") + line.text());
         } else if (event instanceof Progress progress) {

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Error annotations and a step summary for GitHub Actions. */
 public final class GitHubReport {
@@ -56,6 +57,14 @@ public final class GitHubReport {
         List<String> rows = rows(release);
         if (!rows.isEmpty()) {
             parts.add("| Resource | Verdict | Time | Cause |\n|---|---|---|---|\n" + String.join("", rows));
+        }
+        List<String> removals = release.removals();
+        if (!removals.isEmpty()) {
+            Stream<String> more = Stream.of("and " + (removals.size() - MOST_ROWS) + " more")
+                    .filter(line -> removals.size() > MOST_ROWS);
+            parts.add(Text.fenced(
+                    "text",
+                    Stream.concat(removals.stream().limit(MOST_ROWS), more).toList()));
         }
         return String.join("\n", parts) + "\n";
     }

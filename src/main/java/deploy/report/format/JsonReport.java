@@ -58,6 +58,10 @@ public final class JsonReport {
     private static void describe(Attempt attempt, ObjectNode into) {
         int revision = attempt.started().revision();
         into.put("revision", revision == 0 ? null : Integer.valueOf(revision));
+        ArrayNode deleted = into.putArray("deleted");
+        attempt.deleted().forEach(id -> identify(id, deleted.addObject()));
+        ArrayNode kept = into.putArray("kept");
+        attempt.kept().forEach(each -> identify(each.id(), kept.addObject()).put("reason", each.reason()));
         ArrayNode resources = into.putArray("resources");
         for (ResourceVerdict verdict : attempt.verdicts().values()) {
             ObjectNode resource = identify(verdict.id(), resources.addObject())

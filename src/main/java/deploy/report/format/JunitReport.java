@@ -39,7 +39,7 @@ public final class JunitReport {
             }
         }
         try {
-            return write(summary.title(), summary.took(), cases);
+            return write(summary, cases);
         } catch (XMLStreamException e) {
             throw new IllegalStateException(e);
         }
@@ -71,11 +71,11 @@ public final class JunitReport {
                 group, verdict.id().toString(), verdict.took(), mark, message, evidence.isEmpty() ? message : evidence);
     }
 
-    private static String write(String suite, Duration took, List<Case> cases) throws XMLStreamException {
+    private static String write(Summary summary, List<Case> cases) throws XMLStreamException {
         StringWriter text = new StringWriter();
         XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text);
         xml.writeStartDocument("UTF-8", "1.0");
-        start(xml, "testsuite", suite, took);
+        start(xml, "testsuite", summary.title(), summary.took());
         xml.writeAttribute("tests", String.valueOf(cases.size()));
         xml.writeAttribute("failures", count(cases, Mark.FAILURE));
         xml.writeAttribute("errors", "0");
@@ -89,6 +89,15 @@ public final class JunitReport {
                 xml.writeCharacters(test.detail());
                 xml.writeEndElement();
             }
+            xml.writeEndElement();
+        }
+        String removals = summary.releases().stream()
+                .flatMap(release -> release.removals().stream())
+                .collect(Collectors.joining("\n"));
+        if (!removals.isEmpty()) {
+            xml.writeCharacters("\n");
+            xml.writeStartElement("system-out");
+            xml.writeCharacters(removals);
             xml.writeEndElement();
         }
         xml.writeCharacters("\n");

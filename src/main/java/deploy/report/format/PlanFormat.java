@@ -34,6 +34,9 @@ public record PlanFormat(PlanReport plan) {
                     }));
             details(item, palette).forEach(line -> lines.add("    " + line));
         }
+        plan.kept()
+                .forEach(kept -> lines.add(
+                        palette.yellow("= " + name(kept.id()) + ": kept") + "\n    " + Text.oneLine(kept.reason())));
         plan.hooks().forEach(hook -> lines.add("> " + name(hook.id()) + ": runs as a " + hook.event() + " hook"));
         if (!lines.isEmpty()) {
             lines.add("");
@@ -52,6 +55,9 @@ public record PlanFormat(PlanReport plan) {
                 parts.add(Text.fenced("diff", shortened(details)));
             }
         }
+        plan.kept()
+                .forEach(kept ->
+                        parts.add(Text.code(name(kept.id())) + ": **kept**: " + Text.code(kept.reason()) + "\n"));
         plan.hooks().forEach(hook -> parts.add(Text.code(name(hook.id())) + ": runs as a " + hook.event() + " hook\n"));
         return String.join("\n", parts);
     }
@@ -87,6 +93,10 @@ public record PlanFormat(PlanReport plan) {
                 field.added().forEach(entry.putArray("added")::add);
             }
         }
+        ArrayNode keptList = json.putArray("kept");
+        plan.kept()
+                .forEach(kept ->
+                        JsonReport.identify(kept.id(), keptList.addObject()).put("reason", kept.reason()));
         ArrayNode hookList = json.putArray("hooks");
         plan.hooks()
                 .forEach(hook ->

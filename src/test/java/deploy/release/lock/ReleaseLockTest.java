@@ -18,6 +18,7 @@ import deploy.kube.WriteFence;
 import deploy.model.KubeObject;
 import deploy.release.History;
 import deploy.release.HistoryPruner;
+import deploy.release.OwnAdmission;
 import deploy.release.RecoveryState;
 import deploy.release.Release;
 import deploy.release.ReleaseId;
@@ -28,6 +29,7 @@ import deploy.release.StorageDriver;
 import io.fabric8.mockwebserver.http.MockResponse;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,17 +50,18 @@ class ReleaseLockTest {
 
     /** One run of the program. */
     private record Run(RunContext context, ReleaseStore records, WriteFence fence) {
-        Optional<ReleaseLock> open(History history, LockTiming pulse) {
-            return new LockAcquirer(context, records, pulse, fence)
+        Optional<ReleaseLock> open(History history, LockTiming timing) {
+            return new LockAcquirer(context, records, timing, fence)
                     .open(history, release(history.nextNumber(), PENDING_UPGRADE), Map.of(), RecoveryState.NONE);
         }
 
-        ReleaseLock lock(LockTiming pulse) {
-            return open(records.history(), pulse).orElseThrow();
+        ReleaseLock lock(LockTiming timing) {
+            return open(records.history(), timing).orElseThrow();
         }
 
-        History await(LockTiming pulse, boolean breakLock) {
-            return new LockWaiter(context, records, pulse, breakLock, context.timeout()).await();
+        History await(LockTiming timing, boolean breakLock) {
+            return new LockWaiter(context, records, timing, new RunOrder(context.now()), breakLock, context.timeout())
+                    .await();
         }
     }
 
@@ -136,7 +139,7 @@ class ReleaseLockTest {
         Run run = run(Duration.ofMillis(200), Duration.ZERO);
         try (ReleaseLock lapsed = run.lock(new LockTiming(FROZEN.beat(), FROZEN.beat()))) {
             KubeObject any = lapsed.revision().metadata();
-            assertThatThrownBy(() -> run.context().cluster().apply(ApiResource.SECRETS, any))
+            assertThatThrownBy(() -> run.context().cluster().replace(ApiResource.SECRETS, any))
                     .hasMessageContaining("could not be renewed");
         }
     }
@@ -148,8 +151,14 @@ class ReleaseLockTest {
                         () -> run(Duration.ofMillis(1), Duration.ofMinutes(10)).await(HASTY, false))
                 .hasMessageContaining("--break-lock");
         Run late = run(Duration.ofMillis(1), Duration.ofMinutes(16));
-        assertThatThrownBy(
-                        () -> new LockWaiter(late.context(), late.records(), HASTY, false, Duration.ofHours(1)).await())
+        assertThatThrownBy(() -> new LockWaiter(
+                                late.context(),
+                                late.records(),
+                                HASTY,
+                                new RunOrder(Instant.MAX),
+                                false,
+                                Duration.ofHours(1))
+                        .await())
                 .hasMessageContaining("--break-lock");
 
         late.await(HASTY, false);
@@ -181,7 +190,12 @@ class ReleaseLockTest {
     void aRollbackTakesTheLockOverWithoutAGap() {
         try (ReleaseLock lock = run().lock(FROZEN)) {
             server.requests.clear();
-            lock.handOver(lock.release().with(FAILED), release(2, PENDING_ROLLBACK), Map.of(), RecoveryState.NONE);
+            lock.handOver(
+                    lock.release().with(FAILED),
+                    RecoveryState.NONE,
+                    release(2, PENDING_ROLLBACK),
+                    Map.of(),
+                    RecoveryState.NONE);
         }
         assertThat(server.requests).map(request -> request.split(" ")[0]).containsExactly("PUT", "POST", "PUT");
         assertThat(statuses()).containsExactly(FAILED, PENDING_ROLLBACK);
@@ -220,6 +234,8 @@ class ReleaseLockTest {
         WriteFence fence = new WriteFence();
         RunContext context =
                 server.context(timeout, Clock.offset(Clock.systemUTC(), later)).forRelease(fence);
-        return new Run(context, new ReleaseStore(context, StorageDriver.SECRET, new ReleaseId("r", "shop")), fence);
+        ReleaseId id = new ReleaseId("r", "shop");
+        return new Run(
+                context, new ReleaseStore(context, StorageDriver.SECRET, id, new OwnAdmission(context, id)), fence);
     }
 }

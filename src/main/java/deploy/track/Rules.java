@@ -1,4 +1,4 @@
-package deploy.readiness;
+package deploy.track;
 
 import static deploy.kube.ApiResource.CONTROLLER_REVISIONS;
 import static deploy.kube.ApiResource.PODS;
@@ -7,9 +7,21 @@ import static deploy.kube.ApiResource.REPLICA_SETS;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
+import deploy.readiness.ClaimRule;
+import deploy.readiness.ClusterState;
+import deploy.readiness.ClusterView;
+import deploy.readiness.CustomResourceRule;
+import deploy.readiness.Evaluation;
+import deploy.readiness.Observation;
+import deploy.readiness.Reason;
+import deploy.readiness.Rule;
+import deploy.readiness.SimpleRules;
+import deploy.readiness.Snapshot;
+import deploy.readiness.Status;
 import deploy.readiness.Status.Failed;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
+import deploy.readiness.TrackedResource;
 import deploy.readiness.pod.Container;
 import deploy.readiness.pod.PodRule;
 import deploy.readiness.workload.DaemonSetRule;

@@ -3,8 +3,8 @@ package deploy.helm;
 import deploy.util.DeployException;
 
 /** Helm could not fetch or render the chart. The message is Helm's. */
-public final class RenderFailed extends DeployException {
-    RenderFailed(HelmRunner.Output output) {
+public final class RenderException extends DeployException {
+    RenderException(HelmRunner.Output output) {
         super(message(output));
     }
 

@@ -1,0 +1,79 @@
+package deploy.action;
+
+import deploy.model.KubeObject;
+import deploy.release.History;
+import deploy.release.Revision;
+import deploy.track.Finding;
+import deploy.track.Verdict;
+import deploy.util.DeployException;
+import deploy.util.Json;
+import deploy.util.Parallel;
+import deploy.util.Words;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Words what a rollback goes to, and what it has come to. */
+final class RollbackSummary {
+    private static final int MOST_REVISIONS_READ = 10;
+
+    private RollbackSummary() {}
+
+    static String target(Revision source, List<KubeObject> objects) {
+        List<String> images = objects.stream()
+                .flatMap(object -> Json.items(object.podSpec(), "/containers").stream())
+                .map(container -> Json.text(container, "/image"))
+                .distinct()
+                .toList();
+        return "Restoring revision " + source.number() + ": chart "
+                + source.release().chart()
+                + (images.isEmpty() ? "" : (images.size() == 1 ? ", image " : ", images ") + Words.some(images));
+    }
+
+    /** It says "healthy" only if the restored pods are the ones that serve. */
+    static String of(PlannedRevision rollback, Revision source, Optional<Verdict.Passed> awaited) {
+        String health = awaited.map(verdict -> verdict.heldBack().isEmpty()
+                        ? ", now runs and is healthy."
+                        : ", is applied, but its pods are not all the ones that serve: "
+                                + Words.some(verdict.heldBack().stream()
+                                        .map(Finding::summary)
+                                        .toList()) + ".")
+                .orElse(", is applied; it was not waited for.");
+        return "Revision " + rollback.release().revision() + ", a rollback to revision " + source.number() + health
+                + hooksNotUndone(rollback.history(), source);
+    }
+
+    /** A sentence, after a space, on the Jobs and Pods that ran as hooks of the revisions since; empty if none did. */
+    private static String hooksNotUndone(History history, Revision source) {
+        List<Revision> since = history.revisions().stream()
+                .filter(revision -> revision.number() > source.number())
+                .toList();
+        Map<String, Integer> ran = new LinkedHashMap<>();
+        Parallel.map(
+                        since.subList(Math.max(0, since.size() - MOST_REVISIONS_READ), since.size()),
+                        RollbackSummary::hooksThatRan)
+                .forEach(ran::putAll);
+        List<String> names = ran.entrySet().stream()
+                .map(hook -> hook.getKey() + " (revision " + hook.getValue() + ")")
+                .toList();
+        return names.isEmpty()
+                ? ""
+                : " Not undone: what the " + (names.size() == 1 ? "hook " : "hooks ") + Words.some(names) + " did.";
+    }
+
+    private static Map<String, Integer> hooksThatRan(Revision revision) {
+        Map<String, Integer> ran = new LinkedHashMap<>();
+        try {
+            revision.hooks().stream()
+                    .filter(hook -> hook.runsPods()
+                            && hook.hasStarted()
+                            && hook.runsOn("pre-install", "post-install", "pre-upgrade", "post-upgrade"))
+                    .filter(hook -> !revision.release().isRollback())
+                    .forEach(hook -> ran.put(hook.kind() + "/" + hook.name(), revision.number()));
+        } catch (DeployException trimmedFromTheHistory) {
+            // A record that has just made room for this run's has nothing more to tell.
+        }
+        return ran;
+    }
+}

@@ -1,0 +1,152 @@
+package deploy.plan;
+
+import deploy.apply.fields.LastApplied;
+import deploy.kube.ApiResource;
+import deploy.model.KubeObject;
+import deploy.model.ObjectId;
+import deploy.release.History;
+import deploy.release.Leftovers;
+import deploy.release.Revision;
+import deploy.report.Events;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+
+/** What a release's revisions have declared, by the identity that each object has in the cluster. */
+public final class AppliedObjects {
+    record Declared(ApiResource resource, KubeObject object) {}
+
+    private final History history;
+    private final RestMapper mapper;
+    private final String namespace;
+    private final Events events;
+    private final Map<Revision, Map<ObjectId, List<Declared>>> byRevision = new HashMap<>();
+
+    /** The revisions in force whose objects may have been written. */
+    private final List<Revision> written;
+
+    private final Set<ObjectId> foundByFirst;
+
+    AppliedObjects(History history, RestMapper mapper, String namespace, Events events) {
+        this.history = history;
+        this.mapper = mapper;
+        this.namespace = namespace;
+        this.events = events;
+        this.written = history.inForce().stream()
+                .filter(revision -> revision.notes().stage().wroteObjects())
+                .toList();
+        this.foundByFirst =
+                written.stream().findFirst().map(first -> first.notes().found()).orElse(Set.of());
+    }
+
+    /** Nothing, with a warning, for a damaged record. */
+    static List<KubeObject> declared(Revision revision, Events events) {
+        try {
+            return revision.declared();
+        } catch (Revision.Unreadable e) {
+            events.warn(e.getMessage() + ". Objects that only it names are left alone");
+            return List.of();
+        }
+    }
+
+    /** Without those of a kind that the cluster no longer serves. */
+    public Set<ObjectId> idsOf(Revision revision) {
+        return of(revision).keySet();
+    }
+
+    /** The objects of the last good revision, and those that it kept. */
+    public Set<ObjectId> established() {
+        return history.lastGood().map(this::idsOf).orElse(Set.of());
+    }
+
+    /** The latest declaration of each object that may be in the cluster. */
+    Map<ObjectId, Declared> latest() {
+        Map<ObjectId, Declared> latest = new LinkedHashMap<>();
+        history.inForce()
+                .forEach(revision -> of(revision).forEach((id, all) -> latest.put(id, all.get(all.size() - 1))));
+        return latest;
+    }
+
+    /** Each way in which the revisions that were applied declared their objects. */
+    List<KubeObject> all() {
+        return written.stream()
+                .flatMap(revision -> of(revision).values().stream())
+                .flatMap(List::stream)
+                .map(Declared::object)
+                .toList();
+    }
+
+    Leftovers leftovers() {
+        List<Leftovers> all = history.inForce().stream()
+                .map(revision -> revision.notes().leftovers())
+                .toList();
+        return new Leftovers(
+                all.stream().flatMap(each -> each.objects().stream()).toList(),
+                all.stream().flatMap(each -> each.passwords().stream()).collect(Collectors.toSet()));
+    }
+
+    /** @param upgrade whether the chart itself asks for the next state, as it does not in a rollback */
+    LastApplied lastApplied(ObjectId id, boolean upgrade) {
+        List<JsonNode> declarations = new ArrayList<>();
+        written.forEach(revision -> of(revision)
+                .getOrDefault(id, List.of())
+                .forEach(each -> declarations.add(each.object().json())));
+        JsonNode baseline = upgrade && established().contains(id)
+                ? last(of(history.lastGood().orElseThrow()).getOrDefault(id, List.of()))
+                : MissingNode.getInstance();
+        boolean fromTheStart = history.lastGood().isPresent()
+                ? established().contains(id)
+                : !declarations.isEmpty() && !foundByFirst.contains(id);
+        if (!fromTheStart) {
+            declarations.add(MissingNode.getInstance());
+        }
+        return new LastApplied(declarations, baseline);
+    }
+
+    /** For an object that a hook of this release made, in any revision that is still stored. */
+    public Optional<LastApplied> asHook(KubeObject live) {
+        if (live.annotation("helm.sh/hook").isEmpty()) {
+            return Optional.empty();
+        }
+        List<JsonNode> declarations = new ArrayList<>(List.of(MissingNode.getInstance()));
+        for (List<Revision> revisions : List.of(history.inForce(), history.revisions())) {
+            revisions.stream()
+                    .flatMap(revision -> revision.hooks().stream())
+                    .filter(hook -> hook.name().equals(live.name()))
+                    .flatMap(hook -> hook.objects().stream())
+                    .flatMap(object -> normalise(object).stream())
+                    .filter(hook -> hook.object().id().equals(live.id()))
+                    .forEach(hook -> declarations.add(hook.object().json()));
+            if (declarations.size() > 1) {
+                return Optional.of(new LastApplied(declarations, MissingNode.getInstance()));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static JsonNode last(List<Declared> declarations) {
+        return declarations.get(declarations.size() - 1).object().json();
+    }
+
+    private synchronized Map<ObjectId, List<Declared>> of(Revision revision) {
+        return byRevision.computeIfAbsent(
+                revision,
+                key -> declared(revision, events).stream()
+                        .flatMap(object -> normalise(object).stream())
+                        .collect(Collectors.groupingBy(
+                                each -> each.object().id(), LinkedHashMap::new, Collectors.toList())));
+    }
+
+    private Optional<Declared> normalise(KubeObject object) {
+        return mapper.served(object)
+                .filter(resource -> !object.name().isEmpty())
+                .map(resource -> new Declared(resource, Normaliser.prepare(object, resource, namespace)));
+    }
+}

@@ -1,0 +1,98 @@
+package deploy.plan;
+
+import deploy.model.KubeObject;
+import deploy.util.Json;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** Masks the values that an object holds under a key or variable which is named like a password or a token. */
+record PasswordMask(List<String> longestFirst) {
+    /** A shorter value is masked only where it stands alone, or it would garble the rest. */
+    private static final int SHORTEST_IN_TEXT = 4;
+
+    private static final Pattern SENSITIVE = Pattern.compile(
+            "pass(word|wd|phrase)|(^|_)(pass|pwd|secret|credentials?)(_|$)|token|(api|access|private|secret|license|encryption|signing|master)_?key");
+
+    /** Names of things about a password, such as the Secret or the file that has it. */
+    private static final Pattern ABOUT_ONE = Pattern.compile(
+            "_(name|namespace|ref|file|path|dir|url|uri|endpoint|ttl|seconds|length|enabled|type|header|store|class)$"
+                    + "|^(existing|tls|pull|image_pull|checksum)_|(^|_)(auth_tls|auth)_secret$|^automount");
+
+    /** As in a configuration file, a flag or a query: name=value, name: "value". */
+    private static final Pattern SETTING = Pattern.compile(
+            "(?<![\\w.-])([\\w.-]{3,80}+)[\"']?\\h*+[:=]\\h*+(?=\"([^\"\\n]+)\"|'([^'\\n]+)'|([^\\s\"',;&]+))");
+
+    private static final Pattern IN_URL = Pattern.compile("://[^/\\s:]*+:([^@\\s]++)@");
+
+    /** @param harmless keys and variables that are not masked, whatever their names */
+    static PasswordMask of(List<KubeObject> objects, Set<String> harmless) {
+        Set<String> values = new HashSet<>();
+        objects.forEach(
+                object -> collect(Diff.content(object), name -> !harmless.contains(name) && isSensitive(name), values));
+        return new PasswordMask(values.stream()
+                .flatMap(value -> Stream.concat(Stream.of(value), value.lines()))
+                .map(String::strip)
+                .filter(value -> !value.matches("|true|false|null|[{\\[|>-]+|\\$[({].*[)}]"))
+                .distinct()
+                .sorted(Comparator.comparingInt(String::length).reversed())
+                .toList());
+    }
+
+    String apply(String text) {
+        String masked = text;
+        for (String value : longestFirst) {
+            masked = value.length() >= SHORTEST_IN_TEXT
+                    ? masked.replace(value, "***")
+                    : masked.replaceAll("(?m)(?<=^|[:=] ?[\"']?)" + Pattern.quote(value) + "(?=[\"']?$)", "***");
+        }
+        return masked;
+    }
+
+    private static boolean isSensitive(String name) {
+        String words = name.replaceAll("([a-z0-9])([A-Z])", "$1_$2")
+                .replaceAll("^\\W+", "")
+                .replaceAll("\\W", "_")
+                .toLowerCase(Locale.ROOT);
+        return SENSITIVE.matcher(words).find() && !ABOUT_ONE.matcher(words).find();
+    }
+
+    private static void collect(JsonNode node, Predicate<String> sensitive, Set<String> values) {
+        if (node.isString()) {
+            SETTING.matcher(node.asString())
+                    .results()
+                    .filter(setting -> sensitive.test(setting.group(1)))
+                    .forEach(setting -> IntStream.rangeClosed(2, 4)
+                            .mapToObj(setting::group)
+                            .filter(Objects::nonNull)
+                            .forEach(values::add));
+            IN_URL.matcher(node.asString()).results().forEach(url -> values.add(url.group(1)));
+        }
+        if (sensitive.test(Json.text(node, "/name"))) {
+            values.add(Json.text(node, "/value"));
+        }
+        node.forEachEntry((key, value) -> {
+            if (sensitive.test(key)) {
+                values.add(Json.text(value, ""));
+            }
+        });
+        // As in the arguments --password, VALUE.
+        for (int i = 1; node.isArray() && i < node.size(); i++) {
+            String flag = Json.text(node.path(i - 1), "");
+            if (flag.matches("--?[\\w.-]+")
+                    && sensitive.test(flag)
+                    && !Json.text(node.path(i), "").startsWith("-")) {
+                values.add(Json.text(node.path(i), ""));
+            }
+        }
+        node.forEach(child -> collect(child, sensitive, values));
+    }
+}

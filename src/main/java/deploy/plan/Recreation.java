@@ -1,0 +1,192 @@
+package deploy.plan;
+
+import deploy.apply.fields.Change;
+import deploy.apply.fields.Decision;
+import deploy.apply.fields.GrowOnlyFields;
+import deploy.apply.fields.ObjectWriter;
+import deploy.kube.ApiException;
+import deploy.kube.ApiException.Reason;
+import deploy.kube.ApiResource;
+import deploy.kube.RunContext;
+import deploy.kube.Selector;
+import deploy.model.KubeObject;
+import deploy.prune.Answer;
+import deploy.prune.Answer.Permit;
+import deploy.prune.BoundClaims;
+import deploy.prune.Deleter;
+import deploy.prune.DeletionGate;
+import deploy.prune.PruneCandidate;
+import deploy.prune.PruneTiming;
+import deploy.release.Leftovers;
+import deploy.util.Json;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Works out how an object with a changed immutable field can be deleted and created, if it is sure to come back. */
+public record Recreation(RunContext context, DeletionGate gate, Deleter deleter) {
+    private static final String SIZE = "/spec/resources/requests/storage";
+
+    public sealed interface Outcome {}
+
+    /** @param grownClaims changes to a StatefulSet's claims, which its controller would leave as they are */
+    public record Possible(Permit permit, Change successor, List<Change> grownClaims) implements Outcome {}
+
+    public record Impossible(String why) implements Outcome {}
+
+    /** Whether all that stops a StatefulSet's update is that its claim templates ask for more storage. */
+    static boolean onlyGrowsClaims(Change change) {
+        KubeObject live = change.live().orElseThrow();
+        if (!live.is("StatefulSet") || grownTemplates(change).isEmpty()) {
+            return false;
+        }
+        KubeObject atOldSizes = change.desired()
+                .edit(json -> Json.items(json, "/spec/volumeClaimTemplates")
+                        .forEach(template -> template.withObject("/spec/resources/requests")
+                                .set(
+                                        "storage",
+                                        GrowOnlyFields.templateLike(template, live.json())
+                                                .at(SIZE))));
+        return ApplyError.frozenFields(change.withDesired(change.resource(), atOldSizes))
+                .isEmpty();
+    }
+
+    public Outcome check(Change change) {
+        KubeObject live = change.live().orElseThrow();
+        Answer answer = gate.recreate(new PruneCandidate(change.resource(), live));
+        if (!(answer instanceof Permit permit)) {
+            return new Impossible(((Answer.Kept) answer).why());
+        }
+        Change successor = successor(change);
+        try {
+            List<Change> claims = grownClaims(change);
+            return (live.is("StatefulSet") ? statefulSetLoss(live, successor.desired()) : Optional.<String>empty())
+                    .or(() -> deleter.missingPermission(permit))
+                    .or(() -> refusalToCreate(successor, live))
+                    .or(() -> addressInDoubt(successor.desired(), live))
+                    .or(() -> claims.stream()
+                            .flatMap(claim -> refusalToGrow(claim).stream())
+                            .findFirst())
+                    .<Outcome>map(Impossible::new)
+                    .orElse(new Possible(permit, successor, claims));
+        } catch (ApiException e) {
+            if (e.isTransient() && !e.isWebhookDown()) {
+                throw e;
+            }
+            return new Impossible(e.getMessage());
+        }
+    }
+
+    /** A StatefulSet is replaced around its pods, which would restart if its template lost what others have added. */
+    private static Change successor(Change change) {
+        KubeObject merged = Decision.of(change, false).target();
+        KubeObject next = change.id().is("StatefulSet")
+                ? Normaliser.prepare(merged, change.resource(), merged.namespace())
+                : change.desired().edit(json -> {
+                    if (change.scaledByOthers()) {
+                        json.withObjectProperty("spec").set("replicas", merged.at("/spec/replicas"));
+                    }
+                });
+        return new Change(change.resource(), next, Optional.empty(), change.policy());
+    }
+
+    private static Optional<String> statefulSetLoss(KubeObject live, KubeObject next) {
+        if (!Json.contains(live.at("/spec/template/metadata/labels"), next.at("/spec/selector/matchLabels"))) {
+            return Optional.of("its new selector would not adopt its pods");
+        }
+        return next.items("/spec/volumeClaimTemplates").stream()
+                .filter(template ->
+                        GrowOnlyFields.isSmaller(template, GrowOnlyFields.templateLike(template, live.json())))
+                .findFirst()
+                .map(template ->
+                        "the claims of the template " + Json.text(template, "/metadata/name") + " cannot shrink");
+    }
+
+    /** A create is validated and admitted before its name is checked. What the old one holds is left out of the trial. */
+    private Optional<String> refusalToCreate(Change successor, KubeObject live) {
+        KubeObject trial = successor.desired().edit(json -> {
+            Set<String> held = live.is("Service") ? PruneTiming.addresses(live) : Set.of();
+            for (String field : List.of("clusterIP", "nodePort", "healthCheckNodePort")) {
+                json.findParents(field).stream()
+                        .filter(parent -> held.contains(Json.text(parent, "/" + field)))
+                        .forEach(parent -> ((ObjectNode) parent).remove(List.of(field, "clusterIPs")));
+            }
+        });
+        try {
+            context.cluster()
+                    .dryRun()
+                    .withoutRetryOn(ApiException::isWebhookDown)
+                    .create(successor.resource(), trial);
+            return Optional.empty();
+        } catch (ApiException e) {
+            boolean takesTheOldShare = e.isOverQuota()
+                    && !live.is("Pod")
+                    && live.text("/spec/type")
+                            .equals(Optional.of(trial.text("/spec/type"))
+                                    .filter(type -> !type.isEmpty())
+                                    .orElse(live.is("Service") ? "ClusterIP" : ""));
+            if (e.isTransient() && !e.isWebhookDown()) {
+                throw e;
+            }
+            return e.reason() == Reason.ALREADY_EXISTS || takesTheOldShare
+                    ? Optional.empty()
+                    : Optional.of("the new one would be refused: " + new ApplyError(successor, e).describe());
+        }
+    }
+
+    /** A dry run does not test whether a cluster IP is free. */
+    private Optional<String> addressInDoubt(KubeObject next, KubeObject live) {
+        String address = next.text("/spec/clusterIP");
+        if (!next.is("Service") || address.matches("|None") || address.equals(live.text("/spec/clusterIP"))) {
+            return Optional.empty();
+        }
+        return context
+                .cluster()
+                .listAllNamespaces(new ApiResource("v1", "Service", "services", true, true), Selector.ALL)
+                .stream()
+                .filter(other -> other.items("/spec/clusterIPs").stream()
+                        .anyMatch(held -> held.asString().equals(address)))
+                .findFirst()
+                .map(other -> "its new address " + address + " is already allocated to " + other.id() + " in "
+                        + other.namespace());
+    }
+
+    private static List<JsonNode> grownTemplates(Change change) {
+        JsonNode live = change.live().orElseThrow().json();
+        return change.desired().items("/spec/volumeClaimTemplates").stream()
+                .filter(template -> GrowOnlyFields.isSmaller(GrowOnlyFields.templateLike(template, live), template))
+                .toList();
+    }
+
+    private List<Change> grownClaims(Change change) {
+        List<JsonNode> templates = change.id().is("StatefulSet") ? grownTemplates(change) : List.of();
+        List<KubeObject> claims = templates.isEmpty()
+                ? List.of()
+                : context.cluster().list(ApiResource.CLAIMS, change.id().namespace(), Selector.ALL);
+        return templates.stream()
+                .flatMap(template -> claims.stream()
+                        .filter(claim -> BoundClaims.isFromTemplate(template, change.desired(), claim)
+                                && GrowOnlyFields.isSmaller(claim.json(), template))
+                        .map(claim -> new Change(
+                                ApiResource.CLAIMS,
+                                Leftovers.stub(claim)
+                                        .edit(json -> json.withObject("/spec/resources/requests")
+                                                .set("storage", template.at(SIZE))),
+                                Optional.of(claim),
+                                change.policy())))
+                .toList();
+    }
+
+    /** The server's admission knows whether the claim's storage class allows it. */
+    private Optional<String> refusalToGrow(Change claim) {
+        ObjectWriter writer = new ObjectWriter(ObjectWriter.Options.PLAIN);
+        try {
+            writer.dryRun(context.cluster().withoutRetryOn(ApiException::isWebhookDown), claim, writer.decide(claim));
+            return Optional.empty();
+        } catch (ApiException e) {
+            return Optional.of(claim.id() + " cannot grow: " + e.messageWithoutSubject());
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package deploy.prune;
+
+import deploy.kube.ApiResource;
+import deploy.kube.KubeClient.Cascade;
+import deploy.model.KubeObject;
+import deploy.model.ObjectId;
+
+/** What the {@link DeletionGate} says of one deletion. */
+public sealed interface Answer {
+    /** Only the gate gives one, and nothing is deleted without one. */
+    record Permit(ApiResource resource, KubeObject live, Cascade cascade) implements Answer {
+        public ObjectId id() {
+            return live.id();
+        }
+    }
+
+    record Kept(KubeObject live, Reason reason, String why) implements Answer {
+        public enum Reason {
+            /** Marked by an annotation. The release lets go of it. */
+            RESOURCE_POLICY,
+            DATA,
+            FOREIGN_OBJECTS,
+            IN_USE,
+            PASSWORD,
+            /** The Namespace that holds the release's records. */
+            HISTORY
+        }
+
+        public ObjectId id() {
+            return live.id();
+        }
+
+        /** With the way to say yes, where there is one. */
+        public String explanation() {
+            return why
+                    + (reason == Reason.DATA || reason == Reason.FOREIGN_OBJECTS ? "; --delete-data deletes it" : "");
+        }
+    }
+
+    /** The answer may change without anyone's doing, so it is worth asking again. */
+    record NotYet(String why) implements Answer {}
+}

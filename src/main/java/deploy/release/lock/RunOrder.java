@@ -1,0 +1,69 @@
+package deploy.release.lock;
+
+import deploy.release.History;
+import deploy.release.Release;
+import deploy.release.ReleaseStatus;
+import deploy.release.Revision;
+import deploy.util.DeployException;
+import deploy.util.Json;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets runs land in the order in which they began. Clocks are compared only for a revision that appeared after this run
+ * first read the history, so a clock that is off cannot stop a run that overlaps with no other.
+ */
+public final class RunOrder {
+    /** A run that began later has changed the release, so this one must not. */
+    public static final class Superseded extends DeployException {
+        Superseded(String what) {
+            super("superseded: a run that began after this one has " + what + ". Nothing was changed");
+        }
+    }
+
+    private final Instant startedAt;
+    private @Nullable History first;
+
+    public RunOrder(Instant startedAt) {
+        this.startedAt = startedAt;
+    }
+
+    public Instant startedAt() {
+        return startedAt;
+    }
+
+    /** Call with each history that is read before the lock is taken. */
+    void throwIfOvertaken(History history, boolean uninstalling) {
+        if (first == null) {
+            first = history;
+        }
+        Set<String> known = first.revisions().stream()
+                .map(revision -> revision.metadata().uid())
+                .collect(Collectors.toSet());
+        history.last(revision -> !known.contains(revision.metadata().uid())
+                        && start(revision, history).isAfter(startedAt))
+                .ifPresent(later -> {
+                    throw new Superseded("made revision " + later.number());
+                });
+        if (!uninstalling && first.lastGood().isPresent() && history.isAbsent()) {
+            throw new Superseded("uninstalled the release");
+        }
+    }
+
+    /** Helm does not queue, so its run began with its revision, or with the failed one that this rolls back. */
+    private static Instant start(Revision revision, History history) {
+        return revision.notes().startedAt().orElseGet(() -> {
+            Optional<Release> release = revision.releaseIfReadable();
+            return history.find(revision.number() - 1)
+                    .filter(before -> before.status() == ReleaseStatus.FAILED
+                            && before.notes().startedAt().isEmpty()
+                            && release.filter(Release::isRollback).isPresent())
+                    .map(before -> start(before, history))
+                    .or(() -> release.flatMap(found -> Json.time(found.json(), "/info/last_deployed")))
+                    .orElse(Instant.MIN);
+        });
+    }
+}
