@@ -1,0 +1,160 @@
+package deploy.action;
+
+import static deploy.fake.ApiCall.writeOf;
+import static deploy.fake.ChartObjects.annotated;
+import static deploy.fake.ChartObjects.claim;
+import static deploy.fake.ChartObjects.configMap;
+import static deploy.fake.ChartObjects.crd;
+import static deploy.fake.ChartObjects.custom;
+import static deploy.fake.ChartObjects.deployment;
+import static deploy.fake.ChartObjects.hook;
+import static deploy.fake.ChartObjects.job;
+import static deploy.fake.ChartObjects.merged;
+import static deploy.fake.ChartObjects.object;
+import static deploy.fake.ChartObjects.secret;
+import static deploy.fake.ChartObjects.service;
+import static deploy.fake.FakeChart.chart;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import deploy.fake.FakeChart;
+import deploy.fake.FakeCluster;
+import deploy.fake.FakeRun;
+import deploy.fake.RequestFault;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The three-way decision, through whole commands. DecisionTest has its table. */
+class FieldsTest {
+    @RegisterExtension
+    final FakeCluster cluster = new FakeCluster();
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void anUnchangedObjectGetsNoWriteAndNoDryRun() {
+        FakeChart chart = chart(
+                deployment("web", "v1"),
+                service("web", 80),
+                secret("login", "sesame"),
+                crd("Widget"),
+                custom("Widget", "w"));
+        cluster.upgrade(chart).succeeds();
+
+        assertThat(cluster.upgrade(chart).succeeds().requests())
+                .filteredOn(call -> !call.isRecord())
+                .allMatch(call -> call.verb().matches("get|list|watch"));
+    }
+
+    @Test
+    void aControllersKeyStaysInASelectorThatTheChartChanges() {
+        cluster.upgrade(chart(service("web", 80))).succeeds();
+        cluster.edit("Service/web", "rollouts-controller", "spec: {selector: {hash: stable}}");
+
+        cluster.upgrade(chart(merged(service("web", 80), "spec: {selector: {tier: front}}")))
+                .succeeds();
+
+        assertThat(cluster.get("Service/web").at("/spec/selector").propertyNames())
+                .containsExactlyInAnyOrder("app", "hash", "tier");
+    }
+
+    @Test
+    void aFieldThatOnlyATrimmedFailedRevisionDeclaredIsRemoved() {
+        cluster.upgrade(chart(configMap("a", "1"), deployment("web", "v1"))).succeeds();
+        cluster.upgrade(
+                        chart(merged(configMap("a", "1"), "data: {extra: x}"), deployment("web", "broken")),
+                        "--history-max=2")
+                .fails();
+        cluster.upgrade(chart(configMap("a", "1"), hook("pre-upgrade", job("stop", "broken"))), "--history-max=2")
+                .fails();
+
+        cluster.upgrade(chart(configMap("a", "1")), "--history-max=2").succeeds();
+
+        assertThat(cluster.get("ConfigMap/a").at("/data").propertyNames()).containsExactly("value");
+    }
+
+    @Test
+    void anEditBetweenThePlanAndTheWriteIsNotLost() {
+        cluster.upgrade(chart(service("web", 80))).succeeds();
+        cluster.once(
+                writeOf("Service/web"),
+                RequestFault.precededBy(
+                        () -> cluster.edit("Service/web", "mesh", "spec: {ports: [{port: 80}, {port: 15090}]}")));
+
+        cluster.upgrade(chart(service("web", 81))).succeeds();
+
+        assertThat(cluster.get("Service/web").items("/spec/ports"))
+                .map(port -> port.path("port").asInt())
+                .containsExactly(81, 15090);
+    }
+
+    @Test
+    void withoutForcedConflictsAPersonsEditStopsTheUpgradeAndAControllersDoesNot() {
+        cluster.upgrade(chart(configMap("a", "1"), configMap("b", "1"))).succeeds();
+        cluster.edit("ConfigMap/b", "operator", "data: {value: tuned}");
+        cluster.upgrade(chart(configMap("a", "1"), configMap("b", "1")), "--force-conflicts=false")
+                .succeeds();
+        cluster.edit("ConfigMap/a", "kubectl-edit", "data: {value: hotfix}");
+
+        FakeRun run = cluster.upgrade(chart(configMap("a", "1"), configMap("b", "2")), "--force-conflicts=false");
+
+        assertThat(run.fails()
+                        .says("ConfigMap/a: conflict", "data.value (set by kubectl-edit)")
+                        .changes())
+                .isEmpty();
+    }
+
+    @Test
+    void aRollbackKnowsTheIgnoredFieldsOfTheRevisionThatItRestores() throws IOException {
+        String policy = "--policy="
+                + Files.writeString(
+                        folder.resolve("policy.yaml"),
+                        "resources: [{kind: Secret, ignoreFields: [stringData.password]}]");
+        cluster.upgrade(chart(secret("login", "first"), configMap("a", "1")), policy)
+                .succeeds();
+        cluster.edit("Secret/login", "kubectl-edit", "stringData: {password: rotated}");
+
+        assertThat(cluster.upgrade(chart(secret("login", "second"), configMap("a", "2")), policy)
+                        .succeeds()
+                        .written())
+                .containsExactly("ConfigMap/a");
+        assertThat(cluster.rollback("1").succeeds().written()).containsExactly("ConfigMap/a");
+    }
+
+    @Test
+    void aDeploymentThatARolloutHasTakenOverKeepsItsReplicaCount() {
+        String web = merged(deployment("web", "v1"), "spec: {replicas: 2}");
+        String rollout = object(
+                "example.com/v1",
+                "Rollout",
+                "web",
+                "spec: {workloadRef: {kind: Deployment, name: web, scaleDown: onsuccess}}");
+        cluster.upgrade(chart(crd("Rollout"), web, rollout), "--wait=false").succeeds();
+        cluster.edit("Deployment/web", "rollouts-controller", "spec: {replicas: 0}");
+
+        assertThat(cluster.upgrade(chart(crd("Rollout"), web, rollout), "--wait=false")
+                        .succeeds()
+                        .changes())
+                .isEmpty();
+        assertThat(cluster.upgrade(chart(crd("Rollout"), web), "--wait=false")
+                        .succeeds()
+                        .written())
+                .containsExactly("Deployment/web");
+    }
+
+    @Test
+    void forceLeavesAClaimItsVolume() {
+        cluster.upgrade(chart(claim("data"))).succeeds();
+        String volume = cluster.get("PersistentVolumeClaim/data").text("/spec/volumeName");
+
+        cluster.upgrade(chart(annotated(claim("data"), "note", "x")), "--force").succeeds();
+
+        assertThat(cluster.get("PersistentVolumeClaim/data").text("/spec/volumeName"))
+                .isEqualTo(volume)
+                .isNotEmpty();
+    }
+}
