@@ -53,9 +53,10 @@ public final class ReleaseSession {
      *
      * @param askedTimeout the user's --timeout, which is zero for no limit
      * @param historyMax zero or less for no limit
+     * @param holder this run's name in the records that it holds
      */
     public record Storage(
-            StorageDriver driver, LockTiming timing, boolean breakLock, Duration askedTimeout, int historyMax) {}
+            StorageDriver driver, LockTiming timing, boolean breakLock, Duration askedTimeout, int historyMax, String holder) {}
 
     /** How long the quota controller may take to count a deletion. */
     private static final Duration QUOTA_LAG = Duration.ofSeconds(20);
@@ -84,7 +85,7 @@ public final class ReleaseSession {
         this.store = new ReleaseStore(context, storage.driver(), id, admission);
         this.lockWaiter =
                 new LockWaiter(context, store, storage.timing(), order, storage.breakLock(), storage.askedTimeout());
-        this.lockAcquirer = new LockAcquirer(context, store, storage.timing(), fence);
+        this.lockAcquirer = new LockAcquirer(context, store, storage.timing(), fence, storage.holder());
         this.historyPruner = new HistoryPruner(store, context.events(), storage.historyMax());
         this.writer = new ObjectWriter(options.writing());
         this.gate = new DeletionGate(context, id);

@@ -28,6 +28,17 @@ public final class Rollback {
         this.planner = new RollbackPlanner(session);
     }
 
+    /** Stops a run of deploy that holds the release, once it is known that there is a revision to restore. */
+    public void breakLock(int number) {
+        History history = session.store().history();
+        history.latest()
+                .filter(latest -> latest.isHeld() && !latest.holder().isEmpty())
+                .ifPresent(held -> {
+                    choose(history, number).release();
+                    session.lockAcquirer().breaker().displace(held);
+                });
+    }
+
     /** @param number 0 for the newest good revision below the latest */
     public RunResult run(int number) {
         try {

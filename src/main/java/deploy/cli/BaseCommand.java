@@ -53,6 +53,11 @@ abstract class BaseCommand {
         return CommandSpec.forAnnotatedObject(this);
     }
 
+    /** As the command line has it; empty if it has none. */
+    String namedRelease() {
+        return operands.isEmpty() ? "" : operands.get(0);
+    }
+
     /** As in Helm, only an upgrade or a rollback trims the history. */
     int historyMax() {
         return 0;

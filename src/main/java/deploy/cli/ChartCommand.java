@@ -32,9 +32,14 @@ abstract class ChartCommand extends BaseCommand {
         if (chart.skipCrds && chart.upgradeCrds && invocation.flags().has("--upgrade-crds")) {
             throw new DeployException("--skip-crds and --upgrade-crds contradict each other");
         }
-        RunOptions runOptions = runFlags.options(invocation.helm(), chart.atomic, false);
         Renderer renderer = invocation.renderer(operands.get(operands.size() - 1));
         String name = operands.size() == 2 ? operands.get(0) : renderer.generateName();
+        RunOptions runOptions = runFlags.options(invocation, name, chart.atomic, false);
         return new Upgrade(invocation.open(name, runOptions), options, renderer);
+    }
+
+    @Override
+    String namedRelease() {
+        return operands.size() == 2 ? operands.get(0) : "";
     }
 }

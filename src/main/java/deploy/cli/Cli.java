@@ -87,12 +87,24 @@ public final class Cli {
         } catch (RuntimeException | Error thrown) {
             DeployException error = DeployException.of(thrown);
             logInternalErrors(error);
+            openNamedReports(command, outputs);
             outputs.events().emit(ending(error, command, outputs));
         } finally {
             TerminalPrompt.unregister(outputs);
             DebugLog.detach(outputs.events());
         }
         return outputs.deliver(signalled::get) ? exitCode : 1;
+    }
+
+    /** For a run that failed before it came to its release. */
+    private void openNamedReports(BaseCommand command, Outputs outputs) {
+        Invocation current = invocation;
+        try {
+            outputs.openNamedReports(
+                    command.namedRelease(), current == null ? command.connection.namespace : current.namespace());
+        } catch (DeployException e) {
+            outputs.events().warn(e.getMessage());
+        }
     }
 
     /** Logs the stack trace of each bug that {@link DeployException#of} has wrapped, wherever it is among the causes. */

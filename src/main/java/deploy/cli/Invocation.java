@@ -1,5 +1,6 @@
 package deploy.cli;
 
+import deploy.release.lock.Holder;
 import deploy.action.ReleaseSession;
 import deploy.action.RunOptions;
 import deploy.action.RunResult;
@@ -74,6 +75,10 @@ final class Invocation {
         return releaseName;
     }
 
+    String namespace() {
+        return connection.namespace();
+    }
+
     /** Throws for a name that Helm would refuse. */
     ReleaseId id(String release) {
         return new ReleaseId(release, connection.namespace());
@@ -95,12 +100,14 @@ final class Invocation {
     }
 
     ReleaseSession open(String release, RunOptions options) {
+        outputs.openNamedReports(release, namespace());
         ReleaseSession.Storage storage = new ReleaseSession.Storage(
                 StorageDriver.named(host.variable("HELM_DRIVER")),
                 host.timing(),
                 command.runFlags.operation.breakLock,
                 command.verdict.timeout,
-                command.historyMax());
+                command.historyMax(),
+ Holder.name(host.environment()));
         ReleaseSession session = ReleaseSession.open(context, id(release), storage, options);
         releaseName = release;
         return session;

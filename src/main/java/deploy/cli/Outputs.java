@@ -1,5 +1,7 @@
 package deploy.cli;
 
+import java.util.function.Function;
+import java.util.concurrent.atomic.AtomicBoolean;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import deploy.cli.Host.Outlet;
@@ -45,6 +47,7 @@ final class Outputs implements TerminalPrompt.Display {
     private final Screen screen;
     private final ReportFiles reports;
     private final Events events;
+    private final AtomicBoolean namedReportsOpened = new AtomicBoolean();
 
     Outputs(Host host, BaseCommand command, ParsedFlags flags) {
         this.host = host;
@@ -74,11 +77,22 @@ final class Outputs implements TerminalPrompt.Display {
         if (host.isGitHubActions() && !stepSummary.isEmpty() && !(command instanceof PlanCommand)) {
             reports.addAppending(stepSummary, GitHubReport::stepSummary);
         }
+        addReports(path -> path.hasPlaceholders() ? "" : path.template());
+    }
+
+    /** Opens those whose paths hold the release or its namespace. Only the first call counts. */
+    void openNamedReports(String release, String namespace) {
+        if (!namedReportsOpened.getAndSet(true)) {
+            addReports(path -> path.hasPlaceholders() ? path.fill(release, namespace) : "");
+        }
+    }
+
+    private void addReports(Function<ReportPath, String> file) {
         Summary placeholder = Summary.unfinished(host.clock().instant());
         try {
-            reports.add(command.reportFlags.json, JsonReport::of, placeholder);
+            reports.add(file.apply(new ReportPath(command.reportFlags.json)), JsonReport::of, placeholder);
         } finally {
-            reports.add(command.reportFlags.junit, JunitReport::of, placeholder);
+            reports.add(file.apply(new ReportPath(command.reportFlags.junit)), JunitReport::of, placeholder);
         }
     }
 

@@ -38,12 +38,15 @@ final class RollbackCommand extends BaseCommand {
         requireOperands(1, 2);
         int revision = operands.size() == 2 ? parseRevision(operands.get(1)) : 0;
         Rollback rollback =
-                new Rollback(invocation.open(operands.get(0), runFlags.options(invocation.helm(), false, false)));
+                new Rollback(invocation.open(operands.get(0), runFlags.options(invocation, operands.get(0), false, false)));
         Success success;
         if (dryRun.isOn()) {
             rollback.dryRun(revision, dryRun.isOnServer());
             success = new Success(Outcome.DRY_RUN);
         } else {
+            if (operation.breakLock) {
+                rollback.breakLock(revision);
+            }
             success = new Success(
                     Outcome.DEPLOYED,
                     invocation.requireDeployed(rollback.run(revision)).state(),

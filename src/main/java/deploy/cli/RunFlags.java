@@ -1,5 +1,6 @@
 package deploy.cli;
 
+import org.jspecify.annotations.Nullable;
 import deploy.action.RunOptions;
 import deploy.action.RunOptions.OnFailure;
 import deploy.action.RunOptions.Waiting;
@@ -45,6 +46,7 @@ final class RunFlags {
     final OperationFlags operation = new OperationFlags();
     final ApplyFlags apply = new ApplyFlags();
     final UpdateFlags update = new UpdateFlags();
+    private @Nullable PolicyFile policyFile;
 
     /** Every command. */
     static final class VerdictFlags {
@@ -97,7 +99,7 @@ final class RunFlags {
 
     /** Every command but wait. */
     static final class OperationFlags {
-        @Option(names = "--break-lock", description = "Take over at once from a pending revision that Helm left")
+        @Option(names = "--break-lock", description = "Take over at once from a pending revision that Helm left; a rollback also stops a live run")
         @Variable("DEPLOY_BREAK_LOCK")
         boolean breakLock;
 
@@ -169,7 +171,8 @@ final class RunFlags {
      * @param atomic whether a failure is undone, which implies waiting
      * @param onlyWaits whether the command judges a release that is already applied
      */
-    RunOptions options(Helm helm, boolean atomic, boolean onlyWaits) {
+    RunOptions options(Invocation invocation, String release, boolean atomic, boolean onlyWaits) {
+        Helm helm = invocation.helm();
         Waiting waiting = atomic || onlyWaits
                 ? Waiting.ASKED_FOR
                 : switch (operation.wait) {
@@ -188,17 +191,26 @@ final class RunFlags {
                 new ObjectWriter.Options(apply.force, !apply.forceConflicts),
                 update.recreatePods,
                 operation.description,
-                policy(),
+                policy(release, !invocation.flags().has("--policy")),
                 new Tracker.Options(rules, tracking.logs, onlyWaits));
     }
 
-    private Policy policy() {
+    /** @param shared whether the file was named for a whole pipeline, by its variable */
+    private Policy policy(String release, boolean shared) {
         Tolerance tolerance =
                 new Tolerance(verdict.allowedFailures, verdict.failureGrace, verdict.stableFor, timeout());
         return new Policy(
                 tolerance,
                 new Policy.Switches(apply.recreateOnImmutable, operation.deleteData, verdict.hideLogs),
-                verdict.policy.isEmpty() ? PolicyFile.NONE : readPolicy(verdict.policy));
+                policyFile().forRelease(release, shared));
+    }
+
+    /** Read once, since it may be a pipe. */
+    private PolicyFile policyFile() {
+        if (policyFile == null) {
+            policyFile = verdict.policy.isEmpty() ? PolicyFile.NONE : readPolicy(verdict.policy);
+        }
+        return policyFile;
     }
 
     private static PolicyFile readPolicy(String file) {

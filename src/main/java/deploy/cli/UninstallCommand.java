@@ -43,12 +43,12 @@ final class UninstallCommand extends BaseCommand {
         requireOperands(1, Integer.MAX_VALUE);
         // One bad name stops the command before any release is removed.
         List<ReleaseId> releases = operands.stream().map(invocation::id).toList();
-        RunOptions runOptions = runFlags.options(invocation.helm(), false, false);
         Uninstall.Options options = new Uninstall.Options(keepHistory, ignoreNotFound, cascade);
         Outcome outcome = dryRun.isOn() ? Outcome.DRY_RUN : Outcome.UNINSTALLED;
         Events events = invocation.outputs().events();
         events.emit(new Event.ReleasesRequested(operands, releases.get(0).namespace()));
         for (ReleaseId release : releases) {
+            RunOptions runOptions = runFlags.options(invocation, release.name(), false, false);
             Uninstall uninstall = new Uninstall(invocation.open(release.name(), runOptions), options);
             List<ObjectId> kept = List.of();
             if (dryRun.isOn()) {

@@ -21,7 +21,7 @@ final class WaitCommand extends BaseCommand {
     Success run(Invocation invocation) {
         requireOperands(1, 1);
         String name = operands.get(0);
-        int revision = new Wait(invocation.open(name, runFlags.options(invocation.helm(), false, true))).run();
+        int revision = new Wait(invocation.open(name, runFlags.options(invocation, name, false, true))).run();
         invocation.outputs().printText("Release \"" + name + "\" is ready at revision " + revision + ".\n");
         return new Success(Outcome.DEPLOYED);
     }

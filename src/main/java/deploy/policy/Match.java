@@ -15,11 +15,11 @@ public record Match(String group, String kind, String namespace, String name, St
         return (kind.isEmpty() || kind.equalsIgnoreCase(id.kind()))
                 && (group.isEmpty() || group.equals(id.group()))
                 && (namespace.isEmpty() || namespace.equals(id.namespace()))
-                && (name.isEmpty() || matchesName(id.name()))
+                && (name.isEmpty() || matches(name, id.name()))
                 && (chart.isEmpty() || isFromChart(object.source()));
     }
 
-    private boolean matchesName(String actual) {
+    static boolean matches(String name, String actual) {
         return name.contains("*")
                 ? actual.matches(
                         Stream.of(name.split("\\*", -1)).map(Pattern::quote).collect(Collectors.joining(".*")))

@@ -35,7 +35,7 @@ public record Policy(Tolerance flags, Switches switches, PolicyFile file) {
             throw new DeployException(Words.faults(faults));
         }
         // An entry that unmasks may be about a Secret that pods use and the release does not have.
-        file.entries().stream()
+        file.entriesMeantForThisRelease().stream()
                 .filter(entry -> !entry.json().has("unmask"))
                 .filter(entry ->
                         Stream.concat(objects.stream(), leaving.stream()).noneMatch(entry.match()::test))

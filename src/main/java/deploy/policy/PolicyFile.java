@@ -23,7 +23,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The entries of a --policy file, checked as they are read. */
 public final class PolicyFile {
-    public static final PolicyFile NONE = new PolicyFile(List.of());
+    public static final PolicyFile NONE = new PolicyFile(List.of(), false);
 
     private static final List<String> MATCH_KEYS = List.of("kind", "name", "chart", "group", "namespace");
     private static final List<String> ORDER_KEYS = List.of("weight", "after");
@@ -44,6 +44,11 @@ public final class PolicyFile {
             "unmask");
 
     record Entry(String place, Match match, List<Consumer<Draft>> settings, List<Dependency> after, ObjectNode json) {
+        /** The name or pattern of the releases that it is for; empty for all. */
+        String release() {
+            return json.has("release") ? scalar(json, "release", place) : "";
+        }
+
         /** "Everything after the database" leaves the database out. An entry that names itself is still a cycle. */
         void applyTo(Draft draft, KubeObject object) {
             settings.forEach(setting -> setting.accept(draft));
@@ -55,8 +60,10 @@ public final class PolicyFile {
     }
 
     private final List<Entry> entries;
+    private final boolean shared;
 
-    private PolicyFile(List<Entry> entries) {
+    private PolicyFile(List<Entry> entries, boolean shared) {
+        this.shared = shared;
         this.entries = entries;
     }
 
@@ -70,7 +77,27 @@ public final class PolicyFile {
         }
         List<Entry> entries = new ArrayList<>();
         resources.forEach(node -> entries.add(entry(node, source + ": resources[" + entries.size() + "]")));
-        return new PolicyFile(entries);
+        return new PolicyFile(entries, false);
+    }
+
+    /**
+     * Without the entries for other releases.
+     *
+     * @param shared whether other releases get the file too, as they do if any entry names a release
+     */
+    public PolicyFile forRelease(String release, boolean shared) {
+        return new PolicyFile(
+                entries.stream()
+                        .filter(entry -> entry.release().isEmpty() || Match.matches(entry.release(), release))
+                        .toList(),
+                shared || entries.stream().anyMatch(entry -> !entry.release().isEmpty()));
+    }
+
+    /** Those that are a mistake if they match nothing. In a shared file, the rest may be meant for another release. */
+    List<Entry> entriesMeantForThisRelease() {
+        return entries.stream()
+                .filter(entry -> !shared || !(entry.release().isEmpty() || entry.release().contains("*")))
+                .toList();
     }
 
     List<Entry> entries() {
@@ -81,7 +108,7 @@ public final class PolicyFile {
     public PolicyFile withStored(PolicyFile other) {
         Stream<Entry> unordered =
                 entries.stream().map(entry -> entry(entry.json().deepCopy().without(ORDER_KEYS), entry.place()));
-        return new PolicyFile(Stream.concat(unordered, other.entries.stream()).toList());
+        return new PolicyFile(Stream.concat(unordered, other.entries.stream()).toList(), shared);
     }
 
     /** The part that a rollback must know, as a policy file of its own: the order, and the ignored fields. */
@@ -98,7 +125,7 @@ public final class PolicyFile {
     }
 
     private static Entry entry(JsonNode node, String place) {
-        ObjectNode json = map(node, place, concat(MATCH_KEYS, SETTING_KEYS));
+        ObjectNode json = map(node, place, concat(concat(MATCH_KEYS, List.of("release")), SETTING_KEYS));
         Entry entry = new Entry(
                 place,
                 match(json, place),

@@ -1,5 +1,6 @@
 package deploy.release;
 
+import deploy.kube.ApiException;
 import deploy.kube.KubeClient;
 import deploy.kube.KubeClient.Cascade;
 import deploy.kube.RunContext;
@@ -68,6 +69,18 @@ public final class ReleaseStore {
     public Optional<Revision> reread(int number) {
         return cluster.get(driver.resource(), id.namespace(), name(number))
                 .map(stored -> revision(stored, Optional.of(stored)));
+    }
+
+    /** Whether the account could run an upgrade at all. It tries a dry run on revision 0, which never exists. */
+    public boolean isWritable() {
+        ObjectNode probe = Json.object().put("apiVersion", "v1").put("kind", driver.resource().kind());
+        probe.putObject("metadata").put("name", name(0)).put("namespace", id.namespace());
+        try {
+            cluster.dryRun().withoutRetry().replace(driver.resource(), KubeObject.of(probe));
+            return true;
+        } catch (ApiException e) {
+            return !e.isForbidden();
+        }
     }
 
     /** A new record, as it would be stored. */

@@ -37,12 +37,12 @@ class LockingTest {
     }
 
     @Test
-    void noCommandDisplacesALiveHolder() {
+    void onlyARollbackThatBreaksTheLockDisplacesALiveHolder() {
         FakeRun holder = holdTheLock();
 
         for (FakeRun rival : List.of(
                 cluster.upgrade(NEXT, "--break-lock", "--timeout=50ms"),
-                cluster.rollback("1", "--break-lock", "--timeout=50ms"),
+                cluster.rollback("1", "--timeout=50ms"),
                 cluster.uninstall("--break-lock", "--timeout=50ms"))) {
             rival.fails().says("another operation (install/upgrade/rollback) is in progress");
             assertThat(rival.requests()).noneMatch(ApiCall::isWrite);
@@ -89,6 +89,34 @@ class LockingTest {
 
         cluster.upgrade(NEXT, "--break-lock").succeeds();
         assertThat(cluster.history()).containsExactly("1 failed", "2 deployed");
+    }
+
+    @Test
+    void aRollbackBreaksTheLockOfALiveRunWhichUndoesNothing() {
+        cluster.upgrade(NEXT).succeeds();
+        FakeRun holder = cluster.startUpgrade(SLOW, "--atomic")
+                .await(() -> cluster.get("Deployment/web").generation() == 2);
+
+        FakeRun mistyped = cluster.rollback("7", "--break-lock").fails().says("no 7 version");
+        assertThat(mistyped.requests()).noneMatch(ApiCall::isWrite);
+
+        FakeRun rollback = cluster.rollback("--break-lock").succeeds().says("taking revision 2 from another run");
+
+        assertThat(holder.fails().says("another run has taken over revision 2").changes())
+                .containsExactly("write ConfigMap/first", "write Deployment/web");
+        assertThat(rollback.deleted()).containsExactly("ConfigMap/first");
+        assertThat(cluster.history()).containsExactly("1 superseded", "2 failed", "3 deployed");
+    }
+
+    @Test
+    void aRollbackBreaksTheLockOfARunThatDoesNotAnswer() {
+        cluster.upgrade(NEXT).succeeds();
+        cluster.once(writeOf("Deployment/web"), RequestFault.kill());
+        cluster.upgrade(SLOW);
+
+        cluster.rollback("--break-lock").succeeds().says("Waiting until it has stopped");
+
+        assertThat(cluster.history()).containsExactly("1 superseded", "2 failed", "3 deployed");
     }
 
     private FakeRun holdTheLock(String... flags) {

@@ -13,7 +13,6 @@ import deploy.util.DeployException;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** Takes the lock on a release. Empty means that another run was first, and the history must be read again. */
 public final class LockAcquirer {
@@ -21,14 +20,19 @@ public final class LockAcquirer {
     private final ReleaseStore store;
     private final LockTiming timing;
     private final WriteFence fence;
-    private final String holder = "pid " + ProcessHandle.current().pid() + ", run "
-            + Long.toHexString(ThreadLocalRandom.current().nextLong());
+    private final String holder;
 
-    public LockAcquirer(RunContext context, ReleaseStore store, LockTiming timing, WriteFence fence) {
+    /** @param holder this run's name, from {@link Holder} */
+    public LockAcquirer(RunContext context, ReleaseStore store, LockTiming timing, WriteFence fence, String holder) {
+        this.holder = holder;
         this.context = context;
         this.store = store;
         this.timing = timing;
         this.fence = fence;
+    }
+
+    public LockBreaker breaker() {
+        return new LockBreaker(context, store, timing, holder);
     }
 
     /** By creating the next revision's pending record. */

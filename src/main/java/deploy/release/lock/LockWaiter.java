@@ -90,7 +90,7 @@ public final class LockWaiter {
                 }
                 boolean beat = !version(current.get()).equals(version(last));
                 if (beat && context.now().isAfter(deadline)) {
-                    throw inProgress(revision, "its holder, " + revision.holder() + ", is alive");
+                    throw inProgress(revision, "its holder, " + revision.holder() + ", is alive; rollback --break-lock stops it");
                 }
                 if (beat || Duration.between(asked, context.now()).compareTo(timing.beat()) > 0) {
                     silentSince = context.now();

@@ -29,6 +29,12 @@ public final class ReleaseLock implements AutoCloseable {
         Lost(int revision) {
             super("another run has taken over revision " + revision + "; stopping");
         }
+
+        Lost(Revision taken) {
+            super("another run has taken over revision " + taken.number()
+                    + (taken.holder().isEmpty() ? "" : " (" + taken.holder() + ")")
+                    + "; stopping, and undoing nothing");
+        }
     }
 
     private final RunContext context;
@@ -40,6 +46,7 @@ public final class ReleaseLock implements AutoCloseable {
     private Revision held;
     private Release release;
     private boolean open = true;
+    private boolean displaced;
     private volatile Instant confirmed;
 
     ReleaseLock(
@@ -188,7 +195,8 @@ public final class ReleaseLock implements AutoCloseable {
                     && now.status() == next.status()
                     && now.stored().at("/data").equals(revised.at("/data"));
             if (!stillOurs && !finishedByUs) {
-                throw new Lost(held.number());
+                displaced = now.metadata().annotation(LockBreaker.DISPLACED).equals(holder);
+                throw new Lost(now);
             }
             held = now;
             if (finishedByUs) {
@@ -203,5 +211,22 @@ public final class ReleaseLock implements AutoCloseable {
         open = false;
         released.raise(new StopSignal.Cancelled("the end of the run"));
         fence.lift();
+        if (displaced) {
+            displaced = false;
+            sayStopped();
+        }
+    }
+
+    /** Spares the run that broke the lock the wait for the end of the lease. */
+    private void sayStopped() {
+        ReleaseStore once = store.withoutRetry();
+        try {
+            once.reread(held.number())
+                    .ifPresent(record -> once.update(
+                            record.stored().edit(json -> ReleaseStore.annotate(json, LockBreaker.DISPLACED, "")),
+                            Optional.empty()));
+        } catch (DeployException e) {
+            LoggerFactory.getLogger(ReleaseLock.class).debug("could not say that it has stopped: {}", e.getMessage());
+        }
     }
 }

@@ -51,7 +51,7 @@ class ReleaseLockTest {
     /** One run of the program. */
     private record Run(RunContext context, ReleaseStore records, WriteFence fence) {
         Optional<ReleaseLock> open(History history, LockTiming timing) {
-            return new LockAcquirer(context, records, timing, fence)
+            return new LockAcquirer(context, records, timing, fence, Holder.name(Map.of()))
                     .open(history, release(history.nextNumber(), PENDING_UPGRADE), Map.of(), RecoveryState.NONE);
         }
 
@@ -80,7 +80,7 @@ class ReleaseLockTest {
         leftByHelm(DEPLOYED);
         Run uninstall = run();
         History before = uninstall.records().history();
-        new LockAcquirer(uninstall.context(), uninstall.records(), FROZEN, uninstall.fence())
+        new LockAcquirer(uninstall.context(), uninstall.records(), FROZEN, uninstall.fence(), "an uninstall")
                 .seize(before.latest().orElseThrow(), release(1, UNINSTALLING))
                 .orElseThrow()
                 .close();

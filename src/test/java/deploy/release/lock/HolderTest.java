@@ -1,0 +1,31 @@
+package deploy.release.lock;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class HolderTest {
+    @Test
+    void aJobIsNamedByWhoStartedItAndItsLink() {
+        assertThat(Holder.name(Map.of(
+                        "USER", "runner",
+                        "HOSTNAME", "build-7",
+                        "GITHUB_ACTOR", "ana",
+                        "GITHUB_SERVER_URL", "https://example.com",
+                        "GITHUB_REPOSITORY", "acme/shop",
+                        "GITHUB_RUN_ID", "42")))
+                .startsWith("ana on build-7, job https://example.com/acme/shop/actions/runs/42 [pid ");
+    }
+
+    @Test
+    void aLinkLosesItsCredentialsAndHalfALinkIsNone() {
+        assertThat(Holder.name(Map.of("GITHUB_RUN_ID", "42", "BUILD_URL", "https://ci:s3cret@example.com/job/$1")))
+                .contains(", job https://example.com/job/$1 ");
+    }
+
+    @Test
+    void twoRunsOfOneProcessDiffer() {
+        assertThat(Holder.name(Map.of())).doesNotContain("job").isNotEqualTo(Holder.name(Map.of()));
+    }
+}
