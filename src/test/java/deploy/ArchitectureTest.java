@@ -37,6 +37,7 @@ class ArchitectureTest {
             "deploy.action",
             "deploy.helm",
             "deploy.apply",
+            "deploy.plan.checks",
             "deploy.plan",
             "deploy.prune",
             "deploy.apply.fields",
@@ -137,7 +138,7 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideInAnyPackage(
-                        "deploy.action", "deploy.apply..", "deploy.plan", "deploy.prune", "deploy.release..")
+                        "deploy.action", "deploy.apply..", "deploy.plan..", "deploy.prune", "deploy.release..")
                 .should()
                 .accessTargetWhere(targetOwner(type(RunContext.class)).and(target(nameMatching("of|<init>"))))
                 .check(PRODUCT);

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 record PlanPreview(ReleaseSession session, ReleaseNamespace namespace) {
     PlanReport report(Draft draft) {
         PlannedRevision next = draft.require();
-        List<PlanReport.Hook> hooks = Stream.concat(next.hooks().pre().stream(), next.hooks().post().stream())
+        List<PlanReport.Hook> hooks = Stream.of(next.hooks().pre(), next.hooks().post(), new ChartTests(session).due(next.release())).flatMap(List::stream)
                 .flatMap(due ->
                         due.hook().objects().stream().map(object -> new PlanReport.Hook(due.event(), object.id())))
                 .toList();
@@ -35,6 +35,6 @@ record PlanPreview(ReleaseSession session, ReleaseNamespace namespace) {
                         object,
                         Optional.empty(),
                         session.options().policy().of(object))));
-        return session.dryRun().check(next.plan(), prerequisites, next.preHookObjects());
+        return new Preflight(session, next).beforeHooks(prerequisites);
     }
 }

@@ -14,6 +14,7 @@ import deploy.plan.RestMapper;
 import deploy.plan.Step;
 import deploy.prune.PruneTiming;
 import deploy.prune.Pruner;
+import deploy.prune.Removal;
 import deploy.release.Adoption;
 import deploy.release.History;
 import deploy.release.Leftovers;
@@ -24,6 +25,7 @@ import deploy.release.Release;
 import deploy.release.ReleaseStatus;
 import deploy.release.Revision;
 import deploy.release.lock.ReleaseLock;
+import deploy.report.Event;
 import deploy.track.Tracker;
 import deploy.track.Verdict;
 import deploy.util.DeployException;
@@ -83,17 +85,22 @@ final class ReleaseRun {
         try (Tracker tracker = startWatches(next, plan)) {
             ReadinessWaiter waiter =
                     new ReadinessWaiter(tracker, session.unblocker(next.history(), plan.removal())::unblock);
-            Checked checked = session.dryRun().check(plan, List.of(), List.of());
+            Preflight.Result preflight = new Preflight(session, next).beforeApply(plan);
+            Checked checked = preflight.checked();
             if (!next.isRollback()) {
                 checked.throwIfErrors(session.events());
                 rememberAdopted(next, plan, lock);
             }
             Map<ObjectId, String> refused = new LinkedHashMap<>(checked.faults());
-            refused.putAll(apply(next, plan, checked.steps(), waiter));
+            refused.putAll(apply(next, plan, preflight, waiter));
             // A rollback restores all that it can before it says what it could not.
             refused.forEach((id, why) -> session.events().warn("cannot restore " + id + ": " + why));
             verdict = awaitVerdictAndRunPostHooks(next, plan, lock, waiter);
             Plan.refuse("all the rest is restored, but not ", refused, session.events());
+        }
+        // Before the pruning, while there is a way back. An undo is judged by readiness alone.
+        if (options.test() && plan.removal().purpose() != Removal.Purpose.UNDO) {
+            new ChartTests(session).run(hookScope(next, plan, lock));
         }
         String state = next.restore()
                 .map(restore -> RollbackSummary.of(next, restore.source(), verdict))
@@ -104,8 +111,7 @@ final class ReleaseRun {
     /** A migration cannot be undone, so the changes are checked first. Returns the plan that holds after the hooks. */
     private Plan runPreHooks(PlannedRevision next, ReleaseLock lock) {
         if (!next.isRollback()) {
-            session.dryRun()
-                    .check(next.plan(), List.of(), next.preHookObjects())
+            new Preflight(session, next).beforeHooks(List.of())
                     .throwIfErrors(session.events());
         }
         stage = Stage.HOOK_FAILED;
@@ -118,14 +124,11 @@ final class ReleaseRun {
 
     private void runHooks(List<DueHook> hooks, PlannedRevision next, Plan plan, ReleaseLock lock) {
         changedCluster = true;
-        session.hooks()
-                .run(
-                        hooks,
-                        new HookRunner.Scope(
-                                lock,
-                                plan.removal(),
-                                session.planner().appliedObjects(next.history()),
-                                next.differsFromLatest()));
+        session.hooks().run(hooks, hookScope(next, plan, lock));
+    }
+
+    private HookRunner.Scope hookScope(PlannedRevision next, Plan plan, ReleaseLock lock) {
+        return new HookRunner.Scope(lock, plan.removal(), session.planner().appliedObjects(next.history()), next.differsFromLatest());
     }
 
     /** The watches start before the dry run, so that they are current by its end. */
@@ -148,9 +151,11 @@ final class ReleaseRun {
     }
 
     /** Returns what a rollback had to pass over. */
-    private Map<ObjectId, String> apply(PlannedRevision next, Plan plan, List<Step> steps, ReadinessWaiter waiter) {
+    private Map<ObjectId, String> apply(PlannedRevision next, Plan plan, Preflight.Result preflight, ReadinessWaiter waiter) {
+        List<Step> steps = preflight.checked().steps();
         waiter.tracker().awaitFirstLook();
         session.events().step(next.headline(steps));
+        preflight.restarted().forEach(this::announceRestart);
         session.context().stop().check();
         changedCluster = true;
         stage = Stage.APPLIED;
@@ -172,6 +177,11 @@ final class ReleaseRun {
             session.podRestarter().restart(plan.changes());
         }
         return refused;
+    }
+
+    private void announceRestart(ObjectId workload, List<ObjectId> settings) {
+        session.events().step("Restarting " + workload + " to load " + Words.some(settings));
+        session.events().emit(new Event.Restarted(workload, settings));
     }
 
     /** @param overQuota whether the workloads that leave hold a share of a quota that new objects need */

@@ -14,6 +14,7 @@ public record RunOptions(
         Waiting waiting,
         boolean waitForJobs,
         boolean hooks,
+        boolean test,
         OnFailure onFailure,
         ObjectWriter.Options writing,
         boolean recreatePods,

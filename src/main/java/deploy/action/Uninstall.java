@@ -191,14 +191,14 @@ public final class Uninstall {
         List<DueHook> due = due("pre-delete", scope);
         if (!due.stream().allMatch(each -> each.hook().hasSucceeded())) {
             session.hooks().run(due, scope);
-            scope.lock().confirm();
+            scope.record().confirm();
         }
     }
 
     /** Those of an install that --atomic removed have run already. */
     private List<DueHook> due(String event, HookRunner.Scope scope) {
-        boolean removed = scope.lock().revision().notes().stage() == RecoveryState.Stage.UNINSTALLED;
-        return run.hooks() && !removed ? DueHook.on(event, scope.lock().release(), run.policy()) : List.of();
+        boolean removed = scope.record().revision().notes().stage() == RecoveryState.Stage.UNINSTALLED;
+        return run.hooks() && !removed ? DueHook.on(event, scope.record().release(), run.policy()) : List.of();
     }
 
     private void letGo(ReleaseLock lock, Release state) {

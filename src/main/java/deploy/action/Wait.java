@@ -1,5 +1,6 @@
 package deploy.action;
 
+import deploy.apply.HookRunner;
 import deploy.apply.ReadinessWaiter;
 import deploy.apply.fields.Change;
 import deploy.model.KubeObject;
@@ -13,6 +14,7 @@ import deploy.readiness.TrackedResource.Origin;
 import deploy.release.History;
 import deploy.release.ReleaseStatus;
 import deploy.release.Revision;
+import deploy.release.SettledRecord;
 import deploy.report.Event.ResourceVerdict;
 import deploy.report.Event.Result;
 import deploy.track.Tracker;
@@ -24,7 +26,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The verdict on a release that is already applied. It changes nothing. */
+/** The verdict on a release that is already applied. It changes nothing, unless it is to run the tests. */
 public final class Wait {
     private final ReleaseSession session;
     private final RunOptions run;
@@ -51,6 +53,9 @@ public final class Wait {
             refuse(plan, Wait::runsOtherImages, "not updated to revision " + latest.number());
         }
         track(plan);
+        if (run.test()) {
+            test(latest, history, plan);
+        }
         return latest.number();
     }
 
@@ -85,6 +90,20 @@ public final class Wait {
                             .ifPresent(live -> tracker.add(
                                     new TrackedResource(change.resource(), live, Origin.FOUND, change.policy()))));
             new ReadinessWaiter(tracker, blocked -> {}).awaitAll(run::awaits);
+        }
+    }
+
+    private void test(Revision latest, History history, Plan plan) {
+        // The run that held it when the wait began may have finished by now, and may be running these very tests if not.
+        Revision now = session.store().reread(latest.number()).orElseThrow(session::notFound);
+        if (now.isHeld()) {
+            throw new DeployException("cannot run the tests: revision " + now.number() + " is " + now.status().word());
+        }
+        SettledRecord record = new SettledRecord(session.store(), session.events(), now);
+        try {
+            new ChartTests(session).run(new HookRunner.Scope(record, plan.removal(), session.planner().appliedObjects(history), true));
+        } finally {
+            record.confirm();
         }
     }
 

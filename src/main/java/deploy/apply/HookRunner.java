@@ -9,6 +9,7 @@ import deploy.prune.Removal;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.TrackedResource.Origin;
 import deploy.release.Hook;
+import deploy.release.HookRecord;
 import deploy.release.lock.ReleaseLock;
 import deploy.track.Tracker;
 import deploy.util.DeployException;
@@ -26,7 +27,7 @@ public final class HookRunner {
      * @param removal tells the gate what the release has and uses
      * @param changed whether the chart or the values differ from those of the run before
      */
-    public record Scope(ReleaseLock lock, Removal removal, AppliedObjects applied, boolean changed) {}
+    public record Scope(HookRecord record, Removal removal, AppliedObjects applied, boolean changed) {}
 
     private record Made(Hook hook, PruneCandidate object) {}
 
@@ -41,17 +42,17 @@ public final class HookRunner {
     }
 
     public void run(List<DueHook> hooks, Scope scope) {
-        ReleaseLock lock = scope.lock();
+        HookRecord record = scope.record();
         List<Made> made = new ArrayList<>();
         for (DueHook due : hooks) {
             Hook hook = due.hook();
             Instant started = context.now();
             try {
                 hook.objects().forEach(object -> run(due, object, scope, made));
-                lock.amend(release -> release.withHookRun(hook, "Succeeded", started, context.now()));
+                record.amend(release -> release.withHookRun(hook, "Succeeded", started, context.now()));
                 if (hook.runsPods() && due.event().endsWith("install")) {
                     // The retry of a run that is killed now must not repeat it.
-                    lock.confirm();
+                    record.confirm();
                 }
             } catch (ReleaseLock.Lost lost) {
                 throw lost;
@@ -61,7 +62,7 @@ public final class HookRunner {
                         .forEach(each -> objects.leftRunning(each.object().id()));
                 throw cancelled;
             } catch (DeployException e) {
-                lock.amend(release -> release.withHookRun(hook, "Failed", started, context.now()));
+                record.amend(release -> release.withHookRun(hook, "Failed", started, context.now()));
                 boolean ended = e instanceof NotReadyException notReady
                         && !notReady.verdict().timedOut();
                 made.stream()
@@ -80,7 +81,7 @@ public final class HookRunner {
 
     private void run(DueHook due, KubeObject declared, Scope scope, List<Made> made) {
         Change found = objects.read(
-                declared, scope.lock().release().namespace(), scope.removal().policy());
+                declared, scope.record().release().namespace(), scope.removal().policy());
         Optional<Change> cleared = objects.makeWay(due, found, scope);
         if (cleared.isEmpty()) {
             found.live()
@@ -96,8 +97,8 @@ public final class HookRunner {
         try (Tracker tracker = new Tracker(context, tracking, List.of(change.desired()))) {
             if (runsPods) {
                 tracker.expect(change.resource(), change.id());
-                scope.lock().amend(release -> release.withHookStarted(due.hook(), context.now()));
-                scope.lock().confirm();
+                scope.record().amend(release -> release.withHookStarted(due.hook(), context.now()));
+                scope.record().confirm();
                 tracker.awaitFirstLook();
             }
             KubeObject object = objects.write(change);

@@ -1,7 +1,9 @@
 package deploy.cli;
 
 import deploy.model.ObjectId;
+import deploy.release.Hook;
 import deploy.release.Release;
+import deploy.report.Text;
 import deploy.report.format.Palette;
 import deploy.util.Json;
 import java.time.Instant;
@@ -30,14 +32,30 @@ final class HelmText {
         Instant deployed = Json.time(release.json(), "/info/last_deployed").orElseThrow();
         return "NAME: " + release.name() + "\n"
                 + "LAST DEPLOYED: "
-                + DateTimeFormatter.ofPattern("EEE MMM ppd HH:mm:ss yyyy", Locale.US)
-                        .format(deployed.atZone(zone)) + "\n"
+                + time(deployed, zone) + "\n"
                 + "NAMESPACE: " + colours.cyan(release.namespace()) + "\n"
                 + "STATUS: " + colours.green(release.status().word()) + "\n"
                 + "REVISION: " + release.revision() + "\n"
                 + (helmMajor == 3 ? "" : "DESCRIPTION: " + release.info("description") + "\n")
-                + (release.hooks().stream().anyMatch(hook -> hook.runsOn("test")) ? "" : "TEST SUITE: None\n")
+                + tests(release, zone)
                 + (notes.isEmpty() ? "" : "NOTES:\n" + notes.strip() + "\n");
+    }
+
+    /** Only the tests that have run are listed. */
+    private static String tests(Release release, ZoneId zone) {
+        List<Hook> tests = release.hooks().stream().filter(hook -> hook.runsOn("test")).toList();
+        StringBuilder text = new StringBuilder(tests.isEmpty() ? "TEST SUITE: None\n" : "");
+        for (Hook test : tests) {
+            Json.time(test.json(), "/last_run/started_at").ifPresent(started -> text.append("TEST SUITE:     " + Text.oneLine(test.name()) + "\n"
+                    + "Last Started:   " + time(started, zone) + "\n"
+                    + "Last Completed: " + time(Json.time(test.json(), "/last_run/completed_at").orElse(started), zone) + "\n"
+                    + "Phase:          " + Json.text(test.json(), "/last_run/phase") + "\n"));
+        }
+        return text.toString();
+    }
+
+    private static String time(Instant time, ZoneId zone) {
+        return DateTimeFormatter.ofPattern("EEE MMM ppd HH:mm:ss yyyy", Locale.US).format(time.atZone(zone));
     }
 
     static String uninstalled(String name, List<ObjectId> kept) {

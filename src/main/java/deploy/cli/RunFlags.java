@@ -1,6 +1,5 @@
 package deploy.cli;
 
-import org.jspecify.annotations.Nullable;
 import deploy.action.RunOptions;
 import deploy.action.RunOptions.OnFailure;
 import deploy.action.RunOptions.Waiting;
@@ -20,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 
@@ -95,6 +95,10 @@ final class RunFlags {
 
         @Option(names = "--wait-for-jobs", description = "Wait for Jobs too")
         boolean waitForJobs;
+
+        @Option(names = "--test", description = "Once the release is ready, run the chart's tests as part of the verdict")
+        @Variable("DEPLOY_TEST")
+        boolean test;
     }
 
     /** Every command but wait. */
@@ -134,6 +138,10 @@ final class RunFlags {
                 description = "Delete and create an object whose change is refused as immutable")
         @Variable("DEPLOY_RECREATE_ON_IMMUTABLE")
         boolean recreateOnImmutable;
+
+        @Option(names = "--restart-on-config-change", description = "Roll the workloads whose ConfigMaps or Secrets change")
+        @Variable("DEPLOY_RESTART_ON_CONFIG_CHANGE")
+        boolean restartOnConfigChange;
 
         @Option(
                 names = {"--force", "--force-replace"},
@@ -178,7 +186,7 @@ final class RunFlags {
                 : switch (operation.wait) {
                     case DEFAULT -> Waiting.BY_DEFAULT;
                     case WATCHER, LEGACY -> Waiting.ASKED_FOR;
-                    case HOOK_ONLY -> Waiting.NONE;
+                    case HOOK_ONLY -> tracking.test ? Waiting.BY_DEFAULT : Waiting.NONE;
                 };
         OnFailure unlessAtomic = update.cleanupOnFail ? OnFailure.CLEAN_UP : OnFailure.LEAVE;
         Rules rules = new Rules(
@@ -187,6 +195,7 @@ final class RunFlags {
                 waiting,
                 tracking.waitForJobs,
                 !operation.noHooks,
+                tracking.test,
                 atomic ? OnFailure.ROLL_BACK : unlessAtomic,
                 new ObjectWriter.Options(apply.force, !apply.forceConflicts),
                 update.recreatePods,
@@ -201,7 +210,7 @@ final class RunFlags {
                 new Tolerance(verdict.allowedFailures, verdict.failureGrace, verdict.stableFor, timeout());
         return new Policy(
                 tolerance,
-                new Policy.Switches(apply.recreateOnImmutable, operation.deleteData, verdict.hideLogs),
+                new Policy.Switches(apply.recreateOnImmutable, apply.restartOnConfigChange, operation.deleteData, verdict.hideLogs),
                 policyFile().forRelease(release, shared));
     }
 

@@ -58,6 +58,7 @@ final class Api {
     private final WriteFence fence;
     private final Predicate<ApiException> notRetried;
     private final boolean priority;
+    private final boolean warns;
 
     Api(Transport transport, Throttle throttle, Events events, StopSignal stop, Clock clock, Duration retryTimeout) {
         this(
@@ -65,33 +66,39 @@ final class Api {
                 stop,
                 new WriteFence(),
                 error -> false,
-                false);
+                false,
+                true);
     }
 
     private Api(
-            Shared shared, StopSignal stop, WriteFence fence, Predicate<ApiException> notRetried, boolean priority) {
+            Shared shared, StopSignal stop, WriteFence fence, Predicate<ApiException> notRetried, boolean priority, boolean warns) {
         this.shared = shared;
         this.stop = stop;
         this.fence = fence;
         this.notRetried = notRetried;
         this.priority = priority;
+        this.warns = warns;
     }
 
     Api withoutRetryOn(Predicate<ApiException> errors) {
-        return new Api(shared, stop, fence, notRetried.or(errors), priority);
+        return new Api(shared, stop, fence, notRetried.or(errors), priority, warns);
     }
 
     /** Its requests skip the queue and the write fence, and are retried for a few seconds after a stop signal. */
     Api withPriority() {
-        return new Api(shared, stop, fence, notRetried, true);
+        return new Api(shared, stop, fence, notRetried, true, warns);
+    }
+
+    Api withoutWarnings() {
+        return new Api(shared, stop, fence, notRetried, priority, false);
     }
 
     Api withStop(StopSignal stop) {
-        return new Api(shared, stop, fence, notRetried, priority);
+        return new Api(shared, stop, fence, notRetried, priority, warns);
     }
 
     Api withFence(WriteFence fence) {
-        return new Api(shared, stop, fence, notRetried, priority);
+        return new Api(shared, stop, fence, notRetried, priority, warns);
     }
 
     ObjectNode json(Request request) {
@@ -200,8 +207,7 @@ final class Api {
         Response response = shared.transport().send(request);
         shared.hasAnswered().set(true);
         LOG.debug("{} {} {}", request.method(), request.path(), response.status());
-        response.warnings()
-                .forEach(warning -> shared.events()
+        response.warnings().stream().filter(warning -> warns).forEach(warning -> shared.events()
                         .warn(
                                 ABOUT_A_FIELD.matcher(warning).lookingAt()
                                         ? subject(request) + ": " + warning

@@ -9,6 +9,7 @@ import java.net.URLEncoder;
 /** Where the API serves a kind. */
 public record ApiResource(String apiVersion, String kind, String plural, boolean namespaced, boolean hasStatus) {
     public static final ApiResource PODS = new ApiResource("v1", "Pod", "pods", true, true);
+    public static final ApiResource SERVICES = new ApiResource("v1", "Service", "services", true, true);
     public static final ApiResource SECRETS = new ApiResource("v1", "Secret", "secrets", true, false);
     public static final ApiResource CONFIG_MAPS = new ApiResource("v1", "ConfigMap", "configmaps", true, false);
     public static final ApiResource EVENTS = new ApiResource("v1", "Event", "events", true, false);

@@ -73,6 +73,11 @@ public final class KubeClient {
         return new KubeClient(api.withoutRetryOn(errors), dryRun, strict, observer);
     }
 
+    /** A view that drops the server's warnings, for requests about objects that the user never wrote. */
+    public KubeClient withoutWarnings() {
+        return new KubeClient(api.withoutWarnings(), dryRun, strict, observer);
+    }
+
     /** A view that tries each request once. */
     public KubeClient withoutRetry() {
         return withoutRetryOn(error -> true);

@@ -5,7 +5,6 @@ import deploy.apply.fields.Decision;
 import deploy.apply.fields.ObjectWriter;
 import deploy.kube.ApiException;
 import deploy.kube.ApiException.Reason;
-import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
@@ -23,8 +22,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Tries every change as a server dry run, so that a bad object stops the release before any of it is applied. */
@@ -38,10 +35,6 @@ public final class DryRun {
             Plan.refuse("", faults, events);
         }
     }
-
-    private static final Pattern POLICY = Pattern.compile("ValidatingAdmissionPolicy '([^']+)'");
-    private static final ApiResource POLICIES = new ApiResource(
-            "admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicy", "validatingadmissionpolicies", false, true);
 
     private final KubeClient client;
     private final ObjectWriter writer;
@@ -144,7 +137,7 @@ public final class DryRun {
                                 .kind()
                                 .equals(change.resource().plural()));
         if (moved
-                || pending.mayCure(refusal, () -> paramKind(refusal.error()))
+                || pending.mayCure(refusal, () -> AdmissionPolicies.paramKind(client, refusal.error()))
                 || (!refusal.isImmutable() && pending.redefines(change.id()))) {
             return new Step.Deferred(
                     change,
@@ -171,17 +164,5 @@ public final class DryRun {
         return change.policy().recreateOnImmutable()
                 ? new Step.Recreate(change, refusal.describe())
                 : new Step.Refused(change, refusal.describe() + "; --recreate-on-immutable deletes and creates it");
-    }
-
-    /** A policy, unlike a webhook, sees no other object than its parameters. The server names it only in its message. */
-    private Optional<String> paramKind(ApiException denial) {
-        Matcher policy = POLICY.matcher(denial.messageWithoutSubject());
-        try {
-            return policy.lookingAt()
-                    ? client.get(POLICIES, "", policy.group(1)).map(found -> found.text("/spec/paramKind/kind"))
-                    : Optional.empty();
-        } catch (ApiException cannotSee) {
-            return Optional.empty();
-        }
     }
 }

@@ -22,7 +22,7 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param hooks their objects, each with its namespace
  */
-record HookAccess(KubeClient client, List<KubeObject> hooks) {
+public record HookAccess(KubeClient client, List<KubeObject> hooks) {
     private static final String AUTHORIZATION = "authorization.k8s.io/v1";
     private static final String RBAC = "rbac.authorization.k8s.io/v1";
 
@@ -44,6 +44,19 @@ record HookAccess(KubeClient client, List<KubeObject> hooks) {
                 && hooks.stream()
                         .anyMatch(hook -> hook.id().equals(refusal.change().id())
                                 || (hook.podSpec().isObject() && mayMake(cures, hook)));
+    }
+
+    /** Whether one of the hooks may create, change or delete objects of this kind. */
+    public boolean mayWrite(ApiResource kind, String namespace) {
+        String group = ObjectId.of(kind.apiVersion(), kind.kind(), "", "").group();
+        List<Request> writes = Stream.of("create", "delete", "patch", "update")
+                .map(verb -> new Request(verb, group, kind.plural(), namespace, kind.namespaced() ? "" : namespace))
+                .toList();
+        return hooks.stream().anyMatch(hook -> hook.podSpec().isObject() && mayMake(writes, hook));
+    }
+
+    public boolean runPods() {
+        return hooks.stream().anyMatch(hook -> hook.podSpec().isObject());
     }
 
     /** None for a new object that is invalid in itself, or for a permission that this account lacks. */

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * @param coming the changes that write something, and what goes in ahead of them
  * @param going live objects that will be deleted
  */
-record PendingChanges(List<Change> coming, List<KubeObject> going) {
+public record PendingChanges(List<Change> coming, List<KubeObject> going) {
     /** What admission webhooks say of a host, path or name that another object has. They have no code for it. */
     private static final Pattern TAKEN =
             Pattern.compile("already (allocated|defined|exists|in use|used|claimed)|conflict");
@@ -31,7 +31,7 @@ record PendingChanges(List<Change> coming, List<KubeObject> going) {
     }
 
     /** @param paramKind of the ValidatingAdmissionPolicy that denied it: "" for none, empty if that is not known */
-    boolean mayCure(ApplyError refusal, Supplier<Optional<String>> paramKind) {
+    public boolean mayCure(ApplyError refusal, Supplier<Optional<String>> paramKind) {
         ObjectId id = refusal.change().id();
         ApiException error = refusal.error();
         boolean newNamespace = coming.stream()

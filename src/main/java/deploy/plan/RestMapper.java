@@ -39,7 +39,7 @@ public final class RestMapper {
     }
 
     /** Stands in until the kind's CRD exists, when the object is looked up again. */
-    static ApiResource notServedYet(KubeObject object) {
+    public static ApiResource notServedYet(KubeObject object) {
         return new ApiResource(object.apiVersion(), object.kind(), "", true, false);
     }
 

@@ -27,6 +27,7 @@ public record ObjectPolicy(
         Optional<WaitRule> rule,
         LogFilter logs,
         boolean recreateOnImmutable,
+        boolean restartOnConfigChange,
         boolean deleteData,
         List<FieldPath> ignoreFields,
         Set<String> unmask,
@@ -43,6 +44,7 @@ public record ObjectPolicy(
         Duration timeout;
         Optional<WaitRule> rule = Optional.empty();
         boolean recreateOnImmutable;
+        boolean restartOnConfigChange;
         boolean deleteData;
         final Set<String> unmask = new HashSet<>();
         final List<FieldPath> ignoreFields = new ArrayList<>();
@@ -61,6 +63,7 @@ public record ObjectPolicy(
             this.stableFor = flags.stableFor();
             this.timeout = flags.timeout();
             this.recreateOnImmutable = switches.recreateOnImmutable();
+            this.restartOnConfigChange = switches.restartOnConfigChange();
             this.deleteData = switches.deleteData();
         }
 
@@ -72,6 +75,7 @@ public record ObjectPolicy(
                     rule,
                     new LogFilter(skipLogs, logReplicas, skippedContainers, onlyContainers, keptLines, droppedLines),
                     recreateOnImmutable,
+                    restartOnConfigChange,
                     deleteData,
                     List.copyOf(ignoreFields),
                     Set.copyOf(unmask),

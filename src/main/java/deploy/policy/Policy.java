@@ -17,9 +17,9 @@ public record Policy(Tolerance flags, Switches switches, PolicyFile file) {
         return new Policy(flags, switches, other);
     }
 
-    /** --recreate-on-immutable, --delete-data and --hide-logs. */
-    public record Switches(boolean recreateOnImmutable, boolean deleteData, boolean hideLogs) {
-        public static final Switches OFF = new Switches(false, false, false);
+    /** --recreate-on-immutable, --restart-on-config-change, --delete-data and --hide-logs. */
+    public record Switches(boolean recreateOnImmutable, boolean restartOnConfigChange, boolean deleteData, boolean hideLogs) {
+        public static final Switches OFF = new Switches(false, false, false, false);
     }
 
     /** Passes over bad annotations, so that a stored revision can always be restored. */

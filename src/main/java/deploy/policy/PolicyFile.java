@@ -39,6 +39,7 @@ public final class PolicyFile {
             "weight",
             "after",
             "recreateOnImmutable",
+            "restartOnConfigChange",
             "ignoreFields",
             "deleteData",
             "unmask");
@@ -139,6 +140,7 @@ public final class PolicyFile {
         read(entry, "timeout", PolicyFile::timeout, (draft, value) -> draft.timeout = value);
         read(entry, "weight", Scalars::integer, (draft, value) -> draft.weight = OptionalInt.of(value));
         read(entry, "recreateOnImmutable", Scalars::bool, (draft, value) -> draft.recreateOnImmutable = value);
+        read(entry, "restartOnConfigChange", Scalars::bool, (draft, value) -> draft.restartOnConfigChange = value);
         read(entry, "deleteData", Scalars::bool, (draft, value) -> draft.deleteData = value);
         List<FieldPath> ignored = fieldPaths(json.path("ignoreFields"), place + ": ignoreFields");
         entry.settings().add(draft -> draft.ignoreFields.addAll(ignored));

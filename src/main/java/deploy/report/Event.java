@@ -61,6 +61,9 @@ public sealed interface Event {
 
     record Deleted(ObjectId id) implements Event {}
 
+    /** A workload that is rolled only because these ConfigMaps and Secrets change. */
+    record Restarted(ObjectId id, List<ObjectId> settings) implements Event {}
+
     /**
      * An object that would otherwise have been deleted.
      *

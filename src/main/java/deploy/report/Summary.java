@@ -6,6 +6,7 @@ import deploy.report.Event.Ending;
 import deploy.report.Event.Outcome;
 import deploy.report.Event.ResourceVerdict;
 import deploy.report.Event.Started;
+import deploy.util.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -35,13 +36,14 @@ public record Summary(
             return ("deploy " + started().release()).strip();
         }
 
-        /** A line for each object that was deleted or kept. */
+        /** A line for each object that was kept, deleted or restarted. */
         public List<String> removals() {
             return attempts.stream()
-                    .flatMap(attempt -> Stream.concat(
-                            attempt.kept().stream()
+                    .flatMap(attempt -> Stream.of(attempt.kept().stream()
                                     .map(kept -> "Kept " + Text.oneLine(kept.id() + ": " + kept.reason())),
-                            attempt.deleted().stream().map(id -> "Deleted " + Text.oneLine(id))))
+                            attempt.deleted().stream().map(id -> "Deleted " + Text.oneLine(id)),
+                            attempt.restarted().stream().map(each -> Text.oneLine("Restarted " + each.id() + " for " + Words.some(each.settings()))))
+                            .flatMap(lines -> lines))
                     .toList();
         }
     }
@@ -51,9 +53,10 @@ public record Summary(
             Map<ObjectId, ResourceVerdict> verdicts,
             List<Diagnosis> diagnoses,
             List<ObjectId> deleted,
-            List<Event.Kept> kept) {
+            List<Event.Kept> kept,
+            List<Event.Restarted> restarted) {
         Attempt(Started started) {
-            this(started, new LinkedHashMap<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+            this(started, new LinkedHashMap<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         }
 
         public List<Diagnosis> diagnosesOf(ObjectId id) {

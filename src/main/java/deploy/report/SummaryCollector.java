@@ -69,7 +69,7 @@ public final class SummaryCollector implements Consumer<Event> {
         if (event instanceof Started started && current.started().revision() == 0) {
             attempts.set(
                     attempts.size() - 1,
-                    new Attempt(started, current.verdicts(), current.diagnoses(), current.deleted(), current.kept()));
+                    new Attempt(started, current.verdicts(), current.diagnoses(), current.deleted(), current.kept(), current.restarted()));
         } else if (event instanceof Started started) {
             attempts.add(new Attempt(started));
         } else if (event instanceof ResourceVerdict verdict) {
@@ -86,6 +86,8 @@ public final class SummaryCollector implements Consumer<Event> {
             current.deleted().add(deleted.id());
         } else if (event instanceof Event.Kept kept) {
             current.kept().add(kept);
+        } else if (event instanceof Event.Restarted restarted) {
+            current.restarted().add(restarted);
         }
     }
 

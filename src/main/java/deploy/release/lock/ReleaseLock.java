@@ -5,6 +5,7 @@ import deploy.kube.RunContext;
 import deploy.kube.WriteFence;
 import deploy.model.KubeObject;
 import deploy.release.Adoption;
+import deploy.release.HookRecord;
 import deploy.release.RecoveryState;
 import deploy.release.Release;
 import deploy.release.ReleaseStatus;
@@ -23,7 +24,7 @@ import org.slf4j.LoggerFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The hold on a release: its latest record, pending, with a heartbeat. Every write is conditional on still holding it. */
-public final class ReleaseLock implements AutoCloseable {
+public final class ReleaseLock implements HookRecord, AutoCloseable {
     /** Another run has the release now, so this one must not touch it again, not even to undo its work. */
     public static final class Lost extends DeployException {
         Lost(int revision) {
@@ -66,20 +67,24 @@ public final class ReleaseLock implements AutoCloseable {
         Parallel.background(this::keepBeating);
     }
 
+    @Override
     public synchronized Revision revision() {
         return held;
     }
 
+    @Override
     public synchronized Release release() {
         return release;
     }
 
     /** Stored with the next heartbeat. */
+    @Override
     public synchronized void amend(UnaryOperator<Release> change) {
         release = change.apply(release);
     }
 
     /** Stores the amendments now, and throws if the release is no longer ours. Call it before deleting records. */
+    @Override
     public synchronized void confirm() {
         write(store, release, this::beat);
     }

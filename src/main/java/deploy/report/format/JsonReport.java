@@ -62,6 +62,11 @@ public final class JsonReport {
         attempt.deleted().forEach(id -> identify(id, deleted.addObject()));
         ArrayNode kept = into.putArray("kept");
         attempt.kept().forEach(each -> identify(each.id(), kept.addObject()).put("reason", each.reason()));
+        ArrayNode restarted = into.putArray("restarted");
+        for (Event.Restarted each : attempt.restarted()) {
+            ArrayNode settings = identify(each.id(), restarted.addObject()).putArray("settings");
+            each.settings().forEach(id -> identify(id, settings.addObject()));
+        }
         ArrayNode resources = into.putArray("resources");
         for (ResourceVerdict verdict : attempt.verdicts().values()) {
             ObjectNode resource = identify(verdict.id(), resources.addObject())

@@ -1,0 +1,39 @@
+package deploy.action;
+
+import deploy.apply.DueHook;
+import deploy.apply.HookRunner;
+import deploy.model.KubeObject;
+import deploy.policy.Policy;
+import deploy.release.Release;
+import java.util.List;
+
+/** The chart's test hooks, for --test. As with helm test, --no-hooks has no say in them. */
+record ChartTests(ReleaseSession session) {
+    /** None unless they were asked for. */
+    List<DueHook> due(Release release) {
+        if (!session.options().test()) {
+            return List.of();
+        }
+        Policy policy = session.options().policy();
+        return DueHook.on("test", release, policy).stream()
+                .filter(due -> due.hook().objects().stream()
+                                .map(object -> placed(object, release))
+                                .noneMatch(object -> policy.of(object).skip()))
+                .toList();
+    }
+
+    /** Throws at the first that fails. */
+    void run(HookRunner.Scope scope) {
+        List<DueHook> tests = due(scope.record().release());
+        if (tests.isEmpty()) {
+            session.events().warn("--test has nothing to run: the chart has no test hook that is not skipped");
+        }
+        session.hooks().run(tests, scope);
+    }
+
+    private static KubeObject placed(KubeObject object, Release release) {
+        return object.namespace().isEmpty()
+                ? object.edit(json -> json.withObjectProperty("metadata").put("namespace", release.namespace()))
+                : object;
+    }
+}

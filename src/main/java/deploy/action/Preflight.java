@@ -1,0 +1,96 @@
+package deploy.action;
+
+import deploy.apply.DueHook;
+import deploy.apply.fields.Change;
+import deploy.kube.ApiResource;
+import deploy.model.KubeObject;
+import deploy.model.ObjectId;
+import deploy.plan.DryRun.Checked;
+import deploy.plan.Normaliser;
+import deploy.plan.Plan;
+import deploy.plan.checks.Checks;
+import deploy.plan.checks.ConfigRestarts;
+import deploy.plan.checks.ConfigRestarts.Settings;
+import deploy.prune.Removal;
+import deploy.release.Hook;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import tools.jackson.databind.JsonNode;
+
+/** All that is found out about a revision before its apply: what restarts, the server's dry run, and the checks. */
+record Preflight(ReleaseSession session, PlannedRevision next) {
+    /** @param restarted the workloads that roll for their settings, each with those settings */
+    record Result(Checked checked, Map<ObjectId, List<ObjectId>> restarted) {}
+
+    /** @param prerequisites what will go in first, outside the plan: a namespace, crds/ */
+    Checked beforeHooks(List<Change> prerequisites) {
+        return check(next.plan(), prerequisites, next.preHookObjects()).checked();
+    }
+
+    Result beforeApply(Plan plan) {
+        return check(plan, List.of(), List.of());
+    }
+
+    private Result check(Plan planned, List<Change> prerequisites, List<KubeObject> preHooks) {
+        ConfigRestarts restarts = ConfigRestarts.of(
+                planned,
+                settingsOfHooks(),
+                next.release().revision(),
+                next.restore().stream().mapToInt(restore -> restore.source().number()).findFirst());
+        Plan plan = restarts.plan();
+        // Nothing may block the way back.
+        Supplier<Map<ObjectId, String>> checks = next.isRollback()
+                ? Map::of
+                : new Checks(session.context().cluster(), session.events(), this::isAwaited)
+                        .start(
+                                plan,
+                                new Checks.Pending(
+                                        prerequisites.stream().map(Change::desired).toList(),
+                                        preHooks,
+                                        objectsOf(next.hooks().post())));
+        Checked dryRun = session.dryRun().check(plan, prerequisites, preHooks);
+        Map<ObjectId, String> faults = new LinkedHashMap<>(dryRun.faults());
+        checks.get().forEach(faults::putIfAbsent);
+        // An automatic rollback takes back settings that the same pods were just said not to load.
+        if (faults.isEmpty() && plan.removal().purpose() != Removal.Purpose.UNDO) {
+            restarts.notes().forEach(session.events()::warn);
+        }
+        return new Result(new Checked(dryRun.steps(), dryRun.deletions(), faults), restarts.restarted());
+    }
+
+    private boolean isAwaited(Change change) {
+        return session.options().waiting() != RunOptions.Waiting.NONE
+                && (session.options().waitForJobs() || !change.id().is("Job"));
+    }
+
+    /** The hook may have replaced the live object by now, so the earlier content is taken from the records. */
+    private List<Settings> settingsOfHooks() {
+        return objectsOf(next.hooks().pre()).stream()
+                .filter(object -> object.is("ConfigMap") || object.is("Secret"))
+                .map(object -> new Settings(object, earlierDeclarations(object)))
+                .toList();
+    }
+
+    private List<JsonNode> earlierDeclarations(KubeObject settings) {
+        ApiResource kind = settings.is("Secret") ? ApiResource.SECRETS : ApiResource.CONFIG_MAPS;
+        return next.history().inForce().stream()
+                .flatMap(revision -> revision.hooks().stream())
+                .filter(hook -> isHookOf(settings, hook))
+                .flatMap(hook -> hook.objects().stream())
+                .<JsonNode>map(object -> Normaliser.prepare(object, kind, settings.namespace()).json())
+                .toList();
+    }
+
+    /** Each with its namespace. */
+    private List<KubeObject> objectsOf(List<DueHook> hooks) {
+        return next.plan().removal().hooks().stream()
+                .filter(object -> hooks.stream().anyMatch(due -> isHookOf(object, due.hook())))
+                .toList();
+    }
+
+    private static boolean isHookOf(KubeObject object, Hook hook) {
+        return hook.kind().equals(object.kind()) && hook.name().equals(object.name());
+    }
+}

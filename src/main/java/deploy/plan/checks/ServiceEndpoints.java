@@ -1,0 +1,236 @@
+package deploy.plan.checks;
+
+import deploy.kube.ApiResource;
+import deploy.kube.KubeClient;
+import deploy.kube.Selector;
+import deploy.model.KubeObject;
+import deploy.plan.HookAccess;
+import deploy.util.Json;
+import deploy.util.Parallel;
+import deploy.util.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Finds a Service that would lose its endpoints while the workload behind it stays.
+ *
+ * @param admitted the new pods as admission would leave them, which only a Service that seems lost waits for
+ */
+record ServiceEndpoints(KubeClient client, Outlook outlook, HookAccess preHooks, Supplier<List<KubeObject>> admitted) {
+    private static final List<ApiResource> WORKLOADS = List.of(
+            ApiResource.DEPLOYMENTS, new ApiResource("apps/v1", "StatefulSet", "statefulsets", true, true));
+
+    /** Of a Service of the release. It costs no request unless its selector, its targets or their pods change. */
+    Optional<Finding> check(Transition service) {
+        KubeObject after = service.after();
+        return service.before()
+                .filter(before -> selectsPods(before) && selectsPods(after))
+                .filter(before -> !PodFace.selector(before).equals(PodFace.selector(after))
+                        || !PodFace.namedTargets(before).equals(PodFace.namedTargets(after))
+                        || !PodFace.namedTargets(after).isEmpty() && service.changes("/spec/ports")
+                        || outlook.workloads().anyMatch(workload -> turnsAwayFrom(before, workload)))
+                .flatMap(before -> compare(before, after));
+    }
+
+    /** The namespaces in which a workload's pods lose a label or a named port. */
+    List<String> namespacesOfChangingPods() {
+        return outlook.workloads()
+                .filter(each -> each.workloadBefore()
+                        .map(old -> PodFace.of(old.template()))
+                        .filter(old -> !face(each).labels().entrySet().containsAll(old.labels().entrySet())
+                                || !face(each).ports().containsAll(old.ports()))
+                        .isPresent())
+                .map(each -> each.id().namespace())
+                .distinct()
+                .toList();
+    }
+
+    /** Of the Services that others keep in front of the release's pods. They may be about to follow, so it only warns. */
+    List<Finding> checkOthers(String namespace) {
+        return client.list(ApiResource.SERVICES, namespace, Selector.ALL).stream()
+                .filter(service -> selectsPods(service) && outlook.isForeign(service))
+                .filter(service -> outlook.workloads().anyMatch(workload -> turnsAwayFrom(service, workload)))
+                .flatMap(service -> compare(service, service).stream())
+                .map(Finding::asWarning)
+                .toList();
+    }
+
+    private static boolean selectsPods(KubeObject service) {
+        return !service.at("/spec/selector").isEmpty()
+                && !service.text("/spec/type").equals("ExternalName");
+    }
+
+    /** Whether the workload's pods lose a label or a port that this Service asks for. */
+    private static boolean turnsAwayFrom(KubeObject service, Transition workload) {
+        PodFace next = face(workload);
+        return workload.id().namespace().equals(service.namespace())
+                && !workload.isSkipped()
+                && workload.workloadBefore().stream()
+                        .map(old -> PodFace.of(old.template()))
+                        .anyMatch(old -> PodFace.selector(service).entrySet().stream()
+                                        .anyMatch(label -> old.labels().entrySet().contains(label)
+                                                && !next.labels().entrySet().contains(label))
+                                || PodFace.namedTargets(service).stream()
+                                        .anyMatch(port -> old.ports().contains(port)
+                                                && !next.ports().contains(port)));
+    }
+
+    private static PodFace face(Transition workload) {
+        return PodFace.of(workload.workload().orElseThrow().template());
+    }
+
+    private Optional<Finding> compare(KubeObject before, KubeObject after) {
+        List<KubeObject> pods = Parallel.map(
+                        Stream.of(before, after).map(ServiceEndpoints::selectorText).distinct().toList(),
+                        labels -> client.list(ApiResource.PODS, after.namespace(), Selector.byLabels(labels)))
+                .stream()
+                .flatMap(List::stream)
+                .filter(pod -> !pod.isTerminating() && !pod.text("/status/phase").matches("Succeeded|Failed"))
+                .toList();
+        List<KubeObject> serving =
+                pods.stream().filter(pod -> serves(before, pod) && stays(pod)).toList();
+        if (serving.isEmpty()) {
+            return Optional.empty();
+        }
+        List<PodFace> next = new ArrayList<>(pods.stream().map(this::successor).toList());
+        next.addAll(templates(outlook.objects(), after.namespace()));
+        if (loss(before, after, serving, next).isEmpty()) {
+            return Optional.empty();
+        }
+        // Only a Service that seems lost pays for a second look.
+        admitted.get().stream()
+                .filter(pod -> pod.namespace().equals(after.namespace()))
+                .forEach(pod -> next.add(PodFace.of(pod.json())));
+        next.addAll(templates(
+                Parallel.map(WORKLOADS, kind -> othersWorkloads(kind, after.namespace())).stream()
+                        .flatMap(List::stream),
+                after.namespace()));
+        return loss(before, after, serving, next);
+    }
+
+    private Optional<Finding> loss(KubeObject before, KubeObject after, List<KubeObject> serving, List<PodFace> next) {
+        List<Transition> behind =
+                serving.stream().flatMap(pod -> owner(pod).stream()).distinct().toList();
+        String stays = behind.isEmpty()
+                ? "its pods keep running"
+                : Words.some(behind.stream().map(Transition::id).toList()) + (behind.size() == 1 ? " stays" : " stay");
+        List<PodFace> selected =
+                next.stream().filter(pod -> pod.isSelectedBy(after)).toList();
+        List<String> missing = PodFace.namedTargets(after).stream()
+                .filter(port -> selected.stream().noneMatch(pod -> pod.ports().contains(port)))
+                .toList();
+        String noPort = "no pod would have a port named " + Words.some(missing).replace("/TCP", "");
+        if (selected.stream().noneMatch(pod -> pod.isEndpointOf(after))) {
+            String why = selected.isEmpty() ? "no pod would match its selector " + selectorText(after) : noPort;
+            return Optional.of(new Finding(
+                    after.id(),
+                    "it would lose all its endpoints while " + stays + ": " + why,
+                    !behind.isEmpty() && !mayGainPods(after, behind, selected.isEmpty())));
+        }
+        boolean wasMissing = missing.stream()
+                .allMatch(port -> PodFace.namedTargets(before).contains(port)
+                        && serving.stream()
+                                .noneMatch(pod -> PodFace.of(pod.json()).ports().contains(port)));
+        return wasMissing
+                ? Optional.empty()
+                : Optional.of(new Finding(after.id(), "one of its ports would have no endpoints: " + noPort, false));
+    }
+
+    private static boolean serves(KubeObject service, KubeObject pod) {
+        return (pod.condition("Ready").isTrue() || service.flag("/spec/publishNotReadyAddresses"))
+                && pod.labels().entrySet().containsAll(Json.strings(service.json(), "/spec/selector").entrySet())
+                && PodFace.of(pod.json()).isEndpointOf(service);
+    }
+
+    private Optional<Transition> owner(KubeObject pod) {
+        return outlook.workloads()
+                .filter(each -> each.workload().orElseThrow().controls(pod))
+                .findFirst();
+    }
+
+    private boolean stays(KubeObject pod) {
+        return owner(pod)
+                .map(each -> !each.isSkipped() && each.workload().orElseThrow().wantsPods())
+                .orElseGet(() -> outlook.leaving().stream()
+                        .flatMap(object -> Workload.of(object).stream())
+                        .noneMatch(workload -> workload.controls(pod)));
+    }
+
+    private PodFace successor(KubeObject pod) {
+        PodFace face = PodFace.of(pod.json());
+        return owner(pod)
+                .filter(each -> each.workload().orElseThrow().rollsPods() || each.id().is("Pod"))
+                .flatMap(each -> each.workloadBefore().map(old -> face.successor(PodFace.of(old.template()), face(each))))
+                .orElse(face);
+    }
+
+    /** Whatever has a pod template counts, at zero replicas too: pointing a Service at it is no mistake. */
+    private static List<PodFace> templates(Stream<KubeObject> objects, String namespace) {
+        return objects.filter(object ->
+                        object.namespace().equals(namespace) && object.podSpec().isObject())
+                .map(object -> PodFace.of(new Workload(object).template()))
+                .toList();
+    }
+
+    private List<KubeObject> othersWorkloads(ApiResource kind, String namespace) {
+        return Checks.orNothing(() -> client.list(kind, namespace, Selector.ALL).stream()
+                .filter(outlook::isForeign)
+                .toList());
+    }
+
+    /** Whether something that no template shows may yet bring the pods, the label or the port. */
+    private boolean mayGainPods(KubeObject service, List<Transition> behind, boolean lacksLabels) {
+        boolean jobsMayDeploy = outlook.objects()
+                        .anyMatch(object -> object.is("Job") || object.is("Pod"))
+                && Stream.of("pods", "deployments", "statefulsets").anyMatch(kind -> outlook.grants(kind, "create"));
+        return outlook.instructsOperator()
+                || jobsMayDeploy
+                || behind.stream().anyMatch(each -> mayBeAddedTo(each, service, lacksLabels))
+                || preHooks.mayWrite(ApiResource.DEPLOYMENTS, service.namespace())
+                || preHooks.mayWrite(ApiResource.PODS, service.namespace());
+    }
+
+    /** An injector, a Rollout or the pod itself adds what a template lacks. None brings back what the chart removes. */
+    private boolean mayBeAddedTo(Transition workload, KubeObject service, boolean lacksLabels) {
+        JsonNode before = workload.workloadBefore().orElseThrow().template();
+        JsonNode after = workload.workload().orElseThrow().template();
+        boolean injects = outlook.changesMutation(service.namespace())
+                || Stream.of("/metadata/annotations", "/metadata/labels")
+                        .anyMatch(map -> asksForMore(Json.strings(before, map), Json.strings(after, map)));
+        if (!lacksLabels) {
+            return injects;
+        }
+        Map<String, String> lacking = PodFace.selector(service);
+        lacking.entrySet().removeAll(PodFace.of(after).labels().entrySet());
+        Set<String> declared = Stream.of(before, after)
+                .flatMap(template -> PodFace.of(template).labels().keySet().stream())
+                .collect(Collectors.toSet());
+        boolean byRollout = workload.after().at("/spec/strategy").findValues("labels").stream()
+                .anyMatch(labels -> Json.strings(labels, "").entrySet().containsAll(lacking.entrySet()));
+        return byRollout
+                || (lacking.keySet().stream().noneMatch(declared::contains)
+                        && (injects || outlook.grants("pods", "patch", "update")));
+    }
+
+    /** Injectors are switched on by a key with their own prefix, as sidecar.istio.io/inject is. */
+    private static boolean asksForMore(Map<String, String> before, Map<String, String> after) {
+        return after.entrySet().stream()
+                .filter(entry -> !entry.getValue().equals(before.get(entry.getKey())))
+                .map(Map.Entry::getKey)
+                .anyMatch(key -> !key.matches("(?i).*(checksum|hash).*|(app\\.kubernetes\\.io|helm\\.sh|deploy)/.*")
+                        && (key.contains("/") || key.contains("inject") || !before.containsKey(key)));
+    }
+
+    private static String selectorText(KubeObject service) {
+        return PodFace.selector(service).entrySet().stream()
+                .map(Object::toString)
+                .collect(Collectors.joining(","));
+    }
+}
