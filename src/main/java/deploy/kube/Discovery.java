@@ -1,5 +1,6 @@
 package deploy.kube;
 
+import java.util.function.Predicate;
 import deploy.util.Json;
 import deploy.util.Parallel;
 import java.util.Collection;
@@ -51,7 +52,12 @@ public final class Discovery {
         return survey().resources();
     }
 
-    /** The group versions that {@link #namespacedResources} could not read, as when an aggregated API is down. */
+    /** The same, for some API groups only. */
+public List<ApiResource> namespacedResources(Predicate<String> groups) {
+    return survey(groupVersions().stream().filter(version -> groups.test(group(version))).toList()).resources();
+}
+
+/** The group versions that {@link #namespacedResources} could not read, as when an aggregated API is down. */
     public List<String> undiscoveredGroups() {
         return survey().undiscovered();
     }
@@ -59,18 +65,18 @@ public final class Discovery {
     private Survey survey() {
         Survey known = survey;
         if (known == null) {
-            List<Survey> parts = Parallel.map(groupVersions(), this::survey);
-            Map<List<String>, ApiResource> byKind = new LinkedHashMap<>();
-            parts.stream()
-                    .flatMap(part -> part.resources().stream())
-                    .forEach(each -> byKind.putIfAbsent(List.of(group(each.apiVersion()), each.kind()), each));
-            known = new Survey(
-                    List.copyOf(byKind.values()),
-                    parts.stream().flatMap(part -> part.undiscovered().stream()).toList());
-            survey = known;
-        }
-        return known;
-    }
+            known = survey(groupVersions());
+survey = known;
+}
+return known;
+}
+
+private Survey survey(List<String> apiVersions) {
+List<Survey> parts = Parallel.map(apiVersions, this::survey);
+Map<List<String>, ApiResource> byKind = new LinkedHashMap<>();
+parts.stream().flatMap(part -> part.resources().stream()).forEach(each -> byKind.putIfAbsent(List.of(group(each.apiVersion()), each.kind()), each));
+return new Survey(List.copyOf(byKind.values()), parts.stream().flatMap(part -> part.undiscovered().stream()).toList());
+}
 
     /** An aggregated API that is down answers 503 for as long as it stays down, so that is not retried. */
     private Survey survey(String apiVersion) {

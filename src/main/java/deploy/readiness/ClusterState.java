@@ -1,5 +1,9 @@
 package deploy.readiness;
 
+import deploy.kube.ApiResource;
+import java.util.stream.Collectors;
+import deploy.util.Json;
+import java.util.stream.Stream;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toUnmodifiableList;
 
@@ -14,7 +18,7 @@ import java.util.Set;
  * An immutable copy of all that the tracker knows at one moment.
  *
  * @param deletedWhileRunning the UIDs of pods that were deleted before they had succeeded
- * @param autoscalers those of the release that have been applied
+ * @param relatedKinds by API group, as far as they have been discovered
  */
 public record ClusterState(
         Instant now,
@@ -22,13 +26,13 @@ public record ClusterState(
         Map<Need.Get, Lookup> lookups,
         Map<ContainerHistory.ContainerId, ContainerHistory> containers,
         Set<String> deletedWhileRunning,
-        List<KubeObject> autoscalers) {
+        Map<String, List<ApiResource>> relatedKinds, RunFacts run) {
     public ClusterState {
         caches = Map.copyOf(caches);
         lookups = Map.copyOf(lookups);
         containers = Map.copyOf(containers);
         deletedWhileRunning = Set.copyOf(deletedWhileRunning);
-        autoscalers = List.copyOf(autoscalers);
+        relatedKinds = Map.copyOf(relatedKinds);
     }
 
     /**
@@ -40,20 +44,22 @@ public record ClusterState(
         public static final Cache NOT_SYNCED = new Cache(Index.of(List.of()), false, Optional.of("reading its state"));
     }
 
-    /** @param byParent by the UID of the controlling owner or, for events, of the involved object */
+    /** @param byParent by the UID of each owner or, for events, of the involved object */
     public record Index(List<KubeObject> objects, Map<String, List<KubeObject>> byParent) {
         public static Index of(List<KubeObject> objects) {
             return new Index(
                     List.copyOf(objects),
-                    Map.copyOf(objects.stream().collect(groupingBy(Index::parent, toUnmodifiableList()))));
+                    Map.copyOf(objects.stream()
+                        .flatMap(object -> parents(object).map(uid -> Map.entry(uid, object)))
+                        .collect(groupingBy(Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, toUnmodifiableList())))));
         }
 
         List<KubeObject> childrenOf(KubeObject parent) {
             return byParent.getOrDefault(parent.uid(), List.of());
         }
 
-        private static String parent(KubeObject object) {
-            return object.is("Event") ? object.text("/involvedObject/uid") : object.controller();
+        private static Stream<String> parents(KubeObject object) {
+ return object.is("Event") ? Stream.of(object.text("/involvedObject/uid")) : object.items("/metadata/ownerReferences").stream().map(owner -> Json.text(owner, "/uid"));
         }
     }
 }

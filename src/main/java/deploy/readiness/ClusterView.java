@@ -1,5 +1,6 @@
 package deploy.readiness;
 
+import java.util.ArrayList;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.readiness.ClusterState.Cache;
@@ -18,11 +19,28 @@ public final class ClusterView {
     private static final String WARNINGS = "type=Warning";
 
     private final ClusterState state;
-    private final Set<Need> needs = new LinkedHashSet<>();
-    private Optional<String> staleness = Optional.empty();
+    private final Set<Need> needs;
+    private final List<String> staleness;
+    private final boolean wholeNamespace;
 
     public ClusterView(ClusterState state) {
+        this(state, new LinkedHashSet<>(), new ArrayList<>(), false);
+    }
+
+    private ClusterView(ClusterState state, Set<Need> needs, List<String> staleness, boolean wholeNamespace) {
         this.state = state;
+        this.needs = needs;
+        this.staleness = staleness;
+        this.wholeNamespace = wholeNamespace;
+    }
+
+    /** For what an operator makes, whose labels are not known. It adds to this view's needs. */
+    public ClusterView wholeNamespace() {
+        return new ClusterView(state, needs, staleness, true);
+    }
+
+    public RunFacts run() {
+        return state.run();
     }
 
     public List<Need> needs() {
@@ -31,7 +49,7 @@ public final class ClusterView {
 
     /** Why the owned objects that were read may be out of date, if they may. */
     public Optional<String> staleness() {
-        return staleness;
+        return staleness.stream().findFirst();
     }
 
     public Instant now() {
@@ -52,12 +70,32 @@ public final class ClusterView {
     }
 
     public boolean mayListEvents(String namespace) {
-        return !cache(new Need.Watch(ApiResource.EVENTS, namespace, WARNINGS)).forbidden();
+        return !eventCache(namespace, WARNINGS).forbidden();
+    }
+
+    /** Whether the first list of warnings is still on its way. */
+    public boolean isReadingWarnings(String namespace) {
+        return eventCache(namespace, WARNINGS).staleness().equals(Cache.NOT_SYNCED.staleness());
     }
 
     /** By controller UID, never by labels. */
     public List<KubeObject> ownedBy(KubeObject owner, ApiResource kind) {
+        return dependentsOf(owner, kind).stream().filter(child -> child.controller().equals(owner.uid())).toList();
+    }
+
+    /** By any owner reference, since not all operators mark theirs as the controller's. */
+    public List<KubeObject> dependentsOf(KubeObject owner, ApiResource kind) {
         return requiredCache(kind, owner.namespace()).index().childrenOf(owner);
+    }
+
+    /** For a kind that may never be listed, as when its conversion webhook is down. The evaluation counts without it. */
+    public List<KubeObject> knownDependentsOf(KubeObject owner, ApiResource kind) {
+        return cache(watch(kind, owner.namespace())).index().childrenOf(owner);
+    }
+
+    public List<ApiResource> kindsRelatedTo(String group) {
+        needs.add(new Need.RelatedKinds(group));
+        return state.relatedKinds().getOrDefault(group, List.of());
     }
 
     public List<KubeObject> nodes() {
@@ -67,7 +105,7 @@ public final class ClusterView {
     /** The pods that are watched for the release's workloads. Asks for no informer of its own. */
     public List<KubeObject> watchedPods(String namespace) {
         return state.caches()
-                .getOrDefault(new Need.Watch(ApiResource.PODS, namespace), Cache.NOT_SYNCED)
+                .getOrDefault(watch(ApiResource.PODS, namespace), Cache.NOT_SYNCED)
                 .index()
                 .objects();
     }
@@ -85,8 +123,13 @@ public final class ClusterView {
                 .toList();
     }
 
+    /** The events of this reason, of whatever type. */
+    public List<KubeObject> eventsAbout(KubeObject object, String reason) {
+        return events(object, "reason=" + reason);
+    }
+
     public boolean hasCompletedEvent(KubeObject job) {
-        return !events(job, "reason=Completed").isEmpty();
+        return !eventsAbout(job, "Completed").isEmpty();
     }
 
     public boolean wasDeletedWhileRunning(KubeObject pod) {
@@ -98,20 +141,24 @@ public final class ClusterView {
                 .getOrDefault(new ContainerHistory.ContainerId(pod.uid(), container), ContainerHistory.NONE);
     }
 
-    List<KubeObject> autoscalers() {
-        return state.autoscalers();
-    }
+    
 
     private List<KubeObject> events(KubeObject about, String fields) {
-        return cache(new Need.Watch(ApiResource.EVENTS, about.namespace(), fields))
-                .index()
-                .childrenOf(about);
+        return eventCache(about.namespace(), fields).index().childrenOf(about);
+    }
+
+    private Cache eventCache(String namespace, String fields) {
+        return cache(new Need.Watch(ApiResource.EVENTS, namespace, fields, false));
+    }
+
+    private Need.Watch watch(ApiResource kind, String namespace) {
+        return new Need.Watch(kind, namespace, "", wholeNamespace);
     }
 
     /** A cache that must be current before the evaluation counts. Events and nodes only add detail. */
     private Cache requiredCache(ApiResource kind, String namespace) {
-        Cache cache = cache(new Need.Watch(kind, namespace));
-        staleness = cache.staleness().or(() -> staleness);
+        Cache cache = cache(watch(kind, namespace));
+cache.staleness().ifPresent(staleness::add);
         return cache;
     }
 

@@ -1,5 +1,6 @@
 package deploy.readiness;
 
+import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.readiness.Status.Failed;
 import deploy.readiness.Status.Pending;
@@ -15,6 +16,9 @@ public final class CustomResourceRule implements Rule {
     /** How long a controller gets to write a first status. */
     private static final Duration FIRST_REPORT = Duration.ofSeconds(5);
 
+/** An account that may not read CRDs never gets the answer. */
+private static final Duration READING_CRD = Duration.ofMillis(500);
+
     @Override
     public Status evaluate(Snapshot snapshot) {
         return status(CustomResources.read(snapshot.live().json()), snapshot);
@@ -28,8 +32,12 @@ public final class CustomResourceRule implements Rule {
         if (reading instanceof Reading.Unknown unknown) {
             Status unverified = new Unverified(unknown.why());
             boolean mayReport =
-                    tracked.origin() == Origin.CREATED && tracked.resource().hasStatus();
-            return mayReport ? afterFirstReport(unknown.why(), unverified) : unverified;
+                    tracked.origin() == Origin.CREATED && expectsStatus(snapshot);
+            if (mayReport) {
+    return afterFirstReport(unknown.why(), unverified);
+}
+boolean mayYetTell = tracked.origin() == Origin.CREATED && !definition(snapshot).known();
+return mayYetTell ? new Provisional(Pending.because(Reason.CACHE_NOT_SYNCED, "reading its CRD"), READING_CRD, "crd", unverified) : unverified;
         }
         Status status = reading instanceof Reading.Failed failed
                 ? Failed.because(Reason.STALLED, failed.why(), "See its status and its controller's log.")
@@ -37,7 +45,20 @@ public final class CustomResourceRule implements Rule {
         return mayPredateTheChange(snapshot) ? afterFirstReport("its status has not changed yet", status) : status;
     }
 
-    private static Status afterFirstReport(String meanwhile, Status then) {
+    /** Some kinds, such as Argo's Experiment, have a status but no subresource for it. */
+private static boolean expectsStatus(Snapshot snapshot) {
+    return snapshot.tracked().resource().hasStatus()
+        || definition(snapshot).object().stream()
+            .flatMap(crd -> crd.items("/spec/versions").stream())
+            .anyMatch(version -> version.at("/schema/openAPIV3Schema/properties").has("status"));
+}
+
+private static Lookup definition(Snapshot snapshot) {
+    TrackedResource tracked = snapshot.tracked();
+    return snapshot.cluster().find(ApiResource.DEFINITIONS, "", tracked.resource().plural() + "." + tracked.id().group());
+}
+
+private static Status afterFirstReport(String meanwhile, Status then) {
         return new Provisional(Pending.starting(Reason.GENERATION_NOT_OBSERVED, meanwhile), FIRST_REPORT, "", then);
     }
 

@@ -1,5 +1,7 @@
 package deploy.readiness;
 
+import deploy.util.Json;
+import java.util.Comparator;
 import deploy.model.KubeObject;
 import java.time.Instant;
 import java.util.stream.Stream;
@@ -12,6 +14,21 @@ public final class EventTime {
         return Stream.of("/series/lastObservedTime", "/lastTimestamp", "/eventTime", "/metadata/creationTimestamp")
                 .flatMap(field -> event.time(field).stream())
                 .findFirst()
+                .orElse(Instant.EPOCH);
+    }
+
+    /** When the newest of them occurred; long ago if there is none. */
+    public static Instant latest(Stream<KubeObject> events) {
+        return events.map(EventTime::of).max(Comparator.naturalOrder()).orElse(Instant.EPOCH);
+    }
+
+    /** When anything but the object's status was last written, by the API server's clock. */
+    public static Instant ofLastWrite(KubeObject object) {
+        return object.items("/metadata/managedFields").stream()
+                .filter(entry -> Json.text(entry, "/subresource").isEmpty())
+                .flatMap(entry -> Json.time(entry, "/time").stream())
+                .max(Comparator.naturalOrder())
+                .or(() -> object.time("/metadata/creationTimestamp"))
                 .orElse(Instant.EPOCH);
     }
 }

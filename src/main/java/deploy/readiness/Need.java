@@ -4,12 +4,20 @@ import deploy.kube.ApiResource;
 
 /** Something that a rule has asked for. Rules only return these; the tracker acts on them. */
 public sealed interface Need {
-    /** An informer. The field selector is empty, except for events. */
-    record Watch(ApiResource kind, String namespace, String fields) implements Need {
+    /**
+     * An informer.
+     *
+     * @param fields a field selector; empty, except for events
+     * @param wholeNamespace whether it also covers what does not carry the labels of the release's workloads
+     */
+    record Watch(ApiResource kind, String namespace, String fields, boolean wholeNamespace) implements Need {
         public Watch(ApiResource kind, String namespace) {
-            this(kind, namespace, "");
+            this(kind, namespace, "", false);
         }
     }
+
+    /** The kinds that the operator of an API group is likely to define. */
+    record RelatedKinds(String group) implements Need {}
 
     /** A recent read of one object. */
     record Get(ApiResource kind, String namespace, String name) implements Need {}

@@ -22,7 +22,7 @@ public record Problem(
      *
      * @param exits of the whole pod, since the apply
      * @param running whether the container has been restarted and is running
-     * @param siblingStarting whether another container of the pod is still starting
+     * @param siblingStarting whether another container of the pod, or a peer of the pod, is still starting
      */
     public record Counted(int exits, boolean running, boolean siblingStarting) implements Signal {}
 
@@ -32,7 +32,22 @@ public record Problem(
      * @param key problems with the same key share one grace period
      * @param mayResolve whether another part of the release could still provide what is missing
      */
-    public record Standing(String key, boolean mayResolve) implements Signal {}
+    public record Standing(String key, boolean mayResolve, Certainty certainty) implements Signal {
+        public Standing(String key, boolean mayResolve) {
+            this(key, mayResolve, Certainty.LIKELY);
+        }
+    }
+
+    public enum Certainty {
+        /** The next try may end otherwise. The grace period runs, but only that try can fail the object. */
+        UNCONFIRMED,
+        LIKELY,
+        /** Nothing is known that could end it, so the grace period is short. */
+        CERTAIN
+    }
+
+    /** A failure that the object already showed before the apply. It is final only if it goes away and comes back. */
+    public record Inherited() implements Signal {}
 
     /** Only the timeout fails the object. */
     public record Waiting() implements Signal {}
@@ -76,7 +91,41 @@ public record Problem(
     }
 
     public Problem asWaiting() {
-        return new Problem(reason, new Waiting(), message, budgetNote, advice, site);
+        return with(new Waiting());
+    }
+
+    public Problem with(Signal other) {
+        return new Problem(reason, other, message, budgetNote, advice, site);
+    }
+
+    /** Changes only a standing problem. */
+    public Problem with(Certainty certainty) {
+        return signal instanceof Standing standing ? with(new Standing(standing.key(), standing.mayResolve(), certainty)) : this;
+    }
+
+    /** As it counts while something that its pod may need is starting. */
+    public Problem excused() {
+        if (signal instanceof Counted counted) {
+            return with(new Counted(counted.exits(), counted.running(), true));
+        }
+        return signal instanceof Standing standing && standing.mayResolve() ? asWaiting() : this;
+    }
+
+    public boolean isUnconfirmed() {
+        return signal instanceof Standing standing && standing.certainty() == Certainty.UNCONFIRMED;
+    }
+
+    public Problem withMessage(String other) {
+        return new Problem(reason, signal, other, budgetNote, advice, site);
+    }
+
+    public Problem withAdvice(String other) {
+        return new Problem(reason, signal, message, budgetNote, other, site);
+    }
+
+    /** Adds a clause to the message, unless it is empty. */
+    public Problem adding(String clause) {
+        return clause.isEmpty() ? this : withMessage(message + "; " + clause);
     }
 
     public Problem withBudgetNote(String note) {

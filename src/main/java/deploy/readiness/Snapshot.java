@@ -1,5 +1,7 @@
 package deploy.readiness;
 
+import deploy.readiness.TrackedResource.Origin;
+import java.time.temporal.ChronoUnit;
 import deploy.model.KubeObject;
 import deploy.policy.Tolerance;
 import java.time.Instant;
@@ -12,7 +14,7 @@ import java.util.stream.Stream;
  * @param gone whether it has since been deleted
  */
 public record Snapshot(TrackedResource tracked, KubeObject live, boolean gone, ClusterView cluster) {
-    private static final String KEDA_PAUSE = "autoscaling.keda.sh/paused";
+    
 
     public Instant now() {
         return cluster.now();
@@ -26,28 +28,22 @@ public record Snapshot(TrackedResource tracked, KubeObject live, boolean gone, C
         return live.number("/status/observedGeneration", 0) >= live.generation();
     }
 
-    /** The live count, raised to the minimum of any autoscaler in the release, which will soon enforce it. */
     public long desiredReplicas() {
-        long replicas = live.number("/spec/replicas", 1);
-        if (replicas == 0) {
-            return 0;
-        }
-        Stream<Long> horizontal =
-                scalers("HorizontalPodAutoscaler").map(scaler -> scaler.number("/spec/minReplicas", 1));
-        Stream<Long> keda = scalers("ScaledObject")
-                .filter(scaler -> scaler.annotations().keySet().stream().noneMatch(key -> key.startsWith(KEDA_PAUSE)))
-                .map(scaler -> scaler.number("/spec/minReplicaCount", 0));
-        return Stream.concat(horizontal, keda).reduce(replicas, Math::max);
+        return live.number("/spec/replicas", 1);
     }
 
-    private Stream<KubeObject> scalers(String kind) {
-        return cluster.autoscalers().stream().filter(scaler -> scaler.kind().equals(kind) && isScaledBy(scaler));
+    /** As the chart has it, before any webhook or controller. */
+    public KubeObject declared() {
+        return cluster.run().declared().getOrDefault(tracked.id(), tracked.applied());
     }
 
-    private boolean isScaledBy(KubeObject scaler) {
-        String kind = scaler.text("/spec/scaleTargetRef/kind");
-        return scaler.namespace().equals(live.namespace())
-                && scaler.text("/spec/scaleTargetRef/name").equals(live.name())
-                && live.kind().equals(kind.isEmpty() ? "Deployment" : kind);
+    /** Whether an earlier run made the object and this one tries again, so that its trouble may be the earlier run's. */
+    public boolean isReapplied() {
+        return tracked.origin() == Origin.CHANGED || tracked.origin() == Origin.UNCHANGED;
+    }
+
+    /** Whether something that happened at this time is older than the apply, and so not yet evidence. */
+    public boolean predatesApply(Instant time) {
+        return isReapplied() && time.isBefore(cluster.run().since().truncatedTo(ChronoUnit.SECONDS));
     }
 }

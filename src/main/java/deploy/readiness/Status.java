@@ -1,5 +1,6 @@
 package deploy.readiness;
 
+import java.util.function.UnaryOperator;
 import deploy.model.KubeObject;
 import java.time.Duration;
 import java.util.Collections;
@@ -23,6 +24,14 @@ public sealed interface Status {
 
         public Ready(String note, boolean heldBack) {
             this(note, "", heldBack);
+        }
+
+        public Ready withNote(String more) {
+            return new Ready(note.isEmpty() ? more : note + "; " + more, warning, heldBack);
+        }
+
+        public Ready withWarning(String more) {
+            return new Ready(note, warning.isEmpty() ? more : warning + "; " + more, heldBack);
         }
     }
 
@@ -61,6 +70,10 @@ public sealed interface Status {
             List<Problem> all =
                     Stream.concat(problems.stream(), Stream.of(another)).toList();
             return new Pending(ready, desired, all, starting, blockers);
+        }
+
+        public Pending map(UnaryOperator<Problem> change) {
+            return new Pending(ready, desired, problems.stream().map(change).toList(), starting, blockers);
         }
 
         public Problem worst() {

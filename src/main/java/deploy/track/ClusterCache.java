@@ -25,7 +25,7 @@ import java.util.concurrent.TimeUnit;
 
 /** Runs the informers and lookups that the rules need, and copies their content into a {@link ClusterState}. */
 final class ClusterCache implements Informer.Observer, AutoCloseable {
-    private record Key(String apiVersion, String kind, String namespace, String fields) {}
+    private record Key(String apiVersion, String kind, String namespace, Selector selector) {}
 
     private final RunContext context;
     private final WatchScope scope;
@@ -35,13 +35,17 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
     private final Map<Key, Informer> informers = new HashMap<>();
 
     private final Map<Need.Watch, Informer> watches = new HashMap<>();
-    private final Map<Informer, Index> indexes = new HashMap<>();
-    private final List<KubeObject> autoscalers = new ArrayList<>();
+    private final Map<Need.Watch, Selector> selectors = new HashMap<>();
+private final Map<Informer, Index> indexes = new HashMap<>();
+    private final RunLog run;
+private final RelatedKinds relatedKinds;
     private final Semaphore changes = new Semaphore(0);
     private final PodHistory history = new PodHistory();
     private final Lookups lookups;
 
-    ClusterCache(RunContext context, WatchScope scope, boolean countEarlierExits) {
+    ClusterCache(RunContext context, WatchScope scope, RunLog run, boolean countEarlierExits) {
+this.run = run;
+this.relatedKinds = new RelatedKinds(context.discovery(), changes::release);
         this.context = context;
         this.scope = scope;
         this.countEarlierExits = countEarlierExits;
@@ -53,7 +57,9 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
             watches.computeIfAbsent(watch, this::informer);
         } else if (need instanceof Need.Get get) {
             lookups.refresh(get);
-        } else if (need instanceof Need.ListPermission missing) {
+        } else if (need instanceof Need.RelatedKinds related) {
+relatedKinds.discover(related.group());
+} else if (need instanceof Need.ListPermission missing) {
             context.events()
                     .warn("no RBAC permission to list " + missing.kind().plural()
                             + ": a failing pod shows only as a timeout");
@@ -62,20 +68,19 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
 
     Informer informer(Need.Watch watch) {
         ApiResource kind = watch.kind();
+        Selector selector = selectors.computeIfAbsent(watch, this::selector);
         return informers.computeIfAbsent(
-                new Key(kind.apiVersion(), kind.kind(), watch.namespace(), watch.fields()), key -> {
-                    Selector selector = watch.fields().isEmpty()
-                            ? scope.of(kind, watch.namespace())
-                            : Selector.byFields(watch.fields());
-                    return Informer.start(context.cluster(), kind, watch.namespace(), selector, this);
-                });
+                new Key(kind.apiVersion(), kind.kind(), watch.namespace(), selector),
+                key -> Informer.start(context.cluster(), kind, watch.namespace(), selector, this));
     }
 
-    void applied(KubeObject object) {
-        lookups.invalidate(object);
-        if (object.at("/spec/scaleTargetRef").isObject()) {
-            autoscalers.add(object);
-        }
+    private Selector selector(Need.Watch watch) {
+        return watch.wholeNamespace() || !watch.fields().isEmpty() ? Selector.byFields(watch.fields()) : scope.of(watch.kind(), watch.namespace());
+    }
+
+    void applied(TrackedResource tracked) {
+        lookups.invalidate(tracked.applied());
+        run.applied(tracked);
     }
 
     /** Whether each informer has either listed its objects or failed to. */
@@ -126,8 +131,7 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
                 caches,
                 lookups.results(),
                 history.containers(),
-                history.deletedWhileRunning(),
-                autoscalers);
+                history.deletedWhileRunning(), relatedKinds.results(), run.facts());
     }
 
     /** The state is read first: content that is read after "current" is at least as new. */
@@ -156,7 +160,11 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
         if (object.is("Pod")) {
             boolean counted = countEarlierExits && Container.of(object).stream().anyMatch(Container::isDown);
             history.record(object, before && !counted, context.now());
-        }
+} else if (object.is("Event")) {
+history.recordEvent(object, before, context.now());
+} else if (before) {
+run.found(object);
+}
     }
 
     @Override

@@ -1,5 +1,8 @@
 package deploy.track;
 
+import java.util.Collections;
+import java.util.Optional;
+import deploy.readiness.Reason;
 import deploy.policy.ObjectPolicy;
 import deploy.policy.Tolerance;
 import deploy.readiness.Problem;
@@ -20,7 +23,10 @@ import java.util.Map;
 
 /** Applies the policy to one object's statuses over time. */
 final class FailureBudget {
-    private final boolean ignoreErrors;
+    /** Leaves time to see that something else is starting. */
+private static final Duration SHORT_GRACE = Duration.ofSeconds(5);
+
+private final boolean ignoreErrors;
     private final Tolerance tolerance;
 
     /** By pod UID: the exits that do not fail it because something else was still starting. */
@@ -29,6 +35,7 @@ final class FailureBudget {
     private Map<String, Instant> standingSince = Map.of();
     private Map<String, Instant> provisionalSince = Map.of();
     private long mostReady;
+private boolean leftInheritedFailure;
 
     FailureBudget(ObjectPolicy policy) {
         this.ignoreErrors = policy.ignoreErrors();
@@ -47,9 +54,20 @@ final class FailureBudget {
         provisionalSince = stillProvisional;
         if (!(resolved instanceof Pending)) {
             standingSince = Map.of();
-        }
-        return resolved;
+}
+return withInheritedFailure(resolved);
+}
+
+/** A failure that looks like the one from before the apply is a new one if the object has been out of it since. */
+private Status withInheritedFailure(Status status) {
+    List<Problem> problems = status instanceof Pending pending ? pending.problems() : List.of();
+    Optional<Problem> inherited = problems.stream().filter(problem -> problem.signal() instanceof Problem.Inherited).findFirst();
+    if (inherited.isEmpty()) {
+        leftInheritedFailure |= problems.stream().map(Problem::reason).noneMatch(reason -> reason == Reason.CACHE_NOT_SYNCED || reason == Reason.GENERATION_NOT_OBSERVED);
+        return status;
     }
+    return leftInheritedFailure ? new Status.Failed(inherited.get().with(new Final())) : status;
+}
 
     /** The delay is shortened to fit a short timeout, or the object could never pass. */
     private Duration delay(Provisional provisional) {
@@ -61,7 +79,7 @@ final class FailureBudget {
     boolean isStarting(Pending pending) {
         return pending.starting()
                 && pending.problems().stream()
-                        .noneMatch(problem -> problem.signal() instanceof Counted counted && isTooMany(counted));
+                        .noneMatch(problem -> problem.signal() instanceof Counted counted && isTooMany(counted) && !counted.siblingStarting());
     }
 
     /**
@@ -89,8 +107,9 @@ final class FailureBudget {
                 boolean restartGrace = progressed || (othersStarting && standing.mayResolve());
                 Instant since = restartGrace ? now : standingSince.getOrDefault(standing.key(), now);
                 stillStanding.put(standing.key(), since);
-                if (!restartGrace && !now.isBefore(since.plus(tolerance.failureGrace()))) {
-                    failures.add(problem.withBudgetNote(" (for " + GoDuration.format(tolerance.failureGrace()) + ")"));
+                Duration grace = grace(standing);
+if (!restartGrace && !problem.isUnconfirmed() && !now.isBefore(since.plus(grace))) {
+failures.add(problem.withBudgetNote(" (for " + GoDuration.format(grace) + ")"));
                 }
             }
         }
@@ -98,14 +117,25 @@ final class FailureBudget {
         return failures;
     }
 
-    /** The problems of an object that has not failed, each with the number of exits so far. */
-    List<Problem> withExitCounts(Pending pending, boolean othersStarting) {
+    /** A grace that the user has lengthened stays as it is: they may know of something that is on its way. */
+private Duration grace(Standing standing) {
+    Duration grace = tolerance.failureGrace();
+    boolean shortened = standing.certainty() == Problem.Certainty.CERTAIN && grace.compareTo(Tolerance.DEFAULT.failureGrace()) <= 0;
+    return shortened ? Collections.min(List.of(grace, SHORT_GRACE)) : grace;
+}
+
+/** The problems of an object that has not failed, each with why it has not. */
+    List<Problem> withPatienceNotes(Pending pending, boolean othersStarting) {
         return pending.problems().stream()
-                .map(problem -> problem.signal() instanceof Counted counted && counted.exits() > 0
-                        ? problem.withBudgetNote(exitCount(counted, othersStarting))
-                        : problem)
-                .toList();
+                .map(problem -> problem.withBudgetNote(patienceNote(problem, othersStarting))).toList();
+}
+
+private String patienceNote(Problem problem, boolean othersStarting) {
+    if (problem.signal() instanceof Problem.Inherited) {
+        return " (as before the apply; its controller may yet look again)";
     }
+    return problem.signal() instanceof Counted counted && counted.exits() > 0 ? exitCount(counted, othersStarting) : "";
+}
 
     private String exitCount(Counted counted, boolean othersStarting) {
         boolean tolerated = isTooMany(counted) && (othersStarting || counted.siblingStarting());

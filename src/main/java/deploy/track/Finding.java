@@ -1,5 +1,6 @@
 package deploy.track;
 
+import java.util.ArrayList;
 import deploy.model.ObjectId;
 import deploy.readiness.Problem;
 import deploy.readiness.Reason;
@@ -22,7 +23,10 @@ public record Finding(
         String counts,
         List<Problem> problems,
         Duration elapsed) {
-    public ObjectId id() {
+    /** A little less than the time to a log's first reminder. */
+private static final Duration LONG_WAIT = Duration.ofSeconds(25);
+
+public ObjectId id() {
         return tracked.id();
     }
 
@@ -44,7 +48,19 @@ public record Finding(
         return problems.stream().anyMatch(problem -> !(problem.signal() instanceof Problem.Waiting));
     }
 
-    public String cause() {
+    boolean isLong() {
+    return elapsed.compareTo(LONG_WAIT) >= 0;
+}
+
+/** Adds a clause to the cause of an object that does not pass. */
+Finding adding(String clause) {
+    List<Problem> noted = new ArrayList<>(problems);
+    Problem worst = noted.get(0);
+    noted.set(0, worst.withBudgetNote(worst.budgetNote() + "; " + clause));
+    return new Finding(tracked, result, remarks, counts, noted, elapsed);
+}
+
+public String cause() {
         return problems.isEmpty() ? remarks.note() : problems.get(0).cause();
     }
 

@@ -1,5 +1,6 @@
 package deploy.track;
 
+import deploy.kube.ApiResource;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
 import deploy.readiness.Lookup;
@@ -15,6 +16,9 @@ import org.slf4j.LoggerFactory;
 /** Single objects that are not worth an informer. Each is read again in the background while a rule needs it. */
 final class Lookups {
     private static final Duration REFRESH_INTERVAL = Duration.ofSeconds(1);
+
+/** CRDs are large, and do not change during a wait. */
+private static final Duration DEFINITION_INTERVAL = Duration.ofMinutes(5);
 
     /** Compared by identity, so that a read stores its result only if its own entry is still in place. */
     private static final class Entry {
@@ -69,7 +73,8 @@ final class Lookups {
             LoggerFactory.getLogger(Lookups.class)
                     .debug("cannot read {}/{}: {}", get.kind().kind(), get.name(), e.toString());
         } finally {
-            entries.replace(get, reading, new Entry(result, context.now().plus(REFRESH_INTERVAL)));
+            Duration interval = get.kind().equals(ApiResource.DEFINITIONS) ? DEFINITION_INTERVAL : REFRESH_INTERVAL;
+entries.replace(get, reading, new Entry(result, context.now().plus(interval)));
             changed.run();
         }
     }

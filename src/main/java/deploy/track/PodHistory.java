@@ -1,23 +1,58 @@
 package deploy.track;
 
-import deploy.model.KubeObject;
-import deploy.readiness.ContainerHistory;
 import deploy.readiness.ContainerHistory.ContainerId;
-import deploy.readiness.pod.Container;
+import deploy.model.KubeObject;
 import java.time.Instant;
+import deploy.readiness.pod.Container;
+import deploy.readiness.ContainerHistory;
 import java.util.HashMap;
+import java.util.Optional;
 import java.util.HashSet;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-
+import deploy.readiness.EventTime;
 /** Remembers what a pod's current status cannot tell. Recording the same state twice changes nothing. */
 final class PodHistory {
-    /** @param run the restart count of the latest run that was seen running */
-    private record Counters(int exitsBeforeApply, int run) {}
+    private static final class Entry {
+        final boolean podIsNew;
+        final int exitsBeforeApply;
+        final int loopExits;
+        int exits;
 
-    private final Map<ContainerId, Counters> counters = new HashMap<>();
-    private final Map<ContainerId, ContainerHistory> containers = new HashMap<>();
+        /** The restart count of the latest run that was seen running. */
+        int run = -1;
+
+        Optional<Instant> runningSince = Optional.empty();
+        String waitingReason;
+        String pullError = "";
+        boolean pullFailedAgain;
+
+        Entry(Container first, boolean beforeApply, Instant now) {
+            podIsNew = !beforeApply;
+            exitsBeforeApply = beforeApply ? first.exits() : 0;
+            loopExits = beforeApply && first.isInCrashLoop(now) ? first.exits() : 0;
+            waitingReason = beforeApply ? first.waitingReason() : "";
+        }
+
+        void record(Container container, boolean beforeApply, Instant now) {
+            if (container.isRunning() && container.restarts() > run) {
+                run = container.restarts();
+                runningSince = Optional.of(localTime(container.startedAt().orElse(now), beforeApply, now));
+            }
+            String reason = container.waitingReason();
+            if (reason.equals("ErrImagePull") || (reason.equals("ImagePullBackOff") && pullError.isEmpty())) {
+                pullError = container.waitingMessage();
+            }
+            pullFailedAgain |= reason.equals("ErrImagePull") && !reason.equals(waitingReason);
+            waitingReason = reason;
+            exits = Math.max(exits, container.exits() - exitsBeforeApply);
+        }
+    }
+
+    private record ProbeFailure(KubeObject event, Instant at) {}
+
+    private final Map<ContainerId, Entry> entries = new HashMap<>();
+    private final Map<ContainerId, ProbeFailure> livenessFailures = new HashMap<>();
     private final Set<String> deletedWhileRunning = new HashSet<>();
 
     /** @param beforeApply whether the pod was already in this state before the apply */
@@ -25,48 +60,41 @@ final class PodHistory {
         if (pod.isTerminating() && !pod.text("/status/phase").equals("Succeeded")) {
             deletedWhileRunning.add(pod.uid());
         }
-        Container.of(pod)
-                .forEach(
-                        container -> record(new ContainerId(pod.uid(), container.name()), container, beforeApply, now));
+        for (Container container : Container.of(pod)) {
+            entries.computeIfAbsent(new ContainerId(pod.uid(), container.name()), id -> new Entry(container, beforeApply, now))
+                    .record(container, beforeApply, now);
+        }
     }
 
     /** For a pod that no informer has delivered yet. */
     synchronized void recordIfUnseen(KubeObject pod, Instant now) {
         if (Container.of(pod).stream()
-                .anyMatch(container -> !containers.containsKey(new ContainerId(pod.uid(), container.name())))) {
+                .anyMatch(container -> !entries.containsKey(new ContainerId(pod.uid(), container.name())))) {
             record(pod, false, now);
         }
     }
 
-    private void record(ContainerId key, Container container, boolean beforeApply, Instant now) {
-        Counters counted =
-                counters.computeIfAbsent(key, first -> new Counters(beforeApply ? container.exits() : 0, -1));
-        ContainerHistory known =
-                containers.getOrDefault(key, new ContainerHistory(0, !beforeApply, Optional.empty(), ""));
-        Optional<Instant> runningSince = known.runningSince();
-        if (container.isRunning() && container.restarts() > counted.run()) {
-            counters.put(key, new Counters(counted.exitsBeforeApply(), container.restarts()));
-            // The node's clock may be off, so it is used only for a run whose start was not observed.
-            runningSince = container
-                    .startedAt()
-                    .filter(start -> beforeApply && start.isBefore(now))
-                    .or(() -> Optional.of(now));
+    /** @param listed whether the event was there before it was watched for */
+    synchronized void recordEvent(KubeObject event, boolean listed, Instant now) {
+        if (event.text("/message").startsWith("Liveness probe failed")) {
+            livenessFailures.merge(
+                    new ContainerId(event.text("/involvedObject/uid"), Container.nameIn(event)),
+                    new ProbeFailure(event, localTime(EventTime.of(event), listed, now)),
+                    (known, next) -> EventTime.of(event).isAfter(EventTime.of(known.event())) ? next : known);
         }
-        String reason = container.waitingReason();
-        boolean newPullError = reason.equals("ErrImagePull")
-                || (reason.equals("ImagePullBackOff") && known.pullError().isEmpty());
-        int exits = Math.max(known.exits(), container.exits() - counted.exitsBeforeApply());
-        containers.put(
-                key,
-                new ContainerHistory(
-                        exits,
-                        known.podIsNew(),
-                        runningSince,
-                        newPullError ? container.waitingMessage() : known.pullError()));
+    }
+
+    /** The node's clock may be off, so it is used only for what was not observed as it happened. */
+    private static Instant localTime(Instant reported, boolean unobserved, Instant now) {
+        return unobserved && reported.isBefore(now) ? reported : now;
     }
 
     synchronized Map<ContainerId, ContainerHistory> containers() {
-        return Map.copyOf(containers);
+        Map<ContainerId, ContainerHistory> copy = new HashMap<>();
+        entries.forEach((id, entry) -> copy.put(id, new ContainerHistory(
+                entry.exits, entry.loopExits, entry.podIsNew, entry.runningSince, entry.pullError, entry.pullFailedAgain,
+                Optional.ofNullable(livenessFailures.get(id)).map(ProbeFailure::at))));
+        return copy;
     }
 
     synchronized Set<String> deletedWhileRunning() {

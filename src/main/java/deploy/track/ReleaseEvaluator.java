@@ -23,7 +23,8 @@ final class ReleaseEvaluator {
     private static final class Entry {
         final TrackedResource tracked;
         final FailureBudget budget;
-        final Instant since;
+        final Pace pace = new Pace();
+final Instant since;
         final Instant deadline;
         Status status = Status.READY;
         boolean passedOnce;
@@ -61,10 +62,12 @@ final class ReleaseEvaluator {
         hookWasRunning = true;
     }
 
-    List<Finding> evaluate(List<ResourceStatus> statuses, Instant now) {
+    /** @param bystanders of objects that are not judged here */
+List<Finding> evaluate(List<ResourceStatus> statuses, List<Status> bystanders, Instant now) {
         List<Entry> updated =
                 statuses.stream().map(status -> update(status, now)).toList();
-        long starting = updated.stream().filter(Entry::isStarting).count() + (hookWasRunning ? 1 : 0);
+        boolean elsewhere = hookWasRunning || bystanders.stream().anyMatch(status -> status instanceof Pending pending && pending.starting());
+long starting = updated.stream().filter(Entry::isStarting).count() + (elsewhere ? 1 : 0);
         hookWasRunning = false;
         return updated.stream()
                 .map(entry -> finding(entry, starting > (entry.isStarting() ? 1 : 0), now))
@@ -91,13 +94,16 @@ final class ReleaseEvaluator {
             return entry.notReady(Result.FAILED, "", List.of(failed.problem()), now);
         }
         Pending pending = (Pending) entry.status;
-        List<Problem> failures = entry.budget.failures(pending, othersStarting, now);
+        entry.pace.record(pending, now);
+List<Problem> failures = entry.budget.failures(pending, othersStarting, now);
         if (!failures.isEmpty()) {
             return entry.notReady(Result.FAILED, pending.counts(), failures, now);
         }
         // A resource that was ready once keeps waiting until the release's latest deadline.
         Instant deadline = entry.passedOnce ? latestDeadline : entry.deadline;
         Result result = now.isBefore(deadline) ? Result.PENDING : Result.TIMED_OUT;
-        return entry.notReady(result, pending.counts(), entry.budget.withExitCounts(pending, othersStarting), now);
+        Finding finding = entry.notReady(result, pending.counts(), entry.budget.withPatienceNotes(pending, othersStarting), now);
+boolean worthSaying = result == Result.TIMED_OUT || finding.isLong();
+return worthSaying && !finding.hasErrors() && entry.pace.isMoving(now) ? finding.adding("the rollout is still making progress, and may only need a longer --timeout") : finding;
     }
 }

@@ -1,5 +1,11 @@
 package deploy.track;
 
+import deploy.readiness.HookOrder;
+import deploy.readiness.workload.OwnerRule;
+import deploy.readiness.workload.Replicas;
+import deploy.readiness.workload.TerminatingPods;
+import deploy.readiness.InheritedFailure;
+import deploy.readiness.workload.TemplateEdits;
 import static deploy.kube.ApiResource.CONTROLLER_REVISIONS;
 import static deploy.kube.ApiResource.PODS;
 import static deploy.kube.ApiResource.REPLICA_SETS;
@@ -27,7 +33,6 @@ import deploy.readiness.pod.PodRule;
 import deploy.readiness.workload.DaemonSetRule;
 import deploy.readiness.workload.DeploymentRule;
 import deploy.readiness.workload.JobRule;
-import deploy.readiness.workload.PodTemplates;
 import deploy.readiness.workload.ReplicaSetRule;
 import deploy.readiness.workload.RolloutRule;
 import deploy.readiness.workload.RolloutStatus;
@@ -94,7 +99,7 @@ public final class Rules {
     /** Whether the object can stop being ready, and so is watched even if it looks ready at once. */
     public boolean canBecomeUnready(TrackedResource tracked) {
         return !children(tracked.id()).isEmpty()
-                || (tracked.id().isCustom() && tracked.resource().hasStatus());
+                || (tracked.id().isCustom() && tracked.resource().hasStatus()) || OwnerRule.mayOwn(tracked.applied());
     }
 
     /** A pure function. Data that may be out of date decides nothing, so the object is then pending. */
@@ -108,31 +113,46 @@ public final class Rules {
 
     private Status status(Snapshot snapshot) {
         KubeObject live = snapshot.live();
-        boolean runsToCompletion = live.is("Job") || live.is("Pod");
-        if (!runsToCompletion && (snapshot.gone() || live.isTerminating())) {
+        if (!runsToCompletion(live) && (snapshot.gone() || live.isTerminating())) {
             return Status.deleted(snapshot.gone() ? "was deleted during the wait" : "is being deleted");
         }
-        if (!children(live.id()).isEmpty()
-                && PodTemplates.isReplaced(snapshot.tracked().applied(), live)) {
-            return Failed.because(
-                    Reason.POD_TEMPLATE_REPLACED,
-                    "its pod template was replaced by someone else during the wait",
-                    "Find out what else writes to it: kubectl get --show-managed-fields");
+        if (!children(live.id()).isEmpty()) {
+            return TemplateEdits.judge(snapshot, () -> ofWorkload(snapshot));
         }
-        if (restoring && RolloutStatus.isRollout(live)) {
+        Status own = InheritedFailure.putOff(this::byPolicyOrKind, snapshot);
+        return OwnerRule.mayOwn(live) && byPolicy(snapshot).isEmpty() ? OwnerRule.judge(own, snapshot) : own;
+    }
+
+    private Status ofWorkload(Snapshot snapshot) {
+        if (restoring && RolloutStatus.isRollout(snapshot.live())) {
             // A user's rule may hold while the version that is being rolled back still serves.
             Status restored = byKind(snapshot);
             if (!(restored instanceof Status.Ready)) {
                 return restored;
             }
         }
-        return snapshot.tracked()
-                .policy()
-                .rule()
-                .flatMap(rule -> rule.read(live.json()))
-                .map(reading -> CustomResourceRule.status(reading, snapshot))
-                .orElseGet(
-                        () -> runsToCompletion ? byKind(snapshot) : delayIfPodsForbidden(byKind(snapshot), snapshot));
+        Status status = InheritedFailure.putOff(this::byPolicyOrKind, snapshot);
+        if (status instanceof Pending pending) {
+            return HookOrder.explain(TerminatingPods.explain(pending, snapshot), snapshot);
+        }
+        if (status instanceof Status.Ready ready && !runsToCompletion(snapshot.live()) && byPolicy(snapshot).isEmpty()) {
+            return delayIfPodsForbidden(Replicas.judge(ready, snapshot), snapshot);
+        }
+        return status;
+    }
+
+    private static boolean runsToCompletion(KubeObject object) {
+        return object.is("Job") || object.is("Pod");
+    }
+
+    private Status byPolicyOrKind(Snapshot snapshot) {
+        return byPolicy(snapshot).orElseGet(() -> byKind(snapshot));
+    }
+
+    private static Optional<Status> byPolicy(Snapshot snapshot) {
+        return snapshot.tracked().policy().rule()
+                .flatMap(rule -> rule.read(snapshot.live().json()))
+                .map(reading -> CustomResourceRule.status(reading, snapshot));
     }
 
     /** A built-in kind without a rule, such as a CronJob or an Ingress, only has to exist. */

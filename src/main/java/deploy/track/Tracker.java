@@ -1,5 +1,6 @@
 package deploy.track;
 
+import java.util.stream.Stream;
 import deploy.diagnose.Evidence;
 import deploy.diagnose.LogStreams;
 import deploy.diagnose.LoggedPods;
@@ -47,7 +48,8 @@ public final class Tracker implements AutoCloseable {
 
     private final RunContext context;
     private final Options options;
-    private final ClusterCache cache;
+    private final RunLog run;
+private final ClusterCache cache;
     private final LogStreams logs;
     private final LoggedPods loggedPods;
     private final ProgressReporter reporter;
@@ -57,12 +59,17 @@ public final class Tracker implements AutoCloseable {
     /** Objects whose status was final as applied, and that need no informer. */
     private final List<ResourceStatus> decided = new ArrayList<>();
 
-    private final Blockages blockages = new Blockages();
+    /** Not this tracker's to judge, but they excuse its objects while they start. Watched only once there is trouble. */
+private final List<TrackedResource> bystanders = new ArrayList<>();
+
+private final Blockages blockages = new Blockages();
+private boolean troubled;
 
     public Tracker(RunContext context, Options options, List<KubeObject> declared) {
         this.context = context;
         this.options = options;
-        this.cache = new ClusterCache(context, new WatchScope(declared, options.rules()), options.observeOnly());
+        this.run = new RunLog(context.now(), declared);
+this.cache = new ClusterCache(context, new WatchScope(declared, options.rules()), run, options.observeOnly());
         this.logs = new LogStreams(context);
         this.loggedPods = new LoggedPods(options.podLogs());
         this.reporter = new ProgressReporter(context.events(), options.rules());
@@ -87,7 +94,7 @@ public final class Tracker implements AutoCloseable {
     }
 
     public void add(TrackedResource tracked) {
-        cache.applied(tracked.applied());
+        cache.applied(tracked);
         if (!options.rules().canBecomeUnready(tracked)) {
             Status status = status(Observation.asApplied(tracked), cache.state());
             if (!(status instanceof Pending || status instanceof Provisional)) {
@@ -98,7 +105,28 @@ public final class Tracker implements AutoCloseable {
         watched.add(tracked);
     }
 
-    /** Pods that crashed while hooks ran may have been waiting for them. */
+    /** Objects that the run has applied elsewhere, such as earlier hooks. They may be preparing what these need. */
+public void addBystanders(List<TrackedResource> others) {
+    others.forEach(run::applied);
+    others.stream().filter(other -> other.id().isCustom() || other.id().is("Job")).forEach(bystanders::add);
+}
+
+/** The objects that may not be ready yet, as bystanders for another tracker. */
+public List<TrackedResource> unsettled() {
+    return Stream.concat(watched.stream(), bystanders.stream()).toList();
+}
+
+/** For a hook: what is applied only once it has ended. */
+public void appliesLater(List<KubeObject> objects) {
+    run.appliesLater(objects);
+}
+
+/** These hooks run only after the wait, which is said if it is long or fails. */
+public void holdsBack(List<ObjectId> postHooks) {
+    reporter.holdsBack(postHooks);
+}
+
+/** Pods that crashed while hooks ran may have been waiting for them. */
     public void excuseCrashesSoFar() {
         evaluator.hookFinished();
     }
@@ -131,10 +159,11 @@ public final class Tracker implements AutoCloseable {
         List<Observation> observations = watched.stream().map(cache::observe).toList();
         List<ResourceStatus> statuses = statuses(observations, awaited);
 
-        List<Finding> all = evaluator.evaluate(statuses, context.now());
+        List<Finding> all = evaluator.evaluate(statuses, bystanderStatuses(), context.now());
         List<Finding> findings = only(all, finding -> awaited.test(finding.tracked()));
         List<Finding> notReady = only(findings, finding -> !finding.passes());
-        reporter.verdicts(findings);
+        troubled |= notReady.stream().anyMatch(Finding::hasErrors);
+reporter.verdicts(findings);
         // Before any failure, so that a rollback restores its Rollouts even if another object fails.
         Optional<Verdict.Blocked> blocked = options.observeOnly()
                 ? Optional.empty()
@@ -145,12 +174,13 @@ public final class Tracker implements AutoCloseable {
         if (notReady.stream().anyMatch(finding -> finding.result().isFailure())) {
             logs.drain();
             reporter.failure(notReady, new Evidence(context, logs));
-            return Optional.of(Verdict.Failed.of(notReady));
+            return Optional.of(new Verdict.Failed(reporter.withHeldHooks(Verdict.Failed.of(notReady).findings())));
         }
         Verdict.Passed passed = new Verdict.Passed(only(findings, Finding::passes));
-        if (notReady.isEmpty() || enough.test(passed.ready())) {
-            logs.drain();
-            reporter.unawaited(only(all, finding -> !awaited.test(finding.tracked())));
+        boolean goesOn = enough.test(passed.ready());
+if (notReady.isEmpty() || goesOn) {
+logs.drain();
+reporter.unawaited(only(all, finding -> !awaited.test(finding.tracked())), !goesOn);
             return Optional.of(passed);
         }
         reporter.progress(notReady);
@@ -170,7 +200,15 @@ public final class Tracker implements AutoCloseable {
         return statuses;
     }
 
-    private Status status(Observation observed, ClusterState state) {
+        private List<Status> bystanderStatuses() {
+    if (!troubled || bystanders.isEmpty()) {
+        return List.of();
+    }
+    ClusterState state = cache.state();
+    return bystanders.stream().map(cache::observe).map(observed -> status(observed, state)).toList();
+}
+
+private Status status(Observation observed, ClusterState state) {
         Evaluation evaluation = options.rules().evaluate(observed, state);
         evaluation.needs().forEach(cache::provide);
         return evaluation.status();

@@ -39,7 +39,11 @@ final class Timeline {
     private final Set<ApiResource> forbidden = new HashSet<>();
     private final List<TrackedResource> resources = new ArrayList<>();
     private final Set<Need> needs = new HashSet<>(Set.of(new Need.Watch(ApiResource.PODS, "ns")));
-    private final PodHistory history = new PodHistory();
+    private final List<TrackedResource> bystanders = new ArrayList<>();
+private final List<KubeObject> declared = new ArrayList<>();
+private final List<KubeObject> before = new ArrayList<>();
+private final List<KubeObject> later = new ArrayList<>();
+private final PodHistory history = new PodHistory();
     private final ReleaseEvaluator evaluator = new ReleaseEvaluator();
     private Policy policy = new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, PolicyFile.NONE);
     private Rules rules = new Rules(() -> true);
@@ -79,13 +83,28 @@ final class Timeline {
 
     Timeline apply(Origin origin, TestObject state) {
         KubeObject object = state.object();
-        ApiResource resource = new ApiResource(object.apiVersion(), object.kind(), "things", true, true);
-        resources.add(new TrackedResource(resource, object, origin, policy.of(object)));
+        resources.add(new TrackedResource(resource(object), object, origin, policy.of(object)));
         put(object, false);
         return this;
     }
 
-    /** The cluster now shows these. */
+    /** What the chart has, where that is not what the server answered. */
+Timeline declare(TestObject state) {
+    declared.add(state.object());
+    return this;
+}
+
+Timeline appliesLater(TestObject state) {
+    later.add(state.object());
+    return this;
+}
+
+Timeline earlierHook(TestObject state) {
+    bystanders.add(new TrackedResource(resource(state.object()), state.object(), Origin.HOOK, policy.of(state.object())));
+    return given(state);
+}
+
+/** The cluster now shows these. */
     Timeline show(TestObject... states) {
         Stream.of(states).forEach(state -> put(state.object(), false));
         evaluateAll();
@@ -151,11 +170,7 @@ final class Timeline {
     }
 
     private List<Finding> evaluateAll() {
-        return evaluator.evaluate(
-                resources.stream()
-                        .map(each -> new ResourceStatus(each, status(each)))
-                        .toList(),
-                now);
+        return evaluator.evaluate(resources.stream().map(each -> new ResourceStatus(each, status(each))).toList(), bystanders.stream().map(this::status).toList(), now);
     }
 
     /** Evaluates again until the rule has all that it needs, as the tracker does. */
@@ -190,10 +205,19 @@ final class Timeline {
                 lookups.put(get, new Lookup(!forbidden.contains(get.kind()), found));
             }
         }
-        List<KubeObject> applied =
-                resources.stream().map(TrackedResource::applied).toList();
-        return new ClusterState(now, caches, lookups, history.containers(), history.deletedWhileRunning(), applied);
-    }
+        RunLog run = new RunLog(START, Stream.concat(resources.stream().map(TrackedResource::applied), declared.stream()).toList());
+before.forEach(run::found);
+resources.forEach(run::applied);
+run.appliesLater(later);
+List<ApiResource> customKinds = objects.values().stream().filter(object -> object.id().isCustom()).map(Timeline::resource).distinct().toList();
+Map<String, List<ApiResource>> related = new HashMap<>();
+objects.values().forEach(object -> related.put(object.id().group(), customKinds));
+return new ClusterState(now, caches, lookups, history.containers(), history.deletedWhileRunning(), related, run.facts());
+}
+
+private static ApiResource resource(KubeObject object) {
+    return new ApiResource(object.apiVersion(), object.kind(), "things", true, true);
+}
 
     private Stream<KubeObject> visible(ApiResource kind) {
         return objects.values().stream()
@@ -202,7 +226,13 @@ final class Timeline {
     }
 
     private void put(KubeObject object, boolean before) {
-        objects.put(object.uid(), object);
+objects.put(object.uid(), object);
+if (before) {
+this.before.add(object);
+}
+if (object.is("Event")) {
+history.recordEvent(object, before, now);
+}
         if (object.is("Pod") && !forbidden.contains(ApiResource.PODS)) {
             history.record(object, before, now);
         }

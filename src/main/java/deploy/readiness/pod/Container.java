@@ -9,21 +9,33 @@ import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
-/** One container of a pod: what was asked for, and what the kubelet reports. */
-public record Container(JsonNode spec, JsonNode status, boolean runsOnce) {
+/**
+ * One container of a pod: what was asked for, and what the kubelet reports.
+ *
+ * @param restartPolicy its own, or else the one that follows from its pod's
+ */
+public record Container(JsonNode spec, JsonNode status, String restartPolicy, boolean isInit) {
+    /** A container that had lived longer than this was not in a crash loop. */
+    static final Duration SHORT_LIFE = Duration.ofMinutes(1);
+
     /** Init containers first. */
     public static List<Container> of(KubeObject pod) {
         List<Container> containers = new ArrayList<>();
+        String ofPod = pod.at("/spec/restartPolicy").asString("Always");
         for (JsonNode spec : pod.items("/spec/initContainers")) {
-            boolean sidecar = Json.text(spec, "/restartPolicy").equals("Always");
-            containers.add(new Container(spec, statusOf(spec, pod, "/status/initContainerStatuses"), !sidecar));
+            String policy = spec.path("restartPolicy").asString(ofPod.equals("Never") ? "Never" : "OnFailure");
+            containers.add(new Container(spec, statusOf(spec, pod, "/status/initContainerStatuses"), policy, true));
         }
-        boolean ends = !pod.text("/spec/restartPolicy").isEmpty()
-                && !pod.text("/spec/restartPolicy").equals("Always");
         for (JsonNode spec : pod.items("/spec/containers")) {
-            containers.add(new Container(spec, statusOf(spec, pod, "/status/containerStatuses"), ends));
+            String policy = spec.path("restartPolicy").asString(ofPod);
+            containers.add(new Container(spec, statusOf(spec, pod, "/status/containerStatuses"), policy, false));
         }
         return containers;
+    }
+
+    /** The container that an event is about, from a path such as spec.containers{main}. */
+    public static String nameIn(KubeObject event) {
+        return event.text("/involvedObject/fieldPath").replaceAll("^.*\\{|}$", "");
     }
 
     private static JsonNode statusOf(JsonNode spec, KubeObject pod, String statuses) {
@@ -71,9 +83,32 @@ public record Container(JsonNode spec, JsonNode status, boolean runsOnce) {
         return !isRunning() && lastExit().isObject() && !isDone();
     }
 
-    boolean isDone() {
-        return runsOnce && isTerminated() && exitCode() == 0;
-    }
+    public boolean runsOnce() {
+    return !restartPolicy.equals("Always");
+}
+
+boolean isDone() {
+    return runsOnce() && isTerminated() && exitCode() == 0 && !isRestartedByRule();
+}
+
+/** The kubelet will not start it again. */
+public boolean hasFailedForGood() {
+    return restartPolicy.equals("Never") && isTerminated() && exitCode() != 0 && !isRestartedByRule();
+}
+
+/** Each action of restartPolicyRules restarts the container. */
+private boolean isRestartedByRule() {
+    return Json.items(spec, "/restartPolicyRules").stream().anyMatch(rule -> {
+        boolean listed = Json.items(rule, "/exitCodes/values").stream().anyMatch(code -> code.asLong() == exitCode());
+        return listed == Json.text(rule, "/exitCodes/operator").equals("In");
+    });
+}
+
+/** Its last run was short, and it is down or has not been up for long. */
+public boolean isInCrashLoop(Instant now) {
+    boolean justStarted = restarts() > 0 && startedAt().filter(start -> now.isBefore(start.plus(SHORT_LIFE))).isPresent();
+    return (isDown() || justStarted) && lastUptime().compareTo(SHORT_LIFE) <= 0;
+}
 
     boolean isReady() {
         return Json.flag(status, "/ready");

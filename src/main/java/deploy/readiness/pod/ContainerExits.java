@@ -49,7 +49,7 @@ public final class ContainerExits {
             return Optional.empty();
         }
         return pod.snapshot().cluster().warningsAbout(pod.object()).stream()
-                .filter(event -> event.text("/involvedObject/fieldPath").endsWith("{" + container.name() + "}"))
+                .filter(event -> Container.nameIn(event).equals(container.name()))
                 .map(event -> event.text("/message"))
                 .filter(text -> text.startsWith("Liveness probe failed") || text.startsWith("Startup probe failed"))
                 .map(text -> text.startsWith("Liveness") ? "liveness" : "startup")

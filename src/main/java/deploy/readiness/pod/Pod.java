@@ -1,5 +1,7 @@
 package deploy.readiness.pod;
 
+import deploy.util.Words;
+import java.util.stream.Stream;
 import deploy.model.Condition;
 import deploy.model.KubeObject;
 import deploy.readiness.ContainerHistory;
@@ -17,20 +19,11 @@ import java.util.regex.Pattern;
 
 /** The health of one pod, whatever owns it. */
 public record Pod(KubeObject object, Snapshot snapshot) {
-    /** The kubelet reports an exit a moment late, in whole seconds. */
-    private static final Duration REPORTING_LAG = Duration.ofSeconds(3);
-
-    /** A container from before the apply that had lived longer than this was not in a crash loop. */
-    private static final Duration SHORT_LIFE = Duration.ofMinutes(1);
-
-    private static final Pattern SCHEDULER_DETAILS =
-            Pattern.compile("\\.? (no new claims to deallocate|preemption:).*");
-
     public boolean isReady() {
         return object.condition("Ready").isTrue();
     }
 
-    /** Ready, and each container without a probe has also stayed up long enough. */
+    /** Ready, and each container can be expected to stay so. */
     public boolean isStablyReady() {
         return isReady() && containers().stream().allMatch(this::isStablyReady);
     }
@@ -46,8 +39,7 @@ public record Pod(KubeObject object, Snapshot snapshot) {
     }
 
     private boolean isNormalDuringStartup(Problem problem) {
-        return problem.signal() instanceof Waiting
-                || (problem.signal() instanceof Counted counted
+        return problem.signal() instanceof Waiting || problem.isUnconfirmed() || (problem.signal() instanceof Counted counted
                         && counted.running()
                         && counted.exits() <= snapshot.tolerance().allowedFailures());
     }
@@ -58,7 +50,7 @@ public record Pod(KubeObject object, Snapshot snapshot) {
         return exits > 0
                 && exits >= snapshot.tolerance().allowedFailures()
                 && container.isRunning()
-                && !hasRunFor(container, container.lastUptime().plus(REPORTING_LAG));
+                && !stability(container).hasOutlivedLastRun();
     }
 
     public boolean isNew() {
@@ -71,9 +63,8 @@ public record Pod(KubeObject object, Snapshot snapshot) {
                 && containers().stream().allMatch(each -> each.isDone() || (each.isRunning() && !each.runsOnce()));
     }
 
-    public int exits() {
-        return containers().stream()
-                .mapToInt(container -> history(container).exits())
+    /** Since the apply, with those of an earlier crash loop that has gone on. */
+public int exits() { return containers().stream().mapToInt(container -> history(container).exits() + new OldCrashLoop(object, container, snapshot).confirmedExits())
                 .sum();
     }
 
@@ -89,36 +80,59 @@ public record Pod(KubeObject object, Snapshot snapshot) {
         List<Problem> ofContainers = containers().stream()
                 .flatMap(container -> problem(container).stream())
                 .toList();
-        return ofContainers.isEmpty() ? List.of(ownProblem().at(object, "", Log.NONE)) : ofContainers;
-    }
+        if (!stillRunning().isEmpty() && ofContainers.stream().allMatch(problem -> problem.signal() instanceof Waiting)) {
+    return Stream.concat(Stream.of(keptRunning()), ofContainers.stream()).toList();
+}
+return ofContainers.isEmpty() ? List.of(ownProblem().at(object, "", Log.NONE)) : ofContainers;
+}
+
+private Problem keptRunning() {
+    List<String> done = containers().stream().filter(container -> !container.isInit() && container.isDone()).map(Container::name).toList();
+    List<String> running = stillRunning().stream().map(Container::name).toList();
+    return Problem.waiting(Reason.SIDECAR_RUNNING,
+            Words.some(done) + " has finished, but " + Words.some(running) + " keeps the pod running",
+            "Make a sidecar an init container with restartPolicy: Always, or turn off its injection for this pod.")
+        .at(object, running.get(0), Log.THIS_RUN);
+}
 
     private Problem ownProblem() {
         if (object.text("/spec/nodeName").isEmpty()) {
-            Condition scheduled = object.condition("PodScheduled");
-            String cause = scheduled.isFalse()
-                    ? SCHEDULER_DETAILS.matcher(scheduled.why()).replaceFirst("")
-                    : "not scheduled yet";
-            return Problem.waiting(
-                    Reason.UNSCHEDULABLE, cause, "Compare the pod's requests, selectors and claims with the nodes.");
-        }
+return Scheduling.problem(object, snapshot.cluster());
+}
         if (containers().stream().anyMatch(Container::isRunning)) {
             String why = object.condition("Ready").message();
             return Problem.waiting(Reason.CONTAINERS_NOT_READY, why.isEmpty() ? "not ready" : "not ready: " + why);
         }
         return StartProblems.ofVolumes(object, snapshot.cluster())
-                .orElse(Problem.waiting(Reason.CONTAINER_CREATING, "creating its containers"));
-    }
+                .orElseGet(() -> Problem.waiting(Reason.CONTAINER_CREATING, "creating its containers").adding(setupWarning()));
+}
+
+/** A volume that another node still holds, or a network that gives no address, shows only in events. */
+private String setupWarning() {
+    return snapshot.cluster().warningsAbout(object).stream()
+        .filter(event -> event.text("/reason").matches("FailedAttachVolume|FailedMount|FailedCreatePodSandBox|NetworkNotReady"))
+        .reduce((older, newer) -> newer)
+        .map(event -> Words.clip(event.text("/message"), 300))
+        .orElse("");
+}
+
+/** The containers that keep the pod from ending although another one has ended. */
+public List<Container> stillRunning() {
+    List<Container> regular = containers().stream().filter(container -> !container.isInit()).toList();
+    boolean oneEnded = regular.stream().anyMatch(container -> container.isDone() || container.hasFailedForGood());
+    return oneEnded ? regular.stream().filter(Container::isRunning).toList() : List.of();
+}
 
     private Optional<Problem> problem(Container container) {
-        Optional<Problem> cannotStart = StartProblems.of(object, container, history(container), snapshot.cluster());
+        Optional<Problem> cannotStart = StartProblems.of(object, container, snapshot);
         if (cannotStart.isPresent()) {
             return cannotStart.map(problem -> problem.at(object, container.name(), Log.NONE));
         }
         boolean fine = container.isReady() && isStablyReady(container);
         if (container.isDown()
                 || (container.isRunning() && !fine && history(container).exits() > 0)) {
-            return Optional.of(ContainerExits.problem(
-                    this, container, new Counted(exits(), container.isRunning(), siblingStarting(container))));
+            Problem exit = ContainerExits.problem(this, container, new Counted(exits(), container.isRunning(), siblingStarting(container)));
+return Optional.of(new OldCrashLoop(object, container, snapshot).judge(exit));
         }
         if (!container.isRunning() || fine) {
             return Optional.empty();
@@ -128,9 +142,7 @@ public record Pod(KubeObject object, Snapshot snapshot) {
 
     private Problem unready(Container container) {
         if (container.isReady()) {
-            return Problem.waiting(
-                    Reason.NOT_STABLE_YET,
-                    "has no probe, so it must stay up for " + GoDuration.format(requiredUptime(container)));
+            return stability(container).doubt().orElseThrow();
         }
         if (container.runsOnce() && !container.isProbed()) {
             return Problem.waiting(Reason.RUNNING, container.name() + " is still running");
@@ -154,26 +166,12 @@ public record Pod(KubeObject object, Snapshot snapshot) {
     }
 
     private boolean isStablyReady(Container container) {
-        return container.isProbed() || container.isDone() || hasRunFor(container, requiredUptime(container));
-    }
+return stability(container).doubt().isEmpty();
+}
 
-    private boolean hasRunFor(Container container, Duration time) {
-        return container.isRunning()
-                && history(container)
-                        .runningSince()
-                        .filter(since -> !snapshot.now().isBefore(since.plus(time)))
-                        .isPresent();
-    }
-
-    /** How long an unprobed container must stay up: after a crash, longer than it lived before. */
-    private Duration requiredUptime(Container container) {
-        Duration stableFor = snapshot.tolerance().stableFor();
-        Duration lived = container.lastUptime();
-        boolean crashed =
-                container.restarts() > 0 && (history(container).podIsNew() || lived.compareTo(SHORT_LIFE) <= 0);
-        Duration outlive = lived.plus(REPORTING_LAG);
-        return crashed && !stableFor.isZero() && outlive.compareTo(stableFor) > 0 ? outlive : stableFor;
-    }
+private Stability stability(Container container) {
+    return new Stability(object, container, snapshot);
+}
 
     private ContainerHistory history(Container container) {
         return snapshot.cluster().history(object, container.name());

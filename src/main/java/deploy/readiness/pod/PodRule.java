@@ -34,8 +34,7 @@ public final class PodRule implements Rule {
                 .filter(container -> container.runsOnce() && container.isTerminated() && container.exitCode() != 0)
                 .map(container -> ContainerExits.problem(pod, container, new Final()))
                 .findFirst();
-        if (phase.equals("Failed")
-                || (exit.isPresent() && object.text("/spec/restartPolicy").equals("Never"))) {
+        if (phase.equals("Failed") || pod.containers().stream().anyMatch(Container::hasFailedForGood)) {
             String why = (object.text("/status/reason") + " " + object.text("/status/message")).strip();
             return new Failed(exit.filter(found -> why.isEmpty())
                     .orElse(Problem.fatal(Reason.POD_FAILED, "failed: " + why, "See the pod's events.")

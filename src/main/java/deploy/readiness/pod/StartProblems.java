@@ -1,5 +1,6 @@
 package deploy.readiness.pod;
 
+import deploy.readiness.Snapshot;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.readiness.ClusterView;
@@ -18,12 +19,9 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * Why a container cannot be started at all. The kubelet's reasons do not tell permanent errors from transient ones, so
- * its messages are matched. A phrase with a space cannot be part of a name; single words are matched with names removed.
+ * its messages are matched. A phrase with a space cannot be part of a name.
  */
 final class StartProblems {
-    private static final Pattern PULL_REFUSED = Pattern.compile(
-            "(?i)not found|NotFound|manifest unknown|name unknown|does not exist|denied|unauthorized|forbidden"
-                    + "|authentication required|authorization failed|no basic auth|no match(ing manifest)? for|no such host");
     private static final Pattern TRANSIENT =
             Pattern.compile("failed to sync|timed out|deadline exceeded|is reserved for|connection refused");
     private static final Pattern MISSING = Pattern.compile("(secret|configmap) \"([^\"]+)\" not found");
@@ -33,8 +31,9 @@ final class StartProblems {
 
     private StartProblems() {}
 
-    static Optional<Problem> of(KubeObject pod, Container container, ContainerHistory history, ClusterView cluster) {
-        String reason = container.waitingReason();
+    static Optional<Problem> of(KubeObject pod, Container container, Snapshot snapshot) {
+ClusterView cluster = snapshot.cluster();
+String reason = container.waitingReason();
         String cause = reason + ": " + container.waitingMessage();
         String image = Json.text(container.spec(), "/image");
         return Optional.ofNullable(
@@ -42,12 +41,14 @@ final class StartProblems {
                     case "InvalidImageName" ->
                         Problem.fatal(
                                 Reason.INVALID_IMAGE_NAME,
-                                reason + ": " + image + ": " + rootCause(container.waitingMessage(), image),
+                                reason + ": " + image + ": " + ImagePull.rootCause(container.waitingMessage(), image),
                                 "Correct the image; is a value missing?");
                     case "ErrImageNeverPull" ->
-                        Problem.fatal(
-                                Reason.ERR_IMAGE_NEVER_PULL, cause, "Load the image on the node, or allow pulling it.");
-                    case "ErrImagePull", "ImagePullBackOff" -> pull(image, pullError(pod, image, history, cluster));
+                        Problem.of(Reason.ERR_IMAGE_NEVER_PULL, cluster.history(pod, container.name()).podIsNew() ? new Problem.Final() : new Standing(image, true), cause, "Load the image on the node, or allow pulling it.");
+                    case "ErrImagePull", "ImagePullBackOff" -> new ImagePull(pod, container, snapshot).problem();
+case "ImageInspectError" -> inspection(cause, image);
+case "SignatureValidationFailed" -> Problem.of(Reason.ERR_IMAGE_PULL, new Standing(image, false), cause, "Sign the image as the nodes' policy asks.");
+case "RegistryUnavailable" -> Problem.waiting(Reason.ERR_IMAGE_PULL, cause, "Check that the nodes can reach the registry.");
                     case "CreateContainerConfigError" ->
                         configuration(Reason.CREATE_CONTAINER_CONFIG_ERROR, cause, pod, cluster);
                     case "CreateContainerError" -> configuration(Reason.CREATE_CONTAINER_ERROR, cause, pod, cluster);
@@ -55,42 +56,11 @@ final class StartProblems {
                 });
     }
 
-    /** Older kubelets leave the reason out of a back-off, and try again only minutes later. */
-    private static String pullError(KubeObject pod, String image, ContainerHistory history, ClusterView cluster) {
-        if (!history.pullError().equals("Back-off pulling image \"" + image + "\"")) {
-            return history.pullError();
-        }
-        return cluster.warningsAbout(pod).stream()
-                .map(event -> event.text("/message"))
-                .filter(message -> message.startsWith("Failed to pull image \"" + image + "\""))
-                .reduce((older, newer) -> newer)
-                .orElse("backing off");
-    }
-
-    /** Each layer of the runtime's error names the image again; the reason comes last. */
-    private static String rootCause(String error, String image) {
-        return error.replaceFirst("(?s)^.*\": ", "").replaceFirst("^\\S*" + Pattern.quote(image) + "\\S*: ", "");
-    }
-
-    private static Problem pull(String image, String error) {
-        String cause = "cannot pull the image " + image + ": " + rootCause(error, image);
-
-        return PULL_REFUSED.matcher(withoutNames(error, image)).find()
-                ? Problem.of(
-                        Reason.ERR_IMAGE_PULL,
-                        new Standing(image, false),
-                        cause,
-                        "Check the image's name and tag, and the pod's imagePullSecrets.")
-                : Problem.waiting(Reason.ERR_IMAGE_PULL, cause, "Check that the nodes can reach the registry.");
-    }
-
-    /** The runtime also names the image's registry and repository on their own, as in "lookup HOST: i/o timeout". */
-    private static String withoutNames(String error, String image) {
-        String repository = image.replaceFirst("(:[^/@]*)?(@.*)?$", "");
-        String names = Stream.concat(Stream.of(image, repository), Stream.of(repository.split("(:\\d+)?/", 2)))
-                .map(Pattern::quote)
-                .collect(Collectors.joining("|"));
-        return error.replaceAll("https?://\\S+", "").replaceAll("(?<![\\w-])(" + names + ")(?![\\w-])", "");
+    /** CRI-O refuses a name without a registry in this way. Other errors of inspection are the node's own. */
+    private static Problem inspection(String cause, String image) {
+        return cause.matches("(?s).*(short name|short-name \").*")
+                ? Problem.of(Reason.IMAGE_INSPECT_ERROR, new Standing(image, false), cause, "Name the image in full, with its registry.")
+                : Problem.waiting(Reason.IMAGE_INSPECT_ERROR, cause, "Check the node's container runtime.");
     }
 
     /** The kubelet repeats its error until its next try, so the object is looked up as well. */

@@ -1,5 +1,9 @@
 package deploy.readiness.workload;
 
+import java.time.Instant;
+import deploy.model.Condition;
+import deploy.readiness.pod.Pod;
+import java.util.Map;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.readiness.Problem;
@@ -53,7 +57,7 @@ public final class DaemonSetRule implements Rule {
         KubeObject set = snapshot.live();
         long scheduled = set.number("/status/desiredNumberScheduled", 0);
         if (scheduled == 0) {
-            return new Ready("no node matches it");
+            return new Ready("no node matches it").withNote(Replicas.NO_POD_RAN);
         }
         Set<String> down = nodesDown(snapshot);
         // A pod on a node whose taints it does not tolerate is already left out of the desired number.
@@ -112,18 +116,35 @@ public final class DaemonSetRule implements Rule {
         return template instanceof ObjectNode patch ? patch.without("$patch") : template;
     }
 
+    /** The nodes that are not awaited: they are down, and not by this DaemonSet's doing. */
     private static Set<String> nodesDown(Snapshot snapshot) {
-        Set<String> withUnreadyPod = snapshot.cluster().ownedBy(snapshot.live(), ApiResource.PODS).stream()
-                .filter(pod -> pod.isTerminating() || !pod.condition("Ready").isTrue())
-                .map(DaemonSetRule::nodeOf)
-                .collect(Collectors.toSet());
-        return withUnreadyPod.isEmpty()
-                ? Set.of()
-                : snapshot.cluster().nodes().stream()
-                        .filter(node -> withUnreadyPod.contains(node.name())
-                                && !node.condition("Ready").isTrue())
-                        .map(KubeObject::name)
-                        .collect(Collectors.toCollection(TreeSet::new));
+        List<Pod> pods = snapshot.cluster().ownedBy(snapshot.live(), ApiResource.PODS).stream().map(pod -> new Pod(pod, snapshot)).toList();
+        Map<String, List<Pod>> unready = pods.stream()
+                .filter(pod -> pod.object().isTerminating() || !pod.isReady())
+                .collect(Collectors.groupingBy(pod -> nodeOf(pod.object())));
+        if (unready.isEmpty()) {
+            return Set.of();
+        }
+        Predicate<KubeObject> updated = isUpdated(snapshot);
+        boolean worksElsewhere = pods.stream().anyMatch(pod -> updated.test(pod.object()) && pod.isStablyReady());
+        return snapshot.cluster().nodes().stream()
+                .filter(node -> unready.containsKey(node.name()) && !node.condition("Ready").isTrue())
+                .filter(node -> unready.getOrDefault(node.name(), List.of()).stream()
+                        .noneMatch(pod -> mayHaveBroken(node.condition("Ready"), pod, updated.test(pod.object()), worksElsewhere)))
+                .map(KubeObject::name)
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** A dead node is Unknown. One that says False is alive, and may lack only the network plugin that this pod is. */
+    private static boolean mayHaveBroken(Condition nodeReady, Pod pod, boolean updated, boolean worksElsewhere) {
+        Instant created = pod.object().time("/metadata/creationTimestamp").orElse(Instant.EPOCH);
+        boolean wentDownUnderIt = updated && Json.time(nodeReady.json(), "/lastTransitionTime").filter(time -> !time.isBefore(created)).isPresent();
+        if (!nodeReady.isFalse()) {
+            return wentDownUnderIt && pod.isNew() && !worksElsewhere;
+        }
+        boolean mayBePlugin = pod.object().flag("/spec/hostNetwork") && nodeReady.message().matches("(?is).*(network|cni).*");
+        boolean ran = pod.containers().stream().anyMatch(container -> container.isRunning() || container.isDown());
+        return mayBePlugin || (updated && (ran || wentDownUnderIt) && (pod.isNew() || !worksElsewhere));
     }
 
     /** Until it is scheduled, a daemon pod names its node only in its affinity. */

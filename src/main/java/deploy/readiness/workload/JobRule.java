@@ -44,23 +44,29 @@ public final class JobRule implements Rule {
             return snapshot.cluster().hasCompletedEvent(job) ? Status.READY : Status.deleted("was deleted unfinished");
         }
         if (job.flag("/spec/suspend")) {
-            // What follows a hook relies on its having run.
-            return snapshot.tracked().origin() == Origin.HOOK
-                    ? Pending.because(Reason.JOB_SUSPENDED, "suspended")
-                    : new Ready("suspended: it does not run until it is resumed");
-        }
+return suspended(snapshot);
+}
         return running(snapshot);
     }
 
-    /** Retries belong to the backoffLimit; only a pod that cannot start fails the Job early. */
+    /** Only the chart's own suspend means "do not wait": a queue such as Kueue suspends a Job until its turn. */
+private static Status suspended(Snapshot snapshot) {
+    if (!snapshot.declared().flag("/spec/suspend")) {
+        String queue = snapshot.live().label("kueue.x-k8s.io/queue-name");
+        return Pending.starting(Reason.JOB_SUSPENDED, queue.isEmpty() ? "suspended, and not by the chart: a queue may have yet to admit it" : "suspended until the queue " + queue + " admits it");
+    }
+    // What follows a hook relies on its having run.
+    return snapshot.tracked().origin() == Origin.HOOK ? Pending.because(Reason.JOB_SUSPENDED, "suspended") : new Ready("suspended: it does not run until it is resumed");
+}
+
+/** Retries belong to the backoffLimit; only a pod that cannot start, or cannot end, fails the Job early. */
     private static Pending running(Snapshot snapshot) {
         KubeObject job = snapshot.live();
         OwnedPods pods = OwnedPods.of(job, snapshot);
         List<Problem> problems = new ArrayList<>(pods.list().isEmpty() ? PodCreationErrors.inEvents(pods) : List.of());
         pods.list().stream()
                 .filter(pod -> !pod.isReady())
-                .flatMap(pod -> pod.problems().stream())
-                .forEach(problem -> problems.add(problem.signal() instanceof Counted ? problem.asWaiting() : problem));
+                .forEach(pod -> problems.addAll(JobSidecars.failureBeside(pod, snapshot).map(List::of).orElseGet(() -> withoutExitCounts(pod))));
         if (problems.isEmpty()) {
             problems.add(
                     pods.list().isEmpty()
@@ -72,7 +78,11 @@ public final class JobRule implements Rule {
                 job.number("/status/succeeded", 0), job.number("/spec/completions", 1), problems, moving, List.of());
     }
 
-    private static Problem betweenPods(Snapshot snapshot) {
+    private static List<Problem> withoutExitCounts(Pod pod) {
+    return pod.problems().stream().map(problem -> problem.signal() instanceof Counted ? problem.asWaiting() : problem).toList();
+}
+
+private static Problem betweenPods(Snapshot snapshot) {
         return lastExit(snapshot)
                 .map(Problem::asWaiting)
                 .orElse(Problem.waiting(Reason.PROGRESSING, "waiting for its controller"));

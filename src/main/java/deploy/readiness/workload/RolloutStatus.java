@@ -56,9 +56,17 @@ public record RolloutStatus(KubeObject rollout) {
     }
 
     String describe() {
-        String phase = isAborted() && phase().isEmpty() ? "Aborted" : phase();
         String message = rollout.text("/status/message");
-        return (phase.isEmpty() ? "Progressing" : phase) + (message.isEmpty() ? "" : ": " + message);
+        if (isAborted() && !phase().equals("Degraded")) {
+            // Whoever aborts it sets only this field, so the phase and its message may still be those of a pause.
+            return "Aborted" + (message.isEmpty() || phase().equals("Paused") ? " (status.abort was set)" : ": " + message);
+        }
+        return (phase().isEmpty() ? "Progressing" : phase()) + (message.isEmpty() ? "" : ": " + message) + RolloutPauses.current(rollout);
+    }
+
+    /** Whether another version is there to serve while this one fails. */
+    boolean hasOtherStableVersion() {
+        return !rollout.text("/status/stableRS").isEmpty() && !isStable();
     }
 
     boolean isAborted() {

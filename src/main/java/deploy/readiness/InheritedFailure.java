@@ -1,0 +1,38 @@
+package deploy.readiness;
+
+import deploy.model.KubeObject;
+import deploy.readiness.Status.Pending;
+import deploy.readiness.TrackedResource.Origin;
+import java.util.Optional;
+import deploy.readiness.Status.Failed;
+import java.util.Set;
+import deploy.readiness.Status.Provisional;
+/** A controller keeps its last verdict until it looks again, as Flagger does for a Canary whose target has changed. */
+public final class InheritedFailure {
+    /** What a change elsewhere can mend. A failed Job or an aborted Rollout stays as it is. */
+    private static final Set<Reason> MAY_RECOVER = Set.of(Reason.STALLED, Reason.DEGRADED, Reason.INVALID_SPEC, Reason.CLAIM_LOST);
+
+    private InheritedFailure() {}
+
+    /** The rule's status, unless that is the failure which the object already showed when it was applied. */
+    public static Status putOff(Rule rule, Snapshot snapshot) {
+        Status status = rule.evaluate(snapshot);
+        Optional<Problem> failure = failure(status).filter(problem -> MAY_RECOVER.contains(problem.reason()));
+        if (failure.isEmpty() || !snapshot.isReapplied()) {
+            return status;
+        }
+        KubeObject applied = snapshot.tracked().applied();
+        boolean inherited = failure(rule.evaluate(new Snapshot(snapshot.tracked(), applied, false, snapshot.cluster())))
+                .filter(before -> before.message().equals(failure.get().message()))
+                .isPresent();
+        boolean answered = snapshot.tracked().origin() == Origin.CHANGED && !snapshot.live().at("/status").equals(applied.at("/status"));
+        return inherited && !answered ? Pending.of(failure.get().with(new Problem.Inherited())) : status;
+    }
+
+    private static Optional<Problem> failure(Status status) {
+        if (status instanceof Provisional provisional) {
+            return failure(provisional.then());
+        }
+        return status instanceof Failed failed ? Optional.of(failed.problem()) : Optional.empty();
+    }
+}

@@ -1,0 +1,111 @@
+package deploy.readiness.pod;
+
+import java.time.Instant;
+import java.util.regex.Matcher;
+import deploy.readiness.EventTime;
+import java.util.List;
+import deploy.kube.ApiResource;
+import deploy.readiness.ContainerHistory;
+import java.util.Optional;
+import deploy.readiness.Problem.Standing;
+import deploy.readiness.Snapshot;
+import java.util.stream.Collectors;
+import deploy.util.Json;
+import java.util.stream.Stream;
+import deploy.model.KubeObject;
+import deploy.readiness.Problem;
+import java.util.regex.Pattern;
+import deploy.readiness.Reason;
+/** A container whose image could not be pulled. Only the runtime's message tells a refusal from an outage. */
+record ImagePull(KubeObject pod, Container container, Snapshot snapshot) {
+    private static final Pattern DENIED = Pattern.compile(
+            "(?i)denied|unauthorized|forbidden|authentication required|authorization failed|no basic auth");
+    private static final Pattern NOT_THERE = Pattern.compile(
+            "(?i)not found|NotFound|manifest unknown|name unknown|does not exist|no match(ing manifest)? for|no such host");
+
+    /** With several credentials, the error is a list in brackets, with one entry for each. */
+    private static final Pattern TRIES = Pattern.compile("(?s)(?:^|: )\\[(.*)]$");
+    private static final Pattern NEXT_TRY = Pattern.compile(", (?=rpc error|failed to |initializing source|reading manifest|Error response)");
+
+    Problem problem() {
+        String error = decisiveTry(lastError());
+        String cause = "cannot pull the image " + image() + ": " + rootCause(error, image());
+        if (!says(DENIED, error) && !says(NOT_THERE, error)) {
+            return Problem.waiting(Reason.ERR_IMAGE_PULL, cause, "Check that the nodes can reach the registry.");
+        }
+        boolean secretMayCome = says(DENIED, error) && !pod.items("/spec/imagePullSecrets").isEmpty();
+        Problem refused = Problem.of(Reason.ERR_IMAGE_PULL, new Standing(image(), secretMayCome), cause, "Check the image's name and tag, and the pod's imagePullSecrets.");
+        return doubt().map(why -> refused.with(Problem.Certainty.UNCONFIRMED).adding(why)).orElse(refused);
+    }
+
+    /** Why the error may no longer hold. The status keeps it through the back-off, and during the next pull. */
+    private Optional<String> doubt() {
+        List<KubeObject> failures = own(snapshot.cluster().warningsAbout(pod)).filter(event -> event.text("/reason").equals("Failed")).toList();
+        Instant lastPull = EventTime.latest(own(snapshot.cluster().eventsAbout(pod, "Pulling")));
+        Instant lastFailedPull = EventTime.latest(failures.stream().filter(this::isFailedPull));
+        // The kubelet drops events that repeat too often, so any later sign of a back-off ends the pull too.
+        if (!failures.isEmpty() && lastPull.isAfter(EventTime.latest(failures.stream()))) {
+            return Optional.of("a new pull is under way");
+        }
+        if (!history().podIsNew() && !history().pullFailedAgain() && snapshot.predatesApply(lastFailedPull)) {
+            return Optional.of("that was before the apply, and the kubelet has not tried again yet");
+        }
+        Instant lastTry = lastPull.isAfter(Instant.EPOCH) ? lastPull : lastFailedPull;
+        return pod.items("/spec/imagePullSecrets").stream()
+                .map(secret -> Json.text(secret, "/name"))
+                .filter(name -> !name.isEmpty() && lastTry.isAfter(Instant.EPOCH))
+                .flatMap(name -> snapshot.cluster().find(ApiResource.SECRETS, pod.namespace(), name).object().stream())
+                .filter(secret -> EventTime.ofLastWrite(secret).isAfter(lastTry))
+                .map(secret -> secret.id() + " has been written since, and the kubelet has not tried again yet")
+                .findFirst();
+    }
+
+    /** Older kubelets leave the reason out of a back-off, and try again only minutes later. */
+    private String lastError() {
+        if (!history().pullError().equals("Back-off pulling image \"" + image() + "\"")) {
+            return history().pullError();
+        }
+        return snapshot.cluster().warningsAbout(pod).stream()
+                .filter(this::isFailedPull)
+                .map(event -> event.text("/message"))
+                .reduce((older, newer) -> newer)
+                .orElse("backing off");
+    }
+
+    /** One credential that the registry accepts is enough, so what went wrong with that one is the cause. */
+    private String decisiveTry(String error) {
+        Matcher list = TRIES.matcher(error);
+        List<String> tries = list.find() ? List.of(NEXT_TRY.split(list.group(1), -1)) : List.of(error);
+        return tries.stream().filter(each -> !says(DENIED, each)).findFirst().orElse(tries.get(0));
+    }
+
+    /** Each layer of the runtime's error names the image again; the reason comes last. */
+    static String rootCause(String error, String image) {
+        return error.replaceFirst("(?s)^.*\": ", "").replaceFirst("^\\S*" + Pattern.quote(image) + "\\S*: ", "");
+    }
+
+    /** Names are left out. The runtime also gives the registry and repository on their own, as in "lookup HOST". */
+    private boolean says(Pattern words, String error) {
+        String repository = image().replaceFirst("(:[^/@]*)?(@.*)?$", "");
+        String names = Stream.concat(Stream.of(image(), repository), Stream.of(repository.split("(:\\d+)?/", 2)))
+                .map(Pattern::quote)
+                .collect(Collectors.joining("|"));
+        return words.matcher(error.replaceAll("https?://\\S+", "").replaceAll("(?<![\\w-])(" + names + ")(?![\\w-])", "")).find();
+    }
+
+    private boolean isFailedPull(KubeObject event) {
+        return event.text("/message").startsWith("Failed to pull image \"" + image() + "\"");
+    }
+
+    private Stream<KubeObject> own(List<KubeObject> events) {
+        return events.stream().filter(event -> Container.nameIn(event).equals(container.name()));
+    }
+
+    private String image() {
+        return Json.text(container.spec(), "/image");
+    }
+
+    private ContainerHistory history() {
+        return snapshot.cluster().history(pod, container.name());
+    }
+}

@@ -1,0 +1,82 @@
+package deploy.readiness.pod;
+
+import deploy.model.Reference;
+import deploy.util.GoDuration;
+import java.time.Instant;
+import deploy.model.ObjectId;
+import java.util.regex.Matcher;
+import java.util.Collections;
+import deploy.readiness.EventTime;
+import java.util.List;
+import deploy.kube.ApiResource;
+import deploy.readiness.ContainerHistory;
+import deploy.readiness.TrackedResource.Origin;
+import java.util.Optional;
+import java.time.Duration;
+import deploy.readiness.Problem.Standing;
+import deploy.readiness.Snapshot;
+import deploy.util.Json;
+import java.util.stream.Stream;
+import deploy.model.KubeObject;
+import deploy.readiness.Problem;
+import java.util.regex.Pattern;
+/** A container that was in a crash loop before the apply. If nothing that it uses has changed, that loop goes on. */
+record OldCrashLoop(KubeObject pod, Container container, Snapshot snapshot) {
+    /** A restart that is due sooner is awaited, since something outside the cluster may have been mended. */
+    private static final Duration WORTH_AWAITING = Duration.ofSeconds(90);
+
+    private static final Pattern BACK_OFF = Pattern.compile("back-off ((\\d{1,4}[hms])+) restarting");
+
+    /** The exits from before the apply, once later ones have confirmed them. */
+    int confirmedExits() {
+        // The run that ends first may have begun before the rest of the release was changed.
+        int needed = snapshot.cluster().run().changed().isEmpty() ? 1 : 2;
+        return goesOn() && history().exits() >= needed ? history().loopExits() : 0;
+    }
+
+    /** Makes the problem of its last exit a standing one if there is nothing to wait for. */
+    Problem judge(Problem exit) {
+        boolean idle = history().exits() == 0 && history().loopExits() > snapshot.tolerance().allowedFailures();
+        Optional<Duration> backOff = backOff().filter(this::endsLate);
+        if (!idle || backOff.isEmpty()) {
+            return exit;
+        }
+        Problem explained = exit.adding("it was in this crash loop before the apply, and is backing off for " + GoDuration.format(backOff.get()))
+                .withAdvice("Fix what its log shows. If that is done, restart it: kubectl delete pod " + pod.name());
+        return snapshot.cluster().run().changed().isEmpty() && goesOn() ? explained.with(new Standing("crash loop", true)) : explained;
+    }
+
+    private boolean goesOn() {
+        return history().loopExits() > 0
+                && (snapshot.isReapplied() || snapshot.tracked().origin() == Origin.FOUND)
+                && Reference.readByPods(pod).stream().noneMatch(this::hasChanged);
+    }
+
+    /** By this run, or by anybody since the container last started. */
+    private boolean hasChanged(ObjectId used) {
+        if (snapshot.cluster().run().changed().contains(used)) {
+            return true;
+        }
+        Instant started = Json.time(container.lastExit(), "/startedAt").orElse(Instant.MAX);
+        return Stream.of(ApiResource.SECRETS, ApiResource.CONFIG_MAPS)
+                .filter(kind -> used.is(kind.kind()))
+                .flatMap(kind -> snapshot.cluster().find(kind, pod.namespace(), used.name()).object().stream())
+                .anyMatch(found -> !EventTime.ofLastWrite(found).isBefore(started));
+    }
+
+    private Optional<Duration> backOff() {
+        Matcher found = BACK_OFF.matcher(container.waitingMessage());
+        return found.find() ? Optional.of(GoDuration.parse(found.group(1))) : Optional.empty();
+    }
+
+    private boolean endsLate(Duration backOff) {
+        Duration patience = Collections.min(List.of(WORTH_AWAITING, snapshot.tolerance().timeout()));
+        return Json.time(container.lastExit(), "/finishedAt")
+                .filter(exit -> exit.plus(backOff).isAfter(snapshot.cluster().run().since().plus(patience)))
+                .isPresent();
+    }
+
+    private ContainerHistory history() {
+        return snapshot.cluster().history(pod, container.name());
+    }
+}

@@ -1,0 +1,107 @@
+package deploy.readiness.pod;
+
+import java.math.RoundingMode;
+import deploy.readiness.PodPhase;
+import deploy.util.Words;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Comparator;
+import deploy.model.Quantities;
+import java.util.stream.Collectors;
+import deploy.model.Condition;
+import java.math.BigDecimal;
+import deploy.readiness.ClusterView;
+import deploy.util.Json;
+import java.util.function.Predicate;
+import tools.jackson.databind.JsonNode;
+import deploy.model.KubeObject;
+import deploy.readiness.Problem;
+import java.util.regex.Pattern;
+import deploy.readiness.Reason;
+/** Why no node has taken a pod. The scheduler counts nodes, and names neither an amount nor the pod in the way. */
+final class Scheduling {
+    private static final Pattern DETAILS = Pattern.compile("\\.? (no new claims to deallocate|preemption:).*");
+    private static final Pattern INSUFFICIENT = Pattern.compile("Insufficient ([\\w./-]*\\w)");
+    private static final BigDecimal MEBIBYTE = BigDecimal.valueOf(1 << 20);
+
+    private Scheduling() {}
+
+    static Problem problem(KubeObject pod, ClusterView cluster) {
+        Condition scheduled = pod.condition("PodScheduled");
+        String cause = scheduled.isFalse() ? DETAILS.matcher(scheduled.why()).replaceFirst("") : "not scheduled yet";
+        String amounts = INSUFFICIENT.matcher(cause).results()
+                .flatMap(match -> besideLargestNode(match.group(1), pod, cluster).stream())
+                .collect(Collectors.joining("; "));
+        return Problem.waiting(Reason.UNSCHEDULABLE, cause, "Compare the pod's requests, selectors and claims with the nodes.")
+                .adding(amounts)
+                .adding(cause.contains("free ports") ? portHolders(pod, cluster) : "")
+                .adding(cause.contains("anti-affinity") ? repellingPods(pod, cluster) : "")
+                .adding(scheduled.reason().equals("SchedulingGated") ? "its gates: " + Words.some(pod.at("/spec/schedulingGates").findValuesAsString("name")) : "");
+    }
+
+    private static Optional<String> besideLargestNode(String resource, KubeObject pod, ClusterView cluster) {
+        BigDecimal request = request(resource, pod);
+        if (request.signum() == 0) {
+            return Optional.empty();
+        }
+        String largest = cluster.nodes().stream()
+                .map(node -> amount(node.at("/status/allocatable"), resource))
+                .max(Comparator.naturalOrder())
+                .map(most -> ", and the largest node has " + format(most, resource) + " in all")
+                .orElse("");
+        return Optional.of("it requests " + format(request, resource) + " " + resource + largest);
+    }
+
+    /** The containers that run together, or the largest init container if that is more. */
+    private static BigDecimal request(String resource, KubeObject pod) {
+        BigDecimal together = BigDecimal.ZERO;
+        BigDecimal alone = amount(pod.at("/spec/resources/requests"), resource);
+        for (Container container : Container.of(pod)) {
+            BigDecimal own = amount(container.spec().at("/resources/requests"), resource);
+            if (container.isInit() && container.runsOnce()) {
+                alone = alone.max(own);
+            } else {
+                together = together.add(own);
+            }
+        }
+        return together.max(alone);
+    }
+
+    private static BigDecimal amount(JsonNode amounts, String resource) {
+        return Quantities.of(amounts.path(resource)).orElse(BigDecimal.ZERO);
+    }
+
+    private static String format(BigDecimal amount, String resource) {
+        if (!resource.matches("memory|ephemeral-storage|hugepages-.*")) {
+            return amount.stripTrailingZeros().toPlainString();
+        }
+        long mebibytes = amount.divide(MEBIBYTE, 0, RoundingMode.CEILING).longValue();
+        return mebibytes % 1024 == 0 ? mebibytes / 1024 + "Gi" : mebibytes + "Mi";
+    }
+
+    private static String portHolders(KubeObject pod, ClusterView cluster) {
+        List<String> ports = hostPorts(pod);
+        List<String> holders = placed(pod, cluster, other -> !Collections.disjoint(hostPorts(other), ports));
+        return "it needs the host port " + Words.some(ports) + (holders.isEmpty() ? "" : ", which is held by " + Words.some(holders));
+    }
+
+    private static List<String> hostPorts(KubeObject pod) {
+        return pod.at("/spec").findValuesAsString("hostPort");
+    }
+
+    private static String repellingPods(KubeObject pod, ClusterView cluster) {
+        List<JsonNode> selectors = pod.at("/spec/affinity/podAntiAffinity/requiredDuringSchedulingIgnoredDuringExecution").findValues("matchLabels");
+        List<String> pods = placed(pod, cluster, other -> selectors.stream().anyMatch(labels -> Json.contains(other.at("/metadata/labels"), labels)));
+        return pods.isEmpty() ? "" : "it may not run beside " + Words.some(pods);
+    }
+
+    private static List<String> placed(KubeObject pod, ClusterView cluster, Predicate<KubeObject> inTheWay) {
+        return cluster.watchedPods(pod.namespace()).stream()
+                .filter(other -> !other.text("/spec/nodeName").isEmpty() && !PodPhase.hasEnded(other))
+                .filter(inTheWay)
+                .map(other -> "pod " + other.name())
+                .sorted()
+                .toList();
+    }
+}

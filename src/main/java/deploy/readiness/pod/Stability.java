@@ -1,0 +1,112 @@
+package deploy.readiness.pod;
+
+import deploy.util.GoDuration;
+import java.time.Instant;
+import java.util.Collections;
+import deploy.readiness.EventTime;
+import java.util.List;
+import deploy.readiness.ContainerHistory;
+import deploy.readiness.TrackedResource.Origin;
+import java.util.Optional;
+import java.time.Duration;
+import deploy.readiness.Snapshot;
+import deploy.util.Json;
+import tools.jackson.databind.JsonNode;
+import deploy.model.KubeObject;
+import deploy.readiness.Problem;
+import deploy.readiness.Reason;
+/** Whether a container that the kubelet calls ready can be expected to stay so. */
+record Stability(KubeObject pod, Container container, Snapshot snapshot) {
+    /** The kubelet reports an exit or a probe's result a moment late, in whole seconds. */
+    private static final Duration REPORTING_LAG = Duration.ofSeconds(3);
+
+    /** Why it cannot be yet, if so. */
+    Optional<Problem> doubt() {
+        if (container.isDone()) {
+            return Optional.empty();
+        }
+        if (isFailingLiveness()) {
+            return Optional.of(Problem.waiting(Reason.UNHEALTHY, "is ready, but its liveness probe is failing", "Check the probe against the app; a slow start needs a startupProbe."));
+        }
+        if (mayFailLiveness() && snapshot.cluster().isReadingWarnings(pod.namespace())) {
+            return Optional.of(Problem.waiting(Reason.CACHE_NOT_SYNCED, "reading its events"));
+        }
+        Duration uptime = requiredUptime();
+        if ((container.isProbed() && uptime.isZero()) || hasRunFor(uptime)) {
+            return Optional.empty();
+        }
+        String why = container.isProbed() ? "has just been restarted" : "has no probe";
+        return Optional.of(Problem.waiting(Reason.NOT_STABLE_YET, why + ", so it must stay up for " + GoDuration.format(uptime)));
+    }
+
+    boolean hasOutlivedLastRun() {
+        return hasRunFor(container.lastUptime().plus(REPORTING_LAG));
+    }
+
+    /** After a crash, longer than it lived before. A probe vouches for it, unless that run may have passed it too. */
+    private Duration requiredUptime() {
+        Duration stableFor = snapshot.tolerance().stableFor();
+        Duration outlive = container.lastUptime().plus(REPORTING_LAG);
+        if (stableFor.isZero()) {
+            return stableFor;
+        }
+        if (container.isProbed()) {
+            boolean killed = container.spec().has("livenessProbe") && history().exits() > 0 && history().livenessFailedAt().isPresent();
+            boolean looping = history().loopExits() > 0 || (snapshot.tracked().origin() == Origin.FOUND && history().exits() > 0);
+            return killed || looping ? fitted(outlive) : Duration.ZERO;
+        }
+        boolean crashed = container.restarts() > 0 && (history().podIsNew() || container.lastUptime().compareTo(Container.SHORT_LIFE) <= 0);
+        return crashed ? Collections.max(List.of(outlive, stableFor)) : stableFor;
+    }
+
+    /** Only failures are reported, so a probe has recovered once a period has gone by without one. */
+    private boolean isFailingLiveness() {
+        if (!mayFailLiveness()) {
+            return false;
+        }
+        Optional<Instant> failed = history().livenessFailedAt().filter(time -> !time.isBefore(history().runningSince().orElse(time)));
+        Duration quiet = fitted(period("livenessProbe").plus(REPORTING_LAG));
+        return failed.filter(time -> snapshot.now().isBefore(time.plus(quiet)) || isBeingKilled()).isPresent();
+    }
+
+    /** Probing stops at the kill, and a container that is slow to stop stays ready. */
+    private boolean isBeingKilled() {
+        Instant killed = EventTime.latest(snapshot.cluster().eventsAbout(pod, "Killing").stream()
+                .filter(event -> Container.nameIn(event).equals(container.name())));
+        return container.startedAt().filter(killed::isAfter).isPresent();
+    }
+
+    /** Past the time in which a probe that never passes has it killed, a failure is only a hiccup. */
+    private boolean mayFailLiveness() {
+        if (!container.spec().has("livenessProbe") || snapshot.tolerance().stableFor().isZero()) {
+            return false;
+        }
+        Duration longestLife = patience("startupProbe").plus(patience("livenessProbe"))
+                .plusSeconds(pod.number("/spec/terminationGracePeriodSeconds", 30)).plus(REPORTING_LAG);
+        return container.isRunning() && !hasRunFor(longestLife);
+    }
+
+    private Duration patience(String probe) {
+        JsonNode spec = container.spec().path(probe);
+        return spec.isMissingNode() ? Duration.ZERO
+                : period(probe).multipliedBy(Json.number(spec, "/failureThreshold", 3)).plusSeconds(Json.number(spec, "/initialDelaySeconds", 0));
+    }
+
+    private Duration period(String probe) {
+        JsonNode spec = container.spec().path(probe);
+        return Duration.ofSeconds(Json.number(spec, "/periodSeconds", 10) + Json.number(spec, "/timeoutSeconds", 1));
+    }
+
+    /** A doubt alone must not use up the timeout. */
+    private Duration fitted(Duration wait) {
+        return Collections.min(List.of(wait, snapshot.tolerance().timeout().dividedBy(2)));
+    }
+
+    private boolean hasRunFor(Duration time) {
+        return container.isRunning() && history().runningSince().filter(since -> !snapshot.now().isBefore(since.plus(time))).isPresent();
+    }
+
+    private ContainerHistory history() {
+        return snapshot.cluster().history(pod, container.name());
+    }
+}

@@ -1,0 +1,72 @@
+package deploy.readiness.workload;
+
+import deploy.model.KubeObject;
+import deploy.readiness.Problem;
+import java.util.List;
+import deploy.model.Condition;
+import deploy.readiness.Status.Pending;
+import deploy.readiness.Status;
+import deploy.readiness.Reason;
+import deploy.util.Words;
+import deploy.readiness.Status.Ready;
+import deploy.readiness.TrackedResource;
+import deploy.readiness.Status.Provisional;
+import deploy.readiness.Snapshot;
+/** What the number of replicas means for a workload whose rule passes it. */
+public final class Replicas {
+    static final String NO_POD_RAN = "no pod of this revision ran";
+
+    private static final String KEDA_PAUSE = "autoscaling.keda.sh/paused";
+
+    private Replicas() {}
+
+    public static Status judge(Ready ready, Snapshot snapshot) {
+        if (snapshot.live().is("DaemonSet") || ready.note().contains(NO_POD_RAN)) {
+            return ready;
+        }
+        if (snapshot.desiredReplicas() == 0) {
+            return isTemplateOfRollout(snapshot) ? ready : ready.withNote("it has zero replicas, so " + NO_POD_RAN + " to the end of the wait");
+        }
+        return snapshot.cluster().run().autoscalers().stream()
+                .filter(scaler -> ready.note().isEmpty() && scales(scaler.applied(), snapshot.live()))
+                .filter(scaler -> minimum(scaler.applied()) > snapshot.desiredReplicas())
+                .findFirst()
+                .map(scaler -> belowMinimum(scaler, ready, snapshot))
+                .orElse(ready);
+    }
+
+    /** An autoscaler that works enforces its minimum at its next look, so one that does not is not awaited for long. */
+    private static Status belowMinimum(TrackedResource tracked, Ready ready, Snapshot snapshot) {
+        KubeObject scaler = snapshot.cluster().find(tracked.resource(), tracked.id().namespace(), tracked.id().name()).object().orElse(tracked.applied());
+        long minimum = minimum(tracked.applied());
+        Condition able = scaler.condition(scaler.is("HorizontalPodAutoscaler") ? "AbleToScale" : "Ready");
+        String target = (scaler.text("/spec/scaleTargetRef/apiVersion") + " " + snapshot.live().id()).strip();
+        Ready unscaled = ready.withWarning(scaler.id() + " has not scaled " + target + " to its minimum of " + minimum + (able.isFalse() ? ": " + able.why() : ""));
+        Problem awaited = Problem.waiting(Reason.PROGRESSING, "waiting for " + Words.count(minimum, "available pod") + ", the minimum of " + scaler.id());
+        // It is applied beside its target, so at its first look the target may not have been there.
+        boolean unable = able.isFalse() && !able.message().contains("not found");
+        return unable ? unscaled : new Provisional(new Pending(snapshot.desiredReplicas(), minimum, List.of(awaited), false, List.of()), snapshot.tolerance().failureGrace(), "autoscaler", unscaled);
+    }
+
+    private static long minimum(KubeObject scaler) {
+        if (scaler.is("HorizontalPodAutoscaler")) {
+            return scaler.number("/spec/minReplicas", 1);
+        }
+        boolean paused = scaler.annotations().keySet().stream().anyMatch(key -> key.startsWith(KEDA_PAUSE));
+        return scaler.kind().equals("ScaledObject") && !paused ? scaler.number("/spec/minReplicaCount", 0) : 0;
+    }
+
+    private static boolean scales(KubeObject scaler, KubeObject workload) {
+        String kind = scaler.text("/spec/scaleTargetRef/kind");
+        return scaler.namespace().equals(workload.namespace())
+                && scaler.text("/spec/scaleTargetRef/name").equals(workload.name())
+                && workload.kind().equals(kind.isEmpty() ? "Deployment" : kind);
+    }
+
+    private static boolean isTemplateOfRollout(Snapshot snapshot) {
+        return snapshot.live().is("Deployment") && snapshot.cluster().run().declared().values().stream()
+                .filter(RolloutStatus::isRollout)
+                .flatMap(rollout -> new RolloutStatus(rollout).referencedDeployment().stream())
+                .anyMatch(snapshot.live().name()::equals);
+    }
+}

@@ -1,0 +1,36 @@
+package deploy.track;
+
+import java.util.List;
+import java.time.Instant;
+import deploy.readiness.Status.Pending;
+import java.util.Optional;
+import java.time.Duration;
+import java.util.Collections;
+/** Tells a rollout that is slow from one that is stuck. */
+final class Pace {
+    private static final Duration SHORTEST_PATIENCE = Duration.ofSeconds(30);
+
+    private long mostReady = -1;
+    private Instant lastStep = Instant.MIN;
+    private Optional<Duration> longestStep = Optional.empty();
+
+    void record(Pending pending, Instant now) {
+        if (pending.desired() == 0 || pending.ready() <= mostReady) {
+            return;
+        }
+        if (mostReady >= 0) {
+            Duration step = Duration.between(lastStep, now);
+            longestStep = longestStep.filter(longest -> longest.compareTo(step) > 0).or(() -> Optional.of(step));
+        }
+        mostReady = pending.ready();
+        lastStep = now;
+    }
+
+    /** Whether pods have become ready, and the next one is not overdue by the time that they took. */
+    boolean isMoving(Instant now) {
+        return longestStep
+                .map(step -> Collections.max(List.of(step.multipliedBy(3).dividedBy(2), SHORTEST_PATIENCE)))
+                .filter(patience -> now.isBefore(lastStep.plus(patience)))
+                .isPresent();
+    }
+}

@@ -1,0 +1,59 @@
+package deploy.track;
+
+import java.util.List;
+import deploy.kube.ApiResource;
+import java.util.Comparator;
+import deploy.util.DeployException;
+import org.slf4j.LoggerFactory;
+import deploy.util.Parallel;
+import deploy.kube.Discovery;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+/** Discovers, in the background, the kinds that a custom resource may own besides the built-in ones. */
+final class RelatedKinds {
+    /** Each kind costs a watch, and a cloud provider's operator defines hundreds. */
+    private static final int MAX_KINDS = 20;
+
+    /** Domains that unrelated projects share. */
+    private static final Set<String> SHARED_DOMAINS = Set.of("k8s.io", "x-k8s.io", "coreos.com", "openshift.io");
+
+    private final Discovery discovery;
+    private final Runnable changed;
+    private final Map<String, List<ApiResource>> byGroup = new ConcurrentHashMap<>();
+
+    RelatedKinds(Discovery discovery, Runnable changed) {
+        this.discovery = discovery;
+        this.changed = changed;
+    }
+
+    void discover(String group) {
+        if (byGroup.putIfAbsent(group, List.of()) == null) {
+            Parallel.background(() -> read(group));
+        }
+    }
+
+    Map<String, List<ApiResource>> results() {
+        return byGroup;
+    }
+
+    private void read(String group) {
+        try {
+            byGroup.put(group, discovery.namespacedResources(other -> areRelated(group, other)).stream()
+                    .filter(ApiResource::hasStatus)
+                    .sorted(Comparator.comparing(kind -> !kind.apiVersion().startsWith(group + "/")))
+                    .limit(MAX_KINDS)
+                    .toList());
+            changed.run();
+        } catch (DeployException e) {
+            LoggerFactory.getLogger(RelatedKinds.class).debug("cannot discover the kinds of {}: {}", group, e.toString());
+        }
+    }
+
+    /** As cert-manager.io is to acme.cert-manager.io, or kafka.strimzi.io to core.strimzi.io. */
+    static boolean areRelated(String group, String other) {
+        String parent = group.substring(group.indexOf('.') + 1);
+        String domain = parent.contains(".") && !SHARED_DOMAINS.contains(parent) ? parent : group;
+        return other.equals(domain) || other.endsWith("." + domain);
+    }
+}

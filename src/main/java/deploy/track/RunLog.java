@@ -1,0 +1,53 @@
+package deploy.track;
+
+import deploy.model.KubeObject;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.time.Instant;
+import deploy.model.ObjectId;
+import deploy.readiness.TrackedResource.Origin;
+import java.util.ArrayList;
+import deploy.readiness.RunFacts;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Set;
+import deploy.readiness.TrackedResource;
+/** Collects the {@link RunFacts}. */
+final class RunLog {
+    private final Instant since;
+    private final Map<ObjectId, KubeObject> declared;
+    private final Map<String, KubeObject> before = new ConcurrentHashMap<>();
+    private final Set<ObjectId> changed = new HashSet<>();
+    private final List<TrackedResource> autoscalers = new ArrayList<>();
+    private List<KubeObject> later = List.of();
+
+    RunLog(Instant since, List<KubeObject> declared) {
+        this.since = since;
+        this.declared = declared.stream().collect(Collectors.toUnmodifiableMap(KubeObject::id, object -> object, (first, last) -> last));
+    }
+
+    /** An object as an informer first listed it. */
+    void found(KubeObject object) {
+        if (object.at("/spec/template").isObject() && declared.containsKey(object.id())) {
+            before.putIfAbsent(object.uid(), object);
+        }
+    }
+
+    void applied(TrackedResource tracked) {
+        if (tracked.origin() != Origin.UNCHANGED && tracked.origin() != Origin.FOUND) {
+            changed.add(tracked.id());
+        }
+        if (tracked.applied().at("/spec/scaleTargetRef").isObject()) {
+            autoscalers.add(tracked);
+        }
+    }
+
+    void appliesLater(List<KubeObject> objects) {
+        later = List.copyOf(objects);
+    }
+
+    RunFacts facts() {
+        return new RunFacts(since, declared, before, changed, autoscalers, later);
+    }
+}
