@@ -1,5 +1,8 @@
 package deploy.action;
 
+import deploy.model.KubeObject;
+import deploy.readiness.workload.RolloutPauses;
+import deploy.readiness.TrackedResource;
 import deploy.action.RunOptions.Waiting;
 import deploy.apply.Applier;
 import deploy.apply.DueHook;
@@ -46,6 +49,7 @@ final class ReleaseRun {
     private Stage stage = Stage.REFUSED;
     private boolean changedCluster;
     private List<Adoption> adopted = List.of();
+    private List<TrackedResource> preHooks = List.of();
 
     ReleaseRun(ReleaseSession session, FailureHandler failureHandler) {
         this.session = session;
@@ -80,6 +84,8 @@ final class ReleaseRun {
 
     private RunResult.Deployed deploy(PlannedRevision next, ReleaseLock lock) {
         session.announce(next.release().revision());
+        warnOfLongPauses(next);
+        preHooks = List.of();
         Plan plan = next.hooks().pre().isEmpty() ? next.plan() : runPreHooks(next, lock);
         Optional<Verdict.Passed> verdict;
         try (Tracker tracker = startWatches(next, plan)) {
@@ -115,16 +121,17 @@ final class ReleaseRun {
                     .throwIfErrors(session.events());
         }
         stage = Stage.HOOK_FAILED;
-        runHooks(next.hooks().pre(), next, next.plan(), lock);
+        preHooks = runHooks(next.hooks().pre(), next, next.plan(), lock, List.of());
         stage = Stage.REFUSED;
         return session.planner()
                 .plan(next.target().afterHooks(), next.history())
                 .within(next.plan());
     }
 
-    private void runHooks(List<DueHook> hooks, PlannedRevision next, Plan plan, ReleaseLock lock) {
+    private List<TrackedResource> runHooks(
+            List<DueHook> hooks, PlannedRevision next, Plan plan, ReleaseLock lock, List<TrackedResource> earlier) {
         changedCluster = true;
-        session.hooks().run(hooks, hookScope(next, plan, lock));
+        return session.hooks().run(hooks, hookScope(next, plan, lock), earlier);
     }
 
     private HookRunner.Scope hookScope(PlannedRevision next, Plan plan, ReleaseLock lock) {
@@ -140,7 +147,26 @@ final class ReleaseRun {
         plan.changes().stream()
                 .filter(change -> options.waiting() != Waiting.NONE && RestMapper.isServed(change.resource()))
                 .forEach(change -> tracker.expect(change.resource(), change.id()));
+        tracker.addBystanders(preHooks);
+        if (options.waiting() == Waiting.ASKED_FOR) {
+            tracker.holdsBack(next.hooks().post().stream()
+                    .flatMap(due -> due.hook().objects().stream())
+                    .filter(object -> object.podSpec().isObject())
+                    .map(KubeObject::id)
+                    .toList());
+        }
         return tracker;
+    }
+
+    private void warnOfLongPauses(PlannedRevision next) {
+        if (options.waiting() != Waiting.NONE && !next.promotesRollouts()) {
+            next.plan().changes().stream()
+                    .filter(change -> !change.policy().skip())
+                    .forEach(change -> change.live()
+                            .flatMap(live -> RolloutPauses.longerThan(
+                                    change.policy().tolerance().timeout(), change.desired(), live))
+                            .ifPresent(session.events()::warn));
+        }
     }
 
     private void rememberAdopted(PlannedRevision next, Plan plan, ReleaseLock lock) {
@@ -203,7 +229,7 @@ final class ReleaseRun {
                 ? Optional.of(waiter.awaitAll(options::awaits))
                 : Optional.empty();
         if (!next.hooks().post().isEmpty()) {
-            runHooks(next.hooks().post(), next, plan, lock);
+            runHooks(next.hooks().post(), next, plan, lock, waiter.tracker().unsettled());
             waiter.tracker().excuseCrashesSoFar();
         }
         if (options.waiting() == Waiting.NONE

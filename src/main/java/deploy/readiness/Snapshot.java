@@ -5,7 +5,6 @@ import java.time.temporal.ChronoUnit;
 import deploy.model.KubeObject;
 import deploy.policy.Tolerance;
 import java.time.Instant;
-import java.util.stream.Stream;
 
 /**
  * The input of a rule: one object and the cluster around it, at one moment.

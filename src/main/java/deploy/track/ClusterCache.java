@@ -15,7 +15,6 @@ import deploy.readiness.Observation;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.pod.Container;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

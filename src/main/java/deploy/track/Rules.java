@@ -24,7 +24,6 @@ import deploy.readiness.Rule;
 import deploy.readiness.SimpleRules;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
-import deploy.readiness.Status.Failed;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
 import deploy.readiness.TrackedResource;

@@ -57,7 +57,9 @@ class ScreensTest {
         assertThat(printed()).isEqualTo("""
                   Deployment/web: 0/2, not scheduled
                 Still waiting after 30s for Deployment/web (0/2)
+                  Deployment/web: not scheduled
                 Still waiting after 1m for Deployment/web (0/2)
+                  Deployment/web: not scheduled
                 """);
     }
 

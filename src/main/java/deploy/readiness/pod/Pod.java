@@ -2,7 +2,6 @@ package deploy.readiness.pod;
 
 import deploy.util.Words;
 import java.util.stream.Stream;
-import deploy.model.Condition;
 import deploy.model.KubeObject;
 import deploy.readiness.ContainerHistory;
 import deploy.readiness.Problem;
@@ -11,11 +10,8 @@ import deploy.readiness.Problem.Log;
 import deploy.readiness.Problem.Waiting;
 import deploy.readiness.Reason;
 import deploy.readiness.Snapshot;
-import deploy.util.GoDuration;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** The health of one pod, whatever owns it. */
 public record Pod(KubeObject object, Snapshot snapshot) {

@@ -4,7 +4,6 @@ import deploy.readiness.Snapshot;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.readiness.ClusterView;
-import deploy.readiness.ContainerHistory;
 import deploy.readiness.Lookup;
 import deploy.readiness.Problem;
 import deploy.readiness.Problem.Standing;
@@ -13,7 +12,6 @@ import deploy.util.Json;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 

@@ -1,7 +1,5 @@
 package deploy.readiness.workload;
 
-import deploy.model.KubeObject;
-import deploy.util.Json;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;

@@ -22,6 +22,7 @@ public final class PlainLog implements Screen {
     private static final Duration LONGEST_SILENCE = Duration.ofSeconds(10);
 
     private static final Duration REMINDER = Duration.ofSeconds(30);
+    private static final int MOST_REMINDED = 3;
 
     private record State(String text, Instant since) {
         boolean hasLasted(Duration duration, Instant now) {
@@ -82,5 +83,9 @@ public final class PlainLog implements Screen {
                 .map(row -> row.id() + (row.counts().isEmpty() ? "" : " (" + row.counts() + ")"))
                 .toList();
         print(Text.oneLine("Still waiting after " + GoDuration.format(longest) + " for " + Words.some(names)));
+        waiting.stream()
+                .filter(row -> !row.reason().isEmpty())
+                .limit(MOST_REMINDED)
+                .forEach(row -> print(Text.oneLine("  " + row.id() + ": " + row.reason())));
     }
 }
