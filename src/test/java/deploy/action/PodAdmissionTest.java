@@ -1,0 +1,183 @@
+package deploy.action;
+
+import static deploy.fake.ChartObjects.deployment;
+import static deploy.fake.ChartObjects.inNamespace;
+import static deploy.fake.ChartObjects.merged;
+import static deploy.fake.ChartObjects.namespace;
+import static deploy.fake.ChartObjects.object;
+import static deploy.fake.ChartObjects.statefulSet;
+import static deploy.fake.FakeChart.chart;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import deploy.fake.ApiCall;
+import deploy.fake.FakeCluster;
+import deploy.fake.FakeRun;
+import deploy.fake.RequestFault;
+import deploy.util.Json;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+
+/** New pods that admission would refuse, and the healthy releases that look like it. */
+class PodAdmissionTest {
+    private static final String OLD = deployment("web", "v1");
+    private static final String NEW = deployment("web", "v2");
+    private static final String SECURITY = "violates PodSecurity \"baseline:latest\": privileged";
+    private static final String LIMIT = "maximum memory usage per Container is 100Mi, but limit is 200Mi";
+    private static final String DENIAL = "admission webhook \"policy.example.com\" denied the request: unsigned image";
+    private static final String REFUSED = "its new pods would be refused";
+
+    @RegisterExtension
+    final FakeCluster cluster = new FakeCluster();
+
+    private static boolean isTrial(ApiCall call) {
+        return call.isDryRun() && call.kind().equals("Pod");
+    }
+
+    private void refuse(String images, String why) {
+        cluster.always(
+                call -> isTrial(call) && Json.text(call.body(), "/spec/containers/0/image").matches(images),
+                RequestFault.status(403, "Forbidden", "pods \"web-x\" is forbidden: " + why));
+    }
+
+    private void passesQuietly(String... objects) {
+        assertThat(cluster.upgrade(chart(objects), "--wait=false").succeeds().stderr())
+                .doesNotContain(REFUSED);
+    }
+
+    @BeforeEach
+    void install() {
+        cluster.upgrade(chart(OLD)).succeeds();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                SECURITY,
+                LIMIT,
+                DENIAL,
+                "[minimum cpu usage per Pod is 1.  No request is specified, maximum cpu usage per Pod is 2]",
+                "failed quota: q: must specify limits.memory for: main",
+                "no PriorityClass with name high was found"
+            })
+    void aRefusalStopsTheUpgradeWithNothingChanged(String why) {
+        refuse("v2", why);
+
+        cluster.plan(chart(NEW)).fails().says(REFUSED);
+        FakeRun run = cluster.upgrade(chart(NEW)).fails().says("Deployment/web: " + REFUSED + ": " + why);
+
+        assertThat(run.changes()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "exceeded quota: q, requested: pods=1, used: pods=1, limited: pods=1",
+                "User \"ci\" cannot create resource \"pods\" in API group \"\" in the namespace \"apps\"",
+                "error looking up service account apps/own: serviceaccount \"own\" not found",
+                "unable to validate against any security context constraint"
+            })
+    void aRefusalThatIsNotAboutThePodSaysNothing(String why) {
+        refuse("v2", why);
+
+        passesQuietly(NEW);
+    }
+
+    @Test
+    void noNewPodNeedsNoTrial() {
+        refuse(".*", SECURITY);
+
+        passesQuietly(merged(OLD, "spec: {minReadySeconds: 1}"));
+        passesQuietly(merged(NEW, "spec: {replicas: 0}"));
+    }
+
+    @Test
+    void podsThatAreNotDueOrNotAwaitedOnlyWarn() {
+        refuse("v2", SECURITY);
+
+        cluster.upgrade(chart(OLD, deployment("new", "v2"))).fails();
+        cluster.upgrade(chart(merged(NEW, "spec: {paused: true}"), deployment("new", "v2")), "--wait=false")
+                .succeeds()
+                .says("Deployment/web: " + REFUSED, "Deployment/new: " + REFUSED);
+    }
+
+    @Test
+    void aWebhookThatDeniesTheRunningTemplateTooMayOnlyMindWhoAsks() {
+        refuse(".*", DENIAL);
+
+        cluster.upgrade(chart(NEW)).succeeds().says(REFUSED);
+    }
+
+    @Test
+    void aLimitRangeOfTheReleaseMayCureIt() {
+        refuse("v2", LIMIT);
+
+        passesQuietly(NEW, object("v1", "LimitRange", "roomy", "spec: {limits: []}"));
+    }
+
+    @Test
+    void aWebhookOfTheReleaseMayCureIt() {
+        refuse("v2", SECURITY);
+
+        passesQuietly(NEW, object("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "harden", ""));
+    }
+
+    @Test
+    void aNamespaceLabelOfTheReleaseMayCureIt() {
+        cluster.upgrade(chart(namespace("jobs"), inNamespace("jobs", OLD))).succeeds();
+        refuse("v2", SECURITY);
+        String relaxed = "metadata: {labels: {pod-security.kubernetes.io/enforce: privileged}}";
+
+        cluster.upgrade(chart(namespace("jobs"), inNamespace("jobs", NEW))).fails();
+        passesQuietly(merged(namespace("jobs"), relaxed), inNamespace("jobs", NEW));
+    }
+
+    @Test
+    void aSiblingObjectMayCureADenial() {
+        refuse("v2", DENIAL);
+
+        passesQuietly(NEW, object("policy/v1", "PodDisruptionBudget", "web", "spec: {minAvailable: 0}"));
+    }
+
+    @Test
+    void theTrialPodIsTheControllersWithoutWhatIsNotThereYet() {
+        String db = merged(
+                statefulSet("db", "v2"),
+                "spec: {template: {spec: {serviceAccountName: own, priorityClassName: high}}}");
+        refuse("v2", SECURITY);
+
+        FakeRun run = cluster.upgrade(chart(
+                OLD,
+                db,
+                object("v1", "ServiceAccount", "own", ""),
+                object("scheduling.k8s.io/v1", "PriorityClass", "high", "value: 1")));
+
+        JsonNode pod = run.fails().requests().stream()
+                .filter(PodAdmissionTest::isTrial)
+                .findFirst()
+                .orElseThrow()
+                .body();
+        assertThat(pod.path("spec").propertyNames()).containsExactly("containers", "volumes");
+        assertThat(Json.text(pod, "/spec/volumes/0/persistentVolumeClaim/claimName")).isEqualTo("data-db-0");
+        assertThat(Json.text(pod, "/metadata/ownerReferences/0/kind")).isEqualTo("StatefulSet");
+    }
+
+    @Test
+    void aDenialOfAPodWithoutItsOwnAccountSaysNothing() {
+        String account = object("v1", "ServiceAccount", "own", "");
+        refuse("v2", DENIAL);
+
+        passesQuietly(account, merged(NEW, "spec: {template: {spec: {serviceAccountName: own}}}"));
+    }
+
+    @Test
+    void aRollbackIsNotChecked() {
+        cluster.upgrade(chart(NEW)).succeeds();
+        refuse(".*", SECURITY);
+
+        assertThat(cluster.rollback().succeeds().requests()).noneMatch(PodAdmissionTest::isTrial);
+    }
+}

@@ -1,0 +1,124 @@
+package deploy.action;
+
+import static deploy.fake.ChartObjects.crd;
+import static deploy.fake.ChartObjects.custom;
+import static deploy.fake.ChartObjects.kept;
+import static deploy.fake.ChartObjects.merged;
+import static deploy.fake.ChartObjects.object;
+import static deploy.fake.ChartObjects.service;
+import static deploy.fake.FakeChart.chart;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import deploy.fake.FakeCluster;
+import deploy.fake.FakeRun;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** An Ingress or HTTPRoute that would lose a backend, and the healthy releases that look like it. */
+class RouteChecksTest {
+    private static final String WEB = service("web", 80);
+
+    @RegisterExtension
+    final FakeCluster cluster = new FakeCluster();
+
+    private static String route(String kind, String service, int port) {
+        return kind.equals("Ingress")
+                ? ingress(service, "number: " + port)
+                : object(
+                        "gateway.networking.k8s.io/v1",
+                        kind,
+                        "door",
+                        "spec: {rules: [{backendRefs: [{name: %s, port: %d}]}]}".formatted(service, port));
+    }
+
+    private static String ingress(String service, String port) {
+        return object(
+                "networking.k8s.io/v1",
+                "Ingress",
+                "door",
+                "spec: {defaultBackend: {service: {name: %s, port: {%s}}}}".formatted(service, port));
+    }
+
+    private static void passesQuietly(FakeRun run) {
+        assertThat(run.succeeds().stderr()).doesNotContain("backend");
+    }
+
+    private FakeRun upgrade(String... objects) {
+        return cluster.upgrade(chart(objects), "--wait=false");
+    }
+
+    @BeforeEach
+    void defineHttpRoutes() {
+        cluster.create(crd("HTTPRoute").replace("example.com", "gateway.networking.k8s.io"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Ingress", "HTTPRoute"})
+    void aLostServiceOrPortIsRefused(String kind) {
+        String door = route(kind, "web", 80);
+        upgrade(WEB, door).succeeds();
+
+        upgrade(service("web", 81), door).fails().says(kind + "/door", "Service/web would have no port 80");
+        upgrade(service("site", 80), door).fails().says("Service/web leaves the chart");
+        upgrade(WEB, route(kind, "web", 8080)).fails().says("Service/web would have no port 8080");
+        upgrade(WEB, route(kind, "wbe", 80)).fails().says("Service/wbe is neither in the chart nor in the cluster");
+
+        assertThat(cluster.get("Service/web").generation()).isLessThanOrEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Ingress", "HTTPRoute"})
+    void aRouteMayFollowItsService(String kind) {
+        cluster.create(service("theirs", 80));
+        upgrade(WEB, route(kind, "web", 80)).succeeds();
+
+        passesQuietly(upgrade(service("site", 81), route(kind, "site", 81)));
+        passesQuietly(upgrade(route(kind, "theirs", 80)));
+    }
+
+    @Test
+    void aPortMayBeNamed() {
+        String named = merged(WEB, "spec: {ports: [{name: http, port: 80}]}");
+        upgrade(named, ingress("web", "name: http")).succeeds();
+
+        passesQuietly(upgrade(named.replace("80", "81"), ingress("web", "name: http")));
+        upgrade(named.replace("http", "www"), ingress("web", "name: http")).fails().says("no port http");
+    }
+
+    @Test
+    void aBackendThatNeverWorkedIsNoLoss() {
+        passesQuietly(upgrade(WEB, ingress("web", "number: 81")));
+        passesQuietly(upgrade(service("web", 82), ingress("web", "number: 81")));
+    }
+
+    @Test
+    void aKeptServiceAnAliasAndAnActionAreBackends() {
+        upgrade(kept(WEB), ingress("web", "number: 80")).succeeds();
+        String alias = object("v1", "Service", "far", "spec: {type: ExternalName, externalName: a.test}");
+
+        passesQuietly(upgrade(ingress("web", "number: 80")));
+        passesQuietly(upgrade(alias, ingress("far", "number: 443")));
+        passesQuietly(upgrade(ingress("redirect", "name: use-annotation")));
+    }
+
+    @Test
+    void aServiceThatAnOperatorMayMakeOnlyWarns() {
+        upgrade(WEB, ingress("web", "number: 80")).succeeds();
+
+        upgrade(crd("Widget"), custom("Widget", "w"), ingress("w-http", "number: 80"))
+                .succeeds()
+                .says("it would lose a backend");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Ingress", "HTTPRoute"})
+    void anotherReleasesRouteIsWarnedOf(String kind) {
+        upgrade(WEB).succeeds();
+        cluster.create(route(kind, "web", 80));
+
+        upgrade(service("web", 81)).succeeds().says(kind + "/door: it would lose a backend");
+    }
+}
