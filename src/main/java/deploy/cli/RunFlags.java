@@ -9,6 +9,8 @@ import deploy.helm.HelmArgument.Use;
 import deploy.policy.Policy;
 import deploy.policy.PolicyFile;
 import deploy.policy.Tolerance;
+import deploy.readiness.custom.CustomResources;
+import deploy.readiness.custom.RuleFile;
 import deploy.track.Rules;
 import deploy.track.Tracker;
 import deploy.util.DeployException;
@@ -19,6 +21,8 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
@@ -93,17 +97,29 @@ final class RunFlags {
         @Variable("DEPLOY_LOGS")
         boolean logs;
 
+        @Option(
+                names = "--rules",
+                paramLabel = "FILE",
+                description = "Readiness rules for custom resources; repeatable")
+        @Variable("DEPLOY_RULES")
+        List<String> rules = List.of();
+
         @Option(names = "--wait-for-jobs", description = "Wait for Jobs too")
         boolean waitForJobs;
 
-        @Option(names = "--test", description = "Once the release is ready, run the chart's tests as part of the verdict")
+        @Option(
+                names = "--test",
+                description = "Once the release is ready, run the chart's tests as part of the verdict")
         @Variable("DEPLOY_TEST")
         boolean test;
     }
 
     /** Every command but wait. */
     static final class OperationFlags {
-        @Option(names = "--break-lock", description = "Take over at once from a pending revision that Helm left; a rollback also stops a live run")
+        @Option(
+                names = "--break-lock",
+                description =
+                        "Take over at once from a pending revision that Helm left; a rollback also stops a live run")
         @Variable("DEPLOY_BREAK_LOCK")
         boolean breakLock;
 
@@ -139,7 +155,9 @@ final class RunFlags {
         @Variable("DEPLOY_RECREATE_ON_IMMUTABLE")
         boolean recreateOnImmutable;
 
-        @Option(names = "--restart-on-config-change", description = "Roll the workloads whose ConfigMaps or Secrets change")
+        @Option(
+                names = "--restart-on-config-change",
+                description = "Roll the workloads whose ConfigMaps or Secrets change")
         @Variable("DEPLOY_RESTART_ON_CONFIG_CHANGE")
         boolean restartOnConfigChange;
 
@@ -190,7 +208,10 @@ final class RunFlags {
                 };
         OnFailure unlessAtomic = update.cleanupOnFail ? OnFailure.CLEAN_UP : OnFailure.LEAVE;
         Rules rules = new Rules(
-                () -> waiting == Waiting.ASKED_FOR && (operation.wait == WaitMode.LEGACY || helm.major() == 3));
+                () -> waiting == Waiting.ASKED_FOR && (operation.wait == WaitMode.LEGACY || helm.major() == 3),
+                new CustomResources(tracking.rules.stream()
+                        .map(file -> read("rules", file, in -> RuleFile.read(in, file)))
+                        .toList()));
         return new RunOptions(
                 waiting,
                 tracking.waitForJobs,
@@ -210,23 +231,29 @@ final class RunFlags {
                 new Tolerance(verdict.allowedFailures, verdict.failureGrace, verdict.stableFor, timeout());
         return new Policy(
                 tolerance,
-                new Policy.Switches(apply.recreateOnImmutable, apply.restartOnConfigChange, operation.deleteData, verdict.hideLogs),
+                new Policy.Switches(
+                        apply.recreateOnImmutable, apply.restartOnConfigChange, operation.deleteData, verdict.hideLogs),
                 policyFile().forRelease(release, shared));
     }
 
     /** Read once, since it may be a pipe. */
     private PolicyFile policyFile() {
         if (policyFile == null) {
-            policyFile = verdict.policy.isEmpty() ? PolicyFile.NONE : readPolicy(verdict.policy);
+            policyFile = verdict.policy.isEmpty()
+                    ? PolicyFile.NONE
+                    : read(
+                            "policy",
+                            verdict.policy,
+                            in -> PolicyFile.parse(Yaml.read(in, verdict.policy), verdict.policy));
         }
         return policyFile;
     }
 
-    private static PolicyFile readPolicy(String file) {
+    private static <T> T read(String what, String file, Function<InputStream, T> parse) {
         try (InputStream in = Files.newInputStream(Path.of(file))) {
-            return PolicyFile.parse(Yaml.read(in, file), file);
+            return parse.apply(in);
         } catch (IOException e) {
-            throw new DeployException("cannot read the policy file " + file + ": "
+            throw new DeployException("cannot read the " + what + " file " + file + ": "
                     + (e instanceof NoSuchFileException ? "no such file" : e.getMessage()));
         }
     }

@@ -16,12 +16,18 @@ public final class CustomResourceRule implements Rule {
     /** How long a controller gets to write a first status. */
     private static final Duration FIRST_REPORT = Duration.ofSeconds(5);
 
-/** An account that may not read CRDs never gets the answer. */
-private static final Duration READING_CRD = Duration.ofMillis(500);
+    /** An account that may not read CRDs never gets the answer. */
+    private static final Duration READING_CRD = Duration.ofMillis(500);
+
+    private final CustomResources customResources;
+
+    public CustomResourceRule(CustomResources customResources) {
+        this.customResources = customResources;
+    }
 
     @Override
     public Status evaluate(Snapshot snapshot) {
-        return status(CustomResources.read(snapshot.live().json()), snapshot);
+        return status(customResources.read(snapshot.live().json()), snapshot);
     }
 
     public static Status status(Reading reading, Snapshot snapshot) {
@@ -31,13 +37,16 @@ private static final Duration READING_CRD = Duration.ofMillis(500);
         }
         if (reading instanceof Reading.Unknown unknown) {
             Status unverified = new Unverified(unknown.why());
-            boolean mayReport =
-                    tracked.origin() == Origin.CREATED && expectsStatus(snapshot);
+            boolean mayReport = tracked.origin() == Origin.CREATED && expectsStatus(snapshot);
             if (mayReport) {
-    return afterFirstReport(unknown.why(), unverified);
-}
-boolean mayYetTell = tracked.origin() == Origin.CREATED && !definition(snapshot).known();
-return mayYetTell ? new Provisional(Pending.because(Reason.CACHE_NOT_SYNCED, "reading its CRD"), READING_CRD, "crd", unverified) : unverified;
+                return afterFirstReport(unknown.why(), unverified);
+            }
+            boolean mayYetTell =
+                    tracked.origin() == Origin.CREATED && !definition(snapshot).known();
+            return mayYetTell
+                    ? new Provisional(
+                            Pending.because(Reason.CACHE_NOT_SYNCED, "reading its CRD"), READING_CRD, "crd", unverified)
+                    : unverified;
         }
         Status status = reading instanceof Reading.Failed failed
                 ? Failed.because(Reason.STALLED, failed.why(), "See its status and its controller's log.")
@@ -46,19 +55,24 @@ return mayYetTell ? new Provisional(Pending.because(Reason.CACHE_NOT_SYNCED, "re
     }
 
     /** Some kinds, such as Argo's Experiment, have a status but no subresource for it. */
-private static boolean expectsStatus(Snapshot snapshot) {
-    return snapshot.tracked().resource().hasStatus()
-        || definition(snapshot).object().stream()
-            .flatMap(crd -> crd.items("/spec/versions").stream())
-            .anyMatch(version -> version.at("/schema/openAPIV3Schema/properties").has("status"));
-}
+    private static boolean expectsStatus(Snapshot snapshot) {
+        return snapshot.tracked().resource().hasStatus()
+                || definition(snapshot).object().stream()
+                        .flatMap(crd -> crd.items("/spec/versions").stream())
+                        .anyMatch(version ->
+                                version.at("/schema/openAPIV3Schema/properties").has("status"));
+    }
 
-private static Lookup definition(Snapshot snapshot) {
-    TrackedResource tracked = snapshot.tracked();
-    return snapshot.cluster().find(ApiResource.DEFINITIONS, "", tracked.resource().plural() + "." + tracked.id().group());
-}
+    private static Lookup definition(Snapshot snapshot) {
+        TrackedResource tracked = snapshot.tracked();
+        return snapshot.cluster()
+                .find(
+                        ApiResource.DEFINITIONS,
+                        "",
+                        tracked.resource().plural() + "." + tracked.id().group());
+    }
 
-private static Status afterFirstReport(String meanwhile, Status then) {
+    private static Status afterFirstReport(String meanwhile, Status then) {
         return new Provisional(Pending.starting(Reason.GENERATION_NOT_OBSERVED, meanwhile), FIRST_REPORT, "", then);
     }
 

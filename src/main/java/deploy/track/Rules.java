@@ -1,11 +1,5 @@
 package deploy.track;
 
-import deploy.readiness.HookOrder;
-import deploy.readiness.workload.OwnerRule;
-import deploy.readiness.workload.Replicas;
-import deploy.readiness.workload.TerminatingPods;
-import deploy.readiness.InheritedFailure;
-import deploy.readiness.workload.TemplateEdits;
 import static deploy.kube.ApiResource.CONTROLLER_REVISIONS;
 import static deploy.kube.ApiResource.PODS;
 import static deploy.kube.ApiResource.REPLICA_SETS;
@@ -18,6 +12,8 @@ import deploy.readiness.ClusterState;
 import deploy.readiness.ClusterView;
 import deploy.readiness.CustomResourceRule;
 import deploy.readiness.Evaluation;
+import deploy.readiness.HookOrder;
+import deploy.readiness.InheritedFailure;
 import deploy.readiness.Observation;
 import deploy.readiness.Reason;
 import deploy.readiness.Rule;
@@ -27,15 +23,20 @@ import deploy.readiness.Status;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
 import deploy.readiness.TrackedResource;
+import deploy.readiness.custom.CustomResources;
 import deploy.readiness.pod.Container;
 import deploy.readiness.pod.PodRule;
 import deploy.readiness.workload.DaemonSetRule;
 import deploy.readiness.workload.DeploymentRule;
 import deploy.readiness.workload.JobRule;
+import deploy.readiness.workload.OwnerRule;
 import deploy.readiness.workload.ReplicaSetRule;
+import deploy.readiness.workload.Replicas;
 import deploy.readiness.workload.RolloutRule;
 import deploy.readiness.workload.RolloutStatus;
 import deploy.readiness.workload.StatefulSetRule;
+import deploy.readiness.workload.TemplateEdits;
+import deploy.readiness.workload.TerminatingPods;
 import deploy.util.GoDuration;
 import deploy.util.Json;
 import java.time.Duration;
@@ -50,14 +51,22 @@ public final class Rules {
     private record Entry(Rule rule, List<ApiResource> children) {}
 
     private final BooleanSupplier awaitLoadBalancers;
+    private final CustomResources customResources;
+    private final OwnerRule owners;
     private final boolean restoring;
     private final Map<String, Entry> byKind;
 
     public Rules(BooleanSupplier awaitLoadBalancers) {
-        this(awaitLoadBalancers, false);
+        this(awaitLoadBalancers, CustomResources.BUILT_IN);
     }
 
-    private Rules(BooleanSupplier awaitLoadBalancers, boolean restoring) {
+    public Rules(BooleanSupplier awaitLoadBalancers, CustomResources customResources) {
+        this(awaitLoadBalancers, customResources, false);
+    }
+
+    private Rules(BooleanSupplier awaitLoadBalancers, CustomResources customResources, boolean restoring) {
+        this.customResources = customResources;
+        this.owners = new OwnerRule(customResources);
         this.awaitLoadBalancers = awaitLoadBalancers;
         this.restoring = restoring;
         byKind = Map.ofEntries(
@@ -80,7 +89,7 @@ public final class Rules {
 
     /** The rules for a rollback. */
     public Rules restoring() {
-        return new Rules(awaitLoadBalancers, true);
+        return new Rules(awaitLoadBalancers, customResources, true);
     }
 
     private static Map.Entry<String, Entry> entry(String kind, Rule rule, ApiResource... children) {
@@ -98,7 +107,8 @@ public final class Rules {
     /** Whether the object can stop being ready, and so is watched even if it looks ready at once. */
     public boolean canBecomeUnready(TrackedResource tracked) {
         return !children(tracked.id()).isEmpty()
-                || (tracked.id().isCustom() && tracked.resource().hasStatus()) || OwnerRule.mayOwn(tracked.applied());
+                || (tracked.id().isCustom() && tracked.resource().hasStatus())
+                || owners.mayOwn(tracked.applied());
     }
 
     /** A pure function. Data that may be out of date decides nothing, so the object is then pending. */
@@ -119,7 +129,7 @@ public final class Rules {
             return TemplateEdits.judge(snapshot, () -> ofWorkload(snapshot));
         }
         Status own = InheritedFailure.putOff(this::byPolicyOrKind, snapshot);
-        return OwnerRule.mayOwn(live) && byPolicy(snapshot).isEmpty() ? OwnerRule.judge(own, snapshot) : own;
+        return owners.mayOwn(live) && byPolicy(snapshot).isEmpty() ? owners.judge(own, snapshot) : own;
     }
 
     private Status ofWorkload(Snapshot snapshot) {
@@ -134,7 +144,9 @@ public final class Rules {
         if (status instanceof Pending pending) {
             return HookOrder.explain(TerminatingPods.explain(pending, snapshot), snapshot);
         }
-        if (status instanceof Status.Ready ready && !runsToCompletion(snapshot.live()) && byPolicy(snapshot).isEmpty()) {
+        if (status instanceof Status.Ready ready
+                && !runsToCompletion(snapshot.live())
+                && byPolicy(snapshot).isEmpty()) {
             return delayIfPodsForbidden(Replicas.judge(ready, snapshot), snapshot);
         }
         return status;
@@ -149,7 +161,9 @@ public final class Rules {
     }
 
     private static Optional<Status> byPolicy(Snapshot snapshot) {
-        return snapshot.tracked().policy().rule()
+        return snapshot.tracked()
+                .policy()
+                .rule()
                 .flatMap(rule -> rule.read(snapshot.live().json()))
                 .map(reading -> CustomResourceRule.status(reading, snapshot));
     }
@@ -158,7 +172,7 @@ public final class Rules {
     private Status byKind(Snapshot snapshot) {
         ObjectId id = snapshot.live().id();
         return find(id).map(Entry::rule)
-                .orElse(id.isCustom() ? new CustomResourceRule() : exists -> Status.READY)
+                .orElse(id.isCustom() ? new CustomResourceRule(customResources) : exists -> Status.READY)
                 .evaluate(snapshot);
     }
 

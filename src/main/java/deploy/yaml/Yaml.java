@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.List;
+import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -36,6 +37,19 @@ public final class Yaml {
     /** As {@link #read(byte[], String)}. Stops reading at the size limit, and leaves the stream open. */
     public static JsonNode read(InputStream in, String source) {
         return read(LimitedInput.readAll(in, YamlLimits.MAX_SIZE, source), source);
+    }
+
+    /** A file's one document, with the text that tells an error's line. */
+    public record Source(String name, String text, JsonNode content) {
+        public DeployException error(JsonPointer place, String problem) {
+            return new YamlPlace(name, 1).down(YamlLines.of(text, place)).error(problem);
+        }
+    }
+
+    /** As {@link #read(InputStream, String)}. */
+    public static Source source(InputStream in, String name) {
+        byte[] bytes = LimitedInput.readAll(in, YamlLimits.MAX_SIZE, name);
+        return new Source(name, decode(bytes, name), read(bytes, name));
     }
 
     /** YAML with sorted keys, which Helm reads back as the same tree. */

@@ -16,7 +16,15 @@ final class ControllerReport {
 
     /** The reason and message fields in parentheses, after a space; empty if there are none. */
     static String explanation(JsonNode report) {
-        String cause = Stream.of("/reason", "/phaseReason", "/message", "/errorMessage", "/error")
+        String cause = Stream.of(
+                        "/reason",
+                        "/phaseReason",
+                        "/message",
+                        "/lastMessage",
+                        "/description",
+                        "/errorMessage",
+                        "/error",
+                        "/error/message")
                 .map(field -> Json.text(report, field).strip())
                 .filter(text -> !text.isEmpty())
                 .distinct()

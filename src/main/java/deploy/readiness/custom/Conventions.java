@@ -5,6 +5,7 @@ import deploy.readiness.custom.Reading.Ready;
 import deploy.readiness.custom.Reading.Unknown;
 import deploy.readiness.custom.Reading.Waiting;
 import deploy.util.Json;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -28,6 +29,7 @@ final class Conventions {
                 .or(() -> Generations.awaitStatus(object))
                 .or(() -> when(first("True", "Stalled"), this::failure))
                 .or(() -> when(first("True", "Paused", "Suspended"), paused -> new Ready("paused")))
+                .or(this::scaledToZero)
                 .or(() -> when(first("True", "Reconciling"), this::awaitReconciling))
                 .or(() -> when(first("False", "Synced"), Conventions::await))
                 .or(() -> when(find(any -> true, "Ready"), this::byReady))
@@ -35,9 +37,9 @@ final class Conventions {
                 .or(() -> byPhase(phase -> phase.meaning() != Phase.Meaning.GOOD))
                 .or(() -> when(errorCondition(), Conventions::await))
                 .or(() -> when(find(any -> true, "Available", "Healthy", "Succeeded"), Conventions::bySummary))
-                .or(() -> byPhase(any -> true)
-                        .map(good -> when(unreadyPart(), Conventions::await).orElse(good)))
-                .or(() -> when(first("True", "Complete", "Completed", "Synced"), Conventions::bySummary))
+                .or(() -> when(WeakSigns.troubledPart(object), Conventions::await))
+                .or(this::byGoodSigns)
+                .or(() -> WeakSigns.staleness(object))
                 .orElseGet(() -> new Unknown(
                         object.path("status").isEmpty()
                                 ? "it has no status"
@@ -53,6 +55,13 @@ final class Conventions {
                 || Json.text(object, "/metadata/annotations/crossplane.io~1paused")
                         .equals("true");
         return paused ? Optional.of(new Ready("paused")) : Optional.empty();
+    }
+
+    /** Many controllers call an object with no pods unavailable, even if it is to have none. */
+    private Optional<Reading> scaledToZero() {
+        boolean zero = Json.number(object, "/spec/replicas", -1) == 0
+                && first("False", "Ready", "Available").isPresent();
+        return zero ? Optional.of(new Ready("scaled to zero")) : Optional.empty();
     }
 
     private Reading byReady(Condition ready) {
@@ -74,23 +83,35 @@ final class Conventions {
         return first("True", "Degraded", "Error", "Invalid", "NotReady");
     }
 
-    /** A phase such as Running often stays as it is while a part is down. */
-    private Optional<Condition> unreadyPart() {
-        return first(
-                "False",
-                Condition.all(object).stream()
-                        .map(Condition::type)
-                        .filter(type -> type.endsWith("Ready") || type.endsWith("Healthy"))
-                        .toArray(String[]::new));
+    /** A phase such as Running often stays as it is while pods are down, so the flag and the count must agree. */
+    private Optional<Reading> byGoodSigns() {
+        List<Reading> signs = Stream.of(
+                        WeakSigns.flag(object),
+                        WeakSigns.replicas(object),
+                        byPhase(any -> true),
+                        when(
+                                first("True", "Complete", "Completed", "Synced", "Reconciled", "Successful"),
+                                Conventions::bySummary))
+                .flatMap(Optional::stream)
+                .toList();
+        return signs.stream()
+                .filter(Waiting.class::isInstance)
+                .findFirst()
+                .or(() -> signs.stream().findFirst())
+                .or(() -> Phase.ofOtherFields(object).map(this::reading));
     }
 
     private Optional<Reading> byPhase(Predicate<Phase> decides) {
-        return Phase.of(object).filter(decides).map(phase -> switch (phase.meaning()) {
+        return Phase.of(object).filter(decides).map(this::reading);
+    }
+
+    private Reading reading(Phase phase) {
+        return switch (phase.meaning()) {
             case FAILED -> Generations.failure(object, phase.description());
-            case UNSETTLED -> new Waiting(phase.description());
+            case TROUBLED, UNSETTLED -> new Waiting(phase.description());
             case HELD -> new Ready(phase.description());
             case GOOD -> new Ready("");
-        });
+        };
     }
 
     private static Reading bySummary(Condition summary) {

@@ -1,14 +1,31 @@
 package deploy.readiness.custom;
 
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Reads the status of an object that has no rule in code. */
 public final class CustomResources {
-    private CustomResources() {}
+    public static final CustomResources BUILT_IN = new CustomResources(List.of());
 
-    /** Uses the kind's built-in rule if there is one, and the conventions otherwise. */
-    public static Reading read(JsonNode liveObject) {
-        return BuiltInRules.ruleFor(liveObject)
+    private final Map<GroupKind, KindRule> usersRules = new HashMap<>();
+
+    /** Of two files with a rule for the same group and kind, the later wins. */
+    public CustomResources(List<RuleFile> usersFiles) {
+        usersFiles.forEach(file -> usersRules.putAll(file.rules()));
+    }
+
+    /** Uses the user's rule for the kind, else the built-in one, else the conventions. */
+    public Reading read(JsonNode liveObject) {
+        List<GroupKind> keys = GroupKind.covering(liveObject);
+        return Stream.concat(
+                        keys.stream().map(usersRules::get),
+                        keys.stream().map(key -> BuiltInRules.of(key.group()).get(key)))
+                .filter(Objects::nonNull)
+                .findFirst()
                 .map(rule -> rule.read(liveObject))
                 .orElseGet(() -> Conventions.read(liveObject));
     }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 
 /** A test of an object, written as for {@code kubectl wait --for}. */
@@ -60,7 +61,7 @@ sealed interface Expression {
         }
     }
 
-    /** A regular expression, which only the built-in rules can use. In the pattern, {@code <generation>} is the object's. */
+    /** A regular expression, which only a file of rules can use. In the pattern, {@code <generation>} is the object's. */
     record Like(OnPath at, String pattern) implements Expression {
         @Override
         public List<ExpressionResult> test(JsonNode object) {
@@ -68,6 +69,39 @@ sealed interface Expression {
             return at.test(
                     object,
                     Pattern.compile(pattern.replace("<generation>", generation)).asPredicate());
+        }
+    }
+
+    /** Holds for each value for which the other does not, an absent one too. */
+    record Not(Expression other) implements Expression {
+        @Override
+        public List<ExpressionResult> test(JsonNode object) {
+            return other.test(object).stream()
+                    .map(result -> new ExpressionResult(!result.holds(), result.stale(), result.description()))
+                    .toList();
+        }
+    }
+
+    /** Compares two counts, or two lists of them item by item. Go leaves out a count of zero, so an absent one is 0. */
+    record Below(OnPath at, OnPath limit) implements Expression {
+        @Override
+        public List<ExpressionResult> test(JsonNode object) {
+            List<Long> counts = counts(at, object);
+            List<Long> limits = counts(limit, object);
+            return IntStream.range(0, counts.size())
+                    .mapToObj(i -> compare(counts.get(i), limits.get(Math.min(i, limits.size() - 1))))
+                    .toList();
+        }
+
+        private ExpressionResult compare(long count, long wanted) {
+            return new ExpressionResult(
+                    count < wanted, false, at.label() + " is " + count + ", and " + limit.label() + " is " + wanted);
+        }
+
+        private static List<Long> counts(OnPath of, JsonNode object) {
+            return of.path().walk(object).stream()
+                    .map(match -> Json.number(match.value(), "", 0))
+                    .toList();
         }
     }
 }

@@ -22,6 +22,16 @@ final class Generations {
         return Json.number(report, "/observedGeneration", Long.MAX_VALUE) < current(object);
     }
 
+    /** The object, with a status that counts whichever generation it names. */
+    static JsonNode asIfObserved(JsonNode object) {
+        if (!isBehind(object.path("status"), object)) {
+            return object;
+        }
+        JsonNode copy = object.deepCopy();
+        copy.withObject("/status").remove("observedGeneration");
+        return copy;
+    }
+
     /** Some controllers record a generation only once it works, so their last error may be the cause. */
     static Waiting await(JsonNode object) {
         String lastReport = Condition.find(object, "Ready")

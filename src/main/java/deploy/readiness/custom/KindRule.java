@@ -7,17 +7,18 @@ import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
-/** One built-in rule. docs/custom-resources.md explains the fields. */
+/** One entry of a {@link RuleFile}. docs/custom-resources.md explains the fields. */
 record KindRule(List<Case> exempt, List<Expression> silentUnless, List<Case> cases, List<Expression> ready) {
     enum Outcome {
         READY,
+        UNVERIFIED,
         WAITING,
         FAILED
     }
 
     record Case(List<Expression> when, Outcome then, Optional<String> say) {
         Optional<Reading> read(JsonNode object) {
-            String seen = "";
+            String seen = "its rule says so";
             for (Expression expression : when) {
                 Optional<ExpressionResult> found = match(expression, object);
                 if (found.isEmpty()) {
@@ -25,17 +26,19 @@ record KindRule(List<Case> exempt, List<Expression> silentUnless, List<Case> cas
                 }
                 seen = found.get().description();
             }
+            String text = say.orElse(then == Outcome.READY ? "" : "<seen>").replace("<seen>", seen);
             return Optional.of(
                     switch (then) {
-                        case READY -> new Ready(say.orElse("").replace("<seen>", seen));
-                        case WAITING -> new Waiting(say.orElse(seen));
-                        case FAILED -> Generations.failure(object, say.orElse(seen));
+                        case READY -> new Ready(text);
+                        case UNVERIFIED -> new Unknown(text);
+                        case WAITING -> new Waiting(text);
+                        case FAILED -> Generations.failure(object, text);
                     });
         }
     }
 
     Reading read(JsonNode object) {
-        return first(exempt, object)
+        return first(exempt, Generations.asIfObserved(object))
                 .or(() -> Generations.awaitStatus(object))
                 .or(() -> unreported(object))
                 .or(() -> first(cases, object))

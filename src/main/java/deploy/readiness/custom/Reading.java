@@ -10,6 +10,6 @@ public sealed interface Reading {
     /** Only for states that the controller does not leave by itself. */
     record Failed(String why) implements Reading {}
 
-    /** No status, or none that can be recognised: no evidence either way. */
+    /** No status, none that can be recognised, or work that is not awaited: no evidence either way. */
     record Unknown(String why) implements Reading {}
 }

@@ -1,34 +1,35 @@
 package deploy.readiness.workload;
 
-import java.util.function.BinaryOperator;
-import java.time.Instant;
+import deploy.model.Condition;
+import deploy.model.KubeObject;
+import deploy.readiness.EventTime;
+import deploy.readiness.Problem;
+import deploy.readiness.Reason;
+import deploy.readiness.Rule;
+import deploy.readiness.Snapshot;
+import deploy.readiness.Status;
+import deploy.readiness.Status.Failed;
+import deploy.readiness.Status.Pending;
+import deploy.readiness.Status.Provisional;
+import deploy.readiness.Status.Ready;
+import deploy.readiness.Status.Unverified;
+import deploy.readiness.TrackedResource;
+import deploy.readiness.TrackedResource.Origin;
+import deploy.readiness.custom.CustomResources;
+import deploy.readiness.custom.Reading;
 import deploy.readiness.pod.PodRule;
 import deploy.util.Words;
-import deploy.readiness.Status.Failed;
-import deploy.readiness.TrackedResource;
-import deploy.readiness.EventTime;
-import deploy.readiness.Status.Provisional;
-import java.util.List;
-import deploy.readiness.Rule;
-import deploy.readiness.TrackedResource.Origin;
-import java.util.ArrayList;
-import java.util.Optional;
-import java.util.Comparator;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
-import deploy.readiness.Snapshot;
-import deploy.readiness.custom.CustomResources;
-import deploy.model.Condition;
-import deploy.readiness.Status.Unverified;
-import deploy.readiness.Status.Ready;
-import deploy.model.KubeObject;
-import deploy.readiness.custom.Reading;
-import deploy.readiness.Problem;
-import java.util.Objects;
-import deploy.readiness.Status.Pending;
-import deploy.readiness.Status;
+import java.util.List;
 import java.util.Map;
-import deploy.readiness.Reason;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BinaryOperator;
+
 /** Judges a custom resource by what it owns, besides its own status. This needs no knowledge of its kind. */
 public final class OwnerRule {
     /** How long an operator gets to pass a change on to its workloads. */
@@ -41,32 +42,43 @@ public final class OwnerRule {
             "ReplicaSet", new ReplicaSetRule(),
             "Pod", new PodRule());
 
-    private OwnerRule() {}
+    private final CustomResources customResources;
+
+    public OwnerRule(CustomResources customResources) {
+        this.customResources = customResources;
+    }
 
     /** A kind that is ready without any status is only configuration, and the namespace is not searched for its sake. */
-    public static boolean mayOwn(KubeObject object) {
+    public boolean mayOwn(KubeObject object) {
         if (!object.id().isCustom() || object.namespace().isEmpty() || RolloutStatus.isRollout(object)) {
             return false;
         }
-        return !(CustomResources.read(object.edit(json -> json.remove("status")).json()) instanceof Reading.Ready);
+        return !(customResources.read(object.edit(json -> json.remove("status")).json()) instanceof Reading.Ready);
     }
 
     /** @param own what the resource's status says */
-    public static Status judge(Status own, Snapshot snapshot) {
+    public Status judge(Status own, Snapshot snapshot) {
         // One that is held back on purpose, as when it is paused, has an operator that leaves its workloads alone.
         if (own instanceof Ready ready && !ready.note().isEmpty()) {
             return own;
         }
-        Dependents owned = Dependents.of(snapshot.live(), reach(own, snapshot), snapshot.cluster().wholeNamespace());
-        List<Pending> unready = owned.workloads().stream().flatMap(workload -> unready(workload, snapshot).stream()).toList();
+        Dependents owned = Dependents.of(
+                snapshot.live(), reach(own, snapshot), snapshot.cluster().wholeNamespace());
+        List<Pending> unready = owned.workloads().stream()
+                .flatMap(workload -> unready(workload, snapshot).stream())
+                .toList();
         String cause = causeAmong(owned.others());
         if (own instanceof Failed failed) {
             Problem problem = failed.problem().adding(cause);
-            return new Failed(unready.stream().map(Pending::worst).min(Comparator.comparingInt(Problem::rank))
+            return new Failed(unready.stream()
+                    .map(Pending::worst)
+                    .min(Comparator.comparingInt(Problem::rank))
                     .map(worst -> problem.adding(worst.message()).atSiteOf(worst))
                     .orElse(problem));
         }
-        Optional<Pending> waiting = own instanceof Pending pending ? Optional.of(pending.map(problem -> problem.adding(cause))) : Optional.empty();
+        Optional<Pending> waiting = own instanceof Pending pending
+                ? Optional.of(pending.map(problem -> problem.adding(cause)))
+                : Optional.empty();
         if (!unready.isEmpty()) {
             return together(unready, waiting, owned.others().stream().anyMatch(OwnerRule::isRunningJob));
         }
@@ -74,9 +86,9 @@ public final class OwnerRule {
     }
 
     private static Dependents.Reach reach(Status own, Snapshot snapshot) {
-if (own instanceof Unverified && snapshot.live().at("/status").isEmpty()) {
-    return Dependents.Reach.CONTROLLERS;
-}
+        if (own instanceof Unverified && snapshot.live().at("/status").isEmpty()) {
+            return Dependents.Reach.CONTROLLERS;
+        }
         if (!((own instanceof Provisional provisional ? provisional.then() : own) instanceof Ready)) {
             return Dependents.Reach.OTHER_RESOURCES;
         }
@@ -86,14 +98,20 @@ if (own instanceof Unverified && snapshot.live().at("/status").isEmpty()) {
     /** Ready workloads stand in for a status that says nothing. */
     private static Status vouchedFor(Status own, List<KubeObject> workloads, Snapshot snapshot) {
         if (own instanceof Provisional first) {
-            return new Provisional(first.meanwhile(), first.delay(), first.key(), vouchedFor(first.then(), workloads, snapshot));
+            return new Provisional(
+                    first.meanwhile(), first.delay(), first.key(), vouchedFor(first.then(), workloads, snapshot));
         }
         if (!(own instanceof Unverified) || workloads.isEmpty()) {
             return own;
         }
         Ready ready = new Ready("judged by what it owns: " + Words.some(workloads));
         return snapshot.tracked().origin() == Origin.CHANGED
-                ? new Provisional(Pending.starting(Reason.GENERATION_NOT_OBSERVED, "its operator may not have seen this change yet"), HAND_OVER, "hand-over", ready)
+                ? new Provisional(
+                        Pending.starting(
+                                Reason.GENERATION_NOT_OBSERVED, "its operator may not have seen this change yet"),
+                        HAND_OVER,
+                        "hand-over",
+                        ready)
                 : ready;
     }
 
@@ -101,7 +119,11 @@ if (own instanceof Unverified && snapshot.live().at("/status").isEmpty()) {
         TrackedResource tracked = owner.tracked();
         // Nothing was applied to the workload, so a deadline that it has passed is for its operator to judge.
         Origin origin = tracked.origin() == Origin.CREATED ? Origin.CREATED : Origin.UNCHANGED;
-        Snapshot snapshot = new Snapshot(new TrackedResource(tracked.resource(), workload, origin, tracked.policy()), workload, false, owner.cluster().wholeNamespace());
+        Snapshot snapshot = new Snapshot(
+                new TrackedResource(tracked.resource(), workload, origin, tracked.policy()),
+                workload,
+                false,
+                owner.cluster().wholeNamespace());
         Status status = Objects.requireNonNull(WORKLOADS.get(workload.kind())).evaluate(snapshot);
         if (status instanceof Provisional provisional) {
             status = provisional.meanwhile();
@@ -113,12 +135,15 @@ if (own instanceof Unverified && snapshot.live().at("/status").isEmpty()) {
         }
         return Optional.of(TerminatingPods.explain(pending, snapshot)
                 .map(problem -> predatesChange(problem, workload, tracked) ? problem.asWaiting() : problem)
-                .map(problem -> workload.is("Pod") ? problem : problem.withMessage(workload.id() + ": " + problem.message())));
+                .map(problem ->
+                        workload.is("Pod") ? problem : problem.withMessage(workload.id() + ": " + problem.message())));
     }
 
     /** The change may be what mends it, however long the operator takes to replace the pod. */
     private static boolean predatesChange(Problem problem, KubeObject workload, TrackedResource owner) {
-        Instant made = problem.site().flatMap(site -> site.pod().time("/metadata/creationTimestamp")).orElseGet(() -> EventTime.ofLastWrite(workload));
+        Instant made = problem.site()
+                .flatMap(site -> site.pod().time("/metadata/creationTimestamp"))
+                .orElseGet(() -> EventTime.ofLastWrite(workload));
         return owner.origin() == Origin.CHANGED && made.isBefore(EventTime.ofLastWrite(owner.applied()));
     }
 
@@ -135,7 +160,9 @@ if (own instanceof Unverified && snapshot.live().at("/status").isEmpty()) {
         return new Pending(
                 workloads.stream().mapToLong(Pending::ready).sum(),
                 workloads.stream().mapToLong(Pending::desired).sum(),
-                problems, starting > 0 || otherStarting || untroubled, List.of());
+                problems,
+                starting > 0 || otherStarting || untroubled,
+                List.of());
     }
 
     private static boolean isRunningJob(KubeObject other) {
@@ -143,22 +170,30 @@ if (own instanceof Unverified && snapshot.live().at("/status").isEmpty()) {
     }
 
     /** Of each kind only the newest counts, since earlier tries are often kept. The farthest is nearest to the cause. */
-    private static String causeAmong(List<KubeObject> others) {
+    private String causeAmong(List<KubeObject> others) {
         Map<String, KubeObject> newest = new LinkedHashMap<>();
-        others.forEach(other -> newest.merge(other.kind(), other, BinaryOperator.maxBy(Comparator.comparing(each -> each.text("/metadata/creationTimestamp")))));
+        others.forEach(other -> newest.merge(
+                other.kind(),
+                other,
+                BinaryOperator.maxBy(Comparator.comparing(each -> each.text("/metadata/creationTimestamp")))));
         List<String> causes = newest.values().stream()
                 .flatMap(other -> causeOf(other).map(why -> other.id() + ": " + Words.clip(why, 400)).stream())
                 .toList();
         return String.join("; ", causes.subList(Math.max(0, causes.size() - 2), causes.size()));
     }
 
-    private static Optional<String> causeOf(KubeObject other) {
+    private Optional<String> causeOf(KubeObject other) {
         if (other.is("Job")) {
-            return Optional.of(other.condition("Failed")).filter(Condition::isTrue).map(Condition::why);
+            return Optional.of(other.condition("Failed"))
+                    .filter(Condition::isTrue)
+                    .map(Condition::why);
         }
-        Reading reading = CustomResources.read(other.json());
-        String why = reading instanceof Reading.Waiting waiting ? waiting.why() : reading instanceof Reading.Failed failed ? failed.why() : "";
+        Reading reading = customResources.read(other.json());
+        String why = reading instanceof Reading.Waiting waiting
+                ? waiting.why()
+                : reading instanceof Reading.Failed failed ? failed.why() : "";
         String reason = reading instanceof Reading.Ready ? "" : other.text("/status/reason");
-        return Optional.of(why.contains(reason) ? why : why.isEmpty() ? reason : why + ": " + reason).filter(text -> !text.isEmpty());
+        return Optional.of(why.contains(reason) ? why : why.isEmpty() ? reason : why + ": " + reason)
+                .filter(text -> !text.isEmpty());
     }
 }

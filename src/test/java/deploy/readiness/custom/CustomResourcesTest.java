@@ -29,7 +29,7 @@ class CustomResourcesTest {
 
     @TestFactory
     Stream<DynamicTest> aKnownKindGoesByTheTable() throws IOException {
-        return steps("table.yaml");
+        return Stream.concat(steps("table.yaml"), steps("operators.yaml"));
     }
 
     static Stream<String> groups() throws IOException {
@@ -40,18 +40,8 @@ class CustomResourcesTest {
 
     @ParameterizedTest
     @MethodSource("groups")
-    void eachGroupsFileLoadsAndHasNoMisspeltField(String group) {
-        assertThat(BuiltInRules.load(group)).isNotEmpty();
-        for (JsonNode entry : BuiltInRules.entries(group)) {
-            assertThat(entry.propertyNames())
-                    .contains("kind")
-                    .isSubsetOf("kind", "exempt", "silentUnless", "cases", "ready");
-            Stream.concat(
-                            entry.path("exempt").valueStream(),
-                            entry.path("cases").valueStream())
-                    .forEach(each ->
-                            assertThat(each.propertyNames()).contains("when").isSubsetOf("when", "then", "say"));
-        }
+    void eachGroupsFileLoads(String group) {
+        assertThat(BuiltInRules.of(group.replace('_', '*'))).isNotEmpty();
     }
 
     private static Stream<DynamicTest> steps(String file) throws IOException {
@@ -65,7 +55,7 @@ class CustomResourcesTest {
 
     private static DynamicTest check(String type, JsonNode step) {
         return dynamicTest(type + " " + step, () -> {
-            Reading reading = CustomResources.read(object(type, step));
+            Reading reading = CustomResources.BUILT_IN.read(object(type, step));
             String[] expected = Json.text(step, "/reads").split(" ", 2);
             if (expected.length == 1) {
                 assertThat(reading).as("%s %s", type, step).isEqualTo(new Ready(""));

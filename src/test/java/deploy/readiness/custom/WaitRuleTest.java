@@ -172,6 +172,6 @@ class WaitRuleTest {
 
     private static Reading read(JsonNode object, JsonNode entry) {
         WaitRule rule = WaitRule.parse(entry.path("ready"), entry.path("failed"), "policy.yaml, rule 1");
-        return rule.read(object).orElseGet(() -> CustomResources.read(object));
+        return rule.read(object).orElseGet(() -> CustomResources.BUILT_IN.read(object));
     }
 }

@@ -8,6 +8,8 @@
     - {reads: Waiting generation 2, status: {conditions: [Ready=True@1]}}
     - {reads: Ready, status: {conditions: [Ready=True@2]}}
     - {reads: Ready not renewed; Issuing=False, status: {conditions: [Ready=True@2, Issuing=False@2 Failed]}}
+    - {reads: Ready, status: {conditions: [Ready=True@2, Issuing=False@2 Issued]}}
+    - {reads: Waiting Ready=False, status: {conditions: [Ready=False@2, Issuing=False@2 Issued]}}
 - object: cert-manager.io/v1 CertificateRequest
   steps:
     - {reads: Waiting Pending, status: {conditions: [Ready=False Pending]}}

@@ -1,3 +1,3 @@
 # Upbound's Crossplane providers
 
-sameAs: _.crossplane.io
+sameAs: "*.crossplane.io"

@@ -1,12 +1,17 @@
 # cert-manager
 
-# pkg/controller/certificates/issuing/issuing_controller.go: Issuing turns False only when a request has failed, and
-# by default the next try is an hour away. A certificate that is still valid outlives a failed renewal.
+# pkg/controller/certificates/issuing/issuing_controller.go: Issuing turns False when a request has failed, and by
+# default the next try is an hour away. With the ServerSideApply gate, success is Issuing=False too, with the reason
+# Issued. A certificate that is still valid outlives a failed renewal.
 - kind: Certificate
   cases:
-    - {when: [condition=Ready, condition=Issuing=False], say: valid but not renewed; <seen>}
+    - when:
+        - condition=Ready
+        - &notIssued {not: 'jsonpath={.status.conditions[?(@.type=="Issuing")].reason}=Issued'}
+        - condition=Issuing=False
+      say: valid but not renewed; <seen>
     - {when: condition=Ready}
-    - {when: condition=Issuing=False, then: failed}
+    - {when: [*notIssued, condition=Issuing=False], then: failed}
   ready: condition=Ready
 
 # pkg/apis/certmanager/v1/types_certificaterequest.go

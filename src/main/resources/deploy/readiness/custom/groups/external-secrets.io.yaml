@@ -11,3 +11,11 @@
       then: waiting
       say: not synced since its spec changed
   ready: condition=Ready
+
+# apis/externalsecrets/v1/secretstore_types.go and apis/externalsecrets/v1/clusterexternalsecret_types.go. A store may
+# name another controller, and the reconcilers of the cluster-wide kinds can be turned off.
+- kind: [SecretStore, ClusterSecretStore, ClusterExternalSecret]
+  silentUnless: jsonpath={.status.conditions[0]}
+  cases:
+    - {when: 'jsonpath={.status.conditions[?(@.type=="Ready")].reason}=ValidationUnknown', then: unverified}
+  ready: condition=Ready

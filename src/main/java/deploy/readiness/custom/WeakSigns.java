@@ -1,0 +1,107 @@
+package deploy.readiness.custom;
+
+import deploy.model.Condition;
+import deploy.readiness.custom.Reading.Ready;
+import deploy.readiness.custom.Reading.Waiting;
+import deploy.util.Json;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** What a status says of its parts. It counts only where no condition sums up the object, and never fails it. */
+final class WeakSigns {
+    private static final Set<String> GOOD_ENDINGS = Set.of(
+            "ready",
+            "healthy",
+            "synced",
+            "synchronized",
+            "valid",
+            "reconciled",
+            "accepted",
+            "admitted",
+            "programmed",
+            "applied",
+            "deployed",
+            "succeeded",
+            "successful",
+            "success");
+    private static final Set<String> BAD_WORDS =
+            Set.of("failed", "failure", "error", "errors", "invalid", "degraded", "unhealthy");
+    private static final Pattern TURNED_OFF =
+            Pattern.compile("(?i)disabled|skipped|not_?(enabled|configured|required|requested|needed|applicable)");
+
+    private WeakSigns() {}
+
+    /** A condition such as DatabaseReady=False or ReconcileError=True. */
+    static Optional<Condition> troubledPart(JsonNode object) {
+        return conditions(object)
+                .filter(condition -> !Generations.isBehind(condition.json(), object))
+                .filter(WeakSigns::isTrouble)
+                .findFirst();
+    }
+
+    /** One old condition may be a leftover, but if all are old, the controller has yet to look. */
+    static Optional<Reading> staleness(JsonNode object) {
+        List<Condition> all = conditions(object).toList();
+        boolean stale = !all.isEmpty()
+                && !object.path("status").has("observedGeneration")
+                && all.stream().allMatch(condition -> Generations.isBehind(condition.json(), object));
+        return stale ? Optional.of(Generations.await(object)) : Optional.empty();
+    }
+
+    /** A field such as {@code ready: false}. */
+    static Optional<Reading> flag(JsonNode object) {
+        JsonNode status = object.path("status");
+        return Stream.of("ready", "healthy")
+                .filter(field -> status.path(field).isBoolean())
+                .findFirst()
+                .map(field -> status.path(field).booleanValue()
+                        ? new Ready("")
+                        : new Waiting(field + " is false" + ControllerReport.explanation(status)));
+    }
+
+    /** The status's own count comes first, since an autoscaler may overrule the spec's. */
+    static Optional<Reading> replicas(JsonNode object) {
+        long ready = Json.number(object, "/status/readyReplicas", -1);
+        long existing = Json.number(object, "/status/replicas", 0);
+        long wanted = existing > 0 ? existing : Json.number(object, "/spec/replicas", 0);
+        if (ready < 0 || wanted == 0) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                ready < wanted ? new Waiting(ready + " of " + wanted + " replicas are ready") : new Ready(""));
+    }
+
+    private static Stream<Condition> conditions(JsonNode object) {
+        return Stream.concat(ownConditions(object), ancestorsConditions(object));
+    }
+
+    /** The latest of each type. */
+    private static Stream<Condition> ownConditions(JsonNode object) {
+        return Condition.all(object).stream()
+                .map(Condition::type)
+                .distinct()
+                .flatMap(type -> Condition.find(object, type).stream());
+    }
+
+    /** A policy of the Gateway API has its conditions under each object that it is attached to. */
+    private static Stream<Condition> ancestorsConditions(JsonNode object) {
+        return Json.items(object, "/status/ancestors").stream()
+                .flatMap(ancestor -> Json.items(ancestor, "/conditions").stream())
+                .map(Condition::new);
+    }
+
+    private static boolean isTrouble(Condition condition) {
+        List<String> words = StatusWords.of(condition.type());
+        boolean bad = words.stream().anyMatch(BAD_WORDS::contains);
+        if ((!bad && !StatusWords.endsIn(words, GOOD_ENDINGS))
+                || words.contains("last")
+                || TURNED_OFF.matcher(condition.reason()).find()) {
+            return false;
+        }
+        return bad == StatusWords.isNegated(words) ? condition.isFalse() : condition.isTrue();
+    }
+}

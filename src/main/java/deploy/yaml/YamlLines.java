@@ -1,0 +1,55 @@
+package deploy.yaml;
+
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.composer.Composer;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.resolver.Resolver;
+import tools.jackson.core.JsonPointer;
+
+/** Finds a value's line by parsing again, so that only an error pays for it. */
+final class YamlLines {
+    private YamlLines() {}
+
+    /** Counts from 0, in text that was read without error. A value that is not written out gets its parent's line. */
+    static int of(String text, JsonPointer place) {
+        LoaderOptions options = new LoaderOptions();
+        options.setMaxAliasesForCollections(Integer.MAX_VALUE);
+        options.setNestingDepthLimit(YamlLimits.MAX_DEPTH + 1);
+        options.setTagInspector(tag -> true);
+        Composer composer = new Composer(new ParserImpl(new YamlText(text), options), new Resolver(), options);
+        return composer.checkNode() ? find(composer.getNode(), place) : 0;
+    }
+
+    private static int find(Node root, JsonPointer place) {
+        return find(root, place, line(root));
+    }
+
+    private static int find(Node node, JsonPointer place, int nearest) {
+        int index = place.getMatchingIndex();
+        if (node instanceof SequenceNode list
+                && index >= 0
+                && index < list.getValue().size()) {
+            Node item = list.getValue().get(index);
+            return find(item, place.tail(), line(item));
+        }
+        int found = nearest;
+        if (node instanceof MappingNode map) {
+            // Of a key that is written twice, the last counts.
+            for (NodeTuple entry : map.getValue()) {
+                if (entry.getKeyNode() instanceof ScalarNode key && place.matchesProperty(key.getValue())) {
+                    found = find(entry.getValueNode(), place.tail(), line(key));
+                }
+            }
+        }
+        return found;
+    }
+
+    private static int line(Node node) {
+        return node.getStartMark().getLine();
+    }
+}

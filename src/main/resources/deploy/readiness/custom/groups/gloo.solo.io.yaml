@@ -1,0 +1,3 @@
+# Gloo Edge
+
+sameAs: gateway.solo.io
