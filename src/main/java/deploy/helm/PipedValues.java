@@ -2,6 +2,7 @@ package deploy.helm;
 
 import deploy.util.DeployException;
 import deploy.util.LimitedInput;
+import java.io.BufferedInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -52,7 +53,8 @@ final class PipedValues {
         if (file.strip().equals("-") || file.equals("/dev/stdin")) {
             return LimitedInput.readAll(stdin, MAX_SIZE, "the values on stdin");
         }
-        try (InputStream pipe = new FileInputStream(file)) {
+        // FileInputStream.readNBytes seeks, which a pipe refuses.
+        try (InputStream pipe = new BufferedInputStream(new FileInputStream(file))) {
             return LimitedInput.readAll(pipe, MAX_SIZE, "the values in " + file);
         } catch (IOException e) {
             throw new DeployException("cannot read the values in " + file + ": " + e.getMessage(), e);

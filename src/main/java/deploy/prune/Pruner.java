@@ -22,7 +22,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -126,13 +125,6 @@ public final class Pruner {
 
     /** Custom resources go while their operator still runs, and webhooks before the pods that answer for them. */
     private List<String> delete(List<Permit> permits, Duration patience) {
-        permits.stream()
-                .collect(Collectors.groupingBy(
-                        permit -> permit.id().kind(),
-                        TreeMap::new,
-                        Collectors.mapping(permit -> permit.id().toString(), Collectors.joining(", "))))
-                .values()
-                .forEach(names -> context.events().step("Deleting " + names));
         List<Permit> admission = permits.stream()
                 .filter(permit -> permit.id().group().equals("admissionregistration.k8s.io"))
                 .toList();
@@ -181,7 +173,13 @@ public final class Pruner {
 
     private List<String> deleteByKind(List<Permit> permits) {
         return KindOrder.UNINSTALL.groups(permits, Permit::id).stream()
-                .flatMap(kind -> Parallel.map(kind, this::tryDelete).stream())
+                .flatMap(kind -> {
+                    context.events()
+                            .step(kind.stream()
+                                    .map(permit -> permit.id().toString())
+                                    .collect(Collectors.joining(", ", "Deleting ", "")));
+                    return Parallel.map(kind, this::tryDelete).stream();
+                })
                 .flatMap(Optional::stream)
                 .toList();
     }

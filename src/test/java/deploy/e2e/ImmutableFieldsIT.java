@@ -72,9 +72,10 @@ class ImmutableFieldsIT {
         List<String> podAndClaim = uids("pods,persistentvolumeclaims");
 
         t.file("policy.yaml", "resources: [{kind: StatefulSet, name: db, recreateOnImmutable: true}]");
-        t.upgrade(t.chart(statefulSet("2Mi")), "--policy=policy.yaml")
+        t.upgrade(t.chart(statefulSet("2Mi")), "--policy=policy.yaml").fails().says("data-db-0 cannot grow");
+        t.upgrade(t.chart(statefulSet("1Mi").replace("serviceName: db", "serviceName: peers")), "--policy=policy.yaml")
                 .succeeds()
-                .says("spec.volumeClaimTemplates");
+                .says("spec.serviceName");
 
         assertThat(uids("statefulsets")).hasSize(1).isNotEqualTo(set);
         assertThat(uids("pods,persistentvolumeclaims")).hasSize(2).isEqualTo(podAndClaim);

@@ -143,13 +143,13 @@ class TakingTurnsIT {
         t.helm(Helm.HELM3, "install", RELEASE, chart, "--set=image=first").succeeds();
         JsonNode byHelm = widget();
 
-        t.upgrade(chart, "--set=image=second", "--wait=false").succeeds().says("unknown field", "twice");
-        expectSlipsMended(byHelm);
+        t.upgrade(chart, "--set=image=second", "--wait=false").succeeds().says("unknown field");
+        expectSlipsKept(byHelm);
         t.deploy("plan", RELEASE, chart, "--detailed-exitcode").succeeds();
 
         t.deploy("uninstall", RELEASE, "--wait").succeeds();
         t.upgrade(chart, "--set=image=second", "--wait=false").succeeds();
-        expectSlipsMended(byHelm);
+        expectSlipsKept(byHelm);
 
         String onePort = "ports: [{name: http, containerPort: 80}]";
         t.upgrade(t.chart(IDLE.formatted("ports", onePort)), "--wait=false").succeeds();
@@ -157,8 +157,9 @@ class TakingTurnsIT {
                 .isEqualTo(yaml("[{name: http, containerPort: 80, protocol: TCP}]"));
     }
 
-    private void expectSlipsMended(JsonNode widgetByHelm) throws Exception {
-        assertThat(container("variables").path("env")).isEqualTo(yaml("[{name: PATH, value: '/a:/b'}]"));
+    private void expectSlipsKept(JsonNode widgetByHelm) throws Exception {
+        assertThat(container("variables").path("env"))
+                .isEqualTo(yaml("[{name: PATH, value: /a}, {name: PATH, value: '$(PATH):/b'}]"));
         JsonNode twins = container("ports");
         assertThat(Json.text(twins, "/image")).isEqualTo("second");
         assertThat(Json.items(twins, "/ports"))

@@ -128,7 +128,7 @@ class ChecksIT {
 
         t.upgrade(t.chart(configMap("new", "1"), service("web", "ports: [{port: 80}]")), "--kube-as-user=ci")
                 .fails()
-                .says("cannot patch resource \"services\"", "cannot delete resource \"configmaps\"");
+                .says("cannot create resource \"services\"", "cannot delete resource \"configmaps\"");
 
         assertThat(t.exists("configmap/new")).isFalse();
 

@@ -92,15 +92,23 @@ class RecoveryIT {
     }
 
     @Test
-    void threeFirstInstallsAtOnceTakeTurns() throws Exception {
+    void threeFirstInstallsAtOnceTakeTurnsOrAreSuperseded() throws Exception {
         List<Run> runs = List.of(
                 t.upgrade(t.chart(configMap("a", "1"))).start(),
                 t.upgrade(t.chart(configMap("b", "1"))).start(),
                 t.upgrade(t.chart(configMap("c", "1"))).start());
+        int landed = 0;
         for (Run run : runs) {
-            run.succeeds();
+            if (run.finish() == 0) {
+                landed++;
+            } else {
+                run.says("superseded");
+            }
         }
-        assertThat(t.records().statuses()).containsExactly("superseded", "superseded", "deployed");
+        assertThat(t.records().statuses())
+                .hasSize(landed)
+                .containsOnlyOnce("deployed")
+                .endsWith("deployed");
         assertThat(t.list("configmaps", "app.kubernetes.io/managed-by=Helm")).hasSize(1);
     }
 

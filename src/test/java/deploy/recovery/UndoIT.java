@@ -36,21 +36,21 @@ class UndoIT {
                         "--atomic",
                         "--stable-for=0s")
                 .fails()
-                .says("has been uninstalled", "Keeping PersistentVolumeClaim/data", "Keeping Secret/password");
+                .says("has been uninstalled", "keeping PersistentVolumeClaim/data", "keeping Secret/password");
 
         assertThat(t.kubectl("get", "deployments,secrets,pvc", "-o=name").lines())
-                .containsExactly("secret/password", "persistentvolumeclaim/data");
+                .containsExactly("secret/password", "secret/sh.helm.release.v1.r.v1", "persistentvolumeclaim/data");
     }
 
     @Test
-    void aFailedAtomicInstallKeepsItsCrdAndRemovesTheResources() throws Exception {
+    void aFailedAtomicInstallRemovesItsResourcesAndThenTheirCrd() throws Exception {
         String group = widgetGroup();
 
         t.upgrade(t.chart(definition(group, "size"), widget(group, "size: s"), FAILS_LAST), "--atomic")
                 .fails()
-                .says("Keeping CustomResourceDefinition");
+                .says("Deleting Widget/w\nDeleting CustomResourceDefinition");
 
-        assertThat(t.kubectl("get", "widgets." + group, "-o=name")).isEmpty();
+        t.until("the CRD has gone", () -> !t.exists("crd/widgets." + group));
     }
 
     @Test
@@ -62,7 +62,7 @@ class UndoIT {
                 .succeeds();
         t.upgrade(t.chart(widget(group, "colour: red")), "--wait=false")
                 .succeeds()
-                .says("stays: deleting it would delete Widget/w");
+                .says("deleting it would delete Widget/w");
 
         assertThat(t.get("widgets." + group + "/w").at("/spec").toString()).isEqualTo("{\"colour\":\"red\"}");
     }
@@ -80,7 +80,8 @@ class UndoIT {
 
         assertThat(t.list("configmaps", "app.kubernetes.io/managed-by=Helm"))
                 .extracting(found -> found.at("/metadata/name").asString())
-                .containsExactly("adopted", "dropped", "old");
+                .containsExactly("dropped", "old");
+        assertThat(t.get("configmap/adopted").at("/data/value").asString()).isEqualTo("1");
     }
 
     @Test
@@ -90,7 +91,10 @@ class UndoIT {
 
         t.upgrade(t.chart(configMap("frozen", "2") + "immutable: true", dependent.formatted(2), FAILS_LAST), "--atomic")
                 .fails()
-                .says("original error: post-upgrade hooks failed", "then: ConfigMap/frozen", "No revision of r");
+                .says(
+                        "original error: post-upgrade hooks failed",
+                        "restored, but not ConfigMap/frozen",
+                        "No revision of r");
 
         assertThat(t.get("configmap/later").at("/data/value").asString()).isEqualTo("1");
         assertThat(t.records().statuses()).containsExactly("deployed", "failed", "failed");
@@ -110,7 +114,7 @@ class UndoIT {
                         "--take-ownership")
                 .succeeds();
 
-        t.deploy("uninstall", "r").succeeds().says("stays: deleting it would delete ConfigMap/kept");
+        t.deploy("uninstall", "r").succeeds().says("deleting it would delete ConfigMap/kept");
 
         assertThat(t.get("namespace/" + t.namespace()).at("/status/phase").asString(""))
                 .isNotEqualTo("Active");

@@ -19,6 +19,8 @@ enum Departure {
     /** Helm gives up on an object that exists but is not in the latest manifest. The history ends there. */
     A_ROLLBACK_RESTORES_ALL_THAT_IT_CAN((turn, difference) -> false),
 
+    /** Without before-hook-creation, Helm stops at the Job that an earlier run left. The history ends there. */
+    A_HOOK_THAT_WAS_LEFT_RUNS_AGAIN((turn, difference) -> false),
     /** Those hooks must run, and may leave their objects. */
     A_RETRY_RUNS_THE_INSTALL_HOOKS_STILL_OWED(
             (turn, difference) -> turn.owedHooks().contains(difference.object())),
@@ -64,6 +66,8 @@ enum Departure {
                             || turn.declaredLately(difference).distinct().count() > 1));
 
     static final Pattern HELM_CANNOT_ROLL_BACK = Pattern.compile("no \\w+ with the name \"[^\"]+\" found");
+
+    static final Pattern HELM_STOPS_AT_A_HOOK = Pattern.compile("\"hook-\\d+\" already exists");
 
     private final BiPredicate<Turn, Difference> rule;
 

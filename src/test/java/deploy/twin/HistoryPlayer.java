@@ -176,6 +176,15 @@ final class HistoryPlayer {
             end(Departure.A_ROLLBACK_RESTORES_ALL_THAT_IT_CAN);
             return turn.deploy().after().latestIs("deployed") ? List.of() : List.of("deploy did not roll back");
         }
+        if (byDeploy
+                && Departure.HELM_STOPS_AT_A_HOOK
+                        .matcher(turn.helm().result().output())
+                        .find()) {
+            end(Departure.A_HOOK_THAT_WAS_LEFT_RUNS_AGAIN);
+            return turn.deploy().result().output().contains("already exists")
+                    ? List.of("deploy stopped at the hook too")
+                    : List.of();
+        }
         List<String> problems = new ArrayList<>();
         int helmsCode = turn.helm().result().exitCode();
         int deploysCode = turn.deploy().result().exitCode();

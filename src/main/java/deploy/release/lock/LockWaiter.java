@@ -57,7 +57,7 @@ public final class LockWaiter {
         while (true) {
             context.stop().check();
             History history = store.history();
-            order.throwIfOvertaken(history, uninstalling);
+            order.throwIfOvertaken(history, uninstalling, context.now());
             Optional<Revision> held = history.latest().filter(Revision::isHeld);
             if (held.isEmpty()) {
                 return history;
@@ -90,7 +90,9 @@ public final class LockWaiter {
                 }
                 boolean beat = !version(current.get()).equals(version(last));
                 if (beat && context.now().isAfter(deadline)) {
-                    throw inProgress(revision, "its holder, " + revision.holder() + ", is alive; rollback --break-lock stops it");
+                    throw inProgress(
+                            revision,
+                            "its holder, " + revision.holder() + ", is alive; rollback --break-lock stops it");
                 }
                 if (beat || Duration.between(asked, context.now()).compareTo(timing.beat()) > 0) {
                     silentSince = context.now();
@@ -154,7 +156,7 @@ public final class LockWaiter {
         }
     }
 
-    private static Instant lastTouched(Revision revision) {
+    static Instant lastTouched(Revision revision) {
         Stream<Instant> labels = Stream.of("createdAt", "modifiedAt")
                 .map(revision.metadata()::label)
                 .filter(seconds -> seconds.matches("\\d{1,12}"))

@@ -13,8 +13,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets runs land in the order in which they began. Clocks are compared only for a revision that appeared after this run
- * first read the history, so a clock that is off cannot stop a run that overlaps with no other.
+ * Lets runs land in the order in which they began. A revision counts as later only if it appeared after this run first
+ * read the history, or began and ended between this run's start and that read. So a clock that is off cannot stop a run that overlaps with no other.
  */
 public final class RunOrder {
     /** A run that began later has changed the release, so this one must not. */
@@ -36,9 +36,12 @@ public final class RunOrder {
     }
 
     /** Call with each history that is read before the lock is taken. */
-    void throwIfOvertaken(History history, boolean uninstalling) {
+    void throwIfOvertaken(History history, boolean uninstalling, Instant now) {
         if (first == null) {
             first = history;
+            history.latest().filter(latest -> wasMadeWhileStarting(latest, now)).ifPresent(later -> {
+                throw new Superseded("made revision " + later.number());
+            });
         }
         Set<String> known = first.revisions().stream()
                 .map(revision -> revision.metadata().uid())
@@ -51,6 +54,12 @@ public final class RunOrder {
         if (!uninstalling && first.lastGood().isPresent() && history.isAbsent()) {
             throw new Superseded("uninstalled the release");
         }
+    }
+
+    /** A slow login or a stalled machine can keep a run from its first read for that long. Labels hold whole seconds. */
+    private boolean wasMadeWhileStarting(Revision revision, Instant now) {
+        return revision.notes().startedAt().filter(startedAt::isBefore).isPresent()
+                && LockWaiter.lastTouched(revision).plusSeconds(1).isBefore(now);
     }
 
     /** Helm does not queue, so its run began with its revision, or with the failed one that this rolls back. */
