@@ -16,6 +16,7 @@ import deploy.release.Hook;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 
@@ -26,19 +27,27 @@ record Preflight(ReleaseSession session, PlannedRevision next) {
 
     /** @param prerequisites what will go in first, outside the plan: a namespace, crds/ */
     Checked beforeHooks(List<Change> prerequisites) {
-        return check(next.plan(), prerequisites, next.preHookObjects()).checked();
+        return beforeHooks(prerequisites, plan -> session.dryRun().check(plan, prerequisites, next.preHookObjects()));
+    }
+
+    /** @param trial stands in for the server's dry run */
+    Checked beforeHooks(List<Change> prerequisites, Function<Plan, Checked> trial) {
+        return check(next.plan(), prerequisites, next.preHookObjects(), trial).checked();
     }
 
     Result beforeApply(Plan plan) {
-        return check(plan, List.of(), List.of());
+        return check(plan, List.of(), List.of(), last -> session.dryRun().check(last, List.of(), List.of()));
     }
 
-    private Result check(Plan planned, List<Change> prerequisites, List<KubeObject> preHooks) {
+    private Result check(
+            Plan planned, List<Change> prerequisites, List<KubeObject> preHooks, Function<Plan, Checked> trial) {
         ConfigRestarts restarts = ConfigRestarts.of(
                 planned,
                 settingsOfHooks(),
                 next.release().revision(),
-                next.restore().stream().mapToInt(restore -> restore.source().number()).findFirst());
+                next.restore().stream()
+                        .mapToInt(restore -> restore.source().number())
+                        .findFirst());
         Plan plan = restarts.plan();
         // Nothing may block the way back.
         Supplier<Map<ObjectId, String>> checks = next.isRollback()
@@ -47,10 +56,12 @@ record Preflight(ReleaseSession session, PlannedRevision next) {
                         .start(
                                 plan,
                                 new Checks.Pending(
-                                        prerequisites.stream().map(Change::desired).toList(),
+                                        prerequisites.stream()
+                                                .map(Change::desired)
+                                                .toList(),
                                         preHooks,
                                         objectsOf(next.hooks().post())));
-        Checked dryRun = session.dryRun().check(plan, prerequisites, preHooks);
+        Checked dryRun = trial.apply(plan);
         Map<ObjectId, String> faults = new LinkedHashMap<>(dryRun.faults());
         checks.get().forEach(faults::putIfAbsent);
         // An automatic rollback takes back settings that the same pods were just said not to load.
@@ -79,7 +90,8 @@ record Preflight(ReleaseSession session, PlannedRevision next) {
                 .flatMap(revision -> revision.hooks().stream())
                 .filter(hook -> isHookOf(settings, hook))
                 .flatMap(hook -> hook.objects().stream())
-                .<JsonNode>map(object -> Normaliser.prepare(object, kind, settings.namespace()).json())
+                .<JsonNode>map(object ->
+                        Normaliser.prepare(object, kind, settings.namespace()).json())
                 .toList();
     }
 

@@ -1,9 +1,11 @@
 package deploy.action;
 
+import deploy.kube.ApiException;
 import deploy.release.History;
 import deploy.release.Release;
 import deploy.release.ReleaseStatus;
 import deploy.release.Revision;
+import deploy.report.Event.Planned;
 import deploy.util.DeployException;
 import java.util.List;
 import java.util.Optional;
@@ -40,9 +42,15 @@ public final class Rollback {
     }
 
     /** @param number 0 for the newest good revision below the latest */
-    public RunResult run(int number) {
+    public RunResult run(int number, boolean showDiff) {
         try {
-            return new ReleaseRun(session, new FailureHandler(session, planner)).run(history -> plan(history, number));
+            return new ReleaseRun(session, new FailureHandler(session, planner)).run(history -> {
+                PlannedRevision next = plan(history, number);
+                if (showDiff) {
+                    show(next);
+                }
+                return next;
+            });
         } catch (AlreadyThere there) {
             session.announce(there.deployed.revision());
             return new RunResult.Deployed(there.deployed, there.getMessage());
@@ -52,17 +60,27 @@ public final class Rollback {
     public void dryRun(int number, boolean onServer) {
         History history = session.store().history();
         try {
+            PlannedRevision next = plan(history, number);
+            show(next);
             if (onServer) {
-                PlannedRevision next = plan(history, number);
-                session.dryRun()
-                        .check(next.plan(), List.of(), next.preHookObjects())
-                        .throwIfErrors(session.events());
-            } else {
-                choose(history, number);
+                preview(next).check().throwIfErrors(session.events());
             }
         } catch (AlreadyThere there) {
             session.events().step(there.getMessage());
         }
+    }
+
+    /** The way back must not depend on it. */
+    private void show(PlannedRevision next) {
+        try {
+            session.events().emit(new Planned(preview(next).report(false)));
+        } catch (ApiException e) {
+            session.events().warn("cannot show what would change: " + e.getMessage());
+        }
+    }
+
+    private PlanPreview preview(PlannedRevision next) {
+        return new PlanPreview(session, next, List.of(), false);
     }
 
     private PlannedRevision plan(History history, int number) {

@@ -6,6 +6,7 @@ import deploy.util.DeployException;
 import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import picocli.CommandLine.Command;
@@ -16,7 +17,7 @@ import picocli.CommandLine.Parameters;
 /** What every command has. A flag is one annotated field, in a command or in a mixin that several share. */
 abstract class BaseCommand {
     /** The commands that are ours. The launcher hands every other one to Helm. */
-    static final List<String> NAMES = List.of("install", "upgrade", "rollback", "uninstall", "plan", "wait");
+    static final List<String> NAMES = List.of("install", "upgrade", "rollback", "uninstall", "plan", "wait", "diff");
 
     final RunFlags runFlags = new RunFlags();
     final ReportFlags reportFlags = new ReportFlags();
@@ -43,6 +44,7 @@ abstract class BaseCommand {
                     case "uninstall", "delete", "del", "un" -> new UninstallCommand();
                     case "plan" -> new PlanCommand();
                     case "wait" -> new WaitCommand();
+                    case "diff" -> new DiffCommand();
                     default -> null;
                 });
     }
@@ -51,6 +53,11 @@ abstract class BaseCommand {
 
     CommandSpec spec() {
         return CommandSpec.forAnnotatedObject(this);
+    }
+
+    /** The words after the command, as its flags are to be read. */
+    List<String> respell(List<String> words, Map<String, String> environment) {
+        return words;
     }
 
     /** As the command line has it; empty if it has none. */

@@ -53,9 +53,21 @@ final class ChartFlags {
     @PassedToHelm(Use.PRINTING)
     boolean hideNotes;
 
-    Upgrade.Options options(Upgrade.Entry entry, boolean replace) {
+    Upgrade.Options options(Upgrade.Entry entry) {
+        return options(entry, false, false);
+    }
+
+    Upgrade.Options options(Upgrade.Entry entry, boolean replace, boolean skipUnchanged) {
         return new Upgrade.Options(
-                entry, replace, createNamespace, skipCrds, upgradeCrds, takeOwnership, diff, parseLabels());
+                entry,
+                replace,
+                createNamespace,
+                skipCrds,
+                upgradeCrds,
+                takeOwnership,
+                diff,
+                skipUnchanged,
+                parseLabels());
     }
 
     private Map<String, String> parseLabels() {

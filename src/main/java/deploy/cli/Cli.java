@@ -7,6 +7,7 @@ import deploy.kube.config.Connection;
 import deploy.release.lock.RunOrder;
 import deploy.report.Event.Ending;
 import deploy.report.Event.Outcome;
+import deploy.report.Text;
 import deploy.util.DeployException;
 import deploy.util.StopSignal;
 import deploy.util.TerminalPrompt;
@@ -32,13 +33,37 @@ public final class Cli {
     public int run(List<String> words) {
         Optional<BaseCommand> named = words.stream().findFirst().flatMap(BaseCommand::named);
         if (named.isEmpty()) {
-            return print(words.equals(List.of("--version")) ? Usage.version() : Usage.overview());
+            return answer(words);
         }
         BaseCommand command = named.get();
-        ParsedFlags flags = new ParsedFlags(command.spec(), words.subList(1, words.size()), host.environment());
+        ParsedFlags flags = new ParsedFlags(
+                command.spec(),
+                command.respell(words.subList(1, words.size()), host.environment()),
+                host.environment());
         return command.global.help
                 ? print(Usage.of(command.spec()))
                 : run(command, flags, new Outputs(host, command, flags));
+    }
+
+    /** For what needs no cluster. After --unknown, the launcher gives the mistyped word and Helm's commands. */
+    private int answer(List<String> words) {
+        try {
+            return print(
+                    switch (words.isEmpty() ? "" : words.get(0)) {
+                        case "--version" -> Usage.version();
+                        case "--unknown" ->
+                            throw UnknownCommand.error(
+                                    words.get(1), words.get(2).lines().toList());
+                        case "completion" ->
+                            words.contains("--help") || words.contains("-h")
+                                    ? "Usage:  " + Completion.USAGE + "\n"
+                                    : new Completion().script(words.subList(1, words.size()));
+                        default -> Usage.overview();
+                    });
+        } catch (DeployException e) {
+            host.stderr().stream().println("Error: " + Text.printable(e.getMessage()));
+            return 1;
+        }
     }
 
     /** The first signal ends the run in good order. Returns true for a later one: the process should end at once. */

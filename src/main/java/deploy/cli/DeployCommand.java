@@ -58,8 +58,13 @@ abstract class DeployCommand extends ChartCommand {
         } catch (NameInUseException e) {
             throw invocation.helm().major() == 3 ? new DeployException("cannot re-use a name that is still in use") : e;
         }
-        print(invocation, invocation.requireDeployed(result).release(), installs.get());
-        return new Success(Outcome.DEPLOYED);
+        RunResult.Deployed deployed = invocation.requireDeployed(result);
+        Release release = deployed.release();
+        // Only a run that made no revision has anything to add.
+        String headline =
+                deployed.state().isEmpty() ? HelmText.upgraded(release.name()) : HelmText.unchanged(release.name());
+        print(invocation, release, installs.get() ? "" : headline);
+        return new Success(Outcome.DEPLOYED, deployed.state(), 0);
     }
 
     /** When Helm's upgrade turns into an install, its errors get no prefix. */
@@ -70,7 +75,7 @@ abstract class DeployCommand extends ChartCommand {
         }
     }
 
-    private void print(Invocation invocation, Release release, boolean installed) {
+    private void print(Invocation invocation, Release release, String headline) {
         Outputs outputs = invocation.outputs();
         switch (output) {
             case JSON -> outputs.printData(new String(Json.bytes(release.json()), UTF_8) + "\n", true);
@@ -79,7 +84,7 @@ abstract class DeployCommand extends ChartCommand {
                 String notes = chart.hideNotes ? "" : outputs.chartText(release.info("notes"));
                 String status = HelmText.status(
                         release, invocation.helm().major(), notes, outputs.palette(), invocation.zone());
-                outputs.printText((installed ? "" : HelmText.upgraded(release.name())) + status);
+                outputs.printText(headline + status);
             }
         }
     }

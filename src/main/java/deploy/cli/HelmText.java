@@ -27,6 +27,10 @@ final class HelmText {
         return "Release \"" + name + "\" has been upgraded. Happy Helming!\n";
     }
 
+    static String unchanged(String name) {
+        return "Release \"" + name + "\" is unchanged.\n";
+    }
+
     static String status(Release release, int helmMajor, String notes, Palette palette, ZoneId zone) {
         Palette colours = helmMajor == 3 ? Palette.PLAIN : palette;
         Instant deployed = Json.time(release.json(), "/info/last_deployed").orElseThrow();
@@ -43,19 +47,26 @@ final class HelmText {
 
     /** Only the tests that have run are listed. */
     private static String tests(Release release, ZoneId zone) {
-        List<Hook> tests = release.hooks().stream().filter(hook -> hook.runsOn("test")).toList();
+        List<Hook> tests =
+                release.hooks().stream().filter(hook -> hook.runsOn("test")).toList();
         StringBuilder text = new StringBuilder(tests.isEmpty() ? "TEST SUITE: None\n" : "");
         for (Hook test : tests) {
-            Json.time(test.json(), "/last_run/started_at").ifPresent(started -> text.append("TEST SUITE:     " + Text.oneLine(test.name()) + "\n"
-                    + "Last Started:   " + time(started, zone) + "\n"
-                    + "Last Completed: " + time(Json.time(test.json(), "/last_run/completed_at").orElse(started), zone) + "\n"
-                    + "Phase:          " + Json.text(test.json(), "/last_run/phase") + "\n"));
+            Json.time(test.json(), "/last_run/started_at")
+                    .ifPresent(started -> text.append("TEST SUITE:     " + Text.oneLine(test.name()) + "\n"
+                            + "Last Started:   " + time(started, zone) + "\n"
+                            + "Last Completed: "
+                            + time(
+                                    Json.time(test.json(), "/last_run/completed_at")
+                                            .orElse(started),
+                                    zone) + "\n"
+                            + "Phase:          " + Json.text(test.json(), "/last_run/phase") + "\n"));
         }
         return text.toString();
     }
 
     private static String time(Instant time, ZoneId zone) {
-        return DateTimeFormatter.ofPattern("EEE MMM ppd HH:mm:ss yyyy", Locale.US).format(time.atZone(zone));
+        return DateTimeFormatter.ofPattern("EEE MMM ppd HH:mm:ss yyyy", Locale.US)
+                .format(time.atZone(zone));
     }
 
     static String uninstalled(String name, List<ObjectId> kept) {

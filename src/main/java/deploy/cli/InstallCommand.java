@@ -39,7 +39,7 @@ final class InstallCommand extends DeployCommand {
         }
         int expected = named ? 2 : 1;
         requireOperands(expected, expected);
-        return deploy(invocation, chart.options(Upgrade.Entry.INSTALL, replace));
+        return deploy(invocation, chart.options(Upgrade.Entry.INSTALL, replace, false));
     }
 
     @Override

@@ -13,6 +13,7 @@ import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** The process. The launcher passes what only a shell can find out as deploy.* properties. */
 public final class Main {
@@ -34,11 +35,15 @@ public final class Main {
                 transport -> transport);
         Cli cli = new Cli(host);
         Thread.setDefaultUncaughtExceptionHandler((thread, bug) -> cli.reportUncaught(bug));
-        Signals.handle(name -> {
+        Consumer<String> onSignal = name -> {
             if (cli.signal(name)) {
                 Runtime.getRuntime().halt(1);
             }
-        });
+        };
+        Signals.handle(
+                Boolean.getBoolean("deploy.signals.relayed")
+                        ? Signals.withoutEchoes(onSignal, host.clock())
+                        : onSignal);
         System.exit(cli.run(List.of(words)));
     }
 

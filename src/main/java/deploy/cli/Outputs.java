@@ -1,7 +1,5 @@
 package deploy.cli;
 
-import java.util.function.Function;
-import java.util.concurrent.atomic.AtomicBoolean;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import deploy.cli.Host.Outlet;
@@ -25,7 +23,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 
 /**
  * A run's output: Helm's text to stdout, progress to stderr, and reports to their files. Only {@link #deliver} waits for
@@ -74,7 +74,9 @@ final class Outputs implements TerminalPrompt.Display {
     /** Throws if a report's file cannot be written. The other reports will then hold that error. */
     void openReports() {
         String stepSummary = host.variable("GITHUB_STEP_SUMMARY");
-        if (host.isGitHubActions() && !stepSummary.isEmpty() && !(command instanceof PlanCommand)) {
+        if (host.isGitHubActions()
+                && !stepSummary.isEmpty()
+                && !(command instanceof PlanCommand || command instanceof DiffCommand)) {
             reports.addAppending(stepSummary, GitHubReport::stepSummary);
         }
         addReports(path -> path.hasPlaceholders() ? "" : path.template());

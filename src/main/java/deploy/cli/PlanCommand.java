@@ -43,7 +43,8 @@ final class PlanCommand extends ChartCommand {
     @Override
     Success run(Invocation invocation) {
         requireOperands(2, 2);
-        PlanReport plan = action(invocation, chart.options(Upgrade.Entry.UPGRADE_OR_INSTALL, false))
+        PlanReport plan = action(invocation, chart.options(Upgrade.Entry.UPGRADE_OR_INSTALL))
+                .plan(false)
                 .plan();
         Outputs outputs = invocation.outputs();
         PlanFormat format = new PlanFormat(plan);

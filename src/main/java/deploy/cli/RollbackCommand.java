@@ -9,6 +9,7 @@ import deploy.report.Event.Outcome;
 import deploy.util.DeployException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "rollback",
@@ -33,12 +34,16 @@ final class RollbackCommand extends BaseCommand {
     @Mixin
     final DryRunFlag dryRun = new DryRunFlag();
 
+    @Option(names = "--diff", description = "Show the plan before applying it")
+    @Variable("DEPLOY_DIFF")
+    boolean diff;
+
     @Override
     Success run(Invocation invocation) {
         requireOperands(1, 2);
         int revision = operands.size() == 2 ? parseRevision(operands.get(1)) : 0;
-        Rollback rollback =
-                new Rollback(invocation.open(operands.get(0), runFlags.options(invocation, operands.get(0), false, false)));
+        Rollback rollback = new Rollback(
+                invocation.open(operands.get(0), runFlags.options(invocation, operands.get(0), false, false)));
         Success success;
         if (dryRun.isOn()) {
             rollback.dryRun(revision, dryRun.isOnServer());
@@ -49,7 +54,7 @@ final class RollbackCommand extends BaseCommand {
             }
             success = new Success(
                     Outcome.DEPLOYED,
-                    invocation.requireDeployed(rollback.run(revision)).state(),
+                    invocation.requireDeployed(rollback.run(revision, diff)).state(),
                     0);
         }
         invocation.outputs().printText(HelmText.ROLLED_BACK);

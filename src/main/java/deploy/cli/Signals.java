@@ -1,12 +1,29 @@
 package deploy.cli;
 
 import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
 /** SIGINT and SIGTERM. A shutdown hook would not see a second one, and javac warns of any direct use of sun.misc. */
 final class Signals {
+    private static final Duration ECHO = Duration.ofSeconds(1);
+
     private Signals() {}
+
+    /** Where the launcher relays signals, one that was sent to the whole process group arrives twice. */
+    static Consumer<String> withoutEchoes(Consumer<String> handler, InstantSource clock) {
+        AtomicReference<Instant> last = new AtomicReference<>(Instant.MIN);
+        return name -> {
+            Instant now = clock.instant();
+            if (last.getAndSet(now).isBefore(now.minus(ECHO))) {
+                handler.accept(name);
+            }
+        };
+    }
 
     static void handle(Consumer<String> handler) {
         try {

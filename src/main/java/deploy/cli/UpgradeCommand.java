@@ -20,7 +20,7 @@ final class UpgradeCommand extends DeployCommand {
     Success run(Invocation invocation) {
         requireOperands(2, 2);
         Upgrade.Entry entry = upgrade.install ? Upgrade.Entry.UPGRADE_OR_INSTALL : Upgrade.Entry.UPGRADE;
-        return deploy(invocation, chart.options(entry, false));
+        return deploy(invocation, chart.options(entry, false, upgrade.skipUnchanged));
     }
 
     @Override

@@ -10,6 +10,12 @@ final class UpgradeFlags {
             description = "Install the release if it does not exist")
     boolean install;
 
+    @Option(
+            names = "--skip-unchanged",
+            description = "If nothing would change, give the verdict, but make no revision and run no hook")
+    @Variable("DEPLOY_SKIP_UNCHANGED")
+    boolean skipUnchanged;
+
     @Option(names = "--reset-values", description = "Start from the chart's values")
     @PassedToHelm(Use.OLD_VALUES)
     boolean resetValues;

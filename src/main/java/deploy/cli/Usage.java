@@ -30,7 +30,8 @@ final class Usage {
                 .commandListHeading("%nCommands:%n")
                 .footer(
                         "%nEvery other command goes to Helm as it is. For a command's flags: deploy COMMAND --help",
-                        "For Helm's version: deploy version. For ours: deploy --version");
+                        "For Helm's version: deploy version. For ours: deploy --version",
+                        "For your shell: " + Completion.USAGE);
         return render(root);
     }
 

@@ -2,9 +2,12 @@ package deploy.plan;
 
 import com.github.difflib.DiffUtils;
 import com.github.difflib.patch.AbstractDelta;
+import com.github.difflib.patch.Chunk;
 import deploy.model.KubeObject;
+import deploy.report.PlanReport.Context;
 import deploy.report.PlanReport.Field;
 import deploy.util.Json;
+import deploy.util.Words;
 import deploy.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -22,6 +25,14 @@ public final class Diff {
 
     /** Tools copy a whole Secret into an annotation, with values that may be older than any we know. */
     private static final List<String> HIDDEN_IN_SECRETS = List.of("data.", "stringData.", "metadata.annotations.");
+
+    /** They say no more than a new object's heading does. */
+    private static final List<String> HELMS_MARKS =
+            List.of("meta.helm.sh/release-name", "meta.helm.sh/release-namespace", "helm.sh/hook");
+
+    private static final String NEW_VALUE = "(new value)";
+    private static final int CONTEXT_LINES = 3;
+    private static final int LONGEST_BRIEF = 80;
 
     private final boolean secret;
     private final boolean onlyDeclared;
@@ -44,6 +55,48 @@ public final class Diff {
         return new Diff(desired, true, mask).of(live, desired);
     }
 
+    /** The content of a new object, as one field without a path. What its heading says already is left out. */
+    static List<Field> created(KubeObject object, UnaryOperator<String> mask) {
+        ObjectNode content = content(object).deepCopy();
+        content.remove(List.of("apiVersion", "kind"));
+        ObjectNode metadata = content.withObjectProperty("metadata").remove(List.of("name", "namespace"));
+        if (metadata.path("annotations") instanceof ObjectNode annotations) {
+            annotations.remove(HELMS_MARKS);
+        }
+        if (metadata.path("labels") instanceof ObjectNode labels) {
+            labels.remove("app.kubernetes.io/managed-by");
+        }
+        metadata.removeIf(value -> value.isObject() && value.isEmpty());
+        if (object.is("Secret")) {
+            List.of("data", "stringData").forEach(field -> hideValues(content, field));
+            hideValues(metadata, "annotations");
+        }
+        if (object.is("CustomResourceDefinition")) {
+            content.findParents("openAPIV3Schema")
+                    .forEach(schema -> ((ObjectNode) schema).put("openAPIV3Schema", "(not shown)"));
+        }
+        if (metadata.isEmpty()) {
+            content.remove("metadata");
+        }
+        Diff diff = new Diff(object, false, mask);
+        return content.isEmpty() ? List.of() : List.of(new Field("", List.of(), diff.masked(diff.lines(content))));
+    }
+
+    private static void hideValues(ObjectNode parent, String field) {
+        if (parent.path(field) instanceof ObjectNode values) {
+            List.copyOf(values.propertyNames()).stream()
+                    .filter(key -> !(field.equals("annotations") && key.startsWith("helm.sh/")))
+                    .forEach(key -> values.put(key, NEW_VALUE));
+        } else if (parent.hasNonNull(field)) {
+            parent.put(field, NEW_VALUE);
+        }
+    }
+
+    /** A scalar, or a variable's value, on part of a line; empty for anything else. */
+    static String brief(JsonNode value, UnaryOperator<String> mask) {
+        return Words.clip(mask.apply(Json.text(value, value.isObject() ? "/value" : "")), LONGEST_BRIEF);
+    }
+
     private List<Field> of(KubeObject before, KubeObject after) {
         compare("", content(before), content(after));
         return fields;
@@ -63,8 +116,8 @@ public final class Diff {
         if (before.equals(after)) {
             return;
         }
-        if (secret && HIDDEN_IN_SECRETS.stream().anyMatch(path::startsWith)) {
-            fields.add(new Field(path, placeholder(before, "(old value)"), placeholder(after, "(new value)")));
+        if (secret && isHidden(path, before, after)) {
+            fields.add(new Field(path, placeholder(before, "(old value)"), placeholder(after, NEW_VALUE)));
         } else if (secret ? before.isObject() || after.isObject() : before.isObject() && after.isObject()) {
             Collection<String> dropped = onlyDeclared ? List.of() : before.propertyNames();
             union(after.propertyNames(), dropped)
@@ -82,6 +135,13 @@ public final class Diff {
         }
     }
 
+    /** A hook is compared as it was declared, where data may wrongly be something else than a map. */
+    private static boolean isHidden(String path, JsonNode before, JsonNode after) {
+        boolean hasKeys = before.isObject() || after.isObject();
+        return !path.startsWith("metadata.annotations.helm.sh/")
+                && HIDDEN_IN_SECRETS.stream().anyMatch((hasKeys ? path : path + ".")::startsWith);
+    }
+
     private static List<String> placeholder(JsonNode value, String text) {
         return value.isMissingNode() ? List.of() : List.of(text);
     }
@@ -91,21 +151,32 @@ public final class Diff {
     }
 
     private void compareLines(String path, JsonNode before, JsonNode after) {
-        List<AbstractDelta<String>> deltas =
-                DiffUtils.diff(lines(before), lines(after)).getDeltas();
-        deltas.forEach(delta ->
-                add(path, delta.getSource().getLines(), delta.getTarget().getLines()));
+        List<String> old = lines(before);
+        List<AbstractDelta<String>> deltas = DiffUtils.diff(old, lines(after)).getDeltas();
+        int shown = 0;
+        for (int i = 0; i < deltas.size(); i++) {
+            Chunk<String> lost = deltas.get(i).getSource();
+            int next = i + 1 < deltas.size() ? deltas.get(i + 1).getSource().getPosition() : old.size();
+            int from = Math.max(shown, lost.getPosition() - CONTEXT_LINES);
+            int end = lost.getPosition() + lost.size();
+            int to = Math.min(next, end + CONTEXT_LINES);
+            fields.add(new Field(
+                    path,
+                    masked(lost.getLines()),
+                    masked(deltas.get(i).getTarget().getLines()),
+                    new Context(
+                            from > shown,
+                            masked(old.subList(from, lost.getPosition())),
+                            masked(old.subList(end, to)))));
+            shown = to;
+        }
         if (deltas.isEmpty()) {
             // Only a type, a line end or a masked value differs.
-            add(path, List.of(masked(before).toString()), List.of(masked(after).toString()));
+            fields.add(new Field(
+                    path,
+                    masked(List.of(masked(before).toString())),
+                    masked(List.of(masked(after).toString()))));
         }
-    }
-
-    private void add(String path, List<String> removed, List<String> added) {
-        fields.add(new Field(
-                path,
-                removed.stream().map(mask).toList(),
-                added.stream().map(mask).toList()));
     }
 
     private List<String> lines(JsonNode value) {
@@ -114,6 +185,10 @@ public final class Diff {
         }
         boolean bare = value.isString() && !value.asString().isBlank();
         return (bare ? value.asString() : Yaml.write(masked(value))).lines().toList();
+    }
+
+    private List<String> masked(List<String> lines) {
+        return lines.stream().map(mask).toList();
     }
 
     /** Before it is written as YAML or JSON, which may fold or escape a value past recognition. */

@@ -20,7 +20,7 @@ record PasswordMask(List<String> longestFirst) {
     private static final int SHORTEST_IN_TEXT = 4;
 
     private static final Pattern SENSITIVE = Pattern.compile(
-            "pass(word|wd|phrase)|(^|_)(pass|pwd|secret|credentials?)(_|$)|token|(api|access|private|secret|license|encryption|signing|master)_?key");
+            "pass(word|wd|phrase)|(^|_)(pass|requirepass|masterauth|pwd|secret|credentials?)(_|$)|token|(api|access|private|secret|license|encryption|signing|master)_?key");
 
     /** Names of things about a password, such as the Secret or the file that has it. */
     private static final Pattern ABOUT_ONE = Pattern.compile(
@@ -31,13 +31,28 @@ record PasswordMask(List<String> longestFirst) {
     private static final Pattern SETTING = Pattern.compile(
             "(?<![\\w.-])([\\w.-]{3,80}+)[\"']?\\h*+[:=]\\h*+(?=\"([^\"\\n]+)\"|'([^'\\n]+)'|([^\\s\"',;&]+))");
 
-    private static final Pattern IN_URL = Pattern.compile("://[^/\\s:]*+:([^@\\s]++)@");
+    /** The setting's name is group 1, and its value another group. */
+    private static final List<Pattern> SETTINGS = List.of(
+            SETTING,
+            // As in redis.conf, .netrc or a script: requirepass VALUE, --password VALUE.
+            Pattern.compile(
+                    "(?m)(?:^\\h*+|\\h--)([\\w.-]{3,80}+)\\h++(?=\"([^\"\\n]+)\"|'([^'\\n]+)'|([^\\s\"';:=-][^\\s;]*+))"),
+            // YAML inside a text: a block, and a variable.
+            Pattern.compile("(?m)([\\w.-]{3,80}+):\\h*+[|>][+-]?\\h*+(?=\\n(\\h++)([^\\n]*+(?:\\n\\2[^\\n]*+)*+))"),
+            Pattern.compile("name:\\h*+[\"']?([\\w.-]{3,80}+)[\"']?\\s++value:\\h*+[\"']?([^\"'\\n]+)"));
+
+    /** What is a credential by its form: in a URL, in an Authorization header, a private key. */
+    private static final List<Pattern> CREDENTIALS = List.of(
+            Pattern.compile("://[^/\\s:]*+:([^@\\s]++)@"),
+            Pattern.compile("\\b(?:Bearer|Basic) (?=[\\w.~+/-]*[\\d=])([\\w.~+/=-]{8,}+)"),
+            Pattern.compile("PRIVATE KEY(?: BLOCK)?-----((?:[^-]++|-(?!----))++)"));
 
     /** @param harmless keys and variables that are not masked, whatever their names */
     static PasswordMask of(List<KubeObject> objects, Set<String> harmless) {
         Set<String> values = new HashSet<>();
-        objects.forEach(
-                object -> collect(Diff.content(object), name -> !harmless.contains(name) && isSensitive(name), values));
+        Predicate<String> sensitive = name -> !harmless.contains(name) && isSensitive(name);
+        // A Secret's own values are the Redactor's.
+        objects.forEach(object -> collect(Diff.content(object).without("kind"), sensitive, values));
         return new PasswordMask(values.stream()
                 .flatMap(value -> Stream.concat(Stream.of(value), value.lines()))
                 .map(String::strip)
@@ -67,14 +82,22 @@ record PasswordMask(List<String> longestFirst) {
 
     private static void collect(JsonNode node, Predicate<String> sensitive, Set<String> values) {
         if (node.isString()) {
-            SETTING.matcher(node.asString())
-                    .results()
+            SETTINGS.stream()
+                    .flatMap(pattern -> pattern.matcher(node.asString()).results())
                     .filter(setting -> sensitive.test(setting.group(1)))
-                    .forEach(setting -> IntStream.rangeClosed(2, 4)
+                    .forEach(setting -> IntStream.rangeClosed(2, setting.groupCount())
                             .mapToObj(setting::group)
                             .filter(Objects::nonNull)
                             .forEach(values::add));
-            IN_URL.matcher(node.asString()).results().forEach(url -> values.add(url.group(1)));
+            CREDENTIALS.stream()
+                    .flatMap(pattern -> pattern.matcher(node.asString()).results())
+                    .forEach(found -> values.add(found.group(1)));
+        }
+        // A Secret inside another object, as operators that copy or template Secrets take it.
+        if (Json.text(node, "/kind").equals("Secret") || node.has("stringData")) {
+            Stream.of("data", "stringData")
+                    .flatMap(field -> node.path(field).valueStream())
+                    .forEach(value -> values.add(Json.text(value, "")));
         }
         if (sensitive.test(Json.text(node, "/name"))) {
             values.add(Json.text(node, "/value"));
@@ -82,6 +105,7 @@ record PasswordMask(List<String> longestFirst) {
         node.forEachEntry((key, value) -> {
             if (sensitive.test(key)) {
                 values.add(Json.text(value, ""));
+                Json.items(value, "").forEach(item -> values.add(Json.text(item, "")));
             }
         });
         // As in the arguments --password, VALUE.

@@ -1,17 +1,33 @@
 package deploy.report;
 
 import deploy.model.ObjectId;
+import deploy.util.Words;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
-/** What an upgrade would do. Its text is already free of secrets. */
+/**
+ * What an upgrade or a rollback would do. Its text is already free of secrets.
+ *
+ * @param restores the revision that a rollback goes back to; 0 for an upgrade
+ * @param items every change, those of hooks too
+ * @param hooks those that would run
+ * @param unchecked what could not be checked, and why
+ */
 public record PlanReport(
         String release,
         String namespace,
         int revision,
+        int restores,
         List<Item> items,
         List<Hook> hooks,
         List<Kept> kept,
+        List<HandEdit> handEdits,
+        List<String> unchecked,
         int unchanged) {
     public enum Action {
         CREATE,
@@ -21,38 +37,97 @@ public record PlanReport(
         REFUSED
     }
 
-    /** The lines that a field loses and gains at one place. A long text may change at several. */
-    public record Field(String path, List<String> removed, List<String> added) {}
+    /**
+     * The lines that a field loses and gains at one place. A long text may change at several.
+     *
+     * @param path empty for the whole of a new object
+     */
+    public record Field(String path, List<String> removed, List<String> added, Context context) {
+        public Field(String path, List<String> removed, List<String> added) {
+            this(path, removed, added, Context.NONE);
+        }
 
-    /** @param overwrites the edits by hand that would be lost */
+        public Field withoutLines(Predicate<String> hidden) {
+            UnaryOperator<List<String>> shown =
+                    lines -> lines.stream().filter(hidden.negate()).toList();
+            return new Field(
+                    path,
+                    shown.apply(removed),
+                    shown.apply(added),
+                    new Context(context.skips(), shown.apply(context.before()), shown.apply(context.after())));
+        }
+    }
+
+    /**
+     * The unchanged lines around a change.
+     *
+     * @param skips whether lines are left out between the field's last change and these
+     */
+    public record Context(boolean skips, List<String> before, List<String> after) {
+        public static final Context NONE = new Context(false, List.of(), List.of());
+    }
+
+    /**
+     * @param overwrites the edits by hand that would be lost
+     * @param hookEvents empty unless it is a hook, whose action says what becomes of it in the chart
+     */
     public record Item(
             ObjectId id,
             Action action,
             List<Field> fields,
             boolean restartsPods,
             List<String> overwrites,
-            String note) {
+            String note,
+            List<String> hookEvents) {
         private static final Set<String> HOLD_DATA =
                 Set.of("PersistentVolumeClaim", "PersistentVolume", "CustomResourceDefinition", "Namespace");
 
         public static Item plain(ObjectId id, Action action, String note) {
-            return new Item(id, action, List.of(), false, List.of(), note);
+            return new Item(id, action, List.of(), false, List.of(), note, List.of());
+        }
+
+        public Item with(List<Field> other) {
+            return new Item(id, action, other, restartsPods, overwrites, note, hookEvents);
+        }
+
+        public boolean isHook() {
+            return !hookEvents.isEmpty();
         }
 
         public boolean losesData() {
-            return action == Action.DELETE && HOLD_DATA.stream().anyMatch(id::is);
+            return action == Action.DELETE && !isHook() && HOLD_DATA.stream().anyMatch(id::is);
         }
     }
 
     /** It leaves the chart and stays in the cluster, which is no change. */
     public record Kept(ObjectId id, String reason) {}
 
+    /**
+     * A field that a person added and the chart does not declare. It stays, which is no change.
+     *
+     * @param value empty unless it is a scalar that may be shown
+     */
+    public record HandEdit(ObjectId id, String path, String value, String manager) {}
+
     public record Hook(String event, ObjectId id) {}
 
+    /** Each reason once. */
     public List<String> refusals() {
         return items.stream()
                 .filter(item -> item.action() == Action.REFUSED)
-                .map(item -> item.id() + ": " + item.note())
+                .collect(Collectors.groupingBy(
+                        Item::note, LinkedHashMap::new, Collectors.mapping(Item::id, Collectors.toList())))
+                .entrySet()
+                .stream()
+                .map(refusal -> Words.some(refusal.getValue()) + ": " + refusal.getKey())
                 .toList();
+    }
+
+    /** With other fields for each item. */
+    public PlanReport showing(Function<Item, List<Field>> fields) {
+        List<Item> shown =
+                items.stream().map(item -> item.with(fields.apply(item))).toList();
+        return new PlanReport(
+                release, namespace, revision, restores, shown, hooks, kept, handEdits, unchecked, unchanged);
     }
 }

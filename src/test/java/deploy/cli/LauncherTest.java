@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The launcher, in a folder whose name has spaces, between scripts that stand in for Helm and Java. */
@@ -42,11 +43,12 @@ class LauncherTest {
         assumeTrue(Files.isExecutable(Path.of(shell)), shell + " is not installed");
         home = folder.toRealPath().resolve("my tools");
         launcher = executable("deploy/bin/deploy", Files.readString(Path.of("src/main/dist/bin/deploy")));
+        executable("deploy/libexec/relay-signals", Files.readString(Path.of("src/main/dist/libexec/relay-signals")));
         script("jdk/bin/java", "printf java; " + ECHO);
         script("real/helm", "printf helm; " + ECHO);
         // The machine's own Helm must stay out of reach.
         Files.createDirectories(home.resolve("system"));
-        for (String program : List.of("readlink", "env", "cat", "sleep", "grep", "cut")) {
+        for (String program : List.of("readlink", "env", "cat", "sleep", "grep", "cut", "mktemp", "rm")) {
             Path found = Stream.of("/usr/bin", "/bin")
                     .map(bin -> Path.of(bin, program))
                     .filter(Files::exists)
@@ -153,21 +155,36 @@ class LauncherTest {
                 .endsWith("[upgrade][r][c]");
     }
 
-    @Test
-    void completionOffersOurFlagsAndCommandsBesideHelms() throws Exception {
-        assumeTrue(shell.endsWith("bash"), "completion is for bash");
-        script("jdk/bin/java", "cat <<'END'\n" + Usage.of(new UpgradeCommand().spec()) + "END");
-        script("real/helm", "printf 'pull\\nlist\\n:4\\n'");
-        assertThat(complete("upgrade --al")).isEqualTo("--allowed-failures\n");
-        assertThat(complete("upgrade --roll")).isEqualTo("--rollback-on-failure\n");
-        assertThat(complete("upgrade --names")).isEqualTo("--namespace\n");
-        assertThat(complete("p")).isEqualTo("pull plan\n");
+    /** Helm dies of the signal if it gets one, and the plugin cleans up only after the run has ended. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aSignalReachesTheRunBehindHelmSecretsAndThePluginIsWaitedFor(boolean helmDies) throws Exception {
+        Path decrypted = Files.writeString(home.resolve("secrets.yaml.dec"), "");
+        script("plugin", "\"$HELM_SECRETS_HELM_PATH\" upgrade; sleep 0.3; rm '" + decrypted + "'; exit 1");
+        script("real/helm", "[ \"$1\" = secrets ] || exit 0; export HELM_PID=$$; '" + home + "/plugin'; exit");
+        script(
+                "jdk/bin/java",
+                "trap '%s echo undone; exit 1' TERM; echo; while sleep 0.1; do :; done"
+                        .formatted(helmDies ? "kill $HELM_PID;" : ""));
+        Process process = start(launcher.toString(), "secrets", "upgrade", "r", "c");
+        assertThat(process.getInputStream().read()).isEqualTo('\n');
+
+        process.toHandle().destroy();
+
+        assertThat(process.waitFor()).isOne();
+        assertThat(decrypted).doesNotExist();
+        assertThat(finish(process).stdout()).isEqualTo("undone\n");
     }
 
-    private String complete(String line) throws Exception {
-        String program = "source src/main/dist/share/bash-completion/completions/deploy; COMP_WORDS=(deploy " + line
-                + "); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _deploy \"$0\"; echo \"${COMPREPLY[*]}\"";
-        return finish(start("-c", program, launcher.toString())).stdout();
+    @Test
+    void aCommandThatHelmLacksIsOursToAnswer() throws Exception {
+        script(
+                "real/helm",
+                "case $1 in help) echo \"Unknown help topic [$2]\" >&2 ;; *) printf 'list\\n:4\\n' ;; esac");
+
+        assertThat(run("-n", "diff", "diff", "upgrade", "r", "c").stdout())
+                .endsWith("deploy.jar][diff][-n][diff][upgrade][r][c]");
+        assertThat(run("plna", "r").stdout()).endsWith("deploy.jar][--unknown][plna][list]");
     }
 
     private Result run(String... words) throws Exception {

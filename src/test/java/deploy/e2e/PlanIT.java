@@ -55,42 +55,71 @@ class PlanIT {
                         "+ ConfigMap/settings: create",
                         "+ Widget/one: create",
                         "> Job/setup: runs as a pre-install hook",
-                        "revision 1: 4 to create.");
+                        "revision 1: 4 to create, 1 new hook.");
+        assertThat(plan(chart, "-n", namespace).fails().stdout())
+                .containsOnlyOnce("--create-namespace")
+                .containsOnlyOnce(": refused");
         assertThat(t.exists("namespace/" + namespace)).isFalse();
         assertThat(t.exists("crd/" + definitions.name())).isFalse();
     }
 
     @Test
     void anUpgradeIsShownInEachFormatAndNothingIsWritten() throws Exception {
-        t.upgrade(t.chart(deployment("web", "1"), configMap("same", "a"), CLAIM), "--wait=false")
+        t.upgrade(
+                        t.chart(
+                                deployment("web", "1"),
+                                configMap("same", "a"),
+                                CLAIM,
+                                hookJob("migrate", "pre-upgrade", "echo add")),
+                        "--wait=false")
                 .succeeds();
         t.kubectl("set", "image", "deployment/web", "main=" + Sandbox.IMAGE + ":3");
+        t.kubectl("set", "env", "deployment/web", "DEBUG=1");
         Chart next = t.chart(
                 deployment("web", "2"),
                 configMap("same", "a"),
                 configMap("added", "b"),
-                hookJob("migrate", "pre-upgrade", "true"));
+                hookJob("migrate", "pre-upgrade", "echo drop"));
         String before = writes();
 
         String text = plan(next).start().exits(2).stdout();
         assertThat(text).isEqualTo("""
-                + ConfigMap/added: create
+                - PersistentVolumeClaim/uploads: delete, WITH ALL THE DATA THAT IT HOLDS
                 ~ Deployment/web: update, restarts its pods
                     overwrites spec.template.spec.containers[main].image (set by kubectl-set)
                     spec.template.spec.containers[main].image
                     - %1$s:3
                     + %1$s:2
-                - PersistentVolumeClaim/uploads: delete, WITH ALL THE DATA THAT IT HOLDS
-                > Job/migrate: runs as a pre-upgrade hook
+                > Job/migrate: runs as a pre-upgrade hook, changed
+                    spec.template.spec.containers[main].command
+                      - sh
+                      - -c
+                    - - echo add
+                    + - echo drop
+                + ConfigMap/added: create
+                    + data:
+                    +   value: b
+                * Deployment/web: added by hand, and stays
+                    spec.template.spec.containers[main].env[DEBUG]: 1 (set by kubectl-set)
 
-                Plan for r in %2$s, revision 2: 1 to create, 1 to update, 1 to delete; 1 object unchanged.
+                Plan for r in %2$s, revision 2: 1 to create, 1 to update, 1 to delete, 1 hook changed; 1 object unchanged.
                 """.formatted(Sandbox.IMAGE, t.namespace()));
         JsonNode json = t.deploy("plan", RELEASE, next, "-o", "json").succeeds().json();
         assertThat(Json.items(json, "/changes"))
                 .map(change -> Json.text(change, "/action"))
-                .containsExactly("create", "update", "delete");
+                .containsExactly("create", "update", "delete", "update");
         assertThat(Json.flag(json, "/changes/1/restartsPods")).isTrue();
         assertThat(plan(next, "-o", "markdown").start().exits(2).stdout()).contains("```diff\n", "> [!CAUTION]");
+        t.kubectl("create", "role", "reader", "--verb=get,list", "--resource=*.*");
+        t.kubectl("create", "rolebinding", "reader", "--role=reader", "--user=reviewer");
+        t.until(
+                "the role is in force",
+                () -> t.command("kubectl", "-n", t.namespace(), "auth", "can-i", "list", "secrets", "--as=reviewer")
+                                .start()
+                                .finish()
+                        == 0);
+        assertThat(plan(next, "--kube-as-user=reviewer").start().exits(2).stdout())
+                .startsWith(text.substring(0, text.indexOf("\nPlan for")) + "? Not checked");
         assertThat(writes()).isEqualTo(before);
 
         t.upgrade(next, "--diff", "--wait=false").succeeds().says(text);
@@ -110,6 +139,15 @@ class PlanIT {
         assertThat(plan("app", values).start().exits(2).stdout())
                 .startsWith(
                         "~ Deployment/r-app: update, restarts its pods\n    spec.template.metadata.labels.old\n    - x\n\n");
+
+        t.file("app/Chart.yaml", "{apiVersion: v2, name: app, version: 0.2.0, appVersion: 1.16.0}");
+        assertThat(plan("app", "--set=podLabels.old=x")
+                        .args(values)
+                        .start()
+                        .exits(2)
+                        .stdout())
+                .contains("~ 3 objects: the same update")
+                .hasLineCount(11);
     }
 
     @Test
@@ -146,5 +184,24 @@ class PlanIT {
             run.says("would be refused: ConfigMap/invalid", "\"***!\"");
             assertThat(run.stdout() + run.stderr()).doesNotContain("Hunter2", "SHVudGVy", "1bnRlcj", "q7z", "z7q");
         }
+    }
+
+    @Test
+    void aLargePlanHasContextAndFitsAComment() throws Exception {
+        Chart chart = t.chart("""
+                apiVersion: v1
+                kind: ConfigMap
+                metadata: {name: text}
+                data:
+                  file: |
+                    {{- range until 20000 }}
+                    line {{ . }}{{ if eq (mod . $.Values.every) 7 }} marked{{ end }}
+                    {{- end }}
+                """);
+        t.upgrade(chart, "--set=every=1").succeeds();
+
+        assertThat(plan(chart, "--set=every=10", "-o=markdown").start().exits(2).stdout())
+                .contains("  line 6\n- line 7\n+ line 7 marked\n  line 8\n", "<details>", "more lines")
+                .hasSizeLessThan(65_536);
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import deploy.apply.fields.Overwrite;
 import deploy.model.KubeObject;
+import deploy.report.PlanReport.Context;
 import deploy.report.PlanReport.Field;
 import deploy.yaml.Yaml;
 import java.util.List;
@@ -58,6 +59,26 @@ class DiffTest {
     void aLongTextShowsEachPlaceThatChanges() {
         assertThat(diff("ConfigMap", "data: {f: \"a\\nb\\nc\\nd\"}", "data: {f: \"x\\nb\\nc\\nz\"}"))
                 .containsExactly("data.f [a] [x]", "data.f [d] [z]");
+    }
+
+    @Test
+    void aChangeHasUpToThreeLinesAroundItAndNoLineTwice() {
+        String text = "data: {f: \"%s\"}".formatted("abcdefghijklmnop".replaceAll(".", "$0\\\\n"));
+        String next = text.replace("b\\n", "B\\n").replace("e\\n", "E\\n").replace("o\\n", "O\\n");
+
+        assertThat(Diff.between(object("ConfigMap", text), object("ConfigMap", next), line -> line))
+                .map(Field::context)
+                .containsExactly(
+                        new Context(false, List.of("a"), List.of("c", "d")),
+                        new Context(false, List.of(), List.of("f", "g", "h")),
+                        new Context(true, List.of("l", "m", "n"), List.of("p")));
+    }
+
+    @Test
+    void aSecretWhoseDataIsNoMapShowsNoValueEither() {
+        assertThat(diff("Secret", "data: ab", "data: [cd]")).containsExactly("data [(old value)] [(new value)]");
+        assertThat(words(Diff.created(object("Secret", "stringData: [cd]"), text -> text)))
+                .containsExactly(" [] [stringData: (new value)]");
     }
 
     @Test

@@ -22,6 +22,13 @@ class PasswordMaskTest {
             true  | file: "user: app\\npassword: 'hunter22'"
             true  | url: 'postgres://app:hunter22@db/orders'
             true  | url: 'https://api/v1?user=a&access_token=hunter22'
+            true  | tokens: [hunter22]
+            true  | file: "port 6379\\nrequirepass hunter22"
+            true  | script: 'psql --password hunter22 orders'
+            true  | file: "env:\\n- name: DB_PASSWORD\\n  value: hunter22"
+            true  | header: 'Authorization: Bearer hunter22'
+            true  | pem: "-----BEGIN EC PRIVATE KEY-----\\nhunter22\\n-----END EC PRIVATE KEY-----"
+            true  | template: {kind: Secret, data: {pin: hunter22}}
             false | secretName: hunter22
             false | existingSecret: hunter22
             false | env: [{name: PASSWORD_FILE, value: hunter22}]
@@ -33,6 +40,15 @@ class PasswordMaskTest {
                 PasswordMask.of(List.of(object("v1", "Thing", "spec: {" + spec + "}")), Set.of("HARMLESS_TOKEN"));
 
         assertThat(mask.apply("it is hunter22")).isEqualTo(masked ? "it is ***" : "it is hunter22");
+    }
+
+    @Test
+    void aBlockInsideATextIsMaskedToItsEnd() {
+        PasswordMask mask = PasswordMask.of(
+                List.of(object("v1", "Thing", "spec: {file: \"token: |\\n  first\\n  second\\nuser: third\"}")),
+                Set.of());
+
+        assertThat(mask.apply("first second third")).isEqualTo("*** *** third");
     }
 
     @Test

@@ -25,7 +25,6 @@ import deploy.util.Json;
 import java.io.StringReader;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import javax.xml.xpath.XPathFactory;
 import org.junit.jupiter.api.Test;
@@ -189,26 +188,22 @@ class ReportsTest {
     @Test
     void foreignTextInAPlanStaysText() {
         Field field = new Field("data.a", List.of(), List.of("```", "@all"));
-        Item item = new Item(deployment(HOSTILE), Action.UPDATE, List.of(field), false, List.of(), "```\n::error::<b>");
+        Item item = new Item(
+                deployment(HOSTILE), Action.UPDATE, List.of(field), false, List.of(), "```\n::error::<b>", List.of());
         PlanReport plan = new PlanReport(
-                "shop", "prod", 2, List.of(item), List.of(new PlanReport.Hook("pre-upgrade", item.id())), List.of(), 0);
+                "shop",
+                "prod",
+                2,
+                0,
+                List.of(item),
+                List.of(new PlanReport.Hook("pre-upgrade", item.id())),
+                List.of(new PlanReport.Kept(item.id(), Text.printable(HOSTILE))),
+                List.of(new PlanReport.HandEdit(item.id(), HOSTILE, HOSTILE, HOSTILE)),
+                List.of(Text.printable(HOSTILE)),
+                0);
         assertThat(outsideCode(new PlanFormat(plan).markdown()))
                 .contains("**update**")
                 .doesNotContain("@all", "<b>", "[a]");
         assertThat(new PlanFormat(plan).text(Palette.PLAIN)).doesNotContainPattern("(?m)^\\s*::|##\\[|\\e");
-    }
-
-    @Test
-    void aPlanMakesTheLossOfDataStandOutAndKeepsAPullRequestShort() {
-        Item claim = Item.plain(new ObjectId("", "PersistentVolumeClaim", "other", "data"), Action.DELETE, "");
-        Field huge = new Field("spec", List.of(), Collections.nCopies(5000, "line"));
-        Item web = new Item(WEB, Action.UPDATE, List.of(huge), true, List.of(), "");
-        PlanReport plan = new PlanReport("shop", "prod", 2, List.of(web, claim), List.of(), List.of(), 1);
-        assertThat(new PlanFormat(plan).text(new Palette(true)))
-                .contains("\033[31m- PersistentVolumeClaim/data in other: delete, WITH ALL THE DATA", "\033[32m+ line")
-                .endsWith("revision 2: 1 to update, 1 to delete; 1 object unchanged.\n");
-        assertThat(new PlanFormat(plan).markdown())
-                .contains("> [!CAUTION]\n> `PersistentVolumeClaim/data", "and 4901 more lines")
-                .hasSizeLessThan(2000);
     }
 }

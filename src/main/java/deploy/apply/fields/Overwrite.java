@@ -46,7 +46,7 @@ public record Overwrite(String path, String manager, boolean byPerson) {
         });
     }
 
-    private static String step(String key) {
+    static String step(String key) {
         if (key.startsWith("k:")) {
             return FieldOwners.key(key)
                     .valueStream()

@@ -1,0 +1,113 @@
+package deploy.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import deploy.util.DeployException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** The scripts of deploy completion: a template for each shell, filled from the commands. */
+final class Completion {
+    static final String USAGE = "deploy completion bash|zsh|fish";
+
+    private final List<CommandSpec> commands = BaseCommand.NAMES.stream()
+            .map(name -> BaseCommand.named(name).orElseThrow().spec())
+            .toList();
+
+    String script(List<String> words) {
+        List<String> shells =
+                words.stream().filter(word -> !word.equals("--no-descriptions")).toList();
+        if (shells.size() != 1 || !shells.get(0).matches("bash|zsh|fish")) {
+            throw new DeployException("\"deploy completion\" requires a shell\n\nUsage:  " + USAGE);
+        }
+        boolean fish = shells.get(0).equals("fish");
+        return template(shells.get(0))
+                .replace("@COMMANDS@", String.join(" ", BaseCommand.NAMES))
+                .replace("@OWN_WITH_VALUE@", ownFlags(true, fish ? " " : " | "))
+                .replace("@OWN_SWITCHES@", ownFlags(false, fish ? " " : " | "))
+                .replace(
+                        "@TABLE@",
+                        commands.stream()
+                                .flatMap(fish ? Completion::fishRules : Completion::caseRules)
+                                .collect(Collectors.joining("\n")));
+    }
+
+    /** Helm's completion gives up at a flag that it does not know, so the scripts take these out. */
+    private String ownFlags(boolean withValue, String separator) {
+        return commands.stream()
+                .flatMap(Completion::flags)
+                .filter(flag -> flag.isOurOwn() && flag.bareValue().isEmpty() == withValue)
+                .map(flag -> ":" + flag.name())
+                .distinct()
+                .collect(Collectors.joining(separator));
+    }
+
+    /** For a command its flags, and for a command and a flag the values. */
+    private static Stream<String> caseRules(CommandSpec command) {
+        Stream<String> longNames = flags(command).flatMap(Completion::names).filter(name -> name.startsWith("--"));
+        return Stream.concat(
+                Stream.of(caseRule(command.names().stream(), longNames.toList())),
+                flags(command)
+                        .filter(flag -> !values(flag).isEmpty())
+                        .map(flag -> caseRule(names(flag).map(name -> command.name() + " " + name), values(flag))));
+    }
+
+    private static String caseRule(Stream<String> patterns, List<String> offers) {
+        return patterns.collect(Collectors.joining("' | '", "  '", "') printf '%s\\n' ")) + String.join(" ", offers)
+                + " ;;";
+    }
+
+    private static Stream<String> fishRules(CommandSpec command) {
+        String own = "complete -c deploy -n __fish_use_subcommand -a " + command.name() + " -d "
+                + fishQuoted(command.usageMessage().header()[0]);
+        return Stream.concat(Stream.of(own), flags(command).map(flag -> fishRule(command, flag)));
+    }
+
+    private static String fishRule(CommandSpec command, Flag flag) {
+        String value = values(flag).isEmpty()
+                ? flag.bareValue().isEmpty() ? " -r" : ""
+                : " -x -a " + fishQuoted(String.join(" ", values(flag)));
+        return "complete -c deploy -n " + fishQuoted("__fish_seen_subcommand_from " + String.join(" ", command.names()))
+                + names(flag)
+                        .map(name -> name.startsWith("--") ? " -l " + name.substring(2) : " -s " + name.substring(1))
+                        .collect(Collectors.joining())
+                + value + " -d " + fishQuoted(flag.option().description()[0]);
+    }
+
+    private static String fishQuoted(String text) {
+        return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'";
+    }
+
+    private static Stream<Flag> flags(CommandSpec command) {
+        return command.options().stream().map(Flag::new);
+    }
+
+    private static Stream<String> names(Flag flag) {
+        return Stream.of(flag.option().names());
+    }
+
+    /** Those of a flag that needs one of a few words. */
+    private static List<String> values(Flag flag) {
+        Class<?> type = flag.option().type();
+        return type.isEnum() && flag.bareValue().isEmpty()
+                ? Stream.of(type.getEnumConstants())
+                        .map(value -> value.toString().toLowerCase(Locale.ROOT))
+                        .toList()
+                : List.of();
+    }
+
+    private static String template(String shell) {
+        try (InputStream in = Objects.requireNonNull(Completion.class.getResourceAsStream("completion." + shell))) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package deploy.cli;
+
+import deploy.action.Upgrade;
+import deploy.cli.RunFlags.UpdateFlags;
+import deploy.helm.Helm;
+import deploy.report.Event.Outcome;
+import deploy.report.PlanReport;
+import deploy.report.PlanReport.Field;
+import deploy.report.PlanReport.Item;
+import deploy.report.format.PlanFormat;
+import deploy.util.DeployException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The plan, behind the flags of the helm-diff plugin. The launcher comes here only if that is not installed. */
+@Command(
+        name = "diff",
+        customSynopsis = "deploy diff upgrade NAME CHART [flags]",
+        header = "Answer helmfile with the plan, where the helm-diff plugin is not installed.")
+final class DiffCommand extends ChartCommand {
+    @Mixin
+    final UpgradeFlags upgrade = new UpgradeFlags();
+
+    @Mixin
+    final UpdateFlags update = runFlags.update;
+
+    @Mixin
+    final HelmDiffFlags flags = new HelmDiffFlags();
+
+    @Option(names = "--detailed-exitcode", description = "Exit with 2 if there are changes")
+    @Variable("DEPLOY_DETAILED_EXITCODE")
+    boolean detailedExitcode;
+
+    /** The plugin's --color takes no value, and Helm's does. */
+    @Override
+    List<String> respell(List<String> words, Map<String, String> environment) {
+        List<String> respelt = new ArrayList<>();
+        String colour = environment.getOrDefault("HELM_DIFF_COLOR", "");
+        if (colour.matches("true|false")) {
+            respelt.add(respell("--color=" + colour));
+        }
+        words.forEach(word -> respelt.add(respell(word)));
+        return respelt;
+    }
+
+    private static String respell(String word) {
+        return switch (word) {
+            case "--color", "--color=true" -> "--color=always";
+            case "--no-color", "--no-color=true", "--color=false" -> "--color=never";
+            default -> word;
+        };
+    }
+
+    @Override
+    Success run(Invocation invocation) {
+        if (operands.isEmpty() || !operands.get(0).equals("upgrade")) {
+            throw new DeployException("without the helm-diff plugin, there is only: deploy diff upgrade NAME CHART");
+        }
+        operands = operands.subList(1, operands.size());
+        requireOperands(2, 2);
+        List<Pattern> hidden =
+                flags.suppressLines.stream().map(DiffCommand::pattern).toList();
+        // helmfile gives --create-namespace to the upgrade alone.
+        chart.createNamespace = true;
+        boolean mayInstall = flags.allowUnreleased || upgrade.install;
+        Upgrade action = action(
+                invocation, chart.options(mayInstall ? Upgrade.Entry.UPGRADE_OR_INSTALL : Upgrade.Entry.UPGRADE));
+        Upgrade.Outlook outlook = action.plan(flags.includeTests);
+        PlanReport plan = outlook.plan();
+
+        Outputs outputs = invocation.outputs();
+        PlanFormat format = new PlanFormat(plan.showing(item -> shownFields(item, hidden)));
+        switch (flags.output) {
+            case "json", "structured" -> outputs.printData(format.json(), true);
+            case "markdown" -> outputs.printText(format.markdown());
+            default -> outputs.printText(format.text(outputs.palette()));
+        }
+        // helmfile compares every release before it applies the first, which may be what cures a refusal.
+        plan.refusals().forEach(why -> outputs.events().warn("as things stand, the upgrade would be refused: " + why));
+        boolean due = !plan.items().isEmpty() || !outlook.deployed();
+        return new Success(Outcome.DRY_RUN, "", detailedExitcode && due ? 2 : 0);
+    }
+
+    private List<Field> shownFields(Item item, List<Pattern> hidden) {
+        boolean suppressed = flags.output.equals("simple")
+                || flags.suppress.contains(item.id().kind())
+                || (flags.suppressSecrets && item.id().is("Secret"));
+        return item.fields().stream()
+                .filter(field -> !suppressed)
+                .map(field -> field.withoutLines(line -> hidden.stream()
+                        .anyMatch(pattern -> pattern.matcher(line).find()
+                                || pattern.matcher(field.path() + ": " + line).find())))
+                .filter(field -> !field.removed().isEmpty() || !field.added().isEmpty())
+                .toList();
+    }
+
+    private static Pattern pattern(String text) {
+        try {
+            return Pattern.compile(text);
+        } catch (PatternSyntaxException e) {
+            throw new DeployException(
+                    ParsedFlags.invalidArgument("--suppress-output-line-regex", text, e.getDescription()));
+        }
+    }
+
+    @Override
+    void warnOfIgnoredFlags(Helm helm, Consumer<String> warn) {
+        super.warnOfIgnoredFlags(helm, warn);
+        if (flags.showSecrets) {
+            warn.accept("--show-secrets has no effect: a plan never shows a Secret's values");
+        }
+    }
+}

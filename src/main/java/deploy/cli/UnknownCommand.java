@@ -1,0 +1,35 @@
+package deploy.cli;
+
+import com.github.difflib.DiffUtils;
+import deploy.util.DeployException;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Helm's error for a mistyped command, with ours among the suggestions. */
+final class UnknownCommand {
+    /** As in Cobra, Helm's library for commands. */
+    private static final int MOST_EDITS = 2;
+
+    private UnknownCommand() {}
+
+    static DeployException error(String word, List<String> helmCommands) {
+        String typed = word.toLowerCase(Locale.ROOT);
+        String near = Stream.concat(BaseCommand.NAMES.stream(), helmCommands.stream())
+                .distinct()
+                .filter(command -> command.startsWith(typed) || edits(typed, command) <= MOST_EDITS)
+                .map(command -> "\t" + command + "\n")
+                .collect(Collectors.joining());
+        return new DeployException("unknown command \"" + word + "\" for \"deploy\"\n"
+                + (near.isEmpty() ? "" : "\nDid you mean this?\n" + near + "\n")
+                + "Run 'deploy --help' for usage.");
+    }
+
+    private static int edits(String one, String other) {
+        return DiffUtils.diff(List.of(one.split("")), List.of(other.split(""))).getDeltas().stream()
+                .mapToInt(delta ->
+                        Math.max(delta.getSource().size(), delta.getTarget().size()))
+                .sum();
+    }
+}

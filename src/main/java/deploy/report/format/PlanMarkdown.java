@@ -1,0 +1,90 @@
+package deploy.report.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import deploy.report.Text;
+import deploy.report.format.PlanOutline.Line;
+import deploy.report.format.PlanOutline.Section;
+import deploy.util.Words;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A plan that fits a comment on a pull request. */
+record PlanMarkdown(PlanOutline outline) {
+    /** GitHub takes 65,536 characters. This counts bytes, and leaves room for a few lines of the caller's. */
+    private static final int MOST_BYTES = 64_000;
+
+    private static final int MOST_UNFOLDED_LINES = 30;
+    private static final int LONGEST_LINE = 500;
+
+    /** For the fences, the fold and the count of what is left out. */
+    private static final int FRAME_BYTES = 120;
+
+    String text() {
+        String title = "### " + outline.total(Text::code) + "\n";
+        List<Section> sections = outline.sections();
+        StringBuilder whole = new StringBuilder(title);
+        sections.forEach(section -> whole.append(heading(section)).append(block(lines(section))));
+        return size(whole.toString()) <= MOST_BYTES ? whole.toString() : shortened(title, sections);
+    }
+
+    /** Headings get their room first. What is left goes to the details, and most of it to those that come first. */
+    private static String shortened(String title, List<Section> sections) {
+        int room = MOST_BYTES - size(title);
+        int listed = 0;
+        while (listed < sections.size() && size(heading(sections.get(listed))) <= room - MOST_BYTES / 8) {
+            room -= size(heading(sections.get(listed++)));
+        }
+        StringBuilder text = new StringBuilder(title);
+        for (int i = 0; i < listed; i++) {
+            String block = block(firstLines(sections.get(i), room / Math.min(4, listed - i)));
+            String fitting = size(block) <= room ? block : "";
+            text.append(heading(sections.get(i))).append(fitting);
+            room -= size(fitting);
+        }
+        String more = listed == sections.size() ? "" : "… and " + (sections.size() - listed) + " more. ";
+        return text + "\n" + more + "Shortened to fit a comment: without `-o markdown`, the plan is whole.\n";
+    }
+
+    private static List<String> firstLines(Section section, int bytes) {
+        List<String> lines = lines(section);
+        List<String> first = new ArrayList<>();
+        int room = bytes - FRAME_BYTES;
+        for (String line : lines) {
+            String clipped = Words.clip(line, LONGEST_LINE);
+            room -= size(clipped) + 1;
+            if (room < 0) {
+                break;
+            }
+            first.add(clipped);
+        }
+        if (!first.isEmpty() && first.size() < lines.size()) {
+            first.add("… and " + Words.count(lines.size() - first.size(), "more line"));
+        }
+        return first;
+    }
+
+    private static String heading(Section section) {
+        return (section.losesData() ? "\n> [!CAUTION]\n> " : "\n")
+                + (section.subject().isEmpty() ? "" : Text.code(section.subject()) + ": ")
+                + "**" + section.effect() + "**\n";
+    }
+
+    private static String block(List<String> lines) {
+        if (lines.isEmpty()) {
+            return "";
+        }
+        String fenced = Text.fenced("diff", lines);
+        return lines.size() <= MOST_UNFOLDED_LINES
+                ? "\n" + fenced
+                : "\n<details><summary>" + lines.size() + " lines</summary>\n\n" + fenced + "\n</details>\n";
+    }
+
+    private static List<String> lines(Section section) {
+        return section.details().stream().map(Line::text).toList();
+    }
+
+    private static int size(String text) {
+        return text.getBytes(UTF_8).length;
+    }
+}
