@@ -1,5 +1,6 @@
 package deploy.report.format;
 
+import deploy.model.ObjectId;
 import deploy.report.Event;
 import deploy.report.Event.Diagnosis;
 import deploy.report.Event.Ending;
@@ -12,7 +13,9 @@ import deploy.report.Text;
 import deploy.util.GoDuration;
 import deploy.util.Words;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** Prints the events for a person. Diagnoses are held back, so that the run ends with them. */
@@ -23,6 +26,7 @@ public final class Console implements Consumer<Event> {
     private final Palette palette;
     private final boolean debug;
     private final List<Diagnosis> diagnoses = new ArrayList<>();
+    private final Map<ObjectId, ResourceVerdict> verdicts = new LinkedHashMap<>();
 
     public Console(Screen screen, Palette palette, boolean debug) {
         this.screen = screen;
@@ -41,6 +45,7 @@ public final class Console implements Consumer<Event> {
         } else if (event instanceof Progress progress) {
             screen.show(progress.rows());
         } else if (event instanceof ResourceVerdict verdict) {
+            verdicts.put(verdict.id(), verdict);
             printVerdict(verdict);
         } else if (event instanceof Diagnosis diagnosis) {
             diagnoses.add(diagnosis);
@@ -86,7 +91,9 @@ public final class Console implements Consumer<Event> {
         if (diagnoses.size() > MOST_DIAGNOSES) {
             screen.print("\nand " + Words.count(diagnoses.size() - MOST_DIAGNOSES, "more cause"));
         }
-        if (!ending.error().isEmpty()) {
+        if (ending.error().isEmpty()) {
+            Unverified.sentence(verdicts.values()).map(palette::yellow).ifPresent(screen::print);
+        } else {
             screen.print((diagnoses.isEmpty() ? "" : "\n") + palette.red("Error: ") + ending.error());
         }
         if (!ending.state().isEmpty()) {

@@ -10,10 +10,11 @@ import deploy.util.GoDuration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Error annotations and a step summary for GitHub Actions. */
+/** Annotations and a step summary for GitHub Actions. */
 public final class GitHubReport {
     /** GitHub shows ten errors for a step, and the run's own is one of them. */
     private static final int MOST_DIAGNOSES = 9;
@@ -25,7 +26,9 @@ public final class GitHubReport {
     public static String annotations(Summary summary) {
         Ending ending = summary.ending();
         if (ending.error().isEmpty()) {
-            return "";
+            return unverified(summary.mainRelease())
+                    .map(text -> annotation("warning", summary.mainRelease().title(), text))
+                    .orElse("");
         }
         StringBuilder lines = new StringBuilder();
         for (Diagnosis found : diagnoses(summary.mainRelease())) {
@@ -53,6 +56,7 @@ public final class GitHubReport {
         if (!endingLines.isEmpty()) {
             parts.add(Text.fenced("text", endingLines));
         }
+        unverified(release).ifPresent(text -> parts.add(Text.fenced("text", List.of(text))));
         diagnoses(release).forEach(found -> parts.add(Text.fenced("text", Console.block(found, Palette.PLAIN))));
         List<String> rows = rows(release);
         if (!rows.isEmpty()) {
@@ -69,11 +73,13 @@ public final class GitHubReport {
         return String.join("\n", parts) + "\n";
     }
 
-    /** What took time or has a cause, failures first. */
+    /** What took time or has a cause, failures first, and then what is unverified. */
     private static List<String> rows(ReleaseSummary release) {
         return release.attempts().get(0).verdicts().values().stream()
                 .filter(verdict -> !verdict.took().isZero() || !verdict.cause().isEmpty())
-                .sorted(Comparator.comparing(verdict -> !verdict.result().isFailure()))
+                .sorted(Comparator.comparing((Event.ResourceVerdict verdict) ->
+                                !verdict.result().isFailure())
+                        .thenComparing(verdict -> verdict.result() != Event.Result.UNVERIFIED))
                 .limit(MOST_ROWS)
                 .map(verdict -> "| %s | %s | %s | %s |\n"
                         .formatted(
@@ -91,8 +97,17 @@ public final class GitHubReport {
                 .toList();
     }
 
+    private static Optional<String> unverified(ReleaseSummary release) {
+        return Unverified.sentence(release.attempts().get(0).verdicts().values());
+    }
+
     private static String error(String title, String message) {
-        return "::error title=" + escape(title).replace(":", "%3A").replace(",", "%2C") + "::" + escape(message) + "\n";
+        return annotation("error", title, message);
+    }
+
+    private static String annotation(String level, String title, String message) {
+        return "::" + level + " title=" + escape(title).replace(":", "%3A").replace(",", "%2C") + "::" + escape(message)
+                + "\n";
     }
 
     private static String escape(String text) {

@@ -67,6 +67,8 @@ public final class JsonReport {
             ArrayNode settings = identify(each.id(), restarted.addObject()).putArray("settings");
             each.settings().forEach(id -> identify(id, settings.addObject()));
         }
+        ArrayNode unverified = into.putArray("unverified");
+        Unverified.among(attempt.verdicts().values()).forEach(id -> identify(id, unverified.addObject()));
         ArrayNode resources = into.putArray("resources");
         for (ResourceVerdict verdict : attempt.verdicts().values()) {
             ObjectNode resource = identify(verdict.id(), resources.addObject())

@@ -63,7 +63,8 @@ public final class JunitReport {
             case FAILED, TIMED_OUT -> Mark.FAILURE;
             case APPLIED, UNVERIFIED, PENDING -> Mark.SKIPPED;
         };
-        String message = verdict.cause().isEmpty() ? Event.word(verdict.result()) : verdict.cause();
+        String label = verdict.result() == Event.Result.UNVERIFIED ? "unverified: " : "";
+        String message = verdict.cause().isEmpty() ? Event.word(verdict.result()) : label + verdict.cause();
         String evidence = attempt.diagnosesOf(verdict.id()).stream()
                 .flatMap(diagnosis -> Console.block(diagnosis, Palette.PLAIN).stream())
                 .collect(Collectors.joining("\n"));

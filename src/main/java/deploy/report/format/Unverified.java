@@ -1,0 +1,28 @@
+package deploy.report.format;
+
+import deploy.model.ObjectId;
+import deploy.report.Event.ResourceVerdict;
+import deploy.report.Event.Result;
+import deploy.report.Text;
+import deploy.util.Words;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+
+/** The resources that passed although nothing showed that they work. */
+final class Unverified {
+    private Unverified() {}
+
+    static List<ObjectId> among(Collection<ResourceVerdict> verdicts) {
+        return verdicts.stream()
+                .filter(verdict -> verdict.result() == Result.UNVERIFIED)
+                .map(ResourceVerdict::id)
+                .toList();
+    }
+
+    static Optional<String> sentence(Collection<ResourceVerdict> verdicts) {
+        List<ObjectId> ids = among(verdicts);
+        String rest = " passed with no sign that " + (ids.size() == 1 ? "it works." : "they work.");
+        return ids.isEmpty() ? Optional.empty() : Optional.of(Text.oneLine("Unverified: " + Words.some(ids) + rest));
+    }
+}
