@@ -1,5 +1,7 @@
 package deploy.track;
 
+import deploy.readiness.workload.Replicas;
+import java.util.Optional;
 import deploy.model.ObjectId;
 import deploy.readiness.Problem;
 import deploy.readiness.Status;
@@ -28,6 +30,7 @@ final Instant since;
         final Instant deadline;
         Status status = Status.READY;
         boolean passedOnce;
+        Optional<Problem> lastError = Optional.empty();
 
         Entry(TrackedResource tracked, Instant since) {
             this.tracked = tracked;
@@ -85,7 +88,9 @@ long starting = updated.stream().filter(Entry::isStarting).count() + (elsewhere 
 
     private Finding finding(Entry entry, boolean othersStarting, Instant now) {
         if (entry.status instanceof Ready ready) {
-            return entry.passed(Result.READY, ready, now);
+            // Scaling a failing workload to zero, as KEDA does, mends nothing.
+            return entry.passed(Result.READY, entry.lastError.filter(error -> Replicas.noPodRan(ready))
+                .map(error -> ready.withWarning("its pods were failing before it was scaled to zero: " + error.message())).orElse(ready), now);
         }
         if (entry.status instanceof Unverified unverified) {
             return entry.passed(Result.UNVERIFIED, new Ready(unverified.note()), now);
@@ -95,6 +100,9 @@ long starting = updated.stream().filter(Entry::isStarting).count() + (elsewhere 
         }
         Pending pending = (Pending) entry.status;
         entry.pace.record(pending, now);
+        if (!(pending.worst().signal() instanceof Problem.Waiting)) {
+ entry.lastError = Optional.of(pending.worst());
+ }
 List<Problem> failures = entry.budget.failures(pending, othersStarting, now);
         if (!failures.isEmpty()) {
             return entry.notReady(Result.FAILED, pending.counts(), failures, now);

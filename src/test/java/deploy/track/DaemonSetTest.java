@@ -87,4 +87,23 @@ class DaemonSetTest {
                 .spec("nodeName: " + node)
                 .metadata("labels: {controller-revision-hash: " + hash + "}");
     }
+
+    @Test
+    void aLiveNodeThatItsCrashingPodKeepsUnreadyExcusesNothing() {
+        t.apply(set).show(deadNode.condition("Ready", "False", "", ""), ready(on("a", "new")), crashed(on("b", "new"), 4)).fails("code 3");
+    }
+
+    @Test
+    void aNodeWithoutANetworkExcusesOnlyPodsThatNeedOne() {
+        TestObject offline = deadNode.condition("Ready", "False", "KubeletNotReady", "cni plugin not initialized");
+        t.apply(set).show(offline, ready(on("a", "new")), on("b", "new")).passes("down: b");
+        t.show(on("b", "new").spec("hostNetwork: true")).waits();
+    }
+
+    @Test
+    void aNodeThatDiesUnderTheNewPodIsExcusedOnlyIfThatPodWorksElsewhere() {
+        TestObject died = deadNode.status("conditions: [{type: Ready, status: Unknown, lastTransitionTime: '" + Timeline.START.plusSeconds(50) + "'}]");
+        t.apply(set.status("desiredNumberScheduled: 1")).show(died, unready(on("b", "new"))).waits();
+        t.show(set, ready(on("a", "new"))).passes("down: b");
+    }
 }

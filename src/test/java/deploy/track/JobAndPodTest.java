@@ -1,5 +1,6 @@
 package deploy.track;
 
+import static deploy.track.Kubelet.waiting;
 import static deploy.track.Kubelet.crashed;
 import static deploy.track.Kubelet.ended;
 import static deploy.track.Kubelet.evicted;
@@ -119,5 +120,65 @@ class JobAndPodTest {
     void aPodWhoseImageChangesInPlaceIsNotReadyWithTheOldOne() {
         TestObject changed = ready(bare).spec("containers: [{name: main, image: 'app:3', readinessProbe: {}}]");
         t.apply(Origin.CHANGED, changed).after(5).waits("new image");
+    }
+
+    @Test
+    void aJobThatOnlyAWebhookSuspendedIsAwaited() {
+        t.declare(job).apply(job.spec("suspend: true")).after(60).waits("not by the chart");
+    }
+
+    @Test
+    void aSidecarThatKeepsAFinishedJobRunningIsNamed() {
+        t.apply(job.spec(TestObject.template("2"))).show(beside("mesh", 0)).after(60).waits("main has finished, but mesh keeps");
+    }
+
+    @Test
+    void aLastTryThatFailsBesideASidecarIsFinal() {
+        t.apply(job.spec("backoffLimit: 0, " + TestObject.template("2"))).show(beside("mesh", 3)).fails("code 3; mesh keeps");
+    }
+
+    @Test
+    void withTriesLeftTheSidecarGetsTheGraceToEnd() {
+        t.apply(job.spec(TestObject.template("2"))).show(beside("mesh", 3)).after(29).waits().after(1).fails("code 3");
+    }
+
+    @Test
+    void aSecondWorkerWillEndAndLetTheJobTryAgain() {
+        t.apply(job.spec("template: {spec: {containers: [{name: main}, {name: upload}]}}")).show(beside("upload", 3)).after(60).waits("upload keeps");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"restartPolicy: OnFailure", "restartPolicy: Never, restartPolicyRules: [{action: Restart, exitCodes: {operator: In, values: [3]}}]"})
+    void aContainersOwnRestartPolicyBeatsThePods(String policy) {
+        TestObject retried = bare.spec("containers: [{name: main, " + policy + "}]");
+        t.apply(Origin.HOOK, bare).show(ended(retried, 3).status("phase: Running")).waits("code 3");
+    }
+
+    @Test
+    void anExitThatNoRuleRestartsIsFinal() {
+        TestObject once = bare.spec("containers: [{name: main, restartPolicy: Never, restartPolicyRules: [{action: Restart, exitCodes: {operator: NotIn, values: [3]}}]}]");
+        t.apply(bare).show(ended(once, 3).spec("restartPolicy: Always").status("phase: Running")).fails("code 3");
+    }
+
+    @Test
+    void aHookFailsSoonForASecretThatTheChartAppliesAfterIt() {
+        hookThatLacksItsSecret().appliesLater(TestObject.of("v1", "Secret", "login")).after(5).fails("applies Secret/login only after this hook");
+    }
+
+    @Test
+    void aPendingResourceOfAnEarlierHookExcusesIt() {
+        TestObject source = TestObject.of("example.com/v1", "Vault", "v").condition("Ready", "False", "", "");
+        hookThatLacksItsSecret().earlierHook(source).after(100).waits("login");
+        t.show(source.condition("Ready", "True", "", "")).after(30).fails("login");
+    }
+
+    private Timeline hookThatLacksItsSecret() {
+        return t.apply(Origin.HOOK, job.spec("template: {spec: {containers: [{name: main, envFrom: [{secretRef: {name: login}}]}]}}"))
+                .show(waiting(worker, "CreateContainerConfigError", "secret \"login\" not found"));
+    }
+
+    private TestObject beside(String other, int exitCode) {
+        return worker.spec("containers: [{name: main}, {name: " + other + "}]")
+                .status("phase: Running, containerStatuses: [{name: main, state: {terminated: {exitCode: %d}}}, {name: %s, ready: true, state: {running: {}}}]".formatted(exitCode, other));
     }
 }

@@ -1,5 +1,8 @@
 package deploy.track;
 
+import deploy.readiness.workload.RolloutPauses;
+import deploy.model.KubeObject;
+import java.time.Duration;
 import static deploy.track.Kubelet.crashed;
 import static deploy.track.Kubelet.pod;
 import static deploy.track.Kubelet.ready;
@@ -199,5 +202,44 @@ class RolloutTest {
                 .metadata("labels: {rollouts-pod-template-hash: " + hash + "}")
                 .spec("replicas: 1, " + template(tag))
                 .status("replicas: 1, readyReplicas: 1, availableReplicas: 1");
+    }
+
+    @Test
+    void aTimedPauseIsNamed() {
+        t.apply(rollout.status("phase: Paused, pauseConditions: [{reason: CanaryPauseStep}]")).show(newSet, ready(newPod)).waits("a pause of 1m at step 1 of 2");
+    }
+
+    @Test
+    void pausesThatOutlastTheTimeoutAreKnownBeforeTheApply() {
+        TestObject next = rollout.spec("strategy: {canary: {steps: [{pause: {duration: 200}}, {setWeight: 5}, {pause: {duration: 2m}}, {pause: {}}, {pause: {duration: 9h}}]}}");
+        KubeObject running = healthy.spec(template("1")).object();
+        assertThat(RolloutPauses.longerThan(Duration.ofMinutes(5), next.object(), running).orElseThrow()).contains("pauses for 5m20s");
+        assertThat(RolloutPauses.longerThan(Duration.ofMinutes(6), next.object(), running)).isEmpty();
+        assertThat(RolloutPauses.longerThan(Duration.ofMinutes(5), next.object(), healthy.object())).isEmpty();
+    }
+
+    @Test
+    void aPauseBeforeAnyNewPodSaysSo() {
+        t.apply(rollout.status("currentStepIndex: 1, phase: Paused, pauseConditions: [{reason: CanaryPauseStep}]"));
+        t.show(newSet.spec("replicas: 0")).passes("no pod of the new revision ran");
+    }
+
+    @Test
+    void anAbortDuringAPauseIsNotCalledPaused() {
+        t.apply(rollout).show(newSet, rollout.status("abort: true, phase: Paused, message: CanaryPauseStep")).fails("Aborted");
+        assertThat(t.finding().cause()).doesNotContain("Pause");
+        assertThat(t.finding().problems().get(0).advice()).contains("Stable pods still serve");
+    }
+
+    @Test
+    void aFirstInstallHasNoStablePods() {
+        t.apply(rollout).show(newSet, promoted.status("phase: Degraded")).fails("Degraded");
+        assertThat(t.finding().problems().get(0).advice()).doesNotContain("Stable pods");
+    }
+
+    @Test
+    void aFieldThatTheControllerDropsIsNoRevert() {
+        t.given(healthy).apply(Origin.CHANGED, healthy.spec("template: {spec: {newField: x}}"));
+        t.show(healthy.generation(2).status("observedGeneration: '2'"), newSet, ready(newPod)).passes();
     }
 }

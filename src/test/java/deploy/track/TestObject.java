@@ -68,6 +68,20 @@ public record TestObject(KubeObject object) {
                 .with("involvedObject: {uid: " + object.uid() + ", fieldPath: 'spec.containers{main}'}");
     }
 
+    /** An event that is no warning, some seconds after the start. */
+    public TestObject event(String reason, int second) {
+        return warning(reason, reason, "").with("type: Normal").seenAt(second);
+    }
+
+    /** For an event. */
+    public TestObject seenAt(int second) {
+        return with("lastTimestamp: '" + Timeline.START.plusSeconds(second) + "'");
+    }
+
+    public TestObject createdAt(int second) {
+        return metadata("creationTimestamp: '" + Timeline.START.plusSeconds(second) + "'");
+    }
+
     private static void merge(ObjectNode target, JsonNode patch) {
         patch.properties().forEach(field -> {
             if (target.get(field.getKey()) instanceof ObjectNode inner

@@ -48,6 +48,7 @@ private final PodHistory history = new PodHistory();
     private Policy policy = new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, PolicyFile.NONE);
     private Rules rules = new Rules(() -> true);
     private Instant now = START;
+    private boolean statusSubresources = true;
 
     /** Settings for every object, as an entry of a policy file. */
     Timeline policy(String entry) {
@@ -55,10 +56,20 @@ private final PodHistory history = new PodHistory();
         return this;
     }
 
+    Timeline warns(String warning) {
+        assertThat(passes().finding().remarks().warning()).contains(warning);
+        return this;
+    }
+
     Timeline notAwaitingLoadBalancers() {
         rules = new Rules(() -> false);
         return this;
     }
+
+    Timeline withoutStatusSubresources() {
+ statusSubresources = false;
+ return this;
+ }
 
     Timeline restoring() {
         rules = rules.restoring();
@@ -209,14 +220,14 @@ Timeline earlierHook(TestObject state) {
 before.forEach(run::found);
 resources.forEach(run::applied);
 run.appliesLater(later);
-List<ApiResource> customKinds = objects.values().stream().filter(object -> object.id().isCustom()).map(Timeline::resource).distinct().toList();
+List<ApiResource> customKinds = objects.values().stream().filter(object -> object.id().isCustom()).map(this::resource).distinct().toList();
 Map<String, List<ApiResource>> related = new HashMap<>();
 objects.values().forEach(object -> related.put(object.id().group(), customKinds));
 return new ClusterState(now, caches, lookups, history.containers(), history.deletedWhileRunning(), related, run.facts());
 }
 
-private static ApiResource resource(KubeObject object) {
-    return new ApiResource(object.apiVersion(), object.kind(), "things", true, true);
+private ApiResource resource(KubeObject object) {
+ return new ApiResource(object.apiVersion(), object.kind(), "things", true, statusSubresources);
 }
 
     private Stream<KubeObject> visible(ApiResource kind) {

@@ -18,8 +18,8 @@ import java.util.Set;
  * @param others Jobs and custom resources, which only explain and excuse
  */
 record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
-    static final ApiResource STATEFUL_SETS = new ApiResource("apps/v1", "StatefulSet", "statefulsets", true, true);
-    static final ApiResource DAEMON_SETS = new ApiResource("apps/v1", "DaemonSet", "daemonsets", true, true);
+    private static final ApiResource STATEFUL_SETS = new ApiResource("apps/v1", "StatefulSet", "statefulsets", true, true);
+    private static final ApiResource DAEMON_SETS = new ApiResource("apps/v1", "DaemonSet", "daemonsets", true, true);
     private static final ApiResource JOBS = new ApiResource("batch/v1", "Job", "jobs", true, true);
 
     private static final int MAX_DEPTH = 4;

@@ -147,13 +147,14 @@ public final class OwnerRule {
         return owner.origin() == Origin.CHANGED && made.isBefore(EventTime.ofLastWrite(owner.applied()));
     }
 
-    /** The workloads excuse each other as those of a release do. That the owner is busy excuses none of them. */
+    /** The workloads excuse each other as those of a release do. A busy operator may yet make a missing Secret, but it excuses no crash. */
     private static Pending together(List<Pending> workloads, Optional<Pending> own, boolean otherStarting) {
+        boolean busy = own.filter(Pending::starting).isPresent();
         long starting = workloads.stream().filter(Pending::starting).count();
         List<Problem> problems = new ArrayList<>();
         for (Pending workload : workloads) {
             boolean excused = otherStarting || starting > (workload.starting() ? 1 : 0);
-            problems.addAll((excused ? workload.map(Problem::excused) : workload).problems());
+            problems.addAll(workload.map(problem -> excused || (busy && problem.signal() instanceof Problem.Standing) ? problem.excused() : problem).problems());
         }
         own.ifPresent(pending -> problems.addAll(pending.problems()));
         boolean untroubled = problems.stream().allMatch(problem -> problem.signal() instanceof Problem.Waiting);

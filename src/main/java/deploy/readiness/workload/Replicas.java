@@ -14,18 +14,18 @@ import deploy.readiness.Status.Provisional;
 import deploy.readiness.Snapshot;
 /** What the number of replicas means for a workload whose rule passes it. */
 public final class Replicas {
-    static final String NO_POD_RAN = "no pod of this revision ran";
+    static final String NO_POD_RAN = "no pod of the new revision ran";
 
     private static final String KEDA_PAUSE = "autoscaling.keda.sh/paused";
 
     private Replicas() {}
 
     public static Status judge(Ready ready, Snapshot snapshot) {
-        if (snapshot.live().is("DaemonSet") || ready.note().contains(NO_POD_RAN)) {
+        if (snapshot.live().is("DaemonSet") || noPodRan(ready)) {
             return ready;
         }
         if (snapshot.desiredReplicas() == 0) {
-            return isTemplateOfRollout(snapshot) ? ready : ready.withNote("it has zero replicas, so " + NO_POD_RAN + " to the end of the wait");
+            return isTemplateOfRollout(snapshot) ? ready : ready.withNote("it has zero replicas, so " + NO_POD_RAN);
         }
         return snapshot.cluster().run().autoscalers().stream()
                 .filter(scaler -> ready.note().isEmpty() && scales(scaler.applied(), snapshot.live()))
@@ -33,6 +33,10 @@ public final class Replicas {
                 .findFirst()
                 .map(scaler -> belowMinimum(scaler, ready, snapshot))
                 .orElse(ready);
+    }
+
+    public static boolean noPodRan(Ready ready) {
+        return ready.note().contains(NO_POD_RAN);
     }
 
     /** An autoscaler that works enforces its minimum at its next look, so one that does not is not awaited for long. */

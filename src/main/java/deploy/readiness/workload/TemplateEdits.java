@@ -77,7 +77,9 @@ public final class TemplateEdits {
         values(declared).forEach((path, value) -> {
             // What a webhook changed in the apply itself was never in force.
             boolean wasInForce = Json.contains(at(written, path), value) || path.endsWith(".image");
-            if (wasInForce && !Json.contains(at(now, path), value) && !at(now, path).equals(at(written, path))) {
+            // A custom resource's controller drops the fields that it does not know when it writes the object back.
+            boolean dropped = live.id().isCustom() && !now.containsKey(path);
+            if (wasInForce && !dropped && !Json.contains(at(now, path), value) && !at(now, path).equals(at(written, path))) {
                 edits.add(new Edit(path, value, at(before, path), at(now, path)));
             }
         });
