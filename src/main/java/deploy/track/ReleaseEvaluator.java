@@ -1,7 +1,5 @@
 package deploy.track;
 
-import deploy.readiness.workload.Replicas;
-import java.util.Optional;
 import deploy.model.ObjectId;
 import deploy.readiness.Problem;
 import deploy.readiness.Status;
@@ -10,6 +8,7 @@ import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Ready;
 import deploy.readiness.Status.Unverified;
 import deploy.readiness.TrackedResource;
+import deploy.readiness.workload.Replicas;
 import deploy.report.Event.Result;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,6 +16,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Applies the policy to all objects together, since crashes are tolerated while another object is starting. */
 final class ReleaseEvaluator {
@@ -26,7 +26,7 @@ final class ReleaseEvaluator {
         final TrackedResource tracked;
         final FailureBudget budget;
         final Pace pace = new Pace();
-final Instant since;
+        final Instant since;
         final Instant deadline;
         Status status = Status.READY;
         boolean passedOnce;
@@ -66,11 +66,12 @@ final Instant since;
     }
 
     /** @param bystanders of objects that are not judged here */
-List<Finding> evaluate(List<ResourceStatus> statuses, List<Status> bystanders, Instant now) {
+    List<Finding> evaluate(List<ResourceStatus> statuses, List<Status> bystanders, Instant now) {
         List<Entry> updated =
                 statuses.stream().map(status -> update(status, now)).toList();
-        boolean elsewhere = hookWasRunning || bystanders.stream().anyMatch(status -> status instanceof Pending pending && pending.starting());
-long starting = updated.stream().filter(Entry::isStarting).count() + (elsewhere ? 1 : 0);
+        boolean elsewhere = hookWasRunning
+                || bystanders.stream().anyMatch(status -> status instanceof Pending pending && pending.starting());
+        long starting = updated.stream().filter(Entry::isStarting).count() + (elsewhere ? 1 : 0);
         hookWasRunning = false;
         return updated.stream()
                 .map(entry -> finding(entry, starting > (entry.isStarting() ? 1 : 0), now))
@@ -89,8 +90,14 @@ long starting = updated.stream().filter(Entry::isStarting).count() + (elsewhere 
     private Finding finding(Entry entry, boolean othersStarting, Instant now) {
         if (entry.status instanceof Ready ready) {
             // Scaling a failing workload to zero, as KEDA does, mends nothing.
-            return entry.passed(Result.READY, entry.lastError.filter(error -> Replicas.noPodRan(ready))
-                .map(error -> ready.withWarning("its pods were failing before it was scaled to zero: " + error.message())).orElse(ready), now);
+            return entry.passed(
+                    Result.READY,
+                    entry.lastError
+                            .filter(error -> Replicas.noPodRan(ready))
+                            .map(error -> ready.withWarning(
+                                    "its pods were failing before it was scaled to zero: " + error.message()))
+                            .orElse(ready),
+                    now);
         }
         if (entry.status instanceof Unverified unverified) {
             return entry.passed(Result.UNVERIFIED, new Ready(unverified.note()), now);
@@ -101,17 +108,20 @@ long starting = updated.stream().filter(Entry::isStarting).count() + (elsewhere 
         Pending pending = (Pending) entry.status;
         entry.pace.record(pending, now);
         if (!(pending.worst().signal() instanceof Problem.Waiting)) {
- entry.lastError = Optional.of(pending.worst());
- }
-List<Problem> failures = entry.budget.failures(pending, othersStarting, now);
+            entry.lastError = Optional.of(pending.worst());
+        }
+        List<Problem> failures = entry.budget.failures(pending, othersStarting, now);
         if (!failures.isEmpty()) {
             return entry.notReady(Result.FAILED, pending.counts(), failures, now);
         }
         // A resource that was ready once keeps waiting until the release's latest deadline.
         Instant deadline = entry.passedOnce ? latestDeadline : entry.deadline;
         Result result = now.isBefore(deadline) ? Result.PENDING : Result.TIMED_OUT;
-        Finding finding = entry.notReady(result, pending.counts(), entry.budget.withPatienceNotes(pending, othersStarting), now);
-boolean worthSaying = result == Result.TIMED_OUT || finding.isLong();
-return worthSaying && !finding.hasErrors() && entry.pace.isMoving(now) ? finding.adding("the rollout is still making progress, and may only need a longer --timeout") : finding;
+        Finding finding =
+                entry.notReady(result, pending.counts(), entry.budget.withPatienceNotes(pending, othersStarting), now);
+        boolean worthSaying = result == Result.TIMED_OUT || finding.isLong();
+        return worthSaying && !finding.hasErrors() && entry.pace.isMoving(now)
+                ? finding.adding("the rollout is still making progress, and may only need a longer --timeout")
+                : finding;
     }
 }

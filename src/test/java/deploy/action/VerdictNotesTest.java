@@ -1,16 +1,18 @@
 package deploy.action;
 
-import static deploy.fake.ChartObjects.custom;
-import deploy.fake.FakeCluster;
-import static deploy.fake.ChartObjects.hook;
-import org.junit.jupiter.api.Test;
-import static deploy.fake.ChartObjects.deployment;
-import static deploy.fake.FakeChart.chart;
 import static deploy.fake.ChartObjects.crd;
+import static deploy.fake.ChartObjects.custom;
+import static deploy.fake.ChartObjects.deployment;
+import static deploy.fake.ChartObjects.hook;
 import static deploy.fake.ChartObjects.job;
 import static deploy.fake.ChartObjects.merged;
+import static deploy.fake.FakeChart.chart;
+
 import deploy.fake.FakeChart;
+import deploy.fake.FakeCluster;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+
 /** What a whole run tells its trackers. */
 class VerdictNotesTest {
     @RegisterExtension
@@ -25,7 +27,9 @@ class VerdictNotesTest {
 
     @Test
     void anUnawaitedJobThatIsUnfinishedIsNamed() {
-        cluster.upgrade(chart(deployment("web", "v1"), job("migrate", "slow")), "--wait").succeeds().says("unfinished: Job/migrate");
+        cluster.upgrade(chart(deployment("web", "v1"), job("migrate", "slow")), "--wait")
+                .succeeds()
+                .says("unfinished: Job/migrate");
     }
 
     @Test
@@ -33,8 +37,11 @@ class VerdictNotesTest {
         cluster.create(crd("Widget"));
         FakeChart chart = chart(custom("Widget", "w"), deployment("web", "v1"));
         cluster.upgrade(chart).succeeds();
-        String owner = "metadata: {ownerReferences: [{apiVersion: example.com/v1, kind: Widget, name: w, controller: true, uid: '%s'}]}";
-        cluster.create(merged(deployment("member", "broken"), owner.formatted(cluster.get("Widget/w").uid())));
+        String owner =
+                "metadata: {ownerReferences: [{apiVersion: example.com/v1, kind: Widget, name: w, controller: true, uid: '%s'}]}";
+        cluster.create(merged(
+                deployment("member", "broken"),
+                owner.formatted(cluster.get("Widget/w").uid())));
         cluster.upgrade(chart).fails().says("Widget/w", "Deployment/member: InvalidImageName");
     }
 }

@@ -241,13 +241,23 @@ class ContainersTest {
     @Test
     void withTwoCredentialsTheCauseIsThatOfTheOneThatWasAccepted() {
         String tries = "[failed to resolve \"app:2\": %s, failed to resolve \"app:2\": 401 Unauthorized]";
-        web.in(t).show(waiting(pod, "ErrImagePull", tries.formatted("429 Too Many Requests"))).after(60).waits("429");
-        t.show(waiting(pod, "ErrImagePull", tries.formatted("app:2: not found"))).after(30).fails("app:2: not found (for 30s)");
+        web.in(t)
+                .show(waiting(pod, "ErrImagePull", tries.formatted("429 Too Many Requests")))
+                .after(60)
+                .waits("429");
+        t.show(waiting(pod, "ErrImagePull", tries.formatted("app:2: not found")))
+                .after(30)
+                .fails("app:2: not found (for 30s)");
     }
 
     @Test
     void aShortNameThatTheRuntimeRefusesFailsAfterTheGrace() {
-        web.in(t).show(waiting(pod, "ImageInspectError", "context deadline exceeded")).after(60).waits("ImageInspectError");
-        t.show(waiting(pod, "ImageInspectError", "short name mode is enforcing")).after(30).fails("short name");
+        web.in(t)
+                .show(waiting(pod, "ImageInspectError", "context deadline exceeded"))
+                .after(60)
+                .waits("ImageInspectError");
+        t.show(waiting(pod, "ImageInspectError", "short name mode is enforcing"))
+                .after(30)
+                .fails("short name");
     }
 }

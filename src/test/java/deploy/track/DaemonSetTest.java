@@ -90,7 +90,9 @@ class DaemonSetTest {
 
     @Test
     void aLiveNodeThatItsCrashingPodKeepsUnreadyExcusesNothing() {
-        t.apply(set).show(deadNode.condition("Ready", "False", "", ""), ready(on("a", "new")), crashed(on("b", "new"), 4)).fails("code 3");
+        t.apply(set)
+                .show(deadNode.condition("Ready", "False", "", ""), ready(on("a", "new")), crashed(on("b", "new"), 4))
+                .fails("code 3");
     }
 
     @Test
@@ -102,8 +104,11 @@ class DaemonSetTest {
 
     @Test
     void aNodeThatDiesUnderTheNewPodIsExcusedOnlyIfThatPodWorksElsewhere() {
-        TestObject died = deadNode.status("conditions: [{type: Ready, status: Unknown, lastTransitionTime: '" + Timeline.START.plusSeconds(50) + "'}]");
-        t.apply(set.status("desiredNumberScheduled: 1")).show(died, unready(on("b", "new"))).waits();
+        TestObject died = deadNode.status("conditions: [{type: Ready, status: Unknown, lastTransitionTime: '"
+                + Timeline.START.plusSeconds(50) + "'}]");
+        t.apply(set.status("desiredNumberScheduled: 1"))
+                .show(died, unready(on("b", "new")))
+                .waits();
         t.show(set, ready(on("a", "new"))).passes("down: b");
     }
 }

@@ -1,8 +1,8 @@
 package deploy.track;
 
-import static deploy.track.Kubelet.imageNotFound;
 import static deploy.track.Kubelet.crashed;
 import static deploy.track.Kubelet.evicted;
+import static deploy.track.Kubelet.imageNotFound;
 import static deploy.track.Kubelet.pod;
 import static deploy.track.Kubelet.ready;
 import static deploy.track.Kubelet.unready;
@@ -189,19 +189,27 @@ class DeploymentTest {
     @Test
     void aPassWithoutAnyNewPodSaysSo() {
         t.apply(web.available(0).spec("replicas: 0")).passes("no pod of the new revision ran");
-        new Timeline().apply(web.deployment().spec("paused: true").generation(2)).passes("no pod of the new revision ran");
+        new Timeline()
+                .apply(web.deployment().spec("paused: true").generation(2))
+                .passes("no pod of the new revision ran");
     }
 
     @Test
     void scalingFailingPodsToZeroPassesWithAWarning() {
-        web.in(t).show(imageNotFound(web.pod())).delete(web.pod()).show(web.available(0).spec("replicas: 0")).warns("not found");
+        web.in(t)
+                .show(imageNotFound(web.pod()))
+                .delete(web.pod())
+                .show(web.available(0).spec("replicas: 0"))
+                .warns("not found");
     }
 
     @Test
     void anAutoscalerThatCannotOrDoesNotScaleSetsNoMinimum() {
-        TestObject scaler = TestObject.of("autoscaling/v2", "HorizontalPodAutoscaler", "s").spec("minReplicas: 2, scaleTargetRef: {kind: Deployment, name: web}");
+        TestObject scaler = TestObject.of("autoscaling/v2", "HorizontalPodAutoscaler", "s")
+                .spec("minReplicas: 2, scaleTargetRef: {kind: Deployment, name: web}");
         web.in(t).apply(scaler).show(web.available(1), ready(web.pod())).waits();
-        t.show(scaler.condition("AbleToScale", "False", "FailedGetScale", "no matches for kind")).warns("no matches");
+        t.show(scaler.condition("AbleToScale", "False", "FailedGetScale", "no matches for kind"))
+                .warns("no matches");
         t.show(scaler).after(29).waits().after(1).warns("minimum of 2");
     }
 }

@@ -1,6 +1,5 @@
 package deploy.track;
 
-import static deploy.track.Kubelet.waiting;
 import static deploy.track.Kubelet.crashed;
 import static deploy.track.Kubelet.ended;
 import static deploy.track.Kubelet.evicted;
@@ -8,6 +7,7 @@ import static deploy.track.Kubelet.imageNotFound;
 import static deploy.track.Kubelet.pod;
 import static deploy.track.Kubelet.ready;
 import static deploy.track.Kubelet.unprobed;
+import static deploy.track.Kubelet.waiting;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import deploy.readiness.TrackedResource.Origin;
@@ -129,40 +129,65 @@ class JobAndPodTest {
 
     @Test
     void aSidecarThatKeepsAFinishedJobRunningIsNamed() {
-        t.apply(job.spec(TestObject.template("2"))).show(beside("mesh", 0)).after(60).waits("main has finished, but mesh keeps");
+        t.apply(job.spec(TestObject.template("2")))
+                .show(beside("mesh", 0))
+                .after(60)
+                .waits("main has finished, but mesh keeps");
     }
 
     @Test
     void aLastTryThatFailsBesideASidecarIsFinal() {
-        t.apply(job.spec("backoffLimit: 0, " + TestObject.template("2"))).show(beside("mesh", 3)).fails("code 3; mesh keeps");
+        t.apply(job.spec("backoffLimit: 0, " + TestObject.template("2")))
+                .show(beside("mesh", 3))
+                .fails("code 3; mesh keeps");
     }
 
     @Test
     void withTriesLeftTheSidecarGetsTheGraceToEnd() {
-        t.apply(job.spec(TestObject.template("2"))).show(beside("mesh", 3)).after(29).waits().after(1).fails("code 3");
+        t.apply(job.spec(TestObject.template("2")))
+                .show(beside("mesh", 3))
+                .after(29)
+                .waits()
+                .after(1)
+                .fails("code 3");
     }
 
     @Test
     void aSecondWorkerWillEndAndLetTheJobTryAgain() {
-        t.apply(job.spec("template: {spec: {containers: [{name: main}, {name: upload}]}}")).show(beside("upload", 3)).after(60).waits("upload keeps");
+        t.apply(job.spec("template: {spec: {containers: [{name: main}, {name: upload}]}}"))
+                .show(beside("upload", 3))
+                .after(60)
+                .waits("upload keeps");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"restartPolicy: OnFailure", "restartPolicy: Never, restartPolicyRules: [{action: Restart, exitCodes: {operator: In, values: [3]}}]"})
+    @ValueSource(
+            strings = {
+                "restartPolicy: OnFailure",
+                "restartPolicy: Never, restartPolicyRules: [{action: Restart, exitCodes: {operator: In, values: [3]}}]"
+            })
     void aContainersOwnRestartPolicyBeatsThePods(String policy) {
         TestObject retried = bare.spec("containers: [{name: main, " + policy + "}]");
-        t.apply(Origin.HOOK, bare).show(ended(retried, 3).status("phase: Running")).waits("code 3");
+        t.apply(Origin.HOOK, bare)
+                .show(ended(retried, 3).status("phase: Running"))
+                .waits("code 3");
     }
 
     @Test
     void anExitThatNoRuleRestartsIsFinal() {
-        TestObject once = bare.spec("containers: [{name: main, restartPolicy: Never, restartPolicyRules: [{action: Restart, exitCodes: {operator: NotIn, values: [3]}}]}]");
-        t.apply(bare).show(ended(once, 3).spec("restartPolicy: Always").status("phase: Running")).fails("code 3");
+        TestObject once = bare.spec(
+                "containers: [{name: main, restartPolicy: Never, restartPolicyRules: [{action: Restart, exitCodes: {operator: NotIn, values: [3]}}]}]");
+        t.apply(bare)
+                .show(ended(once, 3).spec("restartPolicy: Always").status("phase: Running"))
+                .fails("code 3");
     }
 
     @Test
     void aHookFailsSoonForASecretThatTheChartAppliesAfterIt() {
-        hookThatLacksItsSecret().appliesLater(TestObject.of("v1", "Secret", "login")).after(5).fails("applies Secret/login only after this hook");
+        hookThatLacksItsSecret()
+                .appliesLater(TestObject.of("v1", "Secret", "login"))
+                .after(5)
+                .fails("applies Secret/login only after this hook");
     }
 
     @Test
@@ -173,12 +198,17 @@ class JobAndPodTest {
     }
 
     private Timeline hookThatLacksItsSecret() {
-        return t.apply(Origin.HOOK, job.spec("template: {spec: {containers: [{name: main, envFrom: [{secretRef: {name: login}}]}]}}"))
+        return t.apply(
+                        Origin.HOOK,
+                        job.spec(
+                                "template: {spec: {containers: [{name: main, envFrom: [{secretRef: {name: login}}]}]}}"))
                 .show(waiting(worker, "CreateContainerConfigError", "secret \"login\" not found"));
     }
 
     private TestObject beside(String other, int exitCode) {
         return worker.spec("containers: [{name: main}, {name: " + other + "}]")
-                .status("phase: Running, containerStatuses: [{name: main, state: {terminated: {exitCode: %d}}}, {name: %s, ready: true, state: {running: {}}}]".formatted(exitCode, other));
+                .status(
+                        "phase: Running, containerStatuses: [{name: main, state: {terminated: {exitCode: %d}}}, {name: %s, ready: true, state: {running: {}}}]"
+                                .formatted(exitCode, other));
     }
 }

@@ -1,20 +1,23 @@
 package deploy.track;
 
-import static deploy.track.Kubelet.pod;
-import org.junit.jupiter.params.ParameterizedTest;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.params.provider.CsvSource;
-import static deploy.track.Kubelet.ready;
 import static deploy.track.Kubelet.crashed;
+import static deploy.track.Kubelet.pod;
+import static deploy.track.Kubelet.ready;
 import static deploy.track.Kubelet.unready;
-import org.junit.jupiter.api.Test;
-import deploy.report.Event.Result;
-import deploy.readiness.TrackedResource.Origin;
 import static deploy.track.Kubelet.waiting;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import deploy.readiness.TrackedResource.Origin;
+import deploy.report.Event.Result;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** A custom resource is judged by what it owns. */
 class OwnedResourcesTest {
     private final Timeline t = new Timeline();
-    private final TestObject widget = TestObject.of("example.com/v1", "Widget", "w").createdAt(0).status("members: 1");
+    private final TestObject widget =
+            TestObject.of("example.com/v1", "Widget", "w").createdAt(0).status("members: 1");
     private final TestObject busy = widget.condition("Ready", "False", "Provisioning", "");
     private final TestObject done = widget.condition("Ready", "True", "", "");
     private final App web = owned("web");
@@ -27,17 +30,27 @@ class OwnedResourcesTest {
 
     @Test
     void readyWorkloadsStandInForAStatusThatSaysNothing() {
-        show(t.apply(widget), web).show(web.available(1), ready(web.pod())).after(5).passes("what it owns: Deployment/web");
+        show(t.apply(widget), web)
+                .show(web.available(1), ready(web.pod()))
+                .after(5)
+                .passes("what it owns: Deployment/web");
     }
 
     @Test
     void readyWorkloadsDoNotOverruleItsStatus() {
-        show(t.apply(busy), web).show(web.available(1), ready(web.pod())).after(60).waits("Provisioning");
+        show(t.apply(busy), web)
+                .show(web.available(1), ready(web.pod()))
+                .after(60)
+                .waits("Provisioning");
     }
 
     @Test
     void crashesFailItWithTheirPodEvenWhileItIsBusy() {
-        show(t.apply(busy), web).show(crashed(web.pod(), 3)).waits().show(crashed(web.pod(), 4)).fails("code 3");
+        show(t.apply(busy), web)
+                .show(crashed(web.pod(), 3))
+                .waits()
+                .show(crashed(web.pod(), 4))
+                .fails("code 3");
         assertThat(t.finding().summary()).startsWith("Widget/w: pod web-a: Deployment/web: exited");
     }
 
@@ -56,20 +69,27 @@ class OwnedResourcesTest {
 
     @Test
     void aJobThatItOwnsNeitherHoldsNorFailsIt() {
-        TestObject job = TestObject.of("batch/v1", "Job", "backup").ownedBy(widget).condition("Failed", "True", "BackoffLimitExceeded", "");
+        TestObject job = TestObject.of("batch/v1", "Job", "backup")
+                .ownedBy(widget)
+                .condition("Failed", "True", "BackoffLimitExceeded", "");
         t.apply(done).show(job).passes().show(busy).waits("Job/backup: BackoffLimitExceeded");
     }
 
     @Test
     void itsWorkloadsExcuseEachOther() {
         App db = owned("db");
-        show(show(t.apply(widget), web), db).show(unready(db.pod()), crashed(web.pod(), 5)).waits("excused");
+        show(show(t.apply(widget), web), db)
+                .show(unready(db.pod()), crashed(web.pod(), 5))
+                .waits("excused");
         t.show(ready(db.pod()), db.available(1)).show(crashed(web.pod(), 6)).fails("code 3");
     }
 
     @Test
     void aMissingSecretIsAwaitedWhileItsOperatorIsBusy() {
-        show(t.apply(busy), web).show(waiting(web.pod(), "CreateContainerConfigError", "secret \"tls\" not found")).after(60).waits();
+        show(t.apply(busy), web)
+                .show(waiting(web.pod(), "CreateContainerConfigError", "secret \"tls\" not found"))
+                .after(60)
+                .waits();
         t.show(done).after(30).fails("tls");
     }
 
@@ -82,12 +102,20 @@ class OwnedResourcesTest {
 
     @Test
     void aChangeGetsTimeToReachTheWorkloads() {
-        show(t, web).show(web.available(1), ready(web.pod())).apply(Origin.CHANGED, widget).after(4).waits().after(1).passes();
+        show(t, web)
+                .show(web.available(1), ready(web.pod()))
+                .apply(Origin.CHANGED, widget)
+                .after(4)
+                .waits()
+                .after(1)
+                .passes();
     }
 
     @Test
     void theUsersRuleDecidesAlone() {
-        show(t.policy("ready: condition=Ready").apply(done), web).show(crashed(web.pod(), 9)).passes();
+        show(t.policy("ready: condition=Ready").apply(done), web)
+                .show(crashed(web.pod(), 9))
+                .passes();
     }
 
     @Test
@@ -101,7 +129,9 @@ class OwnedResourcesTest {
     @Test
     void workloadsOfOwnedResourcesCountUntilItIsReadyByItsOwnWord() {
         TestObject revision = request("r1");
-        show(t.apply(busy), web).show(revision, web.deployment().ownedBy(revision), crashed(web.pod(), 4)).fails("code 3");
+        show(t.apply(busy), web)
+                .show(revision, web.deployment().ownedBy(revision), crashed(web.pod(), 4))
+                .fails("code 3");
         t.show(done).passes();
     }
 
@@ -110,11 +140,19 @@ class OwnedResourcesTest {
         TestObject crd = TestObject.of("apiextensions.k8s.io/v1", "CustomResourceDefinition", "things.example.com");
         TestObject fresh = TestObject.of("example.com/v1", "Trial", "t");
         t.withoutStatusSubresources().given(crd).apply(fresh).is(Result.UNVERIFIED, "");
-        t.show(crd.spec("versions: [{schema: {openAPIV3Schema: {properties: {status: {}}}}}]")).after(4).waits();
+        t.show(crd.spec("versions: [{schema: {openAPIV3Schema: {properties: {status: {}}}}}]"))
+                .after(4)
+                .waits();
     }
 
     @ParameterizedTest
-    @CsvSource({"cert-manager.io, acme.cert-manager.io, true", "kafka.strimzi.io, core.strimzi.io, true", "keda.sh, helm.sh, false", "gateway.networking.k8s.io, storage.k8s.io, false", "cluster.x-k8s.io, kueue.x-k8s.io, false"})
+    @CsvSource({
+        "cert-manager.io, acme.cert-manager.io, true",
+        "kafka.strimzi.io, core.strimzi.io, true",
+        "keda.sh, helm.sh, false",
+        "gateway.networking.k8s.io, storage.k8s.io, false",
+        "cluster.x-k8s.io, kueue.x-k8s.io, false"
+    })
     void onlyTheOperatorsOwnGroupsAreSearched(String group, String other, boolean related) {
         assertThat(RelatedKinds.areRelated(group, other)).isEqualTo(related);
     }

@@ -1,8 +1,5 @@
 package deploy.track;
 
-import deploy.readiness.workload.RolloutPauses;
-import deploy.model.KubeObject;
-import java.time.Duration;
 import static deploy.track.Kubelet.crashed;
 import static deploy.track.Kubelet.pod;
 import static deploy.track.Kubelet.ready;
@@ -11,8 +8,11 @@ import static deploy.track.TestObject.template;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import deploy.kube.ApiResource;
+import deploy.model.KubeObject;
 import deploy.readiness.TrackedResource.Origin;
+import deploy.readiness.workload.RolloutPauses;
 import deploy.report.Event.Result;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -206,16 +206,23 @@ class RolloutTest {
 
     @Test
     void aTimedPauseIsNamed() {
-        t.apply(rollout.status("phase: Paused, pauseConditions: [{reason: CanaryPauseStep}]")).show(newSet, ready(newPod)).waits("a pause of 1m at step 1 of 2");
+        t.apply(rollout.status("phase: Paused, pauseConditions: [{reason: CanaryPauseStep}]"))
+                .show(newSet, ready(newPod))
+                .waits("a pause of 1m at step 1 of 2");
     }
 
     @Test
     void pausesThatOutlastTheTimeoutAreKnownBeforeTheApply() {
-        TestObject next = rollout.spec("strategy: {canary: {steps: [{pause: {duration: 200}}, {setWeight: 5}, {pause: {duration: 2m}}, {pause: {}}, {pause: {duration: 9h}}]}}");
+        TestObject next = rollout.spec(
+                "strategy: {canary: {steps: [{pause: {duration: 200}}, {setWeight: 5}, {pause: {duration: 2m}}, {pause: {}}, {pause: {duration: 9h}}]}}");
         KubeObject running = healthy.spec(template("1")).object();
-        assertThat(RolloutPauses.longerThan(Duration.ofMinutes(5), next.object(), running).orElseThrow()).contains("pauses for 5m20s");
-        assertThat(RolloutPauses.longerThan(Duration.ofMinutes(6), next.object(), running)).isEmpty();
-        assertThat(RolloutPauses.longerThan(Duration.ofMinutes(5), next.object(), healthy.object())).isEmpty();
+        assertThat(RolloutPauses.longerThan(Duration.ofMinutes(5), next.object(), running)
+                        .orElseThrow())
+                .contains("pauses for 5m20s");
+        assertThat(RolloutPauses.longerThan(Duration.ofMinutes(6), next.object(), running))
+                .isEmpty();
+        assertThat(RolloutPauses.longerThan(Duration.ofMinutes(5), next.object(), healthy.object()))
+                .isEmpty();
     }
 
     @Test
@@ -226,7 +233,9 @@ class RolloutTest {
 
     @Test
     void anAbortDuringAPauseIsNotCalledPaused() {
-        t.apply(rollout).show(newSet, rollout.status("abort: true, phase: Paused, message: CanaryPauseStep")).fails("Aborted");
+        t.apply(rollout)
+                .show(newSet, rollout.status("abort: true, phase: Paused, message: CanaryPauseStep"))
+                .fails("Aborted");
         assertThat(t.finding().cause()).doesNotContain("Pause");
         assertThat(t.finding().problems().get(0).advice()).contains("Stable pods still serve");
     }
@@ -240,6 +249,7 @@ class RolloutTest {
     @Test
     void aFieldThatTheControllerDropsIsNoRevert() {
         t.given(healthy).apply(Origin.CHANGED, healthy.spec("template: {spec: {newField: x}}"));
-        t.show(healthy.generation(2).status("observedGeneration: '2'"), newSet, ready(newPod)).passes();
+        t.show(healthy.generation(2).status("observedGeneration: '2'"), newSet, ready(newPod))
+                .passes();
     }
 }

@@ -1,15 +1,18 @@
 package deploy.track;
 
-import static deploy.track.Kubelet.ready;
-import org.junit.jupiter.api.Test;
-import static deploy.track.Kubelet.restarted;
-import deploy.readiness.TrackedResource.Origin;
 import static deploy.track.Kubelet.crashed;
+import static deploy.track.Kubelet.ready;
+import static deploy.track.Kubelet.restarted;
+
+import deploy.readiness.TrackedResource.Origin;
+import org.junit.jupiter.api.Test;
+
 /** Ready, but not for long. */
 class StabilityTest {
     private final Timeline t = new Timeline();
     private final App web = App.named("web");
-    private final TestObject pod = web.pod().spec("containers: [{name: main, image: 'app:2', readinessProbe: {}, livenessProbe: {periodSeconds: 3}}]");
+    private final TestObject pod = web.pod()
+            .spec("containers: [{name: main, image: 'app:2', readinessProbe: {}, livenessProbe: {periodSeconds: 3}}]");
 
     @Test
     void aFailingLivenessProbeHoldsAReadyPodUntilAPeriodPassesWithoutAFailure() {
@@ -19,7 +22,10 @@ class StabilityTest {
 
     @Test
     void aContainerThatIsSlowToStopAfterItsKillIsStillFailing() {
-        web.in(t).show(web.available(1), ready(pod), failure(0), pod.event("Killing", 0)).after(29).waits("liveness");
+        web.in(t)
+                .show(web.available(1), ready(pod), failure(0), pod.event("Killing", 0))
+                .after(29)
+                .waits("liveness");
     }
 
     @Test
@@ -49,7 +55,11 @@ class StabilityTest {
         return ready(web.pod()).status("""
                 containerStatuses: [{name: main, ready: true, restartCount: %d, state: {running: {startedAt: '%s'}},
                   lastState: {terminated: {exitCode: 3, startedAt: '%s', finishedAt: '%s'}}}]
-                """.formatted(exits, Timeline.START.minusSeconds(2), Timeline.START.minusSeconds(100), Timeline.START.minusSeconds(80)));
+                """.formatted(
+                        exits,
+                        Timeline.START.minusSeconds(2),
+                        Timeline.START.minusSeconds(100),
+                        Timeline.START.minusSeconds(80)));
     }
 
     private TestObject failure(int second) {

@@ -175,12 +175,19 @@ class StatefulSetTest {
 
     @Test
     void aStartingPeerExcusesCrashes() {
-        t.apply(set).show(unready(member(1, "new")), crashed(member(0, "new"), 6)).waits("excused");
-        t.show(ready(member(1, "new"))).waits().show(crashed(member(0, "new"), 7)).fails("code 3");
+        t.apply(set)
+                .show(unready(member(1, "new")), crashed(member(0, "new"), 6))
+                .waits("excused");
+        t.show(ready(member(1, "new")))
+                .waits()
+                .show(crashed(member(0, "new"), 7))
+                .fails("code 3");
     }
 
     @Test
     void peersThatAllCrashDoNotExcuseEachOther() {
-        t.apply(set).show(restarted(member(1, "new"), 3, 5, false), crashed(member(0, "new"), 4)).fails("code 3");
+        t.apply(set)
+                .show(restarted(member(1, "new"), 3, 5, false), crashed(member(0, "new"), 4))
+                .fails("code 3");
     }
 }

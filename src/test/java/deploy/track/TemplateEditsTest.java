@@ -1,12 +1,14 @@
 package deploy.track;
 
+import static deploy.track.Kubelet.crashed;
+import static deploy.track.Kubelet.ready;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import deploy.readiness.TrackedResource.Origin;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static deploy.track.Kubelet.ready;
-import deploy.readiness.TrackedResource.Origin;
-import static deploy.track.Kubelet.crashed;
+
 /** Someone else writes to a pod template during the wait. */
 class TemplateEditsTest {
     private static final String OURS = "image: 'app:2', env: [{name: MODE, value: new}]";
@@ -14,13 +16,19 @@ class TemplateEditsTest {
     private final Timeline t = new Timeline();
     private final App web = App.named("web");
     private final TestObject before = with(web.available(1), "image: 'app:1', env: [{name: MODE, value: old}]");
-    private final TestObject applied = with(web.available(1), OURS).generation(2).observed();
+    private final TestObject applied =
+            with(web.available(1), OURS).generation(2).observed();
 
     @Test
     void aValueThatTheChartNeverDeclaredIsFollowedInSilence() {
         String reloaded = "image: 'app:2', env: [{name: MODE, value: new}, {name: HASH, value: %s}]";
         t.given(before).declare(applied).apply(Origin.CHANGED, with(applied, reloaded.formatted("a")));
-        assertThat(edit(applied, reloaded.formatted("b")).passes().finding().remarks().warning()).isEmpty();
+        assertThat(edit(applied, reloaded.formatted("b"))
+                        .passes()
+                        .finding()
+                        .remarks()
+                        .warning())
+                .isEmpty();
     }
 
     @Test
@@ -31,7 +39,11 @@ class TemplateEditsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"image: 'app:1', env: [{name: MODE, value: new}]", "image: 'app:2', env: [{name: MODE, value: old}]"})
+    @ValueSource(
+            strings = {
+                "image: 'app:1', env: [{name: MODE, value: new}]",
+                "image: 'app:2', env: [{name: MODE, value: old}]"
+            })
     void aRevertFails(String container) {
         upgrade(applied);
         edit(applied, container).fails("replaced by someone else");
@@ -71,7 +83,10 @@ class TemplateEditsTest {
     }
 
     private Timeline edit(TestObject deployment, String container) {
-        return t.show(with(deployment, container).generation(3).observed(), with(web.replicaSet(), container), ready(web.pod()));
+        return t.show(
+                with(deployment, container).generation(3).observed(),
+                with(web.replicaSet(), container),
+                ready(web.pod()));
     }
 
     private static TestObject with(TestObject workload, String container) {

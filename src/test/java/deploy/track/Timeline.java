@@ -40,10 +40,10 @@ final class Timeline {
     private final List<TrackedResource> resources = new ArrayList<>();
     private final Set<Need> needs = new HashSet<>(Set.of(new Need.Watch(ApiResource.PODS, "ns")));
     private final List<TrackedResource> bystanders = new ArrayList<>();
-private final List<KubeObject> declared = new ArrayList<>();
-private final List<KubeObject> before = new ArrayList<>();
-private final List<KubeObject> later = new ArrayList<>();
-private final PodHistory history = new PodHistory();
+    private final List<KubeObject> declared = new ArrayList<>();
+    private final List<KubeObject> before = new ArrayList<>();
+    private final List<KubeObject> later = new ArrayList<>();
+    private final PodHistory history = new PodHistory();
     private final ReleaseEvaluator evaluator = new ReleaseEvaluator();
     private Policy policy = new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, PolicyFile.NONE);
     private Rules rules = new Rules(() -> true);
@@ -67,9 +67,9 @@ private final PodHistory history = new PodHistory();
     }
 
     Timeline withoutStatusSubresources() {
- statusSubresources = false;
- return this;
- }
+        statusSubresources = false;
+        return this;
+    }
 
     Timeline restoring() {
         rules = rules.restoring();
@@ -100,22 +100,23 @@ private final PodHistory history = new PodHistory();
     }
 
     /** What the chart has, where that is not what the server answered. */
-Timeline declare(TestObject state) {
-    declared.add(state.object());
-    return this;
-}
+    Timeline declare(TestObject state) {
+        declared.add(state.object());
+        return this;
+    }
 
-Timeline appliesLater(TestObject state) {
-    later.add(state.object());
-    return this;
-}
+    Timeline appliesLater(TestObject state) {
+        later.add(state.object());
+        return this;
+    }
 
-Timeline earlierHook(TestObject state) {
-    bystanders.add(new TrackedResource(resource(state.object()), state.object(), Origin.HOOK, policy.of(state.object())));
-    return given(state);
-}
+    Timeline earlierHook(TestObject state) {
+        bystanders.add(
+                new TrackedResource(resource(state.object()), state.object(), Origin.HOOK, policy.of(state.object())));
+        return given(state);
+    }
 
-/** The cluster now shows these. */
+    /** The cluster now shows these. */
     Timeline show(TestObject... states) {
         Stream.of(states).forEach(state -> put(state.object(), false));
         evaluateAll();
@@ -181,7 +182,12 @@ Timeline earlierHook(TestObject state) {
     }
 
     private List<Finding> evaluateAll() {
-        return evaluator.evaluate(resources.stream().map(each -> new ResourceStatus(each, status(each))).toList(), bystanders.stream().map(this::status).toList(), now);
+        return evaluator.evaluate(
+                resources.stream()
+                        .map(each -> new ResourceStatus(each, status(each)))
+                        .toList(),
+                bystanders.stream().map(this::status).toList(),
+                now);
     }
 
     /** Evaluates again until the rule has all that it needs, as the tracker does. */
@@ -216,19 +222,27 @@ Timeline earlierHook(TestObject state) {
                 lookups.put(get, new Lookup(!forbidden.contains(get.kind()), found));
             }
         }
-        RunLog run = new RunLog(START, Stream.concat(resources.stream().map(TrackedResource::applied), declared.stream()).toList());
-before.forEach(run::found);
-resources.forEach(run::applied);
-run.appliesLater(later);
-List<ApiResource> customKinds = objects.values().stream().filter(object -> object.id().isCustom()).map(this::resource).distinct().toList();
-Map<String, List<ApiResource>> related = new HashMap<>();
-objects.values().forEach(object -> related.put(object.id().group(), customKinds));
-return new ClusterState(now, caches, lookups, history.containers(), history.deletedWhileRunning(), related, run.facts());
-}
+        RunLog run = new RunLog(
+                START,
+                Stream.concat(resources.stream().map(TrackedResource::applied), declared.stream())
+                        .toList());
+        before.forEach(run::found);
+        resources.forEach(run::applied);
+        run.appliesLater(later);
+        List<ApiResource> customKinds = objects.values().stream()
+                .filter(object -> object.id().isCustom())
+                .map(this::resource)
+                .distinct()
+                .toList();
+        Map<String, List<ApiResource>> related = new HashMap<>();
+        objects.values().forEach(object -> related.put(object.id().group(), customKinds));
+        return new ClusterState(
+                now, caches, lookups, history.containers(), history.deletedWhileRunning(), related, run.facts());
+    }
 
-private ApiResource resource(KubeObject object) {
- return new ApiResource(object.apiVersion(), object.kind(), "things", true, statusSubresources);
-}
+    private ApiResource resource(KubeObject object) {
+        return new ApiResource(object.apiVersion(), object.kind(), "things", true, statusSubresources);
+    }
 
     private Stream<KubeObject> visible(ApiResource kind) {
         return objects.values().stream()
@@ -237,13 +251,13 @@ private ApiResource resource(KubeObject object) {
     }
 
     private void put(KubeObject object, boolean before) {
-objects.put(object.uid(), object);
-if (before) {
-this.before.add(object);
-}
-if (object.is("Event")) {
-history.recordEvent(object, before, now);
-}
+        objects.put(object.uid(), object);
+        if (before) {
+            this.before.add(object);
+        }
+        if (object.is("Event")) {
+            history.recordEvent(object, before, now);
+        }
         if (object.is("Pod") && !forbidden.contains(ApiResource.PODS)) {
             history.record(object, before, now);
         }

@@ -1,16 +1,17 @@
 package deploy.readiness.workload;
 
-import deploy.readiness.PodPhase;
-import java.util.List;
 import deploy.kube.ApiResource;
+import deploy.model.KubeObject;
+import deploy.readiness.ClusterView;
+import deploy.readiness.PodPhase;
+import deploy.util.Json;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
-import deploy.readiness.ClusterView;
-import deploy.util.Json;
-import java.util.stream.Stream;
-import deploy.model.KubeObject;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
+
 /**
  * What a custom resource owns, directly or through other custom resources.
  *
@@ -18,7 +19,8 @@ import java.util.Set;
  * @param others Jobs and custom resources, which only explain and excuse
  */
 record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
-    private static final ApiResource STATEFUL_SETS = new ApiResource("apps/v1", "StatefulSet", "statefulsets", true, true);
+    private static final ApiResource STATEFUL_SETS =
+            new ApiResource("apps/v1", "StatefulSet", "statefulsets", true, true);
     private static final ApiResource DAEMON_SETS = new ApiResource("apps/v1", "DaemonSet", "daemonsets", true, true);
     private static final ApiResource JOBS = new ApiResource("batch/v1", "Job", "jobs", true, true);
 
@@ -38,7 +40,9 @@ record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
             kinds.addAll(List.of(ApiResource.REPLICA_SETS, ApiResource.PODS));
         }
         List<KubeObject> others = reach == Reach.OTHER_RESOURCES ? others(owner, cluster) : List.of();
-        List<KubeObject> workloads = Stream.concat(Stream.of(owner), others.stream().filter(other -> other.id().isCustom()))
+        List<KubeObject> workloads = Stream.concat(
+                        Stream.of(owner),
+                        others.stream().filter(other -> other.id().isCustom()))
                 .flatMap(parent -> kinds.stream().flatMap(kind -> cluster.dependentsOf(parent, kind).stream()))
                 .filter(Dependents::keepsRunning)
                 .distinct()
@@ -49,7 +53,9 @@ record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
 
     /** The nearest first. */
     private static List<KubeObject> others(KubeObject owner, ClusterView cluster) {
-        List<ApiResource> kinds = Stream.concat(Stream.of(JOBS), cluster.kindsRelatedTo(owner.id().group()).stream()).toList();
+        List<ApiResource> kinds = Stream.concat(
+                        Stream.of(JOBS), cluster.kindsRelatedTo(owner.id().group()).stream())
+                .toList();
         Set<KubeObject> found = new LinkedHashSet<>();
         List<KubeObject> parents = List.of(owner);
         for (int depth = 0; depth < MAX_DEPTH; depth++) {
@@ -65,13 +71,16 @@ record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
     /** Pods that do one task, such as a workflow's steps or a CI runner, come and go and fail as their owner sees fit. */
     private static boolean keepsRunning(KubeObject object) {
         return object.is("Pod")
-                ? PodPhase.isActive(object) && object.text("/spec/restartPolicy").matches("|Always") && !isControlledByBuiltIn(object)
+                ? PodPhase.isActive(object)
+                        && object.text("/spec/restartPolicy").matches("|Always")
+                        && !isControlledByBuiltIn(object)
                 : !object.isTerminating();
     }
 
     /** Some operators add themselves as a second owner to the pods of their StatefulSet. */
     private static boolean isControlledByBuiltIn(KubeObject pod) {
         return pod.items("/metadata/ownerReferences").stream()
-                .anyMatch(owner -> Json.flag(owner, "/controller") && Json.text(owner, "/apiVersion").equals("apps/v1"));
+                .anyMatch(owner -> Json.flag(owner, "/controller")
+                        && Json.text(owner, "/apiVersion").equals("apps/v1"));
     }
 }

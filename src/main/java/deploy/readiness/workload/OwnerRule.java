@@ -154,7 +154,10 @@ public final class OwnerRule {
         List<Problem> problems = new ArrayList<>();
         for (Pending workload : workloads) {
             boolean excused = otherStarting || starting > (workload.starting() ? 1 : 0);
-            problems.addAll(workload.map(problem -> excused || (busy && problem.signal() instanceof Problem.Standing) ? problem.excused() : problem).problems());
+            problems.addAll(workload.map(problem -> excused || (busy && problem.signal() instanceof Problem.Standing)
+                            ? problem.excused()
+                            : problem)
+                    .problems());
         }
         own.ifPresent(pending -> problems.addAll(pending.problems()));
         boolean untroubled = problems.stream().allMatch(problem -> problem.signal() instanceof Problem.Waiting);

@@ -1,17 +1,18 @@
 package deploy.readiness.workload;
 
+import deploy.model.Condition;
 import deploy.model.KubeObject;
 import deploy.readiness.Problem;
-import java.util.List;
-import deploy.model.Condition;
-import deploy.readiness.Status.Pending;
-import deploy.readiness.Status;
 import deploy.readiness.Reason;
-import deploy.util.Words;
+import deploy.readiness.Snapshot;
+import deploy.readiness.Status;
+import deploy.readiness.Status.Pending;
+import deploy.readiness.Status.Provisional;
 import deploy.readiness.Status.Ready;
 import deploy.readiness.TrackedResource;
-import deploy.readiness.Status.Provisional;
-import deploy.readiness.Snapshot;
+import deploy.util.Words;
+import java.util.List;
+
 /** What the number of replicas means for a workload whose rule passes it. */
 public final class Replicas {
     static final String NO_POD_RAN = "no pod of the new revision ran";
@@ -41,15 +42,29 @@ public final class Replicas {
 
     /** An autoscaler that works enforces its minimum at its next look, so one that does not is not awaited for long. */
     private static Status belowMinimum(TrackedResource tracked, Ready ready, Snapshot snapshot) {
-        KubeObject scaler = snapshot.cluster().find(tracked.resource(), tracked.id().namespace(), tracked.id().name()).object().orElse(tracked.applied());
+        KubeObject scaler = snapshot.cluster()
+                .find(tracked.resource(), tracked.id().namespace(), tracked.id().name())
+                .object()
+                .orElse(tracked.applied());
         long minimum = minimum(tracked.applied());
         Condition able = scaler.condition(scaler.is("HorizontalPodAutoscaler") ? "AbleToScale" : "Ready");
-        String target = (scaler.text("/spec/scaleTargetRef/apiVersion") + " " + snapshot.live().id()).strip();
-        Ready unscaled = ready.withWarning(scaler.id() + " has not scaled " + target + " to its minimum of " + minimum + (able.isFalse() ? ": " + able.why() : ""));
-        Problem awaited = Problem.waiting(Reason.PROGRESSING, "waiting for " + Words.count(minimum, "available pod") + ", the minimum of " + scaler.id());
+        String target = (scaler.text("/spec/scaleTargetRef/apiVersion") + " "
+                        + snapshot.live().id())
+                .strip();
+        Ready unscaled = ready.withWarning(scaler.id() + " has not scaled " + target + " to its minimum of " + minimum
+                + (able.isFalse() ? ": " + able.why() : ""));
+        Problem awaited = Problem.waiting(
+                Reason.PROGRESSING,
+                "waiting for " + Words.count(minimum, "available pod") + ", the minimum of " + scaler.id());
         // It is applied beside its target, so at its first look the target may not have been there.
         boolean unable = able.isFalse() && !able.message().contains("not found");
-        return unable ? unscaled : new Provisional(new Pending(snapshot.desiredReplicas(), minimum, List.of(awaited), false, List.of()), snapshot.tolerance().failureGrace(), "autoscaler", unscaled);
+        return unable
+                ? unscaled
+                : new Provisional(
+                        new Pending(snapshot.desiredReplicas(), minimum, List.of(awaited), false, List.of()),
+                        snapshot.tolerance().failureGrace(),
+                        "autoscaler",
+                        unscaled);
     }
 
     private static long minimum(KubeObject scaler) {
@@ -68,9 +83,10 @@ public final class Replicas {
     }
 
     private static boolean isTemplateOfRollout(Snapshot snapshot) {
-        return snapshot.live().is("Deployment") && snapshot.cluster().run().declared().values().stream()
-                .filter(RolloutStatus::isRollout)
-                .flatMap(rollout -> new RolloutStatus(rollout).referencedDeployment().stream())
-                .anyMatch(snapshot.live().name()::equals);
+        return snapshot.live().is("Deployment")
+                && snapshot.cluster().run().declared().values().stream()
+                        .filter(RolloutStatus::isRollout)
+                        .flatMap(rollout -> new RolloutStatus(rollout).referencedDeployment().stream())
+                        .anyMatch(snapshot.live().name()::equals);
     }
 }

@@ -1,27 +1,29 @@
 package deploy.readiness.workload;
 
-import deploy.util.Words;
+import deploy.model.KubeObject;
+import deploy.readiness.Reason;
+import deploy.readiness.Snapshot;
+import deploy.readiness.Status;
 import deploy.readiness.Status.Failed;
-import java.util.List;
-import java.util.function.Supplier;
+import deploy.readiness.Status.Ready;
+import deploy.util.Json;
+import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import deploy.readiness.Snapshot;
-import deploy.util.Json;
-import deploy.readiness.Status.Ready;
-import tools.jackson.databind.JsonNode;
-import deploy.model.KubeObject;
-import tools.jackson.databind.node.MissingNode;
-import deploy.readiness.Status;
+import java.util.List;
 import java.util.Map;
-import deploy.readiness.Reason;
+import java.util.function.Supplier;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+
 /**
  * What others have written to a workload's pod template since the apply. Reloaders, meshes and right-sizers do that
  * all the time, and the pods that result are judged. Only undoing what the chart declared fails the workload.
  */
 public final class TemplateEdits {
     /** Labels and annotations by which a chart asks a controller to set its images. */
-    private static final List<String> IMAGE_UPDATERS = List.of("image.openshift.io/triggers", "keel.sh/policy", "fluxcd.io/automated", "flux.weave.works/automated");
+    private static final List<String> IMAGE_UPDATERS = List.of(
+            "image.openshift.io/triggers", "keel.sh/policy", "fluxcd.io/automated", "flux.weave.works/automated");
 
     /** A declared value that no longer holds. */
     private record Edit(String path, JsonNode declared, JsonNode before, JsonNode live) {
@@ -36,7 +38,9 @@ public final class TemplateEdits {
             }
             String wanted = Json.text(declared, "").replaceFirst("^.*/", "");
             String found = Json.text(live, "").replaceFirst("^.*/", "");
-            boolean pinned = !wanted.contains("@") && (found.startsWith(wanted + "@") || (found.startsWith(wanted.replaceFirst(":.*", "") + "@") && !live.equals(before)));
+            boolean pinned = !wanted.contains("@")
+                    && (found.startsWith(wanted + "@")
+                            || (found.startsWith(wanted.replaceFirst(":.*", "") + "@") && !live.equals(before)));
             return !found.equals(wanted) && !pinned;
         }
 
@@ -50,15 +54,18 @@ public final class TemplateEdits {
     /** The status of the workload as it is now, with a warning if the chart's values are overwritten, or a failure. */
     public static Status judge(Snapshot snapshot, Supplier<Status> followed) {
         List<Edit> edits = edits(snapshot);
-        List<String> undone = edits.stream().filter(Edit::undoesTheChart).map(Edit::describe).toList();
+        List<String> undone =
+                edits.stream().filter(Edit::undoesTheChart).map(Edit::describe).toList();
         if (!undone.isEmpty()) {
-            return Failed.because(Reason.POD_TEMPLATE_REPLACED,
+            return Failed.because(
+                    Reason.POD_TEMPLATE_REPLACED,
                     "its pod template was replaced by someone else during the wait: " + Words.some(undone),
                     "Find out what else writes to it: kubectl get --show-managed-fields. If that is meant, name the field in the policy's ignoreFields.");
         }
         Status status = followed.get();
         return status instanceof Ready ready && !edits.isEmpty()
-                ? ready.withWarning("someone else changed its pod template during the wait: " + Words.some(edits.stream().map(Edit::describe).toList()))
+                ? ready.withWarning("someone else changed its pod template during the wait: "
+                        + Words.some(edits.stream().map(Edit::describe).toList()))
                 : status;
     }
 
@@ -68,18 +75,24 @@ public final class TemplateEdits {
         if (live.is("Pod") || live.is("Job") || live.generation() <= applied.generation()) {
             return List.of();
         }
-        KubeObject declared = snapshot.declared().edit(json -> snapshot.tracked().policy().ignoreFields().forEach(field -> field.copy(live.json(), json)));
+        KubeObject declared = snapshot.declared()
+                .edit(json ->
+                        snapshot.tracked().policy().ignoreFields().forEach(field -> field.copy(live.json(), json)));
         Map<String, JsonNode> written = values(applied);
         Map<String, JsonNode> before = values(snapshot.cluster().run().before().getOrDefault(live.uid(), applied));
         Map<String, JsonNode> now = values(live);
-        boolean imagesInvited = IMAGE_UPDATERS.stream().anyMatch(key -> !(live.annotation(key) + live.label(key)).matches("|never|false"));
+        boolean imagesInvited = IMAGE_UPDATERS.stream()
+                .anyMatch(key -> !(live.annotation(key) + live.label(key)).matches("|never|false"));
         List<Edit> edits = new ArrayList<>();
         values(declared).forEach((path, value) -> {
             // What a webhook changed in the apply itself was never in force.
             boolean wasInForce = Json.contains(at(written, path), value) || path.endsWith(".image");
             // A custom resource's controller drops the fields that it does not know when it writes the object back.
             boolean dropped = live.id().isCustom() && !now.containsKey(path);
-            if (wasInForce && !dropped && !Json.contains(at(now, path), value) && !at(now, path).equals(at(written, path))) {
+            if (wasInForce
+                    && !dropped
+                    && !Json.contains(at(now, path), value)
+                    && !at(now, path).equals(at(written, path))) {
                 edits.add(new Edit(path, value, at(before, path), at(now, path)));
             }
         });
