@@ -1,8 +1,5 @@
 package deploy.action;
 
-import deploy.model.KubeObject;
-import deploy.readiness.workload.RolloutPauses;
-import deploy.readiness.TrackedResource;
 import deploy.action.RunOptions.Waiting;
 import deploy.apply.Applier;
 import deploy.apply.DueHook;
@@ -10,6 +7,7 @@ import deploy.apply.HookRunner;
 import deploy.apply.ReadinessWaiter;
 import deploy.kube.ApiException;
 import deploy.kube.KubeClient.Cascade;
+import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.DryRun.Checked;
 import deploy.plan.Plan;
@@ -18,6 +16,8 @@ import deploy.plan.Step;
 import deploy.prune.PruneTiming;
 import deploy.prune.Pruner;
 import deploy.prune.Removal;
+import deploy.readiness.TrackedResource;
+import deploy.readiness.workload.RolloutPauses;
 import deploy.release.Adoption;
 import deploy.release.History;
 import deploy.release.Leftovers;
@@ -117,8 +117,7 @@ final class ReleaseRun {
     /** A migration cannot be undone, so the changes are checked first. Returns the plan that holds after the hooks. */
     private Plan runPreHooks(PlannedRevision next, ReleaseLock lock) {
         if (!next.isRollback()) {
-            new Preflight(session, next).beforeHooks(List.of())
-                    .throwIfErrors(session.events());
+            new Preflight(session, next).beforeHooks(List.of()).throwIfErrors(session.events());
         }
         stage = Stage.HOOK_FAILED;
         preHooks = runHooks(next.hooks().pre(), next, next.plan(), lock, List.of());
@@ -135,7 +134,8 @@ final class ReleaseRun {
     }
 
     private HookRunner.Scope hookScope(PlannedRevision next, Plan plan, ReleaseLock lock) {
-        return new HookRunner.Scope(lock, plan.removal(), session.planner().appliedObjects(next.history()), next.differsFromLatest());
+        return new HookRunner.Scope(
+                lock, plan.removal(), session.planner().appliedObjects(next.history()), next.differsFromLatest());
     }
 
     /** The watches start before the dry run, so that they are current by its end. */
@@ -177,7 +177,8 @@ final class ReleaseRun {
     }
 
     /** Returns what a rollback had to pass over. */
-    private Map<ObjectId, String> apply(PlannedRevision next, Plan plan, Preflight.Result preflight, ReadinessWaiter waiter) {
+    private Map<ObjectId, String> apply(
+            PlannedRevision next, Plan plan, Preflight.Result preflight, ReadinessWaiter waiter) {
         List<Step> steps = preflight.checked().steps();
         waiter.tracker().awaitFirstLook();
         session.events().step(next.headline(steps));
@@ -229,8 +230,9 @@ final class ReleaseRun {
                 ? Optional.of(waiter.awaitAll(options::awaits))
                 : Optional.empty();
         if (!next.hooks().post().isEmpty()) {
-            runHooks(next.hooks().post(), next, plan, lock, waiter.tracker().unsettled());
-            waiter.tracker().excuseCrashesSoFar();
+            Tracker tracker = waiter.tracker();
+            tracker.addBystanders(runHooks(next.hooks().post(), next, plan, lock, tracker.unsettled()));
+            tracker.excuseCrashesSoFar();
         }
         if (options.waiting() == Waiting.NONE
                 && next.promotesRollouts()

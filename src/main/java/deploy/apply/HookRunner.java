@@ -1,6 +1,5 @@
 package deploy.apply;
 
-import java.util.stream.Stream;
 import deploy.apply.fields.Change;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
@@ -19,6 +18,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Runs hooks as Helm does: one at a time, each Job and Pod to its end. */
 public final class HookRunner {
@@ -31,13 +31,16 @@ public final class HookRunner {
     public record Scope(HookRecord record, Removal removal, AppliedObjects applied, boolean changed) {}
 
     private record Made(Hook hook, PruneCandidate object, TrackedResource tracked) {
-    Made(Hook hook, Change change, KubeObject live) {
-        this(hook, new PruneCandidate(change.resource(), live, change.desired()), new TrackedResource(change.resource(), live, Origin.HOOK, change.policy()));
+        Made(Hook hook, Change change, KubeObject live) {
+            this(
+                    hook,
+                    new PruneCandidate(change.resource(), live, change.desired()),
+                    new TrackedResource(change.resource(), live, Origin.HOOK, change.policy()));
+        }
     }
-}
 
-/** What the run applies before and after one hook. */
-private record Neighbours(List<TrackedResource> earlier, List<KubeObject> later) {}
+    /** What the run applies before and after one hook. */
+    private record Neighbours(List<TrackedResource> earlier, List<KubeObject> later) {}
 
     private final RunContext context;
     private final Tracker.Options tracking;
@@ -50,15 +53,15 @@ private record Neighbours(List<TrackedResource> earlier, List<KubeObject> later)
     }
 
     public void run(List<DueHook> hooks, Scope scope) {
-    run(hooks, scope, List.of());
-}
+        run(hooks, scope, List.of());
+    }
 
-/**
- * Returns the objects that it made. A custom resource among them may go on to prepare what the release needs.
- *
- * @param earlier what the run has applied so far, which may still be preparing what a hook needs
- */
-public List<TrackedResource> run(List<DueHook> hooks, Scope scope, List<TrackedResource> earlier) {
+    /**
+     * Returns the objects that it made. A custom resource among them may go on to prepare what the release needs.
+     *
+     * @param earlier what the run has applied so far, which may still be preparing what a hook needs
+     */
+    public List<TrackedResource> run(List<DueHook> hooks, Scope scope, List<TrackedResource> earlier) {
         HookRecord record = scope.record();
         List<Made> made = new ArrayList<>();
         for (DueHook due : hooks) {
@@ -66,9 +69,10 @@ public List<TrackedResource> run(List<DueHook> hooks, Scope scope, List<TrackedR
             Instant started = context.now();
             try {
                 for (KubeObject object : hook.objects()) {
-    List<TrackedResource> bystanders = Stream.concat(earlier.stream(), tracked(made)).toList();
-    run(due, object, scope, made, new Neighbours(bystanders, appliedAfter(due, hooks, scope)));
-}
+                    List<TrackedResource> bystanders =
+                            Stream.concat(earlier.stream(), tracked(made)).toList();
+                    run(due, object, scope, made, new Neighbours(bystanders, appliedAfter(due, hooks, scope)));
+                }
                 record.amend(release -> release.withHookRun(hook, "Succeeded", started, context.now()));
                 if (hook.runsPods() && due.event().endsWith("install")) {
                     // The retry of a run that is killed now must not repeat it.
@@ -97,31 +101,30 @@ public List<TrackedResource> run(List<DueHook> hooks, Scope scope, List<TrackedR
             }
         }
         cleanUp(made, scope);
-return tracked(made).toList();
-}
-
-private static Stream<TrackedResource> tracked(List<Made> made) {
-    return made.stream().map(Made::tracked);
-}
-
-private static List<KubeObject> appliedAfter(DueHook due, List<DueHook> hooks, Scope scope) {
-    if (!due.hook().runsPods()) {
-        return List.of();
+        return tracked(made).toList();
     }
-    boolean beforeManifest = due.event().startsWith("pre-") && !due.event().equals("pre-delete");
-    return Stream.concat(
-            hooks.stream().skip(hooks.indexOf(due) + 1L).flatMap(later -> later.hook().objects().stream()),
-            beforeManifest ? scope.removal().staying().stream() : Stream.empty()).toList();
-}
 
-private void run(DueHook due, KubeObject declared, Scope scope, List<Made> made, Neighbours neighbours) {
+    private static Stream<TrackedResource> tracked(List<Made> made) {
+        return made.stream().map(Made::tracked);
+    }
+
+    private static List<KubeObject> appliedAfter(DueHook due, List<DueHook> hooks, Scope scope) {
+        if (!due.hook().runsPods()) {
+            return List.of();
+        }
+        boolean beforeManifest = due.event().startsWith("pre-") && !due.event().equals("pre-delete");
+        return Stream.concat(
+                        hooks.stream().skip(hooks.indexOf(due) + 1L).flatMap(later -> later.hook().objects().stream()),
+                        beforeManifest ? scope.removal().staying().stream() : Stream.empty())
+                .toList();
+    }
+
+    private void run(DueHook due, KubeObject declared, Scope scope, List<Made> made, Neighbours neighbours) {
         Change found = objects.read(
                 declared, scope.record().release().namespace(), scope.removal().policy());
         Optional<Change> cleared = objects.makeWay(due, found, scope);
         if (cleared.isEmpty()) {
-            found.live()
-                    .ifPresent(live -> made.add(
-                            new Made(due.hook(), found, live)));
+            found.live().ifPresent(live -> made.add(new Made(due.hook(), found, live)));
             return;
         }
         Change change = cleared.get();
@@ -138,13 +141,13 @@ private void run(DueHook due, KubeObject declared, Scope scope, List<Made> made,
             }
             KubeObject object = objects.write(change);
             Made written = new Made(due.hook(), change, object);
-made.add(written);
+            made.add(written);
             if (runsPods
                     || object.is("CustomResourceDefinition")
                     || change.policy().rule().isPresent()) {
                 tracker.addBystanders(neighbours.earlier());
-tracker.appliesLater(neighbours.later());
-tracker.add(written.tracked());
+                tracker.appliesLater(neighbours.later());
+                tracker.add(written.tracked());
                 new ReadinessWaiter(tracker, blocked -> {})
                         .awaitAll(tracked -> !tracked.policy().skip());
             }

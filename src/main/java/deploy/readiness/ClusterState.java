@@ -1,18 +1,18 @@
 package deploy.readiness;
 
-import deploy.kube.ApiResource;
-import java.util.stream.Collectors;
-import deploy.util.Json;
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toUnmodifiableList;
 
+import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
+import deploy.util.Json;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * An immutable copy of all that the tracker knows at one moment.
@@ -26,7 +26,8 @@ public record ClusterState(
         Map<Need.Get, Lookup> lookups,
         Map<ContainerHistory.ContainerId, ContainerHistory> containers,
         Set<String> deletedWhileRunning,
-        Map<String, List<ApiResource>> relatedKinds, RunFacts run) {
+        Map<String, List<ApiResource>> relatedKinds,
+        RunFacts run) {
     public ClusterState {
         caches = Map.copyOf(caches);
         lookups = Map.copyOf(lookups);
@@ -50,8 +51,10 @@ public record ClusterState(
             return new Index(
                     List.copyOf(objects),
                     Map.copyOf(objects.stream()
-                        .flatMap(object -> parents(object).map(uid -> Map.entry(uid, object)))
-                        .collect(groupingBy(Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, toUnmodifiableList())))));
+                            .flatMap(object -> parents(object).map(uid -> Map.entry(uid, object)))
+                            .collect(groupingBy(
+                                    Map.Entry::getKey,
+                                    Collectors.mapping(Map.Entry::getValue, toUnmodifiableList())))));
         }
 
         List<KubeObject> childrenOf(KubeObject parent) {
@@ -59,7 +62,9 @@ public record ClusterState(
         }
 
         private static Stream<String> parents(KubeObject object) {
- return object.is("Event") ? Stream.of(object.text("/involvedObject/uid")) : object.items("/metadata/ownerReferences").stream().map(owner -> Json.text(owner, "/uid"));
+            return object.is("Event")
+                    ? Stream.of(object.text("/involvedObject/uid"))
+                    : object.items("/metadata/ownerReferences").stream().map(owner -> Json.text(owner, "/uid"));
         }
     }
 }

@@ -1,10 +1,10 @@
 package deploy.readiness;
 
-import java.util.ArrayList;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.readiness.ClusterState.Cache;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -80,7 +80,9 @@ public final class ClusterView {
 
     /** By controller UID, never by labels. */
     public List<KubeObject> ownedBy(KubeObject owner, ApiResource kind) {
-        return dependentsOf(owner, kind).stream().filter(child -> child.controller().equals(owner.uid())).toList();
+        return dependentsOf(owner, kind).stream()
+                .filter(child -> child.controller().equals(owner.uid()))
+                .toList();
     }
 
     /** By any owner reference, since not all operators mark theirs as the controller's. */
@@ -141,8 +143,6 @@ public final class ClusterView {
                 .getOrDefault(new ContainerHistory.ContainerId(pod.uid(), container), ContainerHistory.NONE);
     }
 
-    
-
     private List<KubeObject> events(KubeObject about, String fields) {
         return eventCache(about.namespace(), fields).index().childrenOf(about);
     }
@@ -158,7 +158,7 @@ public final class ClusterView {
     /** A cache that must be current before the evaluation counts. Events and nodes only add detail. */
     private Cache requiredCache(ApiResource kind, String namespace) {
         Cache cache = cache(watch(kind, namespace));
-cache.staleness().ifPresent(staleness::add);
+        cache.staleness().ifPresent(staleness::add);
         return cache;
     }
 

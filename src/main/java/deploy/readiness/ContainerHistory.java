@@ -2,6 +2,7 @@ package deploy.readiness;
 
 import java.time.Instant;
 import java.util.Optional;
+
 /**
  * What the tracker has seen of one container over time.
  *
@@ -13,8 +14,15 @@ import java.util.Optional;
  * @param livenessFailedAt when its liveness probe last failed, by the local clock
  */
 public record ContainerHistory(
-        int exits, int loopExits, boolean podIsNew, Optional<Instant> runningSince, String pullError, boolean pullFailedAgain, Optional<Instant> livenessFailedAt) {
-    public static final ContainerHistory NONE = new ContainerHistory(0, 0, true, Optional.empty(), "", false, Optional.empty());
+        int exits,
+        int loopExits,
+        boolean podIsNew,
+        Optional<Instant> runningSince,
+        String pullError,
+        boolean pullFailedAgain,
+        Optional<Instant> livenessFailedAt) {
+    public static final ContainerHistory NONE =
+            new ContainerHistory(0, 0, true, Optional.empty(), "", false, Optional.empty());
 
     public record ContainerId(String podUid, String container) {}
 }

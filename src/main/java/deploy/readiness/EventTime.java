@@ -1,9 +1,9 @@
 package deploy.readiness;
 
-import deploy.util.Json;
-import java.util.Comparator;
 import deploy.model.KubeObject;
+import deploy.util.Json;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.stream.Stream;
 
 public final class EventTime {

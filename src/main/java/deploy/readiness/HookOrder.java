@@ -1,48 +1,59 @@
 package deploy.readiness;
 
 import deploy.model.KubeObject;
-import deploy.model.Reference;
-import deploy.readiness.Status.Pending;
 import deploy.model.ObjectId;
+import deploy.model.Reference;
+import deploy.readiness.Problem.Standing;
+import deploy.readiness.Status.Pending;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import deploy.readiness.Problem.Standing;
+
 /** A hook cannot get what the chart creates only once that hook has ended. */
 public final class HookOrder {
     private HookOrder() {}
 
     public static Pending explain(Pending pending, Snapshot snapshot) {
         return pending.map(problem -> lacksSomething(problem)
-                ? neededTooEarly(problem, snapshot).map(needed -> tooEarly(problem, needed)).orElse(problem)
+                ? neededTooEarly(problem, snapshot)
+                        .map(needed -> tooEarly(problem, needed))
+                        .orElse(problem)
                 : problem);
     }
 
     private static boolean lacksSomething(Problem problem) {
-        return problem.signal() instanceof Standing standing ? standing.mayResolve() && !problem.isUnconfirmed() : problem.reason() == Reason.UNSCHEDULABLE;
+        return problem.signal() instanceof Standing standing
+                ? standing.mayResolve() && !problem.isUnconfirmed()
+                : problem.reason() == Reason.UNSCHEDULABLE;
     }
 
     private static Optional<ObjectId> neededTooEarly(Problem problem, Snapshot snapshot) {
         return Reference.in(snapshot.live()).stream()
                 .map(Reference::target)
                 .filter(target -> isNamedAsMissing(target, problem.message()))
-                .filter(target -> snapshot.cluster().run().later().stream().anyMatch(later -> isDeclaredAs(target, later)))
+                .filter(target ->
+                        snapshot.cluster().run().later().stream().anyMatch(later -> isDeclaredAs(target, later)))
                 .findFirst();
     }
 
     /** As in: secret "a" not found; the Secret "a": it has no key; couldn't find key b in Secret ns/a. */
     private static boolean isNamedAsMissing(ObjectId target, String message) {
         String name = Pattern.quote(target.name());
-        return Pattern.compile("(?i)" + target.kind() + " (\"" + name + "\"(:| not found)|\\S+/" + name + "$)").matcher(message).find();
+        return Pattern.compile("(?i)" + target.kind() + " (\"" + name + "\"(:| not found)|\\S+/" + name + "$)")
+                .matcher(message)
+                .find();
     }
 
     /** A hook's manifest may leave its namespace to the release. */
     private static boolean isDeclaredAs(ObjectId target, KubeObject later) {
-        return later.is(target.kind()) && later.name().equals(target.name()) && (later.namespace().isEmpty() || later.namespace().equals(target.namespace()));
+        return later.is(target.kind())
+                && later.name().equals(target.name())
+                && (later.namespace().isEmpty() || later.namespace().equals(target.namespace()));
     }
 
     private static Problem tooEarly(Problem problem, ObjectId needed) {
         return problem.with(new Standing(needed.toString(), true, Problem.Certainty.CERTAIN))
                 .adding("the chart applies " + needed + " only after this hook")
-                .withAdvice("Make " + needed + " a hook too, with a lower helm.sh/hook-weight, or run this hook later.");
+                .withAdvice(
+                        "Make " + needed + " a hook too, with a lower helm.sh/hook-weight, or run this hook later.");
     }
 }

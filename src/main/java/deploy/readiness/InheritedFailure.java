@@ -1,16 +1,18 @@
 package deploy.readiness;
 
 import deploy.model.KubeObject;
+import deploy.readiness.Status.Failed;
 import deploy.readiness.Status.Pending;
+import deploy.readiness.Status.Provisional;
 import deploy.readiness.TrackedResource.Origin;
 import java.util.Optional;
-import deploy.readiness.Status.Failed;
 import java.util.Set;
-import deploy.readiness.Status.Provisional;
+
 /** A controller keeps its last verdict until it looks again, as Flagger does for a Canary whose target has changed. */
 public final class InheritedFailure {
     /** What a change elsewhere can mend. A failed Job or an aborted Rollout stays as it is. */
-    private static final Set<Reason> MAY_RECOVER = Set.of(Reason.STALLED, Reason.DEGRADED, Reason.INVALID_SPEC, Reason.CLAIM_LOST);
+    private static final Set<Reason> MAY_RECOVER =
+            Set.of(Reason.STALLED, Reason.DEGRADED, Reason.INVALID_SPEC, Reason.CLAIM_LOST);
 
     private InheritedFailure() {}
 
@@ -25,7 +27,8 @@ public final class InheritedFailure {
         boolean inherited = failure(rule.evaluate(new Snapshot(snapshot.tracked(), applied, false, snapshot.cluster())))
                 .filter(before -> before.message().equals(failure.get().message()))
                 .isPresent();
-        boolean answered = snapshot.tracked().origin() == Origin.CHANGED && !snapshot.live().at("/status").equals(applied.at("/status"));
+        boolean answered = snapshot.tracked().origin() == Origin.CHANGED
+                && !snapshot.live().at("/status").equals(applied.at("/status"));
         return inherited && !answered ? Pending.of(failure.get().with(new Problem.Inherited())) : status;
     }
 

@@ -100,7 +100,9 @@ public record Problem(
 
     /** Changes only a standing problem. */
     public Problem with(Certainty certainty) {
-        return signal instanceof Standing standing ? with(new Standing(standing.key(), standing.mayResolve(), certainty)) : this;
+        return signal instanceof Standing standing
+                ? with(new Standing(standing.key(), standing.mayResolve(), certainty))
+                : this;
     }
 
     /** As it counts while something that its pod may need is starting. */

@@ -28,14 +28,14 @@ public enum Reason {
     /** A Job, a hook or an init container has not finished. */
     RUNNING,
     POD_FAILED,
-/** The work is done, but a sidecar keeps the pod from ending. */
-SIDECAR_RUNNING,
+    /** The work is done, but a sidecar keeps the pod from ending. */
+    SIDECAR_RUNNING,
 
     // Containers
     INVALID_IMAGE_NAME,
     ERR_IMAGE_NEVER_PULL,
     ERR_IMAGE_PULL,
-IMAGE_INSPECT_ERROR,
+    IMAGE_INSPECT_ERROR,
     CREATE_CONTAINER_CONFIG_ERROR,
     CREATE_CONTAINER_ERROR,
     START_ERROR,

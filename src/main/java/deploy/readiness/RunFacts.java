@@ -1,11 +1,12 @@
 package deploy.readiness;
 
 import deploy.model.KubeObject;
-import java.util.List;
-import java.time.Instant;
 import deploy.model.ObjectId;
+import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+
 /**
  * What the run itself knows, besides what the cluster shows.
  *

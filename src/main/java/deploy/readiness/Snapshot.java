@@ -1,10 +1,10 @@
 package deploy.readiness;
 
-import deploy.readiness.TrackedResource.Origin;
-import java.time.temporal.ChronoUnit;
 import deploy.model.KubeObject;
 import deploy.policy.Tolerance;
+import deploy.readiness.TrackedResource.Origin;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 
 /**
  * The input of a rule: one object and the cluster around it, at one moment.
@@ -13,7 +13,6 @@ import java.time.Instant;
  * @param gone whether it has since been deleted
  */
 public record Snapshot(TrackedResource tracked, KubeObject live, boolean gone, ClusterView cluster) {
-    
 
     public Instant now() {
         return cluster.now();

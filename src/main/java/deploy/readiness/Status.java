@@ -1,11 +1,11 @@
 package deploy.readiness;
 
-import java.util.function.UnaryOperator;
 import deploy.model.KubeObject;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** What one snapshot shows of an object. Counting failures and timing grace periods is left to the tracker. */

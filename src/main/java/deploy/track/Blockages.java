@@ -63,7 +63,9 @@ final class Blockages {
                                 finding.tracked().policy().tolerance().timeout().dividedBy(2))
                 > 0;
         for (Problem problem : finding.problems()) {
-            if (problem.reason() == Reason.EXCEEDED_QUOTA && problem.signal() instanceof Problem.Standing && !problem.isUnconfirmed()) {
+            if (problem.reason() == Reason.EXCEEDED_QUOTA
+                    && problem.signal() instanceof Problem.Standing
+                    && !problem.isUnconfirmed()) {
                 found.add(new Verdict.NeedsQuota(live));
             } else if (problem.reason() == Reason.UNSCHEDULABLE && late) {
                 problem.site().ifPresent(site -> found.add(new Verdict.NeedsNode(site.pod())));

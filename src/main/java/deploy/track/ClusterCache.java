@@ -35,16 +35,16 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
 
     private final Map<Need.Watch, Informer> watches = new HashMap<>();
     private final Map<Need.Watch, Selector> selectors = new HashMap<>();
-private final Map<Informer, Index> indexes = new HashMap<>();
+    private final Map<Informer, Index> indexes = new HashMap<>();
     private final RunLog run;
-private final RelatedKinds relatedKinds;
+    private final RelatedKinds relatedKinds;
     private final Semaphore changes = new Semaphore(0);
     private final PodHistory history = new PodHistory();
     private final Lookups lookups;
 
     ClusterCache(RunContext context, WatchScope scope, RunLog run, boolean countEarlierExits) {
-this.run = run;
-this.relatedKinds = new RelatedKinds(context.discovery(), changes::release);
+        this.run = run;
+        this.relatedKinds = new RelatedKinds(context.discovery(), changes::release);
         this.context = context;
         this.scope = scope;
         this.countEarlierExits = countEarlierExits;
@@ -57,8 +57,8 @@ this.relatedKinds = new RelatedKinds(context.discovery(), changes::release);
         } else if (need instanceof Need.Get get) {
             lookups.refresh(get);
         } else if (need instanceof Need.RelatedKinds related) {
-relatedKinds.discover(related.group());
-} else if (need instanceof Need.ListPermission missing) {
+            relatedKinds.discover(related.group());
+        } else if (need instanceof Need.ListPermission missing) {
             context.events()
                     .warn("no RBAC permission to list " + missing.kind().plural()
                             + ": a failing pod shows only as a timeout");
@@ -74,7 +74,9 @@ relatedKinds.discover(related.group());
     }
 
     private Selector selector(Need.Watch watch) {
-        return watch.wholeNamespace() || !watch.fields().isEmpty() ? Selector.byFields(watch.fields()) : scope.of(watch.kind(), watch.namespace());
+        return watch.wholeNamespace() || !watch.fields().isEmpty()
+                ? Selector.byFields(watch.fields())
+                : scope.of(watch.kind(), watch.namespace());
     }
 
     void applied(TrackedResource tracked) {
@@ -130,7 +132,9 @@ relatedKinds.discover(related.group());
                 caches,
                 lookups.results(),
                 history.containers(),
-                history.deletedWhileRunning(), relatedKinds.results(), run.facts());
+                history.deletedWhileRunning(),
+                relatedKinds.results(),
+                run.facts());
     }
 
     /** The state is read first: content that is read after "current" is at least as new. */
@@ -159,11 +163,11 @@ relatedKinds.discover(related.group());
         if (object.is("Pod")) {
             boolean counted = countEarlierExits && Container.of(object).stream().anyMatch(Container::isDown);
             history.record(object, before && !counted, context.now());
-} else if (object.is("Event")) {
-history.recordEvent(object, before, context.now());
-} else if (before) {
-run.found(object);
-}
+        } else if (object.is("Event")) {
+            history.recordEvent(object, before, context.now());
+        } else if (before) {
+            run.found(object);
+        }
     }
 
     @Override

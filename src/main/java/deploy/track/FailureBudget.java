@@ -1,14 +1,12 @@
 package deploy.track;
 
-import java.util.Collections;
-import java.util.Optional;
-import deploy.readiness.Reason;
 import deploy.policy.ObjectPolicy;
 import deploy.policy.Tolerance;
 import deploy.readiness.Problem;
 import deploy.readiness.Problem.Counted;
 import deploy.readiness.Problem.Final;
 import deploy.readiness.Problem.Standing;
+import deploy.readiness.Reason;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
@@ -17,16 +15,18 @@ import deploy.util.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Applies the policy to one object's statuses over time. */
 final class FailureBudget {
     /** Leaves time to see that something else is starting. */
-private static final Duration SHORT_GRACE = Duration.ofSeconds(5);
+    private static final Duration SHORT_GRACE = Duration.ofSeconds(5);
 
-private final boolean ignoreErrors;
+    private final boolean ignoreErrors;
     private final Tolerance tolerance;
 
     /** By pod UID: the exits that do not fail it because something else was still starting. */
@@ -35,7 +35,7 @@ private final boolean ignoreErrors;
     private Map<String, Instant> standingSince = Map.of();
     private Map<String, Instant> provisionalSince = Map.of();
     private long mostReady;
-private boolean leftInheritedFailure;
+    private boolean leftInheritedFailure;
 
     FailureBudget(ObjectPolicy policy) {
         this.ignoreErrors = policy.ignoreErrors();
@@ -54,20 +54,24 @@ private boolean leftInheritedFailure;
         provisionalSince = stillProvisional;
         if (!(resolved instanceof Pending)) {
             standingSince = Map.of();
-}
-return withInheritedFailure(resolved);
-}
-
-/** A failure that looks like the one from before the apply is a new one if the object has been out of it since. */
-private Status withInheritedFailure(Status status) {
-    List<Problem> problems = status instanceof Pending pending ? pending.problems() : List.of();
-    Optional<Problem> inherited = problems.stream().filter(problem -> problem.signal() instanceof Problem.Inherited).findFirst();
-    if (inherited.isEmpty()) {
-        leftInheritedFailure |= problems.stream().map(Problem::reason).noneMatch(reason -> reason == Reason.CACHE_NOT_SYNCED || reason == Reason.GENERATION_NOT_OBSERVED);
-        return status;
+        }
+        return withInheritedFailure(resolved);
     }
-    return leftInheritedFailure ? new Status.Failed(inherited.get().with(new Final())) : status;
-}
+
+    /** A failure that looks like the one from before the apply is a new one if the object has been out of it since. */
+    private Status withInheritedFailure(Status status) {
+        List<Problem> problems = status instanceof Pending pending ? pending.problems() : List.of();
+        Optional<Problem> inherited = problems.stream()
+                .filter(problem -> problem.signal() instanceof Problem.Inherited)
+                .findFirst();
+        if (inherited.isEmpty()) {
+            leftInheritedFailure |= problems.stream()
+                    .map(Problem::reason)
+                    .noneMatch(reason -> reason == Reason.CACHE_NOT_SYNCED || reason == Reason.GENERATION_NOT_OBSERVED);
+            return status;
+        }
+        return leftInheritedFailure ? new Status.Failed(inherited.get().with(new Final())) : status;
+    }
 
     /** The delay is shortened to fit a short timeout, or the object could never pass. */
     private Duration delay(Provisional provisional) {
@@ -79,7 +83,9 @@ private Status withInheritedFailure(Status status) {
     boolean isStarting(Pending pending) {
         return pending.starting()
                 && pending.problems().stream()
-                        .noneMatch(problem -> problem.signal() instanceof Counted counted && isTooMany(counted) && !counted.siblingStarting());
+                        .noneMatch(problem -> problem.signal() instanceof Counted counted
+                                && isTooMany(counted)
+                                && !counted.siblingStarting());
     }
 
     /**
@@ -108,8 +114,8 @@ private Status withInheritedFailure(Status status) {
                 Instant since = restartGrace ? now : standingSince.getOrDefault(standing.key(), now);
                 stillStanding.put(standing.key(), since);
                 Duration grace = grace(standing);
-if (!restartGrace && !problem.isUnconfirmed() && !now.isBefore(since.plus(grace))) {
-failures.add(problem.withBudgetNote(" (for " + GoDuration.format(grace) + ")"));
+                if (!restartGrace && !problem.isUnconfirmed() && !now.isBefore(since.plus(grace))) {
+                    failures.add(problem.withBudgetNote(" (for " + GoDuration.format(grace) + ")"));
                 }
             }
         }
@@ -118,24 +124,28 @@ failures.add(problem.withBudgetNote(" (for " + GoDuration.format(grace) + ")"));
     }
 
     /** A grace that the user has lengthened stays as it is: they may know of something that is on its way. */
-private Duration grace(Standing standing) {
-    Duration grace = tolerance.failureGrace();
-    boolean shortened = standing.certainty() == Problem.Certainty.CERTAIN && grace.compareTo(Tolerance.DEFAULT.failureGrace()) <= 0;
-    return shortened ? Collections.min(List.of(grace, SHORT_GRACE)) : grace;
-}
+    private Duration grace(Standing standing) {
+        Duration grace = tolerance.failureGrace();
+        boolean shortened = standing.certainty() == Problem.Certainty.CERTAIN
+                && grace.compareTo(Tolerance.DEFAULT.failureGrace()) <= 0;
+        return shortened ? Collections.min(List.of(grace, SHORT_GRACE)) : grace;
+    }
 
-/** The problems of an object that has not failed, each with why it has not. */
+    /** The problems of an object that has not failed, each with why it has not. */
     List<Problem> withPatienceNotes(Pending pending, boolean othersStarting) {
         return pending.problems().stream()
-                .map(problem -> problem.withBudgetNote(patienceNote(problem, othersStarting))).toList();
-}
-
-private String patienceNote(Problem problem, boolean othersStarting) {
-    if (problem.signal() instanceof Problem.Inherited) {
-        return " (as before the apply; its controller may yet look again)";
+                .map(problem -> problem.withBudgetNote(patienceNote(problem, othersStarting)))
+                .toList();
     }
-    return problem.signal() instanceof Counted counted && counted.exits() > 0 ? exitCount(counted, othersStarting) : "";
-}
+
+    private String patienceNote(Problem problem, boolean othersStarting) {
+        if (problem.signal() instanceof Problem.Inherited) {
+            return " (as before the apply; its controller may yet look again)";
+        }
+        return problem.signal() instanceof Counted counted && counted.exits() > 0
+                ? exitCount(counted, othersStarting)
+                : "";
+    }
 
     private String exitCount(Counted counted, boolean othersStarting) {
         boolean tolerated = isTooMany(counted) && (othersStarting || counted.siblingStarting());

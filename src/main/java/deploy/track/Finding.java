@@ -1,6 +1,5 @@
 package deploy.track;
 
-import java.util.ArrayList;
 import deploy.model.ObjectId;
 import deploy.readiness.Problem;
 import deploy.readiness.Reason;
@@ -8,6 +7,7 @@ import deploy.readiness.Status.Ready;
 import deploy.readiness.TrackedResource;
 import deploy.report.Event.Result;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -24,9 +24,9 @@ public record Finding(
         List<Problem> problems,
         Duration elapsed) {
     /** A little less than the time to a log's first reminder. */
-private static final Duration LONG_WAIT = Duration.ofSeconds(25);
+    private static final Duration LONG_WAIT = Duration.ofSeconds(25);
 
-public ObjectId id() {
+    public ObjectId id() {
         return tracked.id();
     }
 
@@ -49,18 +49,18 @@ public ObjectId id() {
     }
 
     boolean isLong() {
-    return elapsed.compareTo(LONG_WAIT) >= 0;
-}
+        return elapsed.compareTo(LONG_WAIT) >= 0;
+    }
 
-/** Adds a clause to the cause of an object that does not pass. */
-Finding adding(String clause) {
-    List<Problem> noted = new ArrayList<>(problems);
-    Problem worst = noted.get(0);
-    noted.set(0, worst.withBudgetNote(worst.budgetNote() + "; " + clause));
-    return new Finding(tracked, result, remarks, counts, noted, elapsed);
-}
+    /** Adds a clause to the cause of an object that does not pass. */
+    Finding adding(String clause) {
+        List<Problem> noted = new ArrayList<>(problems);
+        Problem worst = noted.get(0);
+        noted.set(0, worst.withBudgetNote(worst.budgetNote() + "; " + clause));
+        return new Finding(tracked, result, remarks, counts, noted, elapsed);
+    }
 
-public String cause() {
+    public String cause() {
         return problems.isEmpty() ? remarks.note() : problems.get(0).cause();
     }
 

@@ -17,8 +17,8 @@ import org.slf4j.LoggerFactory;
 final class Lookups {
     private static final Duration REFRESH_INTERVAL = Duration.ofSeconds(1);
 
-/** CRDs are large, and do not change during a wait. */
-private static final Duration DEFINITION_INTERVAL = Duration.ofMinutes(5);
+    /** CRDs are large, and do not change during a wait. */
+    private static final Duration DEFINITION_INTERVAL = Duration.ofMinutes(5);
 
     /** Compared by identity, so that a read stores its result only if its own entry is still in place. */
     private static final class Entry {
@@ -74,7 +74,7 @@ private static final Duration DEFINITION_INTERVAL = Duration.ofMinutes(5);
                     .debug("cannot read {}/{}: {}", get.kind().kind(), get.name(), e.toString());
         } finally {
             Duration interval = get.kind().equals(ApiResource.DEFINITIONS) ? DEFINITION_INTERVAL : REFRESH_INTERVAL;
-entries.replace(get, reading, new Entry(result, context.now().plus(interval)));
+            entries.replace(get, reading, new Entry(result, context.now().plus(interval)));
             changed.run();
         }
     }

@@ -1,11 +1,12 @@
 package deploy.track;
 
-import java.util.List;
-import java.time.Instant;
 import deploy.readiness.Status.Pending;
-import java.util.Optional;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
 /** Tells a rollout that is slow from one that is stuck. */
 final class Pace {
     private static final Duration SHORTEST_PATIENCE = Duration.ofSeconds(30);
@@ -20,7 +21,8 @@ final class Pace {
         }
         if (mostReady >= 0) {
             Duration step = Duration.between(lastStep, now);
-            longestStep = longestStep.filter(longest -> longest.compareTo(step) > 0).or(() -> Optional.of(step));
+            longestStep =
+                    longestStep.filter(longest -> longest.compareTo(step) > 0).or(() -> Optional.of(step));
         }
         mostReady = pending.ready();
         lastStep = now;

@@ -1,16 +1,17 @@
 package deploy.track;
 
-import deploy.readiness.ContainerHistory.ContainerId;
 import deploy.model.KubeObject;
-import java.time.Instant;
-import deploy.readiness.pod.Container;
 import deploy.readiness.ContainerHistory;
+import deploy.readiness.ContainerHistory.ContainerId;
+import deploy.readiness.EventTime;
+import deploy.readiness.pod.Container;
+import java.time.Instant;
 import java.util.HashMap;
-import java.util.Optional;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import deploy.readiness.EventTime;
+
 /** Remembers what a pod's current status cannot tell. Recording the same state twice changes nothing. */
 final class PodHistory {
     private static final class Entry {
@@ -61,7 +62,8 @@ final class PodHistory {
             deletedWhileRunning.add(pod.uid());
         }
         for (Container container : Container.of(pod)) {
-            entries.computeIfAbsent(new ContainerId(pod.uid(), container.name()), id -> new Entry(container, beforeApply, now))
+            entries.computeIfAbsent(
+                            new ContainerId(pod.uid(), container.name()), id -> new Entry(container, beforeApply, now))
                     .record(container, beforeApply, now);
         }
     }
@@ -91,9 +93,16 @@ final class PodHistory {
 
     synchronized Map<ContainerId, ContainerHistory> containers() {
         Map<ContainerId, ContainerHistory> copy = new HashMap<>();
-        entries.forEach((id, entry) -> copy.put(id, new ContainerHistory(
-                entry.exits, entry.loopExits, entry.podIsNew, entry.runningSince, entry.pullError, entry.pullFailedAgain,
-                Optional.ofNullable(livenessFailures.get(id)).map(ProbeFailure::at))));
+        entries.forEach((id, entry) -> copy.put(
+                id,
+                new ContainerHistory(
+                        entry.exits,
+                        entry.loopExits,
+                        entry.podIsNew,
+                        entry.runningSince,
+                        entry.pullError,
+                        entry.pullFailedAgain,
+                        Optional.ofNullable(livenessFailures.get(id)).map(ProbeFailure::at))));
         return copy;
     }
 

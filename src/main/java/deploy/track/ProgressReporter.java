@@ -1,6 +1,5 @@
 package deploy.track;
 
-import deploy.util.Words;
 import deploy.diagnose.Evidence;
 import deploy.model.ObjectId;
 import deploy.readiness.TrackedResource.Origin;
@@ -10,6 +9,7 @@ import deploy.report.Event.Result;
 import deploy.report.Event.Row;
 import deploy.report.Events;
 import deploy.util.Parallel;
+import deploy.util.Words;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -29,7 +29,7 @@ final class ProgressReporter {
 
     private List<ObjectId> heldHooks = List.of();
 
-ProgressReporter(Events events, Rules rules) {
+    ProgressReporter(Events events, Rules rules) {
         this.events = events;
         this.rules = rules;
     }
@@ -44,35 +44,39 @@ ProgressReporter(Events events, Rules rules) {
     }
 
     void holdsBack(List<ObjectId> postHooks) {
-    heldHooks = List.copyOf(postHooks);
-}
-
-/** Pods may be waiting for the very hook that waits for them. That is said once, with the first finding. */
-List<Finding> withHeldHooks(List<Finding> notReady) {
-    if (heldHooks.isEmpty()) {
-        return notReady;
+        heldHooks = List.copyOf(postHooks);
     }
-    Finding first = notReady.get(0).adding("--wait holds back the post hook " + Words.some(heldHooks) + " until all is ready");
-    return Stream.concat(Stream.of(first), notReady.stream().skip(1)).toList();
-}
 
-void progress(List<Finding> notReady) {
-List<Finding> shown = notReady.stream().anyMatch(Finding::isLong) ? withHeldHooks(notReady) : notReady;
-events.emit(new Progress(shown.stream()
+    /** Pods may be waiting for the very hook that waits for them. That is said once, with the first finding. */
+    List<Finding> withHeldHooks(List<Finding> notReady) {
+        if (heldHooks.isEmpty()) {
+            return notReady;
+        }
+        Finding first = notReady.get(0)
+                .adding("--wait holds back the post hook " + Words.some(heldHooks) + " until all is ready");
+        return Stream.concat(Stream.of(first), notReady.stream().skip(1)).toList();
+    }
+
+    void progress(List<Finding> notReady) {
+        List<Finding> shown = notReady.stream().anyMatch(Finding::isLong) ? withHeldHooks(notReady) : notReady;
+        events.emit(new Progress(shown.stream()
                 .filter(finding -> finding.elapsed().compareTo(NOTICEABLE_WAIT) >= 0)
                 .map(finding -> new Row(finding.id(), finding.counts(), finding.cause(), finding.elapsed()))
                 .toList()));
     }
 
     /** @param last whether no other wait follows */
-void unawaited(List<Finding> findings, boolean last) {
-    for (Finding finding : findings) {
-        if (finding.hasFailed()) {
-            events.warn("not awaited, but failing: " + finding.summary());
-        } else if (last && !finding.passes() && finding.id().is("Job") && !finding.tracked().policy().skip()) {
-            events.warn("not awaited without --wait-for-jobs, and unfinished: " + finding.summary());
+    void unawaited(List<Finding> findings, boolean last) {
+        for (Finding finding : findings) {
+            if (finding.hasFailed()) {
+                events.warn("not awaited, but failing: " + finding.summary());
+            } else if (last
+                    && !finding.passes()
+                    && finding.id().is("Job")
+                    && !finding.tracked().policy().skip()) {
+                events.warn("not awaited without --wait-for-jobs, and unfinished: " + finding.summary());
+            }
         }
-    }
     }
 
     /** Reports each object that is not ready, with evidence for the likely causes. */

@@ -1,15 +1,16 @@
 package deploy.track;
 
-import java.util.List;
 import deploy.kube.ApiResource;
-import java.util.Comparator;
-import deploy.util.DeployException;
-import org.slf4j.LoggerFactory;
-import deploy.util.Parallel;
 import deploy.kube.Discovery;
+import deploy.util.DeployException;
+import deploy.util.Parallel;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.LoggerFactory;
+
 /** Discovers, in the background, the kinds that a custom resource may own besides the built-in ones. */
 final class RelatedKinds {
     /** Each kind costs a watch, and a cloud provider's operator defines hundreds. */
@@ -39,14 +40,18 @@ final class RelatedKinds {
 
     private void read(String group) {
         try {
-            byGroup.put(group, discovery.namespacedResources(other -> areRelated(group, other)).stream()
-                    .filter(ApiResource::hasStatus)
-                    .sorted(Comparator.comparing(kind -> !kind.apiVersion().startsWith(group + "/")))
-                    .limit(MAX_KINDS)
-                    .toList());
+            byGroup.put(
+                    group,
+                    discovery.namespacedResources(other -> areRelated(group, other)).stream()
+                            .filter(ApiResource::hasStatus)
+                            .sorted(Comparator.comparing(
+                                    kind -> !kind.apiVersion().startsWith(group + "/")))
+                            .limit(MAX_KINDS)
+                            .toList());
             changed.run();
         } catch (DeployException e) {
-            LoggerFactory.getLogger(RelatedKinds.class).debug("cannot discover the kinds of {}: {}", group, e.toString());
+            LoggerFactory.getLogger(RelatedKinds.class)
+                    .debug("cannot discover the kinds of {}: {}", group, e.toString());
         }
     }
 

@@ -1,18 +1,19 @@
 package deploy.track;
 
 import deploy.model.KubeObject;
-import java.util.List;
-import java.util.stream.Collectors;
-import java.time.Instant;
 import deploy.model.ObjectId;
-import deploy.readiness.TrackedResource.Origin;
-import java.util.ArrayList;
 import deploy.readiness.RunFacts;
-import java.util.HashSet;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Set;
 import deploy.readiness.TrackedResource;
+import deploy.readiness.TrackedResource.Origin;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+
 /** Collects the {@link RunFacts}. */
 final class RunLog {
     private final Instant since;
@@ -24,7 +25,8 @@ final class RunLog {
 
     RunLog(Instant since, List<KubeObject> declared) {
         this.since = since;
-        this.declared = declared.stream().collect(Collectors.toUnmodifiableMap(KubeObject::id, object -> object, (first, last) -> last));
+        this.declared = declared.stream()
+                .collect(Collectors.toUnmodifiableMap(KubeObject::id, object -> object, (first, last) -> last));
     }
 
     /** An object as an informer first listed it. */

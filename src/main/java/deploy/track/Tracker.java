@@ -1,6 +1,5 @@
 package deploy.track;
 
-import java.util.stream.Stream;
 import deploy.diagnose.Evidence;
 import deploy.diagnose.LogStreams;
 import deploy.diagnose.LoggedPods;
@@ -25,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Watches applied objects until they have a verdict. It never writes to the cluster. */
 public final class Tracker implements AutoCloseable {
@@ -49,7 +49,7 @@ public final class Tracker implements AutoCloseable {
     private final RunContext context;
     private final Options options;
     private final RunLog run;
-private final ClusterCache cache;
+    private final ClusterCache cache;
     private final LogStreams logs;
     private final LoggedPods loggedPods;
     private final ProgressReporter reporter;
@@ -60,16 +60,16 @@ private final ClusterCache cache;
     private final List<ResourceStatus> decided = new ArrayList<>();
 
     /** Not this tracker's to judge, but they excuse its objects while they start. Watched only once there is trouble. */
-private final List<TrackedResource> bystanders = new ArrayList<>();
+    private final List<TrackedResource> bystanders = new ArrayList<>();
 
-private final Blockages blockages = new Blockages();
-private boolean troubled;
+    private final Blockages blockages = new Blockages();
+    private boolean troubled;
 
     public Tracker(RunContext context, Options options, List<KubeObject> declared) {
         this.context = context;
         this.options = options;
         this.run = new RunLog(context.now(), declared);
-this.cache = new ClusterCache(context, new WatchScope(declared, options.rules()), run, options.observeOnly());
+        this.cache = new ClusterCache(context, new WatchScope(declared, options.rules()), run, options.observeOnly());
         this.logs = new LogStreams(context);
         this.loggedPods = new LoggedPods(options.podLogs());
         this.reporter = new ProgressReporter(context.events(), options.rules());
@@ -106,27 +106,29 @@ this.cache = new ClusterCache(context, new WatchScope(declared, options.rules())
     }
 
     /** Objects that the run has applied elsewhere, such as earlier hooks. They may be preparing what these need. */
-public void addBystanders(List<TrackedResource> others) {
-    others.forEach(run::applied);
-    others.stream().filter(other -> other.id().isCustom() || other.id().is("Job")).forEach(bystanders::add);
-}
+    public void addBystanders(List<TrackedResource> others) {
+        others.forEach(run::applied);
+        others.stream()
+                .filter(other -> other.id().isCustom() || other.id().is("Job"))
+                .forEach(bystanders::add);
+    }
 
-/** The objects that may not be ready yet, as bystanders for another tracker. */
-public List<TrackedResource> unsettled() {
-    return Stream.concat(watched.stream(), bystanders.stream()).toList();
-}
+    /** The objects that may not be ready yet, as bystanders for another tracker. */
+    public List<TrackedResource> unsettled() {
+        return Stream.concat(watched.stream(), bystanders.stream()).toList();
+    }
 
-/** For a hook: what is applied only once it has ended. */
-public void appliesLater(List<KubeObject> objects) {
-    run.appliesLater(objects);
-}
+    /** For a hook: what is applied only once it has ended. */
+    public void appliesLater(List<KubeObject> objects) {
+        run.appliesLater(objects);
+    }
 
-/** These hooks run only after the wait, which is said if it is long or fails. */
-public void holdsBack(List<ObjectId> postHooks) {
-    reporter.holdsBack(postHooks);
-}
+    /** These hooks run only after the wait, which is said if it is long or fails. */
+    public void holdsBack(List<ObjectId> postHooks) {
+        reporter.holdsBack(postHooks);
+    }
 
-/** Pods that crashed while hooks ran may have been waiting for them. */
+    /** Pods that crashed while hooks ran may have been waiting for them. */
     public void excuseCrashesSoFar() {
         evaluator.hookFinished();
     }
@@ -163,7 +165,7 @@ public void holdsBack(List<ObjectId> postHooks) {
         List<Finding> findings = only(all, finding -> awaited.test(finding.tracked()));
         List<Finding> notReady = only(findings, finding -> !finding.passes());
         troubled |= notReady.stream().anyMatch(Finding::hasErrors);
-reporter.verdicts(findings);
+        reporter.verdicts(findings);
         // Before any failure, so that a rollback restores its Rollouts even if another object fails.
         Optional<Verdict.Blocked> blocked = options.observeOnly()
                 ? Optional.empty()
@@ -174,13 +176,14 @@ reporter.verdicts(findings);
         if (notReady.stream().anyMatch(finding -> finding.result().isFailure())) {
             logs.drain();
             reporter.failure(notReady, new Evidence(context, logs));
-            return Optional.of(new Verdict.Failed(reporter.withHeldHooks(Verdict.Failed.of(notReady).findings())));
+            return Optional.of(new Verdict.Failed(
+                    reporter.withHeldHooks(Verdict.Failed.of(notReady).findings())));
         }
         Verdict.Passed passed = new Verdict.Passed(only(findings, Finding::passes));
         boolean goesOn = enough.test(passed.ready());
-if (notReady.isEmpty() || goesOn) {
-logs.drain();
-reporter.unawaited(only(all, finding -> !awaited.test(finding.tracked())), !goesOn);
+        if (notReady.isEmpty() || goesOn) {
+            logs.drain();
+            reporter.unawaited(only(all, finding -> !awaited.test(finding.tracked())), !goesOn);
             return Optional.of(passed);
         }
         reporter.progress(notReady);
@@ -200,15 +203,18 @@ reporter.unawaited(only(all, finding -> !awaited.test(finding.tracked())), !goes
         return statuses;
     }
 
-        private List<Status> bystanderStatuses() {
-    if (!troubled || bystanders.isEmpty()) {
-        return List.of();
+    private List<Status> bystanderStatuses() {
+        if (!troubled || bystanders.isEmpty()) {
+            return List.of();
+        }
+        ClusterState state = cache.state();
+        return bystanders.stream()
+                .map(cache::observe)
+                .map(observed -> status(observed, state))
+                .toList();
     }
-    ClusterState state = cache.state();
-    return bystanders.stream().map(cache::observe).map(observed -> status(observed, state)).toList();
-}
 
-private Status status(Observation observed, ClusterState state) {
+    private Status status(Observation observed, ClusterState state) {
         Evaluation evaluation = options.rules().evaluate(observed, state);
         evaluation.needs().forEach(cache::provide);
         return evaluation.status();

@@ -84,31 +84,35 @@ public record Container(JsonNode spec, JsonNode status, String restartPolicy, bo
     }
 
     public boolean runsOnce() {
-    return !restartPolicy.equals("Always");
-}
+        return !restartPolicy.equals("Always");
+    }
 
-boolean isDone() {
-    return runsOnce() && isTerminated() && exitCode() == 0 && !isRestartedByRule();
-}
+    boolean isDone() {
+        return runsOnce() && isTerminated() && exitCode() == 0 && !isRestartedByRule();
+    }
 
-/** The kubelet will not start it again. */
-public boolean hasFailedForGood() {
-    return restartPolicy.equals("Never") && isTerminated() && exitCode() != 0 && !isRestartedByRule();
-}
+    /** The kubelet will not start it again. */
+    public boolean hasFailedForGood() {
+        return restartPolicy.equals("Never") && isTerminated() && exitCode() != 0 && !isRestartedByRule();
+    }
 
-/** Each action of restartPolicyRules restarts the container. */
-private boolean isRestartedByRule() {
-    return Json.items(spec, "/restartPolicyRules").stream().anyMatch(rule -> {
-        boolean listed = Json.items(rule, "/exitCodes/values").stream().anyMatch(code -> code.asLong() == exitCode());
-        return listed == Json.text(rule, "/exitCodes/operator").equals("In");
-    });
-}
+    /** Each action of restartPolicyRules restarts the container. */
+    private boolean isRestartedByRule() {
+        return Json.items(spec, "/restartPolicyRules").stream().anyMatch(rule -> {
+            boolean listed =
+                    Json.items(rule, "/exitCodes/values").stream().anyMatch(code -> code.asLong() == exitCode());
+            return listed == Json.text(rule, "/exitCodes/operator").equals("In");
+        });
+    }
 
-/** Its last run was short, and it is down or has not been up for long. */
-public boolean isInCrashLoop(Instant now) {
-    boolean justStarted = restarts() > 0 && startedAt().filter(start -> now.isBefore(start.plus(SHORT_LIFE))).isPresent();
-    return (isDown() || justStarted) && lastUptime().compareTo(SHORT_LIFE) <= 0;
-}
+    /** Its last run was short, and it is down or has not been up for long. */
+    public boolean isInCrashLoop(Instant now) {
+        boolean justStarted = restarts() > 0
+                && startedAt()
+                        .filter(start -> now.isBefore(start.plus(SHORT_LIFE)))
+                        .isPresent();
+        return (isDown() || justStarted) && lastUptime().compareTo(SHORT_LIFE) <= 0;
+    }
 
     boolean isReady() {
         return Json.flag(status, "/ready");

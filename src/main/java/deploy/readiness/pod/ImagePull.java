@@ -1,21 +1,22 @@
 package deploy.readiness.pod;
 
-import java.time.Instant;
-import java.util.regex.Matcher;
-import deploy.readiness.EventTime;
-import java.util.List;
 import deploy.kube.ApiResource;
-import deploy.readiness.ContainerHistory;
-import java.util.Optional;
-import deploy.readiness.Problem.Standing;
-import deploy.readiness.Snapshot;
-import java.util.stream.Collectors;
-import deploy.util.Json;
-import java.util.stream.Stream;
 import deploy.model.KubeObject;
+import deploy.readiness.ContainerHistory;
+import deploy.readiness.EventTime;
 import deploy.readiness.Problem;
-import java.util.regex.Pattern;
+import deploy.readiness.Problem.Standing;
 import deploy.readiness.Reason;
+import deploy.readiness.Snapshot;
+import deploy.util.Json;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /** A container whose image could not be pulled. Only the runtime's message tells a refusal from an outage. */
 record ImagePull(KubeObject pod, Container container, Snapshot snapshot) {
     private static final Pattern DENIED = Pattern.compile(
@@ -25,7 +26,9 @@ record ImagePull(KubeObject pod, Container container, Snapshot snapshot) {
 
     /** With several credentials, the error is a list in brackets, with one entry for each. */
     private static final Pattern TRIES = Pattern.compile("(?s)(?:^|: )\\[(.*)]$");
-    private static final Pattern NEXT_TRY = Pattern.compile(", (?=rpc error|failed to |initializing source|reading manifest|Error response)");
+
+    private static final Pattern NEXT_TRY =
+            Pattern.compile(", (?=rpc error|failed to |initializing source|reading manifest|Error response)");
 
     Problem problem() {
         String error = decisiveTry(lastError());
@@ -33,14 +36,22 @@ record ImagePull(KubeObject pod, Container container, Snapshot snapshot) {
         if (!says(DENIED, error) && !says(NOT_THERE, error)) {
             return Problem.waiting(Reason.ERR_IMAGE_PULL, cause, "Check that the nodes can reach the registry.");
         }
-        boolean secretMayCome = says(DENIED, error) && !pod.items("/spec/imagePullSecrets").isEmpty();
-        Problem refused = Problem.of(Reason.ERR_IMAGE_PULL, new Standing(image(), secretMayCome), cause, "Check the image's name and tag, and the pod's imagePullSecrets.");
-        return doubt().map(why -> refused.with(Problem.Certainty.UNCONFIRMED).adding(why)).orElse(refused);
+        boolean secretMayCome =
+                says(DENIED, error) && !pod.items("/spec/imagePullSecrets").isEmpty();
+        Problem refused = Problem.of(
+                Reason.ERR_IMAGE_PULL,
+                new Standing(image(), secretMayCome),
+                cause,
+                "Check the image's name and tag, and the pod's imagePullSecrets.");
+        return doubt().map(why -> refused.with(Problem.Certainty.UNCONFIRMED).adding(why))
+                .orElse(refused);
     }
 
     /** Why the error may no longer hold. The status keeps it through the back-off, and during the next pull. */
     private Optional<String> doubt() {
-        List<KubeObject> failures = own(snapshot.cluster().warningsAbout(pod)).filter(event -> event.text("/reason").equals("Failed")).toList();
+        List<KubeObject> failures = own(snapshot.cluster().warningsAbout(pod))
+                .filter(event -> event.text("/reason").equals("Failed"))
+                .toList();
         Instant lastPull = EventTime.latest(own(snapshot.cluster().eventsAbout(pod, "Pulling")));
         Instant lastFailedPull = EventTime.latest(failures.stream().filter(this::isFailedPull));
         // The kubelet drops events that repeat too often, so any later sign of a back-off ends the pull too.
@@ -90,7 +101,9 @@ record ImagePull(KubeObject pod, Container container, Snapshot snapshot) {
         String names = Stream.concat(Stream.of(image(), repository), Stream.of(repository.split("(:\\d+)?/", 2)))
                 .map(Pattern::quote)
                 .collect(Collectors.joining("|"));
-        return words.matcher(error.replaceAll("https?://\\S+", "").replaceAll("(?<![\\w-])(" + names + ")(?![\\w-])", "")).find();
+        return words.matcher(
+                        error.replaceAll("https?://\\S+", "").replaceAll("(?<![\\w-])(" + names + ")(?![\\w-])", ""))
+                .find();
     }
 
     private boolean isFailedPull(KubeObject event) {

@@ -1,25 +1,26 @@
 package deploy.readiness.pod;
 
-import deploy.model.Reference;
-import deploy.util.GoDuration;
-import java.time.Instant;
-import deploy.model.ObjectId;
-import java.util.regex.Matcher;
-import java.util.Collections;
-import deploy.readiness.EventTime;
-import java.util.List;
 import deploy.kube.ApiResource;
+import deploy.model.KubeObject;
+import deploy.model.ObjectId;
+import deploy.model.Reference;
 import deploy.readiness.ContainerHistory;
-import deploy.readiness.TrackedResource.Origin;
-import java.util.Optional;
-import java.time.Duration;
+import deploy.readiness.EventTime;
+import deploy.readiness.Problem;
 import deploy.readiness.Problem.Standing;
 import deploy.readiness.Snapshot;
+import deploy.readiness.TrackedResource.Origin;
+import deploy.util.GoDuration;
 import deploy.util.Json;
-import java.util.stream.Stream;
-import deploy.model.KubeObject;
-import deploy.readiness.Problem;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
 /** A container that was in a crash loop before the apply. If nothing that it uses has changed, that loop goes on. */
 record OldCrashLoop(KubeObject pod, Container container, Snapshot snapshot) {
     /** A restart that is due sooner is awaited, since something outside the cluster may have been mended. */
@@ -36,14 +37,18 @@ record OldCrashLoop(KubeObject pod, Container container, Snapshot snapshot) {
 
     /** Makes the problem of its last exit a standing one if there is nothing to wait for. */
     Problem judge(Problem exit) {
-        boolean idle = history().exits() == 0 && history().loopExits() > snapshot.tolerance().allowedFailures();
+        boolean idle = history().exits() == 0
+                && history().loopExits() > snapshot.tolerance().allowedFailures();
         Optional<Duration> backOff = backOff().filter(this::endsLate);
         if (!idle || backOff.isEmpty()) {
             return exit;
         }
-        Problem explained = exit.adding("it was in this crash loop before the apply, and is backing off for " + GoDuration.format(backOff.get()))
+        Problem explained = exit.adding("it was in this crash loop before the apply, and is backing off for "
+                        + GoDuration.format(backOff.get()))
                 .withAdvice("Fix what its log shows. If that is done, restart it: kubectl delete pod " + pod.name());
-        return snapshot.cluster().run().changed().isEmpty() && goesOn() ? explained.with(new Standing("crash loop", true)) : explained;
+        return snapshot.cluster().run().changed().isEmpty() && goesOn()
+                ? explained.with(new Standing("crash loop", true))
+                : explained;
     }
 
     private boolean goesOn() {
@@ -70,9 +75,11 @@ record OldCrashLoop(KubeObject pod, Container container, Snapshot snapshot) {
     }
 
     private boolean endsLate(Duration backOff) {
-        Duration patience = Collections.min(List.of(WORTH_AWAITING, snapshot.tolerance().timeout()));
+        Duration patience =
+                Collections.min(List.of(WORTH_AWAITING, snapshot.tolerance().timeout()));
         return Json.time(container.lastExit(), "/finishedAt")
-                .filter(exit -> exit.plus(backOff).isAfter(snapshot.cluster().run().since().plus(patience)))
+                .filter(exit -> exit.plus(backOff)
+                        .isAfter(snapshot.cluster().run().since().plus(patience)))
                 .isPresent();
     }
 

@@ -1,7 +1,5 @@
 package deploy.readiness.pod;
 
-import deploy.util.Words;
-import java.util.stream.Stream;
 import deploy.model.KubeObject;
 import deploy.readiness.ContainerHistory;
 import deploy.readiness.Problem;
@@ -10,8 +8,10 @@ import deploy.readiness.Problem.Log;
 import deploy.readiness.Problem.Waiting;
 import deploy.readiness.Reason;
 import deploy.readiness.Snapshot;
+import deploy.util.Words;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The health of one pod, whatever owns it. */
 public record Pod(KubeObject object, Snapshot snapshot) {
@@ -35,7 +35,9 @@ public record Pod(KubeObject object, Snapshot snapshot) {
     }
 
     private boolean isNormalDuringStartup(Problem problem) {
-        return problem.signal() instanceof Waiting || problem.isUnconfirmed() || (problem.signal() instanceof Counted counted
+        return problem.signal() instanceof Waiting
+                || problem.isUnconfirmed()
+                || (problem.signal() instanceof Counted counted
                         && counted.running()
                         && counted.exits() <= snapshot.tolerance().allowedFailures());
     }
@@ -60,7 +62,10 @@ public record Pod(KubeObject object, Snapshot snapshot) {
     }
 
     /** Since the apply, with those of an earlier crash loop that has gone on. */
-public int exits() { return containers().stream().mapToInt(container -> history(container).exits() + new OldCrashLoop(object, container, snapshot).confirmedExits())
+    public int exits() {
+        return containers().stream()
+                .mapToInt(container ->
+                        history(container).exits() + new OldCrashLoop(object, container, snapshot).confirmedExits())
                 .sum();
     }
 
@@ -76,48 +81,57 @@ public int exits() { return containers().stream().mapToInt(container -> history(
         List<Problem> ofContainers = containers().stream()
                 .flatMap(container -> problem(container).stream())
                 .toList();
-        if (!stillRunning().isEmpty() && ofContainers.stream().allMatch(problem -> problem.signal() instanceof Waiting)) {
-    return Stream.concat(Stream.of(keptRunning()), ofContainers.stream()).toList();
-}
-return ofContainers.isEmpty() ? List.of(ownProblem().at(object, "", Log.NONE)) : ofContainers;
-}
+        if (!stillRunning().isEmpty()
+                && ofContainers.stream().allMatch(problem -> problem.signal() instanceof Waiting)) {
+            return Stream.concat(Stream.of(keptRunning()), ofContainers.stream())
+                    .toList();
+        }
+        return ofContainers.isEmpty() ? List.of(ownProblem().at(object, "", Log.NONE)) : ofContainers;
+    }
 
-private Problem keptRunning() {
-    List<String> done = containers().stream().filter(container -> !container.isInit() && container.isDone()).map(Container::name).toList();
-    List<String> running = stillRunning().stream().map(Container::name).toList();
-    return Problem.waiting(Reason.SIDECAR_RUNNING,
-            Words.some(done) + " has finished, but " + Words.some(running) + " keeps the pod running",
-            "Make a sidecar an init container with restartPolicy: Always, or turn off its injection for this pod.")
-        .at(object, running.get(0), Log.THIS_RUN);
-}
+    private Problem keptRunning() {
+        List<String> done = containers().stream()
+                .filter(container -> !container.isInit() && container.isDone())
+                .map(Container::name)
+                .toList();
+        List<String> running = stillRunning().stream().map(Container::name).toList();
+        return Problem.waiting(
+                        Reason.SIDECAR_RUNNING,
+                        Words.some(done) + " has finished, but " + Words.some(running) + " keeps the pod running",
+                        "Make a sidecar an init container with restartPolicy: Always, or turn off its injection for this pod.")
+                .at(object, running.get(0), Log.THIS_RUN);
+    }
 
     private Problem ownProblem() {
         if (object.text("/spec/nodeName").isEmpty()) {
-return Scheduling.problem(object, snapshot.cluster());
-}
+            return Scheduling.problem(object, snapshot.cluster());
+        }
         if (containers().stream().anyMatch(Container::isRunning)) {
             String why = object.condition("Ready").message();
             return Problem.waiting(Reason.CONTAINERS_NOT_READY, why.isEmpty() ? "not ready" : "not ready: " + why);
         }
         return StartProblems.ofVolumes(object, snapshot.cluster())
-                .orElseGet(() -> Problem.waiting(Reason.CONTAINER_CREATING, "creating its containers").adding(setupWarning()));
-}
+                .orElseGet(() -> Problem.waiting(Reason.CONTAINER_CREATING, "creating its containers")
+                        .adding(setupWarning()));
+    }
 
-/** A volume that another node still holds, or a network that gives no address, shows only in events. */
-private String setupWarning() {
-    return snapshot.cluster().warningsAbout(object).stream()
-        .filter(event -> event.text("/reason").matches("FailedAttachVolume|FailedMount|FailedCreatePodSandBox|NetworkNotReady"))
-        .reduce((older, newer) -> newer)
-        .map(event -> Words.clip(event.text("/message"), 300))
-        .orElse("");
-}
+    /** A volume that another node still holds, or a network that gives no address, shows only in events. */
+    private String setupWarning() {
+        return snapshot.cluster().warningsAbout(object).stream()
+                .filter(event -> event.text("/reason")
+                        .matches("FailedAttachVolume|FailedMount|FailedCreatePodSandBox|NetworkNotReady"))
+                .reduce((older, newer) -> newer)
+                .map(event -> Words.clip(event.text("/message"), 300))
+                .orElse("");
+    }
 
-/** The containers that keep the pod from ending although another one has ended. */
-public List<Container> stillRunning() {
-    List<Container> regular = containers().stream().filter(container -> !container.isInit()).toList();
-    boolean oneEnded = regular.stream().anyMatch(container -> container.isDone() || container.hasFailedForGood());
-    return oneEnded ? regular.stream().filter(Container::isRunning).toList() : List.of();
-}
+    /** The containers that keep the pod from ending although another one has ended. */
+    public List<Container> stillRunning() {
+        List<Container> regular =
+                containers().stream().filter(container -> !container.isInit()).toList();
+        boolean oneEnded = regular.stream().anyMatch(container -> container.isDone() || container.hasFailedForGood());
+        return oneEnded ? regular.stream().filter(Container::isRunning).toList() : List.of();
+    }
 
     private Optional<Problem> problem(Container container) {
         Optional<Problem> cannotStart = StartProblems.of(object, container, snapshot);
@@ -127,8 +141,9 @@ public List<Container> stillRunning() {
         boolean fine = container.isReady() && isStablyReady(container);
         if (container.isDown()
                 || (container.isRunning() && !fine && history(container).exits() > 0)) {
-            Problem exit = ContainerExits.problem(this, container, new Counted(exits(), container.isRunning(), siblingStarting(container)));
-return Optional.of(new OldCrashLoop(object, container, snapshot).judge(exit));
+            Problem exit = ContainerExits.problem(
+                    this, container, new Counted(exits(), container.isRunning(), siblingStarting(container)));
+            return Optional.of(new OldCrashLoop(object, container, snapshot).judge(exit));
         }
         if (!container.isRunning() || fine) {
             return Optional.empty();
@@ -162,12 +177,12 @@ return Optional.of(new OldCrashLoop(object, container, snapshot).judge(exit));
     }
 
     private boolean isStablyReady(Container container) {
-return stability(container).doubt().isEmpty();
-}
+        return stability(container).doubt().isEmpty();
+    }
 
-private Stability stability(Container container) {
-    return new Stability(object, container, snapshot);
-}
+    private Stability stability(Container container) {
+        return new Stability(object, container, snapshot);
+    }
 
     private ContainerHistory history(Container container) {
         return snapshot.cluster().history(object, container.name());

@@ -1,24 +1,25 @@
 package deploy.readiness.pod;
 
-import java.math.RoundingMode;
+import deploy.model.Condition;
+import deploy.model.KubeObject;
+import deploy.model.Quantities;
+import deploy.readiness.ClusterView;
 import deploy.readiness.PodPhase;
+import deploy.readiness.Problem;
+import deploy.readiness.Reason;
+import deploy.util.Json;
 import deploy.util.Words;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Comparator;
-import deploy.model.Quantities;
-import java.util.stream.Collectors;
-import deploy.model.Condition;
-import java.math.BigDecimal;
-import deploy.readiness.ClusterView;
-import deploy.util.Json;
 import java.util.function.Predicate;
-import tools.jackson.databind.JsonNode;
-import deploy.model.KubeObject;
-import deploy.readiness.Problem;
 import java.util.regex.Pattern;
-import deploy.readiness.Reason;
+import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
+
 /** Why no node has taken a pod. The scheduler counts nodes, and names neither an amount nor the pod in the way. */
 final class Scheduling {
     private static final Pattern DETAILS = Pattern.compile("\\.? (no new claims to deallocate|preemption:).*");
@@ -30,14 +31,22 @@ final class Scheduling {
     static Problem problem(KubeObject pod, ClusterView cluster) {
         Condition scheduled = pod.condition("PodScheduled");
         String cause = scheduled.isFalse() ? DETAILS.matcher(scheduled.why()).replaceFirst("") : "not scheduled yet";
-        String amounts = INSUFFICIENT.matcher(cause).results()
+        String amounts = INSUFFICIENT
+                .matcher(cause)
+                .results()
                 .flatMap(match -> besideLargestNode(match.group(1), pod, cluster).stream())
                 .collect(Collectors.joining("; "));
-        return Problem.waiting(Reason.UNSCHEDULABLE, cause, "Compare the pod's requests, selectors and claims with the nodes.")
+        return Problem.waiting(
+                        Reason.UNSCHEDULABLE, cause, "Compare the pod's requests, selectors and claims with the nodes.")
                 .adding(amounts)
                 .adding(cause.contains("free ports") ? portHolders(pod, cluster) : "")
                 .adding(cause.contains("anti-affinity") ? repellingPods(pod, cluster) : "")
-                .adding(scheduled.reason().equals("SchedulingGated") ? "its gates: " + Words.some(pod.at("/spec/schedulingGates").findValuesAsString("name")) : "");
+                .adding(
+                        scheduled.reason().equals("SchedulingGated")
+                                ? "its gates: "
+                                        + Words.some(
+                                                pod.at("/spec/schedulingGates").findValuesAsString("name"))
+                                : "");
     }
 
     private static Optional<String> besideLargestNode(String resource, KubeObject pod, ClusterView cluster) {
@@ -83,7 +92,8 @@ final class Scheduling {
     private static String portHolders(KubeObject pod, ClusterView cluster) {
         List<String> ports = hostPorts(pod);
         List<String> holders = placed(pod, cluster, other -> !Collections.disjoint(hostPorts(other), ports));
-        return "it needs the host port " + Words.some(ports) + (holders.isEmpty() ? "" : ", which is held by " + Words.some(holders));
+        return "it needs the host port " + Words.some(ports)
+                + (holders.isEmpty() ? "" : ", which is held by " + Words.some(holders));
     }
 
     private static List<String> hostPorts(KubeObject pod) {
@@ -91,8 +101,13 @@ final class Scheduling {
     }
 
     private static String repellingPods(KubeObject pod, ClusterView cluster) {
-        List<JsonNode> selectors = pod.at("/spec/affinity/podAntiAffinity/requiredDuringSchedulingIgnoredDuringExecution").findValues("matchLabels");
-        List<String> pods = placed(pod, cluster, other -> selectors.stream().anyMatch(labels -> Json.contains(other.at("/metadata/labels"), labels)));
+        List<JsonNode> selectors = pod.at(
+                        "/spec/affinity/podAntiAffinity/requiredDuringSchedulingIgnoredDuringExecution")
+                .findValues("matchLabels");
+        List<String> pods = placed(
+                pod,
+                cluster,
+                other -> selectors.stream().anyMatch(labels -> Json.contains(other.at("/metadata/labels"), labels)));
         return pods.isEmpty() ? "" : "it may not run beside " + Words.some(pods);
     }
 

@@ -1,20 +1,21 @@
 package deploy.readiness.pod;
 
-import deploy.util.GoDuration;
-import java.time.Instant;
-import java.util.Collections;
-import deploy.readiness.EventTime;
-import java.util.List;
-import deploy.readiness.ContainerHistory;
-import deploy.readiness.TrackedResource.Origin;
-import java.util.Optional;
-import java.time.Duration;
-import deploy.readiness.Snapshot;
-import deploy.util.Json;
-import tools.jackson.databind.JsonNode;
 import deploy.model.KubeObject;
+import deploy.readiness.ContainerHistory;
+import deploy.readiness.EventTime;
 import deploy.readiness.Problem;
 import deploy.readiness.Reason;
+import deploy.readiness.Snapshot;
+import deploy.readiness.TrackedResource.Origin;
+import deploy.util.GoDuration;
+import deploy.util.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
 /** Whether a container that the kubelet calls ready can be expected to stay so. */
 record Stability(KubeObject pod, Container container, Snapshot snapshot) {
     /** The kubelet reports an exit or a probe's result a moment late, in whole seconds. */
@@ -26,7 +27,10 @@ record Stability(KubeObject pod, Container container, Snapshot snapshot) {
             return Optional.empty();
         }
         if (isFailingLiveness()) {
-            return Optional.of(Problem.waiting(Reason.UNHEALTHY, "is ready, but its liveness probe is failing", "Check the probe against the app; a slow start needs a startupProbe."));
+            return Optional.of(Problem.waiting(
+                    Reason.UNHEALTHY,
+                    "is ready, but its liveness probe is failing",
+                    "Check the probe against the app; a slow start needs a startupProbe."));
         }
         if (mayFailLiveness() && snapshot.cluster().isReadingWarnings(pod.namespace())) {
             return Optional.of(Problem.waiting(Reason.CACHE_NOT_SYNCED, "reading its events"));
@@ -36,7 +40,8 @@ record Stability(KubeObject pod, Container container, Snapshot snapshot) {
             return Optional.empty();
         }
         String why = container.isProbed() ? "has just been restarted" : "has no probe";
-        return Optional.of(Problem.waiting(Reason.NOT_STABLE_YET, why + ", so it must stay up for " + GoDuration.format(uptime)));
+        return Optional.of(
+                Problem.waiting(Reason.NOT_STABLE_YET, why + ", so it must stay up for " + GoDuration.format(uptime)));
     }
 
     boolean hasOutlivedLastRun() {
@@ -51,11 +56,15 @@ record Stability(KubeObject pod, Container container, Snapshot snapshot) {
             return stableFor;
         }
         if (container.isProbed()) {
-            boolean killed = container.spec().has("livenessProbe") && history().exits() > 0 && history().livenessFailedAt().isPresent();
-            boolean looping = history().loopExits() > 0 || (snapshot.tracked().origin() == Origin.FOUND && history().exits() > 0);
+            boolean killed = container.spec().has("livenessProbe")
+                    && history().exits() > 0
+                    && history().livenessFailedAt().isPresent();
+            boolean looping = history().loopExits() > 0
+                    || (snapshot.tracked().origin() == Origin.FOUND && history().exits() > 0);
             return killed || looping ? fitted(outlive) : Duration.ZERO;
         }
-        boolean crashed = container.restarts() > 0 && (history().podIsNew() || container.lastUptime().compareTo(Container.SHORT_LIFE) <= 0);
+        boolean crashed = container.restarts() > 0
+                && (history().podIsNew() || container.lastUptime().compareTo(Container.SHORT_LIFE) <= 0);
         return crashed ? Collections.max(List.of(outlive, stableFor)) : stableFor;
     }
 
@@ -64,9 +73,12 @@ record Stability(KubeObject pod, Container container, Snapshot snapshot) {
         if (!mayFailLiveness()) {
             return false;
         }
-        Optional<Instant> failed = history().livenessFailedAt().filter(time -> !time.isBefore(history().runningSince().orElse(time)));
+        Optional<Instant> failed = history()
+                .livenessFailedAt()
+                .filter(time -> !time.isBefore(history().runningSince().orElse(time)));
         Duration quiet = fitted(period("livenessProbe").plus(REPORTING_LAG));
-        return failed.filter(time -> snapshot.now().isBefore(time.plus(quiet)) || isBeingKilled()).isPresent();
+        return failed.filter(time -> snapshot.now().isBefore(time.plus(quiet)) || isBeingKilled())
+                .isPresent();
     }
 
     /** Probing stops at the kill, and a container that is slow to stop stays ready. */
@@ -78,18 +90,24 @@ record Stability(KubeObject pod, Container container, Snapshot snapshot) {
 
     /** Past the time in which a probe that never passes has it killed, a failure is only a hiccup. */
     private boolean mayFailLiveness() {
-        if (!container.spec().has("livenessProbe") || snapshot.tolerance().stableFor().isZero()) {
+        if (!container.spec().has("livenessProbe")
+                || snapshot.tolerance().stableFor().isZero()) {
             return false;
         }
-        Duration longestLife = patience("startupProbe").plus(patience("livenessProbe"))
-                .plusSeconds(pod.number("/spec/terminationGracePeriodSeconds", 30)).plus(REPORTING_LAG);
+        Duration longestLife = patience("startupProbe")
+                .plus(patience("livenessProbe"))
+                .plusSeconds(pod.number("/spec/terminationGracePeriodSeconds", 30))
+                .plus(REPORTING_LAG);
         return container.isRunning() && !hasRunFor(longestLife);
     }
 
     private Duration patience(String probe) {
         JsonNode spec = container.spec().path(probe);
-        return spec.isMissingNode() ? Duration.ZERO
-                : period(probe).multipliedBy(Json.number(spec, "/failureThreshold", 3)).plusSeconds(Json.number(spec, "/initialDelaySeconds", 0));
+        return spec.isMissingNode()
+                ? Duration.ZERO
+                : period(probe)
+                        .multipliedBy(Json.number(spec, "/failureThreshold", 3))
+                        .plusSeconds(Json.number(spec, "/initialDelaySeconds", 0));
     }
 
     private Duration period(String probe) {
@@ -103,7 +121,11 @@ record Stability(KubeObject pod, Container container, Snapshot snapshot) {
     }
 
     private boolean hasRunFor(Duration time) {
-        return container.isRunning() && history().runningSince().filter(since -> !snapshot.now().isBefore(since.plus(time))).isPresent();
+        return container.isRunning()
+                && history()
+                        .runningSince()
+                        .filter(since -> !snapshot.now().isBefore(since.plus(time)))
+                        .isPresent();
     }
 
     private ContainerHistory history() {

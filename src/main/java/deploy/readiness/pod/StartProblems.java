@@ -1,6 +1,5 @@
 package deploy.readiness.pod;
 
-import deploy.readiness.Snapshot;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.readiness.ClusterView;
@@ -8,6 +7,7 @@ import deploy.readiness.Lookup;
 import deploy.readiness.Problem;
 import deploy.readiness.Problem.Standing;
 import deploy.readiness.Reason;
+import deploy.readiness.Snapshot;
 import deploy.util.Json;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -30,8 +30,8 @@ final class StartProblems {
     private StartProblems() {}
 
     static Optional<Problem> of(KubeObject pod, Container container, Snapshot snapshot) {
-ClusterView cluster = snapshot.cluster();
-String reason = container.waitingReason();
+        ClusterView cluster = snapshot.cluster();
+        String reason = container.waitingReason();
         String cause = reason + ": " + container.waitingMessage();
         String image = Json.text(container.spec(), "/image");
         return Optional.ofNullable(
@@ -42,11 +42,23 @@ String reason = container.waitingReason();
                                 reason + ": " + image + ": " + ImagePull.rootCause(container.waitingMessage(), image),
                                 "Correct the image; is a value missing?");
                     case "ErrImageNeverPull" ->
-                        Problem.of(Reason.ERR_IMAGE_NEVER_PULL, cluster.history(pod, container.name()).podIsNew() ? new Problem.Final() : new Standing(image, true), cause, "Load the image on the node, or allow pulling it.");
+                        Problem.of(
+                                Reason.ERR_IMAGE_NEVER_PULL,
+                                cluster.history(pod, container.name()).podIsNew()
+                                        ? new Problem.Final()
+                                        : new Standing(image, true),
+                                cause,
+                                "Load the image on the node, or allow pulling it.");
                     case "ErrImagePull", "ImagePullBackOff" -> new ImagePull(pod, container, snapshot).problem();
-case "ImageInspectError" -> inspection(cause, image);
-case "SignatureValidationFailed" -> Problem.of(Reason.ERR_IMAGE_PULL, new Standing(image, false), cause, "Sign the image as the nodes' policy asks.");
-case "RegistryUnavailable" -> Problem.waiting(Reason.ERR_IMAGE_PULL, cause, "Check that the nodes can reach the registry.");
+                    case "ImageInspectError" -> inspection(cause, image);
+                    case "SignatureValidationFailed" ->
+                        Problem.of(
+                                Reason.ERR_IMAGE_PULL,
+                                new Standing(image, false),
+                                cause,
+                                "Sign the image as the nodes' policy asks.");
+                    case "RegistryUnavailable" ->
+                        Problem.waiting(Reason.ERR_IMAGE_PULL, cause, "Check that the nodes can reach the registry.");
                     case "CreateContainerConfigError" ->
                         configuration(Reason.CREATE_CONTAINER_CONFIG_ERROR, cause, pod, cluster);
                     case "CreateContainerError" -> configuration(Reason.CREATE_CONTAINER_ERROR, cause, pod, cluster);
@@ -57,7 +69,11 @@ case "RegistryUnavailable" -> Problem.waiting(Reason.ERR_IMAGE_PULL, cause, "Che
     /** CRI-O refuses a name without a registry in this way. Other errors of inspection are the node's own. */
     private static Problem inspection(String cause, String image) {
         return cause.matches("(?s).*(short name|short-name \").*")
-                ? Problem.of(Reason.IMAGE_INSPECT_ERROR, new Standing(image, false), cause, "Name the image in full, with its registry.")
+                ? Problem.of(
+                        Reason.IMAGE_INSPECT_ERROR,
+                        new Standing(image, false),
+                        cause,
+                        "Name the image in full, with its registry.")
                 : Problem.waiting(Reason.IMAGE_INSPECT_ERROR, cause, "Check the node's container runtime.");
     }
 

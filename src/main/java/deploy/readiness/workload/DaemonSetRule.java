@@ -1,10 +1,7 @@
 package deploy.readiness.workload;
 
-import java.time.Instant;
-import deploy.model.Condition;
-import deploy.readiness.pod.Pod;
-import java.util.Map;
 import deploy.kube.ApiResource;
+import deploy.model.Condition;
 import deploy.model.KubeObject;
 import deploy.readiness.Problem;
 import deploy.readiness.Rule;
@@ -12,9 +9,12 @@ import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Ready;
+import deploy.readiness.pod.Pod;
 import deploy.util.Json;
 import deploy.util.Words;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -118,7 +118,9 @@ public final class DaemonSetRule implements Rule {
 
     /** The nodes that are not awaited: they are down, and not by this DaemonSet's doing. */
     private static Set<String> nodesDown(Snapshot snapshot) {
-        List<Pod> pods = snapshot.cluster().ownedBy(snapshot.live(), ApiResource.PODS).stream().map(pod -> new Pod(pod, snapshot)).toList();
+        List<Pod> pods = snapshot.cluster().ownedBy(snapshot.live(), ApiResource.PODS).stream()
+                .map(pod -> new Pod(pod, snapshot))
+                .toList();
         Map<String, List<Pod>> unready = pods.stream()
                 .filter(pod -> pod.object().isTerminating() || !pod.isReady())
                 .collect(Collectors.groupingBy(pod -> nodeOf(pod.object())));
@@ -128,9 +130,11 @@ public final class DaemonSetRule implements Rule {
         Predicate<KubeObject> updated = isUpdated(snapshot);
         boolean worksElsewhere = pods.stream().anyMatch(pod -> updated.test(pod.object()) && pod.isStablyReady());
         return snapshot.cluster().nodes().stream()
-                .filter(node -> unready.containsKey(node.name()) && !node.condition("Ready").isTrue())
+                .filter(node -> unready.containsKey(node.name())
+                        && !node.condition("Ready").isTrue())
                 .filter(node -> unready.getOrDefault(node.name(), List.of()).stream()
-                        .noneMatch(pod -> mayHaveBroken(node.condition("Ready"), pod, updated.test(pod.object()), worksElsewhere)))
+                        .noneMatch(pod -> mayHaveBroken(
+                                node.condition("Ready"), pod, updated.test(pod.object()), worksElsewhere)))
                 .map(KubeObject::name)
                 .collect(Collectors.toCollection(TreeSet::new));
     }
@@ -138,11 +142,15 @@ public final class DaemonSetRule implements Rule {
     /** A dead node is Unknown. One that says False is alive, and may lack only the network plugin that this pod is. */
     private static boolean mayHaveBroken(Condition nodeReady, Pod pod, boolean updated, boolean worksElsewhere) {
         Instant created = pod.object().time("/metadata/creationTimestamp").orElse(Instant.EPOCH);
-        boolean wentDownUnderIt = updated && Json.time(nodeReady.json(), "/lastTransitionTime").filter(time -> !time.isBefore(created)).isPresent();
+        boolean wentDownUnderIt = updated
+                && Json.time(nodeReady.json(), "/lastTransitionTime")
+                        .filter(time -> !time.isBefore(created))
+                        .isPresent();
         if (!nodeReady.isFalse()) {
             return wentDownUnderIt && pod.isNew() && !worksElsewhere;
         }
-        boolean mayBePlugin = pod.object().flag("/spec/hostNetwork") && nodeReady.message().matches("(?is).*(network|cni).*");
+        boolean mayBePlugin =
+                pod.object().flag("/spec/hostNetwork") && nodeReady.message().matches("(?is).*(network|cni).*");
         boolean ran = pod.containers().stream().anyMatch(container -> container.isRunning() || container.isDown());
         return mayBePlugin || (updated && (ran || wentDownUnderIt) && (pod.isNew() || !worksElsewhere));
     }

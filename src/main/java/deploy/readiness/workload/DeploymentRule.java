@@ -23,9 +23,12 @@ public final class DeploymentRule implements Rule {
     public Status evaluate(Snapshot snapshot) {
         KubeObject deployment = snapshot.live();
         if (deployment.flag("/spec/paused")) {
-            Ready paused = new Ready("paused: its pods are not updated until it is resumed", !runsOnlyItsTemplate(snapshot));
-boolean ran = newReplicaSet(snapshot).filter(set -> set.number("/status/replicas", 0) > 0).isPresent();
-return paused.heldBack() && !ran ? paused.withNote(Replicas.NO_POD_RAN) : paused;
+            Ready paused =
+                    new Ready("paused: its pods are not updated until it is resumed", !runsOnlyItsTemplate(snapshot));
+            boolean ran = newReplicaSet(snapshot)
+                    .filter(set -> set.number("/status/replicas", 0) > 0)
+                    .isPresent();
+            return paused.heldBack() && !ran ? paused.withNote(Replicas.NO_POD_RAN) : paused;
         }
         if (!snapshot.isObserved()) {
             return Pending.unobserved();

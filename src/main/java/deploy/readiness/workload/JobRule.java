@@ -44,29 +44,37 @@ public final class JobRule implements Rule {
             return snapshot.cluster().hasCompletedEvent(job) ? Status.READY : Status.deleted("was deleted unfinished");
         }
         if (job.flag("/spec/suspend")) {
-return suspended(snapshot);
-}
+            return suspended(snapshot);
+        }
         return running(snapshot);
     }
 
     /** Only the chart's own suspend means "do not wait": a queue such as Kueue suspends a Job until its turn. */
-private static Status suspended(Snapshot snapshot) {
-    if (!snapshot.declared().flag("/spec/suspend")) {
-        String queue = snapshot.live().label("kueue.x-k8s.io/queue-name");
-        return Pending.starting(Reason.JOB_SUSPENDED, queue.isEmpty() ? "suspended, and not by the chart: a queue may have yet to admit it" : "suspended until the queue " + queue + " admits it");
+    private static Status suspended(Snapshot snapshot) {
+        if (!snapshot.declared().flag("/spec/suspend")) {
+            String queue = snapshot.live().label("kueue.x-k8s.io/queue-name");
+            return Pending.starting(
+                    Reason.JOB_SUSPENDED,
+                    queue.isEmpty()
+                            ? "suspended, and not by the chart: a queue may have yet to admit it"
+                            : "suspended until the queue " + queue + " admits it");
+        }
+        // What follows a hook relies on its having run.
+        return snapshot.tracked().origin() == Origin.HOOK
+                ? Pending.because(Reason.JOB_SUSPENDED, "suspended")
+                : new Ready("suspended: it does not run until it is resumed");
     }
-    // What follows a hook relies on its having run.
-    return snapshot.tracked().origin() == Origin.HOOK ? Pending.because(Reason.JOB_SUSPENDED, "suspended") : new Ready("suspended: it does not run until it is resumed");
-}
 
-/** Retries belong to the backoffLimit; only a pod that cannot start, or cannot end, fails the Job early. */
+    /** Retries belong to the backoffLimit; only a pod that cannot start, or cannot end, fails the Job early. */
     private static Pending running(Snapshot snapshot) {
         KubeObject job = snapshot.live();
         OwnedPods pods = OwnedPods.of(job, snapshot);
         List<Problem> problems = new ArrayList<>(pods.list().isEmpty() ? PodCreationErrors.inEvents(pods) : List.of());
         pods.list().stream()
                 .filter(pod -> !pod.isReady())
-                .forEach(pod -> problems.addAll(JobSidecars.failureBeside(pod, snapshot).map(List::of).orElseGet(() -> withoutExitCounts(pod))));
+                .forEach(pod -> problems.addAll(JobSidecars.failureBeside(pod, snapshot)
+                        .map(List::of)
+                        .orElseGet(() -> withoutExitCounts(pod))));
         if (problems.isEmpty()) {
             problems.add(
                     pods.list().isEmpty()
@@ -79,10 +87,12 @@ private static Status suspended(Snapshot snapshot) {
     }
 
     private static List<Problem> withoutExitCounts(Pod pod) {
-    return pod.problems().stream().map(problem -> problem.signal() instanceof Counted ? problem.asWaiting() : problem).toList();
-}
+        return pod.problems().stream()
+                .map(problem -> problem.signal() instanceof Counted ? problem.asWaiting() : problem)
+                .toList();
+    }
 
-private static Problem betweenPods(Snapshot snapshot) {
+    private static Problem betweenPods(Snapshot snapshot) {
         return lastExit(snapshot)
                 .map(Problem::asWaiting)
                 .orElse(Problem.waiting(Reason.PROGRESSING, "waiting for its controller"));

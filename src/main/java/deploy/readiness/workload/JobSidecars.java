@@ -2,17 +2,18 @@ package deploy.readiness.workload;
 
 import deploy.model.KubeObject;
 import deploy.readiness.Problem;
-import deploy.readiness.pod.Pod;
-import java.util.List;
+import deploy.readiness.Snapshot;
 import deploy.readiness.pod.Container;
 import deploy.readiness.pod.ContainerExits;
-import java.util.Optional;
-import deploy.util.Words;
+import deploy.readiness.pod.Pod;
 import deploy.util.Json;
+import deploy.util.Words;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import deploy.readiness.Snapshot;
+
 /** A Job's controller sees a failure only once the pod has ended, and a sidecar among its containers never ends. */
 final class JobSidecars {
     private static final Pattern SIDECAR_NAME = Pattern.compile("proxy|sidecar|envoy|istio|linkerd|daprd|vault-agent");
@@ -26,7 +27,8 @@ final class JobSidecars {
                 .filter(container -> container.hasFailedForGood() && !running.isEmpty())
                 .min(Comparator.comparing(container -> isSidecar(container, job)))
                 .map(failed -> ContainerExits.problem(pod, failed, signal(failed, running, job))
-                        .adding(Words.some(running.stream().map(Container::name).toList()) + " keeps the pod running, so the Job neither fails nor tries again"));
+                        .adding(Words.some(running.stream().map(Container::name).toList())
+                                + " keeps the pod running, so the Job neither fails nor tries again"));
     }
 
     /** A container that does work of its own will end, and the Job then goes on as usual. It must not be cut short. */
@@ -37,18 +39,21 @@ final class JobSidecars {
             return new Problem.Final();
         }
         // Some sidecars watch the main container and end soon after it.
-        boolean isMain = failed.name().equals(Json.text(job.declared().podSpec(), "/containers/0/name")) && !isSidecar(failed, job);
+        boolean isMain = failed.name().equals(Json.text(job.declared().podSpec(), "/containers/0/name"))
+                && !isSidecar(failed, job);
         return onlySidecars || (isMain && lastTry) ? new Problem.Standing("sidecar", false) : new Problem.Waiting();
     }
 
     private static boolean isLastTry(KubeObject job) {
-        return Stream.of("podFailurePolicy", "successPolicy", "backoffLimitPerIndex").noneMatch(job.at("/spec")::has)
+        return Stream.of("podFailurePolicy", "successPolicy", "backoffLimitPerIndex")
+                        .noneMatch(job.at("/spec")::has)
                 && job.number("/status/failed", 0) >= job.number("/spec/backoffLimit", 6);
     }
 
     /** Injected by a webhook, or named as one. */
     private static boolean isSidecar(Container container, Snapshot job) {
         return SIDECAR_NAME.matcher(container.name()).find()
-                || Json.items(job.declared().podSpec(), "/containers").stream().noneMatch(spec -> Json.text(spec, "/name").equals(container.name()));
+                || Json.items(job.declared().podSpec(), "/containers").stream()
+                        .noneMatch(spec -> Json.text(spec, "/name").equals(container.name()));
     }
 }

@@ -1,6 +1,5 @@
 package deploy.readiness.workload;
 
-import deploy.util.Json;
 import deploy.kube.ApiResource;
 import deploy.model.Condition;
 import deploy.model.KubeObject;
@@ -11,6 +10,7 @@ import deploy.readiness.Problem;
 import deploy.readiness.Problem.Standing;
 import deploy.readiness.Reason;
 import deploy.readiness.pod.Pod;
+import deploy.util.Json;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -29,17 +29,19 @@ final class PodCreationErrors {
                 && failure.reason().equals("FailedCreate")
                 && pods.list().size() < pods.owner().number("/spec/replicas", 1);
         if (!refused) {
-    return List.of();
-}
-// The condition stays as it is through a back-off that doubles, and each new try shows only as an event.
-Instant since = Json.time(failure.json(), "/lastTransitionTime").orElse(Instant.MAX);
-boolean repeatsShow = pods.snapshot().predatesApply(since) && pods.snapshot().cluster().mayListEvents(pods.owner().namespace());
-return List.of(problem(failure.message(), repeatsShow ? EventTime.latest(refusals(pods)) : Instant.MAX, pods));
-}
+            return List.of();
+        }
+        // The condition stays as it is through a back-off that doubles, and each new try shows only as an event.
+        Instant since = Json.time(failure.json(), "/lastTransitionTime").orElse(Instant.MAX);
+        boolean repeatsShow = pods.snapshot().predatesApply(since)
+                && pods.snapshot().cluster().mayListEvents(pods.owner().namespace());
+        return List.of(problem(failure.message(), repeatsShow ? EventTime.latest(refusals(pods)) : Instant.MAX, pods));
+    }
 
-private static Stream<KubeObject> refusals(OwnedPods pods) {
-    return pods.snapshot().cluster().warningsAbout(pods.owner()).stream().filter(event -> event.text("/reason").equals("FailedCreate"));
-}
+    private static Stream<KubeObject> refusals(OwnedPods pods) {
+        return pods.snapshot().cluster().warningsAbout(pods.owner()).stream()
+                .filter(event -> event.text("/reason").equals("FailedCreate"));
+    }
 
     /** For controllers that report it only in an event. Call it only when a pod is missing. */
     static List<Problem> inEvents(OwnedPods pods) {
@@ -55,7 +57,8 @@ private static Stream<KubeObject> refusals(OwnedPods pods) {
                 .map(PodCreationErrors::clearsErrorsBefore)
                 .max(Comparator.naturalOrder())
                 .orElse(Instant.EPOCH);
-        return refusals(pods).filter(event -> !EventTime.of(event).isBefore(lastSuccess))
+        return refusals(pods)
+                .filter(event -> !EventTime.of(event).isBefore(lastSuccess))
                 .reduce((older, newer) -> newer)
                 .map(event -> List.of(problem(event.text("/message"), EventTime.of(event), pods)))
                 .orElse(List.of());
@@ -77,14 +80,18 @@ private static Stream<KubeObject> refusals(OwnedPods pods) {
     }
 
     /** A refusal counts if what it names still stands in the way or, where that is unknown, if it came since the apply. */
-private static Problem problem(String message, Instant lastTry, OwnedPods pods) {
-    Problem refused = problem(message, pods);
-    boolean holds = Refusals.stillHolds(message, pods.owner().namespace(), pods.snapshot().cluster())
-            .orElse(!pods.snapshot().predatesApply(lastTry));
-    return holds ? refused : refused.with(Problem.Certainty.UNCONFIRMED).adding("that may be over, but its controller has not tried again yet");
-}
+    private static Problem problem(String message, Instant lastTry, OwnedPods pods) {
+        Problem refused = problem(message, pods);
+        boolean holds = Refusals.stillHolds(
+                        message, pods.owner().namespace(), pods.snapshot().cluster())
+                .orElse(!pods.snapshot().predatesApply(lastTry));
+        return holds
+                ? refused
+                : refused.with(Problem.Certainty.UNCONFIRMED)
+                        .adding("that may be over, but its controller has not tried again yet");
+    }
 
-/** Controllers keep only the text of the API error. Each phrase has a space, so none can be part of a name. */
+    /** Controllers keep only the text of the API error. Each phrase has a space, so none can be part of a name. */
     private static Problem problem(String message, OwnedPods pods) {
         // Each try names another pod.
         String cause = "its pods are refused: " + message.replaceFirst("^.*pods? \"[^\"]+\" is forbidden: ", "");

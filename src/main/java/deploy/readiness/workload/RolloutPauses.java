@@ -1,12 +1,13 @@
 package deploy.readiness.workload;
 
 import deploy.model.KubeObject;
-import java.util.List;
 import deploy.util.GoDuration;
-import java.util.Optional;
 import deploy.util.Json;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import tools.jackson.databind.JsonNode;
+
 /** The pauses of an Argo Rollout that end by themselves. */
 public final class RolloutPauses {
     private RolloutPauses() {}
@@ -16,7 +17,8 @@ public final class RolloutPauses {
         if (!RolloutStatus.isRollout(declared) || live.text("/status/stableRS").isEmpty()) {
             return Optional.empty();
         }
-        boolean sameTemplate = Json.contains(live.at("/spec/template"), PodTemplates.comparable(declared.at("/spec/template")));
+        boolean sameTemplate =
+                Json.contains(live.at("/spec/template"), PodTemplates.comparable(declared.at("/spec/template")));
         // The wait ends at the first pause that needs a person.
         Duration total = declared.items("/spec/strategy/canary/steps").stream()
                 .filter(step -> step.has("pause"))
@@ -26,7 +28,9 @@ public final class RolloutPauses {
                 .reduce(beforePromotion(declared).orElse(Duration.ZERO), Duration::plus);
         return sameTemplate || total.compareTo(timeout) < 0
                 ? Optional.empty()
-                : Optional.of(declared.id() + " pauses for " + GoDuration.format(total) + " in all, and its timeout is " + GoDuration.format(timeout) + ": the wait will time out unless someone promotes it. Raise --timeout");
+                : Optional.of(declared.id() + " pauses for " + GoDuration.format(total) + " in all, and its timeout is "
+                        + GoDuration.format(timeout)
+                        + ": the wait will time out unless someone promotes it. Raise --timeout");
     }
 
     /** Words to add to the status of a Rollout that is in such a pause; else empty. */
@@ -35,10 +39,12 @@ public final class RolloutPauses {
         long index = rollout.number("/status/currentStepIndex", 0);
         if (reasons.contains("CanaryPauseStep")) {
             return ofStep(rollout.at("/spec/strategy/canary/steps/" + index))
-                    .map(pause -> ", a pause of " + GoDuration.format(pause) + " at step " + (index + 1) + " of " + rollout.items("/spec/strategy/canary/steps").size())
+                    .map(pause -> ", a pause of " + GoDuration.format(pause) + " at step " + (index + 1) + " of "
+                            + rollout.items("/spec/strategy/canary/steps").size())
                     .orElse("");
         }
-        return beforePromotion(rollout).filter(pause -> reasons.contains("BlueGreenPause"))
+        return beforePromotion(rollout)
+                .filter(pause -> reasons.contains("BlueGreenPause"))
                 .map(pause -> ", a pause of " + GoDuration.format(pause) + " (autoPromotionSeconds)")
                 .orElse("");
     }
@@ -56,6 +62,7 @@ public final class RolloutPauses {
     private static Optional<Duration> beforePromotion(KubeObject rollout) {
         JsonNode blueGreen = rollout.at("/spec/strategy/blueGreen");
         return Optional.of(Duration.ofSeconds(Json.number(blueGreen, "/autoPromotionSeconds", 0)))
-                .filter(pause -> !pause.isZero() && blueGreen.path("autoPromotionEnabled").booleanValue(true));
+                .filter(pause -> !pause.isZero()
+                        && blueGreen.path("autoPromotionEnabled").booleanValue(true));
     }
 }

@@ -107,7 +107,11 @@ public final class RolloutRule implements Rule {
         Pending pending =
                 pods.map(found -> pending(found, desired, state)).orElse(Pending.because(Reason.PROGRESSING, state));
         if (rollout.hasFailed() && !(restoring && rollbackLiftsAbort(rollout, snapshot))) {
-            String advice = (rollout.hasOtherStableVersion() ? "Stable pods still serve. " : "") + (rollout.isAborted() ? "Deploy a fix, or: kubectl argo rollouts retry rollout " + snapshot.live().name() : "Deploy a fix.");
+            String advice = (rollout.hasOtherStableVersion() ? "Stable pods still serve. " : "")
+                    + (rollout.isAborted()
+                            ? "Deploy a fix, or: kubectl argo rollouts retry rollout "
+                                    + snapshot.live().name()
+                            : "Deploy a fix.");
             Reason reason = rollout.isAborted() ? Reason.ROLLOUT_ABORTED : Reason.DEGRADED;
             return new Failed(Problem.fatal(reason, rollout.describe(), advice).atSiteOf(pending.worst()));
         }
@@ -122,8 +126,10 @@ public final class RolloutRule implements Rule {
             boolean heldBack = !rollout.isStable() || servesAnotherVersion(rollout, snapshot);
             if (canaryReady) {
                 Ready paused = new Ready("paused, awaiting promotion", heldBack);
-boolean ran = pods.map(found -> found.owner().number("/spec/replicas", 0)).orElse(snapshot.live().number("/status/updatedReplicas", 0)) > 0;
-return ran ? paused : paused.withNote(Replicas.NO_POD_RAN);
+                boolean ran = pods.map(found -> found.owner().number("/spec/replicas", 0))
+                                .orElse(snapshot.live().number("/status/updatedReplicas", 0))
+                        > 0;
+                return ran ? paused : paused.withNote(Replicas.NO_POD_RAN);
             }
             return restoring ? withPromotion(pending, rollout) : pending;
         }

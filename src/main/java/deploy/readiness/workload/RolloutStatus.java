@@ -59,9 +59,12 @@ public record RolloutStatus(KubeObject rollout) {
         String message = rollout.text("/status/message");
         if (isAborted() && !phase().equals("Degraded")) {
             // Whoever aborts it sets only this field, so the phase and its message may still be those of a pause.
-            return "Aborted" + (message.isEmpty() || phase().equals("Paused") ? " (status.abort was set)" : ": " + message);
+            return "Aborted"
+                    + (message.isEmpty() || phase().equals("Paused") ? " (status.abort was set)" : ": " + message);
         }
-        return (phase().isEmpty() ? "Progressing" : phase()) + (message.isEmpty() ? "" : ": " + message) + RolloutPauses.current(rollout);
+        return (phase().isEmpty() ? "Progressing" : phase())
+                + (message.isEmpty() ? "" : ": " + message)
+                + RolloutPauses.current(rollout);
     }
 
     /** Whether another version is there to serve while this one fails. */

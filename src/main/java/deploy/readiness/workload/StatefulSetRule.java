@@ -76,10 +76,10 @@ public final class StatefulSetRule implements Rule {
                 return byCounts(ordinals);
             }
             if (heldBack.list().isEmpty()) {
-    return Status.READY;
-}
-Ready partly = new Ready(heldBackNote(ordinals, heldBack), true);
-return heldBack.list().size() < desired ? partly : partly.withNote(Replicas.NO_POD_RAN);
+                return Status.READY;
+            }
+            Ready partly = new Ready(heldBackNote(ordinals, heldBack), true);
+            return heldBack.list().size() < desired ? partly : partly.withNote(Replicas.NO_POD_RAN);
         }
 
         Pending pending = pending(ordinals, all, done);
@@ -102,17 +102,19 @@ return heldBack.list().size() < desired ? partly : partly.withNote(Replicas.NO_P
                 .map(Pod::object)
                 .toList();
         long ready = all.areForbidden() ? found.ready() : done.stablyReady();
-        List<Pod> starting = all.where(ordinals::isTarget).list().stream().filter(Pod::isStarting).toList();
-return new Pending(ready, ordinals.desired(), found.problems(), found.starting() || betweenPods, blockers)
-    .map(problem -> mayWaitForPeer(problem, starting) ? problem.excused() : problem);
-}
+        List<Pod> starting = all.where(ordinals::isTarget).list().stream()
+                .filter(Pod::isStarting)
+                .toList();
+        return new Pending(ready, ordinals.desired(), found.problems(), found.starting() || betweenPods, blockers)
+                .map(problem -> mayWaitForPeer(problem, starting) ? problem.excused() : problem);
+    }
 
-/** Members exit until they have a quorum.  */
-private static boolean mayWaitForPeer(Problem problem, List<Pod> starting) {
-    String crashed = problem.site().map(site -> site.pod().uid()).orElse("");
-    return problem.signal() instanceof Problem.Counted
-            && starting.stream().anyMatch(peer -> !peer.object().uid().equals(crashed));
-}
+    /** Members exit until they have a quorum.  */
+    private static boolean mayWaitForPeer(Problem problem, List<Pod> starting) {
+        String crashed = problem.site().map(site -> site.pod().uid()).orElse("");
+        return problem.signal() instanceof Problem.Counted
+                && starting.stream().anyMatch(peer -> !peer.object().uid().equals(crashed));
+    }
 
     private static boolean countsAgree(Ordinals ordinals, OwnedPods pods) {
         KubeObject set = ordinals.set();

@@ -1,29 +1,35 @@
 package deploy.readiness.workload;
 
-import deploy.model.KubeObject;
-import java.util.List;
 import deploy.kube.ApiResource;
-import deploy.util.GoDuration;
-import deploy.readiness.Status.Pending;
-import deploy.readiness.Snapshot;
+import deploy.model.KubeObject;
 import deploy.readiness.ClusterView;
-import deploy.util.Words;
-import deploy.util.Json;
-import java.time.Duration;
 import deploy.readiness.Reason;
+import deploy.readiness.Snapshot;
+import deploy.readiness.Status.Pending;
+import deploy.util.GoDuration;
+import deploy.util.Json;
+import deploy.util.Words;
+import java.time.Duration;
+import java.util.List;
+
 /** A controller makes no pod in the place of one that is still terminating, and does not say so. */
 public final class TerminatingPods {
     private TerminatingPods() {}
 
     /** Names such pods where the workload has no better explanation. */
     public static Pending explain(Pending pending, Snapshot snapshot) {
-        return pending.map(problem -> problem.reason() == Reason.PROGRESSING || problem.reason() == Reason.EXCEEDED_QUOTA ? problem.adding(describe(snapshot)) : problem);
+        return pending.map(
+                problem -> problem.reason() == Reason.PROGRESSING || problem.reason() == Reason.EXCEEDED_QUOTA
+                        ? problem.adding(describe(snapshot))
+                        : problem);
     }
 
     private static String describe(Snapshot snapshot) {
         KubeObject workload = snapshot.live();
         ClusterView cluster = snapshot.cluster();
-        List<KubeObject> owners = workload.is("Deployment") || RolloutStatus.isRollout(workload) ? cluster.ownedBy(workload, ApiResource.REPLICA_SETS) : List.of(workload);
+        List<KubeObject> owners = workload.is("Deployment") || RolloutStatus.isRollout(workload)
+                ? cluster.ownedBy(workload, ApiResource.REPLICA_SETS)
+                : List.of(workload);
         List<String> pods = owners.stream()
                 .flatMap(owner -> cluster.ownedBy(owner, ApiResource.PODS).stream())
                 .filter(KubeObject::isTerminating)
@@ -34,9 +40,12 @@ public final class TerminatingPods {
     }
 
     private static String whatHolds(KubeObject pod) {
-        List<String> finalizers = pod.items("/metadata/finalizers").stream().map(name -> Json.text(name, "")).toList();
+        List<String> finalizers = pod.items("/metadata/finalizers").stream()
+                .map(name -> Json.text(name, ""))
+                .toList();
         return finalizers.isEmpty()
-                ? "on node " + pod.text("/spec/nodeName") + ", with a grace period of " + GoDuration.format(Duration.ofSeconds(pod.number("/metadata/deletionGracePeriodSeconds", 30)))
+                ? "on node " + pod.text("/spec/nodeName") + ", with a grace period of "
+                        + GoDuration.format(Duration.ofSeconds(pod.number("/metadata/deletionGracePeriodSeconds", 30)))
                 : "finalizer " + Words.some(finalizers);
     }
 }
