@@ -23,6 +23,10 @@
   steps:
     - {reads: Waiting not set}
     - {reads: Ready, status: {health: green}}
+- object: logstash.k8s.elastic.co/v1alpha1 Logstash
+  steps:
+    - {reads: Unknown no controller, status: {availableNodes: 1}}
+    - {reads: Waiting red, status: {health: red}}
 - object: opentelemetry.io/v1beta1 OpenTelemetryCollector
   steps:
     - {reads: Ready, spec: {mode: sidecar}}

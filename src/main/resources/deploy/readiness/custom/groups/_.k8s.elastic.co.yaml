@@ -10,10 +10,15 @@
       say: its health is yellow
   ready: ['jsonpath={.status.phase}=Ready', 'jsonpath={.status.health}=green']
 
-# pkg/controller/common/status.go, pkg/apis/beat/v1beta1/beat_types.go, pkg/apis/agent/v1alpha1/agent_types.go and
-# pkg/apis/logstash/v1alpha1/logstash_types.go
-- kind: [Kibana, ApmServer, EnterpriseSearch, Beat, Agent, Logstash]
-  exempt:
+# pkg/controller/common/status.go, pkg/apis/beat/v1beta1/beat_types.go and pkg/apis/agent/v1alpha1/agent_types.go
+- kind: [Kibana, ApmServer, EnterpriseSearch, Beat, Agent]
+  exempt: &idle
     - *unmanaged
     - {when: 'jsonpath={.spec.count}=0', say: scaled to zero}
+  ready: jsonpath={.status.health}=green
+
+# pkg/apis/logstash/v1alpha1/logstash_types.go. Older operators write no health for it.
+- kind: Logstash
+  exempt: *idle
+  silentUnless: jsonpath={.status.health}
   ready: jsonpath={.status.health}=green

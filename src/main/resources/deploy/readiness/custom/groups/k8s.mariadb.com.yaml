@@ -6,7 +6,7 @@
     - {when: 'jsonpath={.spec.suspend}=true', say: suspended}
   ready: condition=Ready
 
-# pkg/condition/complete.go: a Job that failed is Complete=True too, and a schedule is not complete before its first run.
+# pkg/condition/complete.go: a Job that failed is Complete=True too, and a schedule is not complete before it runs.
 - kind: [Backup, Restore, SqlJob]
   exempt:
     - when: jsonpath={.spec.schedule}

@@ -6,7 +6,9 @@
     - {when: 'jsonpath={.spec.running}=false', say: stopped}
     - {when: 'jsonpath={.spec.runStrategy}=Halted', say: stopped}
   cases:
-    - when: [{at: .spec.runStrategy, like: ^(Manual|Once|RerunOnFailure)$}, 'jsonpath={.status.printableStatus}=Stopped']
+    - when:
+        - {at: .spec.runStrategy, like: ^(Manual|Once|RerunOnFailure)$}
+        - jsonpath={.status.printableStatus}=Stopped
       say: stopped
     - when: {at: .status.printableStatus, like: ^(Paused|WaitingForReceiver)$}
       say: <seen>

@@ -9,7 +9,8 @@
   ready: jsonpath={.status.updateStatus}=operational
 
 # internal/controller/operator/factory/reconcile/status.go: these get a status only from a server that selects them.
-- kind: [VMRule, VMServiceScrape, VMPodScrape, VMNodeScrape, VMStaticScrape, VMScrapeConfig, VMProbe, VMUser, VMAlertmanagerConfig]
+- kind: [VMRule, VMServiceScrape, VMPodScrape, VMNodeScrape, VMStaticScrape, VMScrapeConfig, VMProbe, VMUser,
+    VMAlertmanagerConfig]
   exempt:
     - {when: 'jsonpath={.status.updateStatus}=failed', say: last rejected by the operator; <seen>}
     - when: []

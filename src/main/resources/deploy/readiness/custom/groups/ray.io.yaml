@@ -7,6 +7,7 @@
   exempt:
     - &suspended {when: 'jsonpath={.spec.suspend}=true', say: suspended}
     - when: &ready jsonpath={.status.state}=ready
+    - when: [{not: 'jsonpath={.status.state}'}, condition=RayClusterProvisioned, condition=HeadPodReady]
   ready: *ready
 
 # ray-operator/apis/ray/v1/rayservice_types.go
@@ -15,6 +16,7 @@
     - *suspended
     - {when: condition=UpgradeInProgress, then: waiting}
     - when: &running jsonpath={.status.serviceStatus}=Running
+    - when: condition=Ready
   ready: *running
 
 # ray-operator/apis/ray/v1/rayjob_types.go: a job that is tried again is Retrying.
