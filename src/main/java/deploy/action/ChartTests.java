@@ -17,8 +17,8 @@ record ChartTests(ReleaseSession session) {
         Policy policy = session.options().policy();
         return DueHook.on("test", release, policy).stream()
                 .filter(due -> due.hook().objects().stream()
-                                .map(object -> placed(object, release))
-                                .noneMatch(object -> policy.of(object).skip()))
+                        .map(object -> placed(object, release))
+                        .noneMatch(object -> policy.of(object).skip()))
                 .toList();
     }
 

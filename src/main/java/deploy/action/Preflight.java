@@ -10,20 +10,24 @@ import deploy.plan.Normaliser;
 import deploy.plan.Plan;
 import deploy.plan.checks.Checks;
 import deploy.plan.checks.ConfigRestarts;
-import deploy.plan.checks.ConfigRestarts.Settings;
-import deploy.prune.Removal;
+import deploy.plan.checks.Settings;
 import deploy.release.Hook;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 
 /** All that is found out about a revision before its apply: what restarts, the server's dry run, and the checks. */
-record Preflight(ReleaseSession session, PlannedRevision next) {
+record Preflight(ReleaseSession session, PlannedRevision next, Consumer<String> warn) {
     /** @param restarted the workloads that roll for their settings, each with those settings */
     record Result(Checked checked, Map<ObjectId, List<ObjectId>> restarted) {}
+
+    Preflight(ReleaseSession session, PlannedRevision next) {
+        this(session, next, session.events()::warn);
+    }
 
     /** @param prerequisites what will go in first, outside the plan: a namespace, crds/ */
     Checked beforeHooks(List<Change> prerequisites) {
@@ -52,7 +56,7 @@ record Preflight(ReleaseSession session, PlannedRevision next) {
         // Nothing may block the way back.
         Supplier<Map<ObjectId, String>> checks = next.isRollback()
                 ? Map::of
-                : new Checks(session.context().cluster(), session.events(), this::isAwaited)
+                : new Checks(session.context().cluster(), warn, this::isAwaited)
                         .start(
                                 plan,
                                 new Checks.Pending(
@@ -64,9 +68,8 @@ record Preflight(ReleaseSession session, PlannedRevision next) {
         Checked dryRun = trial.apply(plan);
         Map<ObjectId, String> faults = new LinkedHashMap<>(dryRun.faults());
         checks.get().forEach(faults::putIfAbsent);
-        // An automatic rollback takes back settings that the same pods were just said not to load.
-        if (faults.isEmpty() && plan.removal().purpose() != Removal.Purpose.UNDO) {
-            restarts.notes().forEach(session.events()::warn);
+        if (faults.isEmpty()) {
+            restarts.notes().forEach(warn);
         }
         return new Result(new Checked(dryRun.steps(), dryRun.deletions(), faults), restarts.restarted());
     }

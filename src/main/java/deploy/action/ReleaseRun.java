@@ -117,7 +117,8 @@ final class ReleaseRun {
     /** A migration cannot be undone, so the changes are checked first. Returns the plan that holds after the hooks. */
     private Plan runPreHooks(PlannedRevision next, ReleaseLock lock) {
         if (!next.isRollback()) {
-            new Preflight(session, next).beforeHooks(List.of()).throwIfErrors(session.events());
+            // The warnings wait for the second look, since a hook may make what is missing.
+            new Preflight(session, next, warning -> {}).beforeHooks(List.of()).throwIfErrors(session.events());
         }
         stage = Stage.HOOK_FAILED;
         preHooks = runHooks(next.hooks().pre(), next, next.plan(), lock, List.of());

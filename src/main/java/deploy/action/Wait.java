@@ -94,14 +94,18 @@ public final class Wait {
     }
 
     private void test(Revision latest, History history, Plan plan) {
-        // The run that held it when the wait began may have finished by now, and may be running these very tests if not.
+        // The run that held it when the wait began may have finished by now, and may be running these very tests if
+        // not.
         Revision now = session.store().reread(latest.number()).orElseThrow(session::notFound);
         if (now.isHeld()) {
-            throw new DeployException("cannot run the tests: revision " + now.number() + " is " + now.status().word());
+            throw new DeployException("cannot run the tests: revision " + now.number() + " is "
+                    + now.status().word());
         }
         SettledRecord record = new SettledRecord(session.store(), session.events(), now);
         try {
-            new ChartTests(session).run(new HookRunner.Scope(record, plan.removal(), session.planner().appliedObjects(history), true));
+            new ChartTests(session)
+                    .run(new HookRunner.Scope(
+                            record, plan.removal(), session.planner().appliedObjects(history), true));
         } finally {
             record.confirm();
         }

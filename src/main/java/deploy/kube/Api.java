@@ -71,7 +71,12 @@ final class Api {
     }
 
     private Api(
-            Shared shared, StopSignal stop, WriteFence fence, Predicate<ApiException> notRetried, boolean priority, boolean warns) {
+            Shared shared,
+            StopSignal stop,
+            WriteFence fence,
+            Predicate<ApiException> notRetried,
+            boolean priority,
+            boolean warns) {
         this.shared = shared;
         this.stop = stop;
         this.fence = fence;
@@ -207,7 +212,9 @@ final class Api {
         Response response = shared.transport().send(request);
         shared.hasAnswered().set(true);
         LOG.debug("{} {} {}", request.method(), request.path(), response.status());
-        response.warnings().stream().filter(warning -> warns).forEach(warning -> shared.events()
+        response.warnings().stream()
+                .filter(warning -> warns)
+                .forEach(warning -> shared.events()
                         .warn(
                                 ABOUT_A_FIELD.matcher(warning).lookingAt()
                                         ? subject(request) + ": " + warning

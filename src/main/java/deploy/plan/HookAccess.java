@@ -55,8 +55,10 @@ public record HookAccess(KubeClient client, List<KubeObject> hooks) {
         return hooks.stream().anyMatch(hook -> hook.podSpec().isObject() && mayMake(writes, hook));
     }
 
-    public boolean runPods() {
-        return hooks.stream().anyMatch(hook -> hook.podSpec().isObject());
+    /** For a cure of no known kind: a hook that was given an account is meant to call the API. */
+    public boolean mayCallTheApi(String namespace) {
+        return hooks.stream().anyMatch(hook -> !accountOf(hook).name().equals("default"))
+                || mayWrite(ApiResource.NAMESPACES, namespace);
     }
 
     /** None for a new object that is invalid in itself, or for a permission that this account lacks. */
@@ -83,14 +85,19 @@ public record HookAccess(KubeClient client, List<KubeObject> hooks) {
         if (pod.toString().toLowerCase(Locale.ROOT).contains("kubeconfig")) {
             return true;
         }
-        String name = Json.text(pod, pod.hasNonNull("serviceAccountName") ? "/serviceAccountName" : "/serviceAccount");
-        Account account = new Account(hook.namespace(), name.isEmpty() ? "default" : name);
+        Account account = accountOf(hook);
         try {
             return requests.stream()
                     .anyMatch(request -> isGrantedByHook(account, request) || isGranted(account, request));
         } catch (ApiException cannotSee) {
             return true;
         }
+    }
+
+    private static Account accountOf(KubeObject hook) {
+        JsonNode pod = hook.podSpec();
+        String name = Json.text(pod, pod.hasNonNull("serviceAccountName") ? "/serviceAccountName" : "/serviceAccount");
+        return new Account(hook.namespace(), name.isEmpty() ? "default" : name);
     }
 
     /** A namespace's admin may ask about that namespace, but not about the cluster. */

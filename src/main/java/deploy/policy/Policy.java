@@ -18,7 +18,8 @@ public record Policy(Tolerance flags, Switches switches, PolicyFile file) {
     }
 
     /** --recreate-on-immutable, --restart-on-config-change, --delete-data and --hide-logs. */
-    public record Switches(boolean recreateOnImmutable, boolean restartOnConfigChange, boolean deleteData, boolean hideLogs) {
+    public record Switches(
+            boolean recreateOnImmutable, boolean restartOnConfigChange, boolean deleteData, boolean hideLogs) {
         public static final Switches OFF = new Switches(false, false, false, false);
     }
 

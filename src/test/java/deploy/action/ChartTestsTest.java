@@ -67,7 +67,8 @@ class ChartTestsTest {
         Path report = folder.resolve("report.json");
         cluster.upgrade(chart(WEB, PASSING, configMap("old", "x"))).succeeds();
 
-        FakeRun run = cluster.upgrade(chart(deployment("web", "v2"), FAILING), "--test", "--atomic", "--report=" + report);
+        FakeRun run =
+                cluster.upgrade(chart(deployment("web", "v2"), FAILING), "--test", "--atomic", "--report=" + report);
 
         run.fails().says("test hooks failed", "Job/smoke");
         assertThat(cluster.history()).containsExactly("1 superseded", "2 failed", "3 deployed");

@@ -124,6 +124,16 @@ class ConfigRestartTest {
     }
 
     @Test
+    void anUndoRestartsNothingThatTheFailedRunDidNot() {
+        cluster.once(writeOf("Secret/login"), RequestFault.refuse("not now"));
+
+        FakeRun run = cluster.upgrade(chart(WEB, NEW), FLAG, "--atomic").fails();
+
+        assertThat(run.changes()).isEmpty();
+        assertThat(cluster.history()).contains("3 deployed");
+    }
+
+    @Test
     void aRollbackWithoutTheFlagUndoesARestartAndNoMore() {
         cluster.upgrade(chart(WEB, NEW), FLAG).succeeds();
         cluster.upgrade(chart(WEB, secret("login", "third-word"))).succeeds();

@@ -1,5 +1,6 @@
 package deploy.action;
 
+import static deploy.fake.ApiCall.writeOf;
 import static deploy.fake.ChartObjects.annotated;
 import static deploy.fake.ChartObjects.configMap;
 import static deploy.fake.ChartObjects.crd;
@@ -20,6 +21,8 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import deploy.fake.FakeChart;
 import deploy.fake.FakeCluster;
+import deploy.fake.FakeRun;
+import deploy.fake.RequestFault;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -97,6 +100,15 @@ class MissingReferencesTest {
     @MethodSource("provided")
     void whatIsProvidedOrNotNeededIsNotMentioned(String how, FakeChart chart) {
         assertThat(cluster.plan(chart).succeeds().stderr()).doesNotContain(MISSING);
+    }
+
+    @Test
+    void whatAPreHookHasMadeIsNotMentioned() {
+        cluster.once(writeOf("Job/make"), RequestFault.followedBy(() -> cluster.create(secret("db-login", "sesame"))));
+
+        FakeRun run = cluster.upgrade(chart(READER, hook("pre-install", job("make", "v1"))));
+
+        assertThat(run.succeeds().stderr()).doesNotContain(MISSING);
     }
 
     @Test

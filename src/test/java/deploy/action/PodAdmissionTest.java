@@ -1,7 +1,9 @@
 package deploy.action;
 
 import static deploy.fake.ChartObjects.deployment;
+import static deploy.fake.ChartObjects.hook;
 import static deploy.fake.ChartObjects.inNamespace;
+import static deploy.fake.ChartObjects.job;
 import static deploy.fake.ChartObjects.merged;
 import static deploy.fake.ChartObjects.namespace;
 import static deploy.fake.ChartObjects.object;
@@ -39,7 +41,8 @@ class PodAdmissionTest {
 
     private void refuse(String images, String why) {
         cluster.always(
-                call -> isTrial(call) && Json.text(call.body(), "/spec/containers/0/image").matches(images),
+                call -> isTrial(call)
+                        && Json.text(call.body(), "/spec/containers/0/image").matches(images),
                 RequestFault.status(403, "Forbidden", "pods \"web-x\" is forbidden: " + why));
     }
 
@@ -161,7 +164,8 @@ class PodAdmissionTest {
                 .orElseThrow()
                 .body();
         assertThat(pod.path("spec").propertyNames()).containsExactly("containers", "volumes");
-        assertThat(Json.text(pod, "/spec/volumes/0/persistentVolumeClaim/claimName")).isEqualTo("data-db-0");
+        assertThat(Json.text(pod, "/spec/volumes/0/persistentVolumeClaim/claimName"))
+                .isEqualTo("data-db-0");
         assertThat(Json.text(pod, "/metadata/ownerReferences/0/kind")).isEqualTo("StatefulSet");
     }
 
@@ -171,6 +175,20 @@ class PodAdmissionTest {
         refuse("v2", DENIAL);
 
         passesQuietly(account, merged(NEW, "spec: {template: {spec: {serviceAccountName: own}}}"));
+    }
+
+    @Test
+    void aDenialWaitsOnlyForAHookThatWasGivenAnAccount() {
+        cluster.always(
+                call -> call.toString().contains("accessreviews"),
+                RequestFault.answer("{\"metadata\": {}, \"status\": {\"allowed\": false}}"));
+        refuse("v2", DENIAL);
+        String migration = hook("pre-upgrade", job("migrate", "v1"));
+        cluster.upgrade(chart(OLD, migration)).succeeds();
+        String signer = merged(migration, "spec: {template: {spec: {serviceAccountName: signer}}}");
+
+        assertThat(cluster.upgrade(chart(NEW, migration)).fails().changes()).isEmpty();
+        assertThat(cluster.upgrade(chart(NEW, signer)).fails().written()).containsExactly("Job/migrate");
     }
 
     @Test

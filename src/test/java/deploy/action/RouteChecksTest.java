@@ -85,7 +85,9 @@ class RouteChecksTest {
         upgrade(named, ingress("web", "name: http")).succeeds();
 
         passesQuietly(upgrade(named.replace("80", "81"), ingress("web", "name: http")));
-        upgrade(named.replace("http", "www"), ingress("web", "name: http")).fails().says("no port http");
+        upgrade(named.replace("http", "www"), ingress("web", "name: http"))
+                .fails()
+                .says("no port http");
     }
 
     @Test

@@ -234,6 +234,7 @@ class ServiceChecksTest {
         FakeRun run = cluster.plan(chart(WEB.replace("\"image\" : \"v1\"", "\"image\" : \"v2\""), FRONT));
 
         assertThat(run.succeeds().stdout()).contains("v2");
-        assertThat(run.requests()).noneMatch(call -> call.verb().equals("list") && call.kind().matches("Pod|Service"));
+        assertThat(run.requests())
+                .noneMatch(call -> call.verb().equals("list") && call.kind().matches("Pod|Service"));
     }
 }

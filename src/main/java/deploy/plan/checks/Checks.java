@@ -9,13 +9,13 @@ import deploy.plan.HookAccess;
 import deploy.plan.Plan;
 import deploy.prune.PruneCandidate;
 import deploy.release.Ownership;
-import deploy.report.Events;
 import deploy.util.Parallel;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -32,13 +32,13 @@ public final class Checks {
     public record Pending(List<KubeObject> prerequisites, List<KubeObject> preHooks, List<KubeObject> postHooks) {}
 
     private final KubeClient client;
-    private final Events events;
+    private final Consumer<String> warn;
     private final Predicate<Change> awaited;
 
     /** @param awaited the objects whose failure would fail the run */
-    public Checks(KubeClient client, Events events, Predicate<Change> awaited) {
+    public Checks(KubeClient client, Consumer<String> warn, Predicate<Change> awaited) {
         this.client = client.withoutRetry().withoutWarnings();
-        this.events = events;
+        this.warn = warn;
         this.awaited = awaited;
     }
 
@@ -52,7 +52,7 @@ public final class Checks {
                 if (finding.certain()) {
                     faults.put(finding.id(), finding.message());
                 } else {
-                    events.warn(finding.id() + ": " + finding.message());
+                    warn.accept(finding.id() + ": " + finding.message());
                 }
             }
             return faults;
@@ -60,9 +60,8 @@ public final class Checks {
     }
 
     private static Outlook outlook(Plan plan, Pending pending) {
-        Set<ObjectId> keptEarlier = plan.removal().earlier().objects().stream()
-                .map(KubeObject::id)
-                .collect(Collectors.toSet());
+        Set<ObjectId> keptEarlier =
+                plan.removal().earlier().objects().stream().map(KubeObject::id).collect(Collectors.toSet());
         return new Outlook(
                 plan.changes().stream().map(Transition::of).toList(),
                 pending.prerequisites(),
@@ -70,7 +69,8 @@ public final class Checks {
                         .toList(),
                 plan.removal().candidates().stream()
                         .filter(candidate -> !keptEarlier.contains(candidate.id())
-                                && Ownership.keepAnnotation(candidate.declared()).isEmpty()
+                                && Ownership.keepAnnotation(candidate.declared())
+                                        .isEmpty()
                                 && Ownership.keepAnnotation(candidate.live()).isEmpty())
                         .map(PruneCandidate::live)
                         .toList());
@@ -90,7 +90,9 @@ public final class Checks {
                 client,
                 outlook,
                 preHooks,
-                () -> trials.get().stream().flatMap(trial -> trial.pod().stream()).toList());
+                () -> trials.get().stream()
+                        .flatMap(trial -> trial.pod().stream())
+                        .toList());
         RouteBackends routes = new RouteBackends(client, outlook, preHooks);
         MissingReferences references = new MissingReferences(client, outlook);
 

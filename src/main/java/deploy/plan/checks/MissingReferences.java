@@ -41,7 +41,8 @@ record MissingReferences(KubeClient client, Outlook outlook) {
                 .filter(use -> !use.reference().optional()
                         && KINDS.containsKey(use.reference().target().kind())
                         && !BUILT_IN.contains(use.reference().target().toString()))
-                .collect(Collectors.groupingBy(use -> use.reference().target(), LinkedHashMap::new, Collectors.toList()));
+                .collect(Collectors.groupingBy(
+                        use -> use.reference().target(), LinkedHashMap::new, Collectors.toList()));
     }
 
     List<Finding> check(ObjectId target, List<Use> uses) {
@@ -54,7 +55,9 @@ record MissingReferences(KubeClient client, Outlook outlook) {
                 .flatMap(use -> lack(use.reference(), found)
                         .filter(what -> !mayBeMade(target, kind))
                         .map(what -> new Finding(
-                                use.workload(), "its pods need " + what + ", which neither the chart nor the cluster has", false))
+                                use.workload(),
+                                "its pods need " + what + ", which neither the chart nor the cluster has",
+                                false))
                         .stream())
                 .toList();
     }
@@ -69,7 +72,8 @@ record MissingReferences(KubeClient client, Outlook outlook) {
                 || data.isEmpty()
                 || data.containsKey(reference.key())
                 || found.get().annotations().entrySet().stream()
-                        .anyMatch(note -> note.getKey().contains("generat") && note.getValue().contains(reference.key()));
+                        .anyMatch(note -> note.getKey().contains("generat")
+                                && note.getValue().contains(reference.key()));
         return hasKey ? Optional.empty() : Optional.of("the key " + reference.key() + " of " + reference.target());
     }
 
@@ -83,7 +87,8 @@ record MissingReferences(KubeClient client, Outlook outlook) {
         if (object.is("StatefulSet")) {
             return target.is("PersistentVolumeClaim")
                     && object.items("/spec/volumeClaimTemplates").stream()
-                            .anyMatch(claim -> name.startsWith(Json.text(claim, "/metadata/name") + "-" + object.name() + "-"));
+                            .anyMatch(claim ->
+                                    name.startsWith(Json.text(claim, "/metadata/name") + "-" + object.name() + "-"));
         }
         if (Workload.of(object).isPresent()) {
             return (object.is("Job") || outlook.hooks().contains(object)) && mayCallTheApi(object, name);
@@ -96,7 +101,8 @@ record MissingReferences(KubeClient client, Outlook outlook) {
         // cert-manager serves an annotated Ingress, and OpenShift an annotated Service.
         return target.is("Secret")
                 && object.annotations().entrySet().stream()
-                        .anyMatch(note -> (note.getKey().contains("secret") && note.getValue().equals(name))
+                        .anyMatch(note -> (note.getKey().contains("secret")
+                                        && note.getValue().equals(name))
                                 || (note.getKey().matches("cert-manager\\.io/.*|kubernetes\\.io/tls-acme")
                                         && object.at("/spec/tls").toString().contains('"' + name + '"')));
     }
@@ -105,7 +111,9 @@ record MissingReferences(KubeClient client, Outlook outlook) {
     private boolean mayCallTheApi(KubeObject job, String name) {
         String account = Json.text(job.podSpec(), "/serviceAccountName");
         boolean foreignAccount = !account.matches("|default")
-                && outlook.objects().noneMatch(object -> object.is("ServiceAccount") && object.name().equals(account));
+                && outlook.objects()
+                        .noneMatch(object ->
+                                object.is("ServiceAccount") && object.name().equals(account));
         return foreignAccount
                 || Stream.of("command", "args", "value")
                         .flatMap(field -> job.podSpec().findValues(field).stream())

@@ -18,7 +18,10 @@ import tools.jackson.databind.JsonNode;
  * @param leaving the live objects that this revision drops, and that are not marked to be kept
  */
 record Outlook(
-        List<Transition> transitions, List<KubeObject> prerequisites, List<KubeObject> hooks, List<KubeObject> leaving) {
+        List<Transition> transitions,
+        List<KubeObject> prerequisites,
+        List<KubeObject> hooks,
+        List<KubeObject> leaving) {
     /** Custom kinds that are common in charts, and known to bring no other object. */
     private static final Set<String> MAKE_NOTHING = Set.of(
             "ServiceMonitor",
@@ -38,7 +41,8 @@ record Outlook(
     }
 
     boolean isForeign(KubeObject live) {
-        return Stream.concat(objects(), leaving.stream()).noneMatch(object -> object.id().equals(live.id()));
+        return Stream.concat(objects(), leaving.stream())
+                .noneMatch(object -> object.id().equals(live.id()));
     }
 
     Optional<Transition> find(ObjectId id) {
@@ -91,7 +95,8 @@ record Outlook(
                         .anyMatch(object -> object.kind().startsWith("Mutating"))
                 || Stream.of("/metadata/labels", "/metadata/annotations")
                         .flatMap(this::changing)
-                        .anyMatch(object -> object.is("Namespace") && object.name().equals(namespace));
+                        .anyMatch(object ->
+                                object.is("Namespace") && object.name().equals(namespace));
     }
 
     /** Whether a role of the release lets its pods do one of these things. */

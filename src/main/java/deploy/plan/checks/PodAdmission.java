@@ -44,8 +44,9 @@ record PodAdmission(KubeClient client, Outlook outlook, HookAccess preHooks, Pre
         /** Empty for all that says nothing of the pod: a missing right, a full quota, a webhook that is down. */
         static Optional<Refuser> of(ApiException error) {
             return Stream.of(values())
-                            .filter(each -> each.sentence.matcher(error.messageWithoutSubject()).lookingAt())
-                            .findFirst();
+                    .filter(each ->
+                            each.sentence.matcher(error.messageWithoutSubject()).lookingAt())
+                    .findFirst();
         }
     }
 
@@ -63,16 +64,17 @@ record PodAdmission(KubeClient client, Outlook outlook, HookAccess preHooks, Pre
         try {
             return new Result(Optional.of(submit(trial)), Optional.empty());
         } catch (ApiException error) {
-            return new Result(
-                    Optional.empty(),
-                    Refuser.of(error)
-                            .filter(refuser -> trial.exact() || refuser == Refuser.POD_SECURITY || isLimitRange(refuser, error))
-                            .filter(refuser -> !releaseMayCure(refuser, workload, error))
-                            .map(refuser -> new Finding(
-                                    workload.id(),
-                                    "its new pods would be refused: " + Words.clip(error.messageWithoutSubject().replaceAll("\\s*\n\\s*", "; "), 1000),
-                                    isCertain(refuser, workload, error))));
+            return new Result(Optional.empty(), judge(workload, trial, error));
         }
+    }
+
+    private Optional<Finding> judge(Transition workload, TrialPod trial, ApiException error) {
+        String why = Words.clip(error.messageWithoutSubject().replaceAll("\\s*\n\\s*", "; "), 1000);
+        return Refuser.of(error)
+                .filter(refuser -> trial.exact() || refuser == Refuser.POD_SECURITY || isLimitRange(refuser, error))
+                .filter(refuser -> !releaseMayCure(refuser, workload, error))
+                .map(refuser -> new Finding(
+                        workload.id(), "its new pods would be refused: " + why, isCertain(refuser, workload, error)));
     }
 
     /** A quota, unlike a LimitRange, may apply to some priority classes only. */
@@ -125,8 +127,8 @@ record PodAdmission(KubeClient client, Outlook outlook, HookAccess preHooks, Pre
                     case POD_SECURITY -> !preHooks.mayWrite(ApiResource.NAMESPACES, namespace);
                     case LIMITS -> !preHooks.mayWrite(LIMIT_RANGES, namespace);
                     // On a first install, another release may be bringing the class this very moment.
-                    case MISSING_CLASS -> workload.before().isPresent() && !preHooks.runPods();
-                    case POLICY -> !preHooks.runPods() && isAboutThePod(workload, error);
+                    case MISSING_CLASS -> workload.before().isPresent() && !preHooks.mayCallTheApi(namespace);
+                    case POLICY -> !preHooks.mayCallTheApi(namespace) && isAboutThePod(workload, error);
                 };
     }
 
@@ -138,7 +140,8 @@ record PodAdmission(KubeClient client, Outlook outlook, HookAccess preHooks, Pre
                 .map(live -> each.id().is("CronJob")
                         || (workload.rollsPods()
                                 && (!daemons
-                                        || (live.number("/status/desiredNumberScheduled", 0) > 0 && !each.changes("/spec/template/spec/nodeSelector")))))
+                                        || (live.number("/status/desiredNumberScheduled", 0) > 0
+                                                && !each.changes("/spec/template/spec/nodeSelector")))))
                 .orElseGet(() -> awaited.test(each.change())
                         && !each.id().is("CronJob")
                         && !each.after().flag("/spec/paused")
@@ -154,7 +157,8 @@ record PodAdmission(KubeClient client, Outlook outlook, HookAccess preHooks, Pre
     private boolean isAboutThePod(Transition workload, ApiException denial) {
         return AdmissionPolicies.behind(client, denial)
                 .map(policy -> !policy.at("/spec").toString().matches(".*(userInfo|authorizer).*"))
-                .orElseGet(() -> workload.workloadBefore().filter(this::isAdmitted).isPresent());
+                .orElseGet(
+                        () -> workload.workloadBefore().filter(this::isAdmitted).isPresent());
     }
 
     /** The quota is asked last, so a pod that it turns away has passed the policies. */

@@ -25,7 +25,10 @@ final class PodInputs {
             for (JsonNode volume : spec.findParents(field)) {
                 JsonNode source = volume.path(field);
                 ObjectId target = new ObjectId(
-                        "", kind, object.namespace(), Json.text(source, source.has("secretName") ? "/secretName" : "/name"));
+                        "",
+                        kind,
+                        object.namespace(),
+                        Json.text(source, source.has("secretName") ? "/secretName" : "/name"));
                 for (JsonNode item : Json.items(source, "/items")) {
                     itemised.add(new Reference(target, Json.text(item, "/key"), Json.flag(source, "/optional")));
                     ((ObjectNode) volume).remove(field);
@@ -37,7 +40,8 @@ final class PodInputs {
                 .forEach(claim -> Json.items(spec, "/volumes").stream()
                         .filter(volume -> volume.path("name").equals(claim.at("/metadata/name")))
                         .forEach(volume -> ((ObjectNode) volume).removeAll()));
-        ObjectNode pod = Json.object().put("apiVersion", "v1").put("kind", "Pod").set("spec", spec);
+        ObjectNode pod =
+                Json.object().put("apiVersion", "v1").put("kind", "Pod").set("spec", spec);
         pod.putObject("metadata").put("namespace", object.namespace());
         return Stream.concat(Reference.in(KubeObject.of(pod)).stream(), itemised.build())
                 .filter(reference -> !reference.target().name().isEmpty())

@@ -111,11 +111,14 @@ record RouteBackends(KubeClient client, Outlook outlook, HookAccess preHooks) {
     }
 
     private boolean isOurs(Backend backend) {
-        return outlook.find(backend.service()).isPresent() || leaving(backend.service()).isPresent();
+        return outlook.find(backend.service()).isPresent()
+                || leaving(backend.service()).isPresent();
     }
 
     private Optional<KubeObject> leaving(ObjectId id) {
-        return outlook.leaving().stream().filter(object -> object.id().equals(id)).findFirst();
+        return outlook.leaving().stream()
+                .filter(object -> object.id().equals(id))
+                .findFirst();
     }
 
     private Prospect prospect(Backend backend) {
@@ -123,7 +126,8 @@ record RouteBackends(KubeClient client, Outlook outlook, HookAccess preHooks) {
         Optional<KubeObject> declared =
                 outlook.objects().filter(object -> object.id().equals(id)).findFirst();
         if (isOurs(backend)) {
-            return new Prospect(backend, outlook.find(id).flatMap(Transition::before).or(() -> leaving(id)), declared);
+            return new Prospect(
+                    backend, outlook.find(id).flatMap(Transition::before).or(() -> leaving(id)), declared);
         }
         Optional<KubeObject> live = client.get(ApiResource.SERVICES, id.namespace(), id.name());
         return new Prospect(backend, live, declared.or(() -> live));
@@ -135,7 +139,9 @@ record RouteBackends(KubeClient client, Outlook outlook, HookAccess preHooks) {
                         .map(service -> backend(
                                 route.namespace(),
                                 service,
-                                Json.text(service, Json.number(service, "/port/number", 0) > 0 ? "/port/number" : "/port/name")))
+                                Json.text(
+                                        service,
+                                        Json.number(service, "/port/number", 0) > 0 ? "/port/number" : "/port/name")))
                 : route.items("/spec/rules").stream()
                         .flatMap(rule -> Json.items(rule, "/backendRefs").stream())
                         .filter(ref -> Json.text(ref, "/group").isEmpty()
@@ -143,7 +149,8 @@ record RouteBackends(KubeClient client, Outlook outlook, HookAccess preHooks) {
                                 && Json.number(ref, "/weight", 1) > 0)
                         .map(ref -> backend(route.namespace(), ref, Json.text(ref, "/port")));
         // With this port, AWS's controller takes the name for that of an action in an annotation.
-        return all.filter(backend -> !backend.service().name().isEmpty() && !backend.port().equals("use-annotation"))
+        return all.filter(backend ->
+                        !backend.service().name().isEmpty() && !backend.port().equals("use-annotation"))
                 .distinct()
                 .toList();
     }
@@ -151,6 +158,7 @@ record RouteBackends(KubeClient client, Outlook outlook, HookAccess preHooks) {
     private static Backend backend(String routeNamespace, JsonNode ref, String port) {
         String namespace = Json.text(ref, "/namespace");
         return new Backend(
-                new ObjectId("", "Service", namespace.isEmpty() ? routeNamespace : namespace, Json.text(ref, "/name")), port);
+                new ObjectId("", "Service", namespace.isEmpty() ? routeNamespace : namespace, Json.text(ref, "/name")),
+                port);
     }
 }

@@ -10,13 +10,10 @@ import deploy.util.Parallel;
 import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import tools.jackson.databind.JsonNode;
 
 /**
  * Finds a Service that would lose its endpoints while the workload behind it stays.
@@ -24,8 +21,8 @@ import tools.jackson.databind.JsonNode;
  * @param admitted the new pods as admission would leave them, which only a Service that seems lost waits for
  */
 record ServiceEndpoints(KubeClient client, Outlook outlook, HookAccess preHooks, Supplier<List<KubeObject>> admitted) {
-    private static final List<ApiResource> WORKLOADS = List.of(
-            ApiResource.DEPLOYMENTS, new ApiResource("apps/v1", "StatefulSet", "statefulsets", true, true));
+    private static final List<ApiResource> WORKLOADS =
+            List.of(ApiResource.DEPLOYMENTS, new ApiResource("apps/v1", "StatefulSet", "statefulsets", true, true));
 
     /** Of a Service of the release. It costs no request unless its selector, its targets or their pods change. */
     Optional<Finding> check(Transition service) {
@@ -34,7 +31,8 @@ record ServiceEndpoints(KubeClient client, Outlook outlook, HookAccess preHooks,
                 .filter(before -> selectsPods(before) && selectsPods(after))
                 .filter(before -> !PodFace.selector(before).equals(PodFace.selector(after))
                         || !PodFace.namedTargets(before).equals(PodFace.namedTargets(after))
-                        || !PodFace.namedTargets(after).isEmpty() && service.changes("/spec/ports")
+                        || before.items("/spec/ports").size()
+                                > after.items("/spec/ports").size()
                         || outlook.workloads().anyMatch(workload -> turnsAwayFrom(before, workload)))
                 .flatMap(before -> compare(before, after));
     }
@@ -44,7 +42,10 @@ record ServiceEndpoints(KubeClient client, Outlook outlook, HookAccess preHooks,
         return outlook.workloads()
                 .filter(each -> each.workloadBefore()
                         .map(old -> PodFace.of(old.template()))
-                        .filter(old -> !face(each).labels().entrySet().containsAll(old.labels().entrySet())
+                        .filter(old -> !face(each)
+                                        .labels()
+                                        .entrySet()
+                                        .containsAll(old.labels().entrySet())
                                 || !face(each).ports().containsAll(old.ports()))
                         .isPresent())
                 .map(each -> each.id().namespace())
@@ -75,7 +76,9 @@ record ServiceEndpoints(KubeClient client, Outlook outlook, HookAccess preHooks,
                 && workload.workloadBefore().stream()
                         .map(old -> PodFace.of(old.template()))
                         .anyMatch(old -> PodFace.selector(service).entrySet().stream()
-                                        .anyMatch(label -> old.labels().entrySet().contains(label)
+                                        .anyMatch(label -> old.labels()
+                                                        .entrySet()
+                                                        .contains(label)
                                                 && !next.labels().entrySet().contains(label))
                                 || PodFace.namedTargets(service).stream()
                                         .anyMatch(port -> old.ports().contains(port)
@@ -88,11 +91,15 @@ record ServiceEndpoints(KubeClient client, Outlook outlook, HookAccess preHooks,
 
     private Optional<Finding> compare(KubeObject before, KubeObject after) {
         List<KubeObject> pods = Parallel.map(
-                        Stream.of(before, after).map(ServiceEndpoints::selectorText).distinct().toList(),
+                        Stream.of(before, after)
+                                .map(ServiceEndpoints::selectorText)
+                                .distinct()
+                                .toList(),
                         labels -> client.list(ApiResource.PODS, after.namespace(), Selector.byLabels(labels)))
                 .stream()
                 .flatMap(List::stream)
-                .filter(pod -> !pod.isTerminating() && !pod.text("/status/phase").matches("Succeeded|Failed"))
+                .filter(pod ->
+                        !pod.isTerminating() && !pod.text("/status/phase").matches("Succeeded|Failed"))
                 .toList();
         List<KubeObject> serving =
                 pods.stream().filter(pod -> serves(before, pod) && stays(pod)).toList();
@@ -132,7 +139,8 @@ record ServiceEndpoints(KubeClient client, Outlook outlook, HookAccess preHooks,
             return Optional.of(new Finding(
                     after.id(),
                     "it would lose all its endpoints while " + stays + ": " + why,
-                    !behind.isEmpty() && !mayGainPods(after, behind, selected.isEmpty())));
+                    !behind.isEmpty()
+                            && !new UnseenPods(outlook, preHooks).mayReach(after, behind, selected.isEmpty())));
         }
         boolean wasMissing = missing.stream()
                 .allMatch(port -> PodFace.namedTargets(before).contains(port)
@@ -145,7 +153,10 @@ record ServiceEndpoints(KubeClient client, Outlook outlook, HookAccess preHooks,
 
     private static boolean serves(KubeObject service, KubeObject pod) {
         return (pod.condition("Ready").isTrue() || service.flag("/spec/publishNotReadyAddresses"))
-                && pod.labels().entrySet().containsAll(Json.strings(service.json(), "/spec/selector").entrySet())
+                && pod.labels()
+                        .entrySet()
+                        .containsAll(
+                                Json.strings(service.json(), "/spec/selector").entrySet())
                 && PodFace.of(pod.json()).isEndpointOf(service);
     }
 
@@ -166,8 +177,10 @@ record ServiceEndpoints(KubeClient client, Outlook outlook, HookAccess preHooks,
     private PodFace successor(KubeObject pod) {
         PodFace face = PodFace.of(pod.json());
         return owner(pod)
-                .filter(each -> each.workload().orElseThrow().rollsPods() || each.id().is("Pod"))
-                .flatMap(each -> each.workloadBefore().map(old -> face.successor(PodFace.of(old.template()), face(each))))
+                .filter(each ->
+                        each.workload().orElseThrow().rollsPods() || each.id().is("Pod"))
+                .flatMap(each ->
+                        each.workloadBefore().map(old -> face.successor(PodFace.of(old.template()), face(each))))
                 .orElse(face);
     }
 
@@ -183,49 +196,6 @@ record ServiceEndpoints(KubeClient client, Outlook outlook, HookAccess preHooks,
         return Checks.orNothing(() -> client.list(kind, namespace, Selector.ALL).stream()
                 .filter(outlook::isForeign)
                 .toList());
-    }
-
-    /** Whether something that no template shows may yet bring the pods, the label or the port. */
-    private boolean mayGainPods(KubeObject service, List<Transition> behind, boolean lacksLabels) {
-        boolean jobsMayDeploy = outlook.objects()
-                        .anyMatch(object -> object.is("Job") || object.is("Pod"))
-                && Stream.of("pods", "deployments", "statefulsets").anyMatch(kind -> outlook.grants(kind, "create"));
-        return outlook.instructsOperator()
-                || jobsMayDeploy
-                || behind.stream().anyMatch(each -> mayBeAddedTo(each, service, lacksLabels))
-                || preHooks.mayWrite(ApiResource.DEPLOYMENTS, service.namespace())
-                || preHooks.mayWrite(ApiResource.PODS, service.namespace());
-    }
-
-    /** An injector, a Rollout or the pod itself adds what a template lacks. None brings back what the chart removes. */
-    private boolean mayBeAddedTo(Transition workload, KubeObject service, boolean lacksLabels) {
-        JsonNode before = workload.workloadBefore().orElseThrow().template();
-        JsonNode after = workload.workload().orElseThrow().template();
-        boolean injects = outlook.changesMutation(service.namespace())
-                || Stream.of("/metadata/annotations", "/metadata/labels")
-                        .anyMatch(map -> asksForMore(Json.strings(before, map), Json.strings(after, map)));
-        if (!lacksLabels) {
-            return injects;
-        }
-        Map<String, String> lacking = PodFace.selector(service);
-        lacking.entrySet().removeAll(PodFace.of(after).labels().entrySet());
-        Set<String> declared = Stream.of(before, after)
-                .flatMap(template -> PodFace.of(template).labels().keySet().stream())
-                .collect(Collectors.toSet());
-        boolean byRollout = workload.after().at("/spec/strategy").findValues("labels").stream()
-                .anyMatch(labels -> Json.strings(labels, "").entrySet().containsAll(lacking.entrySet()));
-        return byRollout
-                || (lacking.keySet().stream().noneMatch(declared::contains)
-                        && (injects || outlook.grants("pods", "patch", "update")));
-    }
-
-    /** Injectors are switched on by a key with their own prefix, as sidecar.istio.io/inject is. */
-    private static boolean asksForMore(Map<String, String> before, Map<String, String> after) {
-        return after.entrySet().stream()
-                .filter(entry -> !entry.getValue().equals(before.get(entry.getKey())))
-                .map(Map.Entry::getKey)
-                .anyMatch(key -> !key.matches("(?i).*(checksum|hash).*|(app\\.kubernetes\\.io|helm\\.sh|deploy)/.*")
-                        && (key.contains("/") || key.contains("inject") || !before.containsKey(key)));
     }
 
     private static String selectorText(KubeObject service) {

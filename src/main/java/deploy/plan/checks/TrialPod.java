@@ -3,6 +3,7 @@ package deploy.plan.checks;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.util.Json;
+import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -29,7 +30,7 @@ record TrialPod(KubeObject pod, boolean exact) {
         owner.items("/spec/volumeClaimTemplates").forEach(claim -> addVolume(claim, owner, spec));
 
         ObjectNode whole = spec.deepCopy();
-        for (String field : new String[] {"serviceAccountName", "serviceAccount"}) {
+        for (String field : List.of("serviceAccountName", "serviceAccount")) {
             if (outlook.brings(new ObjectId("", "ServiceAccount", owner.namespace(), Json.text(whole, "/" + field)))) {
                 spec.remove(field);
             }

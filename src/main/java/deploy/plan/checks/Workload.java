@@ -30,7 +30,8 @@ record Workload(KubeObject object) {
 
     /** With a metadata and a spec, as a pod has. */
     JsonNode template() {
-        return object.at(object.is("Pod") ? "" : object.is("CronJob") ? "/spec/jobTemplate/spec/template" : "/spec/template");
+        return object.at(
+                object.is("Pod") ? "" : object.is("CronJob") ? "/spec/jobTemplate/spec/template" : "/spec/template");
     }
 
     Map<String, String> podLabels() {
@@ -44,7 +45,8 @@ record Workload(KubeObject object) {
     }
 
     boolean isLongRunning() {
-        return isRollout(object) || Stream.of("Deployment", "StatefulSet", "DaemonSet").anyMatch(object::is);
+        return isRollout(object)
+                || Stream.of("Deployment", "StatefulSet", "DaemonSet").anyMatch(object::is);
     }
 
     /** Whether a new template replaces pods without anybody's doing. */
@@ -66,6 +68,7 @@ record Workload(KubeObject object) {
         return pod.namespace().equals(object.namespace())
                 && pod.items("/metadata/ownerReferences").stream()
                         .anyMatch(owner -> Json.text(owner, "/kind").equals(indirect ? "ReplicaSet" : object.kind())
-                                && Json.text(owner, "/name").equals(indirect ? object.name() + "-" + hash : object.name()));
+                                && Json.text(owner, "/name")
+                                        .equals(indirect ? object.name() + "-" + hash : object.name()));
     }
 }
