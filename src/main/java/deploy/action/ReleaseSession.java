@@ -56,7 +56,12 @@ public final class ReleaseSession {
      * @param holder this run's name in the records that it holds
      */
     public record Storage(
-            StorageDriver driver, LockTiming timing, boolean breakLock, Duration askedTimeout, int historyMax, String holder) {}
+            StorageDriver driver,
+            LockTiming timing,
+            boolean breakLock,
+            Duration askedTimeout,
+            int historyMax,
+            String holder) {}
 
     /** How long the quota controller may take to count a deletion. */
     private static final Duration QUOTA_LAG = Duration.ofSeconds(20);

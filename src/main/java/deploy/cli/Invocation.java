@@ -1,6 +1,5 @@
 package deploy.cli;
 
-import deploy.release.lock.Holder;
 import deploy.action.ReleaseSession;
 import deploy.action.RunOptions;
 import deploy.action.RunResult;
@@ -13,6 +12,7 @@ import deploy.kube.RunContext;
 import deploy.kube.config.Connection;
 import deploy.release.ReleaseId;
 import deploy.release.StorageDriver;
+import deploy.release.lock.Holder;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -107,7 +107,7 @@ final class Invocation {
                 command.runFlags.operation.breakLock,
                 command.verdict.timeout,
                 command.historyMax(),
- Holder.name(host.environment()));
+                Holder.name(host.environment()));
         ReleaseSession session = ReleaseSession.open(context, id(release), storage, options);
         releaseName = release;
         return session;

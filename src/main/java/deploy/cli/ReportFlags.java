@@ -4,11 +4,17 @@ import picocli.CommandLine.Option;
 
 /** The files for pipelines. Every command but plan takes these flags. */
 final class ReportFlags {
-    @Option(names = "--report", paramLabel = "FILE", description = "Write the outcome as JSON; {release} and {namespace} are filled in")
+    @Option(
+            names = "--report",
+            paramLabel = "FILE",
+            description = "Write the outcome as JSON; {release} and {namespace} are filled in")
     @Variable("DEPLOY_REPORT")
     String json = "";
 
-    @Option(names = "--junit", paramLabel = "FILE", description = "Write the outcome as JUnit XML; {release} and {namespace} are filled in")
+    @Option(
+            names = "--junit",
+            paramLabel = "FILE",
+            description = "Write the outcome as JUnit XML; {release} and {namespace} are filled in")
     @Variable("DEPLOY_JUNIT")
     String junit = "";
 }

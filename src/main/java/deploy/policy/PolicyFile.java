@@ -97,7 +97,8 @@ public final class PolicyFile {
     /** Those that are a mistake if they match nothing. In a shared file, the rest may be meant for another release. */
     List<Entry> entriesMeantForThisRelease() {
         return entries.stream()
-                .filter(entry -> !shared || !(entry.release().isEmpty() || entry.release().contains("*")))
+                .filter(entry -> !shared
+                        || !(entry.release().isEmpty() || entry.release().contains("*")))
                 .toList();
     }
 

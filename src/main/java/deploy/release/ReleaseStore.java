@@ -73,7 +73,9 @@ public final class ReleaseStore {
 
     /** Whether the account could run an upgrade at all. It tries a dry run on revision 0, which never exists. */
     public boolean isWritable() {
-        ObjectNode probe = Json.object().put("apiVersion", "v1").put("kind", driver.resource().kind());
+        ObjectNode probe = Json.object()
+                .put("apiVersion", "v1")
+                .put("kind", driver.resource().kind());
         probe.putObject("metadata").put("name", name(0)).put("namespace", id.namespace());
         try {
             cluster.dryRun().withoutRetry().replace(driver.resource(), KubeObject.of(probe));

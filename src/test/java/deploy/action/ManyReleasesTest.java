@@ -29,7 +29,8 @@ class ManyReleasesTest {
         String report = "--report=" + folder + "/{namespace}/{release}.json";
 
         cluster.upgrade(WEB, report, "--junit=" + folder + "/{release}.xml").succeeds();
-        cluster.run(WEB, "upgrade", "other", "chart", "-n", "shop", "--wiat", report).fails();
+        cluster.run(WEB, "upgrade", "other", "chart", "-n", "shop", "--wiat", report)
+                .fails();
         cluster.run(WEB, "rollback", "../up", report).fails();
 
         assertThat(folder.resolve("apps/r.json")).content().contains("\"deployed\"");
@@ -44,7 +45,8 @@ class ManyReleasesTest {
         FakeChart slow = chart(release -> List.of(deployment(release.name(), "slow")));
 
         cluster.upgrade(slow, policy).succeeds();
-        cluster.run(slow, "install", "other", "chart", "--timeout=100ms", policy).fails();
+        cluster.run(slow, "install", "other", "chart", "--timeout=100ms", policy)
+                .fails();
     }
 
     @Test
