@@ -78,11 +78,12 @@ class HelmFeaturesIT {
         t.env("HELMFILE_CACHE_HOME", t.folder().resolve("helmfile"));
         t.env("DEPLOY_REPORT", t.folder().resolve("report.json"));
 
-        t.command("helmfile", "--helm-binary", LAUNCHER, "sync").succeeds();
+        t.command("helmfile", "--helm-binary", LAUNCHER, "sync", "--skip-deps").succeeds();
         assertThat(Json.text(t.get("configmap/settings"), "/data/value")).isEqualTo("given");
         assertThat(t.folder().resolve("report.json")).content().contains("deployed");
 
-        t.command("helmfile", "--helm-binary", LAUNCHER, "destroy").succeeds();
+        t.command("helmfile", "--helm-binary", LAUNCHER, "destroy", "--skip-deps")
+                .succeeds();
         assertThat(t.exists("configmap/settings")).isFalse();
         assertThat(t.records().history()).isEmpty();
     }

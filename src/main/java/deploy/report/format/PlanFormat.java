@@ -2,35 +2,39 @@ package deploy.report.format;
 
 import deploy.report.Event;
 import deploy.report.PlanReport;
+import deploy.report.PlanReport.Action;
 import deploy.report.PlanReport.Field;
 import deploy.report.PlanReport.Item;
 import deploy.report.Text;
 import deploy.report.format.PlanOutline.Line;
 import deploy.report.format.PlanOutline.Section;
 import deploy.util.Json;
+import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A plan as text, Markdown or JSON. */
 public record PlanFormat(PlanReport plan) {
     public String text(Palette palette) {
-        PlanOutline outline = new PlanOutline(plan);
         List<String> lines = new ArrayList<>();
-        for (Section section : outline.sections()) {
+        for (Section section : new PlanOutline(plan).sections()) {
             lines.add(heading(section, palette));
             section.details().forEach(line -> lines.add("    " + coloured(line, palette)));
         }
         if (!lines.isEmpty()) {
             lines.add("");
         }
-        lines.add(outline.total(Text::oneLine));
+        lines.add(total(Text::oneLine));
         return Text.withoutRunnerCommands(String.join("\n", lines)) + "\n";
     }
 
     public String markdown() {
-        return new PlanMarkdown(new PlanOutline(plan)).text();
+        return new PlanMarkdown(total(Text::code), new PlanOutline(plan).sections()).text();
     }
 
     /** In the order of the apply, and with nothing folded. */
@@ -58,6 +62,34 @@ public record PlanFormat(PlanReport plan) {
                         .put("manager", edit.manager()));
         plan.unchecked().forEach(json.putArray("unchecked")::add);
         return json.toPrettyString() + "\n";
+    }
+
+    private String total(UnaryOperator<String> quote) {
+        List<Item> hooks = plan.items().stream().filter(Item::isHook).toList();
+        String hookCount = hooks.stream().allMatch(hook -> hook.action() == Action.CREATE)
+                ? Words.count(hooks.size(), "new hook")
+                : Words.count(hooks.size(), "hook") + " changed";
+        String counts = Stream.concat(
+                        Stream.of(Action.values())
+                                .filter(action -> count(action) > 0)
+                                .map(action ->
+                                        count(action) + (action == Action.REFUSED ? " " : " to ") + Event.word(action)),
+                        Stream.of(hookCount).filter(text -> !hooks.isEmpty()))
+                .collect(Collectors.joining(", "));
+        return "Plan for %s in %s, revision %s%s: %s%s."
+                .formatted(
+                        quote.apply(plan.release()),
+                        quote.apply(plan.namespace()),
+                        plan.revision(),
+                        plan.restores() == 0 ? "" : ", a rollback to revision " + plan.restores(),
+                        plan.items().isEmpty() ? "no changes" : counts,
+                        plan.unchanged() == 0 ? "" : "; " + Words.count(plan.unchanged(), "object") + " unchanged");
+    }
+
+    private long count(Action action) {
+        return plan.items().stream()
+                .filter(item -> item.action() == action && !item.isHook())
+                .count();
     }
 
     private static void fill(ObjectNode change, Item item) {

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A plan that fits a comment on a pull request. */
-record PlanMarkdown(PlanOutline outline) {
+record PlanMarkdown(String total, List<Section> sections) {
     /** GitHub takes 65,536 characters. This counts bytes, and leaves room for a few lines of the caller's. */
     private static final int MOST_BYTES = 64_000;
 
@@ -21,15 +21,14 @@ record PlanMarkdown(PlanOutline outline) {
     private static final int FRAME_BYTES = 120;
 
     String text() {
-        String title = "### " + outline.total(Text::code) + "\n";
-        List<Section> sections = outline.sections();
+        String title = "### " + total + "\n";
         StringBuilder whole = new StringBuilder(title);
         sections.forEach(section -> whole.append(heading(section)).append(block(lines(section))));
-        return size(whole.toString()) <= MOST_BYTES ? whole.toString() : shortened(title, sections);
+        return size(whole.toString()) <= MOST_BYTES ? whole.toString() : shortened(title);
     }
 
     /** Headings get their room first. What is left goes to the details, and most of it to those that come first. */
-    private static String shortened(String title, List<Section> sections) {
+    private String shortened(String title) {
         int room = MOST_BYTES - size(title);
         int listed = 0;
         while (listed < sections.size() && size(heading(sections.get(listed))) <= room - MOST_BYTES / 8) {

@@ -8,14 +8,12 @@ import deploy.report.PlanReport.Field;
 import deploy.report.PlanReport.HandEdit;
 import deploy.report.PlanReport.Item;
 import deploy.report.Text;
-import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -81,34 +79,6 @@ final class PlanOutline {
                 .flatMap(Function.identity())
                 .sorted(Comparator.comparing(Section::topic).thenComparing(section -> !section.losesData()))
                 .toList();
-    }
-
-    String total(UnaryOperator<String> quote) {
-        List<Item> hooks = plan.items().stream().filter(Item::isHook).toList();
-        String hookCount = hooks.stream().allMatch(hook -> hook.action() == Action.CREATE)
-                ? Words.count(hooks.size(), "new hook")
-                : Words.count(hooks.size(), "hook") + " changed";
-        String counts = Stream.concat(
-                        Stream.of(Action.values())
-                                .filter(action -> count(action) > 0)
-                                .map(action ->
-                                        count(action) + (action == Action.REFUSED ? " " : " to ") + Event.word(action)),
-                        Stream.of(hookCount).filter(text -> !hooks.isEmpty()))
-                .collect(Collectors.joining(", "));
-        return "Plan for %s in %s, revision %s%s: %s%s."
-                .formatted(
-                        quote.apply(plan.release()),
-                        quote.apply(plan.namespace()),
-                        plan.revision(),
-                        plan.restores() == 0 ? "" : ", a rollback to revision " + plan.restores(),
-                        plan.items().isEmpty() ? "no changes" : counts,
-                        plan.unchanged() == 0 ? "" : "; " + Words.count(plan.unchanged(), "object") + " unchanged");
-    }
-
-    private long count(Action action) {
-        return plan.items().stream()
-                .filter(item -> item.action() == action && !item.isHook())
-                .count();
     }
 
     private Stream<Section> refusals() {
