@@ -152,7 +152,6 @@ final class ReleaseRun {
         if (options.waiting() == Waiting.ASKED_FOR) {
             tracker.holdsBack(next.hooks().post().stream()
                     .flatMap(due -> due.hook().objects().stream())
-                    .filter(object -> object.podSpec().isObject())
                     .map(KubeObject::id)
                     .toList());
         }

@@ -44,7 +44,10 @@ final class ProgressReporter {
     }
 
     void holdsBack(List<ObjectId> postHooks) {
-        heldHooks = List.copyOf(postHooks);
+        // A hook's account and rights are of no use to any other pod.
+        heldHooks = postHooks.stream()
+                .filter(id -> !id.is("ServiceAccount") && !id.group().equals("rbac.authorization.k8s.io"))
+                .toList();
     }
 
     /** Pods may be waiting for the very hook that waits for them. That is said once, with the first finding. */

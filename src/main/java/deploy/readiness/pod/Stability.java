@@ -77,7 +77,8 @@ record Stability(KubeObject pod, Container container, Snapshot snapshot) {
                 .livenessFailedAt()
                 .filter(time -> !time.isBefore(history().runningSince().orElse(time)));
         Duration quiet = fitted(period("livenessProbe").plus(REPORTING_LAG));
-        return failed.filter(time -> snapshot.now().isBefore(time.plus(quiet)) || isBeingKilled())
+        // The kill is asked about first, so that its events are watched by the time that they matter.
+        return failed.filter(time -> isBeingKilled() || snapshot.now().isBefore(time.plus(quiet)))
                 .isPresent();
     }
 
