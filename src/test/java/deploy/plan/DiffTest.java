@@ -63,7 +63,7 @@ class DiffTest {
 
     @Test
     void aChangeHasUpToThreeLinesAroundItAndNoLineTwice() {
-        String text = "data: {f: \"%s\"}".formatted("abcdefghijklmnop".replaceAll(".", "$0\\\\n"));
+        String text = "data: {f: \"%s\"}".formatted("abcdefghijklmnop".replaceAll("[a-z]", "$0\\\\n"));
         String next = text.replace("b\\n", "B\\n").replace("e\\n", "E\\n").replace("o\\n", "O\\n");
 
         assertThat(Diff.between(object("ConfigMap", text), object("ConfigMap", next), line -> line))
