@@ -64,7 +64,7 @@ record Preflight(ReleaseSession session, PlannedRevision next, Consumer<String> 
                                                 .map(Change::desired)
                                                 .toList(),
                                         preHooks,
-                                        objectsOf(next.hooks().post())));
+                                        laterHooks()));
         Checked dryRun = trial.apply(plan);
         Map<ObjectId, String> faults = new LinkedHashMap<>(dryRun.faults());
         checks.get().forEach(faults::putIfAbsent);
@@ -72,6 +72,13 @@ record Preflight(ReleaseSession session, PlannedRevision next, Consumer<String> 
             restarts.notes().forEach(warn);
         }
         return new Result(new Checked(dryRun.steps(), dryRun.deletions(), faults), restarts.restarted());
+    }
+
+    /** Under --no-hooks, what the hooks would have made is left to the user. */
+    private List<KubeObject> laterHooks() {
+        return session.options().hooks()
+                ? objectsOf(next.hooks().post())
+                : next.plan().removal().hooks();
     }
 
     private boolean isAwaited(Change change) {

@@ -112,6 +112,13 @@ class MissingReferencesTest {
     }
 
     @Test
+    void whatAHookWouldHaveMadeIsNotMentionedUnderNoHooks() {
+        FakeChart chart = chart(READER, hook("pre-install", secret("db-login", "sesame")));
+
+        assertThat(cluster.plan(chart, "--no-hooks").succeeds().stderr()).doesNotContain(MISSING);
+    }
+
+    @Test
     void whatTheClusterHasOrHidesIsNotMentioned() {
         cluster.create(secret("db-login", "sesame"));
         cluster.deny("get", "PersistentVolumeClaim");

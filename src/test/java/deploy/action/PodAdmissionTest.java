@@ -5,6 +5,7 @@ import static deploy.fake.ChartObjects.hook;
 import static deploy.fake.ChartObjects.inNamespace;
 import static deploy.fake.ChartObjects.job;
 import static deploy.fake.ChartObjects.merged;
+import static deploy.fake.ChartObjects.mounting;
 import static deploy.fake.ChartObjects.namespace;
 import static deploy.fake.ChartObjects.object;
 import static deploy.fake.ChartObjects.statefulSet;
@@ -16,10 +17,12 @@ import deploy.fake.FakeCluster;
 import deploy.fake.FakeRun;
 import deploy.fake.RequestFault;
 import deploy.util.Json;
+import java.util.concurrent.Phaser;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
@@ -112,6 +115,43 @@ class PodAdmissionTest {
         refuse(".*", DENIAL);
 
         cluster.upgrade(chart(NEW)).succeeds().says(REFUSED);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"object.spec.hostNetwork, 1", "request.userInfo.username, 0"})
+    void aPolicyThatCanBeReadIsBelievedUnlessItMindsWhoAsks(String expression, int exitCode) {
+        cluster.always(
+                call -> call.toString().contains("validatingadmissionpolicies/p"),
+                RequestFault.answer("{\"metadata\": {}, \"spec\": {\"validations\": [{\"expression\": \"%s\"}]}}"
+                        .formatted(expression)));
+        refuse(".*", "ValidatingAdmissionPolicy 'p' with binding 'p' denied request: no");
+
+        assertThat(cluster.upgrade(chart(NEW)).says(REFUSED).exitCode()).isEqualTo(exitCode);
+    }
+
+    @Test
+    void aNewDaemonSetForSomeNodesOnlyWarns() {
+        String everywhere = merged(deployment("agent", "v2"), "kind: DaemonSet");
+        refuse("v2", SECURITY);
+
+        cluster.plan(chart(OLD, everywhere)).fails();
+        cluster.plan(chart(OLD, merged(everywhere, "spec: {template: {spec: {nodeSelector: {os: windows}}}}")))
+                .succeeds()
+                .says(REFUSED);
+    }
+
+    @Test
+    void theTrialAndTheReadsGoBesideTheDryRun() {
+        // None of the three is answered until all have been sent.
+        Phaser together = new Phaser(3);
+        cluster.always(
+                call -> (call.isDryRun() && call.kind().matches("Pod|Deployment"))
+                        || call.ref().equals("PersistentVolumeClaim/disk"),
+                RequestFault.precededBy(together::arriveAndAwaitAdvance));
+
+        cluster.plan(chart(mounting("disk", NEW))).succeeds();
+
+        assertThat(together.getPhase()).isOne();
     }
 
     @Test

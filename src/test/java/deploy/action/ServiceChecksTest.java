@@ -117,6 +117,9 @@ class ServiceChecksTest {
                 "rules: [{apiGroups: [''], resources: [pods], verbs: [patch]}]");
         return Stream.of(
                 arguments("an operator", chart(WEB, TYPO, crd("Widget"), custom("Widget", "w"))),
+                arguments(
+                        "a hook that deploys",
+                        chart(WEB, TYPO, role.replace("patch", "create"), hook("post-upgrade", job("start", "v1")))),
                 arguments("an injected port", chart(injected, front("app: web", "proxy"))),
                 arguments("pods that label themselves", chart(WEB, role, front("app: web, role: leader", "http"))));
     }
@@ -168,6 +171,26 @@ class ServiceChecksTest {
         cluster.plan(chart(WEB, TYPO)).fails();
         cluster.upgrade(chart(web("green", "http"), front("app: web, tier: green", "http")))
                 .succeeds();
+    }
+
+    @Test
+    void aRolloutMayLabelItsStablePods() {
+        cluster.create(crd("Rollout").replace("example.com", "argoproj.io"));
+        String rollout = merged(WEB, "{apiVersion: argoproj.io/v1, kind: Rollout, metadata: {name: shop}}");
+        cluster.upgrade(chart(rollout, FRONT), "--wait=false").succeeds();
+        cluster.create(object(
+                "v1", "Pod", "shop-abc-1", "spec: {containers: [{name: main, image: v1, ports: [{name: http}]}]}"));
+        cluster.edit("Pod/shop-abc-1", "rollouts", """
+                metadata:
+                  labels: {app: web, tier: blue, rollouts-pod-template-hash: abc}
+                  ownerReferences: [{kind: ReplicaSet, name: shop-abc, uid: %s}]
+                """.formatted(
+                        cluster.get("Rollout/shop").uid()));
+        String labelling = merged(rollout, "spec: {strategy: {canary: {stableMetadata: {labels: {role: stable}}}}}");
+        String stable = front("app: web, role: stable", "http");
+
+        cluster.plan(chart(rollout, stable)).fails().says("while Rollout/shop stays");
+        cluster.plan(chart(labelling, stable)).succeeds();
     }
 
     @Test
