@@ -1,6 +1,5 @@
 package deploy.kube;
 
-import java.util.function.Predicate;
 import deploy.util.Json;
 import deploy.util.Parallel;
 import java.util.Collection;
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,11 +53,14 @@ public final class Discovery {
     }
 
     /** The same, for some API groups only. */
-public List<ApiResource> namespacedResources(Predicate<String> groups) {
-    return survey(groupVersions().stream().filter(version -> groups.test(group(version))).toList()).resources();
-}
+    public List<ApiResource> namespacedResources(Predicate<String> groups) {
+        return survey(groupVersions().stream()
+                        .filter(version -> groups.test(group(version)))
+                        .toList())
+                .resources();
+    }
 
-/** The group versions that {@link #namespacedResources} could not read, as when an aggregated API is down. */
+    /** The group versions that {@link #namespacedResources} could not read, as when an aggregated API is down. */
     public List<String> undiscoveredGroups() {
         return survey().undiscovered();
     }
@@ -66,17 +69,21 @@ public List<ApiResource> namespacedResources(Predicate<String> groups) {
         Survey known = survey;
         if (known == null) {
             known = survey(groupVersions());
-survey = known;
-}
-return known;
-}
+            survey = known;
+        }
+        return known;
+    }
 
-private Survey survey(List<String> apiVersions) {
-List<Survey> parts = Parallel.map(apiVersions, this::survey);
-Map<List<String>, ApiResource> byKind = new LinkedHashMap<>();
-parts.stream().flatMap(part -> part.resources().stream()).forEach(each -> byKind.putIfAbsent(List.of(group(each.apiVersion()), each.kind()), each));
-return new Survey(List.copyOf(byKind.values()), parts.stream().flatMap(part -> part.undiscovered().stream()).toList());
-}
+    private Survey survey(List<String> apiVersions) {
+        List<Survey> parts = Parallel.map(apiVersions, this::survey);
+        Map<List<String>, ApiResource> byKind = new LinkedHashMap<>();
+        parts.stream()
+                .flatMap(part -> part.resources().stream())
+                .forEach(each -> byKind.putIfAbsent(List.of(group(each.apiVersion()), each.kind()), each));
+        return new Survey(
+                List.copyOf(byKind.values()),
+                parts.stream().flatMap(part -> part.undiscovered().stream()).toList());
+    }
 
     /** An aggregated API that is down answers 503 for as long as it stays down, so that is not retried. */
     private Survey survey(String apiVersion) {
