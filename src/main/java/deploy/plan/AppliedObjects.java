@@ -6,6 +6,7 @@ import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.release.History;
 import deploy.release.Leftovers;
+import deploy.release.RecoveryState.Stage;
 import deploy.release.Revision;
 import deploy.report.Events;
 import java.util.ArrayList;
@@ -64,6 +65,16 @@ public final class AppliedObjects {
     /** The objects of the last good revision, and those that it kept. */
     public Set<ObjectId> established() {
         return history.lastGood().map(this::idsOf).orElse(Set.of());
+    }
+
+    /** As in Helm, those of the last good revision or, while there is none, of the failed one before this. */
+    Set<ObjectId> claimed() {
+        return history.lastGood()
+                .or(() -> history.latest()
+                        .filter(latest ->
+                                !latest.status().isRemoved() && latest.notes().stage() != Stage.UNINSTALLED))
+                .map(this::idsOf)
+                .orElse(Set.of());
     }
 
     /** The latest declaration of each object that may be in the cluster. */

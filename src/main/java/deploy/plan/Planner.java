@@ -175,12 +175,12 @@ public final class Planner {
             Mode mode,
             AppliedObjects applied,
             Map<ObjectId, String> faults) {
+        Set<ObjectId> ours = applied.claimed();
         List<Change> owned = new ArrayList<>();
         for (Change change : desired) {
             Optional<KubeObject> found = live.get(change.id());
             Optional<LastApplied> asHook = found.filter(Ownership::isUnclaimed).flatMap(applied::asHook);
-            boolean foreign =
-                    found.isPresent() && asHook.isEmpty() && !mayWrite(found.get(), mode, applied.established());
+            boolean foreign = found.isPresent() && asHook.isEmpty() && !mayWrite(found.get(), mode, ours);
             if (foreign && mode == Mode.STORED) {
                 context.events().warn(change.id() + " no longer belongs to this release, and is left alone");
             } else if (foreign) {
@@ -192,11 +192,11 @@ public final class Planner {
         return owned;
     }
 
-    /** What the last good revision had is ours even with its marks gone, unless another release has claimed it. */
-    private boolean mayWrite(KubeObject live, Mode mode, Set<ObjectId> established) {
+    /** What the release has claimed is ours even with its marks gone, unless another release has claimed it. */
+    private boolean mayWrite(KubeObject live, Mode mode, Set<ObjectId> claimed) {
         return mode == Mode.TAKE_OWNERSHIP
                 || ownership.mayAdopt(live)
-                || (established.contains(live.id()) && (ownership.owns(live) || Ownership.isUnclaimed(live)));
+                || (claimed.contains(live.id()) && (ownership.owns(live) || Ownership.isUnclaimed(live)));
     }
 
     private List<PruneCandidate> candidates(Map<ObjectId, Declared> dropped, LiveObjects live, Set<ObjectId> desired) {

@@ -62,12 +62,12 @@ public record History(List<Revision> revisions) {
         return states;
     }
 
-    /** The revisions that succeeded, newest first. */
+    /** The revisions that succeeded, newest first. An uninstall overwrites the status, so as in Helm such a one counts. */
     public List<Revision> succeeded() {
         int newest = lastGood().map(Revision::number).orElse(Integer.MAX_VALUE);
         return revisions.stream()
-                .filter(revision ->
-                        revision.number() <= newest && revision.status().isGood())
+                .filter(revision -> revision.number() <= newest
+                        && (revision.status().isGood() || revision.status() == ReleaseStatus.UNINSTALLED))
                 .sorted(Comparator.comparingInt(Revision::number).reversed())
                 .toList();
     }

@@ -165,4 +165,16 @@ class InstallRetryTest {
                         .written())
                 .containsExactly("CustomResourceDefinition/widgets.example.com", "Widget/w");
     }
+
+    @Test
+    void whatAPersonCreatedForTheFailedInstallIsTakenAsHelmTakesIt() {
+        cluster.upgrade(chart(configMap("settings", "1"), hook("pre-install", job("prepare", "broken"))))
+                .fails();
+        cluster.create(configMap("settings", "by hand"));
+
+        cluster.upgrade(chart(configMap("settings", "1"), hook("pre-install", job("prepare", "v1"))))
+                .succeeds();
+
+        assertThat(cluster.get("ConfigMap/settings").text("/data/value")).isEqualTo("1");
+    }
 }

@@ -224,4 +224,13 @@ class WayBackTest {
     private static String rollout(String image) {
         return merged(deployment("web", image), "{apiVersion: argoproj.io/v1, kind: Rollout}");
     }
+
+    @Test
+    void aRollbackFromAFailedReinstallGoesToTheUninstalledRevision() {
+        cluster.upgrade(chart(deployment("web", "v1"))).succeeds();
+        cluster.uninstall("--keep-history").succeeds();
+        cluster.upgrade(chart(deployment("web", "broken"))).fails();
+
+        cluster.rollback().succeeds().says("a rollback to revision 1");
+    }
 }

@@ -244,7 +244,7 @@ final class HistoryPlayer {
                 .forEach(revision -> everDeclared.addAll(revision.manifest().keySet()));
         helmState
                 .latest()
-                .filter(latest -> latest.is("deployed"))
+                .filter(latest -> latest.is("deployed") || latest.is("uninstalled"))
                 .ifPresent(latest -> goodRevisions.add(latest.number()));
         turn.deploy().hooks().stream()
                 .map(HookRun::object)
