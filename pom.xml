@@ -177,6 +177,8 @@
             <!-- Plain string concatenation starts faster than invokedynamic. -->
             <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
+          <!-- Packaging needs the in-memory cluster, even under -Dmaven.test.skip. -->
+          <skip>false</skip>
         </configuration>
       </plugin>
       <plugin>
@@ -212,7 +214,7 @@
                 <fileset>
                   <directory>${project.build.directory}</directory>
                   <includes>
-                    <include>deploy/**</include>
+                    <include>plain/**</include>
                     <include>deploy-*.tar.gz</include>
                   </includes>
                 </fileset>
@@ -239,6 +241,7 @@
               <descriptors>
                 <descriptor>src/assembly/folder.xml</descriptor>
               </descriptors>
+              <finalName>plain</finalName>
             </configuration>
           </execution>
           <execution>
@@ -253,6 +256,29 @@
               </descriptors>
               <finalName>deploy-${project.version}</finalName>
               <tarLongFileMode>posix</tarLongFileMode>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <id>self-contained</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${project.basedir}/src/assembly/link</executable>
+              <classpathScope>test</classpathScope>
+              <arguments>
+                <argument>${java.home}</argument>
+                <argument>${project.version}</argument>
+                <classpath/>
+              </arguments>
             </configuration>
           </execution>
         </executions>

@@ -35,6 +35,33 @@
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
+      <!-- Objects travel as JSON trees, so of fabric8's typed models only the core is loaded. -->
+      <excludes>
+        <exclude>io.fabric8:kubernetes-model-admissionregistration</exclude>
+        <exclude>io.fabric8:kubernetes-model-apiextensions</exclude>
+        <exclude>io.fabric8:kubernetes-model-apps</exclude>
+        <exclude>io.fabric8:kubernetes-model-autoscaling</exclude>
+        <exclude>io.fabric8:kubernetes-model-batch</exclude>
+        <exclude>io.fabric8:kubernetes-model-certificates</exclude>
+        <exclude>io.fabric8:kubernetes-model-coordination</exclude>
+        <exclude>io.fabric8:kubernetes-model-discovery</exclude>
+        <exclude>io.fabric8:kubernetes-model-events</exclude>
+        <exclude>io.fabric8:kubernetes-model-extensions</exclude>
+        <exclude>io.fabric8:kubernetes-model-flowcontrol</exclude>
+        <exclude>io.fabric8:kubernetes-model-gatewayapi</exclude>
+        <exclude>io.fabric8:kubernetes-model-metrics</exclude>
+        <exclude>io.fabric8:kubernetes-model-networking</exclude>
+        <exclude>io.fabric8:kubernetes-model-node</exclude>
+        <exclude>io.fabric8:kubernetes-model-policy</exclude>
+        <exclude>io.fabric8:kubernetes-model-rbac</exclude>
+        <exclude>io.fabric8:kubernetes-model-resource</exclude>
+        <exclude>io.fabric8:kubernetes-model-scheduling</exclude>
+        <exclude>io.fabric8:kubernetes-model-storageclass</exclude>
+        <exclude>io.fabric8:zjsonpatch</exclude>
+        <exclude>org.jetbrains:annotations</exclude>
+        <exclude>com.squareup.okhttp3:okhttp</exclude>
+        <exclude>com.squareup.okio:okio</exclude>
+      </excludes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </dependencySet>

@@ -17,6 +17,8 @@ import java.util.function.Consumer;
 
 /** The process. The launcher passes what only a shell can find out as deploy.* properties. */
 public final class Main {
+    private static final String SAVED = "DEPLOY_SAVED_";
+
     private Main() {}
 
     public static void main(String[] words) {
@@ -47,13 +49,15 @@ public final class Main {
         System.exit(cli.run(List.of(words)));
     }
 
-    /** The launcher gives the JVM a UTF-8 locale; Helm and plugins get the user's own. */
+    /** The launcher changes some variables for the JVM's sake. Helm and plugins get the user's own. */
     private static Map<String, String> environment() {
         Map<String, String> environment = new HashMap<>(System.getenv());
-        String locale = System.getProperty("deploy.locale");
-        if (locale != null) {
-            environment.compute("LC_ALL", (name, ours) -> locale.isEmpty() ? null : locale);
-        }
+        System.getenv().forEach((saved, value) -> {
+            if (saved.startsWith(SAVED)) {
+                environment.remove(saved);
+                environment.compute(saved.substring(SAVED.length()), (name, ours) -> value.isEmpty() ? null : value);
+            }
+        });
         return environment;
     }
 

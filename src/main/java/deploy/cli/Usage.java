@@ -1,7 +1,8 @@
 package deploy.cli;
 
+import java.lang.module.ModuleDescriptor;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Model.CommandSpec;
@@ -15,8 +16,12 @@ final class Usage {
     private Usage() {}
 
     static String version() {
+        // Only the plain archive has a manifest, and only the self-contained one a module.
         return "deploy "
-                + Objects.requireNonNullElse(Usage.class.getPackage().getImplementationVersion(), "(not packaged)")
+                + Optional.ofNullable(Usage.class.getModule().getDescriptor())
+                        .flatMap(ModuleDescriptor::rawVersion)
+                        .or(() -> Optional.ofNullable(Usage.class.getPackage().getImplementationVersion()))
+                        .orElse("(not packaged)")
                 + "\n";
     }
 

@@ -58,7 +58,6 @@ class LauncherTest {
         }
         environment.put("PATH", home + "/first:" + home + "/real:" + home + "/system");
         environment.put("JAVA_HOME", home + "/jdk");
-        environment.put("DEPLOY_CACHE", "off");
     }
 
     @Test
@@ -76,6 +75,29 @@ class LauncherTest {
         script("real/helm", ECHO + "; cat; echo \"locale ${LC_ALL:-unset}\" >&2; exit 7");
         assertThat(run("-n", "upgrade", "diff", "upgrade", "a b", "", "*"))
                 .isEqualTo(new Result(7, "[-n][upgrade][diff][upgrade][a b][][*]input", "locale unset\n"));
+    }
+
+    @Test
+    void itsOwnRuntimeBeatsJavaHome() throws Exception {
+        script("deploy/runtime/bin/java", "printf own; " + ECHO);
+
+        assertThat(run("wait", "r").stdout()).startsWith("own").endsWith("[deploy/deploy.cli.Main][wait][r]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1.8.0_452-b09", "9+181", "11.0.27+6", "16"})
+    void aJavaThatIsTooOldGetsOneLine(String version) throws Exception {
+        script("jdk/bin/java", "echo 'openjdk full version \"" + version + "\"' >&2");
+
+        assertThat(run("--version").stderr()).hasLineCount(1).contains("too old", "Java 17");
+    }
+
+    @Test
+    void optionsForOtherJvmsAreSetAside() throws Exception {
+        environment.put("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC");
+        script("jdk/bin/java", "echo \"${JAVA_TOOL_OPTIONS-unset} $DEPLOY_SAVED_JAVA_TOOL_OPTIONS\"");
+
+        assertThat(run("wait", "r").stdout()).isEqualTo("unset -XX:+UseG1GC\n");
     }
 
     @Test
@@ -164,7 +186,7 @@ class LauncherTest {
         script("real/helm", "[ \"$1\" = secrets ] || exit 0; export HELM_PID=$$; '" + home + "/plugin'; exit");
         script(
                 "jdk/bin/java",
-                "trap '%s echo undone; exit 1' TERM; echo; while sleep 0.1; do :; done"
+                "[ \"$1\" != -fullversion ] || exit 0; trap '%s echo undone; exit 1' TERM; echo; while sleep 0.1; do :; done"
                         .formatted(helmDies ? "kill $HELM_PID;" : ""));
         Process process = start(launcher.toString(), "secrets", "upgrade", "r", "c");
         assertThat(process.getInputStream().read()).isEqualTo('\n');

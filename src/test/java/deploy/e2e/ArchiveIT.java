@@ -6,29 +6,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.BeforeEach;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** The release archive, unpacked where a user might put it. */
+/** The release archives, unpacked where a user might put them. */
 class ArchiveIT {
+    private static final String NAME = "deploy-" + System.getProperty("project.version");
+    private static final Path PLAIN = Path.of("target", NAME + ".tar.gz").toAbsolutePath();
+
     @RegisterExtension
     final Scenario t = new Scenario();
 
-    private Path home;
-
-    @BeforeEach
-    void unpack() throws Exception {
-        String name = "deploy-" + System.getProperty("project.version");
-        Path folder = Files.createDirectory(t.folder().resolve("my tools"));
-        t.command("tar", "-xzf", Path.of("target", name + ".tar.gz").toAbsolutePath(), "-C", folder)
-                .succeeds();
-        home = folder.resolve(name);
-    }
-
     @Test
-    void runsThroughASymlinkFromAPathWithSpaces() throws Exception {
-        Path link = Files.createSymbolicLink(t.folder().resolve("deploy"), home.resolve("bin/deploy"));
+    void thePlainOneRunsThroughASymlinkFromAPathWithSpaces() throws Exception {
+        Path link = Files.createSymbolicLink(t.folder().resolve("deploy"), unpack(PLAIN).resolve("bin/deploy"));
 
         t.command(link, "install", Scenario.RELEASE, t.chart(configMap("settings", "1")), "-n", t.namespace())
                 .succeeds();
@@ -37,7 +29,48 @@ class ArchiveIT {
     }
 
     @Test
+    void theSelfContainedOnePassesTheSmokeTest() throws Exception {
+        t.command(Path.of("scripts/smoke").toAbsolutePath(), selfContained()).succeeds();
+    }
+
+    @Test
+    void theSelfContainedOneRunsReadOnlyWithLittleAddressSpaceAndAnotherJvmsOptions() throws Exception {
+        String confined = """
+                for folder in / /tmp "$PWD"; do
+                  mount --bind "$folder" "$folder" && mount -o remount,bind,ro "$folder"
+                done
+                ulimit -v 4194304
+                exec "$@"
+                """;
+        Path launcher = unpack(selfContained()).resolve("bin/deploy");
+
+        Run run = t.command("unshare", "--mount", "sh", "-ec", confined, "sh", launcher)
+                .args("install", Scenario.RELEASE, t.chart(configMap("settings", "1")), "-n", t.namespace())
+                .env("JAVA_HOME", "/nowhere")
+                .env("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC")
+                .succeeds();
+
+        assertThat(run.stderr()).doesNotContain("Picked up");
+        assertThat(t.exists("configmap/settings")).isTrue();
+    }
+
+    @Test
+    void aCrashOfTheJvmLeavesNoFileAndDoesNotQuoteTheCommandLine() throws Exception {
+        Path empty = Files.createDirectory(t.folder().resolve("empty"));
+        Run run = t.command("env", "--chdir", empty, Scenario.LAUNCHER, "install", Scenario.RELEASE)
+                .args(t.chart(Manifests.deployment("web", "404")), "-n", t.namespace(), "--set=password=sesame")
+                .start();
+        t.until("it has applied", () -> t.exists("deployment/web"));
+
+        assertThat(run.signal("SEGV").finish()).isNotZero();
+
+        assertThat(empty).isEmptyDirectory();
+        assertThat(run.stdout() + run.stderr()).doesNotContain("sesame");
+    }
+
+    @Test
     void namesTheLicenceOfEveryLibrary() throws Exception {
+        Path home = unpack(PLAIN);
         List<String> prefixes = Files.readAllLines(home.resolve("THIRD-PARTY")).stream()
                 .filter(line -> line.contains("-* "))
                 .map(line -> line.substring(0, line.indexOf('*')))
@@ -52,5 +85,19 @@ class ArchiveIT {
         assertThat(prefixes)
                 .as("every line in THIRD-PARTY has a jar")
                 .allMatch(prefix -> jars.stream().anyMatch(jar -> jar.startsWith(prefix)));
+    }
+
+    private static Path selfContained() throws Exception {
+        try (Stream<Path> files = Files.list(PLAIN.getParent())) {
+            return files.filter(file -> file.getFileName().toString().startsWith(NAME + "-linux-"))
+                    .findFirst()
+                    .orElseThrow();
+        }
+    }
+
+    private Path unpack(Path archive) throws Exception {
+        Path folder = Files.createDirectory(t.folder().resolve("my tools"));
+        t.command("tar", "-xzf", archive, "-C", folder).succeeds();
+        return folder.resolve(NAME);
     }
 }

@@ -68,7 +68,7 @@ record Pem(String text, String source) {
         return new DeployException(source + ": " + problem);
     }
 
-    private List<String> blocks(String type) {
+    List<String> blocks(String type) {
         return BLOCK.matcher(text)
                 .results()
                 .filter(block -> block.group(1).endsWith(type))

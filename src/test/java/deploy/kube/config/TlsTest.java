@@ -173,6 +173,11 @@ class TlsTest extends Loopback {
         Path bundle = write("bundle.crt", STRANGER.certificate() + Identity.AUTHORITY.certificate());
         environment.put("SSL_CERT_FILE", bundle.toString());
         assertThat(open().send(GET).status()).isEqualTo(200);
+
+        write("bundle.crt", Identity.pem("CERTIFICATE", new byte[3]) + Identity.AUTHORITY.certificate());
+        environment.remove("SSL_CERT_FILE");
+        environment.put("SSL_CERT_DIR", "/nowhere:" + bundle.getParent());
+        assertThat(open().send(GET).status()).isEqualTo(200);
     }
 
     private static String user(String certificate, String key) {
