@@ -20,6 +20,7 @@ import deploy.release.Release;
 import deploy.release.ReleaseStatus;
 import deploy.release.Revision;
 import deploy.release.lock.ReleaseLock;
+import deploy.report.Event;
 import deploy.util.DeployException;
 import deploy.util.StopSignal;
 import java.util.List;
@@ -68,7 +69,7 @@ final class FailureHandler {
                 .anyMatch(revision -> revision.notes().undoable());
         boolean firstRecord = options.onFailure() == OnFailure.ROLL_BACK
                 && failure.revision().history().isAbsent();
-        if (options.onFailure() == OnFailure.LEAVE || !(failure.changedCluster() || owed || firstRecord)) {
+        if (!options.undoes(failure.revision().operation()) || !(failure.changedCluster() || owed || firstRecord)) {
             return leave(failure, failure.changedCluster());
         }
         session.context().stop().resume();
@@ -145,12 +146,13 @@ final class FailureHandler {
         UndoScope.Limited limited = limitedPlan(DesiredState.nothing(Purpose.UNDO, options.policy()));
         boolean runsHooks = options.hooks()
                 && failure.changedCluster()
-                && limited.givenBack().isEmpty();
+                && limited.givenBack().isEmpty()
+                && limited.older().isEmpty();
         boolean hooksRan = runsHooks && runDeleteHooks("pre-delete", lock, limited.plan());
         List<Answer.Kept> kept = deleteCreated(limited, failure).stream()
                 .filter(each -> each.reason() != Answer.Kept.Reason.HISTORY)
                 .toList();
-        if (limited.leavesAny()) {
+        if (!limited.older().isEmpty()) {
             return leave(failure, true);
         }
         hooksRan |= runsHooks && runDeleteHooks("post-delete", lock, limited.plan());
@@ -200,6 +202,9 @@ final class FailureHandler {
     /** Returns what the gate kept. */
     private List<Answer.Kept> deleteCreated(UndoScope.Limited limited, Failure failure) {
         session.adoptedObjects().giveBack(limited.givenBack(), history, failure.adopted());
+        limited.older()
+                .forEach(older ->
+                        session.events().emit(new Event.Kept(older.id(), "it was there before", Event.Level.STEP)));
         Pruner.Result result = session.pruner()
                 .prune(limited.plan().removal(), Cascade.BACKGROUND, false)
                 .throwIfErrors();

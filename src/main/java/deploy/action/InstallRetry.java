@@ -3,15 +3,21 @@ package deploy.action;
 import deploy.action.PlannedRevision.Hooks;
 import deploy.apply.DueHook;
 import deploy.apply.DueHook.Mode;
+import deploy.model.KubeObject;
+import deploy.model.Manifest;
+import deploy.model.ObjectId;
+import deploy.model.Reference;
 import deploy.policy.Policy;
 import deploy.release.History;
 import deploy.release.Hook;
+import deploy.release.Ownership;
 import deploy.release.RecoveryState.Stage;
 import deploy.release.Release;
 import deploy.release.Revision;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -46,10 +52,24 @@ record InstallRetry(List<Revision> tries) {
                 && stages().stream().skip(1).allMatch(stage -> stage == Stage.REFUSED);
     }
 
-    /** Many charts make up a password on an install and look it up otherwise, so a kept Secret calls for an upgrade. */
-    boolean rendersAsInstall() {
-        return followsRemoval()
-                && tries.get(0).notes().leftovers().objects().stream().noneMatch(kept -> kept.is("Secret"));
+    /** Helm would have applied a refused install's other objects, and kept those of them that only an install renders. */
+    boolean missesKeptObjects(Release asUpgrade) {
+        Set<ObjectId> declared = Manifest.objects(asUpgrade.manifest()).stream()
+                .map(KubeObject::id)
+                .collect(Collectors.toSet());
+        return stages().stream().allMatch(stage -> stage == Stage.REFUSED)
+                && tries.get(0).declared().stream()
+                        .anyMatch(object ->
+                                Ownership.keepAnnotation(object).isPresent() && !declared.contains(object.id()));
+    }
+
+    /** Among which a made-up value is kept. Once a manifest has been applied, its Secrets are the templates' to keep. */
+    List<KubeObject> objectsOfEarlierTries(Release release) {
+        Stream<KubeObject> hooks = release.hooks().stream()
+                .filter(hook -> followsRemoval() || !hook.runsOn("pre-upgrade", "post-upgrade"))
+                .flatMap(hook -> hook.objects().stream());
+        return Stream.concat(hooks, lacksObjects() ? Manifest.objects(release.manifest()).stream() : Stream.empty())
+                .toList();
     }
 
     /** Templates may then refuse to render an upgrade, for want of what they look up. */
@@ -124,12 +144,17 @@ record InstallRetry(List<Revision> tries) {
                 .filter(hook -> !done.test(hook) && !contains(hook.runsOn(PRE) ? alongside : running, hook))
                 .map(hook -> new DueHook(hook, event, wasLeftUnfinished(hook, release, event) ? Mode.RESUME : Mode.RUN))
                 .toList();
+        Set<String> used = owed.stream()
+                .flatMap(due -> due.hook().objects().stream())
+                .flatMap(object -> Reference.in(object).stream())
+                .map(reference -> reference.target().toString())
+                .collect(Collectors.toSet());
+        Predicate<Hook> mayBeCorrected = hook -> followsRemoval() || used.contains(hook.kind() + "/" + hook.name());
         Stream<DueHook> support = hooks.stream()
-                .filter(hook -> owed.stream().anyMatch(due -> due.hook().runsPods())
-                        && done.test(hook)
-                        && !hook.runsPods()
-                        && !contains(alongside, hook))
-                .map(hook -> new DueHook(hook, event, Mode.ENSURE));
+                .filter(hook -> done.test(hook) && !hook.runsPods() && !contains(alongside, hook))
+                .filter(hook -> followsRemoval()
+                        || owed.stream().anyMatch(due -> due.hook().runsPods()))
+                .map(hook -> new DueHook(hook, event, mayBeCorrected.test(hook) ? Mode.UPDATE : Mode.ENSURE));
         return Stream.concat(owed.stream(), support);
     }
 

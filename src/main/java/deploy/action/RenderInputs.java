@@ -31,11 +31,10 @@ record RenderInputs(ReleaseId id, Upgrade.Options options, ChartRequest request)
         }
         if (options.replace()
                 || history.isAbsent()
-                || retry.filter(InstallRetry::rendersAsInstall).isPresent()) {
+                || retry.filter(InstallRetry::followsRemoval).isPresent()) {
             return new RenderInput(id.name(), history.nextNumber(), true, Optional.empty());
         }
         Release previous = options.entry() == Entry.INSTALL
-                        || retry.filter(InstallRetry::followsRemoval).isPresent()
                 ? blank()
                 : read(history.lastGood().or(history::latest).orElseThrow());
         return new RenderInput(id.name(), history.nextNumber(), !succeeded && retry.isEmpty(), Optional.of(previous));

@@ -104,7 +104,17 @@ final class RevisionPlanner {
     }
 
     private Release render(RenderInput input, History history) {
-        return orAsInstall(input, history, renderer::render);
+        Optional<InstallRetry> retry = inputs.retry(history);
+        Supplier<Release> render = () -> {
+            Release release = orAsInstall(input, history, renderer::render);
+            return retry.filter(each -> each.missesKeptObjects(release)).isPresent()
+                    ? renderer.render(asInstall(input))
+                    : release;
+        };
+        Release rendered = render.get();
+        return retry.map(each -> new GeneratedValues(session.context().cluster())
+                        .keep(rendered, render, each::objectsOfEarlierTries))
+                .orElse(rendered);
     }
 
     private <T> T orAsInstall(RenderInput input, History history, Function<RenderInput, T> render) {
@@ -184,11 +194,7 @@ final class RevisionPlanner {
                 history,
                 release,
                 labels(history),
-                session.notes(
-                        history,
-                        policy,
-                        run.onFailure() != RunOptions.OnFailure.LEAVE,
-                        new UndoScope(session, history).found(plan)),
+                session.notes(history, policy, run.undoes(operation), new UndoScope(session, history).found(plan)),
                 target,
                 plan,
                 Ordering.of(plan.faults().isEmpty() ? plan.changes() : List.of()),

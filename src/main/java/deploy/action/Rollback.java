@@ -107,9 +107,11 @@ public final class Rollback {
                 .filter(revision -> revision.number() < latest.number())
                 .toList();
         Revision chosen = good.stream()
+                .filter(Rollback::neverFailed)
                 .findFirst()
-                .or(() -> history.last(revision ->
-                        revision.number() < latest.number() && revision.status().isGood()))
+                .or(() -> history.last(revision -> revision.number() < latest.number()
+                                && revision.status().isGood())
+                        .filter(Rollback::neverFailed))
                 .orElseThrow(
                         () -> new DeployException(
                                 latest.number() == 1
@@ -131,5 +133,13 @@ public final class Rollback {
                             + chosen.number() + ", the last good one. " + further);
         }
         return chosen;
+    }
+
+    /** Helm marks a failed revision as superseded when it goes on from it, and only the description still tells. */
+    private static boolean neverFailed(Revision revision) {
+        return revision.releaseIfReadable()
+                .filter(release ->
+                        release.info("description").matches("(?s)(Release|Upgrade|Rollback) \"[^\"]+\" failed: .*"))
+                .isEmpty();
     }
 }

@@ -56,7 +56,11 @@ record RollbackPlanner(ReleaseSession session) {
                 Ordering.ofStored(plan.changes(), session.events()::warn),
                 options.hooks() ? hooks(history, source, release, plan) : Hooks.NONE,
                 automatic ? describe(source) : options.descriptionOr(describe(source)),
-                Optional.of(new PlannedRevision.Restore(source, limited.givenBack(), promotes)));
+                Optional.of(new PlannedRevision.Restore(
+                        source,
+                        Stream.concat(limited.givenBack().stream(), limited.older().stream())
+                                .toList(),
+                        promotes)));
     }
 
     private Hooks hooks(History history, Revision source, Release release, Plan plan) {

@@ -44,4 +44,9 @@ public record RunOptions(
     String descriptionOr(String usual) {
         return description.isEmpty() ? usual : description;
     }
+
+    /** As in Helm, --cleanup-on-fail does nothing for an install. */
+    boolean undoes(Operation operation) {
+        return onFailure == OnFailure.ROLL_BACK || (onFailure == OnFailure.CLEAN_UP && operation != Operation.INSTALL);
+    }
 }

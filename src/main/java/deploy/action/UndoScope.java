@@ -21,9 +21,9 @@ final class UndoScope {
     /**
      * @param plan removes only what is the undo's to remove
      * @param givenBack what a failed revision found in the cluster
-     * @param leavesAny whether objects stay that an earlier run made without a promise to remove them
+     * @param older what an earlier run made without a promise to remove it
      */
-    record Limited(Plan plan, List<PruneCandidate> givenBack, boolean leavesAny) {}
+    record Limited(Plan plan, List<PruneCandidate> givenBack, List<PruneCandidate> older) {}
 
     private record Attempt(Set<ObjectId> objects, RecoveryState notes) {}
 
@@ -73,10 +73,10 @@ final class UndoScope {
                         left.stream()
                                 .map(candidate -> Leftovers.stub(candidate.live()))
                                 .toList()),
-                removal.candidates().stream()
-                        .filter(adopted.or(older.and(candidate -> !keptEarlier.contains(candidate.id()))))
-                        .toList(),
-                left.stream().anyMatch(candidate -> !keptEarlier.contains(candidate.id())));
+                removal.candidates().stream().filter(adopted).toList(),
+                left.stream()
+                        .filter(candidate -> !keptEarlier.contains(candidate.id()))
+                        .toList());
     }
 
     private boolean isToBeUndone(ObjectId id) {

@@ -17,6 +17,8 @@ public record DueHook(Hook hook, String event, Mode mode) {
         RESUME,
         /** An earlier try made it, and a hook that is still owed may need it. It is made again only if it is gone. */
         ENSURE,
+        /** An earlier try made it, and the user may have corrected it since. It is changed in place. */
+        UPDATE,
         /** A rollback puts its content back in place. */
         RESTORE
     }

@@ -72,13 +72,21 @@ public final class HookObjects {
             return Optional.empty();
         }
         boolean replaces = due.hook().isDeleted("before-hook-creation");
-        if (!replaces && old.annotation("helm.sh/hook").isEmpty() && !old.is("CustomResourceDefinition")) {
+        boolean leavesTheManifest = scope.removal().candidates().stream()
+                .anyMatch(candidate -> candidate.live().uid().equals(old.uid()));
+        if (!replaces
+                && !leavesTheManifest
+                && old.annotation("helm.sh/hook").isEmpty()
+                && !old.is("CustomResourceDefinition")) {
             throw new DeployException(change.id() + " already exists, and is not a hook");
         }
         if (old.is("Job") || old.is("Pod")) {
             return afterEarlierRun(due, change, scope);
         }
-        if (replaces && due.mode() != Mode.RESTORE && !old.is("CustomResourceDefinition")) {
+        if (replaces
+                && due.mode() != Mode.RESTORE
+                && due.mode() != Mode.UPDATE
+                && !old.is("CustomResourceDefinition")) {
             Answer answer = gate.replaceHook(candidate(change), scope.removal());
             if (answer instanceof Permit permit) {
                 return Optional.of(delete(permit, change));
@@ -116,9 +124,10 @@ public final class HookObjects {
         return Optional.of(first.withLive(Optional.empty()));
     }
 
-    /** Helm would have killed it at once. A run that only repeats the last one has no cure that would be worth that. */
+    /** Helm would have killed it by now. A run that only repeats the last one has no cure that would be worth that. */
     private Change replaceHung(DueHook due, Change change, HookRunner.Scope scope) {
-        if (!scope.changed() || !due.hook().isDeleted("before-hook-creation")) {
+        if (!scope.changed()
+                || !(due.hook().isDeleted("before-hook-creation") || due.hook().isDeleted("hook-failed"))) {
             throw new DeployException("context deadline exceeded: " + change.id()
                     + " of an earlier run is still running. Run again when it has ended, or stop it: kubectl delete "
                     + change.id().kind().toLowerCase(Locale.ROOT) + " "
@@ -137,11 +146,23 @@ public final class HookObjects {
                                 && Json.text(condition, "/status").equals("True"));
     }
 
-    KubeObject write(Change change) {
+    /** Where an update in place is refused, Helm would have replaced the hook, and a rollback must go on. */
+    KubeObject write(DueHook due, Change change) {
         try {
             return writer.write(context.cluster(), change);
         } catch (ApiException e) {
-            throw new DeployException(change.id() + ": " + new ApplyError(change, e).describe(), e);
+            String refusal = change.id() + ": " + new ApplyError(change, e).describe();
+            Optional<Answer> answer = change.live()
+                    .filter(live -> !e.isTransient() && due.hook().isDeleted("before-hook-creation"))
+                    .map(live -> gate.recreateHook(candidate(change)));
+            if (answer.orElse(null) instanceof Permit permit && e.reason() == ApiException.Reason.IMMUTABLE_FIELD) {
+                return write(due, delete(permit, change));
+            }
+            if (answer.orElse(null) instanceof Kept || (due.mode() == Mode.RESTORE && !e.isUnanswered())) {
+                context.events().warn("the hook stays as it is: " + refusal);
+                return change.live().orElse(change.desired());
+            }
+            throw new DeployException(refusal, e);
         }
     }
 

@@ -139,7 +139,7 @@ public final class HookRunner {
                 scope.record().confirm();
                 tracker.awaitFirstLook();
             }
-            KubeObject object = objects.write(change);
+            KubeObject object = objects.write(due, change);
             Made written = new Made(due.hook(), change, object);
             made.add(written);
             if (runsPods

@@ -96,16 +96,23 @@ public final class DeletionGate {
 
     /** For an immutable field. No flag lets that cost data. A StatefulSet leaves its pods and claims to its successor. */
     public Answer recreate(PruneCandidate old) {
-        KubeObject live = old.live();
-        if (live.is("StatefulSet")) {
-            return new Permit(old.resource(), live, Cascade.ORPHAN);
-        }
+        return old.live().is("StatefulSet")
+                ? new Permit(old.resource(), old.live(), Cascade.ORPHAN)
+                : answer(lostByRecreating(old.live()).or(() -> marked(old)), old, Cascade.BACKGROUND);
+    }
+
+    /** For a hook that cannot be updated in place. Its content was to change anyway, so a mark does not keep it. */
+    public Answer recreateHook(PruneCandidate old) {
+        return answer(lostByRecreating(old.live()), old, Cascade.BACKGROUND);
+    }
+
+    private Optional<Kept> lostByRecreating(KubeObject live) {
         Optional<String> loss =
                 Stream.of("PersistentVolume", "CustomResourceDefinition", "Namespace", "PersistentVolumeClaim")
                                 .anyMatch(live::is)
                         ? Optional.of("data would be lost")
                         : new BoundClaims(context).dataLostWith(live);
-        return answer(loss.map(why -> new Kept(live, Reason.DATA, why)).or(() -> marked(old)), old, Cascade.BACKGROUND);
+        return loss.map(why -> new Kept(live, Reason.DATA, why));
     }
 
     /**

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -133,6 +134,16 @@ public final class Release {
         return hooks.isEmpty()
                 ? this
                 : edit(copy -> copy.withArrayProperty("hooks").addAll(hooks));
+    }
+
+    /** With each text changed: the manifest, and that of each hook. */
+    public Release withManifests(UnaryOperator<String> change) {
+        return edit(copy -> {
+            copy.put("manifest", change.apply(manifest()));
+            new Release(copy)
+                    .hooks()
+                    .forEach(hook -> ((ObjectNode) hook.json()).put("manifest", change.apply(hook.manifest())));
+        });
     }
 
     /** As Helm lists it: web-1.2.0. */

@@ -1,11 +1,16 @@
 package deploy.action;
 
 import static deploy.fake.ApiCall.deleteOf;
+import static deploy.fake.ApiCall.writeOf;
 import static deploy.fake.ChartObjects.annotated;
+import static deploy.fake.ChartObjects.claim;
 import static deploy.fake.ChartObjects.configMap;
 import static deploy.fake.ChartObjects.deployment;
 import static deploy.fake.ChartObjects.hook;
 import static deploy.fake.ChartObjects.job;
+import static deploy.fake.ChartObjects.kept;
+import static deploy.fake.ChartObjects.merged;
+import static deploy.fake.ChartObjects.reading;
 import static deploy.fake.ChartObjects.secret;
 import static deploy.fake.FakeChart.chart;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,11 +24,13 @@ import deploy.model.KubeObject;
 import deploy.util.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
 
 class HooksTest {
     private static final String APP = configMap("app", "1");
@@ -186,5 +193,50 @@ class HooksTest {
 
     private static String deletedOn(String policy, String hook) {
         return annotated(hook, "helm.sh/hook-delete-policy", policy);
+    }
+
+    @Test
+    void anImmutableHookIsReplacedThoughMarkedKeepAndRestoredByARollback() {
+        Function<String, FakeChart> chart = value -> chart(
+                hook("pre-install,pre-upgrade", kept(merged(secret("login", value), "immutable: true"))),
+                reading("login", "password", deployment("web", "v1")));
+        cluster.upgrade(chart.apply("first")).succeeds();
+        JsonNode first = cluster.get("Secret/login").at("/data");
+
+        cluster.upgrade(chart.apply("second")).succeeds();
+        assertThat(cluster.get("Secret/login").at("/data")).isNotEqualTo(first);
+
+        cluster.rollback().succeeds();
+        assertThat(cluster.get("Secret/login").at("/data")).isEqualTo(first);
+    }
+
+    @Test
+    void aHookWithDataThatCannotBeUpdatedIsUsedAsItIs() {
+        cluster.upgrade(chart(hook("pre-install,pre-upgrade", claim("scratch"))))
+                .succeeds();
+        cluster.always(writeOf("PersistentVolumeClaim/scratch"), RequestFault.refuse("no resizing"));
+
+        cluster.upgrade(chart(hook("pre-upgrade", claim("scratch")))).succeeds().says("stays as it is", "no resizing");
+
+        assertThat(cluster.deleted()).isEmpty();
+    }
+
+    @Test
+    void aJobOfTheManifestMayBecomeAHook() {
+        cluster.upgrade(chart(job("task", "v1"))).succeeds();
+        String asHook =
+                annotated(hook("post-upgrade", job("task", "v2")), "helm.sh/hook-delete-policy", "hook-succeeded");
+
+        assertThat(cluster.upgrade(chart(asHook)).succeeds().written()).contains("Job/task");
+    }
+
+    @Test
+    void aHungHookThatHelmWouldHaveDeletedGivesWayToItsCorrection() {
+        Function<String, FakeChart> chart = image ->
+                chart(annotated(hook("pre-upgrade", job("task", image)), "helm.sh/hook-delete-policy", "hook-failed"));
+        cluster.upgrade(chart.apply("v1")).succeeds();
+        cluster.upgrade(chart.apply("slow"), "--timeout=300ms").fails().says("left running");
+
+        cluster.upgrade(chart.apply("v1"), "--timeout=2s").succeeds().says("is replaced");
     }
 }

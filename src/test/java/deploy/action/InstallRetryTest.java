@@ -8,6 +8,7 @@ import static deploy.fake.ChartObjects.custom;
 import static deploy.fake.ChartObjects.deployment;
 import static deploy.fake.ChartObjects.hook;
 import static deploy.fake.ChartObjects.job;
+import static deploy.fake.ChartObjects.kept;
 import static deploy.fake.ChartObjects.mounting;
 import static deploy.fake.ChartObjects.reading;
 import static deploy.fake.ChartObjects.secret;
@@ -19,7 +20,10 @@ import deploy.fake.FakeChart;
 import deploy.fake.FakeCluster;
 import deploy.fake.FakeRun;
 import deploy.fake.PodOutcome;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -108,19 +112,83 @@ class InstallRetryTest {
     }
 
     @Test
-    void afterAnAtomicInstallKeptAPasswordTemplatesSeeAnUpgradeAndInstallHooksRun() {
-        Function<String, FakeChart> chart = web -> chart(release -> List.of(
-                web,
-                claim("data"),
-                secret("login", release.isInstall() ? "made-up-" + release.revision() : "made-up-1"),
-                reading("login", "password", mounting("data", deployment("db", "v1"))),
-                hook(release.isInstall() ? "post-install" : "pre-upgrade", job("migrate", "v1"))));
-        cluster.upgrade(chart.apply(BROKEN), "--atomic").fails().says("Its record stays");
+    void afterAnAtomicInstallAMadeUpPasswordIsKeptWhereverItStands() {
+        Function<String, FakeChart> chart = web -> chart(release -> {
+            String password = UUID.randomUUID().toString();
+            return List.of(
+                    web,
+                    claim("data"),
+                    secret("login", password),
+                    secret("url", "postgres://app:" + password + "@db"),
+                    configMap("seen", "install " + release.isInstall()),
+                    reading("login", "password", mounting("data", deployment("db", "v1"))),
+                    hook(release.isInstall() ? "post-install" : "pre-upgrade", job("migrate", "v1")));
+        });
+        cluster.upgrade(chart.apply(BROKEN), "--atomic", "--wait").fails().says("Its record stays");
         assertThat(cluster.history()).containsExactly("1 failed");
+        String password = password("login");
 
         assertThat(cluster.upgrade(chart.apply(FIXED), "--atomic").succeeds().written())
                 .doesNotContain("Secret/login")
                 .endsWith("Job/migrate");
+        assertThat(password("url")).isEqualTo("postgres://app:" + password + "@db");
+        assertThat(cluster.get("ConfigMap/seen").text("/data/value")).isEqualTo("install true");
+
+        cluster.upgrade(chart.apply(FIXED)).succeeds();
+        cluster.rollback("2").succeeds();
+        assertThat(password("login")).isEqualTo(password);
+    }
+
+    @Test
+    void afterAnAtomicInstallACorrectedHookIsUpdated() {
+        Function<String, FakeChart> chart = image -> chart(
+                hook("pre-install,pre-upgrade", configMap("settings", image)),
+                claim("data"),
+                mounting("data", deployment("web", image)));
+        cluster.upgrade(chart.apply("broken"), "--atomic").fails().says("Its record stays");
+
+        cluster.upgrade(chart.apply("v1"), "--atomic").succeeds();
+
+        assertThat(cluster.get("ConfigMap/settings").text("/data/value")).isEqualTo("v1");
+    }
+
+    @Test
+    void anOwedJobGetsACorrectedSecretButNoNewlyMadeUpOne() {
+        Function<String, FakeChart> chart = image -> chart(release -> List.of(
+                hook("pre-install", secret("given", "given-" + image)),
+                hook("pre-install", secret("made-up", UUID.randomUUID().toString())),
+                hook("pre-install", reading("given", "password", job("one", image))),
+                hook("pre-install", reading("made-up", "password", job("two", image)))));
+        cluster.upgrade(chart.apply("broken")).fails();
+        String madeUp = password("made-up");
+
+        cluster.upgrade(chart.apply("v1")).succeeds();
+
+        assertThat(password("given")).isEqualTo("given-v1");
+        assertThat(password("made-up")).isEqualTo(madeUp);
+    }
+
+    @Test
+    void afterARefusedInstallWhatOnlyAnInstallRendersIsStillMade() {
+        Function<Integer, FakeChart> chart = port -> chart(release -> release.isInstall()
+                ? List.of(service("web", port), kept(secret("once", "sesame")))
+                : List.of(service("web", port)));
+        cluster.upgrade(chart.apply(99999)).fails();
+
+        cluster.upgrade(chart.apply(80)).succeeds();
+
+        assertThat(cluster.has("Secret/once")).isTrue();
+    }
+
+    @Test
+    void cleanupOnFailLeavesAnInstallAndWhatItsRetryChangedAsHelmDoes() {
+        cluster.upgrade(chart(BROKEN, configMap("settings", "1")), "--cleanup-on-fail")
+                .fails();
+        assertThat(cluster.has("ConfigMap/settings")).isTrue();
+
+        cluster.upgrade(chart(BROKEN, configMap("settings", "2")), "--cleanup-on-fail")
+                .fails();
+        assertThat(cluster.get("ConfigMap/settings").text("/data/value")).isEqualTo("2");
     }
 
     @Test
@@ -176,5 +244,11 @@ class InstallRetryTest {
                 .succeeds();
 
         assertThat(cluster.get("ConfigMap/settings").text("/data/value")).isEqualTo("1");
+    }
+
+    private String password(String secret) {
+        return new String(
+                Base64.getDecoder().decode(cluster.get("Secret/" + secret).text("/data/password")),
+                StandardCharsets.UTF_8);
     }
 }

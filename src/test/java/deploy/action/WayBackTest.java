@@ -233,4 +233,14 @@ class WayBackTest {
 
         cluster.rollback().succeeds().says("a rollback to revision 1");
     }
+
+    @Test
+    void aFailedRevisionThatHelmMarkedAsSupersededIsPassedOver() {
+        cluster.upgrade(chart(deployment("web", "v1"))).succeeds();
+        cluster.upgrade(chart(deployment("web", "broken"))).fails();
+        cluster.upgrade(chart(deployment("web", "v2"))).succeeds();
+        cluster.edit(FakeCluster.recordRef(2), "helm", "metadata: {labels: {status: superseded}}");
+
+        cluster.rollback().succeeds().says("a rollback to revision 1");
+    }
 }

@@ -163,8 +163,13 @@ final class HistoryPlayer {
                 .collect(Collectors.toSet());
     }
 
+    /** A reinstall by Helm marks the uninstalled revision as superseded, and then the records no longer tell. */
     private boolean hasSucceededSinceInstall() {
-        return helmState.revisions().stream().anyMatch(revision -> revision.is("deployed"));
+        return deployState.revisions().stream()
+                .filter(revision -> revision.is("deployed") || revision.is("superseded") || revision.is("uninstalled"))
+                .reduce((earlier, later) -> later)
+                .filter(revision -> !revision.is("uninstalled"))
+                .isPresent();
     }
 
     private List<String> compare(Turn turn) {
