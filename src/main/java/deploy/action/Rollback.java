@@ -5,6 +5,7 @@ import deploy.release.History;
 import deploy.release.Release;
 import deploy.release.ReleaseStatus;
 import deploy.release.Revision;
+import deploy.release.lock.LockBreaker;
 import deploy.report.Event.Planned;
 import deploy.util.DeployException;
 import java.util.List;
@@ -24,25 +25,21 @@ public final class Rollback {
 
     private final ReleaseSession session;
     private final RollbackPlanner planner;
+    private Optional<Integer> taken = Optional.empty();
 
     public Rollback(ReleaseSession session) {
         this.session = session;
         this.planner = new RollbackPlanner(session);
     }
 
-    /** Stops a run of deploy that holds the release, once it is known that there is a revision to restore. */
-    public void breakLock(int number) {
-        History history = session.store().history();
-        history.latest()
-                .filter(latest -> latest.isHeld() && !latest.holder().isEmpty())
-                .ifPresent(held -> {
-                    choose(history, number).release();
-                    session.lockAcquirer().breaker().displace(held);
-                });
-    }
-
-    /** @param number 0 for the newest good revision below the latest */
-    public RunResult run(int number, boolean showDiff) {
+    /**
+     * @param number 0 for the newest good revision below the latest
+     * @param breakLock whether to stop a run of deploy that holds the release
+     */
+    public RunResult run(int number, boolean showDiff, boolean breakLock) {
+        if (breakLock) {
+            session.lockWaiter().beforeWaiting(history -> takeLock(history, number));
+        }
         try {
             return new ReleaseRun(session, new FailureHandler(session, planner)).run(history -> {
                 PlannedRevision next = plan(history, number);
@@ -54,7 +51,20 @@ public final class Rollback {
         } catch (AlreadyThere there) {
             session.announce(there.deployed.revision());
             return new RunResult.Deployed(there.deployed, there.getMessage());
+        } finally {
+            taken.ifPresent(session.lockAcquirer().breaker()::letGo);
         }
+    }
+
+    /** Only if there is a revision to restore. And only once, or two such rollbacks would stop each other for ever. */
+    private Optional<History> takeLock(History history, int number) {
+        LockBreaker breaker = session.lockAcquirer().breaker();
+        if (taken.isEmpty()) {
+            choose(history, number).release();
+            taken = breaker.displace();
+        }
+        return Optional.of(session.store().history())
+                .filter(now -> now.latest().filter(breaker::holds).isPresent());
     }
 
     public void dryRun(int number, boolean onServer) {

@@ -49,12 +49,11 @@ final class RollbackCommand extends BaseCommand {
             rollback.dryRun(revision, dryRun.isOnServer());
             success = new Success(Outcome.DRY_RUN);
         } else {
-            if (operation.breakLock) {
-                rollback.breakLock(revision);
-            }
             success = new Success(
                     Outcome.DEPLOYED,
-                    invocation.requireDeployed(rollback.run(revision, diff)).state(),
+                    invocation
+                            .requireDeployed(rollback.run(revision, diff, operation.breakLock))
+                            .state(),
                     0);
         }
         invocation.outputs().printText(HelmText.ROLLED_BACK);

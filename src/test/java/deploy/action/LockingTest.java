@@ -13,6 +13,7 @@ import deploy.fake.FakeRun;
 import deploy.fake.PodOutcome;
 import deploy.fake.RequestFault;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -117,6 +118,57 @@ class LockingTest {
         cluster.rollback("--break-lock").succeeds().says("Waiting until it has stopped");
 
         assertThat(cluster.history()).containsExactly("1 superseded", "2 failed", "3 deployed");
+    }
+
+    @Test
+    void aQueuedRunDoesNotGetAheadOfARollbackThatBreaksTheLock() {
+        cluster.upgrade(NEXT).succeeds();
+        FakeRun holder = cluster.startUpgrade(SLOW).await(() -> cluster.has("ConfigMap/first"));
+        FakeRun queued = cluster.startUpgrade(SLOW).awaitOutput("in another run");
+        // The rollback is slow to make its record, and the queued run has several more looks meanwhile.
+        cluster.once(writeOf(FakeCluster.recordRef(3)), RequestFault.precededBy(() -> {
+            int seen = queued.requests().size();
+            queued.await(() -> queued.requests().size() > seen + 40 || cluster.has(FakeCluster.recordRef(3)));
+        }));
+
+        cluster.rollback("--break-lock", "--timeout=5s").succeeds();
+
+        holder.fails();
+        assertThat(queued.fails().says("superseded").changes()).isEmpty();
+        assertThat(cluster.history()).containsExactly("1 superseded", "2 failed", "3 deployed");
+        assertThat(cluster.record(2).toString()).contains("Interrupted by rollback --break-lock");
+    }
+
+    @Test
+    void aRunThatGetsInWhileTheRollbackPlansIsStoppedToo() {
+        cluster.upgrade(NEXT).succeeds();
+        cluster.once(writeOf("Deployment/web"), RequestFault.refuse("not now"));
+        cluster.upgrade(SLOW).fails();
+        CompletableFuture<Void> rollbackHasPlanned = new CompletableFuture<>();
+        cluster.once(writeOf(FakeCluster.recordRef(3)), RequestFault.precededBy(rollbackHasPlanned::join));
+        FakeRun rival = cluster.startUpgrade(SLOW);
+        rival.await(() -> rival.requests().stream().anyMatch(writeOf(FakeCluster.recordRef(3))));
+        cluster.once(writeOf(FakeCluster.recordRef(3)), RequestFault.precededBy(() -> {
+            rollbackHasPlanned.complete(null);
+            rival.await(() -> cluster.has(FakeCluster.recordRef(3)));
+        }));
+
+        cluster.rollback("--break-lock", "--timeout=5s").succeeds().says("taking revision 3");
+
+        rival.fails().says("another run has taken over");
+        assertThat(cluster.history()).containsExactly("1 superseded", "2 failed", "3 failed", "4 deployed");
+    }
+
+    @Test
+    void aRollbackThatFailsAfterBreakingTheLockLetsGo() {
+        cluster.upgrade(NEXT).succeeds();
+        FakeRun holder = cluster.startUpgrade(SLOW).await(() -> cluster.has("ConfigMap/first"));
+        cluster.always(writeOf(FakeCluster.recordRef(3)), RequestFault.forbid());
+
+        cluster.rollback("--break-lock").fails();
+
+        holder.fails();
+        assertThat(cluster.history()).containsExactly("1 deployed", "2 failed");
     }
 
     private FakeRun holdTheLock(String... flags) {

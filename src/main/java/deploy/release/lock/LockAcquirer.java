@@ -46,7 +46,11 @@ public final class LockAcquirer {
             store.delete(created.get());
             return Optional.empty();
         }
-        return created.map(revision -> hold(revision, asked));
+        Optional<ReleaseLock> lock = created.map(revision -> hold(revision, asked));
+        history.latest()
+                .filter(taken -> lock.isPresent() && breaker().holds(taken))
+                .ifPresent(taken -> breaker().letGo(taken.number()));
+        return lock;
     }
 
     /** By marking the latest record itself, as an uninstall does. */

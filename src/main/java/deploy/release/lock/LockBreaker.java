@@ -5,14 +5,17 @@ import deploy.kube.RunContext;
 import deploy.release.ReleaseStatus;
 import deploy.release.ReleaseStore;
 import deploy.release.Revision;
+import deploy.util.DeployException;
 import deploy.util.GoDuration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.slf4j.LoggerFactory;
 
 /**
- * Takes the lock from a run that may be alive. The record stays held all the while, under this run's name, so the old
- * holder stops at its next heartbeat and no waiting run starts while it may still write.
+ * Takes the lock from a run that may be alive. The record stays held, under this run's name, until this run has one of
+ * its own. So the old holder stops at its next heartbeat, and no waiting run gets in between.
  *
  * @param holder this run's name
  */
@@ -20,29 +23,48 @@ public record LockBreaker(RunContext context, ReleaseStore store, LockTiming tim
     /** Names the displaced holder, which removes it once it has stopped. */
     static final String DISPLACED = "deploy/displaced";
 
-    /** Does nothing if that run has let go meanwhile. It is followed to the record of its own rollback. */
-    public void displace(Revision held) {
-        String rival = held.holder();
-        context.events()
-                .warn("taking revision " + held.number() + " from another run (" + rival
-                        + "), which will stop without undoing anything");
-        if (!whileHeldBy(rival, record -> sign(record, rival))) {
-            return;
-        }
-        awaitStop();
-        whileHeldBy(
-                holder,
-                record -> store.mark(
-                        record,
-                        record.status() == ReleaseStatus.UNINSTALLING ? record.status() : ReleaseStatus.FAILED,
-                        "Interrupted by rollback --break-lock"));
+    /** Stops whichever run of deploy holds the release by now. Returns the revision that it had; empty for none. */
+    public Optional<Integer> displace() {
+        Optional<Revision> taken = writeWhileHeld(
+                name -> !name.isEmpty() && !name.equals(holder), record -> sign(record, record.holder()));
+        taken.ifPresent(held -> {
+            context.events()
+                    .warn("taking revision " + held.number() + " from another run (" + held.holder()
+                            + "), which will stop without undoing anything");
+            awaitStop();
+            // As a heartbeat, so that no waiting run takes this one for dead while it plans.
+            writeWhileHeld(holder::equals, record -> sign(record, ""));
+        });
+        return taken.map(Revision::number);
     }
 
-    private void sign(Revision record, String rival) {
+    public boolean holds(Revision record) {
+        return record.isHeld() && record.holder().equals(holder);
+    }
+
+    /** Ends the hold on a revision that was taken, if there still is one. */
+    public void letGo(int number) {
+        ReleaseStore once = store.withoutRetry();
+        try {
+            once.reread(number)
+                    .filter(this::holds)
+                    .ifPresent(record -> once.mark(
+                            record,
+                            record.status() == ReleaseStatus.UNINSTALLING ? record.status() : ReleaseStatus.FAILED,
+                            "Interrupted by rollback --break-lock"));
+        } catch (DeployException e) {
+            // With no heartbeat it soon counts as a dead run's, and below the latest it blocks nobody.
+            LoggerFactory.getLogger(LockBreaker.class).debug("could not let go: {}", e.getMessage());
+        }
+    }
+
+    private void sign(Revision record, String displaced) {
         store.update(
                 store.revised(record, record.status(), Optional.empty(), json -> {
                     ReleaseStore.annotate(json, Revision.HOLDER, holder);
-                    ReleaseStore.annotate(json, DISPLACED, rival);
+                    ReleaseStore.annotate(
+                            json, Revision.HEARTBEAT, context.now().toString());
+                    ReleaseStore.annotate(json, DISPLACED, displaced);
                 }),
                 Optional.empty());
     }
@@ -61,20 +83,17 @@ public record LockBreaker(RunContext context, ReleaseStore store, LockTiming tim
         }
     }
 
-    /** Returns whether the latest record is this run's now, or was until the write. */
-    private boolean whileHeldBy(String expected, Consumer<Revision> write) {
+    /** Returns the latest record as it was before the write; empty if no such holder has it. */
+    private Optional<Revision> writeWhileHeld(Predicate<String> by, Consumer<Revision> write) {
         while (true) {
             context.stop().check();
             Optional<Revision> held = store.outline()
                     .latest()
                     .flatMap(latest -> store.reread(latest.number()))
-                    .filter(Revision::isHeld);
-            if (held.filter(record -> record.holder().equals(expected)).isEmpty()) {
-                return held.filter(record -> record.holder().equals(holder)).isPresent();
-            }
+                    .filter(record -> record.isHeld() && by.test(record.holder()));
             try {
                 held.ifPresent(write);
-                return true;
+                return held;
             } catch (ApiException e) {
                 // A heartbeat came in between.
                 if (!e.isConflict() && !e.isNotFound()) {

@@ -13,6 +13,7 @@ import deploy.util.Json;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Waits until no other run is at work on the release, and takes over from one that has died. */
@@ -26,6 +27,7 @@ public final class LockWaiter {
     private final RunOrder order;
     private final boolean breakLock;
     private final Duration helmPatience;
+    private Function<History, Optional<History>> take = history -> Optional.empty();
 
     /** @param timeout the user's own, which is zero when there is none */
     public LockWaiter(
@@ -41,6 +43,11 @@ public final class LockWaiter {
         this.order = order;
         this.breakLock = breakLock;
         this.helmPatience = timeout.compareTo(HELM_PATIENCE) > 0 ? timeout : HELM_PATIENCE;
+    }
+
+    /** @param take is tried before each wait for a run of deploy, and gives the history if this run holds it by then */
+    public void beforeWaiting(Function<History, Optional<History>> take) {
+        this.take = take;
     }
 
     public History await() {
@@ -64,6 +71,10 @@ public final class LockWaiter {
             }
             Revision revision = held.get();
             if (!revision.holder().isEmpty()) {
+                Optional<History> taken = take.apply(history);
+                if (taken.isPresent()) {
+                    return taken.get();
+                }
                 outwait(revision, deadline).ifPresent(this::takeOver);
             } else if (uninstalling && revision.status() == ReleaseStatus.UNINSTALLING) {
                 return history;
