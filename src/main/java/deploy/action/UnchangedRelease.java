@@ -1,12 +1,18 @@
 package deploy.action;
 
+import deploy.model.Manifest;
+import deploy.plan.Plan;
+import deploy.release.RecoveryState;
 import deploy.release.Release;
 import deploy.release.ReleaseStatus;
 import deploy.release.Revision;
 import deploy.util.Json;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** For --skip-unchanged: finds that an upgrade would only add a revision and run its hooks again. */
 final class UnchangedRelease {
@@ -19,18 +25,40 @@ final class UnchangedRelease {
                 .history()
                 .latest()
                 .filter(latest -> latest.status() == ReleaseStatus.DEPLOYED)
+                .filter(latest -> Json.same(
+                        storedPolicy(latest.notes()),
+                        storedPolicy(preview.next().notes())))
                 .flatMap(Revision::releaseIfReadable)
                 .filter(deployed -> Json.same(deployed.config(), next.config())
                         && chart(deployed).equals(chart(next))
+                        && declared(deployed, preview.next().plan())
+                                .equals(declared(next, preview.next().plan()))
                         && !preview.session().options().recreatePods()
                         && preview.changedHooks(false).isEmpty()
                         && preview.report(false).items().isEmpty());
+    }
+
+    /** A rollback takes its order and its ignored fields from the record. */
+    private static JsonNode storedPolicy(RecoveryState notes) {
+        return notes.policy().orElseGet(Json::object);
+    }
+
+    /** A record has no subchart and no post-renderer, so only its manifest tells of them. Ignored fields may be random. */
+    private static Set<Object> declared(Release release, Plan plan) {
+        Set<String> ignoring = plan.changes().stream()
+                .filter(change -> !change.policy().ignoreFields().isEmpty())
+                .map(change -> change.id().toString())
+                .collect(Collectors.toSet());
+        return Manifest.objects(release.manifest()).stream()
+                .<Object>map(object -> ignoring.contains(object.id().toString()) ? object.id() : object.json())
+                .collect(Collectors.toSet());
     }
 
     /** Without the files' times, which Helm 4 stores and every checkout changes. */
     private static List<Object> chart(Release release) {
         return List.of(
                 release.json().at("/chart/metadata"),
+                release.json().at("/chart/lock/dependencies"),
                 release.json().at("/chart/values"),
                 Stream.of("/chart/templates", "/chart/files")
                         .flatMap(pointer -> Json.items(release.json(), pointer).stream())

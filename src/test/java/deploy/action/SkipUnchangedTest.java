@@ -4,6 +4,7 @@ import static deploy.fake.ChartObjects.configMap;
 import static deploy.fake.ChartObjects.deployment;
 import static deploy.fake.ChartObjects.hook;
 import static deploy.fake.ChartObjects.job;
+import static deploy.fake.ChartObjects.kept;
 import static deploy.fake.FakeChart.chart;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,9 +13,13 @@ import deploy.fake.FakeChart;
 import deploy.fake.FakeCluster;
 import deploy.fake.FakeRun;
 import deploy.fake.PodOutcome;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 
 class SkipUnchangedTest {
     private static final String SKIP = "--skip-unchanged";
@@ -66,5 +71,43 @@ class SkipUnchangedTest {
         cluster.upgrade(SAME, SKIP).succeeds();
 
         assertThat(cluster.history()).containsExactly("1 superseded", "2 failed", "3 deployed");
+    }
+
+    /** A subchart and a post-renderer leave no trace in the record's chart. */
+    @Test
+    void aManifestThatOnlyCatchesUpWithTheClusterIsRecorded() {
+        cluster.edit("ConfigMap/a", "kubectl-edit", "data: {value: edited}");
+
+        cluster.upgrade(
+                        chart(
+                                deployment("web", "app"),
+                                configMap("a", "edited"),
+                                hook("pre-upgrade", job("migrate", "v1"))),
+                        SKIP)
+                .succeeds();
+
+        assertThat(cluster.history()).containsExactly("1 superseded", "2 deployed");
+    }
+
+    @Test
+    void anObjectThatLeavesAndIsKeptMakesARevision() {
+        cluster.upgrade(chart(configMap("a", "1"), kept(configMap("b", "1")))).succeeds();
+
+        cluster.upgrade(chart(configMap("a", "1")), SKIP).succeeds();
+        cluster.upgrade(chart(configMap("a", "1")), SKIP).succeeds();
+
+        assertThat(cluster.history()).endsWith("3 deployed");
+    }
+
+    @Test
+    void aNewPolicyIsStoredAndThenItsIgnoredFieldsMayDiffer(@TempDir Path folder) throws IOException {
+        String policy = "--policy="
+                + Files.writeString(folder.resolve("p"), "resources: [{name: a, ignoreFields: [data.value]}]");
+        cluster.upgrade(chart(configMap("a", "1"))).succeeds();
+
+        cluster.upgrade(chart(configMap("a", "1")), SKIP, policy).succeeds();
+        cluster.upgrade(chart(configMap("a", "random")), SKIP, policy).succeeds();
+
+        assertThat(cluster.history()).endsWith("3 deployed");
     }
 }
