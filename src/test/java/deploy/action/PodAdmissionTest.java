@@ -111,6 +111,22 @@ class PodAdmissionTest {
     }
 
     @Test
+    void aCronJobThatWasRefusedAlreadyHoldsUpNoRelease() {
+        String nightly = object("batch/v1", "CronJob", "nightly", """
+                spec:
+                  schedule: '@daily'
+                  jobTemplate: {spec: {template: {spec: {containers: [{name: main, image: job1}]}}}}
+                """);
+        passesQuietly(OLD, nightly);
+        refuse("job2", SECURITY);
+        cluster.upgrade(chart(NEW, nightly.replace("job1", "job2"))).fails().says(REFUSED);
+
+        refuse("job1", SECURITY);
+
+        cluster.upgrade(chart(NEW, nightly.replace("job1", "job2"))).succeeds().says(REFUSED);
+    }
+
+    @Test
     void aWebhookThatDeniesTheRunningTemplateTooMayOnlyMindWhoAsks() {
         refuse(".*", DENIAL);
 

@@ -2,6 +2,7 @@ package deploy.action;
 
 import static deploy.fake.ChartObjects.crd;
 import static deploy.fake.ChartObjects.custom;
+import static deploy.fake.ChartObjects.deployment;
 import static deploy.fake.ChartObjects.kept;
 import static deploy.fake.ChartObjects.merged;
 import static deploy.fake.ChartObjects.object;
@@ -11,9 +12,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import deploy.fake.FakeCluster;
 import deploy.fake.FakeRun;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -122,5 +127,26 @@ class RouteChecksTest {
         cluster.create(route(kind, "web", 80));
 
         upgrade(service("web", 81)).succeeds().says(kind + "/door: it would lose a backend");
+    }
+
+    @Test
+    void aPartThatIsSwitchedOffWithItsWorkloadOnlyWarns() {
+        String door = merged(
+                ingress("web", "number: 80"),
+                "spec: {rules: [{http: {paths: [{backend: {service: {name: api, port: {number: 80}}}}]}}]}");
+        upgrade(WEB, service("api", 80), deployment("api", "v1"), door).succeeds();
+
+        upgrade(WEB, deployment("api", "v1"), door).fails().says("Service/api leaves the chart");
+        upgrade(WEB, service("next", 80), deployment("next", "v1"), door).fails();
+        upgrade(door).fails();
+        upgrade(WEB, door).succeeds().says("Service/api leaves the chart");
+    }
+
+    @Test
+    void aServiceThatLeavesMayBeSkipped(@TempDir Path folder) throws IOException {
+        Path policy = Files.writeString(folder.resolve("p"), "resources: [{kind: Service, name: web, skip: true}]");
+        upgrade(WEB, ingress("web", "number: 80")).succeeds();
+
+        passesQuietly(cluster.upgrade(chart(ingress("web", "number: 80")), "--wait=false", "--policy=" + policy));
     }
 }

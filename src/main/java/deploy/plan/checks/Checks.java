@@ -72,6 +72,11 @@ public final class Checks {
                                 && Ownership.keepAnnotation(candidate.declared())
                                         .isEmpty()
                                 && Ownership.keepAnnotation(candidate.live()).isEmpty())
+                        .filter(candidate -> !(candidate.id().is("Service")
+                                && plan.removal()
+                                        .policy()
+                                        .of(candidate.declared())
+                                        .skip()))
                         .map(PruneCandidate::live)
                         .toList());
     }

@@ -122,6 +122,7 @@ record PodAdmission(KubeClient client, Outlook outlook, HookAccess preHooks, Pre
     private boolean isCertain(Refuser refuser, Transition workload, ApiException error) {
         String namespace = workload.id().namespace();
         return makesPodsNow(workload)
+                && !isBrokenCronJob(workload)
                 && !outlook.instructsOperator()
                 && switch (refuser) {
                     case POD_SECURITY -> !preHooks.mayWrite(ApiResource.NAMESPACES, namespace);
@@ -130,6 +131,14 @@ record PodAdmission(KubeClient client, Outlook outlook, HookAccess preHooks, Pre
                     case MISSING_CLASS -> workload.before().isPresent() && !preHooks.mayCallTheApi(namespace);
                     case POLICY -> !preHooks.mayCallTheApi(namespace) && isAboutThePod(workload, error);
                 };
+    }
+
+    /** Its pods are refused as it is, and no verdict waits for them, so the release loses nothing. */
+    private boolean isBrokenCronJob(Transition each) {
+        return each.id().is("CronJob")
+                && each.workloadBefore()
+                        .filter(old -> old.wantsPods() && !isAdmitted(old))
+                        .isPresent();
     }
 
     /** A new workload that nobody waits for breaks nothing, and a DaemonSet may be meant for nodes that do not exist. */

@@ -8,6 +8,7 @@ import deploy.model.ObjectId;
 import deploy.plan.HookAccess;
 import deploy.util.Json;
 import deploy.util.Parallel;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -90,8 +91,22 @@ record RouteBackends(KubeClient client, Outlook outlook, HookAccess preHooks) {
                 .filter(each -> outlook.find(each.backend().service())
                         .filter(Transition::isSkipped)
                         .isEmpty())
-                .findFirst()
-                .map(lost -> new Finding(after.id(), describe(lost), !mayAppear(lost)));
+                .map(lost -> new Finding(
+                        after.id(), describe(lost), !mayAppear(lost) && !isSwitchedOff(lost.backend(), next)))
+                .max(Comparator.comparing(Finding::certain));
+    }
+
+    /** A part of the chart goes, pods and all, and nothing takes its place, while the route still serves the rest. */
+    private boolean isSwitchedOff(Backend lost, List<Backend> all) {
+        return leaving(lost.service())
+                        .filter(service -> !PodFace.selector(service).isEmpty())
+                        .filter(service -> outlook.workloads()
+                                .flatMap(each -> each.workload().stream())
+                                .noneMatch(workload ->
+                                        PodFace.of(workload.template()).isSelectedBy(service)))
+                        .isPresent()
+                && outlook.ofKind("Service").allMatch(each -> each.before().isPresent())
+                && all.stream().anyMatch(backend -> leaving(backend.service()).isEmpty());
     }
 
     private static String describe(Prospect lost) {
