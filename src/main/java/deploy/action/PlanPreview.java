@@ -14,9 +14,11 @@ import deploy.plan.Step;
 import deploy.release.Revision;
 import deploy.report.PlanReport;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -27,7 +29,7 @@ import java.util.stream.Stream;
 record PlanPreview(ReleaseSession session, PlannedRevision next, List<Step> crds, boolean createNamespace) {
     /** For a run that goes on to write, with this very account. */
     Checked check() {
-        return compare(false).checked();
+        return compare(false, session.events()::warn).checked();
     }
 
     /**
@@ -40,7 +42,9 @@ record PlanPreview(ReleaseSession session, PlannedRevision next, List<Step> crds
         next.history().inForce().stream()
                 .flatMap(revision -> revision.hooks().stream())
                 .forEach(hook -> session.events().redact(hook.objects()));
-        Comparison comparison = compare(!session.store().isWritable());
+        Set<String> warnings = new LinkedHashSet<>();
+        Comparison comparison = compare(!session.store().isWritable(), warnings::add);
+        warnings.forEach(session.events()::warn);
         List<PlanReport.Hook> due = dueHooks()
                 .flatMap(each ->
                         each.hook().objects().stream().map(object -> new PlanReport.Hook(each.event(), object.id())))
@@ -50,7 +54,8 @@ record PlanPreview(ReleaseSession session, PlannedRevision next, List<Step> crds
                 next.restore().map(restore -> restore.source().number()).orElse(0),
                 next.plan().keptKeys(),
                 due,
-                session.options().hooks() ? changedHooks(tests) : List.of());
+                session.options().hooks() ? changedHooks(tests) : List.of(),
+                List.copyOf(warnings));
         return new Preview(session.events(), session.writer(), session.options().policy()).of(subject, comparison);
     }
 
@@ -71,7 +76,7 @@ record PlanPreview(ReleaseSession session, PlannedRevision next, List<Step> crds
     }
 
     /** Without --create-namespace, a missing namespace is the one fault, and the rest is planned as if it were coming. */
-    private Comparison compare(boolean locally) {
+    private Comparison compare(boolean locally, Consumer<String> warn) {
         boolean missing = next.history().revisions().isEmpty() && isNamespaceMissing();
         Optional<Change> namespace = new ReleaseNamespace(
                         session.context().cluster(), session.id().namespace(), createNamespace || missing)
@@ -86,7 +91,7 @@ record PlanPreview(ReleaseSession session, PlannedRevision next, List<Step> crds
                 .toList();
         List<Change> coming = Stream.concat(namespace.stream(), crds.stream().map(Step::change))
                 .toList();
-        Preflight preflight = new Preflight(session, next);
+        Preflight preflight = new Preflight(session, next, warn);
         Comparison comparison = locally
                 ? new LocalComparison(session.context(), session.writer(), session.gate(), prerequisites)
                         .around(trial -> preflight.beforeHooks(coming, trial))

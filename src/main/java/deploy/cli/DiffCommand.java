@@ -3,6 +3,7 @@ package deploy.cli;
 import deploy.action.Upgrade;
 import deploy.cli.RunFlags.UpdateFlags;
 import deploy.helm.Helm;
+import deploy.model.ObjectId;
 import deploy.report.Event.Outcome;
 import deploy.report.PlanReport;
 import deploy.report.PlanReport.Field;
@@ -76,7 +77,7 @@ final class DiffCommand extends ChartCommand {
         PlanReport plan = outlook.plan();
 
         Outputs outputs = invocation.outputs();
-        PlanFormat format = new PlanFormat(plan.showing(item -> shownFields(item, hidden)));
+        PlanFormat format = new PlanFormat(plan.showing(item -> shownFields(item, hidden), id -> !isSuppressed(id)));
         switch (flags.output) {
             case "json", "structured" -> outputs.printData(format.json(), true);
             case "markdown" -> outputs.printText(format.markdown());
@@ -88,12 +89,15 @@ final class DiffCommand extends ChartCommand {
         return new Success(Outcome.DRY_RUN, "", detailedExitcode && due ? 2 : 0);
     }
 
+    private boolean isSuppressed(ObjectId id) {
+        return flags.output.equals("simple")
+                || flags.suppress.contains(id.kind())
+                || (flags.suppressSecrets && id.is("Secret"));
+    }
+
     private List<Field> shownFields(Item item, List<Pattern> hidden) {
-        boolean suppressed = flags.output.equals("simple")
-                || flags.suppress.contains(item.id().kind())
-                || (flags.suppressSecrets && item.id().is("Secret"));
         return item.fields().stream()
-                .filter(field -> !suppressed)
+                .filter(field -> !isSuppressed(item.id()))
                 .map(field -> field.withoutLines(line -> hidden.stream()
                         .anyMatch(pattern -> pattern.matcher(line).find()
                                 || pattern.matcher(field.path() + ": " + line).find())))

@@ -23,8 +23,9 @@ public final class Diff {
     private static final List<String> BOOKKEEPING =
             List.of("managedFields", "resourceVersion", "generation", "uid", "creationTimestamp");
 
-    /** Tools copy a whole Secret into an annotation, with values that may be older than any we know. */
-    private static final List<String> HIDDEN_IN_SECRETS = List.of("data.", "stringData.", "metadata.annotations.");
+    /** Any other field of a Secret is its data, perhaps misspelt. */
+    private static final List<String> OPEN_IN_SECRETS =
+            List.of("", "apiVersion", "kind", "metadata", "type", "immutable");
 
     /** They say no more than a new object's heading does. */
     private static final List<String> HELMS_MARKS =
@@ -68,7 +69,9 @@ public final class Diff {
         }
         metadata.removeIf(value -> value.isObject() && value.isEmpty());
         if (object.is("Secret")) {
-            List.of("data", "stringData").forEach(field -> hideValues(content, field));
+            List.copyOf(content.propertyNames()).stream()
+                    .filter(field -> !OPEN_IN_SECRETS.contains(field))
+                    .forEach(field -> hideValues(content, field));
             hideValues(metadata, "annotations");
         }
         if (object.is("CustomResourceDefinition")) {
@@ -138,8 +141,11 @@ public final class Diff {
     /** A hook is compared as it was declared, where data may wrongly be something else than a map. */
     private static boolean isHidden(String path, JsonNode before, JsonNode after) {
         boolean hasKeys = before.isObject() || after.isObject();
-        return !path.startsWith("metadata.annotations.helm.sh/")
-                && HIDDEN_IN_SECRETS.stream().anyMatch((hasKeys ? path : path + ".")::startsWith);
+        // Tools copy a whole Secret into an annotation, with values that may be older than any we know.
+        String field = path.startsWith("metadata.annotations") ? "metadata.annotations" : path.split("[.\\[]", -1)[0];
+        return !OPEN_IN_SECRETS.contains(field)
+                && !path.startsWith("metadata.annotations.helm.sh/")
+                && !(hasKeys && path.equals(field));
     }
 
     private static List<String> placeholder(JsonNode value, String text) {

@@ -32,7 +32,8 @@ public final class Preview {
             int restores,
             List<Answer.Kept> keptKeys,
             List<PlanReport.Hook> dueHooks,
-            List<HookChanges.Changed> changedHooks) {}
+            List<HookChanges.Changed> changedHooks,
+            List<String> warnings) {}
 
     private final Events events;
     private final ObjectWriter writer;
@@ -55,7 +56,7 @@ public final class Preview {
         checked.deletions()
                 .permitted()
                 .forEach(permit -> items.put(permit.id(), Item.plain(permit.id(), Action.DELETE, "")));
-        checked.faults().forEach((id, why) -> items.put(id, refused(id, why)));
+        checked.faults().forEach((id, why) -> items.put(id, refused(id, withoutPasswords(why, id, steps))));
         return new PlanReport(
                 next.name(),
                 next.namespace(),
@@ -70,6 +71,7 @@ public final class Preview {
                         .map(each -> new PlanReport.Kept(each.id(), events.clean(each.explanation())))
                         .toList(),
                 checked.steps().stream().flatMap(this::handEdits).toList(),
+                subject.warnings().stream().map(events::clean).toList(),
                 Stream.concat(comparison.unchecked().stream(), uncheckedCreates(steps))
                         .map(events::clean)
                         .toList(),
@@ -89,13 +91,13 @@ public final class Preview {
     }
 
     /** An update that is put off says so itself. */
-    private static Stream<String> uncheckedCreates(List<Step> steps) {
+    private Stream<String> uncheckedCreates(List<Step> steps) {
         Map<String, List<ObjectId>> byReason = new LinkedHashMap<>();
         for (Step step : steps) {
             if (step instanceof Step.Deferred deferred && step.change().live().isEmpty()) {
                 String reason = deferred.cause() == Step.Deferred.Cause.NAMESPACE_IS_COMING
                         ? "the server cannot check what goes into a namespace until it exists"
-                        : deferred.reason();
+                        : withoutPasswords(deferred.reason(), step.change());
                 byReason.computeIfAbsent(reason, key -> new ArrayList<>())
                         .add(step.change().id());
             }
@@ -106,7 +108,7 @@ public final class Preview {
     private Optional<Item> item(Step step, boolean local) {
         Change change = step.change();
         if (step instanceof Step.Refused refused) {
-            return Optional.of(refused(change.id(), refused.reason()));
+            return Optional.of(refused(change.id(), withoutPasswords(refused.reason(), change)));
         }
         if (change.live().isEmpty()) {
             return Optional.of(
@@ -118,10 +120,11 @@ public final class Preview {
                     .filter(item -> !item.fields().isEmpty());
         }
         if (step instanceof Step.Recreate recreate) {
-            return Optional.of(recreated(change, recreate.reason()));
+            return Optional.of(recreated(change, withoutPasswords(recreate.reason(), change)));
         }
         if (step instanceof Step.Deferred deferred) {
-            String note = "cannot be checked before the rest is applied: " + deferred.reason();
+            String note =
+                    "cannot be checked before the rest is applied: " + withoutPasswords(deferred.reason(), change);
             return Optional.of(update(change, writer.decide(change).target(), true, note));
         }
         return Optional.empty();
@@ -191,16 +194,38 @@ public final class Preview {
     }
 
     private UnaryOperator<String> mask(Change change, KubeObject... more) {
-        return mask(Stream.of(Stream.of(change.desired()), change.live().stream(), Stream.of(more))
-                .flatMap(states -> states)
-                .toList());
+        return mask(states(change, more));
     }
 
     /** @param states those of one object */
     private UnaryOperator<String> mask(List<KubeObject> states) {
-        PasswordMask passwords =
-                PasswordMask.of(states, policy.of(states.get(0)).unmask());
-        return text -> events.cleanContent(passwords.apply(text));
+        PasswordMask passwords = passwords(states);
+        ChecksumMask checksums = ChecksumMask.of(states);
+        return text -> events.cleanContent(passwords.apply(checksums.apply(text)));
+    }
+
+    /** The server and its webhooks quote the values that they refuse. */
+    private String withoutPasswords(String reason, Change change) {
+        return passwords(states(change)).apply(reason);
+    }
+
+    private String withoutPasswords(String reason, ObjectId id, List<Step> steps) {
+        return steps.stream()
+                .map(Step::change)
+                .filter(change -> change.id().equals(id))
+                .findFirst()
+                .map(change -> withoutPasswords(reason, change))
+                .orElse(reason);
+    }
+
+    private PasswordMask passwords(List<KubeObject> states) {
+        return PasswordMask.of(states, policy.of(states.get(0)).unmask());
+    }
+
+    private static List<KubeObject> states(Change change, KubeObject... more) {
+        return Stream.of(Stream.of(change.desired()), change.live().stream(), Stream.of(more))
+                .flatMap(states -> states)
+                .toList();
     }
 
     private List<Field> withCleanPaths(List<Field> fields) {

@@ -16,6 +16,7 @@ import java.util.stream.Collectors;
  * @param restores the revision that a rollback goes back to; 0 for an upgrade
  * @param items every change, those of hooks too
  * @param hooks those that would run
+ * @param warnings those of the checks, each beginning with its object
  * @param unchecked what could not be checked, and why
  */
 public record PlanReport(
@@ -27,6 +28,7 @@ public record PlanReport(
         List<Hook> hooks,
         List<Kept> kept,
         List<HandEdit> handEdits,
+        List<String> warnings,
         List<String> unchecked,
         int unchanged) {
     public enum Action {
@@ -123,11 +125,13 @@ public record PlanReport(
                 .toList();
     }
 
-    /** With other fields for each item. */
-    public PlanReport showing(Function<Item, List<Field>> fields) {
+    /** With other fields for each item, and the edits by hand of only some objects. */
+    public PlanReport showing(Function<Item, List<Field>> fields, Predicate<ObjectId> edited) {
         List<Item> shown =
                 items.stream().map(item -> item.with(fields.apply(item))).toList();
+        List<HandEdit> edits =
+                handEdits.stream().filter(edit -> edited.test(edit.id())).toList();
         return new PlanReport(
-                release, namespace, revision, restores, shown, hooks, kept, handEdits, unchecked, unchanged);
+                release, namespace, revision, restores, shown, hooks, kept, edits, warnings, unchecked, unchanged);
     }
 }

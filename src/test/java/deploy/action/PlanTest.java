@@ -7,6 +7,7 @@ import static deploy.fake.ChartObjects.hook;
 import static deploy.fake.ChartObjects.job;
 import static deploy.fake.ChartObjects.merged;
 import static deploy.fake.ChartObjects.object;
+import static deploy.fake.ChartObjects.reading;
 import static deploy.fake.ChartObjects.secret;
 import static deploy.fake.ChartObjects.service;
 import static deploy.fake.FakeChart.chart;
@@ -16,7 +17,10 @@ import deploy.fake.ApiCall;
 import deploy.fake.FakeChart;
 import deploy.fake.FakeCluster;
 import deploy.fake.FakeRun;
+import deploy.fake.RequestFault;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -168,5 +172,92 @@ class PlanTest {
         assertThat(cluster.rollback("--dry-run").succeeds().says(plan).requests())
                 .noneMatch(ApiCall::isWrite);
         assertThat(cluster.rollback("--diff").succeeds().says(plan).deleted()).containsExactly("ConfigMap/new");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"json", "markdown"})
+    void aReviewerReadsTheWarningsInThePlanItself(String format) {
+        String web = reading("login", "password", WEB);
+        cluster.upgrade(chart(web, secret("login", "old-Hunter"))).succeeds();
+        FakeChart next = chart(web, secret("login", "new-Hunter"), reading("absent", "k", deployment("api", "v1")));
+        String[] warnings = {"Deployment/web will not restart", "Deployment/api: its pods need Secret/absent"};
+
+        FakeRun plan = cluster.plan(next, "--output=" + format).succeeds().says(warnings);
+        FakeRun diff = cluster.run(next, "diff", "upgrade", "r", "repo/chart", "--output=" + format);
+
+        assertThat(plan.stdout()).contains(warnings);
+        assertThat(diff.succeeds().stdout()).contains(warnings);
+        assertThat(cluster.plan(next).says(warnings).stdout()).doesNotContain(warnings);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"table", "json", "markdown"})
+    void aChecksumGivesNothingToGuessFrom(String format) {
+        String commit = "c0ffee00".repeat(5);
+        UnaryOperator<String> summed = digits -> merged(WEB, """
+                spec:
+                  template:
+                    metadata:
+                      labels: {rev: %2$s}
+                      annotations: {checksum/secret: %1$s, checksum/short: %1$.12s, git-hash: %3$s}
+                """.formatted(digits, digits.substring(1), commit));
+        cluster.upgrade(chart(summed.apply("ab12".repeat(16)))).succeeds();
+        String next = summed.apply("cd34".repeat(16));
+
+        FakeRun plan = cluster.plan(chart(next, next.replace("web", "api")), "--output=" + format);
+
+        assertThat(plan.succeeds().stdout())
+                .contains("annotations.checksum/secret", "(checksum)", commit)
+                .doesNotContain("ab12", "cd34");
+    }
+
+    @Test
+    void aSecretsMisspeltDataIsHiddenToo() {
+        String hook = hook("pre-upgrade", object("v1", "Secret", "early", "stringdata: {url: old-Hunter}"));
+        cluster.upgrade(chart(hook)).succeeds();
+
+        assertThat(changes(chart(
+                        hook.replace("old-", "new-"),
+                        object("v1", "Secret", "db", "type: Opaque\nspec: {data: {url: own-Hunter}}"))))
+                .contains("stringdata.url", "type: Opaque")
+                .doesNotContain("Hunter");
+    }
+
+    @Test
+    void aRefusalThatQuotesAPasswordIsMasked() {
+        cluster.upgrade(chart(WEB)).succeeds();
+        cluster.always(
+                call -> call.ref().equals("ConfigMap/db") && !call.verb().matches("get|list|watch"),
+                RequestFault.refuse("own-Hunter belongs in a Secret"));
+
+        FakeRun plan = cluster.plan(chart(WEB, object("v1", "ConfigMap", "db", "data: {DB_PASS: own-Hunter}")));
+
+        assertThat(plan.fails().stdout() + plan.stderr())
+                .contains("*** belongs in a Secret")
+                .doesNotContain("Hunter");
+    }
+
+    @Test
+    void aRollbacksPlanMasksBothRevisionsSecrets() {
+        Function<String, FakeChart> version = word -> chart(
+                secret(word, word + "-Hunter"),
+                hook("pre-upgrade,pre-install,pre-rollback", secret("early", word + "-hook-Hunter")),
+                configMap("a", word + "-Hunter " + word + "-hook-Hunter"));
+        cluster.upgrade(version.apply("old")).succeeds();
+        cluster.upgrade(version.apply("new")).succeeds();
+
+        assertThat(cluster.rollback("--diff").succeeds().says("data.value").stderr())
+                .doesNotContain("Hunter");
+    }
+
+    @Test
+    void aSuppressedKindShowsNoEditByHandEither() {
+        FakeChart chart = chart(configMap("a", "1"));
+        cluster.upgrade(chart).succeeds();
+        cluster.edit("ConfigMap/a", "kubectl-edit", "data: {value: edited, extra: private}");
+
+        FakeRun diff = cluster.run(chart, "diff", "upgrade", "r", "repo/chart", "--suppress=ConfigMap");
+
+        assertThat(diff.succeeds().stdout()).contains("ConfigMap/a: update").doesNotContain("private", "edited");
     }
 }

@@ -200,6 +200,7 @@ class ReportsTest {
                 List.of(new PlanReport.Kept(item.id(), Text.printable(HOSTILE))),
                 List.of(new PlanReport.HandEdit(item.id(), HOSTILE, HOSTILE, HOSTILE)),
                 List.of(Text.printable(HOSTILE)),
+                List.of(Text.printable(HOSTILE)),
                 0);
         assertThat(outsideCode(new PlanFormat(plan).markdown()))
                 .contains("**update**")

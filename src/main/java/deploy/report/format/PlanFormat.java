@@ -23,8 +23,11 @@ public record PlanFormat(PlanReport plan) {
     public String text(Palette palette) {
         List<String> lines = new ArrayList<>();
         for (Section section : new PlanOutline(plan).sections()) {
-            lines.add(heading(section, palette));
-            section.details().forEach(line -> lines.add("    " + coloured(line, palette)));
+            // Whoever reads the text has the warnings beside it, on stderr.
+            if (section.topic() != PlanOutline.Topic.WARNED) {
+                lines.add(heading(section, palette));
+                section.details().forEach(line -> lines.add("    " + coloured(line, palette)));
+            }
         }
         if (!lines.isEmpty()) {
             lines.add("");
@@ -60,6 +63,7 @@ public record PlanFormat(PlanReport plan) {
                         .put("path", edit.path())
                         .put("value", edit.value())
                         .put("manager", edit.manager()));
+        plan.warnings().forEach(json.putArray("warnings")::add);
         plan.unchecked().forEach(json.putArray("unchecked")::add);
         return json.toPrettyString() + "\n";
     }
@@ -118,7 +122,7 @@ public record PlanFormat(PlanReport plan) {
             case REFUSED, DELETED -> palette.bold(palette.red(text));
             case RECREATED, RESTARTED, CHANGED_HOOK, UPDATED, SHARED -> palette.bold(palette.yellow(text));
             case CREATED -> palette.bold(palette.green(text));
-            case KEPT, HAND_EDIT, UNCHECKED -> palette.yellow(text);
+            case WARNED, KEPT, HAND_EDIT, UNCHECKED -> palette.yellow(text);
             case HOOK -> text;
         };
     }

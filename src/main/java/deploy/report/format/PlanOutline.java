@@ -8,6 +8,7 @@ import deploy.report.PlanReport.Field;
 import deploy.report.PlanReport.HandEdit;
 import deploy.report.PlanReport.Item;
 import deploy.report.Text;
+import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -22,6 +23,7 @@ final class PlanOutline {
     /** In the order of reading. */
     enum Topic {
         REFUSED("!"),
+        WARNED("!"),
         DELETED("-"),
         RECREATED("±"),
         KEPT("="),
@@ -75,7 +77,7 @@ final class PlanOutline {
     }
 
     List<Section> sections() {
-        return Stream.of(refusals(), changes(), sharedChanges(), kept(), hooks(), handEdits(), unchecked())
+        return Stream.of(refusals(), warnings(), changes(), sharedChanges(), kept(), hooks(), handEdits(), unchecked())
                 .flatMap(Function.identity())
                 .sorted(Comparator.comparing(Section::topic).thenComparing(section -> !section.losesData()))
                 .toList();
@@ -89,6 +91,17 @@ final class PlanOutline {
                         MOST_NAMES,
                         "refused",
                         plain(items.get(0).note())));
+    }
+
+    private Stream<Section> warnings() {
+        return plan.warnings().isEmpty()
+                ? Stream.empty()
+                : Stream.of(new Section(
+                        Topic.WARNED,
+                        "",
+                        Words.count(plan.warnings().size(), "warning"),
+                        plain(String.join("\n", plan.warnings())),
+                        false));
     }
 
     /** An update that has nothing of its own to say is only named where its changes are. */
