@@ -80,19 +80,19 @@ public final class ClusterView {
 
     /** By controller UID, never by labels. */
     public List<KubeObject> ownedBy(KubeObject owner, ApiResource kind) {
-        return dependentsOf(owner, kind).stream()
+        return dependentsOf(owner, kind, owner.namespace()).stream()
                 .filter(child -> child.controller().equals(owner.uid()))
                 .toList();
     }
 
     /** By any owner reference, since not all operators mark theirs as the controller's. */
-    public List<KubeObject> dependentsOf(KubeObject owner, ApiResource kind) {
-        return requiredCache(kind, owner.namespace()).index().childrenOf(owner);
+    public List<KubeObject> dependentsOf(KubeObject owner, ApiResource kind, String namespace) {
+        return requiredCache(kind, namespace).index().childrenOf(owner);
     }
 
     /** For a kind that may never be listed, as when its conversion webhook is down. The evaluation counts without it. */
-    public List<KubeObject> knownDependentsOf(KubeObject owner, ApiResource kind) {
-        return cache(watch(kind, owner.namespace())).index().childrenOf(owner);
+    public List<KubeObject> knownDependentsOf(KubeObject owner, ApiResource kind, String namespace) {
+        return cache(watch(kind, namespace)).index().childrenOf(owner);
     }
 
     public List<ApiResource> kindsRelatedTo(String group) {

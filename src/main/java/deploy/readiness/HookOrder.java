@@ -1,5 +1,6 @@
 package deploy.readiness;
 
+import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.model.Reference;
@@ -29,7 +30,8 @@ public final class HookOrder {
     private static Optional<ObjectId> neededTooEarly(Problem problem, Snapshot snapshot) {
         return Reference.in(snapshot.live()).stream()
                 .map(Reference::target)
-                .filter(target -> isNamedAsMissing(target, problem.message()))
+                .filter(target ->
+                        isNamedAsMissing(target, problem.message()) || isMissingPullSecret(target, problem, snapshot))
                 .filter(target ->
                         snapshot.cluster().run().later().stream().anyMatch(later -> isDeclaredAs(target, later)))
                 .findFirst();
@@ -41,6 +43,20 @@ public final class HookOrder {
         return Pattern.compile("(?i)" + target.kind() + " (\"" + name + "\"(:| not found)|\\S+/" + name + "$)")
                 .matcher(message)
                 .find();
+    }
+
+    /** A registry's refusal does not name the Secret. */
+    private static boolean isMissingPullSecret(ObjectId target, Problem problem, Snapshot snapshot) {
+        return problem.reason() == Reason.ERR_IMAGE_PULL
+                && target.is("Secret")
+                && snapshot.live()
+                        .podSpec()
+                        .path("imagePullSecrets")
+                        .findValuesAsString("name")
+                        .contains(target.name())
+                && snapshot.cluster()
+                        .find(ApiResource.SECRETS, target.namespace(), target.name())
+                        .isAbsent();
     }
 
     /** A hook's manifest may leave its namespace to the release. */

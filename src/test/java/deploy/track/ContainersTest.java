@@ -250,6 +250,26 @@ class ContainersTest {
                 .fails("app:2: not found (for 30s)");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "[unable to pull image or OCI artifact: pull image err: reading manifest: unauthorized; artifact err: no, "
+                        + "unable to pull image or OCI artifact: pull image err: reading manifest: %s; artifact err: no]",
+                "[copying system image from manifest list: unauthorized, copying system image from manifest list: %s]",
+                "unable to pull image or OCI artifact: pull image err: %s; artifact err: get manifest: unauthorized",
+                "initializing source docker://app:2: (Mirrors also failed: [mirror/app:2: manifest unknown]): app:2: %s",
+                "initializing source docker://app:2: (Mirrors also failed: [a/app:2: denied] [b/app:2: %s]): app:2: denied"
+            })
+    void ofCriOsTriesOneThatMayYetSucceedDecides(String error) {
+        web.in(t)
+                .show(waiting(pod, "ErrImagePull", error.formatted("502 Bad Gateway")))
+                .after(60)
+                .waits("502");
+        t.show(waiting(pod, "ErrImagePull", error.formatted("manifest unknown")))
+                .after(30)
+                .fails("manifest unknown");
+    }
+
     @Test
     void aShortNameThatTheRuntimeRefusesFailsAfterTheGrace() {
         web.in(t)

@@ -191,6 +191,18 @@ class JobAndPodTest {
     }
 
     @Test
+    void soItDoesForItsPullSecretUnlessThatExists() {
+        TestObject login = TestObject.of("v1", "Secret", "login");
+        String secrets = "imagePullSecrets: [{name: login}]";
+        t.apply(Origin.HOOK, job.spec("template: {spec: {" + secrets + "}}"))
+                .appliesLater(login)
+                .show(waiting(worker.spec(secrets), "ErrImagePull", "401 Unauthorized"))
+                .after(5)
+                .fails("applies Secret/login only after this hook");
+        t.show(login).waits("401");
+    }
+
+    @Test
     void aPendingResourceOfAnEarlierHookExcusesIt() {
         TestObject source = TestObject.of("example.com/v1", "Vault", "v").condition("Ready", "False", "", "");
         hookThatLacksItsSecret().earlierHook(source).after(100).waits("login");

@@ -12,6 +12,7 @@ import deploy.report.Event.Result;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A custom resource is judged by what it owns. */
 class OwnedResourcesTest {
@@ -98,6 +99,67 @@ class OwnedResourcesTest {
         TestObject old = web.pod().createdAt(-60);
         show(t.apply(Origin.CHANGED, busy), web).show(crashed(old, 9)).after(60).waits("code 3");
         t.delete(old).show(crashed(web.pod("web-b"), 4)).fails("code 3");
+    }
+
+    @Test
+    void pausingABrokenOnePassesThoughItsStatusStaysAsItWas() {
+        show(t.apply(Origin.CHANGED, busy.spec("paused: true")), web)
+                .show(crashed(web.pod().createdAt(-60), 9))
+                .after(5)
+                .passes("paused");
+    }
+
+    @Test
+    void oneThatIsReadyButDegradedIsStillJudgedByItsWorkloads() {
+        TestObject degraded =
+                widget.status("conditions: [{type: Ready, status: 'True'}, {type: Degraded, status: 'True'}]");
+        show(t.apply(degraded), web).show(crashed(web.pod(), 4)).fails("code 3");
+        t.show(web.available(1), ready(web.pod())).passes("Degraded");
+    }
+
+    @Test
+    void aWorkloadWithoutPodsVouchesForNothing() {
+        t.apply(widget).show(web.available(0).spec("replicas: 0")).after(5).is(Result.UNVERIFIED, "");
+    }
+
+    @Test
+    void aRunningJobExcusesCrashesWhateverItsStatusSays() {
+        TestObject job = TestObject.of("batch/v1", "Job", "migrate").ownedBy(widget);
+        show(t.apply(done), web)
+                .show(job.status("active: 1"), crashed(web.pod(), 5))
+                .waits("excused");
+        t.show(job.status("succeeded: 1")).show(crashed(web.pod(), 6)).fails("code 3");
+    }
+
+    @Test
+    void aResourceThatItHasJustOrderedExcusesCrashesWhileItIsPending() {
+        TestObject database = request("db").createdAt(1).condition("Ready", "False", "Creating", "");
+        TestObject leftOver = request("old").createdAt(-60).condition("Ready", "False", "", "");
+        show(t.apply(busy), web).show(database, leftOver, crashed(web.pod(), 5)).waits("excused");
+        t.show(database.condition("Ready", "True", "", ""))
+                .show(crashed(web.pod(), 6))
+                .fails("code 3");
+    }
+
+    @Test
+    void aResourceThatIsPendingForItsOwnPodsExcusesNothing() {
+        TestObject revision = request("r1").createdAt(1).condition("Ready", "False", "", "");
+        show(t.apply(busy), web)
+                .show(revision, web.deployment().ownedBy(revision), crashed(web.pod(), 4))
+                .fails("code 3");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "metadata: {annotations: {meta.helm.sh/release-namespace: ns}}",
+                "spec: {targetNamespace: ns}",
+                "status: {namespace: ns}"
+            })
+    void aClusterScopedOneIsFollowedIntoTheNamespacesThatItNames(String naming) {
+        TestObject global = done.metadata("namespace: ''");
+        show(t.apply(global), web).show(crashed(web.pod(), 4)).passes();
+        t.show(global.with(naming)).fails("code 3");
     }
 
     @Test

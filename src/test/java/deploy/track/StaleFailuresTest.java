@@ -66,6 +66,18 @@ class StaleFailuresTest {
     }
 
     @Test
+    void norWhileTheKubeletIsBusyWithAnotherContainersPull() {
+        TestObject other = pod.event("Pulling", 12).with("involvedObject: {fieldPath: 'spec.containers{first}'}");
+        web.in(t)
+                .show(denied(pod), failedPull(1))
+                .after(12)
+                .show(other)
+                .after(60)
+                .waits("under way");
+        t.show(failedPull(72)).fails("401");
+    }
+
+    @Test
     void aPullErrorFromBeforeTheApplyNeedsAnotherTry() {
         unchanged(imageNotFound(pod)).after(60).waits("before the apply");
         t.show(waiting(pod, "ImagePullBackOff", "")).show(imageNotFound(pod)).fails("not found");

@@ -65,6 +65,14 @@ class TemplateEditsTest {
     }
 
     @Test
+    void undoingARestartForNewSettingsFails() {
+        String annotated = "template: {metadata: {annotations: {checksum/config: %s}}}";
+        t.given(applied.generation(1).spec(annotated.formatted("old")))
+                .apply(Origin.CHANGED, applied.spec(annotated.formatted("new")));
+        edit(applied.spec(annotated.formatted("old")), OURS).fails("checksum/config");
+    }
+
+    @Test
     void anIgnoredFieldMayBeReverted() {
         t.policy("ignoreFields: [spec.template.spec.containers]");
         upgrade(applied);

@@ -212,6 +212,8 @@ final class Timeline {
                 String[] field = watch.fields().split("=");
                 List<KubeObject> selected = visible(watch.kind())
                         .filter(object ->
+                                watch.namespace().isEmpty() || watch.namespace().equals(object.namespace()))
+                        .filter(object ->
                                 field.length == 1 || object.text("/" + field[0]).equals(field[1]))
                         .toList();
                 caches.put(watch, new Cache(Index.of(selected), forbidden.contains(watch.kind()), Optional.empty()));

@@ -66,7 +66,7 @@ final class Conventions {
 
     private Reading byReady(Condition ready) {
         if (ready.is("True")) {
-            return new Ready(errorCondition().map(ControllerReport::of).orElse(""));
+            return new Ready(errorCondition().map(ControllerReport::of).orElse(""), false);
         }
         // Next to Ready, Failed=True is how many controllers report an error that they go on retrying.
         return byPhase(phase -> phase.meaning() == Phase.Meaning.FAILED)

@@ -10,6 +10,7 @@ import deploy.readiness.Reason;
 import deploy.readiness.Snapshot;
 import deploy.util.Json;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -27,8 +28,11 @@ record ImagePull(KubeObject pod, Container container, Snapshot snapshot) {
     /** With several credentials, the error is a list in brackets, with one entry for each. */
     private static final Pattern TRIES = Pattern.compile("(?s)(?:^|: )\\[(.*)]$");
 
-    private static final Pattern NEXT_TRY =
-            Pattern.compile(", (?=rpc error|failed to |initializing source|reading manifest|Error response)");
+    private static final Pattern NEXT_TRY = Pattern.compile(
+            ", (?=rpc error|failed to |unable to pull|initializing source|copying system image|reading manifest|Error response)");
+
+    /** CRI-O lists its mirrors before the registry itself, as in: (Mirrors also failed: [a] [b]): c. */
+    private static final Pattern NEXT_SOURCE = Pattern.compile("]\\s\\[|]\\): ");
 
     Problem problem() {
         String error = decisiveTry(lastError());
@@ -49,13 +53,15 @@ record ImagePull(KubeObject pod, Container container, Snapshot snapshot) {
 
     /** Why the error may no longer hold. The status keeps it through the back-off, and during the next pull. */
     private Optional<String> doubt() {
-        List<KubeObject> failures = own(snapshot.cluster().warningsAbout(pod))
+        List<KubeObject> failures = snapshot.cluster().warningsAbout(pod).stream()
                 .filter(event -> event.text("/reason").equals("Failed"))
                 .toList();
-        Instant lastPull = EventTime.latest(own(snapshot.cluster().eventsAbout(pod, "Pulling")));
-        Instant lastFailedPull = EventTime.latest(failures.stream().filter(this::isFailedPull));
+        List<KubeObject> pulls = snapshot.cluster().eventsAbout(pod, "Pulling");
+        Instant lastPull = EventTime.latest(own(pulls));
+        Instant lastFailedPull = EventTime.latest(own(failures).filter(this::isFailedPull));
         // The kubelet drops events that repeat too often, so any later sign of a back-off ends the pull too.
-        if (!failures.isEmpty() && lastPull.isAfter(EventTime.latest(failures.stream()))) {
+        // It pulls a pod's images one by one, so another container's pull holds up this one's next try.
+        if (!failures.isEmpty() && EventTime.latest(pulls.stream()).isAfter(EventTime.latest(failures.stream()))) {
             return Optional.of("a new pull is under way");
         }
         if (!history().podIsNew() && !history().pullFailedAgain() && snapshot.predatesApply(lastFailedPull)) {
@@ -83,11 +89,16 @@ record ImagePull(KubeObject pod, Container container, Snapshot snapshot) {
                 .orElse("backing off");
     }
 
-    /** One credential that the registry accepts is enough, so what went wrong with that one is the cause. */
+    /** One credential or mirror that works is enough, so the try that came nearest to that is the cause. */
     private String decisiveTry(String error) {
         Matcher list = TRIES.matcher(error);
         List<String> tries = list.find() ? List.of(NEXT_TRY.split(list.group(1), -1)) : List.of(error);
-        return tries.stream().filter(each -> !says(DENIED, each)).findFirst().orElse(tries.get(0));
+        return tries.stream()
+                // CRI-O tries a failed image again as an OCI artifact, which says nothing about the image.
+                .map(each -> each.replaceFirst("(?s); artifact err: .*", ""))
+                .flatMap(NEXT_SOURCE::splitAsStream)
+                .min(Comparator.comparingInt(each -> says(DENIED, each) ? 2 : says(NOT_THERE, each) ? 1 : 0))
+                .orElse(error);
     }
 
     /** Each layer of the runtime's error names the image again; the reason comes last. */

@@ -24,6 +24,12 @@ record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
     private static final ApiResource DAEMON_SETS = new ApiResource("apps/v1", "DaemonSet", "daemonsets", true, true);
     private static final ApiResource JOBS = new ApiResource("batch/v1", "Job", "jobs", true, true);
 
+    private static final List<String> NAMESPACE_FIELDS = List.of(
+            "/metadata/annotations/meta.helm.sh~1release-namespace",
+            "/spec/namespace",
+            "/spec/targetNamespace",
+            "/status/namespace");
+
     private static final int MAX_DEPTH = 4;
 
     /** Each step costs more watches. */
@@ -32,6 +38,17 @@ record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
         PODS,
         /** Only while the owner is not ready by its own word: it may keep broken resources of earlier revisions. */
         OTHER_RESOURCES
+    }
+
+    /** A cluster-scoped resource is followed only where it points, since watching every namespace costs too much. */
+    static List<String> namespacesOf(KubeObject owner) {
+        return owner.namespace().isEmpty()
+                ? NAMESPACE_FIELDS.stream()
+                        .map(owner::text)
+                        .filter(name -> name.matches("[a-z0-9-]+"))
+                        .distinct()
+                        .toList()
+                : List.of(owner.namespace());
     }
 
     static Dependents of(KubeObject owner, Reach reach, ClusterView cluster) {
@@ -43,7 +60,9 @@ record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
         List<KubeObject> workloads = Stream.concat(
                         Stream.of(owner),
                         others.stream().filter(other -> other.id().isCustom()))
-                .flatMap(parent -> kinds.stream().flatMap(kind -> cluster.dependentsOf(parent, kind).stream()))
+                .flatMap(parent -> namespacesOf(parent).stream()
+                        .flatMap(namespace ->
+                                kinds.stream().flatMap(kind -> cluster.dependentsOf(parent, kind, namespace).stream())))
                 .filter(Dependents::keepsRunning)
                 .distinct()
                 .sorted(Comparator.comparing(KubeObject::name))
@@ -60,7 +79,9 @@ record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
         List<KubeObject> parents = List.of(owner);
         for (int depth = 0; depth < MAX_DEPTH; depth++) {
             parents = parents.stream()
-                    .flatMap(parent -> kinds.stream().flatMap(kind -> cluster.knownDependentsOf(parent, kind).stream()))
+                    .flatMap(parent -> namespacesOf(parent).stream()
+                            .flatMap(namespace -> kinds.stream()
+                                    .flatMap(kind -> cluster.knownDependentsOf(parent, kind, namespace).stream())))
                     .filter(child -> !child.isTerminating() && !child.uid().equals(owner.uid()))
                     .toList();
             found.addAll(parents);

@@ -2,6 +2,7 @@ package deploy.readiness.workload;
 
 import deploy.model.Condition;
 import deploy.model.KubeObject;
+import deploy.readiness.ClusterView;
 import deploy.readiness.EventTime;
 import deploy.readiness.Problem;
 import deploy.readiness.Reason;
@@ -21,6 +22,7 @@ import deploy.readiness.pod.PodRule;
 import deploy.util.Words;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -50,7 +52,7 @@ public final class OwnerRule {
 
     /** A kind that is ready without any status is only configuration, and the namespace is not searched for its sake. */
     public boolean mayOwn(KubeObject object) {
-        if (!object.id().isCustom() || object.namespace().isEmpty() || RolloutStatus.isRollout(object)) {
+        if (!object.id().isCustom() || Dependents.namespacesOf(object).isEmpty() || RolloutStatus.isRollout(object)) {
             return false;
         }
         return !(customResources.read(object.edit(json -> json.remove("status")).json()) instanceof Reading.Ready);
@@ -59,7 +61,7 @@ public final class OwnerRule {
     /** @param own what the resource's status says */
     public Status judge(Status own, Snapshot snapshot) {
         // One that is held back on purpose, as when it is paused, has an operator that leaves its workloads alone.
-        if (own instanceof Ready ready && !ready.note().isEmpty()) {
+        if (customResources.read(snapshot.live().json()) instanceof Reading.Ready ready && ready.onHold()) {
             return own;
         }
         Dependents owned = Dependents.of(
@@ -80,7 +82,7 @@ public final class OwnerRule {
                 ? Optional.of(pending.map(problem -> problem.adding(cause)))
                 : Optional.empty();
         if (!unready.isEmpty()) {
-            return together(unready, waiting, owned.others().stream().anyMatch(OwnerRule::isRunningJob));
+            return together(unready, waiting, isOtherStarting(snapshot));
         }
         return waiting.isPresent() ? waiting.get() : vouchedFor(own, owned.workloads(), snapshot);
     }
@@ -101,10 +103,13 @@ public final class OwnerRule {
             return new Provisional(
                     first.meanwhile(), first.delay(), first.key(), vouchedFor(first.then(), workloads, snapshot));
         }
-        if (!(own instanceof Unverified) || workloads.isEmpty()) {
+        List<KubeObject> withPods = workloads.stream()
+                .filter(workload -> workload.number("/spec/replicas", 1) > 0)
+                .toList();
+        if (!(own instanceof Unverified) || withPods.isEmpty()) {
             return own;
         }
-        Ready ready = new Ready("judged by what it owns: " + Words.some(workloads));
+        Ready ready = new Ready("judged by what it owns: " + Words.some(withPods));
         return snapshot.tracked().origin() == Origin.CHANGED
                 ? new Provisional(
                         Pending.starting(
@@ -169,8 +174,24 @@ public final class OwnerRule {
                 List.of());
     }
 
-    private static boolean isRunningJob(KubeObject other) {
-        return other.is("Job") && other.number("/status/active", 0) > 0;
+    /** A migration or a database, say, that the operator has ordered beside the workloads. */
+    private boolean isOtherStarting(Snapshot snapshot) {
+        ClusterView cluster = snapshot.cluster().wholeNamespace();
+        return Dependents.of(snapshot.live(), Dependents.Reach.OTHER_RESOURCES, cluster).others().stream()
+                .anyMatch(other ->
+                        other.is("Job") ? other.number("/status/active", 0) > 0 : isBeingProvisioned(other, cluster));
+    }
+
+    /** One from before the run may be pending for good. One with workloads is starting only if they are. */
+    private boolean isBeingProvisioned(KubeObject resource, ClusterView cluster) {
+        Instant since = cluster.run().since().truncatedTo(ChronoUnit.SECONDS);
+        return resource.time("/metadata/creationTimestamp")
+                        .filter(made -> !made.isBefore(since))
+                        .isPresent()
+                && customResources.read(resource.json()) instanceof Reading.Waiting
+                && Dependents.of(resource, Dependents.Reach.OTHER_RESOURCES, cluster)
+                        .workloads()
+                        .isEmpty();
     }
 
     /** Of each kind only the newest counts, since earlier tries are often kept. The farthest is nearest to the cause. */

@@ -107,6 +107,10 @@ public final class TemplateEdits {
     private static Map<String, JsonNode> values(KubeObject workload) {
         Map<String, JsonNode> values = new LinkedHashMap<>();
         PodTemplates.comparable(workload.podSpec()).forEachEntry((field, value) -> collect(field, value, values));
+        // A checksum of the settings may be all that tells one revision from the next.
+        for (String field : List.of("labels", "annotations")) {
+            collect(field, workload.at("/spec/template/metadata/" + field), values);
+        }
         return values;
     }
 
