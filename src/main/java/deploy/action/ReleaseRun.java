@@ -186,20 +186,19 @@ final class ReleaseRun {
         session.context().stop().check();
         changedCluster = true;
         stage = Stage.APPLIED;
-        prune(next, plan, PruneTiming.BEFORE_APPLY, false);
+        prune(next, plan, PruneTiming.BEFORE_APPLY, List.of());
         Applier.Options applying = new Applier.Options(
                 next.ordering(),
                 options::awaits,
                 plan.services(),
-                errors -> prune(
-                        next, plan, PruneTiming.BEFORE_WAIT, errors.stream().anyMatch(ApiException::isOverQuota)),
+                errors -> prune(next, plan, PruneTiming.BEFORE_WAIT, errors),
                 next.isRollback());
         Map<ObjectId, String> refused = new Applier(
                         session.context(), session.stepWriter(), session.admission(), waiter, applying)
                 .apply(steps);
         next.restore()
                 .ifPresent(restore -> session.adoptedObjects().giveBack(restore.givenBack(), next.history(), adopted));
-        prune(next, plan, PruneTiming.BEFORE_WAIT, false);
+        prune(next, plan, PruneTiming.BEFORE_WAIT, List.of());
         if (options.recreatePods()) {
             session.podRestarter().restart(plan.changes());
         }
@@ -211,13 +210,14 @@ final class ReleaseRun {
         session.events().emit(new Event.Restarted(workload, settings));
     }
 
-    /** @param overQuota whether the workloads that leave hold a share of a quota that new objects need */
-    private void prune(PlannedRevision next, Plan plan, PruneTiming timing, boolean overQuota) {
+    /** @param refusals those of new objects, for which what leaves later may have to make room */
+    private void prune(PlannedRevision next, Plan plan, PruneTiming timing, List<ApiException> refusals) {
         List<String> refused = session.pruner()
                 .pruneEarly(
                         plan.removal(),
                         live -> PruneTiming.of(live, plan.removal()) == timing
-                                || (overQuota && PruneTiming.isWorkload(live)));
+                                || refusals.stream()
+                                        .anyMatch(refusal -> PruneTiming.mayHaveCaused(refusal, live, plan.removal())));
         if (!refused.isEmpty() && !next.isRollback()) {
             throw new DeployException("could not delete " + Words.faults(refused));
         }

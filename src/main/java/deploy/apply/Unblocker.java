@@ -5,6 +5,7 @@ import deploy.kube.ApiResource;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
 import deploy.prune.BlockingPods;
+import deploy.prune.NameDemand;
 import deploy.prune.PruneTiming;
 import deploy.prune.Pruner;
 import deploy.prune.Removal;
@@ -26,6 +27,10 @@ public record Unblocker(RunContext context, BlockingPods blockingPods, Pruner pr
                             && leaving.namespace().equals(quota.workload().namespace()));
         } else if (blocked instanceof Verdict.NeedsNode node) {
             pruner.pruneEarly(removal, leaving -> PruneTiming.mayHoldNodeOf(node.pod(), leaving));
+        } else if (blocked instanceof Verdict.NeedsName name) {
+            boolean isNew =
+                    !removal.past().established().contains(name.resource().id());
+            pruner.makeWay(removal, new NameDemand(name.resource(), name.complaints(), name.late() && isNew));
         }
     }
 

@@ -4,8 +4,10 @@ import deploy.apply.fields.LastApplied;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
+import deploy.prune.Removal;
 import deploy.release.History;
 import deploy.release.Leftovers;
+import deploy.release.RecoveryState;
 import deploy.release.RecoveryState.Stage;
 import deploy.release.Revision;
 import deploy.report.Events;
@@ -21,7 +23,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
 /** What a release's revisions have declared, by the identity that each object has in the cluster. */
-public final class AppliedObjects {
+public final class AppliedObjects implements Removal.Past {
     record Declared(ApiResource resource, KubeObject object) {}
 
     private final History history;
@@ -62,7 +64,7 @@ public final class AppliedObjects {
         return of(revision).keySet();
     }
 
-    /** The objects of the last good revision, and those that it kept. */
+    @Override
     public Set<ObjectId> established() {
         return history.lastGood().map(this::idsOf).orElse(Set.of());
     }
@@ -79,10 +81,60 @@ public final class AppliedObjects {
 
     /** The latest declaration of each object that may be in the cluster. */
     Map<ObjectId, Declared> latest() {
+        return latestOf(history.inForce());
+    }
+
+    Map<ObjectId, Declared> latestOf(List<Revision> revisions) {
         Map<ObjectId, Declared> latest = new LinkedHashMap<>();
-        history.inForce()
-                .forEach(revision -> of(revision).forEach((id, all) -> latest.put(id, all.get(all.size() - 1))));
+        revisions.forEach(revision -> of(revision).forEach((id, all) -> latest.put(id, all.get(all.size() - 1))));
         return latest;
+    }
+
+    /**
+     * If Helm made the last good revision, the earlier ones that may know of what was kept: back to a good one that
+     * still has its notes. What Helm's own failed revisions left was never kept by us.
+     */
+    List<Revision> beforeHelmsTurn() {
+        int turn = history.lastGood()
+                .filter(good -> !hasNotes(good))
+                .map(Revision::number)
+                .orElse(0);
+        int first = history.last(revision -> revision.number() < turn
+                        && (revision.status().isRemoved() || (revision.status().isGood() && hasNotes(revision))))
+                .map(revision -> revision.number() + (revision.status().isRemoved() ? 1 : 0))
+                .orElse(0);
+        return history.revisions().stream()
+                .filter(revision -> revision.number() >= first && revision.number() < turn)
+                .filter(revision -> revision.status().isGood() || hasNotes(revision))
+                .toList();
+    }
+
+    private static boolean hasNotes(Revision revision) {
+        return !revision.notes().equals(RecoveryState.NONE);
+    }
+
+    @Override
+    public boolean hadAsHook(KubeObject live) {
+        return history.revisions().stream()
+                .flatMap(revision -> revision.hooks().stream())
+                .filter(hook -> hook.kind().equals(live.kind()))
+                .flatMap(hook -> hook.objects().stream())
+                .flatMap(hook -> mapper.served(hook).map(kind -> Normaliser.prepare(hook, kind, namespace)).stream())
+                .anyMatch(hook -> Removal.isRunOf(hook, live));
+    }
+
+    @Override
+    public boolean onlyFailedWith(ObjectId id) {
+        List<Revision> knowing = history.revisions().stream()
+                .filter(revision -> of(revision).containsKey(id))
+                .toList();
+        // The stub of what a revision has only kept has no spec.
+        return !knowing.isEmpty()
+                && !knowing.get(0).notes().found().contains(id)
+                && knowing.stream()
+                        .filter(history.succeeded()::contains)
+                        .flatMap(good -> of(good).getOrDefault(id, List.of()).stream())
+                        .noneMatch(each -> each.object().json().has("spec"));
     }
 
     /** Each way in which the revisions that were applied declared their objects. */
@@ -94,10 +146,9 @@ public final class AppliedObjects {
                 .toList();
     }
 
-    Leftovers leftovers() {
-        List<Leftovers> all = history.inForce().stream()
-                .map(revision -> revision.notes().leftovers())
-                .toList();
+    static Leftovers leftovers(List<Revision> revisions) {
+        List<Leftovers> all =
+                revisions.stream().map(revision -> revision.notes().leftovers()).toList();
         return new Leftovers(
                 all.stream().flatMap(each -> each.objects().stream()).toList(),
                 all.stream().flatMap(each -> each.passwords().stream()).collect(Collectors.toSet()));
@@ -155,7 +206,7 @@ public final class AppliedObjects {
                                 each -> each.object().id(), LinkedHashMap::new, Collectors.toList())));
     }
 
-    private Optional<Declared> normalise(KubeObject object) {
+    Optional<Declared> normalise(KubeObject object) {
         return mapper.served(object)
                 .filter(resource -> !object.name().isEmpty())
                 .map(resource -> new Declared(resource, Normaliser.prepare(object, resource, namespace)));

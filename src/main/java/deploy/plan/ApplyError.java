@@ -27,6 +27,12 @@ public record ApplyError(Change change, ApiException error) {
         return error.reason() == Reason.IMMUTABLE_FIELD && change.live().isPresent();
     }
 
+    /** Admission refuses to grow a claim whose storage class does not allow it, with no code for that. */
+    boolean needsNewClaim() {
+        return change.id().is("PersistentVolumeClaim")
+                && (isImmutable() || error.getMessage().contains("can be resized"));
+    }
+
     public String describe() {
         if (isImmutable()
                 && change.id().is("StatefulSet")

@@ -10,9 +10,11 @@ import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.Step.Deferred.Cause;
 import deploy.prune.Answer;
+import deploy.prune.BoundClaims;
 import deploy.prune.Deleter;
 import deploy.prune.DeletionGate;
 import deploy.prune.PruneSet;
+import deploy.prune.Removal;
 import deploy.report.Events;
 import deploy.util.Parallel;
 import java.util.ArrayList;
@@ -73,7 +75,12 @@ public final class DryRun {
 
         List<Step> steps = Parallel.map(
                 plan.changes(),
-                change -> check(change, Objects.requireNonNull(decisions.get(change.id())), pending, hooks));
+                change -> check(
+                        change,
+                        Objects.requireNonNull(decisions.get(change.id())),
+                        pending,
+                        hooks,
+                        plan.removal().past()));
         Map<ObjectId, String> faults = new LinkedHashMap<>(plan.faults());
         for (Step step : steps) {
             if (step instanceof Step.Refused refused) {
@@ -93,7 +100,7 @@ public final class DryRun {
                 || change.live().orElseThrow().isTerminating();
     }
 
-    private Step check(Change change, Decision decision, PendingChanges pending, HookAccess hooks) {
+    private Step check(Change change, Decision decision, PendingChanges pending, HookAccess hooks, Removal.Past past) {
         if (change.live().filter(KubeObject::isTerminating).isPresent()) {
             return new Step.Recreate(change, "the old one is still being deleted");
         }
@@ -121,11 +128,11 @@ public final class DryRun {
             if (e.isTransient() && !e.isWebhookDown()) {
                 throw e;
             }
-            return judge(new ApplyError(change, e), pending, hooks);
+            return judge(new ApplyError(change, e), pending, hooks, past);
         }
     }
 
-    private Step judge(ApplyError refusal, PendingChanges pending, HookAccess hooks) {
+    private Step judge(ApplyError refusal, PendingChanges pending, HookAccess hooks, Removal.Past past) {
         Change change = refusal.change();
         Reason reason = refusal.error().reason();
         // The object has come or gone since it was read, or could not be read. The write decides anew.
@@ -144,19 +151,40 @@ public final class DryRun {
                     refusal.describe(),
                     reason == Reason.NAMESPACE_NOT_FOUND ? Cause.NAMESPACE_IS_COMING : Cause.OTHER);
         }
-        Step step = refusal.isImmutable() ? recreateOrRefuse(refusal) : new Step.Refused(change, refusal.describe());
+        Step step = refusal.needsNewClaim() && past.onlyFailedWith(change.id())
+                ? replaceFailedClaim(refusal)
+                : refusal.isImmutable() ? recreateOrRefuse(refusal) : new Step.Refused(change, refusal.describe());
         return step instanceof Step.Refused && hooks.mayCure(refusal)
                 ? new Step.Deferred(change, refusal.describe(), Cause.OTHER)
                 : step;
+    }
+
+    /** Helm's --atomic would have deleted the claim, and so made room for the corrected one. */
+    private Step replaceFailedClaim(ApplyError refusal) {
+        Change change = refusal.change();
+        String why = refusal.describe() + "; only a failed revision had this claim";
+        if (recreation.check(change, true) instanceof Recreation.Impossible impossible) {
+            return new Step.Refused(change, why + ", but it cannot be replaced, since " + impossible.why());
+        }
+        return change.policy().deleteData()
+                        || !BoundClaims.isBound(change.live().orElseThrow())
+                ? new Step.Recreate(change, why)
+                : new Step.Refused(change, why + ": --delete-data replaces it, and loses what it holds");
     }
 
     /** Recreating is advised only where it would be done. */
     private Step recreateOrRefuse(ApplyError refusal) {
         Change change = refusal.change();
         boolean grows = Recreation.onlyGrowsClaims(change);
-        if (recreation.check(change) instanceof Recreation.Impossible impossible) {
+        if (recreation.check(change, false) instanceof Recreation.Impossible impossible) {
+            String wayOut =
+                    refusal.needsNewClaim() ? ". Give the new claim another name, or delete this one first" : "";
             return new Step.Refused(
-                    change, refusal.describe() + (grows ? "; " : "; it is never recreated, since ") + impossible.why());
+                    change,
+                    refusal.describe()
+                            + (grows ? "; " : "; it is never recreated, since ")
+                            + impossible.why()
+                            + wayOut);
         }
         if (grows) {
             return new Step.Recreate(change, "its claims grow, and its pods keep running");

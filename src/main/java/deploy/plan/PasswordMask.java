@@ -1,6 +1,7 @@
 package deploy.plan;
 
 import deploy.model.KubeObject;
+import deploy.policy.Policy;
 import deploy.util.Json;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -13,6 +14,8 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Masks the values that an object holds under a key or variable which is named like a password or a token. */
 record PasswordMask(List<String> longestFirst) {
@@ -60,6 +63,21 @@ record PasswordMask(List<String> longestFirst) {
                 .distinct()
                 .sorted(Comparator.comparingInt(String::length).reversed())
                 .toList());
+    }
+
+    /** The passwords that pods can get from these objects, and so may print, as a Secret for the redactor to learn. */
+    static KubeObject asSecret(List<KubeObject> objects, Policy policy) {
+        ObjectNode secret = Json.object().put("apiVersion", "v1").put("kind", "Secret");
+        ArrayNode values = secret.putObject("stringData").putArray("literals");
+        objects.stream()
+                .filter(object -> object.podSpec().isObject()
+                        || object.is("ConfigMap")
+                        || object.id().isCustom())
+                .distinct()
+                .flatMap(object -> of(List.of(object), policy.of(object).unmask()).longestFirst().stream())
+                .filter(value -> !value.matches("\\$\\w+"))
+                .forEach(values::add);
+        return KubeObject.of(secret);
     }
 
     String apply(String text) {

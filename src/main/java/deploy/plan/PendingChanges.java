@@ -4,7 +4,7 @@ import deploy.apply.fields.Change;
 import deploy.kube.ApiException;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
-import deploy.prune.PruneTiming;
+import deploy.prune.Successors;
 import deploy.util.Json;
 import java.util.Collections;
 import java.util.List;
@@ -45,7 +45,7 @@ public record PendingChanges(List<Change> coming, List<KubeObject> going) {
             case ALREADY_ALLOCATED ->
                 predecessors(id)
                         .anyMatch(old -> !Collections.disjoint(
-                                PruneTiming.addresses(refusal.change().desired()), PruneTiming.addresses(old)));
+                                Successors.addresses(refusal.change().desired()), Successors.addresses(old)));
             case ADMISSION_DENIED ->
                 newNamespace || mayPassAdmission(id, error.denial().orElse(""), paramKind);
             case NOT_FOUND, FORBIDDEN ->

@@ -18,7 +18,9 @@ import deploy.release.History;
 import deploy.release.Leftovers;
 import deploy.release.Ownership;
 import deploy.release.ReleaseId;
+import deploy.release.Revision;
 import deploy.util.DeployException;
+import deploy.util.Parallel;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -53,6 +55,8 @@ public final class Planner {
         Map<ObjectId, String> faults = new LinkedHashMap<>();
         Map<ObjectId, Change> desired = desired(target, mapper, applied, faults);
         Map<ObjectId, Declared> dropped = applied.latest();
+        Leftovers forgotten = forgotten(applied, dropped.keySet());
+        forgotten.objects().forEach(stub -> applied.normalise(stub).ifPresent(each -> dropped.put(stub.id(), each)));
         dropped.keySet().removeAll(desired.keySet());
         target.crds().forEach(crd -> dropped.remove(crd.id()));
         List<KubeObject> hooks = hooks(target, mapper);
@@ -68,7 +72,8 @@ public final class Planner {
                 desired.values().stream().map(Change::desired).toList(),
                 hooks,
                 applied.all(),
-                applied.leftovers(),
+                earlier(history, forgotten),
+                applied,
                 target.policy());
         List<KubeObject> unknown = dropped.values().stream()
                 .map(Declared::object)
@@ -79,16 +84,46 @@ public final class Planner {
                 .addTo(new Plan(changes, removal, List.of(), Leftovers.NONE.and(unknown), faults));
     }
 
-    /** Every action plans, so this is where the Secrets of its revisions become known to the redactor. */
+    private Leftovers forgotten(AppliedObjects applied, Set<ObjectId> inForce) {
+        List<Revision> older = applied.beforeHelmsTurn();
+        Parallel.each(older, Revision::releaseIfReadable);
+        return new ForgottenLeftovers(context, ownership)
+                .among(applied.latestOf(older), AppliedObjects.leftovers(older).passwords(), inForce);
+    }
+
+    private static Leftovers earlier(History history, Leftovers forgotten) {
+        Leftovers noted = AppliedObjects.leftovers(history.inForce());
+        return new Leftovers(
+                        noted.objects(),
+                        Stream.concat(noted.passwords().stream(), forgotten.passwords().stream())
+                                .collect(Collectors.toSet()))
+                .and(forgotten.objects());
+    }
+
+    /** Every action plans, so this is where the Secrets and literal passwords of its revisions become known to the redactor. */
     private RestMapper redactAndDiscover(DesiredState target, History history) {
         List<KubeObject> next = Stream.of(target.objects(), target.hooks(), target.crds())
                 .flatMap(List::stream)
                 .toList();
         List<KubeObject> all = new ArrayList<>(next);
         history.inForce().forEach(revision -> all.addAll(AppliedObjects.declared(revision, context.events())));
-        context.events().redact(all);
+        List<KubeObject> withOldHooks = new ArrayList<>(all);
+        history.inForce().forEach(revision -> withOldHooks.addAll(hookObjects(revision)));
+        context.events().redact(withOldHooks);
+        context.events().redact(List.of(PasswordMask.asSecret(withOldHooks, target.policy())));
         context.discovery().prefetch(all.stream().map(KubeObject::apiVersion).collect(Collectors.toSet()));
         return new RestMapper(context.discovery(), next);
+    }
+
+    /** A damaged hook cannot have run, and must not block the revision that mends it. */
+    private static List<KubeObject> hookObjects(Revision revision) {
+        try {
+            return revision.hooks().stream()
+                    .flatMap(hook -> hook.objects().stream())
+                    .toList();
+        } catch (DeployException damaged) {
+            return List.of();
+        }
     }
 
     private Map<ObjectId, Change> desired(

@@ -10,13 +10,14 @@ import deploy.kube.ApiResource;
 import deploy.kube.RunContext;
 import deploy.kube.Selector;
 import deploy.model.KubeObject;
+import deploy.model.Reference;
 import deploy.prune.Answer;
 import deploy.prune.Answer.Permit;
 import deploy.prune.BoundClaims;
 import deploy.prune.Deleter;
 import deploy.prune.DeletionGate;
 import deploy.prune.PruneCandidate;
-import deploy.prune.PruneTiming;
+import deploy.prune.Successors;
 import deploy.release.Leftovers;
 import deploy.util.Json;
 import java.util.List;
@@ -53,9 +54,15 @@ public record Recreation(RunContext context, DeletionGate gate, Deleter deleter)
                 .isEmpty();
     }
 
+    /** For a step that the dry run has chosen. */
     public Outcome check(Change change) {
+        return check(change, change.policy().deleteData());
+    }
+
+    /** @param deletesData whether a claim may go although it is bound */
+    Outcome check(Change change, boolean deletesData) {
         KubeObject live = change.live().orElseThrow();
-        Answer answer = gate.recreate(new PruneCandidate(change.resource(), live));
+        Answer answer = gate.recreate(new PruneCandidate(change.resource(), live), deletesData);
         if (!(answer instanceof Permit permit)) {
             return new Impossible(((Answer.Kept) answer).why());
         }
@@ -63,6 +70,7 @@ public record Recreation(RunContext context, DeletionGate gate, Deleter deleter)
         try {
             List<Change> claims = grownClaims(change);
             return (live.is("StatefulSet") ? statefulSetLoss(live, successor.desired()) : Optional.<String>empty())
+                    .or(() -> mountedBy(live))
                     .or(() -> deleter.missingPermission(permit))
                     .or(() -> refusalToCreate(successor, live))
                     .or(() -> addressInDoubt(successor.desired(), live))
@@ -92,6 +100,19 @@ public record Recreation(RunContext context, DeletionGate gate, Deleter deleter)
         return new Change(change.resource(), next, Optional.empty(), change.policy());
     }
 
+    /** A claim's finalizer holds it for as long as a pod that has a node refers to it. */
+    private Optional<String> mountedBy(KubeObject live) {
+        if (!live.is("PersistentVolumeClaim")) {
+            return Optional.empty();
+        }
+        return context.cluster().list(ApiResource.PODS, live.namespace(), Selector.ALL).stream()
+                .filter(pod ->
+                        !pod.isTerminating() && !pod.text("/spec/nodeName").isEmpty())
+                .filter(pod -> Reference.readByPods(pod).contains(live.id()))
+                .findFirst()
+                .map(pod -> pod.id() + " still mounts it: roll back or stop that pod's workload first");
+    }
+
     private static Optional<String> statefulSetLoss(KubeObject live, KubeObject next) {
         if (!Json.contains(live.at("/spec/template/metadata/labels"), next.at("/spec/selector/matchLabels"))) {
             return Optional.of("its new selector would not adopt its pods");
@@ -107,7 +128,7 @@ public record Recreation(RunContext context, DeletionGate gate, Deleter deleter)
     /** A create is validated and admitted before its name is checked. What the old one holds is left out of the trial. */
     private Optional<String> refusalToCreate(Change successor, KubeObject live) {
         KubeObject trial = successor.desired().edit(json -> {
-            Set<String> held = live.is("Service") ? PruneTiming.addresses(live) : Set.of();
+            Set<String> held = live.is("Service") ? Successors.addresses(live) : Set.of();
             for (String field : List.of("clusterIP", "nodePort", "healthCheckNodePort")) {
                 json.findParents(field).stream()
                         .filter(parent -> held.contains(Json.text(parent, "/" + field)))

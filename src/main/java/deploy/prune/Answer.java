@@ -18,6 +18,8 @@ public sealed interface Answer {
         public enum Reason {
             /** Marked by an annotation. The release lets go of it. */
             RESOURCE_POLICY,
+            /** A resource of the release now controls it. The release lets go of it. */
+            TAKEN_OVER,
             DATA,
             FOREIGN_OBJECTS,
             IN_USE,

@@ -5,6 +5,7 @@ import deploy.kube.ApiResource;
 import deploy.kube.RunContext;
 import deploy.kube.Selector;
 import deploy.model.KubeObject;
+import deploy.model.ObjectId;
 import deploy.util.Json;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +29,7 @@ public final class BoundClaims {
     }
 
     /** Why deleting the object would lose data; empty if it would not. Claims that may not be listed count as bound. */
-    Optional<String> dataLostWith(KubeObject live) {
+    public Optional<String> dataLostWith(KubeObject live) {
         if (live.is("PersistentVolumeClaim") || live.is("PersistentVolume")) {
             return Optional.of("it is bound, and may hold data").filter(why -> isBound(live));
         }
@@ -41,9 +42,9 @@ public final class BoundClaims {
                 && !live.items("/spec/volumeClaimTemplates").isEmpty()) {
             return takenAlong(in(live.namespace()), claim -> isFromTemplateOf(live, claim));
         }
-        boolean mayOwn = live.id().isCustom() || !live.namespace().isEmpty();
+        boolean mayOwn = live.id().isCustom() || !live.namespace().isEmpty() || live.is("CustomResourceDefinition");
         return mayOwn && !live.is("Pod")
-                ? takenAlong(Optional.of(in(live.namespace()).orElse(List.of())), claim -> isOwnedBy(claim, live.uid()))
+                ? takenAlong(Optional.of(in(live.namespace()).orElse(List.of())), claim -> isOwnedBy(claim, live))
                 : Optional.empty();
     }
 
@@ -87,16 +88,16 @@ public final class BoundClaims {
                 .anyMatch(template -> isFromTemplate(template, statefulSet, claim));
     }
 
-    private static boolean isBound(KubeObject claimOrVolume) {
+    public static boolean isBound(KubeObject claimOrVolume) {
         return claimOrVolume.text("/status/phase").matches("Bound|Released")
                 || !claimOrVolume.text("/spec/volumeName").isEmpty();
     }
 
     /** A claim that a pod owns is an ephemeral volume, which is meant to go with it. */
-    private boolean isOwnedBy(KubeObject claim, String uid) {
+    private boolean isOwnedBy(KubeObject claim, KubeObject live) {
         List<JsonNode> owners = claim.items("/metadata/ownerReferences");
         for (int depth = 0; depth < MOST_OWNERS && !owners.isEmpty(); depth++) {
-            if (owners.stream().anyMatch(owner -> Json.text(owner, "/uid").equals(uid))) {
+            if (owners.stream().anyMatch(owner -> goesWith(owner, live))) {
                 return true;
             }
             owners = owners.stream()
@@ -105,6 +106,12 @@ public final class BoundClaims {
                     .toList();
         }
         return false;
+    }
+
+    /** A CRD takes every resource of its kind along. */
+    private static boolean goesWith(JsonNode owner, KubeObject live) {
+        return Json.text(owner, "/uid").equals(live.uid())
+                || live.defines(ObjectId.of(Json.text(owner, "/apiVersion"), Json.text(owner, "/kind"), "", ""));
     }
 
     private List<JsonNode> ownersOf(JsonNode owner, String namespace) {

@@ -35,11 +35,18 @@ public final class DeletionGate {
 
     /** For pruning, undoing and uninstalling. What is kept keeps what it needs in turn. */
     public PruneSet review(Removal removal, Cascade cascade) {
+        return review(removal, cascade, Optional.empty());
+    }
+
+    PruneSet review(Removal removal, Cascade cascade, Optional<NameDemand> demand) {
         BoundClaims claims = new BoundClaims(context);
+        Handover handover = new Handover(removal, demand);
         Map<ObjectId, Kept> kept = new LinkedHashMap<>();
         for (PruneCandidate candidate : removal.candidates()) {
             marked(candidate)
+                    .or(() -> handover.takenOver(candidate))
                     .or(() -> holdsSomething(candidate, removal, claims))
+                    .or(() -> handover.risksAPassword(candidate, claims))
                     .ifPresent(answer -> kept.put(answer.id(), answer));
         }
         Set<Password> passwords = passwords(removal, claims);
@@ -47,14 +54,19 @@ public final class DeletionGate {
                 before < kept.size() && kept.size() < removal.candidates().size(); ) {
             before = kept.size();
             List<KubeObject> users = Stream.concat(
-                            removal.staying().stream(), kept.values().stream().map(Kept::live))
+                            removal.users().stream(), kept.values().stream().map(Kept::live))
                     .toList();
-            neededBy(users, removal, kept.keySet(), passwords).forEach(answer -> kept.put(answer.id(), answer));
+            neededBy(users, removal, kept.keySet(), passwords).stream()
+                    .filter(answer -> !handover.isReplaced(answer.live()))
+                    .forEach(answer -> kept.put(answer.id(), answer));
         }
         return new PruneSet(
                 removal.candidates().stream()
                         .filter(candidate -> !kept.containsKey(candidate.id()))
-                        .map(candidate -> new Permit(candidate.resource(), candidate.live(), cascade))
+                        .map(candidate -> new Permit(
+                                candidate.resource(),
+                                candidate.live(),
+                                handover.leavesItsSecret(candidate) ? Cascade.ORPHAN : cascade))
                         .toList(),
                 List.copyOf(kept.values()));
     }
@@ -94,8 +106,15 @@ public final class DeletionGate {
                 Cascade.BACKGROUND);
     }
 
-    /** For an immutable field. No flag lets that cost data. A StatefulSet leaves its pods and claims to its successor. */
-    public Answer recreate(PruneCandidate old) {
+    /**
+     * For an immutable field. A StatefulSet leaves its pods and claims to its successor.
+     *
+     * @param deletesData whether a claim may go although it is bound. Nothing else that holds data ever does
+     */
+    public Answer recreate(PruneCandidate old, boolean deletesData) {
+        if (old.live().is("PersistentVolumeClaim") && (deletesData || !BoundClaims.isBound(old.live()))) {
+            return answer(marked(old), old, Cascade.BACKGROUND);
+        }
         return old.live().is("StatefulSet")
                 ? new Permit(old.resource(), old.live(), Cascade.ORPHAN)
                 : answer(lostByRecreating(old.live()).or(() -> marked(old)), old, Cascade.BACKGROUND);
@@ -184,8 +203,7 @@ public final class DeletionGate {
                 .filter(id -> !kept.contains(id))
                 .collect(Collectors.toSet());
         return removal.candidates().stream()
-                .filter(candidate ->
-                        going.contains(candidate.id()) && !PruneTiming.hasSuccessor(candidate.live(), removal))
+                .filter(candidate -> going.contains(candidate.id()))
                 .flatMap(candidate -> usedBy(candidate, used)
                         .or(() -> declaredAsHook(candidate, removal))
                         .or(() -> containsOneOf(candidate, users))
@@ -200,6 +218,10 @@ public final class DeletionGate {
         users.forEach(user -> Reference.in(user).stream()
                 .filter(reference -> !reference.optional())
                 .forEach(reference -> used.putIfAbsent(reference.target(), user.id())));
+        users.stream()
+                .filter(user -> !Successors.createsItsSecret(user))
+                .forEach(
+                        user -> Successors.secretMadeBy(user).ifPresent(secret -> used.putIfAbsent(secret, user.id())));
         return used;
     }
 

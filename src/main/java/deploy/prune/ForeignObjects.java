@@ -12,12 +12,14 @@ import deploy.util.Json;
 import deploy.util.Parallel;
 import deploy.util.Words;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** Looks for what a CRD or a Namespace holds that is not the release's. */
 record ForeignObjects(RunContext context, ReleaseId release, Removal removal) {
@@ -30,13 +32,16 @@ record ForeignObjects(RunContext context, ReleaseId release, Removal removal) {
             Pattern.compile("ServiceAccount/(default|builder|deployer)|RoleBinding/system:.*"
                     + "|ConfigMap/(kube-root-ca\\.crt|openshift-service-ca\\.crt|istio-ca-root-cert|istio-ca-crl)");
 
+    /** From a pod up to the custom resource whose operator made its Deployment, with room to spare. */
+    private static final int MOST_OWNERS = 5;
+
     /** Why deleting the object would delete what belongs to others; empty if it would not. */
     Optional<String> lostWith(KubeObject live) {
         try {
             if (live.is("CustomResourceDefinition")) {
-                return describe(resourcesOf(live));
+                return describe(foreignAmong(resourcesOf(live)));
             }
-            return live.is("Namespace") ? describe(contentOf(live)) : Optional.empty();
+            return live.is("Namespace") ? describe(foreignAmong(contentOf(live))) : Optional.empty();
         } catch (ApiException e) {
             if (e.isTransient() && !e.isWebhookDown()) {
                 throw e;
@@ -54,7 +59,7 @@ record ForeignObjects(RunContext context, ReleaseId release, Removal removal) {
     }
 
     private List<KubeObject> resourcesOf(KubeObject crd) {
-        List<KubeObject> all = crd.items("/spec/versions").stream()
+        return crd.items("/spec/versions").stream()
                 .filter(version -> Json.flag(version, "/served"))
                 .max(Comparator.comparing(version -> Json.flag(version, "/storage")))
                 .map(version -> new ApiResource(
@@ -65,55 +70,81 @@ record ForeignObjects(RunContext context, ReleaseId release, Removal removal) {
                         false))
                 .map(resource -> client().listAllNamespaces(resource, Selector.ALL))
                 .orElse(List.of());
-        Set<String> own = Stream.concat(
-                        all.stream().filter(this::isOwn),
-                        removal.candidates().stream().map(PruneCandidate::live))
-                .map(KubeObject::uid)
-                .collect(Collectors.toSet());
-        return all.stream()
-                .filter(object -> !isOwn(object) && !isOwnedByOwn(object, own, 3))
-                .toList();
     }
 
-    /** An operator makes resources for other resources, as cert-manager makes an Order for a request for a Certificate. */
-    private boolean isOwnedByOwn(KubeObject object, Set<String> own, int depth) {
-        return object.items("/metadata/ownerReferences").stream()
-                .anyMatch(owner -> own.contains(Json.text(owner, "/uid"))
-                        || (depth > 0
-                                && context.discovery()
-                                        .findAnyVersion(Json.text(owner, "/apiVersion"), Json.text(owner, "/kind"))
-                                        .flatMap(resource ->
-                                                client().get(resource, object.namespace(), Json.text(owner, "/name")))
-                                        .map(found -> isOwn(found) || isOwnedByOwn(found, own, depth - 1))
-                                        .orElse(true)));
-    }
-
-    /** What has an owner is judged by that owner. */
     private List<KubeObject> contentOf(KubeObject namespace) {
         List<ApiResource> kinds = context.discovery().namespacedResources().stream()
                 .filter(kind -> !BY_PRODUCTS.contains(kind.kind()))
                 .toList();
         return Parallel.map(kinds, kind -> client().listMetadata(kind, namespace.name(), Selector.ALL)).stream()
                 .flatMap(List::stream)
-                .filter(object -> object.items("/metadata/ownerReferences").isEmpty() && !isOwn(object))
-                .filter(object ->
-                        !IN_EVERY_NAMESPACE.matcher(object.id().toString()).matches()
-                                && object.annotation("kubernetes.io/service-account.name")
-                                        .isEmpty())
                 .toList();
     }
 
+    /** Those without an owner come first, since they are the ones that a person knows. */
+    private List<KubeObject> foreignAmong(List<KubeObject> content) {
+        Map<String, Optional<KubeObject>> byUid = new HashMap<>();
+        content.forEach(object -> byUid.put(object.uid(), Optional.of(object)));
+        return content.stream()
+                .filter(object -> !mayGo(object, byUid, MOST_OWNERS))
+                .sorted(Comparator.comparing(
+                        object -> !object.items("/metadata/ownerReferences").isEmpty()))
+                .toList();
+    }
+
+    /** What has an owner is judged by that owner, wherever that is. If the owner has gone, it is garbage. */
+    private boolean mayGo(KubeObject object, Map<String, Optional<KubeObject>> byUid, int depth) {
+        if (object.isTerminating() || isFurniture(object) || isOwn(object)) {
+            return true;
+        }
+        return depth > 0
+                && object.items("/metadata/ownerReferences").stream()
+                        .anyMatch(owner -> byUid.computeIfAbsent(
+                                        Json.text(owner, "/uid"), uid -> read(owner, object.namespace()))
+                                .map(found -> mayGo(found, byUid, depth - 1))
+                                .orElse(true));
+    }
+
+    private Optional<KubeObject> read(JsonNode owner, String namespace) {
+        return context.discovery()
+                .findAnyVersion(Json.text(owner, "/apiVersion"), Json.text(owner, "/kind"))
+                .flatMap(resource -> client().get(resource, namespace, Json.text(owner, "/name")));
+    }
+
+    private static boolean isFurniture(KubeObject object) {
+        return BY_PRODUCTS.stream().anyMatch(object::is)
+                || IN_EVERY_NAMESPACE.matcher(object.id().toString()).matches()
+                || !object.annotation("kubernetes.io/service-account.name").isEmpty();
+    }
+
+    /** Annotations alone prove nothing: what the release has let go of still has them, and any release's hook has Helm's. */
     private boolean isOwn(KubeObject object) {
+        if (Ownership.keepAnnotation(object).isPresent()) {
+            return false;
+        }
         boolean record = object.label("owner").equals("helm")
                 && object.label("name").equals(release.name())
                 && object.namespace().equals(release.namespace());
         return record
-                || object.isTerminating()
-                || new Ownership(release).owns(object)
-                || (Ownership.isUnclaimed(object)
-                        && !object.annotation("helm.sh/hook").isEmpty())
+                || (new Ownership(release).owns(object) && isDeclared(object))
+                || (Ownership.isUnclaimed(object) && isHook(object))
                 || (object.is("PersistentVolumeClaim")
                         && removal.former().stream().anyMatch(former -> BoundClaims.isFromTemplateOf(former, object)));
+    }
+
+    private boolean isDeclared(KubeObject object) {
+        return Stream.of(
+                        removal.former().stream(),
+                        removal.staying().stream(),
+                        removal.candidates().stream().map(PruneCandidate::declared))
+                .flatMap(declared -> declared)
+                .anyMatch(declared -> declared.id().equals(object.id()));
+    }
+
+    private boolean isHook(KubeObject object) {
+        return !object.annotation("helm.sh/hook").isEmpty()
+                && (removal.hooks().stream().anyMatch(hook -> Removal.isRunOf(hook, object))
+                        || removal.past().hadAsHook(object));
     }
 
     private KubeClient client() {

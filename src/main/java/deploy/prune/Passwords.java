@@ -22,22 +22,22 @@ public record Passwords(BoundClaims claims, Removal removal) {
                         .map(bound ->
                                 bound.stream().anyMatch(claim -> claim.id().equals(password.claim())))
                         .orElse(true));
-        return Stream.concat(stored, losingClaims.flatMap(this::of))
+        return Stream.concat(stored, losingClaims.flatMap(former -> of(former, claims)))
                 .filter(password -> removal.staying().stream()
                         .noneMatch(staying -> staying.podSpec().isObject() && uses(staying, stub(password.claim()))))
                 .collect(Collectors.toSet());
     }
 
-    /** For an undo, since the failed pods may have set a new password on data that is still in use. */
+    /** Those of claims that are still in use too. */
     Set<Password> ofAllClaims() {
         return Stream.concat(
-                        ofUnusedClaims().stream(), removal.former().stream().flatMap(this::of))
+                        ofUnusedClaims().stream(), removal.former().stream().flatMap(former -> of(former, claims)))
                 .collect(Collectors.toSet());
     }
 
     /** Why a Secret that stays must keep a key which the chart has dropped; empty if it need not. */
     public Optional<String> reasonToKeep(ObjectId secret, String key) {
-        return removal.staying().stream()
+        return removal.users().stream()
                 .filter(staying -> Reference.in(staying).contains(new Reference(secret, key, false)))
                 .findFirst()
                 .map(user -> user.id() + " still reads its key " + key)
@@ -84,7 +84,8 @@ public record Passwords(BoundClaims claims, Removal removal) {
                 .findFirst();
     }
 
-    private Stream<Password> of(KubeObject workload) {
+    /** Each Secret that the workload reads, with each bound claim that it uses. */
+    public static Stream<Password> of(KubeObject workload, BoundClaims claims) {
         List<Reference> secrets = Reference.in(workload).stream()
                 .filter(reference -> reference.target().is("Secret"))
                 .filter(reference -> workload.podSpec()

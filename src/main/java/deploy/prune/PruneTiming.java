@@ -1,5 +1,6 @@
 package deploy.prune;
 
+import deploy.kube.ApiException;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.model.Quantities;
@@ -10,13 +11,12 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** When a stale object goes. */
 public enum PruneTiming {
-    /** A new object wants its name, port or address. */
+    /** A new object wants its name, port or address, or new pods must not see it. */
     BEFORE_APPLY,
     /** It may hold something that the new objects need. */
     BEFORE_WAIT,
@@ -39,12 +39,13 @@ public enum PruneTiming {
             "CustomResourceDefinition",
             "Namespace");
 
-    /** Their controllers make a Secret, which goes when they go. */
-    private static final Set<String> MAKE_SECRETS =
-            Set.of("SealedSecret", "ExternalSecret", "Certificate", "VaultStaticSecret", "VaultDynamicSecret");
-
     public static PruneTiming of(KubeObject old, Removal removal) {
-        if (hasSuccessor(old, removal)) {
+        PruneTiming own = byItself(old, removal);
+        return own == BEFORE_WAIT && !isWorkload(old) && companions(removal).include(old) ? AFTER_SUCCESS : own;
+    }
+
+    private static PruneTiming byItself(KubeObject old, Removal removal) {
+        if (Successors.exist(old, removal) || isOptionalSetting(old, removal)) {
             return BEFORE_APPLY;
         }
         if (isWorkload(old)) {
@@ -52,7 +53,39 @@ public enum PruneTiming {
                     ? BEFORE_WAIT
                     : AFTER_SUCCESS;
         }
-        return MAKE_SECRETS.contains(old.kind()) || NEEDED.stream().anyMatch(old::is) ? AFTER_SUCCESS : BEFORE_WAIT;
+        return Successors.secretMadeBy(old).isPresent() || NEEDED.stream().anyMatch(old::is)
+                ? AFTER_SUCCESS
+                : BEFORE_WAIT;
+    }
+
+    private static Companions companions(Removal removal) {
+        return new Companions(
+                removal.candidates().stream()
+                        .map(PruneCandidate::live)
+                        .filter(live ->
+                                (isWorkload(live) || live.is("Service")) && byItself(live, removal) == AFTER_SUCCESS)
+                        .toList(),
+                removal.staying());
+    }
+
+    /** New pods would start with its content, which the chart has switched off by dropping it. */
+    private static boolean isOptionalSetting(KubeObject old, Removal removal) {
+        ObjectId settings = Successors.secretMadeBy(old).orElse(old.id());
+        if (!settings.is("ConfigMap") && !settings.is("Secret")) {
+            return false;
+        }
+        List<Reference> references = removal.users().stream()
+                .flatMap(user -> Reference.in(user).stream())
+                .filter(reference -> reference.target().equals(settings))
+                .toList();
+        return !references.isEmpty() && references.stream().allMatch(Reference::optional);
+    }
+
+    /** Whether it may be why a new object was refused. A workload holds only quota, but a route may clash in any way. */
+    public static boolean mayHaveCaused(ApiException refusal, KubeObject old, Removal removal) {
+        return isWorkload(old)
+                ? refusal.isOverQuota()
+                : !refusal.isWebhookDown() && byItself(old, removal) == BEFORE_WAIT;
     }
 
     /** A CronJob serves nobody in the meantime, and must not run beside its successor. */
@@ -113,41 +146,5 @@ public enum PruneTiming {
             held.add("the host's network");
         }
         return held;
-    }
-
-    /** Whether a new object wants its name, port or address, or makes a Secret in its place. */
-    static boolean hasSuccessor(KubeObject old, Removal removal) {
-        return (old.is("Service") || old.is("Secret") || MAKE_SECRETS.contains(old.kind()))
-                && removal.staying().stream().anyMatch(next -> takesThePlaceOf(next, old, removal));
-    }
-
-    private static boolean takesThePlaceOf(KubeObject next, KubeObject old, Removal removal) {
-        if (old.is("Service")) {
-            // A Service of another group, Knative's, makes a plain one of its own name.
-            return next.kind().equals("Service")
-                    && ((next.namespace().equals(old.namespace()) && next.name().equals(old.name()))
-                            || !Collections.disjoint(addresses(next), addresses(old)));
-        }
-        return MAKE_SECRETS.contains(next.kind())
-                && next.namespace().equals(old.namespace())
-                && secretOf(next).equals(secretOf(old))
-                && removal.former().stream().noneMatch(former -> former.id().equals(next.id()));
-    }
-
-    private static String secretOf(KubeObject object) {
-        return Stream.of("/spec/target/name", "/spec/secretName", "/spec/destination/name", "/metadata/name")
-                .map(object::text)
-                .filter(name -> !name.isEmpty())
-                .findFirst()
-                .orElse("");
-    }
-
-    public static Set<String> addresses(KubeObject service) {
-        return Stream.concat(
-                        Stream.of("/spec/clusterIP", "/spec/loadBalancerIP", "/spec/healthCheckNodePort")
-                                .map(service::text),
-                        service.items("/spec/ports").stream().map(port -> Json.text(port, "/nodePort")))
-                .filter(address -> !Set.of("", "0", "None").contains(address))
-                .collect(Collectors.toSet());
     }
 }

@@ -60,15 +60,32 @@ public final class Pruner {
 
     /** Deletes those that are due now, and returns the errors. */
     public List<String> pruneEarly(Removal removal, Predicate<KubeObject> due) {
+        return pruneEarly(removal, due, Optional.empty());
+    }
+
+    /** Deletes those whose names an operator wants. The wait goes on whatever comes of that. */
+    public void makeWay(Removal removal, NameDemand demand) {
+        pruneEarly(removal, demand::mayWant, Optional.of(demand))
+                .forEach(refusal -> context.events().warn("could not delete " + refusal));
+    }
+
+    private List<String> pruneEarly(Removal removal, Predicate<KubeObject> due, Optional<NameDemand> demand) {
         if (removal.candidates().stream()
                 .map(PruneCandidate::live)
                 .noneMatch(live -> due.test(live) && !deleted.containsKey(live.uid()))) {
             return List.of();
         }
-        List<Permit> permitted =
-                gate.review(refreshed(removal), Cascade.BACKGROUND).permitted();
+        PruneSet answers = gate.review(refreshed(removal), Cascade.BACKGROUND, demand);
+        demand.ifPresent(wish -> answers.kept().stream()
+                .filter(kept -> wish.isFor(kept.live()))
+                .forEach(kept -> context.events()
+                        .warn(wish.resource().id() + " wants the name of " + kept.id() + ", which is kept: "
+                                + kept.explanation())));
         return delete(
-                permitted.stream().filter(permit -> due.test(permit.live())).toList(), BRIEFLY);
+                answers.permitted().stream()
+                        .filter(permit -> due.test(permit.live()))
+                        .toList(),
+                BRIEFLY);
     }
 
     /** Tries all that is left, and names what is kept. */
@@ -99,7 +116,9 @@ public final class Pruner {
         boolean known = removal.purpose() != Removal.Purpose.UNINSTALL
                 && removal.earlier().objects().stream()
                         .anyMatch(stub -> stub.id().equals(kept.id()));
-        Event.Level level = known ? Event.Level.DEBUG : Event.Level.WARNING;
+        Event.Level level = known
+                ? Event.Level.DEBUG
+                : kept.reason() == Kept.Reason.TAKEN_OVER ? Event.Level.STEP : Event.Level.WARNING;
         context.events().emit(new Event.Kept(kept.id(), kept.explanation(), level));
     }
 

@@ -143,6 +143,27 @@ class RedactionTest {
         assertThat(plan).contains("data.API_TOKEN", "+ ***", "+ debug").doesNotContain("old-token", "new-token");
     }
 
+    @Test
+    void inALogThatHasALiteralPassword() {
+        String literal = merged(
+                job("migrate", "slow"),
+                "spec: {template: {spec: {containers: [{name: main, image: slow, env: [{name: DB_PASSWORD, value: s3cr3t-literal}]}]}}}");
+        cluster.always(ApiCall::isLog, RequestFault.answer("login failed with s3cr3t-literal\n"));
+
+        cluster.upgrade(chart(hook("pre-upgrade", literal)), "--timeout=1s")
+                .fails()
+                .says("login failed with ***");
+    }
+
+    @Test
+    void ofAnEarlierRevisionsHook() {
+        cluster.upgrade(chart(hook("pre-upgrade", secret("once", "hooks-own-value"))))
+                .succeeds();
+        refuseQuoting("hooks-own-value");
+
+        cluster.upgrade(chartWith(FIRST)).fails().says("found the value ***");
+    }
+
     /** The hook runs until the run has had the chance to show its log. */
     private FakeRun runHookThatLogsAnExistingSecret(String... flags) {
         cluster.create(merged(secret("existing", "their-password"), "stringData: {database: orders}"));
