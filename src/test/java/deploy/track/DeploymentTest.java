@@ -86,6 +86,14 @@ class DeploymentTest {
     }
 
     @Test
+    void aPauseAnnotationThatSaysFalseKeepsTheMinimum() {
+        TestObject scaler = TestObject.of("keda.sh/v1alpha1", "ScaledObject", "s")
+                .metadata("annotations: {autoscaling.keda.sh/paused: 'false'}")
+                .spec("minReplicaCount: 2, scaleTargetRef: {name: web}");
+        web.in(t).apply(scaler).show(web.available(1), ready(web.pod())).waits("minimum");
+    }
+
+    @Test
     void theProgressDeadlineFailsItUnlessItPassedBeforeTheApply() {
         TestObject late = web.deployment().condition("Progressing", "False", "ProgressDeadlineExceeded", "");
         web.in(t).show(unready(web.pod()), late).fails("deadline has passed: Readiness probe");

@@ -189,6 +189,13 @@ class OwnedResourcesTest {
     }
 
     @Test
+    void ofThoseMadeTogetherTheOneInTroubleIsQuoted() {
+        TestObject solved = request("a").createdAt(0).status("state: valid, reason: authorized");
+        TestObject stuck = request("b").createdAt(0).status("state: pending, reason: wrong status code 404");
+        t.apply(busy).show(solved, stuck).waits("404");
+    }
+
+    @Test
     void workloadsOfOwnedResourcesCountUntilItIsReadyByItsOwnWord() {
         TestObject revision = request("r1");
         show(t.apply(busy), web)

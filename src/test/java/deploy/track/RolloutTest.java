@@ -15,6 +15,7 @@ import deploy.report.Event.Result;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RolloutTest {
@@ -251,5 +252,49 @@ class RolloutTest {
         t.given(healthy).apply(Origin.CHANGED, healthy.spec("template: {spec: {newField: x}}"));
         t.show(healthy.generation(2).status("observedGeneration: '2'"), newSet, ready(newPod))
                 .passes();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ProgressDeadlineExceeded", "RolloutAborted"})
+    void anEarlierAttemptsConditionUnderTheNewGenerationFailsNothing(String reason) {
+        String condition = "conditions: [{type: Progressing, status: 'False', reason: %s, lastUpdateTime: '%s'}]";
+        TestObject degraded =
+                rollout.generation(2).status("phase: Degraded, " + condition.formatted(reason, "2029-01-01T00:00:00Z"));
+        TestObject seen = degraded.status("observedGeneration: '2'");
+        t.apply(Origin.CHANGED, degraded)
+                .show(seen, newSet, unready(newPod))
+                .after(60)
+                .waits("probe");
+        t.show(seen.status(condition.formatted(reason, "2030-01-01T00:01:00Z"))).fails("Degraded");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "nginx.stableIngress: Invalid value: \"web\": ingress `web` has no rules using service stable backend",
+                "stableService: Invalid value: \"stable\": Service \"stable\" has unmatch label \"tier\" in rollout",
+                "steps[1].analysis.templates: Invalid value: \"templateNames: [rate]\": args.host was not resolved"
+            })
+    void anObjectThatItRefersToMayYetBeUpdated(String error) {
+        t.apply(rollout.status("phase: Degraded, message: 'InvalidSpec: spec.strategy.canary." + error + "'"));
+        t.after(29).waits().after(1).fails(error);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "canary: {currentStepAnalysisRunStatus: {name: rate, status: Running}} | AnalysisRun/rate is Running",
+                "blueGreen: {prePromotionAnalysisRunStatus: {name: smoke, status: Inconclusive, message: no data}} | smoke is Inconclusive: no data",
+                "canary: {currentExperiment: trial} | Experiment/trial"
+            })
+    void anAnalysisOrExperimentInTheWayIsNamed(String status, String cause) {
+        t.apply(rollout.status(status)).show(newSet, ready(newPod)).waits(cause);
+    }
+
+    @Test
+    void scalingOneWhoseReplicaSetAWebhookChangedPassesAfterTheGrace() {
+        t.given(healthy.spec("replicas: 2"), newSet.spec(template("mirrored")), ready(newPod));
+        t.apply(Origin.CHANGED, healthy).after(30).passes();
     }
 }

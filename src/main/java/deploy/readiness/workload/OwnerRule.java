@@ -196,11 +196,12 @@ public final class OwnerRule {
 
     /** Of each kind only the newest counts, since earlier tries are often kept. The farthest is nearest to the cause. */
     private String causeAmong(List<KubeObject> others) {
+        // Some are made together, such as the challenges for a certificate's names.
+        Comparator<KubeObject> byAge = Comparator.comparing(
+                        (KubeObject each) -> each.text("/metadata/creationTimestamp"))
+                .thenComparing(each -> causeOf(each).isPresent());
         Map<String, KubeObject> newest = new LinkedHashMap<>();
-        others.forEach(other -> newest.merge(
-                other.kind(),
-                other,
-                BinaryOperator.maxBy(Comparator.comparing(each -> each.text("/metadata/creationTimestamp")))));
+        others.forEach(other -> newest.merge(other.kind(), other, BinaryOperator.maxBy(byAge)));
         List<String> causes = newest.values().stream()
                 .flatMap(other -> causeOf(other).map(why -> other.id() + ": " + Words.clip(why, 400)).stream())
                 .toList();

@@ -71,7 +71,9 @@ public final class Replicas {
         if (scaler.is("HorizontalPodAutoscaler")) {
             return scaler.number("/spec/minReplicas", 1);
         }
-        boolean paused = scaler.annotations().keySet().stream().anyMatch(key -> key.startsWith(KEDA_PAUSE));
+        boolean paused = scaler.annotations().entrySet().stream()
+                .anyMatch(pause -> pause.getKey().startsWith(KEDA_PAUSE)
+                        && !pause.getValue().equals("false"));
         return scaler.kind().equals("ScaledObject") && !paused ? scaler.number("/spec/minReplicaCount", 0) : 0;
     }
 

@@ -19,6 +19,7 @@ import deploy.util.Words;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -29,6 +30,10 @@ public final class RolloutRule implements Rule {
 
     /** How long a ReplicaSet or a referenced Deployment may take to come into view. */
     private static final Duration LAG = Duration.ofSeconds(5);
+
+    /** The errors of pkg/apis/rollouts/validation/validation_references.go, which are about another object. */
+    private static final Pattern ABOUT_A_REFERENCE = Pattern.compile(
+            "not found|has unmatch label|has no rules using|VirtualService has invalid|AnalysisTemplate |\\.templates: ");
 
     private final boolean restoring;
 
@@ -62,15 +67,15 @@ public final class RolloutRule implements Rule {
                         "its controller has not seen the change of Deployment/" + name.get() + " yet");
     }
 
-    /** A Service or route that it names may be applied after it, and the controller looks again only every 20 s. */
+    /** A Service, route or template that it names may be created or changed after it, and the controller looks again only every 20 s. */
     private static Status invalid(String why) {
         // The condition has one reason for all errors, so the message is matched, without the values that it quotes.
-        return why.replaceAll("\"[^\"]*\"", "").contains("not found")
+        return ABOUT_A_REFERENCE.matcher(why.replaceAll("\"[^\"]*\"", "")).find()
                 ? Pending.of(Problem.of(
                         Reason.INVALID_SPEC,
                         new Problem.Standing("reference", true),
                         why,
-                        "Create it, or correct its name in the chart."))
+                        "Create or correct what it refers to, or correct the name in the chart."))
                 : Failed.because(Reason.INVALID_SPEC, why, "Correct the Rollout's spec.");
     }
 
@@ -92,10 +97,13 @@ public final class RolloutRule implements Rule {
                 "its status is still that of another template (ReplicaSet "
                         + set.get().name() + ")");
         TrackedResource tracked = snapshot.tracked();
-        boolean hashUnchanged = tracked.origin() == Origin.CHANGED
+        KubeObject before = snapshot.cluster().run().before().get(source.uid());
+        boolean sameTemplate = before != null && before.at("/spec/template").equals(source.at("/spec/template"));
+        boolean hashLags = tracked.origin() == Origin.CHANGED
+                && !sameTemplate
                 && new RolloutStatus(tracked.applied()).currentHash().equals(rollout.currentHash());
         // Otherwise an admission webhook may have changed the ReplicaSet's template.
-        return hashUnchanged
+        return hashLags
                 ? stale
                 : new Provisional(stale, snapshot.tolerance().failureGrace(), rollout.currentHash(), status);
     }
@@ -106,7 +114,9 @@ public final class RolloutRule implements Rule {
         String state = rollout.describe() + replicaSetCounts(snapshot);
         Pending pending =
                 pods.map(found -> pending(found, desired, state)).orElse(Pending.because(Reason.PROGRESSING, state));
-        if (rollout.hasFailed() && !(restoring && rollbackLiftsAbort(rollout, snapshot))) {
+        boolean leftOver = snapshot.isReapplied()
+                && rollout.keepsFailureOf(snapshot.tracked().applied());
+        if (rollout.hasFailed() && !leftOver && !(restoring && rollbackLiftsAbort(rollout, snapshot))) {
             String advice = (rollout.hasOtherStableVersion() ? "Stable pods still serve. " : "")
                     + (rollout.isAborted()
                             ? "Deploy a fix, or: kubectl argo rollouts retry rollout "

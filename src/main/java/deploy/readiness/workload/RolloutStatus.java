@@ -1,9 +1,11 @@
 package deploy.readiness.workload;
 
+import deploy.model.Condition;
 import deploy.model.KubeObject;
 import deploy.util.Json;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -64,7 +66,25 @@ public record RolloutStatus(KubeObject rollout) {
         }
         return (phase().isEmpty() ? "Progressing" : phase())
                 + (message.isEmpty() ? "" : ": " + message)
-                + RolloutPauses.current(rollout);
+                + RolloutPauses.current(rollout)
+                + (hasFailed() ? "" : unfinishedChecks());
+    }
+
+    /** The message of a Rollout that waits for an analysis or an experiment is only about its replicas. */
+    private String unfinishedChecks() {
+        Stream<String> analyses = Stream.of(
+                        "canary/currentStep",
+                        "canary/currentBackground",
+                        "blueGreen/prePromotion",
+                        "blueGreen/postPromotion")
+                .map(field -> rollout.at("/status/" + field + "AnalysisRunStatus"))
+                .filter(run -> !Json.text(run, "/status").matches("|Successful"))
+                .map(run -> "AnalysisRun/" + Json.text(run, "/name") + " is " + Json.text(run, "/status")
+                        + (Json.text(run, "/message").isEmpty() ? "" : ": " + Json.text(run, "/message")));
+        Stream<String> experiment = Stream.of(rollout.text("/status/canary/currentExperiment"))
+                .filter(name -> !name.isEmpty())
+                .map(name -> "Experiment/" + name + " has not ended");
+        return Stream.concat(analyses, experiment).map(check -> "; " + check).collect(Collectors.joining());
     }
 
     /** Whether another version is there to serve while this one fails. */
@@ -88,6 +108,14 @@ public record RolloutStatus(KubeObject rollout) {
     /** After an abort is lifted, the condition keeps the Rollout Degraded until the controller's next pass. */
     boolean isRecoveringFromAbort() {
         return !isAborted() && rollout.condition("Progressing").reason().equals("RolloutAborted");
+    }
+
+    /** A passed deadline or a lifted abort keeps it Degraded, at any generation, until the controller sees progress. */
+    boolean keepsFailureOf(KubeObject earlier) {
+        Condition progressing = rollout.condition("Progressing");
+        return !isAborted()
+                && progressing.reason().matches("ProgressDeadlineExceeded|RolloutAborted")
+                && progressing.equals(earlier.condition("Progressing"));
     }
 
     boolean isPausedInSpec() {
