@@ -39,6 +39,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The steps of an install, upgrade or rollback, from top to bottom. */
 final class ReleaseRun {
@@ -62,6 +63,9 @@ final class ReleaseRun {
         try (OwnAdmission unused = session.admission()) {
             while (true) {
                 PlannedRevision next = planner.apply(session.lockWaiter().await());
+                if (next.isRollback()) {
+                    checkSkips(next);
+                }
                 Optional<ReleaseLock> acquired = session.lock(next);
                 if (acquired.isPresent()) {
                     return runLocked(next, acquired.get());
@@ -70,11 +74,22 @@ final class ReleaseRun {
         }
     }
 
+    /** The rest of the policy is not checked for a stored revision, which must always be restorable. */
+    private void checkSkips(PlannedRevision next) {
+        options.policy()
+                .skips()
+                .check(
+                        Stream.concat(next.plan().desired().stream(), next.target().hooks().stream())
+                                .toList(),
+                        session.events()::warn);
+    }
+
     private RunResult runLocked(PlannedRevision next, ReleaseLock lock) {
         try (lock) {
             try {
                 return deploy(next, lock);
             } catch (RuntimeException | VirtualMachineError thrown) {
+                new FailedChanges(session).report(thrown, next.release(), next.history());
                 FailureHandler.Failure failure = new FailureHandler.Failure(
                         next, lock, DeployException.of(thrown), stage, changedCluster, adopted);
                 return failureHandler.handle(failure, rollback -> deploy(rollback, lock));
@@ -87,6 +102,8 @@ final class ReleaseRun {
         warnOfLongPauses(next);
         preHooks = List.of();
         Plan plan = next.hooks().pre().isEmpty() ? next.plan() : runPreHooks(next, lock);
+        // An undo is judged by readiness alone.
+        boolean isUndo = plan.removal().purpose() == Removal.Purpose.UNDO;
         Optional<Verdict.Passed> verdict;
         try (Tracker tracker = startWatches(next, plan)) {
             ReadinessWaiter waiter =
@@ -103,9 +120,12 @@ final class ReleaseRun {
             refused.forEach((id, why) -> session.events().warn("cannot restore " + id + ": " + why));
             verdict = awaitVerdictAndRunPostHooks(next, plan, lock, waiter);
             Plan.refuse("all the rest is restored, but not ", refused, session.events());
+            if (!isUndo) {
+                waiter.observe(options::awaits);
+            }
         }
-        // Before the pruning, while there is a way back. An undo is judged by readiness alone.
-        if (options.test() && plan.removal().purpose() != Removal.Purpose.UNDO) {
+        // Before the pruning, while there is a way back.
+        if (options.test() && !isUndo) {
             new ChartTests(session).run(hookScope(next, plan, lock));
         }
         String state = next.restore()

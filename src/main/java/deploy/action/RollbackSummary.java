@@ -31,10 +31,10 @@ final class RollbackSummary {
                 + (images.isEmpty() ? "" : (images.size() == 1 ? ", image " : ", images ") + Words.some(images));
     }
 
-    /** It says "healthy" only if the restored pods are the ones that serve. */
+    /** It says "healthy" only if the restored pods are the ones that serve, and nothing is unverified. */
     static String of(PlannedRevision rollback, Revision source, Optional<Verdict.Passed> awaited) {
         String health = awaited.map(verdict -> verdict.heldBack().isEmpty()
-                        ? ", now runs and is healthy."
+                        ? running(verdict.unverified())
                         : ", is applied, but its pods are not all the ones that serve: "
                                 + Words.some(verdict.heldBack().stream()
                                         .map(Finding::summary)
@@ -42,6 +42,14 @@ final class RollbackSummary {
                 .orElse(", is applied; it was not waited for.");
         return "Revision " + rollback.release().revision() + ", a rollback to revision " + source.number() + health
                 + hooksNotUndone(rollback.history(), source);
+    }
+
+    private static String running(List<Finding> unverified) {
+        return unverified.isEmpty()
+                ? ", now runs and is healthy."
+                : ", now runs, but nothing has shown that "
+                        + Words.some(unverified.stream().map(Finding::id).toList())
+                        + (unverified.size() == 1 ? " works." : " work.");
     }
 
     /** A sentence, after a space, on the Jobs and Pods that ran as hooks of the revisions since; empty if none did. */

@@ -1,6 +1,7 @@
 package deploy.action;
 
 import deploy.apply.HookRunner;
+import deploy.apply.NotReadyException;
 import deploy.apply.ReadinessWaiter;
 import deploy.apply.fields.Change;
 import deploy.model.KubeObject;
@@ -52,7 +53,12 @@ public final class Wait {
             // It may have stopped before its apply, and the health of the revision before says nothing about it.
             refuse(plan, Wait::runsOtherImages, "not updated to revision " + latest.number());
         }
-        track(plan);
+        try {
+            track(plan);
+        } catch (NotReadyException e) {
+            new FailedChanges(session).report(e, latest.release(), history);
+            throw e;
+        }
         if (run.test()) {
             test(latest, history, plan);
         }
@@ -89,7 +95,9 @@ public final class Wait {
                     .forEach(change -> change.live()
                             .ifPresent(live -> tracker.add(
                                     new TrackedResource(change.resource(), live, Origin.FOUND, change.policy()))));
-            new ReadinessWaiter(tracker, blocked -> {}).awaitAll(run::awaits);
+            ReadinessWaiter waiter = new ReadinessWaiter(tracker, blocked -> {});
+            waiter.awaitAll(run::awaits);
+            waiter.observe(run::awaits);
         }
     }
 

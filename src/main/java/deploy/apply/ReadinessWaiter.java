@@ -20,6 +20,13 @@ public record ReadinessWaiter(Tracker tracker, Consumer<Verdict.Blocked> unblock
         return await(awaited, ready -> false);
     }
 
+    /** Returns once the workloads have stayed healthy for as long as their policies ask, which may be no time at all. */
+    public void observe(Predicate<TrackedResource> awaited) {
+        if (tracker.observe(awaited) instanceof Verdict.Failed failed) {
+            throw new NotReadyException(failed);
+        }
+    }
+
     /** Passes once all the awaited objects are ready, or once those that are ready are `enough`. */
     Verdict.Passed await(Predicate<TrackedResource> awaited, Predicate<Set<ObjectId>> enough) {
         while (true) {

@@ -6,8 +6,10 @@ import deploy.action.RunOptions.Waiting;
 import deploy.apply.fields.ObjectWriter;
 import deploy.helm.Helm;
 import deploy.helm.HelmArgument.Use;
+import deploy.policy.Match;
 import deploy.policy.Policy;
 import deploy.policy.PolicyFile;
+import deploy.policy.Skips;
 import deploy.policy.Tolerance;
 import deploy.readiness.custom.CustomResources;
 import deploy.readiness.custom.RuleFile;
@@ -112,6 +114,28 @@ final class RunFlags {
                 description = "Once the release is ready, run the chart's tests as part of the verdict")
         @Variable("DEPLOY_TEST")
         boolean test;
+
+        @Option(
+                names = "--observe",
+                paramLabel = "DURATION",
+                description = "Once the release is ready, every workload must stay healthy for this long")
+        @Variable("DEPLOY_OBSERVE")
+        Duration observe = Duration.ZERO;
+
+        @Option(
+                names = "--stall-timeout",
+                paramLabel = "DURATION",
+                description = "Fail a rollout or hook that makes no progress for this long")
+        @Variable("DEPLOY_STALL_TIMEOUT")
+        Duration stallTimeout = Duration.ZERO;
+
+        @Option(
+                names = "--skip",
+                paramLabel = "KIND/NAME",
+                converter = SkipConverter.class,
+                description = "Apply this object, but leave it out of the verdict; repeatable")
+        @Variable("DEPLOY_SKIP")
+        List<Match> skip = List.of();
     }
 
     /** Every command but wait. */
@@ -204,7 +228,7 @@ final class RunFlags {
                 : switch (operation.wait) {
                     case DEFAULT -> Waiting.BY_DEFAULT;
                     case WATCHER, LEGACY -> Waiting.ASKED_FOR;
-                    case HOOK_ONLY -> tracking.test ? Waiting.BY_DEFAULT : Waiting.NONE;
+                    case HOOK_ONLY -> tracking.test || !tracking.observe.isZero() ? Waiting.BY_DEFAULT : Waiting.NONE;
                 };
         OnFailure unlessAtomic = update.cleanupOnFail ? OnFailure.CLEAN_UP : OnFailure.LEAVE;
         Rules rules = new Rules(
@@ -221,19 +245,25 @@ final class RunFlags {
                 new ObjectWriter.Options(apply.force, !apply.forceConflicts),
                 update.recreatePods,
                 operation.description,
-                policy(release, !invocation.flags().has("--policy")),
+                policy(release, invocation.flags()),
                 new Tracker.Options(rules, tracking.logs, onlyWaits));
     }
 
-    /** @param shared whether the file was named for a whole pipeline, by its variable */
-    private Policy policy(String release, boolean shared) {
-        Tolerance tolerance =
-                new Tolerance(verdict.allowedFailures, verdict.failureGrace, verdict.stableFor, timeout());
+    /** What a variable names is shared by a whole pipeline. */
+    private Policy policy(String release, ParsedFlags flags) {
+        Tolerance tolerance = new Tolerance(
+                verdict.allowedFailures,
+                verdict.failureGrace,
+                verdict.stableFor,
+                timeout(),
+                tracking.stallTimeout,
+                tracking.observe);
         return new Policy(
                 tolerance,
                 new Policy.Switches(
                         apply.recreateOnImmutable, apply.restartOnConfigChange, operation.deleteData, verdict.hideLogs),
-                policyFile().forRelease(release, shared));
+                policyFile().forRelease(release, !flags.has("--policy")),
+                new Skips(tracking.skip, !flags.has("--skip")));
     }
 
     /** Read once, since it may be a pipe. */
@@ -262,6 +292,13 @@ final class RunFlags {
         @Override
         public Integer convert(String text) {
             return Tolerance.parseAllowance(text);
+        }
+    }
+
+    static final class SkipConverter implements ITypeConverter<Match> {
+        @Override
+        public Match convert(String text) {
+            return Skips.parse(text);
         }
     }
 

@@ -42,6 +42,8 @@ public record ObjectPolicy(
         Duration failureGrace;
         Duration stableFor;
         Duration timeout;
+        Duration stallTimeout;
+        Duration observe;
         Optional<WaitRule> rule = Optional.empty();
         boolean recreateOnImmutable;
         boolean restartOnConfigChange;
@@ -62,6 +64,8 @@ public record ObjectPolicy(
             this.failureGrace = flags.failureGrace();
             this.stableFor = flags.stableFor();
             this.timeout = flags.timeout();
+            this.stallTimeout = flags.stallTimeout();
+            this.observe = flags.observe();
             this.recreateOnImmutable = switches.recreateOnImmutable();
             this.restartOnConfigChange = switches.restartOnConfigChange();
             this.deleteData = switches.deleteData();
@@ -71,7 +75,7 @@ public record ObjectPolicy(
             return new ObjectPolicy(
                     skip,
                     ignoreErrors,
-                    new Tolerance(allowedFailures, failureGrace, stableFor, timeout),
+                    new Tolerance(allowedFailures, failureGrace, stableFor, timeout, stallTimeout, observe),
                     rule,
                     new LogFilter(skipLogs, logReplicas, skippedContainers, onlyContainers, keptLines, droppedLines),
                     recreateOnImmutable,

@@ -11,10 +11,14 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Flags, then the policy file from its least to its most specific entry, then the object's annotations. */
-public record Policy(Tolerance flags, Switches switches, PolicyFile file) {
+/** Flags, then the policy file from its least to its most specific entry, then the object's annotations, then --skip. */
+public record Policy(Tolerance flags, Switches switches, PolicyFile file, Skips skips) {
+    public Policy(Tolerance flags, Switches switches, PolicyFile file) {
+        this(flags, switches, file, Skips.NONE);
+    }
+
     public Policy with(PolicyFile other) {
-        return new Policy(flags, switches, other);
+        return new Policy(flags, switches, other, skips);
     }
 
     /** --recreate-on-immutable, --restart-on-config-change, --delete-data and --hide-logs. */
@@ -35,6 +39,7 @@ public record Policy(Tolerance flags, Switches switches, PolicyFile file) {
         if (!faults.isEmpty()) {
             throw new DeployException(Words.faults(faults));
         }
+        skips.check(Stream.concat(objects.stream(), leaving.stream()).toList(), warn);
         // An entry that unmasks may be about a Secret that pods use and the release does not have.
         file.entriesMeantForThisRelease().stream()
                 .filter(entry -> !entry.json().has("unmask"))
@@ -59,6 +64,7 @@ public record Policy(Tolerance flags, Switches switches, PolicyFile file) {
                 fault.accept("%s: annotation %s is \"%s\": %s".formatted(object.id(), key, value, e.getMessage()));
             }
         });
+        draft.skip |= skips.has(object);
         draft.skipLogs |= switches.hideLogs();
         return draft.finish();
     }

@@ -34,6 +34,8 @@ public final class PolicyFile {
             "failureGrace",
             "stableFor",
             "timeout",
+            "stallTimeout",
+            "observe",
             "ready",
             "failed",
             "weight",
@@ -139,6 +141,8 @@ public final class PolicyFile {
         read(entry, "failureGrace", GoDuration::parse, (draft, value) -> draft.failureGrace = value);
         read(entry, "stableFor", GoDuration::parse, (draft, value) -> draft.stableFor = value);
         read(entry, "timeout", PolicyFile::timeout, (draft, value) -> draft.timeout = value);
+        read(entry, "stallTimeout", GoDuration::parse, (draft, value) -> draft.stallTimeout = value);
+        read(entry, "observe", GoDuration::parse, (draft, value) -> draft.observe = value);
         read(entry, "weight", Scalars::integer, (draft, value) -> draft.weight = OptionalInt.of(value));
         read(entry, "recreateOnImmutable", Scalars::bool, (draft, value) -> draft.recreateOnImmutable = value);
         read(entry, "restartOnConfigChange", Scalars::bool, (draft, value) -> draft.restartOnConfigChange = value);

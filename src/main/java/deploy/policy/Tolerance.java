@@ -2,12 +2,23 @@ package deploy.policy;
 
 import java.time.Duration;
 
-/** How much trouble an object may have before it fails. */
-public record Tolerance(int allowedFailures, Duration failureGrace, Duration stableFor, Duration timeout) {
+/**
+ * How much trouble an object may have before it fails.
+ *
+ * @param stallTimeout zero for none
+ * @param observe how long it must stay healthy once the release is ready
+ */
+public record Tolerance(
+        int allowedFailures,
+        Duration failureGrace,
+        Duration stableFor,
+        Duration timeout,
+        Duration stallTimeout,
+        Duration observe) {
     public static final int UNLIMITED = Integer.MAX_VALUE;
     public static final Duration FOREVER = Duration.ofDays(365);
-    public static final Tolerance DEFAULT =
-            new Tolerance(3, Duration.ofSeconds(30), Duration.ofSeconds(5), Duration.ofMinutes(5));
+    public static final Tolerance DEFAULT = new Tolerance(
+            3, Duration.ofSeconds(30), Duration.ofSeconds(5), Duration.ofMinutes(5), Duration.ZERO, Duration.ZERO);
 
     /** Throws IllegalArgumentException, saying what was expected. */
     public static int parseAllowance(String text) {

@@ -1,9 +1,11 @@
 package deploy.report;
 
 import deploy.model.ObjectId;
+import deploy.util.GoDuration;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 
 /** Everything that a run reports. */
 public sealed interface Event {
@@ -29,10 +31,12 @@ public sealed interface Event {
         UNVERIFIED,
         PENDING,
         FAILED,
+        /** No progress for the stall timeout. */
+        STALLED,
         TIMED_OUT;
 
         public boolean isFailure() {
-            return this == FAILED || this == TIMED_OUT;
+            return this == FAILED || this == STALLED || this == TIMED_OUT;
         }
     }
 
@@ -47,8 +51,50 @@ public sealed interface Event {
             String container,
             List<String> log,
             List<String> events,
-            String advice)
-            implements Event {}
+            String advice,
+            List<String> changed,
+            List<String> notes)
+            implements Event {
+        public Diagnosis(
+                ObjectId id,
+                String cause,
+                List<String> pods,
+                String container,
+                List<String> log,
+                List<String> events,
+                String advice) {
+            this(id, cause, pods, container, log, events, advice, List.of(), List.of());
+        }
+
+        public Diagnosis withNotes(List<String> other) {
+            return new Diagnosis(id, cause, pods, container, log, events, advice, changed, other);
+        }
+
+        Diagnosis withChanged(List<String> other) {
+            return new Diagnosis(id, cause, pods, container, log, events, advice, other, notes);
+        }
+    }
+
+    /** How an object that has just been diagnosed differs from the last good revision. */
+    record Changed(ObjectId id, List<String> differences) implements Event {
+        /** To the object's first diagnosis only. */
+        public void addTo(List<Diagnosis> diagnoses) {
+            IntStream.range(0, diagnoses.size())
+                    .filter(i -> diagnoses.get(i).id().equals(id))
+                    .findFirst()
+                    .ifPresent(i -> diagnoses.set(i, diagnoses.get(i).withChanged(differences)));
+        }
+    }
+
+    /** A workload has stayed healthy for this long. */
+    record Observed(ObjectId id, Duration period) implements Event {
+        public String sentence() {
+            return Text.oneLine(id) + " stayed healthy for " + GoDuration.format(period);
+        }
+    }
+
+    /** These objects are the chart's tests, and are about to run. */
+    record Testing(List<ObjectId> ids) implements Event {}
 
     /** The verdicts that follow belong to this revision. */
     record Started(String release, String namespace, int revision) implements Event {}

@@ -104,7 +104,9 @@ public final class Events {
                     found.container(),
                     found.log().stream().map(this::cleanContent).toList(),
                     found.events().stream().map(this::clean).toList(),
-                    clean(found.advice()));
+                    clean(found.advice()),
+                    found.changed(),
+                    found.notes());
         }
         if (event instanceof Ending ending) {
             return new Ending(ending.outcome(), clean(ending.error()), clean(ending.state()));

@@ -10,9 +10,11 @@ import deploy.util.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -36,13 +38,17 @@ public record Summary(
             return ("deploy " + started().release()).strip();
         }
 
-        /** A line for each object that was kept, deleted or restarted. */
+        /** A line for each object that was kept, deleted, restarted or observed. */
         public List<String> removals() {
             return attempts.stream()
-                    .flatMap(attempt -> Stream.of(attempt.kept().stream()
-                                    .map(kept -> "Kept " + Text.oneLine(kept.id() + ": " + kept.reason())),
-                            attempt.deleted().stream().map(id -> "Deleted " + Text.oneLine(id)),
-                            attempt.restarted().stream().map(each -> Text.oneLine("Restarted " + each.id() + " for " + Words.some(each.settings()))))
+                    .flatMap(attempt -> Stream.of(
+                                    attempt.kept().stream()
+                                            .map(kept -> "Kept " + Text.oneLine(kept.id() + ": " + kept.reason())),
+                                    attempt.deleted().stream().map(id -> "Deleted " + Text.oneLine(id)),
+                                    attempt.observed().values().stream().map(Event.Observed::sentence),
+                                    attempt.restarted().stream()
+                                            .map(each -> Text.oneLine(
+                                                    "Restarted " + each.id() + " for " + Words.some(each.settings()))))
                             .flatMap(lines -> lines))
                     .toList();
         }
@@ -54,9 +60,23 @@ public record Summary(
             List<Diagnosis> diagnoses,
             List<ObjectId> deleted,
             List<Event.Kept> kept,
-            List<Event.Restarted> restarted) {
+            List<Event.Restarted> restarted,
+            Map<ObjectId, Event.Observed> observed,
+            Set<ObjectId> tests) {
         Attempt(Started started) {
-            this(started, new LinkedHashMap<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+            this(
+                    started,
+                    new LinkedHashMap<>(),
+                    new ArrayList<>(),
+                    new ArrayList<>(),
+                    new ArrayList<>(),
+                    new ArrayList<>(),
+                    new LinkedHashMap<>(),
+                    new HashSet<>());
+        }
+
+        Attempt of(Started other) {
+            return new Attempt(other, verdicts, diagnoses, deleted, kept, restarted, observed, tests);
         }
 
         public List<Diagnosis> diagnosesOf(ObjectId id) {

@@ -67,9 +67,7 @@ public final class SummaryCollector implements Consumer<Event> {
     private static void addTo(List<Attempt> attempts, Event event) {
         Attempt current = attempts.get(attempts.size() - 1);
         if (event instanceof Started started && current.started().revision() == 0) {
-            attempts.set(
-                    attempts.size() - 1,
-                    new Attempt(started, current.verdicts(), current.diagnoses(), current.deleted(), current.kept(), current.restarted()));
+            attempts.set(attempts.size() - 1, current.of(started));
         } else if (event instanceof Started started) {
             attempts.add(new Attempt(started));
         } else if (event instanceof ResourceVerdict verdict) {
@@ -82,6 +80,12 @@ public final class SummaryCollector implements Consumer<Event> {
             }
         } else if (event instanceof Diagnosis diagnosis) {
             current.diagnoses().add(diagnosis);
+        } else if (event instanceof Event.Changed changed) {
+            changed.addTo(current.diagnoses());
+        } else if (event instanceof Event.Observed observed) {
+            current.observed().put(observed.id(), observed);
+        } else if (event instanceof Event.Testing testing) {
+            current.tests().addAll(testing.ids());
         } else if (event instanceof Event.Deleted deleted) {
             current.deleted().add(deleted.id());
         } else if (event instanceof Event.Kept kept) {

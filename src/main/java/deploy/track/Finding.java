@@ -52,6 +52,21 @@ public record Finding(
         return elapsed.compareTo(LONG_WAIT) >= 0;
     }
 
+    Finding as(Result other) {
+        return as(other, problems);
+    }
+
+    Finding as(Result other, List<Problem> causes) {
+        return new Finding(tracked, other, remarks, counts, causes, elapsed);
+    }
+
+    /** So that 0/2 does not read as an outage. */
+    Finding withOldPods(long serving) {
+        return serving == 0 || counts.isEmpty()
+                ? this
+                : new Finding(tracked, result, remarks, counts + " +" + serving + " old", problems, elapsed);
+    }
+
     /** Adds a clause to the cause of an object that does not pass. */
     Finding adding(String clause) {
         List<Problem> noted = new ArrayList<>(problems);

@@ -104,6 +104,10 @@ public final class Rules {
         return find(id).map(Entry::children).orElse(List.of());
     }
 
+    boolean mayOwnWorkloads(KubeObject object) {
+        return owners.mayOwn(object);
+    }
+
     /** Whether the object can stop being ready, and so is watched even if it looks ready at once. */
     public boolean canBecomeUnready(TrackedResource tracked) {
         return !children(tracked.id()).isEmpty()

@@ -1,6 +1,7 @@
 package deploy.track;
 
 import deploy.diagnose.Evidence;
+import deploy.diagnose.LogActivity;
 import deploy.diagnose.LogStreams;
 import deploy.diagnose.LoggedPods;
 import deploy.kube.ApiResource;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Watches applied objects until they have a verdict. It never writes to the cluster. */
@@ -62,6 +64,13 @@ public final class Tracker implements AutoCloseable {
     /** Not this tracker's to judge, but they excuse its objects while they start. Watched only once there is trouble. */
     private final List<TrackedResource> bystanders = new ArrayList<>();
 
+    /** All that may be at work beside this tracker's objects. Watched only under a stall timeout. */
+    private final List<TrackedResource> neighbours = new ArrayList<>();
+
+    private final LogActivity logActivity;
+    private final ProgressSigns signs;
+    private final Stalls stalls;
+    private ClusterState beforeApply;
     private final Blockages blockages = new Blockages();
     private boolean troubled;
 
@@ -73,6 +82,10 @@ public final class Tracker implements AutoCloseable {
         this.logs = new LogStreams(context);
         this.loggedPods = new LoggedPods(options.podLogs());
         this.reporter = new ProgressReporter(context.events(), options.rules());
+        this.logActivity = new LogActivity(context);
+        this.signs = new ProgressSigns(options.rules(), logActivity::of);
+        this.stalls = new Stalls(options.rules());
+        this.beforeApply = cache.state();
     }
 
     /** Starts the informers that this object's rule needs. */
@@ -91,6 +104,7 @@ public final class Tracker implements AutoCloseable {
             context.stop().check();
             cache.awaitChange(RESYNC);
         }
+        beforeApply = cache.state();
     }
 
     public void add(TrackedResource tracked) {
@@ -108,6 +122,7 @@ public final class Tracker implements AutoCloseable {
     /** Objects that the run has applied elsewhere, such as earlier hooks. They may be preparing what these need. */
     public void addBystanders(List<TrackedResource> others) {
         others.forEach(run::applied);
+        others.stream().filter(options.rules()::canBecomeUnready).forEach(neighbours::add);
         others.stream()
                 .filter(other -> other.id().isCustom() || other.id().is("Job"))
                 .forEach(bystanders::add);
@@ -131,6 +146,7 @@ public final class Tracker implements AutoCloseable {
     /** Pods that crashed while hooks ran may have been waiting for them. */
     public void excuseCrashesSoFar() {
         evaluator.hookFinished();
+        stalls.progressed(context.now());
     }
 
     /**
@@ -138,11 +154,26 @@ public final class Tracker implements AutoCloseable {
      * fails. The other objects matter only while they are starting, which makes crashes tolerable.
      */
     public Verdict await(Predicate<TrackedResource> awaited, Predicate<Set<ObjectId>> enough) {
+        return poll(() -> evaluate(awaited, enough));
+    }
+
+    /** Once all is ready: passes when the awaited workloads have stayed healthy for as long as their policies ask. */
+    public Verdict observe(Predicate<TrackedResource> awaited) {
+        Observer observer =
+                new Observer(options.rules(), watched.stream().filter(awaited).toList(), context.now());
+        if (observer.workloads().isEmpty()) {
+            return new Verdict.Passed(List.of());
+        }
+        reporter.observing(observer.workloads());
+        return poll(() -> evaluate(observer));
+    }
+
+    private Verdict poll(Supplier<Optional<Verdict>> evaluation) {
         boolean goesOn = false;
         try {
             while (true) {
                 context.stop().check();
-                Optional<Verdict> verdict = evaluate(awaited, enough);
+                Optional<Verdict> verdict = evaluation.get();
                 if (verdict.isPresent()) {
                     goesOn = verdict.get() instanceof Verdict.Blocked;
                     return verdict.get();
@@ -161,7 +192,7 @@ public final class Tracker implements AutoCloseable {
         List<Observation> observations = watched.stream().map(cache::observe).toList();
         List<ResourceStatus> statuses = statuses(observations, awaited);
 
-        List<Finding> all = evaluator.evaluate(statuses, bystanderStatuses(), context.now());
+        List<Finding> all = withStalls(evaluator.evaluate(statuses, bystanderStatuses(), context.now()), statuses);
         List<Finding> findings = only(all, finding -> awaited.test(finding.tracked()));
         List<Finding> notReady = only(findings, finding -> !finding.passes());
         troubled |= notReady.stream().anyMatch(Finding::hasErrors);
@@ -174,10 +205,8 @@ public final class Tracker implements AutoCloseable {
             return Optional.of(blocked.get());
         }
         if (notReady.stream().anyMatch(finding -> finding.result().isFailure())) {
-            logs.drain();
-            reporter.failure(notReady, new Evidence(context, logs));
-            return Optional.of(new Verdict.Failed(
-                    reporter.withHeldHooks(Verdict.Failed.of(notReady).findings())));
+            return Optional.of(
+                    new Verdict.Failed(reporter.withHeldHooks(fail(notReady).findings())));
         }
         Verdict.Passed passed = new Verdict.Passed(only(findings, Finding::passes));
         boolean goesOn = enough.test(passed.ready());
@@ -186,8 +215,69 @@ public final class Tracker implements AutoCloseable {
             reporter.unawaited(only(all, finding -> !awaited.test(finding.tracked())), !goesOn);
             return Optional.of(passed);
         }
-        reporter.progress(notReady);
+        ClusterView cluster = new ClusterView(cache.state());
+        reporter.progress(notReady.stream()
+                .map(finding -> finding.withOldPods(pods(finding, cluster).oldServing()))
+                .toList());
         return Optional.empty();
+    }
+
+    private Optional<Verdict> evaluate(Observer observer) {
+        List<Observation> observations = watched.stream().map(cache::observe).toList();
+        List<Finding> readiness =
+                evaluator.evaluate(statuses(observations, observer.workloads()::contains), List.of(), context.now());
+        ClusterView cluster = new ClusterView(cache.state());
+        List<Finding> findings = observer.judge(readiness, observations, cluster);
+        cluster.needs().forEach(cache::provide);
+        reporter.verdicts(findings);
+        List<Finding> open = only(findings, finding -> !finding.passes());
+        if (open.stream().noneMatch(Finding::hasFailed) && !open.isEmpty()) {
+            reporter.progress(open);
+            return Optional.empty();
+        }
+        only(findings, Finding::passes).forEach(reporter::observed);
+        return Optional.of(open.isEmpty() ? new Verdict.Passed(findings) : fail(open));
+    }
+
+    private Verdict.Failed fail(List<Finding> notReady) {
+        logs.drain();
+        ClusterView now = new ClusterView(cache.state());
+        reporter.failure(
+                notReady,
+                new Evidence(context, logs),
+                finding ->
+                        Circumstances.of(finding, pods(finding, now), options.rules(), new ClusterView(beforeApply)));
+        return Verdict.Failed.of(notReady);
+    }
+
+    private WorkloadPods pods(Finding finding, ClusterView cluster) {
+        return WorkloadPods.of(live(finding.tracked()), options.rules(), cluster);
+    }
+
+    private KubeObject live(TrackedResource tracked) {
+        return watched.contains(tracked) ? cache.observe(tracked).live() : tracked.applied();
+    }
+
+    private List<Finding> withStalls(List<Finding> findings, List<ResourceStatus> statuses) {
+        if (watched.stream()
+                .allMatch(tracked -> tracked.policy().tolerance().stallTimeout().isZero())) {
+            return findings;
+        }
+        ClusterState state = cache.state();
+        ClusterView cluster = new ClusterView(state);
+        List<ProgressSigns.Sign> seen = new ArrayList<>();
+        statuses.forEach(each -> seen.addAll(signs.of(live(each.tracked()), each.status(), cluster)));
+        // Their pods have other labels than those that this tracker watches.
+        ClusterView namespace = cluster.wholeNamespace();
+        for (TrackedResource neighbour : neighbours) {
+            seen.addAll(
+                    neighbour.id().isCustom()
+                            ? signs.of(
+                                    cache.observe(neighbour).live(), status(cache.observe(neighbour), state), namespace)
+                            : signs.ofPods(neighbour.applied(), namespace));
+        }
+        cluster.needs().forEach(cache::provide);
+        return stalls.judge(findings, seen, context.now());
     }
 
     /** The state is copied after the observations, so that no pod in it is older than its owner's status. */
@@ -236,6 +326,7 @@ public final class Tracker implements AutoCloseable {
     @Override
     public void close() {
         logs.close();
+        logActivity.close();
         cache.close();
     }
 }

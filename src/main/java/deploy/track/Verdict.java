@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** How a wait ended. */
 public sealed interface Verdict {
@@ -57,20 +58,26 @@ public sealed interface Verdict {
      */
     record NeedsName(KubeObject resource, List<String> complaints, boolean late) implements Blocked {}
 
-    /** @param findings the objects that failed or, after a timeout, all that were not ready */
+    /** @param findings the objects that failed or stalled or, after a timeout, all that were not ready */
     record Failed(List<Finding> findings) implements Verdict {
         static Failed of(List<Finding> notReady) {
-            List<Finding> failed = notReady.stream().filter(Finding::hasFailed).toList();
-            return new Failed(failed.isEmpty() ? notReady : failed);
+            return new Failed(Stream.of(Result.FAILED, Result.STALLED)
+                    .map(result -> notReady.stream()
+                            .filter(finding -> finding.result() == result)
+                            .toList())
+                    .filter(found -> !found.isEmpty())
+                    .findFirst()
+                    .orElse(notReady));
         }
 
+        /** Whether the wait gave up on objects that may still be running, as it does after a stall too. */
         public boolean timedOut() {
             return findings.stream().noneMatch(Finding::hasFailed);
         }
 
         public String message() {
             String causes = Words.some(findings.stream().map(Finding::summary).toList());
-            if (!timedOut()) {
+            if (!timedOut() || findings.get(0).result() == Result.STALLED) {
                 return causes;
             }
             Duration waited = findings.stream()

@@ -75,7 +75,8 @@ class ReportsTest {
         assertThat(report.at("/resources/1")).isEqualTo(Json.parse("""
                 {"group": "apps", "kind": "Deployment", "namespace": "prod", "name": "web", "verdict": "failed",
                  "cause": "crashed", "seconds": 2.5, "evidence": [{"cause": "crashed", "container": "main",
-                 "advice": "Fix it.", "pods": ["web-1"], "log": ["crashed"], "events": ["crashed"]}]}"""));
+                 "advice": "Fix it.", "pods": ["web-1"], "log": ["crashed"], "events": ["crashed"],
+                 "changed": [], "notes": []}]}"""));
         assertThat(report.at("/rollback/revision").asInt()).isEqualTo(3);
         assertThat(report.at("/rollback/resources/0/verdict").asString()).isEqualTo("ready");
     }

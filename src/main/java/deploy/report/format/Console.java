@@ -17,10 +17,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** Prints the events for a person. Diagnoses are held back, so that the run ends with them. */
 public final class Console implements Consumer<Event> {
     private static final int MOST_DIAGNOSES = 5;
+    private static final int LONGEST_FIELD = 500;
 
     private final Screen screen;
     private final Palette palette;
@@ -49,6 +51,8 @@ public final class Console implements Consumer<Event> {
             printVerdict(verdict);
         } else if (event instanceof Diagnosis diagnosis) {
             diagnoses.add(diagnosis);
+        } else if (event instanceof Event.Changed changed) {
+            changed.addTo(diagnoses);
         } else if (event instanceof Event.Planned planned) {
             screen.print(new PlanFormat(planned.plan()).text(palette));
         } else if (event instanceof Ending ending) {
@@ -94,11 +98,26 @@ public final class Console implements Consumer<Event> {
         if (ending.error().isEmpty()) {
             Unverified.sentence(verdicts.values()).map(palette::yellow).ifPresent(screen::print);
         } else {
-            screen.print((diagnoses.isEmpty() ? "" : "\n") + palette.red("Error: ") + ending.error());
+            screen.print(
+                    (diagnoses.isEmpty() ? "" : "\n") + palette.red("Error: ") + withoutShownCauses(ending.error()));
         }
         if (!ending.state().isEmpty()) {
             screen.print(palette.bold(ending.state()));
         }
+    }
+
+    /** The reports and the release's record keep the whole error. */
+    private String withoutShownCauses(String error) {
+        String rest = error;
+        for (Diagnosis shown : diagnoses.subList(0, Math.min(diagnoses.size(), MOST_DIAGNOSES))) {
+            if (shown.cause().length() <= LONGEST_FIELD) {
+                rest = rest.replaceFirst(
+                        "(" + Pattern.quote(shown.id().toString()) + "): (?:pod \\S+: )?"
+                                + Pattern.quote(shown.cause()),
+                        "$1 (see above)");
+            }
+        }
+        return rest;
     }
 
     static List<String> block(Diagnosis diagnosis, Palette palette) {
@@ -109,6 +128,8 @@ public final class Console implements Consumer<Event> {
         field(lines, "cause", List.of(diagnosis.cause()), palette);
         field(lines, "log", diagnosis.log().stream().map(line -> "| " + line).toList(), palette);
         field(lines, "events", diagnosis.events(), palette);
+        field(lines, "changed", diagnosis.changed(), palette);
+        field(lines, "note", diagnosis.notes(), palette);
         field(lines, "try", List.of(diagnosis.advice()), palette);
         return lines;
     }
@@ -117,7 +138,7 @@ public final class Console implements Consumer<Event> {
         String margin = label;
         for (String value : values) {
             if (!value.isEmpty()) {
-                lines.add(palette.dim("  %-10s ".formatted(margin)) + Words.clip(Text.oneLine(value), 500));
+                lines.add(palette.dim("  %-10s ".formatted(margin)) + Words.clip(Text.oneLine(value), LONGEST_FIELD));
                 margin = "";
             }
         }

@@ -75,6 +75,13 @@ public final class JsonReport {
                     .put("verdict", Event.word(verdict.result()))
                     .put("cause", verdict.cause())
                     .put("seconds", verdict.took().toMillis() / 1000.0);
+            if (attempt.tests().contains(verdict.id())) {
+                resource.put("test", true);
+            }
+            Event.Observed observed = attempt.observed().get(verdict.id());
+            if (observed != null) {
+                resource.put("observedSeconds", observed.period().toMillis() / 1000.0);
+            }
             attempt.diagnosesOf(verdict.id())
                     .forEach(found -> resource.withArrayProperty("evidence").add(evidence(found)));
         }
@@ -88,6 +95,8 @@ public final class JsonReport {
         diagnosis.pods().forEach(evidence.putArray("pods")::add);
         diagnosis.log().forEach(evidence.putArray("log")::add);
         diagnosis.events().forEach(evidence.putArray("events")::add);
+        diagnosis.changed().forEach(evidence.putArray("changed")::add);
+        diagnosis.notes().forEach(evidence.putArray("notes")::add);
         return evidence;
     }
 }

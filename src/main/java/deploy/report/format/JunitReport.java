@@ -60,7 +60,7 @@ public final class JunitReport {
     private static Case resource(String group, ResourceVerdict verdict, Attempt attempt) {
         Mark mark = switch (verdict.result()) {
             case READY -> Mark.PASS;
-            case FAILED, TIMED_OUT -> Mark.FAILURE;
+            case FAILED, STALLED, TIMED_OUT -> Mark.FAILURE;
             case APPLIED, UNVERIFIED, PENDING -> Mark.SKIPPED;
         };
         String label = verdict.result() == Event.Result.UNVERIFIED ? "unverified: " : "";
@@ -69,7 +69,12 @@ public final class JunitReport {
                 .flatMap(diagnosis -> Console.block(diagnosis, Palette.PLAIN).stream())
                 .collect(Collectors.joining("\n"));
         return new Case(
-                group, verdict.id().toString(), verdict.took(), mark, message, evidence.isEmpty() ? message : evidence);
+                attempt.tests().contains(verdict.id()) ? group + ".tests" : group,
+                verdict.id().toString(),
+                verdict.took(),
+                mark,
+                message,
+                evidence.isEmpty() ? message : evidence);
     }
 
     private static String write(Summary summary, List<Case> cases) throws XMLStreamException {

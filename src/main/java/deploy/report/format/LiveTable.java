@@ -12,6 +12,12 @@ import java.util.function.Function;
 public final class LiveTable implements Screen {
     private static final int MOST_ROWS = 10;
     private static final int WIDEST_NAME = 40;
+    private static final int COLUMNS = 80;
+
+    /** For all rows together, so that the table fits 24 lines. */
+    private static final int MOST_REASON_LINES = 10;
+
+    private static final String INDENT = "    ";
     private static final String WRAP_OFF = "\033[?7l";
     private static final String WRAP_ON = "\033[?7h";
 
@@ -58,12 +64,31 @@ public final class LiveTable implements Screen {
         List<String> table = new ArrayList<>();
         table.add(palette.dim(layout.formatted("WAITING FOR", "READY", "TIME", "REASON")));
         for (Row row : rows) {
-            table.add(layout.formatted(name(row), row.counts(), time(row), palette.yellow(Text.oneLine(row.reason()))));
+            String reason = Text.oneLine(row.reason());
+            boolean fits = layout.formatted("", "", "", reason).length() <= COLUMNS;
+            List<String> below = fits ? List.of() : wrapped(reason, Math.max(1, MOST_REASON_LINES / rows.size()));
+            table.add(layout.formatted(name(row), row.counts(), time(row), fits ? palette.yellow(reason) : ""));
+            below.forEach(line -> table.add(INDENT + palette.yellow(line) + " "));
         }
         if (waiting.size() > rows.size()) {
             table.add("  and " + (waiting.size() - rows.size()) + " more");
         }
         return table;
+    }
+
+    /** The last line takes the rest, which a wider window shows. */
+    private static List<String> wrapped(String text, int mostLines) {
+        int width = COLUMNS - INDENT.length() - 1;
+        List<String> lines = new ArrayList<>();
+        String rest = text;
+        while (rest.length() > width && lines.size() < mostLines - 1) {
+            int space = rest.lastIndexOf(' ', width);
+            int end = space > 0 ? space : width;
+            lines.add(rest.substring(0, end));
+            rest = rest.substring(end).stripLeading();
+        }
+        lines.add(rest);
+        return lines;
     }
 
     /** Cut in the middle: the names of a release differ at their ends, and the reason needs the room. */

@@ -1,0 +1,50 @@
+package deploy.policy;
+
+import deploy.model.KubeObject;
+import deploy.util.DeployException;
+import deploy.util.Words;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * The objects that --skip leaves out of the verdict.
+ *
+ * @param shared whether they were named for a whole pipeline, so that some may be another release's
+ */
+public record Skips(List<Match> matches, boolean shared) {
+    public static final Skips NONE = new Skips(List.of(), false);
+
+    /** Throws IllegalArgumentException, saying what was expected. */
+    public static Match parse(String text) {
+        if (!text.matches("[A-Za-z0-9]+/[^/,\\s]+")) {
+            throw new IllegalArgumentException("expected KIND/NAME, such as Deployment/web");
+        }
+        int slash = text.indexOf('/');
+        return new Match("", text.substring(0, slash), "", text.substring(slash + 1), "");
+    }
+
+    boolean has(KubeObject object) {
+        return matches.stream().anyMatch(match -> match.test(object));
+    }
+
+    /** Refuses a name that matches nothing, since the object that was meant would still be judged. */
+    public void check(List<KubeObject> objects, Consumer<String> warn) {
+        List<String> faults = matches.stream()
+                .filter(match -> objects.stream().noneMatch(match::test))
+                .map(match -> "--skip " + match.kind() + "/" + match.name() + " matches no object of this release"
+                        + alike(match, objects))
+                .toList();
+        if (!shared && !faults.isEmpty()) {
+            throw new DeployException(Words.faults(faults));
+        }
+        faults.forEach(warn);
+    }
+
+    private static String alike(Match match, List<KubeObject> objects) {
+        List<KubeObject> alike = objects.stream()
+                .filter(object ->
+                        object.name().equals(match.name()) || object.kind().equalsIgnoreCase(match.kind()))
+                .toList();
+        return alike.isEmpty() ? "" : ", which has " + Words.some(alike);
+    }
+}

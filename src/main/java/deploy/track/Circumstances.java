@@ -1,0 +1,63 @@
+package deploy.track;
+
+import deploy.model.KubeObject;
+import deploy.readiness.ClusterView;
+import deploy.readiness.PodPhase;
+import deploy.readiness.Problem;
+import deploy.readiness.TrackedResource.Origin;
+import deploy.readiness.pod.Container;
+import deploy.util.Words;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What puts a failure in proportion: whether it is new, and what still serves. */
+final class Circumstances {
+    /** A younger pod that is merely not ready is taken to be starting. */
+    private static final Duration USUAL_START = Duration.ofSeconds(30);
+
+    private Circumstances() {}
+
+    /** @param before the cluster just before the apply */
+    static List<String> of(Finding finding, WorkloadPods pods, Rules rules, ClusterView before) {
+        List<String> notes = new ArrayList<>();
+        long old = pods.oldServing();
+        if (old > 0) {
+            notes.add(Words.count(old, "old pod") + (old == 1 ? " still serves." : " still serve."));
+        }
+        if (wasFailing(finding, rules, before)) {
+            notes.add("It was already failing before this run.");
+            notes.add("--skip " + finding.id() + " leaves it out of the verdict.");
+        }
+        return notes;
+    }
+
+    private static boolean wasFailing(Finding finding, Rules rules, ClusterView before) {
+        Origin origin = finding.tracked().origin();
+        if (origin != Origin.CHANGED && origin != Origin.UNCHANGED) {
+            return false;
+        }
+        // An apply leaves the status as it was.
+        KubeObject applied = finding.tracked().applied();
+        return finding.problems().stream().anyMatch(problem -> problem.signal() instanceof Problem.Inherited)
+                || applied.condition("ReplicaFailure").isTrue()
+                || applied.condition("Failed").isTrue()
+                || WorkloadPods.of(applied, rules, before).all().stream()
+                        .anyMatch(pod -> PodPhase.isActive(pod) && isFailing(pod, before.now()));
+    }
+
+    private static boolean isFailing(KubeObject pod, Instant now) {
+        if (WorkloadPods.serves(pod)) {
+            return Container.of(pod).stream()
+                    .anyMatch(container -> container.restarts() > 1 && container.isInCrashLoop(now));
+        }
+        return WorkloadPods.hasFallenUnready(pod)
+                || pod.time("/metadata/creationTimestamp")
+                        .filter(now.minus(USUAL_START)::isAfter)
+                        .isPresent()
+                || Container.of(pod).stream()
+                        .anyMatch(container -> container.exits() > 0
+                                || !container.waitingReason().matches("|ContainerCreating|PodInitializing"));
+    }
+}

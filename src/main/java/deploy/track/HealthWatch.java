@@ -1,0 +1,128 @@
+package deploy.track;
+
+import deploy.model.KubeObject;
+import deploy.policy.Tolerance;
+import deploy.readiness.Problem;
+import deploy.readiness.Reason;
+import deploy.readiness.Snapshot;
+import deploy.readiness.Status;
+import deploy.report.Event.Result;
+import deploy.track.PodVitals.Symptom;
+import deploy.util.GoDuration;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Applies --observe to one object that has been ready. */
+final class HealthWatch {
+    private final Rules rules;
+    private final Instant began;
+    private final PodVitals vitals = new PodVitals();
+    private Map<String, Instant> symptomSince = Map.of();
+    private Optional<Finding> passed = Optional.empty();
+    private boolean replacingAllPods;
+
+    HealthWatch(Rules rules, Instant began) {
+        this.rules = rules;
+        this.began = began;
+    }
+
+    /** Whether it has lost every pod to an eviction or the like, so that pods which need it may be unready. */
+    boolean isReplacingAllPods() {
+        return replacingAllPods;
+    }
+
+    /**
+     * Pending until the time is over, and beyond that while a symptom may still turn out to be a failure.
+     *
+     * @param readiness the verdict of the object's rule, whose timeout no longer counts
+     */
+    Finding judge(Finding readiness, Snapshot snapshot, boolean othersReplacing) {
+        if (passed.isPresent()) {
+            return passed.get();
+        }
+        Instant now = snapshot.now();
+        Duration period = snapshot.tolerance().observe();
+        WorkloadPods pods = WorkloadPods.of(snapshot.live(), rules, snapshot.cluster());
+        boolean down = !readiness.passes()
+                && (readiness.counts().startsWith("0/") || !pods.all().isEmpty())
+                && pods.all().stream().noneMatch(WorkloadPods::serves);
+        List<Symptom> symptoms = symptoms(readiness, pods, snapshot);
+        replacingAllPods = down && symptoms.isEmpty();
+        if (replacingAllPods) {
+            symptoms = List.of(awaited("down", readiness.problems().get(0), snapshot.tolerance()));
+        }
+
+        List<Problem> failures = lasting(symptoms, othersReplacing, snapshot);
+        if (failures.isEmpty() && readiness.hasFailed() && (down || !isOnlyShortOfPods(readiness))) {
+            failures = readiness.problems();
+        }
+        if (!failures.isEmpty()) {
+            return readiness
+                    .as(Result.FAILED, failures)
+                    .adding(GoDuration.format(Duration.between(began, now)) + " into --observe "
+                            + GoDuration.format(period));
+        }
+        if (!symptoms.isEmpty() || now.isBefore(began.plus(period))) {
+            String doubt = symptoms.isEmpty() ? "" : "; a pod is not healthy";
+            Problem observing =
+                    Problem.waiting(Reason.RUNNING, "observing it for " + GoDuration.format(period) + doubt);
+            return readiness.as(Result.PENDING, List.of(observing));
+        }
+        passed = Optional.of(pass(readiness));
+        return passed.get();
+    }
+
+    private List<Symptom> symptoms(Finding readiness, WorkloadPods pods, Snapshot snapshot) {
+        Optional<String> staleness = snapshot.cluster().staleness();
+        if (staleness.isPresent()) {
+            return List.of(
+                    awaited("unseen", Problem.waiting(Reason.CACHE_NOT_SYNCED, staleness.get()), snapshot.tolerance()));
+        }
+        if (snapshot.tracked().policy().ignoreErrors()) {
+            return List.of();
+        }
+        boolean onDelete = snapshot.live().text("/spec/updateStrategy/type").equals("OnDelete");
+        List<KubeObject> judged = onDelete ? pods.all() : pods.current();
+        return vitals.symptoms(judged, snapshot, readiness.passes());
+    }
+
+    /** No fault of the release so far, but it cannot pass like this, so it gets as long as a rollout does. */
+    private static Symptom awaited(String key, Problem problem, Tolerance tolerance) {
+        return new Symptom(key, problem, tolerance.timeout(), false);
+    }
+
+    private List<Problem> lasting(List<Symptom> symptoms, boolean othersReplacing, Snapshot snapshot) {
+        Instant now = snapshot.now();
+        Map<String, Instant> since = new HashMap<>();
+        List<Problem> failures = new ArrayList<>();
+        for (Symptom symptom : symptoms) {
+            Instant start =
+                    othersReplacing && symptom.mayBeOthers() ? now : symptomSince.getOrDefault(symptom.key(), now);
+            since.put(symptom.key(), start);
+            if (!now.isBefore(start.plus(symptom.patience()))) {
+                failures.add(symptom.problem());
+            }
+        }
+        symptomSince = since;
+        return failures;
+    }
+
+    /** Scaling up may run into a quota. */
+    private static boolean isOnlyShortOfPods(Finding readiness) {
+        return readiness.problems().stream().allMatch(problem -> problem.reason() == Reason.EXCEEDED_QUOTA);
+    }
+
+    private static Finding pass(Finding readiness) {
+        if (readiness.passes()) {
+            return readiness;
+        }
+        Problem why = readiness.problems().get(0);
+        Status.Ready remarks = Status.READY.withWarning("not fully ready at the end of --observe: " + why.message());
+        return new Finding(readiness.tracked(), Result.READY, remarks, "", List.of(), readiness.elapsed());
+    }
+}

@@ -1,0 +1,109 @@
+package deploy.track;
+
+import deploy.model.KubeObject;
+import deploy.readiness.PodPhase;
+import deploy.readiness.Problem;
+import deploy.readiness.Reason;
+import deploy.readiness.Snapshot;
+import deploy.readiness.pod.Container;
+import deploy.readiness.pod.ContainerExits;
+import deploy.readiness.pod.Pod;
+import deploy.util.Json;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** Finds the pods of one workload that have exited or fallen unready since its observation began. */
+final class PodVitals {
+    /** The kubelet stops a pod's containers a moment before it reports the pod as evicted. */
+    private static final Duration EVICTION_LAG = Duration.ofSeconds(2);
+
+    /**
+     * @param patience how long it must last to be a failure
+     * @param mayBeOthers whether the loss of another workload could explain it
+     */
+    record Symptom(String key, Problem problem, Duration patience, boolean mayBeOthers) {}
+
+    private record Baseline(JsonNode spec, int exits) {}
+
+    private final Map<String, Baseline> baselines = new HashMap<>();
+    private final Set<String> onceReady = new HashSet<>();
+    private boolean firstLook = true;
+
+    /** @param passes whether the workload's rule passes it, as it does with a pod on a dead node */
+    List<Symptom> symptoms(List<KubeObject> pods, Snapshot snapshot, boolean passes) {
+        List<Symptom> symptoms = pods.stream()
+                .filter(pod -> PodPhase.isActive(pod)
+                        && !pod.condition("DisruptionTarget").isTrue())
+                .map(pod -> new Pod(pod, snapshot))
+                .flatMap(pod -> Stream.concat(exits(pod), unready(pod, passes).stream()))
+                .toList();
+        firstLook = false;
+        return symptoms;
+    }
+
+    private Stream<Symptom> exits(Pod pod) {
+        return pod.containers().stream()
+                .filter(container ->
+                        container.exits() > baseline(pod, container).exits())
+                .map(container -> new Symptom(
+                        key(pod, container),
+                        ContainerExits.problem(pod, container, new Problem.Final()),
+                        EVICTION_LAG,
+                        false));
+    }
+
+    /** A new image or size that is set in place may restart the container once. */
+    private Baseline baseline(Pod pod, Container container) {
+        return baselines.merge(
+                key(pod, container),
+                new Baseline(container.spec(), firstLook ? container.exits() : 0),
+                (known, seen) ->
+                        known.spec().equals(seen.spec()) ? known : new Baseline(seen.spec(), known.exits() + 1));
+    }
+
+    /** A pod that has never been ready is still starting, as after scaling or an eviction. */
+    private Optional<Symptom> unready(Pod pod, boolean passes) {
+        KubeObject object = pod.object();
+        if (pod.isReady() || (firstLook && !passes && WorkloadPods.hasFallenUnready(object))) {
+            onceReady.add(object.uid());
+        }
+        if (pod.isReady() || !onceReady.contains(object.uid()) || isOnLostNode(pod)) {
+            return Optional.empty();
+        }
+        Problem why = pod.problems().get(0);
+        Problem problem = why.with(new Problem.Final())
+                .withMessage("fell unready and stayed so: " + why.message())
+                .withAdvice(why.reason() == Reason.UNHEALTHY ? "Find out what its probe depends on." : why.advice());
+        Duration patience = pod.snapshot().tolerance().failureGrace().dividedBy(2);
+        return Optional.of(new Symptom(object.uid(), problem, patience.plus(timeToShowRecovery(pod)), true));
+    }
+
+    /** The node controller marks the pod unready, and leaves its containers as they were last reported. */
+    private static boolean isOnLostNode(Pod pod) {
+        return pod.object().items("/spec/readinessGates").isEmpty()
+                && pod.containers().stream()
+                        .filter(container -> !container.runsOnce() || !container.isInit())
+                        .allMatch(container -> Json.flag(container.status(), "/ready"));
+    }
+
+    private static Duration timeToShowRecovery(Pod pod) {
+        return Duration.ofSeconds(pod.containers().stream()
+                .map(container -> container.spec().path("readinessProbe"))
+                .filter(JsonNode::isObject)
+                .mapToLong(
+                        probe -> Json.number(probe, "/periodSeconds", 10) * Json.number(probe, "/successThreshold", 1))
+                .max()
+                .orElse(0));
+    }
+
+    private static String key(Pod pod, Container container) {
+        return pod.object().uid() + "/" + container.name();
+    }
+}

@@ -1,0 +1,151 @@
+package deploy.track;
+
+import deploy.model.KubeObject;
+import deploy.policy.Tolerance;
+import deploy.readiness.ClusterView;
+import deploy.readiness.EventTime;
+import deploy.readiness.PodPhase;
+import deploy.readiness.Problem;
+import deploy.readiness.Reason;
+import deploy.readiness.Status;
+import deploy.readiness.Status.Pending;
+import deploy.readiness.pod.Container;
+import deploy.util.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** Reads what counts as progress from an object and its pods. A restart repeats earlier signs, and so is none. */
+final class ProgressSigns {
+    /**
+     * Something that has been reached. It is progress when it is first seen.
+     *
+     * @param quiet for how long it goes on being progress while it is seen, since nothing else is due
+     */
+    record Sign(String key, Duration quiet) {}
+
+    private final Rules rules;
+    private final BiFunction<KubeObject, Container, OptionalLong> logged;
+
+    /** @param logged how much a running container has logged; empty if that cannot be known */
+    ProgressSigns(Rules rules, BiFunction<KubeObject, Container, OptionalLong> logged) {
+        this.rules = rules;
+        this.logged = logged;
+    }
+
+    List<Sign> of(KubeObject live, Status status, ClusterView cluster) {
+        if (!(status instanceof Pending pending)) {
+            // A provisional status ends by itself.
+            return List.of(status instanceof Status.Provisional ? underWay(live) : reached(live, "settled"));
+        }
+        List<Sign> signs = new ArrayList<>(ofPods(live, cluster));
+        signs.add(reached(live, pending.ready() + " ready at step " + live.text("/status/currentStepIndex")));
+        boolean noPodIsAwaited =
+                pending.problems().stream().allMatch(problem -> problem.site().isEmpty());
+        // An operator may work for long with nothing to show.
+        boolean operatorWorks = rules.children(live.id()).isEmpty() && pending.starting();
+        if (pending.problems().stream().anyMatch(ProgressSigns::endsByItself)
+                || (noPodIsAwaited && (operatorWorks || isPausedOrAnalysed(live)))) {
+            signs.add(underWay(live));
+        }
+        return signs;
+    }
+
+    List<Sign> ofPods(KubeObject live, ClusterView cluster) {
+        Duration minReady = Duration.ofSeconds(live.number("/spec/minReadySeconds", 0));
+        return WorkloadPods.of(live, rules, cluster).all().stream()
+                .flatMap(pod -> ofPod(pod, minReady, cluster).stream())
+                .toList();
+    }
+
+    private List<Sign> ofPod(KubeObject pod, Duration minReady, ClusterView cluster) {
+        if (PodPhase.hasEnded(pod)) {
+            return List.of(reached(pod, "ended"));
+        }
+        if (pod.isTerminating()) {
+            long grace = pod.number("/metadata/deletionGracePeriodSeconds", 30);
+            return List.of(new Sign(pod.uid() + " terminating", Duration.ofSeconds(grace)));
+        }
+        List<Sign> signs = new ArrayList<>(List.of(reached(pod, "on " + pod.text("/spec/nodeName"))));
+        if (WorkloadPods.serves(pod)) {
+            signs.add(new Sign(pod.uid() + " ready", minReady));
+        }
+        Container.of(pod).forEach(container -> signs.addAll(ofContainer(pod, container, cluster)));
+        return signs;
+    }
+
+    private List<Sign> ofContainer(KubeObject pod, Container container, ClusterView cluster) {
+        String name = container.name();
+        if (container.isTerminated()) {
+            return container.isDown() ? List.of() : List.of(reached(pod, name + " done"));
+        }
+        if (!container.isRunning()) {
+            return isPulling(pod, container, cluster) ? List.of(underWay(pod)) : List.of();
+        }
+        boolean ready = Json.flag(container.status(), "/ready");
+        boolean started = container.status().path("started").booleanValue(true);
+        JsonNode probe = container.spec().path(started ? "readinessProbe" : "startupProbe");
+        Sign running = new Sign(
+                String.join(" ", pod.uid(), name, ready ? "ready" : started ? "started" : "running"),
+                ready ? Duration.ZERO : untilFirstAnswer(probe));
+        // A server logs while it is stuck too, so only work that ends is judged by its log.
+        if (!container.runsOnce()) {
+            return List.of(running);
+        }
+        OptionalLong bytes = logged.apply(pod, container);
+        return List.of(running, bytes.isEmpty() ? underWay(pod) : reached(pod, name + " logged " + bytes.getAsLong()));
+    }
+
+    private static Duration untilFirstAnswer(JsonNode probe) {
+        return probe.isMissingNode()
+                ? Duration.ZERO
+                : Duration.ofSeconds(Json.number(probe, "/initialDelaySeconds", 0)
+                        + Json.number(probe, "/periodSeconds", 10) * Json.number(probe, "/successThreshold", 1));
+    }
+
+    /** Only events tell a pull from any other wait for a container. */
+    private static boolean isPulling(KubeObject pod, Container container, ClusterView cluster) {
+        if (!cluster.mayListEvents(pod.namespace())) {
+            return container.waitingReason().equals("ContainerCreating");
+        }
+        Instant began = latest(pod, container, cluster, "Pulling");
+        return began.isAfter(latest(pod, container, cluster, "Pulled", "Failed"));
+    }
+
+    private static Instant latest(KubeObject pod, Container container, ClusterView cluster, String... reasons) {
+        return EventTime.latest(Stream.of(reasons)
+                .flatMap(reason -> cluster.eventsAbout(pod, reason).stream())
+                .filter(event -> Container.nameIn(event).equals(container.name())));
+    }
+
+    private static boolean endsByItself(Problem problem) {
+        return problem.isUnconfirmed()
+                || problem.reason() == Reason.NOT_STABLE_YET
+                || problem.reason() == Reason.CACHE_NOT_SYNCED;
+    }
+
+    /** An Argo Rollout's steps. A pause after an inconclusive analysis ends only by a person's doing. */
+    private static boolean isPausedOrAnalysed(KubeObject live) {
+        return live.at("/status/pauseConditions").findValuesAsString("reason").stream()
+                        .anyMatch(reason -> reason.matches("CanaryPauseStep|BlueGreenPause"))
+                || !live.text("/status/canary/currentExperiment").isEmpty()
+                || Stream.of(
+                                "canary/currentStepAnalysisRunStatus",
+                                "blueGreen/prePromotionAnalysisRunStatus",
+                                "blueGreen/postPromotionAnalysisRunStatus")
+                        .anyMatch(run -> live.text("/status/" + run + "/status").matches("Pending|Running"));
+    }
+
+    private static Sign reached(KubeObject object, String what) {
+        return new Sign(object.uid() + " " + what, Duration.ZERO);
+    }
+
+    private static Sign underWay(KubeObject object) {
+        return new Sign(object.uid() + " under way", Tolerance.FOREVER);
+    }
+}
