@@ -5,6 +5,7 @@ import deploy.apply.HookRunner;
 import deploy.model.KubeObject;
 import deploy.policy.Policy;
 import deploy.release.Release;
+import deploy.report.Event;
 import java.util.List;
 
 /** The chart's test hooks, for --test. As with helm test, --no-hooks has no say in them. */
@@ -24,10 +25,16 @@ record ChartTests(ReleaseSession session) {
 
     /** Throws at the first that fails. */
     void run(HookRunner.Scope scope) {
-        List<DueHook> tests = due(scope.record().release());
+        Release release = scope.record().release();
+        List<DueHook> tests = due(release);
         if (tests.isEmpty()) {
             session.events().warn("--test has nothing to run: the chart has no test hook that is not skipped");
         }
+        session.events()
+                .emit(new Event.Testing(tests.stream()
+                        .flatMap(due -> due.hook().objects().stream())
+                        .map(object -> placed(object, release).id())
+                        .toList()));
         session.hooks().run(tests, scope);
     }
 

@@ -73,9 +73,7 @@ final class FailureHandler {
             return leave(failure, failure.changedCluster());
         }
         session.context().stop().resume();
-        session.events()
-                .step("Revision " + failure.number() + " failed: "
-                        + failure.cause().getMessage());
+        session.events().step("Revision " + failure.number() + " failed; undoing it");
         Undo undo = options.onFailure() == OnFailure.CLEAN_UP
                 ? Undo.CLEAN_UP
                 : history.lastGood().isPresent() ? Undo.ROLLBACK : Undo.UNINSTALL;

@@ -1,6 +1,8 @@
 package deploy.action;
 
+import deploy.apply.fields.Change;
 import deploy.model.KubeObject;
+import deploy.model.ObjectId;
 import deploy.release.History;
 import deploy.release.Revision;
 import deploy.track.Finding;
@@ -13,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Words what a rollback goes to, and what it has come to. */
 final class RollbackSummary {
@@ -31,10 +34,10 @@ final class RollbackSummary {
                 + (images.isEmpty() ? "" : (images.size() == 1 ? ", image " : ", images ") + Words.some(images));
     }
 
-    /** It says "healthy" only if the restored pods are the ones that serve, and nothing is unverified. */
+    /** It says "healthy" only if the restored pods are the ones that serve, and nothing is unverified or skipped. */
     static String of(PlannedRevision rollback, Revision source, Optional<Verdict.Passed> awaited) {
         String health = awaited.map(verdict -> verdict.heldBack().isEmpty()
-                        ? running(verdict.unverified())
+                        ? running(rollback, verdict)
                         : ", is applied, but its pods are not all the ones that serve: "
                                 + Words.some(verdict.heldBack().stream()
                                         .map(Finding::summary)
@@ -44,12 +47,17 @@ final class RollbackSummary {
                 + hooksNotUndone(rollback.history(), source);
     }
 
-    private static String running(List<Finding> unverified) {
-        return unverified.isEmpty()
+    private static String running(PlannedRevision rollback, Verdict.Passed verdict) {
+        List<ObjectId> unproven = Stream.concat(
+                        verdict.unverified().stream().map(Finding::id),
+                        rollback.plan().changes().stream()
+                                .filter(change -> change.policy().skip())
+                                .map(Change::id))
+                .toList();
+        return unproven.isEmpty()
                 ? ", now runs and is healthy."
-                : ", now runs, but nothing has shown that "
-                        + Words.some(unverified.stream().map(Finding::id).toList())
-                        + (unverified.size() == 1 ? " works." : " work.");
+                : ", now runs, but nothing has shown that " + Words.some(unproven)
+                        + (unproven.size() == 1 ? " works." : " work.");
     }
 
     /** A sentence, after a space, on the Jobs and Pods that ran as hooks of the revisions since; empty if none did. */

@@ -1,7 +1,6 @@
 package deploy.action;
 
 import deploy.apply.HookRunner;
-import deploy.apply.NotReadyException;
 import deploy.apply.ReadinessWaiter;
 import deploy.apply.fields.Change;
 import deploy.model.KubeObject;
@@ -55,12 +54,12 @@ public final class Wait {
         }
         try {
             track(plan);
-        } catch (NotReadyException e) {
+            if (run.test()) {
+                test(latest, history, plan);
+            }
+        } catch (DeployException e) {
             new FailedChanges(session).report(e, latest.release(), history);
             throw e;
-        }
-        if (run.test()) {
-            test(latest, history, plan);
         }
         return latest.number();
     }

@@ -171,7 +171,11 @@ public final class Applier {
                 .sorted(Comparator.comparing(tracked -> tracked.id().name()))
                 .forEach(tracked -> {
                     context.events()
-                            .emit(new Event.ResourceVerdict(tracked.id(), Event.Result.APPLIED, "", Duration.ZERO));
+                            .emit(new Event.ResourceVerdict(
+                                    tracked.id(),
+                                    Event.Result.APPLIED,
+                                    tracked.policy().skip() ? "skipped" : "",
+                                    Duration.ZERO));
                     waiter.tracker().add(tracked);
                 });
     }

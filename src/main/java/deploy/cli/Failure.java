@@ -1,12 +1,11 @@
 package deploy.cli;
 
 import deploy.action.RunResult;
-import deploy.helm.Helm;
 import deploy.report.Event.Outcome;
 import deploy.util.DeployException;
 import java.util.stream.Stream;
 
-/** A run's failure, in the words of the user's Helm. */
+/** A run's failure, in Helm's words. */
 final class Failure extends DeployException {
     private final Outcome outcome;
     private final String state;
@@ -18,13 +17,14 @@ final class Failure extends DeployException {
         this.state = state;
     }
 
-    static Failure of(RunResult result, String release, Helm helm) {
+    /** @param atomic the name of the flag that asked for an undo */
+    static Failure of(RunResult result, String release, String atomic) {
         if (result instanceof RunResult.Undone undone) {
             String how = undone.undo() == RunResult.Undo.ROLLBACK ? "rolled back" : "uninstalled";
             return new Failure(
                     Outcome.ROLLED_BACK,
                     "release " + release + " failed, and has been " + how + " due to "
-                            + (helm.major() == 3 ? "atomic" : "rollback-on-failure") + " being set: "
+                            + atomic + " being set: "
                             + undone.cause().getMessage(),
                     undone.state(),
                     undone.cause());

@@ -118,6 +118,6 @@ final class Invocation {
         if (result instanceof RunResult.Deployed deployed) {
             return deployed;
         }
-        throw Failure.of(result, releaseName, helm);
+        throw Failure.of(result, releaseName, flags.spelling("--atomic").substring(2));
     }
 }

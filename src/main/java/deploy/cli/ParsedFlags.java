@@ -21,7 +21,10 @@ final class ParsedFlags {
     private final List<Occurrence> given = new ArrayList<>();
     private final List<String> errors = new ArrayList<>();
 
+    private final List<String> words;
+
     ParsedFlags(CommandSpec command, List<String> words, Map<String, String> environment) {
+        this.words = words;
         CommandSpec parser = CommandSpec.create();
         command.positionalParameters().forEach(parser::addPositional);
         List<Flag> flags = command.options().stream().map(Flag::new).toList();
@@ -59,6 +62,19 @@ final class ParsedFlags {
     /** Whether the flag is on the command line. Its variable does not count. */
     boolean has(String flag) {
         return given.stream().anyMatch(each -> each.flag().name().equals(flag));
+    }
+
+    /** The long name under which the flag was last typed; its first name if it was not. */
+    String spelling(String flag) {
+        List<String> names = given.stream()
+                .map(Occurrence::flag)
+                .filter(each -> each.name().equals(flag))
+                .flatMap(each -> Stream.of(each.option().names()))
+                .toList();
+        return words.stream()
+                .map(word -> word.split("=", 2)[0])
+                .filter(word -> word.startsWith("--") && names.contains(word))
+                .reduce(flag, (earlier, later) -> later);
     }
 
     /**

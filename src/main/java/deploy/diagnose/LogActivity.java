@@ -11,68 +11,78 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.OptionalLong;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** Measures how much containers log, whether or not their logs are shown. It keeps none of the text. */
+/** Follows how much containers log, whether or not their logs are shown. */
 public final class LogActivity implements AutoCloseable {
     private static final int MOST_STREAMS = 20;
     private static final Duration RECONNECT = Duration.ofSeconds(2);
 
-    private static final class Meter {
-        volatile long bytes;
+    private static final class Follower {
+        final LogMeter meter = new LogMeter();
+        boolean asked;
+        volatile boolean dropped;
         volatile boolean unreadable;
-        volatile boolean open;
         volatile Instant nextTry = Instant.MIN;
         volatile @Nullable InputStream body;
+
+        void drop() {
+            dropped = true;
+            Streams.closeQuietly(body);
+        }
     }
 
     private final RunContext context;
-    private final Map<String, Meter> meters = new HashMap<>();
-    private volatile boolean closed;
+    private final Map<String, Follower> followers = new HashMap<>();
 
     public LogActivity(RunContext context) {
         this.context = context;
     }
 
-    /** The bytes that a running container has logged so far; empty if its log is not being read. */
-    public OptionalLong of(KubeObject pod, Container container) {
-        Meter meter = meters.computeIfAbsent(pod.uid() + "/" + container.name(), key -> new Meter());
-        if (!meter.open && context.now().isAfter(meter.nextTry)) {
-            if (meters.values().stream().filter(other -> other.open).count() >= MOST_STREAMS) {
-                return OptionalLong.empty();
-            }
-            meter.open = true;
-            Parallel.background(() -> read(pod, container.name(), meter));
+    /** What a running container has logged so far; empty if its log is not being read. */
+    public Optional<LogMeter.Reading> of(KubeObject pod, Container container) {
+        String key = pod.uid() + "/" + container.name();
+        if (!followers.containsKey(key) && followers.size() >= MOST_STREAMS) {
+            return Optional.empty();
         }
-        return meter.unreadable ? OptionalLong.empty() : OptionalLong.of(meter.bytes);
+        Follower follower = followers.computeIfAbsent(key, unused -> new Follower());
+        follower.asked = true;
+        if (context.now().isAfter(follower.nextTry)) {
+            follower.nextTry = Instant.MAX;
+            Parallel.background(() -> read(pod, container.name(), follower));
+        }
+        return follower.unreadable ? Optional.empty() : Optional.of(follower.meter.reading());
     }
 
-    private void read(KubeObject pod, String container, Meter meter) {
+    /** Stops following the logs that were not asked about since the last call. */
+    public void dropUnasked() {
+        followers.values().stream().filter(follower -> !follower.asked).forEach(Follower::drop);
+        followers.values().removeIf(follower -> follower.dropped);
+        followers.values().forEach(follower -> follower.asked = false);
+    }
+
+    private void read(KubeObject pod, String container, Follower follower) {
         try (InputStream body = context.cluster().followLog(pod, container)) {
-            meter.body = body;
-            meter.unreadable = false;
-            byte[] buffer = new byte[8192];
-            long total = 0;
-            for (int read = 0; read >= 0 && !closed; read = body.read(buffer)) {
-                total += read;
-                if (total > 0) {
-                    meter.bytes = total;
-                }
+            follower.body = body;
+            follower.unreadable = false;
+            if (!follower.dropped) {
+                follower.meter.read(body);
             }
         } catch (IOException | RuntimeException e) {
-            meter.unreadable = true;
-            LoggerFactory.getLogger(LogActivity.class).debug("cannot read the log of {}: {}", pod.name(), e.toString());
+            follower.unreadable = true;
+            if (!follower.dropped) {
+                LoggerFactory.getLogger(LogActivity.class)
+                        .debug("cannot read the log of {}: {}", pod.name(), e.toString());
+            }
         } finally {
-            meter.nextTry = context.now().plus(RECONNECT);
-            meter.open = false;
+            follower.nextTry = context.now().plus(RECONNECT);
         }
     }
 
     @Override
     public void close() {
-        closed = true;
-        meters.values().forEach(meter -> Streams.closeQuietly(meter.body));
+        followers.values().forEach(Follower::drop);
     }
 }

@@ -67,7 +67,7 @@ public final class RevisionDiff {
                 .distinct()
                 .toList();
         if (lines.isEmpty()) {
-            return List.of("nothing in its spec, or in the chart's settings that it reads");
+            return nothingOfItsOwn(id);
         }
         return lines.size() <= MOST_LINES
                 ? lines
@@ -75,6 +75,23 @@ public final class RevisionDiff {
                                 lines.stream().limit(MOST_LINES),
                                 Stream.of("and " + (lines.size() - MOST_LINES) + " more"))
                         .toList();
+    }
+
+    /** A test, or an app whose database has changed, fails for what changed elsewhere. */
+    private List<String> nothingOfItsOwn(ObjectId id) {
+        List<ObjectId> others = Stream.concat(after.keySet().stream(), before.keySet().stream())
+                .distinct()
+                .filter(other -> !other.equals(id) && hasChanged(other))
+                .toList();
+        String nothing = "nothing in its spec or in the chart's settings that it reads";
+        return others.isEmpty() ? List.of(nothing) : List.of(nothing, "elsewhere: " + Words.some(others));
+    }
+
+    private boolean hasChanged(ObjectId id) {
+        return before.containsKey(id) != after.containsKey(id)
+                || fields(id).stream()
+                        .map(Field::path)
+                        .anyMatch(path -> !path.startsWith("metadata.labels") && !isBookkeeping(path));
     }
 
     /** These change with every version of a chart, or only echo a change that is listed. */
@@ -118,7 +135,7 @@ public final class RevisionDiff {
     }
 
     private static String joined(List<String> lines) {
-        return lines.stream().map(String::strip).collect(Collectors.joining(" "));
+        return lines.stream().map(line -> line.strip().replaceFirst("^- ", "")).collect(Collectors.joining(" "));
     }
 
     private static String shown(String value, int from) {

@@ -5,6 +5,8 @@ import deploy.util.DeployException;
 import deploy.util.Words;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * The objects that --skip leaves out of the verdict.
@@ -14,13 +16,16 @@ import java.util.function.Consumer;
 public record Skips(List<Match> matches, boolean shared) {
     public static final Skips NONE = new Skips(List.of(), false);
 
+    /** With an optional group, as kubectl prints it: deployment.apps/web. */
+    private static final Pattern KIND_AND_NAME = Pattern.compile("([A-Za-z0-9]++)\\.?([a-z0-9.-]*)/([^/,\\s]+)");
+
     /** Throws IllegalArgumentException, saying what was expected. */
     public static Match parse(String text) {
-        if (!text.matches("[A-Za-z0-9]+/[^/,\\s]+")) {
+        Matcher parts = KIND_AND_NAME.matcher(text);
+        if (!parts.matches()) {
             throw new IllegalArgumentException("expected KIND/NAME, such as Deployment/web");
         }
-        int slash = text.indexOf('/');
-        return new Match("", text.substring(0, slash), "", text.substring(slash + 1), "");
+        return new Match(parts.group(2), parts.group(1), "", parts.group(3), "");
     }
 
     boolean has(KubeObject object) {

@@ -6,6 +6,7 @@ import deploy.readiness.Status.Failed;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
 import deploy.readiness.Status.Ready;
+import deploy.readiness.TrackedResource.Origin;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -35,10 +36,12 @@ public final class SimpleRules {
 
     /** New pods have no metrics for a while, so an autoscaler never blocks. */
     public static Status autoscaler(Snapshot snapshot) {
+        // The long form was shown by the run that applied it.
+        boolean brief = snapshot.tracked().origin() == Origin.UNCHANGED;
         return Stream.of("AbleToScale", "ScalingActive")
                 .map(snapshot.live()::condition)
                 .filter(condition -> condition.isFalse() && !condition.reason().equals("ScalingDisabled"))
-                .<Status>map(condition -> new Ready("not scaling: " + condition.why()))
+                .<Status>map(condition -> new Ready("not scaling: " + (brief ? condition.reason() : condition.why())))
                 .findFirst()
                 .orElse(Status.READY);
     }

@@ -4,6 +4,7 @@ import deploy.diagnose.Evidence;
 import deploy.model.ObjectId;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.TrackedResource.Origin;
+import deploy.report.Event.Diagnosis;
 import deploy.report.Event.Observed;
 import deploy.report.Event.Progress;
 import deploy.report.Event.ResourceVerdict;
@@ -16,7 +17,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -52,9 +52,13 @@ final class ProgressReporter {
                 + Words.some(workloads.stream().map(TrackedResource::id).toList()));
     }
 
-    void observed(Finding finding) {
-        events.emit(new Observed(
-                finding.id(), finding.tracked().policy().tolerance().observe()));
+    /** As {@link #verdicts}, for workloads under observation. */
+    void observed(List<Finding> findings) {
+        findings.stream()
+                .filter(finding -> finding.passes() && reported.get(finding.id()) == Result.PENDING)
+                .forEach(finding -> events.emit(new Observed(
+                        finding.id(), finding.tracked().policy().tolerance().observe())));
+        verdicts(findings);
     }
 
     void holdsBack(List<ObjectId> postHooks) {
@@ -98,13 +102,15 @@ final class ProgressReporter {
 
     /** Reports each object that is not ready, with evidence for the likely causes. */
     void failure(List<Finding> notReady, Evidence evidence, Function<Finding, List<String>> notes) {
-        Map<ObjectId, List<String>> notesById = new HashMap<>();
-        worthDiagnosing(notReady).forEach(finding -> notesById.put(finding.id(), notes.apply(finding)));
         notReady.forEach(this::report);
-        Parallel.map(worthDiagnosing(notReady), finding -> evidence.of(finding.tracked(), finding.problems())).stream()
-                .flatMap(List::stream)
-                .forEach(found -> events.emit(
-                        found.withNotes(Objects.requireNonNullElse(notesById.remove(found.id()), List.of()))));
+        List<Finding> diagnosed = worthDiagnosing(notReady);
+        List<List<Diagnosis>> found =
+                Parallel.map(diagnosed, finding -> evidence.of(finding.tracked(), finding.problems()));
+        for (int i = 0; i < diagnosed.size(); i++) {
+            List<String> ofObject = notes.apply(diagnosed.get(i));
+            found.get(i).stream().limit(1).forEach(first -> events.emit(first.withNotes(ofObject)));
+            found.get(i).stream().skip(1).forEach(events::emit);
+        }
     }
 
     /** When an app and its database both crash, the first to use up its allowance need not be the root cause. */
@@ -119,17 +125,10 @@ final class ProgressReporter {
         boolean atOnce =
                 finding.passes() && finding.elapsed().compareTo(NOTICEABLE_WAIT) < 0 && !isChangedWorkload(finding);
         Duration took = atOnce ? Duration.ZERO : finding.elapsed();
-        events.emit(new ResourceVerdict(finding.id(), finding.result(), cause(finding), took));
+        events.emit(new ResourceVerdict(finding.id(), finding.result(), finding.cause(), took));
         if (!finding.remarks().warning().isEmpty()) {
             events.warn(finding.id() + ": " + finding.remarks().warning());
         }
-    }
-
-    /** An autoscaler that this run left alone has had its long say before. */
-    private static String cause(Finding finding) {
-        return finding.passes() && finding.tracked().origin() == Origin.UNCHANGED
-                ? finding.cause().replaceFirst("(?s)^(not scaling[^:;]*(: \\w+(?=:))?)[:;].*", "$1")
-                : finding.cause();
     }
 
     /** A changed workload is reported even if it is ready at once, as after a rollback to pods that still run. */

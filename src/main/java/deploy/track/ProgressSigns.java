@@ -1,5 +1,6 @@
 package deploy.track;
 
+import deploy.diagnose.LogMeter.Reading;
 import deploy.model.KubeObject;
 import deploy.policy.Tolerance;
 import deploy.readiness.ClusterView;
@@ -15,7 +16,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalLong;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -30,10 +31,10 @@ final class ProgressSigns {
     record Sign(String key, Duration quiet) {}
 
     private final Rules rules;
-    private final BiFunction<KubeObject, Container, OptionalLong> logged;
+    private final BiFunction<KubeObject, Container, Optional<Reading>> logged;
 
     /** @param logged how much a running container has logged; empty if that cannot be known */
-    ProgressSigns(Rules rules, BiFunction<KubeObject, Container, OptionalLong> logged) {
+    ProgressSigns(Rules rules, BiFunction<KubeObject, Container, Optional<Reading>> logged) {
         this.rules = rules;
         this.logged = logged;
     }
@@ -75,6 +76,9 @@ final class ProgressSigns {
         if (WorkloadPods.serves(pod)) {
             signs.add(new Sign(pod.uid() + " ready", minReady));
         }
+        if (pod.text("/spec/nodeName").isEmpty() && isNodeComing(pod, cluster)) {
+            signs.add(underWay(pod));
+        }
         Container.of(pod).forEach(container -> signs.addAll(ofContainer(pod, container, cluster)));
         return signs;
     }
@@ -89,16 +93,30 @@ final class ProgressSigns {
         }
         boolean ready = Json.flag(container.status(), "/ready");
         boolean started = container.status().path("started").booleanValue(true);
-        JsonNode probe = container.spec().path(started ? "readinessProbe" : "startupProbe");
-        Sign running = new Sign(
+        Duration quiet = started
+                ? untilFirstAnswer(container.spec().path("readinessProbe"))
+                : allowedStart(container.spec().path("startupProbe"));
+        List<Sign> signs = new ArrayList<>();
+        signs.add(new Sign(
                 String.join(" ", pod.uid(), name, ready ? "ready" : started ? "started" : "running"),
-                ready ? Duration.ZERO : untilFirstAnswer(probe));
-        // A server logs while it is stuck too, so only work that ends is judged by its log.
-        if (!container.runsOnce()) {
-            return List.of(running);
+                ready ? Duration.ZERO : quiet));
+        if (container.runsOnce()) {
+            signs.add(logged.apply(pod, container)
+                    .map(log -> reached(pod, name + " logged " + log.bytes()))
+                    .orElse(underWay(pod)));
+        } else if (!ready) {
+            // A server that is stuck logs too, but repeats itself.
+            logged.apply(pod, container).ifPresent(log -> signs.add(reached(pod, name + " said " + log.newLines())));
         }
-        OptionalLong bytes = logged.apply(pod, container);
-        return List.of(running, bytes.isEmpty() ? underWay(pod) : reached(pod, name + " logged " + bytes.getAsLong()));
+        return signs;
+    }
+
+    /** A startup probe is the chart's word on how long a start may take. */
+    private static Duration allowedStart(JsonNode probe) {
+        return probe.isMissingNode()
+                ? Duration.ZERO
+                : Duration.ofSeconds(Json.number(probe, "/initialDelaySeconds", 0)
+                        + Json.number(probe, "/periodSeconds", 10) * Json.number(probe, "/failureThreshold", 3));
     }
 
     private static Duration untilFirstAnswer(JsonNode probe) {
@@ -106,6 +124,15 @@ final class ProgressSigns {
                 ? Duration.ZERO
                 : Duration.ofSeconds(Json.number(probe, "/initialDelaySeconds", 0)
                         + Json.number(probe, "/periodSeconds", 10) * Json.number(probe, "/successThreshold", 1));
+    }
+
+    /** As the Cluster Autoscaler and Karpenter announce it, or the scheduler when it preempts. */
+    private static boolean isNodeComing(KubeObject pod, ClusterView cluster) {
+        return !pod.text("/status/nominatedNodeName").isEmpty()
+                || (pod.condition("PodScheduled").isFalse()
+                        && Stream.of("TriggeredScaleUp", "Nominated")
+                                .anyMatch(reason ->
+                                        !cluster.eventsAbout(pod, reason).isEmpty()));
     }
 
     /** Only events tell a pull from any other wait for a container. */

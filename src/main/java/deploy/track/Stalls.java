@@ -1,6 +1,7 @@
 package deploy.track;
 
 import deploy.model.ObjectId;
+import deploy.policy.Tolerance;
 import deploy.readiness.Problem;
 import deploy.report.Event.Result;
 import deploy.track.ProgressSigns.Sign;
@@ -34,11 +35,22 @@ final class Stalls {
                     firstSeen.computeIfAbsent(sign.key(), key -> now).plus(sign.quiet());
             progressed(Collections.min(List.of(now, quietUntil)));
         }
-        return findings.stream().map(finding -> judge(finding, now)).toList();
+        // Any pod may be waiting for a Job that is allowed to be quiet for longer.
+        Duration ofJobs = findings.stream()
+                .filter(finding -> finding.id().is("Job") && finding.result() == Result.PENDING)
+                .map(job -> limit(job).isZero() ? Tolerance.FOREVER : limit(job))
+                .max(Duration::compareTo)
+                .orElse(Duration.ZERO);
+        return findings.stream().map(finding -> judge(finding, ofJobs, now)).toList();
     }
 
-    private Finding judge(Finding finding, Instant now) {
-        Duration limit = finding.tracked().policy().tolerance().stallTimeout();
+    /** Zero for none. */
+    static Duration limit(Finding finding) {
+        return finding.tracked().policy().tolerance().stallTimeout();
+    }
+
+    private Finding judge(Finding finding, Duration ofJobs, Instant now) {
+        Duration limit = limit(finding);
         if (limit.isZero() || finding.result() != Result.PENDING || !runsPods(finding)) {
             waitingSince.remove(finding.id());
             return finding;
@@ -47,10 +59,19 @@ final class Stalls {
             waitingSince.put(finding.id(), now);
         }
         Instant since = Collections.max(List.of(lastProgress, waitingSince.computeIfAbsent(finding.id(), id -> now)));
-        return now.isBefore(since.plus(limit))
-                ? finding
-                : finding.as(Result.STALLED)
-                        .adding("no progress for " + GoDuration.format(limit) + " (--stall-timeout)");
+        Duration allowed = Collections.max(List.of(limit, ofJobs));
+        return now.isBefore(since.plus(allowed)) ? finding : stalled(finding, allowed);
+    }
+
+    private static Finding stalled(Finding finding, Duration limit) {
+        List<Problem> advised = finding.problems().stream()
+                .map(problem -> problem.withAdvice(
+                        problem.advice().isEmpty()
+                                ? "If it is only slow and quiet, raise --stall-timeout, or its stallTimeout in the policy."
+                                : problem.advice().replace("--timeout", "--stall-timeout")))
+                .toList();
+        return finding.as(Result.STALLED, advised)
+                .adding("no progress for " + GoDuration.format(limit) + " (--stall-timeout)");
     }
 
     /** A load balancer or a cloud database shows no steps, so only the timeout ends its wait. */

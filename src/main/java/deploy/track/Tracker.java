@@ -1,7 +1,6 @@
 package deploy.track;
 
 import deploy.diagnose.Evidence;
-import deploy.diagnose.LogActivity;
 import deploy.diagnose.LogStreams;
 import deploy.diagnose.LoggedPods;
 import deploy.kube.ApiResource;
@@ -64,12 +63,7 @@ public final class Tracker implements AutoCloseable {
     /** Not this tracker's to judge, but they excuse its objects while they start. Watched only once there is trouble. */
     private final List<TrackedResource> bystanders = new ArrayList<>();
 
-    /** All that may be at work beside this tracker's objects. Watched only under a stall timeout. */
-    private final List<TrackedResource> neighbours = new ArrayList<>();
-
-    private final LogActivity logActivity;
-    private final ProgressSigns signs;
-    private final Stalls stalls;
+    private final StallWatch stalls;
     private ClusterState beforeApply;
     private final Blockages blockages = new Blockages();
     private boolean troubled;
@@ -82,9 +76,7 @@ public final class Tracker implements AutoCloseable {
         this.logs = new LogStreams(context);
         this.loggedPods = new LoggedPods(options.podLogs());
         this.reporter = new ProgressReporter(context.events(), options.rules());
-        this.logActivity = new LogActivity(context);
-        this.signs = new ProgressSigns(options.rules(), logActivity::of);
-        this.stalls = new Stalls(options.rules());
+        this.stalls = new StallWatch(context, options.rules(), cache);
         this.beforeApply = cache.state();
     }
 
@@ -122,7 +114,7 @@ public final class Tracker implements AutoCloseable {
     /** Objects that the run has applied elsewhere, such as earlier hooks. They may be preparing what these need. */
     public void addBystanders(List<TrackedResource> others) {
         others.forEach(run::applied);
-        others.stream().filter(options.rules()::canBecomeUnready).forEach(neighbours::add);
+        stalls.addNeighbours(others);
         others.stream()
                 .filter(other -> other.id().isCustom() || other.id().is("Job"))
                 .forEach(bystanders::add);
@@ -146,7 +138,7 @@ public final class Tracker implements AutoCloseable {
     /** Pods that crashed while hooks ran may have been waiting for them. */
     public void excuseCrashesSoFar() {
         evaluator.hookFinished();
-        stalls.progressed(context.now());
+        stalls.hookFinished();
     }
 
     /**
@@ -192,7 +184,8 @@ public final class Tracker implements AutoCloseable {
         List<Observation> observations = watched.stream().map(cache::observe).toList();
         List<ResourceStatus> statuses = statuses(observations, awaited);
 
-        List<Finding> all = withStalls(evaluator.evaluate(statuses, bystanderStatuses(), context.now()), statuses);
+        List<Finding> all =
+                stalls.judge(evaluator.evaluate(statuses, bystanderStatuses(), context.now()), statuses, observations);
         List<Finding> findings = only(all, finding -> awaited.test(finding.tracked()));
         List<Finding> notReady = only(findings, finding -> !finding.passes());
         troubled |= notReady.stream().anyMatch(Finding::hasErrors);
@@ -229,13 +222,13 @@ public final class Tracker implements AutoCloseable {
         ClusterView cluster = new ClusterView(cache.state());
         List<Finding> findings = observer.judge(readiness, observations, cluster);
         cluster.needs().forEach(cache::provide);
-        reporter.verdicts(findings);
+        reporter.observed(findings);
         List<Finding> open = only(findings, finding -> !finding.passes());
         if (open.stream().noneMatch(Finding::hasFailed) && !open.isEmpty()) {
             reporter.progress(open);
             return Optional.empty();
         }
-        only(findings, Finding::passes).forEach(reporter::observed);
+
         return Optional.of(open.isEmpty() ? new Verdict.Passed(findings) : fail(open));
     }
 
@@ -251,33 +244,11 @@ public final class Tracker implements AutoCloseable {
     }
 
     private WorkloadPods pods(Finding finding, ClusterView cluster) {
-        return WorkloadPods.of(live(finding.tracked()), options.rules(), cluster);
-    }
-
-    private KubeObject live(TrackedResource tracked) {
-        return watched.contains(tracked) ? cache.observe(tracked).live() : tracked.applied();
-    }
-
-    private List<Finding> withStalls(List<Finding> findings, List<ResourceStatus> statuses) {
-        if (watched.stream()
-                .allMatch(tracked -> tracked.policy().tolerance().stallTimeout().isZero())) {
-            return findings;
-        }
-        ClusterState state = cache.state();
-        ClusterView cluster = new ClusterView(state);
-        List<ProgressSigns.Sign> seen = new ArrayList<>();
-        statuses.forEach(each -> seen.addAll(signs.of(live(each.tracked()), each.status(), cluster)));
-        // Their pods have other labels than those that this tracker watches.
-        ClusterView namespace = cluster.wholeNamespace();
-        for (TrackedResource neighbour : neighbours) {
-            seen.addAll(
-                    neighbour.id().isCustom()
-                            ? signs.of(
-                                    cache.observe(neighbour).live(), status(cache.observe(neighbour), state), namespace)
-                            : signs.ofPods(neighbour.applied(), namespace));
-        }
-        cluster.needs().forEach(cache::provide);
-        return stalls.judge(findings, seen, context.now());
+        TrackedResource tracked = finding.tracked();
+        KubeObject live = options.rules().canBecomeUnready(tracked)
+                ? cache.observe(tracked).live()
+                : tracked.applied();
+        return WorkloadPods.of(live, options.rules(), cluster);
     }
 
     /** The state is copied after the observations, so that no pod in it is older than its owner's status. */
@@ -326,7 +297,7 @@ public final class Tracker implements AutoCloseable {
     @Override
     public void close() {
         logs.close();
-        logActivity.close();
+        stalls.close();
         cache.close();
     }
 }

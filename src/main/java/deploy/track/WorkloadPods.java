@@ -36,14 +36,19 @@ record WorkloadPods(List<KubeObject> current, List<KubeObject> old) {
         if (!children.isEmpty()) {
             return split(cluster.ownedBy(live, ApiResource.PODS), pod -> isOld(pod, live));
         }
-        return rules.mayOwnWorkloads(live) ? ofOperator(live, rules, cluster.wholeNamespace()) : NONE;
+        return rules.mayOwnWorkloads(live) && !live.namespace().isEmpty()
+                ? ofOperator(live, rules, cluster.wholeNamespace())
+                : NONE;
     }
 
     /** Pods that do one task come and go as their operator sees fit, and are left out. */
     private static WorkloadPods ofOperator(KubeObject owner, Rules rules, ClusterView cluster) {
         Stream<KubeObject> pods = cluster.ownedBy(owner, ApiResource.PODS).stream()
                 .filter(pod -> pod.text("/spec/restartPolicy").matches("|Always"));
-        return Stream.concat(CONTROLLERS.stream().flatMap(kind -> cluster.dependentsOf(owner, kind).stream()), pods)
+        return Stream.concat(
+                        CONTROLLERS.stream()
+                                .flatMap(kind -> cluster.dependentsOf(owner, kind, owner.namespace()).stream()),
+                        pods)
                 .map(workload -> of(workload, rules, cluster))
                 .reduce(NONE, WorkloadPods::and);
     }

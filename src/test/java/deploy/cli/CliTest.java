@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import deploy.action.RunResult;
-import deploy.helm.Helm;
 import deploy.helm.HelmRunner;
 import deploy.kube.Transport;
 import deploy.model.KubeObject;
@@ -217,9 +216,7 @@ class CliTest {
         onRequest = () -> {
             RuntimeException bug = new IllegalStateException("a bug", new IOException("token: abc"));
             throw Failure.of(
-                    new RunResult.Failed(new DeployException("it failed", DeployException.of(bug)), ""),
-                    "r",
-                    new Helm(HELM, new StopSignal()));
+                    new RunResult.Failed(new DeployException("it failed", DeployException.of(bug)), ""), "r", "atomic");
         };
         run(cli(), "wait r");
         assertThat(output.toString(UTF_8)).isEqualTo("Error: it failed\n");

@@ -46,6 +46,16 @@ class ScreensTest {
     }
 
     @Test
+    void aLongReasonGoesBelowItsRowToFitEightyColumns() {
+        table.show(List.of(row("web", "0/2 +2 old", "not scheduled: " + "no node has room ".repeat(8) + "at all", 5)));
+        List<String> lines =
+                printed().replaceAll("\033\\[[?\\d]*\\w", "").lines().toList();
+        assertThat(lines)
+                .allSatisfy(line -> assertThat(line).hasSizeLessThanOrEqualTo(80))
+                .anyMatch(line -> line.contains("at all"));
+    }
+
+    @Test
     void theLogSkipsStatesThatDoNotLast() {
         eachSecond(5, second -> row("web", "0/2", "state " + second, second));
         assertThat(printed()).isEmpty();

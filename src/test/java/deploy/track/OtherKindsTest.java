@@ -104,6 +104,15 @@ class OtherKindsTest {
     }
 
     @Test
+    void anUnchangedAutoscalerGivesOnlyItsReason() {
+        TestObject scaler = TestObject.of("autoscaling/v2", "HorizontalPodAutoscaler", "web")
+                .condition("ScalingActive", "False", "FailedGetResourceMetric", "a long story");
+        new Timeline().apply(scaler).passes("a long story");
+        assertThat(t.apply(Origin.UNCHANGED, scaler).finding().cause())
+                .isEqualTo("not scaling: FailedGetResourceMetric");
+    }
+
+    @Test
     void aDisruptionBudgetPassesOnceSeenEvenIfItCannotSync() {
         TestObject budget = TestObject.of("policy/v1", "PodDisruptionBudget", "web");
         t.apply(budget.observed())

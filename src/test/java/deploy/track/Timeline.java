@@ -2,6 +2,7 @@ package deploy.track;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import deploy.diagnose.LogMeter.Reading;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.policy.Policy;
@@ -10,6 +11,7 @@ import deploy.policy.Tolerance;
 import deploy.readiness.ClusterState;
 import deploy.readiness.ClusterState.Cache;
 import deploy.readiness.ClusterState.Index;
+import deploy.readiness.ClusterView;
 import deploy.readiness.Evaluation;
 import deploy.readiness.Lookup;
 import deploy.readiness.Need;
@@ -18,6 +20,7 @@ import deploy.readiness.Status;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.TrackedResource.Origin;
 import deploy.report.Event.Result;
+import deploy.track.ProgressSigns.Sign;
 import deploy.track.ReleaseEvaluator.ResourceStatus;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -47,6 +50,9 @@ final class Timeline {
     private final ReleaseEvaluator evaluator = new ReleaseEvaluator();
     private Policy policy = new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, PolicyFile.NONE);
     private Rules rules = new Rules(() -> true);
+    private final Stalls stalls = new Stalls(rules);
+    private Optional<Observer> observer = Optional.empty();
+    private Optional<Reading> log = Optional.of(new Reading(0, 0));
     private Instant now = START;
     private boolean statusSubresources = true;
 
@@ -181,7 +187,55 @@ final class Timeline {
                 : List.of();
     }
 
+    /** All is ready, and --observe begins. */
+    Timeline observe() {
+        passes();
+        observer = Optional.of(new Observer(rules, resources, now));
+        return show();
+    }
+
+    /** What every running container has logged by now. */
+    Timeline logged(long bytes, long newLines) {
+        log = Optional.of(new Reading(bytes, newLines));
+        return show();
+    }
+
+    Timeline logsForbidden() {
+        log = Optional.empty();
+        return this;
+    }
+
+    Timeline stalls() {
+        return is(Result.STALLED, "no progress for");
+    }
+
     private List<Finding> evaluateAll() {
+        List<Finding> findings = readiness();
+        if (observer.isPresent()) {
+            List<Observation> observations =
+                    resources.stream().map(this::observation).toList();
+            return observer.get().judge(findings, observations, new ClusterView(state()));
+        }
+        return findings.stream().allMatch(finding -> Stalls.limit(finding).isZero())
+                ? findings
+                : stalls.judge(findings, signs(), now);
+    }
+
+    private List<Sign> signs() {
+        ProgressSigns signs = new ProgressSigns(rules, (pod, container) -> log);
+        ClusterView cluster = new ClusterView(state());
+        List<Sign> seen = resources.stream()
+                .flatMap(each -> signs.of(observation(each).live(), status(each), cluster).stream())
+                .toList();
+        return needs.addAll(cluster.needs()) ? signs() : seen;
+    }
+
+    private Observation observation(TrackedResource tracked) {
+        String uid = tracked.applied().uid();
+        return new Observation(tracked, objects.get(uid), deleted.contains(uid), Optional.empty());
+    }
+
+    private List<Finding> readiness() {
         return evaluator.evaluate(
                 resources.stream()
                         .map(each -> new ResourceStatus(each, status(each)))
@@ -192,8 +246,7 @@ final class Timeline {
 
     /** Evaluates again until the rule has all that it needs, as the tracker does. */
     private Status status(TrackedResource tracked) {
-        String uid = tracked.applied().uid();
-        Observation observed = new Observation(tracked, objects.get(uid), deleted.contains(uid), Optional.empty());
+        Observation observed = observation(tracked);
         if (observed.live().is("Pod")) {
             history.recordIfUnseen(observed.live(), now);
         }

@@ -26,7 +26,7 @@ class VerdictIT {
     void aCrashLoopFailsWithItsPodAndLog() throws Exception {
         t.upgrade(t.chart(deployment("web", "1", CRASH)), "--allowed-failures=0")
                 .fails()
-                .says("| cannot read 42.conf", "Deployment/web: pod web-", "exited with code 3");
+                .says("| cannot read 42.conf", "pod        web-", "exited with code 3");
     }
 
     @Test
@@ -47,7 +47,7 @@ class VerdictIT {
 
     @Test
     void aBrokenFirstStatefulSetIsMendedByTheFixAndItsCanaryCanBeReverted() throws Exception {
-        t.upgrade(statefulSet("typo", 0), SHORT_GRACE).fails().says("pod db-5", "not found");
+        t.upgrade(statefulSet("typo", 0), SHORT_GRACE).fails().says("pod        db-5", "not found");
         t.upgrade(statefulSet("1", 0)).succeeds().says("Deleting Pod/db-5");
 
         t.upgrade(statefulSet("2", 1)).succeeds().says("partition 1 holds back db-5");
@@ -92,7 +92,7 @@ class VerdictIT {
         t.until("its log is shown", () -> run.stderr().contains("| at work"));
         t.kubectl("delete", "job/task", "--wait=false");
 
-        run.fails().says("Job/task: was deleted unfinished");
+        run.fails().says("Job/task", "was deleted unfinished");
         assertThat(t.exists("configmap/c")).isFalse();
     }
 

@@ -12,7 +12,9 @@ import deploy.report.Event.Result;
 import deploy.report.Text;
 import deploy.util.GoDuration;
 import deploy.util.Words;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +31,8 @@ public final class Console implements Consumer<Event> {
     private final boolean debug;
     private final List<Diagnosis> diagnoses = new ArrayList<>();
     private final Map<ObjectId, ResourceVerdict> verdicts = new LinkedHashMap<>();
+
+    private final Map<ObjectId, Duration> observed = new HashMap<>();
 
     public Console(Screen screen, Palette palette, boolean debug) {
         this.screen = screen;
@@ -53,6 +57,8 @@ public final class Console implements Consumer<Event> {
             diagnoses.add(diagnosis);
         } else if (event instanceof Event.Changed changed) {
             changed.addTo(diagnoses);
+        } else if (event instanceof Event.Observed period) {
+            observed.put(period.id(), period.period());
         } else if (event instanceof Event.Planned planned) {
             screen.print(new PlanFormat(planned.plan()).text(palette));
         } else if (event instanceof Ending ending) {
@@ -81,6 +87,11 @@ public final class Console implements Consumer<Event> {
         }
         String word = verdict.id().is("Job") && !noted ? "complete" : Event.word(verdict.result());
         String after = verdict.took().toSeconds() == 0 ? "" : " after " + GoDuration.format(verdict.took());
+        Duration period = observed.remove(verdict.id());
+        if (period != null) {
+            word = verdict.result() == Result.READY ? "stayed healthy" : word;
+            after = " for " + GoDuration.format(period);
+        }
         String state = noted
                 ? palette.yellow(word) + after + " (" + Text.oneLine(verdict.cause()) + ")"
                 : palette.green(word) + after;

@@ -1,0 +1,83 @@
+package deploy.track;
+
+import deploy.diagnose.LogActivity;
+import deploy.kube.RunContext;
+import deploy.model.KubeObject;
+import deploy.model.ObjectId;
+import deploy.readiness.ClusterState;
+import deploy.readiness.ClusterView;
+import deploy.readiness.Evaluation;
+import deploy.readiness.Observation;
+import deploy.readiness.TrackedResource;
+import deploy.track.ProgressSigns.Sign;
+import deploy.track.ReleaseEvaluator.ResourceStatus;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Gathers the signs of progress for {@link Stalls}. Without a stall timeout it reads nothing. */
+final class StallWatch implements AutoCloseable {
+    private final RunContext context;
+    private final Rules rules;
+    private final ClusterCache cache;
+    private final LogActivity logs;
+    private final ProgressSigns signs;
+    private final Stalls stalls;
+
+    /** What the run has applied elsewhere, and a hook may be waiting for. */
+    private final List<TrackedResource> neighbours = new ArrayList<>();
+
+    StallWatch(RunContext context, Rules rules, ClusterCache cache) {
+        this.context = context;
+        this.rules = rules;
+        this.cache = cache;
+        this.logs = new LogActivity(context);
+        this.signs = new ProgressSigns(rules, logs::of);
+        this.stalls = new Stalls(rules);
+    }
+
+    void addNeighbours(List<TrackedResource> others) {
+        others.stream().filter(rules::canBecomeUnready).forEach(neighbours::add);
+    }
+
+    void hookFinished() {
+        stalls.progressed(context.now());
+    }
+
+    List<Finding> judge(List<Finding> findings, List<ResourceStatus> statuses, List<Observation> observations) {
+        if (findings.stream().allMatch(finding -> Stalls.limit(finding).isZero())) {
+            return findings;
+        }
+        Map<ObjectId, KubeObject> live = new HashMap<>();
+        observations.forEach(observed -> live.put(observed.tracked().id(), observed.live()));
+        ClusterState state = cache.state();
+        ClusterView cluster = new ClusterView(state);
+        List<Sign> seen = new ArrayList<>();
+        for (ResourceStatus each : statuses) {
+            KubeObject object =
+                    live.getOrDefault(each.tracked().id(), each.tracked().applied());
+            seen.addAll(signs.of(object, each.status(), cluster));
+        }
+        // Their pods have other labels than those that this tracker watches.
+        neighbours.forEach(neighbour -> seen.addAll(ofNeighbour(neighbour, state, cluster.wholeNamespace())));
+        cluster.needs().forEach(cache::provide);
+        logs.dropUnasked();
+        return stalls.judge(findings, seen, context.now());
+    }
+
+    private List<Sign> ofNeighbour(TrackedResource neighbour, ClusterState state, ClusterView cluster) {
+        if (!neighbour.id().isCustom()) {
+            return signs.ofPods(neighbour.applied(), cluster);
+        }
+        Observation observed = cache.observe(neighbour);
+        Evaluation evaluation = rules.evaluate(observed, state);
+        evaluation.needs().forEach(cache::provide);
+        return signs.of(observed.live(), evaluation.status(), cluster);
+    }
+
+    @Override
+    public void close() {
+        logs.close();
+    }
+}

@@ -1,0 +1,37 @@
+package deploy.diagnose;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+
+class LogMeterTest {
+    private final LogMeter meter = new LogMeter();
+
+    private LogMeter.Reading read(String log) throws IOException {
+        meter.read(new ByteArrayInputStream(log.getBytes(UTF_8)));
+        return meter.reading();
+    }
+
+    @Test
+    void aLineThatDiffersOnlyInItsTimeIsNotNew() throws IOException {
+        String log = """
+                2030-01-01T10:00:01.123Z idle
+                2030-01-01T10:00:02.456Z idle
+                {"ts":1893492001.5,"msg":"idle"}
+                {"ts":1893492002.25,"msg":"idle"}
+                loaded shard 1
+                loaded shard 2
+                """;
+        assertThat(read(log).newLines()).isEqualTo(4);
+    }
+
+    @Test
+    void aReconnectionOrARestartThatSaysTheSameChangesNothing() throws IOException {
+        LogMeter.Reading first = read("one\ntwo\n...");
+        assertThat(first).isEqualTo(new LogMeter.Reading(11, 2));
+        assertThat(read("one\n")).isEqualTo(first);
+    }
+}
