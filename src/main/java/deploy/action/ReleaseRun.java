@@ -66,9 +66,16 @@ final class ReleaseRun {
                 if (next.isRollback()) {
                     checkSkips(next);
                 }
-                Optional<ReleaseLock> acquired = session.lock(next);
-                if (acquired.isPresent()) {
-                    return runLocked(next, acquired.get());
+                // The watches' first lists overlap with taking the lock, unless pre hooks may still change the plan.
+                Optional<Tracker> watches =
+                        next.hooks().pre().isEmpty() ? Optional.of(startWatches(next, next.plan())) : Optional.empty();
+                try {
+                    Optional<ReleaseLock> acquired = session.lock(next);
+                    if (acquired.isPresent()) {
+                        return runLocked(next, acquired.get(), watches);
+                    }
+                } finally {
+                    watches.ifPresent(Tracker::close);
                 }
             }
         }
@@ -84,20 +91,20 @@ final class ReleaseRun {
                         session.events()::warn);
     }
 
-    private RunResult runLocked(PlannedRevision next, ReleaseLock lock) {
+    private RunResult runLocked(PlannedRevision next, ReleaseLock lock, Optional<Tracker> watches) {
         try (lock) {
             try {
-                return deploy(next, lock);
+                return deploy(next, lock, watches);
             } catch (RuntimeException | VirtualMachineError thrown) {
                 new FailedChanges(session).report(thrown, next.release(), next.history());
                 FailureHandler.Failure failure = new FailureHandler.Failure(
                         next, lock, DeployException.of(thrown), stage, changedCluster, adopted);
-                return failureHandler.handle(failure, rollback -> deploy(rollback, lock));
+                return failureHandler.handle(failure, rollback -> deploy(rollback, lock, Optional.empty()));
             }
         }
     }
 
-    private RunResult.Deployed deploy(PlannedRevision next, ReleaseLock lock) {
+    private RunResult.Deployed deploy(PlannedRevision next, ReleaseLock lock, Optional<Tracker> watches) {
         session.announce(next.release().revision());
         warnOfLongPauses(next);
         preHooks = List.of();
@@ -105,7 +112,7 @@ final class ReleaseRun {
         // An undo is judged by readiness alone.
         boolean isUndo = plan.removal().purpose() == Removal.Purpose.UNDO;
         Optional<Verdict.Passed> verdict;
-        try (Tracker tracker = startWatches(next, plan)) {
+        try (Tracker tracker = watches.orElseGet(() -> startWatches(next, plan))) {
             ReadinessWaiter waiter =
                     new ReadinessWaiter(tracker, session.unblocker(next.history(), plan.removal())::unblock);
             Preflight.Result preflight = new Preflight(session, next).beforeApply(plan);

@@ -11,6 +11,7 @@ import deploy.model.Manifest;
 import deploy.plan.DesiredState;
 import deploy.plan.Ordering;
 import deploy.plan.Plan;
+import deploy.plan.ReadAhead;
 import deploy.plan.Step;
 import deploy.policy.Policy;
 import deploy.prune.PruneCandidate;
@@ -69,6 +70,10 @@ final class RevisionPlanner {
         Supplier<List<KubeObject>> crds = renderer.request().updatesDependencies()
                 ? () -> crds(input, history)
                 : Parallel.start(() -> crds(input, history));
+        // A post-renderer is a program of the user's, which may change the cluster.
+        ReadAhead readAhead = renderer.request().postRenderer().isPresent()
+                ? ReadAhead.NONE
+                : session.planner().readAhead(history, session.options().policy());
         Release rendered;
         try {
             rendered = render(input, history);
@@ -83,7 +88,7 @@ final class RevisionPlanner {
                 .map(Step::change)
                 .toList();
         return new Draft(
-                Optional.of(revision(history, input, rendered, declared, terminating)),
+                Optional.of(revision(history, input, rendered, declared, terminating, readAhead)),
                 Optional.empty(),
                 steps.stream().filter(step -> !(step instanceof Step.Recreate)).toList());
     }
@@ -157,7 +162,12 @@ final class RevisionPlanner {
     }
 
     private PlannedRevision revision(
-            History history, RenderInput input, Release rendered, List<KubeObject> crds, List<Change> terminatingCrds) {
+            History history,
+            RenderInput input,
+            Release rendered,
+            List<KubeObject> crds,
+            List<Change> terminatingCrds,
+            ReadAhead readAhead) {
         RunOptions run = session.options();
         Policy policy = run.policy();
         Optional<InstallRetry> retry = inputs.retry(history);
@@ -182,7 +192,7 @@ final class RevisionPlanner {
                 options.takeOwnership() ? DesiredState.Mode.TAKE_OWNERSHIP : DesiredState.Mode.RENDERED,
                 Removal.Purpose.PRUNE,
                 policy);
-        Plan plan = session.planner().plan(target, history).and(terminatingCrds);
+        Plan plan = session.planner().plan(target, history, readAhead).and(terminatingCrds);
         policy.check(
                 Stream.concat(plan.desired().stream(), target.hooks().stream()).toList(),
                 plan.removal().candidates().stream()

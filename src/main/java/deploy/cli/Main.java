@@ -23,6 +23,9 @@ public final class Main {
 
     public static void main(String[] words) {
         DebugLog.selectProvider(List.of(words), System.getenv());
+        if (words.length > 1) {
+            Warmup.start();
+        }
         // Picocli would load java.sql and more, for converters and Groovy closures that no flag uses.
         System.setProperty("picocli.converters.excludes", ".*");
         System.setProperty("picocli.disable.closures", "true");

@@ -18,7 +18,7 @@ public record ChartRequest(String chart, String namespace, List<HelmArgument> ar
         return has(Use.DEPENDENCIES);
     }
 
-    Optional<String> postRenderer() {
+    public Optional<String> postRenderer() {
         return arguments.stream()
                 .filter(argument -> argument.flag().equals(POST_RENDERER))
                 .map(HelmArgument::value)

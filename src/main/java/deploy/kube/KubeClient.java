@@ -40,7 +40,8 @@ public final class KubeClient {
 
     private static final String JSON = "application/json";
     private static final String MERGE_PATCH = "application/merge-patch+json";
-    private static final String METADATA = JSON + ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1," + JSON;
+    private static final String METADATA = JSON + ";as=PartialObjectMetadata;g=meta.k8s.io;v=v1," + JSON;
+    private static final String METADATA_LIST = JSON + ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1," + JSON;
 
     private final Api api;
     private final boolean dryRun;
@@ -118,7 +119,8 @@ public final class KubeClient {
     }
 
     public List<KubeObject> listMetadata(ApiResource resource, String namespace, Selector selector) {
-        return pages(resource, resource.path(namespace), selector, METADATA).items();
+        return pages(resource, resource.path(namespace), selector, METADATA_LIST)
+                .items();
     }
 
     Listing listing(ApiResource resource, String namespace, Selector selector) {
@@ -171,6 +173,13 @@ public final class KubeClient {
     /** A JSON merge patch (RFC 7386). A metadata.resourceVersion in it makes the write conditional. */
     public KubeObject mergePatch(ApiResource resource, KubeObject target, ObjectNode patch) {
         return write("PATCH", path(resource, target), MERGE_PATCH, patch);
+    }
+
+    /** The same, for a large object: only its metadata comes back. */
+    public KubeObject mergePatchMetadata(ApiResource resource, KubeObject target, ObjectNode metadata) {
+        byte[] patch = Json.bytes(Json.object().set("metadata", metadata));
+        String path = path(resource, target) + "?fieldManager=" + MANAGER;
+        return object(new Request("PATCH", path, METADATA, MERGE_PATCH, patch));
     }
 
     public KubeObject mergePatchStatus(ApiResource resource, KubeObject target, ObjectNode patch) {

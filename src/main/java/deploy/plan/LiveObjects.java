@@ -26,10 +26,17 @@ public record LiveObjects(Map<ObjectId, KubeObject> found, Map<ObjectId, ApiExce
     private static final int FEW = 2 * Parallel.WIDTH;
 
     static LiveObjects read(KubeClient client, Map<ObjectId, ApiResource> wanted) {
+        return read(client, wanted, List.of());
+    }
+
+    /** @param known those that have just been read */
+    static LiveObjects read(KubeClient client, Map<ObjectId, ApiResource> wanted, List<KubeObject> known) {
         // The release may be about to mend that webhook.
         KubeClient cluster = client.withoutRetryOn(ApiException::isWebhookDown);
         LiveObjects live = new LiveObjects(new ConcurrentHashMap<>(), new ConcurrentHashMap<>());
+        known.forEach(object -> live.found.put(object.id(), object));
         List<Collection> crowded = wanted.entrySet().stream()
+                .filter(entry -> !live.found.containsKey(entry.getKey()))
                 .collect(Collectors.groupingBy(
                         entry -> new Collection(entry.getValue(), entry.getKey().namespace()), Collectors.counting()))
                 .entrySet()

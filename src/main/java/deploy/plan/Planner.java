@@ -10,6 +10,7 @@ import deploy.model.Reference;
 import deploy.plan.AppliedObjects.Declared;
 import deploy.plan.DesiredState.Mode;
 import deploy.policy.ObjectPolicy;
+import deploy.policy.Policy;
 import deploy.prune.BoundClaims;
 import deploy.prune.Passwords;
 import deploy.prune.PruneCandidate;
@@ -49,7 +50,25 @@ public final class Planner {
                 history, new RestMapper(context.discovery(), List.of()), release.namespace(), context.events());
     }
 
+    /** Starts to read what the revisions in force have, and the Secrets that their pods use. */
+    public ReadAhead readAhead(History history, Policy policy) {
+        return ReadAhead.start(context.clock(), () -> {
+            DesiredState nothing =
+                    new DesiredState(List.of(), List.of(), List.of(), Mode.STORED, Removal.Purpose.PRUNE, policy);
+            redactAndDiscover(nothing, history);
+            Map<ObjectId, Declared> latest = appliedObjects(history).latest();
+            Map<ObjectId, ApiResource> wanted =
+                    secretsOf(latest.values().stream().map(Declared::object).toList(), List.of());
+            latest.forEach((id, declared) -> wanted.put(id, declared.resource()));
+            return LiveObjects.read(context.cluster().withoutRetry(), wanted);
+        });
+    }
+
     public Plan plan(DesiredState target, History history) {
+        return plan(target, history, ReadAhead.NONE);
+    }
+
+    public Plan plan(DesiredState target, History history, ReadAhead readAhead) {
         RestMapper mapper = redactAndDiscover(target, history);
         AppliedObjects applied = appliedObjects(history);
         Map<ObjectId, String> faults = new LinkedHashMap<>();
@@ -60,7 +79,8 @@ public final class Planner {
         dropped.keySet().removeAll(desired.keySet());
         target.crds().forEach(crd -> dropped.remove(crd.id()));
         List<KubeObject> hooks = hooks(target, mapper);
-        LiveObjects live = read(desired.values(), dropped, hooks);
+        Map<ObjectId, ApiResource> wanted = wanted(desired.values(), dropped, hooks);
+        LiveObjects live = LiveObjects.read(context.cluster(), wanted, readAhead.among(wanted));
 
         Stream.concat(desired.keySet().stream(), dropped.keySet().stream())
                 .forEach(id -> live.forbidden(id).ifPresent(why -> faults.put(id, why)));
@@ -188,19 +208,26 @@ public final class Planner {
                 .toList();
     }
 
-    /** The Secrets of hooks, and those that pods use, are read only to be redacted. */
-    private LiveObjects read(Collection<Change> desired, Map<ObjectId, Declared> dropped, List<KubeObject> hooks) {
-        Map<ObjectId, ApiResource> wanted = new HashMap<>();
-        Stream<ObjectId> used = Stream.concat(desired.stream().map(Change::desired), hooks.stream())
-                .flatMap(object -> Reference.readByPods(object).stream());
-        Stream.concat(hooks.stream().map(KubeObject::id), used)
-                .filter(id -> id.is("Secret") && !id.name().isEmpty())
-                .forEach(id -> wanted.put(id, ApiResource.SECRETS));
+    private static Map<ObjectId, ApiResource> wanted(
+            Collection<Change> desired, Map<ObjectId, Declared> dropped, List<KubeObject> hooks) {
+        Map<ObjectId, ApiResource> wanted =
+                secretsOf(desired.stream().map(Change::desired).toList(), hooks);
         desired.stream()
                 .filter(change -> RestMapper.isServed(change.resource()))
                 .forEach(change -> wanted.put(change.id(), change.resource()));
         dropped.forEach((id, former) -> wanted.put(id, former.resource()));
-        return LiveObjects.read(context.cluster(), wanted);
+        return wanted;
+    }
+
+    /** The Secrets of hooks, and those that pods use, are read only to be redacted. */
+    private static Map<ObjectId, ApiResource> secretsOf(List<KubeObject> objects, List<KubeObject> hooks) {
+        Map<ObjectId, ApiResource> secrets = new HashMap<>();
+        Stream<ObjectId> used = Stream.concat(objects.stream(), hooks.stream())
+                .flatMap(object -> Reference.readByPods(object).stream());
+        Stream.concat(hooks.stream().map(KubeObject::id), used)
+                .filter(id -> id.is("Secret") && !id.name().isEmpty())
+                .forEach(id -> secrets.put(id, ApiResource.SECRETS));
+        return secrets;
     }
 
     /** The changes that this release may make, each beside its live object. */

@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import tools.jackson.databind.node.ObjectNode;
 
-/** One release's records in the cluster. It needs no right that Helm does not: no patch and no watch. */
+/** One release's records in the cluster. It needs no right that Helm does not. */
 public final class ReleaseStore {
     private final RunContext context;
     private final KubeClient cluster;
@@ -132,6 +132,20 @@ public final class ReleaseStore {
         KubeObject stored = write(revised, client -> client.replace(driver.resource(), revised));
         return content.map(release -> new Revision(driver, stored, release))
                 .orElseGet(() -> revision(stored, Optional.of(stored)));
+    }
+
+    /**
+     * Sets one annotation, without sending the content either way. Fails with a conflict as {@link #update} does. It
+     * takes the right to patch, which Helm does not need.
+     */
+    public Revision touch(Revision revision, String annotation, String value) {
+        KubeObject record = revision.stored();
+        ObjectNode patch = Json.object().put("resourceVersion", record.resourceVersion());
+        patch.putObject("annotations").put(annotation, value);
+        patch.putObject("labels").put("modifiedAt", String.valueOf(context.now().getEpochSecond()));
+        KubeObject answer = cluster.mergePatchMetadata(driver.resource(), record, patch);
+        return new Revision(
+                driver, record.edit(json -> json.set("metadata", answer.at("/metadata"))), revision.release());
     }
 
     /** Gives a record that nobody holds another status. An empty description leaves the old one. */

@@ -171,6 +171,34 @@ class LockingTest {
         assertThat(cluster.history()).containsExactly("1 deployed", "2 failed");
     }
 
+    @Test
+    void aHeartbeatCarriesNoContent() {
+        FakeRun holder = holdTheLock();
+        holder.await(() -> recordWrites(holder, "patch").size() > 2);
+        cluster.setOutcome("slow", PodOutcome.HEALTHY);
+
+        assertThat(recordWrites(holder.succeeds(), "patch"))
+                .noneMatch(call -> call.body().has("data"));
+        assertThat(recordWrites(holder, "update")).hasSize(1);
+        assertThat(cluster.record(1).at("/info/status").asString()).isEqualTo("deployed");
+    }
+
+    @Test
+    void anAccountThatMayNotPatchRecordsStillKeepsTheLock() {
+        cluster.deny("patch", "Secret");
+        FakeRun holder = holdTheLock();
+        holder.await(() -> recordWrites(holder, "update").size() > 2);
+        cluster.setOutcome("slow", PodOutcome.HEALTHY);
+
+        assertThat(recordWrites(holder.succeeds(), "patch")).hasSize(1);
+    }
+
+    private static List<ApiCall> recordWrites(FakeRun run, String verb) {
+        return run.requests().stream()
+                .filter(call -> call.isRecord() && call.verb().equals(verb))
+                .toList();
+    }
+
     private FakeRun holdTheLock(String... flags) {
         return cluster.startUpgrade(SLOW, flags).await(() -> cluster.has("Deployment/web"));
     }

@@ -47,6 +47,7 @@ public final class ReleaseLock implements HookRecord, AutoCloseable {
     private Revision held;
     private Release release;
     private boolean open = true;
+    private boolean mayPatch = true;
     private boolean displaced;
     private volatile Instant confirmed;
 
@@ -156,7 +157,9 @@ public final class ReleaseLock implements HookRecord, AutoCloseable {
     private synchronized boolean tryBeat() {
         try {
             if (open) {
-                write(store.withoutRetry(), release, this::beat);
+                if (!beatByPatch()) {
+                    write(store.withoutRetry(), release, this::beat);
+                }
                 requireLatest();
             }
             return true;
@@ -164,6 +167,22 @@ public final class ReleaseLock implements HookRecord, AutoCloseable {
             throw lost;
         } catch (RuntimeException e) {
             LoggerFactory.getLogger(ReleaseLock.class).debug("heartbeat failed: {}", e.getMessage());
+            return false;
+        }
+    }
+
+    /** False if the whole record must be written: it has amendments, has changed, or may not be patched. */
+    private boolean beatByPatch() {
+        if (!mayPatch || !release.equals(held.release())) {
+            return false;
+        }
+        Instant asked = context.now();
+        try {
+            held = store.withoutRetry().touch(held, Revision.HEARTBEAT, asked.toString());
+            confirmed = asked;
+            return true;
+        } catch (ApiException e) {
+            mayPatch = e.isTransient() || e.isConflict();
             return false;
         }
     }
