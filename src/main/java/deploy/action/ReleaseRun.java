@@ -176,6 +176,9 @@ final class ReleaseRun {
                 .filter(change -> options.waiting() != Waiting.NONE && RestMapper.isServed(change.resource()))
                 .forEach(change -> tracker.expect(change.resource(), change.id()));
         tracker.addBystanders(preHooks);
+        if (!plan.removal().candidates().isEmpty()) {
+            tracker.makesWay();
+        }
         if (options.waiting() == Waiting.ASKED_FOR) {
             tracker.holdsBack(next.hooks().post().stream()
                     .flatMap(due -> due.hook().objects().stream())

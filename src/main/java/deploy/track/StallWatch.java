@@ -41,6 +41,10 @@ final class StallWatch implements AutoCloseable {
         others.stream().filter(rules::canBecomeUnready).forEach(neighbours::add);
     }
 
+    void makesWay() {
+        stalls.makesWay();
+    }
+
     void hookFinished() {
         stalls.progressed(context.now());
     }

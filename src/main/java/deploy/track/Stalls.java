@@ -3,6 +3,7 @@ package deploy.track;
 import deploy.model.ObjectId;
 import deploy.policy.Tolerance;
 import deploy.readiness.Problem;
+import deploy.readiness.Reason;
 import deploy.report.Event.Result;
 import deploy.track.ProgressSigns.Sign;
 import deploy.util.GoDuration;
@@ -21,8 +22,14 @@ final class Stalls {
     private final Map<ObjectId, Instant> backingOffSince = new HashMap<>();
     private Instant lastProgress = Instant.MIN;
 
+    private boolean makingWay;
+
     Stalls(Rules rules) {
         this.rules = rules;
+    }
+
+    void makesWay() {
+        makingWay = true;
     }
 
     void progressed(Instant at) {
@@ -51,7 +58,7 @@ final class Stalls {
 
     private Finding judge(Finding finding, Duration ofJobs, Instant now) {
         Duration limit = limit(finding);
-        if (limit.isZero() || finding.result() != Result.PENDING || !runsPods(finding)) {
+        if (limit.isZero() || finding.result() != Result.PENDING || !runsPods(finding) || mayBeGivenRoom(finding)) {
             waitingSince.remove(finding.id());
             return finding;
         }
@@ -79,6 +86,15 @@ final class Stalls {
         return !rules.children(finding.id()).isEmpty()
                 || finding.problems().stream()
                         .anyMatch(problem -> problem.site().isPresent());
+    }
+
+    /** What leaves the chart may hold a node, a quota or a name, and goes as late as half of the timeout. */
+    private boolean mayBeGivenRoom(Finding finding) {
+        return makingWay
+                && (finding.id().isCustom()
+                        || finding.problems().stream()
+                                .map(Problem::reason)
+                                .anyMatch(reason -> reason == Reason.UNSCHEDULABLE || reason == Reason.EXCEEDED_QUOTA));
     }
 
     /** What a crashed container needs may have come up during its back-off. */

@@ -135,6 +135,11 @@ public final class Tracker implements AutoCloseable {
         reporter.holdsBack(postHooks);
     }
 
+    /** Objects leave the chart, and may be deleted early for these. Waiting for that is no stall. */
+    public void makesWay() {
+        stalls.makesWay();
+    }
+
     /** Pods that crashed while hooks ran may have been waiting for them. */
     public void excuseCrashesSoFar() {
         evaluator.hookFinished();

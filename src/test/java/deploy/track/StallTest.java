@@ -59,6 +59,12 @@ class StallTest {
     }
 
     @Test
+    void aPodMayWaitForTheRoomOfAWorkloadThatLeavesTheChart() {
+        web.in(t.makingWay()).show(unschedulable(pod)).after(100).waits();
+        t.show(unready(pod)).after(21).stalls();
+    }
+
+    @Test
     void anOldPodGetsItsGracePeriod() {
         TestObject old = ready(web.pod("old")).terminating().metadata("deletionGracePeriodSeconds: 90");
         web.in(t).show(old).after(109).waits().after(1).stalls();

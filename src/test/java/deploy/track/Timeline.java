@@ -200,6 +200,11 @@ final class Timeline {
         return show();
     }
 
+    Timeline makingWay() {
+        stalls.makesWay();
+        return this;
+    }
+
     Timeline logsForbidden() {
         log = Optional.empty();
         return this;
