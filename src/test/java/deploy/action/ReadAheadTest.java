@@ -14,15 +14,12 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Predicate;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class ReadAheadTest {
     private static final String SETTINGS = configMap("settings", "1");
-    private static final Predicate<ApiCall> READ =
-            call -> call.verb().equals("get") && call.ref().equals("ConfigMap/settings");
 
     @RegisterExtension
     final FakeCluster cluster = new FakeCluster();
@@ -36,7 +33,7 @@ class ReadAheadTest {
     void anObjectIsReadOnceAndWhileHelmRenders() {
         FakeRun run = cluster.upgrade(renderedAfterTheRead(() -> {})).succeeds();
 
-        assertThat(run.requests()).filteredOn(READ).hasSize(1);
+        assertThat(run.requests()).filteredOn(ReadAheadTest::isTheRead).hasSize(1);
         assertThat(run.changes()).isEmpty();
     }
 
@@ -65,18 +62,22 @@ class ReadAheadTest {
 
     @Test
     void aFailedReadAheadIsMadeUpFor() {
-        cluster.once(READ, RequestFault.status(500, "InternalError", "no"));
+        cluster.once(ReadAheadTest::isTheRead, RequestFault.status(500, "InternalError", "no"));
 
         assertThat(cluster.upgrade(chart(SETTINGS)).succeeds().changes()).isEmpty();
     }
 
     private FakeChart renderedAfterTheRead(Runnable meanwhile) {
         CompletableFuture<Boolean> read = new CompletableFuture<>();
-        cluster.once(READ, RequestFault.followedBy(() -> read.complete(true)));
+        cluster.once(ReadAheadTest::isTheRead, RequestFault.followedBy(() -> read.complete(true)));
         CompletableFuture<Void> done = read.orTimeout(60, TimeUnit.SECONDS).thenRunAsync(meanwhile);
         return chart(release -> {
             done.join();
             return List.of(SETTINGS);
         });
+    }
+
+    private static boolean isTheRead(ApiCall call) {
+        return call.verb().equals("get") && call.ref().equals("ConfigMap/settings");
     }
 }

@@ -29,7 +29,8 @@ class SetupActionTest {
 
     @BeforeEach
     void publish() throws Exception {
-        Files.writeString(Files.createDirectories(folder.resolve("deploy-1.2.3/bin")).resolve("deploy"), "the launcher");
+        Files.writeString(
+                Files.createDirectories(folder.resolve("deploy-1.2.3/bin")).resolve("deploy"), "the launcher");
         archive = new ProcessBuilder("tar", "-C", folder.toString(), "-czf", "-", "deploy-1.2.3")
                 .start()
                 .getInputStream()
@@ -57,7 +58,9 @@ class SetupActionTest {
         assertThat(download("v1.2.3", "")).isEmpty();
         assertThat(download("1.2.3", checksum)).isEmpty();
 
-        assertThat(onPath()).hasSize(2).allSatisfy(bin -> assertThat(Path.of(bin, "deploy")).hasContent("the launcher"));
+        assertThat(onPath())
+                .hasSize(2)
+                .allSatisfy(bin -> assertThat(Path.of(bin, "deploy")).hasContent("the launcher"));
     }
 
     @Test
@@ -83,11 +86,16 @@ class SetupActionTest {
         builder.environment().keySet().retainAll(List.of("PATH"));
         builder.environment()
                 .putAll(Map.of(
-                        "VERSION", version,
-                        "SHA256", sha256,
-                        "RELEASES", "http://127.0.0.1:" + server.getAddress().getPort(),
-                        "RUNNER_TEMP", folder.toString(),
-                        "GITHUB_PATH", folder.resolve("path").toString()));
+                        "VERSION",
+                        version,
+                        "SHA256",
+                        sha256,
+                        "RELEASES",
+                        "http://127.0.0.1:" + server.getAddress().getPort(),
+                        "RUNNER_TEMP",
+                        folder.toString(),
+                        "GITHUB_PATH",
+                        folder.resolve("path").toString()));
         Process process = builder.start();
         String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         assertThat(process.waitFor()).isEqualTo(output.isEmpty() ? 0 : 1);

@@ -20,7 +20,8 @@ class ArchiveIT {
 
     @Test
     void thePlainOneRunsThroughASymlinkFromAPathWithSpaces() throws Exception {
-        Path link = Files.createSymbolicLink(t.folder().resolve("deploy"), unpack(PLAIN).resolve("bin/deploy"));
+        Path link = Files.createSymbolicLink(
+                t.folder().resolve("deploy"), unpack(PLAIN).resolve("bin/deploy"));
 
         t.command(link, "install", Scenario.RELEASE, t.chart(configMap("settings", "1")), "-n", t.namespace())
                 .succeeds();
