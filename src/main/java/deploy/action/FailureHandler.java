@@ -142,15 +142,20 @@ final class FailureHandler {
     private RunResult uninstall(Failure failure) {
         ReleaseLock lock = failure.lock();
         UndoScope.Limited limited = limitedPlan(DesiredState.nothing(Purpose.UNDO, options.policy()));
+        // As in Helm, an upgrade leaves an earlier try's record, whose values the next run may reuse.
+        boolean releaseIsOlder = !limited.older().isEmpty()
+                || (failure.revision().operation() == Operation.UPGRADE
+                        && failure.revision().history().unfinished().stream()
+                                .anyMatch(earlier -> !earlier.notes().undoable()));
         boolean runsHooks = options.hooks()
                 && failure.changedCluster()
                 && limited.givenBack().isEmpty()
-                && limited.older().isEmpty();
+                && !releaseIsOlder;
         boolean hooksRan = runsHooks && runDeleteHooks("pre-delete", lock, limited.plan());
         List<Answer.Kept> kept = deleteCreated(limited, failure).stream()
                 .filter(each -> each.reason() != Answer.Kept.Reason.HISTORY)
                 .toList();
-        if (!limited.older().isEmpty()) {
+        if (releaseIsOlder) {
             return leave(failure, true);
         }
         hooksRan |= runsHooks && runDeleteHooks("post-delete", lock, limited.plan());

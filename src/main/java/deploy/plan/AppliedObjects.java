@@ -69,12 +69,16 @@ public final class AppliedObjects implements Removal.Past {
         return history.lastGood().map(this::idsOf).orElse(Set.of());
     }
 
-    /** As in Helm, those of the last good revision or, while there is none, of the failed one before this. */
-    Set<ObjectId> claimed() {
+    /**
+     * As in Helm, those of the last good revision or, while there is none, of the failed one before this. For a rollback,
+     * an uninstalled one counts too.
+     */
+    Set<ObjectId> claimed(boolean rollback) {
         return history.lastGood()
                 .or(() -> history.latest()
-                        .filter(latest ->
-                                !latest.status().isRemoved() && latest.notes().stage() != Stage.UNINSTALLED))
+                        .filter(latest -> rollback
+                                || (!latest.status().isRemoved()
+                                        && latest.notes().stage() != Stage.UNINSTALLED)))
                 .map(this::idsOf)
                 .orElse(Set.of());
     }

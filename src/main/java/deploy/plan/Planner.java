@@ -237,7 +237,7 @@ public final class Planner {
             Mode mode,
             AppliedObjects applied,
             Map<ObjectId, String> faults) {
-        Set<ObjectId> ours = applied.claimed();
+        Set<ObjectId> ours = applied.claimed(mode == Mode.STORED);
         List<Change> owned = new ArrayList<>();
         for (Change change : desired) {
             Optional<KubeObject> found = live.get(change.id());

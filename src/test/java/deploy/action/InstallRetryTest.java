@@ -251,4 +251,15 @@ class InstallRetryTest {
                 Base64.getDecoder().decode(cluster.get("Secret/" + secret).text("/data/password")),
                 StandardCharsets.UTF_8);
     }
+
+    @Test
+    void anAtomicRetryLeavesTheRecordOfATryThatWasNotAtomic() {
+        FakeChart failing =
+                chart(hook("pre-install,pre-upgrade", job("migrate", "broken")), configMap("settings", "1"));
+        cluster.upgrade(failing).fails();
+
+        cluster.upgrade(failing, "--atomic").fails();
+
+        assertThat(cluster.history()).containsExactly("1 failed", "2 failed");
+    }
 }

@@ -78,4 +78,13 @@ class RollbackTest {
 
         assertThat(cluster.get("ConfigMap/a").text("/data/value")).isEqualTo("theirs");
     }
+
+    @Test
+    void afterAnUninstallItTakesBackAnObjectThatWasMadeByHand() {
+        cluster.upgrade(chart(configMap("settings", "ours"))).succeeds();
+        cluster.uninstall("--keep-history").succeeds();
+        cluster.create(configMap("settings", "by hand"));
+
+        assertThat(cluster.rollback("1").succeeds().written()).containsExactly("ConfigMap/settings");
+    }
 }
