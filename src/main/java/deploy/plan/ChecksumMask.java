@@ -2,11 +2,11 @@ package deploy.plan;
 
 import deploy.model.KubeObject;
 import deploy.util.Json;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -14,22 +14,44 @@ import java.util.stream.Stream;
  * of a Secret, and a plan has more readers than the cluster has.
  */
 record ChecksumMask(Set<String> checksums) {
-    /** A SHA-256, whole or cut to fit a label, or a SHA-512. A commit's id is shorter, and worth showing. */
+    /** A SHA-256, whole or cut to fit a label, or a SHA-512. */
     private static final Pattern LONG_HASH = Pattern.compile("\\p{XDigit}{63,128}");
 
-    private static final Pattern HASH = Pattern.compile("\\p{XDigit}{8,}");
-    private static final Pattern OF_SETTINGS =
-            Pattern.compile("(?i)checksum|(secret|config|env|values).*(hash|sha|sum)");
+    /** Even a few digits of a hash rule out most guesses. Digits alone are a number, and letters alone a word. */
+    private static final Pattern SHORT_HASH = Pattern.compile("(?=.*\\d)(?=.*[a-f])(?!\\d+e\\d$)[\\da-f]{6,}");
+
+    /** Also in decimal, as from adler32sum, in base64, or after its algorithm's name. */
+    private static final Pattern ANY_HASH =
+            Pattern.compile("(\\w+[:-])?(\\p{XDigit}{4,}|(?=.*\\d)[A-Za-z\\d+/]{20,}=*)");
+
+    private static final Pattern NAMES_HASH =
+            Pattern.compile("(?i)checksum|(hash|sha|sum|digest|md5|crc|fingerprint)\\d*($|/)"
+                    + "|(hash|sha\\d*)[-_.](secret|config|setting|env|values)");
+    private static final Pattern NAMES_SETTINGS = Pattern.compile("(?i)checksum|secret|config|setting|env|values");
+
+    /** The id of a commit, an image or an account is worth showing. */
+    private static final Pattern NAMES_ID = Pattern.compile(
+            "(?i)(^|[^a-z])(git|vcs|commit|build|image|tag|version|revision|release|ref|id)($|[^a-z])|(?-i:^git|ommit)");
 
     static ChecksumMask of(List<KubeObject> objects) {
-        Set<String> checksums = new HashSet<>();
-        objects.stream()
+        return new ChecksumMask(objects.stream()
                 .flatMap(ChecksumMask::namedValues)
-                .filter(each -> (OF_SETTINGS.matcher(each.getKey()).find() ? HASH : LONG_HASH)
-                        .matcher(each.getValue())
-                        .matches())
-                .forEach(each -> checksums.add(each.getValue()));
-        return new ChecksumMask(checksums);
+                .filter(each -> isChecksum(each.getKey(), each.getValue()))
+                .map(Map.Entry::getValue)
+                .collect(Collectors.toSet()));
+    }
+
+    /** A chart may call its checksum anything, so a hash shows only if its name says that it is something else. */
+    private static boolean isChecksum(String name, String value) {
+        if (LONG_HASH.matcher(value).matches()) {
+            return true;
+        }
+        if (NAMES_ID.matcher(name).find() && !NAMES_SETTINGS.matcher(name).find()) {
+            return false;
+        }
+        return (NAMES_HASH.matcher(name).find() ? ANY_HASH : SHORT_HASH)
+                .matcher(value)
+                .matches();
     }
 
     String apply(String value) {
