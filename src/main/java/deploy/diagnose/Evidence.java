@@ -35,6 +35,7 @@ public final class Evidence {
     }
 
     private static final int MAX_CAUSES = 3;
+    private static final String WITHOUT_LOG = "There is no log to show. Check its command and settings.";
 
     private final KubeClient cluster;
     private final LogLines logLines;
@@ -60,6 +61,8 @@ public final class Evidence {
     private Diagnosis diagnose(TrackedResource tracked, List<Problem> group) {
         Problem first = group.get(0);
         Optional<Site> site = first.site();
+        List<String> log =
+                site.map(found -> log(found, tracked.policy().logs())).orElse(List.of());
         return new Diagnosis(
                 tracked.id(),
                 first.cause(),
@@ -70,9 +73,9 @@ public final class Evidence {
                         .sorted()
                         .toList(),
                 site.map(Site::container).orElse(""),
-                site.map(found -> log(found, tracked.policy().logs())).orElse(List.of()),
+                log,
                 events(site.map(Site::pod).orElse(tracked.applied()), first.cause()),
-                first.advice());
+                log.isEmpty() ? first.advice().replace(Problem.SEE_LOG, WITHOUT_LOG) : first.advice());
     }
 
     private List<String> log(Site site, LogFilter filter) {

@@ -128,10 +128,14 @@ public final class RevisionDiff {
     private String line(Field field) {
         String old = joined(field.removed());
         String next = joined(field.added());
+        String path = events.clean(field.path()).replace(POD_SPEC, "");
+        if (old.equals(next) && old.contains("***")) {
+            return path + ": differs where it is masked";
+        }
         // Long values often differ only near their ends.
         int same = Arrays.mismatch(old.toCharArray(), next.toCharArray());
         int from = Math.max(old.length(), next.length()) > LONGEST_VALUE ? Math.max(0, same - LONGEST_VALUE / 3) : 0;
-        return events.clean(field.path()).replace(POD_SPEC, "") + ": " + shown(old, from) + " -> " + shown(next, from);
+        return path + ": " + shown(old, from) + " -> " + shown(next, from);
     }
 
     private static String joined(List<String> lines) {

@@ -78,6 +78,9 @@ public record Problem(
     }
 
     /** The text that is shown. */
+    /** The advice for a container that exits. */
+    public static final String SEE_LOG = "Fix what its log shows.";
+
     public String cause() {
         return message + budgetNote;
     }

@@ -213,11 +213,14 @@ public final class Tracker implements AutoCloseable {
             reporter.unawaited(only(all, finding -> !awaited.test(finding.tracked())), !goesOn);
             return Optional.of(passed);
         }
-        ClusterView cluster = new ClusterView(cache.state());
-        reporter.progress(notReady.stream()
+        showProgress(notReady, new ClusterView(cache.state()));
+        return Optional.empty();
+    }
+
+    private void showProgress(List<Finding> open, ClusterView cluster) {
+        reporter.progress(open.stream()
                 .map(finding -> finding.withOldPods(pods(finding, cluster).oldServing()))
                 .toList());
-        return Optional.empty();
     }
 
     private Optional<Verdict> evaluate(Observer observer) {
@@ -230,7 +233,7 @@ public final class Tracker implements AutoCloseable {
         reporter.observed(findings);
         List<Finding> open = only(findings, finding -> !finding.passes());
         if (open.stream().noneMatch(Finding::hasFailed) && !open.isEmpty()) {
-            reporter.progress(open);
+            showProgress(open, cluster);
             return Optional.empty();
         }
 

@@ -1,5 +1,6 @@
 package deploy.util;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -27,5 +28,19 @@ public final class Words {
     /** One fault as it is, several as a list. */
     public static String faults(List<String> faults) {
         return faults.size() == 1 ? faults.get(0) : faults.size() + " faults:\n  - " + String.join("\n  - ", faults);
+    }
+
+    /** Breaks at spaces where it can. The last line takes the rest, however long. */
+    public static List<String> wrap(String text, int width, int mostLines) {
+        List<String> lines = new ArrayList<>();
+        String rest = text;
+        while (rest.length() > width && lines.size() < mostLines - 1) {
+            int space = rest.lastIndexOf(' ', width);
+            int end = space > 0 ? space : width;
+            lines.add(rest.substring(0, end));
+            rest = rest.substring(end).stripLeading();
+        }
+        lines.add(rest);
+        return lines;
     }
 }

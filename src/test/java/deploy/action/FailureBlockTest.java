@@ -48,6 +48,16 @@ class FailureBlockTest {
     }
 
     @Test
+    void aValueThatDiffersOnlyWhereItIsMaskedSaysSo() {
+        String url = "spec: {template: {metadata: {annotations: {db: 'postgres://app:%s@db/orders'}}}}";
+        cluster.upgrade(chart(merged(GOOD, url.formatted("first-password")))).succeeds();
+
+        cluster.upgrade(chart(merged(BROKEN, url.formatted("second-password"))))
+                .fails()
+                .says("annotations.db: differs where it is masked");
+    }
+
+    @Test
     void anUnchangedTestPointsAtWhatChangedElsewhere() {
         String test = hook("test", job("smoke", "broken"));
         cluster.upgrade(chart(test, configMap("a", "1"), configMap("b", "1"))).succeeds();
@@ -74,7 +84,10 @@ class FailureBlockTest {
 
         FakeRun run = cluster.upgrade(chart(BROKEN), "--" + flag).fails();
 
-        run.says("due to " + flag + " being set: Deployment/web (see above)");
+        assertThat(run.stderr().lines().filter(line -> line.startsWith("Error: ")))
+                .singleElement()
+                .asString()
+                .contains("rolled back due to " + flag + " being set: Deployment/web: ", "InvalidImageName");
         assertThat(run.stderr()).containsOnlyOnce("InvalidImageName");
         assertThat(cluster.record(2).at("/info/description").asString()).contains("InvalidImageName");
     }

@@ -91,6 +91,20 @@ class LogsTest {
     }
 
     @Test
+    void theAdviceDoesNotPointAtAnEmptyLog() {
+        RunContext context = serving(InputStream.nullInputStream());
+        Problem exit = Problem.fatal(Reason.CONTAINER_EXITED, "exited", Problem.SEE_LOG)
+                .at(pod, "main", Log.THIS_RUN);
+        TrackedResource tracked = new TrackedResource(ApiResource.PODS, pod, Origin.HOOK, policy);
+
+        assertThat(new Evidence(context, new LogStreams(context))
+                        .of(tracked, List.of(exit))
+                        .get(0)
+                        .advice())
+                .startsWith("There is no log to show.");
+    }
+
+    @Test
     void aLogThatBreaksOffIsMarkedIncomplete() {
         InputStream broken = new ByteArrayInputStream(new byte[0]) {
             @Override

@@ -157,4 +157,30 @@ class ScreensTest {
                 Revision 3 runs.
                 """);
     }
+
+    @Test
+    void aTerminalHasTheCauseInItsBlockWithinEightyColumns() {
+        String cause = "not scheduled: " + "no node has room ".repeat(8) + "at all";
+        Console console = new Console(table, Palette.PLAIN, false);
+        console.accept(new Diagnosis(WEB, cause, List.of("a"), "", List.of(), List.of("x".repeat(200)), ""));
+        console.accept(new Ending(Outcome.FAILED, "Deployment/web: pod a: " + cause, ""));
+
+        assertThat(printed().lines())
+                .allMatch(line -> line.length() <= 80)
+                .anyMatch(line -> line.startsWith("  cause      not scheduled"))
+                .anyMatch(line -> line.endsWith("at all"))
+                .endsWith("Error: Deployment/web (see above)");
+    }
+
+    @Test
+    void aLogOfSeveralFailuresHasEachCauseInItsBlockAndInTheError() {
+        Console console = new Console(log, Palette.PLAIN, false);
+        console.accept(new Diagnosis(WEB, "no room", List.of(), "", List.of(), List.of(), ""));
+        console.accept(new Diagnosis(deployment("db"), "no disk", List.of(), "", List.of(), List.of(), ""));
+        console.accept(new Ending(Outcome.FAILED, "Deployment/web: no room, Deployment/db: no disk", ""));
+
+        assertThat(printed().lines())
+                .contains("  cause      no room", "  cause      no disk")
+                .endsWith("Error: Deployment/web: no room, Deployment/db: no disk");
+    }
 }

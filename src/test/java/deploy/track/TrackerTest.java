@@ -80,6 +80,17 @@ class TrackerTest {
     }
 
     @Test
+    void aRestartUnderObservationCountsTheOldPodsThatServe() {
+        String revision = "annotations: {deployment.kubernetes.io/revision: '%d'}";
+        TestObject old = web.oldReplicaSet().metadata(revision.formatted(1));
+        show(old, ready(web.pod("web-old").ownedBy(old)), web.replicaSet().metadata(revision.formatted(2)), web.pod());
+        track("observe: 2s", web.deployment().metadata(revision.formatted(2)).status("replicas: 2"));
+
+        assertThat(tracker.observe(any -> true)).isInstanceOf(Verdict.Passed.class);
+        assertThat(reported).anyMatch(event -> event.toString().contains("0/1 +1 old"));
+    }
+
+    @Test
     void aLookupThatARuleNeedsIsMade() {
         track("failureGrace: 0s", web.deployment());
         show(web.replicaSet(), web.pod().spec("volumes: [{secret: {secretName: login}}]"));

@@ -19,7 +19,7 @@ public final class ContainerExits {
         Optional<String> probe = killingProbe(pod, container);
         Reason reason = Reason.CONTAINER_EXITED;
         String cause = "exited with code " + container.exitCode();
-        String advice = "Fix what its log shows.";
+        String advice = Problem.SEE_LOG;
         if (exitReason.equals("OOMKilled")) {
             String limit = Json.text(container.spec(), "/resources/limits/memory");
             reason = Reason.OOM_KILLED;

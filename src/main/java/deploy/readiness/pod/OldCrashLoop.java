@@ -45,7 +45,7 @@ record OldCrashLoop(KubeObject pod, Container container, Snapshot snapshot) {
         }
         Problem explained = exit.adding("it was in this crash loop before the apply, and is backing off for "
                         + GoDuration.format(backOff.get()))
-                .withAdvice("Fix what its log shows. If that is done, restart it: kubectl delete pod " + pod.name());
+                .withAdvice(Problem.SEE_LOG + " If that is done, restart it: kubectl delete pod " + pod.name());
         return snapshot.cluster().run().changed().isEmpty() && goesOn()
                 ? explained.with(new Standing("crash loop", true))
                 : explained;

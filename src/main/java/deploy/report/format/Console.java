@@ -26,6 +26,9 @@ public final class Console implements Consumer<Event> {
     private static final int MOST_DIAGNOSES = 5;
     private static final int LONGEST_FIELD = 500;
 
+    /** What is left of 80 beside the label and a continued line's indent. */
+    private static final int FIELD_COLUMNS = 65;
+
     private final Screen screen;
     private final Palette palette;
     private final boolean debug;
@@ -100,17 +103,23 @@ public final class Console implements Consumer<Event> {
 
     private void end(Ending ending) {
         screen.show(List.of());
-        diagnoses.stream()
-                .limit(MOST_DIAGNOSES)
-                .forEach(diagnosis -> screen.print("\n" + String.join("\n", block(diagnosis, palette))));
+        // A person reads the block. Of a log, a script or a pipeline's summary may see only the error.
+        boolean terminal = screen instanceof LiveTable;
+        boolean causeInError = !terminal
+                && diagnoses.size() == 1
+                && ending.error().contains(diagnoses.get(0).cause());
+        for (Diagnosis diagnosis : diagnoses.subList(0, Math.min(diagnoses.size(), MOST_DIAGNOSES))) {
+            List<String> lines = block(diagnosis, causeInError ? "" : diagnosis.cause(), terminal, palette);
+            screen.print("\n" + String.join("\n", lines));
+        }
         if (diagnoses.size() > MOST_DIAGNOSES) {
             screen.print("\nand " + Words.count(diagnoses.size() - MOST_DIAGNOSES, "more cause"));
         }
         if (ending.error().isEmpty()) {
             Unverified.sentence(verdicts.values()).map(palette::yellow).ifPresent(screen::print);
         } else {
-            screen.print(
-                    (diagnoses.isEmpty() ? "" : "\n") + palette.red("Error: ") + withoutShownCauses(ending.error()));
+            String error = terminal ? withoutShownCauses(ending.error()) : ending.error();
+            screen.print((diagnoses.isEmpty() ? "" : "\n") + palette.red("Error: ") + error);
         }
         if (!ending.state().isEmpty()) {
             screen.print(palette.bold(ending.state()));
@@ -132,26 +141,39 @@ public final class Console implements Consumer<Event> {
     }
 
     static List<String> block(Diagnosis diagnosis, Palette palette) {
+        return block(diagnosis, diagnosis.cause(), false, palette);
+    }
+
+    /** @param wrap whether to fit 80 columns; a pod's log stays as it was written */
+    private static List<String> block(Diagnosis diagnosis, String cause, boolean wrap, Palette palette) {
+        int width = wrap ? FIELD_COLUMNS : Integer.MAX_VALUE;
         List<String> lines = new ArrayList<>();
         lines.add(palette.red(palette.bold(Text.oneLine(diagnosis.id()))));
-        field(lines, diagnosis.pods().size() > 1 ? "pods" : "pod", List.of(Words.some(diagnosis.pods())), palette);
-        field(lines, "container", List.of(diagnosis.container()), palette);
-        field(lines, "cause", List.of(diagnosis.cause()), palette);
-        field(lines, "log", diagnosis.log().stream().map(line -> "| " + line).toList(), palette);
-        field(lines, "events", diagnosis.events(), palette);
-        field(lines, "changed", diagnosis.changed(), palette);
-        field(lines, "note", diagnosis.notes(), palette);
-        field(lines, "try", List.of(diagnosis.advice()), palette);
+        lines.addAll(field(
+                diagnosis.pods().size() > 1 ? "pods" : "pod", List.of(Words.some(diagnosis.pods())), width, palette));
+        lines.addAll(field("container", List.of(diagnosis.container()), width, palette));
+        lines.addAll(field("cause", List.of(cause), width, palette));
+        lines.addAll(
+                field("log", diagnosis.log().stream().map(line -> "| " + line).toList(), Integer.MAX_VALUE, palette));
+        lines.addAll(field("events", diagnosis.events(), width, palette));
+        lines.addAll(field("changed", diagnosis.changed(), width, palette));
+        lines.addAll(field("note", diagnosis.notes(), width, palette));
+        lines.addAll(field("try", List.of(diagnosis.advice()), width, palette));
         return lines;
     }
 
-    private static void field(List<String> lines, String label, List<String> values, Palette palette) {
-        String margin = label;
+    private static List<String> field(String label, List<String> values, int width, Palette palette) {
+        List<String> lines = new ArrayList<>();
         for (String value : values) {
             if (!value.isEmpty()) {
-                lines.add(palette.dim("  %-10s ".formatted(margin)) + Words.clip(Text.oneLine(value), LONGEST_FIELD));
-                margin = "";
+                String indent = "";
+                for (String part :
+                        Words.wrap(Words.clip(Text.oneLine(value), LONGEST_FIELD), width, Integer.MAX_VALUE)) {
+                    lines.add(palette.dim("  %-10s ".formatted(lines.isEmpty() ? label : "")) + indent + part);
+                    indent = "  ";
+                }
             }
         }
+        return lines;
     }
 }

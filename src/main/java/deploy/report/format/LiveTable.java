@@ -3,6 +3,7 @@ package deploy.report.format;
 import deploy.report.Event.Row;
 import deploy.report.Text;
 import deploy.util.GoDuration;
+import deploy.util.Words;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,7 +67,9 @@ public final class LiveTable implements Screen {
         for (Row row : rows) {
             String reason = Text.oneLine(row.reason());
             boolean fits = layout.formatted("", "", "", reason).length() <= COLUMNS;
-            List<String> below = fits ? List.of() : wrapped(reason, Math.max(1, MOST_REASON_LINES / rows.size()));
+            List<String> below = fits
+                    ? List.of()
+                    : Words.wrap(reason, COLUMNS - INDENT.length() - 1, Math.max(1, MOST_REASON_LINES / rows.size()));
             table.add(layout.formatted(name(row), row.counts(), time(row), fits ? palette.yellow(reason) : ""));
             below.forEach(line -> table.add(INDENT + palette.yellow(line) + " "));
         }
@@ -74,21 +77,6 @@ public final class LiveTable implements Screen {
             table.add("  and " + (waiting.size() - rows.size()) + " more");
         }
         return table;
-    }
-
-    /** The last line takes the rest, which a wider window shows. */
-    private static List<String> wrapped(String text, int mostLines) {
-        int width = COLUMNS - INDENT.length() - 1;
-        List<String> lines = new ArrayList<>();
-        String rest = text;
-        while (rest.length() > width && lines.size() < mostLines - 1) {
-            int space = rest.lastIndexOf(' ', width);
-            int end = space > 0 ? space : width;
-            lines.add(rest.substring(0, end));
-            rest = rest.substring(end).stripLeading();
-        }
-        lines.add(rest);
-        return lines;
     }
 
     /** Cut in the middle: the names of a release differ at their ends, and the reason needs the room. */
