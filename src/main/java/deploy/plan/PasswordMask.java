@@ -25,6 +25,10 @@ record PasswordMask(List<String> longestFirst) {
     private static final Pattern SENSITIVE = Pattern.compile(
             "pass(word|wd|phrase)|(^|_)(pass|requirepass|masterauth|pwd|secret|credentials?)(_|$)|token|(api|access|private|secret|license|encryption|signing|master)_?key");
 
+    /** Whatever the patterns find has one of these in it. Looking for them first spares most texts the patterns. */
+    private static final List<String> STEMS =
+            List.of("pass", "masterauth", "pwd", "secret", "credential", "token", "key", "://", "bearer ", "basic ");
+
     /** Names of things about a password, such as the Secret or the file that has it. */
     private static final Pattern ABOUT_ONE = Pattern.compile(
             "_(name|namespace|ref|file|path|dir|url|uri|endpoint|ttl|seconds|length|enabled|type|header|store|class)$"
@@ -41,7 +45,8 @@ record PasswordMask(List<String> longestFirst) {
             Pattern.compile(
                     "(?m)(?:^\\h*+|\\h--)([\\w.-]{3,80}+)\\h++(?=\"([^\"\\n]+)\"|'([^'\\n]+)'|([^\\s\"';:=-][^\\s;]*+))"),
             // YAML inside a text: a block, and a variable.
-            Pattern.compile("(?m)([\\w.-]{3,80}+):\\h*+[|>][+-]?\\h*+(?=\\n(\\h++)([^\\n]*+(?:\\n\\2[^\\n]*+)*+))"),
+            Pattern.compile(
+                    "(?m)(?<![\\w.-])([\\w.-]{3,80}+):\\h*+[|>][+-]?\\h*+(?=\\n(\\h++)([^\\n]*+(?:\\n\\2[^\\n]*+)*+))"),
             Pattern.compile("name:\\h*+[\"']?([\\w.-]{3,80}+)[\"']?\\s++value:\\h*+[\"']?([^\"'\\n]+)"));
 
     /** What is a credential by its form: in a URL, in an Authorization header, a private key. */
@@ -53,7 +58,7 @@ record PasswordMask(List<String> longestFirst) {
     /** @param harmless keys and variables that are not masked, whatever their names */
     static PasswordMask of(List<KubeObject> objects, Set<String> harmless) {
         Set<String> values = new HashSet<>();
-        Predicate<String> sensitive = name -> !harmless.contains(name) && isSensitive(name);
+        Predicate<String> sensitive = name -> hasStem(name) && !harmless.contains(name) && isSensitive(name);
         // A Secret's own values are the Redactor's.
         objects.forEach(object -> collect(Diff.content(object).without("kind"), sensitive, values));
         return new PasswordMask(values.stream()
@@ -90,6 +95,10 @@ record PasswordMask(List<String> longestFirst) {
         return masked;
     }
 
+    private static boolean hasStem(String text) {
+        return STEMS.stream().anyMatch(text.toLowerCase(Locale.ROOT)::contains);
+    }
+
     private static boolean isSensitive(String name) {
         String words = name.replaceAll("([a-z0-9])([A-Z])", "$1_$2")
                 .replaceAll("^\\W+", "")
@@ -99,7 +108,7 @@ record PasswordMask(List<String> longestFirst) {
     }
 
     private static void collect(JsonNode node, Predicate<String> sensitive, Set<String> values) {
-        if (node.isString()) {
+        if (node.isString() && hasStem(node.asString())) {
             SETTINGS.stream()
                     .flatMap(pattern -> pattern.matcher(node.asString()).results())
                     .filter(setting -> sensitive.test(setting.group(1)))
