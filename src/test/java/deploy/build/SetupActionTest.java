@@ -36,7 +36,7 @@ class SetupActionTest {
                 .getInputStream()
                 .readAllBytes();
         checksum = HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(archive));
-        server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/v1.2.3/", exchange -> {
             byte[] body = exchange.getRequestURI().getPath().endsWith(".sha256")
                     ? (checksum + "  archive\n").getBytes(StandardCharsets.UTF_8)
