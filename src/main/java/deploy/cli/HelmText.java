@@ -64,7 +64,7 @@ final class HelmText {
         return text.toString();
     }
 
-    private static String time(Instant time, ZoneId zone) {
+    static String time(Instant time, ZoneId zone) {
         return DateTimeFormatter.ofPattern("EEE MMM ppd HH:mm:ss yyyy", Locale.US)
                 .format(time.atZone(zone));
     }

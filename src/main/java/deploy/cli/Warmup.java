@@ -1,38 +1,52 @@
 package deploy.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import deploy.model.ObjectId;
 import deploy.util.Json;
 import deploy.util.Parallel;
+import deploy.yaml.Yaml;
+import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
-import java.security.KeyPair;
-import java.security.KeyPairGenerator;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.HashSet;
+import java.util.List;
 import javax.crypto.Cipher;
-import javax.crypto.KeyAgreement;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLException;
 import javax.net.ssl.TrustManager;
+import okhttp3.HttpUrl;
 
-/** Initialises TLS and Jackson on another core while picocli parses, so that the first request need not. */
+/** Initialises the libraries on another core while picocli parses, in the order in which the first request needs them. */
 final class Warmup {
     private Warmup() {}
 
     static void start() {
         Parallel.background(() -> {
+            Yaml.read("a: [b]".getBytes(UTF_8), "");
+            // The JVM generates records' equals and hashCode, and is slow to do so the first time.
+            new HashSet<>(List.of(new ObjectId("", "", "", ""), new ObjectId("", "", "", ""))).clear();
+            HttpUrl.get("https://example.com");
             tls();
-            Json.parse(Json.bytes(Json.object().put("warm", true)));
+            Json.parse(Json.bytes(Json.object().put("a", "b")));
+            HelmText.time(Instant.EPOCH, ZoneOffset.UTC);
         });
     }
 
+    /** Writes a ClientHello to memory, which loads the protocol and makes its keys. */
     private static void tls() {
         try {
             SSLContext context = SSLContext.getInstance("TLS");
             context.init(null, new TrustManager[0], null);
-            context.createSSLEngine();
-            KeyPair keys = KeyPairGenerator.getInstance("X25519").generateKeyPair();
-            KeyAgreement agreement = KeyAgreement.getInstance("X25519");
-            agreement.init(keys.getPrivate());
-            agreement.doPhase(keys.getPublic(), true);
-            KeyPairGenerator.getInstance("EC").generateKeyPair();
+            SSLEngine engine = context.createSSLEngine();
+            engine.setUseClientMode(true);
+            engine.wrap(
+                    ByteBuffer.allocate(0),
+                    ByteBuffer.allocate(engine.getSession().getPacketBufferSize()));
             Cipher.getInstance("AES/GCM/NoPadding");
-        } catch (GeneralSecurityException e) {
+        } catch (GeneralSecurityException | SSLException e) {
             // The connection reports it, if it needs what is missing.
         }
     }
