@@ -7,11 +7,9 @@ import deploy.apply.HookRunner;
 import deploy.apply.ReadinessWaiter;
 import deploy.kube.ApiException;
 import deploy.kube.KubeClient.Cascade;
-import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.DryRun.Checked;
 import deploy.plan.Plan;
-import deploy.plan.RestMapper;
 import deploy.plan.Step;
 import deploy.prune.PruneTiming;
 import deploy.prune.Pruner;
@@ -66,16 +64,17 @@ final class ReleaseRun {
                 if (next.isRollback()) {
                     checkSkips(next);
                 }
-                // The watches' first lists overlap with taking the lock, unless pre hooks may still change the plan.
-                Optional<Tracker> watches =
-                        next.hooks().pre().isEmpty() ? Optional.of(startWatches(next, next.plan())) : Optional.empty();
+                // Pre hooks may change the plan, and need the lock.
+                Optional<Preparation> early = next.hooks().pre().isEmpty()
+                        ? Optional.of(Preparation.start(session, next, next.plan(), List.of()))
+                        : Optional.empty();
                 try {
                     Optional<ReleaseLock> acquired = session.lock(next);
                     if (acquired.isPresent()) {
-                        return runLocked(next, acquired.get(), watches);
+                        return runLocked(next, acquired.get(), early);
                     }
                 } finally {
-                    watches.ifPresent(Tracker::close);
+                    early.ifPresent(Preparation::close);
                 }
             }
         }
@@ -91,10 +90,10 @@ final class ReleaseRun {
                         session.events()::warn);
     }
 
-    private RunResult runLocked(PlannedRevision next, ReleaseLock lock, Optional<Tracker> watches) {
+    private RunResult runLocked(PlannedRevision next, ReleaseLock lock, Optional<Preparation> early) {
         try (lock) {
             try {
-                return deploy(next, lock, watches);
+                return deploy(next, lock, early);
             } catch (RuntimeException | VirtualMachineError thrown) {
                 new FailedChanges(session).report(thrown, next.release(), next.history());
                 FailureHandler.Failure failure = new FailureHandler.Failure(
@@ -104,7 +103,7 @@ final class ReleaseRun {
         }
     }
 
-    private RunResult.Deployed deploy(PlannedRevision next, ReleaseLock lock, Optional<Tracker> watches) {
+    private RunResult.Deployed deploy(PlannedRevision next, ReleaseLock lock, Optional<Preparation> early) {
         session.announce(next.release().revision());
         warnOfLongPauses(next);
         preHooks = List.of();
@@ -112,10 +111,10 @@ final class ReleaseRun {
         // An undo is judged by readiness alone.
         boolean isUndo = plan.removal().purpose() == Removal.Purpose.UNDO;
         Optional<Verdict.Passed> verdict;
-        try (Tracker tracker = watches.orElseGet(() -> startWatches(next, plan))) {
+        try (Preparation prepared = early.orElseGet(() -> Preparation.start(session, next, plan, preHooks))) {
             ReadinessWaiter waiter =
-                    new ReadinessWaiter(tracker, session.unblocker(next.history(), plan.removal())::unblock);
-            Preflight.Result preflight = new Preflight(session, next).beforeApply(plan);
+                    new ReadinessWaiter(prepared.tracker(), session.unblocker(next.history(), plan.removal())::unblock);
+            Preflight.Result preflight = prepared.preflight().get();
             Checked checked = preflight.checked();
             if (!next.isRollback()) {
                 checked.throwIfErrors(session.events());
@@ -164,28 +163,6 @@ final class ReleaseRun {
     private HookRunner.Scope hookScope(PlannedRevision next, Plan plan, ReleaseLock lock) {
         return new HookRunner.Scope(
                 lock, plan.removal(), session.planner().appliedObjects(next.history()), next.differsFromLatest());
-    }
-
-    /** The watches start before the dry run, so that they are current by its end. */
-    private Tracker startWatches(PlannedRevision next, Plan plan) {
-        Tracker tracker = new Tracker(
-                session.context(),
-                next.promotesRollouts() ? options.tracking().restoring() : options.tracking(),
-                plan.desired());
-        plan.changes().stream()
-                .filter(change -> options.waiting() != Waiting.NONE && RestMapper.isServed(change.resource()))
-                .forEach(change -> tracker.expect(change.resource(), change.id()));
-        tracker.addBystanders(preHooks);
-        if (!plan.removal().candidates().isEmpty()) {
-            tracker.makesWay();
-        }
-        if (options.waiting() == Waiting.ASKED_FOR) {
-            tracker.holdsBack(next.hooks().post().stream()
-                    .flatMap(due -> due.hook().objects().stream())
-                    .map(KubeObject::id)
-                    .toList());
-        }
-        return tracker;
     }
 
     private void warnOfLongPauses(PlannedRevision next) {

@@ -73,7 +73,7 @@ final class RevisionPlanner {
         // A post-renderer is a program of the user's, which may change the cluster.
         ReadAhead readAhead = renderer.request().postRenderer().isPresent()
                 ? ReadAhead.NONE
-                : session.planner().readAhead(history);
+                : session.planner().readAhead(history, session.options().policy());
         Release rendered;
         try {
             rendered = render(input, history);

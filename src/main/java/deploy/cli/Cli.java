@@ -147,6 +147,7 @@ public final class Cli {
 
     private Success connectAndRun(BaseCommand command, ParsedFlags flags, Outputs outputs) {
         Helm helm = new Helm(host.helm(), stop);
+        Warmup.then(helm::askVersion);
         command.warnOfIgnoredFlags(helm, outputs.events()::warn);
         Connection connection = Connection.open(command.connection.kubeOptions(), host.environment());
         try (Transport transport = host.wire().apply(connection)) {

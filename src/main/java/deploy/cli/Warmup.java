@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.HashSet;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import javax.crypto.Cipher;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
@@ -21,18 +22,27 @@ import okhttp3.HttpUrl;
 
 /** Initialises the libraries on another core while picocli parses, in the order in which the first request needs them. */
 final class Warmup {
+    private static volatile CompletableFuture<Void> done = CompletableFuture.completedFuture(null);
+
     private Warmup() {}
 
     static void start() {
-        Parallel.background(() -> {
-            Yaml.read("a: [b]".getBytes(UTF_8), "");
-            // The JVM generates records' equals and hashCode, and is slow to do so the first time.
-            new HashSet<>(List.of(new ObjectId("", "", "", ""), new ObjectId("", "", "", ""))).clear();
-            HttpUrl.get("https://example.com");
-            tls();
-            Json.parse(Json.bytes(Json.object().put("a", "b")));
-            HelmText.time(Instant.EPOCH, ZoneOffset.UTC);
-        });
+        done = CompletableFuture.runAsync(
+                () -> {
+                    Yaml.read("a: [b]".getBytes(UTF_8), "");
+                    // The JVM generates records' equals and hashCode, and is slow to do so the first time.
+                    new HashSet<>(List.of(new ObjectId("", "", "", ""), new ObjectId("", "", "", ""))).clear();
+                    HttpUrl.get("https://example.com");
+                    tls();
+                    Json.parse(Json.bytes(Json.object().put("a", "b")));
+                    HelmText.time(Instant.EPOCH, ZoneOffset.UTC);
+                },
+                Parallel::background);
+    }
+
+    /** For other work that can wait. By then the run is waiting for its first answer, and the cores are free. */
+    static void then(Runnable task) {
+        done = done.thenRun(task);
     }
 
     /** Writes a ClientHello to memory, which loads the protocol and makes its keys. */

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The user's Helm, and its version. */
 public final class Helm {
@@ -19,18 +20,24 @@ public final class Helm {
 
     private final HelmRunner runner;
     private final StopSignal stop;
-    private final Supplier<Integer> major;
+    private @Nullable Supplier<Integer> major;
 
-    /** Starts `helm version` in the background. */
     public Helm(HelmRunner runner, StopSignal stop) {
         this.runner = runner;
         this.stop = stop;
-        this.major = Parallel.start(this::readMajorVersion);
     }
 
     /** The major version. Throws if this Helm is not supported. */
     public int major() {
-        return major.get();
+        return askVersion().get();
+    }
+
+    /** Starts `helm version` in the background, once. */
+    public synchronized Supplier<Integer> askVersion() {
+        if (major == null) {
+            major = Parallel.start(this::readMajorVersion);
+        }
+        return major;
     }
 
     private int readMajorVersion() {

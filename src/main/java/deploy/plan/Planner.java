@@ -10,6 +10,7 @@ import deploy.model.Reference;
 import deploy.plan.AppliedObjects.Declared;
 import deploy.plan.DesiredState.Mode;
 import deploy.policy.ObjectPolicy;
+import deploy.policy.Policy;
 import deploy.prune.BoundClaims;
 import deploy.prune.Passwords;
 import deploy.prune.PruneCandidate;
@@ -50,9 +51,9 @@ public final class Planner {
     }
 
     /** Starts to read what the revisions in force have, and the Secrets that their pods use. */
-    public ReadAhead readAhead(History history) {
+    public ReadAhead readAhead(History history, Policy policy) {
         return ReadAhead.start(context.clock(), () -> {
-            discover(declared(history));
+            redactAndDiscover(DesiredState.nothing(Removal.Purpose.PRUNE, policy), history);
             Map<ObjectId, Declared> latest = appliedObjects(history).latest();
             Map<ObjectId, ApiResource> wanted =
                     secretsOf(latest.values().stream().map(Declared::object).toList(), List.of());
@@ -123,24 +124,13 @@ public final class Planner {
                 .flatMap(List::stream)
                 .toList();
         List<KubeObject> all = new ArrayList<>(next);
-        all.addAll(declared(history));
+        history.inForce().forEach(revision -> all.addAll(AppliedObjects.declared(revision, context.events())));
         List<KubeObject> withOldHooks = new ArrayList<>(all);
         history.inForce().forEach(revision -> withOldHooks.addAll(hookObjects(revision)));
         context.events().redact(withOldHooks);
         context.events().redact(List.of(PasswordMask.asSecret(withOldHooks, target.policy())));
-        discover(all);
+        context.discovery().prefetch(all.stream().map(KubeObject::apiVersion).collect(Collectors.toSet()));
         return new RestMapper(context.discovery(), next);
-    }
-
-    private List<KubeObject> declared(History history) {
-        return history.inForce().stream()
-                .flatMap(revision -> AppliedObjects.declared(revision, context.events()).stream())
-                .toList();
-    }
-
-    private void discover(List<KubeObject> objects) {
-        context.discovery()
-                .prefetch(objects.stream().map(KubeObject::apiVersion).collect(Collectors.toSet()));
     }
 
     /** A damaged hook cannot have run, and must not block the revision that mends it. */
