@@ -56,13 +56,16 @@ public record Recreation(RunContext context, DeletionGate gate, Deleter deleter)
 
     /** For a step that the dry run has chosen. */
     public Outcome check(Change change) {
-        return check(change, change.policy().deleteData());
+        return check(
+                change,
+                change.policy().deleteData()
+                        || !BoundClaims.isBound(change.live().orElseThrow()));
     }
 
-    /** @param deletesData whether a claim may go although it is bound */
-    Outcome check(Change change, boolean deletesData) {
+    /** @param replacesClaim whether a claim may go */
+    Outcome check(Change change, boolean replacesClaim) {
         KubeObject live = change.live().orElseThrow();
-        Answer answer = gate.recreate(new PruneCandidate(change.resource(), live), deletesData);
+        Answer answer = gate.recreate(new PruneCandidate(change.resource(), live), replacesClaim);
         if (!(answer instanceof Permit permit)) {
             return new Impossible(((Answer.Kept) answer).why());
         }

@@ -109,10 +109,10 @@ public final class DeletionGate {
     /**
      * For an immutable field. A StatefulSet leaves its pods and claims to its successor.
      *
-     * @param deletesData whether a claim may go although it is bound. Nothing else that holds data ever does
+     * @param replacesClaim whether a claim may go. Nothing else that holds data ever does
      */
-    public Answer recreate(PruneCandidate old, boolean deletesData) {
-        if (old.live().is("PersistentVolumeClaim") && (deletesData || !BoundClaims.isBound(old.live()))) {
+    public Answer recreate(PruneCandidate old, boolean replacesClaim) {
+        if (old.live().is("PersistentVolumeClaim") && replacesClaim) {
             return answer(marked(old), old, Cascade.BACKGROUND);
         }
         return old.live().is("StatefulSet")

@@ -54,7 +54,10 @@ record ForeignObjects(RunContext context, ReleaseId release, Removal removal) {
         List<String> names = foreign.stream()
                 .map(object -> object.id() + (object.namespace().isEmpty() ? "" : " in " + object.namespace()))
                 .toList();
-        return Optional.of("deleting it would delete what is not this release's: " + Words.some(names))
+        boolean allMarked = foreign.stream()
+                .allMatch(object -> Ownership.keepAnnotation(object).isPresent());
+        return Optional.of("deleting it would delete " + (allMarked ? "" : "what is not this release's: ")
+                        + Words.some(names))
                 .filter(why -> !foreign.isEmpty());
     }
 

@@ -53,7 +53,7 @@ class KeptDataTest {
                 .succeeds();
         cluster.upgrade(chart(containers)).succeeds();
 
-        cluster.upgrade(chart(BASE)).succeeds().says("not this release's: Widget/w");
+        cluster.upgrade(chart(BASE)).succeeds().says("would delete Widget/w");
 
         assertThat(cluster.deleted()).isEmpty();
     }

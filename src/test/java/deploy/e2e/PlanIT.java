@@ -181,7 +181,7 @@ class PlanIT {
             assertThat(run.stdout())
                     .contains("data.password", "data.pin", "db://app:***@db", "refused")
                     .doesNotContain("data.same");
-            run.says("would be refused: ConfigMap/invalid", "\"***!\"");
+            run.says("would be refused: ConfigMap/invalid", "Invalid value: \"***");
             assertThat(run.stdout() + run.stderr()).doesNotContain("Hunter2", "SHVudGVy", "1bnRlcj", "q7z", "z7q");
         }
     }

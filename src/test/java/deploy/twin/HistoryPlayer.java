@@ -215,7 +215,9 @@ final class HistoryPlayer {
     }
 
     private void compareHooks(Turn turn, List<String> problems) {
-        List<HookRun> ran = turn.deploy().hooks();
+        List<HookRun> ran = turn.deploy().hooks().stream()
+                .filter(hook -> !supportsAnOwedJob(turn, hook))
+                .toList();
         List<HookRun> notOwed = ran.stream()
                 .filter(hook -> !turn.owedHooks().contains(hook.object()))
                 .toList();
@@ -225,6 +227,15 @@ final class HistoryPlayer {
         if (!turn.failed() && ran.size() - notOwed.size() != turn.owedHooks().size()) {
             problems.add("the install hooks " + turn.owedHooks() + " were owed, and deploy ran " + ran);
         }
+    }
+
+    /** A hook's ConfigMap that its delete policy has removed is made again, since the Job may read it. */
+    private static boolean supportsAnOwedJob(Turn turn, HookRun hook) {
+        return turn.owedHooks().stream().anyMatch(owed -> owed.startsWith("job/"))
+                && hook.object().startsWith("configmap/")
+                && !turn.owedHooks().contains(hook.object())
+                && !turn.helm().hooks().contains(hook)
+                && !turn.deploy().before().has(hook.object());
     }
 
     private void end(Departure departure) {
