@@ -16,8 +16,10 @@ import deploy.report.Event;
 import deploy.util.Parallel;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Gives the objects that a failed revision took over their earlier content back. */
 record AdoptedObjects(RunContext context, ObjectWriter writer, Ownership ownership) {
@@ -38,10 +40,15 @@ record AdoptedObjects(RunContext context, ObjectWriter writer, Ownership ownersh
                 .toList();
     }
 
-    /** @param ofThisRun which its record may have had no room for */
-    void giveBack(List<PruneCandidate> objects, History history, List<Adoption> ofThisRun) {
+    /**
+     * Returns what the server refused. The undo must then fail, since only the failed revision's record has that content.
+     *
+     * @param ofThisRun which its record may have had no room for
+     */
+    Map<ObjectId, String> giveBack(List<PruneCandidate> objects, History history, List<Adoption> ofThisRun) {
+        Map<ObjectId, String> refused = new ConcurrentHashMap<>();
         if (objects.isEmpty()) {
-            return;
+            return refused;
         }
         List<Adoption> newestFirst = new ArrayList<>();
         history.unfinished().forEach(revision -> newestFirst.addAll(0, revision.adoptions()));
@@ -49,15 +56,18 @@ record AdoptedObjects(RunContext context, ObjectWriter writer, Ownership ownersh
         Parallel.each(
                 objects,
                 object -> giveBack(
-                        object,
-                        newestFirst.stream()
-                                .filter(each -> each.uid().equals(object.live().uid()))
-                                .distinct()
-                                .toList()));
+                                object,
+                                newestFirst.stream()
+                                        .filter(each ->
+                                                each.uid().equals(object.live().uid()))
+                                        .distinct()
+                                        .toList())
+                        .ifPresent(why -> refused.put(object.id(), why)));
+        return refused;
     }
 
     /** Once the release's marks are off, the object is as it was before any of the revisions. */
-    private void giveBack(PruneCandidate object, List<Adoption> newestFirst) {
+    private Optional<String> giveBack(PruneCandidate object, List<Adoption> newestFirst) {
         try {
             Optional<KubeObject> live = context.cluster()
                     .get(object.resource(), object.id().namespace(), object.id().name());
@@ -70,11 +80,13 @@ record AdoptedObjects(RunContext context, ObjectWriter writer, Ownership ownersh
                             object.id(),
                             "it was there before" + (newestFirst.isEmpty() ? "" : ", and has its earlier content back"),
                             Event.Level.STEP));
+            return Optional.empty();
         } catch (ApiException e) {
             if (e.isUnanswered()) {
                 throw e;
             }
-            context.events().warn("could not give " + object.id() + " its earlier content back: " + e.getMessage());
+            return Optional.of("it did not get its earlier content back: " + e.getMessage())
+                    .filter(why -> !e.isNotFound());
         }
     }
 }

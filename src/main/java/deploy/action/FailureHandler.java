@@ -5,6 +5,7 @@ import deploy.action.RunResult.Undo;
 import deploy.apply.DueHook;
 import deploy.apply.HookRunner;
 import deploy.kube.KubeClient.Cascade;
+import deploy.model.ObjectId;
 import deploy.plan.DesiredState;
 import deploy.plan.Plan;
 import deploy.prune.Answer;
@@ -204,13 +205,15 @@ final class FailureHandler {
 
     /** Returns what the gate kept. */
     private List<Answer.Kept> deleteCreated(UndoScope.Limited limited, Failure failure) {
-        session.adoptedObjects().giveBack(limited.givenBack(), history, failure.adopted());
+        Map<ObjectId, String> refused =
+                session.adoptedObjects().giveBack(limited.givenBack(), history, failure.adopted());
         limited.older()
                 .forEach(older ->
                         session.events().emit(new Event.Kept(older.id(), "it was there before", Event.Level.STEP)));
         Pruner.Result result = session.pruner()
                 .prune(limited.plan().removal(), Cascade.BACKGROUND, false)
                 .throwIfErrors();
+        Plan.refuse("all the rest is undone, but not ", refused, session.events());
         // What could not be read may still be there.
         limited.plan().throwIfErrors(session.events());
         return result.kept();

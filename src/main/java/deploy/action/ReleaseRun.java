@@ -200,11 +200,12 @@ final class ReleaseRun {
                 plan.services(),
                 errors -> prune(next, plan, PruneTiming.BEFORE_WAIT, errors),
                 next.isRollback());
-        Map<ObjectId, String> refused = new Applier(
-                        session.context(), session.stepWriter(), session.admission(), waiter, applying)
-                .apply(steps);
+        Map<ObjectId, String> refused = new LinkedHashMap<>(
+                new Applier(session.context(), session.stepWriter(), session.admission(), waiter, applying)
+                        .apply(steps));
         next.restore()
-                .ifPresent(restore -> session.adoptedObjects().giveBack(restore.givenBack(), next.history(), adopted));
+                .ifPresent(restore -> refused.putAll(
+                        session.adoptedObjects().giveBack(restore.givenBack(), next.history(), adopted)));
         prune(next, plan, PruneTiming.BEFORE_WAIT, List.of());
         if (options.recreatePods()) {
             session.podRestarter().restart(plan.changes());

@@ -15,6 +15,7 @@ import static deploy.fake.ChartObjects.statefulSet;
 import static deploy.fake.FakeChart.chart;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import deploy.fake.ApiCall;
 import deploy.fake.FakeChart;
 import deploy.fake.FakeCluster;
 import deploy.fake.FakeRun;
@@ -272,5 +273,18 @@ class UndoTest {
         if (installed) {
             cluster.upgrade(chart(WEB)).succeeds();
         }
+    }
+
+    @Test
+    void anAdoptedObjectThatCannotBeGivenBackFailsTheUndoAndTheNextRunDoesIt() {
+        cluster.create(configMap("adopted", "theirs"));
+        FakeChart failing = chart(configMap("adopted", "ours"), deployment("web", "broken"));
+        cluster.once(ApiCall.nth(2, ApiCall.writeOf("ConfigMap/adopted")), RequestFault.refuse("not now"));
+
+        cluster.upgrade(failing, "--atomic", "--take-ownership").fails().says("did not get its earlier content back");
+        assertThat(cluster.history()).containsExactly("1 failed");
+
+        cluster.upgrade(failing, "--atomic", "--take-ownership").fails();
+        assertThat(cluster.get("ConfigMap/adopted").at("/data").toString()).contains("theirs");
     }
 }

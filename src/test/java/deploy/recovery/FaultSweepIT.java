@@ -131,7 +131,8 @@ class FaultSweepIT {
         return objects.stream()
                 .filter(object -> !(excused
                         && object.name().startsWith("hook-")
-                        && each.call().line().contains(object.name())))
+                        && (each.call().line().contains(object.name())
+                                || each.call().line().startsWith("POST"))))
                 .toList();
     }
 
