@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import tools.jackson.databind.node.ObjectNode;
 
-/** One release's records in the cluster. It needs no right that Helm does not. */
+/** One release's records in the cluster. Only {@link #touch} takes a right that Helm does not need. */
 public final class ReleaseStore {
     private final RunContext context;
     private final KubeClient cluster;
