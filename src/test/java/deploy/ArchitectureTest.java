@@ -17,9 +17,9 @@ import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
 import deploy.kube.RunContext;
 import deploy.kube.Transport;
-import deploy.prune.Answer;
-import deploy.prune.Deleter;
-import deploy.prune.DeletionGate;
+import deploy.plan.delete.Deleter;
+import deploy.plan.delete.DeletionDecision;
+import deploy.plan.delete.DeletionGuard;
 import deploy.release.ReleaseStore;
 import deploy.track.Rules;
 import deploy.track.Tracker;
@@ -36,11 +36,11 @@ class ArchitectureTest {
             "deploy.cli",
             "deploy.action",
             "deploy.helm",
-            "deploy.apply",
-            "deploy.plan.checks",
+            "deploy.execute",
+            "deploy.plan.check",
             "deploy.plan",
-            "deploy.prune",
-            "deploy.apply.fields",
+            "deploy.plan.delete",
+            "deploy.plan.fields",
             "deploy.release.lock",
             "deploy.release",
             "deploy.track",
@@ -50,6 +50,7 @@ class ArchitectureTest {
             "deploy.readiness",
             "deploy.policy",
             "deploy.readiness.custom",
+            "deploy.graph",
             "deploy.kube.config",
             "deploy.kube",
             "deploy.report.format",
@@ -121,9 +122,10 @@ class ArchitectureTest {
                 .check(PRODUCT);
         noClasses()
                 .that()
-                .doNotBelongToAnyOf(DeletionGate.class, Answer.Permit.class)
+                .doNotBelongToAnyOf(DeletionGuard.class, DeletionDecision.Permit.class)
                 .should()
-                .accessTargetWhere(targetOwner(type(Answer.Permit.class)).and(target(nameMatching("<init>"))))
+                .accessTargetWhere(
+                        targetOwner(type(DeletionDecision.Permit.class)).and(target(nameMatching("<init>"))))
                 .check(PRODUCT);
         noClasses()
                 .that()
@@ -137,8 +139,7 @@ class ArchitectureTest {
     void actionsGetTheirClientFromTheReleasesSession() {
         noClasses()
                 .that()
-                .resideInAnyPackage(
-                        "deploy.action", "deploy.apply..", "deploy.plan..", "deploy.prune", "deploy.release..")
+                .resideInAnyPackage("deploy.action", "deploy.execute", "deploy.plan..", "deploy.release..")
                 .should()
                 .accessTargetWhere(targetOwner(type(RunContext.class)).and(target(nameMatching("of|<init>"))))
                 .check(PRODUCT);

@@ -1,14 +1,14 @@
 package deploy.action;
 
-import deploy.apply.fields.MergePatch;
-import deploy.apply.fields.ObjectWriter;
 import deploy.kube.ApiException;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.Diff;
 import deploy.plan.Plan;
-import deploy.prune.PruneCandidate;
+import deploy.plan.delete.PruneCandidate;
+import deploy.plan.fields.MergePatch;
+import deploy.plan.fields.ObjectWriter;
 import deploy.release.Adoption;
 import deploy.release.History;
 import deploy.release.Ownership;

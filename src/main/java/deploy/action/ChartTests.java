@@ -1,8 +1,8 @@
 package deploy.action;
 
-import deploy.apply.DueHook;
-import deploy.apply.HookRunner;
+import deploy.execute.HookRunner;
 import deploy.model.KubeObject;
+import deploy.plan.DueHook;
 import deploy.policy.Policy;
 import deploy.release.Release;
 import deploy.report.Event;

@@ -1,6 +1,6 @@
 package deploy.action;
 
-import deploy.apply.NotReadyException;
+import deploy.execute.NotReadyException;
 import deploy.plan.RevisionDiff;
 import deploy.release.History;
 import deploy.release.Release;

@@ -2,23 +2,23 @@ package deploy.action;
 
 import deploy.action.RunOptions.OnFailure;
 import deploy.action.RunResult.Undo;
-import deploy.apply.DueHook;
-import deploy.apply.HookRunner;
+import deploy.execute.HookRunner;
 import deploy.kube.KubeClient.Cascade;
 import deploy.model.ObjectId;
 import deploy.plan.DesiredState;
+import deploy.plan.DueHook;
 import deploy.plan.Plan;
-import deploy.prune.Answer;
-import deploy.prune.Pruner;
-import deploy.prune.Removal.Purpose;
+import deploy.plan.delete.DeletionDecision;
+import deploy.plan.delete.Pruner;
+import deploy.plan.delete.Removal.Purpose;
 import deploy.release.Adoption;
 import deploy.release.History;
 import deploy.release.Hook;
-import deploy.release.Leftovers;
 import deploy.release.RecoveryState;
 import deploy.release.RecoveryState.Stage;
 import deploy.release.Release;
 import deploy.release.ReleaseStatus;
+import deploy.release.RetainedObjects;
 import deploy.release.Revision;
 import deploy.release.lock.ReleaseLock;
 import deploy.report.Event;
@@ -43,8 +43,8 @@ final class FailureHandler {
             return revision.release().revision();
         }
 
-        RecoveryState notes() {
-            return revision.notes().failedAt(stage);
+        RecoveryState recoveryState() {
+            return revision.recoveryState().failedAt(stage);
         }
     }
 
@@ -67,7 +67,7 @@ final class FailureHandler {
         history = failure.revision().history().with(failure.lock().revision());
         // A killed run may have left an undo to finish, even if this one changed nothing.
         boolean owed = failure.revision().history().unfinished().stream()
-                .anyMatch(revision -> revision.notes().undoable());
+                .anyMatch(revision -> revision.recoveryState().undoable());
         boolean firstRecord = options.onFailure() == OnFailure.ROLL_BACK
                 && failure.revision().history().isAbsent();
         if (!options.undoes(failure.revision().operation()) || !(failure.changedCluster() || owed || firstRecord)) {
@@ -90,14 +90,14 @@ final class FailureHandler {
     }
 
     private RunResult leave(Failure failure, boolean changedCluster) {
-        record(failure.lock(), failedRelease(failure), failure.notes());
+        record(failure.lock(), failedRelease(failure), failure.recoveryState());
         return new RunResult.Failed(failure.cause(), changedCluster ? stillInPlace(failure) : nothingChanged(failure));
     }
 
     private String nothingChanged(Failure failure) {
         return history.lastGood()
                 .filter(good -> failure.revision().history().unfinished().stream()
-                        .noneMatch(revision -> revision.notes().stage().wroteObjects()))
+                        .noneMatch(revision -> revision.recoveryState().stage().wroteObjects()))
                 .map(good -> "Nothing was changed: revision " + good.number() + " still runs.")
                 .orElse("Nothing was changed.");
     }
@@ -128,11 +128,16 @@ final class FailureHandler {
     private RunResult rollBack(Failure failure, Function<PlannedRevision, RunResult.Deployed> deploy) {
         Revision good = lastGood().orElseThrow();
         Release restored = rollbackPlanner.copyOf(good, history);
-        RecoveryState pending = failure.notes().settled(Stage.APPLIED, Leftovers.NONE);
+        RecoveryState pending = failure.recoveryState().settled(Stage.APPLIED, RetainedObjects.NONE);
         history = history.with(session.withRoomForRecord(
                 history,
                 () -> failure.lock()
-                        .handOver(failedRelease(failure), failure.notes(), restored, good.userLabels(), pending)));
+                        .handOver(
+                                failedRelease(failure),
+                                failure.recoveryState(),
+                                restored,
+                                good.userLabels(),
+                                pending)));
         PlannedRevision rollback = rollbackPlanner.plan(history, good, restored, true);
 
         return new RunResult.Undone(
@@ -145,24 +150,26 @@ final class FailureHandler {
         UndoScope.Limited limited = limitedPlan(DesiredState.nothing(Purpose.UNDO, options.policy()));
         // As in Helm, an upgrade leaves an earlier try's record, whose values the next run may reuse.
         boolean releaseIsOlder = !limited.older().isEmpty()
-                || (failure.revision().operation() == Operation.UPGRADE
+                || (failure.revision().operation() == ReleaseAction.UPGRADE
                         && failure.revision().history().unfinished().stream()
-                                .anyMatch(earlier -> !earlier.notes().undoable()));
+                                .anyMatch(earlier -> !earlier.recoveryState().undoable()));
         boolean runsHooks = options.hooks()
                 && failure.changedCluster()
                 && limited.givenBack().isEmpty()
                 && !releaseIsOlder;
         boolean hooksRan = runsHooks && runDeleteHooks("pre-delete", lock, limited.plan());
-        List<Answer.Kept> kept = deleteCreated(limited, failure).stream()
-                .filter(each -> each.reason() != Answer.Kept.Reason.HISTORY)
+        List<DeletionDecision.Kept> kept = deleteCreated(limited, failure).stream()
+                .filter(each -> each.reason() != DeletionDecision.Kept.Reason.HISTORY)
                 .toList();
         if (releaseIsOlder) {
             return leave(failure, true);
         }
         hooksRan |= runsHooks && runDeleteHooks("post-delete", lock, limited.plan());
-        Leftovers left = limited.plan()
+        RetainedObjects left = limited.plan()
                 .leftovers()
-                .and(kept.stream().map(each -> Leftovers.stub(each.live())).toList());
+                .and(kept.stream()
+                        .map(each -> RetainedObjects.stub(each.live()))
+                        .toList());
         String name = session.id().name();
         if (left.objects().isEmpty()) {
             lock.confirm();
@@ -173,7 +180,7 @@ final class FailureHandler {
         // A delete hook may have reversed an install hook, which is then owed again.
         Release failed = hooksRan ? failedRelease(failure).withoutHookRuns(Hook::runsPods) : failedRelease(failure);
         session.historyPruner()
-                .tidy(history.with(lock.finish(failed, failure.notes().settled(Stage.UNINSTALLED, left))));
+                .tidy(history.with(lock.finish(failed, failure.recoveryState().settled(Stage.UNINSTALLED, left))));
         return new RunResult.Undone(
                 Undo.UNINSTALL,
                 failure.cause(),
@@ -204,7 +211,7 @@ final class FailureHandler {
     }
 
     /** Returns what the gate kept. */
-    private List<Answer.Kept> deleteCreated(UndoScope.Limited limited, Failure failure) {
+    private List<DeletionDecision.Kept> deleteCreated(UndoScope.Limited limited, Failure failure) {
         Map<ObjectId, String> refused =
                 session.adoptedObjects().giveBack(limited.givenBack(), history, failure.adopted());
         limited.older()
@@ -225,8 +232,8 @@ final class FailureHandler {
             boolean rollingBack = lock.release().revision() > failure.number();
             record(
                     lock,
-                    rollingBack ? failedRelease(lock, Operation.ROLLBACK, error) : failedRelease(failure),
-                    rollingBack ? lock.revision().notes() : failure.notes());
+                    rollingBack ? failedRelease(lock, ReleaseAction.ROLLBACK, error) : failedRelease(failure),
+                    rollingBack ? lock.revision().recoveryState() : failure.recoveryState());
         }
         String state = "No revision of " + session.id().name() + " is known to be healthy: revision " + failure.number()
                 + " failed, and so did undoing it.";
@@ -237,7 +244,7 @@ final class FailureHandler {
         return failedRelease(failure.lock(), failure.revision().operation(), failure.cause());
     }
 
-    private Release failedRelease(ReleaseLock lock, Operation operation, DeployException cause) {
+    private Release failedRelease(ReleaseLock lock, ReleaseAction operation, DeployException cause) {
         return lock.release()
                 .with(
                         ReleaseStatus.FAILED,

@@ -1,12 +1,12 @@
 package deploy.action;
 
 import deploy.action.PlannedRevision.Hooks;
-import deploy.apply.DueHook;
-import deploy.apply.DueHook.Mode;
+import deploy.graph.Reference;
 import deploy.model.KubeObject;
 import deploy.model.Manifest;
 import deploy.model.ObjectId;
-import deploy.model.Reference;
+import deploy.plan.DueHook;
+import deploy.plan.DueHook.Mode;
 import deploy.policy.Policy;
 import deploy.release.History;
 import deploy.release.Hook;
@@ -38,7 +38,7 @@ record InstallRetry(List<Revision> tries) {
     static Optional<InstallRetry> after(History history) {
         List<Revision> failed = history.lastGood().isEmpty() ? history.unfinished() : List.of();
         int first = IntStream.range(0, failed.size())
-                .filter(i -> failed.get(i).notes().stage() == Stage.UNINSTALLED)
+                .filter(i -> failed.get(i).recoveryState().stage() == Stage.UNINSTALLED)
                 .max()
                 .orElse(0);
         return failed.isEmpty()
@@ -109,7 +109,7 @@ record InstallRetry(List<Revision> tries) {
 
     /** @param release from {@link #withInstallHooks} */
     Hooks hooks(Release release, Policy policy) {
-        Hooks helms = followsRemoval() ? Hooks.NONE : Hooks.of(Operation.UPGRADE, release, policy);
+        Hooks helms = followsRemoval() ? Hooks.NONE : Hooks.of(ReleaseAction.UPGRADE, release, policy);
         // Helm would have applied what our dry run refused, so a pre-upgrade Job may count on the release being there.
         Map<Boolean, List<DueHook>> postponed = helms.pre().stream()
                 .collect(Collectors.partitioningBy(due -> lacksObjects()
@@ -196,6 +196,6 @@ record InstallRetry(List<Revision> tries) {
     }
 
     private List<Stage> stages() {
-        return tries.stream().map(revision -> revision.notes().stage()).toList();
+        return tries.stream().map(revision -> revision.recoveryState().stage()).toList();
     }
 }

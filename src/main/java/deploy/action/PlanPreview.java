@@ -1,16 +1,16 @@
 package deploy.action;
 
-import deploy.apply.DueHook;
-import deploy.apply.fields.Change;
 import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.plan.Comparison;
 import deploy.plan.DryRun.Checked;
+import deploy.plan.DueHook;
 import deploy.plan.HookChanges;
 import deploy.plan.LocalComparison;
 import deploy.plan.Preview;
 import deploy.plan.Step;
+import deploy.plan.fields.ObjectChange;
 import deploy.release.Revision;
 import deploy.report.PlanReport;
 import java.util.HashSet;
@@ -39,7 +39,7 @@ record PlanPreview(ReleaseSession session, PlannedRevision next, List<Step> crds
      */
     PlanReport report(boolean tests) {
         // The planner knows the Secrets of the next revision's hooks, and a diff also shows what was there before.
-        next.history().inForce().stream()
+        next.history().sinceLastGood().stream()
                 .flatMap(revision -> revision.hooks().stream())
                 .forEach(hook -> session.events().redact(hook.objects()));
         Set<String> warnings = new LinkedHashSet<>();
@@ -78,7 +78,7 @@ record PlanPreview(ReleaseSession session, PlannedRevision next, List<Step> crds
     /** Without --create-namespace, a missing namespace is the one fault, and the rest is planned as if it were coming. */
     private Comparison compare(boolean locally, Consumer<String> warn) {
         boolean missing = next.history().revisions().isEmpty() && isNamespaceMissing();
-        Optional<Change> namespace = new ReleaseNamespace(
+        Optional<ObjectChange> namespace = new ReleaseNamespace(
                         session.context().cluster(), session.id().namespace(), createNamespace || missing)
                 .toCreateFor(next)
                 .map(this::creation);
@@ -89,7 +89,8 @@ record PlanPreview(ReleaseSession session, PlannedRevision next, List<Step> crds
                                 .stream(),
                         crds.stream())
                 .toList();
-        List<Change> coming = Stream.concat(namespace.stream(), crds.stream().map(Step::change))
+        List<ObjectChange> coming = Stream.concat(
+                        namespace.stream(), crds.stream().map(Step::change))
                 .toList();
         Preflight preflight = new Preflight(session, next, warn);
         Comparison comparison = locally
@@ -101,8 +102,8 @@ record PlanPreview(ReleaseSession session, PlannedRevision next, List<Step> crds
                 : comparison;
     }
 
-    private Change creation(KubeObject namespace) {
-        return new Change(
+    private ObjectChange creation(KubeObject namespace) {
+        return new ObjectChange(
                 ApiResource.NAMESPACES,
                 namespace,
                 Optional.empty(),

@@ -1,13 +1,13 @@
 package deploy.action;
 
-import deploy.apply.DueHook;
 import deploy.model.KubeObject;
 import deploy.plan.DesiredState;
+import deploy.plan.DueHook;
 import deploy.plan.Ordering;
 import deploy.plan.Plan;
 import deploy.plan.Step;
+import deploy.plan.delete.PruneCandidate;
 import deploy.policy.Policy;
-import deploy.prune.PruneCandidate;
 import deploy.release.History;
 import deploy.release.RecoveryState;
 import deploy.release.Release;
@@ -26,11 +26,11 @@ import java.util.Optional;
  * @param description what its record says after a success
  */
 record PlannedRevision(
-        Operation operation,
+        ReleaseAction operation,
         History history,
         Release release,
         Map<String, String> labels,
-        RecoveryState notes,
+        RecoveryState recoveryState,
         DesiredState target,
         Plan plan,
         Ordering ordering,
@@ -48,7 +48,7 @@ record PlannedRevision(
     record Hooks(List<DueHook> pre, List<DueHook> post) {
         static final Hooks NONE = new Hooks(List.of(), List.of());
 
-        static Hooks of(Operation operation, Release release, Policy policy) {
+        static Hooks of(ReleaseAction operation, Release release, Policy policy) {
             return new Hooks(
                     DueHook.on(operation.preHooks(), release, policy),
                     DueHook.on(operation.postHooks(), release, policy));
@@ -65,7 +65,7 @@ record PlannedRevision(
     }
 
     boolean isRollback() {
-        return operation == Operation.ROLLBACK;
+        return operation == ReleaseAction.ROLLBACK;
     }
 
     boolean promotesRollouts() {

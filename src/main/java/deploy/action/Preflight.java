@@ -1,16 +1,16 @@
 package deploy.action;
 
-import deploy.apply.DueHook;
-import deploy.apply.fields.Change;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.DryRun.Checked;
+import deploy.plan.DueHook;
 import deploy.plan.Normaliser;
 import deploy.plan.Plan;
-import deploy.plan.checks.Checks;
-import deploy.plan.checks.ConfigRestarts;
-import deploy.plan.checks.Settings;
+import deploy.plan.check.Checks;
+import deploy.plan.check.ConfigRestarts;
+import deploy.plan.check.PodConfig;
+import deploy.plan.fields.ObjectChange;
 import deploy.release.Hook;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,12 +30,12 @@ record Preflight(ReleaseSession session, PlannedRevision next, Consumer<String> 
     }
 
     /** @param prerequisites what will go in first, outside the plan: a namespace, crds/ */
-    Checked beforeHooks(List<Change> prerequisites) {
+    Checked beforeHooks(List<ObjectChange> prerequisites) {
         return beforeHooks(prerequisites, plan -> session.dryRun().check(plan, prerequisites, next.preHookObjects()));
     }
 
     /** @param trial stands in for the server's dry run */
-    Checked beforeHooks(List<Change> prerequisites, Function<Plan, Checked> trial) {
+    Checked beforeHooks(List<ObjectChange> prerequisites, Function<Plan, Checked> trial) {
         return check(next.plan(), prerequisites, next.preHookObjects(), trial).checked();
     }
 
@@ -44,7 +44,7 @@ record Preflight(ReleaseSession session, PlannedRevision next, Consumer<String> 
     }
 
     private Result check(
-            Plan planned, List<Change> prerequisites, List<KubeObject> preHooks, Function<Plan, Checked> trial) {
+            Plan planned, List<ObjectChange> prerequisites, List<KubeObject> preHooks, Function<Plan, Checked> trial) {
         ConfigRestarts restarts = ConfigRestarts.of(
                 planned,
                 settingsOfHooks(),
@@ -61,7 +61,7 @@ record Preflight(ReleaseSession session, PlannedRevision next, Consumer<String> 
                                 plan,
                                 new Checks.Pending(
                                         prerequisites.stream()
-                                                .map(Change::desired)
+                                                .map(ObjectChange::desired)
                                                 .toList(),
                                         preHooks,
                                         laterHooks()));
@@ -81,22 +81,22 @@ record Preflight(ReleaseSession session, PlannedRevision next, Consumer<String> 
                 : next.plan().removal().hooks();
     }
 
-    private boolean isAwaited(Change change) {
+    private boolean isAwaited(ObjectChange change) {
         return session.options().waiting() != RunOptions.Waiting.NONE
                 && (session.options().waitForJobs() || !change.id().is("Job"));
     }
 
     /** The hook may have replaced the live object by now, so the earlier content is taken from the records. */
-    private List<Settings> settingsOfHooks() {
+    private List<PodConfig> settingsOfHooks() {
         return objectsOf(next.hooks().pre()).stream()
                 .filter(object -> object.is("ConfigMap") || object.is("Secret"))
-                .map(object -> new Settings(object, earlierDeclarations(object)))
+                .map(object -> new PodConfig(object, earlierDeclarations(object)))
                 .toList();
     }
 
     private List<JsonNode> earlierDeclarations(KubeObject settings) {
         ApiResource kind = settings.is("Secret") ? ApiResource.SECRETS : ApiResource.CONFIG_MAPS;
-        return next.history().inForce().stream()
+        return next.history().sinceLastGood().stream()
                 .flatMap(revision -> revision.hooks().stream())
                 .filter(hook -> isHookOf(settings, hook))
                 .flatMap(hook -> hook.objects().stream())

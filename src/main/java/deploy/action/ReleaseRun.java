@@ -1,29 +1,29 @@
 package deploy.action;
 
 import deploy.action.RunOptions.Waiting;
-import deploy.apply.Applier;
-import deploy.apply.DueHook;
-import deploy.apply.HookRunner;
-import deploy.apply.ReadinessWaiter;
+import deploy.execute.Applier;
+import deploy.execute.HookRunner;
+import deploy.execute.ReadinessWaiter;
 import deploy.kube.ApiException;
 import deploy.kube.KubeClient.Cascade;
 import deploy.model.ObjectId;
 import deploy.plan.DryRun.Checked;
+import deploy.plan.DueHook;
 import deploy.plan.Plan;
 import deploy.plan.Step;
-import deploy.prune.PruneTiming;
-import deploy.prune.Pruner;
-import deploy.prune.Removal;
+import deploy.plan.delete.PruneTiming;
+import deploy.plan.delete.Pruner;
+import deploy.plan.delete.Removal;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.workload.RolloutPauses;
 import deploy.release.Adoption;
 import deploy.release.History;
-import deploy.release.Leftovers;
 import deploy.release.OwnAdmission;
 import deploy.release.Ownership;
 import deploy.release.RecoveryState.Stage;
 import deploy.release.Release;
 import deploy.release.ReleaseStatus;
+import deploy.release.RetainedObjects;
 import deploy.release.Revision;
 import deploy.release.lock.ReleaseLock;
 import deploy.report.Event;
@@ -177,7 +177,7 @@ final class ReleaseRun {
     }
 
     private void rememberAdopted(PlannedRevision next, Plan plan, ReleaseLock lock) {
-        adopted = session.adoptedObjects().among(plan, next.notes().found());
+        adopted = session.adoptedObjects().among(plan, next.recoveryState().found());
         if (!adopted.isEmpty()) {
             lock.remember(adopted);
         }
@@ -251,7 +251,7 @@ final class ReleaseRun {
     }
 
     /** The release is good by now, so what cannot be deleted is left to the next run. */
-    private Leftovers finishPruning(Plan plan) {
+    private RetainedObjects finishPruning(Plan plan) {
         session.context().stop().check();
         plan.keptKeys().forEach(kept -> session.pruner().report(kept, plan.removal()));
         try {
@@ -268,15 +268,15 @@ final class ReleaseRun {
                     .and(plan.removal().candidates().stream()
                             .filter(candidate -> Ownership.keepAnnotation(candidate.declared())
                                     .isEmpty())
-                            .map(candidate -> Leftovers.stub(candidate.live()))
+                            .map(candidate -> RetainedObjects.stub(candidate.live()))
                             .toList());
         }
     }
 
-    private Release recordDeployed(PlannedRevision next, ReleaseLock lock, Leftovers leftovers) {
+    private Release recordDeployed(PlannedRevision next, ReleaseLock lock, RetainedObjects leftovers) {
         Revision deployed = lock.finish(
                 lock.release().with(ReleaseStatus.DEPLOYED, next.description()),
-                next.notes().settled(Stage.APPLIED, leftovers));
+                next.recoveryState().settled(Stage.APPLIED, leftovers));
         session.historyPruner().tidy(next.history().with(deployed));
         return deployed.release();
     }

@@ -1,11 +1,10 @@
 package deploy.action;
 
-import deploy.apply.CrdInstaller;
-import deploy.apply.HookObjects;
-import deploy.apply.HookRunner;
-import deploy.apply.StepWriter;
-import deploy.apply.Unblocker;
-import deploy.apply.fields.ObjectWriter;
+import deploy.execute.CrdInstaller;
+import deploy.execute.HookObjects;
+import deploy.execute.HookRunner;
+import deploy.execute.StepWriter;
+import deploy.execute.Unblocker;
 import deploy.kube.ApiException;
 import deploy.kube.RunContext;
 import deploy.kube.WriteFence;
@@ -13,21 +12,22 @@ import deploy.model.ObjectId;
 import deploy.plan.DryRun;
 import deploy.plan.Planner;
 import deploy.plan.Recreation;
+import deploy.plan.delete.BlockingPods;
+import deploy.plan.delete.Deleter;
+import deploy.plan.delete.DeletionGuard;
+import deploy.plan.delete.PodRestarter;
+import deploy.plan.delete.Pruner;
+import deploy.plan.delete.Removal;
+import deploy.plan.fields.ObjectWriter;
 import deploy.policy.Policy;
-import deploy.prune.BlockingPods;
-import deploy.prune.Deleter;
-import deploy.prune.DeletionGate;
-import deploy.prune.PodRestarter;
-import deploy.prune.Pruner;
-import deploy.prune.Removal;
 import deploy.release.History;
 import deploy.release.HistoryPruner;
-import deploy.release.Leftovers;
 import deploy.release.OwnAdmission;
 import deploy.release.Ownership;
 import deploy.release.RecoveryState;
 import deploy.release.ReleaseId;
 import deploy.release.ReleaseStore;
+import deploy.release.RetainedObjects;
 import deploy.release.StorageDriver;
 import deploy.release.lock.LockAcquirer;
 import deploy.release.lock.LockTiming;
@@ -76,7 +76,7 @@ public final class ReleaseSession {
     private final LockAcquirer lockAcquirer;
     private final HistoryPruner historyPruner;
     private final ObjectWriter writer;
-    private final DeletionGate gate;
+    private final DeletionGuard gate;
     private final Deleter deleter;
     private final Pruner pruner;
 
@@ -93,7 +93,7 @@ public final class ReleaseSession {
         this.lockAcquirer = new LockAcquirer(context, store, storage.timing(), fence, storage.holder());
         this.historyPruner = new HistoryPruner(store, context.events(), storage.historyMax());
         this.writer = new ObjectWriter(options.writing());
-        this.gate = new DeletionGate(context, id);
+        this.gate = new DeletionGuard(context, id);
         this.deleter = new Deleter(context);
         this.pruner = new Pruner(context, id, gate, deleter);
     }
@@ -145,7 +145,7 @@ public final class ReleaseSession {
         return writer;
     }
 
-    DeletionGate gate() {
+    DeletionGuard gate() {
         return gate;
     }
 
@@ -192,7 +192,7 @@ public final class ReleaseSession {
                         context,
                         gate,
                         deleter,
-                        () -> planner().appliedObjects(history).established()),
+                        () -> planner().appliedObjects(history).lastGoodObjects()),
                 pruner,
                 removal);
     }
@@ -209,7 +209,7 @@ public final class ReleaseSession {
                 RecoveryState.Stage.APPLIED,
                 undoable,
                 found,
-                Leftovers.NONE,
+                RetainedObjects.NONE,
                 policy.file().storedPart(),
                 rolloutStates().find(history));
     }
@@ -217,7 +217,8 @@ public final class ReleaseSession {
     /** Creates the revision's pending record. Empty if the history has changed, and must be read again. */
     Optional<ReleaseLock> lock(PlannedRevision next) {
         return withRoomForRecord(
-                next.history(), () -> lockAcquirer.open(next.history(), next.release(), next.labels(), next.notes()));
+                next.history(),
+                () -> lockAcquirer.open(next.history(), next.release(), next.labels(), next.recoveryState()));
     }
 
     /** If a quota refuses the record, first deletes the old ones that --history-max would delete afterwards. */

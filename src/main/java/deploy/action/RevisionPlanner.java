@@ -1,8 +1,7 @@
 package deploy.action;
 
 import deploy.action.PlannedRevision.Hooks;
-import deploy.apply.CrdInstaller;
-import deploy.apply.fields.Change;
+import deploy.execute.CrdInstaller;
 import deploy.helm.RenderException;
 import deploy.helm.RenderInput;
 import deploy.helm.Renderer;
@@ -13,9 +12,10 @@ import deploy.plan.Ordering;
 import deploy.plan.Plan;
 import deploy.plan.ReadAhead;
 import deploy.plan.Step;
+import deploy.plan.delete.PruneCandidate;
+import deploy.plan.delete.Removal;
+import deploy.plan.fields.ObjectChange;
 import deploy.policy.Policy;
-import deploy.prune.PruneCandidate;
-import deploy.prune.Removal;
 import deploy.release.History;
 import deploy.release.Release;
 import deploy.util.Parallel;
@@ -83,7 +83,7 @@ final class RevisionPlanner {
         List<KubeObject> declared = crds.get();
         List<Step> steps = crdSteps(history, declared);
         // One that is being deleted may wait for the chart's operator, so it goes in with the chart.
-        List<Change> terminating = steps.stream()
+        List<ObjectChange> terminating = steps.stream()
                 .filter(Step.Recreate.class::isInstance)
                 .map(Step::change)
                 .toList();
@@ -166,14 +166,14 @@ final class RevisionPlanner {
             RenderInput input,
             Release rendered,
             List<KubeObject> crds,
-            List<Change> terminatingCrds,
+            List<ObjectChange> terminatingCrds,
             ReadAhead readAhead) {
         RunOptions run = session.options();
         Policy policy = run.policy();
         Optional<InstallRetry> retry = inputs.retry(history);
         boolean installs =
                 input.installs() || retry.filter(InstallRetry::followsRemoval).isPresent();
-        Operation operation = installs ? Operation.INSTALL : Operation.UPGRADE;
+        ReleaseAction operation = installs ? ReleaseAction.INSTALL : ReleaseAction.UPGRADE;
         String firstDeployed = input.previous()
                 .map(previous -> previous.info("first_deployed"))
                 .orElse("");

@@ -1,14 +1,14 @@
 package deploy.action;
 
 import deploy.action.PlannedRevision.Hooks;
-import deploy.apply.DueHook;
-import deploy.model.Reference;
+import deploy.graph.Reference;
 import deploy.plan.DesiredState;
+import deploy.plan.DueHook;
 import deploy.plan.Ordering;
 import deploy.plan.Plan;
+import deploy.plan.delete.Removal.Purpose;
 import deploy.policy.Policy;
 import deploy.policy.PolicyFile;
-import deploy.prune.Removal.Purpose;
 import deploy.release.History;
 import deploy.release.Hook;
 import deploy.release.RecoveryState;
@@ -46,7 +46,7 @@ record RollbackPlanner(ReleaseSession session) {
         boolean promotes = history.rollouts(notes.rollouts()).getOrDefault(source.number(), RolloutState.PROMOTED)
                 == RolloutState.PROMOTED;
         return new PlannedRevision(
-                Operation.ROLLBACK,
+                ReleaseAction.ROLLBACK,
                 history,
                 release,
                 source.userLabels(),
@@ -64,7 +64,7 @@ record RollbackPlanner(ReleaseSession session) {
     }
 
     private Hooks hooks(History history, Revision source, Release release, Plan plan) {
-        Hooks own = Hooks.of(Operation.ROLLBACK, release, plan.removal().policy());
+        Hooks own = Hooks.of(ReleaseAction.ROLLBACK, release, plan.removal().policy());
         Set<String> used = plan.desired().stream()
                 .flatMap(object -> Reference.in(object).stream())
                 .map(reference -> reference.target().toString())
@@ -84,7 +84,7 @@ record RollbackPlanner(ReleaseSession session) {
     }
 
     private static boolean wasReplaced(Hook hook, Revision source, History history) {
-        return history.inForce().stream()
+        return history.sinceLastGood().stream()
                 .filter(revision -> revision.number() != source.number())
                 .flatMap(revision -> revision.hooks().stream())
                 .anyMatch(later -> later.kind().equals(hook.kind())
@@ -94,7 +94,7 @@ record RollbackPlanner(ReleaseSession session) {
 
     private Policy policyOf(Revision source) {
         Policy policy = session.options().policy();
-        return source.notes()
+        return source.recoveryState()
                 .policy()
                 .map(stored -> PolicyFile.parse(stored, "the policy stored with revision " + source.number()))
                 .map(stored -> policy.with(policy.file().withStored(stored)))

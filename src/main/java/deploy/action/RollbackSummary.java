@@ -1,8 +1,8 @@
 package deploy.action;
 
-import deploy.apply.fields.Change;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
+import deploy.plan.fields.ObjectChange;
 import deploy.release.History;
 import deploy.release.Revision;
 import deploy.track.Finding;
@@ -52,7 +52,7 @@ final class RollbackSummary {
                         verdict.unverified().stream().map(Finding::id),
                         rollback.plan().changes().stream()
                                 .filter(change -> change.policy().skip())
-                                .map(Change::id))
+                                .map(ObjectChange::id))
                 .toList();
         return unproven.isEmpty()
                 ? ", now runs and is healthy."

@@ -18,8 +18,8 @@ import tools.jackson.databind.JsonNode;
 record RolloutStates(RunContext context, String namespace) {
     /** By revision, for those that have the template which runs. It has to be asked before the next apply changes that. */
     Map<Integer, RolloutState> find(History history) {
-        List<Revision> applied = history.inForce().stream()
-                .filter(revision -> revision.notes().stage().wroteObjects())
+        List<Revision> applied = history.sinceLastGood().stream()
+                .filter(revision -> revision.recoveryState().stage().wroteObjects())
                 .toList();
         if (history.lastGood().isEmpty() || applied.isEmpty()) {
             return Map.of();

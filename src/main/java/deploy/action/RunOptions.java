@@ -1,6 +1,6 @@
 package deploy.action;
 
-import deploy.apply.fields.ObjectWriter;
+import deploy.plan.fields.ObjectWriter;
 import deploy.policy.Policy;
 import deploy.readiness.TrackedResource;
 import deploy.track.Tracker;
@@ -46,7 +46,8 @@ public record RunOptions(
     }
 
     /** As in Helm, --cleanup-on-fail does nothing for an install. */
-    boolean undoes(Operation operation) {
-        return onFailure == OnFailure.ROLL_BACK || (onFailure == OnFailure.CLEAN_UP && operation != Operation.INSTALL);
+    boolean undoes(ReleaseAction operation) {
+        return onFailure == OnFailure.ROLL_BACK
+                || (onFailure == OnFailure.CLEAN_UP && operation != ReleaseAction.INSTALL);
     }
 }

@@ -26,8 +26,8 @@ final class UnchangedRelease {
                 .latest()
                 .filter(latest -> latest.status() == ReleaseStatus.DEPLOYED)
                 .filter(latest -> Json.same(
-                        storedPolicy(latest.notes()),
-                        storedPolicy(preview.next().notes())))
+                        storedPolicy(latest.recoveryState()),
+                        storedPolicy(preview.next().recoveryState())))
                 .flatMap(Revision::releaseIfReadable)
                 .filter(deployed -> Json.same(deployed.config(), next.config())
                         && chart(deployed).equals(chart(next))

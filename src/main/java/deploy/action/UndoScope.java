@@ -1,16 +1,16 @@
 package deploy.action;
 
-import deploy.apply.fields.Change;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.AppliedObjects;
 import deploy.plan.Plan;
-import deploy.prune.PruneCandidate;
-import deploy.prune.Removal;
+import deploy.plan.delete.PruneCandidate;
+import deploy.plan.delete.Removal;
+import deploy.plan.fields.ObjectChange;
 import deploy.release.History;
-import deploy.release.Leftovers;
 import deploy.release.Ownership;
 import deploy.release.RecoveryState;
+import deploy.release.RetainedObjects;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -25,7 +25,7 @@ final class UndoScope {
      */
     record Limited(Plan plan, List<PruneCandidate> givenBack, List<PruneCandidate> older) {}
 
-    private record Attempt(Set<ObjectId> objects, RecoveryState notes) {}
+    private record Attempt(Set<ObjectId> objects, RecoveryState recoveryState) {}
 
     private final Ownership ownership;
     private final Set<ObjectId> established;
@@ -34,9 +34,9 @@ final class UndoScope {
     UndoScope(ReleaseSession session, History history) {
         AppliedObjects applied = session.planner().appliedObjects(history);
         this.ownership = new Ownership(session.id());
-        this.established = applied.established();
+        this.established = applied.lastGoodObjects();
         this.attempts = history.unfinished().stream()
-                .map(revision -> new Attempt(applied.idsOf(revision), revision.notes()))
+                .map(revision -> new Attempt(applied.idsOf(revision), revision.recoveryState()))
                 .toList();
     }
 
@@ -47,7 +47,7 @@ final class UndoScope {
                         change.live().filter(live -> !live.isTerminating()).isPresent()
                                 && !established.contains(change.id()))
                 .filter(change -> !(ownership.owns(change.live().orElseThrow()) && isToBeUndone(change.id())))
-                .map(Change::id)
+                .map(ObjectChange::id)
                 .collect(Collectors.toSet());
     }
 
@@ -71,7 +71,7 @@ final class UndoScope {
                 plan.with(
                         removal.sparing(adopted.or(older)),
                         left.stream()
-                                .map(candidate -> Leftovers.stub(candidate.live()))
+                                .map(candidate -> RetainedObjects.stub(candidate.live()))
                                 .toList()),
                 removal.candidates().stream().filter(adopted).toList(),
                 left.stream()
@@ -82,9 +82,9 @@ final class UndoScope {
     private boolean isToBeUndone(ObjectId id) {
         return attempts.stream()
                 .filter(attempt ->
-                        attempt.notes().undoable() && attempt.objects().contains(id))
+                        attempt.recoveryState().undoable() && attempt.objects().contains(id))
                 .reduce((earlier, later) -> later)
-                .filter(attempt -> !attempt.notes().found().contains(id))
+                .filter(attempt -> !attempt.recoveryState().found().contains(id))
                 .isPresent();
     }
 
@@ -92,7 +92,7 @@ final class UndoScope {
         return attempts.stream()
                 .filter(attempt -> attempt.objects().contains(id))
                 .findFirst()
-                .filter(attempt -> attempt.notes().found().contains(id))
+                .filter(attempt -> attempt.recoveryState().found().contains(id))
                 .isPresent();
     }
 }

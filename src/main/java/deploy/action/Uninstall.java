@@ -1,24 +1,24 @@
 package deploy.action;
 
 import deploy.action.RunOptions.Waiting;
-import deploy.apply.DueHook;
-import deploy.apply.HookRunner;
+import deploy.execute.HookRunner;
 import deploy.kube.KubeClient.Cascade;
 import deploy.kube.RunContext;
 import deploy.model.ObjectId;
 import deploy.plan.DesiredState;
+import deploy.plan.DueHook;
 import deploy.plan.Plan;
-import deploy.prune.Answer;
-import deploy.prune.PruneCandidate;
-import deploy.prune.PruneSet;
-import deploy.prune.Pruner;
-import deploy.prune.Removal;
+import deploy.plan.delete.DeletionDecision;
+import deploy.plan.delete.PruneCandidate;
+import deploy.plan.delete.PruneSet;
+import deploy.plan.delete.Pruner;
+import deploy.plan.delete.Removal;
 import deploy.release.History;
-import deploy.release.Leftovers;
 import deploy.release.OwnAdmission;
 import deploy.release.RecoveryState;
 import deploy.release.Release;
 import deploy.release.ReleaseStatus;
+import deploy.release.RetainedObjects;
 import deploy.release.Revision;
 import deploy.release.lock.ReleaseLock;
 import deploy.util.DeployException;
@@ -83,8 +83,10 @@ public final class Uninstall {
             PruneSet answers = session.gate().review(removal, options.cascade());
             answers.permitted().forEach(permit -> context.events().step("Would delete " + permit.id()));
             answers.kept().forEach(kept -> pruner.report(kept, removal));
-            new Remains(context, removal)
-                    .report(answers.permitted().stream().map(Answer.Permit::id).toList());
+            new OrphanReport(context, removal)
+                    .report(answers.permitted().stream()
+                            .map(DeletionDecision.Permit::id)
+                            .toList());
         }
     }
 
@@ -101,10 +103,10 @@ public final class Uninstall {
                         history);
     }
 
-    private static List<ObjectId> markedKeep(List<Answer.Kept> kept) {
+    private static List<ObjectId> markedKeep(List<DeletionDecision.Kept> kept) {
         return kept.stream()
-                .filter(each -> each.reason() == Answer.Kept.Reason.RESOURCE_POLICY)
-                .map(Answer.Kept::id)
+                .filter(each -> each.reason() == DeletionDecision.Kept.Reason.RESOURCE_POLICY)
+                .map(DeletionDecision.Kept::id)
                 .toList();
     }
 
@@ -123,13 +125,13 @@ public final class Uninstall {
     }
 
     /** Returns what the gate kept. */
-    private List<Answer.Kept> remove(History history, Removal removal, ReleaseLock lock) {
+    private List<DeletionDecision.Kept> remove(History history, Removal removal, ReleaseLock lock) {
         HookRunner.Scope scope =
                 new HookRunner.Scope(lock, removal, session.planner().appliedObjects(history), true);
         boolean waits = run.waiting() == Waiting.ASKED_FOR;
         // Until an object is deleted, a failure leaves the release as it was.
         Release fallback = history.latest().orElseThrow().release();
-        List<Answer.Kept> kept;
+        List<DeletionDecision.Kept> kept;
         Optional<DeployException> hookFailure;
         try {
             runPreDeleteHooks(scope);
@@ -153,7 +155,7 @@ public final class Uninstall {
             letGo(lock, fallback);
             throw e;
         }
-        Set<ObjectId> staying = kept.stream().map(Answer.Kept::id).collect(Collectors.toSet());
+        Set<ObjectId> staying = kept.stream().map(DeletionDecision.Kept::id).collect(Collectors.toSet());
         conclude(
                 history,
                 removal.of(removal.candidates().stream()
@@ -161,7 +163,7 @@ public final class Uninstall {
                                 .toList())
                         .sparing(candidate -> !isHome(candidate)),
                 lock);
-        new Remains(context, removal).report(pruner.deleted());
+        new OrphanReport(context, removal).report(pruner.deleted());
         if (hookFailure.isPresent()) {
             throw hookFailure.get();
         }
@@ -197,13 +199,13 @@ public final class Uninstall {
 
     /** Those of an install that --atomic removed have run already. */
     private List<DueHook> due(String event, HookRunner.Scope scope) {
-        boolean removed = scope.record().revision().notes().stage() == RecoveryState.Stage.UNINSTALLED;
+        boolean removed = scope.record().revision().recoveryState().stage() == RecoveryState.Stage.UNINSTALLED;
         return run.hooks() && !removed ? DueHook.on(event, scope.record().release(), run.policy()) : List.of();
     }
 
     private void letGo(ReleaseLock lock, Release state) {
         try {
-            lock.finish(state, lock.revision().notes());
+            lock.finish(state, lock.revision().recoveryState());
         } catch (DeployException e) {
             context.events().warn("could not record the failure: " + e.getMessage());
         }
@@ -214,8 +216,8 @@ public final class Uninstall {
             home.candidates()
                     .forEach(candidate -> context.events().warn(candidate.id() + " stays: it holds the history"));
             Release done = lock.release().with(ReleaseStatus.UNINSTALLED, run.descriptionOr("Uninstallation complete"));
-            Revision uninstalled =
-                    lock.finish(done, lock.revision().notes().settled(RecoveryState.Stage.APPLIED, Leftovers.NONE));
+            Revision uninstalled = lock.finish(
+                    done, lock.revision().recoveryState().settled(RecoveryState.Stage.APPLIED, RetainedObjects.NONE));
             session.historyPruner().tidy(history.with(uninstalled));
         } else {
             lock.confirm();

@@ -1,14 +1,14 @@
 package deploy.action;
 
-import deploy.apply.HookRunner;
-import deploy.apply.ReadinessWaiter;
-import deploy.apply.fields.Change;
+import deploy.execute.HookRunner;
+import deploy.execute.ReadinessWaiter;
 import deploy.model.KubeObject;
 import deploy.model.Manifest;
 import deploy.model.ObjectId;
 import deploy.plan.DesiredState;
 import deploy.plan.Plan;
-import deploy.prune.Removal;
+import deploy.plan.delete.Removal;
+import deploy.plan.fields.ObjectChange;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.TrackedResource.Origin;
 import deploy.release.History;
@@ -118,10 +118,10 @@ public final class Wait {
         }
     }
 
-    private void refuse(Plan plan, Predicate<Change> faulty, String cause) {
+    private void refuse(Plan plan, Predicate<ObjectChange> faulty, String cause) {
         List<ObjectId> ids = plan.changes().stream()
                 .filter(change -> !change.policy().skip() && faulty.test(change))
-                .map(Change::id)
+                .map(ObjectChange::id)
                 .toList();
         ids.forEach(id -> session.events().emit(new ResourceVerdict(id, Result.FAILED, cause, Duration.ZERO)));
         if (!ids.isEmpty()) {
@@ -129,7 +129,7 @@ public final class Wait {
         }
     }
 
-    private static boolean runsOtherImages(Change change) {
+    private static boolean runsOtherImages(ObjectChange change) {
         return change.live()
                 .filter(live -> !images(live).containsAll(images(change.desired())))
                 .isPresent();
@@ -142,7 +142,7 @@ public final class Wait {
     }
 
     /** A Job with a TTL is meant to go. */
-    private boolean mayBeGone(Change change) {
+    private boolean mayBeGone(ObjectChange change) {
         boolean expires = change.desired().at("/spec").has("ttlSecondsAfterFinished");
         return change.id().is("Job") && (expires || !run.waitForJobs());
     }

@@ -1,12 +1,12 @@
 package deploy.diagnose;
 
+import deploy.graph.Reference;
 import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
-import deploy.model.Reference;
 import deploy.util.Parallel;
 import java.util.List;
 

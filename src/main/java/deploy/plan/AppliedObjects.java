@@ -1,14 +1,14 @@
 package deploy.plan;
 
-import deploy.apply.fields.LastApplied;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
-import deploy.prune.Removal;
+import deploy.plan.delete.Removal;
+import deploy.plan.fields.LastApplied;
 import deploy.release.History;
-import deploy.release.Leftovers;
 import deploy.release.RecoveryState;
 import deploy.release.RecoveryState.Stage;
+import deploy.release.RetainedObjects;
 import deploy.release.Revision;
 import deploy.report.Events;
 import java.util.ArrayList;
@@ -42,11 +42,13 @@ public final class AppliedObjects implements Removal.Past {
         this.mapper = mapper;
         this.namespace = namespace;
         this.events = events;
-        this.written = history.inForce().stream()
-                .filter(revision -> revision.notes().stage().wroteObjects())
+        this.written = history.sinceLastGood().stream()
+                .filter(revision -> revision.recoveryState().stage().wroteObjects())
                 .toList();
-        this.foundByFirst =
-                written.stream().findFirst().map(first -> first.notes().found()).orElse(Set.of());
+        this.foundByFirst = written.stream()
+                .findFirst()
+                .map(first -> first.recoveryState().found())
+                .orElse(Set.of());
     }
 
     /** Nothing, with a warning, for a damaged record. */
@@ -65,7 +67,7 @@ public final class AppliedObjects implements Removal.Past {
     }
 
     @Override
-    public Set<ObjectId> established() {
+    public Set<ObjectId> lastGoodObjects() {
         return history.lastGood().map(this::idsOf).orElse(Set.of());
     }
 
@@ -78,14 +80,14 @@ public final class AppliedObjects implements Removal.Past {
                 .or(() -> history.latest()
                         .filter(latest -> rollback
                                 || (!latest.status().isRemoved()
-                                        && latest.notes().stage() != Stage.UNINSTALLED)))
+                                        && latest.recoveryState().stage() != Stage.UNINSTALLED)))
                 .map(this::idsOf)
                 .orElse(Set.of());
     }
 
     /** The latest declaration of each object that may be in the cluster. */
     Map<ObjectId, Declared> latest() {
-        return latestOf(history.inForce());
+        return latestOf(history.sinceLastGood());
     }
 
     Map<ObjectId, Declared> latestOf(List<Revision> revisions) {
@@ -114,7 +116,7 @@ public final class AppliedObjects implements Removal.Past {
     }
 
     private static boolean hasNotes(Revision revision) {
-        return !revision.notes().equals(RecoveryState.NONE);
+        return !revision.recoveryState().equals(RecoveryState.NONE);
     }
 
     @Override
@@ -134,7 +136,7 @@ public final class AppliedObjects implements Removal.Past {
                 .toList();
         // The stub of what a revision has only kept has no spec.
         return !knowing.isEmpty()
-                && !knowing.get(0).notes().found().contains(id)
+                && !knowing.get(0).recoveryState().found().contains(id)
                 && knowing.stream()
                         .filter(history.succeeded()::contains)
                         .flatMap(good -> of(good).getOrDefault(id, List.of()).stream())
@@ -150,10 +152,11 @@ public final class AppliedObjects implements Removal.Past {
                 .toList();
     }
 
-    static Leftovers leftovers(List<Revision> revisions) {
-        List<Leftovers> all =
-                revisions.stream().map(revision -> revision.notes().leftovers()).toList();
-        return new Leftovers(
+    static RetainedObjects leftovers(List<Revision> revisions) {
+        List<RetainedObjects> all = revisions.stream()
+                .map(revision -> revision.recoveryState().leftovers())
+                .toList();
+        return new RetainedObjects(
                 all.stream().flatMap(each -> each.objects().stream()).toList(),
                 all.stream().flatMap(each -> each.passwords().stream()).collect(Collectors.toSet()));
     }
@@ -164,11 +167,11 @@ public final class AppliedObjects implements Removal.Past {
         written.forEach(revision -> of(revision)
                 .getOrDefault(id, List.of())
                 .forEach(each -> declarations.add(each.object().json())));
-        JsonNode baseline = upgrade && established().contains(id)
+        JsonNode baseline = upgrade && lastGoodObjects().contains(id)
                 ? last(of(history.lastGood().orElseThrow()).getOrDefault(id, List.of()))
                 : MissingNode.getInstance();
         boolean fromTheStart = history.lastGood().isPresent()
-                ? established().contains(id)
+                ? lastGoodObjects().contains(id)
                 : !declarations.isEmpty() && !foundByFirst.contains(id);
         if (!fromTheStart) {
             declarations.add(MissingNode.getInstance());
@@ -182,7 +185,7 @@ public final class AppliedObjects implements Removal.Past {
             return Optional.empty();
         }
         List<JsonNode> declarations = new ArrayList<>(List.of(MissingNode.getInstance()));
-        for (List<Revision> revisions : List.of(history.inForce(), history.revisions())) {
+        for (List<Revision> revisions : List.of(history.sinceLastGood(), history.revisions())) {
             revisions.stream()
                     .flatMap(revision -> revision.hooks().stream())
                     .filter(hook -> hook.name().equals(live.name()))

@@ -1,9 +1,9 @@
 package deploy.plan;
 
-import deploy.apply.fields.Change;
-import deploy.apply.fields.Decision;
 import deploy.kube.ApiException;
 import deploy.kube.ApiException.Reason;
+import deploy.plan.fields.Decision;
+import deploy.plan.fields.ObjectChange;
 import deploy.util.Json;
 import deploy.util.Words;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** The server's refusal of one change, put for people. */
-public record ApplyError(Change change, ApiException error) {
+public record ApplyError(ObjectChange change, ApiException error) {
     private static final Set<String> STATEFUL_SET_MAY_CHANGE = Set.of(
             "replicas",
             "ordinals",
@@ -55,7 +55,7 @@ public record ApplyError(Change change, ApiException error) {
     }
 
     /** The server does not say which of a StatefulSet's fields it means. */
-    static List<String> frozenFields(Change change) {
+    static List<String> frozenFields(ObjectChange change) {
         JsonNode live = change.live().orElseThrow().at("/spec");
         JsonNode target = Decision.of(change, false).target().at("/spec");
         return Stream.concat(target.propertyNames().stream(), live.propertyNames().stream())

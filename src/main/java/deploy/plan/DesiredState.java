@@ -2,8 +2,8 @@ package deploy.plan;
 
 import deploy.model.KubeObject;
 import deploy.model.Manifest;
+import deploy.plan.delete.Removal;
 import deploy.policy.Policy;
-import deploy.prune.Removal;
 import deploy.release.Release;
 import java.util.List;
 

@@ -1,20 +1,20 @@
 package deploy.plan;
 
-import deploy.apply.fields.Change;
-import deploy.apply.fields.Decision;
-import deploy.apply.fields.ObjectWriter;
 import deploy.kube.ApiException;
 import deploy.kube.ApiException.Reason;
 import deploy.kube.KubeClient;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.Step.Deferred.Cause;
-import deploy.prune.Answer;
-import deploy.prune.BoundClaims;
-import deploy.prune.Deleter;
-import deploy.prune.DeletionGate;
-import deploy.prune.PruneSet;
-import deploy.prune.Removal;
+import deploy.plan.delete.BoundPvcs;
+import deploy.plan.delete.Deleter;
+import deploy.plan.delete.DeletionDecision;
+import deploy.plan.delete.DeletionGuard;
+import deploy.plan.delete.PruneSet;
+import deploy.plan.delete.Removal;
+import deploy.plan.fields.Decision;
+import deploy.plan.fields.ObjectChange;
+import deploy.plan.fields.ObjectWriter;
 import deploy.report.Events;
 import deploy.util.Parallel;
 import java.util.ArrayList;
@@ -40,11 +40,11 @@ public final class DryRun {
 
     private final KubeClient client;
     private final ObjectWriter writer;
-    private final DeletionGate gate;
+    private final DeletionGuard gate;
     private final Deleter deleter;
     private final Recreation recreation;
 
-    public DryRun(KubeClient client, ObjectWriter writer, DeletionGate gate, Deleter deleter, Recreation recreation) {
+    public DryRun(KubeClient client, ObjectWriter writer, DeletionGuard gate, Deleter deleter, Recreation recreation) {
         this.client = client.withoutRetryOn(ApiException::isWebhookDown);
         this.writer = writer;
         this.gate = gate;
@@ -56,21 +56,24 @@ public final class DryRun {
      * @param prerequisites what will go in first, outside the plan: a namespace, crds/
      * @param preHooks the objects of the hooks that are still to run before the apply
      */
-    public Checked check(Plan plan, List<Change> prerequisites, List<KubeObject> preHooks) {
+    public Checked check(Plan plan, List<ObjectChange> prerequisites, List<KubeObject> preHooks) {
         PruneSet deletions = gate.review(plan.removal(), KubeClient.Cascade.BACKGROUND);
         Supplier<List<Optional<String>>> undeletable =
                 Parallel.start(() -> Parallel.map(deletions.permitted(), deleter::missingPermission));
         Map<ObjectId, Decision> decisions =
-                plan.changes().stream().collect(Collectors.toMap(Change::id, writer::decide));
-        List<Change> coming = new ArrayList<>(prerequisites);
-        preHooks.forEach(hook -> coming.add(new Change(
+                plan.changes().stream().collect(Collectors.toMap(ObjectChange::id, writer::decide));
+        List<ObjectChange> coming = new ArrayList<>(prerequisites);
+        preHooks.forEach(hook -> coming.add(new ObjectChange(
                 RestMapper.notServedYet(hook),
                 hook,
                 Optional.empty(),
                 plan.removal().policy().of(hook))));
         plan.changes().stream().filter(change -> writes(change, decisions)).forEach(coming::add);
         PendingChanges pending = new PendingChanges(
-                coming, deletions.permitted().stream().map(Answer.Permit::live).toList());
+                coming,
+                deletions.permitted().stream()
+                        .map(DeletionDecision.Permit::live)
+                        .toList());
         HookAccess hooks = new HookAccess(client, preHooks);
 
         List<Step> steps = Parallel.map(
@@ -95,12 +98,13 @@ public final class DryRun {
         return new Checked(steps, deletions, faults);
     }
 
-    private static boolean writes(Change change, Map<ObjectId, Decision> decisions) {
+    private static boolean writes(ObjectChange change, Map<ObjectId, Decision> decisions) {
         return Objects.requireNonNull(decisions.get(change.id())).verb() != Decision.Verb.NONE
                 || change.live().orElseThrow().isTerminating();
     }
 
-    private Step check(Change change, Decision decision, PendingChanges pending, HookAccess hooks, Removal.Past past) {
+    private Step check(
+            ObjectChange change, Decision decision, PendingChanges pending, HookAccess hooks, Removal.Past past) {
         if (change.live().filter(KubeObject::isTerminating).isPresent()) {
             return new Step.Recreate(change, "the old one is still being deleted");
         }
@@ -133,7 +137,7 @@ public final class DryRun {
     }
 
     private Step judge(ApplyError refusal, PendingChanges pending, HookAccess hooks, Removal.Past past) {
-        Change change = refusal.change();
+        ObjectChange change = refusal.change();
         Reason reason = refusal.error().reason();
         // The object has come or gone since it was read, or could not be read. The write decides anew.
         boolean moved = refusal.error().isConflict()
@@ -161,20 +165,19 @@ public final class DryRun {
 
     /** Helm's --atomic would have deleted the claim, and so made room for the corrected one. */
     private Step replaceFailedClaim(ApplyError refusal) {
-        Change change = refusal.change();
+        ObjectChange change = refusal.change();
         String why = refusal.describe() + "; only a failed revision had this claim";
         if (recreation.check(change, true) instanceof Recreation.Impossible impossible) {
             return new Step.Refused(change, why + ", but it cannot be replaced, since " + impossible.why());
         }
-        return change.policy().deleteData()
-                        || !BoundClaims.isBound(change.live().orElseThrow())
+        return change.policy().deleteData() || !BoundPvcs.isBound(change.live().orElseThrow())
                 ? new Step.Recreate(change, why)
                 : new Step.Refused(change, why + ": --delete-data replaces it, and loses what it holds");
     }
 
     /** Recreating is advised only where it would be done. */
     private Step recreateOrRefuse(ApplyError refusal) {
-        Change change = refusal.change();
+        ObjectChange change = refusal.change();
         boolean grows = Recreation.onlyGrowsClaims(change);
         if (recreation.check(change, false) instanceof Recreation.Impossible impossible) {
             String wayOut =

@@ -5,11 +5,11 @@ import deploy.kube.RunContext;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.AppliedObjects.Declared;
-import deploy.prune.BoundClaims;
-import deploy.prune.Passwords;
-import deploy.release.Leftovers;
-import deploy.release.Leftovers.Password;
+import deploy.plan.delete.BoundPvcs;
+import deploy.plan.delete.Passwords;
 import deploy.release.Ownership;
+import deploy.release.RetainedObjects;
+import deploy.release.RetainedObjects.Password;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -31,10 +31,10 @@ record ForgottenLeftovers(RunContext context, Ownership ownership) {
             "Secret");
 
     /** @param older the latest declarations in revisions whose leftovers no revision in force has taken over */
-    Leftovers among(Map<ObjectId, Declared> older, Set<Password> noted, Set<ObjectId> inForce) {
+    RetainedObjects among(Map<ObjectId, Declared> older, Set<Password> noted, Set<ObjectId> sinceLastGood) {
         Map<ObjectId, ApiResource> wanted = new HashMap<>();
         older.forEach((id, former) -> {
-            if (!inForce.contains(id)
+            if (!sinceLastGood.contains(id)
                     && (id.isCustom() || MAY_BE_KEPT.stream().anyMatch(id::is))
                     && Ownership.keepAnnotation(former.object()).isEmpty()) {
                 wanted.put(id, former.resource());
@@ -44,15 +44,15 @@ record ForgottenLeftovers(RunContext context, Ownership ownership) {
                 .filter(live ->
                         ownership.owns(live) && Ownership.keepAnnotation(live).isEmpty())
                 .toList();
-        BoundClaims claims = new BoundClaims(context);
+        BoundPvcs claims = new BoundPvcs(context);
         Set<Password> passwords = new HashSet<>(noted);
         older.values().forEach(former -> Passwords.of(former.object(), claims).forEach(passwords::add));
         Set<ObjectId> secrets = passwords.stream().map(Password::secret).collect(Collectors.toSet());
-        return new Leftovers(
+        return new RetainedObjects(
                 left.stream()
                         .filter(live -> secrets.contains(live.id())
                                 || claims.dataLostWith(live).isPresent())
-                        .map(Leftovers::stub)
+                        .map(RetainedObjects::stub)
                         .toList(),
                 passwords);
     }

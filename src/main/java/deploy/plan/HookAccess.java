@@ -1,12 +1,12 @@
 package deploy.plan;
 
-import deploy.apply.fields.Change;
 import deploy.kube.ApiException;
 import deploy.kube.ApiException.Reason;
 import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
+import deploy.plan.fields.ObjectChange;
 import deploy.util.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,7 +63,7 @@ public record HookAccess(KubeClient client, List<KubeObject> hooks) {
 
     /** None for a new object that is invalid in itself, or for a permission that this account lacks. */
     private static List<Request> cures(ApplyError refusal) {
-        Change change = refusal.change();
+        ObjectChange change = refusal.change();
         ApiException error = refusal.error();
         if (error.isRbacDenied() || (change.live().isEmpty() && error.reason() == Reason.INVALID)) {
             return List.of();

@@ -1,11 +1,11 @@
 package deploy.plan;
 
-import deploy.apply.fields.Change;
 import deploy.model.KubeObject;
-import deploy.prune.Answer;
-import deploy.prune.Passwords;
-import deploy.prune.Removal;
-import deploy.release.Leftovers;
+import deploy.plan.delete.DeletionDecision;
+import deploy.plan.delete.Passwords;
+import deploy.plan.delete.Removal;
+import deploy.plan.fields.ObjectChange;
+import deploy.release.RetainedObjects;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,20 +19,20 @@ record KeptPasswords(Passwords passwords) {
         if (plan.removal().purpose() == Removal.Purpose.UNINSTALL) {
             return plan;
         }
-        List<Answer.Kept> kept = new ArrayList<>();
+        List<DeletionDecision.Kept> kept = new ArrayList<>();
         List<KubeObject> stubs = new ArrayList<>();
-        List<Change> changes = new ArrayList<>();
-        for (Change change : plan.changes()) {
+        List<ObjectChange> changes = new ArrayList<>();
+        for (ObjectChange change : plan.changes()) {
             Map<String, String> keys = keysToKeep(change);
             changes.add(keys.isEmpty() ? change : withLiveKeys(change, keys.keySet()));
             // Only --force would remove a key that the chart never had, so keeping one is no news.
             keys.keySet().removeIf(key -> !change.lastApplied().declares("/data/" + key));
             keys.values()
-                    .forEach(why ->
-                            kept.add(new Answer.Kept(change.live().orElseThrow(), Answer.Kept.Reason.PASSWORD, why)));
+                    .forEach(why -> kept.add(new DeletionDecision.Kept(
+                            change.live().orElseThrow(), DeletionDecision.Kept.Reason.PASSWORD, why)));
             if (!keys.isEmpty()) {
                 // The stub names the keys, so that a later run still knows them as the release's.
-                stubs.add(Leftovers.stub(change.desired())
+                stubs.add(RetainedObjects.stub(change.desired())
                         .edit(json -> keys.keySet()
                                 .forEach(key -> json.withObjectProperty("data").put(key, ""))));
             }
@@ -41,12 +41,12 @@ record KeptPasswords(Passwords passwords) {
                 changes,
                 plan.removal(),
                 kept,
-                new Leftovers(plan.leftovers().objects(), passwords.ofUnusedClaims()).and(stubs),
+                new RetainedObjects(plan.leftovers().objects(), passwords.ofUnusedClaims()).and(stubs),
                 plan.faults());
     }
 
     /** Each with the reason. */
-    private Map<String, String> keysToKeep(Change change) {
+    private Map<String, String> keysToKeep(ObjectChange change) {
         Map<String, String> keys = new TreeMap<>();
         change.live().filter(live -> live.is("Secret")).stream()
                 .flatMap(live -> live.at("/data").propertyNames().stream())
@@ -55,7 +55,7 @@ record KeptPasswords(Passwords passwords) {
         return keys;
     }
 
-    private static Change withLiveKeys(Change change, Set<String> keys) {
+    private static ObjectChange withLiveKeys(ObjectChange change, Set<String> keys) {
         JsonNode live = change.live().orElseThrow().at("/data");
         return change.withDesired(
                 change.resource(),

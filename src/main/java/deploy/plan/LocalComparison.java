@@ -1,14 +1,14 @@
 package deploy.plan;
 
-import deploy.apply.fields.Change;
-import deploy.apply.fields.ObjectWriter;
 import deploy.kube.ApiException;
 import deploy.kube.KubeClient;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.DryRun.Checked;
-import deploy.prune.DeletionGate;
+import deploy.plan.delete.DeletionGuard;
+import deploy.plan.fields.ObjectChange;
+import deploy.plan.fields.ObjectWriter;
 import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -23,11 +23,11 @@ import java.util.stream.Stream;
 public final class LocalComparison {
     private final RunContext context;
     private final ObjectWriter writer;
-    private final DeletionGate gate;
+    private final DeletionGuard gate;
     private final List<Step> prerequisites;
     private final Set<ObjectId> unreadable = new LinkedHashSet<>();
 
-    public LocalComparison(RunContext context, ObjectWriter writer, DeletionGate gate, List<Step> prerequisites) {
+    public LocalComparison(RunContext context, ObjectWriter writer, DeletionGuard gate, List<Step> prerequisites) {
         this.context = context;
         this.writer = writer;
         this.gate = gate;
@@ -66,7 +66,7 @@ public final class LocalComparison {
                 faults);
     }
 
-    private Step step(Change change) {
+    private Step step(ObjectChange change) {
         return change.live().filter(KubeObject::isTerminating).isPresent()
                 ? new Step.Recreate(change, "the old one is still being deleted")
                 : new Step.Write(change, writer.decide(change).target());

@@ -1,7 +1,7 @@
 package deploy.plan;
 
-import deploy.apply.fields.Change;
 import deploy.model.ObjectId;
+import deploy.plan.fields.ObjectChange;
 import deploy.policy.Dependency;
 import deploy.util.DeployException;
 import deploy.util.Words;
@@ -36,7 +36,7 @@ public final class Ordering {
     }
 
     /** Refuses a cycle or an unknown target. */
-    public static Ordering of(List<Change> changes) {
+    public static Ordering of(List<ObjectChange> changes) {
         List<String> faults = new ArrayList<>();
         Ordering ordering = new Ordering(needs(changes, faults::add));
         ordering.cycle(changes).ifPresent(faults::add);
@@ -47,7 +47,7 @@ public final class Ordering {
     }
 
     /** For a stored revision, which Helm may have deployed without looking at its annotations. */
-    public static Ordering ofStored(List<Change> changes, Consumer<String> warn) {
+    public static Ordering ofStored(List<ObjectChange> changes, Consumer<String> warn) {
         Ordering ordering = new Ordering(needs(changes, warn));
         Optional<String> cycle = ordering.cycle(changes);
         cycle.ifPresent(warn);
@@ -70,8 +70,8 @@ public final class Ordering {
     }
 
     /** Weights order the objects that have the same dependencies, so a subchart that waits keeps its inner order. */
-    private static Map<ObjectId, Needs> needs(List<Change> changes, Consumer<String> fault) {
-        Map<Set<Dependency>, List<Change>> alike = changes.stream()
+    private static Map<ObjectId, Needs> needs(List<ObjectChange> changes, Consumer<String> fault) {
+        Map<Set<Dependency>, List<ObjectChange>> alike = changes.stream()
                 .collect(Collectors.groupingBy(
                         change -> Set.copyOf(change.policy().after()), LinkedHashMap::new, Collectors.toList()));
         Map<ObjectId, Needs> needs = new HashMap<>();
@@ -89,13 +89,13 @@ public final class Ordering {
     }
 
     /** What the dependencies of this group, the same for all its members, point at. */
-    private static Needs resolve(List<Change> group, List<Change> all, Consumer<String> fault) {
-        List<ObjectId> members = group.stream().map(Change::id).toList();
+    private static Needs resolve(List<ObjectChange> group, List<ObjectChange> all, Consumer<String> fault) {
+        List<ObjectId> members = group.stream().map(ObjectChange::id).toList();
         Needs needs = new Needs(new HashSet<>(), new HashSet<>());
         for (Dependency dependency : group.get(0).policy().after()) {
             List<ObjectId> targets = all.stream()
                     .filter(other -> dependency.target().test(other.desired()))
-                    .map(Change::id)
+                    .map(ObjectChange::id)
                     .toList();
             if (targets.isEmpty()) {
                 fault.accept("%s would wait for %s, which is not in this release (hooks do not count)"
@@ -110,18 +110,18 @@ public final class Ordering {
     }
 
     /** Lightest first. Namespaces and CRDs wait for no weight unless they are given one. */
-    private static Collection<List<ObjectId>> byWeight(List<Change> group) {
+    private static Collection<List<ObjectId>> byWeight(List<ObjectChange> group) {
         return group.stream()
                 .filter(change -> change.policy().weight().isPresent()
                         || !(change.id().is("Namespace") || change.id().is("CustomResourceDefinition")))
                 .collect(Collectors.groupingBy(
                         change -> change.policy().weight().orElse(0),
                         TreeMap::new,
-                        Collectors.mapping(Change::id, Collectors.toList())))
+                        Collectors.mapping(ObjectChange::id, Collectors.toList())))
                 .values();
     }
 
-    private Optional<String> cycle(List<Change> changes) {
+    private Optional<String> cycle(List<ObjectChange> changes) {
         List<ObjectId> blocked = neverAllowed(changes);
         if (blocked.isEmpty()) {
             return Optional.empty();
@@ -141,9 +141,9 @@ public final class Ordering {
                 .collect(Collectors.joining(" waits for ", "the order has a cycle: ", "")));
     }
 
-    private List<ObjectId> neverAllowed(List<Change> changes) {
+    private List<ObjectId> neverAllowed(List<ObjectChange> changes) {
         List<ObjectId> blocked =
-                new ArrayList<>(changes.stream().map(Change::id).toList());
+                new ArrayList<>(changes.stream().map(ObjectChange::id).toList());
         Set<ObjectId> done = new HashSet<>();
         while (done.addAll(blocked.stream()
                 .filter(id -> allows(id, done::contains, done::contains))

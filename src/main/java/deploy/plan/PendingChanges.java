@@ -1,10 +1,10 @@
 package deploy.plan;
 
-import deploy.apply.fields.Change;
 import deploy.kube.ApiException;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
-import deploy.prune.Successors;
+import deploy.plan.delete.Successors;
+import deploy.plan.fields.ObjectChange;
 import deploy.util.Json;
 import java.util.Collections;
 import java.util.List;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * @param coming the changes that write something, and what goes in ahead of them
  * @param going live objects that will be deleted
  */
-public record PendingChanges(List<Change> coming, List<KubeObject> going) {
+public record PendingChanges(List<ObjectChange> coming, List<KubeObject> going) {
     /** What admission webhooks say of a host, path or name that another object has. They have no code for it. */
     private static final Pattern TAKEN =
             Pattern.compile("already (allocated|defined|exists|in use|used|claimed)|conflict");
@@ -35,7 +35,7 @@ public record PendingChanges(List<Change> coming, List<KubeObject> going) {
         ObjectId id = refusal.change().id();
         ApiException error = refusal.error();
         boolean newNamespace = coming.stream()
-                .map(Change::id)
+                .map(ObjectChange::id)
                 .anyMatch(other -> other.is("Namespace") && other.name().equals(id.namespace()));
         return switch (error.reason()) {
             case WEBHOOK_UNAVAILABLE, DRY_RUN_UNSUPPORTED -> true;
@@ -74,7 +74,7 @@ public record PendingChanges(List<Change> coming, List<KubeObject> going) {
                                         && changesSpec(other)));
     }
 
-    private static boolean changesSpec(Change change) {
+    private static boolean changesSpec(ObjectChange change) {
         return change.live()
                 .map(live -> live.isTerminating()
                         || !Json.contains(live.at("/spec"), change.desired().at("/spec")))
@@ -86,7 +86,8 @@ public record PendingChanges(List<Change> coming, List<KubeObject> going) {
     }
 
     private Stream<ObjectId> others(ObjectId id) {
-        return Stream.concat(coming.stream().map(Change::id), going.stream().map(KubeObject::id))
+        return Stream.concat(
+                        coming.stream().map(ObjectChange::id), going.stream().map(KubeObject::id))
                 .filter(other -> !other.equals(id));
     }
 

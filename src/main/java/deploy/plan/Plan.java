@@ -1,11 +1,11 @@
 package deploy.plan;
 
-import deploy.apply.fields.Change;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
-import deploy.prune.Answer;
-import deploy.prune.Removal;
-import deploy.release.Leftovers;
+import deploy.plan.delete.DeletionDecision;
+import deploy.plan.delete.Removal;
+import deploy.plan.fields.ObjectChange;
+import deploy.release.RetainedObjects;
 import deploy.report.Event;
 import deploy.report.Events;
 import deploy.util.DeployException;
@@ -26,13 +26,13 @@ import java.util.stream.Stream;
  * @param faults objects that cannot be part of it, and why
  */
 public record Plan(
-        List<Change> changes,
+        List<ObjectChange> changes,
         Removal removal,
-        List<Answer.Kept> keptKeys,
-        Leftovers leftovers,
+        List<DeletionDecision.Kept> keptKeys,
+        RetainedObjects leftovers,
         Map<ObjectId, String> faults) {
     public List<KubeObject> desired() {
-        return changes.stream().map(Change::desired).toList();
+        return changes.stream().map(ObjectChange::desired).toList();
     }
 
     public Plan with(Removal other, List<KubeObject> moreLeftovers) {
@@ -48,7 +48,7 @@ public record Plan(
     }
 
     /** With changes that are not the manifest's. */
-    public Plan and(List<Change> more) {
+    public Plan and(List<ObjectChange> more) {
         return new Plan(Stream.concat(changes.stream(), more.stream()).toList(), removal, keptKeys, leftovers, faults);
     }
 

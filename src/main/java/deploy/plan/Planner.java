@@ -1,24 +1,24 @@
 package deploy.plan;
 
-import deploy.apply.fields.Change;
-import deploy.apply.fields.LastApplied;
+import deploy.graph.Reference;
 import deploy.kube.ApiResource;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
-import deploy.model.Reference;
 import deploy.plan.AppliedObjects.Declared;
 import deploy.plan.DesiredState.Mode;
+import deploy.plan.delete.BoundPvcs;
+import deploy.plan.delete.Passwords;
+import deploy.plan.delete.PruneCandidate;
+import deploy.plan.delete.Removal;
+import deploy.plan.fields.LastApplied;
+import deploy.plan.fields.ObjectChange;
 import deploy.policy.ObjectPolicy;
 import deploy.policy.Policy;
-import deploy.prune.BoundClaims;
-import deploy.prune.Passwords;
-import deploy.prune.PruneCandidate;
-import deploy.prune.Removal;
 import deploy.release.History;
-import deploy.release.Leftovers;
 import deploy.release.Ownership;
 import deploy.release.ReleaseId;
+import deploy.release.RetainedObjects;
 import deploy.release.Revision;
 import deploy.util.DeployException;
 import deploy.util.Parallel;
@@ -70,9 +70,9 @@ public final class Planner {
         RestMapper mapper = redactAndDiscover(target, history);
         AppliedObjects applied = appliedObjects(history);
         Map<ObjectId, String> faults = new LinkedHashMap<>();
-        Map<ObjectId, Change> desired = desired(target, mapper, applied, faults);
+        Map<ObjectId, ObjectChange> desired = desired(target, mapper, applied, faults);
         Map<ObjectId, Declared> dropped = applied.latest();
-        Leftovers forgotten = forgotten(applied, dropped.keySet());
+        RetainedObjects forgotten = forgotten(applied, dropped.keySet());
         forgotten.objects().forEach(stub -> applied.normalise(stub).ifPresent(each -> dropped.put(stub.id(), each)));
         dropped.keySet().removeAll(desired.keySet());
         target.crds().forEach(crd -> dropped.remove(crd.id()));
@@ -82,12 +82,12 @@ public final class Planner {
 
         Stream.concat(desired.keySet().stream(), dropped.keySet().stream())
                 .forEach(id -> live.forbidden(id).ifPresent(why -> faults.put(id, why)));
-        List<Change> changes = new ReplicaOwners(context, ownership)
+        List<ObjectChange> changes = new ReplicaOwners(context, ownership)
                 .leaveReplicas(owned(desired.values(), live, target.mode(), applied, faults));
         Removal removal = new Removal(
                 target.purpose(),
                 candidates(dropped, live, desired.keySet()),
-                desired.values().stream().map(Change::desired).toList(),
+                desired.values().stream().map(ObjectChange::desired).toList(),
                 hooks,
                 applied.all(),
                 earlier(history, forgotten),
@@ -96,22 +96,22 @@ public final class Planner {
         List<KubeObject> unknown = dropped.values().stream()
                 .map(Declared::object)
                 .filter(object -> live.awaitsConversion(object.id()))
-                .map(Leftovers::stub)
+                .map(RetainedObjects::stub)
                 .toList();
-        return new KeptPasswords(new Passwords(new BoundClaims(context), removal))
-                .addTo(new Plan(changes, removal, List.of(), Leftovers.NONE.and(unknown), faults));
+        return new KeptPasswords(new Passwords(new BoundPvcs(context), removal))
+                .addTo(new Plan(changes, removal, List.of(), RetainedObjects.NONE.and(unknown), faults));
     }
 
-    private Leftovers forgotten(AppliedObjects applied, Set<ObjectId> inForce) {
+    private RetainedObjects forgotten(AppliedObjects applied, Set<ObjectId> sinceLastGood) {
         List<Revision> older = applied.beforeHelmsTurn();
         Parallel.each(older, Revision::releaseIfReadable);
         return new ForgottenLeftovers(context, ownership)
-                .among(applied.latestOf(older), AppliedObjects.leftovers(older).passwords(), inForce);
+                .among(applied.latestOf(older), AppliedObjects.leftovers(older).passwords(), sinceLastGood);
     }
 
-    private static Leftovers earlier(History history, Leftovers forgotten) {
-        Leftovers noted = AppliedObjects.leftovers(history.inForce());
-        return new Leftovers(
+    private static RetainedObjects earlier(History history, RetainedObjects forgotten) {
+        RetainedObjects noted = AppliedObjects.leftovers(history.sinceLastGood());
+        return new RetainedObjects(
                         noted.objects(),
                         Stream.concat(noted.passwords().stream(), forgotten.passwords().stream())
                                 .collect(Collectors.toSet()))
@@ -124,9 +124,9 @@ public final class Planner {
                 .flatMap(List::stream)
                 .toList();
         List<KubeObject> all = new ArrayList<>(next);
-        history.inForce().forEach(revision -> all.addAll(AppliedObjects.declared(revision, context.events())));
+        history.sinceLastGood().forEach(revision -> all.addAll(AppliedObjects.declared(revision, context.events())));
         List<KubeObject> withOldHooks = new ArrayList<>(all);
-        history.inForce().forEach(revision -> withOldHooks.addAll(hookObjects(revision)));
+        history.sinceLastGood().forEach(revision -> withOldHooks.addAll(hookObjects(revision)));
         context.events().redact(withOldHooks);
         context.events().redact(List.of(PasswordMask.asSecret(withOldHooks, target.policy())));
         context.discovery().prefetch(all.stream().map(KubeObject::apiVersion).collect(Collectors.toSet()));
@@ -144,10 +144,10 @@ public final class Planner {
         }
     }
 
-    private Map<ObjectId, Change> desired(
+    private Map<ObjectId, ObjectChange> desired(
             DesiredState target, RestMapper mapper, AppliedObjects applied, Map<ObjectId, String> faults) {
         boolean stored = target.mode() == Mode.STORED;
-        Map<ObjectId, Change> changes = new LinkedHashMap<>();
+        Map<ObjectId, ObjectChange> changes = new LinkedHashMap<>();
         for (KubeObject object : target.objects()) {
             Optional<ApiResource> resource = mapper.exact(object)
                     .or(() -> stored ? mapper.served(object) : Optional.empty())
@@ -163,7 +163,7 @@ public final class Planner {
                         object.source() + ": a " + object.kind() + " has no name; only hooks may use generateName");
             } else {
                 KubeObject desired = ownership.stamp(Normaliser.prepare(object, resource.get(), release.namespace()));
-                Change change = new Change(
+                ObjectChange change = new ObjectChange(
                         resource.get(),
                         desired,
                         Optional.empty(),
@@ -207,9 +207,9 @@ public final class Planner {
     }
 
     private static Map<ObjectId, ApiResource> wanted(
-            Collection<Change> desired, Map<ObjectId, Declared> dropped, List<KubeObject> hooks) {
+            Collection<ObjectChange> desired, Map<ObjectId, Declared> dropped, List<KubeObject> hooks) {
         Map<ObjectId, ApiResource> wanted =
-                secretsOf(desired.stream().map(Change::desired).toList(), hooks);
+                secretsOf(desired.stream().map(ObjectChange::desired).toList(), hooks);
         desired.stream()
                 .filter(change -> RestMapper.isServed(change.resource()))
                 .forEach(change -> wanted.put(change.id(), change.resource()));
@@ -229,15 +229,15 @@ public final class Planner {
     }
 
     /** The changes that this release may make, each beside its live object. */
-    private List<Change> owned(
-            Collection<Change> desired,
+    private List<ObjectChange> owned(
+            Collection<ObjectChange> desired,
             LiveObjects live,
             Mode mode,
             AppliedObjects applied,
             Map<ObjectId, String> faults) {
         Set<ObjectId> ours = applied.claimed(mode == Mode.STORED);
-        List<Change> owned = new ArrayList<>();
-        for (Change change : desired) {
+        List<ObjectChange> owned = new ArrayList<>();
+        for (ObjectChange change : desired) {
             Optional<KubeObject> found = live.get(change.id());
             Optional<LastApplied> asHook = found.filter(Ownership::isUnclaimed).flatMap(applied::asHook);
             boolean foreign = found.isPresent() && asHook.isEmpty() && !mayWrite(found.get(), mode, ours);

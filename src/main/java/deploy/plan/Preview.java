@@ -1,13 +1,13 @@
 package deploy.plan;
 
-import deploy.apply.fields.Change;
-import deploy.apply.fields.HandEdits;
-import deploy.apply.fields.ObjectWriter;
-import deploy.apply.fields.Overwrite;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
+import deploy.plan.delete.DeletionDecision;
+import deploy.plan.fields.HandEdits;
+import deploy.plan.fields.ObjectChange;
+import deploy.plan.fields.ObjectWriter;
+import deploy.plan.fields.Overwrite;
 import deploy.policy.Policy;
-import deploy.prune.Answer;
 import deploy.release.Release;
 import deploy.report.Events;
 import deploy.report.PlanReport;
@@ -30,7 +30,7 @@ public final class Preview {
     public record Subject(
             Release next,
             int restores,
-            List<Answer.Kept> keptKeys,
+            List<DeletionDecision.Kept> keptKeys,
             List<PlanReport.Hook> dueHooks,
             List<HookChanges.Changed> changedHooks,
             List<String> warnings) {}
@@ -106,7 +106,7 @@ public final class Preview {
     }
 
     private Optional<Item> item(Step step, boolean local) {
-        Change change = step.change();
+        ObjectChange change = step.change();
         if (step instanceof Step.Refused refused) {
             return Optional.of(refused(change.id(), withoutPasswords(refused.reason(), change)));
         }
@@ -135,7 +135,7 @@ public final class Preview {
     }
 
     /** @param local whether the result is our own, which has no new defaults and no new field owners */
-    private Item update(Change change, KubeObject result, boolean local, String note) {
+    private Item update(ObjectChange change, KubeObject result, boolean local, String note) {
         KubeObject live = change.live().orElseThrow();
         // Under --force, our own result is the bare declaration.
         List<Field> fields = withCleanPaths(
@@ -155,7 +155,7 @@ public final class Preview {
     }
 
     /** A StatefulSet that is recreated keeps its pods. */
-    private Item recreated(Change change, String note) {
+    private Item recreated(ObjectChange change, String note) {
         KubeObject desired = change.desired();
         List<Field> fields = withCleanPaths(Diff.declared(change.live().orElseThrow(), desired, mask(change)));
         boolean losesPods = !desired.is("StatefulSet");
@@ -178,7 +178,7 @@ public final class Preview {
     }
 
     private Stream<HandEdit> handEdits(Step step) {
-        Change change = step.change();
+        ObjectChange change = step.change();
         if (change.live().isEmpty() || step instanceof Step.Recreate || step instanceof Step.Refused) {
             return Stream.empty();
         }
@@ -193,7 +193,7 @@ public final class Preview {
                                 events.clean(edit.manager())));
     }
 
-    private UnaryOperator<String> mask(Change change, KubeObject... more) {
+    private UnaryOperator<String> mask(ObjectChange change, KubeObject... more) {
         return mask(states(change, more));
     }
 
@@ -205,7 +205,7 @@ public final class Preview {
     }
 
     /** The server and its webhooks quote the values that they refuse. */
-    private String withoutPasswords(String reason, Change change) {
+    private String withoutPasswords(String reason, ObjectChange change) {
         return passwords(states(change)).apply(reason);
     }
 
@@ -222,7 +222,7 @@ public final class Preview {
         return PasswordMask.of(states, policy.of(states.get(0)).unmask());
     }
 
-    private static List<KubeObject> states(Change change, KubeObject... more) {
+    private static List<KubeObject> states(ObjectChange change, KubeObject... more) {
         return Stream.of(Stream.of(change.desired()), change.live().stream(), Stream.of(more))
                 .flatMap(states -> states)
                 .toList();

@@ -1,24 +1,24 @@
 package deploy.plan;
 
-import deploy.apply.fields.Change;
-import deploy.apply.fields.Decision;
-import deploy.apply.fields.GrowOnlyFields;
-import deploy.apply.fields.ObjectWriter;
+import deploy.graph.Reference;
 import deploy.kube.ApiException;
 import deploy.kube.ApiException.Reason;
 import deploy.kube.ApiResource;
 import deploy.kube.RunContext;
 import deploy.kube.Selector;
 import deploy.model.KubeObject;
-import deploy.model.Reference;
-import deploy.prune.Answer;
-import deploy.prune.Answer.Permit;
-import deploy.prune.BoundClaims;
-import deploy.prune.Deleter;
-import deploy.prune.DeletionGate;
-import deploy.prune.PruneCandidate;
-import deploy.prune.Successors;
-import deploy.release.Leftovers;
+import deploy.plan.delete.BoundPvcs;
+import deploy.plan.delete.Deleter;
+import deploy.plan.delete.DeletionDecision;
+import deploy.plan.delete.DeletionDecision.Permit;
+import deploy.plan.delete.DeletionGuard;
+import deploy.plan.delete.PruneCandidate;
+import deploy.plan.delete.Successors;
+import deploy.plan.fields.Decision;
+import deploy.plan.fields.GrowOnlyFields;
+import deploy.plan.fields.ObjectChange;
+import deploy.plan.fields.ObjectWriter;
+import deploy.release.RetainedObjects;
 import deploy.util.Json;
 import java.util.List;
 import java.util.Optional;
@@ -27,18 +27,18 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Works out how an object with a changed immutable field can be deleted and created, if it is sure to come back. */
-public record Recreation(RunContext context, DeletionGate gate, Deleter deleter) {
+public record Recreation(RunContext context, DeletionGuard gate, Deleter deleter) {
     private static final String SIZE = "/spec/resources/requests/storage";
 
     public sealed interface Outcome {}
 
     /** @param grownClaims changes to a StatefulSet's claims, which its controller would leave as they are */
-    public record Possible(Permit permit, Change successor, List<Change> grownClaims) implements Outcome {}
+    public record Possible(Permit permit, ObjectChange successor, List<ObjectChange> grownClaims) implements Outcome {}
 
     public record Impossible(String why) implements Outcome {}
 
     /** Whether all that stops a StatefulSet's update is that its claim templates ask for more storage. */
-    static boolean onlyGrowsClaims(Change change) {
+    static boolean onlyGrowsClaims(ObjectChange change) {
         KubeObject live = change.live().orElseThrow();
         if (!live.is("StatefulSet") || grownTemplates(change).isEmpty()) {
             return false;
@@ -55,23 +55,22 @@ public record Recreation(RunContext context, DeletionGate gate, Deleter deleter)
     }
 
     /** For a step that the dry run has chosen. */
-    public Outcome check(Change change) {
+    public Outcome check(ObjectChange change) {
         return check(
                 change,
-                change.policy().deleteData()
-                        || !BoundClaims.isBound(change.live().orElseThrow()));
+                change.policy().deleteData() || !BoundPvcs.isBound(change.live().orElseThrow()));
     }
 
     /** @param replacesClaim whether a claim may go */
-    Outcome check(Change change, boolean replacesClaim) {
+    Outcome check(ObjectChange change, boolean replacesClaim) {
         KubeObject live = change.live().orElseThrow();
-        Answer answer = gate.recreate(new PruneCandidate(change.resource(), live), replacesClaim);
+        DeletionDecision answer = gate.recreate(new PruneCandidate(change.resource(), live), replacesClaim);
         if (!(answer instanceof Permit permit)) {
-            return new Impossible(((Answer.Kept) answer).why());
+            return new Impossible(((DeletionDecision.Kept) answer).why());
         }
-        Change successor = successor(change);
+        ObjectChange successor = successor(change);
         try {
-            List<Change> claims = grownClaims(change);
+            List<ObjectChange> claims = grownClaims(change);
             return (live.is("StatefulSet") ? statefulSetLoss(live, successor.desired()) : Optional.<String>empty())
                     .or(() -> mountedBy(live))
                     .or(() -> deleter.missingPermission(permit))
@@ -91,7 +90,7 @@ public record Recreation(RunContext context, DeletionGate gate, Deleter deleter)
     }
 
     /** A StatefulSet is replaced around its pods, which would restart if its template lost what others have added. */
-    private static Change successor(Change change) {
+    private static ObjectChange successor(ObjectChange change) {
         KubeObject merged = Decision.of(change, false).target();
         KubeObject next = change.id().is("StatefulSet")
                 ? Normaliser.prepare(merged, change.resource(), merged.namespace())
@@ -100,7 +99,7 @@ public record Recreation(RunContext context, DeletionGate gate, Deleter deleter)
                         json.withObjectProperty("spec").set("replicas", merged.at("/spec/replicas"));
                     }
                 });
-        return new Change(change.resource(), next, Optional.empty(), change.policy());
+        return new ObjectChange(change.resource(), next, Optional.empty(), change.policy());
     }
 
     /** A claim's finalizer holds it for as long as a pod that has a node refers to it. */
@@ -129,7 +128,7 @@ public record Recreation(RunContext context, DeletionGate gate, Deleter deleter)
     }
 
     /** A create is validated and admitted before its name is checked. What the old one holds is left out of the trial. */
-    private Optional<String> refusalToCreate(Change successor, KubeObject live) {
+    private Optional<String> refusalToCreate(ObjectChange successor, KubeObject live) {
         KubeObject trial = successor.desired().edit(json -> {
             Set<String> held = live.is("Service") ? Successors.addresses(live) : Set.of();
             for (String field : List.of("clusterIP", "nodePort", "healthCheckNodePort")) {
@@ -177,25 +176,25 @@ public record Recreation(RunContext context, DeletionGate gate, Deleter deleter)
                         + other.namespace());
     }
 
-    private static List<JsonNode> grownTemplates(Change change) {
+    private static List<JsonNode> grownTemplates(ObjectChange change) {
         JsonNode live = change.live().orElseThrow().json();
         return change.desired().items("/spec/volumeClaimTemplates").stream()
                 .filter(template -> GrowOnlyFields.isSmaller(GrowOnlyFields.templateLike(template, live), template))
                 .toList();
     }
 
-    private List<Change> grownClaims(Change change) {
+    private List<ObjectChange> grownClaims(ObjectChange change) {
         List<JsonNode> templates = change.id().is("StatefulSet") ? grownTemplates(change) : List.of();
         List<KubeObject> claims = templates.isEmpty()
                 ? List.of()
                 : context.cluster().list(ApiResource.CLAIMS, change.id().namespace(), Selector.ALL);
         return templates.stream()
                 .flatMap(template -> claims.stream()
-                        .filter(claim -> BoundClaims.isFromTemplate(template, change.desired(), claim)
+                        .filter(claim -> BoundPvcs.isFromTemplate(template, change.desired(), claim)
                                 && GrowOnlyFields.isSmaller(claim.json(), template))
-                        .map(claim -> new Change(
+                        .map(claim -> new ObjectChange(
                                 ApiResource.CLAIMS,
-                                Leftovers.stub(claim)
+                                RetainedObjects.stub(claim)
                                         .edit(json -> json.withObject("/spec/resources/requests")
                                                 .set("storage", template.at(SIZE))),
                                 Optional.of(claim),
@@ -204,7 +203,7 @@ public record Recreation(RunContext context, DeletionGate gate, Deleter deleter)
     }
 
     /** The server's admission knows whether the claim's storage class allows it. */
-    private Optional<String> refusalToGrow(Change claim) {
+    private Optional<String> refusalToGrow(ObjectChange claim) {
         ObjectWriter writer = new ObjectWriter(ObjectWriter.Options.PLAIN);
         try {
             writer.dryRun(context.cluster().withoutRetryOn(ApiException::isWebhookDown), claim, writer.decide(claim));

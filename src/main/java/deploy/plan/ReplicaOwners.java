@@ -1,11 +1,11 @@
 package deploy.plan;
 
-import deploy.apply.fields.Change;
 import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
 import deploy.kube.RunContext;
 import deploy.kube.Selector;
 import deploy.model.KubeObject;
+import deploy.plan.fields.ObjectChange;
 import deploy.release.Ownership;
 import deploy.util.Json;
 import java.util.HashMap;
@@ -27,8 +27,8 @@ final class ReplicaOwners {
         this.ownership = ownership;
     }
 
-    List<Change> leaveReplicas(List<Change> changes) {
-        List<Change> scalers = changes.stream()
+    List<ObjectChange> leaveReplicas(List<ObjectChange> changes) {
+        List<ObjectChange> scalers = changes.stream()
                 .filter(change -> change.id().kind().matches("HorizontalPodAutoscaler|ScaledObject|Rollout"))
                 .toList();
         return changes.stream()
@@ -38,7 +38,7 @@ final class ReplicaOwners {
     }
 
     /** A chart that goes to zero means to stop the workload, whoever scales it. */
-    private static boolean wouldScale(Change change) {
+    private static boolean wouldScale(ObjectChange change) {
         long running = change.live().map(live -> live.number(REPLICAS, -1)).orElse(-1L);
         long wanted = change.desired().number(REPLICAS, -1);
         boolean stops = wanted == 0 && !change.lastApplied().isUnchanged(REPLICAS, change.desired());
@@ -49,12 +49,12 @@ final class ReplicaOwners {
     }
 
     /** The count is right for now, and worth a question only if an autoscaler has written to the object before. */
-    private static boolean mayBeScaledMeanwhile(Change change) {
+    private static boolean mayBeScaledMeanwhile(ObjectChange change) {
         return change.live().orElseThrow().items("/metadata/managedFields").stream()
                 .anyMatch(entry -> Json.text(entry, "/subresource").equals("scale"));
     }
 
-    private boolean isScaledByOthers(Change change, List<Change> declared) {
+    private boolean isScaledByOthers(ObjectChange change, List<ObjectChange> declared) {
         KubeObject live = change.live().orElseThrow();
         // An HPA does nothing at zero, so only the chart can bring such a workload back. KEDA wakes it by itself.
         Predicate<KubeObject> scales = scaler -> names(scaler, "/spec/scaleTargetRef", live)

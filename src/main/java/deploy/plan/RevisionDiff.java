@@ -1,9 +1,9 @@
 package deploy.plan;
 
+import deploy.graph.Reference;
 import deploy.model.KubeObject;
 import deploy.model.Manifest;
 import deploy.model.ObjectId;
-import deploy.model.Reference;
 import deploy.policy.Policy;
 import deploy.release.Release;
 import deploy.report.Events;

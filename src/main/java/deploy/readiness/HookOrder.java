@@ -1,9 +1,9 @@
 package deploy.readiness;
 
+import deploy.graph.Reference;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
-import deploy.model.Reference;
 import deploy.readiness.Problem.Standing;
 import deploy.readiness.Status.Pending;
 import java.util.Optional;

@@ -57,7 +57,7 @@ public record History(List<Revision> revisions) {
     /** What runs have found had become of each revision's Argo Rollouts. The latest finding counts. */
     public Map<Integer, RolloutState> rollouts(Map<Integer, RolloutState> justFound) {
         Map<Integer, RolloutState> states = new HashMap<>();
-        revisions.forEach(revision -> states.putAll(revision.notes().rollouts()));
+        revisions.forEach(revision -> states.putAll(revision.recoveryState().rollouts()));
         states.putAll(justFound);
         return states;
     }
@@ -81,7 +81,7 @@ public record History(List<Revision> revisions) {
     }
 
     /** The revisions whose objects may be in the cluster: the last good or removed one, and all later ones. */
-    public List<Revision> inForce() {
+    public List<Revision> sinceLastGood() {
         int first = lastGood().map(Revision::number).orElseGet(this::firstLeftByRemoval);
         return revisions.stream().filter(revision -> revision.number() >= first).toList();
     }
@@ -105,7 +105,7 @@ public record History(List<Revision> revisions) {
     /** Those in force that never succeeded. */
     public List<Revision> unfinished() {
         int good = lastGood().map(Revision::number).orElse(0);
-        return inForce().stream()
+        return sinceLastGood().stream()
                 .filter(revision ->
                         revision.number() > good && !revision.status().isRemoved())
                 .toList();

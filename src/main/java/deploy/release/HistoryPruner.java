@@ -74,7 +74,7 @@ public final class HistoryPruner {
     /** The oldest, sparing the last good one, the latest, and any that alone knows of an object or field to be removed. */
     static List<Revision> surplus(History history, int limit) {
         int excess = limit <= 0 ? 0 : history.revisions().size() - limit;
-        List<Revision> inForce = history.inForce();
+        List<Revision> sinceLastGood = history.sinceLastGood();
         List<Revision> kept = new ArrayList<>(Stream.concat(history.lastGood().stream(), history.latest().stream())
                 .toList());
         List<Revision> surplus = new ArrayList<>();
@@ -82,7 +82,7 @@ public final class HistoryPruner {
             if (surplus.size() >= excess || kept.contains(revision)) {
                 continue;
             }
-            boolean needed = inForce.contains(revision) && !fields(kept).containsAll(fields(List.of(revision)));
+            boolean needed = sinceLastGood.contains(revision) && !fields(kept).containsAll(fields(List.of(revision)));
             (needed ? kept : surplus).add(revision);
         }
         return surplus;

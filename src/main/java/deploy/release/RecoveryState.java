@@ -30,11 +30,11 @@ public record RecoveryState(
         Stage stage,
         boolean undoable,
         Set<ObjectId> found,
-        Leftovers leftovers,
+        RetainedObjects leftovers,
         Optional<JsonNode> policy,
         Map<Integer, RolloutState> rollouts) {
     public static final RecoveryState NONE = new RecoveryState(
-            Optional.empty(), Stage.APPLIED, false, Set.of(), Leftovers.NONE, Optional.empty(), Map.of());
+            Optional.empty(), Stage.APPLIED, false, Set.of(), RetainedObjects.NONE, Optional.empty(), Map.of());
 
     private static final int VERSION = 2;
 
@@ -62,7 +62,7 @@ public record RecoveryState(
     }
 
     /** For a revision that has ended, with nothing left to undo. */
-    public RecoveryState settled(Stage reached, Leftovers left) {
+    public RecoveryState settled(Stage reached, RetainedObjects left) {
         return new RecoveryState(startedAt, reached, false, Set.of(), left, policy, rollouts);
     }
 
@@ -109,7 +109,7 @@ public record RecoveryState(
                     Json.items(json, "/found").stream()
                             .map(RecoveryState::decodeId)
                             .collect(Collectors.toSet()),
-                    new Leftovers(
+                    new RetainedObjects(
                             Json.items(json, "/leftovers").stream()
                                     .filter(JsonNode::isObject)
                                     .map(KubeObject::of)
@@ -143,9 +143,9 @@ public record RecoveryState(
         return new ObjectId(Json.text(id, "/0"), Json.text(id, "/1"), Json.text(id, "/2"), Json.text(id, "/3"));
     }
 
-    private static Leftovers.Password decodePassword(JsonNode entry) {
+    private static RetainedObjects.Password decodePassword(JsonNode entry) {
         String namespace = Json.text(entry, "/0");
-        return new Leftovers.Password(
+        return new RetainedObjects.Password(
                 new ObjectId("", "PersistentVolumeClaim", namespace, Json.text(entry, "/1")),
                 new ObjectId("", "Secret", namespace, Json.text(entry, "/2")),
                 Json.text(entry, "/3"));

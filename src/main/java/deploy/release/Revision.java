@@ -59,7 +59,7 @@ public final class Revision {
         return ReleaseStatus.of(metadata.label("status"));
     }
 
-    public RecoveryState notes() {
+    public RecoveryState recoveryState() {
         return RecoveryState.decode(metadata.annotation(NOTES));
     }
 
@@ -124,7 +124,8 @@ public final class Revision {
         if (declared == null) {
             String manifest = release().manifest();
             try {
-                List<KubeObject> objects = new ArrayList<>(notes().leftovers().objects());
+                List<KubeObject> objects =
+                        new ArrayList<>(recoveryState().leftovers().objects());
                 objects.addAll(Manifest.objects(manifest));
                 declared = objects;
             } catch (DeployException e) {

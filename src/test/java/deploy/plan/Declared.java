@@ -1,9 +1,9 @@
 package deploy.plan;
 
-import deploy.apply.fields.Change;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.model.Manifest;
+import deploy.plan.fields.ObjectChange;
 import deploy.policy.Policy;
 import deploy.policy.PolicyFile;
 import deploy.policy.Tolerance;
@@ -20,13 +20,13 @@ public final class Declared {
                 .get(0);
     }
 
-    public static Change created(String line) {
+    public static ObjectChange created(String line) {
         KubeObject desired = object(line);
         Policy policy = new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, PolicyFile.NONE);
-        return new Change(resource(desired), desired, Optional.empty(), policy.of(desired));
+        return new ObjectChange(resource(desired), desired, Optional.empty(), policy.of(desired));
     }
 
-    static Change changed(String from, String to) {
+    static ObjectChange changed(String from, String to) {
         return created(to).withLive(Optional.of(object(from)));
     }
 

@@ -3,8 +3,8 @@ package deploy.plan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import deploy.apply.fields.Overwrite;
 import deploy.model.KubeObject;
+import deploy.plan.fields.Overwrite;
 import deploy.report.PlanReport.Context;
 import deploy.report.PlanReport.Field;
 import deploy.yaml.Yaml;

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import deploy.apply.fields.Change;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
+import deploy.plan.fields.ObjectChange;
 import deploy.policy.Policy;
 import deploy.policy.PolicyFile;
 import deploy.policy.Tolerance;
@@ -25,12 +25,12 @@ import tools.jackson.databind.node.ObjectNode;
 
 class OrderingTest {
     /** Each object is written as subchart/Kind/name. */
-    private static List<Change> release(String entries, String... objects) {
+    private static List<ObjectChange> release(String entries, String... objects) {
         PolicyFile file = PolicyFile.parse(Yaml.read(("resources: [" + entries + "]").getBytes(UTF_8), "p"), "p");
         Policy policy = new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, file);
         return Stream.of(objects)
                 .map(text -> object(text.split("/")))
-                .map(object -> new Change(ApiResource.PODS, object, Optional.empty(), policy.of(object)))
+                .map(object -> new ObjectChange(ApiResource.PODS, object, Optional.empty(), policy.of(object)))
                 .toList();
     }
 
@@ -41,12 +41,12 @@ class OrderingTest {
     }
 
     /** The names that go in together, if each wave becomes ready at once. */
-    private static List<String> waves(List<Change> changes, Ordering ordering) {
+    private static List<String> waves(List<ObjectChange> changes, Ordering ordering) {
         List<String> waves = new ArrayList<>();
         Set<ObjectId> done = new HashSet<>();
         while (done.size() < changes.size()) {
             List<ObjectId> wave = changes.stream()
-                    .map(Change::id)
+                    .map(ObjectChange::id)
                     .filter(id -> !done.contains(id) && ordering.allows(id, done::contains, done::contains))
                     .toList();
             assertThat(done.addAll(wave)).isTrue();
@@ -56,7 +56,7 @@ class OrderingTest {
     }
 
     private static List<String> waves(String entries, String... objects) {
-        List<Change> changes = release(entries, objects);
+        List<ObjectChange> changes = release(entries, objects);
         return waves(changes, Ordering.of(changes));
     }
 
@@ -106,7 +106,7 @@ class OrderingTest {
 
     @Test
     void presentDoesNotWaitForReadiness() {
-        List<Change> changes = release(
+        List<ObjectChange> changes = release(
                 "{name: a, after: {name: db, state: present}}, {name: b, after: {name: db}}",
                 "x/Pod/a",
                 "x/Pod/b",
@@ -138,7 +138,7 @@ class OrderingTest {
     @Test
     void aStoredRevisionWithABrokenOrderCanStillBeRestored() {
         List<String> warnings = new ArrayList<>();
-        List<Change> changes = release(
+        List<ObjectChange> changes = release(
                 "{name: a, after: [{name: b}, {name: gone}]}, {name: b, after: {name: a}}", "x/Pod/a", "x/Pod/b");
         assertThat(waves(changes, Ordering.ofStored(changes, warnings::add))).containsExactly("a b");
         assertThat(warnings).hasSize(2);

@@ -4,8 +4,8 @@ import static deploy.plan.Declared.changed;
 import static deploy.plan.Declared.created;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import deploy.apply.fields.Change;
 import deploy.kube.ApiException;
+import deploy.plan.fields.ObjectChange;
 import deploy.util.Json;
 import java.util.List;
 import java.util.Optional;
@@ -64,7 +64,7 @@ class PendingChangesTest {
     @CsvSource({"30001, true", "30002, false"})
     void aPortIsFreedOnlyByTheServiceThatHoldsIt(int held, boolean curable) {
         String service = "Service/%s spec: {ports: [{nodePort: %d}]}";
-        Change wants = created(service.formatted("new", 30001));
+        ObjectChange wants = created(service.formatted("new", 30001));
         PendingChanges pending =
                 new PendingChanges(List.of(wants), List.of(Declared.object(service.formatted("old", held))));
         ObjectNode status = Json.object().put("reason", "Invalid").put("message", "Service \"new\" is invalid");
@@ -79,7 +79,7 @@ class PendingChangesTest {
                 .isEqualTo(curable);
     }
 
-    private static ApplyError refusal(Change change, int code, String message) {
+    private static ApplyError refusal(ObjectChange change, int code, String message) {
         ObjectNode status = Json.object().put("message", message);
         if (code == 404) {
             status.put("reason", "NotFound")

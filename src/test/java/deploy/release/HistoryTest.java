@@ -23,11 +23,12 @@ class HistoryTest {
             deployed failed uninstalling            | 0         | 1 2 3    | 1 2
             failed uninstalling                     | 0         | 1 2      | 1
             """)
-    void theStatusesTellWhatRunsAndWhatMayBeLeft(String statuses, int lastGood, String inForce, String unfinished) {
+    void theStatusesTellWhatRunsAndWhatMayBeLeft(
+            String statuses, int lastGood, String sinceLastGood, String unfinished) {
         History history = history(statuses);
 
         assertThat(history.lastGood().map(Revision::number).orElse(0)).isEqualTo(lastGood);
-        assertThat(numbers(history.inForce())).isEqualTo(inForce);
+        assertThat(numbers(history.sinceLastGood())).isEqualTo(sinceLastGood);
         assertThat(numbers(history.unfinished())).isEqualTo(unfinished);
     }
 

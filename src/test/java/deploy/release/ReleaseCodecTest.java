@@ -82,7 +82,7 @@ class ReleaseCodecTest {
             assertThat(notes.leftovers().objects().get(0).at("/data").propertyNames())
                     .containsExactly("password");
             assertThat(notes.leftovers().passwords())
-                    .containsExactly(new Leftovers.Password(
+                    .containsExactly(new RetainedObjects.Password(
                             new ObjectId("", "PersistentVolumeClaim", "shop", "data"),
                             new ObjectId("", "Secret", "shop", "login"),
                             "password"));

@@ -1,9 +1,9 @@
 package deploy.readiness.pod;
 
+import deploy.graph.Reference;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
-import deploy.model.Reference;
 import deploy.readiness.ContainerHistory;
 import deploy.readiness.EventTime;
 import deploy.readiness.Problem;

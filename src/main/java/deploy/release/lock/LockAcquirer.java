@@ -70,7 +70,10 @@ public final class LockAcquirer {
         }
         Optional<ReleaseLock> lock = seized.map(revision -> hold(revision, asked));
         if (lock.isPresent() && store.outline().nextNumber() != latest.number() + 1) {
-            lock.get().finish(latest.releaseIfReadable().orElse(uninstalling).with(latest.status()), latest.notes());
+            lock.get()
+                    .finish(
+                            latest.releaseIfReadable().orElse(uninstalling).with(latest.status()),
+                            latest.recoveryState());
             return Optional.empty();
         }
         return lock;

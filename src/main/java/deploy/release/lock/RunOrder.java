@@ -58,17 +58,17 @@ public final class RunOrder {
 
     /** A slow login or a stalled machine can keep a run from its first read for that long. Labels hold whole seconds. */
     private boolean wasMadeWhileStarting(Revision revision, Instant now) {
-        return revision.notes().startedAt().filter(startedAt::isBefore).isPresent()
+        return revision.recoveryState().startedAt().filter(startedAt::isBefore).isPresent()
                 && LockWaiter.lastTouched(revision).plusSeconds(1).isBefore(now);
     }
 
     /** Helm does not queue, so its run began with its revision, or with the failed one that this rolls back. */
     private static Instant start(Revision revision, History history) {
-        return revision.notes().startedAt().orElseGet(() -> {
+        return revision.recoveryState().startedAt().orElseGet(() -> {
             Optional<Release> release = revision.releaseIfReadable();
             return history.find(revision.number() - 1)
                     .filter(before -> before.status() == ReleaseStatus.FAILED
-                            && before.notes().startedAt().isEmpty()
+                            && before.recoveryState().startedAt().isEmpty()
                             && release.filter(Release::isRollback).isPresent())
                     .map(before -> start(before, history))
                     .or(() -> release.flatMap(found -> Json.time(found.json(), "/info/last_deployed")))

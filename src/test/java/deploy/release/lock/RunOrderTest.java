@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import deploy.release.Histories;
 import deploy.release.History;
-import deploy.release.Leftovers;
 import deploy.release.RecoveryState;
+import deploy.release.RetainedObjects;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -44,7 +44,7 @@ class RunOrderTest {
                                         RecoveryState.Stage.APPLIED,
                                         false,
                                         Set.of(),
-                                        Leftovers.NONE,
+                                        RetainedObjects.NONE,
                                         Optional.empty(),
                                         Map.of())
                                 .encode());

@@ -1,0 +1,33 @@
+package deploy.action;
+
+import deploy.release.ReleaseStatus;
+import deploy.report.Event;
+
+/** Helm's words for each way of making a revision. */
+enum ReleaseAction {
+    INSTALL(ReleaseStatus.PENDING_INSTALL, "Installing", "Release"),
+    UPGRADE(ReleaseStatus.PENDING_UPGRADE, "Upgrading", "Upgrade"),
+    ROLLBACK(ReleaseStatus.PENDING_ROLLBACK, "Rolling back", "Rollback");
+
+    final ReleaseStatus pending;
+    final String doing;
+    private final String subject;
+
+    ReleaseAction(ReleaseStatus pending, String doing, String subject) {
+        this.pending = pending;
+        this.doing = doing;
+        this.subject = subject;
+    }
+
+    String preHooks() {
+        return "pre-" + Event.word(this);
+    }
+
+    String postHooks() {
+        return "post-" + Event.word(this);
+    }
+
+    String failed(String release, String cause) {
+        return subject + " \"" + release + "\" failed: " + cause;
+    }
+}

@@ -1,0 +1,248 @@
+package deploy.execute;
+
+import deploy.kube.ApiException;
+import deploy.kube.ApiResource;
+import deploy.kube.RunContext;
+import deploy.model.KubeObject;
+import deploy.model.ObjectId;
+import deploy.plan.ApplyError;
+import deploy.plan.DueHook;
+import deploy.plan.DueHook.Mode;
+import deploy.plan.Normaliser;
+import deploy.plan.RestMapper;
+import deploy.plan.delete.Deleter;
+import deploy.plan.delete.DeletionDecision;
+import deploy.plan.delete.DeletionDecision.Kept;
+import deploy.plan.delete.DeletionDecision.NotYet;
+import deploy.plan.delete.DeletionDecision.Permit;
+import deploy.plan.delete.DeletionGuard;
+import deploy.plan.delete.PruneCandidate;
+import deploy.plan.delete.Removal;
+import deploy.plan.fields.Decision;
+import deploy.plan.fields.LastApplied;
+import deploy.plan.fields.ObjectChange;
+import deploy.plan.fields.ObjectWriter;
+import deploy.policy.Policy;
+import deploy.report.Event;
+import deploy.util.DeployException;
+import deploy.util.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Reads, replaces and cleans up the objects of hooks, asking the gate before each deletion. */
+public final class HookObjects {
+    private final RunContext context;
+    private final DeletionGuard gate;
+    private final Deleter deleter;
+    private final Set<String> announced = new HashSet<>();
+    private final ObjectWriter writer = new ObjectWriter(ObjectWriter.Options.PLAIN);
+
+    public HookObjects(RunContext context, DeletionGuard gate, Deleter deleter) {
+        this.context = context;
+        this.gate = gate;
+        this.deleter = deleter;
+    }
+
+    ObjectChange read(KubeObject declared, String namespace, Policy policy) {
+        ApiResource resource = resolve(declared);
+        KubeObject desired = named(Normaliser.prepare(declared, resource, namespace));
+        return reread(new ObjectChange(resource, desired, Optional.empty(), policy.of(desired)));
+    }
+
+    /** The change to make once what an earlier run left is out of the way; empty if that is to count instead. */
+    Optional<ObjectChange> makeWay(DueHook due, ObjectChange change, HookRunner.Scope scope) {
+        if (change.live().isEmpty()) {
+            return Optional.of(change);
+        }
+        KubeObject old = change.live().get();
+        if (old.isTerminating()) {
+            deleter.awaitGone(change.resource(), old);
+            return Optional.of(change.withLive(Optional.empty()));
+        }
+        if (due.mode() == Mode.ENSURE) {
+            if (writer.decide(change).verb() != Decision.Verb.NONE && old.is("ConfigMap")) {
+                context.events()
+                        .warn("the hook " + old.id()
+                                + " stays as the first try made it; install --replace makes every install hook anew");
+            }
+            return Optional.empty();
+        }
+        boolean replaces = due.hook().isDeleted("before-hook-creation");
+        boolean leavesTheManifest = scope.removal().candidates().stream()
+                .anyMatch(candidate -> candidate.live().uid().equals(old.uid()));
+        if (!replaces
+                && !leavesTheManifest
+                && old.annotation("helm.sh/hook").isEmpty()
+                && !old.is("CustomResourceDefinition")) {
+            throw new DeployException(change.id() + " already exists, and is not a hook");
+        }
+        if (old.is("Job") || old.is("Pod")) {
+            return afterEarlierRun(due, change, scope);
+        }
+        if (replaces
+                && due.mode() != Mode.RESTORE
+                && due.mode() != Mode.UPDATE
+                && !old.is("CustomResourceDefinition")) {
+            DeletionDecision answer = gate.replaceHook(candidate(change), scope.removal());
+            if (answer instanceof Permit permit) {
+                return Optional.of(delete(permit, change));
+            }
+            context.events()
+                    .emit(new Event.Kept(
+                            old.id(),
+                            ((Kept) answer).explanation() + ". The hook is updated in place",
+                            Event.Level.STEP));
+        }
+        return Optional.of(change.withLastApplied(scope.applied().asHook(old).orElse(LastApplied.NOTHING)));
+    }
+
+    /** A Job or Pod that has ended goes whatever its policy says, or the hook could never run again. */
+    private Optional<ObjectChange> afterEarlierRun(DueHook due, ObjectChange first, HookRunner.Scope scope) {
+        Instant deadline = context.now().plus(first.policy().tolerance().timeout());
+        for (ObjectChange change = first; change.live().isPresent(); change = reread(change)) {
+            KubeObject old = change.live().get();
+            if (due.mode() == Mode.RESUME && hasSucceeded(old)) {
+                context.events().step("The " + due.event() + " hook " + old.id() + " of the earlier try has succeeded");
+                return Optional.empty();
+            }
+            DeletionDecision answer = gate.replaceHook(candidate(change), scope.removal());
+            if (answer instanceof Permit permit) {
+                return Optional.of(delete(permit, change));
+            }
+            if (context.now().isAfter(deadline)) {
+                return Optional.of(replaceHung(due, change, scope));
+            }
+            if (announced.add(old.uid())) {
+                context.events().step("Waiting for the hook " + old.id() + ", which an earlier run left running");
+            }
+            context.stop().sleep(Duration.ofMillis(500));
+        }
+        return Optional.of(first.withLive(Optional.empty()));
+    }
+
+    /** Helm would have killed it by now. A run that only repeats the last one has no cure that would be worth that. */
+    private ObjectChange replaceHung(DueHook due, ObjectChange change, HookRunner.Scope scope) {
+        if (!scope.changed()
+                || !(due.hook().isDeleted("before-hook-creation") || due.hook().isDeleted("hook-failed"))) {
+            throw new DeployException("context deadline exceeded: " + change.id()
+                    + " of an earlier run is still running. Run again when it has ended, or stop it: kubectl delete "
+                    + change.id().kind().toLowerCase(Locale.ROOT) + " "
+                    + change.id().name() + " -n " + change.id().namespace());
+        }
+        context.events()
+                .warn("the hook " + change.id()
+                        + " of an earlier run has outlasted this run's timeout too, and is replaced");
+        return delete(gate.stopHook(candidate(change)), change);
+    }
+
+    private static boolean hasSucceeded(KubeObject hook) {
+        return hook.text("/status/phase").equals("Succeeded")
+                || hook.items("/status/conditions").stream()
+                        .anyMatch(condition -> Json.text(condition, "/type").matches("Complete|SuccessCriteriaMet")
+                                && Json.text(condition, "/status").equals("True"));
+    }
+
+    /** Where an update in place is refused, Helm would have replaced the hook, and a rollback must go on. */
+    KubeObject write(DueHook due, ObjectChange change) {
+        try {
+            return writer.write(context.cluster(), change);
+        } catch (ApiException e) {
+            String refusal = change.id() + ": " + new ApplyError(change, e).describe();
+            Optional<DeletionDecision> answer = change.live()
+                    .filter(live -> !e.isTransient() && due.hook().isDeleted("before-hook-creation"))
+                    .map(live -> gate.recreateHook(candidate(change)));
+            if (answer.orElse(null) instanceof Permit permit && e.reason() == ApiException.Reason.IMMUTABLE_FIELD) {
+                return write(due, delete(permit, change));
+            }
+            if (answer.orElse(null) instanceof Kept || (due.mode() == Mode.RESTORE && !e.isUnanswered())) {
+                context.events().warn("the hook stays as it is: " + refusal);
+                return change.live().orElse(change.desired());
+            }
+            throw new DeployException(refusal, e);
+        }
+    }
+
+    /** @param ended whether it has a verdict, as opposed to having run out of time */
+    void afterFailure(PruneCandidate hook, Removal removal, boolean deletes, boolean ended) {
+        if (deletes) {
+            cleanUp(hook, removal, ended);
+        } else if (!ended && hook.live().podSpec().isObject()) {
+            leftRunning(hook.id());
+        }
+    }
+
+    /** As in Helm, a CRD is never deleted, and a failure to clean up does not fail the release. */
+    void cleanUp(PruneCandidate hook, Removal removal, boolean ended) {
+        try {
+            Optional<KubeObject> live = context.cluster()
+                    .get(hook.resource(), hook.id().namespace(), hook.id().name())
+                    .filter(found -> found.uid().equals(hook.live().uid()));
+            if (live.isEmpty() || hook.id().is("CustomResourceDefinition")) {
+                return;
+            }
+            DeletionDecision answer =
+                    gate.cleanUpHook(new PruneCandidate(hook.resource(), live.get(), hook.declared()), removal, ended);
+            if (answer instanceof Permit permit) {
+                deleter.delete(permit);
+            } else if (answer instanceof Kept kept) {
+                context.events().emit(new Event.Kept(kept.id(), kept.explanation(), Event.Level.STEP));
+            } else if (answer instanceof NotYet) {
+                leftRunning(hook.id());
+            }
+        } catch (ApiException e) {
+            context.events().warn("could not delete the hook " + hook.id() + ": " + e.getMessage());
+        }
+    }
+
+    void leftRunning(ObjectId hook) {
+        context.events().warn("the hook " + hook + " is left running; the next run waits for it");
+    }
+
+    private ObjectChange delete(Permit permit, ObjectChange change) {
+        deleter.delete(permit);
+        deleter.awaitGone(permit.resource(), permit.live());
+        return change.withLive(Optional.empty());
+    }
+
+    private ObjectChange reread(ObjectChange change) {
+        return change.withLive(context.cluster()
+                .get(change.resource(), change.id().namespace(), change.id().name()));
+    }
+
+    private static PruneCandidate candidate(ObjectChange change) {
+        return new PruneCandidate(change.resource(), change.live().orElseThrow(), change.desired());
+    }
+
+    /** Its CRD may have come with this release, after the kind was first asked for. */
+    private ApiResource resolve(KubeObject object) {
+        for (int attempt = 0; attempt < 10; attempt++) {
+            Optional<ApiResource> found = context.discovery().findAnyVersion(object.apiVersion(), object.kind());
+            if (found.isPresent()) {
+                return found.get();
+            }
+            context.stop().sleep(Duration.ofMillis(100L * attempt));
+            context.discovery().invalidate();
+        }
+        throw new DeployException(object.id() + ": " + RestMapper.unknown(object));
+    }
+
+    /** The name is generated here, so that a request whose answer is lost can be repeated without making a second object. */
+    private static KubeObject named(KubeObject object) {
+        String prefix = object.text("/metadata/generateName");
+        if (!object.name().isEmpty()) {
+            return object;
+        }
+        if (prefix.isEmpty()) {
+            throw new DeployException(object.source() + ": a " + object.kind() + " has no name");
+        }
+        String suffix =
+                Integer.toString(ThreadLocalRandom.current().nextInt(36 * 36 * 36 * 36, 36 * 36 * 36 * 36 * 36), 36);
+        return object.edit(json -> json.withObjectProperty("metadata")
+                .put("name", prefix.substring(0, Math.min(58, prefix.length())) + suffix));
+    }
+}

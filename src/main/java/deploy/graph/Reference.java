@@ -1,0 +1,128 @@
+package deploy.graph;
+
+import deploy.model.KubeObject;
+import deploy.model.ObjectId;
+import deploy.util.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * One object's mention of another.
+ *
+ * @param key the one key that is read of a Secret or ConfigMap; empty for all of them
+ * @param optional whether pods start without it
+ */
+public record Reference(ObjectId target, String key, boolean optional) {
+    private static final Pattern NAMES_A_KIND = Pattern.compile("(?i)secret|configmap|claim");
+
+    /** All that an object names, where Kubernetes or a custom resource's field name says what kind that is. */
+    public static List<Reference> in(KubeObject object) {
+        Collector found = new Collector(object.namespace(), new ArrayList<>());
+        if (object.podSpec().isObject()) {
+            found.addPodSpec(object.podSpec());
+        }
+        if (object.id().isCustom()) {
+            object.at("/spec")
+                    .forEachEntry(
+                            (field, value) -> found.addCustom(field.equals("template") ? Json.object() : value, field));
+        } else {
+            found.addBuiltIn(object);
+        }
+        return found.references();
+    }
+
+    /** The Secrets, ConfigMaps and the like whose content the object's pods get. Pull secrets stay with the kubelet. */
+    public static List<ObjectId> readByPods(KubeObject object) {
+        Collector found = new Collector(object.namespace(), new ArrayList<>());
+        if (object.podSpec() instanceof ObjectNode pod) {
+            found.addPodSpec(Json.object().setAll(pod).without("imagePullSecrets"));
+        }
+        return found.references().stream().map(Reference::target).distinct().toList();
+    }
+
+    private record Collector(String namespace, List<Reference> references) {
+        void addPodSpec(JsonNode pod) {
+            for (String field : List.of("secretRef", "secretKeyRef", "secret", "nodePublishSecretRef")) {
+                pod.findValues(field).forEach(source -> addSource("Secret", source));
+            }
+            for (String field : List.of("configMapRef", "configMapKeyRef", "configMap")) {
+                pod.findValues(field).forEach(source -> addSource("ConfigMap", source));
+            }
+            pod.findValues("azureFile").forEach(source -> addSource("Secret", source));
+            pod.path("imagePullSecrets").forEach(source -> addSource("Secret", source));
+            pod.findValues("claimName").forEach(name -> add("v1", "PersistentVolumeClaim", namespace, name));
+            add("v1", "ServiceAccount", namespace, pod.path("serviceAccountName"));
+            add("scheduling.k8s.io/v1", "PriorityClass", "", pod.path("priorityClassName"));
+        }
+
+        void addBuiltIn(KubeObject object) {
+            JsonNode spec = object.at("/spec");
+            switch (object.kind()) {
+                case "Ingress" -> {
+                    spec.findValues("service")
+                            .forEach(service -> add("v1", "Service", namespace, service.path("name")));
+                    spec.findValues("secretName").forEach(name -> add("v1", "Secret", namespace, name));
+                }
+                case "RoleBinding", "ClusterRoleBinding" -> {
+                    String kind = object.text("/roleRef/kind");
+                    add(
+                            "rbac.authorization.k8s.io/v1",
+                            kind,
+                            kind.equals("Role") ? namespace : "",
+                            object.at("/roleRef/name"));
+                }
+                case "PersistentVolumeClaim", "StatefulSet" -> {
+                    add("v1", "Service", namespace, spec.path("serviceName"));
+                    add("v1", "PersistentVolume", "", spec.path("volumeName"));
+                    spec.findValues("storageClassName")
+                            .forEach(name -> add("storage.k8s.io/v1", "StorageClass", "", name));
+                }
+                case "ValidatingWebhookConfiguration", "MutatingWebhookConfiguration", "APIService" ->
+                    object.json()
+                            .findValues("service")
+                            .forEach(service ->
+                                    add("v1", "Service", Json.text(service, "/namespace"), service.path("name")));
+                default -> {}
+            }
+        }
+
+        /** As in passwordSecret: x, or in secretRef: {name: x}. */
+        void addCustom(JsonNode value, String field) {
+            Matcher kind = NAMES_A_KIND.matcher(field);
+            if (kind.find()) {
+                String named = switch (kind.group().toLowerCase(Locale.ROOT)) {
+                    case "secret" -> "Secret";
+                    case "configmap" -> "ConfigMap";
+                    default -> "PersistentVolumeClaim";
+                };
+                add("v1", named, namespace, value.isObject() ? value.path("name") : value);
+            }
+            if (value.isArray()) {
+                value.forEach(item -> addCustom(item, field));
+            } else {
+                value.forEachEntry((key, child) -> addCustom(child, key));
+            }
+        }
+
+        private void addSource(String kind, JsonNode source) {
+            String name = Json.text(source, source.has("secretName") ? "/secretName" : "/name");
+            if (!name.isEmpty()) {
+                references.add(new Reference(
+                        new ObjectId("", kind, namespace, name),
+                        Json.text(source, "/key"),
+                        Json.flag(source, "/optional")));
+            }
+        }
+
+        private void add(String apiVersion, String kind, String inNamespace, JsonNode name) {
+            if (name.isString() && !name.asString().isEmpty()) {
+                references.add(new Reference(ObjectId.of(apiVersion, kind, inNamespace, name.asString()), "", false));
+            }
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package deploy.plan;
+
+import deploy.model.KindOrder;
+import deploy.policy.Policy;
+import deploy.release.Hook;
+import deploy.release.Release;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A hook that is to run now. */
+public record DueHook(Hook hook, String event, Mode mode) {
+    public enum Mode {
+        /** As Helm runs it. */
+        RUN,
+        /** An earlier try of the install started it. If that Job or Pod has succeeded since, it counts. */
+        RESUME,
+        /** An earlier try made it, and a hook that is still owed may need it. It is made again only if it is gone. */
+        ENSURE,
+        /** An earlier try made it, and the user may have corrected it since. It is changed in place. */
+        UPDATE,
+        /** A rollback puts its content back in place. */
+        RESTORE
+    }
+
+    public static List<DueHook> on(String event, Release release, Policy policy) {
+        return sorted(
+                release.hooks().stream()
+                        .filter(hook -> hook.runsOn(event))
+                        .map(hook -> new DueHook(hook, event, Mode.RUN)),
+                policy);
+    }
+
+    /** By weight, then name, then kind. A weight from the policy beats Helm's. */
+    public static List<DueHook> sorted(Stream<DueHook> hooks, Policy policy) {
+        return hooks.sorted(Comparator.<DueHook>comparingInt(due -> weight(due.hook(), policy))
+                        .thenComparing(due -> due.hook().name())
+                        .thenComparing(due -> due.hook().kind(), KindOrder.INSTALL.comparator()))
+                .toList();
+    }
+
+    private static int weight(Hook hook, Policy policy) {
+        return hook.objects().stream()
+                .flatMap(object -> policy.of(object).weight().stream().boxed())
+                .findFirst()
+                .orElse(hook.weight());
+    }
+}

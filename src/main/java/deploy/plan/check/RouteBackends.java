@@ -1,0 +1,179 @@
+package deploy.plan.check;
+
+import deploy.kube.ApiResource;
+import deploy.kube.KubeClient;
+import deploy.kube.Selector;
+import deploy.model.KubeObject;
+import deploy.model.ObjectId;
+import deploy.plan.HookAccess;
+import deploy.util.Json;
+import deploy.util.Parallel;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** Finds an Ingress or a Gateway API route that would lose a Service, or a port of it. */
+record RouteBackends(KubeClient client, Outlook outlook, HookAccess preHooks) {
+    private static final String GATEWAY = "gateway.networking.k8s.io";
+    private static final List<ApiResource> ROUTES = List.of(
+            new ApiResource("networking.k8s.io/v1", "Ingress", "ingresses", true, true),
+            new ApiResource(GATEWAY + "/v1", "HTTPRoute", "httproutes", true, true));
+
+    /** @param port a number or a name */
+    private record Backend(ObjectId service, String port) {
+        boolean isServedBy(Optional<KubeObject> found) {
+            return found.filter(live -> port.isEmpty()
+                            || live.text("/spec/type").equals("ExternalName")
+                            || live.items("/spec/ports").stream()
+                                    .anyMatch(each -> port.equals(Json.text(each, "/port"))
+                                            || port.equals(Json.text(each, "/name"))))
+                    .isPresent();
+        }
+    }
+
+    private record Prospect(Backend backend, Optional<KubeObject> before, Optional<KubeObject> after) {
+        boolean worked() {
+            return backend.isServedBy(before);
+        }
+    }
+
+    static boolean isRoute(ObjectId id) {
+        return id.is("Ingress") || (id.group().equals(GATEWAY) && id.kind().endsWith("Route"));
+    }
+
+    Optional<CheckResult> check(Transition route) {
+        return route.before().flatMap(before -> compare(before, route.after()));
+    }
+
+    /** The namespaces in which a Service leaves, or changes its ports. */
+    List<String> namespacesOfChangingServices() {
+        return Stream.concat(
+                        outlook.leaving().stream().filter(object -> object.is("Service")),
+                        outlook.ofKind("Service")
+                                .filter(each -> each.changes("/spec/ports"))
+                                .flatMap(each -> each.before().stream()))
+                .map(KubeObject::namespace)
+                .distinct()
+                .toList();
+    }
+
+    /** Of the routes that others keep in front of the release's Services. They may be about to follow, so it only warns. */
+    List<CheckResult> checkOthers(String namespace) {
+        return Parallel.map(ROUTES, kind -> Checks.orNothing(() -> client.list(kind, namespace, Selector.ALL))).stream()
+                .flatMap(List::stream)
+                .filter(outlook::isForeign)
+                .flatMap(route -> compare(route, route).stream())
+                .map(CheckResult::asWarning)
+                .toList();
+    }
+
+    /** A backend that was broken already is no news, and a new one breaks something only by taking another's place. */
+    private Optional<CheckResult> compare(KubeObject before, KubeObject after) {
+        List<Backend> old = backends(before);
+        List<Backend> next = backends(after);
+        List<Prospect> prospects = Parallel.map(
+                Stream.concat(old.stream(), next.stream())
+                        .distinct()
+                        .filter(backend -> !old.contains(backend) || !next.contains(backend) || isOurs(backend))
+                        .toList(),
+                this::prospect);
+        long dropped = prospects.stream()
+                .filter(each -> each.worked() && !next.contains(each.backend()))
+                .count();
+        long replacements = prospects.stream()
+                .filter(each -> !old.contains(each.backend()) && each.backend().isServedBy(each.after()))
+                .count();
+        return prospects.stream()
+                .filter(each -> next.contains(each.backend()) && !each.backend().isServedBy(each.after()))
+                .filter(each -> old.contains(each.backend()) ? each.worked() : dropped > replacements)
+                .filter(each -> outlook.find(each.backend().service())
+                        .filter(Transition::isSkipped)
+                        .isEmpty())
+                .map(lost -> new CheckResult(
+                        after.id(), describe(lost), !mayAppear(lost) && !isSwitchedOff(lost.backend(), next)))
+                .max(Comparator.comparing(CheckResult::certain));
+    }
+
+    /** A part of the chart goes, pods and all, and nothing takes its place, while the route still serves the rest. */
+    private boolean isSwitchedOff(Backend lost, List<Backend> all) {
+        return leaving(lost.service())
+                        .filter(service -> !PodLabelsAndPorts.selector(service).isEmpty())
+                        .filter(service -> outlook.workloads()
+                                .flatMap(each -> each.workload().stream())
+                                .noneMatch(workload -> PodLabelsAndPorts.of(workload.template())
+                                        .isSelectedBy(service)))
+                        .isPresent()
+                && outlook.ofKind("Service").allMatch(each -> each.before().isPresent())
+                && all.stream().anyMatch(backend -> leaving(backend.service()).isEmpty());
+    }
+
+    private static String describe(Prospect lost) {
+        String why = lost.after().isPresent()
+                ? " would have no port " + lost.backend().port()
+                : lost.before().isPresent() ? " leaves the chart" : " is neither in the chart nor in the cluster";
+        return "it would lose a backend: " + lost.backend().service() + why;
+    }
+
+    /** Someone else's Service may be about to change, and an operator or a hook may make one that is missing. */
+    private boolean mayAppear(Prospect lost) {
+        ObjectId service = lost.backend().service();
+        return outlook.find(service).isEmpty()
+                && (outlook.instructsOperator()
+                        || (lost.before().isEmpty() && outlook.grants("services", "create"))
+                        || preHooks.mayWrite(ApiResource.SERVICES, service.namespace()));
+    }
+
+    private boolean isOurs(Backend backend) {
+        return outlook.find(backend.service()).isPresent()
+                || leaving(backend.service()).isPresent();
+    }
+
+    private Optional<KubeObject> leaving(ObjectId id) {
+        return outlook.leaving().stream()
+                .filter(object -> object.id().equals(id))
+                .findFirst();
+    }
+
+    private Prospect prospect(Backend backend) {
+        ObjectId id = backend.service();
+        Optional<KubeObject> declared =
+                outlook.objects().filter(object -> object.id().equals(id)).findFirst();
+        if (isOurs(backend)) {
+            return new Prospect(
+                    backend, outlook.find(id).flatMap(Transition::before).or(() -> leaving(id)), declared);
+        }
+        Optional<KubeObject> live = client.get(ApiResource.SERVICES, id.namespace(), id.name());
+        return new Prospect(backend, live, declared.or(() -> live));
+    }
+
+    private static List<Backend> backends(KubeObject route) {
+        Stream<Backend> all = route.is("Ingress")
+                ? route.at("/spec").findValues("service").stream()
+                        .map(service -> backend(
+                                route.namespace(),
+                                service,
+                                Json.text(
+                                        service,
+                                        Json.number(service, "/port/number", 0) > 0 ? "/port/number" : "/port/name")))
+                : route.items("/spec/rules").stream()
+                        .flatMap(rule -> Json.items(rule, "/backendRefs").stream())
+                        .filter(ref -> Json.text(ref, "/group").isEmpty()
+                                && Json.text(ref, "/kind").matches("|Service")
+                                && Json.number(ref, "/weight", 1) > 0)
+                        .map(ref -> backend(route.namespace(), ref, Json.text(ref, "/port")));
+        // With this port, AWS's controller takes the name for that of an action in an annotation.
+        return all.filter(backend ->
+                        !backend.service().name().isEmpty() && !backend.port().equals("use-annotation"))
+                .distinct()
+                .toList();
+    }
+
+    private static Backend backend(String routeNamespace, JsonNode ref, String port) {
+        String namespace = Json.text(ref, "/namespace");
+        return new Backend(
+                new ObjectId("", "Service", namespace.isEmpty() ? routeNamespace : namespace, Json.text(ref, "/name")),
+                port);
+    }
+}

@@ -1,0 +1,210 @@
+package deploy.plan.check;
+
+import deploy.kube.ApiResource;
+import deploy.kube.KubeClient;
+import deploy.kube.Selector;
+import deploy.model.KubeObject;
+import deploy.plan.HookAccess;
+import deploy.util.Json;
+import deploy.util.Parallel;
+import deploy.util.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Finds a Service that would lose its endpoints while the workload behind it stays.
+ *
+ * @param admitted the new pods as admission would leave them, which only a Service that seems lost waits for
+ */
+record ServiceEndpoints(KubeClient client, Outlook outlook, HookAccess preHooks, Supplier<List<KubeObject>> admitted) {
+    private static final List<ApiResource> WORKLOADS =
+            List.of(ApiResource.DEPLOYMENTS, new ApiResource("apps/v1", "StatefulSet", "statefulsets", true, true));
+
+    /** Of a Service of the release. It costs no request unless its selector, its targets or their pods change. */
+    Optional<CheckResult> check(Transition service) {
+        KubeObject after = service.after();
+        return service.before()
+                .filter(before -> selectsPods(before) && selectsPods(after))
+                .filter(before -> !PodLabelsAndPorts.selector(before).equals(PodLabelsAndPorts.selector(after))
+                        || !PodLabelsAndPorts.namedTargets(before).equals(PodLabelsAndPorts.namedTargets(after))
+                        || before.items("/spec/ports").size()
+                                > after.items("/spec/ports").size()
+                        || outlook.workloads().anyMatch(workload -> turnsAwayFrom(before, workload)))
+                .flatMap(before -> compare(before, after));
+    }
+
+    /** The namespaces in which a workload's pods lose a label or a named port. */
+    List<String> namespacesOfChangingPods() {
+        return outlook.workloads()
+                .filter(each -> each.workloadBefore()
+                        .map(old -> PodLabelsAndPorts.of(old.template()))
+                        .filter(old -> !face(each)
+                                        .labels()
+                                        .entrySet()
+                                        .containsAll(old.labels().entrySet())
+                                || !face(each).ports().containsAll(old.ports()))
+                        .isPresent())
+                .map(each -> each.id().namespace())
+                .distinct()
+                .toList();
+    }
+
+    /** Of the Services that others keep in front of the release's pods. They may be about to follow, so it only warns. */
+    List<CheckResult> checkOthers(String namespace) {
+        return client.list(ApiResource.SERVICES, namespace, Selector.ALL).stream()
+                .filter(service -> selectsPods(service) && outlook.isForeign(service))
+                .filter(service -> outlook.workloads().anyMatch(workload -> turnsAwayFrom(service, workload)))
+                .flatMap(service -> compare(service, service).stream())
+                .map(CheckResult::asWarning)
+                .toList();
+    }
+
+    private static boolean selectsPods(KubeObject service) {
+        return !service.at("/spec/selector").isEmpty()
+                && !service.text("/spec/type").equals("ExternalName");
+    }
+
+    /** Whether the workload's pods lose a label or a port that this Service asks for. */
+    private static boolean turnsAwayFrom(KubeObject service, Transition workload) {
+        PodLabelsAndPorts next = face(workload);
+        return workload.id().namespace().equals(service.namespace())
+                && !workload.isSkipped()
+                && workload.workloadBefore().stream()
+                        .map(old -> PodLabelsAndPorts.of(old.template()))
+                        .anyMatch(old -> PodLabelsAndPorts.selector(service).entrySet().stream()
+                                        .anyMatch(label -> old.labels()
+                                                        .entrySet()
+                                                        .contains(label)
+                                                && !next.labels().entrySet().contains(label))
+                                || PodLabelsAndPorts.namedTargets(service).stream()
+                                        .anyMatch(port -> old.ports().contains(port)
+                                                && !next.ports().contains(port)));
+    }
+
+    private static PodLabelsAndPorts face(Transition workload) {
+        return PodLabelsAndPorts.of(workload.workload().orElseThrow().template());
+    }
+
+    private Optional<CheckResult> compare(KubeObject before, KubeObject after) {
+        List<KubeObject> pods = Parallel.map(
+                        Stream.of(before, after)
+                                .map(ServiceEndpoints::selectorText)
+                                .distinct()
+                                .toList(),
+                        labels -> client.list(ApiResource.PODS, after.namespace(), Selector.byLabels(labels)))
+                .stream()
+                .flatMap(List::stream)
+                .filter(pod ->
+                        !pod.isTerminating() && !pod.text("/status/phase").matches("Succeeded|Failed"))
+                .toList();
+        List<KubeObject> serving =
+                pods.stream().filter(pod -> serves(before, pod) && stays(pod)).toList();
+        if (serving.isEmpty()) {
+            return Optional.empty();
+        }
+        List<PodLabelsAndPorts> next =
+                new ArrayList<>(pods.stream().map(this::successor).toList());
+        next.addAll(templates(outlook.objects(), after.namespace()));
+        if (loss(before, after, serving, next).isEmpty()) {
+            return Optional.empty();
+        }
+        // Only a Service that seems lost pays for a second look.
+        admitted.get().stream()
+                .filter(pod -> pod.namespace().equals(after.namespace()))
+                .forEach(pod -> next.add(PodLabelsAndPorts.of(pod.json())));
+        next.addAll(templates(
+                Parallel.map(WORKLOADS, kind -> othersWorkloads(kind, after.namespace())).stream()
+                        .flatMap(List::stream),
+                after.namespace()));
+        return loss(before, after, serving, next);
+    }
+
+    private Optional<CheckResult> loss(
+            KubeObject before, KubeObject after, List<KubeObject> serving, List<PodLabelsAndPorts> next) {
+        List<Transition> behind =
+                serving.stream().flatMap(pod -> owner(pod).stream()).distinct().toList();
+        String stays = behind.isEmpty()
+                ? "its pods keep running"
+                : Words.some(behind.stream().map(Transition::id).toList()) + (behind.size() == 1 ? " stays" : " stay");
+        List<PodLabelsAndPorts> selected =
+                next.stream().filter(pod -> pod.isSelectedBy(after)).toList();
+        List<String> missing = PodLabelsAndPorts.namedTargets(after).stream()
+                .filter(port -> selected.stream().noneMatch(pod -> pod.ports().contains(port)))
+                .toList();
+        String noPort = "no pod would have a port named " + Words.some(missing).replace("/TCP", "");
+        if (selected.stream().noneMatch(pod -> pod.isEndpointOf(after))) {
+            String why = selected.isEmpty() ? "no pod would match its selector " + selectorText(after) : noPort;
+            return Optional.of(new CheckResult(
+                    after.id(),
+                    "it would lose all its endpoints while " + stays + ": " + why,
+                    !behind.isEmpty()
+                            && !new UnseenPods(outlook, preHooks).mayReach(after, behind, selected.isEmpty())));
+        }
+        boolean wasMissing = missing.stream()
+                .allMatch(port -> PodLabelsAndPorts.namedTargets(before).contains(port)
+                        && serving.stream()
+                                .noneMatch(pod ->
+                                        PodLabelsAndPorts.of(pod.json()).ports().contains(port)));
+        return wasMissing
+                ? Optional.empty()
+                : Optional.of(
+                        new CheckResult(after.id(), "one of its ports would have no endpoints: " + noPort, false));
+    }
+
+    private static boolean serves(KubeObject service, KubeObject pod) {
+        return (pod.condition("Ready").isTrue() || service.flag("/spec/publishNotReadyAddresses"))
+                && pod.labels()
+                        .entrySet()
+                        .containsAll(
+                                Json.strings(service.json(), "/spec/selector").entrySet())
+                && PodLabelsAndPorts.of(pod.json()).isEndpointOf(service);
+    }
+
+    private Optional<Transition> owner(KubeObject pod) {
+        return outlook.workloads()
+                .filter(each -> each.workload().orElseThrow().controls(pod))
+                .findFirst();
+    }
+
+    private boolean stays(KubeObject pod) {
+        return owner(pod)
+                .map(each -> !each.isSkipped() && each.workload().orElseThrow().wantsPods())
+                .orElseGet(() -> outlook.leaving().stream()
+                        .flatMap(object -> Workload.of(object).stream())
+                        .noneMatch(workload -> workload.controls(pod)));
+    }
+
+    private PodLabelsAndPorts successor(KubeObject pod) {
+        PodLabelsAndPorts face = PodLabelsAndPorts.of(pod.json());
+        return owner(pod)
+                .filter(each ->
+                        each.workload().orElseThrow().rollsPods() || each.id().is("Pod"))
+                .flatMap(each -> each.workloadBefore()
+                        .map(old -> face.successor(PodLabelsAndPorts.of(old.template()), face(each))))
+                .orElse(face);
+    }
+
+    /** Whatever has a pod template counts, at zero replicas too: pointing a Service at it is no mistake. */
+    private static List<PodLabelsAndPorts> templates(Stream<KubeObject> objects, String namespace) {
+        return objects.filter(object ->
+                        object.namespace().equals(namespace) && object.podSpec().isObject())
+                .map(object -> PodLabelsAndPorts.of(new Workload(object).template()))
+                .toList();
+    }
+
+    private List<KubeObject> othersWorkloads(ApiResource kind, String namespace) {
+        return Checks.orNothing(() -> client.list(kind, namespace, Selector.ALL).stream()
+                .filter(outlook::isForeign)
+                .toList());
+    }
+
+    private static String selectorText(KubeObject service) {
+        return PodLabelsAndPorts.selector(service).entrySet().stream()
+                .map(Object::toString)
+                .collect(Collectors.joining(","));
+    }
+}

@@ -1,0 +1,79 @@
+package deploy.plan.fields;
+
+import deploy.util.Json;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What a merge must know of Kubernetes' own kinds. The source is the struct tags of https://github.com/kubernetes/api. */
+final class BuiltInSchema {
+    /** The lists with a patchMergeKey. */
+    private static final Map<String, String> MERGE_KEYS = Map.ofEntries(
+            Map.entry("containers", "name"),
+            Map.entry("initContainers", "name"),
+            Map.entry("env", "name"),
+            Map.entry("volumes", "name"),
+            Map.entry("volumeMounts", "mountPath"),
+            Map.entry("volumeDevices", "devicePath"),
+            Map.entry("hostAliases", "ip"),
+            Map.entry("imagePullSecrets", "name"),
+            Map.entry("resourceClaims", "name"),
+            Map.entry("schedulingGates", "name"),
+            Map.entry("topologySpreadConstraints", "topologyKey"),
+            Map.entry("secrets", "name"),
+            Map.entry("webhooks", "name"),
+            Map.entry("matchConditions", "name"),
+            Map.entry("variables", "name"),
+            Map.entry("ownerReferences", "uid"));
+
+    /** The server refuses an object that has two fields of one of these sets. */
+    private static final List<Set<String>> ONE_OF = List.of(
+            Set.of("value", "valueFrom"),
+            Set.of("fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef", "fileKeyRef"),
+            Set.of("exec", "httpGet", "tcpSocket", "grpc", "sleep"));
+
+    private BuiltInSchema() {}
+
+    /** Empty for a list that is replaced as a whole. A port's number alone would confuse TCP with UDP. */
+    static List<String> mergeKeys(String kind, String list) {
+        if (list.equals("ports")) {
+            return List.of(kind.equals("Service") ? "port" : "containerPort", "protocol");
+        }
+        boolean atomic = kind.equals("ServiceAccount") && list.equals("imagePullSecrets");
+        return Stream.ofNullable(atomic ? null : MERGE_KEYS.get(list)).toList();
+    }
+
+    /** Removes from a merged map the fields, left by a default or an edit, that rule out what the chart declares. */
+    static void dropConflicting(String kind, String field, JsonNode desired, JsonNode live, ObjectNode merged) {
+        Set<String> conflicting = new HashSet<>();
+        ONE_OF.stream()
+                .filter(group -> group.stream()
+                        .anyMatch(name -> desired.hasNonNull(name)
+                                && !desired.path(name).asString("set").isEmpty()))
+                .forEach(conflicting::addAll);
+        if (field.equals("volumes") && desired.valueStream().anyMatch(JsonNode::isObject)) {
+            conflicting.addAll(merged.propertyNames());
+        }
+        if (kind.equals("PodDisruptionBudget")
+                && (desired.hasNonNull("minAvailable") || desired.hasNonNull("maxUnavailable"))) {
+            conflicting.addAll(List.of("minAvailable", "maxUnavailable"));
+        }
+        boolean strategy = field.equals(kind.equals("StatefulSet") ? "updateStrategy" : "strategy");
+        if (strategy
+                && Json.text(merged, "/type").matches("Recreate|OnDelete")
+                && !merged.path("type").equals(live.path("type"))) {
+            conflicting.add("rollingUpdate");
+        }
+        // The server copies each of these two names to the other, which would undo a change to either.
+        List<String> accounts = List.of("serviceAccountName", "serviceAccount");
+        if (accounts.stream().anyMatch(name -> !merged.path(name).equals(live.path(name)))) {
+            conflicting.addAll(accounts);
+        }
+        conflicting.removeIf(desired::hasNonNull);
+        merged.remove(conflicting);
+    }
+}

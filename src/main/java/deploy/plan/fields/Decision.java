@@ -1,0 +1,78 @@
+package deploy.plan.fields;
+
+import deploy.model.FieldPath;
+import deploy.model.KubeObject;
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What is to be written for one change. The plan, the dry run and the write all ask for it here.
+ *
+ * @param target the object as it is to be
+ * @param notes where it keeps more than the chart asks for
+ */
+public record Decision(Verb verb, KubeObject target, List<String> notes) {
+    public enum Verb {
+        NONE,
+        CREATE,
+        PATCH,
+        REPLACE
+    }
+
+    /** The server assigns parts of their spec and then refuses to change them, so --force patches them instead. */
+    private static final List<String> NEVER_REPLACED =
+            List.of("PersistentVolumeClaim", "PersistentVolume", "Job", "Pod");
+
+    /** @param force Helm's --force: the chart's object replaces the live one, with all that others added to it */
+    public static Decision of(ObjectChange change, boolean force) {
+        if (change.live().isEmpty()) {
+            return new Decision(Verb.CREATE, change.desired(), List.of());
+        }
+        KubeObject live = change.live().get();
+        List<String> notes = new ArrayList<>();
+        KubeObject desired = new KubeObject(
+                (ObjectNode) withKeptFields(change.desired().json(), change, notes),
+                change.desired().source());
+        if (force && NEVER_REPLACED.stream().noneMatch(live::is)) {
+            return new Decision(Verb.REPLACE, desired, notes);
+        }
+        List<JsonNode> applied = change.lastApplied().declarations().stream()
+                .map(declared -> withKeptFields(declared, change, new ArrayList<>()))
+                .toList();
+        KubeObject merged = ThreeWayMerge.of(applied, desired, live);
+        return new Decision(merged.json().equals(live.json()) ? Verb.NONE : Verb.PATCH, merged, notes);
+    }
+
+    /** A declaration with the live value in each field that is not the chart's to change. */
+    private static JsonNode withKeptFields(JsonNode declared, ObjectChange change, List<String> notes) {
+        KubeObject live = change.live().orElseThrow();
+        List<FieldPath> kept = keptFields(change);
+        if (!declared.isObject() || (kept.isEmpty() && !GrowOnlyFields.areIn(live.id()))) {
+            return declared;
+        }
+        JsonNode copy = declared.deepCopy();
+        kept.forEach(path -> path.copy(live.json(), copy));
+        if (GrowOnlyFields.areIn(live.id())) {
+            notes.addAll(GrowOnlyFields.raise(copy, live, change.lastApplied().baseline()));
+        }
+        return copy;
+    }
+
+    private static List<FieldPath> keptFields(ObjectChange change) {
+        List<FieldPath> kept = new ArrayList<>(change.policy().ignoreFields());
+        if (change.scaledByOthers()) {
+            kept.add(FieldPath.parse("spec.replicas"));
+        }
+        if (change.id().is("PersistentVolumeClaim")
+                && change.desired().text("/spec/volumeName").isEmpty()) {
+            kept.add(FieldPath.parse("spec.volumeName"));
+        }
+        if (change.id().is("PersistentVolumeClaim")
+                && !change.desired().at("/spec").hasNonNull("storageClassName")) {
+            kept.add(FieldPath.parse("spec.storageClassName"));
+        }
+        return kept;
+    }
+}

@@ -1,0 +1,96 @@
+package deploy.plan.fields;
+
+import deploy.kube.KubeClient;
+import deploy.model.KubeObject;
+import deploy.util.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+
+/**
+ * Who last wrote one field of a live object, by its managedFields. In their trees "f:" is a field, and "k:" a list's item
+ * by its keys.
+ */
+record FieldOwners(List<Owner> owners) {
+    enum Role {
+        /** Helm 3, or deploy. */
+        HELM,
+        /** Helm 4, or deploy 0.1, which own only what a chart declared. */
+        HELM_APPLY,
+        PERSON,
+        CONTROLLER
+    }
+
+    record Owner(String manager, Role role, JsonNode fields) {
+        Owner at(JsonNode child) {
+            return new Owner(manager, role, child);
+        }
+    }
+
+    static FieldOwners of(KubeObject live) {
+        return new FieldOwners(live.items("/metadata/managedFields").stream()
+                .filter(entry -> !Json.text(entry, "/subresource").equals("status"))
+                .map(entry -> new Owner(Json.text(entry, "/manager"), role(entry), entry.path("fieldsV1")))
+                .filter(owner -> !owner.fields().isEmpty())
+                .toList());
+    }
+
+    private static Role role(JsonNode entry) {
+        String manager = Json.text(entry, "/manager");
+        // The server gives the name before-first-apply to fields whose writer it does not know.
+        if (manager.equals(KubeClient.MANAGER) || manager.equals("before-first-apply")) {
+            return Json.text(entry, "/operation").equals("Apply") ? Role.HELM_APPLY : Role.HELM;
+        }
+        return manager.startsWith("kubectl") ? Role.PERSON : Role.CONTROLLER;
+    }
+
+    boolean include(Role role) {
+        return owners.stream().anyMatch(owner -> owner.role() == role);
+    }
+
+    boolean areOnly(Role role) {
+        return !owners.isEmpty() && owners.stream().allMatch(owner -> owner.role() == role);
+    }
+
+    FieldOwners field(String name) {
+        return below(fields -> fields.path("f:" + name));
+    }
+
+    FieldOwners item(JsonNode item) {
+        return below(fields -> fields.properties().stream()
+                .filter(entry -> entry.getKey().startsWith("k:") && Json.contains(item, key(entry.getKey())))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse(MissingNode.getInstance()));
+    }
+
+    /** The fields by which the server tells this list's items apart; none for an atomic list. */
+    List<String> listKeys() {
+        return owners.stream()
+                .flatMap(owner -> owner.fields().propertyNames().stream())
+                .filter(name -> name.startsWith("k:"))
+                .findFirst()
+                .map(name -> List.copyOf(key(name).propertyNames()))
+                .orElse(List.of());
+    }
+
+    /** Whoever owns an atomic map, such as a Service's selector, owns all that is in it. */
+    private FieldOwners below(UnaryOperator<JsonNode> step) {
+        List<Owner> named = owners.stream()
+                .map(owner -> owner.at(step.apply(owner.fields())))
+                .filter(owner -> owner.fields().isObject())
+                .toList();
+        return new FieldOwners(
+                named.isEmpty()
+                        ? owners.stream()
+                                .filter(owner -> owner.fields().isEmpty())
+                                .toList()
+                        : named);
+    }
+
+    static JsonNode key(String name) {
+        return Json.parse(name.substring(2));
+    }
+}

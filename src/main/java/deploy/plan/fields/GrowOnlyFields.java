@@ -1,0 +1,89 @@
+package deploy.plan.fields;
+
+import deploy.model.KubeObject;
+import deploy.model.ObjectId;
+import deploy.model.Quantities;
+import deploy.util.Json;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Fields that Kubernetes lets only grow: a claim's size, and a CRD's stored versions. */
+public final class GrowOnlyFields {
+    private static final String SIZE = "/spec/resources/requests/storage";
+
+    private GrowOnlyFields() {}
+
+    /** Whether the first of two claims, or claim templates, asks for less storage than the second. */
+    public static boolean isSmaller(JsonNode claim, JsonNode other) {
+        Optional<BigDecimal> size = Quantities.of(claim.at(SIZE));
+        return size.isPresent()
+                && Quantities.of(other.at(SIZE))
+                        .filter(larger -> larger.compareTo(size.get()) > 0)
+                        .isPresent();
+    }
+
+    /** The StatefulSet's claim template of the same name as this one; a missing node if it has none. */
+    public static JsonNode templateLike(JsonNode template, JsonNode statefulSet) {
+        return withName(
+                statefulSet.at("/spec/volumeClaimTemplates"), "/metadata/name", Json.text(template, "/metadata/name"));
+    }
+
+    static boolean areIn(ObjectId id) {
+        return id.is("PersistentVolumeClaim") || id.is("StatefulSet") || id.is("CustomResourceDefinition");
+    }
+
+    /**
+     * Raises `declared` to what is live, and returns a note on each field that it raised.
+     *
+     * @param baseline an upgrade that itself asks for less than this is left as it is, for the server to refuse
+     */
+    static List<String> raise(JsonNode declared, KubeObject live, JsonNode baseline) {
+        List<String> notes = new ArrayList<>();
+        if (live.is("PersistentVolumeClaim")) {
+            raiseSize(declared, live.json(), baseline, "its size").ifPresent(notes::add);
+        }
+        for (JsonNode template : Json.items(declared, "/spec/volumeClaimTemplates")) {
+            String what = "the size of the claim template " + Json.text(template, "/metadata/name");
+            raiseSize(template, templateLike(template, live.json()), templateLike(template, baseline), what)
+                    .ifPresent(notes::add);
+        }
+        for (JsonNode stored : live.items("/status/storedVersions")) {
+            keepVersion(stored.asString(), declared, live, baseline).ifPresent(notes::add);
+        }
+        return notes;
+    }
+
+    private static Optional<String> raiseSize(JsonNode declared, JsonNode live, JsonNode baseline, String what) {
+        if (!isSmaller(declared, live) || isSmaller(declared, baseline)) {
+            return Optional.empty();
+        }
+        String note = what + " stays " + Json.text(live, SIZE) + ", since it cannot shrink to the chart's "
+                + Json.text(declared, SIZE);
+        declared.withObject("/spec/resources/requests").set("storage", live.at(SIZE));
+        return Optional.of(note);
+    }
+
+    private static Optional<String> keepVersion(String version, JsonNode declared, KubeObject live, JsonNode baseline) {
+        if (declared.at("/spec/versions") instanceof ArrayNode versions
+                && withName(versions, "/name", version).isMissingNode()
+                && withName(baseline.at("/spec/versions"), "/name", version).isMissingNode()
+                && withName(live.at("/spec/versions"), "/name", version) instanceof ObjectNode stored) {
+            versions.add(stored.deepCopy().put("storage", false));
+            return Optional.of("the version " + version + " stays, since objects are stored in it");
+        }
+        return Optional.empty();
+    }
+
+    private static JsonNode withName(JsonNode list, String pointer, String name) {
+        return list.valueStream()
+                .filter(item -> Json.text(item, pointer).equals(name))
+                .findFirst()
+                .orElse(MissingNode.getInstance());
+    }
+}

@@ -1,0 +1,110 @@
+package deploy.plan.fields;
+
+import deploy.model.KubeObject;
+import deploy.plan.fields.FieldOwners.Owner;
+import deploy.plan.fields.FieldOwners.Role;
+import deploy.util.Json;
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+
+/** What becomes of the fields that people have set, going by the live object's managedFields alone. */
+public final class HandEdits {
+    /** A field that the chart does not declare, and the write leaves. */
+    public record Addition(String path, JsonNode value, String manager) {}
+
+    private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+
+    /** One place in each state of the object. `typed` is what the person wrote, which leaves out the defaults. */
+    private record Place(String path, JsonNode live, JsonNode desired, JsonNode target, JsonNode typed) {
+        Place child(String key) {
+            return new Place(
+                    path + Overwrite.step(key), at(live, key), at(desired, key), at(target, key), at(typed, key));
+        }
+    }
+
+    private final List<Addition> staying = new ArrayList<>();
+    private final List<Overwrite> lost = new ArrayList<>();
+
+    /** @param target the object as it is to be */
+    public HandEdits(KubeObject live, KubeObject desired, KubeObject target) {
+        FieldOwners.of(live).owners().stream()
+                .filter(owner -> owner.role() == Role.PERSON)
+                .forEach(owner ->
+                        walk(owner, new Place("", live.json(), desired.json(), target.json(), typedBy(owner, live))));
+    }
+
+    public List<Addition> staying() {
+        return staying;
+    }
+
+    /** For when the server gives no result to read them from. */
+    public List<Overwrite> lost() {
+        return lost;
+    }
+
+    /** Whoever creates an object owns its defaults too. */
+    private static JsonNode typedBy(Owner owner, KubeObject live) {
+        try {
+            return switch (owner.manager()) {
+                case "kubectl-create" -> MissingNode.getInstance();
+                case "kubectl-client-side-apply" -> Json.parse(live.annotation(LAST_APPLIED));
+                default -> live.json();
+            };
+        } catch (JacksonException edited) {
+            return MissingNode.getInstance();
+        }
+    }
+
+    private void walk(Owner owner, Place parent) {
+        owner.fields().forEachEntry((key, fields) -> {
+            if (!key.matches("(?s)[fkv]:.*") || key.startsWith("f:kubectl.kubernetes.io/")) {
+                return;
+            }
+            Place place = parent.child(key);
+            String path = place.path().substring(1);
+            boolean wholeItem = key.startsWith("k:") && fields.has(".");
+            if (path.equals("status") || place.live().isMissingNode()) {
+                return;
+            }
+            if (wholeItem && place.desired().isMissingNode() && !place.target().isMissingNode()) {
+                addIfTyped(owner, place);
+            } else if (!fields.isEmpty()) {
+                walk(owner.at(fields), place);
+            } else if (!Json.same(place.live(), place.target())) {
+                lost.add(new Overwrite(path, owner.manager(), true));
+            } else if (place.desired().isMissingNode()) {
+                addIfTyped(owner, place);
+            } else {
+                // An atomic map, such as a Service's selector, has one owner for all its keys.
+                place.live().propertyNames().stream()
+                        .filter(name -> !place.desired().has(name))
+                        .forEach(name -> addIfTyped(owner, place.child("f:" + name)));
+            }
+        });
+    }
+
+    private void addIfTyped(Owner owner, Place place) {
+        if (!place.typed().isMissingNode()) {
+            staying.add(new Addition(place.path().substring(1), place.live(), owner.manager()));
+        }
+    }
+
+    /** A declared item may leave a part of its key, such as a port's protocol, to the default. */
+    private static JsonNode at(JsonNode node, String key) {
+        if (key.startsWith("f:")) {
+            return node.path(key.substring(2));
+        }
+        JsonNode wanted = FieldOwners.key(key);
+        return Json.items(node, "").stream()
+                .filter(item -> key.startsWith("v:")
+                        ? item.equals(wanted)
+                        : wanted.properties().stream()
+                                .allMatch(part -> !item.has(part.getKey())
+                                        || Json.same(item.path(part.getKey()), part.getValue())))
+                .findFirst()
+                .orElse(MissingNode.getInstance());
+    }
+}

@@ -1,0 +1,35 @@
+package deploy.release;
+
+import deploy.model.KubeObject;
+import deploy.model.ObjectId;
+import deploy.util.Json;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What stays the release's although its manifest no longer names it.
+ *
+ * @param objects stubs of what was kept or could not be deleted, about which each later run asks again
+ * @param passwords what opens the claims that no workload of the release uses any more
+ */
+public record RetainedObjects(List<KubeObject> objects, Set<Password> passwords) {
+    public static final RetainedObjects NONE = new RetainedObjects(List.of(), Set.of());
+
+    /** @param key empty if the claim's pods read the whole Secret */
+    public record Password(ObjectId claim, ObjectId secret, String key) {}
+
+    /** No more than names the object, since the annotation that stores it is not secret. */
+    public static KubeObject stub(KubeObject object) {
+        ObjectNode stub = Json.object().put("apiVersion", object.apiVersion()).put("kind", object.kind());
+        stub.putObject("metadata").put("namespace", object.namespace()).put("name", object.name());
+        return KubeObject.of(stub);
+    }
+
+    public RetainedObjects and(Collection<KubeObject> stubs) {
+        return new RetainedObjects(
+                Stream.concat(objects.stream(), stubs.stream()).distinct().toList(), passwords);
+    }
+}
