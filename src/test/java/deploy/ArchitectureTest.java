@@ -41,6 +41,7 @@ class ArchitectureTest {
             "deploy.plan",
             "deploy.plan.delete",
             "deploy.plan.fields",
+            "deploy.argo",
             "deploy.release.lock",
             "deploy.release",
             "deploy.track",

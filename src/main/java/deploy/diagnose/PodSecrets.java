@@ -15,8 +15,11 @@ record PodSecrets(RunContext context) {
     /** False, with a warning, if one of them cannot be read. The log may then hold a value that nothing would mask. */
     boolean redact(KubeObject pod) {
         KubeClient client = context.cluster().withPriority().withoutRetry();
-        List<ObjectId> secrets =
-                Reference.readByPods(pod).stream().filter(id -> id.is("Secret")).toList();
+        List<ObjectId> secrets = Reference.readByPods(pod).stream()
+                .map(Reference::target)
+                .distinct()
+                .filter(id -> id.is("Secret"))
+                .toList();
         try {
             Parallel.each(
                     secrets,

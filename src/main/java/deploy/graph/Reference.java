@@ -6,10 +6,11 @@ import deploy.util.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.ArrayNode;
 
 /**
  * One object's mention of another.
@@ -23,9 +24,7 @@ public record Reference(ObjectId target, String key, boolean optional) {
     /** All that an object names, where Kubernetes or a custom resource's field name says what kind that is. */
     public static List<Reference> in(KubeObject object) {
         Collector found = new Collector(object.namespace(), new ArrayList<>());
-        if (object.podSpec().isObject()) {
-            found.addPodSpec(object.podSpec());
-        }
+        found.references().addAll(ofPods(object));
         if (object.id().isCustom()) {
             object.at("/spec")
                     .forEachEntry(
@@ -36,17 +35,35 @@ public record Reference(ObjectId target, String key, boolean optional) {
         return found.references();
     }
 
-    /** The Secrets, ConfigMaps and the like whose content the object's pods get. Pull secrets stay with the kubelet. */
-    public static List<ObjectId> readByPods(KubeObject object) {
+    /** What the object's pods name. A volume that lists its items reads only those keys. */
+    public static List<Reference> ofPods(KubeObject object) {
         Collector found = new Collector(object.namespace(), new ArrayList<>());
-        if (object.podSpec() instanceof ObjectNode pod) {
-            found.addPodSpec(Json.object().setAll(pod).without("imagePullSecrets"));
+        if (object.podSpec().isObject()) {
+            found.addPodSpec(object);
+            object.podSpec().path("imagePullSecrets").forEach(source -> found.addSource("Secret", source));
         }
-        return found.references().stream().map(Reference::target).distinct().toList();
+        return found.references();
+    }
+
+    /** The same without image pull secrets, whose content stays with the kubelet. */
+    public static List<Reference> readByPods(KubeObject object) {
+        Collector found = new Collector(object.namespace(), new ArrayList<>());
+        if (object.podSpec().isObject()) {
+            found.addPodSpec(object);
+        }
+        return found.references();
+    }
+
+    /** The keys and values of a ConfigMap or Secret. */
+    public static Map<String, String> data(JsonNode object) {
+        Map<String, String> data = Json.strings(object, "/data");
+        data.putAll(Json.strings(object, "/binaryData"));
+        return data;
     }
 
     private record Collector(String namespace, List<Reference> references) {
-        void addPodSpec(JsonNode pod) {
+        void addPodSpec(KubeObject workload) {
+            JsonNode pod = withoutReplacedVolumes(workload);
             for (String field : List.of("secretRef", "secretKeyRef", "secret", "nodePublishSecretRef")) {
                 pod.findValues(field).forEach(source -> addSource("Secret", source));
             }
@@ -54,10 +71,22 @@ public record Reference(ObjectId target, String key, boolean optional) {
                 pod.findValues(field).forEach(source -> addSource("ConfigMap", source));
             }
             pod.findValues("azureFile").forEach(source -> addSource("Secret", source));
-            pod.path("imagePullSecrets").forEach(source -> addSource("Secret", source));
             pod.findValues("claimName").forEach(name -> add("v1", "PersistentVolumeClaim", namespace, name));
             add("v1", "ServiceAccount", namespace, pod.path("serviceAccountName"));
             add("scheduling.k8s.io/v1", "PriorityClass", "", pod.path("priorityClassName"));
+        }
+
+        /** A StatefulSet's PVC takes the place of a volume that has the name of its volumeClaimTemplate. */
+        private static JsonNode withoutReplacedVolumes(KubeObject workload) {
+            List<JsonNode> templates = workload.items("/spec/volumeClaimTemplates");
+            JsonNode pod = templates.isEmpty()
+                    ? workload.podSpec()
+                    : workload.podSpec().deepCopy();
+            if (pod.path("volumes") instanceof ArrayNode volumes) {
+                templates.forEach(template ->
+                        volumes.removeIf(volume -> volume.path("name").equals(template.at("/metadata/name"))));
+            }
+            return pod;
         }
 
         void addBuiltIn(KubeObject object) {
@@ -111,11 +140,14 @@ public record Reference(ObjectId target, String key, boolean optional) {
 
         private void addSource(String kind, JsonNode source) {
             String name = Json.text(source, source.has("secretName") ? "/secretName" : "/name");
-            if (!name.isEmpty()) {
-                references.add(new Reference(
-                        new ObjectId("", kind, namespace, name),
-                        Json.text(source, "/key"),
-                        Json.flag(source, "/optional")));
+            List<JsonNode> items = Json.items(source, "/items");
+            for (JsonNode keyed : items.isEmpty() ? List.of(source) : items) {
+                if (!name.isEmpty()) {
+                    references.add(new Reference(
+                            new ObjectId("", kind, namespace, name),
+                            Json.text(keyed, "/key"),
+                            Json.flag(source, "/optional")));
+                }
             }
         }
 

@@ -221,7 +221,8 @@ public final class Planner {
     private static Map<ObjectId, ApiResource> secretsOf(List<KubeObject> objects, List<KubeObject> hooks) {
         Map<ObjectId, ApiResource> secrets = new HashMap<>();
         Stream<ObjectId> used = Stream.concat(objects.stream(), hooks.stream())
-                .flatMap(object -> Reference.readByPods(object).stream());
+                .flatMap(object -> Reference.readByPods(object).stream())
+                .map(Reference::target);
         Stream.concat(hooks.stream().map(KubeObject::id), used)
                 .filter(id -> id.is("Secret") && !id.name().isEmpty())
                 .forEach(id -> secrets.put(id, ApiResource.SECRETS));

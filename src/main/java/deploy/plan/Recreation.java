@@ -1,6 +1,6 @@
 package deploy.plan;
 
-import deploy.graph.Reference;
+import deploy.graph.Workload;
 import deploy.kube.ApiException;
 import deploy.kube.ApiException.Reason;
 import deploy.kube.ApiResource;
@@ -110,7 +110,7 @@ public record Recreation(RunContext context, DeletionGuard gate, Deleter deleter
         return context.cluster().list(ApiResource.PODS, live.namespace(), Selector.ALL).stream()
                 .filter(pod ->
                         !pod.isTerminating() && !pod.text("/spec/nodeName").isEmpty())
-                .filter(pod -> Reference.readByPods(pod).contains(live.id()))
+                .filter(pod -> new Workload(pod).mounts(live.id()))
                 .findFirst()
                 .map(pod -> pod.id() + " still mounts it: roll back or stop that pod's workload first");
     }

@@ -1,5 +1,6 @@
 package deploy.plan.check;
 
+import deploy.graph.Route;
 import deploy.kube.ApiException;
 import deploy.kube.KubeClient;
 import deploy.model.KubeObject;
@@ -105,7 +106,7 @@ public final class Checks {
         for (Transition each : checked) {
             if (each.id().is("Service")) {
                 checks.add(() -> services.check(each).stream().toList());
-            } else if (RouteBackends.isRoute(each.id())) {
+            } else if (Route.isRoute(each.id())) {
                 checks.add(() -> routes.check(each).stream().toList());
             }
         }

@@ -1,6 +1,8 @@
 package deploy.plan.check;
 
+import deploy.argo.Rollouts;
 import deploy.graph.Reference;
+import deploy.graph.Workload;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.Plan;
@@ -83,7 +85,9 @@ public record ConfigRestarts(Plan plan, Map<ObjectId, List<ObjectId>> restarted,
     /** The changing settings that a workload's pods read, if nothing else replaces those pods. */
     private static List<PodConfig> staleInputs(ObjectChange change, Map<ObjectId, PodConfig> settings, Plan plan) {
         if (settings.isEmpty()
-                || Workload.of(change.desired()).filter(Workload::isLongRunning).isEmpty()) {
+                || Transition.workloadOf(change.desired())
+                        .filter(Workload::isLongRunning)
+                        .isEmpty()) {
             return List.of();
         }
         Transition each = Transition.of(change);
@@ -91,14 +95,11 @@ public record ConfigRestarts(Plan plan, Map<ObjectId, List<ObjectId>> restarted,
         boolean hasPods = (workload.wantsPods()
                         && each.workloadBefore().filter(Workload::wantsPods).isPresent())
                 || plan.desired().stream()
-                        .anyMatch(other -> Workload.isRollout(other)
-                                && other.text("/spec/workloadRef/name")
-                                        .equals(change.id().name()));
-        List<ObjectId> read = Reference.readByPods(workload.object());
+                        .anyMatch(other -> Rollouts.workloadRef(other).equals(Optional.of(change.id())));
+
         return each.changesTemplate() || !hasPods
                 ? List.of()
-                : PodInputs.of(workload).stream()
-                        .filter(input -> read.contains(input.target()))
+                : Reference.readByPods(workload.object()).stream()
                         .flatMap(input -> Stream.ofNullable(settings.get(input.target()))
                                 .filter(found -> found.changes(input.key())))
                         .distinct()

@@ -36,7 +36,8 @@ record MissingReferences(KubeClient client, Outlook outlook) {
                 .flatMap(each -> each.workload().stream()
                         // A Job that exists has had its pods.
                         .filter(workload -> workload.wantsPods() && (!each.id().is("Job") || each.changesTemplate()))
-                        .flatMap(workload -> PodInputs.of(workload).stream())
+                        .flatMap(workload ->
+                                Reference.ofPods(workload.object()).stream().distinct())
                         .map(reference -> new Use(each.id(), reference)))
                 .filter(use -> !use.reference().optional()
                         && KINDS.containsKey(use.reference().target().kind())
@@ -66,7 +67,7 @@ record MissingReferences(KubeClient client, Outlook outlook) {
         if (found.isEmpty()) {
             return Optional.of(reference.target().toString());
         }
-        Map<String, String> data = PodInputs.data(found.get().json());
+        Map<String, String> data = Reference.data(found.get().json());
         // An empty one is there for a controller to fill, and generators take the keys from an annotation.
         boolean hasKey = reference.key().isEmpty()
                 || data.isEmpty()
@@ -90,7 +91,7 @@ record MissingReferences(KubeClient client, Outlook outlook) {
                             .anyMatch(claim ->
                                     name.startsWith(Json.text(claim, "/metadata/name") + "-" + object.name() + "-"));
         }
-        if (Workload.of(object).isPresent()) {
+        if (Transition.workloadOf(object).isPresent()) {
             return (object.is("Job") || outlook.hooks().contains(object)) && mayCallTheApi(object, name);
         }
         if (object.id().isCustom()) {

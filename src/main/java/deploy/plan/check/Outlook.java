@@ -85,7 +85,7 @@ record Outlook(
                 .anyMatch(object -> object.id().isCustom()
                         && !makesNothing(object)
                         && !MAKE_SECRETS.contains(object.kind())
-                        && Workload.of(object).isEmpty());
+                        && Transition.workloadOf(object).isEmpty());
     }
 
     /** Whether the release changes what mutates pods, or the labels by which admission knows their namespace. */

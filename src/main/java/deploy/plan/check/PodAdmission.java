@@ -1,5 +1,6 @@
 package deploy.plan.check;
 
+import deploy.graph.Workload;
 import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;

@@ -1,5 +1,6 @@
 package deploy.plan.check;
 
+import deploy.graph.Reference;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.util.Json;
@@ -25,8 +26,8 @@ public record PodConfig(KubeObject next, List<JsonNode> earlier) {
         if (declared.size() > 1 && each.change().policy().ignoreFields().isEmpty()) {
             declared.stream()
                     .filter(JsonNode::isObject)
-                    .filter(old -> !PodInputs.data(old)
-                            .equals(PodInputs.data(each.change().desired().json())))
+                    .filter(old -> !Reference.data(old)
+                            .equals(Reference.data(each.change().desired().json())))
                     .forEach(earlier::add);
         }
         return new PodConfig(each.after(), earlier);
@@ -38,9 +39,9 @@ public record PodConfig(KubeObject next, List<JsonNode> earlier) {
 
     /** @param key empty for any */
     boolean changes(String key) {
-        Map<String, String> data = PodInputs.data(next.json());
+        Map<String, String> data = Reference.data(next.json());
         return earlier.stream()
-                .map(PodInputs::data)
+                .map(Reference::data)
                 .anyMatch(old -> key.isEmpty() ? !old.equals(data) : !Objects.equals(old.get(key), data.get(key)));
     }
 

@@ -1,46 +1,34 @@
 package deploy.plan.check;
 
+import deploy.graph.Route;
+import deploy.graph.Route.Backend;
 import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
 import deploy.kube.Selector;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.HookAccess;
-import deploy.util.Json;
 import deploy.util.Parallel;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import tools.jackson.databind.JsonNode;
 
 /** Finds an Ingress or a Gateway API route that would lose a Service, or a port of it. */
 record RouteBackends(KubeClient client, Outlook outlook, HookAccess preHooks) {
-    private static final String GATEWAY = "gateway.networking.k8s.io";
+
     private static final List<ApiResource> ROUTES = List.of(
             new ApiResource("networking.k8s.io/v1", "Ingress", "ingresses", true, true),
-            new ApiResource(GATEWAY + "/v1", "HTTPRoute", "httproutes", true, true));
-
-    /** @param port a number or a name */
-    private record Backend(ObjectId service, String port) {
-        boolean isServedBy(Optional<KubeObject> found) {
-            return found.filter(live -> port.isEmpty()
-                            || live.text("/spec/type").equals("ExternalName")
-                            || live.items("/spec/ports").stream()
-                                    .anyMatch(each -> port.equals(Json.text(each, "/port"))
-                                            || port.equals(Json.text(each, "/name"))))
-                    .isPresent();
-        }
-    }
+            new ApiResource(Route.GATEWAY_API + "/v1", "HTTPRoute", "httproutes", true, true));
 
     private record Prospect(Backend backend, Optional<KubeObject> before, Optional<KubeObject> after) {
         boolean worked() {
-            return backend.isServedBy(before);
+            return before.filter(backend::isServedBy).isPresent();
         }
-    }
 
-    static boolean isRoute(ObjectId id) {
-        return id.is("Ingress") || (id.group().equals(GATEWAY) && id.kind().endsWith("Route"));
+        boolean willWork() {
+            return after.filter(backend::isServedBy).isPresent();
+        }
     }
 
     Optional<CheckResult> check(Transition route) {
@@ -71,8 +59,8 @@ record RouteBackends(KubeClient client, Outlook outlook, HookAccess preHooks) {
 
     /** A backend that was broken already is no news, and a new one breaks something only by taking another's place. */
     private Optional<CheckResult> compare(KubeObject before, KubeObject after) {
-        List<Backend> old = backends(before);
-        List<Backend> next = backends(after);
+        List<Backend> old = new Route(before).backends();
+        List<Backend> next = new Route(after).backends();
         List<Prospect> prospects = Parallel.map(
                 Stream.concat(old.stream(), next.stream())
                         .distinct()
@@ -83,10 +71,10 @@ record RouteBackends(KubeClient client, Outlook outlook, HookAccess preHooks) {
                 .filter(each -> each.worked() && !next.contains(each.backend()))
                 .count();
         long replacements = prospects.stream()
-                .filter(each -> !old.contains(each.backend()) && each.backend().isServedBy(each.after()))
+                .filter(each -> !old.contains(each.backend()) && each.willWork())
                 .count();
         return prospects.stream()
-                .filter(each -> next.contains(each.backend()) && !each.backend().isServedBy(each.after()))
+                .filter(each -> next.contains(each.backend()) && !each.willWork())
                 .filter(each -> old.contains(each.backend()) ? each.worked() : dropped > replacements)
                 .filter(each -> outlook.find(each.backend().service())
                         .filter(Transition::isSkipped)
@@ -146,34 +134,5 @@ record RouteBackends(KubeClient client, Outlook outlook, HookAccess preHooks) {
         }
         Optional<KubeObject> live = client.get(ApiResource.SERVICES, id.namespace(), id.name());
         return new Prospect(backend, live, declared.or(() -> live));
-    }
-
-    private static List<Backend> backends(KubeObject route) {
-        Stream<Backend> all = route.is("Ingress")
-                ? route.at("/spec").findValues("service").stream()
-                        .map(service -> backend(
-                                route.namespace(),
-                                service,
-                                Json.text(
-                                        service,
-                                        Json.number(service, "/port/number", 0) > 0 ? "/port/number" : "/port/name")))
-                : route.items("/spec/rules").stream()
-                        .flatMap(rule -> Json.items(rule, "/backendRefs").stream())
-                        .filter(ref -> Json.text(ref, "/group").isEmpty()
-                                && Json.text(ref, "/kind").matches("|Service")
-                                && Json.number(ref, "/weight", 1) > 0)
-                        .map(ref -> backend(route.namespace(), ref, Json.text(ref, "/port")));
-        // With this port, AWS's controller takes the name for that of an action in an annotation.
-        return all.filter(backend ->
-                        !backend.service().name().isEmpty() && !backend.port().equals("use-annotation"))
-                .distinct()
-                .toList();
-    }
-
-    private static Backend backend(String routeNamespace, JsonNode ref, String port) {
-        String namespace = Json.text(ref, "/namespace");
-        return new Backend(
-                new ObjectId("", "Service", namespace.isEmpty() ? routeNamespace : namespace, Json.text(ref, "/name")),
-                port);
     }
 }

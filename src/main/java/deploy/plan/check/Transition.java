@@ -1,5 +1,7 @@
 package deploy.plan.check;
 
+import deploy.argo.Rollouts;
+import deploy.graph.Workload;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.fields.Decision;
@@ -37,11 +39,16 @@ record Transition(ObjectChange change, KubeObject after) {
     }
 
     Optional<Workload> workload() {
-        return Workload.of(after);
+        return workloadOf(after);
+    }
+
+    /** Empty for a custom resource whose controller is not known to make pods from its template as it stands. */
+    static Optional<Workload> workloadOf(KubeObject object) {
+        return Workload.of(object).filter(workload -> !object.id().isCustom() || Rollouts.is(object.id()));
     }
 
     Optional<Workload> workloadBefore() {
-        return before().flatMap(Workload::of);
+        return before().flatMap(Transition::workloadOf);
     }
 
     boolean changesTemplate() {

@@ -1,5 +1,7 @@
 package deploy.plan.check;
 
+import deploy.argo.Rollouts;
+import deploy.graph.Workload;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.util.Json;
@@ -44,7 +46,7 @@ record TrialPod(KubeObject pod, boolean exact) {
 
     /** Policies tell a controller's pod from a bare one by its owner and its labels. */
     private static void addController(KubeObject owner, ObjectNode metadata) {
-        boolean throughReplicaSet = owner.is("Deployment") || Workload.isRollout(owner);
+        boolean throughReplicaSet = owner.is("Deployment") || Rollouts.is(owner.id());
         metadata.putArray("ownerReferences")
                 .addObject()
                 .put("apiVersion", throughReplicaSet ? "apps/v1" : owner.apiVersion())

@@ -54,7 +54,10 @@ record OldCrashLoop(KubeObject pod, Container container, Snapshot snapshot) {
     private boolean goesOn() {
         return history().loopExits() > 0
                 && (snapshot.isReapplied() || snapshot.tracked().origin() == Origin.FOUND)
-                && Reference.readByPods(pod).stream().noneMatch(this::hasChanged);
+                && Reference.readByPods(pod).stream()
+                        .map(Reference::target)
+                        .distinct()
+                        .noneMatch(this::hasChanged);
     }
 
     /** By this run, or by anybody since the container last started. */

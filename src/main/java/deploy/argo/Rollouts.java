@@ -1,0 +1,48 @@
+package deploy.argo;
+
+import deploy.model.KubeObject;
+import deploy.model.ObjectId;
+import deploy.util.Json;
+import java.util.Map;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
+/** What the manifest of an Argo Rollout says about the objects around it. */
+public final class Rollouts {
+    public static final String API_VERSION = "argoproj.io/v1alpha1";
+    public static final String KIND = "Rollout";
+
+    /** The label by which the controller points a Service at the pods of one version. */
+    public static final String HASH_LABEL = "rollouts-pod-template-hash";
+
+    private Rollouts() {}
+
+    public static boolean is(ObjectId id) {
+        return id.kind().equals(KIND) && id.group().equals("argoproj.io");
+    }
+
+    /** The workload whose pod template the Rollout uses through workloadRef. */
+    public static Optional<ObjectId> workloadRef(KubeObject rollout) {
+        JsonNode ref = rollout.at("/spec/workloadRef");
+        return is(rollout.id()) && ref.isObject()
+                ? Optional.of(ObjectId.of(
+                        ref.path("apiVersion").asString("apps/v1"),
+                        ref.path("kind").asString("Deployment"),
+                        rollout.namespace(),
+                        Json.text(ref, "/name")))
+                : Optional.empty();
+    }
+
+    /** Whether the Rollout scales this workload down, and so decides its replica count. */
+    public static boolean takesOver(KubeObject rollout, ObjectId workload) {
+        return workloadRef(rollout).equals(Optional.of(workload))
+                && rollout.text("/spec/workloadRef/scaleDown").matches("onsuccess|progressively");
+    }
+
+    /** Whether the Rollout's strategy gives these labels to its stable, canary, active or preview pods. */
+    public static boolean addsLabels(KubeObject rollout, Map<String, String> labels) {
+        return is(rollout.id())
+                && rollout.at("/spec/strategy").findValues("labels").stream()
+                        .anyMatch(added -> Json.strings(added, "").entrySet().containsAll(labels.entrySet()));
+    }
+}
