@@ -15,9 +15,10 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
+import deploy.kube.KubeWriter;
 import deploy.kube.RunContext;
 import deploy.kube.Transport;
-import deploy.plan.delete.Deleter;
+import deploy.plan.Recreation;
 import deploy.plan.delete.DeletionDecision;
 import deploy.plan.delete.DeletionGuard;
 import deploy.release.ReleaseStore;
@@ -39,6 +40,7 @@ class ArchitectureTest {
             "deploy.execute",
             "deploy.plan.check",
             "deploy.plan",
+            "deploy.plan.diff",
             "deploy.plan.delete",
             "deploy.plan.fields",
             "deploy.argo",
@@ -114,12 +116,33 @@ class ArchitectureTest {
 
     /** Release records are the store's own, and no object of a chart. */
     @Test
-    void noDeletionGoesRoundTheGate() {
+    void onlyTheExecutorWritesTheObjectsOfARelease() {
         noClasses()
                 .that()
-                .doNotBelongToAnyOf(Deleter.class, ReleaseStore.class)
+                .resideOutsideOfPackage("deploy.execute")
+                .and()
+                .doNotBelongToAnyOf(ReleaseStore.class)
                 .should()
-                .accessTargetWhere(targetOwner(type(KubeClient.class)).and(target(nameMatching("delete.*"))))
+                .accessTargetWhere(targetOwner(type(KubeClient.class)).and(target(nameMatching("writer"))))
+                .check(PRODUCT);
+        noClasses()
+                .that()
+                .doNotBelongToAnyOf(KubeClient.class, KubeWriter.class)
+                .should()
+                .accessTargetWhere(targetOwner(type(KubeWriter.class)).and(target(nameMatching("<init>"))))
+                .check(PRODUCT);
+    }
+
+    /** Recreation only asks for a dry run of the deletion. */
+    @Test
+    void noDeletionGoesRoundTheGuard() {
+        noClasses()
+                .that()
+                .doNotHaveFullyQualifiedName("deploy.execute.Deleter")
+                .and()
+                .doNotBelongToAnyOf(ReleaseStore.class, Recreation.class)
+                .should()
+                .accessTargetWhere(targetOwner(type(KubeWriter.class)).and(target(nameMatching("delete.*"))))
                 .check(PRODUCT);
         noClasses()
                 .that()
@@ -137,7 +160,7 @@ class ArchitectureTest {
     }
 
     @Test
-    void actionsGetTheirClientFromTheReleasesSession() {
+    void actionsAreGivenTheirClient() {
         noClasses()
                 .that()
                 .resideInAnyPackage("deploy.action", "deploy.execute", "deploy.plan..", "deploy.release..")

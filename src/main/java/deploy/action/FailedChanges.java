@@ -1,17 +1,19 @@
 package deploy.action;
 
 import deploy.execute.NotReadyException;
-import deploy.plan.RevisionDiff;
+import deploy.plan.diff.RevisionDiff;
+import deploy.policy.Policy;
 import deploy.release.History;
 import deploy.release.Release;
 import deploy.release.Revision;
 import deploy.report.Event;
+import deploy.report.Events;
 import deploy.util.DeployException;
 import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Reports how the objects that failed differ from the last good revision. */
-record FailedChanges(ReleaseSession session) {
+record FailedChanges(Events events, Policy policy) {
     void report(Throwable failure, Release failed, History history) {
         try {
             history.lastGood()
@@ -22,17 +24,15 @@ record FailedChanges(ReleaseSession session) {
                             .ifPresent(cause -> report((NotReadyException) cause, good, failed)));
         } catch (RuntimeException e) {
             // An explanation must not stand in the way of the undo.
-            session.events()
-                    .debug("cannot compare the revisions: "
-                            + DeployException.of(e).getMessage());
+            events.debug(
+                    "cannot compare the revisions: " + DeployException.of(e).getMessage());
         }
     }
 
     private void report(NotReadyException failure, Revision good, Release failed) {
-        RevisionDiff diff =
-                new RevisionDiff(good.release(), failed, session.options().policy(), session.events());
+        RevisionDiff diff = new RevisionDiff(good.release(), failed, policy, events);
         failure.verdict()
                 .findings()
-                .forEach(finding -> session.events().emit(new Event.Changed(finding.id(), diff.of(finding.id()))));
+                .forEach(finding -> events.emit(new Event.Changed(finding.id(), diff.of(finding.id()))));
     }
 }

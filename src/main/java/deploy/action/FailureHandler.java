@@ -2,16 +2,20 @@ package deploy.action;
 
 import deploy.action.RunOptions.OnFailure;
 import deploy.action.RunResult.Undo;
-import deploy.execute.HookRunner;
-import deploy.kube.KubeClient.Cascade;
+import deploy.execute.Executor;
+import deploy.kube.RunContext;
 import deploy.model.ObjectId;
 import deploy.plan.DesiredState;
-import deploy.plan.DueHook;
+import deploy.plan.DueHooks;
+import deploy.plan.Operation;
+import deploy.plan.Operation.RunHooks.OnError;
+import deploy.plan.Operation.RunHooks.Phase;
 import deploy.plan.Plan;
-import deploy.plan.delete.DeletionDecision;
-import deploy.plan.delete.Pruner;
-import deploy.plan.delete.Removal.Purpose;
-import deploy.release.Adoption;
+import deploy.plan.Planner;
+import deploy.plan.delete.DeletionDecision.Retained;
+import deploy.plan.delete.ReleaseObjects.Purpose;
+import deploy.plan.delete.When;
+import deploy.release.Commands;
 import deploy.release.History;
 import deploy.release.Hook;
 import deploy.release.RecoveryState;
@@ -21,241 +25,240 @@ import deploy.release.ReleaseStatus;
 import deploy.release.RetainedObjects;
 import deploy.release.Revision;
 import deploy.release.lock.ReleaseLock;
-import deploy.report.Event;
 import deploy.util.DeployException;
-import deploy.util.StopSignal;
+import deploy.util.Words;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Records a failure, and cleans up or rolls back if that was asked for, under the same lock. */
-final class FailureHandler {
-    /** @param changedCluster whether the run may have changed anything but its record */
-    record Failure(
-            PlannedRevision revision,
-            ReleaseLock lock,
-            DeployException cause,
-            Stage stage,
-            boolean changedCluster,
-            List<Adoption> adopted) {
+public record FailureHandler(
+        RunContext context,
+        RunOptions options,
+        Commands commands,
+        Records records,
+        Planner planner,
+        Executor executor,
+        RollbackPlanner rollbackPlanner,
+        RevisionRun revisionRun) {
+
+    /** @param history with the failed revision in it */
+    private record FailedRun(PlannedRevision revision, ReleaseLock lock, RevisionRun.Failed outcome, History history) {
         int number() {
             return revision.release().revision();
         }
 
-        RecoveryState recoveryState() {
-            return revision.recoveryState().failedAt(stage);
+        DeployException cause() {
+            return outcome.cause();
+        }
+
+        RecoveryState state() {
+            return revision.recoveryState().failedAt(outcome.stage());
+        }
+
+        /** The failed revisions before this one. */
+        Stream<RecoveryState> earlier() {
+            return revision.history().unfinished().stream().map(Revision::recoveryState);
         }
     }
 
-    private final ReleaseSession session;
-    private final RunOptions options;
-    private final RollbackPlanner rollbackPlanner;
-    private History history = new History(List.of());
-
-    FailureHandler(ReleaseSession session, RollbackPlanner rollbackPlanner) {
-        this.session = session;
-        this.options = session.options();
-        this.rollbackPlanner = rollbackPlanner;
-    }
-
-    /** @param deploy takes the cluster to a revision whose lock is held */
-    RunResult handle(Failure failure, Function<PlannedRevision, RunResult.Deployed> deploy) {
-        if (failure.cause() instanceof ReleaseLock.Lost) {
-            return new RunResult.Failed(failure.cause(), "");
+    RunResult handle(PlannedRevision next, ReleaseLock lock, RevisionRun.Failed outcome) {
+        new FailedChanges(context.events(), options.policy()).report(outcome.cause(), next.release(), next.history());
+        if (outcome.cause() instanceof ReleaseLock.Lost) {
+            return new RunResult.Failed(outcome.cause(), "");
         }
-        history = failure.revision().history().with(failure.lock().revision());
+        FailedRun run = new FailedRun(next, lock, outcome, next.history().with(lock.revision()));
         // A killed run may have left an undo to finish, even if this one changed nothing.
-        boolean owed = failure.revision().history().unfinished().stream()
-                .anyMatch(revision -> revision.recoveryState().undoable());
-        boolean firstRecord = options.onFailure() == OnFailure.ROLL_BACK
-                && failure.revision().history().isAbsent();
-        if (!options.undoes(failure.revision().operation()) || !(failure.changedCluster() || owed || firstRecord)) {
-            return leave(failure, failure.changedCluster());
+        boolean owed = run.earlier().anyMatch(RecoveryState::undoable);
+        boolean firstRecord =
+                options.onFailure() == OnFailure.ROLL_BACK && next.history().isAbsent();
+        if (!options.undoes(next.action()) || !(outcome.changedCluster() || owed || firstRecord)) {
+            return leave(
+                    run,
+                    outcome.changedCluster()
+                            ? stillInPlace(run) + stillThere(outcome.undeleted())
+                            : nothingChanged(run));
         }
-        session.context().stop().resume();
-        session.events().step("Revision " + failure.number() + " failed; undoing it");
+        context.stop().resume();
+        context.events().step("Revision " + run.number() + " failed; undoing it");
         Undo undo = options.onFailure() == OnFailure.CLEAN_UP
                 ? Undo.CLEAN_UP
-                : history.lastGood().isPresent() ? Undo.ROLLBACK : Undo.UNINSTALL;
+                : lastGood(run).isPresent() ? Undo.ROLLBACK : Undo.UNINSTALL;
         try {
+            unblockRecord(run);
+            executor.finishReplacements(lock);
             return switch (undo) {
-                case CLEAN_UP -> cleanUp(failure);
-                case ROLLBACK -> rollBack(failure, deploy);
-                case UNINSTALL -> uninstall(failure);
+                case CLEAN_UP -> cleanUp(run);
+                case ROLLBACK -> rollBack(run);
+                case UNINSTALL -> uninstall(run);
             };
         } catch (RuntimeException | VirtualMachineError thrown) {
-            return undoFailed(failure, undo, DeployException.of(thrown));
+            return undoFailed(run, run.history(), undo, DeployException.of(thrown));
         }
     }
 
-    private RunResult leave(Failure failure, boolean changedCluster) {
-        record(failure.lock(), failedRelease(failure), failure.recoveryState());
-        return new RunResult.Failed(failure.cause(), changedCluster ? stillInPlace(failure) : nothingChanged(failure));
+    private RunResult leave(FailedRun run, String state) {
+        record(run.history(), run.lock(), failedRelease(run), run.state());
+        return new RunResult.Failed(run.cause(), state);
     }
 
-    private String nothingChanged(Failure failure) {
-        return history.lastGood()
-                .filter(good -> failure.revision().history().unfinished().stream()
-                        .noneMatch(revision -> revision.recoveryState().stage().wroteObjects()))
+    private static String nothingChanged(FailedRun run) {
+        return run.history()
+                .lastGood()
+                .filter(good -> run.earlier().noneMatch(state -> state.stage().wroteObjects()))
                 .map(good -> "Nothing was changed: revision " + good.number() + " still runs.")
                 .orElse("Nothing was changed.");
     }
 
-    private String stillInPlace(Failure failure) {
-        String wayBack = lastGood()
-                .filter(good -> !failure.revision().isRollback())
+    /** A rollback must recreate what this run has recreated, so it needs the same flag. */
+    private String stillInPlace(FailedRun run) {
+        String[] flags = run.outcome().recreated() ? new String[] {"--recreate-on-immutable"} : new String[0];
+        String wayBack = lastGood(run)
+                .filter(good -> !run.revision().isRollback())
                 .map(good ->
-                        " The last good revision is " + good.number() + ": " + session.rollbackCommand(good.number()))
+                        " The last good revision is " + good.number() + ": " + commands.rollback(good.number(), flags))
                 .orElse("");
-        return "Revision " + failure.number() + " failed, and what it changed is still in place." + wayBack;
+        return "Revision " + run.number() + " failed, and what it changed is still in place." + wayBack;
     }
 
-    /** One whose Rollout was aborted, only if there is no other. */
-    private Optional<Revision> lastGood() {
-        return history.lastGood()
-                .map(good -> history.restorable(Map.of()).stream().findFirst().orElse(good));
-    }
-
-    private RunResult cleanUp(Failure failure) {
-        DesiredState good = history.lastGood()
-                .map(revision -> DesiredState.stored(revision.release(), Purpose.UNDO, options.policy()))
-                .orElse(DesiredState.nothing(Purpose.UNDO, options.policy()));
-        deleteCreated(limitedPlan(good), failure);
-        return leave(failure, true);
-    }
-
-    private RunResult rollBack(Failure failure, Function<PlannedRevision, RunResult.Deployed> deploy) {
-        Revision good = lastGood().orElseThrow();
-        Release restored = rollbackPlanner.copyOf(good, history);
-        RecoveryState pending = failure.recoveryState().settled(Stage.APPLIED, RetainedObjects.NONE);
-        history = history.with(session.withRoomForRecord(
-                history,
-                () -> failure.lock()
-                        .handOver(
-                                failedRelease(failure),
-                                failure.recoveryState(),
-                                restored,
-                                good.userLabels(),
-                                pending)));
-        PlannedRevision rollback = rollbackPlanner.plan(history, good, restored, true);
-
-        return new RunResult.Undone(
-                Undo.ROLLBACK, failure.cause(), deploy.apply(rollback).state());
-    }
-
-    /** The record stays pending until the end: if this is cut short, the next run finds a failed install. */
-    private RunResult uninstall(Failure failure) {
-        ReleaseLock lock = failure.lock();
-        UndoScope.Limited limited = limitedPlan(DesiredState.nothing(Purpose.UNDO, options.policy()));
-        // As in Helm, an upgrade leaves an earlier try's record, whose values the next run may reuse.
-        boolean releaseIsOlder = !limited.older().isEmpty()
-                || (failure.revision().operation() == ReleaseAction.UPGRADE
-                        && failure.revision().history().unfinished().stream()
-                                .anyMatch(earlier -> !earlier.recoveryState().undoable()));
-        boolean runsHooks = options.hooks()
-                && failure.changedCluster()
-                && limited.givenBack().isEmpty()
-                && !releaseIsOlder;
-        boolean hooksRan = runsHooks && runDeleteHooks("pre-delete", lock, limited.plan());
-        List<DeletionDecision.Kept> kept = deleteCreated(limited, failure).stream()
-                .filter(each -> each.reason() != DeletionDecision.Kept.Reason.HISTORY)
+    private static String stillThere(List<Operation.Delete> undeleted) {
+        List<ObjectId> ids = undeleted.stream()
+                .sorted(Comparator.comparing(delete -> delete.when() == When.AFTER_SUCCESS))
+                .map(Operation.Delete::id)
                 .toList();
-        if (releaseIsOlder) {
-            return leave(failure, true);
+        return ids.isEmpty()
+                ? ""
+                : "\nNo longer in the chart, and still there until a run succeeds: " + Words.some(ids) + ".";
+    }
+
+    private static Optional<Revision> lastGood(FailedRun run) {
+        return run.history()
+                .lastGood()
+                .map(good -> run.history().lastGoodBelow(run.number(), Map.of()).orElse(good));
+    }
+
+    /** A webhook or policy that the failed revision created may block the record, so it goes before all else. */
+    private void unblockRecord(FailedRun run) {
+        if (run.revision().plan().desired().stream()
+                .anyMatch(object -> object.id().isAdmissionConfig())) {
+            records.unblock(run.lock().revision(), () -> removeCreated(run).admissionDeletions());
         }
-        hooksRan |= runsHooks && runDeleteHooks("post-delete", lock, limited.plan());
-        RetainedObjects left = limited.plan()
-                .leftovers()
-                .and(kept.stream()
-                        .map(each -> RetainedObjects.stub(each.live()))
-                        .toList());
-        String name = session.id().name();
-        if (left.objects().isEmpty()) {
+    }
+
+    private Plan removeCreated(FailedRun run) {
+        DesiredState good = run.history()
+                .lastGood()
+                .map(revision -> DesiredState.stored(revision.release(), Purpose.UNDO, options.policy()))
+                .orElse(DesiredState.nothing(List.of(), Purpose.UNDO, options.policy()));
+        return planner.removeCreated(good, run.history(), run.outcome().adopted());
+    }
+
+    private RunResult cleanUp(FailedRun run) {
+        executor.run(removeCreated(run), run.lock()).orThrow();
+        return leave(run, stillInPlace(run));
+    }
+
+    private RunResult rollBack(FailedRun run) {
+        Revision good = lastGood(run).orElseThrow();
+        Release restored = rollbackPlanner.copyOf(good, run.history());
+        RecoveryState pending = run.state().settled(Stage.APPLIED, RetainedObjects.NONE);
+        History history = run.history()
+                .with(records.pruner()
+                        .withRoomForRecord(
+                                run.history(),
+                                () -> run.lock()
+                                        .handOver(
+                                                failedRelease(run),
+                                                run.state(),
+                                                restored,
+                                                good.userLabels(),
+                                                pending)));
+        RevisionRun.Outcome outcome = revisionRun.run(
+                rollbackPlanner.undo(history, good, restored, run.outcome().adopted()), run.lock(), Optional.empty());
+        return outcome instanceof RevisionRun.Failed failed
+                ? undoFailed(run, history, Undo.ROLLBACK, failed.cause())
+                : new RunResult.Undone(
+                        Undo.ROLLBACK,
+                        run.cause(),
+                        ((RevisionRun.Succeeded) outcome).result().state());
+    }
+
+    /** The record stays pending until the end, so that the next run finds a failed install if this is cut short. */
+    private RunResult uninstall(FailedRun run) {
+        ReleaseLock lock = run.lock();
+        Plan removal = removeCreated(run);
+        // As in Helm, an upgrade leaves an earlier try's record, whose values the next run may reuse.
+        boolean releaseIsOlder = removal.all(Operation.Retain.class).stream()
+                        .anyMatch(retain -> retain.decision().reason() == Retained.Reason.PREEXISTING)
+                || (run.revision().action() == ReleaseAction.UPGRADE
+                        && run.earlier().anyMatch(state -> !state.undoable()));
+        boolean runsHooks = options.planning().hooks()
+                && run.outcome().changedCluster()
+                && removal.all(Operation.RestoreAdopted.class).isEmpty()
+                && !releaseIsOlder;
+        DueHooks hooks = runsHooks ? DueHooks.of("delete", lock.release(), options.policy()) : DueHooks.NONE;
+        // Delete hooks were written for a release that works, and must not keep a broken one in place.
+        Plan plan = removal.between(
+                Planner.hooks(Phase.PRE, hooks.pre(), OnError.WARN),
+                Planner.hooks(Phase.POST, hooks.post(), OnError.WARN));
+        RetainedObjects left = executor.run(plan, lock).orThrow().leftovers(plan);
+        if (releaseIsOlder) {
+            return leave(run, stillInPlace(run));
+        }
+        String name = lock.release().name();
+        ObjectId home = new ObjectId("", "Namespace", "", lock.release().namespace());
+        if (left.objects().stream().allMatch(stub -> stub.id().equals(home))) {
             lock.confirm();
-            failure.revision().history().unfinished().forEach(session.store()::delete);
+            run.revision().history().unfinished().forEach(records.store()::delete);
             lock.delete();
-            return new RunResult.Undone(Undo.UNINSTALL, failure.cause(), "No revision of " + name + " is installed.");
+            return new RunResult.Undone(Undo.UNINSTALL, run.cause(), "No revision of " + name + " is installed.");
         }
         // A delete hook may have reversed an install hook, which is then owed again.
-        Release failed = hooksRan ? failedRelease(failure).withoutHookRuns(Hook::runsPods) : failedRelease(failure);
-        session.historyPruner()
-                .tidy(history.with(lock.finish(failed, failure.recoveryState().settled(Stage.UNINSTALLED, left))));
+        boolean hooksRan = Stream.concat(hooks.pre().stream(), hooks.post().stream())
+                .anyMatch(due -> due.hook().runsPods());
+        Release failed = hooksRan ? failedRelease(run).withoutHookRuns(Hook::runsPods) : failedRelease(run);
+        records.finish(run.history(), lock, failed, run.state().settled(Stage.UNINSTALLED, left));
         return new RunResult.Undone(
                 Undo.UNINSTALL,
-                failure.cause(),
+                run.cause(),
                 "No revision of " + name
-                        + " runs. Its record stays with what was kept: the next install takes that up, and deploy uninstall "
-                        + name + " -n " + session.id().namespace() + " deletes it.");
+                        + " runs. Its record stays with what was kept: the next install takes that up, and "
+                        + commands.uninstall() + " deletes it.");
     }
 
-    /** Delete hooks were written for a release that works, and must not keep a broken one in place. */
-    private boolean runDeleteHooks(String event, ReleaseLock lock, Plan plan) {
-        List<DueHook> due = DueHook.on(event, lock.release(), options.policy());
-        try {
-            session.hooks()
-                    .run(
-                            due,
-                            new HookRunner.Scope(
-                                    lock, plan.removal(), session.planner().appliedObjects(history), true));
-        } catch (ReleaseLock.Lost | StopSignal.Cancelled stopped) {
-            throw stopped;
-        } catch (DeployException e) {
-            session.events().warn(e.getMessage());
-        }
-        return due.stream().anyMatch(each -> each.hook().runsPods());
-    }
-
-    private UndoScope.Limited limitedPlan(DesiredState target) {
-        return new UndoScope(session, history).limit(session.planner().plan(target, history));
-    }
-
-    /** Returns what the gate kept. */
-    private List<DeletionDecision.Kept> deleteCreated(UndoScope.Limited limited, Failure failure) {
-        Map<ObjectId, String> refused =
-                session.adoptedObjects().giveBack(limited.givenBack(), history, failure.adopted());
-        limited.older()
-                .forEach(older ->
-                        session.events().emit(new Event.Kept(older.id(), "it was there before", Event.Level.STEP)));
-        Pruner.Result result = session.pruner()
-                .prune(limited.plan().removal(), Cascade.BACKGROUND, false)
-                .throwIfErrors();
-        Plan.refuse("all the rest is undone, but not ", refused, session.events());
-        // What could not be read may still be there.
-        limited.plan().throwIfErrors(session.events());
-        return result.kept();
-    }
-
-    private RunResult undoFailed(Failure failure, Undo undo, DeployException error) {
-        ReleaseLock lock = failure.lock();
+    private RunResult undoFailed(FailedRun run, History history, Undo undo, DeployException error) {
+        ReleaseLock lock = run.lock();
         if (!(error instanceof ReleaseLock.Lost)) {
-            boolean rollingBack = lock.release().revision() > failure.number();
+            boolean rollingBack = lock.release().revision() > run.number();
             record(
+                    history,
                     lock,
-                    rollingBack ? failedRelease(lock, ReleaseAction.ROLLBACK, error) : failedRelease(failure),
-                    rollingBack ? lock.revision().recoveryState() : failure.recoveryState());
+                    rollingBack ? failedRelease(lock, ReleaseAction.ROLLBACK, error) : failedRelease(run),
+                    rollingBack ? lock.revision().recoveryState() : run.state());
         }
-        String state = "No revision of " + session.id().name() + " is known to be healthy: revision " + failure.number()
+        String state = "No revision of " + lock.release().name() + " is known to be healthy: revision " + run.number()
                 + " failed, and so did undoing it.";
-        return new RunResult.UndoFailed(undo, failure.cause(), error, state);
+        return new RunResult.UndoFailed(undo, run.cause(), error, state);
     }
 
-    private Release failedRelease(Failure failure) {
-        return failedRelease(failure.lock(), failure.revision().operation(), failure.cause());
+    private Release failedRelease(FailedRun run) {
+        return failedRelease(run.lock(), run.revision().action(), run.cause());
     }
 
-    private Release failedRelease(ReleaseLock lock, ReleaseAction operation, DeployException cause) {
+    private Release failedRelease(ReleaseLock lock, ReleaseAction action, DeployException cause) {
         return lock.release()
                 .with(
                         ReleaseStatus.FAILED,
-                        operation.failed(session.id().name(), session.events().clean(cause.getMessage())));
+                        action.failed(lock.release().name(), context.events().clean(cause.getMessage())));
     }
 
-    private void record(ReleaseLock lock, Release outcome, RecoveryState notes) {
+    private void record(History history, ReleaseLock lock, Release outcome, RecoveryState state) {
         try {
-            session.historyPruner().tidy(history.with(lock.finish(outcome, notes)));
+            records.finish(history, lock, outcome, state);
         } catch (DeployException e) {
-            session.events().warn("could not record the failure, so the next run will: " + e.getMessage());
+            context.events().warn("could not record the failure, so the next run will: " + e.getMessage());
         }
     }
 }

@@ -1,151 +1,122 @@
 package deploy.action;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import deploy.kube.ApiResource;
-import deploy.kube.KubeClient;
+import deploy.graph.Reference;
+import deploy.graph.Workload;
+import deploy.kube.RunContext;
 import deploy.model.KubeObject;
 import deploy.model.Manifest;
-import deploy.plan.Normaliser;
+import deploy.model.ObjectId;
+import deploy.plan.delete.BoundPvcs;
+import deploy.release.Hook;
 import deploy.release.Release;
-import deploy.util.Json;
-import deploy.util.Parallel;
-import deploy.yaml.Yaml;
-import java.util.Base64;
+import deploy.release.Revision;
+import deploy.util.Pairing;
+import deploy.util.Words;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.databind.node.ObjectNode;
-import tools.jackson.databind.node.StringNode;
+import java.util.stream.Stream;
 
 /**
- * Keeps the passwords that a chart made up on an earlier try of its install, which may open data by now. A value counts
- * as made up if two renders disagree on it, so one that the user has corrected is not kept.
+ * Decides where the retry of a failed install gets the values that its chart generates, such as passwords and
+ * certificates. They all come from one render, so that a value and what is derived from it agree. A field counts as
+ * generated if two renders disagree on it.
  */
-record GeneratedValues(KubeClient client) {
-    /** A shorter value may occur in other text by chance. */
-    private static final int SHORTEST_INSIDE_TEXT = 8;
+record GeneratedValues(RunContext context, InstallRetry retry) {
+    /** One object in this render, in a second render, and in the failed revision. */
+    private record Versions(KubeObject rendered, KubeObject again, KubeObject failed) {
+        boolean isGenerated() {
+            return !rendered.json().equals(again.json());
+        }
+    }
 
-    private record Key(String namespace, String secret, String name) {}
+    private static final List<BiPredicate<KubeObject, KubeObject>> SAME_OBJECT = List.of(
+            (one, other) -> one.id().equals(other.id()) && one.source().equals(other.source()),
+            (one, other) -> one.id().equals(other.id()),
+            (one, other) -> one.kind().equals(other.kind()) && one.source().equals(other.source()));
 
-    /**
-     * The release with the live value wherever it has a newly made-up one.
-     *
-     * @param secrets picks the objects of a release among which to look
-     */
-    Release keep(Release rendered, Supplier<Release> renderAgain, Function<Release, List<KubeObject>> secrets) {
-        Map<Key, String> fresh = values(secrets.apply(rendered), rendered.namespace());
-        Map<Key, String> live = values(read(fresh), rendered.namespace());
-        live.entrySet()
-                .removeIf(entry -> entry.getValue().equals(fresh.getOrDefault(entry.getKey(), entry.getValue())));
-        if (live.isEmpty()) {
+    /** Returns the release with the failed revision's generated values if something that outlived it depends on them. */
+    Release choose(Release rendered, Supplier<Release> renderAgain) {
+        List<KubeObject> failed = failedObjects();
+        Set<ObjectId> lasting = lastingInputs(failed, rendered.namespace());
+        if (lasting.isEmpty()) {
             return rendered;
         }
-        Map<Key, String> again = values(secrets.apply(renderAgain.get()), rendered.namespace());
-        Map<String, String> replacements = new HashMap<>();
-        fresh.forEach((key, value) -> {
-            if (live.containsKey(key) && !value.equals(again.get(key))) {
-                replacements.put(decode(value), decode(live.get(key)));
-            }
-        });
-        return replacements.isEmpty() ? rendered : rendered.withManifests(text -> rewrite(text, replacements));
-    }
-
-    private List<KubeObject> read(Map<Key, String> declared) {
-        List<Key> secrets = declared.keySet().stream()
-                .map(key -> new Key(key.namespace(), key.secret(), ""))
-                .distinct()
+        List<KubeObject> objects = objectsOf(rendered);
+        Map<KubeObject, KubeObject> again = Pairing.of(objects, objectsOf(renderAgain.get()), SAME_OBJECT);
+        Map<KubeObject, KubeObject> earlier = Pairing.of(objects, failed, SAME_OBJECT);
+        List<Versions> generated = objects.stream()
+                .filter(object -> again.containsKey(object) && earlier.containsKey(object))
+                .map(object -> new Versions(
+                        object, Objects.requireNonNull(again.get(object)), Objects.requireNonNull(earlier.get(object))))
+                .filter(Versions::isGenerated)
+                // An object that the chart renamed is another object, unless the name itself is generated.
+                .filter(each -> each.rendered.name().equals(each.failed.name())
+                        || !each.rendered.name().equals(each.again.name()))
                 .toList();
-        return Parallel.map(secrets, key -> client.get(ApiResource.SECRETS, key.namespace(), key.secret())).stream()
-                .flatMap(Optional::stream)
-                .toList();
-    }
-
-    /** In base64. */
-    private static Map<Key, String> values(List<KubeObject> objects, String namespace) {
-        Map<Key, String> values = new HashMap<>();
-        objects.stream()
-                .filter(object -> object.is("Secret") && !object.name().isEmpty())
-                .map(secret -> Normaliser.prepare(secret, ApiResource.SECRETS, namespace))
-                .forEach(secret -> Json.strings(secret.json(), "/data")
-                        .forEach((key, value) -> values.put(new Key(secret.namespace(), secret.name(), key), value)));
-        return values;
-    }
-
-    /** A password may also stand in a URL or a settings file. A text without any stays as Helm wrote it. */
-    private static String rewrite(String manifest, Map<String, String> replacements) {
-        List<KubeObject> before = Manifest.objects(manifest);
-        List<KubeObject> after = before.stream()
-                .map(object -> object.edit(json -> {
-                    JsonNode data = object.is("Secret") ? json.remove("data") : null;
-                    mapStrings(json, text -> toText(replace(toBytes(text), replacements)));
-                    if (data != null) {
-                        json.set(
-                                "data", mapStrings(data, value -> encode(replace(decode(value), replacements), value)));
-                    }
-                }))
-                .toList();
-        return after.equals(before)
-                ? manifest
-                : after.stream()
-                        .map(object ->
-                                "---\n" + (object.source().isEmpty() ? "" : "# Source: " + object.source() + "\n")
-                                        + Yaml.write(object.json()))
-                        .collect(Collectors.joining());
-    }
-
-    private static String replace(String text, Map<String, String> replacements) {
-        return Optional.ofNullable(replacements.get(text)).orElseGet(() -> {
-            String replaced = text;
-            for (Map.Entry<String, String> each : replacements.entrySet()) {
-                if (each.getKey().length() >= SHORTEST_INSIDE_TEXT) {
-                    replaced = replaced.replace(each.getKey(), each.getValue());
-                }
-            }
-            return replaced;
-        });
-    }
-
-    private static JsonNode mapStrings(JsonNode node, UnaryOperator<String> change) {
-        if (node instanceof ObjectNode map) {
-            map.properties().forEach(entry -> entry.setValue(mapStrings(entry.getValue(), change)));
-        } else if (node instanceof ArrayNode list) {
-            for (int i = 0; i < list.size(); i++) {
-                list.set(i, mapStrings(list.get(i), change));
-            }
+        if (generated.stream()
+                .noneMatch(each -> lasting.contains(
+                        each.failed.inNamespace(rendered.namespace()).id()))) {
+            return rendered;
         }
-        return node.isString() ? StringNode.valueOf(change.apply(node.asString())) : node;
+        GeneratedFields fields = new GeneratedFields();
+        generated.forEach(each -> fields.learn(each.rendered, each.again, each.failed));
+        Map<KubeObject, KubeObject> restored = new HashMap<>();
+        generated.forEach(each -> restored.put(each.rendered, fields.restore(each.rendered, each.again, each.failed)));
+        context.events()
+                .step("Keeping the values that the chart generated for the failed install, in "
+                        + Words.some(
+                                generated.stream().map(each -> each.failed.id()).toList()));
+        return rendered.withObjects(object -> restored.getOrDefault(object, object));
     }
 
-    /** Values are held with one character for each byte, since a Secret's need not be text. */
-    private static String decode(String base64) {
-        try {
-            return new String(Base64.getMimeDecoder().decode(base64), ISO_8859_1);
-        } catch (IllegalArgumentException e) {
-            return base64;
-        }
+    private static List<KubeObject> objectsOf(Release release) {
+        return Stream.concat(Manifest.objects(release.manifest()).stream(), release.hookObjects().stream())
+                .toList();
     }
 
-    /** A value that has not changed keeps its spelling, so that the server still refuses a malformed one. */
-    private static String encode(String bytes, String original) {
-        return bytes.equals(decode(original))
-                ? original
-                : Base64.getEncoder().encodeToString(bytes.getBytes(ISO_8859_1));
+    /** What the tries last put into the cluster. A record also holds hooks that were rendered and never ran. */
+    private List<KubeObject> failedObjects() {
+        List<Revision> newestFirst = new ArrayList<>(retry.tries().stream()
+                .filter(each -> each.releaseIfReadable().isPresent())
+                .toList());
+        Collections.reverse(newestFirst);
+        Stream<KubeObject> ran = newestFirst.stream()
+                .flatMap(revision -> revision.hooks().stream())
+                .filter(Hook::hasStarted)
+                .flatMap(hook -> hook.objects().stream());
+        Optional<Revision> applied = newestFirst.stream()
+                .filter(revision -> revision.recoveryState().stage().wroteObjects())
+                .findFirst()
+                .or(() -> newestFirst.stream().findFirst());
+        return Stream.concat(ran, applied.stream().flatMap(revision -> objectsOf(revision.release()).stream()))
+                .toList();
     }
 
-    private static String toBytes(String text) {
-        return new String(text.getBytes(UTF_8), ISO_8859_1);
-    }
-
-    private static String toText(String bytes) {
-        return new String(bytes.getBytes(ISO_8859_1), UTF_8);
+    /** The objects whose values live on: in a bound PVC, in the work of an install hook, or in pods that read such a hook. */
+    private Set<ObjectId> lastingInputs(List<KubeObject> failed, String namespace) {
+        BoundPvcs pvcs = new BoundPvcs(context);
+        Stream<KubeObject> withData = failed.stream()
+                .map(object -> object.inNamespace(namespace))
+                .filter(object -> pvcs.mountedBy(new Workload(object)).findAny().isPresent()
+                        || (object.id().isCustom() && pvcs.areHeldBy(object)));
+        Stream<KubeObject> succeeded = retry.tries().stream()
+                .flatMap(revision -> revision.hooks().stream())
+                .filter(hook -> hook.hasSucceeded() && hook.runsOn("pre-install", "post-install"))
+                .filter(hook -> retry.followsRemoval() ? hook.runsPods() : !hook.runsOn("pre-upgrade", "post-upgrade"))
+                .flatMap(hook -> hook.objects().stream())
+                .map(object -> object.inNamespace(namespace));
+        return Stream.concat(withData, succeeded)
+                .flatMap(object -> Stream.concat(
+                        Stream.of(object.id()), Reference.in(object).stream().map(Reference::target)))
+                .collect(Collectors.toSet());
     }
 }

@@ -1,12 +1,11 @@
 package deploy.action;
 
-import deploy.action.PlannedRevision.Hooks;
-import deploy.graph.Reference;
 import deploy.model.KubeObject;
 import deploy.model.Manifest;
 import deploy.model.ObjectId;
 import deploy.plan.DueHook;
 import deploy.plan.DueHook.Mode;
+import deploy.plan.DueHooks;
 import deploy.policy.Policy;
 import deploy.release.History;
 import deploy.release.Hook;
@@ -14,6 +13,7 @@ import deploy.release.Ownership;
 import deploy.release.RecoveryState.Stage;
 import deploy.release.Release;
 import deploy.release.Revision;
+import deploy.util.Pairing;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,7 +27,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * The run after a first install that failed. It is an upgrade, as in Helm, plus the install hooks that are still owed.
+ * The run after a first install that failed. It runs the hooks that Helm would, plus the install hooks that have not
+ * succeeded. A hook counts as the same only if its name and its content are.
  *
  * @param tries the failed revisions, from the last one that --atomic removed
  */
@@ -46,7 +47,7 @@ record InstallRetry(List<Revision> tries) {
                 : Optional.of(new InstallRetry(failed.subList(first, failed.size())));
     }
 
-    /** Helm would have no record now, and would install. */
+    /** Whether --atomic has removed the release, so that Helm would have no record now and would install. */
     boolean followsRemoval() {
         return stages().get(0) == Stage.UNINSTALLED
                 && stages().stream().skip(1).allMatch(stage -> stage == Stage.REFUSED);
@@ -63,43 +64,45 @@ record InstallRetry(List<Revision> tries) {
                                 Ownership.keepAnnotation(object).isPresent() && !declared.contains(object.id()));
     }
 
-    /** Among which a made-up value is kept. Once a manifest has been applied, its Secrets are the templates' to keep. */
-    List<KubeObject> objectsOfEarlierTries(Release release) {
-        Stream<KubeObject> hooks = release.hooks().stream()
-                .filter(hook -> followsRemoval() || !hook.runsOn("pre-upgrade", "post-upgrade"))
-                .flatMap(hook -> hook.objects().stream());
-        return Stream.concat(hooks, lacksObjects() ? Manifest.objects(release.manifest()).stream() : Stream.empty())
-                .toList();
-    }
-
-    /** Templates may then refuse to render an upgrade, for want of what they look up. */
+    /** Whether no try has applied its manifest. Templates may then fail as an upgrade, for want of what they look up. */
     boolean lacksObjects() {
         return !stages().contains(Stage.APPLIED);
     }
 
     /**
-     * The rendered release with what its install hooks have achieved so far.
+     * The rendered release with all its install hooks, and with the earlier success of each that has had one.
      *
-     * @param asInstall is asked only if an owed hook is gone, as one is that the chart renders only on an install
+     * @param asInstall the chart rendered as an install, since some hooks exist, or have their content, only then
      */
     Release withInstallHooks(Release rendered, Supplier<Release> asInstall) {
-        Predicate<Hook> isCovered = earlier -> rendered.hooks().stream()
-                .anyMatch(hook -> isSame(earlier, hook, rendered)
-                        && (hook.runsOn(PRE, POST)
-                                || (!followsRemoval() && hook.runsOn("pre-upgrade", "post-upgrade"))));
-        List<Hook> latest = tries.get(tries.size() - 1).hooks();
-        boolean lost = latest.stream()
-                .anyMatch(hook -> hook.runsOn(PRE, POST) && !hook.hasSucceeded() && !isCovered.test(hook));
-        Release complete = !lost
-                ? rendered
-                : rendered.withMoreHooks(asInstall.get().hooks().stream()
-                        .filter(hook -> hook.runsOn(PRE, POST) && !isCovered.test(hook))
-                        .map(InstallRetry::withInstallEventsOnly)
-                        .toList());
+        boolean allDone = Stream.concat(rendered.hooks().stream(), tries.get(tries.size() - 1).hooks().stream())
+                .noneMatch(hook -> hook.runsOn(PRE, POST) && success(hook).isEmpty());
+        List<Hook> install = allDone || followsRemoval()
+                ? List.of()
+                : asInstall.get().hooks().stream()
+                        .filter(hook -> hook.runsOn(PRE, POST))
+                        .toList();
+        List<Hook> runnable = rendered.hooks().stream()
+                .filter(hook -> hook.runsOn(PRE, POST, "pre-upgrade", "post-upgrade"))
+                .toList();
+        Map<Hook, Hook> asRendered = Pairing.of(
+                install,
+                runnable,
+                List.of(
+                        (one, other) ->
+                                one.kind().equals(other.kind()) && one.name().equals(other.name()),
+                        (one, other) ->
+                                one.kind().equals(other.kind()) && one.path().equals(other.path())));
+        Release complete = rendered.withMoreHooks(install.stream()
+                .filter(hook -> !asRendered.containsKey(hook))
+                .map(InstallRetry::withInstallEventsOnly)
+                .toList());
         Release release = complete;
         for (Hook hook : complete.hooks()) {
-            Optional<Hook> done =
-                    earlierRuns(hook, complete).filter(Hook::hasSucceeded).findFirst();
+            Optional<Hook> done = Stream.concat(
+                            Stream.of(hook), install.stream().filter(each -> hook.equals(asRendered.get(each))))
+                    .flatMap(each -> success(each).stream())
+                    .findFirst();
             if (done.isPresent() && hook.runsOn(PRE, POST)) {
                 release = release.withLastRun(hook, done.get().json().path("last_run"));
             }
@@ -108,8 +111,8 @@ record InstallRetry(List<Revision> tries) {
     }
 
     /** @param release from {@link #withInstallHooks} */
-    Hooks hooks(Release release, Policy policy) {
-        Hooks helms = followsRemoval() ? Hooks.NONE : Hooks.of(ReleaseAction.UPGRADE, release, policy);
+    DueHooks hooks(Release release, Policy policy) {
+        DueHooks helms = followsRemoval() ? DueHooks.NONE : DueHooks.of("upgrade", release, policy);
         // Helm would have applied what our dry run refused, so a pre-upgrade Job may count on the release being there.
         Map<Boolean, List<DueHook>> postponed = helms.pre().stream()
                 .collect(Collectors.partitioningBy(due -> lacksObjects()
@@ -119,74 +122,72 @@ record InstallRetry(List<Revision> tries) {
         List<DueHook> pre = postponed.getOrDefault(false, List.of());
         List<DueHook> post = Stream.concat(postponed.getOrDefault(true, List.of()).stream(), helms.post().stream())
                 .toList();
-        return new Hooks(
-                DueHook.sorted(Stream.concat(pre.stream(), owed(PRE, release, pre, pre)), policy),
-                DueHook.sorted(
-                        Stream.concat(
-                                post.stream(),
-                                owed(
-                                        POST,
-                                        release,
-                                        post,
-                                        Stream.concat(pre.stream(), post.stream())
-                                                .toList())),
-                        policy));
+        List<DueHook> both = Stream.concat(pre.stream(), post.stream()).toList();
+        return new DueHooks(
+                DueHook.sorted(Stream.concat(pre.stream(), installHooks(PRE, release, pre, pre)), policy),
+                DueHook.sorted(Stream.concat(post.stream(), installHooks(POST, release, post, both)), policy),
+                List.of());
     }
 
-    /** @param alongside what runs in the same phase anyway; `running`, in this phase or an earlier one */
-    private Stream<DueHook> owed(String event, Release release, List<DueHook> alongside, List<DueHook> running) {
+    /** The install hooks that are not run again, because the same hook has succeeded. */
+    static List<Hook> skipped(Release release, DueHooks due) {
+        List<DueHook> running = Stream.concat(due.pre().stream(), due.post().stream())
+                .filter(each -> each.mode() != Mode.ENSURE)
+                .toList();
+        return release.hooks().stream()
+                .filter(hook -> hook.runsOn(PRE, POST) && hook.hasSucceeded() && !contains(running, hook))
+                .toList();
+    }
+
+    /**
+     * @param alongside the upgrade hooks of the same phase
+     * @param running the upgrade hooks of this phase or an earlier one
+     */
+    private Stream<DueHook> installHooks(
+            String event, Release release, List<DueHook> alongside, List<DueHook> running) {
         List<Hook> hooks =
                 release.hooks().stream().filter(hook -> hook.runsOn(event)).toList();
-        // A record has one outcome for each hook, and that of a hook on both events may be the first's.
-        Predicate<Hook> done =
-                hook -> hook.hasSucceeded() && !(event.equals(POST) && hook.runsOn(PRE) && hook.runsPods());
+        // A record has one outcome for each hook, and that of a hook on both events may be the first event's.
+        Predicate<Hook> onBoth = hook -> event.equals(POST) && hook.runsOn(PRE);
+        Predicate<Hook> done = hook -> hook.hasSucceeded() && !(onBoth.test(hook) && hook.runsPods());
         List<DueHook> owed = hooks.stream()
                 .filter(hook -> !done.test(hook) && !contains(hook.runsOn(PRE) ? alongside : running, hook))
-                .map(hook -> new DueHook(hook, event, wasLeftUnfinished(hook, release, event) ? Mode.RESUME : Mode.RUN))
+                .map(hook -> new DueHook(
+                        hook,
+                        event,
+                        !onBoth.test(hook) && earlierRuns(hook).anyMatch(Hook::hasStarted) ? Mode.RESUME : Mode.RUN))
                 .toList();
-        Set<String> used = owed.stream()
-                .flatMap(due -> due.hook().objects().stream())
-                .flatMap(object -> Reference.in(object).stream())
-                .map(reference -> reference.target().toString())
-                .collect(Collectors.toSet());
-        Predicate<Hook> mayBeCorrected = hook -> followsRemoval() || used.contains(hook.kind() + "/" + hook.name());
-        Stream<DueHook> support = hooks.stream()
-                .filter(hook -> done.test(hook) && !hook.runsPods() && !contains(alongside, hook))
-                .filter(hook -> followsRemoval()
-                        || owed.stream().anyMatch(due -> due.hook().runsPods()))
-                .map(hook -> new DueHook(hook, event, mayBeCorrected.test(hook) ? Mode.UPDATE : Mode.ENSURE));
-        return Stream.concat(owed.stream(), support);
-    }
-
-    private boolean wasLeftUnfinished(Hook hook, Release release, String event) {
-        return !(event.equals(POST) && hook.runsOn(PRE))
-                && earlierRuns(hook, release).anyMatch(Hook::hasStarted);
+        // A Job that is owed may need a ConfigMap or a role that its delete policy has removed since.
+        boolean needsSupport =
+                followsRemoval() || owed.stream().anyMatch(due -> due.hook().runsPods());
+        return Stream.concat(
+                owed.stream(),
+                hooks.stream()
+                        .filter(hook ->
+                                needsSupport && done.test(hook) && !hook.runsPods() && !contains(alongside, hook))
+                        .map(hook -> new DueHook(hook, event, Mode.ENSURE)));
     }
 
     private static boolean contains(List<DueHook> hooks, Hook hook) {
         return hooks.stream().anyMatch(due -> due.hook().index() == hook.index());
     }
 
-    private Stream<Hook> earlierRuns(Hook hook, Release release) {
-        return tries.stream()
+    /** A success does not count once a later try has run the hook of that name with another content. */
+    private Optional<Hook> success(Hook hook) {
+        List<Hook> runs = tries.stream()
                 .flatMap(revision -> revision.hooks().stream())
-                .filter(earlier -> isSame(earlier, hook, release));
+                .filter(earlier -> earlier.hasStarted()
+                        && earlier.kind().equals(hook.kind())
+                        && earlier.name().equals(hook.name()))
+                .toList();
+        return runs.stream()
+                .filter(earlier -> earlier.hasSucceeded() && earlier.hasContentOf(hook))
+                .filter(earlier -> hook.runsPods() || runs.get(runs.size() - 1).hasContentOf(hook))
+                .findFirst();
     }
 
-    /** A name may end in the revision, a hash or the time, and so differ from one try to the next. */
-    private static boolean isSame(Hook earlier, Hook hook, Release release) {
-        boolean renamed = earlier.path().equals(hook.path())
-                && stem(earlier).equals(stem(hook))
-                && release.hooks().stream()
-                        .noneMatch(other -> other.kind().equals(earlier.kind())
-                                && other.name().equals(earlier.name()));
-        boolean named = earlier.name().equals(hook.name())
-                && (!hook.name().isEmpty() || earlier.path().equals(hook.path()));
-        return earlier.kind().equals(hook.kind()) && (named || (renamed && hook.runsPods()));
-    }
-
-    private static String stem(Hook hook) {
-        return hook.name().replaceFirst("-[^-]*$", "").replaceAll("[\\d-]", "");
+    private Stream<Hook> earlierRuns(Hook hook) {
+        return tries.stream().flatMap(revision -> revision.hooks().stream()).filter(hook::hasContentOf);
     }
 
     private static JsonNode withInstallEventsOnly(Hook hook) {

@@ -5,7 +5,7 @@ import deploy.kube.RunContext;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.delete.BoundPvcs;
-import deploy.plan.delete.Removal;
+import deploy.plan.delete.ReleaseObjects;
 import deploy.report.Event;
 import deploy.util.Parallel;
 import java.util.List;
@@ -13,8 +13,8 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Lists what an uninstall leaves that the gate is never asked about, since it is not in the manifest. */
-record OrphanReport(RunContext context, Removal removal) {
+/** Lists what an uninstall leaves that the guard is never asked about, since it is not in the manifest. */
+record OrphanReport(RunContext context, ReleaseObjects objects) {
     /** @param deleted what goes, which may be a Namespace with some of these in it */
     void report(List<ObjectId> deleted) {
         Predicate<KubeObject> stays = object -> !object.isTerminating()
@@ -31,18 +31,18 @@ record OrphanReport(RunContext context, Removal removal) {
 
     private Stream<KubeObject> claims() {
         BoundPvcs claims = new BoundPvcs(context);
-        return removal.former().stream()
-                .filter(set -> !set.items("/spec/volumeClaimTemplates").isEmpty()
-                        && !set.text("/spec/persistentVolumeClaimRetentionPolicy/whenDeleted")
-                                .equals("Delete"))
-                .flatMap(set -> claims.in(set.namespace()).orElse(List.of()).stream()
-                        .filter(claim -> BoundPvcs.isFromTemplateOf(set, claim)))
+        return objects.before()
+                .workloads()
+                .filter(set -> !set.object().items("/spec/volumeClaimTemplates").isEmpty()
+                        && !BoundPvcs.deletesItsPvcs(set.object()))
+                .flatMap(set -> claims.in(set.id().namespace()).orElse(List.of()).stream()
+                        .filter(claim -> set.ordinalOf(claim.id()).isPresent()))
                 .distinct();
     }
 
     private Stream<KubeObject> hooks() {
         return Parallel.map(
-                        removal.hooks().stream()
+                        objects.hooks().stream()
                                 .filter(hook -> !hook.name().isEmpty())
                                 .toList(),
                         hook -> context.discovery()

@@ -1,7 +1,6 @@
 package deploy.action;
 
 import deploy.release.ReleaseStatus;
-import deploy.report.Event;
 
 /** Helm's words for each way of making a revision. */
 enum ReleaseAction {
@@ -17,14 +16,6 @@ enum ReleaseAction {
         this.pending = pending;
         this.doing = doing;
         this.subject = subject;
-    }
-
-    String preHooks() {
-        return "pre-" + Event.word(this);
-    }
-
-    String postHooks() {
-        return "post-" + Event.word(this);
     }
 
     String failed(String release, String cause) {

@@ -1,23 +1,27 @@
 package deploy.action;
 
-import deploy.action.PlannedRevision.Hooks;
-import deploy.execute.CrdInstaller;
 import deploy.helm.RenderException;
 import deploy.helm.RenderInput;
 import deploy.helm.Renderer;
+import deploy.kube.RunContext;
 import deploy.model.KubeObject;
 import deploy.model.Manifest;
+import deploy.plan.CrdPlanner;
 import deploy.plan.DesiredState;
-import deploy.plan.Ordering;
+import deploy.plan.DueHooks;
+import deploy.plan.Operation;
+import deploy.plan.Operation.Write;
 import deploy.plan.Plan;
+import deploy.plan.Planner;
 import deploy.plan.ReadAhead;
-import deploy.plan.Step;
-import deploy.plan.delete.PruneCandidate;
-import deploy.plan.delete.Removal;
+import deploy.plan.RevisionTarget;
+import deploy.plan.delete.ReleaseObjects;
 import deploy.plan.fields.ObjectChange;
 import deploy.policy.Policy;
 import deploy.release.History;
 import deploy.release.Release;
+import deploy.release.ReleaseId;
+import deploy.report.Event;
 import deploy.util.Parallel;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,12 +34,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** From a history and a chart to the next revision and its plan, without writing anything. */
-final class RevisionPlanner {
+public final class RevisionPlanner {
     /**
      * @param failure why there is no revision
      * @param crds what is to be done with crds/ first
      */
-    record Draft(Optional<PlannedRevision> revision, Optional<RenderException> failure, List<Step> crds) {
+    record Draft(Optional<PlannedRevision> revision, Optional<RenderException> failure, List<Write> crds) {
         PlannedRevision require() {
             return revision.orElseThrow(failure::orElseThrow);
         }
@@ -48,32 +52,47 @@ final class RevisionPlanner {
 
     private static final Logger LOG = LoggerFactory.getLogger(RevisionPlanner.class);
 
-    private final ReleaseSession session;
+    private final RunContext context;
+    private final ReleaseId id;
+    private final RunOptions run;
     private final Upgrade.Options options;
     private final Renderer renderer;
+    private final Planner planner;
+    private final PendingStates states;
     private final RenderInputs inputs;
 
-    RevisionPlanner(ReleaseSession session, Upgrade.Options options, Renderer renderer) {
-        this.session = session;
+    public RevisionPlanner(
+            RunContext context,
+            ReleaseId id,
+            RunOptions run,
+            Upgrade.Options options,
+            Renderer renderer,
+            Planner planner,
+            PendingStates states) {
+        this.context = context;
+        this.id = id;
+        this.run = run;
         this.options = options;
         this.renderer = renderer;
-        this.inputs = new RenderInputs(session.id(), options, renderer.request());
+        this.planner = planner;
+        this.states = states;
+        this.inputs = new RenderInputs(id, options, renderer.request());
     }
 
-    RenderInput input(History history) {
-        return inputs.after(history);
+    String helmsDryRun(History history, boolean byUpgrade, boolean onServer) {
+        return renderer.dryRun(inputs.after(history), byUpgrade, onServer);
     }
 
     /** If the templates fail while CRDs of the chart are missing, the failure is held back: they may need those. */
     Draft draft(History history) {
-        RenderInput input = input(history);
+        RenderInput input = inputs.after(history);
         Supplier<List<KubeObject>> crds = renderer.request().updatesDependencies()
                 ? () -> crds(input, history)
                 : Parallel.start(() -> crds(input, history));
         // A post-renderer is a program of the user's, which may change the cluster.
         ReadAhead readAhead = renderer.request().postRenderer().isPresent()
                 ? ReadAhead.NONE
-                : session.planner().readAhead(history, session.options().policy());
+                : planner.readAhead(history, run.policy());
         Release rendered;
         try {
             rendered = render(input, history);
@@ -81,23 +100,25 @@ final class RevisionPlanner {
             return withoutRevision(history, crds, failure);
         }
         List<KubeObject> declared = crds.get();
-        List<Step> steps = crdSteps(history, declared);
+        List<Write> steps = crdSteps(history, declared);
         // One that is being deleted may wait for the chart's operator, so it goes in with the chart.
         List<ObjectChange> terminating = steps.stream()
-                .filter(Step.Recreate.class::isInstance)
-                .map(Step::change)
+                .filter(Operation.Replace.class::isInstance)
+                .map(Write::change)
                 .toList();
         return new Draft(
                 Optional.of(revision(history, input, rendered, declared, terminating, readAhead)),
                 Optional.empty(),
-                steps.stream().filter(step -> !(step instanceof Step.Recreate)).toList());
+                steps.stream()
+                        .filter(step -> !(step instanceof Operation.Replace))
+                        .toList());
     }
 
     private Draft withoutRevision(History history, Supplier<List<KubeObject>> crds, RenderException failure) {
-        List<Step> steps;
+        List<Write> steps;
         try {
             steps = crdSteps(history, crds.get()).stream()
-                    .filter(step -> !(step instanceof Step.Recreate))
+                    .filter(step -> !(step instanceof Operation.Replace))
                     .toList();
         } catch (RenderException likewise) {
             throw failure;
@@ -116,9 +137,12 @@ final class RevisionPlanner {
                     ? renderer.render(asInstall(input))
                     : release;
         };
+        return withGeneratedValues(retry, render);
+    }
+
+    private Release withGeneratedValues(Optional<InstallRetry> retry, Supplier<Release> render) {
         Release rendered = render.get();
-        return retry.map(each -> new GeneratedValues(session.context().cluster())
-                        .keep(rendered, render, each::objectsOfEarlierTries))
+        return retry.map(each -> new GeneratedValues(context, each).choose(rendered, render))
                 .orElse(rendered);
     }
 
@@ -150,15 +174,12 @@ final class RevisionPlanner {
         }
     }
 
-    private List<Step> crdSteps(History history, List<KubeObject> crds) {
-        return session.crdInstaller()
+    private List<Write> crdSteps(History history, List<KubeObject> crds) {
+        return new CrdPlanner(context)
                 .plan(
                         crds,
-                        new CrdInstaller.Options(
-                                session.options().policy(),
-                                session.id().namespace(),
-                                history.lastGood().isEmpty(),
-                                options.upgradeCrds()));
+                        new CrdPlanner.Options(
+                                run.policy(), id.namespace(), history.lastGood().isEmpty(), options.upgradeCrds()));
     }
 
     private PlannedRevision revision(
@@ -168,7 +189,6 @@ final class RevisionPlanner {
             List<KubeObject> crds,
             List<ObjectChange> terminatingCrds,
             ReadAhead readAhead) {
-        RunOptions run = session.options();
         Policy policy = run.policy();
         Optional<InstallRetry> retry = inputs.retry(history);
         boolean installs =
@@ -177,43 +197,64 @@ final class RevisionPlanner {
         String firstDeployed = input.previous()
                 .map(previous -> previous.info("first_deployed"))
                 .orElse("");
-        Release fresh = rendered.asRevision(
-                        input.revision(), firstDeployed, session.context().now())
+        Release fresh = rendered.asRevision(input.revision(), firstDeployed, context.now())
                 .with(operation.pending, installs ? "Initial install underway" : "Preparing upgrade");
-        Release release = retry.map(each -> each.withInstallHooks(fresh, () -> renderer.render(asInstall(input))))
+        Release release = retry.map(each -> each.withInstallHooks(
+                        fresh, () -> withGeneratedValues(retry, () -> renderer.render(asInstall(input)))))
                 .orElse(fresh);
-        Hooks hooks =
-                retry.map(each -> each.hooks(release, policy)).orElseGet(() -> Hooks.of(operation, release, policy));
-
-        DesiredState target = new DesiredState(
+        DueHooks hooks = run.planning().hooks() ? hooks(retry, operation, release) : DueHooks.NONE;
+        DesiredState state = new DesiredState(
                 Manifest.objects(release.manifest()),
                 release.hookObjects(),
                 crds,
                 options.takeOwnership() ? DesiredState.Mode.TAKE_OWNERSHIP : DesiredState.Mode.RENDERED,
-                Removal.Purpose.PRUNE,
+                ReleaseObjects.Purpose.DEPLOY,
                 policy);
-        Plan plan = session.planner().plan(target, history, readAhead).and(terminatingCrds);
+        RevisionTarget target = new RevisionTarget(
+                release.revision(),
+                state,
+                run.test() ? hooks.withTests(release, policy) : hooks,
+                terminatingCrds,
+                Optional.empty());
+        Plan plan = planner.revision(target, history, readAhead);
         policy.check(
-                Stream.concat(plan.desired().stream(), target.hooks().stream()).toList(),
-                plan.removal().candidates().stream()
-                        .map(PruneCandidate::declared)
+                Stream.concat(plan.desired().stream(), state.hooks().stream()).toList(),
+                Stream.concat(
+                                plan.all(Operation.Delete.class).stream()
+                                        .map(delete -> delete.permit().object().declared()),
+                                plan.all(Operation.Retain.class).stream()
+                                        .map(retain -> retain.decision().live()))
                         .toList(),
-                session.events()::warn);
+                context.events()::warn);
         return new PlannedRevision(
                 operation,
                 history,
                 release,
                 labels(history),
-                session.notes(history, policy, run.undoes(operation), new UndoScope(session, history).found(plan)),
+                states.of(
+                        plan,
+                        history,
+                        policy,
+                        run.undoes(operation),
+                        states.rollouts().find(history)),
                 target,
                 plan,
-                Ordering.of(plan.faults().isEmpty() ? plan.changes() : List.of()),
-                run.hooks() ? hooks : Hooks.NONE,
-                run.descriptionOr(installs ? "Install complete" : "Upgrade complete"),
-                Optional.empty());
+                run.descriptionOr(installs ? "Install complete" : "Upgrade complete"));
     }
 
-    /** Over those of the latest revision; the value null removes one. */
+    private DueHooks hooks(Optional<InstallRetry> retry, ReleaseAction action, Release release) {
+        if (retry.isEmpty()) {
+            return DueHooks.of(Event.word(action), release, run.policy());
+        }
+        DueHooks hooks = retry.get().hooks(release, run.policy());
+        InstallRetry.skipped(release, hooks)
+                .forEach(hook -> context.events()
+                        .step("Skipping the install hook " + hook.kind() + "/" + hook.name()
+                                + ": the same hook succeeded in an earlier try"));
+        return hooks;
+    }
+
+    /** The user's labels go over those of the latest revision; the value null removes one. */
     private Map<String, String> labels(History history) {
         Map<String, String> labels = new LinkedHashMap<>();
         history.latest().filter(latest -> !history.isAbsent()).ifPresent(latest -> labels.putAll(latest.userLabels()));

@@ -1,71 +1,97 @@
 package deploy.action;
 
-import deploy.action.PlannedRevision.Hooks;
 import deploy.graph.Reference;
+import deploy.kube.RunContext;
 import deploy.plan.DesiredState;
 import deploy.plan.DueHook;
-import deploy.plan.Ordering;
+import deploy.plan.DueHooks;
 import deploy.plan.Plan;
-import deploy.plan.delete.Removal.Purpose;
+import deploy.plan.Planner;
+import deploy.plan.ReadAhead;
+import deploy.plan.RevisionTarget;
+import deploy.plan.delete.ReleaseObjects.Purpose;
 import deploy.policy.Policy;
 import deploy.policy.PolicyFile;
+import deploy.release.Adoption;
 import deploy.release.History;
 import deploy.release.Hook;
-import deploy.release.RecoveryState;
 import deploy.release.RecoveryState.RolloutState;
 import deploy.release.Release;
 import deploy.release.ReleaseStatus;
 import deploy.release.Revision;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Plans a new revision with the content of an earlier one. */
-record RollbackPlanner(ReleaseSession session) {
+public record RollbackPlanner(RunContext context, RunOptions options, Planner planner, PendingStates states) {
     Release copyOf(Revision source, History history) {
         return source.release()
-                .asRevision(
-                        history.nextNumber(),
-                        source.release().info("first_deployed"),
-                        session.context().now())
+                .asRevision(history.nextNumber(), source.release().info("first_deployed"), context.now())
                 .with(ReleaseStatus.PENDING_ROLLBACK, describe(source));
     }
 
-    /** @param automatic whether it undoes a failure of this very run */
-    PlannedRevision plan(History history, Revision source, Release release, boolean automatic) {
-        RunOptions options = session.options();
+    /** A rollback that was asked for. The rest of the policy is not checked, since a stored revision must be restorable. */
+    PlannedRevision rollback(History history, Revision source) {
+        PlannedRevision next = plan(history, source, copyOf(source, history), Purpose.DEPLOY, List.of());
+        options.policy()
+                .skips()
+                .check(
+                        Stream.concat(next.plan().desired().stream(), next.target().state().hooks().stream())
+                                .toList(),
+                        context.events()::warn);
+        return next;
+    }
+
+    /** The rollback that undoes a failure of this very run. */
+    PlannedRevision undo(History history, Revision source, Release copy, List<Adoption> adopted) {
+        return plan(history, source, copy, Purpose.UNDO, adopted);
+    }
+
+    Map<Integer, RolloutState> rollouts(History history) {
+        return states.rollouts().find(history);
+    }
+
+    private PlannedRevision plan(
+            History history, Revision source, Release release, Purpose purpose, List<Adoption> adopted) {
+        boolean automatic = purpose == Purpose.UNDO;
         Policy policy = policyOf(source);
-        DesiredState target = DesiredState.stored(release, automatic ? Purpose.UNDO : Purpose.PRUNE, policy);
-        Plan plan = session.planner().plan(target, history);
-        session.events().step(RollbackSummary.target(source, target.objects()));
-        UndoScope scope = new UndoScope(session, history);
-        UndoScope.Limited limited = scope.limit(plan);
-        RecoveryState notes = session.notes(
-                history, policy, !automatic && options.onFailure() != RunOptions.OnFailure.LEAVE, scope.found(plan));
-        boolean promotes = history.rollouts(notes.rollouts()).getOrDefault(source.number(), RolloutState.PROMOTED)
+        DesiredState state = DesiredState.stored(release, purpose, policy);
+        Map<Integer, RolloutState> rollouts = rollouts(history);
+        boolean promotes = history.rollouts(rollouts).getOrDefault(source.number(), RolloutState.PROMOTED)
                 == RolloutState.PROMOTED;
+        DueHooks hooks = options.planning().hooks() ? hooks(history, source, release, state) : DueHooks.NONE;
+        RevisionTarget target = new RevisionTarget(
+                release.revision(),
+                state,
+                options.test() ? hooks.withTests(release, policy) : hooks,
+                List.of(),
+                Optional.of(new RevisionTarget.Restore(source, promotes, adopted)));
+        Plan plan = planner.revision(target, history, ReadAhead.NONE);
+        context.events().step(RollbackSummary.target(source, state.objects()));
         return new PlannedRevision(
                 ReleaseAction.ROLLBACK,
                 history,
                 release,
                 source.userLabels(),
-                notes,
+                states.of(
+                        plan,
+                        history,
+                        policy,
+                        !automatic && options.onFailure() != RunOptions.OnFailure.LEAVE,
+                        rollouts),
                 target,
-                limited.plan(),
-                Ordering.ofStored(plan.changes(), session.events()::warn),
-                options.hooks() ? hooks(history, source, release, plan) : Hooks.NONE,
-                automatic ? describe(source) : options.descriptionOr(describe(source)),
-                Optional.of(new PlannedRevision.Restore(
-                        source,
-                        Stream.concat(limited.givenBack().stream(), limited.older().stream())
-                                .toList(),
-                        promotes)));
+                plan,
+                automatic ? describe(source) : options.descriptionOr(describe(source)));
     }
 
-    private Hooks hooks(History history, Revision source, Release release, Plan plan) {
-        Hooks own = Hooks.of(ReleaseAction.ROLLBACK, release, plan.removal().policy());
-        Set<String> used = plan.desired().stream()
+    /** Besides the rollback hooks, it restores each hook's ConfigMap or Secret that the restored pods use. */
+    private static DueHooks hooks(History history, Revision source, Release release, DesiredState state) {
+        DueHooks own = DueHooks.of("rollback", release, state.policy());
+        Set<String> used = state.objects().stream()
                 .flatMap(object -> Reference.in(object).stream())
                 .map(reference -> reference.target().toString())
                 .collect(Collectors.toSet());
@@ -73,13 +99,13 @@ record RollbackPlanner(ReleaseSession session) {
                 .filter(hook -> hook.kind().matches("ConfigMap|Secret")
                         && used.contains(hook.kind() + "/" + hook.name())
                         && !hook.runsOn("pre-rollback"))
-                .filter(hook -> wasInForce(hook, source) && wasReplaced(hook, source, history))
+                .filter(hook -> wasApplied(hook, source) && wasReplaced(hook, source, history))
                 .map(hook -> new DueHook(hook, "pre-rollback", DueHook.Mode.RESTORE));
-        return new Hooks(Stream.concat(restored, own.pre().stream()).toList(), own.post());
+        return new DueHooks(Stream.concat(restored, own.pre().stream()).toList(), own.post(), List.of());
     }
 
     /** A record also has the hooks that did not run, rendered anew, and their random values were never in the cluster. */
-    private static boolean wasInForce(Hook hook, Revision source) {
+    private static boolean wasApplied(Hook hook, Revision source) {
         return hook.hasSucceeded() || (source.release().isRollback() && hook.runsOn("pre-upgrade", "post-upgrade"));
     }
 
@@ -93,7 +119,7 @@ record RollbackPlanner(ReleaseSession session) {
     }
 
     private Policy policyOf(Revision source) {
-        Policy policy = session.options().policy();
+        Policy policy = options.policy();
         return source.recoveryState()
                 .policy()
                 .map(stored -> PolicyFile.parse(stored, "the policy stored with revision " + source.number()))

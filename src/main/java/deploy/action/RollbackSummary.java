@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Words what a rollback goes to, and what it has come to. */
+/** Says which revision a rollback goes to, and what runs afterwards. */
 final class RollbackSummary {
     private static final int MOST_REVISIONS_READ = 10;
 

@@ -14,7 +14,8 @@ public sealed interface RunResult {
         UNINSTALL
     }
 
-    record Deployed(Release release, String state) implements RunResult {}
+    /** @param newRevision false if the deployed revision was already the one that the run would have made */
+    record Deployed(Release release, boolean newRevision, String state) implements RunResult {}
 
     record Failed(DeployException cause, String state) implements RunResult {}
 

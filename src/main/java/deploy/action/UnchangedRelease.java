@@ -19,23 +19,20 @@ final class UnchangedRelease {
     private UnchangedRelease() {}
 
     /** The deployed revision, if it is the latest, has the same chart, values and hooks, and nothing has drifted. */
-    static Optional<Release> find(PlanPreview preview) {
-        Release next = preview.next().release();
-        return preview.next()
-                .history()
+    static Optional<Release> find(PlannedRevision planned, PlanReporter reporter) {
+        Release next = planned.release();
+        return planned.history()
                 .latest()
                 .filter(latest -> latest.status() == ReleaseStatus.DEPLOYED)
-                .filter(latest -> Json.same(
-                        storedPolicy(latest.recoveryState()),
-                        storedPolicy(preview.next().recoveryState())))
+                .filter(latest ->
+                        Json.same(storedPolicy(latest.recoveryState()), storedPolicy(planned.recoveryState())))
                 .flatMap(Revision::releaseIfReadable)
                 .filter(deployed -> Json.same(deployed.config(), next.config())
                         && chart(deployed).equals(chart(next))
-                        && declared(deployed, preview.next().plan())
-                                .equals(declared(next, preview.next().plan()))
-                        && !preview.session().options().recreatePods()
-                        && preview.changedHooks(false).isEmpty()
-                        && preview.report(false).items().isEmpty());
+                        && declared(deployed, planned.plan()).equals(declared(next, planned.plan()))
+                        && !reporter.options().planning().restartPods()
+                        && PlanReporter.changedHooks(planned, false).isEmpty()
+                        && reporter.report(planned, false).items().isEmpty());
     }
 
     /** A rollback takes its order and its ignored fields from the record. */

@@ -1,21 +1,34 @@
 package deploy.action;
 
 import deploy.action.RevisionPlanner.Draft;
-import deploy.helm.Renderer;
+import deploy.execute.Executor;
+import deploy.kube.RunContext;
+import deploy.plan.NamespacePlanner;
+import deploy.plan.Operation;
+import deploy.plan.Plan;
 import deploy.release.History;
-import deploy.release.Release;
 import deploy.release.ReleaseStatus;
+import deploy.release.ReleaseStore;
 import deploy.release.Revision;
-import deploy.report.Event.Planned;
+import deploy.report.Event;
 import deploy.report.PlanReport;
-import deploy.util.DeployException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Install and upgrade, and their two ways of only looking. {@link ReleaseRun} has the steps. */
-public final class Upgrade {
+public record Upgrade(
+        RunContext context,
+        RunOptions runOptions,
+        Options options,
+        ReleaseStore store,
+        RevisionPlanner planner,
+        PlanReporter reporter,
+        Executor executor,
+        ReleaseRun releaseRun,
+        Wait waitAction) {
     public enum Entry {
         INSTALL,
         UPGRADE,
@@ -34,66 +47,51 @@ public final class Upgrade {
             Map<String, String> labels) {}
 
     /** @param deployed whether the latest revision succeeded; if not, an upgrade is due whatever the plan says */
-    public record Outlook(PlanReport plan, boolean deployed) {}
-
-    /** Ends the run before its lock. */
-    private static final class NothingToDo extends DeployException {
-        final transient Release deployed;
-
-        NothingToDo(Release deployed) {
-            super("Nothing was changed: revision " + deployed.revision() + " already has this chart and these values.");
-            this.deployed = deployed;
-        }
-    }
-
-    private final ReleaseSession session;
-    private final Options options;
-    private final Renderer renderer;
-    private final RevisionPlanner planner;
-    private final ReleaseNamespace namespace;
-
-    public Upgrade(ReleaseSession session, Options options, Renderer renderer) {
-        this.session = session;
-        this.options = options;
-        this.renderer = renderer;
-        this.planner = new RevisionPlanner(session, options, renderer);
-        this.namespace =
-                new ReleaseNamespace(session.context().cluster(), session.id().namespace(), options.createNamespace());
-    }
+    public record PlanResult(PlanReport plan, boolean deployed) {}
 
     /** @param absent is told, before anything changes, whether the release does not exist yet */
     public RunResult run(Consumer<Boolean> absent) {
-        session.context().discovery().prefetch(List.of("v1", "apps/v1"));
+        context.discovery().prefetch(List.of("v1", "apps/v1"));
         try {
-            return new ReleaseRun(session, new FailureHandler(session, new RollbackPlanner(session))).run(history -> {
+            return releaseRun.run(history -> {
                 absent.accept(history.isAbsent());
                 return prepare(history);
             });
         } catch (NothingToDo nothing) {
-            if (session.options().waiting() == RunOptions.Waiting.NONE) {
-                session.announce(nothing.deployed.revision());
+            if (runOptions.planning().waits()) {
+                waitAction.run();
             } else {
-                new Wait(session).run();
+                context.events().emit(nothing.started());
             }
-            return new RunResult.Deployed(nothing.deployed, nothing.getMessage());
+            return nothing.result();
         }
     }
 
-    /** Renders and plans; then puts in what templates and records need: crds/ and the namespace. */
+    /** Renders and plans. Then it puts in what the templates and the records need: crds/ and the Namespace. */
     private PlannedRevision prepare(History history) {
         Draft draft = planner.draft(history);
         showDiffIfAsked(draft);
         if (options.skipUnchanged() && draft.revision().isPresent()) {
-            UnchangedRelease.find(preview(draft)).ifPresent(deployed -> {
-                throw new NothingToDo(deployed);
+            UnchangedRelease.find(withPrerequisites(draft), reporter).ifPresent(deployed -> {
+                throw new NothingToDo(
+                        deployed,
+                        "Nothing was changed: revision " + deployed.revision()
+                                + " already has this chart and these values.");
             });
         }
         if (draft.hasFaults()) {
-            preview(draft).check().throwIfErrors(session.events());
+            reporter.throwIfRefused(withPrerequisites(draft));
         }
-        session.crdInstaller().apply(draft.crds());
-        PlannedRevision next = (draft.crds().isEmpty() ? draft : planner.draft(history)).require();
-        namespace.toCreateFor(next).ifPresent(namespace::create);
+        if (!draft.crds().isEmpty()) {
+            executor.run(new Operation.InstallCrds(draft.crds()));
+            draft = planner.draft(history);
+        }
+        PlannedRevision next = draft.require();
+        if (options.createNamespace()) {
+            missingNamespace(next)
+                    .ifPresent(create ->
+                            executor.run(next.plan().with(List.of(create))).orThrow());
+        }
         return next;
     }
 
@@ -102,41 +100,67 @@ public final class Upgrade {
      *
      * @param tests whether a changed test hook counts
      */
-    public Outlook plan(boolean tests) {
-        History history = session.store().history();
+    public PlanResult plan(boolean tests) {
+        History history = store.history();
         Optional<Revision> unsettled =
                 history.latest().filter(latest -> !history.isAbsent() && latest.status() != ReleaseStatus.DEPLOYED);
-        unsettled.ifPresent(latest -> session.events()
-                .warn("revision " + latest.number() + " is " + latest.status().word()
-                        + (latest.status().isPending() ? ", so the plan may change" : "")));
-        return new Outlook(preview(planner.draft(history)).report(tests), !history.isAbsent() && unsettled.isEmpty());
+        unsettled.ifPresent(latest -> {
+            context.events()
+                    .warn("revision " + latest.number() + " is "
+                            + latest.status().word() + (latest.status().isPending() ? ", so the plan may change" : ""));
+            latest.replacements()
+                    .forEach(each -> context.events()
+                            .warn("the next run first finishes the replacement of "
+                                    + each.successor().id()));
+        });
+        return new PlanResult(
+                reporter.report(withPrerequisites(planner.draft(history)), tests),
+                !history.isAbsent() && unsettled.isEmpty());
     }
 
-    /** What Helm's dry run prints. On the server, the changes are checked as well. */
+    /** Returns what Helm's dry run prints. On the server, the plan is checked as well. */
     public String dryRun(boolean onServer) {
         boolean byUpgrade = options.entry() != Entry.INSTALL;
         // As in Helm, the dry run of an install does not ask whether the name is free.
-        History history = byUpgrade ? session.store().history() : new History(List.of());
+        History history = byUpgrade ? store.history() : new History(List.of());
         if (onServer || options.showDiff()) {
             Draft draft = planner.draft(history);
             showDiffIfAsked(draft);
             if (onServer) {
-                preview(draft).check().throwIfErrors(session.events());
+                reporter.throwIfRefused(withPrerequisites(draft));
             }
         }
-        return renderer.dryRun(planner.input(history), byUpgrade, onServer);
+        return planner.helmsDryRun(history, byUpgrade, onServer);
     }
 
     /** A chart that renders only once its CRDs are in has nothing to show before that. */
     private void showDiffIfAsked(Draft draft) {
         if (options.showDiff() && draft.revision().isPresent()) {
-            session.events().emit(new Planned(preview(draft).report(false)));
+            context.events().emit(new Event.Planned(reporter.report(withPrerequisites(draft), false)));
         } else if (options.showDiff()) {
-            session.events().warn("--diff has nothing to show: the chart does not render before its crds/ are in");
+            context.events().warn("--diff has nothing to show: the chart does not render before its crds/ are in");
         }
     }
 
-    private PlanPreview preview(Draft draft) {
-        return new PlanPreview(session, draft.require(), draft.crds(), options.createNamespace());
+    /** Without --create-namespace, a missing Namespace is the one fault, and the rest is planned as if it were coming. */
+    private PlannedRevision withPrerequisites(Draft draft) {
+        PlannedRevision next = draft.require();
+        Optional<Operation.CreateNamespace> namespace = missingNamespace(next);
+        Plan plan = next.plan()
+                .between(
+                        Stream.<Operation>concat(namespace.stream(), Stream.of(new Operation.InstallCrds(draft.crds())))
+                                .toList(),
+                        List.of());
+        return next.with(namespace
+                .filter(missing -> !options.createNamespace())
+                .map(missing -> plan.withFaults(
+                        Map.of(missing.change().id(), "it does not exist; --create-namespace creates it")))
+                .orElse(plan));
+    }
+
+    private Optional<Operation.CreateNamespace> missingNamespace(PlannedRevision next) {
+        return next.history().revisions().isEmpty()
+                ? new NamespacePlanner(context.cluster(), store.id().namespace()).ifMissing(next.plan())
+                : Optional.empty();
     }
 }

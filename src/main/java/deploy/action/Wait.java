@@ -1,20 +1,28 @@
 package deploy.action;
 
-import deploy.execute.HookRunner;
+import deploy.execute.Executor;
 import deploy.execute.ReadinessWaiter;
+import deploy.kube.RunContext;
 import deploy.model.KubeObject;
-import deploy.model.Manifest;
 import deploy.model.ObjectId;
+import deploy.plan.ChangePlanner;
+import deploy.plan.Changes;
 import deploy.plan.DesiredState;
+import deploy.plan.DueHook;
+import deploy.plan.DueHooks;
 import deploy.plan.Plan;
-import deploy.plan.delete.Removal;
+import deploy.plan.Planner;
+import deploy.plan.ReadAhead;
+import deploy.plan.delete.ReleaseObjects;
 import deploy.plan.fields.ObjectChange;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.TrackedResource.Origin;
 import deploy.release.History;
 import deploy.release.ReleaseStatus;
+import deploy.release.ReleaseStore;
 import deploy.release.Revision;
 import deploy.release.SettledRecord;
+import deploy.report.Event;
 import deploy.report.Event.ResourceVerdict;
 import deploy.report.Event.Result;
 import deploy.track.Tracker;
@@ -24,70 +32,53 @@ import deploy.util.Words;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** The verdict on a release that is already applied. It changes nothing, unless it is to run the tests. */
-public final class Wait {
-    private final ReleaseSession session;
-    private final RunOptions run;
-
-    public Wait(ReleaseSession session) {
-        this.session = session;
-        this.run = session.options();
-    }
+public record Wait(
+        RunContext context, RunOptions options, ReleaseStore store, ChangePlanner planner, Executor executor) {
+    static final String NO_TESTS = "--test has nothing to run: the chart has no test hook that is not skipped";
 
     /** Returns the revision that was judged. */
     public int run() {
-        History history = session.store().history();
+        History history = store.history();
         Revision latest = history.latest()
                 .filter(revision -> !revision.status().isRemoved())
-                .orElseThrow(session::notFound);
-        session.announce(latest.number());
-        Plan plan = read(latest);
+                .orElseThrow(Records::notFound);
+        context.events().emit(new Event.Started(store.id().name(), store.id().namespace(), latest.number()));
+        Changes plan = read(latest);
         refuse(plan, change -> change.live().isEmpty() && !mayBeGone(change), "not in the cluster");
         if (latest.status() != ReleaseStatus.DEPLOYED) {
             String status =
                     "revision " + latest.number() + " is " + latest.status().word();
-            session.events().warn(status + "; judging its objects as they are now");
+            context.events().warn(status + "; judging its objects as they are now");
             // It may have stopped before its apply, and the health of the revision before says nothing about it.
             refuse(plan, Wait::runsOtherImages, "not updated to revision " + latest.number());
         }
         try {
             track(plan);
-            if (run.test()) {
-                test(latest, history, plan);
+            if (options.test()) {
+                test(latest, plan);
             }
         } catch (DeployException e) {
-            new FailedChanges(session).report(e, latest.release(), history);
+            new FailedChanges(context.events(), options.policy()).report(e, latest.release(), history);
             throw e;
         }
         return latest.number();
     }
 
-    private Plan read(Revision latest) {
-        List<KubeObject> objects = Manifest.objects(latest.release().manifest());
-        List<KubeObject> hooks = latest.release().hookObjects();
-        Plan plan = session.planner()
-                .plan(
-                        new DesiredState(
-                                objects,
-                                hooks,
-                                List.of(),
-                                DesiredState.Mode.STORED,
-                                Removal.Purpose.PRUNE,
-                                run.policy()),
-                        new History(List.of(latest)));
-        run.policy()
-                .check(
-                        Stream.concat(plan.desired().stream(), hooks.stream()).toList(),
-                        List.of(),
-                        session.events()::warn);
-        plan.throwIfErrors(session.events());
-        return plan;
+    private Changes read(Revision latest) {
+        DesiredState state = DesiredState.stored(latest.release(), ReleaseObjects.Purpose.DEPLOY, options.policy());
+        Changes found = planner.plan(state, new History(List.of(latest)), ReadAhead.NONE);
+        options.policy().check(found.objects().after().and(state.hooks()).objects(), List.of(), context.events()::warn);
+        Plan.refuse("", found.faults(), context.events());
+        return found;
     }
 
-    private void track(Plan plan) {
-        try (Tracker tracker = new Tracker(session.context(), run.tracking(), plan.desired())) {
+    private void track(Changes plan) {
+        try (Tracker tracker = new Tracker(
+                context,
+                options.tracking(),
+                plan.changes().stream().map(ObjectChange::desired).toList())) {
             plan.changes().forEach(change -> tracker.expect(change.resource(), change.id()));
             tracker.awaitFirstLook();
             plan.changes()
@@ -95,35 +86,37 @@ public final class Wait {
                             .ifPresent(live -> tracker.add(
                                     new TrackedResource(change.resource(), live, Origin.FOUND, change.policy()))));
             ReadinessWaiter waiter = new ReadinessWaiter(tracker, blocked -> {});
-            waiter.awaitAll(run::awaits);
-            waiter.observe(run::awaits);
+            waiter.awaitAll(options.planning()::awaits);
+            waiter.observe(options.planning()::awaits);
         }
     }
 
-    private void test(Revision latest, History history, Plan plan) {
-        // The run that held it when the wait began may have finished by now, and may be running these very tests if
-        // not.
-        Revision now = session.store().reread(latest.number()).orElseThrow(session::notFound);
+    private void test(Revision latest, Changes plan) {
+        // A run that held the revision when the wait began may have finished by now, or be running these very tests.
+        Revision now = store.reread(latest.number()).orElseThrow(Records::notFound);
         if (now.isHeld()) {
             throw new DeployException("cannot run the tests: revision " + now.number() + " is "
                     + now.status().word());
         }
-        SettledRecord record = new SettledRecord(session.store(), session.events(), now);
+        SettledRecord record = new SettledRecord(store, context.events(), now);
+        List<DueHook> tests =
+                DueHooks.NONE.withTests(now.release(), options.policy()).tests();
+        if (tests.isEmpty()) {
+            context.events().warn(NO_TESTS);
+        }
         try {
-            new ChartTests(session)
-                    .run(new HookRunner.Scope(
-                            record, plan.removal(), session.planner().appliedObjects(history), true));
+            executor.run(Planner.tests(plan, tests), record).orThrow();
         } finally {
             record.confirm();
         }
     }
 
-    private void refuse(Plan plan, Predicate<ObjectChange> faulty, String cause) {
+    private void refuse(Changes plan, Predicate<ObjectChange> faulty, String cause) {
         List<ObjectId> ids = plan.changes().stream()
                 .filter(change -> !change.policy().skip() && faulty.test(change))
                 .map(ObjectChange::id)
                 .toList();
-        ids.forEach(id -> session.events().emit(new ResourceVerdict(id, Result.FAILED, cause, Duration.ZERO)));
+        ids.forEach(id -> context.events().emit(new ResourceVerdict(id, Result.FAILED, cause, Duration.ZERO)));
         if (!ids.isEmpty()) {
             throw new DeployException(cause + ": " + Words.some(ids));
         }
@@ -144,6 +137,6 @@ public final class Wait {
     /** A Job with a TTL is meant to go. */
     private boolean mayBeGone(ObjectChange change) {
         boolean expires = change.desired().at("/spec").has("ttlSecondsAfterFinished");
-        return change.id().is("Job") && (expires || !run.waitForJobs());
+        return change.id().is("Job") && (expires || !options.planning().waitForJobs());
     }
 }

@@ -6,6 +6,7 @@ import deploy.util.Json;
 import java.util.Map;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** What the manifest of an Argo Rollout says about the objects around it. */
 public final class Rollouts {
@@ -37,6 +38,18 @@ public final class Rollouts {
     public static boolean takesOver(KubeObject rollout, ObjectId workload) {
         return workloadRef(rollout).equals(Optional.of(workload))
                 && rollout.text("/spec/workloadRef/scaleDown").matches("onsuccess|progressively");
+    }
+
+    /** The patch that resumes a Rollout which its spec pauses; empty if it is not paused. */
+    public static Optional<ObjectNode> resumePatch(KubeObject rollout) {
+        return Optional.of(Json.object().set("spec", Json.object().put("paused", false)))
+                .filter(patch -> rollout.flag("/spec/paused"));
+    }
+
+    /** The status patch of {@code kubectl argo rollouts promote --full}; empty if the current version is the stable one. */
+    public static Optional<ObjectNode> promotionPatch(KubeObject rollout) {
+        return Optional.of(Json.object().set("status", Json.object().put("promoteFull", true)))
+                .filter(patch -> !rollout.text("/status/currentPodHash").equals(rollout.text("/status/stableRS")));
     }
 
     /** Whether the Rollout's strategy gives these labels to its stable, canary, active or preview pods. */

@@ -35,7 +35,7 @@ abstract class ChartCommand extends BaseCommand {
         Renderer renderer = invocation.renderer(operands.get(operands.size() - 1));
         String name = operands.size() == 2 ? operands.get(0) : renderer.generateName();
         RunOptions runOptions = runFlags.options(invocation, name, chart.atomic, false);
-        return new Upgrade(invocation.open(name, runOptions), options, renderer);
+        return invocation.open(name, runOptions).upgrade(options, renderer);
     }
 
     @Override

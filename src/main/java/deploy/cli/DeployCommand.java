@@ -60,9 +60,8 @@ abstract class DeployCommand extends ChartCommand {
         }
         RunResult.Deployed deployed = invocation.requireDeployed(result);
         Release release = deployed.release();
-        // Only a run that made no revision has anything to add.
         String headline =
-                deployed.state().isEmpty() ? HelmText.upgraded(release.name()) : HelmText.unchanged(release.name());
+                deployed.newRevision() ? HelmText.upgraded(release.name()) : HelmText.unchanged(release.name());
         print(invocation, release, installs.get() ? "" : headline);
         return new Success(Outcome.DEPLOYED, deployed.state(), 0);
     }

@@ -73,8 +73,8 @@ final class DiffCommand extends ChartCommand {
         boolean mayInstall = flags.allowUnreleased || upgrade.install;
         Upgrade action = action(
                 invocation, chart.options(mayInstall ? Upgrade.Entry.UPGRADE_OR_INSTALL : Upgrade.Entry.UPGRADE));
-        Upgrade.Outlook outlook = action.plan(flags.includeTests);
-        PlanReport plan = outlook.plan();
+        Upgrade.PlanResult result = action.plan(flags.includeTests);
+        PlanReport plan = result.plan();
 
         Outputs outputs = invocation.outputs();
         PlanFormat format = new PlanFormat(plan.showing(item -> shownFields(item, hidden), id -> !isSuppressed(id)));
@@ -85,7 +85,7 @@ final class DiffCommand extends ChartCommand {
         }
         // helmfile compares every release before it applies the first, which may be what cures a refusal.
         plan.refusals().forEach(why -> outputs.events().warn("as things stand, the upgrade would be refused: " + why));
-        boolean due = !plan.items().isEmpty() || !outlook.deployed();
+        boolean due = !plan.items().isEmpty() || !result.deployed();
         return new Success(Outcome.DRY_RUN, "", detailedExitcode && due ? 2 : 0);
     }
 

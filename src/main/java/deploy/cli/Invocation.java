@@ -1,6 +1,5 @@
 package deploy.cli;
 
-import deploy.action.ReleaseSession;
 import deploy.action.RunOptions;
 import deploy.action.RunResult;
 import deploy.helm.ChartRequest;
@@ -10,12 +9,15 @@ import deploy.helm.HelmArgument.Use;
 import deploy.helm.Renderer;
 import deploy.kube.RunContext;
 import deploy.kube.config.Connection;
+import deploy.release.Commands;
 import deploy.release.ReleaseId;
 import deploy.release.StorageDriver;
 import deploy.release.lock.Holder;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** One run of a command: its connection, and what an error message must know of how far it got. */
 final class Invocation {
@@ -99,18 +101,31 @@ final class Invocation {
                 connection::pluginLogin);
     }
 
-    ReleaseSession open(String release, RunOptions options) {
+    ReleaseWiring open(String release, RunOptions options) {
         outputs.openNamedReports(release, namespace());
-        ReleaseSession.Storage storage = new ReleaseSession.Storage(
+        ReleaseWiring.Storage storage = new ReleaseWiring.Storage(
                 StorageDriver.named(host.variable("HELM_DRIVER")),
                 host.timing(),
                 command.runFlags.operation.breakLock,
                 command.verdict.timeout,
                 command.historyMax(),
                 Holder.name(host.environment()));
-        ReleaseSession session = ReleaseSession.open(context, id(release), storage, options);
+        ReleaseWiring wiring = new ReleaseWiring(context, new Commands(id(release), clusterFlags()), storage, options);
         releaseName = release;
-        return session;
+        return wiring;
+    }
+
+    /** The flags on the command line that choose the cluster and the account, but never a token. */
+    private List<Map.Entry<String, String>> clusterFlags() {
+        return Stream.of(
+                        "--kubeconfig",
+                        "--kube-context",
+                        "--kube-apiserver",
+                        "--kube-ca-file",
+                        "--kube-as-user",
+                        "--kube-as-group")
+                .flatMap(flag -> flags.values(flag).stream().map(value -> Map.entry(flag, value)))
+                .toList();
     }
 
     /** Throws for any result but a success, in Helm's words. */

@@ -64,6 +64,14 @@ final class ParsedFlags {
         return given.stream().anyMatch(each -> each.flag().name().equals(flag));
     }
 
+    /** The flag's values on the command line. */
+    List<String> values(String flag) {
+        return given.stream()
+                .filter(each -> each.flag().name().equals(flag))
+                .map(each -> each.value())
+                .toList();
+    }
+
     /** The long name under which the flag was last typed; its first name if it was not. */
     String spelling(String flag) {
         List<String> names = given.stream()

@@ -42,8 +42,9 @@ final class RollbackCommand extends BaseCommand {
     Success run(Invocation invocation) {
         requireOperands(1, 2);
         int revision = operands.size() == 2 ? parseRevision(operands.get(1)) : 0;
-        Rollback rollback = new Rollback(
-                invocation.open(operands.get(0), runFlags.options(invocation, operands.get(0), false, false)));
+        Rollback rollback = invocation
+                .open(operands.get(0), runFlags.options(invocation, operands.get(0), false, false))
+                .rollback();
         Success success;
         if (dryRun.isOn()) {
             rollback.dryRun(revision, dryRun.isOnServer());

@@ -2,10 +2,11 @@ package deploy.cli;
 
 import deploy.action.RunOptions;
 import deploy.action.RunOptions.OnFailure;
-import deploy.action.RunOptions.Waiting;
 import deploy.helm.Helm;
 import deploy.helm.HelmArgument.Use;
-import deploy.plan.fields.ObjectWriter;
+import deploy.plan.PlanOptions;
+import deploy.plan.PlanOptions.Waiting;
+import deploy.plan.fields.WriteMode;
 import deploy.policy.Match;
 import deploy.policy.Policy;
 import deploy.policy.PolicyFile;
@@ -237,13 +238,14 @@ final class RunFlags {
                         .map(file -> read("rules", file, in -> RuleFile.read(in, file)))
                         .toList()));
         return new RunOptions(
-                waiting,
-                tracking.waitForJobs,
-                !operation.noHooks,
+                new PlanOptions(
+                        waiting,
+                        tracking.waitForJobs,
+                        !operation.noHooks,
+                        update.recreatePods,
+                        new WriteMode(apply.force, !apply.forceConflicts)),
                 tracking.test,
                 atomic ? OnFailure.ROLL_BACK : unlessAtomic,
-                new ObjectWriter.Options(apply.force, !apply.forceConflicts),
-                update.recreatePods,
                 operation.description,
                 policy(release, invocation.flags()),
                 new Tracker.Options(rules, tracking.logs, onlyWaits));

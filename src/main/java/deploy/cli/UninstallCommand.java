@@ -49,12 +49,12 @@ final class UninstallCommand extends BaseCommand {
         events.emit(new Event.ReleasesRequested(operands, releases.get(0).namespace()));
         for (ReleaseId release : releases) {
             RunOptions runOptions = runFlags.options(invocation, release.name(), false, false);
-            Uninstall uninstall = new Uninstall(invocation.open(release.name(), runOptions), options);
+            Uninstall uninstall = invocation.open(release.name(), runOptions).uninstall(options);
             List<ObjectId> kept = List.of();
             if (dryRun.isOn()) {
                 uninstall.dryRun();
             } else {
-                kept = uninstall.run();
+                kept = uninstall.uninstall();
             }
             events.emit(new Event.ReleaseSucceeded(outcome));
             invocation.outputs().printText(HelmText.uninstalled(release.name(), kept));

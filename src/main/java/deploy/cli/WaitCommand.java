@@ -1,6 +1,5 @@
 package deploy.cli;
 
-import deploy.action.Wait;
 import deploy.cli.RunFlags.TrackingFlags;
 import deploy.report.Event.Outcome;
 import picocli.CommandLine.Command;
@@ -21,7 +20,10 @@ final class WaitCommand extends BaseCommand {
     Success run(Invocation invocation) {
         requireOperands(1, 1);
         String name = operands.get(0);
-        int revision = new Wait(invocation.open(name, runFlags.options(invocation, name, false, true))).run();
+        int revision = invocation
+                .open(name, runFlags.options(invocation, name, false, true))
+                .waitAction()
+                .run();
         invocation.outputs().printText("Release \"" + name + "\" is ready at revision " + revision + ".\n");
         return new Success(Outcome.DEPLOYED);
     }

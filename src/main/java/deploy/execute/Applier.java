@@ -8,15 +8,16 @@ import deploy.model.KindOrder;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.ApplyError;
+import deploy.plan.Operation;
+import deploy.plan.Operation.Write;
 import deploy.plan.Ordering;
+import deploy.plan.Plan;
 import deploy.plan.RestMapper;
-import deploy.plan.Step;
-import deploy.plan.fields.ObjectWriter;
+import deploy.plan.fields.WriteConflict;
 import deploy.readiness.TrackedResource;
-import deploy.release.OwnAdmission;
+import deploy.release.RunRecord;
 import deploy.report.Event;
 import deploy.util.DeployException;
-import deploy.util.Json;
 import deploy.util.Parallel;
 import deploy.util.Words;
 import java.time.Duration;
@@ -31,31 +32,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Makes checked changes: in the declared order, then by Helm's kind order, and side by side within a kind. */
-public final class Applier {
-    /**
-     * What differs from one run to the next.
-     *
-     * @param awaited the objects whose failure ends the run, besides those that others depend on
-     * @param services the release's own, before and after, behind which its webhooks are
-     * @param makeRoom prunes what may stand in the way of an object that was refused
-     * @param goesOn whether, as in a rollback, the other objects are still applied when one is refused
-     */
-    public record Options(
-            Ordering ordering,
-            Predicate<TrackedResource> awaited,
-            Set<ObjectId> services,
-            Consumer<List<ApiException>> makeRoom,
-            boolean goesOn) {}
-
-    /** A step that the rest of its wave may make possible. */
-    private record PutOff(Step step, Optional<ApiException> error, boolean untilOurPodsRun) {
+final class Applier {
+    /** A write that the rest of its wave may make possible. */
+    private record PutOff(Write step, boolean untilOurPodsRun) {
         /** New pods must not start on the old content of what they use, unless it is those pods that it waits for. */
-        boolean holdsBack(Step other) {
+        boolean holdsBack(Write other) {
             return !untilOurPodsRun
                     && other.change().desired().podSpec().isObject()
                     && Reference.in(other.change().desired()).stream()
@@ -63,44 +48,43 @@ public final class Applier {
         }
     }
 
+    private final Executor.Tools tools;
     private final RunContext context;
-    private final StepWriter writer;
-    private final OwnAdmission admission;
+    private final Plan plan;
+    private final RunRecord record;
     private final ReadinessWaiter waiter;
-    private final Options options;
     private final Map<ObjectId, String> refused = new ConcurrentHashMap<>();
-    private List<Step> all = List.of();
+    private List<Write> all = List.of();
 
-    public Applier(
-            RunContext context, StepWriter writer, OwnAdmission admission, ReadinessWaiter waiter, Options options) {
-        this.context = context;
-        this.writer = writer;
-        this.admission = admission;
+    Applier(Executor.Tools tools, Plan plan, RunRecord record, ReadinessWaiter waiter) {
+        this.tools = tools;
+        this.context = tools.context();
+        this.plan = plan;
+        this.record = record;
         this.waiter = waiter;
-        this.options = options;
     }
 
-    /** Returns what was refused on the way, which is nothing unless it goes on. */
-    public Map<ObjectId, String> apply(List<Step> steps) {
+    /** Returns what the server refused on the way, in a plan that goes on after a refusal. */
+    Map<ObjectId, String> apply(List<Write> steps) {
         all = steps;
-        List<Step> left = new ArrayList<>(steps);
+        List<Write> left = new ArrayList<>(steps);
         Set<ObjectId> applied = new HashSet<>();
         Set<ObjectId> ready = new HashSet<>();
         while (!left.isEmpty()) {
-            List<Step> wave = left.stream()
-                    .filter(step -> options.ordering().allows(id(step), applied::contains, ready::contains))
+            List<Write> wave = left.stream()
+                    .filter(step -> plan.ordering().allows(id(step), applied::contains, ready::contains))
                     .toList();
             if (wave.isEmpty()) {
                 ready.addAll(awaitRelease(left, applied, ready));
                 continue;
             }
             applyWave(wave.stream()
-                    .filter(step -> !(step instanceof Step.Refused))
+                    .filter(step -> !(step instanceof Operation.Refused))
                     .toList());
-            for (Step step : wave) {
+            for (Write step : wave) {
                 applied.add(id(step));
                 // Nothing may wait for what a rollback has passed over.
-                if (step instanceof Step.Refused
+                if (step instanceof Operation.Refused
                         || refused.containsKey(id(step))
                         || step.change().policy().skip()) {
                     ready.add(id(step));
@@ -112,15 +96,15 @@ public final class Applier {
     }
 
     /** Waits until one of the held objects may go, and returns what is ready by then. */
-    private Set<ObjectId> awaitRelease(List<Step> steps, Set<ObjectId> applied, Set<ObjectId> ready) {
-        Ordering ordering = options.ordering();
+    private Set<ObjectId> awaitRelease(List<Write> steps, Set<ObjectId> applied, Set<ObjectId> ready) {
+        Ordering ordering = plan.ordering();
         List<ObjectId> held = steps.stream().map(Applier::id).toList();
         Set<ObjectId> needed = ordering.awaitedBy(held);
-        if (!steps.stream().allMatch(Step.Unchanged.class::isInstance)) {
+        if (!steps.stream().allMatch(Operation.Unchanged.class::isInstance)) {
             context.events().step("Holding back " + Words.some(held));
         }
         return asPlanned(waiter.await(
-                        tracked -> options.awaited().test(tracked)
+                        tracked -> tools.options().awaits(tracked)
                                 || (needed.contains(tracked.id())
                                         && !tracked.policy().skip()),
                         passing -> {
@@ -143,26 +127,20 @@ public final class Applier {
         return Stream.concat(ids.stream(), planned).collect(Collectors.toSet());
     }
 
-    private void applyWave(List<Step> wave) {
+    private void applyWave(List<Write> wave) {
         List<PutOff> putOff = new ArrayList<>();
-        for (List<Step> kind : KindOrder.INSTALL.groups(wave, Applier::id)) {
+        for (List<Write> kind : KindOrder.INSTALL.groups(wave, Applier::id)) {
             List<PutOff> earlier = List.copyOf(putOff);
             List<TrackedResource> done = Collections.synchronizedList(new ArrayList<>());
             Parallel.map(kind, step -> firstTry(step, earlier, done::add))
                     .forEach(result -> result.ifPresent(putOff::add));
             track(done);
         }
-        if (!putOff.isEmpty()) {
-            options.makeRoom()
-                    .accept(putOff.stream()
-                            .flatMap(each -> each.error().stream())
-                            .toList());
-            for (List<Step> kind :
-                    KindOrder.INSTALL.groups(putOff.stream().map(PutOff::step).toList(), Applier::id)) {
-                track(Parallel.map(kind, this::retry).stream()
-                        .flatMap(Optional::stream)
-                        .toList());
-            }
+        for (List<Write> kind :
+                KindOrder.INSTALL.groups(putOff.stream().map(PutOff::step).toList(), Applier::id)) {
+            track(Parallel.map(kind, this::retry).stream()
+                    .flatMap(Optional::stream)
+                    .toList());
         }
     }
 
@@ -180,82 +158,76 @@ public final class Applier {
                 });
     }
 
-    private Optional<PutOff> firstTry(Step step, List<PutOff> earlier, Consumer<TrackedResource> done) {
+    private Optional<PutOff> firstTry(Write step, List<PutOff> earlier, Consumer<TrackedResource> done) {
         // The operator that can lift its finalizer may be among the objects that are still to be applied.
         if (step.change().live().filter(KubeObject::isTerminating).isPresent()) {
-            return Optional.of(new PutOff(step, Optional.empty(), false));
+            return Optional.of(new PutOff(step, false));
         }
-        if (!(step instanceof Step.Unchanged) && earlier.stream().anyMatch(putOff -> putOff.holdsBack(step))) {
-            return Optional.of(new PutOff(step, Optional.empty(), false));
+        if (!(step instanceof Operation.Unchanged) && earlier.stream().anyMatch(putOff -> putOff.holdsBack(step))) {
+            return Optional.of(new PutOff(step, false));
         }
         try {
-            KubeClient client = context.cluster().withoutRetryOn(this::isOurWebhook);
-            done.accept(admission.write(
-                    client,
-                    step.change().desired(),
-                    error -> blocksItsOwnCure(error, step),
-                    through -> writer.write(through, step)));
+            done.accept(write(context.cluster().withoutRetryOn(this::isOurWebhook), step));
         } catch (ApiException e) {
-            if (isOurWebhook(e) || (step instanceof Step.Deferred && !e.isTransient())) {
-                return Optional.of(new PutOff(step, Optional.of(e), e.isWebhookDown()));
+            if (isOurWebhook(e) || (step instanceof Operation.Deferred && !e.isTransient())) {
+                return Optional.of(new PutOff(step, e.isWebhookDown()));
             }
             refuse(step, new ApplyError(step.change(), e).describe(), e);
-        } catch (ObjectWriter.Conflict e) {
+        } catch (WriteConflict e) {
             refuse(step, e.getMessage(), e);
         }
         return Optional.empty();
     }
 
+    private TrackedResource write(KubeClient client, Write step) {
+        return step instanceof Operation.Replace replace
+                ? new Replacer(tools).replace(replace, record)
+                : new ObjectWriter(context, client).perform(step);
+    }
+
+    /** A webhook behind a Service of the release may start only once the other writes have been made. */
     private boolean isOurWebhook(ApiException error) {
-        return error.webhookService().filter(options.services()::contains).isPresent();
+        return error.webhookService()
+                .filter(service -> plan.objects().after().has(service)
+                        || plan.objects().before().has(service))
+                .isPresent();
     }
 
-    /** Whether a webhook that is down refuses its own Service, its workload, or what that workload's pods read. */
-    private boolean blocksItsOwnCure(ApiException error, Step step) {
-        List<KubeObject> objects =
-                all.stream().map(each -> each.change().desired()).toList();
-        return error.webhookService().stream()
-                .flatMap(
-                        service -> objects.stream().filter(object -> object.id().equals(service)))
-                .anyMatch(service -> service.id().equals(id(step))
-                        || objects.stream()
-                                .filter(workload -> workload.namespace().equals(service.namespace())
-                                        && workload.podSpec().isObject())
-                                .filter(workload -> Json.contains(
-                                        workload.at("/spec/template/metadata/labels"), service.at("/spec/selector")))
-                                .anyMatch(workload -> workload.id().equals(id(step))
-                                        || Reference.in(workload).stream()
-                                                .anyMatch(used -> used.target().equals(id(step)))));
-    }
-
-    private Optional<TrackedResource> retry(Step step) {
+    private Optional<TrackedResource> retry(Write step) {
         Instant settled = Instant.MAX;
         while (true) {
             try {
-                return Optional.of(writer.write(context.cluster(), step));
+                return Optional.of(write(context.cluster(), step));
             } catch (ApiException e) {
-                settled = Collections.min(List.of(settled, context.now().plus(StepWriter.SETTLING)));
+                settled = Collections.min(List.of(settled, context.now().plus(ObjectWriter.SETTLING)));
                 if (context.now().isAfter(settled) || e.isTransient()) {
-                    refuse(step, new ApplyError(step.change(), e).describe(), e);
+                    refuse(
+                            step,
+                            new ApplyError(
+                                            step.change(),
+                                            e.isWebhookDown() ? tools.webhooks().explain(e) : e)
+                                    .describe(),
+                            e);
                     return Optional.empty();
                 }
                 context.stop().sleep(Duration.ofMillis(250));
-            } catch (ObjectWriter.Conflict e) {
+            } catch (WriteConflict e) {
                 refuse(step, e.getMessage(), e);
                 return Optional.empty();
             }
         }
     }
 
-    private void refuse(Step step, String why, DeployException cause) {
-        if (!options.goesOn() || (cause instanceof ApiException error && error.isUnanswered())) {
+    private void refuse(Write step, String why, DeployException cause) {
+        if (plan.all(Operation.StopIfRefused.class).isEmpty()
+                || (cause instanceof ApiException error && error.isUnanswered())) {
             context.events().emit(new Event.ResourceVerdict(id(step), Event.Result.FAILED, why, Duration.ZERO));
             throw new DeployException(id(step) + ": " + why, cause);
         }
         refused.put(id(step), why);
     }
 
-    private static ObjectId id(Step step) {
+    private static ObjectId id(Write step) {
         return step.change().id();
     }
 }

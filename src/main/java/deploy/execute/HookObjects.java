@@ -10,19 +10,15 @@ import deploy.plan.DueHook;
 import deploy.plan.DueHook.Mode;
 import deploy.plan.Normaliser;
 import deploy.plan.RestMapper;
-import deploy.plan.delete.Deleter;
 import deploy.plan.delete.DeletionDecision;
-import deploy.plan.delete.DeletionDecision.Kept;
 import deploy.plan.delete.DeletionDecision.NotYet;
 import deploy.plan.delete.DeletionDecision.Permit;
+import deploy.plan.delete.DeletionDecision.Retained;
 import deploy.plan.delete.DeletionGuard;
 import deploy.plan.delete.PruneCandidate;
-import deploy.plan.delete.Removal;
-import deploy.plan.fields.Decision;
+import deploy.plan.delete.ReleaseObjects;
 import deploy.plan.fields.LastApplied;
 import deploy.plan.fields.ObjectChange;
-import deploy.plan.fields.ObjectWriter;
-import deploy.policy.Policy;
 import deploy.report.Event;
 import deploy.util.DeployException;
 import deploy.util.Json;
@@ -34,28 +30,31 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** Reads, replaces and cleans up the objects of hooks, asking the gate before each deletion. */
-public final class HookObjects {
+/** Reads, replaces and cleans up the objects of hooks, asking the guard before each deletion. */
+final class HookObjects {
+    private final Executor.Tools tools;
     private final RunContext context;
-    private final DeletionGuard gate;
+    private final DeletionGuard guard;
+    private final ReleaseObjects release;
     private final Deleter deleter;
     private final Set<String> announced = new HashSet<>();
-    private final ObjectWriter writer = new ObjectWriter(ObjectWriter.Options.PLAIN);
 
-    public HookObjects(RunContext context, DeletionGuard gate, Deleter deleter) {
-        this.context = context;
-        this.gate = gate;
-        this.deleter = deleter;
+    HookObjects(Executor.Tools tools, ReleaseObjects release) {
+        this.tools = tools;
+        this.context = tools.context();
+        this.guard = tools.guard();
+        this.release = release;
+        this.deleter = new Deleter(context);
     }
 
-    ObjectChange read(KubeObject declared, String namespace, Policy policy) {
+    ObjectChange read(KubeObject declared, String namespace) {
         ApiResource resource = resolve(declared);
         KubeObject desired = named(Normaliser.prepare(declared, resource, namespace));
-        return reread(new ObjectChange(resource, desired, Optional.empty(), policy.of(desired)));
+        return reread(new ObjectChange(resource, desired, release.policy().of(desired)));
     }
 
     /** The change to make once what an earlier run left is out of the way; empty if that is to count instead. */
-    Optional<ObjectChange> makeWay(DueHook due, ObjectChange change, HookRunner.Scope scope) {
+    Optional<ObjectChange> makeWay(DueHook due, ObjectChange change) {
         if (change.live().isEmpty()) {
             return Optional.of(change);
         }
@@ -65,16 +64,12 @@ public final class HookObjects {
             return Optional.of(change.withLive(Optional.empty()));
         }
         if (due.mode() == Mode.ENSURE) {
-            if (writer.decide(change).verb() != Decision.Verb.NONE && old.is("ConfigMap")) {
-                context.events()
-                        .warn("the hook " + old.id()
-                                + " stays as the first try made it; install --replace makes every install hook anew");
-            }
+
             return Optional.empty();
         }
         boolean replaces = due.hook().isDeleted("before-hook-creation");
-        boolean leavesTheManifest = scope.removal().candidates().stream()
-                .anyMatch(candidate -> candidate.live().uid().equals(old.uid()));
+        boolean leavesTheManifest =
+                tools.ownership().owns(old) && !release.after().has(old.id());
         if (!replaces
                 && !leavesTheManifest
                 && old.annotation("helm.sh/hook").isEmpty()
@@ -82,27 +77,25 @@ public final class HookObjects {
             throw new DeployException(change.id() + " already exists, and is not a hook");
         }
         if (old.is("Job") || old.is("Pod")) {
-            return afterEarlierRun(due, change, scope);
+            return afterEarlierRun(due, change);
         }
-        if (replaces
-                && due.mode() != Mode.RESTORE
-                && due.mode() != Mode.UPDATE
-                && !old.is("CustomResourceDefinition")) {
-            DeletionDecision answer = gate.replaceHook(candidate(change), scope.removal());
+        if (replaces && due.mode() != Mode.RESTORE && !old.is("CustomResourceDefinition")) {
+
+            DeletionDecision answer = guard.replaceHook(candidate(change), release);
             if (answer instanceof Permit permit) {
                 return Optional.of(delete(permit, change));
             }
             context.events()
                     .emit(new Event.Kept(
                             old.id(),
-                            ((Kept) answer).explanation() + ". The hook is updated in place",
+                            ((Retained) answer).explanation() + ". The hook is updated in place",
                             Event.Level.STEP));
         }
-        return Optional.of(change.withLastApplied(scope.applied().asHook(old).orElse(LastApplied.NOTHING)));
+        return Optional.of(change.withLastApplied(release.past().asHook(old).orElse(LastApplied.NOTHING)));
     }
 
     /** A Job or Pod that has ended goes whatever its policy says, or the hook could never run again. */
-    private Optional<ObjectChange> afterEarlierRun(DueHook due, ObjectChange first, HookRunner.Scope scope) {
+    private Optional<ObjectChange> afterEarlierRun(DueHook due, ObjectChange first) {
         Instant deadline = context.now().plus(first.policy().tolerance().timeout());
         for (ObjectChange change = first; change.live().isPresent(); change = reread(change)) {
             KubeObject old = change.live().get();
@@ -110,12 +103,12 @@ public final class HookObjects {
                 context.events().step("The " + due.event() + " hook " + old.id() + " of the earlier try has succeeded");
                 return Optional.empty();
             }
-            DeletionDecision answer = gate.replaceHook(candidate(change), scope.removal());
+            DeletionDecision answer = guard.replaceHook(candidate(change), release);
             if (answer instanceof Permit permit) {
                 return Optional.of(delete(permit, change));
             }
             if (context.now().isAfter(deadline)) {
-                return Optional.of(replaceHung(due, change, scope));
+                return Optional.of(replaceHung(due, change));
             }
             if (announced.add(old.uid())) {
                 context.events().step("Waiting for the hook " + old.id() + ", which an earlier run left running");
@@ -125,19 +118,19 @@ public final class HookObjects {
         return Optional.of(first.withLive(Optional.empty()));
     }
 
-    /** Helm would have killed it by now. A run that only repeats the last one has no cure that would be worth that. */
-    private ObjectChange replaceHung(DueHook due, ObjectChange change, HookRunner.Scope scope) {
-        if (!scope.changed()
-                || !(due.hook().isDeleted("before-hook-creation") || due.hook().isDeleted("hook-failed"))) {
+    /** Helm would have replaced the hook at once, where its delete policy allows that. */
+    private ObjectChange replaceHung(DueHook due, ObjectChange change) {
+        if (!(due.hook().isDeleted("before-hook-creation") || due.hook().isDeleted("hook-failed"))) {
             throw new DeployException("context deadline exceeded: " + change.id()
-                    + " of an earlier run is still running. Run again when it has ended, or stop it: kubectl delete "
-                    + change.id().kind().toLowerCase(Locale.ROOT) + " "
-                    + change.id().name() + " -n " + change.id().namespace());
+                    + " of an earlier run is still running. Run again when it has ended, or stop it: "
+                    + tools.commands()
+                            .kubectl("delete " + change.id().kind().toLowerCase(Locale.ROOT) + " "
+                                    + change.id().name() + " -n " + change.id().namespace()));
         }
         context.events()
                 .warn("the hook " + change.id()
                         + " of an earlier run has outlasted this run's timeout too, and is replaced");
-        return delete(gate.stopHook(candidate(change)), change);
+        return delete(guard.stopHook(candidate(change)), change);
     }
 
     private static boolean hasSucceeded(KubeObject hook) {
@@ -150,16 +143,19 @@ public final class HookObjects {
     /** Where an update in place is refused, Helm would have replaced the hook, and a rollback must go on. */
     KubeObject write(DueHook due, ObjectChange change) {
         try {
-            return writer.write(context.cluster(), change);
+            return new ObjectWriter(context).write(change);
         } catch (ApiException e) {
-            String refusal = change.id() + ": " + new ApplyError(change, e).describe();
+            String refusal = change.id() + ": "
+                    + new ApplyError(
+                                    change, e.isWebhookDown() ? tools.webhooks().explain(e) : e)
+                            .describe();
             Optional<DeletionDecision> answer = change.live()
                     .filter(live -> !e.isTransient() && due.hook().isDeleted("before-hook-creation"))
-                    .map(live -> gate.recreateHook(candidate(change)));
+                    .map(live -> guard.recreateHook(candidate(change)));
             if (answer.orElse(null) instanceof Permit permit && e.reason() == ApiException.Reason.IMMUTABLE_FIELD) {
                 return write(due, delete(permit, change));
             }
-            if (answer.orElse(null) instanceof Kept || (due.mode() == Mode.RESTORE && !e.isUnanswered())) {
+            if (answer.orElse(null) instanceof Retained || (due.mode() == Mode.RESTORE && !e.isUnanswered())) {
                 context.events().warn("the hook stays as it is: " + refusal);
                 return change.live().orElse(change.desired());
             }
@@ -168,28 +164,26 @@ public final class HookObjects {
     }
 
     /** @param ended whether it has a verdict, as opposed to having run out of time */
-    void afterFailure(PruneCandidate hook, Removal removal, boolean deletes, boolean ended) {
+    void afterFailure(PruneCandidate hook, boolean deletes, boolean ended) {
         if (deletes) {
-            cleanUp(hook, removal, ended);
+            cleanUp(hook, ended);
         } else if (!ended && hook.live().podSpec().isObject()) {
             leftRunning(hook.id());
         }
     }
 
     /** As in Helm, a CRD is never deleted, and a failure to clean up does not fail the release. */
-    void cleanUp(PruneCandidate hook, Removal removal, boolean ended) {
+    void cleanUp(PruneCandidate hook, boolean ended) {
         try {
-            Optional<KubeObject> live = context.cluster()
-                    .get(hook.resource(), hook.id().namespace(), hook.id().name())
-                    .filter(found -> found.uid().equals(hook.live().uid()));
+            Optional<KubeObject> live = context.cluster().reread(hook.resource(), hook.live());
             if (live.isEmpty() || hook.id().is("CustomResourceDefinition")) {
                 return;
             }
             DeletionDecision answer =
-                    gate.cleanUpHook(new PruneCandidate(hook.resource(), live.get(), hook.declared()), removal, ended);
+                    guard.cleanUpHook(new PruneCandidate(hook.resource(), live.get(), hook.declared()), release, ended);
             if (answer instanceof Permit permit) {
                 deleter.delete(permit);
-            } else if (answer instanceof Kept kept) {
+            } else if (answer instanceof Retained kept) {
                 context.events().emit(new Event.Kept(kept.id(), kept.explanation(), Event.Level.STEP));
             } else if (answer instanceof NotYet) {
                 leftRunning(hook.id());
@@ -205,7 +199,7 @@ public final class HookObjects {
 
     private ObjectChange delete(Permit permit, ObjectChange change) {
         deleter.delete(permit);
-        deleter.awaitGone(permit.resource(), permit.live());
+        deleter.awaitGone(permit.object().resource(), permit.live());
         return change.withLive(Optional.empty());
     }
 

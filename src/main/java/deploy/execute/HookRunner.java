@@ -2,16 +2,17 @@ package deploy.execute;
 
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
-import deploy.plan.AppliedObjects;
 import deploy.plan.DueHook;
+import deploy.plan.Operation;
 import deploy.plan.delete.PruneCandidate;
-import deploy.plan.delete.Removal;
+import deploy.plan.delete.ReleaseObjects;
 import deploy.plan.fields.ObjectChange;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.TrackedResource.Origin;
 import deploy.release.Hook;
-import deploy.release.HookRecord;
+import deploy.release.RunRecord;
 import deploy.release.lock.ReleaseLock;
+import deploy.report.Event;
 import deploy.track.Tracker;
 import deploy.util.DeployException;
 import deploy.util.StopSignal;
@@ -22,15 +23,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Runs hooks as Helm does: one at a time, each Job and Pod to its end. */
-public final class HookRunner {
-    /**
-     * The release around the hooks.
-     *
-     * @param removal tells the gate what the release has and uses
-     * @param changed whether the chart or the values differ from those of the run before
-     */
-    public record Scope(HookRecord record, Removal removal, AppliedObjects applied, boolean changed) {}
-
+final class HookRunner {
     private record Made(Hook hook, PruneCandidate object, TrackedResource tracked) {
         Made(Hook hook, ObjectChange change, KubeObject live) {
             this(
@@ -43,18 +36,18 @@ public final class HookRunner {
     /** What the run applies before and after one hook. */
     private record Neighbours(List<TrackedResource> earlier, List<KubeObject> later) {}
 
+    private final Executor.Tools tools;
     private final RunContext context;
-    private final Tracker.Options tracking;
+    private final ReleaseObjects release;
+    private final RunRecord record;
     private final HookObjects objects;
 
-    public HookRunner(RunContext context, Tracker.Options tracking, HookObjects objects) {
-        this.context = context;
-        this.tracking = tracking;
-        this.objects = objects;
-    }
-
-    public void run(List<DueHook> hooks, Scope scope) {
-        run(hooks, scope, List.of());
+    HookRunner(Executor.Tools tools, ReleaseObjects release, RunRecord record) {
+        this.tools = tools;
+        this.context = tools.context();
+        this.release = release;
+        this.record = record;
+        this.objects = new HookObjects(tools, release);
     }
 
     /**
@@ -62,8 +55,16 @@ public final class HookRunner {
      *
      * @param earlier what the run has applied so far, which may still be preparing what a hook needs
      */
-    public List<TrackedResource> run(List<DueHook> hooks, Scope scope, List<TrackedResource> earlier) {
-        HookRecord record = scope.record();
+    List<TrackedResource> run(Operation.RunHooks operation, List<TrackedResource> earlier) {
+        List<DueHook> hooks = operation.hooks();
+        if (operation.phase() == Operation.RunHooks.Phase.TEST) {
+            context.events()
+                    .emit(new Event.Testing(hooks.stream()
+                            .flatMap(due -> due.hook().objects().stream())
+                            .map(object -> object.inNamespace(record.release().namespace())
+                                    .id())
+                            .toList()));
+        }
         List<Made> made = new ArrayList<>();
         for (DueHook due : hooks) {
             Hook hook = due.hook();
@@ -72,9 +73,9 @@ public final class HookRunner {
                 for (KubeObject object : hook.objects()) {
                     List<TrackedResource> bystanders =
                             Stream.concat(earlier.stream(), tracked(made)).toList();
-                    run(due, object, scope, made, new Neighbours(bystanders, appliedAfter(due, hooks, scope)));
+                    run(due, object, made, new Neighbours(bystanders, appliedAfter(due, hooks)));
                 }
-                record.amend(release -> release.withHookRun(hook, "Succeeded", started, context.now()));
+                record.amend(stored -> stored.withHookRun(hook, "Succeeded", started, context.now()));
                 if (hook.runsPods() && due.event().endsWith("install")) {
                     // The retry of a run that is killed now must not repeat it.
                     record.confirm();
@@ -87,21 +88,24 @@ public final class HookRunner {
                         .forEach(each -> objects.leftRunning(each.object().id()));
                 throw cancelled;
             } catch (DeployException e) {
-                record.amend(release -> release.withHookRun(hook, "Failed", started, context.now()));
+                record.amend(stored -> stored.withHookRun(hook, "Failed", started, context.now()));
                 boolean ended = e instanceof NotReadyException notReady
                         && !notReady.verdict().timedOut();
                 made.stream()
                         .filter(each -> each.hook().equals(hook))
-                        .forEach(each -> objects.afterFailure(
-                                each.object(), scope.removal(), hook.isDeleted("hook-failed"), ended));
-                cleanUp(made.stream().filter(each -> !each.hook().equals(hook)).toList(), scope);
+                        .forEach(each -> objects.afterFailure(each.object(), hook.isDeleted("hook-failed"), ended));
+                cleanUp(made.stream().filter(each -> !each.hook().equals(hook)).toList());
                 throw new DeployException(
                         (due.event().endsWith("install") ? "failed " + due.event() : due.event() + " hooks failed")
                                 + ": " + e.getMessage(),
                         e);
             }
         }
-        cleanUp(made, scope);
+        cleanUp(made);
+        if (hooks.get(0).event().equals("pre-delete")) {
+            // A second try of the uninstall skips these hooks, since what they need may be gone by then.
+            record.confirm();
+        }
         return tracked(made).toList();
     }
 
@@ -109,21 +113,22 @@ public final class HookRunner {
         return made.stream().map(Made::tracked);
     }
 
-    private static List<KubeObject> appliedAfter(DueHook due, List<DueHook> hooks, Scope scope) {
+    private List<KubeObject> appliedAfter(DueHook due, List<DueHook> hooks) {
         if (!due.hook().runsPods()) {
             return List.of();
         }
         boolean beforeManifest = due.event().startsWith("pre-") && !due.event().equals("pre-delete");
         return Stream.concat(
                         hooks.stream().skip(hooks.indexOf(due) + 1L).flatMap(later -> later.hook().objects().stream()),
-                        beforeManifest ? scope.removal().staying().stream() : Stream.empty())
+                        beforeManifest ? release.after().objects().stream() : Stream.empty())
                 .toList();
     }
 
-    private void run(DueHook due, KubeObject declared, Scope scope, List<Made> made, Neighbours neighbours) {
-        ObjectChange found = objects.read(
-                declared, scope.record().release().namespace(), scope.removal().policy());
-        Optional<ObjectChange> cleared = objects.makeWay(due, found, scope);
+    private void run(DueHook due, KubeObject declared, List<Made> made, Neighbours neighbours) {
+        ObjectChange found = objects.read(declared, record.release().namespace());
+        // Pods may use a hook's ConfigMap or Secret, so a signal does not come between its deletion and its creation.
+        HookObjects writer = due.hook().runsPods() ? objects : new HookObjects(tools.ignoringSignals(), release);
+        Optional<ObjectChange> cleared = writer.makeWay(due, found);
         if (cleared.isEmpty()) {
             found.live().ifPresent(live -> made.add(new Made(due.hook(), found, live)));
             return;
@@ -133,14 +138,14 @@ public final class HookRunner {
                 .step((due.mode() == DueHook.Mode.RESTORE ? "Restoring the hook " : "Running " + due.event() + " hook ")
                         + change.id());
         boolean runsPods = change.id().is("Job") || change.id().is("Pod");
-        try (Tracker tracker = new Tracker(context, tracking, List.of(change.desired()))) {
+        try (Tracker tracker = new Tracker(context, tools.tracking(), List.of(change.desired()))) {
             if (runsPods) {
                 tracker.expect(change.resource(), change.id());
-                scope.record().amend(release -> release.withHookStarted(due.hook(), context.now()));
-                scope.record().confirm();
+                record.amend(stored -> stored.withHookStarted(due.hook(), context.now()));
+                record.confirm();
                 tracker.awaitFirstLook();
             }
-            KubeObject object = objects.write(due, change);
+            KubeObject object = writer.write(due, change);
             Made written = new Made(due.hook(), change, object);
             made.add(written);
             if (runsPods
@@ -156,10 +161,10 @@ public final class HookRunner {
     }
 
     /** In reverse order, and only once all of the event's hooks have ended, since a later one may use an earlier one. */
-    private void cleanUp(List<Made> made, Scope scope) {
+    private void cleanUp(List<Made> made) {
         for (int i = made.size() - 1; i >= 0; i--) {
             if (made.get(i).hook().isDeleted("hook-succeeded")) {
-                objects.cleanUp(made.get(i).object(), scope.removal(), true);
+                objects.cleanUp(made.get(i).object(), true);
             }
         }
     }

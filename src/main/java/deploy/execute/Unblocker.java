@@ -1,60 +1,86 @@
 package deploy.execute;
 
+import deploy.argo.Rollouts;
 import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
+import deploy.kube.KubeWriter;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
-import deploy.plan.delete.BlockingPods;
-import deploy.plan.delete.NameDemand;
-import deploy.plan.delete.PruneTiming;
-import deploy.plan.delete.Pruner;
-import deploy.plan.delete.Removal;
+import deploy.model.ObjectId;
+import deploy.plan.Operation.Delete;
+import deploy.plan.Operation.Promote;
+import deploy.plan.Operation.UnblockStatefulSet;
+import deploy.plan.Plan;
+import deploy.plan.delete.When;
+import deploy.readiness.TrackedResource;
+import deploy.track.Tracker;
 import deploy.track.Verdict;
-import deploy.util.Json;
-import tools.jackson.databind.node.ObjectNode;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
-/** Makes the changes that a rollout needs while it is awaited. */
-public record Unblocker(RunContext context, BlockingPods blockingPods, Pruner pruner, Removal removal) {
-    public void unblock(Verdict.Blocked blocked) {
+/** Carries out the operations of a plan that fall due when a wait is blocked. */
+final class Unblocker {
+    /** A Rollout can be promoted only once its controller has seen the change. */
+    private static final Duration PROMOTION_PATIENCE = Duration.ofSeconds(15);
+
+    private final RunContext context;
+    private final Plan plan;
+    private final Pruner pruner;
+    private final BlockingPods blockingPods;
+
+    Unblocker(Executor.Tools tools, Plan plan, Pruner pruner) {
+        this.context = tools.context();
+        this.plan = plan;
+        this.pruner = pruner;
+        this.blockingPods = new BlockingPods(context, tools.guard());
+    }
+
+    void unblock(Verdict.Blocked blocked) {
         if (blocked instanceof Verdict.OldPodsBlock old) {
-            blockingPods.clear(old.statefulSet(), old.pods());
-        } else if (blocked instanceof Verdict.NeedsPromotion rollout) {
-            promoteInFull(rollout.resource(), rollout.rollout());
+            plan.all(UnblockStatefulSet.class).stream()
+                    .filter(operation -> operation.id().equals(old.statefulSet().id()))
+                    .forEach(operation -> blockingPods.clear(old.statefulSet(), old.pods(), operation.everSucceeded()));
+        } else if (blocked instanceof Verdict.NeedsPromotion promotion) {
+            promote(promotion.resource(), promotion.rollout());
         } else if (blocked instanceof Verdict.NeedsQuota quota) {
-            pruner.pruneEarly(
-                    removal,
-                    leaving -> PruneTiming.isWorkload(leaving)
-                            && leaving.namespace().equals(quota.workload().namespace()));
-        } else if (blocked instanceof Verdict.NeedsNode node) {
-            pruner.pruneEarly(removal, leaving -> PruneTiming.mayHoldNodeOf(node.pod(), leaving));
-        } else if (blocked instanceof Verdict.NeedsName name) {
-            boolean isNew =
-                    !removal.past().lastGoodObjects().contains(name.resource().id());
-            pruner.makeWay(removal, new NameDemand(name.resource(), name.complaints(), name.late() && isNew));
+            pruner.delete(plan.all(Delete.class).stream()
+                    .filter(delete -> delete.when() == When.ONCE_REPLACED
+                            || delete.live().podSpec().isObject())
+                    .filter(delete ->
+                            delete.id().namespace().equals(quota.workload().namespace()))
+                    .toList());
         }
     }
 
-    /** As `kubectl argo rollouts promote --full` does it. Without the status subresource, the status is patched directly. */
-    private void promoteInFull(ApiResource resource, KubeObject rollout) {
-        ObjectNode patch = Json.object();
-        patch.putObject("status").put("promoteFull", true);
+    /** For a rollback that does not wait for readiness. */
+    void awaitPromotions(Tracker tracker) {
+        Instant deadline = context.now().plus(PROMOTION_PATIENCE);
+        Set<ObjectId> open = plan.all(Promote.class).stream().map(Promote::id).collect(Collectors.toSet());
+        Predicate<TrackedResource> due =
+                tracked -> open.contains(tracked.id()) && tracked.origin() == TrackedResource.Origin.CHANGED;
+        while (tracker.await(due, ready -> context.now().isAfter(deadline)) instanceof Verdict.Blocked blocked) {
+            if (blocked instanceof Verdict.NeedsPromotion promotion) {
+                unblock(promotion);
+                open.remove(promotion.rollout().id());
+            }
+        }
+    }
+
+    private void promote(ApiResource resource, KubeObject rollout) {
+        KubeWriter writer = context.cluster().writer();
         try {
-            if (rollout.flag("/spec/paused")) {
-                context.cluster()
-                        .mergePatch(
-                                resource,
-                                rollout,
-                                Json.object().set("spec", Json.object().put("paused", false)));
-            }
-            if (rollout.text("/status/currentPodHash").equals(rollout.text("/status/stableRS"))) {
-                return;
-            }
-            if (resource.hasStatus()) {
-                context.cluster().mergePatchStatus(resource, rollout, patch);
-            } else {
-                context.cluster().mergePatch(resource, rollout, patch);
-            }
-            context.events().step("Taking " + rollout.id() + " straight to the restored version, past its steps");
+            Rollouts.resumePatch(rollout).ifPresent(patch -> writer.mergePatch(resource, rollout, patch));
+            Rollouts.promotionPatch(rollout).ifPresent(patch -> {
+                if (resource.hasStatus()) {
+                    writer.mergePatchStatus(resource, rollout, patch);
+                } else {
+                    writer.mergePatch(resource, rollout, patch);
+                }
+                context.events().step("Taking " + rollout.id() + " straight to the restored version, past its steps");
+            });
         } catch (ApiException e) {
             context.events()
                     .warn("could not promote " + rollout.id() + ", so the rollback goes through its steps: "

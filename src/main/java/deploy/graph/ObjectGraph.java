@@ -66,7 +66,7 @@ public final class ObjectGraph {
         JsonNode target = scaler.at("/spec/scaleTargetRef");
         return Optional.of(ObjectId.of(
                 target.path("apiVersion").asString("apps/v1"),
-                target.path("kind").asString("Deployment"),
+                Json.text(target, "/kind").isEmpty() ? "Deployment" : Json.text(target, "/kind"),
                 scaler.namespace(),
                 Json.text(target, "/name")));
     }

@@ -19,19 +19,35 @@ import tools.jackson.databind.node.ArrayNode;
  * @param optional whether pods start without it
  */
 public record Reference(ObjectId target, String key, boolean optional) {
+    /** The fields of a custom resource that Kubernetes' own naming conventions make a reference. */
+    private static final Pattern CONVENTIONAL_FIELD =
+            Pattern.compile("(^secret|Secret|^configMap|ConfigMap)(Key)?Ref$|^(secret|claim)Name$");
+
     private static final Pattern NAMES_A_KIND = Pattern.compile("(?i)secret|configmap|claim");
 
-    /** All that an object names, where Kubernetes or a custom resource's field name says what kind that is. */
+    /** What the object's pods name, and the Secrets, ConfigMaps and PVCs that the object itself needs. */
     public static List<Reference> in(KubeObject object) {
-        Collector found = new Collector(object.namespace(), new ArrayList<>());
-        found.references().addAll(ofPods(object));
-        if (object.id().isCustom()) {
+        Collector found = new Collector(object.namespace(), new ArrayList<>(ofPods(object)));
+        if (object.is("Ingress")) {
+            object.items("/spec/tls").forEach(tls -> found.addSource("Secret", tls));
+        } else if (object.is("ServiceAccount")) {
+            object.items("/imagePullSecrets").forEach(source -> found.addSource("Secret", source));
+        } else if (object.id().group().equals(Route.GATEWAY_API)) {
             object.at("/spec")
-                    .forEachEntry(
-                            (field, value) -> found.addCustom(field.equals("template") ? Json.object() : value, field));
-        } else {
-            found.addBuiltIn(object);
+                    .findValues("certificateRefs")
+                    .forEach(refs -> refs.forEach(ref -> found.addSource("Secret", ref)));
+        } else if (object.id().isCustom()) {
+            CustomKinds.secretMadeBy(object)
+                    .ifPresent(made -> found.references().add(new Reference(made.secret(), "", false)));
+            found.addCustom(object, CONVENTIONAL_FIELD);
         }
+        return found.references();
+    }
+
+    /** What a custom resource may refer to, going by field names such as passwordSecret. This is only a guess. */
+    public static List<Reference> guessedIn(KubeObject custom) {
+        Collector found = new Collector(custom.namespace(), new ArrayList<>());
+        found.addCustom(custom, NAMES_A_KIND);
         return found.references();
     }
 
@@ -89,56 +105,33 @@ public record Reference(ObjectId target, String key, boolean optional) {
             return pod;
         }
 
-        void addBuiltIn(KubeObject object) {
-            JsonNode spec = object.at("/spec");
-            switch (object.kind()) {
-                case "Ingress" -> {
-                    spec.findValues("service")
-                            .forEach(service -> add("v1", "Service", namespace, service.path("name")));
-                    spec.findValues("secretName").forEach(name -> add("v1", "Secret", namespace, name));
+        /** A pod template is left out, since {@link #addPodSpec} reads it. */
+        void addCustom(KubeObject custom, Pattern fields) {
+            custom.at("/spec").forEachEntry((field, value) -> {
+                if (!field.equals("template") || !custom.podSpec().isObject()) {
+                    addCustom(value, field, fields);
                 }
-                case "RoleBinding", "ClusterRoleBinding" -> {
-                    String kind = object.text("/roleRef/kind");
-                    add(
-                            "rbac.authorization.k8s.io/v1",
-                            kind,
-                            kind.equals("Role") ? namespace : "",
-                            object.at("/roleRef/name"));
-                }
-                case "PersistentVolumeClaim", "StatefulSet" -> {
-                    add("v1", "Service", namespace, spec.path("serviceName"));
-                    add("v1", "PersistentVolume", "", spec.path("volumeName"));
-                    spec.findValues("storageClassName")
-                            .forEach(name -> add("storage.k8s.io/v1", "StorageClass", "", name));
-                }
-                case "ValidatingWebhookConfiguration", "MutatingWebhookConfiguration", "APIService" ->
-                    object.json()
-                            .findValues("service")
-                            .forEach(service ->
-                                    add("v1", "Service", Json.text(service, "/namespace"), service.path("name")));
-                default -> {}
-            }
+            });
         }
 
-        /** As in passwordSecret: x, or in secretRef: {name: x}. */
-        void addCustom(JsonNode value, String field) {
+        private void addCustom(JsonNode value, String field, Pattern fields) {
             Matcher kind = NAMES_A_KIND.matcher(field);
-            if (kind.find()) {
+            if (kind.find() && fields.matcher(field).find()) {
                 String named = switch (kind.group().toLowerCase(Locale.ROOT)) {
                     case "secret" -> "Secret";
                     case "configmap" -> "ConfigMap";
                     default -> "PersistentVolumeClaim";
                 };
-                add("v1", named, namespace, value.isObject() ? value.path("name") : value);
+                addSource(named, value.isObject() ? value : Json.object().set("name", value));
             }
             if (value.isArray()) {
-                value.forEach(item -> addCustom(item, field));
+                value.forEach(item -> addCustom(item, field, fields));
             } else {
-                value.forEachEntry((key, child) -> addCustom(child, key));
+                value.forEachEntry((key, child) -> addCustom(child, key, fields));
             }
         }
 
-        private void addSource(String kind, JsonNode source) {
+        void addSource(String kind, JsonNode source) {
             String name = Json.text(source, source.has("secretName") ? "/secretName" : "/name");
             List<JsonNode> items = Json.items(source, "/items");
             for (JsonNode keyed : items.isEmpty() ? List.of(source) : items) {

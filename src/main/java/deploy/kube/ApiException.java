@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A request that the API server rejected or never answered. Callers decide by {@link #reason}, never by its text. */
@@ -89,6 +91,27 @@ public final class ApiException extends DeployException {
         return new ApiException(ApiStatus.none(message), Reason.NO_RESPONSE, null);
     }
 
+    /** Empty if the account may not make the request, which is not the same as an empty answer. */
+    public static <T> Optional<T> unlessForbidden(Supplier<T> request) {
+        try {
+            return Optional.of(request.get());
+        } catch (ApiException e) {
+            if (!e.isForbidden()) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+
+    /** The same error, with advice after its message. */
+    public ApiException withAdvice(String advice) {
+        return new ApiException(
+                new ApiStatus(
+                        status.code(), status.reason(), status.message() + advice, status.details(), status.causes()),
+                reason,
+                this);
+    }
+
     public Reason reason() {
         return reason;
     }
@@ -119,6 +142,25 @@ public final class ApiException extends DeployException {
     /** The Service of the webhook that does not answer; empty for a webhook with a URL of its own. */
     public Optional<ObjectId> webhookService() {
         return isWebhookDown() ? StatusText.webhookService(messageWithoutSubject()) : Optional.empty();
+    }
+
+    /** The name of the admission webhook or ValidatingAdmissionPolicy that denied the request or did not answer. */
+    public Optional<String> admissionName() {
+        return StatusText.admissionName(messageWithoutSubject());
+    }
+
+    /** Whether an admission webhook or policy stopped the request. */
+    public boolean isBlockedByAdmission() {
+        return isWebhookDown() || reason == Reason.ADMISSION_DENIED;
+    }
+
+    /** Whether the server's reason has this whole name in it. */
+    public boolean names(String name) {
+        String reason = messageWithoutSubject();
+        return reason.contains(name)
+                && Pattern.compile("(?<![\\w.-])" + Pattern.quote(name) + "(?![\\w-])")
+                        .matcher(reason)
+                        .find();
     }
 
     public Optional<String> missingNamespace() {

@@ -18,6 +18,8 @@ public record ApiResource(String apiVersion, String kind, String plural, boolean
     public static final ApiResource CLAIMS =
             new ApiResource("v1", "PersistentVolumeClaim", "persistentvolumeclaims", true, true);
     public static final ApiResource DEPLOYMENTS = new ApiResource("apps/v1", "Deployment", "deployments", true, true);
+    public static final ApiResource STATEFUL_SETS =
+            new ApiResource("apps/v1", "StatefulSet", "statefulsets", true, true);
     public static final ApiResource REPLICA_SETS = new ApiResource("apps/v1", "ReplicaSet", "replicasets", true, true);
     public static final ApiResource CONTROLLER_REVISIONS =
             new ApiResource("apps/v1", "ControllerRevision", "controllerrevisions", true, false);

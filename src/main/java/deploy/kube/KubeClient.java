@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import deploy.kube.Transport.Request;
 import deploy.model.KubeObject;
+import deploy.model.ObjectId;
 import deploy.util.Json;
 import deploy.util.StopSignal;
 import java.io.IOException;
@@ -17,14 +18,14 @@ import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The API's verbs, over JSON trees. */
+/** The API's verbs that read, over JSON trees. {@link KubeWriter} has those that write. */
 public final class KubeClient {
     public enum Cascade {
         BACKGROUND("Background"),
         FOREGROUND("Foreground"),
         ORPHAN("Orphan");
 
-        private final String policy;
+        final String policy;
 
         Cascade(String policy) {
             this.policy = policy;
@@ -38,45 +39,41 @@ public final class KubeClient {
 
     public static final int LOG_LIMIT_BYTES = 200_000;
 
-    private static final String JSON = "application/json";
-    private static final String MERGE_PATCH = "application/merge-patch+json";
-    private static final String METADATA = JSON + ";as=PartialObjectMetadata;g=meta.k8s.io;v=v1," + JSON;
+    static final String JSON = "application/json";
+    static final String METADATA = JSON + ";as=PartialObjectMetadata;g=meta.k8s.io;v=v1," + JSON;
     private static final String METADATA_LIST = JSON + ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1," + JSON;
 
     private final Api api;
-    private final boolean dryRun;
-    private final boolean strict;
+
     private final Consumer<KubeObject> observer;
 
     KubeClient(Api api) {
-        this(api, false, false, object -> {});
+        this(api, object -> {});
     }
 
-    private KubeClient(Api api, boolean dryRun, boolean strict, Consumer<KubeObject> observer) {
+    private KubeClient(Api api, Consumer<KubeObject> observer) {
         this.api = api;
-        this.dryRun = dryRun;
-        this.strict = strict;
         this.observer = observer;
     }
 
-    /** A view whose writes are checked by the server and not stored. */
-    public KubeClient dryRun() {
-        return new KubeClient(api, true, strict, observer);
+    /** Only the executor and the store of release records may ask for this, which ArchitectureTest holds. */
+    public KubeWriter writer() {
+        return new KubeWriter(this, api, false, false);
     }
 
-    /** A view whose writes fail on a field that the server does not know, instead of losing it. */
-    public KubeClient strict() {
-        return new KubeClient(api, dryRun, true, observer);
+    /** A writer whose writes the server checks and does not store. */
+    public KubeWriter dryRun() {
+        return new KubeWriter(this, api, true, false);
     }
 
     /** A view that does not retry these errors. */
     public KubeClient withoutRetryOn(Predicate<ApiException> errors) {
-        return new KubeClient(api.withoutRetryOn(errors), dryRun, strict, observer);
+        return new KubeClient(api.withoutRetryOn(errors), observer);
     }
 
     /** A view that drops the server's warnings, for requests about objects that the user never wrote. */
     public KubeClient withoutWarnings() {
-        return new KubeClient(api.withoutWarnings(), dryRun, strict, observer);
+        return new KubeClient(api.withoutWarnings(), observer);
     }
 
     /** A view that tries each request once. */
@@ -86,20 +83,29 @@ public final class KubeClient {
 
     /** A view for release records: its requests go ahead of the queue, even while the run is stopping. */
     public KubeClient withPriority() {
-        return new KubeClient(api.withPriority(), dryRun, strict, object -> {});
+        return new KubeClient(api.withPriority(), object -> {});
     }
 
     /** @param observer is shown each object that the server answers with, except through {@link #withPriority} */
     KubeClient forRelease(StopSignal stop, WriteFence fence, Consumer<KubeObject> observer) {
-        return new KubeClient(api.withStop(stop).withFence(fence), dryRun, strict, observer);
+        return new KubeClient(api.withStop(stop).withFence(fence), observer);
     }
 
     KubeClient withStop(StopSignal stop) {
-        return new KubeClient(api.withStop(stop), dryRun, strict, observer);
+        return new KubeClient(api.withStop(stop), observer);
     }
 
     public Optional<KubeObject> get(ApiResource resource, String namespace, String name) {
         return unlessNotFound(() -> object(read(resource.path(namespace, name), JSON)));
+    }
+
+    public Optional<KubeObject> get(ApiResource resource, ObjectId id) {
+        return get(resource, id.namespace(), id.name());
+    }
+
+    /** Reads this very object again; empty if it has gone, or another has its name. */
+    public Optional<KubeObject> reread(ApiResource resource, KubeObject live) {
+        return get(resource, live.id()).filter(found -> found.uid().equals(live.uid()));
     }
 
     public Optional<JsonNode> find(String path) {
@@ -162,47 +168,6 @@ public final class KubeClient {
                 JSON));
     }
 
-    public KubeObject create(ApiResource resource, KubeObject object) {
-        return write("POST", resource.path(object.namespace()), JSON, object.json());
-    }
-
-    public KubeObject replace(ApiResource resource, KubeObject object) {
-        return write("PUT", path(resource, object), JSON, object.json());
-    }
-
-    /** A JSON merge patch (RFC 7386). A metadata.resourceVersion in it makes the write conditional. */
-    public KubeObject mergePatch(ApiResource resource, KubeObject target, ObjectNode patch) {
-        return write("PATCH", path(resource, target), MERGE_PATCH, patch);
-    }
-
-    /** The same, for a large object: only its metadata comes back. */
-    public KubeObject mergePatchMetadata(ApiResource resource, KubeObject target, ObjectNode metadata) {
-        byte[] patch = Json.bytes(Json.object().set("metadata", metadata));
-        String path = path(resource, target) + "?fieldManager=" + MANAGER;
-        return object(new Request("PATCH", path, METADATA, MERGE_PATCH, patch));
-    }
-
-    public KubeObject mergePatchStatus(ApiResource resource, KubeObject target, ObjectNode patch) {
-        return write("PATCH", path(resource, target) + "/status", MERGE_PATCH, patch);
-    }
-
-    /** Deletes this very object. One that is gone, or is now another of the same name, counts as deleted. */
-    public void delete(ApiResource resource, KubeObject live, Cascade cascade) {
-        ObjectNode options = Json.object().put("propagationPolicy", cascade.policy);
-        options.putObject("preconditions").put("uid", live.uid());
-        if (dryRun) {
-            options.putArray("dryRun").add("All");
-        }
-        try {
-            api.json(new Request("DELETE", path(resource, live), JSON, JSON, Json.bytes(options)));
-        } catch (ApiException e) {
-            // The UID is the only precondition, so a conflict means that the object was replaced.
-            if (!e.isNotFound() && e.reason() != ApiException.Reason.CONFLICT) {
-                throw e;
-            }
-        }
-    }
-
     public List<String> lastLogLines(KubeObject pod, String container, boolean previousRun, int count) {
         String query = "&tailLines=" + count + "&limitBytes=" + LOG_LIMIT_BYTES + "&previous=" + previousRun;
         return new String(api.bytes(log(pod, container, query)), UTF_8).lines().toList();
@@ -216,14 +181,7 @@ public final class KubeClient {
         return read(path(ApiResource.PODS, pod) + "/log?container=" + ApiResource.encode(container) + query, "*/*");
     }
 
-    private KubeObject write(String method, String path, String contentType, JsonNode body) {
-        String target = path + "?fieldManager=" + MANAGER + (dryRun ? "&dryRun=All" : "")
-                + (strict ? "&fieldValidation=Strict" : "");
-        byte[] bytes = Json.bytes(body);
-        return object(new Request(method, target, JSON, contentType, bytes));
-    }
-
-    private KubeObject object(Request request) {
+    KubeObject object(Request request) {
         ObjectNode json = api.json(request);
         if (!json.path("metadata").isObject()) {
             throw ApiException.malformed(request, "is not a Kubernetes object");

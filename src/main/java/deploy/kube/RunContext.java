@@ -26,6 +26,12 @@ public record RunContext(
         return new RunContext(client, new Discovery(client), events, own, clock, timeout);
     }
 
+    /** For an operation that must not be left half done. A signal waits for it, but a lost lock still stops it. */
+    public RunContext ignoringSignals() {
+        StopSignal own = stop.childIgnoringCancel();
+        return new RunContext(cluster.withStop(own), discovery, events, own, clock, timeout);
+    }
+
     public Instant now() {
         return clock.instant();
     }

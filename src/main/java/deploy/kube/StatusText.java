@@ -21,6 +21,8 @@ final class StatusText {
 
     private static final Pattern DENIAL = Pattern.compile("(?s)(?:admission webhook " + QUOTED + " denied the request"
             + "|ValidatingAdmissionPolicy '[^']*+'(?: with binding '[^']*+')? denied request):? ?(.*)");
+    private static final Pattern ADMISSION_NAME =
+            Pattern.compile("(?:(?:admission|failed calling) webhook \"|ValidatingAdmissionPolicy ')([^\"']++)");
     private static final Pattern DRY_RUN = Pattern.compile("admission webhook " + QUOTED + " does not support dry run");
     private static final Pattern RBAC = Pattern.compile("User " + QUOTED + " cannot \\S+ (?:resource|path) \"|user "
             + QUOTED + " (?:\\(groups=.*\\) )?is attempting to grant RBAC permissions");
@@ -79,6 +81,11 @@ final class StatusText {
         return url.lookingAt()
                 ? Optional.of(new ObjectId("", "Service", url.group(2), url.group(1)))
                 : Optional.empty();
+    }
+
+    static Optional<String> admissionName(String text) {
+        Matcher name = ADMISSION_NAME.matcher(text);
+        return name.lookingAt() ? Optional.of(name.group(1)) : Optional.empty();
     }
 
     static boolean isAboutWebhook(String text) {

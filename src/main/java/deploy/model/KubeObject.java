@@ -25,6 +25,23 @@ public record KubeObject(ObjectNode json, String source) {
         return new KubeObject(copy, source);
     }
 
+    /** The object in this namespace, unless it names one itself. */
+    public KubeObject inNamespace(String namespace) {
+        return namespace().isEmpty()
+                ? edit(copy -> copy.withObjectProperty("metadata").put("namespace", namespace))
+                : this;
+    }
+
+    /** The object without its status and the metadata that the server maintains. */
+    public ObjectNode content() {
+        ObjectNode content = Json.object().setAll(json);
+        content.remove("status");
+        ObjectNode metadata = content.putObject("metadata");
+        at("/metadata").forEachEntry(metadata::set);
+        metadata.remove(List.of("managedFields", "resourceVersion", "generation", "uid", "creationTimestamp"));
+        return content;
+    }
+
     public ObjectId id() {
         return ObjectId.of(apiVersion(), kind(), namespace(), name());
     }

@@ -44,6 +44,11 @@ public record ObjectId(String group, String kind, String namespace, String name)
         return kind.equals(builtInKind) && !isCustom();
     }
 
+    /** Whether this configures admission: a webhook, a policy, or a policy's binding. */
+    public boolean isAdmissionConfig() {
+        return group.equals("admissionregistration.k8s.io");
+    }
+
     @Override
     public String toString() {
         return kind + "/" + name;

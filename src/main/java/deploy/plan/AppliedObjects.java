@@ -3,9 +3,10 @@ package deploy.plan;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
-import deploy.plan.delete.Removal;
+import deploy.plan.delete.ReleaseObjects;
 import deploy.plan.fields.LastApplied;
 import deploy.release.History;
+import deploy.release.Hook;
 import deploy.release.RecoveryState;
 import deploy.release.RecoveryState.Stage;
 import deploy.release.RetainedObjects;
@@ -23,7 +24,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
 /** What a release's revisions have declared, by the identity that each object has in the cluster. */
-public final class AppliedObjects implements Removal.Past {
+public final class AppliedObjects implements ReleaseObjects.Past {
     record Declared(ApiResource resource, KubeObject object) {}
 
     private final History history;
@@ -126,7 +127,7 @@ public final class AppliedObjects implements Removal.Past {
                 .filter(hook -> hook.kind().equals(live.kind()))
                 .flatMap(hook -> hook.objects().stream())
                 .flatMap(hook -> mapper.served(hook).map(kind -> Normaliser.prepare(hook, kind, namespace)).stream())
-                .anyMatch(hook -> Removal.isRunOf(hook, live));
+                .anyMatch(hook -> Hook.made(hook, live));
     }
 
     @Override
@@ -161,25 +162,22 @@ public final class AppliedObjects implements Removal.Past {
                 all.stream().flatMap(each -> each.passwords().stream()).collect(Collectors.toSet()));
     }
 
-    /** @param upgrade whether the chart itself asks for the next state, as it does not in a rollback */
-    LastApplied lastApplied(ObjectId id, boolean upgrade) {
+    LastApplied lastApplied(ObjectId id) {
         List<JsonNode> declarations = new ArrayList<>();
         written.forEach(revision -> of(revision)
                 .getOrDefault(id, List.of())
                 .forEach(each -> declarations.add(each.object().json())));
-        JsonNode baseline = upgrade && lastGoodObjects().contains(id)
-                ? last(of(history.lastGood().orElseThrow()).getOrDefault(id, List.of()))
-                : MissingNode.getInstance();
+
         boolean fromTheStart = history.lastGood().isPresent()
                 ? lastGoodObjects().contains(id)
                 : !declarations.isEmpty() && !foundByFirst.contains(id);
         if (!fromTheStart) {
             declarations.add(MissingNode.getInstance());
         }
-        return new LastApplied(declarations, baseline);
+        return new LastApplied(declarations);
     }
 
-    /** For an object that a hook of this release made, in any revision that is still stored. */
+    @Override
     public Optional<LastApplied> asHook(KubeObject live) {
         if (live.annotation("helm.sh/hook").isEmpty()) {
             return Optional.empty();
@@ -194,14 +192,10 @@ public final class AppliedObjects implements Removal.Past {
                     .filter(hook -> hook.object().id().equals(live.id()))
                     .forEach(hook -> declarations.add(hook.object().json()));
             if (declarations.size() > 1) {
-                return Optional.of(new LastApplied(declarations, MissingNode.getInstance()));
+                return Optional.of(new LastApplied(declarations));
             }
         }
         return Optional.empty();
-    }
-
-    private static JsonNode last(List<Declared> declarations) {
-        return declarations.get(declarations.size() - 1).object().json();
     }
 
     private synchronized Map<ObjectId, List<Declared>> of(Revision revision) {

@@ -2,7 +2,6 @@ package deploy.plan;
 
 import deploy.kube.ApiException;
 import deploy.kube.ApiException.Reason;
-import deploy.plan.fields.Decision;
 import deploy.plan.fields.ObjectChange;
 import deploy.util.Json;
 import deploy.util.Words;
@@ -12,7 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** The server's refusal of one change, put for people. */
+/** The server's refusal of one change, in words that people can read. */
 public record ApplyError(ObjectChange change, ApiException error) {
     private static final Set<String> STATEFUL_SET_MAY_CHANGE = Set.of(
             "replicas",
@@ -23,12 +22,12 @@ public record ApplyError(ObjectChange change, ApiException error) {
             "minReadySeconds",
             "revisionHistoryLimit");
 
-    boolean isImmutable() {
+    public boolean isImmutable() {
         return error.reason() == Reason.IMMUTABLE_FIELD && change.live().isPresent();
     }
 
-    /** Admission refuses to grow a claim whose storage class does not allow it, with no code for that. */
-    boolean needsNewClaim() {
+    /** Admission refuses to grow a PVC whose StorageClass does not allow it, and has no error code for that. */
+    public boolean needsNewPvc() {
         return change.id().is("PersistentVolumeClaim")
                 && (isImmutable() || error.getMessage().contains("can be resized"));
     }
@@ -57,7 +56,7 @@ public record ApplyError(ObjectChange change, ApiException error) {
     /** The server does not say which of a StatefulSet's fields it means. */
     static List<String> frozenFields(ObjectChange change) {
         JsonNode live = change.live().orElseThrow().at("/spec");
-        JsonNode target = Decision.of(change, false).target().at("/spec");
+        JsonNode target = change.after().at("/spec");
         return Stream.concat(target.propertyNames().stream(), live.propertyNames().stream())
                 .distinct()
                 .filter(field -> !STATEFUL_SET_MAY_CHANGE.contains(field))

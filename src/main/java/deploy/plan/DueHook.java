@@ -1,6 +1,7 @@
 package deploy.plan;
 
 import deploy.model.KindOrder;
+import deploy.model.KubeObject;
 import deploy.policy.Policy;
 import deploy.release.Hook;
 import deploy.release.Release;
@@ -17,8 +18,7 @@ public record DueHook(Hook hook, String event, Mode mode) {
         RESUME,
         /** An earlier try made it, and a hook that is still owed may need it. It is made again only if it is gone. */
         ENSURE,
-        /** An earlier try made it, and the user may have corrected it since. It is changed in place. */
-        UPDATE,
+
         /** A rollback puts its content back in place. */
         RESTORE
     }
@@ -36,6 +36,13 @@ public record DueHook(Hook hook, String event, Mode mode) {
         return hooks.sorted(Comparator.<DueHook>comparingInt(due -> weight(due.hook(), policy))
                         .thenComparing(due -> due.hook().name())
                         .thenComparing(due -> due.hook().kind(), KindOrder.INSTALL.comparator()))
+                .toList();
+    }
+
+    /** Those of the objects that the hooks declare. */
+    static List<KubeObject> objectsOf(List<DueHook> hooks, List<KubeObject> objects) {
+        return objects.stream()
+                .filter(object -> hooks.stream().anyMatch(due -> due.hook().declares(object)))
                 .toList();
     }
 

@@ -1,5 +1,6 @@
 package deploy.plan;
 
+import deploy.model.KindOrder;
 import deploy.model.ObjectId;
 import deploy.plan.fields.ObjectChange;
 import deploy.policy.Dependency;
@@ -29,6 +30,8 @@ public final class Ordering {
         }
     }
 
+    public static final Ordering NONE = new Ordering(Map.of());
+
     private final Map<ObjectId, Needs> needs;
 
     private Ordering(Map<ObjectId, Needs> needs) {
@@ -51,12 +54,34 @@ public final class Ordering {
         Ordering ordering = new Ordering(needs(changes, warn));
         Optional<String> cycle = ordering.cycle(changes);
         cycle.ifPresent(warn);
-        return cycle.isEmpty() ? ordering : new Ordering(Map.of());
+        return cycle.isEmpty() ? ordering : NONE;
     }
 
     public boolean allows(ObjectId id, Predicate<ObjectId> applied, Predicate<ObjectId> ready) {
         Needs own = needs.getOrDefault(id, Needs.NONE);
         return own.applied().stream().allMatch(applied) && own.ready().stream().allMatch(ready);
+    }
+
+    /** The objects that must be ready before some other is applied. */
+    Set<ObjectId> awaited() {
+        return awaitedBy(List.copyOf(needs.keySet()));
+    }
+
+    /** The changes in the order of their waits, and in Helm's order of kinds between two waits. */
+    List<ObjectChange> sorted(List<ObjectChange> changes) {
+        List<ObjectChange> sorted = new ArrayList<>();
+        Set<ObjectId> done = new HashSet<>();
+        while (true) {
+            List<ObjectChange> wave = changes.stream()
+                    .filter(change ->
+                            !done.contains(change.id()) && allows(change.id(), done::contains, done::contains))
+                    .toList();
+            if (wave.isEmpty()) {
+                return sorted;
+            }
+            KindOrder.INSTALL.groups(wave, ObjectChange::id).forEach(sorted::addAll);
+            wave.forEach(change -> done.add(change.id()));
+        }
     }
 
     /** The objects whose readiness any of these wait for. */
@@ -122,7 +147,11 @@ public final class Ordering {
     }
 
     private Optional<String> cycle(List<ObjectChange> changes) {
-        List<ObjectId> blocked = neverAllowed(changes);
+        Set<ObjectChange> reached = new HashSet<>(sorted(changes));
+        List<ObjectId> blocked = changes.stream()
+                .filter(change -> !reached.contains(change))
+                .map(ObjectChange::id)
+                .toList();
         if (blocked.isEmpty()) {
             return Optional.empty();
         }
@@ -139,17 +168,5 @@ public final class Ordering {
         return Optional.of(path.subList(path.indexOf(next), path.size()).stream()
                 .map(ObjectId::toString)
                 .collect(Collectors.joining(" waits for ", "the order has a cycle: ", "")));
-    }
-
-    private List<ObjectId> neverAllowed(List<ObjectChange> changes) {
-        List<ObjectId> blocked =
-                new ArrayList<>(changes.stream().map(ObjectChange::id).toList());
-        Set<ObjectId> done = new HashSet<>();
-        while (done.addAll(blocked.stream()
-                .filter(id -> allows(id, done::contains, done::contains))
-                .toList())) {
-            blocked.removeIf(done::contains);
-        }
-        return blocked;
     }
 }

@@ -2,8 +2,13 @@ package deploy.plan;
 
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
-import deploy.plan.delete.DeletionDecision;
-import deploy.plan.delete.Removal;
+import deploy.plan.Operation.Create;
+import deploy.plan.Operation.CreateNamespace;
+import deploy.plan.Operation.Delete;
+import deploy.plan.Operation.InstallCrds;
+import deploy.plan.Operation.RunHooks;
+import deploy.plan.Operation.Write;
+import deploy.plan.delete.ReleaseObjects;
 import deploy.plan.fields.ObjectChange;
 import deploy.release.RetainedObjects;
 import deploy.report.Event;
@@ -14,68 +19,95 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * The way from the live objects to a revision.
+ * The complete, ordered list of what a command does to a release. {@code deploy plan} prints it, the dry run checks it,
+ * and the executor runs it.
  *
- * @param keptKeys Secrets that keep a key which the chart has dropped
- * @param leftovers what the revision has to remember, whatever comes of the removal
- * @param faults objects that cannot be part of it, and why
+ * @param remembered what the revision's record must remember, besides the objects that are retained or not deleted
+ * @param faults the objects that cannot be part of the plan, and why
  */
 public record Plan(
-        List<ObjectChange> changes,
-        Removal removal,
-        List<DeletionDecision.Kept> keptKeys,
-        RetainedObjects leftovers,
-        Map<ObjectId, String> faults) {
+        List<Operation> operations,
+        ReleaseObjects objects,
+        Ordering ordering,
+        RetainedObjects remembered,
+        Map<ObjectId, String> faults,
+        List<String> warnings) {
+    public <T extends Operation> List<T> all(Class<T> type) {
+        return operations.stream().filter(type::isInstance).map(type::cast).toList();
+    }
+
+    public List<ObjectChange> changes() {
+        return all(Write.class).stream().map(Write::change).toList();
+    }
+
     public List<KubeObject> desired() {
-        return changes.stream().map(ObjectChange::desired).toList();
+        return changes().stream().map(ObjectChange::desired).toList();
     }
 
-    public Plan with(Removal other, List<KubeObject> moreLeftovers) {
-        return new Plan(changes, other, keptKeys, leftovers.and(moreLeftovers), faults);
+    /** The writes that come before the release's own: its Namespace, and crds/. */
+    public List<Write> prerequisites() {
+        return Stream.concat(
+                        all(CreateNamespace.class).stream().map(namespace -> new Create(namespace.change())),
+                        all(InstallCrds.class).stream().flatMap(crds -> crds.writes().stream()))
+                .toList();
     }
 
-    /** The Services that the release has or had. */
-    public Set<ObjectId> services() {
-        return Stream.concat(removal.staying().stream(), removal.former().stream())
-                .map(KubeObject::id)
-                .filter(id -> id.is("Service"))
-                .collect(Collectors.toSet());
+    public List<DueHook> hooks(RunHooks.Phase phase) {
+        return all(RunHooks.class).stream()
+                .filter(run -> run.phase() == phase)
+                .flatMap(run -> run.hooks().stream())
+                .toList();
     }
 
-    /** With changes that are not the manifest's. */
-    public Plan and(List<ObjectChange> more) {
-        return new Plan(Stream.concat(changes.stream(), more.stream()).toList(), removal, keptKeys, leftovers, faults);
+    /** The objects of one phase's hooks, each with its namespace. */
+    public List<KubeObject> hookObjects(RunHooks.Phase phase) {
+        return DueHook.objectsOf(hooks(phase), objects.hooks());
     }
 
-    /** For a plan that is made again after hooks: it deletes nothing that the earlier one would not have. */
-    public Plan within(Plan earlier) {
-        Set<String> doomed = earlier.removal.candidates().stream()
-                .map(candidate -> candidate.live().uid())
-                .collect(Collectors.toSet());
-        Set<ObjectId> declared = removal.staying().stream().map(KubeObject::id).collect(Collectors.toSet());
-        return with(
-                        removal.sparing(
-                                candidate -> !doomed.contains(candidate.live().uid())),
-                        earlier.leftovers.objects())
-                .and(earlier.changes.stream()
-                        .filter(change -> !declared.contains(change.id()))
-                        .toList())
-                .withFaults(earlier.faults);
+    public Plan with(List<? extends Operation> others) {
+        return new Plan(List.copyOf(others), objects, ordering, remembered, faults, warnings);
     }
 
+    public Plan only(Predicate<Operation> which) {
+        return with(operations.stream().filter(which).toList());
+    }
+
+    public Plan between(List<? extends Operation> first, List<? extends Operation> last) {
+        return with(Stream.of(first, operations, last)
+                .<Operation>flatMap(List::stream)
+                .toList());
+    }
+
+    /** The part that deletes admission webhooks and policies, which may block every other write. */
+    public Plan admissionDeletions() {
+        return only(
+                operation -> operation instanceof Delete delete && delete.id().isAdmissionConfig());
+    }
+
+    /** An object keeps the first fault that was found for it. */
     public Plan withFaults(Map<ObjectId, String> more) {
         Map<ObjectId, String> all = new LinkedHashMap<>(faults);
-        all.putAll(more);
-        return new Plan(changes, removal, keptKeys, leftovers, all);
+        more.forEach(all::putIfAbsent);
+        return new Plan(operations, objects, ordering, remembered, all, warnings);
     }
 
-    public void throwIfErrors(Events events) {
+    public Plan withWarnings(List<String> more) {
+        return new Plan(
+                operations,
+                objects,
+                ordering,
+                remembered,
+                faults,
+                Stream.concat(warnings.stream(), more.stream()).distinct().toList());
+    }
+
+    public Plan throwIfFaulty(Events events) {
         refuse("", faults, events);
+        return this;
     }
 
     /** Throws all the faults together, if there are any. */

@@ -1,277 +1,239 @@
 package deploy.plan;
 
-import deploy.graph.Reference;
-import deploy.kube.ApiResource;
+import deploy.argo.Rollouts;
+import deploy.kube.KubeClient.Cascade;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
-import deploy.plan.AppliedObjects.Declared;
-import deploy.plan.DesiredState.Mode;
-import deploy.plan.delete.BoundPvcs;
-import deploy.plan.delete.Passwords;
+import deploy.plan.Operation.Delete;
+import deploy.plan.Operation.Promote;
+import deploy.plan.Operation.RestartPods;
+import deploy.plan.Operation.RestoreAdopted;
+import deploy.plan.Operation.Retain;
+import deploy.plan.Operation.RunHooks;
+import deploy.plan.Operation.RunHooks.OnError;
+import deploy.plan.Operation.RunHooks.Phase;
+import deploy.plan.Operation.StopIfRefused;
+import deploy.plan.Operation.UnblockStatefulSet;
+import deploy.plan.Operation.Wait;
+import deploy.plan.Operation.Wait.Until;
+import deploy.plan.Operation.Write;
+import deploy.plan.PlanOptions.Waiting;
+import deploy.plan.delete.DeletionGuard;
 import deploy.plan.delete.PruneCandidate;
-import deploy.plan.delete.Removal;
-import deploy.plan.fields.LastApplied;
+import deploy.plan.delete.ReleaseObjects;
+import deploy.plan.delete.ReleaseObjects.Purpose;
+import deploy.plan.delete.When;
 import deploy.plan.fields.ObjectChange;
-import deploy.policy.ObjectPolicy;
 import deploy.policy.Policy;
+import deploy.release.Adoption;
 import deploy.release.History;
 import deploy.release.Ownership;
 import deploy.release.ReleaseId;
-import deploy.release.RetainedObjects;
-import deploy.release.Revision;
-import deploy.util.DeployException;
-import deploy.util.Parallel;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Reads the live objects, checks who owns them, and works out each create, change and delete. It writes nothing. */
+/** Makes the plan of each command: which operations it has, and in which order. It writes nothing. */
 public final class Planner {
     private final RunContext context;
     private final ReleaseId release;
-    private final Ownership ownership;
+    private final PlanOptions options;
+    private final ChangePlanner changePlanner;
+    private final DeletionPlanner deletionPlanner;
 
-    public Planner(RunContext context, ReleaseId release) {
+    public Planner(
+            RunContext context,
+            ReleaseId release,
+            PlanOptions options,
+            ChangePlanner changePlanner,
+            DeletionGuard guard) {
         this.context = context;
         this.release = release;
-        this.ownership = new Ownership(release);
+        this.options = options;
+        this.changePlanner = changePlanner;
+        this.deletionPlanner = new DeletionPlanner(context, guard);
     }
 
-    public AppliedObjects appliedObjects(History history) {
-        return new AppliedObjects(
-                history, new RestMapper(context.discovery(), List.of()), release.namespace(), context.events());
-    }
-
-    /** Starts to read what the revisions in force have, and the Secrets that their pods use. */
+    /** Starts to read the live objects of the last revisions, so that this need not wait for the render. */
     public ReadAhead readAhead(History history, Policy policy) {
-        return ReadAhead.start(context.clock(), () -> {
-            redactAndDiscover(DesiredState.nothing(Removal.Purpose.PRUNE, policy), history);
-            Map<ObjectId, Declared> latest = appliedObjects(history).latest();
-            Map<ObjectId, ApiResource> wanted =
-                    secretsOf(latest.values().stream().map(Declared::object).toList(), List.of());
-            latest.forEach((id, declared) -> wanted.put(id, declared.resource()));
-            return LiveObjects.read(context.cluster().withoutRetry(), wanted);
-        });
+        return changePlanner.readAhead(history, policy);
     }
 
-    public Plan plan(DesiredState target, History history) {
-        return plan(target, history, ReadAhead.NONE);
+    /** The plan of an install, an upgrade or a rollback. */
+    public Plan revision(RevisionTarget target, History history, ReadAhead readAhead) {
+        return revision(target, history, changePlanner.plan(target.state(), history, readAhead));
     }
 
-    public Plan plan(DesiredState target, History history, ReadAhead readAhead) {
-        RestMapper mapper = redactAndDiscover(target, history);
-        AppliedObjects applied = appliedObjects(history);
-        Map<ObjectId, String> faults = new LinkedHashMap<>();
-        Map<ObjectId, ObjectChange> desired = desired(target, mapper, applied, faults);
-        Map<ObjectId, Declared> dropped = applied.latest();
-        RetainedObjects forgotten = forgotten(applied, dropped.keySet());
-        forgotten.objects().forEach(stub -> applied.normalise(stub).ifPresent(each -> dropped.put(stub.id(), each)));
-        dropped.keySet().removeAll(desired.keySet());
-        target.crds().forEach(crd -> dropped.remove(crd.id()));
-        List<KubeObject> hooks = hooks(target, mapper);
-        Map<ObjectId, ApiResource> wanted = wanted(desired.values(), dropped, hooks);
-        LiveObjects live = LiveObjects.read(context.cluster(), wanted, readAhead.among(wanted));
-
-        Stream.concat(desired.keySet().stream(), dropped.keySet().stream())
-                .forEach(id -> live.forbidden(id).ifPresent(why -> faults.put(id, why)));
-        List<ObjectChange> changes = new ReplicaOwners(context, ownership)
-                .leaveReplicas(owned(desired.values(), live, target.mode(), applied, faults));
-        Removal removal = new Removal(
-                target.purpose(),
-                candidates(dropped, live, desired.keySet()),
-                desired.values().stream().map(ObjectChange::desired).toList(),
-                hooks,
-                applied.all(),
-                earlier(history, forgotten),
-                applied,
-                target.policy());
-        List<KubeObject> unknown = dropped.values().stream()
-                .map(Declared::object)
-                .filter(object -> live.awaitsConversion(object.id()))
-                .map(RetainedObjects::stub)
-                .toList();
-        return new KeptPasswords(new Passwords(new BoundPvcs(context), removal))
-                .addTo(new Plan(changes, removal, List.of(), RetainedObjects.NONE.and(unknown), faults));
-    }
-
-    private RetainedObjects forgotten(AppliedObjects applied, Set<ObjectId> sinceLastGood) {
-        List<Revision> older = applied.beforeHelmsTurn();
-        Parallel.each(older, Revision::releaseIfReadable);
-        return new ForgottenLeftovers(context, ownership)
-                .among(applied.latestOf(older), AppliedObjects.leftovers(older).passwords(), sinceLastGood);
-    }
-
-    private static RetainedObjects earlier(History history, RetainedObjects forgotten) {
-        RetainedObjects noted = AppliedObjects.leftovers(history.sinceLastGood());
-        return new RetainedObjects(
-                        noted.objects(),
-                        Stream.concat(noted.passwords().stream(), forgotten.passwords().stream())
-                                .collect(Collectors.toSet()))
-                .and(forgotten.objects());
-    }
-
-    /** Every action plans, so this is where the Secrets and literal passwords of its revisions become known to the redactor. */
-    private RestMapper redactAndDiscover(DesiredState target, History history) {
-        List<KubeObject> next = Stream.of(target.objects(), target.hooks(), target.crds())
-                .flatMap(List::stream)
-                .toList();
-        List<KubeObject> all = new ArrayList<>(next);
-        history.sinceLastGood().forEach(revision -> all.addAll(AppliedObjects.declared(revision, context.events())));
-        List<KubeObject> withOldHooks = new ArrayList<>(all);
-        history.sinceLastGood().forEach(revision -> withOldHooks.addAll(hookObjects(revision)));
-        context.events().redact(withOldHooks);
-        context.events().redact(List.of(PasswordMask.asSecret(withOldHooks, target.policy())));
-        context.discovery().prefetch(all.stream().map(KubeObject::apiVersion).collect(Collectors.toSet()));
-        return new RestMapper(context.discovery(), next);
-    }
-
-    /** A damaged hook cannot have run, and must not block the revision that mends it. */
-    private static List<KubeObject> hookObjects(Revision revision) {
-        try {
-            return revision.hooks().stream()
-                    .flatMap(hook -> hook.objects().stream())
-                    .toList();
-        } catch (DeployException damaged) {
-            return List.of();
-        }
-    }
-
-    private Map<ObjectId, ObjectChange> desired(
-            DesiredState target, RestMapper mapper, AppliedObjects applied, Map<ObjectId, String> faults) {
-        boolean stored = target.mode() == Mode.STORED;
-        Map<ObjectId, ObjectChange> changes = new LinkedHashMap<>();
-        for (KubeObject object : target.objects()) {
-            Optional<ApiResource> resource = mapper.exact(object)
-                    .or(() -> stored ? mapper.served(object) : Optional.empty())
-                    .or(() -> !stored && followsAWorkload(object, target)
-                            ? Optional.of(RestMapper.notServedYet(object))
-                            : Optional.empty());
-            if (resource.isEmpty() && stored) {
-                context.events().warn(object.id() + " is passed over: the cluster no longer serves its kind");
-            } else if (resource.isEmpty()) {
-                faults.put(object.id(), RestMapper.unknown(object));
-            } else if (object.name().isEmpty()) {
-                throw new DeployException(
-                        object.source() + ": a " + object.kind() + " has no name; only hooks may use generateName");
-            } else {
-                KubeObject desired = ownership.stamp(Normaliser.prepare(object, resource.get(), release.namespace()));
-                ObjectChange change = new ObjectChange(
-                        resource.get(),
-                        desired,
-                        Optional.empty(),
-                        target.policy().of(desired));
-                if (changes.put(change.id(), change.withLastApplied(applied.lastApplied(change.id(), !stored)))
-                        != null) {
-                    context.events().warn(change.id() + " is declared twice; the last one counts");
-                }
-            }
-        }
-        return changes;
-    }
-
-    /** Such a workload may be an operator that creates the object's CRD when it starts. */
-    private boolean followsAWorkload(KubeObject object, DesiredState target) {
-        ObjectPolicy own = target.policy().of(object);
-        return object.id().isCustom()
-                && target.objects().stream()
-                        .filter(other ->
-                                other.podSpec().isObject() && !other.id().isCustom())
-                        .map(other -> other.edit(json -> json.withObjectProperty("metadata")
-                                .put(
-                                        "namespace",
-                                        other.namespace().isEmpty() ? release.namespace() : other.namespace())))
-                        .anyMatch(workload ->
-                                target.policy().of(workload).weight().orElse(0)
-                                                < own.weight().orElse(0)
-                                        || own.after().stream()
-                                                .anyMatch(dependency ->
-                                                        dependency.target().test(workload)));
-    }
-
-    private List<KubeObject> hooks(DesiredState target, RestMapper mapper) {
-        return target.hooks().stream()
-                .flatMap(hook ->
-                        mapper
-                                .exact(hook)
-                                .map(resource -> Normaliser.prepare(hook, resource, release.namespace()))
-                                .stream())
-                .toList();
-    }
-
-    private static Map<ObjectId, ApiResource> wanted(
-            Collection<ObjectChange> desired, Map<ObjectId, Declared> dropped, List<KubeObject> hooks) {
-        Map<ObjectId, ApiResource> wanted =
-                secretsOf(desired.stream().map(ObjectChange::desired).toList(), hooks);
-        desired.stream()
-                .filter(change -> RestMapper.isServed(change.resource()))
-                .forEach(change -> wanted.put(change.id(), change.resource()));
-        dropped.forEach((id, former) -> wanted.put(id, former.resource()));
-        return wanted;
-    }
-
-    /** The Secrets of hooks, and those that pods use, are read only to be redacted. */
-    private static Map<ObjectId, ApiResource> secretsOf(List<KubeObject> objects, List<KubeObject> hooks) {
-        Map<ObjectId, ApiResource> secrets = new HashMap<>();
-        Stream<ObjectId> used = Stream.concat(objects.stream(), hooks.stream())
-                .flatMap(object -> Reference.readByPods(object).stream())
-                .map(Reference::target);
-        Stream.concat(hooks.stream().map(KubeObject::id), used)
-                .filter(id -> id.is("Secret") && !id.name().isEmpty())
-                .forEach(id -> secrets.put(id, ApiResource.SECRETS));
-        return secrets;
-    }
-
-    /** The changes that this release may make, each beside its live object. */
-    private List<ObjectChange> owned(
-            Collection<ObjectChange> desired,
-            LiveObjects live,
-            Mode mode,
-            AppliedObjects applied,
-            Map<ObjectId, String> faults) {
-        Set<ObjectId> ours = applied.claimed(mode == Mode.STORED);
-        List<ObjectChange> owned = new ArrayList<>();
-        for (ObjectChange change : desired) {
-            Optional<KubeObject> found = live.get(change.id());
-            Optional<LastApplied> asHook = found.filter(Ownership::isUnclaimed).flatMap(applied::asHook);
-            boolean foreign = found.isPresent() && asHook.isEmpty() && !mayWrite(found.get(), mode, ours);
-            if (foreign && mode == Mode.STORED) {
-                context.events().warn(change.id() + " no longer belongs to this release, and is left alone");
-            } else if (foreign) {
-                faults.put(change.id(), ownership.refusal(found.orElseThrow()));
-            } else if (!faults.containsKey(change.id())) {
-                owned.add(change.withLive(found).withLastApplied(asHook.orElse(change.lastApplied())));
-            }
-        }
-        return owned;
-    }
-
-    /** What the release has claimed is ours even with its marks gone, unless another release has claimed it. */
-    private boolean mayWrite(KubeObject live, Mode mode, Set<ObjectId> claimed) {
-        return mode == Mode.TAKE_OWNERSHIP
-                || ownership.mayAdopt(live)
-                || (claimed.contains(live.id()) && (ownership.owns(live) || Ownership.isUnclaimed(live)));
-    }
-
-    private List<PruneCandidate> candidates(Map<ObjectId, Declared> dropped, LiveObjects live, Set<ObjectId> desired) {
-        // Two API groups may serve one object.
-        Set<String> staying = desired.stream()
-                .flatMap(id -> live.get(id).stream())
+    /** The rest of a plan, made again once its pre hooks have run. It deletes nothing that the first one did not. */
+    public Plan afterPreHooks(RevisionTarget target, History history, Plan first) {
+        Set<String> reviewed = Stream.concat(
+                        first.all(Delete.class).stream().map(Delete::live),
+                        first.all(RestoreAdopted.class).stream()
+                                .map(restore -> restore.object().live()))
                 .map(KubeObject::uid)
                 .collect(Collectors.toSet());
-        return dropped.values().stream()
-                .flatMap(former -> live
-                        .get(former.object().id())
-                        .filter(object -> ownership.owns(object) && !staying.contains(object.uid()))
-                        .map(object -> new PruneCandidate(former.resource(), object, former.object()))
-                        .stream())
+        Set<String> letGo = first.all(Retain.class).stream()
+                .map(Retain::decision)
+                .filter(retained -> !retained.reason().staysOwned())
+                .map(retained -> retained.live().uid())
+                .collect(Collectors.toSet());
+        Changes changes = changePlanner.plan(target.state(), history, ReadAhead.NONE);
+        List<PruneCandidate> unreviewed = changes.leaving().stream()
+                .filter(candidate -> !reviewed.contains(candidate.live().uid()))
                 .toList();
+        Changes limited = changes.sparing(unreviewed.stream()
+                        .filter(each -> letGo.contains(each.live().uid()))
+                        .toList())
+                .postponing(
+                        unreviewed.stream()
+                                .filter(each -> !letGo.contains(each.live().uid()))
+                                .toList(),
+                        first.all(Retain.class));
+        return revision(target, history, limited)
+                .only(operation -> !(operation instanceof RunHooks hooks && hooks.phase() == Phase.PRE));
+    }
+
+    private Plan revision(RevisionTarget target, History history, Changes found) {
+        UndoScope.Limited limited = target.restore()
+                .map(restore -> undoScope(history).limit(found, restore.adopted()))
+                .orElseGet(() -> new UndoScope.Limited(found, List.of()));
+        Changes changes = limited.changes();
+        ConfigRestarts restarts = ConfigRestarts.of(changes, target, history);
+        List<ObjectChange> all = Stream.concat(restarts.changes().stream(), target.terminatingCrds().stream())
+                .toList();
+        Ordering ordering = target.restore().isPresent()
+                ? Ordering.ofStored(all, context.events()::warn)
+                : Ordering.of(changes.faults().isEmpty() ? all : List.of());
+        Deletions deletions = deletionPlanner.plan(changes, Cascade.BACKGROUND, ordering, options.waits());
+        List<Promote> promotions = promotions(target, all);
+        boolean isUndo = changes.objects().purpose() == Purpose.UNDO;
+
+        List<Operation> operations =
+                new ArrayList<>(hooks(Phase.PRE, target.hooks().pre(), OnError.STOP));
+        operations.addAll(restarts.operations());
+        operations.addAll(deletions.at(When.BEFORE_APPLY));
+        ordering.sorted(all).forEach(change -> operations.add(Write.of(change)));
+        operations.addAll(limited.restores());
+        operations.addAll(deletions.at(When.AFTER_APPLY));
+        operations.addAll(podRestarts(all));
+        operations.addAll(deletions.at(When.ONCE_REPLACED));
+        operations.addAll(unblocking(all, changes.objects()));
+        operations.addAll(promotions);
+        operations.addAll(waitAndPostHooks(target.hooks().post(), !promotions.isEmpty()));
+        target.restore()
+                .ifPresent(restore -> operations.add(new StopIfRefused("all the rest is restored, but not ", false)));
+        // An undo is judged by readiness alone.
+        if (!isUndo) {
+            operations.add(new Wait(Until.OBSERVED));
+            operations.addAll(hooks(Phase.TEST, target.hooks().tests(), OnError.STOP));
+        }
+        operations.addAll(deletions.at(When.AFTER_SUCCESS));
+        operations.addAll(deletions.retains());
+        return plan(operations, changes, ordering)
+                .withWarnings(deletions.warnings())
+                .withWarnings(restarts.notes());
+    }
+
+    /** Unless waiting was asked for, the hooks come first, as in Helm: some charts cannot become ready before them. */
+    private List<Operation> waitAndPostHooks(List<DueHook> post, boolean promotes) {
+        List<Operation> operations = new ArrayList<>(hooks(Phase.POST, post, OnError.STOP));
+        if (options.waits()) {
+            operations.add(options.waiting() == Waiting.ASKED_FOR ? 0 : operations.size(), new Wait(Until.READY));
+        } else if (promotes) {
+            operations.add(new Wait(Until.PROMOTED));
+        }
+        return operations;
+    }
+
+    /** The plan that removes what failed revisions created, and applies nothing: --cleanup-on-fail, or a failed install's undo. */
+    public Plan removeCreated(DesiredState state, History history, List<Adoption> adopted) {
+        UndoScope.Limited limited =
+                undoScope(history).limit(changePlanner.plan(state, history, ReadAhead.NONE), adopted);
+        Deletions deletions = deletionPlanner.plan(limited.changes(), Cascade.BACKGROUND, Ordering.NONE, false);
+        List<Operation> operations = new ArrayList<>(limited.restores());
+        operations.addAll(deletions.at(When.BEFORE_APPLY));
+        operations.addAll(deletions.retains());
+        operations.add(new StopIfRefused("all the rest is undone, but not ", true));
+        return plan(operations, limited.changes(), Ordering.NONE);
+    }
+
+    /** The Namespace that holds the release's records goes last, and not at all with --keep-history. */
+    public Plan uninstall(DesiredState state, DueHooks hooks, History history, Cascade cascade, boolean keepHistory) {
+        Changes changes = changePlanner.plan(state, history, ReadAhead.NONE);
+        Deletions deletions = deletionPlanner.plan(changes, cascade, Ordering.NONE, false);
+        Map<Boolean, List<Delete>> holdsRecords = deletions.deletes().stream()
+                .collect(Collectors.partitioningBy(
+                        delete -> delete.permit().object().contains(release.asObject())));
+        List<Delete> home = holdsRecords.getOrDefault(true, List.of());
+
+        List<Operation> operations = new ArrayList<>(hooks(Phase.PRE, hooks.pre(), OnError.STOP));
+        holdsRecords.getOrDefault(false, List.of()).forEach(delete -> operations.add(delete.at(When.AFTER_APPLY)));
+        operations.addAll(deletions.retains());
+        operations.add(new StopIfRefused("", true));
+        if (options.waiting() == Waiting.ASKED_FOR) {
+            operations.add(new Wait(Until.GONE));
+        }
+        operations.addAll(hooks(Phase.POST, hooks.post(), OnError.FAIL_AT_END));
+        if (!keepHistory) {
+            home.forEach(delete -> operations.add(delete.at(When.AFTER_SUCCESS)));
+            operations.add(new StopIfRefused("", true));
+        }
+        return plan(operations, changes, Ordering.NONE)
+                .withWarnings(home.stream()
+                        .filter(delete -> keepHistory)
+                        .map(delete -> delete.id() + " stays: it holds the history")
+                        .toList());
+    }
+
+    /** The plan that only runs the tests of a release that is already applied. */
+    public static Plan tests(Changes applied, List<DueHook> tests) {
+        return plan(hooks(Phase.TEST, tests, OnError.STOP), applied, Ordering.NONE);
+    }
+
+    /** The objects that a new revision finds already there, apart from what a failed run made and has yet to remove. */
+    public Set<ObjectId> foundBy(Plan plan, History history) {
+        return undoScope(history).found(plan.changes());
+    }
+
+    private UndoScope undoScope(History history) {
+        return new UndoScope(new Ownership(release), changePlanner.appliedObjects(history), history);
+    }
+
+    public static List<Operation> hooks(Phase phase, List<DueHook> hooks, OnError onError) {
+        return hooks.isEmpty() ? List.of() : List.of(new RunHooks(phase, hooks, onError));
+    }
+
+    private List<RestartPods> podRestarts(List<ObjectChange> changes) {
+        return changes.stream()
+                .flatMap(change -> change.live().stream())
+                .filter(live -> options.restartPods()
+                        && Stream.of("Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "ReplicationController")
+                                .anyMatch(live::is))
+                .map(RestartPods::new)
+                .toList();
+    }
+
+    private static List<UnblockStatefulSet> unblocking(List<ObjectChange> changes, ReleaseObjects objects) {
+        return changes.stream()
+                .map(ObjectChange::id)
+                .filter(id -> id.is("StatefulSet"))
+                .map(id -> new UnblockStatefulSet(
+                        id, objects.past().lastGoodObjects().contains(id)))
+                .toList();
+    }
+
+    private static List<Promote> promotions(RevisionTarget target, List<ObjectChange> changes) {
+        return target.restore().filter(RevisionTarget.Restore::promotes).stream()
+                .flatMap(restore -> changes.stream().map(ObjectChange::id).filter(Rollouts::is))
+                .map(Promote::new)
+                .toList();
+    }
+
+    private static Plan plan(List<Operation> operations, Changes changes, Ordering ordering) {
+        return new Plan(operations, changes.objects(), ordering, changes.remembered(), changes.faults(), List.of());
     }
 }

@@ -1,23 +1,22 @@
 package deploy.plan;
 
+import deploy.graph.Services;
 import deploy.graph.Workload;
 import deploy.kube.ApiException;
 import deploy.kube.ApiException.Reason;
 import deploy.kube.ApiResource;
+import deploy.kube.KubeClient;
 import deploy.kube.RunContext;
 import deploy.kube.Selector;
 import deploy.model.KubeObject;
 import deploy.plan.delete.BoundPvcs;
-import deploy.plan.delete.Deleter;
 import deploy.plan.delete.DeletionDecision;
 import deploy.plan.delete.DeletionDecision.Permit;
 import deploy.plan.delete.DeletionGuard;
 import deploy.plan.delete.PruneCandidate;
-import deploy.plan.delete.Successors;
-import deploy.plan.fields.Decision;
 import deploy.plan.fields.GrowOnlyFields;
 import deploy.plan.fields.ObjectChange;
-import deploy.plan.fields.ObjectWriter;
+import deploy.plan.fields.WriteRequest;
 import deploy.release.RetainedObjects;
 import deploy.util.Json;
 import java.util.List;
@@ -27,8 +26,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Works out how an object with a changed immutable field can be deleted and created, if it is sure to come back. */
-public record Recreation(RunContext context, DeletionGuard gate, Deleter deleter) {
-    private static final String SIZE = "/spec/resources/requests/storage";
+public record Recreation(RunContext context, DeletionGuard guard) {
+    private static final String SIZE = GrowOnlyFields.SIZE;
 
     public sealed interface Outcome {}
 
@@ -38,7 +37,7 @@ public record Recreation(RunContext context, DeletionGuard gate, Deleter deleter
     public record Impossible(String why) implements Outcome {}
 
     /** Whether all that stops a StatefulSet's update is that its claim templates ask for more storage. */
-    static boolean onlyGrowsClaims(ObjectChange change) {
+    public static boolean onlyGrowsPvcs(ObjectChange change) {
         KubeObject live = change.live().orElseThrow();
         if (!live.is("StatefulSet") || grownTemplates(change).isEmpty()) {
             return false;
@@ -54,26 +53,26 @@ public record Recreation(RunContext context, DeletionGuard gate, Deleter deleter
                 .isEmpty();
     }
 
-    /** For a step that the dry run has chosen. */
+    /** Checks again a replacement that the dry run has chosen. */
     public Outcome check(ObjectChange change) {
         return check(
                 change,
                 change.policy().deleteData() || !BoundPvcs.isBound(change.live().orElseThrow()));
     }
 
-    /** @param replacesClaim whether a claim may go */
-    Outcome check(ObjectChange change, boolean replacesClaim) {
+    /** @param replacesPvc whether a PVC may go */
+    public Outcome check(ObjectChange change, boolean replacesPvc) {
         KubeObject live = change.live().orElseThrow();
-        DeletionDecision answer = gate.recreate(new PruneCandidate(change.resource(), live), replacesClaim);
+        DeletionDecision answer = guard.recreate(new PruneCandidate(change.resource(), live), replacesPvc);
         if (!(answer instanceof Permit permit)) {
-            return new Impossible(((DeletionDecision.Kept) answer).why());
+            return new Impossible(((DeletionDecision.Retained) answer).why());
         }
         ObjectChange successor = successor(change);
         try {
             List<ObjectChange> claims = grownClaims(change);
             return (live.is("StatefulSet") ? statefulSetLoss(live, successor.desired()) : Optional.<String>empty())
                     .or(() -> mountedBy(live))
-                    .or(() -> deleter.missingPermission(permit))
+                    .or(() -> missingPermission(permit))
                     .or(() -> refusalToCreate(successor, live))
                     .or(() -> addressInDoubt(successor.desired(), live))
                     .or(() -> claims.stream()
@@ -89,9 +88,22 @@ public record Recreation(RunContext context, DeletionGuard gate, Deleter deleter
         }
     }
 
+    /** Why RBAC forbids the deletion; empty if it does not, or if only the real request can tell. */
+    public Optional<String> missingPermission(Permit permit) {
+        try {
+            context.cluster()
+                    .withoutRetryOn(ApiException::isWebhookDown)
+                    .dryRun()
+                    .delete(permit.object().resource(), permit.live(), KubeClient.Cascade.BACKGROUND);
+            return Optional.empty();
+        } catch (ApiException e) {
+            return e.isRbacDenied() ? Optional.of(e.getMessage()) : Optional.empty();
+        }
+    }
+
     /** A StatefulSet is replaced around its pods, which would restart if its template lost what others have added. */
     private static ObjectChange successor(ObjectChange change) {
-        KubeObject merged = Decision.of(change, false).target();
+        KubeObject merged = change.after();
         KubeObject next = change.id().is("StatefulSet")
                 ? Normaliser.prepare(merged, change.resource(), merged.namespace())
                 : change.desired().edit(json -> {
@@ -99,7 +111,7 @@ public record Recreation(RunContext context, DeletionGuard gate, Deleter deleter
                         json.withObjectProperty("spec").set("replicas", merged.at("/spec/replicas"));
                     }
                 });
-        return new ObjectChange(change.resource(), next, Optional.empty(), change.policy());
+        return new ObjectChange(change.resource(), next, change.policy());
     }
 
     /** A claim's finalizer holds it for as long as a pod that has a node refers to it. */
@@ -130,7 +142,7 @@ public record Recreation(RunContext context, DeletionGuard gate, Deleter deleter
     /** A create is validated and admitted before its name is checked. What the old one holds is left out of the trial. */
     private Optional<String> refusalToCreate(ObjectChange successor, KubeObject live) {
         KubeObject trial = successor.desired().edit(json -> {
-            Set<String> held = live.is("Service") ? Successors.addresses(live) : Set.of();
+            Set<String> held = live.is("Service") ? Services.addresses(live) : Set.of();
             for (String field : List.of("clusterIP", "nodePort", "healthCheckNodePort")) {
                 json.findParents(field).stream()
                         .filter(parent -> held.contains(Json.text(parent, "/" + field)))
@@ -139,8 +151,8 @@ public record Recreation(RunContext context, DeletionGuard gate, Deleter deleter
         });
         try {
             context.cluster()
-                    .dryRun()
                     .withoutRetryOn(ApiException::isWebhookDown)
+                    .dryRun()
                     .create(successor.resource(), trial);
             return Optional.empty();
         } catch (ApiException e) {
@@ -165,10 +177,7 @@ public record Recreation(RunContext context, DeletionGuard gate, Deleter deleter
         if (!next.is("Service") || address.matches("|None") || address.equals(live.text("/spec/clusterIP"))) {
             return Optional.empty();
         }
-        return context
-                .cluster()
-                .listAllNamespaces(new ApiResource("v1", "Service", "services", true, true), Selector.ALL)
-                .stream()
+        return context.cluster().listAllNamespaces(ApiResource.SERVICES, Selector.ALL).stream()
                 .filter(other -> other.items("/spec/clusterIPs").stream()
                         .anyMatch(held -> held.asString().equals(address)))
                 .findFirst()
@@ -190,23 +199,24 @@ public record Recreation(RunContext context, DeletionGuard gate, Deleter deleter
                 : context.cluster().list(ApiResource.CLAIMS, change.id().namespace(), Selector.ALL);
         return templates.stream()
                 .flatMap(template -> claims.stream()
-                        .filter(claim -> BoundPvcs.isFromTemplate(template, change.desired(), claim)
+                        .filter(claim -> new Workload(change.desired())
+                                        .ordinalOf(claim.id(), template)
+                                        .isPresent()
                                 && GrowOnlyFields.isSmaller(claim.json(), template))
                         .map(claim -> new ObjectChange(
-                                ApiResource.CLAIMS,
-                                RetainedObjects.stub(claim)
-                                        .edit(json -> json.withObject("/spec/resources/requests")
-                                                .set("storage", template.at(SIZE))),
-                                Optional.of(claim),
-                                change.policy())))
+                                        ApiResource.CLAIMS,
+                                        RetainedObjects.stub(claim)
+                                                .edit(json -> json.withObject("/spec/resources/requests")
+                                                        .set("storage", template.at(SIZE))),
+                                        change.policy())
+                                .withLive(Optional.of(claim))))
                 .toList();
     }
 
     /** The server's admission knows whether the claim's storage class allows it. */
     private Optional<String> refusalToGrow(ObjectChange claim) {
-        ObjectWriter writer = new ObjectWriter(ObjectWriter.Options.PLAIN);
         try {
-            writer.dryRun(context.cluster().withoutRetryOn(ApiException::isWebhookDown), claim, writer.decide(claim));
+            new WriteRequest(context.cluster().withoutRetryOn(ApiException::isWebhookDown), claim).dryRun();
             return Optional.empty();
         } catch (ApiException e) {
             return Optional.of(claim.id() + " cannot grow: " + e.messageWithoutSubject());

@@ -1,5 +1,7 @@
 package deploy.plan;
 
+import deploy.argo.Rollouts;
+import deploy.graph.ObjectGraph;
 import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
 import deploy.kube.RunContext;
@@ -29,7 +31,7 @@ final class ReplicaOwners {
 
     List<ObjectChange> leaveReplicas(List<ObjectChange> changes) {
         List<ObjectChange> scalers = changes.stream()
-                .filter(change -> change.id().kind().matches("HorizontalPodAutoscaler|ScaledObject|Rollout"))
+                .filter(change -> ObjectGraph.scaleTarget(change.desired()).isPresent() || Rollouts.is(change.id()))
                 .toList();
         return changes.stream()
                 .map(change ->
@@ -57,25 +59,24 @@ final class ReplicaOwners {
     private boolean isScaledByOthers(ObjectChange change, List<ObjectChange> declared) {
         KubeObject live = change.live().orElseThrow();
         // An HPA does nothing at zero, so only the chart can bring such a workload back. KEDA wakes it by itself.
-        Predicate<KubeObject> scales = scaler -> names(scaler, "/spec/scaleTargetRef", live)
+        Predicate<KubeObject> scales = scaler -> ObjectGraph.scales(scaler, live.id())
                 && (live.number(REPLICAS, 0) > 0 || scaler.kind().equals("ScaledObject"));
-        Predicate<KubeObject> tookOver = rollout -> names(rollout, "/spec/workloadRef", live)
-                && rollout.text("/spec/workloadRef/scaleDown").matches("onsuccess|progressively");
+        Predicate<KubeObject> tookOver = rollout -> Rollouts.takesOver(rollout, live.id());
         return declared.stream()
                         .anyMatch(other -> scales.test(other.desired())
                                 || (other.live().isPresent() && tookOver.test(other.desired())))
                 || outsiders("autoscaling/v1", "HorizontalPodAutoscaler", live.namespace()).stream()
                         .anyMatch(scales)
                 || (live.is("Deployment")
-                        && outsiders("argoproj.io/v1alpha1", "Rollout", live.namespace()).stream()
+                        && outsiders(Rollouts.API_VERSION, Rollouts.KIND, live.namespace()).stream()
                                 .anyMatch(tookOver));
     }
 
-    /** Not this release's own, nor KEDA's for it: those that it still has are declared. */
+    /** The scalers that others keep. Those of the release are left out, since the ones that stay are in its manifest. */
     private List<KubeObject> outsiders(String apiVersion, String kind, String namespace) {
         return outsiders.computeIfAbsent(List.of(kind, namespace), key -> {
             try {
-                Optional<ApiResource> resource = kind.equals("Rollout")
+                Optional<ApiResource> resource = kind.equals(Rollouts.KIND)
                         ? context.discovery().find(apiVersion, kind)
                         : Optional.of(ApiResource.AUTOSCALERS);
                 return resource.filter(found -> !namespace.isEmpty()).stream()
@@ -89,12 +90,5 @@ final class ReplicaOwners {
                 throw e;
             }
         });
-    }
-
-    private static boolean names(KubeObject scaler, String reference, KubeObject workload) {
-        String kind = scaler.text(reference + "/kind");
-        return scaler.namespace().equals(workload.namespace())
-                && scaler.text(reference + "/name").equals(workload.name())
-                && (kind.isEmpty() ? "Deployment" : kind).equals(workload.kind());
     }
 }

@@ -80,6 +80,19 @@ public record History(List<Revision> revisions) {
                 .toList();
     }
 
+    /**
+     * The revision that a rollback restores if it is given no number: the newest good one below this number. One whose
+     * rollout was aborted is taken only if there is no other.
+     */
+    public Optional<Revision> lastGoodBelow(int number, Map<Integer, RolloutState> justFound) {
+        return restorable(justFound).stream()
+                .filter(revision -> revision.number() < number && !revision.hasFailedOnce())
+                .findFirst()
+                .or(() -> last(revision ->
+                                revision.number() < number && revision.status().isGood())
+                        .filter(revision -> !revision.hasFailedOnce()));
+    }
+
     /** The revisions whose objects may be in the cluster: the last good or removed one, and all later ones. */
     public List<Revision> sinceLastGood() {
         int first = lastGood().map(Revision::number).orElseGet(this::firstLeftByRemoval);

@@ -1,13 +1,17 @@
 package deploy.release;
 
 import deploy.kube.ApiException;
-import deploy.report.Events;
+import deploy.kube.RunContext;
 import deploy.util.Json;
 import deploy.util.Parallel;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
@@ -15,14 +19,17 @@ import tools.jackson.databind.JsonNode;
 public final class HistoryPruner {
     public static final String INTERRUPTED = "Interrupted: its run ended without finishing it";
 
+    /** How long the quota controller may take to count a deletion. */
+    private static final Duration QUOTA_LAG = Duration.ofSeconds(20);
+
+    private final RunContext context;
     private final ReleaseStore store;
-    private final Events events;
     private final int limit;
 
     /** @param limit zero or less for none */
-    public HistoryPruner(ReleaseStore store, Events events, int limit) {
+    public HistoryPruner(RunContext context, ReleaseStore store, int limit) {
+        this.context = context;
         this.store = store;
-        this.events = events;
         this.limit = limit;
     }
 
@@ -45,13 +52,29 @@ public final class HistoryPruner {
                     mark(revision, ReleaseStatus.SUPERSEDED, "");
                 }
             } catch (RuntimeException e) {
-                events.warn("could not tidy revision " + revision.number() + ": " + e.getMessage());
+                context.events().warn("could not tidy revision " + revision.number() + ": " + e.getMessage());
             }
         });
     }
 
-    /** For a quota that has room for the limit and not one more. False if there is nothing to delete. */
-    public boolean makeRoom(History history) {
+    /** Creates a record. If a quota refuses it, first deletes the old ones that --history-max would delete afterwards. */
+    public <T> T withRoomForRecord(History history, Supplier<T> create) {
+        Optional<Instant> deadline = Optional.empty();
+        while (true) {
+            try {
+                return create.get();
+            } catch (ApiException e) {
+                if (!e.isOverQuota() || deadline.map(context.now()::isAfter).orElseGet(() -> !makeRoom(history))) {
+                    throw e;
+                }
+                deadline = deadline.or(() -> Optional.of(context.now().plus(QUOTA_LAG)));
+                context.stop().sleep(Duration.ofMillis(300));
+            }
+        }
+    }
+
+    /** Returns false if there is nothing to delete. */
+    private boolean makeRoom(History history) {
         List<Revision> surplus = surplus(history, limit == 1 ? 1 : limit - 1);
         surplus.forEach(store::delete);
         return !surplus.isEmpty();

@@ -55,6 +55,29 @@ public record Hook(int index, JsonNode json) {
         return Manifest.objects(manifest(), path());
     }
 
+    /** Whether the live object was made from this object of a hook, whose name may have been generated. */
+    public static boolean made(KubeObject hook, KubeObject live) {
+        return hook.name().isEmpty()
+                ? hook.kind().equals(live.kind())
+                        && hook.namespace().equals(live.namespace())
+                        && hook.text("/metadata/generateName").equals(live.text("/metadata/generateName"))
+                : hook.id().equals(live.id());
+    }
+
+    /** Whether both declare the same objects, and so have the same name too. */
+    public boolean hasContentOf(Hook other) {
+        return name().equals(other.name())
+                && objects().stream()
+                        .map(KubeObject::json)
+                        .toList()
+                        .equals(other.objects().stream().map(KubeObject::json).toList());
+    }
+
+    /** Whether this hook declares the object. */
+    public boolean declares(KubeObject object) {
+        return kind().equals(object.kind()) && name().equals(object.name());
+    }
+
     private List<String> words(String pointer) {
         return Json.items(json, pointer).stream()
                 .map(word -> Json.text(word, ""))

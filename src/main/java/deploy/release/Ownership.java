@@ -37,6 +37,11 @@ public record Ownership(ReleaseId release) {
         return isUnclaimed(object) ? "" : object.annotation(NAME) + " in " + object.annotation(NAMESPACE);
     }
 
+    /** Throws for an object that no release has marked. */
+    public static ReleaseId releaseIdOf(KubeObject object) {
+        return new ReleaseId(object.annotation(NAME), object.annotation(NAMESPACE));
+    }
+
     public static boolean isUnclaimed(KubeObject live) {
         return live.annotation(NAME).isEmpty();
     }

@@ -1,14 +1,18 @@
 package deploy.release;
 
 import deploy.model.KubeObject;
+import deploy.model.Manifest;
 import deploy.util.Json;
 import deploy.util.Words;
+import deploy.yaml.Yaml;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -136,14 +140,34 @@ public final class Release {
                 : edit(copy -> copy.withArrayProperty("hooks").addAll(hooks));
     }
 
-    /** With each text changed: the manifest, and that of each hook. */
-    public Release withManifests(UnaryOperator<String> change) {
+    /** With each object of the manifest and the hooks changed. A text without a changed object stays as Helm wrote it. */
+    public Release withObjects(UnaryOperator<KubeObject> change) {
         return edit(copy -> {
-            copy.put("manifest", change.apply(manifest()));
+            rewritten(Manifest.objects(manifest()), change)
+                    .ifPresent(objects -> copy.put(
+                            "manifest",
+                            objects.stream()
+                                    .map(object -> "---\n"
+                                            + (object.source().isEmpty() ? "" : "# Source: " + object.source() + "\n")
+                                            + Yaml.write(object.json()))
+                                    .collect(Collectors.joining())));
             new Release(copy)
                     .hooks()
-                    .forEach(hook -> ((ObjectNode) hook.json()).put("manifest", change.apply(hook.manifest())));
+                    .forEach(hook -> rewritten(hook.objects(), change)
+                            .ifPresent(objects -> ((ObjectNode) hook.json())
+                                    .put(
+                                            "name",
+                                            objects.size() == 1 ? objects.get(0).name() : hook.name())
+                                    .put(
+                                            "manifest",
+                                            objects.stream()
+                                                    .map(object -> Yaml.write(object.json()))
+                                                    .collect(Collectors.joining("---\n")))));
         });
+    }
+
+    private static Optional<List<KubeObject>> rewritten(List<KubeObject> objects, UnaryOperator<KubeObject> change) {
+        return Optional.of(objects.stream().map(change).toList()).filter(changed -> !changed.equals(objects));
     }
 
     /** As Helm lists it: web-1.2.0. */

@@ -3,18 +3,22 @@ package deploy.release;
 import deploy.kube.ApiException;
 import deploy.kube.KubeClient;
 import deploy.kube.KubeClient.Cascade;
+import deploy.kube.KubeWriter;
 import deploy.kube.RunContext;
 import deploy.kube.Selector;
 import deploy.model.KubeObject;
 import deploy.util.DeployException;
 import deploy.util.Json;
 import deploy.util.Parallel;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -24,23 +28,59 @@ public final class ReleaseStore {
     private final KubeClient cluster;
     private final StorageDriver driver;
     private final ReleaseId id;
-    private final OwnAdmission admission;
+    private final UnaryOperator<ApiException> explain;
 
-    public ReleaseStore(RunContext context, StorageDriver driver, ReleaseId id, OwnAdmission admission) {
-        this(context, context.cluster().withPriority(), driver, id, admission);
+    public ReleaseStore(RunContext context, StorageDriver driver, ReleaseId id, UnaryOperator<ApiException> explain) {
+        this(context, context.cluster().withPriority(), driver, id, explain);
     }
 
     private ReleaseStore(
-            RunContext context, KubeClient cluster, StorageDriver driver, ReleaseId id, OwnAdmission admission) {
+            RunContext context,
+            KubeClient cluster,
+            StorageDriver driver,
+            ReleaseId id,
+            UnaryOperator<ApiException> explain) {
         this.context = context;
         this.cluster = cluster;
         this.driver = driver;
         this.id = id;
-        this.admission = admission;
+        this.explain = explain;
     }
 
+    /** A view for writes that may fail, whose errors nobody reads. */
     public ReleaseStore withoutRetry() {
-        return new ReleaseStore(context, cluster.withoutRetry(), driver, id, admission);
+        return new ReleaseStore(context, cluster.withoutRetry(), driver, id, error -> error);
+    }
+
+    /** A view that waits only this long for a webhook that does not answer. */
+    public ReleaseStore waitingForWebhooks(Duration patience) {
+        Instant deadline = context.now().plus(patience);
+        return new ReleaseStore(
+                context,
+                cluster.withoutRetryOn(
+                        error -> error.isWebhookDown() && !context.now().isBefore(deadline)),
+                driver,
+                id,
+                explain);
+    }
+
+    public History historyOf(ReleaseId other) {
+        return new ReleaseStore(context, cluster, driver, other, explain).history();
+    }
+
+    /** Whether an admission webhook or policy would stop a write to this record. */
+    public boolean isBlockedByAdmission(Revision revision) {
+        try {
+            cluster.withoutRetry()
+                    .dryRun()
+                    .replace(
+                            driver.resource(),
+                            revision.stored()
+                                    .edit(json -> json.withObject("/metadata").remove("resourceVersion")));
+            return false;
+        } catch (ApiException e) {
+            return e.isBlockedByAdmission();
+        }
     }
 
     public ReleaseId id() {
@@ -78,7 +118,7 @@ public final class ReleaseStore {
                 .put("kind", driver.resource().kind());
         probe.putObject("metadata").put("name", name(0)).put("namespace", id.namespace());
         try {
-            cluster.dryRun().withoutRetry().replace(driver.resource(), KubeObject.of(probe));
+            cluster.withoutRetry().dryRun().replace(driver.resource(), KubeObject.of(probe));
             return true;
         } catch (ApiException e) {
             return !e.isForbidden();
@@ -100,7 +140,7 @@ public final class ReleaseStore {
                 .put("version", String.valueOf(release.revision()))
                 .put("status", release.status().word())
                 .put("createdAt", String.valueOf(context.now().getEpochSecond()));
-        annotate(json, Revision.NOTES, notes.encode());
+        note(json, notes);
         if (driver == StorageDriver.SECRET) {
             json.put("type", "helm.sh/release.v1");
         }
@@ -110,7 +150,7 @@ public final class ReleaseStore {
 
     /** A POST, since it alone fails when another run was first. */
     public Revision create(KubeObject draft, Release release) {
-        return new Revision(driver, write(draft, client -> client.create(driver.resource(), draft)), release);
+        return new Revision(driver, write(client -> client.create(driver.resource(), draft)), release);
     }
 
     /** The record with another content; only the labels change if the content is left out. */
@@ -129,7 +169,7 @@ public final class ReleaseStore {
 
     /** Fails with a conflict if the record has changed since it was read. */
     public Revision update(KubeObject revised, Optional<Release> content) {
-        KubeObject stored = write(revised, client -> client.replace(driver.resource(), revised));
+        KubeObject stored = write(client -> client.replace(driver.resource(), revised));
         return content.map(release -> new Revision(driver, stored, release))
                 .orElseGet(() -> revision(stored, Optional.of(stored)));
     }
@@ -143,7 +183,7 @@ public final class ReleaseStore {
         ObjectNode patch = Json.object().put("resourceVersion", record.resourceVersion());
         patch.putObject("annotations").put(annotation, value);
         patch.putObject("labels").put("modifiedAt", String.valueOf(context.now().getEpochSecond()));
-        KubeObject answer = cluster.mergePatchMetadata(driver.resource(), record, patch);
+        KubeObject answer = cluster.writer().mergePatchMetadata(driver.resource(), record, patch);
         return new Revision(
                 driver, record.edit(json -> json.set("metadata", answer.at("/metadata"))), revision.release());
     }
@@ -156,18 +196,43 @@ public final class ReleaseStore {
     }
 
     public void delete(Revision revision) {
-        write(revision.metadata(), client -> {
+        write(client -> {
             client.delete(driver.resource(), revision.metadata(), Cascade.BACKGROUND);
             return revision.metadata();
         });
     }
 
-    private KubeObject write(KubeObject record, Function<KubeClient, KubeObject> request) {
-        return admission.write(
-                cluster,
-                record,
-                error -> error.isWebhookDown() || error.denial().isPresent(),
-                request);
+    private KubeObject write(Function<KubeWriter, KubeObject> request) {
+        try {
+            return request.apply(cluster.writer());
+        } catch (ApiException e) {
+            throw e.isBlockedByAdmission() ? explain.apply(e) : e;
+        }
+    }
+
+    /** Stores the recovery state in a record. */
+    public static void note(ObjectNode record, RecoveryState state) {
+        annotate(record, Revision.NOTES, state.encode());
+        ObjectNode labels = record.withObject("/metadata/labels").put(Revision.HAS_LEFTOVERS, "true");
+        if (state.leftovers().objects().isEmpty()) {
+            labels.remove(Revision.HAS_LEFTOVERS);
+        }
+    }
+
+    /** Sets the replacements that are under way. Throws if the record has no room for them. */
+    public void setReplacements(ObjectNode record, Release release, List<Replacement> replacements) {
+        ObjectNode data = record.withObjectProperty("data");
+        data.remove(Replacement.DATA_KEY);
+        if (replacements.isEmpty()) {
+            return;
+        }
+        String encoded = Replacement.encode(replacements);
+        if (!SizeLimit.hasRoomFor(encoded + driver.unwrap(KubeObject.of(record), Adoption.DATA_KEY), release)) {
+            throw new DeployException("the release's record has no room to store the replacement of "
+                    + replacements.get(replacements.size() - 1).successor().id()
+                    + "; delete that object yourself, and run again");
+        }
+        data.put(Replacement.DATA_KEY, driver.wrap(encoded));
     }
 
     /** Adds to a record those that fit, and that a ConfigMap would not expose. */

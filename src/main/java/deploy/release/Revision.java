@@ -21,6 +21,9 @@ public final class Revision {
     /** The holder of an unfinished uninstall that nobody is working on. */
     static final String NOBODY = "nobody";
 
+    /** The label of a record that has leftovers. Helm keeps labels when it supersedes a record, and drops annotations. */
+    public static final String HAS_LEFTOVERS = "deploy/leftovers";
+
     public static final Set<String> SYSTEM_LABELS =
             Set.of("name", "owner", "status", "version", "createdAt", "modifiedAt");
 
@@ -66,12 +69,28 @@ public final class Revision {
     public Map<String, String> userLabels() {
         Map<String, String> labels = new LinkedHashMap<>(metadata.labels());
         labels.keySet().removeAll(SYSTEM_LABELS);
+        labels.remove(HAS_LEFTOVERS);
         return labels;
+    }
+
+    /** Whether this revision retained an object or could not delete one. */
+    public boolean hasLeftovers() {
+        return !metadata.label(HAS_LEFTOVERS).isEmpty()
+                || !recoveryState().leftovers().objects().isEmpty();
     }
 
     /** Whether a run may still be at work on it. */
     public boolean isHeld() {
         return status().isPending() || (status() == ReleaseStatus.UNINSTALLING && !holder().equals(NOBODY));
+    }
+
+    /** Helm marks a failed revision as superseded when it goes on from it, and then only Helm's description tells. */
+    boolean hasFailedOnce() {
+        return status() != ReleaseStatus.DEPLOYED
+                && releaseIfReadable()
+                        .filter(found -> found.info("description")
+                                .matches("(?s)(Release|Upgrade|Rollback) \"[^\"]+\" failed: .*"))
+                        .isPresent();
     }
 
     /** Empty for Helm's own records. */
@@ -104,6 +123,11 @@ public final class Revision {
 
     public List<Adoption> adoptions() {
         return Adoption.decode(driver.unwrap(stored(), Adoption.DATA_KEY));
+    }
+
+    /** The replacements that this revision's run began and did not finish. */
+    public List<Replacement> replacements() {
+        return Replacement.decode(driver.unwrap(stored(), Replacement.DATA_KEY));
     }
 
     /** None for a damaged record. */

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** A record that no run holds, to which tests are written as helm test writes them: without a lock, and with its status left. */
-public final class SettledRecord implements HookRecord {
+public final class SettledRecord implements RunRecord {
     private static final int MOST_TRIES = 5;
 
     private final ReleaseStore store;
@@ -54,6 +54,16 @@ public final class SettledRecord implements HookRecord {
                 }
             }
         }
+    }
+
+    @Override
+    public void begin(Replacement replacement) {
+        throw new IllegalStateException("a replacement needs the release's lock");
+    }
+
+    @Override
+    public void end(Replacement replacement) {
+        throw new IllegalStateException("a replacement needs the release's lock");
     }
 
     /** After an uninstall, the same number may be another revision's. */

@@ -14,16 +14,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds what holds up a rollout until someone acts, and offers each such thing at a bounded rate. */
 final class Blockages {
     private static final Duration INTERVAL = Duration.ofSeconds(2);
-
-    /** Operators have no code for a name that is taken. */
-    private static final Pattern TAKEN = Pattern.compile(
-            "(?i)already|(?<!not |n't )\\bexists|\\bexisting|conflict|not (owned|managed|controlled)|(owned|managed|controlled) by|not own");
 
     private record Key(ObjectId id, Class<?> kind) {}
 
@@ -62,29 +57,11 @@ final class Blockages {
         if (!blockers.isEmpty()) {
             found.add(new Verdict.OldPodsBlock(live, blockers));
         }
-        // A cluster autoscaler gets its chance first.
-        boolean late = finding.elapsed()
-                        .compareTo(
-                                finding.tracked().policy().tolerance().timeout().dividedBy(2))
-                > 0;
         for (Problem problem : finding.problems()) {
             if (problem.reason() == Reason.EXCEEDED_QUOTA
                     && problem.signal() instanceof Problem.Standing
                     && !problem.isUnconfirmed()) {
                 found.add(new Verdict.NeedsQuota(live));
-            } else if (problem.reason() == Reason.UNSCHEDULABLE && late) {
-                problem.site().ifPresent(site -> found.add(new Verdict.NeedsNode(site.pod())));
-            }
-        }
-        // Without a status, nothing shows that an operator is at work.
-        if (live.id().isCustom() && !live.at("/status").isEmpty()) {
-            List<String> complaints = Stream.concat(
-                            finding.problems().stream().map(Problem::cause),
-                            live.at("/status").findValuesAsString("message").stream())
-                    .filter(TAKEN.asPredicate())
-                    .toList();
-            if (late || !complaints.isEmpty()) {
-                found.add(new Verdict.NeedsName(live, complaints, late));
             }
         }
         return found;

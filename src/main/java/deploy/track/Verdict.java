@@ -47,17 +47,6 @@ public sealed interface Verdict {
     /** A quota refuses this workload's pods. */
     record NeedsQuota(KubeObject workload) implements Blocked {}
 
-    /** No node has taken this pod in half of its timeout. */
-    record NeedsNode(KubeObject pod) implements Blocked {}
-
-    /**
-     * The operator of this custom resource may be waiting for a name that another object has.
-     *
-     * @param complaints what its status says of things that exist already
-     * @param late whether half of its timeout has passed
-     */
-    record NeedsName(KubeObject resource, List<String> complaints, boolean late) implements Blocked {}
-
     /** @param findings the objects that failed or stalled or, after a timeout, all that were not ready */
     record Failed(List<Finding> findings) implements Verdict {
         static Failed of(List<Finding> notReady) {

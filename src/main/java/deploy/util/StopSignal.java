@@ -21,15 +21,33 @@ public final class StopSignal {
     private final List<StopSignal> children = new ArrayList<>();
     private volatile @Nullable DeployException reason;
 
+    private boolean ignoresCancel;
+
     /** A signal that is raised with this one, and can also be raised or resumed alone. */
-    public synchronized StopSignal child() {
+    public StopSignal child() {
+        return adopt(new StopSignal());
+    }
+
+    /** A signal that is raised with this one, unless the cause is {@link Cancelled}. */
+    public StopSignal childIgnoringCancel() {
         StopSignal child = new StopSignal();
-        child.reason = reason;
+        child.ignoresCancel = true;
+        return adopt(child);
+    }
+
+    private synchronized StopSignal adopt(StopSignal child) {
+        DeployException cause = reason;
+        if (cause != null) {
+            child.raise(cause);
+        }
         children.add(child);
         return child;
     }
 
     public synchronized void raise(DeployException cause) {
+        if (ignoresCancel && cause instanceof Cancelled) {
+            return;
+        }
         if (reason == null || reason instanceof Cancelled) {
             reason = cause;
         }

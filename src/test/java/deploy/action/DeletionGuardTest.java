@@ -187,14 +187,16 @@ class DeletionGuardTest {
                 .isEmpty();
     }
 
-    @Test
-    void aRenamedWorkloadGoesOnlyOnceItsSuccessorIsReady() {
+    @ParameterizedTest
+    @CsvSource({"Released, false", "Bound, false", "Available, true"})
+    void aVolumeGoesOnlyIfItHasNeverBeenBound(String phase, boolean deleted) {
+        cluster.upgrade(chart(WEB, object("v1", "PersistentVolume", "disk", "spec: {capacity: {storage: 1Gi}}")))
+                .succeeds();
+        cluster.edit("PersistentVolume/disk", "kube-controller-manager", "status: {phase: " + phase + "}");
+
         cluster.upgrade(chart(WEB)).succeeds();
 
-        assertThat(cluster.upgrade(chart(deployment("site", "broken"))).fails().deleted())
-                .isEmpty();
-        assertThat(cluster.upgrade(chart(deployment("site", "v1"))).succeeds().deleted())
-                .containsExactly("Deployment/web");
+        assertThat(cluster.has("PersistentVolume/disk")).isEqualTo(!deleted);
     }
 
     @Test
@@ -207,7 +209,7 @@ class DeletionGuardTest {
     }
 
     @Test
-    void aRunningMigrationIsNotKilledByItsRepetitionButGivesWayToACure() {
+    void aRunningMigrationIsAwaitedForOneTimeoutAndThenReplaced() {
         cluster.upgrade(chart(WEB)).succeeds();
         IntFunction<FakeChart> chart = n -> chart(
                 WEB,
@@ -223,9 +225,9 @@ class DeletionGuardTest {
                 .isEmpty();
         assertThat(cluster.upgrade(chart.apply(1), "--timeout=300ms")
                         .fails()
-                        .says("is still running")
+                        .says("Waiting for the hook Job/migrate", "is replaced")
                         .deleted())
-                .isEmpty();
+                .containsExactly("Job/migrate");
         assertThat(cluster.upgrade(chart.apply(2), "--timeout=2s").succeeds().deleted())
                 .containsExactly("Job/migrate");
     }

@@ -126,21 +126,43 @@ class FieldsTest {
     }
 
     @Test
+    void forceKeepsTheHashThatArgoRolloutsPutsInASelector() {
+        cluster.upgrade(chart(service("web", 80))).succeeds();
+        cluster.edit("Service/web", "rollouts-controller", "spec: {selector: {rollouts-pod-template-hash: abc}}");
+
+        cluster.upgrade(chart(service("web", 81)), "--force").succeeds();
+
+        assertThat(cluster.get("Service/web").text("/spec/selector/rollouts-pod-template-hash"))
+                .isEqualTo("abc");
+    }
+
+    @Test
+    void anUpgradeNamesWhatAPersonAddedAndLeavesIt() {
+        cluster.upgrade(chart(service("web", 80))).succeeds();
+        cluster.edit("Service/web", "kubectl-edit", "metadata: {labels: {debug: 'on'}}");
+
+        cluster.upgrade(chart(service("web", 80)))
+                .succeeds()
+                .says("Service/web keeps what the chart does not declare: metadata.labels.debug (set by kubectl-edit)");
+    }
+
+    @Test
     void aDeploymentThatARolloutHasTakenOverKeepsItsReplicaCount() {
         String web = merged(deployment("web", "v1"), "spec: {replicas: 2}");
         String rollout = object(
-                "example.com/v1",
+                "argoproj.io/v1alpha1",
                 "Rollout",
                 "web",
                 "spec: {workloadRef: {kind: Deployment, name: web, scaleDown: onsuccess}}");
-        cluster.upgrade(chart(crd("Rollout"), web, rollout), "--wait=false").succeeds();
+        String rollouts = crd("Rollout").replace("example.com", "argoproj.io").replace("name: v1", "name: v1alpha1");
+        cluster.upgrade(chart(rollouts, web, rollout), "--wait=false").succeeds();
         cluster.edit("Deployment/web", "rollouts-controller", "spec: {replicas: 0}");
 
-        assertThat(cluster.upgrade(chart(crd("Rollout"), web, rollout), "--wait=false")
+        assertThat(cluster.upgrade(chart(rollouts, web, rollout), "--wait=false")
                         .succeeds()
                         .changes())
                 .isEmpty();
-        assertThat(cluster.upgrade(chart(crd("Rollout"), web), "--wait=false")
+        assertThat(cluster.upgrade(chart(rollouts, web), "--wait=false")
                         .succeeds()
                         .written())
                 .containsExactly("Deployment/web");

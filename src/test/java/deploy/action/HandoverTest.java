@@ -15,6 +15,7 @@ import static deploy.fake.ChartObjects.statefulSet;
 import static deploy.fake.FakeChart.chart;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import deploy.fake.ApiCall;
 import deploy.fake.FakeChart;
 import deploy.fake.FakeCluster;
 import deploy.fake.FakeRun;
@@ -28,18 +29,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 class HandoverTest {
     private static final String DB = reading("login", "password", mounting("data", deployment("db", "v1")));
     private static final String LOGIN = secret("login", "sesame");
-    private static final String READY = "status: {conditions: [{type: Ready, status: 'True'}]}";
 
     @RegisterExtension
     final FakeCluster cluster = new FakeCluster();
 
     private static String externalSecret(String creationPolicy) {
         return merged(custom("ExternalSecret", "login"), "spec: {target: {creationPolicy: " + creationPolicy + "}}");
-    }
-
-    private static String notReady(String resource, String message) {
-        return merged(
-                resource, "status: {conditions: [{type: Ready, status: 'False', message: '%s'}]}".formatted(message));
     }
 
     private static String ingress(String service) {
@@ -62,30 +57,32 @@ class HandoverTest {
     }
 
     @Test
-    void aSecretThatOpensNoDataMakesWayForItsMakerUnlessThatMergesIntoIt() {
-        String web = reading("login", "password", deployment("web", "v1"));
-        cluster.create(crd("ExternalSecret"));
-        cluster.upgrade(chart(web, LOGIN)).succeeds();
+    void aSecretMakesWayForAMakerThatWillNotOverwriteItAndComesBackInARollback() {
+        cluster.create(crd("SealedSecret"));
+        cluster.upgrade(chart(DB, claim("data"), LOGIN)).succeeds();
+        cluster.once(
+                ApiCall.writeOf("SealedSecret/login"),
+                RequestFault.followedBy(() -> cluster.create(secret("login", "unsealed"))));
 
-        assertThat(cluster.upgrade(chart(externalSecret("Merge"))).succeeds().deleted())
-                .containsExactly("Deployment/web");
-        assertThat(cluster.upgrade(chart(externalSecret("Owner"))).succeeds().changes())
-                .containsExactly("delete Secret/login", "write ExternalSecret/login");
+        assertThat(cluster.upgrade(chart(DB, claim("data"), custom("SealedSecret", "login")))
+                        .succeeds()
+                        .changes())
+                .containsExactly("delete Secret/login", "write SealedSecret/login");
+        assertThat(cluster.rollback("1").succeeds().changes())
+                .containsExactly("delete SealedSecret/login", "write Secret/login");
+        assertThat(cluster.get("Secret/login").text("/data/password")).isEqualTo("c2VzYW1l");
     }
 
     @Test
-    void aPasswordMakesWayOnceItsMakerSaysThatOnlyTheOldSecretStopsIt() {
+    void aPasswordThatNoRevisionHoldsDoesNotMakeWay() {
         cluster.create(crd("SealedSecret"));
         cluster.upgrade(chart(DB, claim("data"), LOGIN)).succeeds();
-        String sealed = notReady(
-                custom("SealedSecret", "login"),
-                "Resource \"login\" already exists and is not managed by SealedSecret");
+        cluster.edit("Secret/login", "generator", "data: {root: b25seS1oZXJl}");
 
-        FakeRun run = cluster.startUpgrade(chart(DB, claim("data"), sealed)).await(() -> !cluster.has("Secret/login"));
-        cluster.create(LOGIN);
-        cluster.edit("SealedSecret/login", "operator", READY);
+        FakeRun run = cluster.upgrade(chart(DB, claim("data"), custom("SealedSecret", "login")));
 
-        assertThat(run.succeeds().changes()).containsExactly("write SealedSecret/login", "delete Secret/login");
+        assertThat(run.succeeds().says("keeping Secret/login", "--delete-data").deleted())
+                .isEmpty();
     }
 
     @Test
@@ -115,27 +112,17 @@ class HandoverTest {
     }
 
     @Test
-    void whatAnOperatorComplainsOfMakesWayEvenIfARouteUsesIt() {
-        cluster.create(crd("Widget"));
-        cluster.upgrade(chart(service("db", 80), service("other", 80), deployment("db", "v1"), ingress("db")))
+    void anAutoscalerWhoseTargetStaysGoesBeforeTheApply() {
+        String autoscaler = object(
+                "autoscaling/v2",
+                "HorizontalPodAutoscaler",
+                "web",
+                "spec: {scaleTargetRef: {kind: Deployment, name: web}}");
+        cluster.upgrade(chart(deployment("web", "v1"), autoscaler), "--wait=false")
                 .succeeds();
 
-        FakeRun run = cluster.startUpgrade(chart(notReady(custom("Widget", "w"), "Service db exists"), ingress("db")))
-                .await(() -> !cluster.has("Service/db"));
-
-        assertThat(cluster.deleted()).containsExactly("Service/db");
-        cluster.edit("Widget/w", "operator", READY);
-        run.succeeds();
-    }
-
-    @Test
-    void whatIsNamedAfterANewResourceMakesWayIfItsOperatorStaysSilent() {
-        cluster.create(crd("Widget"));
-        cluster.upgrade(chart(service("db-rw", 80), service("other", 80))).succeeds();
-
-        FakeRun run = cluster.upgrade(chart(notReady(custom("Widget", "db"), "working")), "--timeout=3s");
-
-        assertThat(run.fails().deleted()).containsExactly("Service/db-rw");
+        assertThat(cluster.upgrade(chart(deployment("web", "v2"))).succeeds().changes())
+                .containsExactly("delete HorizontalPodAutoscaler/web", "write Deployment/web");
     }
 
     @Test
@@ -150,23 +137,26 @@ class HandoverTest {
     }
 
     @Test
-    void theOldPodsOfAFailedRenameStayReachableAndGuarded() {
+    void anOldRouteMakesWayIfAdmissionNamesItInRefusingTheNewOne() {
         cluster.upgrade(app("web", "v1")).succeeds();
-
-        assertThat(cluster.upgrade(app("site", "broken")).fails().deleted()).isEmpty();
-        assertThat(cluster.upgrade(app("site", "v1")).succeeds().deleted())
-                .containsExactlyInAnyOrder("Deployment/web", "Service/web", "Ingress/web", "NetworkPolicy/web");
-    }
-
-    @Test
-    void anOldRouteMakesWayIfAdmissionRefusesTheNewOne() {
-        cluster.upgrade(app("web", "v1")).succeeds();
-        cluster.always(
-                call -> call.ref().equals("Ingress/site") && !call.verb().equals("get") && cluster.has("Ingress/web"),
-                RequestFault.refuse("a default backend is already defined"));
+        refuseTheNewRoute("host \"_\" and path \"/\" is already defined in ingress apps/web");
 
         assertThat(cluster.upgrade(app("site", "v1")).succeeds().changes())
                 .containsSubsequence("delete Ingress/web", "write Ingress/site", "delete Deployment/web");
+    }
+
+    @Test
+    void anOldRouteStaysIfTheNewOneIsRefusedForAnotherReason() {
+        cluster.upgrade(app("web", "v1")).succeeds();
+        refuseTheNewRoute("snippet annotations are disabled");
+
+        assertThat(cluster.upgrade(app("site", "v1")).fails().deleted()).isEmpty();
+    }
+
+    private void refuseTheNewRoute(String why) {
+        cluster.always(
+                call -> call.ref().equals("Ingress/site") && !call.verb().equals("get") && cluster.has("Ingress/web"),
+                RequestFault.refuse(why));
     }
 
     private static FakeChart app(String name, String image) {

@@ -24,6 +24,7 @@ import deploy.model.KubeObject;
 import deploy.util.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -153,13 +154,13 @@ class HooksTest {
     }
 
     @Test
-    void aPasswordThatAnInstallHookMadeSurvivesTheRetry() {
-        cluster.upgrade(chart(hook("pre-install", secret("password", "first-password")), deployment("web", "broken")))
-                .fails();
+    void aPasswordThatAnInstallHookGeneratedSurvivesTheRetry() {
+        Function<String, FakeChart> chart = image -> chart(release -> List.of(
+                hook("pre-install", secret("password", UUID.randomUUID().toString())), deployment("web", image)));
+        cluster.upgrade(chart.apply("broken")).fails();
         KubeObject first = cluster.get("Secret/password");
 
-        cluster.upgrade(chart(hook("pre-install", secret("password", "second-password")), deployment("web", "v1")))
-                .succeeds();
+        cluster.upgrade(chart.apply("v1")).succeeds().says("Skipping the install hook Secret/password");
 
         assertThat(cluster.get("Secret/password")).isEqualTo(first);
     }

@@ -84,7 +84,7 @@ class PruningTest {
         FakeRun run =
                 cluster.startUpgrade(chart(deployment("web", "slow"), hook("post-upgrade", configMap("last", "1"))));
         run.await(() -> cluster.has("ConfigMap/last"));
-        assertThat(cluster.deleted()).isEmpty();
+        assertThat(cluster.deleted()).containsExactly("Service/old");
         cluster.setOutcome("slow", PodOutcome.HEALTHY);
 
         assertThat(run.succeeds().deleted()).containsExactlyInAnyOrder("ConfigMap/old", "Secret/old", "Service/old");
@@ -92,7 +92,7 @@ class PruningTest {
 
     @Test
     void aFailedUpgradeKeepsWhatOldPodsNeed() {
-        cluster.upgrade(chart(deployment("web", "v1"), OLD, secret("old", "hunter2"), service("old", 80), claim("old")))
+        cluster.upgrade(chart(deployment("web", "v1"), OLD, secret("old", "hunter2"), claim("old")))
                 .succeeds();
 
         cluster.upgrade(chart(deployment("web", "broken"))).fails();
@@ -101,14 +101,19 @@ class PruningTest {
     }
 
     @Test
-    void aFailedUpgradeKeepsAStatefulSetThatDeletesItsClaims() {
-        String db =
-                merged(statefulSet("db", "v1"), "spec: {persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete}}");
-        cluster.upgrade(chart(db)).succeeds();
+    void aStatefulSetThatDeletesItsPvcsIsDetachedFromThemAndDeleted() {
+        cluster.upgrade(chart(merged(
+                        statefulSet("db", "v1"),
+                        "spec: {persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete}}")))
+                .succeeds();
 
-        cluster.upgrade(chart(deployment("web", "broken"))).fails();
+        cluster.upgrade(chart(deployment("web", "v1")))
+                .succeeds()
+                .says("keeping PersistentVolumeClaim/data-db-0", "no pod will mount it");
 
-        assertThat(cluster.deleted()).isEmpty();
+        assertThat(cluster.deleted()).containsExactly("StatefulSet/db");
+        assertThat(cluster.get("PersistentVolumeClaim/data-db-0").items("/metadata/ownerReferences"))
+                .isEmpty();
     }
 
     @Test

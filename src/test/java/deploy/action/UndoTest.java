@@ -156,7 +156,7 @@ class UndoTest {
                 .fails();
 
         assertThat(cluster.has("PersistentVolumeClaim/pg")).isTrue();
-        assertThat(cluster.deleted()).isSubsetOf("Deployment/web", "StatefulSet/extra/cache");
+        assertThat(cluster.deleted()).isSubsetOf("Deployment/web", "StatefulSet/db", "StatefulSet/extra/cache");
     }
 
     private void createClaimOfTheOperator() {

@@ -41,7 +41,7 @@ class KubeClientTest {
     void sendsMergePatchesAsHelmsFieldManager() {
         KubeClient client = context(request -> response(200, OBJECT)).cluster();
 
-        client.mergePatch(QUOTAS, TARGET, Json.object().putNull("spec"));
+        client.writer().mergePatch(QUOTAS, TARGET, Json.object().putNull("spec"));
         client.dryRun().mergePatchStatus(QUOTAS, TARGET, Json.object());
 
         assertThat(requests)
@@ -70,7 +70,7 @@ class KubeClientTest {
                         request -> requests.size() == 1 ? response(409, QUOTA_CONFLICT) : response(200, OBJECT))
                 .cluster();
 
-        client.mergePatch(ApiResource.PODS, TARGET, staleVersion());
+        client.writer().mergePatch(ApiResource.PODS, TARGET, staleVersion());
 
         assertThat(requests).hasSize(2);
     }
@@ -79,10 +79,10 @@ class KubeClientTest {
     void doesNotResendAStaleWriteToAQuota() {
         KubeClient client = context(request -> response(409, QUOTA_CONFLICT)).cluster();
 
-        assertThatThrownBy(() -> client.mergePatch(QUOTAS, TARGET, staleVersion()))
+        assertThatThrownBy(() -> client.writer().mergePatch(QUOTAS, TARGET, staleVersion()))
                 .isInstanceOfSatisfying(
                         ApiException.class, e -> assertThat(e.reason()).isEqualTo(Reason.CONFLICT));
-        assertThatThrownBy(() -> client.mergePatchStatus(QUOTAS, TARGET, staleVersion()))
+        assertThatThrownBy(() -> client.writer().mergePatchStatus(QUOTAS, TARGET, staleVersion()))
                 .hasMessage("modified");
         assertThat(requests).hasSize(2);
     }
@@ -93,7 +93,7 @@ class KubeClientTest {
         KubeClient client = context(request -> response(200, body)).cluster();
 
         assertThatThrownBy(() -> client.get(QUOTAS, "shop", "q")).isInstanceOf(ApiException.class);
-        assertThatThrownBy(() -> client.create(QUOTAS, TARGET)).isInstanceOf(ApiException.class);
+        assertThatThrownBy(() -> client.writer().create(QUOTAS, TARGET)).isInstanceOf(ApiException.class);
         assertThatThrownBy(() -> client.list(QUOTAS, "shop", Selector.ALL)).isInstanceOf(ApiException.class);
     }
 
@@ -117,7 +117,7 @@ class KubeClientTest {
         KubeClient client = context(request -> response(200, OBJECT)).cluster();
 
         client.watch(QUOTAS, "shop", Selector.ALL, "1").close();
-        client.withPriority().replace(ApiResource.SECRETS, TARGET);
+        client.withPriority().writer().replace(ApiResource.SECRETS, TARGET);
 
         assertThat(throttle.reserve()).isEqualTo(Duration.ofSeconds(1));
     }

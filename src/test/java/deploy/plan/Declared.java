@@ -23,10 +23,10 @@ public final class Declared {
     public static ObjectChange created(String line) {
         KubeObject desired = object(line);
         Policy policy = new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, PolicyFile.NONE);
-        return new ObjectChange(resource(desired), desired, Optional.empty(), policy.of(desired));
+        return new ObjectChange(resource(desired), desired, policy.of(desired));
     }
 
-    static ObjectChange changed(String from, String to) {
+    public static ObjectChange changed(String from, String to) {
         return created(to).withLive(Optional.of(object(from)));
     }
 

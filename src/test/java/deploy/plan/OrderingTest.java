@@ -16,7 +16,6 @@ import deploy.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -30,7 +29,7 @@ class OrderingTest {
         Policy policy = new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, file);
         return Stream.of(objects)
                 .map(text -> object(text.split("/")))
-                .map(object -> new ObjectChange(ApiResource.PODS, object, Optional.empty(), policy.of(object)))
+                .map(object -> new ObjectChange(ApiResource.PODS, object, policy.of(object)))
                 .toList();
     }
 

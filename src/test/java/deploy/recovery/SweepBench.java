@@ -129,24 +129,28 @@ final class SweepBench implements AutoCloseable {
     }
 
     void empty() {
-        Parallel.each(objects(), object -> cluster.delete(resource(object), object, KubeClient.Cascade.BACKGROUND));
+        Parallel.each(
+                objects(), object -> cluster.writer().delete(resource(object), object, KubeClient.Cascade.BACKGROUND));
     }
 
     void create(String yaml) {
         for (KubeObject object : Manifest.objects(yaml)) {
-            cluster.create(
-                    resource(object),
-                    object.edit(json -> json.withObject("/metadata").put("namespace", namespace)));
+            cluster.writer()
+                    .create(
+                            resource(object),
+                            object.edit(json -> json.withObject("/metadata").put("namespace", namespace)));
         }
     }
 
     void giveToAnotherRelease(String configMap) {
         ObjectNode patch = Json.object();
         patch.withObject("/metadata/annotations").put("meta.helm.sh/release-name", "another");
-        cluster.mergePatch(
-                ApiResource.CONFIG_MAPS,
-                cluster.get(ApiResource.CONFIG_MAPS, namespace, configMap).orElseThrow(),
-                patch);
+        cluster.writer()
+                .mergePatch(
+                        ApiResource.CONFIG_MAPS,
+                        cluster.get(ApiResource.CONFIG_MAPS, namespace, configMap)
+                                .orElseThrow(),
+                        patch);
     }
 
     private static ApiResource resource(KubeObject object) {

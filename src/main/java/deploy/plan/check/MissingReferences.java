@@ -1,11 +1,12 @@
 package deploy.plan.check;
 
+import deploy.graph.CustomKinds;
 import deploy.graph.Reference;
+import deploy.graph.Workload;
 import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
-import deploy.util.Json;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,10 +14,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Finds what a pod template names, and neither the chart nor the cluster has. It may yet come, so it only warns. */
-record MissingReferences(KubeClient client, Outlook outlook) {
+record MissingReferences(KubeClient client, PlannedState planned) {
     record Use(ObjectId workload, Reference reference) {}
 
     private static final Map<String, ApiResource> KINDS = Map.of(
@@ -31,11 +31,11 @@ record MissingReferences(KubeClient client, Outlook outlook) {
 
     /** By the object that is named, so that each is read once. */
     Map<ObjectId, List<Use>> uses() {
-        return outlook.workloads()
-                .filter(each -> !each.isSkipped())
+        return planned.workloads()
+                .filter(each -> !each.policy().skip())
                 .flatMap(each -> each.workload().stream()
                         // A Job that exists has had its pods.
-                        .filter(workload -> workload.wantsPods() && (!each.id().is("Job") || each.changesTemplate()))
+                        .filter(workload -> workload.wantsPods() && (!each.id().is("Job") || each.changesPodTemplate()))
                         .flatMap(workload ->
                                 Reference.ofPods(workload.object()).stream().distinct())
                         .map(reference -> new Use(each.id(), reference)))
@@ -48,7 +48,7 @@ record MissingReferences(KubeClient client, Outlook outlook) {
 
     List<CheckResult> check(ObjectId target, List<Use> uses) {
         ApiResource kind = Objects.requireNonNull(KINDS.get(target.kind()));
-        Optional<KubeObject> found = outlook.objects()
+        Optional<KubeObject> found = planned.objects()
                 .filter(object -> object.id().equals(target))
                 .findFirst()
                 .or(() -> client.get(kind, target.namespace(), target.name()));
@@ -79,45 +79,23 @@ record MissingReferences(KubeClient client, Outlook outlook) {
     }
 
     private boolean mayBeMade(ObjectId target, ApiResource kind) {
-        return outlook.grants(kind.plural(), "create", "patch", "update")
-                || outlook.objects().anyMatch(object -> mayMake(object, target));
+        return planned.mayChangeFirst(kind, target.namespace())
+                || planned.grants(kind, "patch", "update")
+                || new HookAccess(client, planned.postHooks()).mayWrite(kind, target.namespace())
+                || planned.objects().anyMatch(object -> makes(object, target));
     }
 
-    private boolean mayMake(KubeObject object, ObjectId target) {
-        String name = target.name();
-        if (object.is("StatefulSet")) {
-            return target.is("PersistentVolumeClaim")
-                    && object.items("/spec/volumeClaimTemplates").stream()
-                            .anyMatch(claim ->
-                                    name.startsWith(Json.text(claim, "/metadata/name") + "-" + object.name() + "-"));
-        }
-        if (Transition.workloadOf(object).isPresent()) {
-            return (object.is("Job") || outlook.hooks().contains(object)) && mayCallTheApi(object, name);
-        }
-        if (object.id().isCustom()) {
-            // Operators name what they make after the resource, or as the resource tells them to.
-            return !Outlook.makesNothing(object)
-                    && (name.contains(object.name()) || object.json().toString().contains('"' + name + '"'));
-        }
-        // cert-manager serves an annotated Ingress, and OpenShift an annotated Service.
-        return target.is("Secret")
-                && object.annotations().entrySet().stream()
-                        .anyMatch(note -> (note.getKey().contains("secret")
-                                        && note.getValue().equals(name))
-                                || (note.getKey().matches("cert-manager\\.io/.*|kubernetes\\.io/tls-acme")
-                                        && object.at("/spec/tls").toString().contains('"' + name + '"')));
-    }
-
-    /** It has an account whose rights the chart does not show, or the name is in its command. */
-    private boolean mayCallTheApi(KubeObject job, String name) {
-        String account = Json.text(job.podSpec(), "/serviceAccountName");
-        boolean foreignAccount = !account.matches("|default")
-                && outlook.objects()
-                        .noneMatch(object ->
-                                object.is("ServiceAccount") && object.name().equals(account));
-        return foreignAccount
-                || Stream.of("command", "args", "value")
-                        .flatMap(field -> job.podSpec().findValues(field).stream())
-                        .anyMatch(words -> words.toString().contains(name));
+    private static boolean makes(KubeObject object, ObjectId target) {
+        return new Workload(object).ordinalOf(target).isPresent()
+                || CustomKinds.secretMadeBy(object)
+                        .filter(made -> made.secret().equals(target))
+                        .isPresent()
+                // cert-manager writes the Secret of an annotated Ingress, and OpenShift that of an annotated Service.
+                || (target.is("Secret")
+                        && object.annotations().entrySet().stream()
+                                .anyMatch(note -> note.getKey().endsWith("serving-cert-secret-name")
+                                        ? note.getValue().equals(target.name())
+                                        : note.getKey().matches("cert-manager\\.io/.*|kubernetes\\.io/tls-acme")
+                                                && Reference.in(object).contains(new Reference(target, "", false))));
     }
 }

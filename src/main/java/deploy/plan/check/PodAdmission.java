@@ -5,11 +5,6 @@ import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
 import deploy.model.KubeObject;
-import deploy.plan.AdmissionPolicies;
-import deploy.plan.ApplyError;
-import deploy.plan.HookAccess;
-import deploy.plan.PendingChanges;
-import deploy.plan.RestMapper;
 import deploy.plan.fields.ObjectChange;
 import deploy.util.Words;
 import java.util.Optional;
@@ -22,7 +17,7 @@ import java.util.stream.Stream;
  *
  * @param awaited the objects whose failure would fail the run
  */
-record PodAdmission(KubeClient client, Outlook outlook, HookAccess preHooks, Predicate<ObjectChange> awaited) {
+record PodAdmission(KubeClient client, PlannedState planned, Predicate<ObjectChange> awaited) {
     /** @param pod as the server would store it */
     record Result(Optional<KubeObject> pod, Optional<CheckResult> finding) {}
 
@@ -54,14 +49,14 @@ record PodAdmission(KubeClient client, Outlook outlook, HookAccess preHooks, Pre
     private static final ApiResource LIMIT_RANGES = new ApiResource("v1", "LimitRange", "limitranges", true, false);
 
     /** A bare pod has had its own dry run. */
-    static boolean applies(Transition each) {
+    static boolean applies(ObjectChange each) {
         return !each.id().is("Pod")
-                && each.changesTemplate()
+                && each.changesPodTemplate()
                 && each.workload().filter(Workload::wantsPods).isPresent();
     }
 
-    Result check(Transition workload) {
-        TrialPod trial = TrialPod.of(workload.workload().orElseThrow(), outlook);
+    Result check(ObjectChange workload) {
+        TrialPod trial = TrialPod.of(workload.workload().orElseThrow(), planned);
         try {
             return new Result(Optional.of(submit(trial)), Optional.empty());
         } catch (ApiException error) {
@@ -69,7 +64,7 @@ record PodAdmission(KubeClient client, Outlook outlook, HookAccess preHooks, Pre
         }
     }
 
-    private Optional<CheckResult> judge(Transition workload, TrialPod trial, ApiException error) {
+    private Optional<CheckResult> judge(ObjectChange workload, TrialPod trial, ApiException error) {
         String why = Words.clip(error.messageWithoutSubject().replaceAll("\\s*\n\\s*", "; "), 1000);
         return Refuser.of(error)
                 .filter(refuser -> trial.exact() || refuser == Refuser.POD_SECURITY || isLimitRange(refuser, error))
@@ -88,72 +83,61 @@ record PodAdmission(KubeClient client, Outlook outlook, HookAccess preHooks, Pre
     }
 
     /** The dry run sees nothing else of the release. */
-    private boolean releaseMayCure(Refuser refuser, Transition workload, ApiException error) {
+    private boolean releaseMayCure(Refuser refuser, ObjectChange workload, ApiException error) {
         String namespace = workload.id().namespace();
-        boolean limitsChange = outlook.changing("/spec")
+        boolean limitsChange = planned.changing("/spec")
                 .anyMatch(object -> object.namespace().equals(namespace)
                         && (object.is("LimitRange") || object.is("ResourceQuota")));
-        return outlook.changesMutation(namespace)
+        return planned.changesMutation(namespace)
                 || switch (refuser) {
                     case POD_SECURITY -> false;
                     case LIMITS -> limitsChange;
-                    case MISSING_CLASS -> outlook.changing("/handler").anyMatch(object -> object.is("RuntimeClass"));
+                    case MISSING_CLASS -> planned.changing("/handler").anyMatch(object -> object.is("RuntimeClass"));
                     case POLICY ->
                         limitsChange
-                                || pendingChanges(workload.change())
-                                        .mayCure(
-                                                new ApplyError(workload.change(), error),
-                                                () -> AdmissionPolicies.paramKind(client, error));
+                                || new CurableRefusals(
+                                                planned.changes(),
+                                                planned.earlier(),
+                                                planned.leaving(),
+                                                denial -> AdmissionPolicies.paramKind(client, denial))
+                                        .mayCure(workload, error);
                 };
     }
 
-    private PendingChanges pendingChanges(ObjectChange refused) {
-        Stream<ObjectChange> extras = outlook.extras()
-                .map(object ->
-                        new ObjectChange(RestMapper.notServedYet(object), object, Optional.empty(), refused.policy()));
-        return new PendingChanges(
-                Stream.concat(
-                                outlook.transitions().stream()
-                                        .filter(each -> each.changes(""))
-                                        .map(Transition::change),
-                                extras)
-                        .toList(),
-                outlook.leaving());
-    }
-
-    private boolean isCertain(Refuser refuser, Transition workload, ApiException error) {
+    private boolean isCertain(Refuser refuser, ObjectChange workload, ApiException error) {
         String namespace = workload.id().namespace();
+        HookAccess preHooks = planned.preHooks();
         return makesPodsNow(workload)
                 && !isBrokenCronJob(workload)
-                && !outlook.instructsOperator()
+                && !planned.instructsOperator()
                 && switch (refuser) {
                     case POD_SECURITY -> !preHooks.mayWrite(ApiResource.NAMESPACES, namespace);
                     case LIMITS -> !preHooks.mayWrite(LIMIT_RANGES, namespace);
                     // On a first install, another release may be bringing the class this very moment.
-                    case MISSING_CLASS -> workload.before().isPresent() && !preHooks.mayCallTheApi(namespace);
+                    case MISSING_CLASS -> workload.live().isPresent() && !preHooks.mayCallTheApi(namespace);
                     case POLICY -> !preHooks.mayCallTheApi(namespace) && isAboutThePod(workload, error);
                 };
     }
 
     /** Its pods are refused as it is, and no verdict waits for them, so the release loses nothing. */
-    private boolean isBrokenCronJob(Transition each) {
+    private boolean isBrokenCronJob(ObjectChange each) {
         return each.id().is("CronJob")
-                && each.workloadBefore()
+                && each.liveWorkload()
                         .filter(old -> old.wantsPods() && !isAdmitted(old))
                         .isPresent();
     }
 
     /** A new workload that nobody waits for breaks nothing, and a DaemonSet may be meant for nodes that do not exist. */
-    private boolean makesPodsNow(Transition each) {
+    private boolean makesPodsNow(ObjectChange each) {
         Workload workload = each.workload().orElseThrow();
         boolean daemons = each.id().is("DaemonSet");
-        return each.before()
+        return each.live()
                 .map(live -> each.id().is("CronJob")
                         || (workload.rollsPods()
                                 && (!daemons
                                         || (live.number("/status/desiredNumberScheduled", 0) > 0
                                                 && !each.changes("/spec/template/spec/nodeSelector")))))
-                .orElseGet(() -> awaited.test(each.change())
+                .orElseGet(() -> awaited.test(each)
                         && !each.id().is("CronJob")
                         && !each.after().flag("/spec/paused")
                         && !(daemons && isForSomeNodes(each.after())));
@@ -165,17 +149,17 @@ record PodAdmission(KubeClient client, Outlook outlook, HookAccess preHooks, Pre
     }
 
     /** A policy may deny this account what it allows a controller. Its text tells, or else the present template does. */
-    private boolean isAboutThePod(Transition workload, ApiException denial) {
+    private boolean isAboutThePod(ObjectChange workload, ApiException denial) {
         return AdmissionPolicies.behind(client, denial)
                 .map(policy -> !policy.at("/spec").toString().matches(".*(userInfo|authorizer).*"))
                 .orElseGet(
-                        () -> workload.workloadBefore().filter(this::isAdmitted).isPresent());
+                        () -> workload.liveWorkload().filter(this::isAdmitted).isPresent());
     }
 
     /** The quota is asked last, so a pod that it turns away has passed the policies. */
     private boolean isAdmitted(Workload workload) {
         try {
-            submit(TrialPod.of(workload, outlook));
+            submit(TrialPod.of(workload, planned));
             return true;
         } catch (ApiException e) {
             return e.isOverQuota();

@@ -1,5 +1,6 @@
 package deploy.plan.check;
 
+import deploy.argo.Rollouts;
 import deploy.model.KubeObject;
 import deploy.util.Json;
 import java.util.HashMap;
@@ -20,7 +21,7 @@ record PodLabelsAndPorts(Map<String, String> labels, Set<String> ports) {
     /** Controllers set these, and their values cannot be told from a template. */
     private static final Set<String> CONTROLLERS_LABELS = Set.of(
             "pod-template-hash",
-            "rollouts-pod-template-hash",
+            Rollouts.HASH_LABEL,
             "controller-revision-hash",
             "statefulset.kubernetes.io/pod-name",
             "apps.kubernetes.io/pod-index",

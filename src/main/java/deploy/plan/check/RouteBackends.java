@@ -7,7 +7,7 @@ import deploy.kube.KubeClient;
 import deploy.kube.Selector;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
-import deploy.plan.HookAccess;
+import deploy.plan.fields.ObjectChange;
 import deploy.util.Parallel;
 import java.util.Comparator;
 import java.util.List;
@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Finds an Ingress or a Gateway API route that would lose a Service, or a port of it. */
-record RouteBackends(KubeClient client, Outlook outlook, HookAccess preHooks) {
+record RouteBackends(KubeClient client, PlannedState planned) {
 
     private static final List<ApiResource> ROUTES = List.of(
             new ApiResource("networking.k8s.io/v1", "Ingress", "ingresses", true, true),
@@ -31,17 +31,17 @@ record RouteBackends(KubeClient client, Outlook outlook, HookAccess preHooks) {
         }
     }
 
-    Optional<CheckResult> check(Transition route) {
-        return route.before().flatMap(before -> compare(before, route.after()));
+    Optional<CheckResult> check(ObjectChange route) {
+        return route.live().flatMap(before -> compare(before, route.after()));
     }
 
     /** The namespaces in which a Service leaves, or changes its ports. */
     List<String> namespacesOfChangingServices() {
         return Stream.concat(
-                        outlook.leaving().stream().filter(object -> object.is("Service")),
-                        outlook.ofKind("Service")
+                        planned.leaving().stream().filter(object -> object.is("Service")),
+                        planned.ofKind("Service")
                                 .filter(each -> each.changes("/spec/ports"))
-                                .flatMap(each -> each.before().stream()))
+                                .flatMap(each -> each.live().stream()))
                 .map(KubeObject::namespace)
                 .distinct()
                 .toList();
@@ -51,7 +51,7 @@ record RouteBackends(KubeClient client, Outlook outlook, HookAccess preHooks) {
     List<CheckResult> checkOthers(String namespace) {
         return Parallel.map(ROUTES, kind -> Checks.orNothing(() -> client.list(kind, namespace, Selector.ALL))).stream()
                 .flatMap(List::stream)
-                .filter(outlook::isForeign)
+                .filter(planned::isForeign)
                 .flatMap(route -> compare(route, route).stream())
                 .map(CheckResult::asWarning)
                 .toList();
@@ -76,8 +76,8 @@ record RouteBackends(KubeClient client, Outlook outlook, HookAccess preHooks) {
         return prospects.stream()
                 .filter(each -> next.contains(each.backend()) && !each.willWork())
                 .filter(each -> old.contains(each.backend()) ? each.worked() : dropped > replacements)
-                .filter(each -> outlook.find(each.backend().service())
-                        .filter(Transition::isSkipped)
+                .filter(each -> planned.find(each.backend().service())
+                        .filter(service -> service.policy().skip())
                         .isEmpty())
                 .map(lost -> new CheckResult(
                         after.id(), describe(lost), !mayAppear(lost) && !isSwitchedOff(lost.backend(), next)))
@@ -88,12 +88,12 @@ record RouteBackends(KubeClient client, Outlook outlook, HookAccess preHooks) {
     private boolean isSwitchedOff(Backend lost, List<Backend> all) {
         return leaving(lost.service())
                         .filter(service -> !PodLabelsAndPorts.selector(service).isEmpty())
-                        .filter(service -> outlook.workloads()
+                        .filter(service -> planned.workloads()
                                 .flatMap(each -> each.workload().stream())
                                 .noneMatch(workload -> PodLabelsAndPorts.of(workload.template())
                                         .isSelectedBy(service)))
                         .isPresent()
-                && outlook.ofKind("Service").allMatch(each -> each.before().isPresent())
+                && planned.ofKind("Service").allMatch(each -> each.live().isPresent())
                 && all.stream().anyMatch(backend -> leaving(backend.service()).isEmpty());
     }
 
@@ -107,19 +107,20 @@ record RouteBackends(KubeClient client, Outlook outlook, HookAccess preHooks) {
     /** Someone else's Service may be about to change, and an operator or a hook may make one that is missing. */
     private boolean mayAppear(Prospect lost) {
         ObjectId service = lost.backend().service();
-        return outlook.find(service).isEmpty()
-                && (outlook.instructsOperator()
-                        || (lost.before().isEmpty() && outlook.grants("services", "create"))
-                        || preHooks.mayWrite(ApiResource.SERVICES, service.namespace()));
+        return planned.find(service).isEmpty()
+                && (lost.before().isEmpty()
+                        ? planned.mayChangeFirst(ApiResource.SERVICES, service.namespace())
+                        : planned.instructsOperator()
+                                || planned.preHooks().mayWrite(ApiResource.SERVICES, service.namespace()));
     }
 
     private boolean isOurs(Backend backend) {
-        return outlook.find(backend.service()).isPresent()
+        return planned.find(backend.service()).isPresent()
                 || leaving(backend.service()).isPresent();
     }
 
     private Optional<KubeObject> leaving(ObjectId id) {
-        return outlook.leaving().stream()
+        return planned.leaving().stream()
                 .filter(object -> object.id().equals(id))
                 .findFirst();
     }
@@ -127,10 +128,10 @@ record RouteBackends(KubeClient client, Outlook outlook, HookAccess preHooks) {
     private Prospect prospect(Backend backend) {
         ObjectId id = backend.service();
         Optional<KubeObject> declared =
-                outlook.objects().filter(object -> object.id().equals(id)).findFirst();
+                planned.objects().filter(object -> object.id().equals(id)).findFirst();
         if (isOurs(backend)) {
             return new Prospect(
-                    backend, outlook.find(id).flatMap(Transition::before).or(() -> leaving(id)), declared);
+                    backend, planned.find(id).flatMap(ObjectChange::live).or(() -> leaving(id)), declared);
         }
         Optional<KubeObject> live = client.get(ApiResource.SERVICES, id.namespace(), id.name());
         return new Prospect(backend, live, declared.or(() -> live));

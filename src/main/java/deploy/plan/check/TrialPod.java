@@ -18,7 +18,7 @@ import tools.jackson.databind.node.ObjectNode;
 record TrialPod(KubeObject pod, boolean exact) {
     private static final String HASH = "dryrun";
 
-    static TrialPod of(Workload workload, Outlook outlook) {
+    static TrialPod of(Workload workload, PlannedState planned) {
         KubeObject owner = workload.object();
         ObjectNode pod = Json.object().put("apiVersion", "v1").put("kind", "Pod");
         ObjectNode metadata = pod.putObject("metadata")
@@ -33,11 +33,11 @@ record TrialPod(KubeObject pod, boolean exact) {
 
         ObjectNode whole = spec.deepCopy();
         for (String field : List.of("serviceAccountName", "serviceAccount")) {
-            if (outlook.brings(new ObjectId("", "ServiceAccount", owner.namespace(), Json.text(whole, "/" + field)))) {
+            if (planned.brings(new ObjectId("", "ServiceAccount", owner.namespace(), Json.text(whole, "/" + field)))) {
                 spec.remove(field);
             }
         }
-        if (outlook.brings(
+        if (planned.brings(
                 new ObjectId("scheduling.k8s.io", "PriorityClass", "", Json.text(whole, "/priorityClassName")))) {
             spec.remove("priorityClassName");
         }

@@ -1,135 +1,190 @@
 package deploy.plan.delete;
 
+import deploy.argo.Rollouts;
+import deploy.graph.CustomKinds;
+import deploy.graph.Owner;
+import deploy.graph.Workload;
 import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
 import deploy.kube.RunContext;
 import deploy.kube.Selector;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
-import deploy.util.Json;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
-import tools.jackson.databind.JsonNode;
+import java.util.Set;
+import java.util.stream.Stream;
 
-/** Finds the bound claims that would go with an object. It remembers what it reads, so each question needs a new one. */
+/** Finds the bound PVCs that would go with an object. It remembers what it reads, so each review needs a new one. */
 public final class BoundPvcs {
-    /** From a claim up to the custom resource whose operator made its StatefulSet, with room to spare. */
-    private static final int MOST_OWNERS = 5;
+    /**
+     * @param pvcs the bound PVCs that would go along, as far as the account can see them
+     * @param why empty if no data would be lost
+     */
+    public record Loss(List<KubeObject> pvcs, Optional<String> why) {
+        static final Loss NONE = new Loss(List.of(), Optional.empty());
+
+        static Loss of(List<KubeObject> pvcs) {
+            return new Loss(
+                    pvcs, pvcs.stream().findFirst().map(pvc -> "deleting it would delete the bound " + pvc.id()));
+        }
+
+        static Loss unknown(String what) {
+            return new Loss(List.of(), Optional.of("it may take PVCs along, and the account may not " + what));
+        }
+    }
+
+    private record Listing(ApiResource kind, String namespace) {}
 
     private final RunContext context;
-    private final Map<String, Optional<List<KubeObject>>> byNamespace = new HashMap<>();
-    private final Map<String, List<JsonNode>> ownersByUid = new HashMap<>();
+    private final Map<Listing, Optional<List<KubeObject>>> listings = new HashMap<>();
+    private final Map<Owner, Optional<KubeObject>> owners = new HashMap<>();
+    private final Set<Owner> hiddenOwners = new HashSet<>();
 
     public BoundPvcs(RunContext context) {
         this.context = context;
     }
 
-    /** Why deleting the object would lose data; empty if it would not. Claims that may not be listed count as bound. */
-    public Optional<String> dataLostWith(KubeObject live) {
+    /** Where RBAC hides the answer, a kind that may hold data is taken to hold some. */
+    public Loss lostWith(KubeObject live) {
         if (live.is("PersistentVolumeClaim") || live.is("PersistentVolume")) {
-            return Optional.of("it is bound, and may hold data").filter(why -> isBound(live));
+            return new Loss(
+                    List.of(), Optional.of("it is bound, and may hold data").filter(why -> isBound(live)));
         }
-        if (live.is("Namespace")) {
-            return takenAlong(in(live.name()), claim -> true);
+        if (live.is("Pod") || (live.namespace().isEmpty() && !mayHoldData(live))) {
+            return Loss.NONE;
         }
-        if (live.is("StatefulSet")
-                && live.text("/spec/persistentVolumeClaimRetentionPolicy/whenDeleted")
+        Optional<List<KubeObject>> bound = in(live.is("Namespace") ? live.name() : live.namespace());
+        if (bound.isEmpty()) {
+            return mayHoldData(live) ? Loss.unknown("list them") : Loss.NONE;
+        }
+        List<KubeObject> lost =
+                bound.get().stream().filter(pvc -> goesWith(pvc, live)).toList();
+        return lost.isEmpty() && live.id().isCustom() && mayHoldData(live)
+                ? hiddenLoss(live, bound.get())
+                : Loss.of(lost);
+    }
+
+    private static boolean mayHoldData(KubeObject live) {
+        return live.is("Namespace")
+                || live.is("CustomResourceDefinition")
+                || deletesItsPvcs(live)
+                || (live.id().isCustom() && !CustomKinds.onlyConfigures(live) && !Rollouts.is(live.id()));
+    }
+
+    public static boolean deletesItsPvcs(KubeObject statefulSet) {
+        return statefulSet
+                        .text("/spec/persistentVolumeClaimRetentionPolicy/whenDeleted")
                         .equals("Delete")
-                && !live.items("/spec/volumeClaimTemplates").isEmpty()) {
-            return takenAlong(in(live.namespace()), claim -> isFromTemplateOf(live, claim));
+                && !statefulSet.items("/spec/volumeClaimTemplates").isEmpty();
+    }
+
+    private boolean goesWith(KubeObject pvc, KubeObject live) {
+        return live.is("Namespace")
+                || (deletesItsPvcs(live)
+                        && new Workload(live).ordinalOf(pvc.id()).isPresent())
+                || isOwnedBy(pvc, live)
+                || CustomKinds.deletesPvc(live, pvc)
+                // Many operators delete the PVCs of their StatefulSets, which have no owner reference.
+                || statefulSetsOf(live)
+                        .anyMatch(set -> new Workload(set).ordinalOf(pvc.id()).isPresent());
+    }
+
+    private Loss hiddenLoss(KubeObject custom, List<KubeObject> bound) {
+        if (bound.stream().anyMatch(pvc -> ownersOf(pvc).anyMatch(hiddenOwners::contains))) {
+            return Loss.unknown("read their owners");
         }
-        boolean mayOwn = live.id().isCustom() || !live.namespace().isEmpty() || live.is("CustomResourceDefinition");
-        return mayOwn && !live.is("Pod")
-                ? takenAlong(Optional.of(in(live.namespace()).orElse(List.of())), claim -> isOwnedBy(claim, live))
-                : Optional.empty();
+        return !bound.isEmpty()
+                        && list(ApiResource.STATEFUL_SETS, custom.namespace()).isEmpty()
+                ? Loss.unknown("list StatefulSets")
+                : Loss.NONE;
     }
 
-    private static Optional<String> takenAlong(Optional<List<KubeObject>> claims, Predicate<KubeObject> goesAlong) {
-        return claims.map(bound -> bound.stream()
-                        .filter(goesAlong)
-                        .findFirst()
-                        .map(claim -> "deleting it would delete the bound " + claim.id()))
-                .orElse(Optional.of("it may take claims along, and the account may not list them"));
+    /** Whether the live custom resource of this declaration would take a bound PVC along. */
+    public boolean areHeldBy(KubeObject declared) {
+        return mayHoldData(declared)
+                && read(
+                                new Owner(declared.apiVersion(), declared.kind(), declared.name(), "", false),
+                                declared.namespace())
+                        .flatMap(live -> lostWith(live).why())
+                        .isPresent();
     }
 
-    /** In every namespace for "". Empty if the account may not list them. */
+    /** The StatefulSets that a custom resource owns. */
+    Stream<KubeObject> statefulSetsOf(KubeObject owner) {
+        return owner.id().isCustom()
+                ? list(ApiResource.STATEFUL_SETS, owner.namespace()).orElse(List.of()).stream()
+                        .filter(set -> isOwnedBy(set, owner))
+                : Stream.empty();
+    }
+
+    /** The bound PVCs of a namespace, or of all for "". Empty if the account may not list them. */
     public Optional<List<KubeObject>> in(String namespace) {
-        return byNamespace.computeIfAbsent(namespace, key -> {
-            try {
-                List<KubeObject> claims = namespace.isEmpty()
-                        ? context.cluster().listAllNamespaces(ApiResource.CLAIMS, Selector.ALL)
-                        : context.cluster().list(ApiResource.CLAIMS, namespace, Selector.ALL);
-                return Optional.of(claims.stream()
-                        .filter(claim -> isBound(claim) && !claim.isTerminating())
+        return list(ApiResource.CLAIMS, namespace)
+                .map(all -> all.stream()
+                        .filter(pvc -> isBound(pvc) && !pvc.isTerminating())
                         .toList());
-            } catch (ApiException e) {
-                if (e.isForbidden()) {
-                    return Optional.empty();
-                }
-                throw e;
-            }
-        });
     }
 
-    /** A StatefulSet names its claims TEMPLATE-SET-ORDINAL. */
-    public static boolean isFromTemplate(JsonNode template, KubeObject statefulSet, KubeObject claim) {
-        return claim.namespace().equals(statefulSet.namespace())
-                && claim.name()
-                        .matches(Pattern.quote(Json.text(template, "/metadata/name") + "-" + statefulSet.name() + "-")
-                                + "\\d+");
+    /** PVCs that the account may not list count as bound. */
+    public Stream<ObjectId> mountedBy(Workload workload) {
+        return workload.pvcs().isEmpty()
+                ? Stream.empty()
+                : in(workload.id().namespace())
+                        .map(bound -> bound.stream().map(KubeObject::id).filter(workload::mounts))
+                        .orElseGet(workload.pvcs()::stream);
     }
 
-    public static boolean isFromTemplateOf(KubeObject statefulSet, KubeObject claim) {
-        return statefulSet.items("/spec/volumeClaimTemplates").stream()
-                .anyMatch(template -> isFromTemplate(template, statefulSet, claim));
+    boolean mayBeBound(ObjectId pvc) {
+        return in(pvc.namespace())
+                .map(bound -> bound.stream().anyMatch(each -> each.id().equals(pvc)))
+                .orElse(true);
     }
 
-    public static boolean isBound(KubeObject claimOrVolume) {
-        return claimOrVolume.text("/status/phase").matches("Bound|Released")
-                || !claimOrVolume.text("/spec/volumeName").isEmpty();
+    /** A Released volume still has the data of the PVC that it was bound to. */
+    public static boolean isBound(KubeObject pvcOrVolume) {
+        return pvcOrVolume.text("/status/phase").matches("Bound|Released")
+                || !pvcOrVolume.text("/spec/volumeName").isEmpty();
     }
 
-    /** A claim that a pod owns is an ephemeral volume, which is meant to go with it. */
-    private boolean isOwnedBy(KubeObject claim, KubeObject live) {
-        List<JsonNode> owners = claim.items("/metadata/ownerReferences");
-        for (int depth = 0; depth < MOST_OWNERS && !owners.isEmpty(); depth++) {
-            if (owners.stream().anyMatch(owner -> goesWith(owner, live))) {
-                return true;
-            }
-            owners = owners.stream()
-                    .filter(owner -> !Json.text(owner, "/kind").equals("Pod"))
-                    .flatMap(owner -> ownersOf(owner, claim.namespace()).stream())
-                    .toList();
-        }
-        return false;
+    private Optional<List<KubeObject>> list(ApiResource kind, String namespace) {
+        return listings.computeIfAbsent(
+                new Listing(kind, namespace),
+                key -> ApiException.unlessForbidden(() -> namespace.isEmpty()
+                        ? context.cluster().listAllNamespaces(kind, Selector.ALL)
+                        : context.cluster().list(kind, namespace, Selector.ALL)));
     }
 
     /** A CRD takes every resource of its kind along. */
-    private static boolean goesWith(JsonNode owner, KubeObject live) {
-        return Json.text(owner, "/uid").equals(live.uid())
-                || live.defines(ObjectId.of(Json.text(owner, "/apiVersion"), Json.text(owner, "/kind"), "", ""));
+    private boolean isOwnedBy(KubeObject object, KubeObject live) {
+        return ownersOf(object).anyMatch(owner -> owner.uid().equals(live.uid()) || live.defines(owner.id("")));
     }
 
-    private List<JsonNode> ownersOf(JsonNode owner, String namespace) {
-        return ownersByUid.computeIfAbsent(Json.text(owner, "/uid"), uid -> {
-            try {
-                return context.discovery()
-                        .findAnyVersion(Json.text(owner, "/apiVersion"), Json.text(owner, "/kind"))
-                        .flatMap(resource -> context.cluster()
-                                .withoutRetryOn(ApiException::isWebhookDown)
-                                .get(resource, namespace, Json.text(owner, "/name")))
-                        .map(found -> found.items("/metadata/ownerReferences"))
-                        .orElse(List.of());
-            } catch (ApiException e) {
-                if (e.isForbidden() || e.isWebhookDown()) {
-                    return List.of();
-                }
+    /** A PVC that a pod owns is an ephemeral volume, which is meant to go with the pod. */
+    private Stream<Owner> ownersOf(KubeObject object) {
+        return Owner.chain(
+                object,
+                owner -> owner.kind().equals("Pod")
+                        ? Optional.empty()
+                        : owners.computeIfAbsent(owner, key -> read(owner, object.namespace())));
+    }
+
+    private Optional<KubeObject> read(Owner owner, String namespace) {
+        try {
+            return context.discovery()
+                    .findAnyVersion(owner.apiVersion(), owner.kind())
+                    .flatMap(kind -> context.cluster()
+                            .withoutRetryOn(ApiException::isWebhookDown)
+                            .get(kind, namespace, owner.name()));
+        } catch (ApiException e) {
+            if (!e.isForbidden() && !e.isWebhookDown()) {
                 throw e;
             }
-        });
+            hiddenOwners.add(owner);
+            return Optional.empty();
+        }
     }
 }

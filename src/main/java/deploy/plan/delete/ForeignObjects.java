@@ -1,11 +1,13 @@
 package deploy.plan.delete;
 
+import deploy.graph.Owner;
 import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
 import deploy.kube.RunContext;
 import deploy.kube.Selector;
 import deploy.model.KubeObject;
+import deploy.release.Hook;
 import deploy.release.Ownership;
 import deploy.release.ReleaseId;
 import deploy.util.Json;
@@ -17,23 +19,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import tools.jackson.databind.JsonNode;
 
 /** Looks for what a CRD or a Namespace holds that is not the release's. */
-record ForeignObjects(RunContext context, ReleaseId release, Removal removal) {
+record ForeignObjects(RunContext context, ReleaseId release, ReleaseObjects objects) {
     /** Kinds that controllers fill by themselves, and that mean nothing once the rest is gone. */
     private static final Set<String> BY_PRODUCTS =
             Set.of("Event", "Endpoints", "Lease", "PodMetrics", "PackageManifest");
 
-    /** What Kubernetes, OpenShift and Istio put into every namespace. */
-    private static final Pattern IN_EVERY_NAMESPACE =
-            Pattern.compile("ServiceAccount/(default|builder|deployer)|RoleBinding/system:.*"
+    /** What Kubernetes, OpenShift, GKE and Istio put into every namespace. */
+    private static final Pattern IN_EVERY_NAMESPACE = Pattern.compile(
+            "ServiceAccount/(default|builder|deployer)|RoleBinding/system:.*|ResourceQuota/gke-resource-quotas"
                     + "|ConfigMap/(kube-root-ca\\.crt|openshift-service-ca\\.crt|istio-ca-root-cert|istio-ca-crl)");
-
-    /** From a pod up to the custom resource whose operator made its Deployment, with room to spare. */
-    private static final int MOST_OWNERS = 5;
 
     /** Why deleting the object would delete what belongs to others; empty if it would not. */
     Optional<String> lostWith(KubeObject live) {
@@ -89,29 +87,30 @@ record ForeignObjects(RunContext context, ReleaseId release, Removal removal) {
         Map<String, Optional<KubeObject>> byUid = new HashMap<>();
         content.forEach(object -> byUid.put(object.uid(), Optional.of(object)));
         return content.stream()
-                .filter(object -> !mayGo(object, byUid, MOST_OWNERS))
+                .filter(object -> !mayGo(object, byUid))
                 .sorted(Comparator.comparing(
                         object -> !object.items("/metadata/ownerReferences").isEmpty()))
                 .toList();
     }
 
-    /** What has an owner is judged by that owner, wherever that is. If the owner has gone, it is garbage. */
-    private boolean mayGo(KubeObject object, Map<String, Optional<KubeObject>> byUid, int depth) {
-        if (object.isTerminating() || isAutoCreated(object) || isOwn(object)) {
-            return true;
-        }
-        return depth > 0
-                && object.items("/metadata/ownerReferences").stream()
-                        .anyMatch(owner -> byUid.computeIfAbsent(
-                                        Json.text(owner, "/uid"), uid -> read(owner, object.namespace()))
-                                .map(found -> mayGo(found, byUid, depth - 1))
-                                .orElse(true));
+    /** An object with an owner may go if that owner may. If the owner has gone, the object is garbage already. */
+    private boolean mayGo(KubeObject object, Map<String, Optional<KubeObject>> byUid) {
+        Function<Owner, Optional<KubeObject>> lookUp =
+                owner -> byUid.computeIfAbsent(owner.uid(), uid -> read(owner, object.namespace()));
+        return mayGoItself(object)
+                || Owner.chain(object, lookUp)
+                        .anyMatch(owner ->
+                                lookUp.apply(owner).map(this::mayGoItself).orElse(true));
     }
 
-    private Optional<KubeObject> read(JsonNode owner, String namespace) {
+    private boolean mayGoItself(KubeObject object) {
+        return object.isTerminating() || isAutoCreated(object) || isOwn(object);
+    }
+
+    private Optional<KubeObject> read(Owner owner, String namespace) {
         return context.discovery()
-                .findAnyVersion(Json.text(owner, "/apiVersion"), Json.text(owner, "/kind"))
-                .flatMap(resource -> client().get(resource, namespace, Json.text(owner, "/name")));
+                .findAnyVersion(owner.apiVersion(), owner.kind())
+                .flatMap(resource -> client().get(resource, namespace, owner.name()));
     }
 
     private static boolean isAutoCreated(KubeObject object) {
@@ -132,22 +131,21 @@ record ForeignObjects(RunContext context, ReleaseId release, Removal removal) {
                 || (new Ownership(release).owns(object) && isDeclared(object))
                 || (Ownership.isUnclaimed(object) && isHook(object))
                 || (object.is("PersistentVolumeClaim")
-                        && removal.former().stream().anyMatch(former -> BoundPvcs.isFromTemplateOf(former, object)));
+                        && objects.before()
+                                .workloads()
+                                .anyMatch(old -> old.ordinalOf(object.id()).isPresent()));
     }
 
     private boolean isDeclared(KubeObject object) {
-        return Stream.of(
-                        removal.former().stream(),
-                        removal.staying().stream(),
-                        removal.candidates().stream().map(PruneCandidate::declared))
-                .flatMap(declared -> declared)
-                .anyMatch(declared -> declared.id().equals(object.id()));
+        return objects.before().has(object.id())
+                || objects.after().has(object.id())
+                || objects.wasRetained(object.id());
     }
 
     private boolean isHook(KubeObject object) {
         return !object.annotation("helm.sh/hook").isEmpty()
-                && (removal.hooks().stream().anyMatch(hook -> Removal.isRunOf(hook, object))
-                        || removal.past().hadAsHook(object));
+                && (objects.hooks().stream().anyMatch(hook -> Hook.made(hook, object))
+                        || objects.past().hadAsHook(object));
     }
 
     private KubeClient client() {

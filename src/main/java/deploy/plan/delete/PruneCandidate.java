@@ -19,7 +19,7 @@ public record PruneCandidate(ApiResource resource, KubeObject live, KubeObject d
     }
 
     /** Whether deleting this deletes the other too: a Namespace takes its content along, and a CRD its resources. */
-    boolean contains(ObjectId other) {
+    public boolean contains(ObjectId other) {
         return live.is("Namespace") ? other.namespace().equals(live.name()) : live.defines(other);
     }
 }

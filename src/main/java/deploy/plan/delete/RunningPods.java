@@ -1,20 +1,27 @@
 package deploy.plan.delete;
 
+import deploy.graph.Reference;
+import deploy.graph.Services;
+import deploy.graph.Workload;
 import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
 import deploy.kube.Selector;
 import deploy.model.KubeObject;
+import deploy.model.ObjectId;
 import deploy.util.Json;
-import java.util.HashSet;
+import deploy.util.Parallel;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** Reads from pods whether a workload is at work. */
-record RunningPods(KubeClient client) {
+/** Reads from the pods themselves what a workload is doing and using. */
+public record RunningPods(KubeClient client) {
     /** Whether one of a hook's own containers runs. An injected sidecar, which may never end, does not count. */
     boolean areAtWorkFor(KubeObject hook) {
         if (hook.is("Pod")) {
@@ -24,7 +31,7 @@ record RunningPods(KubeClient client) {
             return false;
         }
         try {
-            return of(hook).stream()
+            return of(new Workload(hook)).stream()
                     .anyMatch(
                             pod -> !pod.isTerminating() && (isRunning(pod, hook.podSpec()) || isConcluding(pod, hook)));
         } catch (ApiException e) {
@@ -49,20 +56,82 @@ record RunningPods(KubeClient client) {
                 && containers.stream().allMatch(status -> Json.number(status, "/state/terminated/exitCode", 1) == 0);
     }
 
-    /** The pods that the workload controls, through its ReplicaSets if it is a Deployment. */
-    List<KubeObject> of(KubeObject workload) {
-        Selector selector =
-                Selector.byLabels(Json.strings(workload.json(), "/spec/selector/matchLabels").entrySet().stream()
-                        .map(label -> label.getKey() + "=" + label.getValue())
-                        .collect(Collectors.joining(",")));
-        Set<String> owners = new HashSet<>(Set.of(workload.uid()));
-        if (workload.is("Deployment")) {
-            client.list(ApiResource.REPLICA_SETS, workload.namespace(), selector).stream()
-                    .filter(set -> set.controller().equals(workload.uid()))
-                    .forEach(set -> owners.add(set.uid()));
-        }
-        return client.list(ApiResource.PODS, workload.namespace(), selector).stream()
-                .filter(pod -> owners.contains(pod.controller()))
+    List<KubeObject> of(Workload workload) {
+        return client
+                .list(ApiResource.PODS, workload.id().namespace(), Selector.byLabels(workload.podSelector()))
+                .stream()
+                .filter(workload::controls)
+                .toList();
+    }
+
+    /** The Service's ready endpoints; none if the account may not list pods. */
+    public List<KubeObject> readyBehind(KubeObject service) {
+        return running(service.namespace(), Services.selectorText(Services.selector(service))).stream()
+                .filter(pod -> pod.condition("Ready").isTrue())
+                .toList();
+    }
+
+    /** Whether one of the pods belongs to none of the leaving objects. */
+    public static boolean anyStays(List<KubeObject> pods, List<KubeObject> leaving) {
+        return pods.stream().anyMatch(pod -> leaving.stream().noneMatch(object -> new Workload(object).controls(pod)));
+    }
+
+    boolean mountAnyOf(List<KubeObject> pvcs) {
+        return pvcs.stream()
+                .map(KubeObject::namespace)
+                .distinct()
+                .flatMap(namespace -> running(namespace, "").stream())
+                .anyMatch(pod -> pvcs.stream().anyMatch(pvc -> new Workload(pod).mounts(pvc.id())));
+    }
+
+    /** The candidates that running pods of the workloads which stay still require, as behind a partition. */
+    List<DeletionDecision.Retained> using(List<PruneCandidate> candidates, ReleaseObjects release) {
+        Map<ObjectId, KubeObject> wanted = new HashMap<>();
+        candidates.stream()
+                .filter(candidate -> RequiredObjects.isRetainable(candidate.id())
+                        || candidate.id().is("ServiceAccount"))
+                .forEach(candidate -> wanted.put(candidate.id(), candidate.live()));
+        // The revision that named an object which was retained earlier may be long gone.
+        boolean anyRetained = wanted.keySet().stream().anyMatch(release::wasRetained);
+        Map<Boolean, List<Workload>> stays = release.before()
+                .workloads()
+                .collect(Collectors.partitioningBy(old -> release.after().has(old.id())));
+        List<KubeObject> gone = stays.getOrDefault(false, List.of()).stream()
+                .map(Workload::object)
+                .toList();
+        Map<ObjectId, String> selectors = new HashMap<>();
+        stays.getOrDefault(true, List.of()).stream()
+                .filter(old -> anyRetained || required(old.object()).anyMatch(wanted::containsKey))
+                .forEach(old -> selectors.put(
+                        old.id(),
+                        old.podSelector().isEmpty() ? Services.selectorText(old.podLabels()) : old.podSelector()));
+        Map<ObjectId, DeletionDecision.Retained> retained = new LinkedHashMap<>();
+        Parallel.map(selectors.entrySet(), each -> running(each.getKey().namespace(), each.getValue())).stream()
+                .flatMap(List::stream)
+                .filter(pod -> anyStays(List.of(pod), gone))
+                .forEach(pod -> required(pod)
+                        .flatMap(id -> Stream.ofNullable(wanted.get(id)))
+                        .forEach(live -> retained.putIfAbsent(
+                                live.id(),
+                                new DeletionDecision.Retained(
+                                        live,
+                                        DeletionDecision.Retained.Reason.OLD_PODS,
+                                        pod.id() + " still uses it, so a later run deletes it"))));
+        return List.copyOf(retained.values());
+    }
+
+    private static Stream<ObjectId> required(KubeObject workload) {
+        return Reference.ofPods(workload).stream()
+                .filter(reference -> !reference.optional())
+                .map(Reference::target);
+    }
+
+    /** None if the account may not list pods. */
+    private List<KubeObject> running(String namespace, String labels) {
+        return ApiException.unlessForbidden(() -> client.list(ApiResource.PODS, namespace, Selector.byLabels(labels)))
+                .orElse(List.of())
+                .stream()
+                .filter(pod -> !pod.isTerminating() && pod.text("/status/phase").equals("Running"))
                 .toList();
     }
 

@@ -1,14 +1,17 @@
 package deploy.plan.fields;
 
+import deploy.argo.Rollouts;
 import deploy.model.FieldPath;
 import deploy.model.KubeObject;
+import deploy.util.Json;
 import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * What is to be written for one change. The plan, the dry run and the write all ask for it here.
+ * What is to be written for one change.
  *
  * @param target the object as it is to be
  * @param notes where it keeps more than the chart asks for
@@ -26,7 +29,7 @@ public record Decision(Verb verb, KubeObject target, List<String> notes) {
             List.of("PersistentVolumeClaim", "PersistentVolume", "Job", "Pod");
 
     /** @param force Helm's --force: the chart's object replaces the live one, with all that others added to it */
-    public static Decision of(ObjectChange change, boolean force) {
+    static Decision of(ObjectChange change, boolean force) {
         if (change.live().isEmpty()) {
             return new Decision(Verb.CREATE, change.desired(), List.of());
         }
@@ -41,8 +44,19 @@ public record Decision(Verb verb, KubeObject target, List<String> notes) {
         List<JsonNode> applied = change.lastApplied().declarations().stream()
                 .map(declared -> withKeptFields(declared, change, new ArrayList<>()))
                 .toList();
-        KubeObject merged = ThreeWayMerge.of(applied, desired, live);
+        KubeObject merged = withoutExemptions(ThreeWayMerge.of(applied, desired, live));
         return new Decision(merged.json().equals(live.json()) ? Verb.NONE : Verb.PATCH, merged, notes);
+    }
+
+    /** Earlier versions of deploy added this match condition to the release's webhooks, and a killed run left it there. */
+    private static KubeObject withoutExemptions(KubeObject object) {
+        return !object.id().isAdmissionConfig()
+                ? object
+                : object.edit(json -> json.findValues("matchConditions").forEach(conditions -> {
+                    if (conditions instanceof ArrayNode list) {
+                        list.removeIf(condition -> Json.text(condition, "/name").equals("deploy/exempt"));
+                    }
+                }));
     }
 
     /** A declaration with the live value in each field that is not the chart's to change. */
@@ -55,7 +69,7 @@ public record Decision(Verb verb, KubeObject target, List<String> notes) {
         JsonNode copy = declared.deepCopy();
         kept.forEach(path -> path.copy(live.json(), copy));
         if (GrowOnlyFields.areIn(live.id())) {
-            notes.addAll(GrowOnlyFields.raise(copy, live, change.lastApplied().baseline()));
+            notes.addAll(GrowOnlyFields.raise(copy, live));
         }
         return copy;
     }
@@ -72,6 +86,12 @@ public record Decision(Verb verb, KubeObject target, List<String> notes) {
         if (change.id().is("PersistentVolumeClaim")
                 && !change.desired().at("/spec").hasNonNull("storageClassName")) {
             kept.add(FieldPath.parse("spec.storageClassName"));
+        }
+        if (change.id().is("Service")
+                && !change.desired().at("/spec/selector").isEmpty()
+                && !change.lastApplied().declares("/spec/selector/" + Rollouts.HASH_LABEL)
+                && !change.desired().at("/spec/selector").has(Rollouts.HASH_LABEL)) {
+            kept.add(new FieldPath(List.of("spec", "selector", Rollouts.HASH_LABEL)));
         }
         return kept;
     }

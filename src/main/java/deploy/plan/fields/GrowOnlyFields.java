@@ -13,13 +13,13 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Fields that Kubernetes lets only grow: a claim's size, and a CRD's stored versions. */
+/** Fields that Kubernetes lets only grow: a PVC's size, and a CRD's stored versions. */
 public final class GrowOnlyFields {
-    private static final String SIZE = "/spec/resources/requests/storage";
+    public static final String SIZE = "/spec/resources/requests/storage";
 
     private GrowOnlyFields() {}
 
-    /** Whether the first of two claims, or claim templates, asks for less storage than the second. */
+    /** Whether the first of two PVCs, or volumeClaimTemplates, asks for less storage than the second. */
     public static boolean isSmaller(JsonNode claim, JsonNode other) {
         Optional<BigDecimal> size = Quantities.of(claim.at(SIZE));
         return size.isPresent()
@@ -38,29 +38,35 @@ public final class GrowOnlyFields {
         return id.is("PersistentVolumeClaim") || id.is("StatefulSet") || id.is("CustomResourceDefinition");
     }
 
-    /**
-     * Raises `declared` to what is live, and returns a note on each field that it raised.
-     *
-     * @param baseline an upgrade that itself asks for less than this is left as it is, for the server to refuse
-     */
-    static List<String> raise(JsonNode declared, KubeObject live, JsonNode baseline) {
+    /** Raises `declared` to what is live, and returns a note on each field that it raised. */
+    static List<String> raise(JsonNode declared, KubeObject live) {
         List<String> notes = new ArrayList<>();
-        if (live.is("PersistentVolumeClaim")) {
-            raiseSize(declared, live.json(), baseline, "its size").ifPresent(notes::add);
+        if (live.is("PersistentVolumeClaim") && !exceedsCapacity(declared, live)) {
+            raiseSize(declared, live.json(), "its size").ifPresent(notes::add);
         }
         for (JsonNode template : Json.items(declared, "/spec/volumeClaimTemplates")) {
             String what = "the size of the claim template " + Json.text(template, "/metadata/name");
-            raiseSize(template, templateLike(template, live.json()), templateLike(template, baseline), what)
-                    .ifPresent(notes::add);
+            raiseSize(template, templateLike(template, live.json()), what).ifPresent(notes::add);
         }
         for (JsonNode stored : live.items("/status/storedVersions")) {
-            keepVersion(stored.asString(), declared, live, baseline).ifPresent(notes::add);
+            keepVersion(stored.asString(), declared, live).ifPresent(notes::add);
         }
         return notes;
     }
 
-    private static Optional<String> raiseSize(JsonNode declared, JsonNode live, JsonNode baseline, String what) {
-        if (!isSmaller(declared, live) || isSmaller(declared, baseline)) {
+    /** The request of a PVC may shrink again as long as it stays above what the volume has grown to. */
+    private static boolean exceedsCapacity(JsonNode declared, KubeObject pvc) {
+        Optional<BigDecimal> capacity = Quantities.of(pvc.at("/status/capacity/storage"));
+        return capacity.isEmpty()
+                ? pvc.text("/spec/volumeName").isEmpty()
+                        && !pvc.text("/status/phase").equals("Bound")
+                : Quantities.of(declared.at(SIZE))
+                        .filter(size -> size.compareTo(capacity.get()) > 0)
+                        .isPresent();
+    }
+
+    private static Optional<String> raiseSize(JsonNode declared, JsonNode live, String what) {
+        if (!isSmaller(declared, live)) {
             return Optional.empty();
         }
         String note = what + " stays " + Json.text(live, SIZE) + ", since it cannot shrink to the chart's "
@@ -69,10 +75,9 @@ public final class GrowOnlyFields {
         return Optional.of(note);
     }
 
-    private static Optional<String> keepVersion(String version, JsonNode declared, KubeObject live, JsonNode baseline) {
+    private static Optional<String> keepVersion(String version, JsonNode declared, KubeObject live) {
         if (declared.at("/spec/versions") instanceof ArrayNode versions
                 && withName(versions, "/name", version).isMissingNode()
-                && withName(baseline.at("/spec/versions"), "/name", version).isMissingNode()
                 && withName(live.at("/spec/versions"), "/name", version) instanceof ObjectNode stored) {
             versions.add(stored.deepCopy().put("storage", false));
             return Optional.of("the version " + version + " stays, since objects are stored in it");

@@ -10,11 +10,9 @@ import tools.jackson.databind.node.MissingNode;
  *
  * @param declarations that of each revision that may have been applied since the last good one, which is included; a
  *     missing node stands for the time before the release had the object
- * @param baseline the last good revision's, against which an upgrade may ask for less; a missing node in a rollback
  */
-public record LastApplied(List<JsonNode> declarations, JsonNode baseline) {
-    public static final LastApplied NOTHING =
-            new LastApplied(List.of(MissingNode.getInstance()), MissingNode.getInstance());
+public record LastApplied(List<JsonNode> declarations) {
+    public static final LastApplied NOTHING = new LastApplied(List.of(MissingNode.getInstance()));
 
     /** Whether the chart has always given this field the value that it gives it now. */
     public boolean isUnchanged(String pointer, KubeObject desired) {

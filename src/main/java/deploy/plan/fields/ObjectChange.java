@@ -1,44 +1,148 @@
 package deploy.plan.fields;
 
+import deploy.argo.Rollouts;
+import deploy.graph.Workload;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.policy.ObjectPolicy;
+import deploy.util.Json;
 import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
-/**
- * One object of the next revision, beside what the release last applied and what is there now.
- *
- * @param scaledByOthers an autoscaler or a Rollout decides its replica count
- */
-public record ObjectChange(
-        ApiResource resource,
-        KubeObject desired,
-        Optional<KubeObject> live,
-        LastApplied lastApplied,
-        ObjectPolicy policy,
-        boolean scaledByOthers) {
-    public ObjectChange(ApiResource resource, KubeObject desired, Optional<KubeObject> live, ObjectPolicy policy) {
-        this(resource, desired, live, LastApplied.NOTHING, policy, false);
+/** One object of the next revision, beside what the release last applied and what is in the cluster now. */
+public final class ObjectChange {
+    private final ApiResource resource;
+    private final KubeObject desired;
+    private final Optional<KubeObject> live;
+    private final LastApplied lastApplied;
+    private final ObjectPolicy policy;
+    private final WriteMode mode;
+    private final boolean scaledByOthers;
+    private @Nullable Decision merged;
+
+    public ObjectChange(ApiResource resource, KubeObject desired, ObjectPolicy policy, WriteMode mode) {
+        this(resource, desired, Optional.empty(), LastApplied.NOTHING, policy, mode, false);
+    }
+
+    public ObjectChange(ApiResource resource, KubeObject desired, ObjectPolicy policy) {
+        this(resource, desired, policy, WriteMode.PLAIN);
+    }
+
+    private ObjectChange(
+            ApiResource resource,
+            KubeObject desired,
+            Optional<KubeObject> live,
+            LastApplied lastApplied,
+            ObjectPolicy policy,
+            WriteMode mode,
+            boolean scaledByOthers) {
+        this.resource = resource;
+        this.desired = desired;
+        this.live = live;
+        this.lastApplied = lastApplied;
+        this.policy = policy;
+        this.mode = mode;
+        this.scaledByOthers = scaledByOthers;
     }
 
     public ObjectId id() {
         return desired.id();
     }
 
+    public ApiResource resource() {
+        return resource;
+    }
+
+    public KubeObject desired() {
+        return desired;
+    }
+
+    public Optional<KubeObject> live() {
+        return live;
+    }
+
+    public LastApplied lastApplied() {
+        return lastApplied;
+    }
+
+    public ObjectPolicy policy() {
+        return policy;
+    }
+
+    public WriteMode mode() {
+        return mode;
+    }
+
+    /** Whether an autoscaler or a Rollout decides the replica count. */
+    public boolean scaledByOthers() {
+        return scaledByOthers;
+    }
+
     public ObjectChange withLive(Optional<KubeObject> other) {
-        return new ObjectChange(resource, desired, other, lastApplied, policy, scaledByOthers);
+        return new ObjectChange(resource, desired, other, lastApplied, policy, mode, scaledByOthers);
     }
 
     public ObjectChange withLastApplied(LastApplied other) {
-        return new ObjectChange(resource, desired, live, other, policy, scaledByOthers);
+        return new ObjectChange(resource, desired, live, other, policy, mode, scaledByOthers);
     }
 
     public ObjectChange withDesired(ApiResource otherResource, KubeObject other) {
-        return new ObjectChange(otherResource, other, live, lastApplied, policy, scaledByOthers);
+        return new ObjectChange(otherResource, other, live, lastApplied, policy, mode, scaledByOthers);
+    }
+
+    public ObjectChange editing(Consumer<ObjectNode> edit) {
+        return withDesired(resource, desired.edit(edit));
     }
 
     public ObjectChange leavingReplicas() {
-        return new ObjectChange(resource, desired, live, lastApplied, policy, true);
+        return new ObjectChange(resource, desired, live, lastApplied, policy, mode, true);
+    }
+
+    /** What is to be written. The plan, the dry run and the write all ask here. */
+    public Decision decision() {
+        return mode.force() ? Decision.of(this, true) : merged();
+    }
+
+    /** The object after a patch. The server's defaults stay in it, so it can be compared with the live object. */
+    public KubeObject after() {
+        return merged().target();
+    }
+
+    private synchronized Decision merged() {
+        if (merged == null) {
+            merged = Decision.of(this, false);
+        }
+        return merged;
+    }
+
+    /** The empty pointer stands for the whole object. A new object changes everywhere. */
+    public boolean changes(String pointer) {
+        return live.filter(old -> Json.same(old.at(pointer), after().at(pointer)))
+                .isEmpty();
+    }
+
+    public boolean changesPodTemplate() {
+        return changes(desired.is("Pod") ? "/spec" : desired.is("CronJob") ? "/spec/jobTemplate" : "/spec/template");
+    }
+
+    public Optional<Workload> workload() {
+        return knownWorkload(after());
+    }
+
+    public Optional<Workload> liveWorkload() {
+        return live.flatMap(ObjectChange::knownWorkload);
+    }
+
+    /** Empty for a custom resource whose controller is not known to make pods from its template as it stands. */
+    public static Optional<Workload> knownWorkload(KubeObject object) {
+        return Workload.of(object).filter(workload -> !object.id().isCustom() || Rollouts.is(object.id()));
+    }
+
+    @Override
+    public String toString() {
+        return id().toString();
     }
 }

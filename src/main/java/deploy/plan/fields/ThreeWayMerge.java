@@ -47,7 +47,11 @@ final class ThreeWayMerge {
     private final String kind;
     private final boolean custom;
 
-    private ThreeWayMerge(ObjectId id) {
+    private final boolean aggregated;
+
+    private ThreeWayMerge(KubeObject desired) {
+        ObjectId id = desired.id();
+        this.aggregated = id.is("ClusterRole") && desired.json().hasNonNull("aggregationRule");
         this.kind = id.kind();
         // Helm has no schema for an APIService either, and treats it as a custom resource.
         this.custom = id.isCustom() || id.is("APIService");
@@ -56,7 +60,7 @@ final class ThreeWayMerge {
     /** The live object as it should be after the write. */
     static KubeObject of(List<JsonNode> applied, KubeObject desired, KubeObject live) {
         Field root = new Field("", "", applied, desired.json(), live.json(), FieldOwners.of(live));
-        return new KubeObject(new ThreeWayMerge(desired.id()).mergeMap(root), desired.source());
+        return new KubeObject(new ThreeWayMerge(desired).mergeMap(root), desired.source());
     }
 
     private JsonNode merge(Field field) {
@@ -77,9 +81,11 @@ final class ThreeWayMerge {
         if (field.chartChanged() || field.owners().include(Role.PERSON)) {
             return field.desired();
         }
+        // An empty value that no field manager has replaced was filled in by the server.
         boolean leftToOthers = custom
                 || (ServerSpelling.isEmpty(field.desired(), field.name())
-                        && !field.live().isMissingNode());
+                        && !field.live().isMissingNode()
+                        && (isFilledByController(field) || !field.owners().include(Role.CONTROLLER)));
         boolean respelled =
                 !field.owners().include(Role.CONTROLLER) || field.live().isMissingNode();
         return leftToOthers
@@ -88,6 +94,10 @@ final class ThreeWayMerge {
                                         field.desired(), field.live(), field.parent(), field.name()))
                 ? field.live()
                 : field.desired();
+    }
+
+    private boolean isFilledByController(Field field) {
+        return field.name().equals("caBundle") || (aggregated && field.name().equals("rules"));
     }
 
     /** A declared null asks for the field to be absent. */

@@ -75,11 +75,11 @@ public final class LockWaiter {
                 if (taken.isPresent()) {
                     return taken.get();
                 }
-                outwait(revision, deadline).ifPresent(this::takeOver);
+                outwait(revision, deadline).ifPresent(dead -> takeOver(dead, deadline));
             } else if (uninstalling && revision.status() == ReleaseStatus.UNINSTALLING) {
                 return history;
             } else {
-                outwaitHelm(revision, deadline).ifPresent(this::takeOver);
+                outwaitHelm(revision, deadline).ifPresent(dead -> takeOver(dead, deadline));
             }
         }
     }
@@ -152,16 +152,24 @@ public final class LockWaiter {
     }
 
     /** Does nothing if the record has been touched since it was found dead. */
-    private void takeOver(Revision dead) {
+    private void takeOver(Revision dead, Instant deadline) {
         if (!dead.stored().resourceVersion().equals(version(dead))) {
             return;
         }
         boolean uninstall = dead.status() == ReleaseStatus.UNINSTALLING;
         context.events().warn(describe(dead) + " in a run that has died; taking over");
         try {
-            store.mark(dead, uninstall ? ReleaseStatus.UNINSTALLING : ReleaseStatus.FAILED, HistoryPruner.INTERRUPTED);
+            store.waitingForWebhooks(Duration.ZERO)
+                    .mark(
+                            dead,
+                            uninstall ? ReleaseStatus.UNINSTALLING : ReleaseStatus.FAILED,
+                            HistoryPruner.INTERRUPTED);
         } catch (ApiException e) {
-            if (!e.isConflict() && !e.isNotFound()) {
+            if (e.isWebhookDown() && context.now().isBefore(deadline)) {
+                // The same webhook blocks a live holder's heartbeat, so its silence is timed anew.
+                context.events().warn("retrying: " + e.getMessage());
+                context.stop().sleep(timing.poll());
+            } else if (!e.isConflict() && !e.isNotFound()) {
                 throw e;
             }
         }

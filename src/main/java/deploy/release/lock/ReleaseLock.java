@@ -5,26 +5,29 @@ import deploy.kube.RunContext;
 import deploy.kube.WriteFence;
 import deploy.model.KubeObject;
 import deploy.release.Adoption;
-import deploy.release.HookRecord;
 import deploy.release.RecoveryState;
 import deploy.release.Release;
 import deploy.release.ReleaseStatus;
 import deploy.release.ReleaseStore;
+import deploy.release.Replacement;
 import deploy.release.Revision;
+import deploy.release.RunRecord;
 import deploy.util.DeployException;
 import deploy.util.Parallel;
 import deploy.util.StopSignal;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The hold on a release: its latest record, pending, with a heartbeat. Every write is conditional on still holding it. */
-public final class ReleaseLock implements HookRecord, AutoCloseable {
+public final class ReleaseLock implements RunRecord, AutoCloseable {
     /** Another run has the release now, so this one must not touch it again, not even to undo its work. */
     public static final class Lost extends DeployException {
         Lost(int revision) {
@@ -87,7 +90,45 @@ public final class ReleaseLock implements HookRecord, AutoCloseable {
     /** Stores the amendments now, and throws if the release is no longer ours. Call it before deleting records. */
     @Override
     public synchronized void confirm() {
-        write(store, release, this::beat);
+        try {
+            write(store.waitingForWebhooks(Duration.ZERO), release, this::beat);
+        } catch (ApiException e) {
+            // The release's own webhook may need the next hook in order to start.
+            renewByReading(e);
+        }
+    }
+
+    @Override
+    public synchronized void begin(Replacement replacement) {
+        storeReplacements(Stream.concat(held.replacements().stream(), Stream.of(replacement))
+                .toList());
+    }
+
+    @Override
+    public synchronized void end(Replacement replacement) {
+        storeReplacements(held.replacements().stream()
+                .filter(other -> !other.uid().equals(replacement.uid()))
+                .toList());
+    }
+
+    private void storeReplacements(List<Replacement> replacements) {
+        write(store, release, json -> {
+            beat(json);
+            store.setReplacements(json, release, replacements);
+        });
+    }
+
+    /** While admission blocks every write to the record, no other run can take it, so reading it renews the lock. */
+    private void renewByReading(ApiException error) {
+        if (!error.isBlockedByAdmission()) {
+            throw error;
+        }
+        Instant asked = context.now();
+        Revision now = store.withoutRetry().reread(held.number()).orElseThrow(() -> new Lost(held.number()));
+        if (!now.isHeld() || !now.holder().equals(holder)) {
+            throw new Lost(now);
+        }
+        confirmed = asked;
     }
 
     /** Stores what a later run needs to give these objects back, should this one be killed. */
@@ -100,13 +141,17 @@ public final class ReleaseLock implements HookRecord, AutoCloseable {
 
     /** Stores the outcome and lets go. */
     public synchronized Revision finish(Release outcome, RecoveryState notes) {
-        write(store, outcome, json -> {
-            ReleaseStore.unhold(json, outcome.status());
-            ReleaseStore.annotate(json, Revision.NOTES, notes.encode());
-            if (outcome.status() == ReleaseStatus.DEPLOYED) {
-                json.withObjectProperty("data").remove(Adoption.DATA_KEY);
-            }
-        });
+        // A run that has failed may have waited its whole timeout for the webhook that blocks the record.
+        write(
+                outcome.status() == ReleaseStatus.FAILED ? store.waitingForWebhooks(timing.lease()) : store,
+                outcome,
+                json -> {
+                    ReleaseStore.unhold(json, outcome.status());
+                    ReleaseStore.note(json, notes);
+                    if (outcome.status() == ReleaseStatus.DEPLOYED) {
+                        json.withObjectProperty("data").remove(Adoption.DATA_KEY);
+                    }
+                });
         close();
         return held;
     }
@@ -126,7 +171,7 @@ public final class ReleaseLock implements HookRecord, AutoCloseable {
             return store.update(
                     store.revised(old, failed.status(), content, json -> {
                         ReleaseStore.unhold(json, failed.status());
-                        ReleaseStore.annotate(json, Revision.NOTES, failedNotes.encode());
+                        ReleaseStore.note(json, failedNotes);
                     }),
                     content);
         } catch (ApiException e) {
@@ -157,9 +202,7 @@ public final class ReleaseLock implements HookRecord, AutoCloseable {
     private synchronized boolean tryBeat() {
         try {
             if (open) {
-                if (!beatByPatch()) {
-                    write(store.withoutRetry(), release, this::beat);
-                }
+                beatOnce();
                 requireLatest();
             }
             return true;
@@ -168,6 +211,16 @@ public final class ReleaseLock implements HookRecord, AutoCloseable {
         } catch (RuntimeException e) {
             LoggerFactory.getLogger(ReleaseLock.class).debug("heartbeat failed: {}", e.getMessage());
             return false;
+        }
+    }
+
+    private void beatOnce() {
+        try {
+            if (!beatByPatch()) {
+                write(store.withoutRetry(), release, this::beat);
+            }
+        } catch (ApiException e) {
+            renewByReading(e);
         }
     }
 
@@ -182,6 +235,9 @@ public final class ReleaseLock implements HookRecord, AutoCloseable {
             confirmed = asked;
             return true;
         } catch (ApiException e) {
+            if (e.isWebhookDown()) {
+                throw e;
+            }
             mayPatch = e.isTransient() || e.isConflict();
             return false;
         }

@@ -37,8 +37,8 @@ class DecisionTest {
             operator     | a: 1  | a: 3  | a: 2       | a: 3       | a: 3
             kubectl-edit | a: 1  | a: 1  | a: 2       | a: 1       | a: 1
             operator     | a: 1  | a: 1  | a: 2       | a: 1       | a: 2
-            operator     | a: '' | a: '' | a: x       | a: x       | a: x
-            operator     | a: [] | a: [] | a: [x]     | a: [x]     | a: [x]
+            operator     | a: ''    | a: ''    | a: x       | a: ''      | a: x
+            operator     | a: []    | a: []    | a: [x]     | a: []      | a: [x]
             kubectl-edit | a: '' | a: '' | a: x       | a: ''      | a: ''
             operator     | a: x  | a: '' | a: z       | a: ''      | a: ''
             nobody       | a: 1  | a: 1  | b: 1       | a: 1, b: 1 | b: 1
@@ -132,9 +132,44 @@ class DecisionTest {
                 .isEqualTo(yaml("[{name: A}]"));
     }
 
+    @Test
+    void anEmptyCaBundleIsLeftToItsController() {
+        KubeObject live =
+                Sketches.owned(spec("v1 Thing", "caBundle: x"), "injector", "Update", "{'f:spec': {'f:caBundle': {}}}");
+
+        assertThat(decide(live, "caBundle: ''", "caBundle: ''").verb()).isEqualTo(Decision.Verb.NONE);
+    }
+
     @ParameterizedTest
-    @CsvSource({"1Gi, 1Gi, 5Gi", "1Gi, 2Gi, 5Gi", "1Gi, 9Gi, 9Gi", "5Gi, 1Gi, 1Gi"})
-    void aClaimKeepsTheLargerSizeUnlessTheUpgradeAsksForLess(String before, String now, String expected) {
+    @CsvSource({"'aggregationRule: {clusterRoleSelectors: [{}]},', 1", "'', 0"})
+    void onlyAnAggregatedRoleKeepsTheRulesThatAControllerWrote(String aggregation, int rules) {
+        KubeObject desired = object("rbac.authorization.k8s.io/v1", "ClusterRole", aggregation + " rules: []");
+        KubeObject live = Sketches.owned(
+                object("rbac.authorization.k8s.io/v1", "ClusterRole", aggregation + " rules: [{verbs: [get]}]"),
+                "controller",
+                "Apply",
+                "{'f:rules': {}}");
+
+        assertThat(ThreeWayMerge.of(List.of(desired.json()), desired, live).items("/rules"))
+                .hasSize(rules);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1Gi, 2Gi", "2Gi, 200Gi", "5Gi, 200Gi"})
+    void aPvcsRequestShrinksAgainWhileItStaysAboveTheCapacity(String capacity, String expected) {
+        String size = "volumeName: pv, resources: {requests: {storage: %s}}";
+        KubeObject live = spec("v1 PersistentVolumeClaim", size.formatted("200Gi"))
+                .edit(json -> json.withObject("/status/capacity").put("storage", capacity));
+
+        assertThat(decide(live, size.formatted("2Gi"), size.formatted("200Gi"))
+                        .target()
+                        .text(GrowOnlyFields.SIZE))
+                .isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1Gi, 1Gi, 5Gi", "1Gi, 2Gi, 5Gi", "1Gi, 9Gi, 9Gi", "5Gi, 1Gi, 5Gi"})
+    void aBoundPvcKeepsTheLargerSize(String before, String now, String expected) {
         String size = "resources: {requests: {storage: %s}}";
         KubeObject live = spec("v1 PersistentVolumeClaim", size.formatted("5Gi") + ", volumeName: pv");
 
@@ -171,10 +206,11 @@ class DecisionTest {
         file.putArray("resources").addObject().putArray("ignoreFields").add(path);
         KubeObject desired = spec("v1 Thing", declared);
         ObjectChange change = new ObjectChange(
-                Sketches.resource(desired),
-                desired,
-                Optional.of(spec("v1 Thing", live)),
-                new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, PolicyFile.parse(file, "policy")).of(desired));
+                        Sketches.resource(desired),
+                        desired,
+                        new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, PolicyFile.parse(file, "policy"))
+                                .of(desired))
+                .withLive(Optional.of(spec("v1 Thing", live)));
 
         assertThat(Decision.of(change, false).target().at("/spec")).isEqualTo(yaml("{" + expected + "}"));
         assertThat(Decision.of(change, true).target().at("/spec")).isEqualTo(yaml("{" + expected + "}"));
@@ -195,12 +231,11 @@ class DecisionTest {
                 .<JsonNode>map(each -> spec(kind, each).json())
                 .toList();
         ObjectChange change = new ObjectChange(
-                Sketches.resource(desired),
-                desired,
-                Optional.of(live),
-                new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, PolicyFile.NONE).of(desired));
-        return Decision.of(
-                before.isEmpty() ? change : change.withLastApplied(new LastApplied(before, before.get(0))), false);
+                        Sketches.resource(desired),
+                        desired,
+                        new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, PolicyFile.NONE).of(desired))
+                .withLive(Optional.of(live));
+        return Decision.of(before.isEmpty() ? change : change.withLastApplied(new LastApplied(before)), false);
     }
 
     private static KubeObject spec(String kind, String fields) {

@@ -18,7 +18,6 @@ import deploy.kube.WriteFence;
 import deploy.model.KubeObject;
 import deploy.release.History;
 import deploy.release.HistoryPruner;
-import deploy.release.OwnAdmission;
 import deploy.release.RecoveryState;
 import deploy.release.Release;
 import deploy.release.ReleaseId;
@@ -139,7 +138,7 @@ class ReleaseLockTest {
         Run run = run(Duration.ofMillis(200), Duration.ZERO);
         try (ReleaseLock lapsed = run.lock(new LockTiming(FROZEN.beat(), FROZEN.beat()))) {
             KubeObject any = lapsed.revision().metadata();
-            assertThatThrownBy(() -> run.context().cluster().replace(ApiResource.SECRETS, any))
+            assertThatThrownBy(() -> run.context().cluster().writer().replace(ApiResource.SECRETS, any))
                     .hasMessageContaining("could not be renewed");
         }
     }
@@ -206,8 +205,7 @@ class ReleaseLockTest {
         leftByHelm(SUPERSEDED, DEPLOYED, PENDING_UPGRADE, FAILED, DEPLOYED);
         Run run = run();
 
-        new HistoryPruner(run.records(), run.context().events(), 4)
-                .tidy(run.records().history());
+        new HistoryPruner(run.context(), run.records(), 4).tidy(run.records().history());
 
         assertThat(statuses()).containsExactly(SUPERSEDED, FAILED, FAILED, DEPLOYED);
     }
@@ -235,7 +233,6 @@ class ReleaseLockTest {
         RunContext context =
                 server.context(timeout, Clock.offset(Clock.systemUTC(), later)).forRelease(fence);
         ReleaseId id = new ReleaseId("r", "shop");
-        return new Run(
-                context, new ReleaseStore(context, StorageDriver.SECRET, id, new OwnAdmission(context, id)), fence);
+        return new Run(context, new ReleaseStore(context, StorageDriver.SECRET, id, error -> error), fence);
     }
 }

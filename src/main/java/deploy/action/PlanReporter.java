@@ -1,0 +1,63 @@
+package deploy.action;
+
+import deploy.kube.RunContext;
+import deploy.plan.Operation;
+import deploy.plan.Plan;
+import deploy.plan.PlanPrinter;
+import deploy.plan.check.PlanChecker;
+import deploy.plan.diff.HookChanges;
+import deploy.release.ReleaseStore;
+import deploy.release.Revision;
+import deploy.report.PlanReport;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Checks a revision that is not going to run yet, and reports what its plan would do. It writes nothing. */
+public record PlanReporter(RunContext context, RunOptions options, ReleaseStore store, PlanChecker checker) {
+    /** Throws the faults that would stop a run of this very account. */
+    void throwIfRefused(PlannedRevision next) {
+        Plan checked = check(next);
+        checked.throwIfFaulty(context.events()).warnings().forEach(context.events()::warn);
+    }
+
+    /**
+     * An account that cannot write the release's records is not the one that will deploy, so its rights refuse nothing.
+     *
+     * @param tests whether a changed test hook counts
+     */
+    PlanReport report(PlannedRevision next, boolean tests) {
+        // A diff also shows what the hooks were before, and the planner knows only the Secrets of the next ones.
+        next.history().sinceLastGood().stream()
+                .flatMap(revision -> revision.hooks().stream())
+                .forEach(hook -> context.events().redact(hook.objects()));
+        PlanChecker.ReadOnlyResult checked = store.isWritable()
+                ? new PlanChecker.ReadOnlyResult(check(next), List.of())
+                : checker.checkReadOnly(next.plan(), next.isRollback());
+        checked.plan().warnings().forEach(context.events()::warn);
+        PlanPrinter.Subject subject = new PlanPrinter.Subject(
+                next.release(),
+                next.target()
+                        .restore()
+                        .map(restore -> restore.source().number())
+                        .orElse(0),
+                options.planning().hooks() ? changedHooks(next, tests) : List.of(),
+                checked.unchecked());
+        return new PlanPrinter(context.events(), options.policy()).print(subject, checked.plan());
+    }
+
+    private Plan check(PlannedRevision next) {
+        return next.isRollback() ? checker.dryRun(next.plan()) : checker.check(next.plan());
+    }
+
+    /** Compares with the last good revision. A rollback's hooks are all known, so only those that it runs are of interest. */
+    static List<HookChanges.Changed> changedHooks(PlannedRevision next, boolean tests) {
+        Set<String> events = new HashSet<>(next.isRollback() ? Set.of() : HookChanges.LATER_EVENTS);
+        next.plan().all(Operation.RunHooks.class).forEach(run -> run.hooks().forEach(due -> events.add(due.event())));
+        if (tests) {
+            events.add("test");
+        }
+        return HookChanges.between(
+                next.history().lastGood().flatMap(Revision::releaseIfReadable), next.release(), events);
+    }
+}

@@ -1,0 +1,175 @@
+package deploy.action;
+
+import deploy.execute.ExecutionResult;
+import deploy.execute.Executor;
+import deploy.kube.RunContext;
+import deploy.plan.Operation;
+import deploy.plan.Operation.RunHooks.Phase;
+import deploy.plan.Plan;
+import deploy.plan.Planner;
+import deploy.plan.check.PlanChecker;
+import deploy.plan.delete.ReleaseObjects;
+import deploy.plan.fields.MergePatch;
+import deploy.readiness.TrackedResource;
+import deploy.readiness.workload.RolloutPauses;
+import deploy.release.Adoption;
+import deploy.release.RecoveryState.Stage;
+import deploy.release.Release;
+import deploy.release.ReleaseStatus;
+import deploy.release.Revision;
+import deploy.release.lock.ReleaseLock;
+import deploy.report.Event;
+import deploy.track.Tracker;
+import deploy.util.DeployException;
+import deploy.util.Parallel;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Takes the cluster to a revision whose lock is held: it checks the plan, runs it, and records a success. */
+public record RevisionRun(
+        RunContext context,
+        RunOptions options,
+        Records records,
+        Planner planner,
+        PlanChecker checker,
+        Executor executor) {
+    sealed interface Outcome {}
+
+    record Succeeded(RunResult.Deployed result) implements Outcome {}
+
+    /**
+     * @param changedCluster whether the run may have changed anything but its record
+     * @param undeleted the objects that have left the chart and are still there
+     * @param recreated whether the plan recreates an object under --recreate-on-immutable
+     */
+    record Failed(
+            DeployException cause,
+            Stage stage,
+            boolean changedCluster,
+            List<Adoption> adopted,
+            List<Operation.Delete> undeleted,
+            boolean recreated)
+            implements Outcome {}
+
+    /** The watches and the check of a plan. They change nothing, so they may start before the lock is held. */
+    record HeadStart(Tracker tracker, Supplier<Plan> checked) implements AutoCloseable {
+        @Override
+        public void close() {
+            tracker.close();
+        }
+    }
+
+    /** Empty for a plan with pre hooks, which may change it and which need the lock. */
+    Optional<HeadStart> headStart(PlannedRevision next) {
+        return next.plan().hooks(Phase.PRE).isEmpty()
+                ? Optional.of(start(next, next.plan(), List.of()))
+                : Optional.empty();
+    }
+
+    private HeadStart start(PlannedRevision next, Plan plan, List<TrackedResource> hookObjects) {
+        // No check of ours may block the way back.
+        Supplier<Plan> checked = Parallel.start(() -> next.isRollback() ? checker.dryRun(plan) : checker.check(plan));
+        return new HeadStart(executor.watch(plan, hookObjects), checked);
+    }
+
+    Outcome run(PlannedRevision next, ReleaseLock lock, Optional<HeadStart> early) {
+        Release release = next.release();
+        context.events().emit(new Event.Started(release.name(), release.namespace(), release.revision()));
+        ExecutionResult hooks = ExecutionResult.NOTHING;
+        ExecutionResult done = ExecutionResult.NOTHING;
+        List<Adoption> adopted = List.of();
+        Plan plan = next.plan();
+        try {
+            warnOfLongPauses(plan);
+            if (!plan.hooks(Phase.PRE).isEmpty()) {
+                hooks = runPreHooks(next, lock);
+                hooks.orThrow();
+                plan = planner.afterPreHooks(next.target(), next.history(), plan)
+                        .withFaults(plan.faults());
+            }
+            try (HeadStart started = early.isPresent() ? early.get() : start(next, plan, hooks.hookObjects())) {
+                plan = started.checked().get();
+                if (!next.isRollback()) {
+                    adopted = rememberAdopted(next, plan.throwIfFaulty(context.events()), lock);
+                }
+                announce(next, plan);
+                done = executor.run(plan, lock, started.tracker());
+            }
+            return succeed(next, plan, done.orThrow(), lock);
+        } catch (RuntimeException | VirtualMachineError thrown) {
+            Stage stage = hooks.failure().isPresent() ? hooks.stage() : done.stage();
+            return new Failed(
+                    DeployException.of(thrown),
+                    stage,
+                    hooks.changedCluster() || done.changedCluster(),
+                    adopted,
+                    done.undeleted(),
+                    plan.all(Operation.Replace.class).stream()
+                            .anyMatch(replace -> replace.change().policy().recreateOnImmutable()));
+        }
+    }
+
+    /** A migration cannot be undone, so the rest of the plan is checked first. Its warnings wait for the second check. */
+    private ExecutionResult runPreHooks(PlannedRevision next, ReleaseLock lock) {
+        if (!next.isRollback()) {
+            checker.check(next.plan()).throwIfFaulty(context.events());
+        }
+        return executor.run(
+                next.plan()
+                        .only(operation -> operation instanceof Operation.RunHooks hooks && hooks.phase() == Phase.PRE),
+                lock);
+    }
+
+    /** Stores how to reverse the plan's change to each object that it found in the cluster. */
+    private static List<Adoption> rememberAdopted(PlannedRevision next, Plan plan, ReleaseLock lock) {
+        List<Adoption> adopted = plan.changes().stream()
+                .filter(change -> next.recoveryState().found().contains(change.id()))
+                .flatMap(change -> change.live().filter(live -> !live.isTerminating()).stream()
+                        .map(live -> new Adoption(
+                                change.id(),
+                                live.uid(),
+                                MergePatch.between(change.decision().target().content(), live.content()))))
+                .filter(adoption -> !adoption.undo().isEmpty())
+                .toList();
+        if (!adopted.isEmpty()) {
+            lock.remember(adopted);
+        }
+        return adopted;
+    }
+
+    private void announce(PlannedRevision next, Plan plan) {
+        plan.warnings().forEach(context.events()::warn);
+        context.events().step(next.headline(plan));
+        plan.faults().forEach((id, why) -> context.events().warn("cannot restore " + id + ": " + why));
+        if (options.test()
+                && plan.objects().purpose() == ReleaseObjects.Purpose.DEPLOY
+                && plan.hooks(Phase.TEST).isEmpty()) {
+            context.events().warn(Wait.NO_TESTS);
+        }
+    }
+
+    private void warnOfLongPauses(Plan plan) {
+        if (options.planning().waits() && plan.all(Operation.Promote.class).isEmpty()) {
+            plan.changes().stream()
+                    .filter(change -> !change.policy().skip())
+                    .forEach(change -> change.live()
+                            .flatMap(live -> RolloutPauses.longerThan(
+                                    change.policy().tolerance().timeout(), change.desired(), live))
+                            .ifPresent(context.events()::warn));
+        }
+    }
+
+    private Succeeded succeed(PlannedRevision next, Plan plan, ExecutionResult done, ReleaseLock lock) {
+        String state = next.target()
+                .restore()
+                .map(restore -> RollbackSummary.of(next, restore.source(), done.verdict()))
+                .orElse("");
+        Revision deployed = records.finish(
+                next.history(),
+                lock,
+                lock.release().with(ReleaseStatus.DEPLOYED, next.description()),
+                next.recoveryState().settled(Stage.APPLIED, done.leftovers(plan)));
+        return new Succeeded(new RunResult.Deployed(deployed.release(), true, state));
+    }
+}

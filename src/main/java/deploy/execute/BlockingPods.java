@@ -1,0 +1,83 @@
+package deploy.execute;
+
+import deploy.graph.Workload;
+import deploy.kube.ApiException;
+import deploy.kube.ApiResource;
+import deploy.kube.RunContext;
+import deploy.model.KubeObject;
+import deploy.model.ObjectId;
+import deploy.plan.delete.DeletionDecision;
+import deploy.plan.delete.DeletionGuard;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Deletes the pods that their StatefulSet will never replace by itself: one at a time, each once, and as the guard allows. */
+final class BlockingPods {
+    private final RunContext context;
+    private final DeletionGuard guard;
+    private final Map<ObjectId, KubeObject> lastDeleted = new HashMap<>();
+    private final Set<ObjectId> deleted = new HashSet<>();
+
+    BlockingPods(RunContext context, DeletionGuard guard) {
+        this.context = context;
+        this.guard = guard;
+    }
+
+    /** Call it again for as long as they block. The lowest ordinal goes first, since pods are created in that order. */
+    void clear(KubeObject statefulSet, List<KubeObject> pods, boolean everSucceeded) {
+        try {
+            if (!isReplaced(lastDeleted.get(statefulSet.id()), pods)) {
+                return;
+            }
+            Comparator<KubeObject> byOrdinal = Comparator.comparing(
+                    pod -> new Workload(statefulSet).ordinalOfPod(pod.id()).orElse(0L));
+            for (KubeObject pod : pods.stream()
+                    .filter(each -> !deleted.contains(each.id()))
+                    .sorted(byOrdinal)
+                    .toList()) {
+                DeletionDecision decision = guard.unblock(pod, statefulSet, everSucceeded);
+                if (decision instanceof DeletionDecision.Permit permit) {
+                    context.events()
+                            .step(
+                                    "Deleting " + pod.id()
+                                            + ": it is of an abandoned revision, and its StatefulSet would wait for it for ever");
+                    new Deleter(context).delete(permit);
+                    lastDeleted.put(statefulSet.id(), pod);
+                    deleted.add(pod.id());
+                    return;
+                }
+                if (decision instanceof DeletionDecision.NotYet notYet) {
+                    context.events()
+                            .warn(pod.id() + " is not ready, which holds up " + statefulSet.id()
+                                    + ". It is not deleted: " + notYet.why());
+                }
+            }
+        } catch (ApiException e) {
+            context.events().warn(e.getMessage());
+        }
+    }
+
+    /** The new pod need not be ready, which may take a quorum. It must run, or a bad image would take every pod down. */
+    private boolean isReplaced(@Nullable KubeObject old, List<KubeObject> blockers) {
+        return old == null
+                || context.cluster()
+                        .get(ApiResource.PODS, old.id())
+                        .filter(successor -> !successor.uid().equals(old.uid()))
+                        .filter(successor -> runsInFull(successor)
+                                || blockers.stream()
+                                        .anyMatch(blocker -> blocker.uid().equals(successor.uid())))
+                        .isPresent();
+    }
+
+    private static boolean runsInFull(KubeObject pod) {
+        List<JsonNode> containers = pod.items("/status/containerStatuses");
+        return !containers.isEmpty()
+                && containers.stream().allMatch(status -> status.path("state").has("running"));
+    }
+}

@@ -1,0 +1,132 @@
+package deploy.execute;
+
+import deploy.graph.Owner;
+import deploy.kube.ApiException;
+import deploy.kube.ApiResource;
+import deploy.kube.RunContext;
+import deploy.model.Condition;
+import deploy.model.KubeObject;
+import deploy.plan.delete.DeletionDecision.Permit;
+import deploy.report.Event;
+import deploy.util.DeployException;
+import deploy.util.GoDuration;
+import deploy.util.Json;
+import deploy.util.Parallel;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Sends the deletions that the guard has permitted, and waits for them. No other code deletes an object of the chart. */
+record Deleter(RunContext context) {
+    /** How long the StatefulSet controller gets to see a change. Without a controller, nothing is lost by going on. */
+    private static final Duration CONTROLLER_LAG = Duration.ofSeconds(30);
+
+    void delete(Permit permit) {
+        if (!permit.detachedPvcs().isEmpty()) {
+            detach(permit);
+        }
+        context.cluster().writer().delete(permit.object().resource(), permit.live(), permit.cascade());
+        context.events().emit(new Event.Deleted(permit.id()));
+    }
+
+    /**
+     * The policy changes first, or the controller would put its owner references back. Each write is safe by itself, so
+     * a run that is cut short leaves nothing to finish.
+     */
+    private void detach(Permit permit) {
+        ObjectNode retain = Json.object();
+        retain.putObject("metadata").put("uid", permit.live().uid());
+        retain.withObject("/spec/persistentVolumeClaimRetentionPolicy")
+                .put("whenDeleted", "Retain")
+                .put("whenScaled", "Retain");
+        awaitObserved(
+                permit.object().resource(),
+                context.cluster().writer().mergePatch(permit.object().resource(), permit.live(), retain));
+        Parallel.each(permit.detachedPvcs(), pvc -> disown(pvc, permit.live()));
+    }
+
+    private void disown(KubeObject pvc, KubeObject owner) {
+        context.await(
+                pvc.id() + " to be detached from " + owner.id(),
+                () -> context.cluster()
+                        .reread(ApiResource.CLAIMS, pvc)
+                        .filter(live -> Owner.of(live).stream()
+                                .anyMatch(each -> each.uid().equals(owner.uid())))
+                        .map(live -> removeOwner(live, owner))
+                        .orElse(true));
+    }
+
+    /** Returns false if the PVC has changed since it was read. */
+    private boolean removeOwner(KubeObject pvc, KubeObject owner) {
+        ObjectNode patch = Json.object();
+        patch.putObject("metadata")
+                .put("resourceVersion", pvc.resourceVersion())
+                .putArray("ownerReferences")
+                .addAll(pvc.items("/metadata/ownerReferences").stream()
+                        .filter(each -> !Json.text(each, "/uid").equals(owner.uid()))
+                        .toList());
+        try {
+            context.cluster().writer().mergePatch(ApiResource.CLAIMS, pvc, patch);
+            return true;
+        } catch (ApiException e) {
+            if (!e.isConflict()) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    /** Waits until the StatefulSet controller has acted on this generation, which includes adopting its pods. */
+    void awaitObserved(ApiResource resource, KubeObject statefulSet) {
+        Instant deadline = context.now().plus(Collections.min(List.of(CONTROLLER_LAG, context.timeout())));
+        while (context.now().isBefore(deadline)
+                && context.cluster()
+                        .reread(resource, statefulSet)
+                        .filter(live -> live.number("/status/observedGeneration", 0) < statefulSet.generation())
+                        .isPresent()) {
+            context.stop().sleep(Duration.ofMillis(100));
+        }
+    }
+
+    void awaitGone(ApiResource resource, KubeObject live) {
+        stillThereAfter(context.timeout(), resource, live).ifPresent(what -> {
+            throw new DeployException(
+                    "context deadline exceeded: waited " + GoDuration.format(context.timeout()) + " for " + what);
+        });
+    }
+
+    /** What was still awaited when the time was up; empty once the object has gone. */
+    Optional<String> stillThereAfter(Duration limit, ApiResource resource, KubeObject live) {
+        Instant deadline = context.now().plus(limit);
+        for (int attempt = 0; ; attempt++) {
+            Optional<String> what = context.cluster().reread(resource, live).map(Deleter::describe);
+            if (what.isEmpty() || context.now().isAfter(deadline)) {
+                return what;
+            }
+            if (attempt == 8) {
+                context.events().step("Waiting for " + what.get());
+            }
+            context.stop().sleep(Duration.ofMillis(Math.min(1000, 50L * (attempt + 1))));
+        }
+    }
+
+    /** A Namespace's own finalizer says nothing, but its condition names the finalizers of its content. */
+    private static String describe(KubeObject terminating) {
+        List<String> finalizers = terminating.items("/metadata/finalizers").stream()
+                .map(name -> Json.text(name, ""))
+                .toList();
+        String content = Stream.of("NamespaceFinalizersRemaining", "Terminating")
+                .map(terminating::condition)
+                .filter(Condition::isTrue)
+                .map(condition -> " (" + condition.message() + ")")
+                .collect(Collectors.joining());
+        return "the old " + terminating.id() + " to go"
+                + (finalizers.isEmpty() ? "" : ": it is held by the finalizer " + String.join(", ", finalizers))
+                + content;
+    }
+}

@@ -1,0 +1,212 @@
+package deploy.execute;
+
+import deploy.kube.RunContext;
+import deploy.model.ObjectId;
+import deploy.plan.Operation;
+import deploy.plan.Operation.AnnounceRestart;
+import deploy.plan.Operation.CreateNamespace;
+import deploy.plan.Operation.Delete;
+import deploy.plan.Operation.InstallCrds;
+import deploy.plan.Operation.Promote;
+import deploy.plan.Operation.RestartPods;
+import deploy.plan.Operation.RestoreAdopted;
+import deploy.plan.Operation.Retain;
+import deploy.plan.Operation.RunHooks;
+import deploy.plan.Operation.RunHooks.Phase;
+import deploy.plan.Operation.StopIfRefused;
+import deploy.plan.Operation.UnblockStatefulSet;
+import deploy.plan.Operation.Wait;
+import deploy.plan.Operation.Write;
+import deploy.plan.Plan;
+import deploy.plan.delete.ReleaseObjects.Purpose;
+import deploy.plan.delete.When;
+import deploy.readiness.TrackedResource;
+import deploy.release.RecoveryState.Stage;
+import deploy.release.RunRecord;
+import deploy.release.lock.ReleaseLock;
+import deploy.report.Event;
+import deploy.track.Tracker;
+import deploy.track.Verdict;
+import deploy.util.DeployException;
+import deploy.util.Parallel;
+import deploy.util.StopSignal;
+import deploy.util.Words;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** One run of one plan, from its first operation to its last. */
+final class Execution {
+    private final Executor.Tools tools;
+    private final RunContext context;
+    private final Plan plan;
+    private final Optional<RunRecord> record;
+    private final Tracker tracker;
+    private final Pruner pruner;
+    private final ServingWorkloads serving;
+    private final Unblocker unblocker;
+    private final ReadinessWaiter waiter;
+    private final Map<ObjectId, String> refused = new LinkedHashMap<>();
+    private final List<TrackedResource> hookObjects = new ArrayList<>();
+    private Stage stage = Stage.REFUSED;
+    private boolean changedCluster;
+    private Optional<Verdict.Passed> verdict = Optional.empty();
+    private Optional<DeployException> lateFailure = Optional.empty();
+
+    Execution(Executor.Tools tools, Plan plan, Optional<RunRecord> record, Tracker tracker) {
+        this.tools = tools;
+        this.context = tools.context();
+        this.plan = plan;
+        this.record = record;
+        this.tracker = tracker;
+        this.pruner = new Pruner(tools, plan);
+        this.serving = new ServingWorkloads(context, pruner, plan);
+        this.unblocker = new Unblocker(tools, plan, pruner);
+        this.waiter = new ReadinessWaiter(tracker, unblocker::unblock);
+    }
+
+    ExecutionResult run() {
+        Optional<DeployException> failure = Optional.empty();
+        try (ServingWorkloads unused = serving) {
+            batches().forEach(this::perform);
+        } catch (RuntimeException | VirtualMachineError thrown) {
+            failure = Optional.of(DeployException.of(thrown));
+        }
+        return new ExecutionResult(
+                stage,
+                changedCluster,
+                hookObjects,
+                pruner.deleted(),
+                pruner.retained(),
+                pruner.undeleted(),
+                verdict,
+                failure,
+                lateFailure);
+    }
+
+    /** @param batch one operation, or neighbouring writes or deletions, which run side by side where their order allows */
+    private void perform(List<Operation> batch) {
+        Operation operation = batch.get(0);
+        if (operation instanceof CreateNamespace namespace) {
+            new Prerequisites(context).createNamespace(namespace.change().desired());
+        } else if (operation instanceof InstallCrds crds) {
+            new Prerequisites(context).install(crds.writes());
+        } else if (operation instanceof RunHooks hooks) {
+            runHooks(hooks);
+        } else if (operation instanceof Write) {
+            beginApply();
+            refuse(new Applier(tools, plan, record.orElseThrow(), waiter)
+                    .apply(plan.with(batch).all(Write.class)));
+        } else if (operation instanceof RestoreAdopted restore) {
+            beginApply();
+            refuse(new AdoptedObjects(tools).giveBack(restore));
+        } else if (operation instanceof Delete delete) {
+            delete(delete.when(), plan.with(batch).all(Delete.class));
+        } else if (operation instanceof Retain retain) {
+            pruner.retain(retain.decision());
+        } else if (operation instanceof AnnounceRestart restart) {
+            context.events().step("Restarting " + restart.workload() + " to load " + Words.some(restart.config()));
+            context.events().emit(new Event.Restarted(restart.workload(), restart.config()));
+        } else if (operation instanceof RestartPods restart) {
+            Parallel.each(tools.guard().restart(restart.workload()), new Deleter(context)::delete);
+        } else if (operation instanceof Wait wait) {
+            await(wait.until());
+        } else if (operation instanceof StopIfRefused stop) {
+            stopIfRefused(stop);
+        } else if (!(operation instanceof UnblockStatefulSet || operation instanceof Promote)) {
+            // The Unblocker carries those two out whenever a wait calls for them.
+            throw new IllegalStateException("unknown operation " + operation.getClass());
+        }
+    }
+
+    private List<List<Operation>> batches() {
+        List<List<Operation>> batches = new ArrayList<>();
+        Operation last = null;
+        for (Operation next : plan.operations()) {
+            boolean together = (last instanceof Write && next instanceof Write)
+                    || (last instanceof Delete one && next instanceof Delete other && one.when() == other.when());
+            if (!together) {
+                batches.add(new ArrayList<>());
+            }
+            batches.get(batches.size() - 1).add(next);
+            last = next;
+        }
+        return batches;
+    }
+
+    /** Container exits count from the tracker's first look, so that comes before the first write. */
+    private void beginApply() {
+        if (stage != Stage.APPLIED) {
+            tracker.awaitFirstLook();
+            context.stop().check();
+            stage = Stage.APPLIED;
+            changedCluster = true;
+        }
+    }
+
+    private void runHooks(RunHooks hooks) {
+        changedCluster = true;
+        Stage before = stage;
+        stage = hooks.phase() == Phase.PRE ? Stage.HOOK_FAILED : Stage.APPLIED;
+        try {
+            List<TrackedResource> earlier = hooks.phase() == Phase.POST ? tracker.unsettled() : List.of();
+            hookObjects.addAll(new HookRunner(tools, plan.objects(), record.orElseThrow()).run(hooks, earlier));
+        } catch (ReleaseLock.Lost | StopSignal.Cancelled stopped) {
+            throw stopped;
+        } catch (DeployException e) {
+            switch (hooks.onError()) {
+                case STOP -> throw e;
+                case WARN -> context.events().warn(e.getMessage());
+                case FAIL_AT_END -> lateFailure = Optional.of(e);
+            }
+        }
+        if (hooks.phase() == Phase.PRE) {
+            stage = before;
+        } else if (hooks.phase() == Phase.POST) {
+            tracker.addBystanders(hookObjects);
+            tracker.excuseCrashesSoFar();
+        }
+    }
+
+    private void delete(When when, List<Delete> due) {
+        beginApply();
+        if (when == When.ONCE_REPLACED) {
+            serving.deleteOnceReplaced(due);
+        } else if (when != When.AFTER_SUCCESS) {
+            pruner.delete(due);
+        } else if (plan.objects().purpose() == Purpose.UNINSTALL) {
+            // This deletes the Namespace of the records, and so the lock.
+            record.orElseThrow().confirm();
+            pruner.delete(due);
+        } else {
+            context.stop().check();
+            pruner.deleteAfterSuccess(due);
+        }
+    }
+
+    private void await(Wait.Until until) {
+        switch (until) {
+            case READY -> {
+                verdict = Optional.of(waiter.awaitAll(tools.options()::awaits));
+                serving.deleteNow();
+            }
+            case OBSERVED -> waiter.observe(tools.options()::awaits);
+            case PROMOTED -> unblocker.awaitPromotions(tracker);
+            case GONE -> pruner.awaitGone();
+        }
+    }
+
+    private void refuse(Map<ObjectId, String> more) {
+        refused.putAll(more);
+        more.forEach((id, why) -> context.events().warn("cannot restore " + id + ": " + why));
+    }
+
+    private void stopIfRefused(StopIfRefused stop) {
+        if (stop.deletionsToo()) {
+            pruner.throwIfRefused();
+        }
+        Plan.refuse(stop.preface(), plan.withFaults(refused).faults(), context.events());
+    }
+}

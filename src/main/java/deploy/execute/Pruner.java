@@ -1,0 +1,242 @@
+package deploy.execute;
+
+import deploy.kube.ApiException;
+import deploy.kube.KubeClient.Cascade;
+import deploy.kube.RunContext;
+import deploy.model.KindOrder;
+import deploy.model.KubeObject;
+import deploy.model.ObjectId;
+import deploy.plan.Operation;
+import deploy.plan.Operation.Delete;
+import deploy.plan.Plan;
+import deploy.plan.delete.DeletionDecision.Permit;
+import deploy.plan.delete.DeletionDecision.Retained;
+import deploy.plan.delete.DeletionGuard;
+import deploy.plan.delete.PruneCandidate;
+import deploy.plan.delete.ReleaseObjects.Purpose;
+import deploy.plan.delete.When;
+import deploy.report.Event;
+import deploy.util.DeployException;
+import deploy.util.Json;
+import deploy.util.Parallel;
+import deploy.util.StopSignal;
+import deploy.util.Words;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Carries out a plan's deletions when they are due, and keeps count of what has gone and what stays. */
+final class Pruner {
+    /** How long to wait for a finalizer whose operator may not be this release's. Helm does not wait at all. */
+    private static final Duration BRIEFLY = Duration.ofSeconds(30);
+
+    private final Executor.Tools tools;
+    private final RunContext context;
+    private final Deleter deleter;
+    private final Plan plan;
+    private final Map<ObjectId, Delete> pending = Collections.synchronizedMap(new LinkedHashMap<>());
+    private final Map<ObjectId, Permit> deleted = new ConcurrentHashMap<>();
+    private final Map<ObjectId, String> refused = new ConcurrentHashMap<>();
+    private final List<Retained> retained = new ArrayList<>();
+
+    Pruner(Executor.Tools tools, Plan plan) {
+        this.tools = tools;
+        this.context = tools.context();
+        this.deleter = new Deleter(context);
+        this.plan = plan;
+        plan.all(Delete.class).forEach(delete -> pending.put(delete.id(), delete));
+    }
+
+    /** A deletion that the server refuses does not stop the others. */
+    synchronized void delete(List<Delete> due) {
+        deleteUnlessRetained(due, refreshed(due));
+    }
+
+    /** The release is good by now, so what cannot be deleted is left to the next run. */
+    synchronized void deleteAfterSuccess(List<Delete> due) {
+        try {
+            List<PruneCandidate> found = refreshed(due);
+            tools.guard().usedByRunningPods(found, plan.objects()).forEach(this::retain);
+            deleteUnlessRetained(
+                    due,
+                    found.stream()
+                            .filter(candidate -> pending.containsKey(candidate.id()))
+                            .toList());
+        } catch (ApiException | StopSignal.Cancelled e) {
+            context.events().warn(e.getMessage() + "; the next run prunes what is left");
+        }
+    }
+
+    /** Minutes may have passed since the plan, in which another release took an object or someone marked it to be kept. */
+    private List<PruneCandidate> refreshed(List<Delete> due) {
+        List<Delete> open = due.stream()
+                .filter(delete -> pending.containsKey(delete.id()) && !refused.containsKey(delete.id()))
+                .toList();
+        return Parallel.map(open, delete -> {
+                    PruneCandidate planned = delete.permit().object();
+                    Optional<KubeObject> live = context.cluster()
+                            .reread(planned.resource(), planned.live())
+                            .filter(tools.ownership()::owns);
+                    if (live.isEmpty()) {
+                        pending.remove(delete.id());
+                    }
+                    return live.map(found -> new PruneCandidate(planned.resource(), found, planned.declared()));
+                })
+                .stream()
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
+    private void deleteUnlessRetained(List<Delete> due, List<PruneCandidate> candidates) {
+        if (candidates.isEmpty()) {
+            return;
+        }
+        List<Retained> staying = Stream.concat(
+                        plan.all(Operation.Retain.class).stream().map(Operation.Retain::decision), retained.stream())
+                .toList();
+        DeletionGuard.Review review = tools.guard().review(candidates, plan.objects(), staying, Cascade.BACKGROUND);
+        review.retained().forEach(this::retain);
+        Map<ObjectId, Cascade> cascades = due.stream()
+                .collect(Collectors.toMap(Delete::id, delete -> delete.permit().cascade()));
+        List<Permit> permits = review.permits().stream()
+                .map(permit -> permit.with(cascades.getOrDefault(permit.id(), permit.cascade())))
+                .toList();
+        deleteInOrder(permits);
+        if (due.get(0).when() == When.BEFORE_APPLY) {
+            // A custom resource or a Service holds its Secret, target or port until its finalizer has run.
+            Parallel.each(
+                    permits.stream()
+                            .filter(permit ->
+                                    permit.id().isCustom() || permit.id().is("Service"))
+                            .toList(),
+                    permit -> awaitFinalizers(permit, BRIEFLY));
+        }
+    }
+
+    /** Webhooks go before the pods that answer for them, and custom resources while their operator still runs. */
+    private void deleteInOrder(List<Permit> permits) {
+        List<Permit> custom =
+                permits.stream().filter(permit -> permit.id().isCustom()).toList();
+        List<Permit> rest = permits.stream()
+                .filter(permit -> !permit.id().isCustom() && !permit.id().isAdmissionConfig())
+                .toList();
+        deleteByKind(permits.stream()
+                .filter(permit -> permit.id().isAdmissionConfig())
+                .toList());
+        deleteByKind(custom);
+        if (rest.stream().anyMatch(permit -> hasReadyPods(permit.live()))) {
+            Duration patience = plan.operations().contains(new Operation.Wait(Operation.Wait.Until.GONE))
+                    ? context.timeout().dividedBy(2)
+                    : BRIEFLY;
+            Parallel.each(
+                    custom,
+                    permit -> awaitFinalizers(permit, bringsOperatorOf(permit.id()) ? context.timeout() : patience));
+        }
+        deleteByKind(rest);
+    }
+
+    private static boolean hasReadyPods(KubeObject live) {
+        return live.number("/status/readyReplicas", 0) > 0
+                || live.number("/status/numberReady", 0) > 0
+                || (live.is("Pod") && live.text("/status/phase").equals("Running"));
+    }
+
+    /** Whether the plan also deletes the resource's CRD, or RBAC rules for its API group. */
+    private boolean bringsOperatorOf(ObjectId resource) {
+        return plan.all(Delete.class).stream()
+                .map(Delete::live)
+                .anyMatch(other -> other.defines(resource)
+                        || other.items("/rules").stream()
+                                .flatMap(rule -> Json.items(rule, "/apiGroups").stream())
+                                .anyMatch(group -> Json.text(group, "").equals(resource.group())));
+    }
+
+    private void awaitFinalizers(Permit permit, Duration limit) {
+        if (deleted.containsKey(permit.id())
+                && (permit.cascade() == Cascade.ORPHAN
+                        || !permit.live().items("/metadata/finalizers").isEmpty())) {
+            deleter.stillThereAfter(
+                            Collections.min(List.of(limit, context.timeout())),
+                            permit.object().resource(),
+                            permit.live())
+                    .ifPresent(what -> context.events().warn("no longer waiting for " + what));
+        }
+    }
+
+    private void deleteByKind(List<Permit> permits) {
+        for (List<Permit> kind : KindOrder.UNINSTALL.groups(permits, Permit::id)) {
+            context.events()
+                    .step(kind.stream()
+                            .map(permit -> permit.id().toString())
+                            .collect(Collectors.joining(", ", "Deleting ", "")));
+            Parallel.each(kind, this::tryDelete);
+        }
+    }
+
+    private void tryDelete(Permit permit) {
+        try {
+            deleter.delete(permit);
+            deleted.put(permit.id(), permit);
+            pending.remove(permit.id());
+        } catch (ApiException e) {
+            if (e.isUnanswered()) {
+                throw e;
+            }
+            String refusal =
+                    permit.id() + ": " + (e.isWebhookDown() ? tools.webhooks().explain(e) : e).getMessage();
+            refused.put(permit.id(), refusal);
+            if (plan.all(Operation.StopIfRefused.class).stream().noneMatch(Operation.StopIfRefused::deletionsToo)) {
+                context.events().warn("could not delete " + refusal + "; the next run prunes what is left");
+            }
+        }
+    }
+
+    /** An object that earlier runs retained is named again only while it runs pods. */
+    synchronized void retain(Retained decision) {
+        retained.add(decision);
+        pending.remove(decision.id());
+        boolean known =
+                plan.objects().purpose() != Purpose.UNINSTALL && plan.objects().wasRetained(decision.id());
+        Event.Level level = switch (decision.reason()) {
+            case RUNNING_DATA -> Event.Level.WARNING;
+            case TAKEN_OVER, PREEXISTING, OLD_PODS -> known ? Event.Level.DEBUG : Event.Level.STEP;
+            default -> known ? Event.Level.DEBUG : Event.Level.WARNING;
+        };
+        context.events().emit(new Event.Kept(decision.id(), decision.explanation(), level));
+    }
+
+    void awaitGone() {
+        Parallel.each(
+                deleted.values(), permit -> deleter.awaitGone(permit.object().resource(), permit.live()));
+    }
+
+    void throwIfRefused() {
+        if (!refused.isEmpty()) {
+            throw new DeployException("could not delete "
+                    + Words.faults(refused.values().stream().sorted().toList()));
+        }
+    }
+
+    boolean isPending(Delete delete) {
+        return pending.containsKey(delete.id()) && !refused.containsKey(delete.id());
+    }
+
+    List<ObjectId> deleted() {
+        return List.copyOf(deleted.keySet());
+    }
+
+    synchronized List<Retained> retained() {
+        return List.copyOf(retained);
+    }
+
+    synchronized List<Delete> undeleted() {
+        return List.copyOf(pending.values());
+    }
+}

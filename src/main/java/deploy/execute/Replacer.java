@@ -1,0 +1,150 @@
+package deploy.execute;
+
+import deploy.kube.ApiException;
+import deploy.kube.ApiResource;
+import deploy.kube.RunContext;
+import deploy.model.KubeObject;
+import deploy.model.ObjectId;
+import deploy.plan.ApplyError;
+import deploy.plan.Normaliser;
+import deploy.plan.Operation;
+import deploy.plan.Recreation;
+import deploy.plan.fields.GrowOnlyFields;
+import deploy.plan.fields.ObjectChange;
+import deploy.plan.fields.WriteConflict;
+import deploy.readiness.TrackedResource;
+import deploy.release.Replacement;
+import deploy.release.RunRecord;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/** Deletes an object and creates its successor. A signal waits for that to end, and after a kill the next command ends it. */
+final class Replacer {
+    private final Executor.Tools tools;
+    private final RunContext uninterrupted;
+
+    Replacer(Executor.Tools tools) {
+        this.tools = tools;
+        this.uninterrupted = tools.context().ignoringSignals();
+    }
+
+    /** The old object goes only if, with all that has been applied since the dry run, the new one is still sure to follow. */
+    TrackedResource replace(Operation.Replace operation, RunRecord record) {
+        RunContext context = tools.context();
+        ObjectChange change = operation.change();
+        Optional<KubeObject> found = context.cluster().get(change.resource(), change.id());
+        if (found.filter(KubeObject::isTerminating).isPresent()) {
+            new Deleter(context).awaitGone(change.resource(), found.get());
+            found = Optional.empty();
+        }
+        if (!found.map(KubeObject::uid).equals(change.live().map(KubeObject::uid))) {
+            return new ObjectWriter(context).perform(Operation.Write.of(change.withLive(found)));
+        }
+        Recreation.Outcome outcome = new Recreation(context, tools.guard()).check(change.withLive(found));
+        if (!(outcome instanceof Recreation.Possible possible)) {
+            throw new WriteConflict("it is not recreated, since " + ((Recreation.Impossible) outcome).why());
+        }
+        context.stop().check();
+        context.events().step("Recreating " + change.id() + ": " + operation.reason());
+        try {
+            return new TrackedResource(
+                    change.resource(), replace(possible, record), TrackedResource.Origin.CREATED, change.policy());
+        } catch (ApiException e) {
+            // Another try of this write would find the old object gone, and lose what others had set in it.
+            throw e.isUnanswered() ? e : new WriteConflict(new ApplyError(possible.successor(), e).describe());
+        }
+    }
+
+    private KubeObject replace(Recreation.Possible possible, RunRecord record) {
+        KubeObject old = possible.permit().live();
+        ApiResource resource = possible.successor().resource();
+        Replacement replacement = new Replacement(
+                resource,
+                old.uid(),
+                possible.successor().desired(),
+                Optional.of(old)
+                        .filter(live -> live.is("StatefulSet"))
+                        .map(live -> Normaliser.prepare(live, resource, live.namespace())));
+        record.begin(replacement);
+        for (ObjectChange pvc : possible.grownClaims()) {
+            uninterrupted
+                    .events()
+                    .step("Growing " + pvc.id() + " to " + pvc.desired().text(GrowOnlyFields.SIZE));
+            new ObjectWriter(uninterrupted).write(pvc);
+        }
+        Deleter deleter = new Deleter(uninterrupted);
+        deleter.delete(possible.permit());
+        deleter.awaitGone(resource, old);
+        return createSuccessor(replacement, record);
+    }
+
+    /**
+     * Finishes a stored replacement. One whose old object was never deleted has done no harm, and is dropped. A lasting
+     * refusal only warns, since the command that follows may be the cure.
+     */
+    void resume(Replacement replacement, RunRecord record) {
+        ObjectId id = replacement.successor().id();
+        Optional<KubeObject> old = uninterrupted
+                .cluster()
+                .get(replacement.resource(), id)
+                .filter(live -> live.uid().equals(replacement.uid()));
+        if (old.filter(live -> !live.isTerminating()).isPresent()) {
+            record.end(replacement);
+            return;
+        }
+        uninterrupted
+                .events()
+                .step("Finishing the replacement of " + id + ", which revision "
+                        + record.revision().number() + " began");
+        old.ifPresent(live -> new Deleter(tools.context()).awaitGone(replacement.resource(), live));
+        try {
+            createSuccessor(replacement, record);
+        } catch (ApiException e) {
+            if (e.isTransient()) {
+                throw e;
+            }
+            uninterrupted.events().warn("could not create " + id + " again: " + e.getMessage());
+        }
+    }
+
+    /** If the successor is refused after all, the old StatefulSet comes back, so that its pods are not left without an owner. */
+    private KubeObject createSuccessor(Replacement replacement, RunRecord record) {
+        KubeObject created;
+        try {
+            created = create(replacement.resource(), replacement.successor());
+        } catch (ApiException e) {
+            if (!e.isTransient()) {
+                replacement.fallback().ifPresent(old -> create(replacement.resource(), old));
+                record.end(replacement);
+            }
+            throw e;
+        }
+        record.end(replacement);
+        return created;
+    }
+
+    /** The server may take a moment to free the old object's port or its share of a quota. */
+    private KubeObject create(ApiResource resource, KubeObject object) {
+        Instant settled = uninterrupted.now().plus(ObjectWriter.SETTLING);
+        Optional<KubeObject> created = Optional.empty();
+        while (created.isEmpty()) {
+            try {
+                created = Optional.of(uninterrupted.cluster().writer().create(resource, object));
+            } catch (ApiException e) {
+                created = uninterrupted.cluster().get(resource, object.id());
+                boolean mayPass =
+                        e.isOverQuota() || e.isConflict() || e.reason() == ApiException.Reason.ALREADY_ALLOCATED;
+                if (created.isEmpty() && (!mayPass || uninterrupted.now().isAfter(settled))) {
+                    throw e;
+                }
+                uninterrupted.stop().sleep(Duration.ofMillis(created.isEmpty() ? 250 : 0));
+            }
+        }
+        if (object.is("StatefulSet")) {
+            // An uninstall that followed at once would leave the pods that are not adopted yet.
+            new Deleter(uninterrupted).awaitObserved(resource, created.get());
+        }
+        return created.get();
+    }
+}

@@ -1,0 +1,82 @@
+package deploy.execute;
+
+import deploy.kube.ApiException;
+import deploy.kube.RunContext;
+import deploy.model.KubeObject;
+import deploy.plan.Operation.Delete;
+import deploy.plan.Plan;
+import deploy.plan.delete.RunningPods;
+import deploy.util.DeployException;
+import deploy.util.Parallel;
+import deploy.util.StopSignal;
+import deploy.util.Words;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Deletes each old workload once its Services have other ready endpoints. It watches beside the hooks and the wait. */
+final class ServingWorkloads implements AutoCloseable {
+    private static final Duration POLL = Duration.ofMillis(500);
+
+    private final RunContext context;
+    private final Pruner pruner;
+    private final Plan plan;
+    private final StopSignal ended = new StopSignal();
+    private List<Delete> held = List.of();
+    private Supplier<Boolean> watcher = () -> true;
+
+    ServingWorkloads(RunContext context, Pruner pruner, Plan plan) {
+        this.context = context;
+        this.pruner = pruner;
+        this.plan = plan;
+    }
+
+    /** After half the timeout they go anyway, since the new pods may be waiting for their nodes. */
+    void deleteOnceReplaced(List<Delete> deletes) {
+        held = deletes;
+        deletes.forEach(delete -> context.events()
+                .step(delete.id() + " keeps serving until "
+                        + Words.some(delete.timing().services().stream()
+                                .map(KubeObject::id)
+                                .toList()) + " has a new ready endpoint"));
+        Instant deadline = context.now().plus(context.timeout().dividedBy(2));
+        watcher = Parallel.start(() -> watch(deletes, deadline));
+    }
+
+    private boolean watch(List<Delete> deletes, Instant deadline) {
+        List<KubeObject> leaving =
+                plan.all(Delete.class).stream().map(Delete::live).toList();
+        RunningPods pods = new RunningPods(context.cluster().withoutRetry());
+        while (deletes.stream().anyMatch(pruner::isPending)) {
+            try {
+                ended.sleep(POLL);
+                List<Delete> due = deletes.stream()
+                        .filter(pruner::isPending)
+                        .filter(delete -> context.now().isAfter(deadline)
+                                || delete.timing().services().stream()
+                                        .allMatch(service -> RunningPods.anyStays(pods.readyBehind(service), leaving)))
+                        .toList();
+                ended.check();
+                pruner.delete(due);
+            } catch (ApiException e) {
+                context.events().debug("cannot tell whether the old workloads are replaced: " + e.getMessage());
+            } catch (DeployException stopped) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** For when the release is ready. */
+    void deleteNow() {
+        close();
+        pruner.delete(held);
+    }
+
+    @Override
+    public void close() {
+        ended.raise(new StopSignal.Cancelled("the end of the wait"));
+        watcher.get();
+    }
+}

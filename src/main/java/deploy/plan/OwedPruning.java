@@ -1,0 +1,74 @@
+package deploy.plan;
+
+import deploy.graph.Workload;
+import deploy.kube.ApiResource;
+import deploy.kube.RunContext;
+import deploy.model.ObjectId;
+import deploy.plan.AppliedObjects.Declared;
+import deploy.plan.delete.BoundPvcs;
+import deploy.plan.delete.PvcPasswords;
+import deploy.release.Ownership;
+import deploy.release.RetainedObjects;
+import deploy.release.RetainedObjects.Password;
+import deploy.release.Revision;
+import deploy.util.Parallel;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Finds again what was retained, or not yet pruned, before Helm made a revision. Helm drops our annotation from the record
+ * that it supersedes. It would have deleted those objects itself, so one that is still marked as the release's is ours.
+ */
+record OwedPruning(RunContext context, Ownership ownership, AppliedObjects applied) {
+    private static final List<String> MAY_HOLD_DATA = List.of(
+            "PersistentVolumeClaim",
+            "PersistentVolume",
+            "StatefulSet",
+            "Namespace",
+            "CustomResourceDefinition",
+            "Secret");
+
+    /** @param known the objects that the revisions since the last good one declare */
+    RetainedObjects find(Set<ObjectId> known) {
+        List<Revision> older = applied.beforeHelmsTurn();
+        Parallel.each(older, Revision::releaseIfReadable);
+        Map<ObjectId, Declared> declared = applied.latestOf(older);
+        // Without a sign that deploy left something, an object may be one that its owner took out of Helm's hands.
+        Set<ObjectId> owed = older.stream().anyMatch(Revision::hasLeftovers)
+                ? declared.keySet()
+                : applied.latestOf(older.stream()
+                                .filter(revision -> !revision.status().isGood())
+                                .toList())
+                        .keySet();
+        Map<ObjectId, ApiResource> wanted = new HashMap<>();
+        declared.forEach((id, former) -> {
+            if (!known.contains(id)
+                    && (owed.contains(id)
+                            || id.isCustom()
+                            || MAY_HOLD_DATA.stream().anyMatch(id::is))
+                    && Ownership.keepAnnotation(former.object()).isEmpty()) {
+                wanted.put(id, former.resource());
+            }
+        });
+        BoundPvcs pvcs = new BoundPvcs(context);
+        Set<Password> passwords = new HashSet<>(AppliedObjects.leftovers(older).passwords());
+        declared.values().stream()
+                .flatMap(former -> Workload.of(former.object()).stream())
+                .forEach(workload -> PvcPasswords.of(workload, pvcs).forEach(passwords::add));
+        Set<ObjectId> secrets = passwords.stream().map(Password::secret).collect(Collectors.toSet());
+        return new RetainedObjects(
+                LiveObjects.read(context.cluster(), wanted).found().values().stream()
+                        .filter(live -> ownership.owns(live)
+                                && Ownership.keepAnnotation(live).isEmpty())
+                        .filter(live -> owed.contains(live.id())
+                                || secrets.contains(live.id())
+                                || pvcs.lostWith(live).why().isPresent())
+                        .map(RetainedObjects::stub)
+                        .toList(),
+                passwords);
+    }
+}

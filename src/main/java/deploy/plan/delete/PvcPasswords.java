@@ -1,0 +1,95 @@
+package deploy.plan.delete;
+
+import deploy.graph.Reference;
+import deploy.graph.Workload;
+import deploy.model.KubeObject;
+import deploy.model.ObjectId;
+import deploy.release.RetainedObjects.Password;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the Secrets that may open the data in a bound PVC: those that the pods which mounted it required. */
+public final class PvcPasswords {
+    private final BoundPvcs pvcs;
+    private final ReleaseObjects release;
+    private @Nullable Set<Password> unmounted;
+
+    public PvcPasswords(BoundPvcs pvcs, ReleaseObjects release) {
+        this.pvcs = pvcs;
+        this.release = release;
+    }
+
+    /** The passwords of the bound PVCs that no workload of the release will mount. */
+    public Set<Password> ofUnmountedPvcs() {
+        if (unmounted == null) {
+            Stream<Password> stored =
+                    release.retained().passwords().stream().filter(password -> pvcs.mayBeBound(password.claim()));
+            Stream<Password> found =
+                    release.before().workloads().filter(this::losesPvc).flatMap(old -> of(old, pvcs));
+            unmounted = Stream.concat(stored, found)
+                    .filter(password -> release.after().workloads().noneMatch(next -> next.mounts(password.claim())))
+                    .collect(Collectors.toSet());
+        }
+        return unmounted;
+    }
+
+    Set<Password> ofAllPvcs() {
+        return Stream.concat(
+                        ofUnmountedPvcs().stream(), release.before().workloads().flatMap(old -> of(old, pvcs)))
+                .collect(Collectors.toSet());
+    }
+
+    /** Why a Secret that stays must keep a key that the chart has dropped; empty if it need not. */
+    public Optional<String> reasonToKeep(KubeObject secret, String key) {
+        return Optional.ofNullable(release.users().references().get(new Reference(secret.id(), key, false)))
+                .map(user -> user + " still reads its key " + key)
+                .or(() -> pvcOpenedBy(secret, key)
+                        .map(pvc -> "its key " + key + " may be the only password to the data in " + pvc
+                                + ", and goes when that has gone"));
+    }
+
+    private Optional<ObjectId> pvcOpenedBy(KubeObject secret, String key) {
+        return ofUnmountedPvcs().stream()
+                .filter(password -> password.secret().equals(secret.id()) && !release.deletesData(secret))
+                .filter(password ->
+                        password.key().equals(key) || (password.key().isEmpty() && !isStillReadWhole(password)))
+                .map(Password::claim)
+                .filter(pvc ->
+                        release.before().find(pvc).filter(release::deletesData).isEmpty()
+                                || release.after().has(pvc))
+                .findFirst();
+    }
+
+    /** A workload that stays, and reads the whole Secret, would go on seeing a key that the chart has dropped. */
+    private boolean isStillReadWhole(Password password) {
+        return release.before()
+                        .workloads()
+                        .anyMatch(old ->
+                                old.mounts(password.claim()) && release.after().has(old.id()))
+                && release.after().references().keySet().stream()
+                        .anyMatch(reference -> reference.target().equals(password.secret())
+                                && reference.key().isEmpty());
+    }
+
+    /** The manifests alone tell this, which spares the usual upgrade a list of PVCs. */
+    private boolean losesPvc(Workload old) {
+        return !release.after()
+                .find(old.id())
+                .map(next -> new Workload(next).pvcs())
+                .orElse(Set.of())
+                .containsAll(old.pvcs());
+    }
+
+    /** Each Secret that the workload's pods require, with each bound PVC that they mount. */
+    public static Stream<Password> of(Workload workload, BoundPvcs pvcs) {
+        List<Reference> secrets = Reference.readByPods(workload.object()).stream()
+                .filter(reference -> reference.target().is("Secret") && !reference.optional())
+                .toList();
+        return (secrets.isEmpty() ? Stream.<ObjectId>empty() : pvcs.mountedBy(workload))
+                .flatMap(pvc -> secrets.stream().map(secret -> new Password(pvc, secret.target(), secret.key())));
+    }
+}

@@ -1,0 +1,145 @@
+package deploy.plan.diff;
+
+import deploy.graph.Reference;
+import deploy.model.KubeObject;
+import deploy.model.Manifest;
+import deploy.model.ObjectId;
+import deploy.policy.Policy;
+import deploy.release.Release;
+import deploy.report.Events;
+import deploy.report.PlanReport.Field;
+import deploy.util.Words;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The few differences between two revisions that may explain one object's failure, masked as in a plan. */
+public final class RevisionDiff {
+    private static final int MOST_LINES = 5;
+    private static final int LONGEST_VALUE = 60;
+    private static final String POD_SPEC = "spec.template.spec.";
+
+    private final Map<ObjectId, KubeObject> before;
+    private final Map<ObjectId, KubeObject> after;
+    private final Policy policy;
+    private final Events events;
+
+    public RevisionDiff(Release good, Release failed, Policy policy, Events events) {
+        this.before = objects(good);
+        this.after = objects(failed);
+        this.policy = policy;
+        this.events = events;
+        events.redact(before.values());
+        events.redact(after.values());
+    }
+
+    private static Map<ObjectId, KubeObject> objects(Release release) {
+        Map<ObjectId, KubeObject> objects = new LinkedHashMap<>();
+        Stream.concat(Manifest.objects(release.manifest()).stream(), release.hookObjects().stream())
+                .map(object -> object.inNamespace(release.namespace()))
+                .forEach(object -> objects.put(object.id(), object));
+        return objects;
+    }
+
+    /** The pod's spec comes first, then what it reads, then the rest of the object. */
+    public List<String> of(ObjectId id) {
+        KubeObject object = after.get(id);
+        if (object == null) {
+            return List.of();
+        }
+        if (!before.containsKey(id)) {
+            return List.of(id + " is new");
+        }
+        Map<Boolean, List<Field>> own = fields(id).stream()
+                .filter(field -> field.path().startsWith("spec.") && !isBookkeeping(field.path()))
+                .collect(Collectors.partitioningBy(field -> field.path().startsWith(POD_SPEC)));
+        List<String> lines = Stream.of(
+                        own.getOrDefault(true, List.of()).stream().map(this::line),
+                        Reference.in(object).stream().flatMap(this::ofInput),
+                        own.getOrDefault(false, List.of()).stream().map(this::line))
+                .flatMap(part -> part)
+                .distinct()
+                .toList();
+        if (lines.isEmpty()) {
+            return nothingOfItsOwn(id);
+        }
+        return lines.size() <= MOST_LINES
+                ? lines
+                : Stream.concat(
+                                lines.stream().limit(MOST_LINES),
+                                Stream.of("and " + (lines.size() - MOST_LINES) + " more"))
+                        .toList();
+    }
+
+    /** A test, or an app whose database has changed, fails for what changed elsewhere. */
+    private List<String> nothingOfItsOwn(ObjectId id) {
+        List<ObjectId> others = Stream.concat(after.keySet().stream(), before.keySet().stream())
+                .distinct()
+                .filter(other -> !other.equals(id) && hasChanged(other))
+                .toList();
+        String nothing = "nothing in its spec or in the chart's settings that it reads";
+        return others.isEmpty() ? List.of(nothing) : List.of(nothing, "elsewhere: " + Words.some(others));
+    }
+
+    private boolean hasChanged(ObjectId id) {
+        return before.containsKey(id) != after.containsKey(id)
+                || fields(id).stream()
+                        .map(Field::path)
+                        .anyMatch(path -> !path.startsWith("metadata.labels") && !isBookkeeping(path));
+    }
+
+    /** These change with every version of a chart, or only echo a change that is listed. */
+    private static boolean isBookkeeping(String path) {
+        return path.matches(".*\\.metadata\\.(labels\\.(helm\\.sh/chart|chart|app\\.kubernetes\\.io/version)"
+                + "|annotations\\..*checksum.*)");
+    }
+
+    private Stream<String> ofInput(Reference reference) {
+        ObjectId id = reference.target();
+        if (before.containsKey(id) != after.containsKey(id)) {
+            return Stream.of(id + (after.containsKey(id) ? " is new" : " has left the chart"));
+        }
+        return fields(id).stream()
+                .filter(field -> !field.path().startsWith("metadata"))
+                .filter(field -> reference.key().isEmpty()
+                        || !field.path().contains(".")
+                        || field.path().endsWith("ata." + reference.key()))
+                .map(field -> id + " " + line(field));
+    }
+
+    private List<Field> fields(ObjectId id) {
+        KubeObject old = before.get(id);
+        KubeObject next = after.get(id);
+        if (old == null || next == null) {
+            return List.of();
+        }
+        PasswordMask passwords =
+                PasswordMask.of(List.of(old, next), policy.of(next).unmask());
+        ChecksumMask checksums = ChecksumMask.of(List.of(old, next));
+        return Diff.between(old, next, text -> events.cleanContent(passwords.apply(checksums.apply(text))));
+    }
+
+    private String line(Field field) {
+        String old = joined(field.removed());
+        String next = joined(field.added());
+        String path = events.clean(field.path()).replace(POD_SPEC, "");
+        if (old.equals(next) && old.contains("***")) {
+            return path + ": differs where it is masked";
+        }
+        // Long values often differ only near their ends.
+        int same = Arrays.mismatch(old.toCharArray(), next.toCharArray());
+        int from = Math.max(old.length(), next.length()) > LONGEST_VALUE ? Math.max(0, same - LONGEST_VALUE / 3) : 0;
+        return path + ": " + shown(old, from) + " -> " + shown(next, from);
+    }
+
+    private static String joined(List<String> lines) {
+        return lines.stream().map(line -> line.strip().replaceFirst("^- ", "")).collect(Collectors.joining(" "));
+    }
+
+    private static String shown(String value, int from) {
+        return value.isEmpty() ? "(none)" : Words.clip((from > 0 ? "…" : "") + value.substring(from), LONGEST_VALUE);
+    }
+}

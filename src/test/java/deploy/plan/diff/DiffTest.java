@@ -1,0 +1,128 @@
+package deploy.plan.diff;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import deploy.model.KubeObject;
+import deploy.plan.fields.Overwrite;
+import deploy.report.PlanReport.Context;
+import deploy.report.PlanReport.Field;
+import deploy.yaml.Yaml;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class DiffTest {
+    private static KubeObject object(String kind, String content) {
+        return KubeObject.of(Yaml.read(("apiVersion: v1\nkind: " + kind + "\n" + content).getBytes(UTF_8), "test"));
+    }
+
+    private static List<String> diff(String kind, String before, String after) {
+        return words(Diff.between(
+                object(kind, before), object(kind, after), text -> text.replaceAll("secret\t?\\d", "***")));
+    }
+
+    private static List<String> words(List<Field> fields) {
+        return fields.stream()
+                .map(field -> field.path() + " " + field.removed() + " " + field.added())
+                .toList();
+    }
+
+    @Test
+    void whatTheServerKeepsUpIsNoChange() {
+        assertThat(diff(
+                        "Pod",
+                        "metadata: {resourceVersion: '1', generation: 1}\nstatus: {a: 1}",
+                        "metadata: {resourceVersion: '2'}"))
+                .isEmpty();
+    }
+
+    @Test
+    void itemsOfAListGoByNameOrElseByPlace() {
+        assertThat(diff(
+                        "Pod",
+                        "spec: {env: [{name: A, value: a}, {name: B, value: b}], ports: [{port: 1}, {port: 2}]}",
+                        "spec: {env: [{name: NEW}, {name: B, value: c}], ports: [{port: 1}, {port: 3}]}"))
+                .containsExactly(
+                        "spec.env[NEW] [] [name: NEW]",
+                        "spec.env[B].value [b] [c]",
+                        "spec.env[A] [name: A, value: a] []",
+                        "spec.ports[1].port [2] [3]");
+    }
+
+    @Test
+    void aChangeOfOrderIsAChange() {
+        assertThat(diff("Pod", "init: [{name: a}, {name: b}]", "init: [{name: b}, {name: a}]"))
+                .isNotEmpty();
+    }
+
+    @Test
+    void aLongTextShowsEachPlaceThatChanges() {
+        assertThat(diff("ConfigMap", "data: {f: \"a\\nb\\nc\\nd\"}", "data: {f: \"x\\nb\\nc\\nz\"}"))
+                .containsExactly("data.f [a] [x]", "data.f [d] [z]");
+    }
+
+    @Test
+    void aChangeHasUpToThreeLinesAroundItAndNoLineTwice() {
+        String text = "data: {f: \"%s\"}".formatted("abcdefghijklmnop".replaceAll("[a-z]", "$0\\\\n"));
+        String next = text.replace("b\\n", "B\\n").replace("e\\n", "E\\n").replace("o\\n", "O\\n");
+
+        assertThat(Diff.between(object("ConfigMap", text), object("ConfigMap", next), line -> line))
+                .map(Field::context)
+                .containsExactly(
+                        new Context(false, List.of("a"), List.of("c", "d")),
+                        new Context(false, List.of(), List.of("f", "g", "h")),
+                        new Context(true, List.of("l", "m", "n"), List.of("p")));
+    }
+
+    @Test
+    void aSecretWhoseDataIsNoMapShowsNoValueEither() {
+        assertThat(diff("Secret", "data: ab", "data: [cd]")).containsExactly("data [(old value)] [(new value)]");
+        assertThat(words(Diff.created(object("Secret", "stringData: [cd]"), text -> text)))
+                .containsExactly(" [] [stringData: (new value)]");
+    }
+
+    @Test
+    void aChangeOfOnlyATypeOrALineEndIsVisible() {
+        assertThat(diff("Service", "a: 80\nb: x", "a: '80'\nb: \"x\\n\""))
+                .containsExactly("a [80] [\"80\"]", "b [\"x\"] [\"x\\n\"]");
+    }
+
+    @Test
+    void aSecretShowsKeysAndNoValueEvenInAnAnnotation() {
+        assertThat(diff(
+                        "Secret",
+                        "data: {same: a, changed: b, gone: c}\nmetadata: {annotations: {copy: older}}",
+                        "data: {same: a, changed: x, new: z}\nmetadata: {labels: {tier: db}}"))
+                .containsExactlyInAnyOrder(
+                        "data.changed [(old value)] [(new value)]",
+                        "data.new [] [(new value)]",
+                        "data.gone [(old value)] []",
+                        "metadata.annotations.copy [(old value)] []",
+                        "metadata.labels.tier [] [db]");
+        assertThat(diff("Secret", "", "data: {first: a}")).containsExactly("data.first [] [(new value)]");
+    }
+
+    @Test
+    void aSecretsValueInAnotherObjectIsMaskedAndStillCountsAsAChange() {
+        assertThat(diff("Pod", "a: secret1\nargs: [\"secret\\t1\"]", "a: secret2\nargs: [\"secret\\t2\"]"))
+                .containsExactly("a [***] [***]", "args [[\"***\"]] [[\"***\"]]");
+    }
+
+    @Test
+    void withoutADryRunOnlyWhatTheChartDeclaresIsCompared() {
+        KubeObject live = object("Job", "spec: {backoffLimit: 6, containers: [{name: a, image: old, pull: Always}]}");
+        KubeObject desired = object("Job", "spec: {containers: [{name: a, image: new}]}");
+        assertThat(words(Diff.declared(live, desired, text -> text)))
+                .containsExactly("spec.containers[a].image [old] [new]");
+    }
+
+    @Test
+    void onlyFieldsThatAnotherManagerLosesAreOverwritten() {
+        String managers = "metadata: {managedFields: [{manager: kubectl-edit, fieldsV1: {'f:spec': {%s}}}]}";
+        KubeObject live = object("Pod", managers.formatted("'f:replicas': {}, 'f:paused': {}"));
+        KubeObject result = object("Pod", managers.formatted("'f:paused': {}"));
+        assertThat(Overwrite.between(live, result))
+                .map(Object::toString)
+                .containsExactly("spec.replicas (set by kubectl-edit)");
+    }
+}
