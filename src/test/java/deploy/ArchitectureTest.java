@@ -13,6 +13,9 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import deploy.argo.RolloutPauses;
+import deploy.argo.RolloutRule;
+import deploy.argo.RolloutStatus;
 import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
 import deploy.kube.RunContext;
@@ -87,11 +90,23 @@ class ArchitectureTest {
     @Test
     void rulesUseNoClientInformerOutputClockOrThread() {
         noClasses()
-                .that(resideInAPackage("deploy.readiness..").or(belongToAnyOf(Rules.class)))
+                .that(resideInAPackage("deploy.readiness..")
+                        .or(belongToAnyOf(Rules.class, RolloutRule.class, RolloutStatus.class, RolloutPauses.class)))
                 .should()
                 .dependOnClassesThat(resideInAnyPackage("deploy.kube..", "deploy.report..", "org.slf4j..", "java.net..")
                         .and(not(type(ApiResource.class).or(type(ApiResource[].class))))
                         .or(belongToAnyOf(Clock.class, System.class, Thread.class, Parallel.class, StopSignal.class)))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void trackingKnowsArgoRolloutsOnlyThroughTheRuleInterface() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("deploy.track..", "deploy.readiness..", "deploy.diagnose..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("deploy.argo..")
                 .check(PRODUCT);
     }
 

@@ -1,6 +1,7 @@
 package deploy.action;
 
 import deploy.action.RunOptions.Waiting;
+import deploy.argo.RolloutPauses;
 import deploy.execute.Applier;
 import deploy.execute.HookRunner;
 import deploy.execute.ReadinessWaiter;
@@ -15,7 +16,6 @@ import deploy.plan.delete.PruneTiming;
 import deploy.plan.delete.Pruner;
 import deploy.plan.delete.Removal;
 import deploy.readiness.TrackedResource;
-import deploy.readiness.workload.RolloutPauses;
 import deploy.release.Adoption;
 import deploy.release.History;
 import deploy.release.OwnAdmission;

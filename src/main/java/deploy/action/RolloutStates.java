@@ -1,9 +1,9 @@
 package deploy.action;
 
+import deploy.argo.RolloutStatus;
 import deploy.kube.ApiException;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
-import deploy.readiness.workload.RolloutStatus;
 import deploy.release.History;
 import deploy.release.RecoveryState.RolloutState;
 import deploy.release.Revision;

@@ -3,6 +3,7 @@ package deploy.cli;
 import deploy.action.RunOptions;
 import deploy.action.RunOptions.OnFailure;
 import deploy.action.RunOptions.Waiting;
+import deploy.argo.RolloutRule;
 import deploy.helm.Helm;
 import deploy.helm.HelmArgument.Use;
 import deploy.plan.fields.ObjectWriter;
@@ -11,7 +12,9 @@ import deploy.policy.Policy;
 import deploy.policy.PolicyFile;
 import deploy.policy.Skips;
 import deploy.policy.Tolerance;
+import deploy.readiness.WorkloadRule;
 import deploy.readiness.custom.CustomResources;
+import deploy.readiness.custom.GroupKind;
 import deploy.readiness.custom.RuleFile;
 import deploy.track.Rules;
 import deploy.track.Tracker;
@@ -24,6 +27,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
@@ -231,11 +235,13 @@ final class RunFlags {
                     case HOOK_ONLY -> tracking.test || !tracking.observe.isZero() ? Waiting.BY_DEFAULT : Waiting.NONE;
                 };
         OnFailure unlessAtomic = update.cleanupOnFail ? OnFailure.CLEAN_UP : OnFailure.LEAVE;
+        Map<GroupKind, WorkloadRule> customWorkloads = Map.of(RolloutRule.KIND, new RolloutRule());
         Rules rules = new Rules(
                 () -> waiting == Waiting.ASKED_FOR && (operation.wait == WaitMode.LEGACY || helm.major() == 3),
                 new CustomResources(tracking.rules.stream()
-                        .map(file -> read("rules", file, in -> RuleFile.read(in, file)))
-                        .toList()));
+                        .map(file -> read("rules", file, in -> RuleFile.read(in, file, customWorkloads.keySet())))
+                        .toList()),
+                customWorkloads);
         return new RunOptions(
                 waiting,
                 tracking.waitForJobs,

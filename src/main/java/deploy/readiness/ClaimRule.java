@@ -10,7 +10,7 @@ import deploy.util.Json;
 import java.time.Duration;
 
 /** A PersistentVolumeClaim. */
-public final class ClaimRule implements Rule {
+public final class ClaimRule implements ReadinessRule {
     private static final Status UNUSED = new Ready("binds when a pod first uses it");
     private static final Pending UNBOUND = Pending.because(Reason.CLAIM_PENDING, "not bound to a volume yet");
 

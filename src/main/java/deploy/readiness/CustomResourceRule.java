@@ -12,7 +12,7 @@ import deploy.readiness.custom.CustomResources;
 import deploy.readiness.custom.Reading;
 import java.time.Duration;
 
-public final class CustomResourceRule implements Rule {
+public final class CustomResourceRule implements ReadinessRule {
     /** How long a controller gets to write a first status. */
     private static final Duration FIRST_REPORT = Duration.ofSeconds(5);
 

@@ -17,7 +17,7 @@ public final class InheritedFailure {
     private InheritedFailure() {}
 
     /** The rule's status, unless that is the failure which the object already showed when it was applied. */
-    public static Status putOff(Rule rule, Snapshot snapshot) {
+    public static Status putOff(ReadinessRule rule, Snapshot snapshot) {
         Status status = rule.evaluate(snapshot);
         Optional<Problem> failure = failure(status).filter(problem -> MAY_RECOVER.contains(problem.reason()));
         if (failure.isEmpty() || !snapshot.isReapplied()) {

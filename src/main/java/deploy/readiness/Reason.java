@@ -44,9 +44,9 @@ public enum Reason {
     /** A probe is failing, or has had the container killed. */
     UNHEALTHY,
 
-    // Argo Rollouts
+    // Progressive delivery
     INVALID_SPEC,
-    ROLLOUT_ABORTED,
+    ABORTED,
     DEGRADED,
     /** A rollback is held up by the steps, pauses or analyses of a Rollout, until it is promoted in full. */
     PROMOTION_NEEDED,

@@ -133,8 +133,7 @@ final class ProgressReporter {
 
     /** A changed workload is reported even if it is ready at once, as after a rollback to pods that still run. */
     private boolean isChangedWorkload(Finding finding) {
-        return finding.tracked().origin() == Origin.CHANGED
-                && !rules.children(finding.id()).isEmpty();
+        return finding.tracked().origin() == Origin.CHANGED && rules.isWorkload(finding.id());
     }
 
     private static List<Finding> failed(List<Finding> findings) {

@@ -10,6 +10,7 @@ import deploy.readiness.Problem;
 import deploy.readiness.Reason;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Pending;
+import deploy.readiness.WorkloadRule;
 import deploy.readiness.pod.Container;
 import deploy.util.Json;
 import java.time.Duration;
@@ -45,13 +46,14 @@ final class ProgressSigns {
             return List.of(status instanceof Status.Provisional ? underWay(live) : reached(live, "settled"));
         }
         List<Sign> signs = new ArrayList<>(ofPods(live, cluster));
-        signs.add(reached(live, pending.ready() + " ready at step " + live.text("/status/currentStepIndex")));
+        Optional<WorkloadRule> rule = rules.workloadRule(live.id());
+        String step = rule.map(found -> found.currentStep(live)).orElse("");
+        signs.add(reached(live, pending.ready() + " ready at step " + step));
         boolean noPodIsAwaited =
                 pending.problems().stream().allMatch(problem -> problem.site().isEmpty());
         // An operator may work for long with nothing to show.
-        boolean operatorWorks = rules.children(live.id()).isEmpty() && pending.starting();
-        if (pending.problems().stream().anyMatch(ProgressSigns::endsByItself)
-                || (noPodIsAwaited && (operatorWorks || isPausedOrAnalysed(live)))) {
+        boolean worksQuietly = rule.map(found -> found.isInQuietStep(live)).orElse(pending.starting());
+        if (pending.problems().stream().anyMatch(ProgressSigns::endsByItself) || (noPodIsAwaited && worksQuietly)) {
             signs.add(underWay(live));
         }
         return signs;
@@ -154,18 +156,6 @@ final class ProgressSigns {
         return problem.isUnconfirmed()
                 || problem.reason() == Reason.NOT_STABLE_YET
                 || problem.reason() == Reason.CACHE_NOT_SYNCED;
-    }
-
-    /** An Argo Rollout's steps. A pause after an inconclusive analysis ends only by a person's doing. */
-    private static boolean isPausedOrAnalysed(KubeObject live) {
-        return live.at("/status/pauseConditions").findValuesAsString("reason").stream()
-                        .anyMatch(reason -> reason.matches("CanaryPauseStep|BlueGreenPause"))
-                || !live.text("/status/canary/currentExperiment").isEmpty()
-                || Stream.of(
-                                "canary/currentStepAnalysisRunStatus",
-                                "blueGreen/prePromotionAnalysisRunStatus",
-                                "blueGreen/postPromotionAnalysisRunStatus")
-                        .anyMatch(run -> live.text("/status/" + run + "/status").matches("Pending|Running"));
     }
 
     private static Sign reached(KubeObject object, String what) {

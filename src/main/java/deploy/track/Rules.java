@@ -1,8 +1,6 @@
 package deploy.track;
 
-import static deploy.kube.ApiResource.CONTROLLER_REVISIONS;
 import static deploy.kube.ApiResource.PODS;
-import static deploy.kube.ApiResource.REPLICA_SETS;
 
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
@@ -15,15 +13,17 @@ import deploy.readiness.Evaluation;
 import deploy.readiness.HookOrder;
 import deploy.readiness.InheritedFailure;
 import deploy.readiness.Observation;
+import deploy.readiness.ReadinessRule;
 import deploy.readiness.Reason;
-import deploy.readiness.Rule;
 import deploy.readiness.SimpleRules;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
 import deploy.readiness.TrackedResource;
+import deploy.readiness.WorkloadRule;
 import deploy.readiness.custom.CustomResources;
+import deploy.readiness.custom.GroupKind;
 import deploy.readiness.pod.Container;
 import deploy.readiness.pod.PodRule;
 import deploy.readiness.workload.DaemonSetRule;
@@ -32,14 +32,13 @@ import deploy.readiness.workload.JobRule;
 import deploy.readiness.workload.OwnerRule;
 import deploy.readiness.workload.ReplicaSetRule;
 import deploy.readiness.workload.Replicas;
-import deploy.readiness.workload.RolloutRule;
-import deploy.readiness.workload.RolloutStatus;
 import deploy.readiness.workload.StatefulSetRule;
 import deploy.readiness.workload.TemplateEdits;
 import deploy.readiness.workload.TerminatingPods;
 import deploy.util.GoDuration;
 import deploy.util.Json;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,61 +46,63 @@ import java.util.function.BooleanSupplier;
 
 /** The rule for each kind, and the checks that all kinds share. */
 public final class Rules {
-    /** @param children the kinds that the rule reads, which are watched from before the apply */
-    private record Entry(Rule rule, List<ApiResource> children) {}
-
     private final BooleanSupplier awaitLoadBalancers;
     private final CustomResources customResources;
     private final OwnerRule owners;
-    private final boolean restoring;
-    private final Map<String, Entry> byKind;
+    private final Map<GroupKind, WorkloadRule> customWorkloads;
+    private final Map<GroupKind, ReadinessRule> byKind = new HashMap<>();
 
-    public Rules(BooleanSupplier awaitLoadBalancers) {
-        this(awaitLoadBalancers, CustomResources.BUILT_IN);
-    }
-
-    public Rules(BooleanSupplier awaitLoadBalancers, CustomResources customResources) {
-        this(awaitLoadBalancers, customResources, false);
-    }
-
-    private Rules(BooleanSupplier awaitLoadBalancers, CustomResources customResources, boolean restoring) {
+    /** @param customWorkloads the rules for custom resources whose pods decide their readiness */
+    public Rules(
+            BooleanSupplier awaitLoadBalancers,
+            CustomResources customResources,
+            Map<GroupKind, WorkloadRule> customWorkloads) {
+        this.awaitLoadBalancers = awaitLoadBalancers;
         this.customResources = customResources;
         this.owners = new OwnerRule(customResources);
-        this.awaitLoadBalancers = awaitLoadBalancers;
-        this.restoring = restoring;
-        byKind = Map.ofEntries(
-                entry("apps/Deployment", new DeploymentRule(), REPLICA_SETS, PODS),
-                entry("apps/StatefulSet", new StatefulSetRule(), PODS),
-                entry("apps/DaemonSet", new DaemonSetRule(), CONTROLLER_REVISIONS, PODS),
-                entry("apps/ReplicaSet", new ReplicaSetRule(), PODS),
-                entry("/ReplicationController", new ReplicaSetRule(), PODS),
-                entry("batch/Job", new JobRule(), PODS),
-                entry("/Pod", new PodRule(), PODS),
-                entry("argoproj.io/Rollout", new RolloutRule(restoring), REPLICA_SETS, PODS),
-                entry("/PersistentVolumeClaim", new ClaimRule()),
-                entry("/Service", snapshot -> SimpleRules.service(snapshot.live(), awaitLoadBalancers)),
-                entry("/Namespace", SimpleRules::namespace),
-                entry("autoscaling/HorizontalPodAutoscaler", SimpleRules::autoscaler),
-                entry("policy/PodDisruptionBudget", SimpleRules::disruptionBudget),
-                entry("apiextensions.k8s.io/CustomResourceDefinition", SimpleRules::crd),
-                entry("apiregistration.k8s.io/APIService", SimpleRules::apiService));
+        this.customWorkloads = Map.copyOf(customWorkloads);
+        register("apps", "Deployment", new DeploymentRule());
+        register("apps", "StatefulSet", new StatefulSetRule());
+        register("apps", "DaemonSet", new DaemonSetRule());
+        register("apps", "ReplicaSet", new ReplicaSetRule());
+        register("", "ReplicationController", new ReplicaSetRule());
+        register("batch", "Job", new JobRule());
+        register("", "Pod", new PodRule());
+        register("", "PersistentVolumeClaim", new ClaimRule());
+        register("", "Service", snapshot -> SimpleRules.service(snapshot.live(), awaitLoadBalancers));
+        register("", "Namespace", SimpleRules::namespace);
+        register("autoscaling", "HorizontalPodAutoscaler", SimpleRules::autoscaler);
+        register("policy", "PodDisruptionBudget", SimpleRules::disruptionBudget);
+        register("apiextensions.k8s.io", "CustomResourceDefinition", SimpleRules::crd);
+        register("apiregistration.k8s.io", "APIService", SimpleRules::apiService);
+        byKind.putAll(customWorkloads);
     }
 
     /** The rules for a rollback. */
     public Rules restoring() {
-        return new Rules(awaitLoadBalancers, customResources, true);
+        Map<GroupKind, WorkloadRule> restoring = new HashMap<>(customWorkloads);
+        restoring.replaceAll((kind, rule) -> rule.restoring());
+        return new Rules(awaitLoadBalancers, customResources, restoring);
     }
 
-    private static Map.Entry<String, Entry> entry(String kind, Rule rule, ApiResource... children) {
-        return Map.entry(kind, new Entry(rule, List.of(children)));
+    private void register(String group, String kind, ReadinessRule rule) {
+        byKind.put(new GroupKind(group, kind), rule);
     }
 
-    private Optional<Entry> find(ObjectId id) {
-        return Optional.ofNullable(byKind.get(id.group() + "/" + id.kind()));
+    private Optional<ReadinessRule> find(ObjectId id) {
+        return Optional.ofNullable(byKind.get(new GroupKind(id.group(), id.kind())));
     }
 
-    public List<ApiResource> children(ObjectId id) {
-        return find(id).map(Entry::children).orElse(List.of());
+    Optional<WorkloadRule> workloadRule(ObjectId id) {
+        return find(id).filter(WorkloadRule.class::isInstance).map(WorkloadRule.class::cast);
+    }
+
+    boolean isWorkload(ObjectId id) {
+        return workloadRule(id).isPresent();
+    }
+
+    List<ApiResource> children(ObjectId id) {
+        return workloadRule(id).map(WorkloadRule::children).orElse(List.of());
     }
 
     boolean mayOwnWorkloads(KubeObject object) {
@@ -110,7 +111,7 @@ public final class Rules {
 
     /** Whether the object can stop being ready, and so is watched even if it looks ready at once. */
     public boolean canBecomeUnready(TrackedResource tracked) {
-        return !children(tracked.id()).isEmpty()
+        return isWorkload(tracked.id())
                 || (tracked.id().isCustom() && tracked.resource().hasStatus())
                 || owners.mayOwn(tracked.applied());
     }
@@ -129,31 +130,39 @@ public final class Rules {
         if (!runsToCompletion(live) && (snapshot.gone() || live.isTerminating())) {
             return Status.deleted(snapshot.gone() ? "was deleted during the wait" : "is being deleted");
         }
-        if (!children(live.id()).isEmpty()) {
-            return TemplateEdits.judge(snapshot, () -> ofWorkload(snapshot));
+        Optional<WorkloadRule> workload = workloadRule(live.id());
+        if (workload.isPresent()) {
+            return TemplateEdits.judge(snapshot, () -> ofWorkload(workload.get(), snapshot));
         }
         Status own = InheritedFailure.putOff(this::byPolicyOrKind, snapshot);
         return owners.mayOwn(live) && byPolicy(snapshot).isEmpty() ? owners.judge(own, snapshot) : own;
     }
 
-    private Status ofWorkload(Snapshot snapshot) {
-        if (restoring && RolloutStatus.isRollout(snapshot.live())) {
-            // A user's rule may hold while the version that is being rolled back still serves.
-            Status restored = byKind(snapshot);
-            if (!(restored instanceof Status.Ready)) {
-                return restored;
+    private Status ofWorkload(WorkloadRule rule, Snapshot snapshot) {
+        if (rule.isMandatory()) {
+            Status own = rule.evaluate(snapshot);
+            if (!(own instanceof Status.Ready)) {
+                return own;
             }
         }
         Status status = InheritedFailure.putOff(this::byPolicyOrKind, snapshot);
         if (status instanceof Pending pending) {
-            return HookOrder.explain(TerminatingPods.explain(pending, snapshot), snapshot);
+            return HookOrder.explain(TerminatingPods.explain(pending, rule, snapshot), snapshot);
         }
         if (status instanceof Status.Ready ready
                 && !runsToCompletion(snapshot.live())
                 && byPolicy(snapshot).isEmpty()) {
-            return delayIfPodsForbidden(Replicas.judge(ready, snapshot), snapshot);
+            Status counted = Replicas.judge(ready, snapshot, workload -> isTemplateOfAnother(workload, snapshot));
+            return delayIfPodsForbidden(counted, snapshot);
         }
         return status;
+    }
+
+    private boolean isTemplateOfAnother(KubeObject workload, Snapshot snapshot) {
+        return snapshot.cluster().run().declared().values().stream()
+                .anyMatch(user -> workloadRule(user.id())
+                        .filter(rule -> rule.usesTemplateOf(user, workload))
+                        .isPresent());
     }
 
     private static boolean runsToCompletion(KubeObject object) {
@@ -175,8 +184,7 @@ public final class Rules {
     /** A built-in kind without a rule, such as a CronJob or an Ingress, only has to exist. */
     private Status byKind(Snapshot snapshot) {
         ObjectId id = snapshot.live().id();
-        return find(id).map(Entry::rule)
-                .orElse(id.isCustom() ? new CustomResourceRule(customResources) : exists -> Status.READY)
+        return find(id).orElse(id.isCustom() ? new CustomResourceRule(customResources) : exists -> Status.READY)
                 .evaluate(snapshot);
     }
 

@@ -83,7 +83,7 @@ final class Stalls {
 
     /** A load balancer or a cloud database shows no steps, so only the timeout ends its wait. */
     private boolean runsPods(Finding finding) {
-        return !rules.children(finding.id()).isEmpty()
+        return rules.isWorkload(finding.id())
                 || finding.problems().stream()
                         .anyMatch(problem -> problem.site().isPresent());
     }

@@ -292,9 +292,10 @@ public final class Tracker implements AutoCloseable {
     private void followLogs(Observation observed, ClusterState state) {
         TrackedResource tracked = observed.tracked();
         ClusterView cluster = new ClusterView(state);
-        logs.follow(
-                loggedPods.of(observed, options.rules().children(tracked.id()), cluster),
-                tracked.policy().logs());
+        options.rules()
+                .workloadRule(tracked.id())
+                .ifPresent(rule -> logs.follow(
+                        loggedPods.of(observed, rule, cluster), tracked.policy().logs()));
         cluster.needs().forEach(cache::provide);
     }
 

@@ -4,8 +4,10 @@ import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.readiness.ClusterView;
 import deploy.readiness.PodPhase;
+import deploy.readiness.WorkloadRule;
 import deploy.util.Json;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -16,7 +18,7 @@ import java.util.stream.Stream;
  */
 record WorkloadPods(List<KubeObject> current, List<KubeObject> old) {
     private static final WorkloadPods NONE = new WorkloadPods(List.of(), List.of());
-    private static final String REVISION = "deployment.kubernetes.io/revision";
+
     private static final List<ApiResource> CONTROLLERS = List.of(
             ApiResource.DEPLOYMENTS,
             new ApiResource("apps/v1", "StatefulSet", "statefulsets", true, true),
@@ -24,17 +26,9 @@ record WorkloadPods(List<KubeObject> current, List<KubeObject> old) {
             ApiResource.REPLICA_SETS);
 
     static WorkloadPods of(KubeObject live, Rules rules, ClusterView cluster) {
-        List<ApiResource> children = rules.children(live.id());
-        if (live.is("Pod")) {
-            return new WorkloadPods(List.of(live), List.of());
-        }
-        if (children.contains(ApiResource.REPLICA_SETS)) {
-            return cluster.ownedBy(live, ApiResource.REPLICA_SETS).stream()
-                    .map(set -> split(cluster.ownedBy(set, ApiResource.PODS), pod -> isOld(set, live)))
-                    .reduce(NONE, WorkloadPods::and);
-        }
-        if (!children.isEmpty()) {
-            return split(cluster.ownedBy(live, ApiResource.PODS), pod -> isOld(pod, live));
+        Optional<WorkloadRule> rule = rules.workloadRule(live.id());
+        if (rule.isPresent()) {
+            return ofWorkload(live, rule.get(), cluster);
         }
         return rules.mayOwnWorkloads(live) && !live.namespace().isEmpty()
                 ? ofOperator(live, rules, cluster.wholeNamespace())
@@ -53,24 +47,13 @@ record WorkloadPods(List<KubeObject> current, List<KubeObject> old) {
                 .reduce(NONE, WorkloadPods::and);
     }
 
-    /** @param child a ReplicaSet, or a pod that the workload owns directly */
-    private static boolean isOld(KubeObject child, KubeObject workload) {
-        return switch (workload.kind()) {
-            case "Deployment" -> differ(child.annotation(REVISION), workload.annotation(REVISION));
-            case "Rollout" ->
-                differ(child.label("rollouts-pod-template-hash"), workload.text("/status/currentPodHash"));
-            case "StatefulSet" ->
-                differ(child.label("controller-revision-hash"), workload.text("/status/updateRevision"));
-            case "DaemonSet" ->
-                differ(
-                        child.label("pod-template-generation"),
-                        workload.annotation("deprecated.daemonset.template.generation"));
-            default -> false;
-        };
-    }
-
-    private static boolean differ(String one, String other) {
-        return !one.isEmpty() && !other.isEmpty() && !one.equals(other);
+    private static WorkloadPods ofWorkload(KubeObject workload, WorkloadRule rule, ClusterView cluster) {
+        if (workload.is("Pod")) {
+            return new WorkloadPods(List.of(workload), List.of());
+        }
+        return rule.podOwners(workload, cluster).stream()
+                .map(owner -> split(cluster.ownedBy(owner, ApiResource.PODS), pod -> rule.isOld(pod, owner, workload)))
+                .reduce(NONE, WorkloadPods::and);
     }
 
     private static WorkloadPods split(List<KubeObject> pods, Predicate<KubeObject> isOld) {

@@ -74,7 +74,7 @@ class ObstaclesTest {
     @Test
     void thePostHookThatTheWaitHoldsBack() {
         List<Event> reported = new ArrayList<>();
-        ProgressReporter reporter = new ProgressReporter(new Events(List.of(reported::add)), new Rules(() -> true));
+        ProgressReporter reporter = new ProgressReporter(new Events(List.of(reported::add)), Timeline.rules(true));
         reporter.holdsBack(List.of(
                 new ObjectId("", "ServiceAccount", "ns", "migrate"), new ObjectId("batch", "Job", "ns", "migrate")));
         reporter.progress(List.of(web.in(t).after(1).finding()));

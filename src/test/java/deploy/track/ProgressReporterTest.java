@@ -18,7 +18,7 @@ class ProgressReporterTest {
     private final App web = App.named("web");
     private final List<Event> reported = new ArrayList<>();
     private final ProgressReporter reporter =
-            new ProgressReporter(new Events(List.of(reported::add)), new Rules(() -> true));
+            new ProgressReporter(new Events(List.of(reported::add)), Timeline.rules(true));
 
     @Test
     void aVerdictIsReportedOnlyWhenItChanges() {

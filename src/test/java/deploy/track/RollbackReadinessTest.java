@@ -6,9 +6,9 @@ import static deploy.track.Kubelet.ready;
 import static deploy.track.TestObject.template;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import deploy.argo.RolloutStatus;
 import deploy.kube.ApiResource;
 import deploy.readiness.TrackedResource.Origin;
-import deploy.readiness.workload.RolloutStatus;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -7,10 +7,10 @@ import static deploy.track.Kubelet.unready;
 import static deploy.track.TestObject.template;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import deploy.argo.RolloutPauses;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.readiness.TrackedResource.Origin;
-import deploy.readiness.workload.RolloutPauses;
 import deploy.report.Event.Result;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;

@@ -2,6 +2,7 @@ package deploy.track;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import deploy.argo.RolloutRule;
 import deploy.diagnose.LogMeter.Reading;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
@@ -19,6 +20,7 @@ import deploy.readiness.Observation;
 import deploy.readiness.Status;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.TrackedResource.Origin;
+import deploy.readiness.custom.CustomResources;
 import deploy.report.Event.Result;
 import deploy.track.ProgressSigns.Sign;
 import deploy.track.ReleaseEvaluator.ResourceStatus;
@@ -49,12 +51,18 @@ final class Timeline {
     private final PodHistory history = new PodHistory();
     private final ReleaseEvaluator evaluator = new ReleaseEvaluator();
     private Policy policy = new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, PolicyFile.NONE);
-    private Rules rules = new Rules(() -> true);
+    private Rules rules = rules(true);
     private final Stalls stalls = new Stalls(rules);
     private Optional<Observer> observer = Optional.empty();
     private Optional<Reading> log = Optional.of(new Reading(0, 0));
     private Instant now = START;
     private boolean statusSubresources = true;
+
+    /** The rules as the command line wires them. */
+    static Rules rules(boolean awaitLoadBalancers) {
+        return new Rules(
+                () -> awaitLoadBalancers, CustomResources.BUILT_IN, Map.of(RolloutRule.KIND, new RolloutRule()));
+    }
 
     /** Settings for every object, as an entry of a policy file. */
     Timeline policy(String entry) {
@@ -68,7 +76,7 @@ final class Timeline {
     }
 
     Timeline notAwaitingLoadBalancers() {
-        rules = new Rules(() -> false);
+        rules = rules(false);
         return this;
     }
 

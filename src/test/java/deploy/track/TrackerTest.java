@@ -41,7 +41,7 @@ class TrackerTest {
     private final Map<String, Integer> errorsByPlural = new ConcurrentHashMap<>();
     private final List<Event> reported = new CopyOnWriteArrayList<>();
     private final App web = App.named("web");
-    private Tracker.Options options = new Tracker.Options(new Rules(() -> true), false, false);
+    private Tracker.Options options = new Tracker.Options(Timeline.rules(true), false, false);
     private Tracker tracker;
 
     @AfterEach

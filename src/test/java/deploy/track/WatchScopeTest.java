@@ -40,7 +40,7 @@ class WatchScopeTest {
     }
 
     private static Selector scope(ApiResource kind, TestObject... declared) {
-        return new WatchScope(Stream.of(declared).map(TestObject::object).toList(), new Rules(() -> true))
+        return new WatchScope(Stream.of(declared).map(TestObject::object).toList(), Timeline.rules(true))
                 .of(kind, "ns");
     }
 }

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import tools.jackson.databind.JsonNode;
 
@@ -16,7 +17,7 @@ final class BuiltInRules {
     private BuiltInRules() {}
 
     static Map<GroupKind, KindRule> of(String group) {
-        return BY_GROUP.computeIfAbsent(group, any -> RuleFile.rules(content(group), group));
+        return BY_GROUP.computeIfAbsent(group, any -> RuleFile.rules(content(group), group, Set.of()));
     }
 
     /** The content of a group's file; an empty list if it has none. */

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** What a rule is for. The group may be {@code *.DOMAIN}, and the kind {@code *}. */
-record GroupKind(String group, String kind) {
+public record GroupKind(String group, String kind) {
     /** The most specific first: the kind in its group and then under each domain above it, then any kind likewise. */
     static List<GroupKind> covering(JsonNode object) {
         String group = Json.text(object, "/apiVersion").replaceFirst("/?[^/]*$", "");

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import tools.jackson.core.JsonPointer;
@@ -27,13 +28,13 @@ public final class RuleFile {
     }
 
     /** An entry with no {@code group} takes it from the file's name, as the built-in ones do. */
-    public static RuleFile read(InputStream in, String file) {
+    public static RuleFile read(InputStream in, String file, Set<GroupKind> judgedInCode) {
         Yaml.Source source = Yaml.source(in, file);
         String group = file.replaceFirst(".*[/\\\\]", "")
                 .replaceFirst("\\.(ya?ml|json)$", "")
                 .replaceFirst("^_", "*");
         try {
-            return new RuleFile(rules(source.content(), group));
+            return new RuleFile(rules(source.content(), group, judgedInCode));
         } catch (RuleNode.Mistake mistake) {
             throw source.error(mistake.place, String.valueOf(mistake.getMessage()));
         }
@@ -43,11 +44,11 @@ public final class RuleFile {
         return rules;
     }
 
-    static Map<GroupKind, KindRule> rules(JsonNode content, String filesGroup) {
+    static Map<GroupKind, KindRule> rules(JsonNode content, String filesGroup, Set<GroupKind> judgedInCode) {
         RuleNode root = new RuleNode(content, JsonPointer.empty());
         if (root.has("sameAs")) {
             root.checkKeys("sameAs", "group");
-            return rules(shared(root.get("sameAs")), group(root, filesGroup));
+            return rules(shared(root.get("sameAs")), group(root, filesGroup), judgedInCode);
         }
         if (!content.isArray() && !content.isNull()) {
             throw root.mistake("expected a list of rules, each starting with \"- kind:\" or \"- group:\"");
@@ -57,7 +58,7 @@ public final class RuleFile {
             KindRule rule = rule(entry);
             String group = group(entry, filesGroup);
             for (RuleNode kind : notEmpty(entry.require("kind"))) {
-                if (rules.put(key(group, kind), rule) != null) {
+                if (rules.put(key(group, kind, judgedInCode), rule) != null) {
                     throw kind.mistake("a second rule for " + kind.json().asString() + " in " + group);
                 }
             }
@@ -85,9 +86,9 @@ public final class RuleFile {
     }
 
     /** A rule for a kind that is judged in code would never be used. */
-    private static GroupKind key(String group, RuleNode node) {
+    private static GroupKind key(String group, RuleNode node, Set<GroupKind> judgedInCode) {
         String kind = node.textLike("\\*|[A-Za-z][A-Za-z0-9-]*", "a kind, such as Certificate, or \"*\"");
-        if (!new ObjectId(group, kind, "", "").isCustom() || (group + "/" + kind).equals("argoproj.io/Rollout")) {
+        if (!new ObjectId(group, kind, "", "").isCustom() || judgedInCode.contains(new GroupKind(group, kind))) {
             throw node.mistake(kind + " in " + group + " takes no such rule; give it `ready` in a --policy file");
         }
         return new GroupKind(group, kind);

@@ -1,22 +1,28 @@
 package deploy.readiness.pod;
 
 import deploy.model.KubeObject;
+import deploy.readiness.ClusterView;
 import deploy.readiness.Problem;
 import deploy.readiness.Problem.Final;
 import deploy.readiness.Problem.Log;
 import deploy.readiness.Reason;
-import deploy.readiness.Rule;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Failed;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
 import deploy.readiness.TrackedResource.Origin;
+import deploy.readiness.WorkloadRule;
 import java.util.List;
 import java.util.Optional;
 
 /** A pod that the chart declares itself. */
-public final class PodRule implements Rule {
+public final class PodRule implements WorkloadRule {
+    @Override
+    public List<KubeObject> pods(KubeObject pod, ClusterView cluster) {
+        return List.of(pod);
+    }
+
     @Override
     public Status evaluate(Snapshot snapshot) {
         KubeObject object = snapshot.live();

@@ -4,11 +4,11 @@ import deploy.kube.ApiResource;
 import deploy.model.Condition;
 import deploy.model.KubeObject;
 import deploy.readiness.Problem;
-import deploy.readiness.Rule;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Ready;
+import deploy.readiness.WorkloadRule;
 import deploy.readiness.pod.Pod;
 import deploy.util.Json;
 import deploy.util.Words;
@@ -22,7 +22,10 @@ import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-public final class DaemonSetRule implements Rule {
+public final class DaemonSetRule implements WorkloadRule {
+    private static final String GENERATION_ANNOTATION = "deprecated.daemonset.template.generation";
+    private static final String GENERATION_LABEL = "pod-template-generation";
+
     /** The desired number and the pods leave out the nodes that are down. */
     private record Coverage(KubeObject set, long desired, Set<String> down, OwnedPods up, OwnedPods updated) {
         boolean onDelete() {
@@ -47,6 +50,16 @@ public final class DaemonSetRule implements Rule {
                     && (onDelete() || set.number("/status/updatedNumberScheduled", 0) >= desired)
                     && target().areStablyReady(desired);
         }
+    }
+
+    @Override
+    public List<ApiResource> children() {
+        return List.of(ApiResource.CONTROLLER_REVISIONS, ApiResource.PODS);
+    }
+
+    @Override
+    public boolean isOld(KubeObject pod, KubeObject podOwner, KubeObject workload) {
+        return WorkloadRule.differ(pod.label(GENERATION_LABEL), workload.annotation(GENERATION_ANNOTATION));
     }
 
     @Override
@@ -102,13 +115,12 @@ public final class DaemonSetRule implements Rule {
                 .filter(revision -> templateOf(revision).equals(set.at("/spec/template")))
                 .map(revision -> revision.label("controller-revision-hash"))
                 .collect(Collectors.toSet());
-        String generation = set.annotation("deprecated.daemonset.template.generation");
+        String generation = set.annotation(GENERATION_ANNOTATION);
         boolean allUpdated = snapshot.cluster().isForbidden(ApiResource.CONTROLLER_REVISIONS, set.namespace())
                 && set.number("/status/updatedNumberScheduled", 0) >= set.number("/status/desiredNumberScheduled", 0);
         return pod -> allUpdated
                 || hashes.contains(pod.label("controller-revision-hash"))
-                || (!generation.isEmpty()
-                        && pod.label("pod-template-generation").equals(generation));
+                || (!generation.isEmpty() && pod.label(GENERATION_LABEL).equals(generation));
     }
 
     private static JsonNode templateOf(KubeObject revision) {

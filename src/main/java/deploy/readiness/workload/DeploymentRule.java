@@ -5,20 +5,33 @@ import deploy.model.Condition;
 import deploy.model.KubeObject;
 import deploy.readiness.Problem;
 import deploy.readiness.Reason;
-import deploy.readiness.Rule;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Failed;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Ready;
 import deploy.readiness.TrackedResource;
+import deploy.readiness.WorkloadRule;
 import deploy.util.Words;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-public final class DeploymentRule implements Rule {
+public final class DeploymentRule implements WorkloadRule {
+    private static final String REVISION = "deployment.kubernetes.io/revision";
+
+    @Override
+    public List<ApiResource> children() {
+        return List.of(ApiResource.REPLICA_SETS, ApiResource.PODS);
+    }
+
+    @Override
+    public boolean isOld(KubeObject pod, KubeObject podOwner, KubeObject workload) {
+        return WorkloadRule.differ(podOwner.annotation(REVISION), workload.annotation(REVISION));
+    }
+
     @Override
     public Status evaluate(Snapshot snapshot) {
         KubeObject deployment = snapshot.live();
@@ -86,11 +99,11 @@ public final class DeploymentRule implements Rule {
 
     /** An admission webhook may have changed the ReplicaSet's template. */
     private static Optional<KubeObject> byRevision(Snapshot snapshot) {
-        String key = "deployment.kubernetes.io/revision";
-        String revision = snapshot.live().annotation(key);
+
+        String revision = snapshot.live().annotation(REVISION);
         return snapshot.cluster().ownedBy(snapshot.live(), ApiResource.REPLICA_SETS).stream()
                 .filter(set -> snapshot.live().number("/status/updatedReplicas", 0) > 0)
-                .filter(set -> !revision.isEmpty() && set.annotation(key).equals(revision))
+                .filter(set -> !revision.isEmpty() && set.annotation(REVISION).equals(revision))
                 .findFirst();
     }
 

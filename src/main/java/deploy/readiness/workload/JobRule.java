@@ -9,13 +9,13 @@ import deploy.readiness.Problem.Final;
 import deploy.readiness.Problem.Log;
 import deploy.readiness.Problem.Waiting;
 import deploy.readiness.Reason;
-import deploy.readiness.Rule;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Failed;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Ready;
 import deploy.readiness.TrackedResource.Origin;
+import deploy.readiness.WorkloadRule;
 import deploy.readiness.pod.ContainerExits;
 import deploy.readiness.pod.Pod;
 import deploy.util.Words;
@@ -25,7 +25,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-public final class JobRule implements Rule {
+public final class JobRule implements WorkloadRule {
     @Override
     public Status evaluate(Snapshot snapshot) {
         KubeObject job = snapshot.live();

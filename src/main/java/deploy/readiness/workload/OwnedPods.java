@@ -17,8 +17,8 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** The active pods of one controller. */
-record OwnedPods(List<Pod> list, KubeObject owner, Snapshot snapshot) {
-    static OwnedPods of(KubeObject owner, Snapshot snapshot) {
+public record OwnedPods(List<Pod> list, KubeObject owner, Snapshot snapshot) {
+    public static OwnedPods of(KubeObject owner, Snapshot snapshot) {
         List<Pod> active = snapshot.cluster().ownedBy(owner, ApiResource.PODS).stream()
                 .filter(PodPhase::isActive)
                 .map(pod -> new Pod(pod, snapshot))
@@ -26,7 +26,7 @@ record OwnedPods(List<Pod> list, KubeObject owner, Snapshot snapshot) {
         return new OwnedPods(active, owner, snapshot);
     }
 
-    OwnedPods where(Predicate<KubeObject> test) {
+    public OwnedPods where(Predicate<KubeObject> test) {
         return new OwnedPods(
                 list.stream().filter(pod -> test.test(pod.object())).toList(), owner, snapshot);
     }
@@ -40,7 +40,7 @@ record OwnedPods(List<Pod> list, KubeObject owner, Snapshot snapshot) {
         return list.stream().filter(Pod::isStablyReady).count();
     }
 
-    boolean areStablyReady(long desired) {
+    public boolean areStablyReady(long desired) {
         return areForbidden() || stablyReady() >= desired;
     }
 
@@ -48,12 +48,12 @@ record OwnedPods(List<Pod> list, KubeObject owner, Snapshot snapshot) {
         return list.stream().flatMap(pod -> pod.problems().stream()).toList();
     }
 
-    Pending pending(long desired, String otherwise) {
+    public Pending pending(long desired, String otherwise) {
         return pending(desired, List.of(), otherwise);
     }
 
     /** @param otherwise what is awaited when nothing is wrong with any pod */
-    Pending pending(long desired, List<Problem> more, String otherwise) {
+    public Pending pending(long desired, List<Problem> more, String otherwise) {
         List<Problem> problems = new ArrayList<>(problems());
         problems.addAll(more);
         if (problems.isEmpty()) {

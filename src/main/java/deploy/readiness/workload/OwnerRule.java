@@ -6,7 +6,6 @@ import deploy.readiness.ClusterView;
 import deploy.readiness.EventTime;
 import deploy.readiness.Problem;
 import deploy.readiness.Reason;
-import deploy.readiness.Rule;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Failed;
@@ -16,6 +15,7 @@ import deploy.readiness.Status.Ready;
 import deploy.readiness.Status.Unverified;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.TrackedResource.Origin;
+import deploy.readiness.WorkloadRule;
 import deploy.readiness.custom.CustomResources;
 import deploy.readiness.custom.Reading;
 import deploy.readiness.pod.PodRule;
@@ -37,7 +37,7 @@ public final class OwnerRule {
     /** How long an operator gets to pass a change on to its workloads. */
     private static final Duration HAND_OVER = Duration.ofSeconds(5);
 
-    private static final Map<String, Rule> WORKLOADS = Map.of(
+    private static final Map<String, WorkloadRule> WORKLOADS = Map.of(
             "Deployment", new DeploymentRule(),
             "StatefulSet", new StatefulSetRule(),
             "DaemonSet", new DaemonSetRule(),
@@ -52,7 +52,7 @@ public final class OwnerRule {
 
     /** A kind that is ready without any status is only configuration, and the namespace is not searched for its sake. */
     public boolean mayOwn(KubeObject object) {
-        if (!object.id().isCustom() || Dependents.namespacesOf(object).isEmpty() || RolloutStatus.isRollout(object)) {
+        if (!object.id().isCustom() || Dependents.namespacesOf(object).isEmpty()) {
             return false;
         }
         return !(customResources.read(object.edit(json -> json.remove("status")).json()) instanceof Reading.Ready);
@@ -129,7 +129,8 @@ public final class OwnerRule {
                 workload,
                 false,
                 owner.cluster().wholeNamespace());
-        Status status = Objects.requireNonNull(WORKLOADS.get(workload.kind())).evaluate(snapshot);
+        WorkloadRule rule = Objects.requireNonNull(WORKLOADS.get(workload.kind()));
+        Status status = rule.evaluate(snapshot);
         if (status instanceof Provisional provisional) {
             status = provisional.meanwhile();
         } else if (status instanceof Failed failed) {
@@ -138,7 +139,7 @@ public final class OwnerRule {
         if (!(status instanceof Pending pending)) {
             return Optional.empty();
         }
-        return Optional.of(TerminatingPods.explain(pending, snapshot)
+        return Optional.of(TerminatingPods.explain(pending, rule, snapshot)
                 .map(problem -> predatesChange(problem, workload, tracked) ? problem.asWaiting() : problem)
                 .map(problem ->
                         workload.is("Pod") ? problem : problem.withMessage(workload.id() + ": " + problem.message())));

@@ -17,13 +17,13 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Why the API server does not let a controller create its pods. */
-final class PodCreationErrors {
+public final class PodCreationErrors {
     static final String GRACE_KEY = "refused";
 
     private PodCreationErrors() {}
 
     /** For ReplicaSets and ReplicationControllers, which report it in a condition. */
-    static List<Problem> inStatus(OwnedPods pods) {
+    public static List<Problem> inStatus(OwnedPods pods) {
         Condition failure = pods.owner().condition("ReplicaFailure");
         boolean refused = failure.isTrue()
                 && failure.reason().equals("FailedCreate")

@@ -5,13 +5,13 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Compares pod templates that controllers or webhooks may have edited. */
-final class PodTemplates {
+public final class PodTemplates {
     private static final List<String> QUANTITIES = List.of("resources", "sizeLimit", "divisor", "overhead");
 
     private PodTemplates() {}
 
     /** A custom resource keeps "0.5" as it was written, until its controller rewrites it as "500m". */
-    static JsonNode comparable(JsonNode template) {
+    public static JsonNode comparable(JsonNode template) {
         JsonNode copy = template.deepCopy();
         for (String field : QUANTITIES) {
             copy.findParents(field).forEach(parent -> ((ObjectNode) parent).remove(field));

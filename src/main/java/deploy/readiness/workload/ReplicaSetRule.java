@@ -1,16 +1,16 @@
 package deploy.readiness.workload;
 
 import deploy.model.KubeObject;
-import deploy.readiness.Rule;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Ready;
+import deploy.readiness.WorkloadRule;
 import deploy.util.Json;
 import deploy.util.Words;
 
 /** Also for ReplicationControllers. Neither replaces a pod when its template changes. */
-public final class ReplicaSetRule implements Rule {
+public final class ReplicaSetRule implements WorkloadRule {
     @Override
     public Status evaluate(Snapshot snapshot) {
         if (!snapshot.isObserved()) {

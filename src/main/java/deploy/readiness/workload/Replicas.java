@@ -12,21 +12,23 @@ import deploy.readiness.Status.Ready;
 import deploy.readiness.TrackedResource;
 import deploy.util.Words;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** What the number of replicas means for a workload whose rule passes it. */
 public final class Replicas {
-    static final String NO_POD_RAN = "no pod of the new revision ran";
+    public static final String NO_POD_RAN = "no pod of the new revision ran";
 
     private static final String KEDA_PAUSE = "autoscaling.keda.sh/paused";
 
     private Replicas() {}
 
-    public static Status judge(Ready ready, Snapshot snapshot) {
+    /** @param isTemplate whether another workload of the release uses a workload's pod template */
+    public static Status judge(Ready ready, Snapshot snapshot, Predicate<KubeObject> isTemplate) {
         if (snapshot.live().is("DaemonSet") || noPodRan(ready)) {
             return ready;
         }
         if (snapshot.desiredReplicas() == 0) {
-            return isTemplateOfRollout(snapshot) ? ready : ready.withNote("it has zero replicas, so " + NO_POD_RAN);
+            return isTemplate.test(snapshot.live()) ? ready : ready.withNote("it has zero replicas, so " + NO_POD_RAN);
         }
         return snapshot.cluster().run().autoscalers().stream()
                 .filter(scaler -> ready.note().isEmpty() && scales(scaler.applied(), snapshot.live()))
@@ -82,13 +84,5 @@ public final class Replicas {
         return scaler.namespace().equals(workload.namespace())
                 && scaler.text("/spec/scaleTargetRef/name").equals(workload.name())
                 && workload.kind().equals(kind.isEmpty() ? "Deployment" : kind);
-    }
-
-    private static boolean isTemplateOfRollout(Snapshot snapshot) {
-        return snapshot.live().is("Deployment")
-                && snapshot.cluster().run().declared().values().stream()
-                        .filter(RolloutStatus::isRollout)
-                        .flatMap(rollout -> new RolloutStatus(rollout).referencedDeployment().stream())
-                        .anyMatch(snapshot.live().name()::equals);
     }
 }

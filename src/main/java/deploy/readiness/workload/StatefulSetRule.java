@@ -5,11 +5,11 @@ import deploy.model.KubeObject;
 import deploy.readiness.Problem;
 import deploy.readiness.Problem.Waiting;
 import deploy.readiness.Reason;
-import deploy.readiness.Rule;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Ready;
+import deploy.readiness.WorkloadRule;
 import deploy.readiness.pod.Pod;
 import deploy.util.Json;
 import deploy.util.Words;
@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** A StatefulSet is evaluated by its pods: its status counts include terminating pods and those below the partition. */
-public final class StatefulSetRule implements Rule {
+public final class StatefulSetRule implements WorkloadRule {
     private record Ordinals(KubeObject set, long first, long desired) {
         boolean onDelete() {
             return set.text("/spec/updateStrategy/type").equals("OnDelete");
@@ -55,6 +55,11 @@ public final class StatefulSetRule implements Rule {
         boolean isHeldBack(KubeObject pod) {
             return !isUpdated(pod) && (onDelete() || index(pod) < partition());
         }
+    }
+
+    @Override
+    public boolean isOld(KubeObject pod, KubeObject podOwner, KubeObject workload) {
+        return WorkloadRule.differ(pod.label("controller-revision-hash"), workload.text("/status/updateRevision"));
     }
 
     @Override

@@ -1,11 +1,10 @@
 package deploy.readiness.workload;
 
-import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
-import deploy.readiness.ClusterView;
 import deploy.readiness.Reason;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status.Pending;
+import deploy.readiness.WorkloadRule;
 import deploy.util.GoDuration;
 import deploy.util.Json;
 import deploy.util.Words;
@@ -17,21 +16,15 @@ public final class TerminatingPods {
     private TerminatingPods() {}
 
     /** Names such pods where the workload has no better explanation. */
-    public static Pending explain(Pending pending, Snapshot snapshot) {
+    public static Pending explain(Pending pending, WorkloadRule rule, Snapshot snapshot) {
         return pending.map(
                 problem -> problem.reason() == Reason.PROGRESSING || problem.reason() == Reason.EXCEEDED_QUOTA
-                        ? problem.adding(describe(snapshot))
+                        ? problem.adding(describe(rule, snapshot))
                         : problem);
     }
 
-    private static String describe(Snapshot snapshot) {
-        KubeObject workload = snapshot.live();
-        ClusterView cluster = snapshot.cluster();
-        List<KubeObject> owners = workload.is("Deployment") || RolloutStatus.isRollout(workload)
-                ? cluster.ownedBy(workload, ApiResource.REPLICA_SETS)
-                : List.of(workload);
-        List<String> pods = owners.stream()
-                .flatMap(owner -> cluster.ownedBy(owner, ApiResource.PODS).stream())
+    private static String describe(WorkloadRule rule, Snapshot snapshot) {
+        List<String> pods = rule.pods(snapshot.live(), snapshot.cluster()).stream()
                 .filter(KubeObject::isTerminating)
                 .map(pod -> "pod " + pod.name() + " (" + whatHolds(pod) + ")")
                 .sorted()

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import deploy.argo.RolloutRule;
 import deploy.readiness.custom.Reading.Failed;
 import deploy.readiness.custom.Reading.Ready;
 import deploy.readiness.custom.Reading.Unknown;
@@ -12,13 +13,14 @@ import deploy.util.DeployException;
 import deploy.yaml.Yaml;
 import java.io.ByteArrayInputStream;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RuleFileTest {
     private static RuleFile file(String name, String text) {
-        return RuleFile.read(new ByteArrayInputStream(text.getBytes(UTF_8)), name);
+        return RuleFile.read(new ByteArrayInputStream(text.getBytes(UTF_8)), name, Set.of(RolloutRule.KIND));
     }
 
     private static RuleFile saying(String group, String kind, String note) {

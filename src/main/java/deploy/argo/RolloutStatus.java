@@ -1,4 +1,4 @@
-package deploy.readiness.workload;
+package deploy.argo;
 
 import deploy.model.Condition;
 import deploy.model.KubeObject;
@@ -12,9 +12,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** What an Argo Rollout's own status says. */
 public record RolloutStatus(KubeObject rollout) {
-    public static boolean isRollout(KubeObject object) {
-        return object.kind().equals("Rollout") && object.id().group().equals("argoproj.io");
-    }
 
     /**
      * Whether the object is an Argo Rollout whose update to its current pod template was aborted. A new template lifts
@@ -22,7 +19,7 @@ public record RolloutStatus(KubeObject rollout) {
      */
     public static boolean isAbortedOnCurrentTemplate(KubeObject live) {
         RolloutStatus status = new RolloutStatus(live);
-        return isRollout(live) && status.isObserved() && status.isAborted() && !status.isStable();
+        return Rollouts.is(live.id()) && status.isObserved() && status.isAborted() && !status.isStable();
     }
 
     /** The generation is a string. Before version 0.10 it was a hash, which cannot be compared. */
@@ -183,6 +180,16 @@ public record RolloutStatus(KubeObject rollout) {
                 && rollout.items("/status/pauseConditions").isEmpty()
                 && !isAnalysing()
                 && rollout.time("/spec/restartAt").equals(rollout.time("/status/restartedAt"));
+    }
+
+    /** A pause after an inconclusive analysis does not count, since only a person can end it. */
+    boolean isInPauseOrAnalysis() {
+        return rollout.at("/status/pauseConditions").findValuesAsString("reason").stream()
+                        .anyMatch(reason -> reason.matches("CanaryPauseStep|BlueGreenPause"))
+                || !rollout.text("/status/canary/currentExperiment").isEmpty()
+                || Stream.of("canary/currentStep", "blueGreen/prePromotion", "blueGreen/postPromotion")
+                        .anyMatch(run -> rollout.text("/status/" + run + "AnalysisRunStatus/status")
+                                .matches("Pending|Running"));
     }
 
     private boolean isAnalysing() {

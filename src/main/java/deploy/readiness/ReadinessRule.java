@@ -1,6 +1,6 @@
 package deploy.readiness;
 
 /** One kind's readiness: a pure function of the snapshot. */
-public interface Rule {
+public interface ReadinessRule {
     Status evaluate(Snapshot snapshot);
 }

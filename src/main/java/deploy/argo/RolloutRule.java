@@ -1,11 +1,10 @@
-package deploy.readiness.workload;
+package deploy.argo;
 
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.readiness.Lookup;
 import deploy.readiness.Problem;
 import deploy.readiness.Reason;
-import deploy.readiness.Rule;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Failed;
@@ -14,6 +13,12 @@ import deploy.readiness.Status.Provisional;
 import deploy.readiness.Status.Ready;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.TrackedResource.Origin;
+import deploy.readiness.WorkloadRule;
+import deploy.readiness.custom.GroupKind;
+import deploy.readiness.workload.OwnedPods;
+import deploy.readiness.workload.PodCreationErrors;
+import deploy.readiness.workload.PodTemplates;
+import deploy.readiness.workload.Replicas;
 import deploy.util.Json;
 import deploy.util.Words;
 import java.time.Duration;
@@ -25,8 +30,8 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** An Argo Rollout: its status gives the controller's progress, which its ReplicaSets and pods must confirm. */
-public final class RolloutRule implements Rule {
-    private static final String HASH = "rollouts-pod-template-hash";
+public final class RolloutRule implements WorkloadRule {
+    public static final GroupKind KIND = new GroupKind("argoproj.io", Rollouts.KIND);
 
     /** How long a ReplicaSet or a referenced Deployment may take to come into view. */
     private static final Duration LAG = Duration.ofSeconds(5);
@@ -35,11 +40,52 @@ public final class RolloutRule implements Rule {
     private static final Pattern ABOUT_A_REFERENCE = Pattern.compile(
             "not found|has unmatch label|has no rules using|VirtualService has invalid|AnalysisTemplate |\\.templates: ");
 
+    /** A rollback is ready only once the restored pods alone are serving. */
     private final boolean restoring;
 
-    /** @param restoring whether this is a rollback, which is ready only once the restored pods alone are serving */
-    public RolloutRule(boolean restoring) {
+    public RolloutRule() {
+        this(false);
+    }
+
+    private RolloutRule(boolean restoring) {
         this.restoring = restoring;
+    }
+
+    @Override
+    public WorkloadRule restoring() {
+        return new RolloutRule(true);
+    }
+
+    /** A user's expression may hold while the version that is being rolled back still serves. */
+    @Override
+    public boolean isMandatory() {
+        return restoring;
+    }
+
+    @Override
+    public List<ApiResource> children() {
+        return List.of(ApiResource.REPLICA_SETS, ApiResource.PODS);
+    }
+
+    @Override
+    public boolean isOld(KubeObject pod, KubeObject podOwner, KubeObject workload) {
+        return WorkloadRule.differ(podOwner.label(Rollouts.HASH_LABEL), new RolloutStatus(workload).currentHash());
+    }
+
+    @Override
+    public String currentStep(KubeObject rollout) {
+        return rollout.text("/status/currentStepIndex");
+    }
+
+    @Override
+    public boolean isInQuietStep(KubeObject rollout) {
+        return new RolloutStatus(rollout).isInPauseOrAnalysis();
+    }
+
+    @Override
+    public boolean usesTemplateOf(KubeObject rollout, KubeObject other) {
+        return other.is("Deployment")
+                && new RolloutStatus(rollout).referencedDeployment().equals(Optional.of(other.name()));
     }
 
     @Override
@@ -122,7 +168,7 @@ public final class RolloutRule implements Rule {
                             ? "Deploy a fix, or: kubectl argo rollouts retry rollout "
                                     + snapshot.live().name()
                             : "Deploy a fix.");
-            Reason reason = rollout.isAborted() ? Reason.ROLLOUT_ABORTED : Reason.DEGRADED;
+            Reason reason = rollout.isAborted() ? Reason.ABORTED : Reason.DEGRADED;
             return new Failed(Problem.fatal(reason, rollout.describe(), advice).atSiteOf(pending.worst()));
         }
         if (restoring && (!rollout.isStable() || servesAnotherVersion(rollout, snapshot))) {
@@ -202,7 +248,7 @@ public final class RolloutRule implements Rule {
 
     private static List<String> oldPods(RolloutStatus rollout, Snapshot snapshot) {
         return replicaSets(snapshot).stream()
-                .filter(set -> !set.label(HASH).equals(rollout.currentHash()))
+                .filter(set -> !set.label(Rollouts.HASH_LABEL).equals(rollout.currentHash()))
                 .flatMap(set -> OwnedPods.of(set, snapshot).list().stream())
                 .map(pod -> pod.object().name())
                 .sorted()
@@ -231,7 +277,7 @@ public final class RolloutRule implements Rule {
 
     private static Optional<KubeObject> currentSet(RolloutStatus rollout, Snapshot snapshot) {
         return replicaSets(snapshot).stream()
-                .filter(set -> set.label(HASH).equals(rollout.currentHash()))
+                .filter(set -> set.label(Rollouts.HASH_LABEL).equals(rollout.currentHash()))
                 .findFirst();
     }
 

@@ -1,6 +1,7 @@
-package deploy.readiness.workload;
+package deploy.argo;
 
 import deploy.model.KubeObject;
+import deploy.readiness.workload.PodTemplates;
 import deploy.util.GoDuration;
 import deploy.util.Json;
 import java.time.Duration;
@@ -14,7 +15,7 @@ public final class RolloutPauses {
 
     /** A warning if this update has to sit out more pauses than the timeout allows. A first install skips its steps. */
     public static Optional<String> longerThan(Duration timeout, KubeObject declared, KubeObject live) {
-        if (!RolloutStatus.isRollout(declared) || live.text("/status/stableRS").isEmpty()) {
+        if (!Rollouts.is(declared.id()) || live.text("/status/stableRS").isEmpty()) {
             return Optional.empty();
         }
         boolean sameTemplate =
