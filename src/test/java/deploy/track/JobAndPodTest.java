@@ -7,6 +7,7 @@ import static deploy.track.Kubelet.imageNotFound;
 import static deploy.track.Kubelet.pod;
 import static deploy.track.Kubelet.ready;
 import static deploy.track.Kubelet.unprobed;
+import static deploy.track.Kubelet.unschedulable;
 import static deploy.track.Kubelet.waiting;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -188,6 +189,34 @@ class JobAndPodTest {
                 .appliesLater(TestObject.of("v1", "Secret", "login"))
                 .after(5)
                 .fails("applies Secret/login only after this hook");
+    }
+
+    @Test
+    void soItDoesForAKeyAVolumeAPvcOrAServiceAccount() {
+        String key = "containers: [{name: main, env: [{valueFrom: {secretKeyRef: {name: login, key: k}}}]}]";
+        String volume = "volumes: [{name: v, configMap: {name: login}}]";
+        String pvc = "volumes: [{name: v, persistentVolumeClaim: {claimName: login}}]";
+        String noKey = "couldn''t find key k in Secret ns/login";
+        String noPvc = "0/1 nodes are available: persistentvolumeclaim \"login\" not found.";
+        String noAccount =
+                "pods \"task-\" is forbidden: error looking up service account ns/login: serviceaccount \"login\" not found";
+
+        failsForLater("Secret", key, waiting(worker, "CreateContainerConfigError", noKey));
+        failsForLater("ConfigMap", volume, worker.spec(volume));
+        failsForLater(
+                "PersistentVolumeClaim",
+                pvc,
+                unschedulable(worker).condition("PodScheduled", "False", "Unschedulable", noPvc));
+        failsForLater("ServiceAccount", "serviceAccountName: login", job.warning("e", "FailedCreate", noAccount));
+    }
+
+    private void failsForLater(String kind, String podSpec, TestObject symptom) {
+        new Timeline()
+                .apply(Origin.HOOK, job.spec("template: {spec: {" + podSpec + "}}"))
+                .appliesLater(TestObject.of("v1", kind, "login"))
+                .show(symptom)
+                .after(6)
+                .fails("applies " + kind + "/login only after this hook");
     }
 
     @Test
