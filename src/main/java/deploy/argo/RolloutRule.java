@@ -7,6 +7,7 @@ import deploy.readiness.Problem;
 import deploy.readiness.Reason;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
+import deploy.readiness.Status.Caveat;
 import deploy.readiness.Status.Failed;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
@@ -18,7 +19,6 @@ import deploy.readiness.custom.GroupKind;
 import deploy.readiness.workload.OwnedPods;
 import deploy.readiness.workload.PodCreationErrors;
 import deploy.readiness.workload.PodTemplates;
-import deploy.readiness.workload.Replicas;
 import deploy.util.Json;
 import deploy.util.Words;
 import java.time.Duration;
@@ -95,7 +95,7 @@ public final class RolloutRule implements WorkloadRule {
             return Pending.unobserved();
         }
         if (rollout.isInvalid()) {
-            return invalid(rollout.describe());
+            return invalid(rollout);
         }
         Optional<String> name = rollout.referencedDeployment();
         if (name.isEmpty()) {
@@ -114,9 +114,12 @@ public final class RolloutRule implements WorkloadRule {
     }
 
     /** A Service, route or template that it names may be created or changed after it, and the controller looks again only every 20 s. */
-    private static Status invalid(String why) {
+    private static Status invalid(RolloutStatus rollout) {
+        String why = rollout.describe();
         // The condition has one reason for all errors, so the message is matched, without the values that it quotes.
-        return ABOUT_A_REFERENCE.matcher(why.replaceAll("\"[^\"]*\"", "")).find()
+        return ABOUT_A_REFERENCE
+                        .matcher(rollout.message().replaceAll("\"[^\"]*\"", ""))
+                        .find()
                 ? Pending.of(Problem.of(
                         Reason.INVALID_SPEC,
                         new Problem.Standing("reference", true),
@@ -181,11 +184,12 @@ public final class RolloutRule implements WorkloadRule {
                     .orElse(true);
             boolean heldBack = !rollout.isStable() || servesAnotherVersion(rollout, snapshot);
             if (canaryReady) {
-                Ready paused = new Ready("paused, awaiting promotion", heldBack);
+                Ready paused = Ready.despite(Caveat.PAUSED, "paused, awaiting promotion")
+                        .withHeldBack(heldBack);
                 boolean ran = pods.map(found -> found.owner().number("/spec/replicas", 0))
                                 .orElse(snapshot.live().number("/status/updatedReplicas", 0))
                         > 0;
-                return ran ? paused : paused.withNote(Replicas.NO_POD_RAN);
+                return ran ? paused : paused.withNoPodRan();
             }
             return restoring ? withPromotion(pending, rollout) : pending;
         }
@@ -257,12 +261,12 @@ public final class RolloutRule implements WorkloadRule {
 
     private static Ready wedged(RolloutStatus rollout, Snapshot snapshot) {
         List<String> oldPods = oldPods(rollout, snapshot);
-        return new Ready(
-                "judged by its pods, since its controller looks wedged",
-                "fully promoted with every new pod ready, but its status stays \"" + rollout.describe() + "\""
-                        + (oldPods.isEmpty() ? "" : "; old pods left: " + Words.some(oldPods))
-                        + "; restart the Argo Rollouts controller",
-                servesAnotherVersion(rollout, snapshot));
+        return Ready.despite(Caveat.STATUS_STUCK, "judged by its pods, since its controller looks wedged")
+                .withWarning(
+                        "fully promoted with every new pod ready, but its status stays \"" + rollout.describe() + "\""
+                                + (oldPods.isEmpty() ? "" : "; old pods left: " + Words.some(oldPods))
+                                + "; restart the Argo Rollouts controller")
+                .withHeldBack(servesAnotherVersion(rollout, snapshot));
     }
 
     private static String replicaSetCounts(Snapshot snapshot) {

@@ -54,8 +54,12 @@ public record RolloutStatus(KubeObject rollout) {
         return rollout.text("/status/currentPodHash");
     }
 
+    String message() {
+        return rollout.text("/status/message");
+    }
+
     String describe() {
-        String message = rollout.text("/status/message");
+        String message = message();
         if (isAborted() && !phase().equals("Degraded")) {
             // Whoever aborts it sets only this field, so the phase and its message may still be those of a pause.
             return "Aborted"
@@ -99,7 +103,7 @@ public record RolloutStatus(KubeObject rollout) {
 
     /** The controller starts the message with the type of the condition that made the Rollout Degraded. */
     boolean isInvalid() {
-        return hasFailed() && rollout.text("/status/message").startsWith("InvalidSpec");
+        return hasFailed() && message().startsWith("InvalidSpec");
     }
 
     /** After an abort is lifted, the condition keeps the Rollout Degraded until the controller's next pass. */

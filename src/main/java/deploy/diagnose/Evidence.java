@@ -35,7 +35,6 @@ public final class Evidence {
     }
 
     private static final int MAX_CAUSES = 3;
-    private static final String WITHOUT_LOG = "There is no log to show. Check its command and settings.";
 
     private final KubeClient cluster;
     private final LogLines logLines;
@@ -75,7 +74,7 @@ public final class Evidence {
                 site.map(Site::container).orElse(""),
                 log,
                 events(site.map(Site::pod).orElse(tracked.applied()), first.cause()),
-                log.isEmpty() ? first.advice().replace(Problem.SEE_LOG, WITHOUT_LOG) : first.advice());
+                log.isEmpty() ? first.advice().textWithoutLog() : first.advice().text());
     }
 
     private List<String> log(Site site, LogFilter filter) {

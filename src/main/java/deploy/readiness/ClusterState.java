@@ -41,8 +41,8 @@ public record ClusterState(
      *
      * @param staleness why the content may be out of date, if it may
      */
-    public record Cache(Index index, boolean forbidden, Optional<String> staleness) {
-        public static final Cache NOT_SYNCED = new Cache(Index.of(List.of()), false, Optional.of("reading its state"));
+    public record Cache(Index index, boolean forbidden, Optional<Staleness> staleness) {
+        public static final Cache NOT_SYNCED = new Cache(Index.of(List.of()), false, Optional.of(Staleness.LISTING));
     }
 
     /** @param byParent by the UID of each owner or, for events, of the involved object */

@@ -20,14 +20,14 @@ public final class ClusterView {
 
     private final ClusterState state;
     private final Set<Need> needs;
-    private final List<String> staleness;
+    private final List<Staleness> staleness;
     private final boolean wholeNamespace;
 
     public ClusterView(ClusterState state) {
         this(state, new LinkedHashSet<>(), new ArrayList<>(), false);
     }
 
-    private ClusterView(ClusterState state, Set<Need> needs, List<String> staleness, boolean wholeNamespace) {
+    private ClusterView(ClusterState state, Set<Need> needs, List<Staleness> staleness, boolean wholeNamespace) {
         this.state = state;
         this.needs = needs;
         this.staleness = staleness;
@@ -48,7 +48,7 @@ public final class ClusterView {
     }
 
     /** Why the owned objects that were read may be out of date, if they may. */
-    public Optional<String> staleness() {
+    public Optional<Staleness> staleness() {
         return staleness.stream().findFirst();
     }
 
@@ -75,7 +75,7 @@ public final class ClusterView {
 
     /** Whether the first list of warnings is still on its way. */
     public boolean isReadingWarnings(String namespace) {
-        return eventCache(namespace, WARNINGS).staleness().equals(Cache.NOT_SYNCED.staleness());
+        return eventCache(namespace, WARNINGS).staleness().equals(Optional.of(Staleness.LISTING));
     }
 
     /** By controller UID, never by labels. */

@@ -7,7 +7,6 @@ import deploy.model.ObjectId;
 import deploy.readiness.Problem.Standing;
 import deploy.readiness.Status.Pending;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** A hook cannot get what the chart creates only once that hook has ended. */
 public final class HookOrder {
@@ -30,19 +29,11 @@ public final class HookOrder {
     private static Optional<ObjectId> neededTooEarly(Problem problem, Snapshot snapshot) {
         return Reference.in(snapshot.live()).stream()
                 .map(Reference::target)
-                .filter(target ->
-                        isNamedAsMissing(target, problem.message()) || isMissingPullSecret(target, problem, snapshot))
+                .filter(target -> problem.missing().stream().anyMatch(missing -> missing.is(target))
+                        || isMissingPullSecret(target, problem, snapshot))
                 .filter(target ->
                         snapshot.cluster().run().later().stream().anyMatch(later -> isDeclaredAs(target, later)))
                 .findFirst();
-    }
-
-    /** As in: secret "a" not found; the Secret "a": it has no key; couldn't find key b in Secret ns/a. */
-    private static boolean isNamedAsMissing(ObjectId target, String message) {
-        String name = Pattern.quote(target.name());
-        return Pattern.compile("(?i)" + target.kind() + " (\"" + name + "\"(:| not found)|\\S+/" + name + "$)")
-                .matcher(message)
-                .find();
     }
 
     /** A registry's refusal does not name the Secret. */
@@ -69,7 +60,7 @@ public final class HookOrder {
     private static Problem tooEarly(Problem problem, ObjectId needed) {
         return problem.with(new Standing(needed.toString(), true, Problem.Certainty.CERTAIN))
                 .adding("the chart applies " + needed + " only after this hook")
-                .withAdvice(
-                        "Make " + needed + " a hook too, with a lower helm.sh/hook-weight, or run this hook later.");
+                .withAdvice(Advice.of(
+                        "Make " + needed + " a hook too, with a lower helm.sh/hook-weight, or run this hook later."));
     }
 }

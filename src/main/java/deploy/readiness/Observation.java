@@ -9,7 +9,7 @@ import java.util.Optional;
  * @param gone whether it has since been deleted
  * @param staleness why {@code live} may be out of date, if it may
  */
-public record Observation(TrackedResource tracked, KubeObject live, boolean gone, Optional<String> staleness) {
+public record Observation(TrackedResource tracked, KubeObject live, boolean gone, Optional<Staleness> staleness) {
     public static Observation asApplied(TrackedResource tracked) {
         return new Observation(tracked, tracked.applied(), false, Optional.empty());
     }

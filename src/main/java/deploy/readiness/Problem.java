@@ -1,6 +1,7 @@
 package deploy.readiness;
 
 import deploy.model.KubeObject;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -10,7 +11,13 @@ import java.util.Optional;
  * @param budgetNote how much of the policy's allowance is used up; may be empty
  */
 public record Problem(
-        Reason reason, Signal signal, String message, String budgetNote, String advice, Optional<Site> site) {
+        Reason reason,
+        Signal signal,
+        String message,
+        String budgetNote,
+        Advice advice,
+        Optional<Site> site,
+        List<MissingObject> missing) {
     /** How the policy treats a problem. */
     public sealed interface Signal {}
 
@@ -62,7 +69,11 @@ public record Problem(
     public record Site(KubeObject pod, String container, Log log) {}
 
     public static Problem of(Reason reason, Signal signal, String message, String advice) {
-        return new Problem(reason, signal, message, "", advice, Optional.empty());
+        return of(reason, signal, message, Advice.of(advice));
+    }
+
+    public static Problem of(Reason reason, Signal signal, String message, Advice advice) {
+        return new Problem(reason, signal, message, "", advice, Optional.empty(), List.of());
     }
 
     public static Problem fatal(Reason reason, String message, String advice) {
@@ -70,7 +81,7 @@ public record Problem(
     }
 
     public static Problem waiting(Reason reason, String message) {
-        return waiting(reason, message, "");
+        return of(reason, new Waiting(), message, Advice.NONE);
     }
 
     public static Problem waiting(Reason reason, String message, String advice) {
@@ -78,19 +89,17 @@ public record Problem(
     }
 
     /** The text that is shown. */
-    /** The advice for a container that exits. */
-    public static final String SEE_LOG = "Fix what its log shows.";
-
     public String cause() {
         return message + budgetNote;
     }
 
     public Problem at(KubeObject pod, String container, Log log) {
-        return new Problem(reason, signal, message, budgetNote, advice, Optional.of(new Site(pod, container, log)));
+        return new Problem(
+                reason, signal, message, budgetNote, advice, Optional.of(new Site(pod, container, log)), missing);
     }
 
     public Problem atSiteOf(Problem other) {
-        return new Problem(reason, signal, message, budgetNote, advice, other.site);
+        return new Problem(reason, signal, message, budgetNote, advice, other.site, missing);
     }
 
     public Problem asWaiting() {
@@ -98,7 +107,7 @@ public record Problem(
     }
 
     public Problem with(Signal other) {
-        return new Problem(reason, other, message, budgetNote, advice, site);
+        return new Problem(reason, other, message, budgetNote, advice, site, missing);
     }
 
     /** Changes only a standing problem. */
@@ -121,11 +130,15 @@ public record Problem(
     }
 
     public Problem withMessage(String other) {
-        return new Problem(reason, signal, other, budgetNote, advice, site);
+        return new Problem(reason, signal, other, budgetNote, advice, site, missing);
     }
 
-    public Problem withAdvice(String other) {
-        return new Problem(reason, signal, message, budgetNote, other, site);
+    public Problem withAdvice(Advice other) {
+        return new Problem(reason, signal, message, budgetNote, other, site, missing);
+    }
+
+    public Problem lacking(List<MissingObject> objects) {
+        return new Problem(reason, signal, message, budgetNote, advice, site, objects);
     }
 
     /** Adds a clause to the message, unless it is empty. */
@@ -134,7 +147,7 @@ public record Problem(
     }
 
     public Problem withBudgetNote(String note) {
-        return new Problem(reason, signal, message, note, advice, site);
+        return new Problem(reason, signal, message, note, advice, site, missing);
     }
 
     /** Lower is worse. */

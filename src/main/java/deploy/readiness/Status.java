@@ -4,7 +4,9 @@ import deploy.model.KubeObject;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -12,26 +14,58 @@ import java.util.stream.Stream;
 public sealed interface Status {
     Ready READY = new Ready("");
 
+    /** Why a workload passes although not all of its pods are new and ready. */
+    enum Caveat {
+        PAUSED,
+        /** OnDelete, a partition or a bare ReplicaSet leaves pods of an earlier revision running. */
+        OLD_PODS_KEPT,
+        UNREADY_PODS,
+        NODES_DOWN,
+        NO_MATCHING_NODE,
+
+        /** The pods are ready, but the controller has stopped updating the status. */
+        STATUS_STUCK,
+        NO_POD_RAN
+    }
+
     /**
-     * @param note what is held back on purpose, if anything
-     * @param warning what needs a person although the object passes, if anything
-     * @param heldBack whether it passes although pods of another version still serve, or its own are not ready
+     * @param note shown beside the verdict; may be empty
+     * @param warning what needs a person although the object passes; may be empty
+     * @param heldBack whether pods of another version still serve, or the object's own pods are not ready
      */
-    record Ready(String note, String warning, boolean heldBack) implements Status {
+    record Ready(String note, String warning, boolean heldBack, Set<Caveat> caveats) implements Status {
         public Ready(String note) {
-            this(note, false);
+            this(note, "", false, Set.of());
         }
 
-        public Ready(String note, boolean heldBack) {
-            this(note, "", heldBack);
+        public static Ready despite(Caveat caveat, String note) {
+            return new Ready(note, "", false, Set.of(caveat));
         }
 
-        public Ready withNote(String more) {
-            return new Ready(note.isEmpty() ? more : note + "; " + more, warning, heldBack);
+        public Ready withHeldBack(boolean held) {
+            return new Ready(note, warning, held, caveats);
+        }
+
+        public Ready withNoPodRan() {
+            return with(Caveat.NO_POD_RAN, "no pod of the new revision ran");
+        }
+
+        public Ready withZeroReplicas() {
+            return with(Caveat.NO_POD_RAN, "it has zero replicas, so no pod of the new revision ran");
+        }
+
+        public boolean noPodRan() {
+            return caveats.contains(Caveat.NO_POD_RAN);
         }
 
         public Ready withWarning(String more) {
-            return new Ready(note, warning.isEmpty() ? more : warning + "; " + more, heldBack);
+            return new Ready(note, warning.isEmpty() ? more : warning + "; " + more, heldBack, caveats);
+        }
+
+        private Ready with(Caveat caveat, String more) {
+            Set<Caveat> all = EnumSet.of(caveat);
+            all.addAll(caveats);
+            return new Ready(note.isEmpty() ? more : note + "; " + more, warning, heldBack, Set.copyOf(all));
         }
     }
 
@@ -78,10 +112,6 @@ public sealed interface Status {
 
         public Problem worst() {
             return Collections.min(problems, Comparator.comparingInt(Problem::rank));
-        }
-
-        public String counts() {
-            return desired == 0 ? "" : ready + "/" + desired;
         }
     }
 

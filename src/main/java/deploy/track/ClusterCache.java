@@ -12,6 +12,7 @@ import deploy.readiness.ClusterState.Index;
 import deploy.readiness.Lookup;
 import deploy.readiness.Need;
 import deploy.readiness.Observation;
+import deploy.readiness.Staleness;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.pod.Container;
 import java.time.Duration;
@@ -104,7 +105,7 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
     Observation observe(TrackedResource tracked) {
         KubeObject applied = tracked.applied();
         Informer informer = informer(new Need.Watch(tracked.resource(), applied.namespace()));
-        Optional<String> staleness = staleness(informer, informer.state());
+        Optional<Staleness> staleness = staleness(informer, informer.state());
         Optional<KubeObject> found = informer.get(applied.uid());
         boolean gone = false;
         if (found.isEmpty() && staleness.isEmpty()) {
@@ -149,13 +150,8 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
         return new Cache(index, state == State.FORBIDDEN, staleness(informer, state));
     }
 
-    private static Optional<String> staleness(Informer informer, State state) {
-        if (state != State.STALE) {
-            return Optional.empty();
-        }
-        return informer.lastError().isEmpty()
-                ? Cache.NOT_SYNCED.staleness()
-                : Optional.of("cannot see it: " + informer.lastError());
+    private static Optional<Staleness> staleness(Informer informer, State state) {
+        return state == State.STALE ? Optional.of(new Staleness(informer.lastError())) : Optional.empty();
     }
 
     @Override

@@ -20,7 +20,7 @@ public record Finding(
         TrackedResource tracked,
         Result result,
         Ready remarks,
-        String counts,
+        PodCounts counts,
         List<Problem> problems,
         Duration elapsed) {
     /** A little less than the time to a log's first reminder. */
@@ -60,11 +60,9 @@ public record Finding(
         return new Finding(tracked, other, remarks, counts, causes, elapsed);
     }
 
-    /** So that 0/2 does not read as an outage. */
     Finding withOldPods(long serving) {
-        return serving == 0 || counts.isEmpty()
-                ? this
-                : new Finding(tracked, result, remarks, counts + " +" + serving + " old", problems, elapsed);
+        PodCounts withOld = new PodCounts(counts.ready(), counts.desired(), serving);
+        return new Finding(tracked, result, remarks, withOld, problems, elapsed);
     }
 
     /** Adds a clause to the cause of an object that does not pass. */

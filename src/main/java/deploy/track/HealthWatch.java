@@ -5,6 +5,7 @@ import deploy.policy.Tolerance;
 import deploy.readiness.Problem;
 import deploy.readiness.Reason;
 import deploy.readiness.Snapshot;
+import deploy.readiness.Staleness;
 import deploy.readiness.Status;
 import deploy.report.Event.Result;
 import deploy.track.PodVitals.Symptom;
@@ -49,7 +50,7 @@ final class HealthWatch {
         Duration period = snapshot.tolerance().observe();
         WorkloadPods pods = WorkloadPods.of(snapshot.live(), rules, snapshot.cluster());
         boolean down = !readiness.passes()
-                && (readiness.counts().startsWith("0/") || !pods.all().isEmpty())
+                && (readiness.counts().hasNoneReady() || !pods.all().isEmpty())
                 && pods.all().stream().noneMatch(WorkloadPods::serves);
         List<Symptom> symptoms = symptoms(readiness, pods, snapshot);
         replacingAllPods = down && symptoms.isEmpty();
@@ -78,10 +79,9 @@ final class HealthWatch {
     }
 
     private List<Symptom> symptoms(Finding readiness, WorkloadPods pods, Snapshot snapshot) {
-        Optional<String> staleness = snapshot.cluster().staleness();
+        Optional<Staleness> staleness = snapshot.cluster().staleness();
         if (staleness.isPresent()) {
-            return List.of(
-                    awaited("unseen", Problem.waiting(Reason.CACHE_NOT_SYNCED, staleness.get()), snapshot.tolerance()));
+            return List.of(awaited("unseen", staleness.get().problem(), snapshot.tolerance()));
         }
         if (snapshot.tracked().policy().ignoreErrors()) {
             return List.of();
@@ -123,6 +123,6 @@ final class HealthWatch {
         }
         Problem why = readiness.problems().get(0);
         Status.Ready remarks = Status.READY.withWarning("not fully ready at the end of --observe: " + why.message());
-        return new Finding(readiness.tracked(), Result.READY, remarks, "", List.of(), readiness.elapsed());
+        return new Finding(readiness.tracked(), Result.READY, remarks, PodCounts.NONE, List.of(), readiness.elapsed());
     }
 }

@@ -1,6 +1,7 @@
 package deploy.track;
 
 import deploy.model.KubeObject;
+import deploy.readiness.Advice;
 import deploy.readiness.PodPhase;
 import deploy.readiness.Problem;
 import deploy.readiness.Reason;
@@ -80,7 +81,10 @@ final class PodVitals {
         Problem why = pod.problems().get(0);
         Problem problem = why.with(new Problem.Final())
                 .withMessage("fell unready and stayed so: " + why.message())
-                .withAdvice(why.reason() == Reason.UNHEALTHY ? "Find out what its probe depends on." : why.advice());
+                .withAdvice(
+                        why.reason() == Reason.UNHEALTHY
+                                ? Advice.of("Find out what its probe depends on.")
+                                : why.advice());
         Duration patience = pod.snapshot().tolerance().failureGrace().dividedBy(2);
         return Optional.of(new Symptom(object.uid(), problem, patience.plus(timeToShowRecovery(pod)), true));
     }

@@ -82,7 +82,7 @@ final class ProgressReporter {
         List<Finding> shown = notReady.stream().anyMatch(Finding::isLong) ? withHeldHooks(notReady) : notReady;
         events.emit(new Progress(shown.stream()
                 .filter(finding -> finding.elapsed().compareTo(NOTICEABLE_WAIT) >= 0)
-                .map(finding -> new Row(finding.id(), finding.counts(), finding.cause(), finding.elapsed()))
+                .map(finding -> new Row(finding.id(), finding.counts().describe(), finding.cause(), finding.elapsed()))
                 .toList()));
     }
 

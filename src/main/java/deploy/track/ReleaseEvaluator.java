@@ -8,7 +8,6 @@ import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Ready;
 import deploy.readiness.Status.Unverified;
 import deploy.readiness.TrackedResource;
-import deploy.readiness.workload.Replicas;
 import deploy.report.Event.Result;
 import java.time.Duration;
 import java.time.Instant;
@@ -45,10 +44,10 @@ final class ReleaseEvaluator {
 
         Finding passed(Result result, Ready remarks, Instant now) {
             passedOnce = true;
-            return new Finding(tracked, result, remarks, "", List.of(), Duration.between(since, now));
+            return new Finding(tracked, result, remarks, PodCounts.NONE, List.of(), Duration.between(since, now));
         }
 
-        Finding notReady(Result result, String counts, List<Problem> problems, Instant now) {
+        Finding notReady(Result result, PodCounts counts, List<Problem> problems, Instant now) {
             List<Problem> worstFirst = problems.stream()
                     .sorted(Comparator.comparingInt(Problem::rank))
                     .toList();
@@ -93,7 +92,7 @@ final class ReleaseEvaluator {
             return entry.passed(
                     Result.READY,
                     entry.lastError
-                            .filter(error -> Replicas.noPodRan(ready))
+                            .filter(error -> ready.noPodRan())
                             .map(error -> ready.withWarning(
                                     "its pods were failing before it was scaled to zero: " + error.message()))
                             .orElse(ready),
@@ -103,7 +102,7 @@ final class ReleaseEvaluator {
             return entry.passed(Result.UNVERIFIED, new Ready(unverified.note()), now);
         }
         if (entry.status instanceof Failed failed) {
-            return entry.notReady(Result.FAILED, "", List.of(failed.problem()), now);
+            return entry.notReady(Result.FAILED, PodCounts.NONE, List.of(failed.problem()), now);
         }
         Pending pending = (Pending) entry.status;
         entry.pace.record(pending, now);
@@ -112,13 +111,13 @@ final class ReleaseEvaluator {
         }
         List<Problem> failures = entry.budget.failures(pending, othersStarting, now);
         if (!failures.isEmpty()) {
-            return entry.notReady(Result.FAILED, pending.counts(), failures, now);
+            return entry.notReady(Result.FAILED, PodCounts.of(pending), failures, now);
         }
         // A resource that was ready once keeps waiting until the release's latest deadline.
         Instant deadline = entry.passedOnce ? latestDeadline : entry.deadline;
         Result result = now.isBefore(deadline) ? Result.PENDING : Result.TIMED_OUT;
-        Finding finding =
-                entry.notReady(result, pending.counts(), entry.budget.withPatienceNotes(pending, othersStarting), now);
+        Finding finding = entry.notReady(
+                result, PodCounts.of(pending), entry.budget.withPatienceNotes(pending, othersStarting), now);
         boolean worthSaying = result == Result.TIMED_OUT || finding.isLong();
         return worthSaying && !finding.hasErrors() && entry.pace.isMoving(now)
                 ? finding.adding("the rollout is still making progress, and may only need a longer --timeout")

@@ -120,8 +120,7 @@ public final class Rules {
     public Evaluation evaluate(Observation observed, ClusterState state) {
         ClusterView cluster = new ClusterView(state);
         Status status = status(new Snapshot(observed.tracked(), observed.live(), observed.gone(), cluster));
-        Optional<Status> stale =
-                cluster.staleness().or(observed::staleness).map(why -> Pending.because(Reason.CACHE_NOT_SYNCED, why));
+        Optional<Status> stale = cluster.staleness().or(observed::staleness).map(why -> Pending.of(why.problem()));
         return new Evaluation(stale.orElse(status), cluster.needs());
     }
 
@@ -192,7 +191,7 @@ public final class Rules {
     private Status delayIfPodsForbidden(Status status, Snapshot snapshot) {
         KubeObject live = snapshot.live();
         boolean unprobed = status instanceof Status.Ready ready
-                && ready.note().isEmpty()
+                && ready.caveats().isEmpty()
                 && children(live.id()).contains(PODS)
                 && !snapshot.cluster().mayList(PODS, live.namespace())
                 && Json.items(live.podSpec(), "/containers").stream().anyMatch(spec -> !Container.isProbed(spec));

@@ -72,10 +72,7 @@ final class Stalls {
 
     private static Finding stalled(Finding finding, Duration limit) {
         List<Problem> advised = finding.problems().stream()
-                .map(problem -> problem.withAdvice(
-                        problem.advice().isEmpty()
-                                ? "If it is only slow and quiet, raise --stall-timeout, or its stallTimeout in the policy."
-                                : problem.advice().replace("--timeout", "--stall-timeout")))
+                .map(problem -> problem.withAdvice(problem.advice().afterStall()))
                 .toList();
         return finding.as(Result.STALLED, advised)
                 .adding("no progress for " + GoDuration.format(limit) + " (--stall-timeout)");

@@ -10,6 +10,7 @@ import deploy.policy.ObjectPolicy;
 import deploy.policy.Policy;
 import deploy.policy.PolicyFile;
 import deploy.policy.Tolerance;
+import deploy.readiness.Advice;
 import deploy.readiness.Problem;
 import deploy.readiness.Problem.Log;
 import deploy.readiness.Reason;
@@ -93,7 +94,7 @@ class LogsTest {
     @Test
     void theAdviceDoesNotPointAtAnEmptyLog() {
         RunContext context = serving(InputStream.nullInputStream());
-        Problem exit = Problem.fatal(Reason.CONTAINER_EXITED, "exited", Problem.SEE_LOG)
+        Problem exit = Problem.of(Reason.CONTAINER_EXITED, new Problem.Final(), "exited", Advice.SEE_LOG)
                 .at(pod, "main", Log.THIS_RUN);
         TrackedResource tracked = new TrackedResource(ApiResource.PODS, pod, Origin.HOOK, policy);
 

@@ -46,7 +46,7 @@ class ProgressReporterTest {
     private Finding finding(Result result, Problem.Signal signal) {
         Finding base = web.in(new Timeline()).finding();
         Problem problem = Problem.of(Reason.CONTAINER_EXITED, signal, "cause", "");
-        return new Finding(base.tracked(), result, base.remarks(), "", List.of(problem), Duration.ZERO);
+        return new Finding(base.tracked(), result, base.remarks(), PodCounts.NONE, List.of(problem), Duration.ZERO);
     }
 
     @Test

@@ -238,13 +238,13 @@ class RolloutTest {
                 .show(newSet, rollout.status("abort: true, phase: Paused, message: CanaryPauseStep"))
                 .fails("Aborted");
         assertThat(t.finding().cause()).doesNotContain("Pause");
-        assertThat(t.finding().problems().get(0).advice()).contains("Stable pods still serve");
+        assertThat(t.finding().problems().get(0).advice().text()).contains("Stable pods still serve");
     }
 
     @Test
     void aFirstInstallHasNoStablePods() {
         t.apply(rollout).show(newSet, promoted.status("phase: Degraded")).fails("Degraded");
-        assertThat(t.finding().problems().get(0).advice()).doesNotContain("Stable pods");
+        assertThat(t.finding().problems().get(0).advice().text()).doesNotContain("Stable pods");
     }
 
     @Test

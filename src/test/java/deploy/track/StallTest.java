@@ -24,7 +24,7 @@ class StallTest {
     @Test
     void aProbeThatNeverPassesStalls() {
         web.in(t).show(unready(pod)).after(20).waits().after(1).stalls();
-        assertThat(t.finding().problems().get(0).advice()).contains("--stall-timeout");
+        assertThat(t.finding().problems().get(0).advice().text()).contains("--stall-timeout");
     }
 
     @Test
@@ -86,7 +86,7 @@ class StallTest {
                 .waits()
                 .after(1)
                 .stalls();
-        assertThat(t.finding().problems().get(0).advice()).contains("stallTimeout in the policy");
+        assertThat(t.finding().problems().get(0).advice().text()).contains("stallTimeout in the policy");
     }
 
     @Test

@@ -28,7 +28,7 @@ final class Conventions {
         return suspension()
                 .or(() -> Generations.awaitStatus(object))
                 .or(() -> when(first("True", "Stalled"), this::failure))
-                .or(() -> when(first("True", "Paused", "Suspended"), paused -> new Ready("paused")))
+                .or(() -> when(first("True", "Paused", "Suspended"), paused -> Ready.held("paused")))
                 .or(this::scaledToZero)
                 .or(() -> when(first("True", "Reconciling"), this::awaitReconciling))
                 .or(() -> when(first("False", "Synced"), Conventions::await))
@@ -49,19 +49,19 @@ final class Conventions {
     /** Checked before the generation, since a controller does not update the status of a suspended object. */
     private Optional<Reading> suspension() {
         if (Json.flag(object, "/spec/suspend")) {
-            return Optional.of(new Ready("suspended"));
+            return Optional.of(Ready.held("suspended"));
         }
         boolean paused = Json.flag(object, "/spec/paused")
                 || Json.text(object, "/metadata/annotations/crossplane.io~1paused")
                         .equals("true");
-        return paused ? Optional.of(new Ready("paused")) : Optional.empty();
+        return paused ? Optional.of(Ready.held("paused")) : Optional.empty();
     }
 
     /** Many controllers call an object with no pods unavailable, even if it is to have none. */
     private Optional<Reading> scaledToZero() {
         boolean zero = Json.number(object, "/spec/replicas", -1) == 0
                 && first("False", "Ready", "Available").isPresent();
-        return zero ? Optional.of(new Ready("scaled to zero")) : Optional.empty();
+        return zero ? Optional.of(Ready.held("scaled to zero")) : Optional.empty();
     }
 
     private Reading byReady(Condition ready) {
@@ -109,13 +109,13 @@ final class Conventions {
         return switch (phase.meaning()) {
             case FAILED -> Generations.failure(object, phase.description());
             case TROUBLED, UNSETTLED -> new Waiting(phase.description());
-            case HELD -> new Ready(phase.description());
-            case GOOD -> new Ready("");
+            case HELD -> Ready.held(phase.description());
+            case GOOD -> Reading.READY;
         };
     }
 
     private static Reading bySummary(Condition summary) {
-        return summary.is("True") ? new Ready("") : await(summary);
+        return summary.is("True") ? Reading.READY : await(summary);
     }
 
     private static Reading await(Condition condition) {

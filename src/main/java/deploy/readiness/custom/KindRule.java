@@ -26,10 +26,10 @@ record KindRule(List<Case> exempt, List<Expression> silentUnless, List<Case> cas
                 }
                 seen = found.get().description();
             }
-            String text = say.orElse(then == Outcome.READY ? "" : "<seen>").replace("<seen>", seen);
+            String text = say.orElse("<seen>").replace("<seen>", seen);
             return Optional.of(
                     switch (then) {
-                        case READY -> new Ready(text);
+                        case READY -> say.isPresent() ? Ready.held(text) : Reading.READY;
                         case UNVERIFIED -> new Unknown(text);
                         case WAITING -> new Waiting(text);
                         case FAILED -> Generations.failure(object, text);

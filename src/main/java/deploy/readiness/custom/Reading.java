@@ -2,13 +2,15 @@ package deploy.readiness.custom;
 
 /** What an object's status says about its current generation. */
 public sealed interface Reading {
+    Ready READY = new Ready("", false);
+
     /**
      * @param note empty unless the object is on hold or reports a problem that does not block it
      * @param onHold whether it is held back on purpose, as when it is paused
      */
     record Ready(String note, boolean onHold) implements Reading {
-        public Ready(String note) {
-            this(note, !note.isEmpty());
+        public static Ready held(String note) {
+            return new Ready(note, true);
         }
     }
 

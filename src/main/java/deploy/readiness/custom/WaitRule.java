@@ -1,6 +1,5 @@
 package deploy.readiness.custom;
 
-import deploy.readiness.custom.Reading.Ready;
 import deploy.readiness.custom.Reading.Waiting;
 import deploy.util.DeployException;
 import java.util.List;
@@ -39,7 +38,7 @@ public record WaitRule(List<Expression> ready, List<Expression> failed) {
                 .filter(result -> !result.holdsNow())
                 .findFirst()
                 .<Reading>map(unmet -> unmet.stale() ? Generations.await(object) : new Waiting(unmet.description()))
-                .or(() -> Optional.of(new Ready("")));
+                .or(() -> Optional.of(Reading.READY));
     }
 
     private static Stream<ExpressionResult> results(List<Expression> expressions, JsonNode object) {

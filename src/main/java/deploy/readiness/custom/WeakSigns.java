@@ -1,7 +1,6 @@
 package deploy.readiness.custom;
 
 import deploy.model.Condition;
-import deploy.readiness.custom.Reading.Ready;
 import deploy.readiness.custom.Reading.Waiting;
 import deploy.util.Json;
 import java.util.List;
@@ -59,7 +58,7 @@ final class WeakSigns {
                 .filter(field -> status.path(field).isBoolean())
                 .findFirst()
                 .map(field -> status.path(field).booleanValue()
-                        ? new Ready("")
+                        ? Reading.READY
                         : new Waiting(field + " is false" + ControllerReport.explanation(status)));
     }
 
@@ -72,7 +71,7 @@ final class WeakSigns {
             return Optional.empty();
         }
         return Optional.of(
-                ready < wanted ? new Waiting(ready + " of " + wanted + " replicas are ready") : new Ready(""));
+                ready < wanted ? new Waiting(ready + " of " + wanted + " replicas are ready") : Reading.READY);
     }
 
     private static Stream<Condition> conditions(JsonNode object) {

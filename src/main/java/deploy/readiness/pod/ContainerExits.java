@@ -1,5 +1,6 @@
 package deploy.readiness.pod;
 
+import deploy.readiness.Advice;
 import deploy.readiness.Problem;
 import deploy.readiness.Problem.Log;
 import deploy.readiness.Problem.Signal;
@@ -19,22 +20,22 @@ public final class ContainerExits {
         Optional<String> probe = killingProbe(pod, container);
         Reason reason = Reason.CONTAINER_EXITED;
         String cause = "exited with code " + container.exitCode();
-        String advice = Problem.SEE_LOG;
+        Advice advice = Advice.SEE_LOG;
         if (exitReason.equals("OOMKilled")) {
             String limit = Json.text(container.spec(), "/resources/limits/memory");
             reason = Reason.OOM_KILLED;
             cause = "ran out of memory (OOMKilled" + (limit.isEmpty() ? "" : ", limit " + limit) + ") and " + cause;
-            advice = "Raise resources.limits.memory, or make the app use less.";
+            advice = Advice.of("Raise resources.limits.memory, or make the app use less.");
         } else if (exitReason.equals("StartError") || exitReason.equals("ContainerCannotRun")) {
             reason = Reason.START_ERROR;
             cause = "could not be started (" + exitReason + "): " + message;
-            advice = "Check the container's command against the image.";
+            advice = Advice.of("Check the container's command against the image.");
         } else if (probe.isPresent()) {
             reason = Reason.UNHEALTHY;
             cause = "failed its " + probe.get() + " probe and " + cause;
-            advice = "Check the probe against the app; a slow start needs a longer startupProbe.";
+            advice = Advice.of("Check the probe against the app; a slow start needs a longer startupProbe.");
         } else if (container.exitCode() == 0) {
-            advice = "A workload's container must keep running; work that ends belongs in a Job.";
+            advice = Advice.of("A workload's container must keep running; work that ends belongs in a Job.");
         }
         return Problem.of(reason, signal, cause, advice)
                 .at(pod.object(), container.name(), container.isRunning() ? Log.PREVIOUS_RUN : Log.THIS_RUN);

@@ -4,6 +4,7 @@ import deploy.graph.Reference;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
+import deploy.readiness.Advice;
 import deploy.readiness.ContainerHistory;
 import deploy.readiness.EventTime;
 import deploy.readiness.Problem;
@@ -45,7 +46,7 @@ record OldCrashLoop(KubeObject pod, Container container, Snapshot snapshot) {
         }
         Problem explained = exit.adding("it was in this crash loop before the apply, and is backing off for "
                         + GoDuration.format(backOff.get()))
-                .withAdvice(Problem.SEE_LOG + " If that is done, restart it: kubectl delete pod " + pod.name());
+                .withAdvice(Advice.seeLogAnd(" If that is done, restart it: kubectl delete pod " + pod.name()));
         return snapshot.cluster().run().changed().isEmpty() && goesOn()
                 ? explained.with(new Standing("crash loop", true))
                 : explained;

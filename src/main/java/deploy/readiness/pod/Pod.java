@@ -1,6 +1,7 @@
 package deploy.readiness.pod;
 
 import deploy.model.KubeObject;
+import deploy.readiness.Advice;
 import deploy.readiness.ContainerHistory;
 import deploy.readiness.Problem;
 import deploy.readiness.Problem.Counted;
@@ -160,11 +161,13 @@ public record Pod(KubeObject object, Snapshot snapshot) {
         }
         boolean startup = container.spec().has("startupProbe")
                 && !container.status().path("started").booleanValue(true);
+        String check = "Check the probe's port and path against the app, or allow more time with ";
         return container.isProbed()
-                ? Problem.waiting(
+                ? Problem.of(
                         Reason.UNHEALTHY,
+                        new Waiting(),
                         (startup ? "Startup" : "Readiness") + " probe is not passing",
-                        "Check the probe's port and path against the app, or allow more time with --timeout.")
+                        Advice.of(check + "--timeout.").orIfStalled(check + "--stall-timeout."))
                 : Problem.waiting(Reason.CONTAINERS_NOT_READY, "starting");
     }
 

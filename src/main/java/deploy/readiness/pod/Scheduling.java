@@ -4,6 +4,7 @@ import deploy.model.Condition;
 import deploy.model.KubeObject;
 import deploy.model.Quantities;
 import deploy.readiness.ClusterView;
+import deploy.readiness.MissingObject;
 import deploy.readiness.PodPhase;
 import deploy.readiness.Problem;
 import deploy.readiness.Reason;
@@ -38,6 +39,7 @@ final class Scheduling {
                 .collect(Collectors.joining("; "));
         return Problem.waiting(
                         Reason.UNSCHEDULABLE, cause, "Compare the pod's requests, selectors and claims with the nodes.")
+                .lacking(MissingObject.namedIn(cause))
                 .adding(amounts)
                 .adding(cause.contains("free ports") ? portHolders(pod, cluster) : "")
                 .adding(cause.contains("anti-affinity") ? repellingPods(pod, cluster) : "")

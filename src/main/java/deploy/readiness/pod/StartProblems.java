@@ -4,11 +4,13 @@ import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.readiness.ClusterView;
 import deploy.readiness.Lookup;
+import deploy.readiness.MissingObject;
 import deploy.readiness.Problem;
 import deploy.readiness.Problem.Standing;
 import deploy.readiness.Reason;
 import deploy.readiness.Snapshot;
 import deploy.util.Json;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -99,7 +101,8 @@ final class StartProblems {
         }
         return exists
                 ? Problem.waiting(Reason.CONTAINER_CREATING, "starting")
-                : Problem.of(reason, new Standing(cause, true), cause, CREATE_IT);
+                : Problem.of(reason, new Standing(cause, true), cause, CREATE_IT)
+                        .lacking(MissingObject.namedIn(cause));
     }
 
     /** A volume that cannot be mounted shows only in events, so its source is looked up instead. */
@@ -109,27 +112,32 @@ final class StartProblems {
                 .flatMap(source -> Stream.concat(
                         missing("Secret", source.path("secret"), pod, cluster).stream(),
                         missing("ConfigMap", source.path("configMap"), pod, cluster).stream()))
-                .map(cause -> Problem.of(Reason.FAILED_MOUNT, new Standing(cause, true), cause, CREATE_IT))
                 .findFirst();
     }
 
-    private static Optional<String> missing(String kind, JsonNode source, KubeObject pod, ClusterView cluster) {
+    private static Optional<Problem> missing(String kind, JsonNode source, KubeObject pod, ClusterView cluster) {
         String name = Json.text(source, source.has("secretName") ? "/secretName" : "/name");
         // Every pod mounts the cluster's CA, which a new namespace gets by itself.
         if (name.isEmpty() || name.equals("kube-root-ca.crt") || Json.flag(source, "/optional")) {
             return Optional.empty();
         }
         Lookup lookup = find(kind, name, pod, cluster);
-        String prefix = "cannot mount the " + kind + " \"" + name + "\": ";
+
         if (lookup.isAbsent()) {
-            return Optional.of(prefix + "not found");
+            return Optional.of(cannotMount(kind, name, "not found"));
         }
         return lookup.object()
                 .flatMap(found -> Json.items(source, "/items").stream()
                         .map(item -> Json.text(item, "/key"))
                         .filter(key -> !hasKey(found, key))
                         .findFirst())
-                .map(key -> prefix + "it has no key " + key);
+                .map(key -> cannotMount(kind, name, "it has no key " + key));
+    }
+
+    private static Problem cannotMount(String kind, String name, String why) {
+        String cause = "cannot mount the " + kind + " \"" + name + "\": " + why;
+        return Problem.of(Reason.FAILED_MOUNT, new Standing(cause, true), cause, CREATE_IT)
+                .lacking(List.of(new MissingObject(kind, name)));
     }
 
     private static Lookup find(String kind, String name, KubeObject pod, ClusterView cluster) {

@@ -6,6 +6,7 @@ import deploy.model.KubeObject;
 import deploy.readiness.Problem;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
+import deploy.readiness.Status.Caveat;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Ready;
 import deploy.readiness.WorkloadRule;
@@ -70,7 +71,7 @@ public final class DaemonSetRule implements WorkloadRule {
         KubeObject set = snapshot.live();
         long scheduled = set.number("/status/desiredNumberScheduled", 0);
         if (scheduled == 0) {
-            return new Ready("no node matches it").withNote(Replicas.NO_POD_RAN);
+            return Ready.despite(Caveat.NO_MATCHING_NODE, "no node matches it").withNoPodRan();
         }
         Set<String> down = nodesDown(snapshot);
         // A pod on a node whose taints it does not tolerate is already left out of the desired number.
@@ -87,11 +88,14 @@ public final class DaemonSetRule implements WorkloadRule {
                 : coverage.outdated() > 0;
         boolean heldBack = coverage.onDelete() && outdated;
         if (!coverage.down().isEmpty()) {
-            return new Ready("not waiting for nodes that are down: " + Words.some(coverage.down()), heldBack);
+            return Ready.despite(
+                            Caveat.NODES_DOWN, "not waiting for nodes that are down: " + Words.some(coverage.down()))
+                    .withHeldBack(heldBack);
         }
         return heldBack && coverage.outdated() > 0
-                ? new Ready("OnDelete holds back " + Words.count(coverage.outdated(), "pod"), true)
-                : new Ready("", heldBack);
+                ? Ready.despite(Caveat.OLD_PODS_KEPT, "OnDelete holds back " + Words.count(coverage.outdated(), "pod"))
+                        .withHeldBack(true)
+                : Status.READY.withHeldBack(heldBack);
     }
 
     private static Status pending(Coverage coverage, Snapshot snapshot) {

@@ -7,6 +7,7 @@ import deploy.readiness.Problem;
 import deploy.readiness.Reason;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
+import deploy.readiness.Status.Caveat;
 import deploy.readiness.Status.Failed;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Ready;
@@ -36,12 +37,12 @@ public final class DeploymentRule implements WorkloadRule {
     public Status evaluate(Snapshot snapshot) {
         KubeObject deployment = snapshot.live();
         if (deployment.flag("/spec/paused")) {
-            Ready paused =
-                    new Ready("paused: its pods are not updated until it is resumed", !runsOnlyItsTemplate(snapshot));
+            Ready paused = Ready.despite(Caveat.PAUSED, "paused: its pods are not updated until it is resumed")
+                    .withHeldBack(!runsOnlyItsTemplate(snapshot));
             boolean ran = newReplicaSet(snapshot)
                     .filter(set -> set.number("/status/replicas", 0) > 0)
                     .isPresent();
-            return paused.heldBack() && !ran ? paused.withNote(Replicas.NO_POD_RAN) : paused;
+            return paused.heldBack() && !ran ? paused.withNoPodRan() : paused;
         }
         if (!snapshot.isObserved()) {
             return Pending.unobserved();

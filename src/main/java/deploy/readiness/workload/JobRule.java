@@ -107,8 +107,11 @@ public final class JobRule implements WorkloadRule {
 
     private static Failed failed(Condition failure, Snapshot snapshot) {
         return new Failed(lastExit(snapshot)
-                .map(exit -> Problem.fatal(
-                                Reason.JOB_FAILED, exit.message() + " (" + failure.why() + ")", exit.advice())
+                .map(exit -> Problem.of(
+                                Reason.JOB_FAILED,
+                                new Final(),
+                                exit.message() + " (" + failure.why() + ")",
+                                exit.advice())
                         .atSiteOf(exit))
                 .orElse(Problem.fatal(
                         Reason.JOB_FAILED, "failed: " + failure.why(), "See the Job's events and its pods' logs.")));

@@ -7,6 +7,7 @@ import deploy.readiness.Problem;
 import deploy.readiness.Reason;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
+import deploy.readiness.Status.Caveat;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
 import deploy.readiness.Status.Ready;
@@ -89,7 +90,8 @@ public record OwnedPods(List<Pod> list, KubeObject owner, Snapshot snapshot) {
                 .map(pod -> pod.object().uid() + pod.exits())
                 .toList()
                 .toString();
-        Status passed = new Ready("OnDelete, and its pods run but are not ready", true);
+        Status passed = Ready.despite(Caveat.UNREADY_PODS, "OnDelete, and its pods run but are not ready")
+                .withHeldBack(true);
         return new Provisional(pending, snapshot.tolerance().failureGrace(), key, passed);
     }
 }

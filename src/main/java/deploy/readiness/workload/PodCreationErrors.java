@@ -5,6 +5,7 @@ import deploy.model.Condition;
 import deploy.model.KubeObject;
 import deploy.readiness.ClusterView;
 import deploy.readiness.EventTime;
+import deploy.readiness.MissingObject;
 import deploy.readiness.PodPhase;
 import deploy.readiness.Problem;
 import deploy.readiness.Problem.Standing;
@@ -81,7 +82,7 @@ public final class PodCreationErrors {
 
     /** A refusal counts if what it names still stands in the way or, where that is unknown, if it came since the apply. */
     private static Problem problem(String message, Instant lastTry, OwnedPods pods) {
-        Problem refused = problem(message, pods);
+        Problem refused = problem(message, pods).lacking(MissingObject.namedIn(message));
         boolean holds = Refusals.stillHolds(
                         message, pods.owner().namespace(), pods.snapshot().cluster())
                 .orElse(!pods.snapshot().predatesApply(lastTry));

@@ -3,6 +3,7 @@ package deploy.readiness.workload;
 import deploy.model.KubeObject;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
+import deploy.readiness.Status.Caveat;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Ready;
 import deploy.readiness.WorkloadRule;
@@ -26,7 +27,10 @@ public final class ReplicaSetRule implements WorkloadRule {
                     desired, PodCreationErrors.inStatus(pods), "waiting for " + Words.count(desired, "available pod"));
         }
         boolean outdated = pods.list().stream().anyMatch(pod -> !runsImagesOf(set, pod.object()));
-        return outdated ? new Ready("its pods keep their old image until they are deleted", true) : Status.READY;
+        return outdated
+                ? Ready.despite(Caveat.OLD_PODS_KEPT, "its pods keep their old image until they are deleted")
+                        .withHeldBack(true)
+                : Status.READY;
     }
 
     private static boolean runsImagesOf(KubeObject set, KubeObject pod) {

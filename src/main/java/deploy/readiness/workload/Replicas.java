@@ -16,7 +16,6 @@ import java.util.function.Predicate;
 
 /** What the number of replicas means for a workload whose rule passes it. */
 public final class Replicas {
-    public static final String NO_POD_RAN = "no pod of the new revision ran";
 
     private static final String KEDA_PAUSE = "autoscaling.keda.sh/paused";
 
@@ -24,22 +23,18 @@ public final class Replicas {
 
     /** @param isTemplate whether another workload of the release uses a workload's pod template */
     public static Status judge(Ready ready, Snapshot snapshot, Predicate<KubeObject> isTemplate) {
-        if (snapshot.live().is("DaemonSet") || noPodRan(ready)) {
+        if (snapshot.live().is("DaemonSet") || ready.noPodRan()) {
             return ready;
         }
         if (snapshot.desiredReplicas() == 0) {
-            return isTemplate.test(snapshot.live()) ? ready : ready.withNote("it has zero replicas, so " + NO_POD_RAN);
+            return isTemplate.test(snapshot.live()) ? ready : ready.withZeroReplicas();
         }
         return snapshot.cluster().run().autoscalers().stream()
-                .filter(scaler -> ready.note().isEmpty() && scales(scaler.applied(), snapshot.live()))
+                .filter(scaler -> ready.caveats().isEmpty() && scales(scaler.applied(), snapshot.live()))
                 .filter(scaler -> minimum(scaler.applied()) > snapshot.desiredReplicas())
                 .findFirst()
                 .map(scaler -> belowMinimum(scaler, ready, snapshot))
                 .orElse(ready);
-    }
-
-    public static boolean noPodRan(Ready ready) {
-        return ready.note().contains(NO_POD_RAN);
     }
 
     /** An autoscaler that works enforces its minimum at its next look, so one that does not is not awaited for long. */

@@ -7,6 +7,7 @@ import deploy.readiness.Problem.Waiting;
 import deploy.readiness.Reason;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
+import deploy.readiness.Status.Caveat;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Ready;
 import deploy.readiness.WorkloadRule;
@@ -83,8 +84,9 @@ public final class StatefulSetRule implements WorkloadRule {
             if (heldBack.list().isEmpty()) {
                 return Status.READY;
             }
-            Ready partly = new Ready(heldBackNote(ordinals, heldBack), true);
-            return heldBack.list().size() < desired ? partly : partly.withNote(Replicas.NO_POD_RAN);
+            Ready partly = Ready.despite(Caveat.OLD_PODS_KEPT, heldBackNote(ordinals, heldBack))
+                    .withHeldBack(true);
+            return heldBack.list().size() < desired ? partly : partly.withNoPodRan();
         }
 
         Pending pending = pending(ordinals, all, done);
@@ -130,7 +132,7 @@ public final class StatefulSetRule implements WorkloadRule {
     }
 
     private static Ready byCounts(Ordinals ordinals) {
-        return new Ready("", ordinals.set().number("/status/updatedReplicas", 0) < ordinals.desired());
+        return Status.READY.withHeldBack(ordinals.set().number("/status/updatedReplicas", 0) < ordinals.desired());
     }
 
     private static String heldBackNote(Ordinals ordinals, OwnedPods heldBack) {

@@ -3,7 +3,6 @@ package deploy.readiness.custom;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import deploy.readiness.custom.Reading.Ready;
 import deploy.util.Json;
 import deploy.yaml.Yaml;
 import java.io.IOException;
@@ -58,7 +57,7 @@ class CustomResourcesTest {
             Reading reading = CustomResources.BUILT_IN.read(object(type, step));
             String[] expected = Json.text(step, "/reads").split(" ", 2);
             if (expected.length == 1) {
-                assertThat(reading).as("%s %s", type, step).isEqualTo(new Ready(""));
+                assertThat(reading).as("%s %s", type, step).isEqualTo(Reading.READY);
             }
             assertThat(reading.toString())
                     .as("%s %s", type, step)

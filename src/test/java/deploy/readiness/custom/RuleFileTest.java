@@ -51,17 +51,17 @@ class RuleFileTest {
         assertThat(read("example.com", "Oven", "heat: hot, burners: 2", rules))
                 .isEqualTo(new Waiting(".status.lit is 0, and .status.burners is 2"));
         assertThat(read("example.com", "Oven", "heat: hot", rules)).isEqualTo(new Unknown("no sensor"));
-        assertThat(read("example.com", "Oven", "heat: hot, sensor: a", rules)).isEqualTo(new Ready(""));
+        assertThat(read("example.com", "Oven", "heat: hot, sensor: a", rules)).isEqualTo(Reading.READY);
     }
 
     @Test
     void aUsersRuleWinsOverTheBuiltInOneForItsKindOnly() {
         RuleFile mine = saying("cert-manager.io", "Certificate", "mine");
 
-        assertThat(read("cert-manager.io", "Certificate", "", mine)).isEqualTo(new Ready("mine"));
+        assertThat(read("cert-manager.io", "Certificate", "", mine)).isEqualTo(Ready.held("mine"));
         assertThat(read("cert-manager.io", "Issuer", "", mine)).isInstanceOf(Waiting.class);
         assertThat(read("cert-manager.io", "Issuer", "", saying("cert-manager.io", "*", "any")))
-                .isEqualTo(new Ready("any"));
+                .isEqualTo(Ready.held("any"));
     }
 
     @Test
@@ -73,9 +73,9 @@ class RuleFileTest {
             file("_.example.com.yaml", "- {kind: '*', exempt: {when: [], say: far}}")
         };
 
-        assertThat(read("a.b.example.com", "Oven", "", files)).isEqualTo(new Ready("later"));
-        assertThat(read("a.b.example.com", "Hob", "", files)).isEqualTo(new Ready("near"));
-        assertThat(read("c.example.com", "Hob", "", files)).isEqualTo(new Ready("far"));
+        assertThat(read("a.b.example.com", "Oven", "", files)).isEqualTo(Ready.held("later"));
+        assertThat(read("a.b.example.com", "Hob", "", files)).isEqualTo(Ready.held("near"));
+        assertThat(read("c.example.com", "Hob", "", files)).isEqualTo(Ready.held("far"));
         assertThat(read("notexample.com", "Hob", "", files)).isInstanceOf(Unknown.class);
     }
 

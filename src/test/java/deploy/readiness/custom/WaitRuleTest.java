@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import deploy.readiness.custom.Reading.Failed;
-import deploy.readiness.custom.Reading.Ready;
 import deploy.readiness.custom.Reading.Waiting;
 import deploy.util.DeployException;
 import deploy.util.Json;
@@ -58,7 +57,7 @@ class WaitRuleTest {
                 "jsonpath={.metadata.annotations['example\\.com/state']}='a=b c'"
             })
     void anExpressionThatHoldsIsReady(String expression) {
-        assertThat(read(OBJECT, Json.object().put("ready", expression))).isEqualTo(new Ready(""));
+        assertThat(read(OBJECT, Json.object().put("ready", expression))).isEqualTo(Reading.READY);
     }
 
     @ParameterizedTest
@@ -115,7 +114,7 @@ class WaitRuleTest {
 
     @Test
     void withOnlyFailedTheConventionsDecideReadiness() {
-        assertThat(read(OBJECT, "{'failed': 'condition=Broken'}")).isEqualTo(new Ready(""));
+        assertThat(read(OBJECT, "{'failed': 'condition=Broken'}")).isEqualTo(Reading.READY);
     }
 
     @Test
