@@ -4,12 +4,12 @@ import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.targetOwner;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.type;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -52,8 +52,9 @@ class ArchitectureTest {
             "deploy.readiness.workload",
             "deploy.readiness.pod",
             "deploy.readiness",
-            "deploy.policy",
             "deploy.readiness.custom",
+            "deploy.policy",
+            "deploy.expression",
             "deploy.graph",
             "deploy.kube.config",
             "deploy.kube",
@@ -88,9 +89,14 @@ class ArchitectureTest {
     }
 
     @Test
+    void topLevelPackagesAreFreeOfCycles() {
+        slices().matching("deploy.(*)..").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    @Test
     void rulesUseNoClientInformerOutputClockOrThread() {
         noClasses()
-                .that(resideInAPackage("deploy.readiness..")
+                .that(resideInAnyPackage("deploy.readiness..", "deploy.expression")
                         .or(belongToAnyOf(Rules.class, RolloutRule.class, RolloutStatus.class, RolloutPauses.class)))
                 .should()
                 .dependOnClassesThat(resideInAnyPackage("deploy.kube..", "deploy.report..", "org.slf4j..", "java.net..")

@@ -1,8 +1,8 @@
 package deploy.policy;
 
 import com.google.re2j.Pattern;
+import deploy.expression.WaitRule;
 import deploy.model.FieldPath;
-import deploy.readiness.custom.WaitRule;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

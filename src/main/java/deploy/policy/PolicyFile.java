@@ -1,9 +1,9 @@
 package deploy.policy;
 
+import deploy.expression.WaitRule;
 import deploy.model.FieldPath;
 import deploy.model.KubeObject;
 import deploy.policy.ObjectPolicy.Draft;
-import deploy.readiness.custom.WaitRule;
 import deploy.util.DeployException;
 import deploy.util.GoDuration;
 import deploy.util.Json;

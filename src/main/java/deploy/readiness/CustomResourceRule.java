@@ -1,5 +1,6 @@
 package deploy.readiness;
 
+import deploy.expression.Reading;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.readiness.Status.Failed;
@@ -9,7 +10,6 @@ import deploy.readiness.Status.Ready;
 import deploy.readiness.Status.Unverified;
 import deploy.readiness.TrackedResource.Origin;
 import deploy.readiness.custom.CustomResources;
-import deploy.readiness.custom.Reading;
 import java.time.Duration;
 
 public final class CustomResourceRule implements ReadinessRule {

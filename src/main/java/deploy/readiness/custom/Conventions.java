@@ -1,9 +1,12 @@
 package deploy.readiness.custom;
 
+import deploy.expression.ControllerReport;
+import deploy.expression.Generations;
+import deploy.expression.Reading;
+import deploy.expression.Reading.Ready;
+import deploy.expression.Reading.Unknown;
+import deploy.expression.Reading.Waiting;
 import deploy.model.Condition;
-import deploy.readiness.custom.Reading.Ready;
-import deploy.readiness.custom.Reading.Unknown;
-import deploy.readiness.custom.Reading.Waiting;
 import deploy.util.Json;
 import java.util.List;
 import java.util.Optional;

@@ -1,5 +1,6 @@
 package deploy.readiness.custom;
 
+import deploy.expression.Reading;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,13 @@
 package deploy.readiness.custom;
 
-import deploy.readiness.custom.Reading.Ready;
-import deploy.readiness.custom.Reading.Unknown;
-import deploy.readiness.custom.Reading.Waiting;
+import deploy.expression.Expression;
+import deploy.expression.ExpressionResult;
+import deploy.expression.Generations;
+import deploy.expression.Reading;
+import deploy.expression.Reading.Ready;
+import deploy.expression.Reading.Unknown;
+import deploy.expression.Reading.Waiting;
+import deploy.expression.WaitRule;
 import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;

@@ -1,5 +1,6 @@
 package deploy.readiness.custom;
 
+import deploy.expression.ControllerReport;
 import deploy.util.Json;
 import java.util.Comparator;
 import java.util.List;

@@ -1,5 +1,7 @@
 package deploy.readiness.custom;
 
+import deploy.expression.Expression;
+import deploy.expression.ExpressionParser;
 import deploy.model.ObjectId;
 import deploy.readiness.custom.KindRule.Case;
 import deploy.readiness.custom.KindRule.Outcome;

@@ -1,5 +1,6 @@
 package deploy.readiness.workload;
 
+import deploy.expression.Reading;
 import deploy.model.Condition;
 import deploy.model.KubeObject;
 import deploy.readiness.ClusterView;
@@ -17,7 +18,6 @@ import deploy.readiness.TrackedResource;
 import deploy.readiness.TrackedResource.Origin;
 import deploy.readiness.WorkloadRule;
 import deploy.readiness.custom.CustomResources;
-import deploy.readiness.custom.Reading;
 import deploy.readiness.pod.PodRule;
 import deploy.util.Words;
 import java.time.Duration;

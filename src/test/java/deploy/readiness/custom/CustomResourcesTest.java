@@ -3,6 +3,7 @@ package deploy.readiness.custom;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import deploy.expression.Reading;
 import deploy.util.Json;
 import deploy.yaml.Yaml;
 import java.io.IOException;

@@ -5,10 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import deploy.argo.RolloutRule;
-import deploy.readiness.custom.Reading.Failed;
-import deploy.readiness.custom.Reading.Ready;
-import deploy.readiness.custom.Reading.Unknown;
-import deploy.readiness.custom.Reading.Waiting;
+import deploy.expression.Reading;
+import deploy.expression.Reading.Failed;
+import deploy.expression.Reading.Ready;
+import deploy.expression.Reading.Unknown;
+import deploy.expression.Reading.Waiting;
 import deploy.util.DeployException;
 import deploy.yaml.Yaml;
 import java.io.ByteArrayInputStream;

@@ -1,6 +1,6 @@
-package deploy.readiness.custom;
+package deploy.expression;
 
-import deploy.readiness.custom.JsonPath.Step;
+import deploy.expression.JsonPath.Step;
 import deploy.util.DeployException;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads what follows {@code kubectl wait --for=}, with or without the quotes that a shell would have removed. */
-final class ExpressionParser {
+public final class ExpressionParser {
     private static final String FORMS =
             "condition=TYPE, condition=TYPE=STATUS, jsonpath={PATH} or jsonpath={PATH}=VALUE";
     private static final String NAME = "(?:\\\\.|[^\\\\.\\[\\]{}()=!<>,@$*'\"\\s])++";
@@ -26,7 +26,7 @@ final class ExpressionParser {
         this.rest = unquote(source.strip().replaceFirst("^--for[= ]", ""));
     }
 
-    static Expression parse(String source, String where) {
+    public static Expression parse(String source, String where) {
         return new ExpressionParser(source, where).expression();
     }
 

@@ -1,4 +1,4 @@
-package deploy.readiness.custom;
+package deploy.expression;
 
 import deploy.util.Json;
 import java.math.BigDecimal;

@@ -1,7 +1,7 @@
-package deploy.readiness.custom;
+package deploy.expression;
 
+import deploy.expression.JsonPath.Selection;
 import deploy.model.Condition;
-import deploy.readiness.custom.JsonPath.Selection;
 import deploy.util.Json;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 
 /** A test of an object, written as for {@code kubectl wait --for}. */
-sealed interface Expression {
+public sealed interface Expression {
     /** One result for each value that the expression selects, and at least one. */
     List<ExpressionResult> test(JsonNode object);
 

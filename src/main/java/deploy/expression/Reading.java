@@ -1,4 +1,4 @@
-package deploy.readiness.custom;
+package deploy.expression;
 
 /** What an object's status says about its current generation. */
 public sealed interface Reading {

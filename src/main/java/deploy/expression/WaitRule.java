@@ -1,6 +1,6 @@
-package deploy.readiness.custom;
+package deploy.expression;
 
-import deploy.readiness.custom.Reading.Waiting;
+import deploy.expression.Reading.Waiting;
 import deploy.util.DeployException;
 import java.util.List;
 import java.util.Optional;

@@ -1,10 +1,11 @@
-package deploy.readiness.custom;
+package deploy.expression;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import deploy.readiness.custom.Reading.Failed;
-import deploy.readiness.custom.Reading.Waiting;
+import deploy.expression.Reading.Failed;
+import deploy.expression.Reading.Waiting;
+import deploy.readiness.custom.CustomResources;
 import deploy.util.DeployException;
 import deploy.util.Json;
 import org.junit.jupiter.api.Test;

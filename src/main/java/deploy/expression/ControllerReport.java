@@ -1,4 +1,4 @@
-package deploy.readiness.custom;
+package deploy.expression;
 
 import deploy.model.Condition;
 import deploy.util.Json;
@@ -7,15 +7,15 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Quotes what a controller reports in a status or a condition. */
-final class ControllerReport {
+public final class ControllerReport {
     private ControllerReport() {}
 
-    static String of(Condition condition) {
+    public static String of(Condition condition) {
         return condition.type() + "=" + condition.status() + explanation(condition.json());
     }
 
     /** The reason and message fields in parentheses, after a space; empty if there are none. */
-    static String explanation(JsonNode report) {
+    public static String explanation(JsonNode report) {
         String cause = Stream.of(
                         "/reason",
                         "/phaseReason",

@@ -1,4 +1,4 @@
-package deploy.readiness.custom;
+package deploy.expression;
 
 /**
  * What an expression found in an object.
@@ -6,8 +6,8 @@ package deploy.readiness.custom;
  * @param stale whether it rests on a condition about an earlier generation
  * @param description what the object says, for the user
  */
-record ExpressionResult(boolean holds, boolean stale, String description) {
-    boolean holdsNow() {
+public record ExpressionResult(boolean holds, boolean stale, String description) {
+    public boolean holdsNow() {
         return holds && !stale;
     }
 }

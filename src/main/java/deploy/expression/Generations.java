@@ -1,29 +1,29 @@
-package deploy.readiness.custom;
+package deploy.expression;
 
+import deploy.expression.Reading.Failed;
+import deploy.expression.Reading.Waiting;
 import deploy.model.Condition;
-import deploy.readiness.custom.Reading.Failed;
-import deploy.readiness.custom.Reading.Waiting;
 import deploy.util.Json;
 import java.util.Comparator;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
 /** Tells a report on the current spec from one on an earlier spec. */
-final class Generations {
+public final class Generations {
     private Generations() {}
 
     /** Waits if {@code status.observedGeneration} is behind. */
-    static Optional<Reading> awaitStatus(JsonNode object) {
+    public static Optional<Reading> awaitStatus(JsonNode object) {
         return isBehind(object.path("status"), object) ? Optional.of(await(object)) : Optional.empty();
     }
 
     /** Whether a status or a condition names an earlier generation. One that names none counts as current. */
-    static boolean isBehind(JsonNode report, JsonNode object) {
+    public static boolean isBehind(JsonNode report, JsonNode object) {
         return Json.number(report, "/observedGeneration", Long.MAX_VALUE) < current(object);
     }
 
     /** The object, with a status that counts whichever generation it names. */
-    static JsonNode asIfObserved(JsonNode object) {
+    public static JsonNode asIfObserved(JsonNode object) {
         if (!isBehind(object.path("status"), object)) {
             return object;
         }
@@ -33,7 +33,7 @@ final class Generations {
     }
 
     /** Some controllers record a generation only once it works, so their last error may be the cause. */
-    static Waiting await(JsonNode object) {
+    public static Waiting await(JsonNode object) {
         String lastReport = Condition.find(object, "Ready")
                 .filter(ready -> !ready.is("True"))
                 .map(ready -> "; last report: " + ControllerReport.of(ready))
@@ -45,7 +45,7 @@ final class Generations {
      * A failure, unless it may be the very one that this change fixes: the controller names no generation, and has
      * not written since the spec was changed.
      */
-    static Reading failure(JsonNode object, String why) {
+    public static Reading failure(JsonNode object, String why) {
         boolean leftOver = current(object) > 1
                 && object.path("status").findValue("observedGeneration") == null
                 && lastWrite(object, "status")

@@ -1,4 +1,4 @@
-package deploy.readiness.custom;
+package deploy.expression;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
