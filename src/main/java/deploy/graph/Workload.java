@@ -3,6 +3,7 @@ package deploy.graph;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.util.Json;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -62,8 +63,19 @@ public record Workload(KubeObject object) {
 
     /** A label selector, in the API's syntax, that matches at least all of its pods. */
     public String podSelector() {
-        JsonNode selector = object.at("/spec/selector");
-        return Services.selectorText(Json.strings(selector, object.is("ReplicationController") ? "" : "/matchLabels"));
+        return Services.selectorText(matchLabels());
+    }
+
+    /** The labels that its selector requires. A ReplicationController's selector is a plain map. */
+    public Map<String, String> matchLabels() {
+        return Json.strings(object.at("/spec/selector"), object.is("ReplicationController") ? "" : "/matchLabels");
+    }
+
+    public List<String> imagePullSecrets() {
+        return Json.items(object.podSpec(), "/imagePullSecrets").stream()
+                .map(secret -> Json.text(secret, "/name"))
+                .filter(name -> !name.isEmpty())
+                .toList();
     }
 
     /**

@@ -1,12 +1,12 @@
 package deploy.readiness;
 
+import deploy.graph.Workload;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.readiness.Status.Failed;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
 import deploy.readiness.Status.Ready;
-import deploy.util.Json;
 import java.time.Duration;
 
 /** A PersistentVolumeClaim. */
@@ -56,8 +56,6 @@ public final class ClaimRule implements ReadinessRule {
     private static boolean isUsed(KubeObject claim, ClusterView cluster) {
         return cluster.watchedPods(claim.namespace()).stream()
                 .filter(PodPhase::isActive)
-                .flatMap(pod -> pod.items("/spec/volumes").stream())
-                .anyMatch(volume ->
-                        Json.text(volume, "/persistentVolumeClaim/claimName").equals(claim.name()));
+                .anyMatch(pod -> new Workload(pod).mounts(claim.id()));
     }
 }

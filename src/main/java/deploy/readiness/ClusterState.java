@@ -3,9 +3,9 @@ package deploy.readiness;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toUnmodifiableList;
 
+import deploy.graph.Owner;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
-import deploy.util.Json;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +64,7 @@ public record ClusterState(
         private static Stream<String> parents(KubeObject object) {
             return object.is("Event")
                     ? Stream.of(object.text("/involvedObject/uid"))
-                    : object.items("/metadata/ownerReferences").stream().map(owner -> Json.text(owner, "/uid"));
+                    : Owner.of(object).stream().map(Owner::uid);
         }
     }
 }

@@ -1,6 +1,7 @@
 package deploy.readiness;
 
 import deploy.graph.Reference;
+import deploy.graph.Workload;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
@@ -40,11 +41,7 @@ public final class HookOrder {
     private static boolean isMissingPullSecret(ObjectId target, Problem problem, Snapshot snapshot) {
         return problem.reason() == Reason.ERR_IMAGE_PULL
                 && target.is("Secret")
-                && snapshot.live()
-                        .podSpec()
-                        .path("imagePullSecrets")
-                        .findValuesAsString("name")
-                        .contains(target.name())
+                && new Workload(snapshot.live()).imagePullSecrets().contains(target.name())
                 && snapshot.cluster()
                         .find(ApiResource.SECRETS, target.namespace(), target.name())
                         .isAbsent();

@@ -1,5 +1,6 @@
 package deploy.track;
 
+import deploy.graph.ObjectGraph;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.readiness.RunFacts;
@@ -40,7 +41,7 @@ final class RunLog {
         if (tracked.origin() != Origin.UNCHANGED && tracked.origin() != Origin.FOUND) {
             changed.add(tracked.id());
         }
-        if (tracked.applied().at("/spec/scaleTargetRef").isObject()) {
+        if (ObjectGraph.scaleTarget(tracked.applied()).isPresent()) {
             autoscalers.add(tracked);
         }
     }

@@ -1,9 +1,9 @@
 package deploy.track;
 
+import deploy.graph.Workload;
 import deploy.kube.ApiResource;
 import deploy.kube.Selector;
 import deploy.model.KubeObject;
-import deploy.util.Json;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,13 +35,11 @@ record WatchScope(List<KubeObject> declared, Rules rules) {
     }
 
     private static Map<String, String> labelsOfChildren(KubeObject owner) {
-        if (owner.is("ReplicationController")) {
-            return Json.strings(owner.json(), "/spec/selector");
-        }
+        Workload workload = new Workload(owner);
         if (!owner.is("Job")) {
-            return Json.strings(owner.json(), "/spec/selector/matchLabels");
+            return workload.matchLabels();
         }
-        Map<String, String> labels = new HashMap<>(Json.strings(owner.json(), "/spec/template/metadata/labels"));
+        Map<String, String> labels = new HashMap<>(workload.podLabels());
         if (!owner.flag("/spec/manualSelector")) {
             labels.put("job-name", owner.name());
         }

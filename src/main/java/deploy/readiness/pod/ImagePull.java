@@ -1,5 +1,6 @@
 package deploy.readiness.pod;
 
+import deploy.graph.Workload;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.readiness.ContainerHistory;
@@ -68,13 +69,14 @@ record ImagePull(KubeObject pod, Container container, Snapshot snapshot) {
             return Optional.of("that was before the apply, and the kubelet has not tried again yet");
         }
         Instant lastTry = lastPull.isAfter(Instant.EPOCH) ? lastPull : lastFailedPull;
-        return pod.items("/spec/imagePullSecrets").stream()
-                .map(secret -> Json.text(secret, "/name"))
-                .filter(name -> !name.isEmpty() && lastTry.isAfter(Instant.EPOCH))
-                .flatMap(name -> snapshot.cluster().find(ApiResource.SECRETS, pod.namespace(), name).object().stream())
-                .filter(secret -> EventTime.ofLastWrite(secret).isAfter(lastTry))
-                .map(secret -> secret.id() + " has been written since, and the kubelet has not tried again yet")
-                .findFirst();
+        return new Workload(pod)
+                .imagePullSecrets().stream()
+                        .filter(name -> lastTry.isAfter(Instant.EPOCH))
+                        .flatMap(name ->
+                                snapshot.cluster().find(ApiResource.SECRETS, pod.namespace(), name).object().stream())
+                        .filter(secret -> EventTime.ofLastWrite(secret).isAfter(lastTry))
+                        .map(secret -> secret.id() + " has been written since, and the kubelet has not tried again yet")
+                        .findFirst();
     }
 
     /** Older kubelets leave the reason out of a back-off, and try again only minutes later. */

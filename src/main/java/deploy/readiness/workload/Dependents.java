@@ -1,10 +1,10 @@
 package deploy.readiness.workload;
 
+import deploy.graph.Owner;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.readiness.ClusterView;
 import deploy.readiness.PodPhase;
-import deploy.util.Json;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -100,8 +100,7 @@ record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
 
     /** Some operators add themselves as a second owner to the pods of their StatefulSet. */
     private static boolean isControlledByBuiltIn(KubeObject pod) {
-        return pod.items("/metadata/ownerReferences").stream()
-                .anyMatch(owner -> Json.flag(owner, "/controller")
-                        && Json.text(owner, "/apiVersion").equals("apps/v1"));
+        return Owner.of(pod).stream()
+                .anyMatch(owner -> owner.controller() && owner.apiVersion().equals("apps/v1"));
     }
 }

@@ -1,5 +1,6 @@
 package deploy.readiness.workload;
 
+import deploy.graph.ObjectGraph;
 import deploy.model.Condition;
 import deploy.model.KubeObject;
 import deploy.readiness.Problem;
@@ -30,7 +31,8 @@ public final class Replicas {
             return isTemplate.test(snapshot.live()) ? ready : ready.withZeroReplicas();
         }
         return snapshot.cluster().run().autoscalers().stream()
-                .filter(scaler -> ready.caveats().isEmpty() && scales(scaler.applied(), snapshot.live()))
+                .filter(scaler -> ready.caveats().isEmpty()
+                        && ObjectGraph.scales(scaler.applied(), snapshot.live().id()))
                 .filter(scaler -> minimum(scaler.applied()) > snapshot.desiredReplicas())
                 .findFirst()
                 .map(scaler -> belowMinimum(scaler, ready, snapshot))
@@ -72,12 +74,5 @@ public final class Replicas {
                 .anyMatch(pause -> pause.getKey().startsWith(KEDA_PAUSE)
                         && !pause.getValue().equals("false"));
         return scaler.kind().equals("ScaledObject") && !paused ? scaler.number("/spec/minReplicaCount", 0) : 0;
-    }
-
-    private static boolean scales(KubeObject scaler, KubeObject workload) {
-        String kind = scaler.text("/spec/scaleTargetRef/kind");
-        return scaler.namespace().equals(workload.namespace())
-                && scaler.text("/spec/scaleTargetRef/name").equals(workload.name())
-                && workload.kind().equals(kind.isEmpty() ? "Deployment" : kind);
     }
 }

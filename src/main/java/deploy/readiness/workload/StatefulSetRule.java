@@ -1,5 +1,6 @@
 package deploy.readiness.workload;
 
+import deploy.graph.Workload;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.readiness.Problem;
@@ -32,8 +33,10 @@ public final class StatefulSetRule implements WorkloadRule {
 
         /** From 0, whatever the first ordinal is. The partition counts the same way. */
         long index(KubeObject pod) {
-            String ordinal = pod.name().substring(pod.name().lastIndexOf('-') + 1);
-            return ordinal.matches("\\d{1,9}") ? Long.parseLong(ordinal) - first : -1;
+            return new Workload(set)
+                    .ordinalOfPod(pod.id())
+                    .map(ordinal -> ordinal - first)
+                    .orElse(-1L);
         }
 
         boolean wants(KubeObject pod) {
