@@ -25,10 +25,10 @@ record Preparation(Tracker tracker, Supplier<Preflight.Result> preflight) implem
                 .forEach(change -> tracker.expect(change.resource(), change.id()));
         tracker.addBystanders(preHooks);
         if (!plan.removal().candidates().isEmpty()) {
-            tracker.makesWay();
+            tracker.expectPruning();
         }
         if (options.waiting() == Waiting.ASKED_FOR) {
-            tracker.holdsBack(next.hooks().post().stream()
+            tracker.deferHooks(next.hooks().post().stream()
                     .flatMap(due -> due.hook().objects().stream())
                     .map(KubeObject::id)
                     .toList());

@@ -187,7 +187,7 @@ final class ReleaseRun {
     private Map<ObjectId, String> apply(
             PlannedRevision next, Plan plan, Preflight.Result preflight, ReadinessWaiter waiter) {
         List<Step> steps = preflight.checked().steps();
-        waiter.tracker().awaitFirstLook();
+        waiter.tracker().awaitCacheSync();
         session.events().step(next.headline(steps));
         preflight.restarted().forEach(this::announceRestart);
         session.context().stop().check();

@@ -89,7 +89,7 @@ public final class Wait {
     private void track(Plan plan) {
         try (Tracker tracker = new Tracker(session.context(), run.tracking(), plan.desired())) {
             plan.changes().forEach(change -> tracker.expect(change.resource(), change.id()));
-            tracker.awaitFirstLook();
+            tracker.awaitCacheSync();
             plan.changes()
                     .forEach(change -> change.live()
                             .ifPresent(live -> tracker.add(

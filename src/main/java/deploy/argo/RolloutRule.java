@@ -122,7 +122,7 @@ public final class RolloutRule implements WorkloadRule {
                         .find()
                 ? Pending.of(Problem.of(
                         Reason.INVALID_SPEC,
-                        new Problem.Standing("reference", true),
+                        new Problem.Persistent("reference", true),
                         why,
                         "Create or correct what it refers to, or correct the name in the chart."))
                 : Failed.because(Reason.INVALID_SPEC, why, "Correct the Rollout's spec.");
@@ -165,7 +165,7 @@ public final class RolloutRule implements WorkloadRule {
                 pods.map(found -> pending(found, desired, state)).orElse(Pending.because(Reason.PROGRESSING, state));
         boolean leftOver = snapshot.isReapplied()
                 && rollout.keepsFailureOf(snapshot.tracked().applied());
-        if (rollout.hasFailed() && !leftOver && !(restoring && rollbackLiftsAbort(rollout, snapshot))) {
+        if (rollout.hasFailed() && !leftOver && !(restoring && rollbackClearsAbort(rollout, snapshot))) {
             String advice = (rollout.hasOtherStableVersion() ? "Stable pods still serve. " : "")
                     + (rollout.isAborted()
                             ? "Deploy a fix, or: kubectl argo rollouts retry rollout "
@@ -209,7 +209,7 @@ public final class RolloutRule implements WorkloadRule {
      * A full promotion lifts an abort. That is right for an analysis that failed during the rollback, but not for a
      * template that had been aborted before it: promoting that would send all traffic to a version known to be bad.
      */
-    private static boolean rollbackLiftsAbort(RolloutStatus rollout, Snapshot snapshot) {
+    private static boolean rollbackClearsAbort(RolloutStatus rollout, Snapshot snapshot) {
         RolloutStatus before = new RolloutStatus(snapshot.tracked().applied());
         boolean abortedBefore = before.isAborted() && before.currentHash().equals(rollout.currentHash());
         return rollout.isRecoveringFromAbort() || (rollout.isAborted() && !rollout.isStable() && !abortedBefore);

@@ -42,7 +42,7 @@ public final class LogActivity implements AutoCloseable {
     }
 
     /** What a running container has logged so far; empty if its log is not being read. */
-    public Optional<LogMeter.Reading> of(KubeObject pod, Container container) {
+    public Optional<LogMeter.LogVolume> of(KubeObject pod, Container container) {
         String key = pod.uid() + "/" + container.name();
         if (!followers.containsKey(key) && followers.size() >= MOST_STREAMS) {
             return Optional.empty();
@@ -53,7 +53,7 @@ public final class LogActivity implements AutoCloseable {
             follower.nextTry = Instant.MAX;
             Parallel.background(() -> read(pod, container.name(), follower));
         }
-        return follower.unreadable ? Optional.empty() : Optional.of(follower.meter.reading());
+        return follower.unreadable ? Optional.empty() : Optional.of(follower.meter.volume());
     }
 
     /** Stops following the logs that were not asked about since the last call. */

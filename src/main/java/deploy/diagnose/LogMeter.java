@@ -12,7 +12,7 @@ public final class LogMeter {
      * @param bytes of the longest run
      * @param newLines lines that differ from all earlier ones in more than their time
      */
-    public record Reading(long bytes, long newLines) {}
+    public record LogVolume(long bytes, long newLines) {}
 
     private static final int MOST_REMEMBERED = 50_000;
     private static final int COMPARED_LENGTH = 1000;
@@ -24,8 +24,8 @@ public final class LogMeter {
     private long bytes;
     private long newLines;
 
-    public synchronized Reading reading() {
-        return new Reading(bytes, newLines);
+    public synchronized LogVolume volume() {
+        return new LogVolume(bytes, newLines);
     }
 
     /** Reads a log from its start to its end. Reading it again changes nothing. */

@@ -138,7 +138,7 @@ public final class HookRunner {
                 tracker.expect(change.resource(), change.id());
                 scope.record().amend(release -> release.withHookStarted(due.hook(), context.now()));
                 scope.record().confirm();
-                tracker.awaitFirstLook();
+                tracker.awaitCacheSync();
             }
             KubeObject object = objects.write(due, change);
             Made written = new Made(due.hook(), change, object);

@@ -1,6 +1,6 @@
 package deploy.expression;
 
-import deploy.expression.JsonPath.Step;
+import deploy.expression.JsonPath.Segment;
 import deploy.util.DeployException;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,7 +55,7 @@ public final class ExpressionParser {
         }
         String start = rest;
         JsonPath path = path();
-        if (path.steps().isEmpty()) {
+        if (path.segments().isEmpty()) {
             throw expected("a path, such as {.status.phase}");
         }
         String label = start.substring(0, start.length() - rest.length());
@@ -75,29 +75,29 @@ public final class ExpressionParser {
     }
 
     private JsonPath path() {
-        List<Step> steps = new ArrayList<>();
+        List<Segment> segments = new ArrayList<>();
         while (rest.startsWith(".") || rest.startsWith("[")) {
-            steps.add(take("\\.(?!\\[)").isPresent() ? field() : subscript());
+            segments.add(take("\\.(?!\\[)").isPresent() ? field() : subscript());
         }
-        return new JsonPath(List.copyOf(steps));
+        return new JsonPath(List.copyOf(segments));
     }
 
-    private Step field() {
+    private Segment field() {
         return take("\\*").isPresent() ? new JsonPath.Every() : named(expect(NAME, "a field's name"));
     }
 
-    private Step subscript() {
+    private Segment subscript() {
         take("\\.?\\[");
-        Step step = take("\\*")
-                .<Step>map(star -> new JsonPath.Every())
+        Segment segment = take("\\*")
+                .<Segment>map(star -> new JsonPath.Every())
                 .or(() -> take("-?\\d{1,9}").map(digits -> new JsonPath.Index(Integer.parseInt(digits))))
                 .or(() -> take(QUOTED).map(name -> named(unquote(name))))
                 .orElseGet(this::filter);
         expect("]", "]");
-        return step;
+        return segment;
     }
 
-    private Step filter() {
+    private Segment filter() {
         expect("\\?\\(\\s*@", "an index, * or a filter such as ?(@.type==\"Ready\")");
         JsonPath field = path();
         String operator = take("\\s*(==|!=|<=|>=|<|>)\\s*").orElse("").strip();
@@ -111,7 +111,7 @@ public final class ExpressionParser {
         return new JsonPath.Filter(field, operator, operand);
     }
 
-    private static Step named(String escaped) {
+    private static Segment named(String escaped) {
         return new JsonPath.Field(escaped.replace("\\", ""));
     }
 

@@ -8,15 +8,15 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
 /** The part of kubectl's JSONPath that picks values out of an object. */
-record JsonPath(List<Step> steps) {
+record JsonPath(List<Segment> segments) {
     /** A value, and the innermost object that is it or holds it. */
     record Selection(JsonNode value, JsonNode holder) {}
 
-    sealed interface Step {
+    sealed interface Segment {
         Stream<JsonNode> from(JsonNode node);
     }
 
-    record Field(String name) implements Step {
+    record Field(String name) implements Segment {
         @Override
         public Stream<JsonNode> from(JsonNode node) {
             return Stream.of(node.path(name));
@@ -24,14 +24,14 @@ record JsonPath(List<Step> steps) {
     }
 
     /** A negative position counts from the end. */
-    record Index(int position) implements Step {
+    record Index(int position) implements Segment {
         @Override
         public Stream<JsonNode> from(JsonNode node) {
             return Stream.of(node.path(position < 0 ? node.size() + position : position));
         }
     }
 
-    record Every() implements Step {
+    record Every() implements Segment {
         @Override
         public Stream<JsonNode> from(JsonNode node) {
             return node.valueStream();
@@ -39,7 +39,7 @@ record JsonPath(List<Step> steps) {
     }
 
     /** With no operator, keeps the items that have the field. */
-    record Filter(JsonPath field, String operator, String operand) implements Step {
+    record Filter(JsonPath field, String operator, String operand) implements Segment {
         @Override
         public Stream<JsonNode> from(JsonNode node) {
             return Json.items(node, "").stream()
@@ -63,8 +63,8 @@ record JsonPath(List<Step> steps) {
     /** Every value on the path, with a missing node wherever a branch of it ends early. */
     List<Selection> walk(JsonNode root) {
         List<Selection> matches = List.of(new Selection(root, root));
-        for (Step step : steps) {
-            matches = matches.stream().flatMap(match -> follow(step, match)).toList();
+        for (Segment segment : segments) {
+            matches = matches.stream().flatMap(match -> follow(segment, match)).toList();
         }
         return matches;
     }
@@ -77,8 +77,8 @@ record JsonPath(List<Step> steps) {
         return !value.isMissingNode() && !value.isNull();
     }
 
-    private static Stream<Selection> follow(Step step, Selection match) {
-        List<Selection> next = step.from(match.value())
+    private static Stream<Selection> follow(Segment segment, Selection match) {
+        List<Selection> next = segment.from(match.value())
                 .map(value -> new Selection(value, value.isObject() ? value : match.holder()))
                 .toList();
         return next.isEmpty() ? Stream.of(new Selection(MissingNode.getInstance(), match.holder())) : next.stream();

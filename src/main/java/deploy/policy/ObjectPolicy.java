@@ -35,7 +35,7 @@ public record ObjectPolicy(
         List<Dependency> after) {
 
     /** Each source of policy writes over the one before. */
-    static final class Draft {
+    static final class Builder {
         boolean skip;
         boolean ignoreErrors;
         int allowedFailures;
@@ -59,7 +59,7 @@ public record ObjectPolicy(
         final Map<String, Pattern> keptLines = new HashMap<>();
         final Map<String, Pattern> droppedLines = new HashMap<>();
 
-        Draft(Tolerance flags, Policy.Switches switches) {
+        Builder(Tolerance flags, Policy.Switches switches) {
             this.allowedFailures = flags.allowedFailures();
             this.failureGrace = flags.failureGrace();
             this.stableFor = flags.stableFor();
@@ -71,7 +71,7 @@ public record ObjectPolicy(
             this.deleteData = switches.deleteData();
         }
 
-        ObjectPolicy finish() {
+        ObjectPolicy build() {
             return new ObjectPolicy(
                     skip,
                     ignoreErrors,

@@ -1,7 +1,7 @@
 package deploy.policy;
 
 import deploy.model.KubeObject;
-import deploy.policy.ObjectPolicy.Draft;
+import deploy.policy.ObjectPolicy.Builder;
 import deploy.util.DeployException;
 import deploy.util.Words;
 import java.util.ArrayList;
@@ -50,22 +50,22 @@ public record Policy(Tolerance flags, Switches switches, PolicyFile file, Skips 
     }
 
     private ObjectPolicy resolve(KubeObject object, Consumer<String> fault, Consumer<String> warn) {
-        Draft draft = new Draft(flags, switches);
+        Builder builder = new Builder(flags, switches);
         file.entries().stream()
                 .filter(entry -> entry.match().test(object))
                 .sorted(Comparator.comparingInt(entry -> entry.match().specificity()))
-                .forEach(entry -> entry.applyTo(draft, object));
+                .forEach(entry -> entry.applyTo(builder, object));
         object.annotations().forEach((key, value) -> {
             try {
-                if (WerfAnnotations.isWerfs(key) && !WerfAnnotations.apply(key, value.strip(), draft)) {
+                if (WerfAnnotations.isWerfAnnotation(key) && !WerfAnnotations.apply(key, value.strip(), builder)) {
                     warn.accept("the annotation " + key + " has no effect in deploy");
                 }
             } catch (IllegalArgumentException e) {
                 fault.accept("%s: annotation %s is \"%s\": %s".formatted(object.id(), key, value, e.getMessage()));
             }
         });
-        draft.skip |= skips.has(object);
-        draft.skipLogs |= switches.hideLogs();
-        return draft.finish();
+        builder.skip |= skips.has(object);
+        builder.skipLogs |= switches.hideLogs();
+        return builder.build();
     }
 }

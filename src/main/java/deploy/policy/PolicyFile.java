@@ -3,7 +3,7 @@ package deploy.policy;
 import deploy.expression.WaitRule;
 import deploy.model.FieldPath;
 import deploy.model.KubeObject;
-import deploy.policy.ObjectPolicy.Draft;
+import deploy.policy.ObjectPolicy.Builder;
 import deploy.util.DeployException;
 import deploy.util.GoDuration;
 import deploy.util.Json;
@@ -46,19 +46,19 @@ public final class PolicyFile {
             "deleteData",
             "unmask");
 
-    record Entry(String place, Match match, List<Consumer<Draft>> settings, List<Dependency> after, ObjectNode json) {
+    record Entry(String place, Match match, List<Consumer<Builder>> settings, List<Dependency> after, ObjectNode json) {
         /** The name or pattern of the releases that it is for; empty for all. */
         String release() {
             return json.has("release") ? scalar(json, "release", place) : "";
         }
 
         /** "Everything after the database" leaves the database out. An entry that names itself is still a cycle. */
-        void applyTo(Draft draft, KubeObject object) {
-            settings.forEach(setting -> setting.accept(draft));
+        void applyTo(Builder builder, KubeObject object) {
+            settings.forEach(setting -> setting.accept(builder));
             after.stream()
                     .filter(dependency -> !dependency.target().test(object)
                             || dependency.target().equals(match))
-                    .forEach(draft.after::add);
+                    .forEach(builder.after::add);
         }
     }
 
@@ -136,24 +136,24 @@ public final class PolicyFile {
                 new ArrayList<>(),
                 dependencies(json.path("after"), place + ": after"),
                 json);
-        read(entry, "skip", Scalars::bool, (draft, value) -> draft.skip = value);
-        read(entry, "allowedFailures", Tolerance::parseAllowance, (draft, value) -> draft.allowedFailures = value);
-        read(entry, "failureGrace", GoDuration::parse, (draft, value) -> draft.failureGrace = value);
-        read(entry, "stableFor", GoDuration::parse, (draft, value) -> draft.stableFor = value);
-        read(entry, "timeout", PolicyFile::timeout, (draft, value) -> draft.timeout = value);
-        read(entry, "stallTimeout", GoDuration::parse, (draft, value) -> draft.stallTimeout = value);
-        read(entry, "observe", GoDuration::parse, (draft, value) -> draft.observe = value);
-        read(entry, "weight", Scalars::integer, (draft, value) -> draft.weight = OptionalInt.of(value));
-        read(entry, "recreateOnImmutable", Scalars::bool, (draft, value) -> draft.recreateOnImmutable = value);
-        read(entry, "restartOnConfigChange", Scalars::bool, (draft, value) -> draft.restartOnConfigChange = value);
-        read(entry, "deleteData", Scalars::bool, (draft, value) -> draft.deleteData = value);
+        read(entry, "skip", Scalars::bool, (builder, value) -> builder.skip = value);
+        read(entry, "allowedFailures", Tolerance::parseAllowance, (builder, value) -> builder.allowedFailures = value);
+        read(entry, "failureGrace", GoDuration::parse, (builder, value) -> builder.failureGrace = value);
+        read(entry, "stableFor", GoDuration::parse, (builder, value) -> builder.stableFor = value);
+        read(entry, "timeout", PolicyFile::timeout, (builder, value) -> builder.timeout = value);
+        read(entry, "stallTimeout", GoDuration::parse, (builder, value) -> builder.stallTimeout = value);
+        read(entry, "observe", GoDuration::parse, (builder, value) -> builder.observe = value);
+        read(entry, "weight", Scalars::integer, (builder, value) -> builder.weight = OptionalInt.of(value));
+        read(entry, "recreateOnImmutable", Scalars::bool, (builder, value) -> builder.recreateOnImmutable = value);
+        read(entry, "restartOnConfigChange", Scalars::bool, (builder, value) -> builder.restartOnConfigChange = value);
+        read(entry, "deleteData", Scalars::bool, (builder, value) -> builder.deleteData = value);
         List<FieldPath> ignored = fieldPaths(json.path("ignoreFields"), place + ": ignoreFields");
-        entry.settings().add(draft -> draft.ignoreFields.addAll(ignored));
+        entry.settings().add(builder -> builder.ignoreFields.addAll(ignored));
         List<String> unmasked = texts(json.path("unmask"), place + ": unmask");
-        entry.settings().add(draft -> draft.unmask.addAll(unmasked));
+        entry.settings().add(builder -> builder.unmask.addAll(unmasked));
         if (json.has("ready") || json.has("failed")) {
             WaitRule rule = WaitRule.parse(json.path("ready"), json.path("failed"), place);
-            entry.settings().add(draft -> draft.rule = Optional.of(rule));
+            entry.settings().add(builder -> builder.rule = Optional.of(rule));
         }
         return entry;
     }
@@ -215,12 +215,12 @@ public final class PolicyFile {
                 part.apply("chart"));
     }
 
-    private static <T> void read(Entry entry, String key, Function<String, T> parse, BiConsumer<Draft, T> set) {
+    private static <T> void read(Entry entry, String key, Function<String, T> parse, BiConsumer<Builder, T> set) {
         if (entry.json().has(key)) {
             String text = scalar(entry.json(), key, entry.place());
             try {
                 T value = parse.apply(text);
-                entry.settings().add(draft -> set.accept(draft, value));
+                entry.settings().add(builder -> set.accept(builder, value));
             } catch (IllegalArgumentException e) {
                 throw new DeployException("%s: %s is \"%s\": %s".formatted(entry.place(), key, text, e.getMessage()));
             }

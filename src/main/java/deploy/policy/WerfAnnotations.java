@@ -5,7 +5,7 @@ import static java.util.Map.entry;
 import com.github.difflib.DiffUtils;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
-import deploy.policy.ObjectPolicy.Draft;
+import deploy.policy.ObjectPolicy.Builder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,23 +25,23 @@ final class WerfAnnotations {
     /** In characters added or removed. */
     private static final int MOST_TYPOS = 3;
 
-    private static final Map<String, BiConsumer<Draft, String>> SETTINGS = Map.ofEntries(
-            entry("fail-mode", (draft, value) -> draft.ignoreErrors = ignoresErrors(value)),
-            entry("track-termination-mode", (draft, value) -> draft.skip = isNonBlocking(value)),
+    private static final Map<String, BiConsumer<Builder, String>> SETTINGS = Map.ofEntries(
+            entry("fail-mode", (builder, value) -> builder.ignoreErrors = ignoresErrors(value)),
+            entry("track-termination-mode", (builder, value) -> builder.skip = isNonBlocking(value)),
             entry(
                     "failures-allowed-per-replica",
-                    (draft, value) -> draft.allowedFailures = Tolerance.parseAllowance(value)),
-            entry("weight", (draft, value) -> draft.weight = OptionalInt.of(Scalars.integer(value))),
-            entry("skip-logs", (draft, value) -> draft.skipLogs = Scalars.bool(value)),
-            entry("skip-logs-for-containers", (draft, value) -> draft.skippedContainers.addAll(names(value))),
-            entry("show-logs-only-for-containers", (draft, value) -> draft.onlyContainers.addAll(names(value))),
-            entry("show-logs-only-for-number-of-replicas", (draft, value) -> draft.logReplicas = count(value)),
-            entry("log-regex", (draft, value) -> draft.keptLines.put("", pattern(value))),
-            entry("log-regex-skip", (draft, value) -> draft.droppedLines.put("", pattern(value))));
+                    (builder, value) -> builder.allowedFailures = Tolerance.parseAllowance(value)),
+            entry("weight", (builder, value) -> builder.weight = OptionalInt.of(Scalars.integer(value))),
+            entry("skip-logs", (builder, value) -> builder.skipLogs = Scalars.bool(value)),
+            entry("skip-logs-for-containers", (builder, value) -> builder.skippedContainers.addAll(names(value))),
+            entry("show-logs-only-for-containers", (builder, value) -> builder.onlyContainers.addAll(names(value))),
+            entry("show-logs-only-for-number-of-replicas", (builder, value) -> builder.logReplicas = count(value)),
+            entry("log-regex", (builder, value) -> builder.keptLines.put("", pattern(value))),
+            entry("log-regex-skip", (builder, value) -> builder.droppedLines.put("", pattern(value))));
 
     private WerfAnnotations() {}
 
-    static boolean isWerfs(String annotation) {
+    static boolean isWerfAnnotation(String annotation) {
         return annotation.startsWith(PREFIX) || annotation.contains(".external-dependency." + PREFIX);
     }
 
@@ -49,17 +49,17 @@ final class WerfAnnotations {
      * Returns false for one of werf's keys that means nothing here. Throws IllegalArgumentException, saying what was
      * expected, for a bad value or a misspelt key.
      */
-    static boolean apply(String annotation, String value, Draft draft) {
+    static boolean apply(String annotation, String value, Builder builder) {
         String key = annotation.substring(annotation.indexOf('/') + 1);
-        BiConsumer<Draft, String> setting = SETTINGS.get(key);
+        BiConsumer<Builder, String> setting = SETTINGS.get(key);
         if (setting != null) {
-            setting.accept(draft, value);
+            setting.accept(builder, value);
         } else if (key.startsWith(DEPENDENCY)) {
-            draft.after.add(dependency(value));
+            builder.after.add(dependency(value));
         } else if (key.startsWith(KEEP_LINES)) {
-            draft.keptLines.put(key.substring(KEEP_LINES.length()), pattern(value));
+            builder.keptLines.put(key.substring(KEEP_LINES.length()), pattern(value));
         } else if (key.startsWith(DROP_LINES)) {
-            draft.droppedLines.put(key.substring(DROP_LINES.length()), pattern(value));
+            builder.droppedLines.put(key.substring(DROP_LINES.length()), pattern(value));
         } else {
             refuseMisspelling(key);
             return false;

@@ -41,14 +41,15 @@ public record ClusterState(
      *
      * @param staleness why the content may be out of date, if it may
      */
-    public record Cache(Index index, boolean forbidden, Optional<Staleness> staleness) {
-        public static final Cache NOT_SYNCED = new Cache(Index.of(List.of()), false, Optional.of(Staleness.LISTING));
+    public record Cache(OwnerIndex index, boolean forbidden, Optional<Staleness> staleness) {
+        public static final Cache NOT_SYNCED =
+                new Cache(OwnerIndex.of(List.of()), false, Optional.of(Staleness.LISTING));
     }
 
     /** @param byParent by the UID of each owner or, for events, of the involved object */
-    public record Index(List<KubeObject> objects, Map<String, List<KubeObject>> byParent) {
-        public static Index of(List<KubeObject> objects) {
-            return new Index(
+    public record OwnerIndex(List<KubeObject> objects, Map<String, List<KubeObject>> byParent) {
+        public static OwnerIndex of(List<KubeObject> objects) {
+            return new OwnerIndex(
                     List.copyOf(objects),
                     Map.copyOf(objects.stream()
                             .flatMap(object -> parents(object).map(uid -> Map.entry(uid, object)))

@@ -5,7 +5,7 @@ import deploy.graph.Workload;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
-import deploy.readiness.Problem.Standing;
+import deploy.readiness.Problem.Persistent;
 import deploy.readiness.Status.Pending;
 import java.util.Optional;
 
@@ -22,8 +22,8 @@ public final class HookOrder {
     }
 
     private static boolean lacksSomething(Problem problem) {
-        return problem.signal() instanceof Standing standing
-                ? standing.mayResolve() && !problem.isUnconfirmed()
+        return problem.signal() instanceof Persistent persistent
+                ? persistent.mayResolve() && !problem.isUnconfirmed()
                 : problem.reason() == Reason.UNSCHEDULABLE;
     }
 
@@ -55,7 +55,7 @@ public final class HookOrder {
     }
 
     private static Problem tooEarly(Problem problem, ObjectId needed) {
-        return problem.with(new Standing(needed.toString(), true, Problem.Certainty.CERTAIN))
+        return problem.with(new Persistent(needed.toString(), true, Problem.Certainty.CERTAIN))
                 .adding("the chart applies " + needed + " only after this hook")
                 .withAdvice(Advice.of(
                         "Make " + needed + " a hook too, with a lower helm.sh/hook-weight, or run this hook later."));

@@ -39,8 +39,8 @@ public record Problem(
      * @param key problems with the same key share one grace period
      * @param mayResolve whether another part of the release could still provide what is missing
      */
-    public record Standing(String key, boolean mayResolve, Certainty certainty) implements Signal {
-        public Standing(String key, boolean mayResolve) {
+    public record Persistent(String key, boolean mayResolve, Certainty certainty) implements Signal {
+        public Persistent(String key, boolean mayResolve) {
             this(key, mayResolve, Certainty.LIKELY);
         }
     }
@@ -54,7 +54,7 @@ public record Problem(
     }
 
     /** A failure that the object already showed before the apply. It is final only if it goes away and comes back. */
-    public record Inherited() implements Signal {}
+    public record Preexisting() implements Signal {}
 
     /** Only the timeout fails the object. */
     public record Waiting() implements Signal {}
@@ -112,8 +112,8 @@ public record Problem(
 
     /** Changes only a standing problem. */
     public Problem with(Certainty certainty) {
-        return signal instanceof Standing standing
-                ? with(new Standing(standing.key(), standing.mayResolve(), certainty))
+        return signal instanceof Persistent persistent
+                ? with(new Persistent(persistent.key(), persistent.mayResolve(), certainty))
                 : this;
     }
 
@@ -122,11 +122,11 @@ public record Problem(
         if (signal instanceof Counted counted) {
             return with(new Counted(counted.exits(), counted.running(), true));
         }
-        return signal instanceof Standing standing && standing.mayResolve() ? asWaiting() : this;
+        return signal instanceof Persistent persistent && persistent.mayResolve() ? asWaiting() : this;
     }
 
     public boolean isUnconfirmed() {
-        return signal instanceof Standing standing && standing.certainty() == Certainty.UNCONFIRMED;
+        return signal instanceof Persistent persistent && persistent.certainty() == Certainty.UNCONFIRMED;
     }
 
     public Problem withMessage(String other) {
@@ -152,6 +152,6 @@ public record Problem(
 
     /** Lower is worse. */
     public int rank() {
-        return signal instanceof Final ? 0 : signal instanceof Counted ? 1 : signal instanceof Standing ? 2 : 3;
+        return signal instanceof Final ? 0 : signal instanceof Counted ? 1 : signal instanceof Persistent ? 2 : 3;
     }
 }

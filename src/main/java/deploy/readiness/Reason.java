@@ -52,8 +52,8 @@ public enum Reason {
     PROMOTION_NEEDED,
 
     // Other built-in kinds
-    CLAIM_PENDING,
-    CLAIM_LOST,
+    PVC_PENDING,
+    PVC_LOST,
     STORAGE_CLASS_NOT_FOUND,
     LOAD_BALANCER_PENDING,
     NAMESPACE_TERMINATING,

@@ -69,7 +69,7 @@ final class Blockages {
                 > 0;
         for (Problem problem : finding.problems()) {
             if (problem.reason() == Reason.EXCEEDED_QUOTA
-                    && problem.signal() instanceof Problem.Standing
+                    && problem.signal() instanceof Problem.Persistent
                     && !problem.isUnconfirmed()) {
                 found.add(new Verdict.NeedsQuota(live));
             } else if (problem.reason() == Reason.UNSCHEDULABLE && late) {

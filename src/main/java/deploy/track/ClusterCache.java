@@ -8,7 +8,7 @@ import deploy.kube.Selector;
 import deploy.model.KubeObject;
 import deploy.readiness.ClusterState;
 import deploy.readiness.ClusterState.Cache;
-import deploy.readiness.ClusterState.Index;
+import deploy.readiness.ClusterState.OwnerIndex;
 import deploy.readiness.Lookup;
 import deploy.readiness.Need;
 import deploy.readiness.Observation;
@@ -25,31 +25,31 @@ import java.util.concurrent.TimeUnit;
 
 /** Runs the informers and lookups that the rules need, and copies their content into a {@link ClusterState}. */
 final class ClusterCache implements Informer.Observer, AutoCloseable {
-    private record Key(String apiVersion, String kind, String namespace, Selector selector) {}
+    private record InformerKey(String apiVersion, String kind, String namespace, Selector selector) {}
 
     private final RunContext context;
     private final WatchScope scope;
     private final boolean countEarlierExits;
 
     /** Discovery and the rules may describe one kind by unequal {@link ApiResource}s, which share an informer. */
-    private final Map<Key, Informer> informers = new HashMap<>();
+    private final Map<InformerKey, Informer> informers = new HashMap<>();
 
     private final Map<Need.Watch, Informer> watches = new HashMap<>();
     private final Map<Need.Watch, Selector> selectors = new HashMap<>();
-    private final Map<Informer, Index> indexes = new HashMap<>();
-    private final RunLog run;
-    private final RelatedKinds relatedKinds;
+    private final Map<Informer, OwnerIndex> indexes = new HashMap<>();
+    private final RunFactsCollector run;
+    private final RelatedKindDiscovery relatedKinds;
     private final Semaphore changes = new Semaphore(0);
     private final PodHistory history = new PodHistory();
-    private final Lookups lookups;
+    private final LookupCache lookups;
 
-    ClusterCache(RunContext context, WatchScope scope, RunLog run, boolean countEarlierExits) {
+    ClusterCache(RunContext context, WatchScope scope, RunFactsCollector run, boolean countEarlierExits) {
         this.run = run;
-        this.relatedKinds = new RelatedKinds(context.discovery(), changes::release);
+        this.relatedKinds = new RelatedKindDiscovery(context.discovery(), changes::release);
         this.context = context;
         this.scope = scope;
         this.countEarlierExits = countEarlierExits;
-        this.lookups = new Lookups(context, changes::release);
+        this.lookups = new LookupCache(context, changes::release);
     }
 
     void provide(Need need) {
@@ -70,7 +70,7 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
         ApiResource kind = watch.kind();
         Selector selector = selectors.computeIfAbsent(watch, this::selector);
         return informers.computeIfAbsent(
-                new Key(kind.apiVersion(), kind.kind(), watch.namespace(), selector),
+                new InformerKey(kind.apiVersion(), kind.kind(), watch.namespace(), selector),
                 key -> Informer.start(context.cluster(), kind, watch.namespace(), selector, this));
     }
 
@@ -142,9 +142,9 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
     private Cache copy(Informer informer) {
         State state = informer.state();
         List<KubeObject> objects = informer.all();
-        Index index = indexes.get(informer);
+        OwnerIndex index = indexes.get(informer);
         if (index == null || !index.objects().equals(objects)) {
-            index = Index.of(objects);
+            index = OwnerIndex.of(objects);
             indexes.put(informer, index);
         }
         return new Cache(index, state == State.FORBIDDEN, staleness(informer, state));

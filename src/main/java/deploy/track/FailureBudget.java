@@ -5,7 +5,7 @@ import deploy.policy.Tolerance;
 import deploy.readiness.Problem;
 import deploy.readiness.Problem.Counted;
 import deploy.readiness.Problem.Final;
-import deploy.readiness.Problem.Standing;
+import deploy.readiness.Problem.Persistent;
 import deploy.readiness.Reason;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Pending;
@@ -32,10 +32,10 @@ final class FailureBudget {
     /** By pod UID: the exits that do not fail it because something else was still starting. */
     private final Map<String, Integer> toleratedExits = new HashMap<>();
 
-    private Map<String, Instant> standingSince = Map.of();
+    private Map<String, Instant> persistentSince = Map.of();
     private Map<String, Instant> provisionalSince = Map.of();
     private long mostReady;
-    private boolean leftInheritedFailure;
+    private boolean leftPreexistingFailure;
 
     FailureBudget(ObjectPolicy policy) {
         this.ignoreErrors = policy.ignoreErrors();
@@ -53,24 +53,24 @@ final class FailureBudget {
         }
         provisionalSince = stillProvisional;
         if (!(resolved instanceof Pending)) {
-            standingSince = Map.of();
+            persistentSince = Map.of();
         }
-        return withInheritedFailure(resolved);
+        return withPreexistingFailure(resolved);
     }
 
     /** A failure that looks like the one from before the apply is a new one if the object has been out of it since. */
-    private Status withInheritedFailure(Status status) {
+    private Status withPreexistingFailure(Status status) {
         List<Problem> problems = status instanceof Pending pending ? pending.problems() : List.of();
-        Optional<Problem> inherited = problems.stream()
-                .filter(problem -> problem.signal() instanceof Problem.Inherited)
+        Optional<Problem> preexisting = problems.stream()
+                .filter(problem -> problem.signal() instanceof Problem.Preexisting)
                 .findFirst();
-        if (inherited.isEmpty()) {
-            leftInheritedFailure |= problems.stream()
+        if (preexisting.isEmpty()) {
+            leftPreexistingFailure |= problems.stream()
                     .map(Problem::reason)
                     .noneMatch(reason -> reason == Reason.CACHE_NOT_SYNCED || reason == Reason.GENERATION_NOT_OBSERVED);
             return status;
         }
-        return leftInheritedFailure ? new Status.Failed(inherited.get().with(new Final())) : status;
+        return leftPreexistingFailure ? new Status.Failed(preexisting.get().with(new Final())) : status;
     }
 
     /** The delay is shortened to fit a short timeout, or the object could never pass. */
@@ -101,7 +101,7 @@ final class FailureBudget {
         }
         boolean progressed = pending.ready() > mostReady;
         mostReady = Math.max(mostReady, pending.ready());
-        Map<String, Instant> stillStanding = new HashMap<>();
+        Map<String, Instant> stillPersistent = new HashMap<>();
         List<Problem> failures = new ArrayList<>();
         for (Problem problem : pending.problems()) {
             if (problem.signal() instanceof Final) {
@@ -109,37 +109,37 @@ final class FailureBudget {
             } else if (problem.signal() instanceof Counted counted && isOverBudget(problem, counted, othersStarting)) {
                 failures.add(problem.withBudgetNote(
                         "; more than the " + Words.count(tolerance.allowedFailures(), "exit") + " allowed"));
-            } else if (problem.signal() instanceof Standing standing) {
-                boolean restartGrace = progressed || (othersStarting && standing.mayResolve());
-                Instant since = restartGrace ? now : standingSince.getOrDefault(standing.key(), now);
-                stillStanding.put(standing.key(), since);
-                Duration grace = grace(standing);
+            } else if (problem.signal() instanceof Persistent persistent) {
+                boolean restartGrace = progressed || (othersStarting && persistent.mayResolve());
+                Instant since = restartGrace ? now : persistentSince.getOrDefault(persistent.key(), now);
+                stillPersistent.put(persistent.key(), since);
+                Duration grace = grace(persistent);
                 if (!restartGrace && !problem.isUnconfirmed() && !now.isBefore(since.plus(grace))) {
                     failures.add(problem.withBudgetNote(" (for " + GoDuration.format(grace) + ")"));
                 }
             }
         }
-        standingSince = stillStanding;
+        persistentSince = stillPersistent;
         return failures;
     }
 
     /** A grace that the user has lengthened stays as it is: they may know of something that is on its way. */
-    private Duration grace(Standing standing) {
+    private Duration grace(Persistent persistent) {
         Duration grace = tolerance.failureGrace();
-        boolean shortened = standing.certainty() == Problem.Certainty.CERTAIN
+        boolean shortened = persistent.certainty() == Problem.Certainty.CERTAIN
                 && grace.compareTo(Tolerance.DEFAULT.failureGrace()) <= 0;
         return shortened ? Collections.min(List.of(grace, SHORT_GRACE)) : grace;
     }
 
     /** The problems of an object that has not failed, each with why it has not. */
-    List<Problem> withPatienceNotes(Pending pending, boolean othersStarting) {
+    List<Problem> withBudgetNotes(Pending pending, boolean othersStarting) {
         return pending.problems().stream()
-                .map(problem -> problem.withBudgetNote(patienceNote(problem, othersStarting)))
+                .map(problem -> problem.withBudgetNote(budgetNote(problem, othersStarting)))
                 .toList();
     }
 
-    private String patienceNote(Problem problem, boolean othersStarting) {
-        if (problem.signal() instanceof Problem.Inherited) {
+    private String budgetNote(Problem problem, boolean othersStarting) {
+        if (problem.signal() instanceof Problem.Preexisting) {
             return " (as before the apply; its controller may yet look again)";
         }
         return problem.signal() instanceof Counted counted && counted.exits() > 0

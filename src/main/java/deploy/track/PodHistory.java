@@ -14,7 +14,7 @@ import java.util.Set;
 
 /** Remembers what a pod's current status cannot tell. Recording the same state twice changes nothing. */
 final class PodHistory {
-    private static final class Entry {
+    private static final class ContainerRecord {
         final boolean podIsNew;
         final int exitsBeforeApply;
         final int loopExits;
@@ -28,7 +28,7 @@ final class PodHistory {
         String pullError = "";
         boolean pullFailedAgain;
 
-        Entry(Container first, boolean beforeApply, Instant now) {
+        ContainerRecord(Container first, boolean beforeApply, Instant now) {
             podIsNew = !beforeApply;
             exitsBeforeApply = beforeApply ? first.exits() : 0;
             loopExits = beforeApply && first.isInCrashLoop(now) ? first.exits() : 0;
@@ -52,7 +52,7 @@ final class PodHistory {
 
     private record ProbeFailure(KubeObject event, Instant at) {}
 
-    private final Map<ContainerId, Entry> entries = new HashMap<>();
+    private final Map<ContainerId, ContainerRecord> entries = new HashMap<>();
     private final Map<ContainerId, ProbeFailure> livenessFailures = new HashMap<>();
     private final Set<String> deletedWhileRunning = new HashSet<>();
 
@@ -63,7 +63,8 @@ final class PodHistory {
         }
         for (Container container : Container.of(pod)) {
             entries.computeIfAbsent(
-                            new ContainerId(pod.uid(), container.name()), id -> new Entry(container, beforeApply, now))
+                            new ContainerId(pod.uid(), container.name()),
+                            id -> new ContainerRecord(container, beforeApply, now))
                     .record(container, beforeApply, now);
         }
     }

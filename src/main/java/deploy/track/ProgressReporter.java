@@ -31,7 +31,7 @@ final class ProgressReporter {
     private final Rules rules;
     private final Map<ObjectId, Result> reported = new HashMap<>();
 
-    private List<ObjectId> heldHooks = List.of();
+    private List<ObjectId> deferredHooks = List.of();
 
     ProgressReporter(Events events, Rules rules) {
         this.events = events;
@@ -61,25 +61,25 @@ final class ProgressReporter {
         verdicts(findings);
     }
 
-    void holdsBack(List<ObjectId> postHooks) {
+    void deferHooks(List<ObjectId> postHooks) {
         // A hook's account and rights are of no use to any other pod.
-        heldHooks = postHooks.stream()
+        deferredHooks = postHooks.stream()
                 .filter(id -> !id.is("ServiceAccount") && !id.group().equals("rbac.authorization.k8s.io"))
                 .toList();
     }
 
     /** Pods may be waiting for the very hook that waits for them. That is said once, with the first finding. */
-    List<Finding> withHeldHooks(List<Finding> notReady) {
-        if (heldHooks.isEmpty()) {
+    List<Finding> withDeferredHooks(List<Finding> notReady) {
+        if (deferredHooks.isEmpty()) {
             return notReady;
         }
         Finding first = notReady.get(0)
-                .adding("--wait holds back the post hook " + Words.some(heldHooks) + " until all is ready");
+                .adding("--wait holds back the post hook " + Words.some(deferredHooks) + " until all is ready");
         return Stream.concat(Stream.of(first), notReady.stream().skip(1)).toList();
     }
 
     void progress(List<Finding> notReady) {
-        List<Finding> shown = notReady.stream().anyMatch(Finding::isLong) ? withHeldHooks(notReady) : notReady;
+        List<Finding> shown = notReady.stream().anyMatch(Finding::isLong) ? withDeferredHooks(notReady) : notReady;
         events.emit(new Progress(shown.stream()
                 .filter(finding -> finding.elapsed().compareTo(NOTICEABLE_WAIT) >= 0)
                 .map(finding -> new Row(finding.id(), finding.counts().describe(), finding.cause(), finding.elapsed()))

@@ -1,6 +1,6 @@
 package deploy.track;
 
-import deploy.diagnose.LogMeter.Reading;
+import deploy.diagnose.LogMeter.LogVolume;
 import deploy.model.KubeObject;
 import deploy.policy.Tolerance;
 import deploy.readiness.ClusterView;
@@ -32,10 +32,10 @@ final class ProgressSigns {
     record Sign(String key, Duration quiet) {}
 
     private final Rules rules;
-    private final BiFunction<KubeObject, Container, Optional<Reading>> logged;
+    private final BiFunction<KubeObject, Container, Optional<LogVolume>> logged;
 
     /** @param logged how much a running container has logged; empty if that cannot be known */
-    ProgressSigns(Rules rules, BiFunction<KubeObject, Container, Optional<Reading>> logged) {
+    ProgressSigns(Rules rules, BiFunction<KubeObject, Container, Optional<LogVolume>> logged) {
         this.rules = rules;
         this.logged = logged;
     }
@@ -96,8 +96,8 @@ final class ProgressSigns {
         boolean ready = Json.flag(container.status(), "/ready");
         boolean started = container.status().path("started").booleanValue(true);
         Duration quiet = started
-                ? untilFirstAnswer(container.spec().path("readinessProbe"))
-                : allowedStart(container.spec().path("startupProbe"));
+                ? readinessProbeDelay(container.spec().path("readinessProbe"))
+                : startupProbeLimit(container.spec().path("startupProbe"));
         List<Sign> signs = new ArrayList<>();
         signs.add(new Sign(
                 String.join(" ", pod.uid(), name, ready ? "ready" : started ? "started" : "running"),
@@ -114,14 +114,14 @@ final class ProgressSigns {
     }
 
     /** A startup probe is the chart's word on how long a start may take. */
-    private static Duration allowedStart(JsonNode probe) {
+    private static Duration startupProbeLimit(JsonNode probe) {
         return probe.isMissingNode()
                 ? Duration.ZERO
                 : Duration.ofSeconds(Json.number(probe, "/initialDelaySeconds", 0)
                         + Json.number(probe, "/periodSeconds", 10) * Json.number(probe, "/failureThreshold", 3));
     }
 
-    private static Duration untilFirstAnswer(JsonNode probe) {
+    private static Duration readinessProbeDelay(JsonNode probe) {
         return probe.isMissingNode()
                 ? Duration.ZERO
                 : Duration.ofSeconds(Json.number(probe, "/initialDelaySeconds", 0)

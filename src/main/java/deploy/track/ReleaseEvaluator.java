@@ -21,17 +21,17 @@ import java.util.Optional;
 final class ReleaseEvaluator {
     record ResourceStatus(TrackedResource tracked, Status status) {}
 
-    private static final class Entry {
+    private static final class ObjectState {
         final TrackedResource tracked;
         final FailureBudget budget;
-        final Pace pace = new Pace();
+        final RolloutRate rate = new RolloutRate();
         final Instant since;
         final Instant deadline;
         Status status = Status.READY;
         boolean passedOnce;
         Optional<Problem> lastError = Optional.empty();
 
-        Entry(TrackedResource tracked, Instant since) {
+        ObjectState(TrackedResource tracked, Instant since) {
             this.tracked = tracked;
             this.budget = new FailureBudget(tracked.policy());
             this.since = since;
@@ -55,7 +55,7 @@ final class ReleaseEvaluator {
         }
     }
 
-    private final Map<ObjectId, Entry> entries = new HashMap<>();
+    private final Map<ObjectId, ObjectState> states = new HashMap<>();
     private Instant latestDeadline = Instant.MIN;
     private boolean hookWasRunning;
 
@@ -66,60 +66,61 @@ final class ReleaseEvaluator {
 
     /** @param bystanders of objects that are not judged here */
     List<Finding> evaluate(List<ResourceStatus> statuses, List<Status> bystanders, Instant now) {
-        List<Entry> updated =
+        List<ObjectState> updated =
                 statuses.stream().map(status -> update(status, now)).toList();
         boolean elsewhere = hookWasRunning
                 || bystanders.stream().anyMatch(status -> status instanceof Pending pending && pending.starting());
-        long starting = updated.stream().filter(Entry::isStarting).count() + (elsewhere ? 1 : 0);
+        long starting = updated.stream().filter(ObjectState::isStarting).count() + (elsewhere ? 1 : 0);
         hookWasRunning = false;
         return updated.stream()
-                .map(entry -> finding(entry, starting > (entry.isStarting() ? 1 : 0), now))
+                .map(state -> finding(state, starting > (state.isStarting() ? 1 : 0), now))
                 .toList();
     }
 
-    private Entry update(ResourceStatus current, Instant now) {
-        Entry entry = entries.computeIfAbsent(current.tracked().id(), id -> new Entry(current.tracked(), now));
-        entry.status = entry.budget.resolve(current.status(), now);
-        if (entry.deadline.isAfter(latestDeadline)) {
-            latestDeadline = entry.deadline;
+    private ObjectState update(ResourceStatus current, Instant now) {
+        ObjectState state =
+                states.computeIfAbsent(current.tracked().id(), id -> new ObjectState(current.tracked(), now));
+        state.status = state.budget.resolve(current.status(), now);
+        if (state.deadline.isAfter(latestDeadline)) {
+            latestDeadline = state.deadline;
         }
-        return entry;
+        return state;
     }
 
-    private Finding finding(Entry entry, boolean othersStarting, Instant now) {
-        if (entry.status instanceof Ready ready) {
+    private Finding finding(ObjectState state, boolean othersStarting, Instant now) {
+        if (state.status instanceof Ready ready) {
             // Scaling a failing workload to zero, as KEDA does, mends nothing.
-            return entry.passed(
+            return state.passed(
                     Result.READY,
-                    entry.lastError
+                    state.lastError
                             .filter(error -> ready.noPodRan())
                             .map(error -> ready.withWarning(
                                     "its pods were failing before it was scaled to zero: " + error.message()))
                             .orElse(ready),
                     now);
         }
-        if (entry.status instanceof Unverified unverified) {
-            return entry.passed(Result.UNVERIFIED, new Ready(unverified.note()), now);
+        if (state.status instanceof Unverified unverified) {
+            return state.passed(Result.UNVERIFIED, new Ready(unverified.note()), now);
         }
-        if (entry.status instanceof Failed failed) {
-            return entry.notReady(Result.FAILED, PodCounts.NONE, List.of(failed.problem()), now);
+        if (state.status instanceof Failed failed) {
+            return state.notReady(Result.FAILED, PodCounts.NONE, List.of(failed.problem()), now);
         }
-        Pending pending = (Pending) entry.status;
-        entry.pace.record(pending, now);
+        Pending pending = (Pending) state.status;
+        state.rate.record(pending, now);
         if (!(pending.worst().signal() instanceof Problem.Waiting)) {
-            entry.lastError = Optional.of(pending.worst());
+            state.lastError = Optional.of(pending.worst());
         }
-        List<Problem> failures = entry.budget.failures(pending, othersStarting, now);
+        List<Problem> failures = state.budget.failures(pending, othersStarting, now);
         if (!failures.isEmpty()) {
-            return entry.notReady(Result.FAILED, PodCounts.of(pending), failures, now);
+            return state.notReady(Result.FAILED, PodCounts.of(pending), failures, now);
         }
         // A resource that was ready once keeps waiting until the release's latest deadline.
-        Instant deadline = entry.passedOnce ? latestDeadline : entry.deadline;
+        Instant deadline = state.passedOnce ? latestDeadline : state.deadline;
         Result result = now.isBefore(deadline) ? Result.PENDING : Result.TIMED_OUT;
-        Finding finding = entry.notReady(
-                result, PodCounts.of(pending), entry.budget.withPatienceNotes(pending, othersStarting), now);
+        Finding finding = state.notReady(
+                result, PodCounts.of(pending), state.budget.withBudgetNotes(pending, othersStarting), now);
         boolean worthSaying = result == Result.TIMED_OUT || finding.isLong();
-        return worthSaying && !finding.hasErrors() && entry.pace.isMoving(now)
+        return worthSaying && !finding.hasErrors() && state.rate.isMoving(now)
                 ? finding.adding("the rollout is still making progress, and may only need a longer --timeout")
                 : finding;
     }

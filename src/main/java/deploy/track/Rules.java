@@ -5,14 +5,14 @@ import static deploy.kube.ApiResource.PODS;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
-import deploy.readiness.ClaimRule;
 import deploy.readiness.ClusterState;
 import deploy.readiness.ClusterView;
 import deploy.readiness.CustomResourceRule;
 import deploy.readiness.Evaluation;
 import deploy.readiness.HookOrder;
-import deploy.readiness.InheritedFailure;
 import deploy.readiness.Observation;
+import deploy.readiness.PreexistingFailure;
+import deploy.readiness.PvcRule;
 import deploy.readiness.ReadinessRule;
 import deploy.readiness.Reason;
 import deploy.readiness.SimpleRules;
@@ -30,8 +30,8 @@ import deploy.readiness.workload.DaemonSetRule;
 import deploy.readiness.workload.DeploymentRule;
 import deploy.readiness.workload.JobRule;
 import deploy.readiness.workload.OwnerRule;
+import deploy.readiness.workload.ReplicaCount;
 import deploy.readiness.workload.ReplicaSetRule;
-import deploy.readiness.workload.Replicas;
 import deploy.readiness.workload.StatefulSetRule;
 import deploy.readiness.workload.TemplateEdits;
 import deploy.readiness.workload.TerminatingPods;
@@ -68,7 +68,7 @@ public final class Rules {
         register("", "ReplicationController", new ReplicaSetRule());
         register("batch", "Job", new JobRule());
         register("", "Pod", new PodRule());
-        register("", "PersistentVolumeClaim", new ClaimRule());
+        register("", "PersistentVolumeClaim", new PvcRule());
         register("", "Service", snapshot -> SimpleRules.service(snapshot.live(), awaitLoadBalancers));
         register("", "Namespace", SimpleRules::namespace);
         register("autoscaling", "HorizontalPodAutoscaler", SimpleRules::autoscaler);
@@ -133,7 +133,7 @@ public final class Rules {
         if (workload.isPresent()) {
             return TemplateEdits.judge(snapshot, () -> ofWorkload(workload.get(), snapshot));
         }
-        Status own = InheritedFailure.putOff(this::byPolicyOrKind, snapshot);
+        Status own = PreexistingFailure.defer(this::byPolicyOrKind, snapshot);
         return owners.mayOwn(live) && byPolicy(snapshot).isEmpty() ? owners.judge(own, snapshot) : own;
     }
 
@@ -144,14 +144,14 @@ public final class Rules {
                 return own;
             }
         }
-        Status status = InheritedFailure.putOff(this::byPolicyOrKind, snapshot);
+        Status status = PreexistingFailure.defer(this::byPolicyOrKind, snapshot);
         if (status instanceof Pending pending) {
             return HookOrder.explain(TerminatingPods.explain(pending, rule, snapshot), snapshot);
         }
         if (status instanceof Status.Ready ready
                 && !runsToCompletion(snapshot.live())
                 && byPolicy(snapshot).isEmpty()) {
-            Status counted = Replicas.judge(ready, snapshot, workload -> isTemplateOfAnother(workload, snapshot));
+            Status counted = ReplicaCount.judge(ready, snapshot, workload -> isTemplateOfAnother(workload, snapshot));
             return delayIfPodsForbidden(counted, snapshot);
         }
         return status;

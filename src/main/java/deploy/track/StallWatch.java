@@ -16,17 +16,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Gathers the signs of progress for {@link Stalls}. Without a stall timeout it reads nothing. */
+/** Gathers the signs of progress for {@link StallDetector}. Without a stall timeout it reads nothing. */
 final class StallWatch implements AutoCloseable {
     private final RunContext context;
     private final Rules rules;
     private final ClusterCache cache;
     private final LogActivity logs;
     private final ProgressSigns signs;
-    private final Stalls stalls;
+    private final StallDetector stalls;
 
     /** What the run has applied elsewhere, and a hook may be waiting for. */
-    private final List<TrackedResource> neighbours = new ArrayList<>();
+    private final List<TrackedResource> otherWorkloads = new ArrayList<>();
 
     StallWatch(RunContext context, Rules rules, ClusterCache cache) {
         this.context = context;
@@ -34,15 +34,15 @@ final class StallWatch implements AutoCloseable {
         this.cache = cache;
         this.logs = new LogActivity(context);
         this.signs = new ProgressSigns(rules, logs::of);
-        this.stalls = new Stalls(rules);
+        this.stalls = new StallDetector(rules);
     }
 
-    void addNeighbours(List<TrackedResource> others) {
-        others.stream().filter(rules::canBecomeUnready).forEach(neighbours::add);
+    void addOtherWorkloads(List<TrackedResource> others) {
+        others.stream().filter(rules::canBecomeUnready).forEach(otherWorkloads::add);
     }
 
-    void makesWay() {
-        stalls.makesWay();
+    void expectPruning() {
+        stalls.expectPruning();
     }
 
     void hookFinished() {
@@ -50,7 +50,7 @@ final class StallWatch implements AutoCloseable {
     }
 
     List<Finding> judge(List<Finding> findings, List<ResourceStatus> statuses, List<Observation> observations) {
-        if (findings.stream().allMatch(finding -> Stalls.limit(finding).isZero())) {
+        if (findings.stream().allMatch(finding -> StallDetector.limit(finding).isZero())) {
             return findings;
         }
         Map<ObjectId, KubeObject> live = new HashMap<>();
@@ -64,17 +64,17 @@ final class StallWatch implements AutoCloseable {
             seen.addAll(signs.of(object, each.status(), cluster));
         }
         // Their pods have other labels than those that this tracker watches.
-        neighbours.forEach(neighbour -> seen.addAll(ofNeighbour(neighbour, state, cluster.wholeNamespace())));
+        otherWorkloads.forEach(other -> seen.addAll(ofOtherWorkload(other, state, cluster.wholeNamespace())));
         cluster.needs().forEach(cache::provide);
         logs.dropUnasked();
         return stalls.judge(findings, seen, context.now());
     }
 
-    private List<Sign> ofNeighbour(TrackedResource neighbour, ClusterState state, ClusterView cluster) {
-        if (!neighbour.id().isCustom()) {
-            return signs.ofPods(neighbour.applied(), cluster);
+    private List<Sign> ofOtherWorkload(TrackedResource other, ClusterState state, ClusterView cluster) {
+        if (!other.id().isCustom()) {
+            return signs.ofPods(other.applied(), cluster);
         }
-        Observation observed = cache.observe(neighbour);
+        Observation observed = cache.observe(other);
         Evaluation evaluation = rules.evaluate(observed, state);
         evaluation.needs().forEach(cache::provide);
         return signs.of(observed.live(), evaluation.status(), cluster);

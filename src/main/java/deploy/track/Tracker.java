@@ -49,7 +49,7 @@ public final class Tracker implements AutoCloseable {
 
     private final RunContext context;
     private final Options options;
-    private final RunLog run;
+    private final RunFactsCollector run;
     private final ClusterCache cache;
     private final LogStreams logs;
     private final LoggedPods loggedPods;
@@ -66,12 +66,12 @@ public final class Tracker implements AutoCloseable {
     private final StallWatch stalls;
     private ClusterState beforeApply;
     private final Blockages blockages = new Blockages();
-    private boolean troubled;
+    private boolean sawErrors;
 
     public Tracker(RunContext context, Options options, List<KubeObject> declared) {
         this.context = context;
         this.options = options;
-        this.run = new RunLog(context.now(), declared);
+        this.run = new RunFactsCollector(context.now(), declared);
         this.cache = new ClusterCache(context, new WatchScope(declared, options.rules()), run, options.observeOnly());
         this.logs = new LogStreams(context);
         this.loggedPods = new LoggedPods(options.podLogs());
@@ -90,7 +90,7 @@ public final class Tracker implements AutoCloseable {
     }
 
     /** Waits for the informers' first lists. Call it before the apply: container exits count from then on. */
-    public void awaitFirstLook() {
+    public void awaitCacheSync() {
         Instant deadline = context.now().plus(context.timeout());
         while (!cache.hasSynced() && context.now().isBefore(deadline)) {
             context.stop().check();
@@ -114,7 +114,7 @@ public final class Tracker implements AutoCloseable {
     /** Objects that the run has applied elsewhere, such as earlier hooks. They may be preparing what these need. */
     public void addBystanders(List<TrackedResource> others) {
         others.forEach(run::applied);
-        stalls.addNeighbours(others);
+        stalls.addOtherWorkloads(others);
         others.stream()
                 .filter(other -> other.id().isCustom() || other.id().is("Job"))
                 .forEach(bystanders::add);
@@ -131,13 +131,13 @@ public final class Tracker implements AutoCloseable {
     }
 
     /** These hooks run only after the wait, which is said if it is long or fails. */
-    public void holdsBack(List<ObjectId> postHooks) {
-        reporter.holdsBack(postHooks);
+    public void deferHooks(List<ObjectId> postHooks) {
+        reporter.deferHooks(postHooks);
     }
 
     /** Objects leave the chart, and may be deleted early for these. Waiting for that is no stall. */
-    public void makesWay() {
-        stalls.makesWay();
+    public void expectPruning() {
+        stalls.expectPruning();
     }
 
     /** Pods that crashed while hooks ran may have been waiting for them. */
@@ -156,13 +156,13 @@ public final class Tracker implements AutoCloseable {
 
     /** Once all is ready: passes when the awaited workloads have stayed healthy for as long as their policies ask. */
     public Verdict observe(Predicate<TrackedResource> awaited) {
-        Observer observer =
-                new Observer(options.rules(), watched.stream().filter(awaited).toList(), context.now());
-        if (observer.workloads().isEmpty()) {
+        ObservePeriod period = new ObservePeriod(
+                options.rules(), watched.stream().filter(awaited).toList(), context.now());
+        if (period.workloads().isEmpty()) {
             return new Verdict.Passed(List.of());
         }
-        reporter.observing(observer.workloads());
-        return poll(() -> evaluate(observer));
+        reporter.observing(period.workloads());
+        return poll(() -> evaluate(period));
     }
 
     private Verdict poll(Supplier<Optional<Verdict>> evaluation) {
@@ -193,7 +193,7 @@ public final class Tracker implements AutoCloseable {
                 stalls.judge(evaluator.evaluate(statuses, bystanderStatuses(), context.now()), statuses, observations);
         List<Finding> findings = only(all, finding -> awaited.test(finding.tracked()));
         List<Finding> notReady = only(findings, finding -> !finding.passes());
-        troubled |= notReady.stream().anyMatch(Finding::hasErrors);
+        sawErrors |= notReady.stream().anyMatch(Finding::hasErrors);
         reporter.verdicts(findings);
         // Before any failure, so that a rollback restores its Rollouts even if another object fails.
         Optional<Verdict.Blocked> blocked = options.observeOnly()
@@ -204,7 +204,7 @@ public final class Tracker implements AutoCloseable {
         }
         if (notReady.stream().anyMatch(finding -> finding.result().isFailure())) {
             return Optional.of(
-                    new Verdict.Failed(reporter.withHeldHooks(fail(notReady).findings())));
+                    new Verdict.Failed(reporter.withDeferredHooks(fail(notReady).findings())));
         }
         Verdict.Passed passed = new Verdict.Passed(only(findings, Finding::passes));
         boolean goesOn = enough.test(passed.ready());
@@ -223,12 +223,12 @@ public final class Tracker implements AutoCloseable {
                 .toList());
     }
 
-    private Optional<Verdict> evaluate(Observer observer) {
+    private Optional<Verdict> evaluate(ObservePeriod period) {
         List<Observation> observations = watched.stream().map(cache::observe).toList();
         List<Finding> readiness =
-                evaluator.evaluate(statuses(observations, observer.workloads()::contains), List.of(), context.now());
+                evaluator.evaluate(statuses(observations, period.workloads()::contains), List.of(), context.now());
         ClusterView cluster = new ClusterView(cache.state());
-        List<Finding> findings = observer.judge(readiness, observations, cluster);
+        List<Finding> findings = period.judge(readiness, observations, cluster);
         cluster.needs().forEach(cache::provide);
         reporter.observed(findings);
         List<Finding> open = only(findings, finding -> !finding.passes());
@@ -247,7 +247,7 @@ public final class Tracker implements AutoCloseable {
                 notReady,
                 new Evidence(context, logs),
                 finding ->
-                        Circumstances.of(finding, pods(finding, now), options.rules(), new ClusterView(beforeApply)));
+                        FailureContext.of(finding, pods(finding, now), options.rules(), new ClusterView(beforeApply)));
         return Verdict.Failed.of(notReady);
     }
 
@@ -273,7 +273,7 @@ public final class Tracker implements AutoCloseable {
     }
 
     private List<Status> bystanderStatuses() {
-        if (!troubled || bystanders.isEmpty()) {
+        if (!sawErrors || bystanders.isEmpty()) {
             return List.of();
         }
         ClusterState state = cache.state();

@@ -10,9 +10,9 @@ import org.junit.jupiter.api.Test;
 class LogMeterTest {
     private final LogMeter meter = new LogMeter();
 
-    private LogMeter.Reading read(String log) throws IOException {
+    private LogMeter.LogVolume read(String log) throws IOException {
         meter.read(new ByteArrayInputStream(log.getBytes(UTF_8)));
-        return meter.reading();
+        return meter.volume();
     }
 
     @Test
@@ -30,8 +30,8 @@ class LogMeterTest {
 
     @Test
     void aReconnectionOrARestartThatSaysTheSameChangesNothing() throws IOException {
-        LogMeter.Reading first = read("one\ntwo\n...");
-        assertThat(first).isEqualTo(new LogMeter.Reading(11, 2));
+        LogMeter.LogVolume first = read("one\ntwo\n...");
+        assertThat(first).isEqualTo(new LogMeter.LogVolume(11, 2));
         assertThat(read("one\n")).isEqualTo(first);
     }
 }

@@ -75,7 +75,7 @@ class ObstaclesTest {
     void thePostHookThatTheWaitHoldsBack() {
         List<Event> reported = new ArrayList<>();
         ProgressReporter reporter = new ProgressReporter(new Events(List.of(reported::add)), Timeline.rules(true));
-        reporter.holdsBack(List.of(
+        reporter.deferHooks(List.of(
                 new ObjectId("", "ServiceAccount", "ns", "migrate"), new ObjectId("batch", "Job", "ns", "migrate")));
         reporter.progress(List.of(web.in(t).after(1).finding()));
         reporter.progress(List.of(t.after(29).finding()));

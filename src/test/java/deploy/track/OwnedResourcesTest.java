@@ -223,7 +223,7 @@ class OwnedResourcesTest {
         "cluster.x-k8s.io, kueue.x-k8s.io, false"
     })
     void onlyTheOperatorsOwnGroupsAreSearched(String group, String other, boolean related) {
-        assertThat(RelatedKinds.areRelated(group, other)).isEqualTo(related);
+        assertThat(RelatedKindDiscovery.areRelated(group, other)).isEqualTo(related);
     }
 
     private TestObject request(String name) {

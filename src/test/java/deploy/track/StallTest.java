@@ -60,7 +60,7 @@ class StallTest {
 
     @Test
     void aPodMayWaitForTheRoomOfAWorkloadThatLeavesTheChart() {
-        web.in(t.makingWay()).show(unschedulable(pod)).after(100).waits();
+        web.in(t.pruningExpected()).show(unschedulable(pod)).after(100).waits();
         t.show(unready(pod)).after(21).stalls();
     }
 

@@ -3,7 +3,7 @@ package deploy.track;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import deploy.argo.RolloutRule;
-import deploy.diagnose.LogMeter.Reading;
+import deploy.diagnose.LogMeter.LogVolume;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.policy.Policy;
@@ -11,7 +11,7 @@ import deploy.policy.PolicyFile;
 import deploy.policy.Tolerance;
 import deploy.readiness.ClusterState;
 import deploy.readiness.ClusterState.Cache;
-import deploy.readiness.ClusterState.Index;
+import deploy.readiness.ClusterState.OwnerIndex;
 import deploy.readiness.ClusterView;
 import deploy.readiness.Evaluation;
 import deploy.readiness.Lookup;
@@ -52,9 +52,9 @@ final class Timeline {
     private final ReleaseEvaluator evaluator = new ReleaseEvaluator();
     private Policy policy = new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, PolicyFile.NONE);
     private Rules rules = rules(true);
-    private final Stalls stalls = new Stalls(rules);
-    private Optional<Observer> observer = Optional.empty();
-    private Optional<Reading> log = Optional.of(new Reading(0, 0));
+    private final StallDetector stalls = new StallDetector(rules);
+    private Optional<ObservePeriod> period = Optional.empty();
+    private Optional<LogVolume> log = Optional.of(new LogVolume(0, 0));
     private Instant now = START;
     private boolean statusSubresources = true;
 
@@ -198,18 +198,18 @@ final class Timeline {
     /** All is ready, and --observe begins. */
     Timeline observe() {
         passes();
-        observer = Optional.of(new Observer(rules, resources, now));
+        period = Optional.of(new ObservePeriod(rules, resources, now));
         return show();
     }
 
     /** What every running container has logged by now. */
     Timeline logged(long bytes, long newLines) {
-        log = Optional.of(new Reading(bytes, newLines));
+        log = Optional.of(new LogVolume(bytes, newLines));
         return show();
     }
 
-    Timeline makingWay() {
-        stalls.makesWay();
+    Timeline pruningExpected() {
+        stalls.expectPruning();
         return this;
     }
 
@@ -224,12 +224,13 @@ final class Timeline {
 
     private List<Finding> evaluateAll() {
         List<Finding> findings = readiness();
-        if (observer.isPresent()) {
+        if (period.isPresent()) {
             List<Observation> observations =
                     resources.stream().map(this::observation).toList();
-            return observer.get().judge(findings, observations, new ClusterView(state()));
+            return period.get().judge(findings, observations, new ClusterView(state()));
         }
-        return findings.stream().allMatch(finding -> Stalls.limit(finding).isZero())
+        return findings.stream()
+                        .allMatch(finding -> StallDetector.limit(finding).isZero())
                 ? findings
                 : stalls.judge(findings, signs(), now);
     }
@@ -282,7 +283,8 @@ final class Timeline {
                         .filter(object ->
                                 field.length == 1 || object.text("/" + field[0]).equals(field[1]))
                         .toList();
-                caches.put(watch, new Cache(Index.of(selected), forbidden.contains(watch.kind()), Optional.empty()));
+                caches.put(
+                        watch, new Cache(OwnerIndex.of(selected), forbidden.contains(watch.kind()), Optional.empty()));
             } else if (need instanceof Need.Get get) {
                 Optional<KubeObject> found = visible(get.kind())
                         .filter(object -> object.name().equals(get.name()))
@@ -290,7 +292,7 @@ final class Timeline {
                 lookups.put(get, new Lookup(!forbidden.contains(get.kind()), found));
             }
         }
-        RunLog run = new RunLog(
+        RunFactsCollector run = new RunFactsCollector(
                 START,
                 Stream.concat(resources.stream().map(TrackedResource::applied), declared.stream())
                         .toList());

@@ -169,7 +169,7 @@ class TrackerTest {
         for (KubeObject object : declared) {
             ApiResource resource = new ApiResource(object.apiVersion(), object.kind(), plural(object), true, true);
             tracker.expect(resource, object.id());
-            tracker.awaitFirstLook();
+            tracker.awaitCacheSync();
             tracker.add(new TrackedResource(resource, object, Origin.CREATED, policy.of(object)));
         }
     }

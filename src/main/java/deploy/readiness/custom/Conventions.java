@@ -40,9 +40,9 @@ final class Conventions {
                 .or(() -> byPhase(phase -> phase.meaning() != Phase.Meaning.GOOD))
                 .or(() -> when(errorCondition(), Conventions::await))
                 .or(() -> when(find(any -> true, "Available", "Healthy", "Succeeded"), Conventions::bySummary))
-                .or(() -> when(WeakSigns.troubledPart(object), Conventions::await))
+                .or(() -> when(StatusHeuristics.troubledPart(object), Conventions::await))
                 .or(this::byGoodSigns)
-                .or(() -> WeakSigns.staleness(object))
+                .or(() -> StatusHeuristics.staleness(object))
                 .orElseGet(() -> new Unknown(
                         object.path("status").isEmpty()
                                 ? "it has no status"
@@ -89,8 +89,8 @@ final class Conventions {
     /** A phase such as Running often stays as it is while pods are down, so the flag and the count must agree. */
     private Optional<Reading> byGoodSigns() {
         List<Reading> signs = Stream.of(
-                        WeakSigns.flag(object),
-                        WeakSigns.replicas(object),
+                        StatusHeuristics.flag(object),
+                        StatusHeuristics.replicas(object),
                         byPhase(any -> true),
                         when(
                                 first("True", "Complete", "Completed", "Synced", "Reconciled", "Successful"),

@@ -13,15 +13,15 @@ import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
 /** One entry of a {@link RuleFile}. docs/custom-resources.md explains the fields. */
-record KindRule(List<Case> exempt, List<Expression> silentUnless, List<Case> cases, List<Expression> ready) {
-    enum Outcome {
+record KindRule(List<RuleCase> exempt, List<Expression> silentUnless, List<RuleCase> cases, List<Expression> ready) {
+    enum CaseOutcome {
         READY,
         UNVERIFIED,
         WAITING,
         FAILED
     }
 
-    record Case(List<Expression> when, Outcome then, Optional<String> say) {
+    record RuleCase(List<Expression> when, CaseOutcome then, Optional<String> say) {
         Optional<Reading> read(JsonNode object) {
             String seen = "its rule says so";
             for (Expression expression : when) {
@@ -62,7 +62,7 @@ record KindRule(List<Case> exempt, List<Expression> silentUnless, List<Case> cas
         return reportExpected ? Optional.empty() : Optional.of(new Unknown("no controller has reported on it"));
     }
 
-    private static Optional<Reading> first(List<Case> cases, JsonNode object) {
+    private static Optional<Reading> first(List<RuleCase> cases, JsonNode object) {
         return cases.stream().flatMap(each -> each.read(object).stream()).findFirst();
     }
 

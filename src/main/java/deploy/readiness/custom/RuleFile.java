@@ -3,8 +3,8 @@ package deploy.readiness.custom;
 import deploy.expression.Expression;
 import deploy.expression.ExpressionParser;
 import deploy.model.ObjectId;
-import deploy.readiness.custom.KindRule.Case;
-import deploy.readiness.custom.KindRule.Outcome;
+import deploy.readiness.custom.KindRule.CaseOutcome;
+import deploy.readiness.custom.KindRule.RuleCase;
 import deploy.util.DeployException;
 import deploy.yaml.Yaml;
 import java.io.InputStream;
@@ -112,18 +112,18 @@ public final class RuleFile {
         return node.items();
     }
 
-    private static List<Case> cases(RuleNode cases) {
+    private static List<RuleCase> cases(RuleNode cases) {
         return cases.items().stream().map(RuleFile::oneCase).toList();
     }
 
-    private static Case oneCase(RuleNode node) {
+    private static RuleCase oneCase(RuleNode node) {
         node.checkKeys("when", "then", "say");
         String then = node.has("then")
                 ? node.get("then").textLike("ready|unverified|waiting|failed", "ready, unverified, waiting or failed")
                 : "ready";
-        return new Case(
+        return new RuleCase(
                 expressions(node.require("when").items()),
-                Outcome.valueOf(then.toUpperCase(Locale.ROOT)),
+                CaseOutcome.valueOf(then.toUpperCase(Locale.ROOT)),
                 node.has("say") ? Optional.of(node.get("say").text("text")) : Optional.empty());
     }
 

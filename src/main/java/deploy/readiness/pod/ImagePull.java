@@ -6,7 +6,7 @@ import deploy.model.KubeObject;
 import deploy.readiness.ContainerHistory;
 import deploy.readiness.EventTime;
 import deploy.readiness.Problem;
-import deploy.readiness.Problem.Standing;
+import deploy.readiness.Problem.Persistent;
 import deploy.readiness.Reason;
 import deploy.readiness.Snapshot;
 import deploy.util.Json;
@@ -23,37 +23,38 @@ import java.util.stream.Stream;
 record ImagePull(KubeObject pod, Container container, Snapshot snapshot) {
     private static final Pattern DENIED = Pattern.compile(
             "(?i)denied|unauthorized|forbidden|authentication required|authorization failed|no basic auth");
-    private static final Pattern NOT_THERE = Pattern.compile(
+    private static final Pattern NOT_FOUND = Pattern.compile(
             "(?i)not found|NotFound|manifest unknown|name unknown|does not exist|no match(ing manifest)? for|no such host");
 
     /** With several credentials, the error is a list in brackets, with one entry for each. */
-    private static final Pattern TRIES = Pattern.compile("(?s)(?:^|: )\\[(.*)]$");
+    private static final Pattern ATTEMPTS = Pattern.compile("(?s)(?:^|: )\\[(.*)]$");
 
-    private static final Pattern NEXT_TRY = Pattern.compile(
+    private static final Pattern NEXT_ATTEMPT = Pattern.compile(
             ", (?=rpc error|failed to |unable to pull|initializing source|copying system image|reading manifest|Error response)");
 
     /** CRI-O lists its mirrors before the registry itself, as in: (Mirrors also failed: [a] [b]): c. */
     private static final Pattern NEXT_SOURCE = Pattern.compile("]\\s\\[|]\\): ");
 
     Problem problem() {
-        String error = decisiveTry(lastError());
+        String error = decisiveAttempt(lastError());
         String cause = "cannot pull the image " + image() + ": " + rootCause(error, image());
-        if (!says(DENIED, error) && !says(NOT_THERE, error)) {
+        if (!mentions(DENIED, error) && !mentions(NOT_FOUND, error)) {
             return Problem.waiting(Reason.ERR_IMAGE_PULL, cause, "Check that the nodes can reach the registry.");
         }
         boolean secretMayCome =
-                says(DENIED, error) && !pod.items("/spec/imagePullSecrets").isEmpty();
+                mentions(DENIED, error) && !pod.items("/spec/imagePullSecrets").isEmpty();
         Problem refused = Problem.of(
                 Reason.ERR_IMAGE_PULL,
-                new Standing(image(), secretMayCome),
+                new Persistent(image(), secretMayCome),
                 cause,
                 "Check the image's name and tag, and the pod's imagePullSecrets.");
-        return doubt().map(why -> refused.with(Problem.Certainty.UNCONFIRMED).adding(why))
+        return whyOutdated()
+                .map(why -> refused.with(Problem.Certainty.UNCONFIRMED).adding(why))
                 .orElse(refused);
     }
 
     /** Why the error may no longer hold. The status keeps it through the back-off, and during the next pull. */
-    private Optional<String> doubt() {
+    private Optional<String> whyOutdated() {
         List<KubeObject> failures = snapshot.cluster().warningsAbout(pod).stream()
                 .filter(event -> event.text("/reason").equals("Failed"))
                 .toList();
@@ -92,14 +93,14 @@ record ImagePull(KubeObject pod, Container container, Snapshot snapshot) {
     }
 
     /** One credential or mirror that works is enough, so the try that came nearest to that is the cause. */
-    private String decisiveTry(String error) {
-        Matcher list = TRIES.matcher(error);
-        List<String> tries = list.find() ? List.of(NEXT_TRY.split(list.group(1), -1)) : List.of(error);
+    private String decisiveAttempt(String error) {
+        Matcher list = ATTEMPTS.matcher(error);
+        List<String> tries = list.find() ? List.of(NEXT_ATTEMPT.split(list.group(1), -1)) : List.of(error);
         return tries.stream()
                 // CRI-O tries a failed image again as an OCI artifact, which says nothing about the image.
                 .map(each -> each.replaceFirst("(?s); artifact err: .*", ""))
                 .flatMap(NEXT_SOURCE::splitAsStream)
-                .min(Comparator.comparingInt(each -> says(DENIED, each) ? 2 : says(NOT_THERE, each) ? 1 : 0))
+                .min(Comparator.comparingInt(each -> mentions(DENIED, each) ? 2 : mentions(NOT_FOUND, each) ? 1 : 0))
                 .orElse(error);
     }
 
@@ -109,7 +110,7 @@ record ImagePull(KubeObject pod, Container container, Snapshot snapshot) {
     }
 
     /** Names are left out. The runtime also gives the registry and repository on their own, as in "lookup HOST". */
-    private boolean says(Pattern words, String error) {
+    private boolean mentions(Pattern words, String error) {
         String repository = image().replaceFirst("(:[^/@]*)?(@.*)?$", "");
         String names = Stream.concat(Stream.of(image(), repository), Stream.of(repository.split("(:\\d+)?/", 2)))
                 .map(Pattern::quote)

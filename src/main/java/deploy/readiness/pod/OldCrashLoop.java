@@ -8,7 +8,7 @@ import deploy.readiness.Advice;
 import deploy.readiness.ContainerHistory;
 import deploy.readiness.EventTime;
 import deploy.readiness.Problem;
-import deploy.readiness.Problem.Standing;
+import deploy.readiness.Problem.Persistent;
 import deploy.readiness.Snapshot;
 import deploy.readiness.TrackedResource.Origin;
 import deploy.util.GoDuration;
@@ -33,7 +33,7 @@ record OldCrashLoop(KubeObject pod, Container container, Snapshot snapshot) {
     int confirmedExits() {
         // The run that ends first may have begun before the rest of the release was changed.
         int needed = snapshot.cluster().run().changed().isEmpty() ? 1 : 2;
-        return goesOn() && history().exits() >= needed ? history().loopExits() : 0;
+        return isUnchanged() && history().exits() >= needed ? history().loopExits() : 0;
     }
 
     /** Makes the problem of its last exit a standing one if there is nothing to wait for. */
@@ -47,12 +47,12 @@ record OldCrashLoop(KubeObject pod, Container container, Snapshot snapshot) {
         Problem explained = exit.adding("it was in this crash loop before the apply, and is backing off for "
                         + GoDuration.format(backOff.get()))
                 .withAdvice(Advice.seeLogAnd(" If that is done, restart it: kubectl delete pod " + pod.name()));
-        return snapshot.cluster().run().changed().isEmpty() && goesOn()
-                ? explained.with(new Standing("crash loop", true))
+        return snapshot.cluster().run().changed().isEmpty() && isUnchanged()
+                ? explained.with(new Persistent("crash loop", true))
                 : explained;
     }
 
-    private boolean goesOn() {
+    private boolean isUnchanged() {
         return history().loopExits() > 0
                 && (snapshot.isReapplied() || snapshot.tracked().origin() == Origin.FOUND)
                 && Reference.readByPods(pod).stream()
@@ -79,11 +79,11 @@ record OldCrashLoop(KubeObject pod, Container container, Snapshot snapshot) {
     }
 
     private boolean endsLate(Duration backOff) {
-        Duration patience =
+        Duration longestWait =
                 Collections.min(List.of(WORTH_AWAITING, snapshot.tolerance().timeout()));
         return Json.time(container.lastExit(), "/finishedAt")
                 .filter(exit -> exit.plus(backOff)
-                        .isAfter(snapshot.cluster().run().since().plus(patience)))
+                        .isAfter(snapshot.cluster().run().since().plus(longestWait)))
                 .isPresent();
     }
 

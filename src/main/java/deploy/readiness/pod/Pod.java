@@ -154,7 +154,7 @@ public record Pod(KubeObject object, Snapshot snapshot) {
 
     private Problem unready(Container container) {
         if (container.isReady()) {
-            return stability(container).doubt().orElseThrow();
+            return stability(container).whyUnstable().orElseThrow();
         }
         if (container.runsOnce() && !container.isProbed()) {
             return Problem.waiting(Reason.RUNNING, container.name() + " is still running");
@@ -180,7 +180,7 @@ public record Pod(KubeObject object, Snapshot snapshot) {
     }
 
     private boolean isStablyReady(Container container) {
-        return stability(container).doubt().isEmpty();
+        return stability(container).whyUnstable().isEmpty();
     }
 
     private Stability stability(Container container) {

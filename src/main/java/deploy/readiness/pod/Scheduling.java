@@ -35,14 +35,14 @@ final class Scheduling {
         String amounts = INSUFFICIENT
                 .matcher(cause)
                 .results()
-                .flatMap(match -> besideLargestNode(match.group(1), pod, cluster).stream())
+                .flatMap(match -> compareWithLargestNode(match.group(1), pod, cluster).stream())
                 .collect(Collectors.joining("; "));
         return Problem.waiting(
                         Reason.UNSCHEDULABLE, cause, "Compare the pod's requests, selectors and claims with the nodes.")
                 .lacking(MissingObject.namedIn(cause))
                 .adding(amounts)
                 .adding(cause.contains("free ports") ? portHolders(pod, cluster) : "")
-                .adding(cause.contains("anti-affinity") ? repellingPods(pod, cluster) : "")
+                .adding(cause.contains("anti-affinity") ? antiAffinityPods(pod, cluster) : "")
                 .adding(
                         scheduled.reason().equals("SchedulingGated")
                                 ? "its gates: "
@@ -51,7 +51,7 @@ final class Scheduling {
                                 : "");
     }
 
-    private static Optional<String> besideLargestNode(String resource, KubeObject pod, ClusterView cluster) {
+    private static Optional<String> compareWithLargestNode(String resource, KubeObject pod, ClusterView cluster) {
         BigDecimal request = request(resource, pod);
         if (request.signum() == 0) {
             return Optional.empty();
@@ -102,7 +102,7 @@ final class Scheduling {
         return pod.at("/spec").findValuesAsString("hostPort");
     }
 
-    private static String repellingPods(KubeObject pod, ClusterView cluster) {
+    private static String antiAffinityPods(KubeObject pod, ClusterView cluster) {
         List<JsonNode> selectors = pod.at(
                         "/spec/affinity/podAntiAffinity/requiredDuringSchedulingIgnoredDuringExecution")
                 .findValues("matchLabels");

@@ -22,7 +22,7 @@ record Stability(KubeObject pod, Container container, Snapshot snapshot) {
     private static final Duration REPORTING_LAG = Duration.ofSeconds(3);
 
     /** Why it cannot be yet, if so. */
-    Optional<Problem> doubt() {
+    Optional<Problem> whyUnstable() {
         if (container.isDone()) {
             return Optional.empty();
         }
@@ -61,7 +61,7 @@ record Stability(KubeObject pod, Container container, Snapshot snapshot) {
                     && history().livenessFailedAt().isPresent();
             boolean looping = history().loopExits() > 0
                     || (snapshot.tracked().origin() == Origin.FOUND && history().exits() > 0);
-            return killed || looping ? fitted(outlive) : Duration.ZERO;
+            return killed || looping ? cappedByTimeout(outlive) : Duration.ZERO;
         }
         boolean crashed = container.restarts() > 0
                 && (history().podIsNew() || container.lastUptime().compareTo(Container.SHORT_LIFE) <= 0);
@@ -76,7 +76,7 @@ record Stability(KubeObject pod, Container container, Snapshot snapshot) {
         Optional<Instant> failed = history()
                 .livenessFailedAt()
                 .filter(time -> !time.isBefore(history().runningSince().orElse(time)));
-        Duration quiet = fitted(period("livenessProbe").plus(REPORTING_LAG));
+        Duration quiet = cappedByTimeout(period("livenessProbe").plus(REPORTING_LAG));
         // The kill is asked about first, so that its events are watched by the time that they matter.
         return failed.filter(time -> isBeingKilled() || snapshot.now().isBefore(time.plus(quiet)))
                 .isPresent();
@@ -95,14 +95,14 @@ record Stability(KubeObject pod, Container container, Snapshot snapshot) {
                 || snapshot.tolerance().stableFor().isZero()) {
             return false;
         }
-        Duration longestLife = patience("startupProbe")
-                .plus(patience("livenessProbe"))
+        Duration longestLife = timeToFail("startupProbe")
+                .plus(timeToFail("livenessProbe"))
                 .plusSeconds(pod.number("/spec/terminationGracePeriodSeconds", 30))
                 .plus(REPORTING_LAG);
         return container.isRunning() && !hasRunFor(longestLife);
     }
 
-    private Duration patience(String probe) {
+    private Duration timeToFail(String probe) {
         JsonNode spec = container.spec().path(probe);
         return spec.isMissingNode()
                 ? Duration.ZERO
@@ -117,7 +117,7 @@ record Stability(KubeObject pod, Container container, Snapshot snapshot) {
     }
 
     /** A doubt alone must not use up the timeout. */
-    private Duration fitted(Duration wait) {
+    private Duration cappedByTimeout(Duration wait) {
         return Collections.min(List.of(wait, snapshot.tolerance().timeout().dividedBy(2)));
     }
 

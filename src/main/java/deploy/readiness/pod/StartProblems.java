@@ -6,7 +6,7 @@ import deploy.readiness.ClusterView;
 import deploy.readiness.Lookup;
 import deploy.readiness.MissingObject;
 import deploy.readiness.Problem;
-import deploy.readiness.Problem.Standing;
+import deploy.readiness.Problem.Persistent;
 import deploy.readiness.Reason;
 import deploy.readiness.Snapshot;
 import deploy.util.Json;
@@ -48,7 +48,7 @@ final class StartProblems {
                                 Reason.ERR_IMAGE_NEVER_PULL,
                                 cluster.history(pod, container.name()).podIsNew()
                                         ? new Problem.Final()
-                                        : new Standing(image, true),
+                                        : new Persistent(image, true),
                                 cause,
                                 "Load the image on the node, or allow pulling it.");
                     case "ErrImagePull", "ImagePullBackOff" -> new ImagePull(pod, container, snapshot).problem();
@@ -56,7 +56,7 @@ final class StartProblems {
                     case "SignatureValidationFailed" ->
                         Problem.of(
                                 Reason.ERR_IMAGE_PULL,
-                                new Standing(image, false),
+                                new Persistent(image, false),
                                 cause,
                                 "Sign the image as the nodes' policy asks.");
                     case "RegistryUnavailable" ->
@@ -73,7 +73,7 @@ final class StartProblems {
         return cause.matches("(?s).*(short name|short-name \").*")
                 ? Problem.of(
                         Reason.IMAGE_INSPECT_ERROR,
-                        new Standing(image, false),
+                        new Persistent(image, false),
                         cause,
                         "Name the image in full, with its registry.")
                 : Problem.waiting(Reason.IMAGE_INSPECT_ERROR, cause, "Check the node's container runtime.");
@@ -97,11 +97,11 @@ final class StartProblems {
             return TRANSIENT.matcher(cause).find()
                     ? Problem.waiting(reason, cause)
                     : Problem.of(
-                            reason, new Standing("configuration", false), cause, "Correct the container's settings.");
+                            reason, new Persistent("configuration", false), cause, "Correct the container's settings.");
         }
         return exists
                 ? Problem.waiting(Reason.CONTAINER_CREATING, "starting")
-                : Problem.of(reason, new Standing(cause, true), cause, CREATE_IT)
+                : Problem.of(reason, new Persistent(cause, true), cause, CREATE_IT)
                         .lacking(MissingObject.namedIn(cause));
     }
 
@@ -136,7 +136,7 @@ final class StartProblems {
 
     private static Problem cannotMount(String kind, String name, String why) {
         String cause = "cannot mount the " + kind + " \"" + name + "\": " + why;
-        return Problem.of(Reason.FAILED_MOUNT, new Standing(cause, true), cause, CREATE_IT)
+        return Problem.of(Reason.FAILED_MOUNT, new Persistent(cause, true), cause, CREATE_IT)
                 .lacking(List.of(new MissingObject(kind, name)));
     }
 

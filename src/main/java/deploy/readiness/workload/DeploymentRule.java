@@ -83,7 +83,7 @@ public final class DeploymentRule implements WorkloadRule {
         return progressing.reason().equals("ReplicaSetCreateError")
                 ? Pending.of(Problem.of(
                         Reason.REPLICA_SET_CREATE_ERROR,
-                        new Problem.Standing(PodCreationErrors.GRACE_KEY, false),
+                        new Problem.Persistent(PodCreationErrors.GRACE_KEY, false),
                         progressing.message(),
                         "Check quotas and admission policies."))
                 : Pending.because(Reason.PROGRESSING, awaited);

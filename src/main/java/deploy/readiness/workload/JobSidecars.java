@@ -41,7 +41,7 @@ final class JobSidecars {
         // Some sidecars watch the main container and end soon after it.
         boolean isMain = failed.name().equals(Json.text(job.declared().podSpec(), "/containers/0/name"))
                 && !isSidecar(failed, job);
-        return onlySidecars || (isMain && lastTry) ? new Problem.Standing("sidecar", false) : new Problem.Waiting();
+        return onlySidecars || (isMain && lastTry) ? new Problem.Persistent("sidecar", false) : new Problem.Waiting();
     }
 
     private static boolean isLastTry(KubeObject job) {

@@ -35,7 +35,7 @@ import java.util.function.BinaryOperator;
 /** Judges a custom resource by what it owns, besides its own status. This needs no knowledge of its kind. */
 public final class OwnerRule {
     /** How long an operator gets to pass a change on to its workloads. */
-    private static final Duration HAND_OVER = Duration.ofSeconds(5);
+    private static final Duration PROPAGATION_DELAY = Duration.ofSeconds(5);
 
     private static final Map<String, WorkloadRule> WORKLOADS = Map.of(
             "Deployment", new DeploymentRule(),
@@ -84,7 +84,7 @@ public final class OwnerRule {
         if (!unready.isEmpty()) {
             return together(unready, waiting, isOtherStarting(snapshot));
         }
-        return waiting.isPresent() ? waiting.get() : vouchedFor(own, owned.workloads(), snapshot);
+        return waiting.isPresent() ? waiting.get() : judgeByWorkloads(own, owned.workloads(), snapshot);
     }
 
     private static Dependents.Reach reach(Status own, Snapshot snapshot) {
@@ -98,10 +98,10 @@ public final class OwnerRule {
     }
 
     /** Ready workloads stand in for a status that says nothing. */
-    private static Status vouchedFor(Status own, List<KubeObject> workloads, Snapshot snapshot) {
+    private static Status judgeByWorkloads(Status own, List<KubeObject> workloads, Snapshot snapshot) {
         if (own instanceof Provisional first) {
             return new Provisional(
-                    first.meanwhile(), first.delay(), first.key(), vouchedFor(first.then(), workloads, snapshot));
+                    first.meanwhile(), first.delay(), first.key(), judgeByWorkloads(first.then(), workloads, snapshot));
         }
         List<KubeObject> withPods = workloads.stream()
                 .filter(workload -> workload.number("/spec/replicas", 1) > 0)
@@ -114,7 +114,7 @@ public final class OwnerRule {
                 ? new Provisional(
                         Pending.starting(
                                 Reason.GENERATION_NOT_OBSERVED, "its operator may not have seen this change yet"),
-                        HAND_OVER,
+                        PROPAGATION_DELAY,
                         "hand-over",
                         ready)
                 : ready;
@@ -160,7 +160,7 @@ public final class OwnerRule {
         List<Problem> problems = new ArrayList<>();
         for (Pending workload : workloads) {
             boolean excused = otherStarting || starting > (workload.starting() ? 1 : 0);
-            problems.addAll(workload.map(problem -> excused || (busy && problem.signal() instanceof Problem.Standing)
+            problems.addAll(workload.map(problem -> excused || (busy && problem.signal() instanceof Problem.Persistent)
                             ? problem.excused()
                             : problem)
                     .problems());

@@ -8,7 +8,7 @@ import deploy.readiness.EventTime;
 import deploy.readiness.MissingObject;
 import deploy.readiness.PodPhase;
 import deploy.readiness.Problem;
-import deploy.readiness.Problem.Standing;
+import deploy.readiness.Problem.Persistent;
 import deploy.readiness.Reason;
 import deploy.readiness.pod.Pod;
 import deploy.util.Json;
@@ -75,7 +75,7 @@ public final class PodCreationErrors {
     private static List<Problem> unexplained() {
         return List.of(Problem.of(
                 Reason.FAILED_CREATE,
-                new Standing(GRACE_KEY, true),
+                new Persistent(GRACE_KEY, true),
                 "no pod has been created",
                 "Its events say why, but this account may not list them. Check quotas and admission policies."));
     }
@@ -83,7 +83,7 @@ public final class PodCreationErrors {
     /** A refusal counts if what it names still stands in the way or, where that is unknown, if it came since the apply. */
     private static Problem problem(String message, Instant lastTry, OwnedPods pods) {
         Problem refused = problem(message, pods).lacking(MissingObject.namedIn(message));
-        boolean holds = Refusals.stillHolds(
+        boolean holds = AdmissionErrors.stillApplies(
                         message, pods.owner().namespace(), pods.snapshot().cluster())
                 .orElse(!pods.snapshot().predatesApply(lastTry));
         return holds
@@ -104,12 +104,12 @@ public final class PodCreationErrors {
         return quota
                 ? Problem.of(
                         Reason.EXCEEDED_QUOTA,
-                        new Standing(GRACE_KEY, true),
+                        new Persistent(GRACE_KEY, true),
                         cause,
                         "Raise the quota, or ask for less.")
                 : Problem.of(
                         Reason.FAILED_CREATE,
-                        new Standing(GRACE_KEY, message.contains("not found")),
+                        new Persistent(GRACE_KEY, message.contains("not found")),
                         cause,
                         "Correct the pod template, or what it refers to.");
     }

@@ -26,13 +26,13 @@ public final class TerminatingPods {
     private static String describe(WorkloadRule rule, Snapshot snapshot) {
         List<String> pods = rule.pods(snapshot.live(), snapshot.cluster()).stream()
                 .filter(KubeObject::isTerminating)
-                .map(pod -> "pod " + pod.name() + " (" + whatHolds(pod) + ")")
+                .map(pod -> "pod " + pod.name() + " (" + whyTerminating(pod) + ")")
                 .sorted()
                 .toList();
         return pods.isEmpty() ? "" : "still terminating: " + Words.some(pods);
     }
 
-    private static String whatHolds(KubeObject pod) {
+    private static String whyTerminating(KubeObject pod) {
         List<String> finalizers = pod.items("/metadata/finalizers").stream()
                 .map(name -> Json.text(name, ""))
                 .toList();

@@ -14,18 +14,18 @@ import java.util.stream.Collectors;
 import org.slf4j.LoggerFactory;
 
 /** Single objects that are not worth an informer. Each is read again in the background while a rule needs it. */
-final class Lookups {
+final class LookupCache {
     private static final Duration REFRESH_INTERVAL = Duration.ofSeconds(1);
 
     /** CRDs are large, and do not change during a wait. */
     private static final Duration DEFINITION_INTERVAL = Duration.ofMinutes(5);
 
     /** Compared by identity, so that a read stores its result only if its own entry is still in place. */
-    private static final class Entry {
+    private static final class CachedLookup {
         final Lookup lookup;
         final Instant refreshAfter;
 
-        Entry(Lookup lookup, Instant refreshAfter) {
+        CachedLookup(Lookup lookup, Instant refreshAfter) {
             this.lookup = lookup;
             this.refreshAfter = refreshAfter;
         }
@@ -33,18 +33,18 @@ final class Lookups {
 
     private final RunContext context;
     private final Runnable changed;
-    private final Map<Need.Get, Entry> entries = new ConcurrentHashMap<>();
+    private final Map<Need.Get, CachedLookup> entries = new ConcurrentHashMap<>();
 
-    Lookups(RunContext context, Runnable changed) {
+    LookupCache(RunContext context, Runnable changed) {
         this.context = context;
         this.changed = changed;
     }
 
     /** Returns the last result, and starts another read if one is due. */
     Lookup refresh(Need.Get get) {
-        Entry entry = entries.getOrDefault(get, new Entry(Lookup.UNKNOWN, Instant.MIN));
+        CachedLookup entry = entries.getOrDefault(get, new CachedLookup(Lookup.UNKNOWN, Instant.MIN));
         if (context.now().isAfter(entry.refreshAfter)) {
-            Entry reading = new Entry(entry.lookup, Instant.MAX);
+            CachedLookup reading = new CachedLookup(entry.lookup, Instant.MAX);
             entries.put(get, reading);
             Parallel.background(() -> read(get, reading));
         }
@@ -65,16 +65,16 @@ final class Lookups {
     }
 
     /** However the read fails, the earlier result is dropped and the read is tried again. */
-    private void read(Need.Get get, Entry reading) {
+    private void read(Need.Get get, CachedLookup reading) {
         Lookup result = Lookup.UNKNOWN;
         try {
             result = new Lookup(true, context.cluster().withoutRetry().get(get.kind(), get.namespace(), get.name()));
         } catch (RuntimeException e) {
-            LoggerFactory.getLogger(Lookups.class)
+            LoggerFactory.getLogger(LookupCache.class)
                     .debug("cannot read {}/{}: {}", get.kind().kind(), get.name(), e.toString());
         } finally {
             Duration interval = get.kind().equals(ApiResource.DEFINITIONS) ? DEFINITION_INTERVAL : REFRESH_INTERVAL;
-            entries.replace(get, reading, new Entry(result, context.now().plus(interval)));
+            entries.replace(get, reading, new CachedLookup(result, context.now().plus(interval)));
             changed.run();
         }
     }

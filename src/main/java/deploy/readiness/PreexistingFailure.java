@@ -9,27 +9,28 @@ import java.util.Optional;
 import java.util.Set;
 
 /** A controller keeps its last verdict until it looks again, as Flagger does for a Canary whose target has changed. */
-public final class InheritedFailure {
+public final class PreexistingFailure {
     /** What a change elsewhere can mend. A failed Job or an aborted Rollout stays as it is. */
     private static final Set<Reason> MAY_RECOVER =
-            Set.of(Reason.STALLED, Reason.DEGRADED, Reason.INVALID_SPEC, Reason.CLAIM_LOST);
+            Set.of(Reason.STALLED, Reason.DEGRADED, Reason.INVALID_SPEC, Reason.PVC_LOST);
 
-    private InheritedFailure() {}
+    private PreexistingFailure() {}
 
     /** The rule's status, unless that is the failure which the object already showed when it was applied. */
-    public static Status putOff(ReadinessRule rule, Snapshot snapshot) {
+    public static Status defer(ReadinessRule rule, Snapshot snapshot) {
         Status status = rule.evaluate(snapshot);
         Optional<Problem> failure = failure(status).filter(problem -> MAY_RECOVER.contains(problem.reason()));
         if (failure.isEmpty() || !snapshot.isReapplied()) {
             return status;
         }
         KubeObject applied = snapshot.tracked().applied();
-        boolean inherited = failure(rule.evaluate(new Snapshot(snapshot.tracked(), applied, false, snapshot.cluster())))
+        boolean preexisting = failure(
+                        rule.evaluate(new Snapshot(snapshot.tracked(), applied, false, snapshot.cluster())))
                 .filter(before -> before.message().equals(failure.get().message()))
                 .isPresent();
         boolean answered = snapshot.tracked().origin() == Origin.CHANGED
                 && !snapshot.live().at("/status").equals(applied.at("/status"));
-        return inherited && !answered ? Pending.of(failure.get().with(new Problem.Inherited())) : status;
+        return preexisting && !answered ? Pending.of(failure.get().with(new Problem.Preexisting())) : status;
     }
 
     private static Optional<Problem> failure(Status status) {

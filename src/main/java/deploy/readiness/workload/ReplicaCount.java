@@ -16,11 +16,11 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** What the number of replicas means for a workload whose rule passes it. */
-public final class Replicas {
+public final class ReplicaCount {
 
     private static final String KEDA_PAUSE = "autoscaling.keda.sh/paused";
 
-    private Replicas() {}
+    private ReplicaCount() {}
 
     /** @param isTemplate whether another workload of the release uses a workload's pod template */
     public static Status judge(Ready ready, Snapshot snapshot, Predicate<KubeObject> isTemplate) {

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** What a status says of its parts. It counts only where no condition sums up the object, and never fails it. */
-final class WeakSigns {
+final class StatusHeuristics {
     private static final Set<String> GOOD_ENDINGS = Set.of(
             "ready",
             "healthy",
@@ -35,13 +35,13 @@ final class WeakSigns {
     private static final Pattern TURNED_OFF =
             Pattern.compile("(?i)disabled|skipped|not_?(enabled|configured|required|requested|needed|applicable)");
 
-    private WeakSigns() {}
+    private StatusHeuristics() {}
 
     /** A condition such as DatabaseReady=False or ReconcileError=True. */
     static Optional<Condition> troubledPart(JsonNode object) {
         return conditions(object)
                 .filter(condition -> !Generations.isBehind(condition.json(), object))
-                .filter(WeakSigns::isTrouble)
+                .filter(StatusHeuristics::isTrouble)
                 .findFirst();
     }
 

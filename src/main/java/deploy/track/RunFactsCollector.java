@@ -16,7 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /** Collects the {@link RunFacts}. */
-final class RunLog {
+final class RunFactsCollector {
     private final Instant since;
     private final Map<ObjectId, KubeObject> declared;
     private final Map<String, KubeObject> before = new ConcurrentHashMap<>();
@@ -24,7 +24,7 @@ final class RunLog {
     private final List<TrackedResource> autoscalers = new ArrayList<>();
     private List<KubeObject> later = List.of();
 
-    RunLog(Instant since, List<KubeObject> declared) {
+    RunFactsCollector(Instant since, List<KubeObject> declared) {
         this.since = since;
         this.declared = declared.stream()
                 .collect(Collectors.toUnmodifiableMap(KubeObject::id, object -> object, (first, last) -> last));

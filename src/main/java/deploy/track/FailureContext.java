@@ -13,11 +13,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** What puts a failure in proportion: whether it is new, and what still serves. */
-final class Circumstances {
+final class FailureContext {
     /** A younger pod that is merely not ready is taken to be starting. */
     private static final Duration USUAL_START = Duration.ofSeconds(30);
 
-    private Circumstances() {}
+    private FailureContext() {}
 
     /** @param before the cluster just before the apply */
     static List<String> of(Finding finding, WorkloadPods pods, Rules rules, ClusterView before) {
@@ -40,7 +40,7 @@ final class Circumstances {
         }
         // An apply leaves the status as it was.
         KubeObject applied = finding.tracked().applied();
-        return finding.problems().stream().anyMatch(problem -> problem.signal() instanceof Problem.Inherited)
+        return finding.problems().stream().anyMatch(problem -> problem.signal() instanceof Problem.Preexisting)
                 || applied.condition("ReplicaFailure").isTrue()
                 || applied.condition("Failed").isTrue()
                 || WorkloadPods.of(applied, rules, before).all().stream()

@@ -15,21 +15,21 @@ import java.util.List;
 import java.util.Map;
 
 /** Applies --stall-timeout. Any pod may be waiting for any other, so progress anywhere counts for all. */
-final class Stalls {
+final class StallDetector {
     private final Rules rules;
     private final Map<String, Instant> firstSeen = new HashMap<>();
     private final Map<ObjectId, Instant> waitingSince = new HashMap<>();
     private final Map<ObjectId, Instant> backingOffSince = new HashMap<>();
     private Instant lastProgress = Instant.MIN;
 
-    private boolean makingWay;
+    private boolean pruningExpected;
 
-    Stalls(Rules rules) {
+    StallDetector(Rules rules) {
         this.rules = rules;
     }
 
-    void makesWay() {
-        makingWay = true;
+    void expectPruning() {
+        pruningExpected = true;
     }
 
     void progressed(Instant at) {
@@ -58,11 +58,11 @@ final class Stalls {
 
     private Finding judge(Finding finding, Duration ofJobs, Instant now) {
         Duration limit = limit(finding);
-        if (limit.isZero() || finding.result() != Result.PENDING || !runsPods(finding) || mayBeGivenRoom(finding)) {
+        if (limit.isZero() || finding.result() != Result.PENDING || !runsPods(finding) || mayWaitForPruning(finding)) {
             waitingSince.remove(finding.id());
             return finding;
         }
-        if (isOwedAnotherTry(finding, now)) {
+        if (awaitsRestart(finding, now)) {
             waitingSince.put(finding.id(), now);
         }
         Instant since = Collections.max(List.of(lastProgress, waitingSince.computeIfAbsent(finding.id(), id -> now)));
@@ -86,8 +86,8 @@ final class Stalls {
     }
 
     /** What leaves the chart may hold a node, a quota or a name, and goes as late as half of the timeout. */
-    private boolean mayBeGivenRoom(Finding finding) {
-        return makingWay
+    private boolean mayWaitForPruning(Finding finding) {
+        return pruningExpected
                 && (finding.id().isCustom()
                         || finding.problems().stream()
                                 .map(Problem::reason)
@@ -95,7 +95,7 @@ final class Stalls {
     }
 
     /** What a crashed container needs may have come up during its back-off. */
-    private boolean isOwedAnotherTry(Finding finding, Instant now) {
+    private boolean awaitsRestart(Finding finding, Instant now) {
         if (finding.problems().stream()
                 .noneMatch(problem -> problem.signal() instanceof Problem.Counted counted && !counted.running())) {
             backingOffSince.remove(finding.id());

@@ -8,7 +8,7 @@ import deploy.readiness.Snapshot;
 import deploy.readiness.Staleness;
 import deploy.readiness.Status;
 import deploy.report.Event.Result;
-import deploy.track.PodVitals.Symptom;
+import deploy.track.PodHealth.Symptom;
 import deploy.util.GoDuration;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,15 +19,15 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Applies --observe to one object that has been ready. */
-final class HealthWatch {
+final class WorkloadHealth {
     private final Rules rules;
     private final Instant began;
-    private final PodVitals vitals = new PodVitals();
+    private final PodHealth podHealth = new PodHealth();
     private Map<String, Instant> symptomSince = Map.of();
     private Optional<Finding> passed = Optional.empty();
     private boolean replacingAllPods;
 
-    HealthWatch(Rules rules, Instant began) {
+    WorkloadHealth(Rules rules, Instant began) {
         this.rules = rules;
         this.began = began;
     }
@@ -88,7 +88,7 @@ final class HealthWatch {
         }
         boolean onDelete = snapshot.live().text("/spec/updateStrategy/type").equals("OnDelete");
         List<KubeObject> judged = onDelete ? pods.all() : pods.current();
-        return vitals.symptoms(judged, snapshot, readiness.passes());
+        return podHealth.symptoms(judged, snapshot, readiness.passes());
     }
 
     /** No fault of the release so far, but it cannot pass like this, so it gets as long as a rollout does. */
@@ -102,9 +102,9 @@ final class HealthWatch {
         List<Problem> failures = new ArrayList<>();
         for (Symptom symptom : symptoms) {
             Instant start =
-                    othersReplacing && symptom.mayBeOthers() ? now : symptomSince.getOrDefault(symptom.key(), now);
+                    othersReplacing && symptom.mayBeDependency() ? now : symptomSince.getOrDefault(symptom.key(), now);
             since.put(symptom.key(), start);
-            if (!now.isBefore(start.plus(symptom.patience()))) {
+            if (!now.isBefore(start.plus(symptom.grace()))) {
                 failures.add(symptom.problem());
             }
         }

@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.LoggerFactory;
 
 /** Discovers, in the background, the kinds that a custom resource may own besides the built-in ones. */
-final class RelatedKinds {
+final class RelatedKindDiscovery {
     /** Each kind costs a watch, and a cloud provider's operator defines hundreds. */
     private static final int MAX_KINDS = 20;
 
@@ -23,7 +23,7 @@ final class RelatedKinds {
     private final Runnable changed;
     private final Map<String, List<ApiResource>> byGroup = new ConcurrentHashMap<>();
 
-    RelatedKinds(Discovery discovery, Runnable changed) {
+    RelatedKindDiscovery(Discovery discovery, Runnable changed) {
         this.discovery = discovery;
         this.changed = changed;
     }
@@ -50,7 +50,7 @@ final class RelatedKinds {
                             .toList());
             changed.run();
         } catch (DeployException e) {
-            LoggerFactory.getLogger(RelatedKinds.class)
+            LoggerFactory.getLogger(RelatedKindDiscovery.class)
                     .debug("cannot discover the kinds of {}: {}", group, e.toString());
         }
     }

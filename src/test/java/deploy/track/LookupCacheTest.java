@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
-class LookupsTest {
+class LookupCacheTest {
     private static final Need.Get LOGIN = new Need.Get(ApiResource.SECRETS, "ns", "login");
 
     private final AtomicBoolean broken = new AtomicBoolean();
@@ -22,7 +22,7 @@ class LookupsTest {
                 return StubApi.body("{\"kind\": \"Secret\", \"metadata\": {\"name\": \"login\"}}");
             },
             new Events(List.of()));
-    private final Lookups lookups = new Lookups(context, () -> {});
+    private final LookupCache lookups = new LookupCache(context, () -> {});
 
     @Test
     void anUnexpectedExceptionDropsTheEarlierResultUntilAReadSucceeds() {

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Finds the pods of one workload that have exited or fallen unready since its observation began. */
-final class PodVitals {
+final class PodHealth {
     /** The kubelet stops a pod's containers a moment before it reports the pod as evicted. */
     private static final Duration EVICTION_LAG = Duration.ofSeconds(2);
 
@@ -29,13 +29,13 @@ final class PodVitals {
      * @param patience how long it must last to be a failure
      * @param mayBeOthers whether the loss of another workload could explain it
      */
-    record Symptom(String key, Problem problem, Duration patience, boolean mayBeOthers) {}
+    record Symptom(String key, Problem problem, Duration grace, boolean mayBeDependency) {}
 
     private record Baseline(JsonNode spec, int exits) {}
 
     private final Map<String, Baseline> baselines = new HashMap<>();
     private final Set<String> onceReady = new HashSet<>();
-    private boolean firstLook = true;
+    private boolean firstCheck = true;
 
     /** @param passes whether the workload's rule passes it, as it does with a pod on a dead node */
     List<Symptom> symptoms(List<KubeObject> pods, Snapshot snapshot, boolean passes) {
@@ -45,7 +45,7 @@ final class PodVitals {
                 .map(pod -> new Pod(pod, snapshot))
                 .flatMap(pod -> Stream.concat(exits(pod), unready(pod, passes).stream()))
                 .toList();
-        firstLook = false;
+        firstCheck = false;
         return symptoms;
     }
 
@@ -64,7 +64,7 @@ final class PodVitals {
     private Baseline baseline(Pod pod, Container container) {
         return baselines.merge(
                 key(pod, container),
-                new Baseline(container.spec(), firstLook ? container.exits() : 0),
+                new Baseline(container.spec(), firstCheck ? container.exits() : 0),
                 (known, seen) ->
                         known.spec().equals(seen.spec()) ? known : new Baseline(seen.spec(), known.exits() + 1));
     }
@@ -72,7 +72,7 @@ final class PodVitals {
     /** A pod that has never been ready is still starting, as after scaling or an eviction. */
     private Optional<Symptom> unready(Pod pod, boolean passes) {
         KubeObject object = pod.object();
-        if (pod.isReady() || (firstLook && !passes && WorkloadPods.hasFallenUnready(object))) {
+        if (pod.isReady() || (firstCheck && !passes && WorkloadPods.hasFallenUnready(object))) {
             onceReady.add(object.uid());
         }
         if (pod.isReady() || !onceReady.contains(object.uid()) || isOnLostNode(pod)) {
@@ -85,8 +85,8 @@ final class PodVitals {
                         why.reason() == Reason.UNHEALTHY
                                 ? Advice.of("Find out what its probe depends on.")
                                 : why.advice());
-        Duration patience = pod.snapshot().tolerance().failureGrace().dividedBy(2);
-        return Optional.of(new Symptom(object.uid(), problem, patience.plus(timeToShowRecovery(pod)), true));
+        Duration grace = pod.snapshot().tolerance().failureGrace().dividedBy(2);
+        return Optional.of(new Symptom(object.uid(), problem, grace.plus(timeToShowRecovery(pod)), true));
     }
 
     /** The node controller marks the pod unready, and leaves its containers as they were last reported. */

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.node.StringNode;
 
 /** Looks up what the API server named when it refused a pod. */
-final class Refusals {
+final class AdmissionErrors {
     private static final ApiResource QUOTAS = new ApiResource("v1", "ResourceQuota", "resourcequotas", true, true);
     private static final ApiResource SERVICE_ACCOUNTS =
             new ApiResource("v1", "ServiceAccount", "serviceaccounts", true, false);
@@ -21,16 +21,16 @@ final class Refusals {
     private static final Pattern QUOTA = Pattern.compile("exceeded quota: (\\S+), requested: (\\S+), used: ");
     private static final Pattern ACCOUNT = Pattern.compile("serviceaccount \"([^\"]+)\" not found");
 
-    private Refusals() {}
+    private AdmissionErrors() {}
 
     /** Whether the pod would be refused again for the same reason; empty if that cannot be told. */
-    static Optional<Boolean> stillHolds(String message, String namespace, ClusterView cluster) {
+    static Optional<Boolean> stillApplies(String message, String namespace, ClusterView cluster) {
         Matcher quota = QUOTA.matcher(message);
         Matcher account = ACCOUNT.matcher(message);
         if (quota.find()) {
             return known(cluster.find(QUOTAS, namespace, quota.group(1)))
                     .map(lookup -> lookup.object()
-                            .filter(found -> lacksRoom(found, quota.group(2)))
+                            .filter(found -> isExceeded(found, quota.group(2)))
                             .isPresent());
         }
         return account.find()
@@ -44,7 +44,7 @@ final class Refusals {
     }
 
     /** @param requested as in pods=1,requests.cpu=500m */
-    private static boolean lacksRoom(KubeObject quota, String requested) {
+    private static boolean isExceeded(KubeObject quota, String requested) {
         return Stream.of(requested.split(","))
                 .map(pair -> pair.split("=", 2))
                 .filter(pair -> pair.length == 2)

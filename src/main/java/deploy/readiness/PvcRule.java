@@ -10,32 +10,30 @@ import deploy.readiness.Status.Ready;
 import java.time.Duration;
 
 /** A PersistentVolumeClaim. */
-public final class ClaimRule implements ReadinessRule {
+public final class PvcRule implements ReadinessRule {
     private static final Status UNUSED = new Ready("binds when a pod first uses it");
-    private static final Pending UNBOUND = Pending.because(Reason.CLAIM_PENDING, "not bound to a volume yet");
+    private static final Pending UNBOUND = Pending.because(Reason.PVC_PENDING, "not bound to a volume yet");
 
     /** If the StorageClass cannot be read: with immediate binding, the PVC names its provisioner within this time. */
     private static final Duration PROVISIONER_NAMED = Duration.ofSeconds(5);
 
     @Override
     public Status evaluate(Snapshot snapshot) {
-        KubeObject claim = snapshot.live();
-        return switch (claim.text("/status/phase")) {
+        KubeObject pvc = snapshot.live();
+        return switch (pvc.text("/status/phase")) {
             case "Bound" -> Status.READY;
             case "Lost" ->
                 Failed.because(
-                        Reason.CLAIM_LOST,
-                        "has lost its volume",
-                        "Restore the volume " + claim.text("/spec/volumeName"));
-            default -> unbound(claim, snapshot.cluster());
+                        Reason.PVC_LOST, "has lost its volume", "Restore the volume " + pvc.text("/spec/volumeName"));
+            default -> unbound(pvc, snapshot.cluster());
         };
     }
 
-    private static Status unbound(KubeObject claim, ClusterView cluster) {
-        String className = claim.text("/spec/storageClassName");
-        boolean binding = !claim.text("/spec/volumeName").isEmpty()
-                || !claim.annotation("volume.kubernetes.io/selected-node").isEmpty()
-                || !claim.annotation("volume.kubernetes.io/storage-provisioner").isEmpty();
+    private static Status unbound(KubeObject pvc, ClusterView cluster) {
+        String className = pvc.text("/spec/storageClassName");
+        boolean binding = !pvc.text("/spec/volumeName").isEmpty()
+                || !pvc.annotation("volume.kubernetes.io/selected-node").isEmpty()
+                || !pvc.annotation("volume.kubernetes.io/storage-provisioner").isEmpty();
         if (className.isEmpty() || binding) {
             return UNBOUND;
         }
@@ -44,7 +42,7 @@ public final class ClaimRule implements ReadinessRule {
             return Pending.because(
                     Reason.STORAGE_CLASS_NOT_FOUND, "the storage class " + className + " does not exist");
         }
-        if (isUsed(claim, cluster)) {
+        if (isUsed(pvc, cluster)) {
             return UNBOUND;
         }
         return storageClass
@@ -53,9 +51,9 @@ public final class ClaimRule implements ReadinessRule {
                 .orElse(new Provisional(UNBOUND, PROVISIONER_NAMED, "", UNUSED));
     }
 
-    private static boolean isUsed(KubeObject claim, ClusterView cluster) {
-        return cluster.watchedPods(claim.namespace()).stream()
+    private static boolean isUsed(KubeObject pvc, ClusterView cluster) {
+        return cluster.watchedPods(pvc.namespace()).stream()
                 .filter(PodPhase::isActive)
-                .anyMatch(pod -> new Workload(pod).mounts(claim.id()));
+                .anyMatch(pod -> new Workload(pod).mounts(pvc.id()));
     }
 }

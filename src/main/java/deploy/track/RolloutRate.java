@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** Tells a rollout that is slow from one that is stuck. */
-final class Pace {
-    private static final Duration SHORTEST_PATIENCE = Duration.ofSeconds(30);
+final class RolloutRate {
+    private static final Duration MIN_STEP_TIME = Duration.ofSeconds(30);
 
     private long mostReady = -1;
     private Instant lastStep = Instant.MIN;
@@ -31,8 +31,8 @@ final class Pace {
     /** Whether pods have become ready, and the next one is not overdue by the time that they took. */
     boolean isMoving(Instant now) {
         return longestStep
-                .map(step -> Collections.max(List.of(step.multipliedBy(3).dividedBy(2), SHORTEST_PATIENCE)))
-                .filter(patience -> now.isBefore(lastStep.plus(patience)))
+                .map(step -> Collections.max(List.of(step.multipliedBy(3).dividedBy(2), MIN_STEP_TIME)))
+                .filter(allowed -> now.isBefore(lastStep.plus(allowed)))
                 .isPresent();
     }
 }
