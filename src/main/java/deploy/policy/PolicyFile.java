@@ -1,71 +1,22 @@
 package deploy.policy;
 
-import deploy.expression.WaitRule;
-import deploy.model.FieldPath;
-import deploy.model.KubeObject;
-import deploy.policy.ObjectPolicy.Builder;
 import deploy.util.DeployException;
-import deploy.util.GoDuration;
 import deploy.util.Json;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** The entries of a --policy file, checked as they are read. */
 public final class PolicyFile {
     public static final PolicyFile NONE = new PolicyFile(List.of(), false);
 
-    private static final List<String> MATCH_KEYS = List.of("kind", "name", "chart", "group", "namespace");
-    private static final List<String> ORDER_KEYS = List.of("weight", "after");
-    private static final List<String> STORED_KEYS = List.of("weight", "after", "ignoreFields");
-    private static final List<String> SETTING_KEYS = List.of(
-            "skip",
-            "allowedFailures",
-            "failureGrace",
-            "stableFor",
-            "timeout",
-            "stallTimeout",
-            "observe",
-            "ready",
-            "failed",
-            "weight",
-            "after",
-            "recreateOnImmutable",
-            "restartOnConfigChange",
-            "ignoreFields",
-            "deleteData",
-            "unmask");
-
-    record Entry(String place, Match match, List<Consumer<Builder>> settings, List<Dependency> after, ObjectNode json) {
-        /** The name or pattern of the releases that it is for; empty for all. */
-        String release() {
-            return json.has("release") ? scalar(json, "release", place) : "";
-        }
-
-        /** "Everything after the database" leaves the database out. An entry that names itself is still a cycle. */
-        void applyTo(Builder builder, KubeObject object) {
-            settings.forEach(setting -> setting.accept(builder));
-            after.stream()
-                    .filter(dependency -> !dependency.target().test(object)
-                            || dependency.target().equals(match))
-                    .forEach(builder.after::add);
-        }
-    }
-
-    private final List<Entry> entries;
+    private final List<PolicyEntry> entries;
     private final boolean shared;
 
-    private PolicyFile(List<Entry> entries, boolean shared) {
+    private PolicyFile(List<PolicyEntry> entries, boolean shared) {
         this.shared = shared;
         this.entries = entries;
     }
@@ -74,17 +25,17 @@ public final class PolicyFile {
         if (root.isNull()) {
             return NONE;
         }
-        JsonNode resources = map(root, source, List.of("resources")).path("resources");
+        JsonNode resources = PolicyEntry.map(root, source, List.of("resources")).path("resources");
         if (!resources.isArray() && !resources.isNull() && !resources.isMissingNode()) {
             throw new DeployException(source + ": resources: expected a list");
         }
-        List<Entry> entries = new ArrayList<>();
-        resources.forEach(node -> entries.add(entry(node, source + ": resources[" + entries.size() + "]")));
+        List<PolicyEntry> entries = new ArrayList<>();
+        resources.forEach(node -> entries.add(PolicyEntry.parse(node, source + ": resources[" + entries.size() + "]")));
         return new PolicyFile(entries, false);
     }
 
     /**
-     * Without the entries for other releases.
+     * This file without the entries for other releases.
      *
      * @param shared whether other releases get the file too, as they do if any entry names a release
      */
@@ -96,159 +47,31 @@ public final class PolicyFile {
                 shared || entries.stream().anyMatch(entry -> !entry.release().isEmpty()));
     }
 
-    /** Those that are a mistake if they match nothing. In a shared file, the rest may be meant for another release. */
-    List<Entry> entriesMeantForThisRelease() {
+    /** The entries that should match an object. In a shared file, the others may be meant for another release. */
+    List<PolicyEntry> entriesMeantForThisRelease() {
         return entries.stream()
                 .filter(entry -> !shared
                         || !(entry.release().isEmpty() || entry.release().contains("*")))
                 .toList();
     }
 
-    List<Entry> entries() {
+    List<PolicyEntry> entries() {
         return entries;
     }
 
     /** This file's settings, with the order and the ignored fields that were stored with a revision. */
     public PolicyFile withStored(PolicyFile other) {
-        Stream<Entry> unordered =
-                entries.stream().map(entry -> entry(entry.json().deepCopy().without(ORDER_KEYS), entry.place()));
+        Stream<PolicyEntry> unordered = entries.stream().map(PolicyEntry::withoutOrder);
         return new PolicyFile(Stream.concat(unordered, other.entries.stream()).toList(), shared);
     }
 
     /** The part that a rollback must know, as a policy file of its own: the order, and the ignored fields. */
     public Optional<JsonNode> storedPart() {
-        List<String> kept = concat(MATCH_KEYS, STORED_KEYS);
+
         ArrayNode resources = Json.array();
-        entries.stream()
-                .map(Entry::json)
-                .filter(json -> STORED_KEYS.stream().anyMatch(json::has))
-                .forEach(json -> resources.add(json.deepCopy().retain(kept)));
+        entries.forEach(entry -> entry.storedPart().ifPresent(resources::add));
         return resources.isEmpty()
                 ? Optional.empty()
                 : Optional.of(Json.object().set("resources", resources));
-    }
-
-    private static Entry entry(JsonNode node, String place) {
-        ObjectNode json = map(node, place, concat(concat(MATCH_KEYS, List.of("release")), SETTING_KEYS));
-        Entry entry = new Entry(
-                place,
-                match(json, place),
-                new ArrayList<>(),
-                dependencies(json.path("after"), place + ": after"),
-                json);
-        read(entry, "skip", Scalars::bool, (builder, value) -> builder.skip = value);
-        read(entry, "allowedFailures", Tolerance::parseAllowance, (builder, value) -> builder.allowedFailures = value);
-        read(entry, "failureGrace", GoDuration::parse, (builder, value) -> builder.failureGrace = value);
-        read(entry, "stableFor", GoDuration::parse, (builder, value) -> builder.stableFor = value);
-        read(entry, "timeout", PolicyFile::timeout, (builder, value) -> builder.timeout = value);
-        read(entry, "stallTimeout", GoDuration::parse, (builder, value) -> builder.stallTimeout = value);
-        read(entry, "observe", GoDuration::parse, (builder, value) -> builder.observe = value);
-        read(entry, "weight", Scalars::integer, (builder, value) -> builder.weight = OptionalInt.of(value));
-        read(entry, "recreateOnImmutable", Scalars::bool, (builder, value) -> builder.recreateOnImmutable = value);
-        read(entry, "restartOnConfigChange", Scalars::bool, (builder, value) -> builder.restartOnConfigChange = value);
-        read(entry, "deleteData", Scalars::bool, (builder, value) -> builder.deleteData = value);
-        List<FieldPath> ignored = fieldPaths(json.path("ignoreFields"), place + ": ignoreFields");
-        entry.settings().add(builder -> builder.ignoreFields.addAll(ignored));
-        List<String> unmasked = texts(json.path("unmask"), place + ": unmask");
-        entry.settings().add(builder -> builder.unmask.addAll(unmasked));
-        if (json.has("ready") || json.has("failed")) {
-            WaitRule rule = WaitRule.parse(json.path("ready"), json.path("failed"), place);
-            entry.settings().add(builder -> builder.rule = Optional.of(rule));
-        }
-        return entry;
-    }
-
-    /** One target, or a list of them. */
-    private static List<Dependency> dependencies(JsonNode after, String place) {
-        if (!after.isArray()) {
-            return after.isMissingNode() ? List.of() : List.of(dependency(after, place));
-        }
-        return IntStream.range(0, after.size())
-                .mapToObj(i -> dependency(after.path(i), place + "[" + i + "]"))
-                .toList();
-    }
-
-    /** A Secret's stringData is compared under data. */
-    private static List<FieldPath> fieldPaths(JsonNode fields, String place) {
-        List<FieldPath> paths = new ArrayList<>();
-        for (String text : texts(fields, place)) {
-            try {
-                paths.add(FieldPath.parse(text.replaceFirst("^([./]?)stringData\\b", "$1data")));
-            } catch (IllegalArgumentException e) {
-                throw new DeployException("%s has \"%s\": %s".formatted(place, text, e.getMessage()));
-            }
-        }
-        return paths;
-    }
-
-    /** One value, or a list of them. */
-    private static List<String> texts(JsonNode node, String place) {
-        List<String> texts = (node.isArray() || node.isMissingNode() ? Json.items(node, "") : List.of(node))
-                .stream().map(item -> Json.text(item, "").strip()).toList();
-        if (texts.contains("")) {
-            throw new DeployException(place + ": expected one value, or a list of them");
-        }
-        return texts;
-    }
-
-    private static Duration timeout(String text) {
-        Duration timeout = GoDuration.parse(text);
-        return timeout.isZero() ? Tolerance.FOREVER : timeout;
-    }
-
-    private static Dependency dependency(JsonNode node, String place) {
-        ObjectNode json = map(node, place, concat(MATCH_KEYS, List.of("state")));
-        try {
-            return Dependency.of(match(json, place), json.has("state") ? scalar(json, "state", place) : "ready");
-        } catch (IllegalArgumentException e) {
-            throw new DeployException(place + ": " + e.getMessage());
-        }
-    }
-
-    private static Match match(ObjectNode json, String place) {
-        Function<String, String> part = key -> json.has(key) ? scalar(json, key, place) : "";
-        return new Match(
-                part.apply("group"),
-                part.apply("kind"),
-                part.apply("namespace"),
-                part.apply("name"),
-                part.apply("chart"));
-    }
-
-    private static <T> void read(Entry entry, String key, Function<String, T> parse, BiConsumer<Builder, T> set) {
-        if (entry.json().has(key)) {
-            String text = scalar(entry.json(), key, entry.place());
-            try {
-                T value = parse.apply(text);
-                entry.settings().add(builder -> set.accept(builder, value));
-            } catch (IllegalArgumentException e) {
-                throw new DeployException("%s: %s is \"%s\": %s".formatted(entry.place(), key, text, e.getMessage()));
-            }
-        }
-    }
-
-    private static String scalar(ObjectNode json, String key, String place) {
-        String text = Json.text(json.path(key), "").strip();
-        if (text.isEmpty()) {
-            throw new DeployException(place + ": " + key + ": expected one value");
-        }
-        return text;
-    }
-
-    private static ObjectNode map(JsonNode node, String place, List<String> keys) {
-        String expected = String.join(", ", keys);
-        if (!(node instanceof ObjectNode json)) {
-            throw new DeployException(place + ": expected a map with the keys: " + expected);
-        }
-        for (String key : json.propertyNames()) {
-            if (!keys.contains(key)) {
-                throw new DeployException("%s: unknown key \"%s\"; expected: %s".formatted(place, key, expected));
-            }
-        }
-        return json;
-    }
-
-    private static List<String> concat(List<String> first, List<String> second) {
-        return Stream.concat(first.stream(), second.stream()).toList();
     }
 }

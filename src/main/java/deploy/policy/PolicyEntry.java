@@ -1,0 +1,199 @@
+package deploy.policy;
+
+import deploy.expression.WaitRule;
+import deploy.model.FieldPath;
+import deploy.model.KubeObject;
+import deploy.policy.ObjectPolicy.Builder;
+import deploy.util.DeployException;
+import deploy.util.GoDuration;
+import deploy.util.Json;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One item of a policy file's {@code resources}: the objects that it matches, and its settings for them. */
+record PolicyEntry(
+        String place, Match match, List<Consumer<Builder>> settings, List<Dependency> after, ObjectNode json) {
+    private static final List<String> MATCH_KEYS = List.of("kind", "name", "chart", "group", "namespace");
+    private static final List<String> ORDER_KEYS = List.of("weight", "after");
+    private static final List<String> STORED_KEYS = List.of("weight", "after", "ignoreFields");
+    private static final List<String> SETTING_KEYS = List.of(
+            "skip",
+            "allowedFailures",
+            "failureGrace",
+            "stableFor",
+            "timeout",
+            "stallTimeout",
+            "observe",
+            "ready",
+            "failed",
+            "weight",
+            "after",
+            "recreateOnImmutable",
+            "restartOnConfigChange",
+            "ignoreFields",
+            "deleteData",
+            "unmask");
+
+    /** The name or pattern of the releases that it is for; empty for all. */
+    String release() {
+        return json.has("release") ? scalar(json, "release", place) : "";
+    }
+
+    /**
+     * Applies the settings. An object never depends on itself, so "everything after the database" leaves the database
+     * out; an entry whose match and target are the same is still reported as a cycle.
+     */
+    void applyTo(Builder builder, KubeObject object) {
+        settings.forEach(setting -> setting.accept(builder));
+        after.stream()
+                .filter(dependency ->
+                        !dependency.target().test(object) || dependency.target().equals(match))
+                .forEach(builder.after::add);
+    }
+
+    /** This entry without its weight and dependencies. */
+    PolicyEntry withoutOrder() {
+        return parse(json.deepCopy().without(ORDER_KEYS), place);
+    }
+
+    /** The entry's match with its order and ignored fields; empty if it sets neither. */
+    Optional<ObjectNode> storedPart() {
+        return STORED_KEYS.stream().anyMatch(json::has)
+                ? Optional.of(json.deepCopy().retain(concat(MATCH_KEYS, STORED_KEYS)))
+                : Optional.empty();
+    }
+
+    static PolicyEntry parse(JsonNode node, String place) {
+        ObjectNode json = map(node, place, concat(concat(MATCH_KEYS, List.of("release")), SETTING_KEYS));
+        PolicyEntry entry = new PolicyEntry(
+                place,
+                match(json, place),
+                new ArrayList<>(),
+                dependencies(json.path("after"), place + ": after"),
+                json);
+        read(entry, "skip", Scalars::bool, (builder, value) -> builder.skip = value);
+        read(entry, "allowedFailures", Tolerance::parseAllowance, (builder, value) -> builder.allowedFailures = value);
+        read(entry, "failureGrace", GoDuration::parse, (builder, value) -> builder.failureGrace = value);
+        read(entry, "stableFor", GoDuration::parse, (builder, value) -> builder.stableFor = value);
+        read(entry, "timeout", PolicyEntry::timeout, (builder, value) -> builder.timeout = value);
+        read(entry, "stallTimeout", GoDuration::parse, (builder, value) -> builder.stallTimeout = value);
+        read(entry, "observe", GoDuration::parse, (builder, value) -> builder.observe = value);
+        read(entry, "weight", Scalars::integer, (builder, value) -> builder.weight = OptionalInt.of(value));
+        read(entry, "recreateOnImmutable", Scalars::bool, (builder, value) -> builder.recreateOnImmutable = value);
+        read(entry, "restartOnConfigChange", Scalars::bool, (builder, value) -> builder.restartOnConfigChange = value);
+        read(entry, "deleteData", Scalars::bool, (builder, value) -> builder.deleteData = value);
+        List<FieldPath> ignored = fieldPaths(json.path("ignoreFields"), place + ": ignoreFields");
+        entry.settings().add(builder -> builder.ignoreFields.addAll(ignored));
+        List<String> unmasked = texts(json.path("unmask"), place + ": unmask");
+        entry.settings().add(builder -> builder.unmask.addAll(unmasked));
+        if (json.has("ready") || json.has("failed")) {
+            WaitRule rule = WaitRule.parse(json.path("ready"), json.path("failed"), place);
+            entry.settings().add(builder -> builder.rule = Optional.of(rule));
+        }
+        return entry;
+    }
+
+    /** Reads {@code after}, which is one target or a list of them. */
+    private static List<Dependency> dependencies(JsonNode after, String place) {
+        if (!after.isArray()) {
+            return after.isMissingNode() ? List.of() : List.of(dependency(after, place));
+        }
+        return IntStream.range(0, after.size())
+                .mapToObj(i -> dependency(after.path(i), place + "[" + i + "]"))
+                .toList();
+    }
+
+    /** Paths under stringData are rewritten to data, where the API server stores a Secret's values. */
+    private static List<FieldPath> fieldPaths(JsonNode fields, String place) {
+        List<FieldPath> paths = new ArrayList<>();
+        for (String text : texts(fields, place)) {
+            try {
+                paths.add(FieldPath.parse(text.replaceFirst("^([./]?)stringData\\b", "$1data")));
+            } catch (IllegalArgumentException e) {
+                throw new DeployException("%s has \"%s\": %s".formatted(place, text, e.getMessage()));
+            }
+        }
+        return paths;
+    }
+
+    /** Reads one value, or a list of them. */
+    private static List<String> texts(JsonNode node, String place) {
+        List<String> texts = (node.isArray() || node.isMissingNode() ? Json.items(node, "") : List.of(node))
+                .stream().map(item -> Json.text(item, "").strip()).toList();
+        if (texts.contains("")) {
+            throw new DeployException(place + ": expected one value, or a list of them");
+        }
+        return texts;
+    }
+
+    private static Duration timeout(String text) {
+        Duration timeout = GoDuration.parse(text);
+        return timeout.isZero() ? Tolerance.FOREVER : timeout;
+    }
+
+    private static Dependency dependency(JsonNode node, String place) {
+        ObjectNode json = map(node, place, concat(MATCH_KEYS, List.of("state")));
+        try {
+            return Dependency.of(match(json, place), json.has("state") ? scalar(json, "state", place) : "ready");
+        } catch (IllegalArgumentException e) {
+            throw new DeployException(place + ": " + e.getMessage());
+        }
+    }
+
+    private static Match match(ObjectNode json, String place) {
+        Function<String, String> part = key -> json.has(key) ? scalar(json, key, place) : "";
+        return new Match(
+                part.apply("group"),
+                part.apply("kind"),
+                part.apply("namespace"),
+                part.apply("name"),
+                part.apply("chart"));
+    }
+
+    private static <T> void read(PolicyEntry entry, String key, Function<String, T> parse, BiConsumer<Builder, T> set) {
+        if (entry.json().has(key)) {
+            String text = scalar(entry.json(), key, entry.place());
+            try {
+                T value = parse.apply(text);
+                entry.settings().add(builder -> set.accept(builder, value));
+            } catch (IllegalArgumentException e) {
+                throw new DeployException("%s: %s is \"%s\": %s".formatted(entry.place(), key, text, e.getMessage()));
+            }
+        }
+    }
+
+    private static String scalar(ObjectNode json, String key, String place) {
+        String text = Json.text(json.path(key), "").strip();
+        if (text.isEmpty()) {
+            throw new DeployException(place + ": " + key + ": expected one value");
+        }
+        return text;
+    }
+
+    static ObjectNode map(JsonNode node, String place, List<String> keys) {
+        String expected = String.join(", ", keys);
+        if (!(node instanceof ObjectNode json)) {
+            throw new DeployException(place + ": expected a map with the keys: " + expected);
+        }
+        for (String key : json.propertyNames()) {
+            if (!keys.contains(key)) {
+                throw new DeployException("%s: unknown key \"%s\"; expected: %s".formatted(place, key, expected));
+            }
+        }
+        return json;
+    }
+
+    private static List<String> concat(List<String> first, List<String> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+}
