@@ -34,7 +34,7 @@ public final class RolloutPauses {
                         + ": the wait will time out unless someone promotes it. Raise --timeout");
     }
 
-    /** Words to add to the status of a Rollout that is in such a pause; else empty. */
+    /** Describes the timed pause that the Rollout is in, as a clause for its status; empty if it is in none. */
     static String current(KubeObject rollout) {
         List<String> reasons = rollout.at("/status/pauseConditions").findValuesAsString("reason");
         long index = rollout.number("/status/currentStepIndex", 0);
@@ -50,7 +50,7 @@ public final class RolloutPauses {
                 .orElse("");
     }
 
-    /** A bare number is seconds. */
+    /** The duration of a pause step, in which a bare number means seconds; empty for a pause without end. */
     private static Optional<Duration> ofStep(JsonNode step) {
         String text = Json.text(step, "/pause/duration");
         try {

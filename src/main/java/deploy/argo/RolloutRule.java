@@ -36,7 +36,10 @@ public final class RolloutRule implements WorkloadRule {
     /** How long a ReplicaSet or a referenced Deployment may take to come into view. */
     private static final Duration LAG = Duration.ofSeconds(5);
 
-    /** The errors of pkg/apis/rollouts/validation/validation_references.go, which are about another object. */
+    /**
+     * The validation errors that are about another object. See
+     * https://github.com/argoproj/argo-rollouts/blob/master/pkg/apis/rollouts/validation/validation_references.go
+     */
     private static final Pattern ABOUT_A_REFERENCE = Pattern.compile(
             "not found|has unmatch label|has no rules using|VirtualService has invalid|AnalysisTemplate |\\.templates: ");
 
@@ -113,7 +116,10 @@ public final class RolloutRule implements WorkloadRule {
                         "its controller has not seen the change of Deployment/" + name.get() + " yet");
     }
 
-    /** A Service, route or template that it names may be created or changed after it, and the controller looks again only every 20 s. */
+    /**
+     * An invalid reference gets a grace period: the Service, route or AnalysisTemplate may be applied after the
+     * Rollout, and the controller checks again only every 20 s.
+     */
     private static Status invalid(RolloutStatus rollout) {
         String why = rollout.describe();
         // The condition has one reason for all errors, so the message is matched, without the values that it quotes.
@@ -151,7 +157,7 @@ public final class RolloutRule implements WorkloadRule {
         boolean hashLags = tracked.origin() == Origin.CHANGED
                 && !sameTemplate
                 && new RolloutStatus(tracked.applied()).currentHash().equals(rollout.currentHash());
-        // Otherwise an admission webhook may have changed the ReplicaSet's template.
+        // If the hash is not just lagging, an admission webhook may have changed the ReplicaSet's template.
         return hashLags
                 ? stale
                 : new Provisional(stale, snapshot.tolerance().failureGrace(), rollout.currentHash(), status);

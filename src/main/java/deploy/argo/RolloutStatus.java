@@ -22,7 +22,9 @@ public record RolloutStatus(KubeObject rollout) {
         return Rollouts.is(live.id()) && status.isObserved() && status.isAborted() && !status.isStable();
     }
 
-    /** The generation is a string. Before version 0.10 it was a hash, which cannot be compared. */
+    /**
+     * A Rollout's observedGeneration is a string. Before Argo Rollouts 0.10 it was a hash, which cannot be compared.
+     */
     boolean isObserved() {
         return hasReached("/status/observedGeneration", rollout.generation());
     }
@@ -40,7 +42,7 @@ public record RolloutStatus(KubeObject rollout) {
                 .filter(name -> rollout.text("/spec/workloadRef/kind").equals("Deployment"));
     }
 
-    /** The controller writes canaryMetadata and its like over a ReplicaSet's template. Changes its argument. */
+    /** Removes from the given template the keys that canaryMetadata and similar fields overwrite in a ReplicaSet. */
     JsonNode withoutEphemeralMetadata(JsonNode template) {
         for (String field : List.of("labels", "annotations")) {
             if (template.path("metadata").path(field) instanceof ObjectNode declared) {
@@ -61,7 +63,7 @@ public record RolloutStatus(KubeObject rollout) {
     String describe() {
         String message = message();
         if (isAborted() && !phase().equals("Degraded")) {
-            // Whoever aborts it sets only this field, so the phase and its message may still be those of a pause.
+            // An abort sets only status.abort, so the phase and its message may still be those of a pause.
             return "Aborted"
                     + (message.isEmpty() || phase().equals("Paused") ? " (status.abort was set)" : ": " + message);
         }
@@ -71,7 +73,7 @@ public record RolloutStatus(KubeObject rollout) {
                 + (hasFailed() ? "" : unfinishedChecks());
     }
 
-    /** The message of a Rollout that waits for an analysis or an experiment is only about its replicas. */
+    /** Names the unfinished analyses and experiment, which the Rollout's own message does not mention. */
     private String unfinishedChecks() {
         Stream<String> analyses = Stream.of(
                         "canary/currentStep",
@@ -111,7 +113,10 @@ public record RolloutStatus(KubeObject rollout) {
         return !isAborted() && rollout.condition("Progressing").reason().equals("RolloutAborted");
     }
 
-    /** A passed deadline or a lifted abort keeps it Degraded, at any generation, until the controller sees progress. */
+    /**
+     * Whether the Rollout is Degraded only by the condition that it had earlier. A passed deadline or a lifted abort
+     * stays in the status, at any generation, until the controller sees progress.
+     */
     boolean keepsFailureOf(KubeObject earlier) {
         Condition progressing = rollout.condition("Progressing");
         return !isAborted()
@@ -125,7 +130,8 @@ public record RolloutStatus(KubeObject rollout) {
 
     /**
      * Whether {@code kubectl argo rollouts promote --full} would change the status. The controller clears the field
-     * when the new pods become stable, and when the template or the steps change (resetRolloutStatus in rollout/sync.go).
+     * when the new pods become stable, and when the template or the steps change (resetRolloutStatus in
+     * https://github.com/argoproj/argo-rollouts/blob/master/rollout/sync.go).
      */
     boolean lacksFullPromotion() {
         return !currentHash().isEmpty() && !isStable() && !rollout.flag("/status/promoteFull");
@@ -156,7 +162,7 @@ public record RolloutStatus(KubeObject rollout) {
         return phase().equals("Healthy") && isStable();
     }
 
-    /** Paused until a person acts. A timed pause ends by itself, and an inconclusive one has shown nothing good. */
+    /** Whether only a person can end the pause. A pause after an inconclusive analysis does not count as a pass. */
     boolean awaitsPromotion() {
         List<String> reasons = rollout.items("/status/pauseConditions").stream()
                 .map(pause -> Json.text(pause, "/reason"))
@@ -174,7 +180,7 @@ public record RolloutStatus(KubeObject rollout) {
                 || (reasons.contains("BlueGreenPause") && manualSwitch);
     }
 
-    /** Nothing is left for the controller to do but to remove old pods and say so. */
+    /** Whether the controller has only to remove the old pods and report Healthy. */
     boolean isFullyPromoted() {
         long steps = rollout.items("/spec/strategy/canary/steps").size();
         String active = rollout.text("/status/blueGreen/activeSelector");

@@ -9,8 +9,8 @@ import java.util.regex.Pattern;
 /** Measures one container's log over all its runs, and keeps none of the text. */
 public final class LogMeter {
     /**
-     * @param bytes of the longest run
-     * @param newLines lines that differ from all earlier ones in more than their time
+     * @param bytes the log size of the container's longest run
+     * @param newLines the number of lines that differ from all earlier ones in more than a timestamp
      */
     public record LogVolume(long bytes, long newLines) {}
 

@@ -102,7 +102,7 @@ public final class LogStreams implements AutoCloseable {
                         .read(new BufferedReader(new InputStreamReader(body, UTF_8)), line -> show(log, line, filter));
             }
         } catch (IOException | RuntimeException e) {
-            // Otherwise the lines read so far would be shown as the container's last.
+            // Without this mark, the lines read so far would be shown as the container's last.
             if (!log.tail().isEmpty()) {
                 log.add(INCOMPLETE);
             }

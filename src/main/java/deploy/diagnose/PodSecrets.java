@@ -12,7 +12,7 @@ import java.util.List;
 
 /** Makes sure that the Secrets which a pod reads are redacted before its log is shown, whoever made them and when. */
 record PodSecrets(RunContext context) {
-    /** False, with a warning, if one of them cannot be read. The log may then hold a value that nothing would mask. */
+    /** Returns false, with a warning, if a Secret cannot be read, since the log may then hold an unmasked value. */
     boolean redact(KubeObject pod) {
         KubeClient client = context.cluster().withPriority().withoutRetry();
         List<ObjectId> secrets = Reference.readByPods(pod).stream()

@@ -11,13 +11,13 @@ import java.util.Set;
 final class WarningEvents {
     private static final int MAX_EVENTS = 3;
 
-    /** These only repeat the cause, or come from a StatefulSet's old pod while it terminates. */
+    /** Event reasons that only repeat the cause, or come from a StatefulSet's old pod while it terminates. */
     private static final Set<String> NOISE =
             Set.of("BackOff", "FailedScheduling", "RecreatingFailedPod", "FailedDelete", "BackoffLimitExceeded");
 
     private WarningEvents() {}
 
-    /** The newest first, and one of each category. */
+    /** The events that add to the cause, newest first, and one of each category. */
     static List<String> besides(String cause, List<KubeObject> events) {
         Set<String> seen = new HashSet<>();
         return events.stream()

@@ -61,7 +61,9 @@ public sealed interface Expression {
         }
     }
 
-    /** A regular expression, which only a file of rules can use. In the pattern, {@code <generation>} is the object's. */
+    /**
+     * Matches a regular expression, in which {@code <generation>} is the object's generation. Only rule files have it.
+     */
     record Like(OnPath at, String pattern) implements Expression {
         @Override
         public List<ExpressionResult> test(JsonNode object) {
@@ -72,7 +74,7 @@ public sealed interface Expression {
         }
     }
 
-    /** Holds for each value for which the other does not, an absent one too. */
+    /** Negates another expression for each value that it selects, and holds for an absent value too. */
     record Not(Expression other) implements Expression {
         @Override
         public List<ExpressionResult> test(JsonNode object) {

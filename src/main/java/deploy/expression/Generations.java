@@ -22,7 +22,7 @@ public final class Generations {
         return Json.number(report, "/observedGeneration", Long.MAX_VALUE) < current(object);
     }
 
-    /** The object, with a status that counts whichever generation it names. */
+    /** The object without a stale observedGeneration, so that its status counts as current. */
     public static JsonNode asIfObserved(JsonNode object) {
         if (!isBehind(object.path("status"), object)) {
             return object;
@@ -42,8 +42,8 @@ public final class Generations {
     }
 
     /**
-     * A failure, unless it may be the very one that this change fixes: the controller names no generation, and has
-     * not written since the spec was changed.
+     * Returns a failure, unless it may be the one that this change fixes: the controller reports no generation, and has
+     * not written the status since the spec was changed.
      */
     public static Reading failure(JsonNode object, String why) {
         boolean leftOver = current(object) > 1

@@ -9,7 +9,7 @@ import tools.jackson.databind.node.MissingNode;
 
 /** The part of kubectl's JSONPath that picks values out of an object. */
 record JsonPath(List<Segment> segments) {
-    /** A value, and the innermost object that is it or holds it. */
+    /** A selected value, and the nearest JSON object: the value itself, or the one that contains it. */
     record Selection(JsonNode value, JsonNode holder) {}
 
     sealed interface Segment {

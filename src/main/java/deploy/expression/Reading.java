@@ -6,7 +6,7 @@ public sealed interface Reading {
 
     /**
      * @param note empty unless the object is on hold or reports a problem that does not block it
-     * @param onHold whether it is held back on purpose, as when it is paused
+     * @param onHold whether the object is held back on purpose, as when it is paused
      */
     record Ready(String note, boolean onHold) implements Reading {
         public static Ready held(String note) {
@@ -16,9 +16,9 @@ public sealed interface Reading {
 
     record Waiting(String why) implements Reading {}
 
-    /** Only for states that the controller does not leave by itself. */
+    /** The object is in a state that its controller does not leave by itself. */
     record Failed(String why) implements Reading {}
 
-    /** No status, none that can be recognised, or work that is not awaited: no evidence either way. */
+    /** The object has no status, an unrecognised one, or work that is not awaited, so its readiness is unknown. */
     record Unknown(String why) implements Reading {}
 }

@@ -9,7 +9,7 @@ import tools.jackson.databind.JsonNode;
 
 /** A user's rule: all of {@code ready} must hold, and any of {@code failed} fails. */
 public record WaitRule(List<Expression> ready, List<Expression> failed) {
-    /** Each of the two is a missing node, one expression or a list of them. */
+    /** Each of {@code ready} and {@code failed} is a missing node, one expression or a list of them. */
     public static WaitRule parse(JsonNode ready, JsonNode failed, String where) {
         return new WaitRule(expressions(ready, where + ": ready"), expressions(failed, where + ": failed"));
     }

@@ -36,7 +36,7 @@ public record Match(String group, String kind, String namespace, String name, St
         return subcharts.isEmpty() ? path[0].equals(chart) : subcharts.contains(chart);
     }
 
-    /** A name says more than a pattern, a pattern more than a kind, a kind more than a chart. */
+    /** Ranks matches: a name is more specific than a pattern, a pattern than a kind, and a kind than a chart. */
     int specificity() {
         return (name.isEmpty() ? 0 : name.contains("*") ? 16 : 32)
                 + (kind.isEmpty() ? 0 : 8)

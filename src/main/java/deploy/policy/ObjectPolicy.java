@@ -16,9 +16,9 @@ import java.util.Set;
 /**
  * The policy for one object, with flags, file and annotations folded together.
  *
- * @param ignoreFields set when the object is created, and never changed
+ * @param ignoreFields the fields that are set when the object is created, and never changed
  * @param unmask keys and variables whose values are harmless
- * @param ignoreErrors only a final failure or the timeout ends the wait
+ * @param ignoreErrors whether only a final failure or the timeout ends the wait
  */
 public record ObjectPolicy(
         boolean skip,
@@ -34,7 +34,7 @@ public record ObjectPolicy(
         OptionalInt weight,
         List<Dependency> after) {
 
-    /** Each source of policy writes over the one before. */
+    /** Collects the settings. Each source of policy overwrites the one before. */
     static final class Builder {
         boolean skip;
         boolean ignoreErrors;

@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Flags, then the policy file from its least to its most specific entry, then the object's annotations, then --skip. */
+/**
+ * Resolves each object's policy. Later sources win: the flags, the policy file from its least to its most specific
+ * entry, the object's annotations, and --skip.
+ */
 public record Policy(Tolerance flags, Switches switches, PolicyFile file, Skips skips) {
     public Policy(Tolerance flags, Switches switches, PolicyFile file) {
         this(flags, switches, file, Skips.NONE);
@@ -27,7 +30,7 @@ public record Policy(Tolerance flags, Switches switches, PolicyFile file, Skips 
         public static final Switches OFF = new Switches(false, false, false, false);
     }
 
-    /** Passes over bad annotations, so that a stored revision can always be restored. */
+    /** Ignores invalid annotations, so that a stored revision can always be restored. */
     public ObjectPolicy of(KubeObject object) {
         return resolve(object, fault -> {}, unused -> {});
     }

@@ -1,10 +1,10 @@
 package deploy.policy;
 
-/** The scalars of policy. Each throws IllegalArgumentException, saying what was expected. */
+/** Parses policy values. Each method throws IllegalArgumentException, saying what was expected. */
 public final class Scalars {
     private Scalars() {}
 
-    /** As Go reads one. */
+    /** Accepts what Go's strconv.ParseBool does. */
     public static boolean bool(String text) {
         return switch (text) {
             case "1", "t", "T", "true", "True", "TRUE" -> true;

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 public record Skips(List<Match> matches, boolean shared) {
     public static final Skips NONE = new Skips(List.of(), false);
 
-    /** With an optional group, as kubectl prints it: deployment.apps/web. */
+    /** KIND/NAME with an optional group, as kubectl prints it: deployment.apps/web. */
     private static final Pattern KIND_AND_NAME = Pattern.compile("([A-Za-z0-9]++)\\.?([a-z0-9.-]*)/([^/,\\s]+)");
 
     /** Throws IllegalArgumentException, saying what was expected. */

@@ -5,8 +5,8 @@ import java.time.Duration;
 /**
  * How much trouble an object may have before it fails.
  *
- * @param stallTimeout zero for none
- * @param observe how long it must stay healthy once the release is ready
+ * @param stallTimeout zero if stalls are not detected
+ * @param observe how long the object must stay healthy once the release is ready
  */
 public record Tolerance(
         int allowedFailures,

@@ -22,7 +22,7 @@ final class WerfAnnotations {
     private static final String DROP_LINES = "log-regex-skip-for-";
     private static final String IGNORE = "IgnoreAndContinueDeployProcess";
 
-    /** In characters added or removed. */
+    /** The most characters, added or removed, by which a key may differ from a known one and count as misspelt. */
     private static final int MOST_TYPOS = 3;
 
     private static final Map<String, BiConsumer<Builder, String>> SETTINGS = Map.ofEntries(
@@ -67,7 +67,7 @@ final class WerfAnnotations {
         return true;
     }
 
-    /** werf has many more keys, and adds to them, so only a near miss of ours is a fault. */
+    /** werf has many more keys, and adds to them, so only a near miss of a supported key is an error. */
     private static void refuseMisspelling(String key) {
         for (String known : SETTINGS.keySet()) {
             if (distance(key, known) <= MOST_TYPOS) {

@@ -46,7 +46,7 @@ public record ClusterState(
                 new Cache(OwnerIndex.of(List.of()), false, Optional.of(Staleness.LISTING));
     }
 
-    /** @param byParent by the UID of each owner or, for events, of the involved object */
+    /** @param byParent the objects by the UID of each owner or, for events, of the involved object */
     public record OwnerIndex(List<KubeObject> objects, Map<String, List<KubeObject>> byParent) {
         public static OwnerIndex of(List<KubeObject> objects) {
             return new OwnerIndex(

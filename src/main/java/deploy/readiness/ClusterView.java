@@ -34,7 +34,9 @@ public final class ClusterView {
         this.wholeNamespace = wholeNamespace;
     }
 
-    /** For what an operator makes, whose labels are not known. It adds to this view's needs. */
+    /**
+     * A view without label selectors, for an operator's objects, whose labels are unknown. It shares this one's needs.
+     */
     public ClusterView wholeNamespace() {
         return new ClusterView(state, needs, staleness, true);
     }
@@ -56,7 +58,7 @@ public final class ClusterView {
         return state.now();
     }
 
-    /** For a kind whose absence makes the verdict worse, so that the user is warned. */
+    /** Whether RBAC allows listing the kind. If it does not, the user is warned that failures show later. */
     public boolean mayList(ApiResource kind, String namespace) {
         boolean forbidden = isForbidden(kind, namespace);
         if (forbidden) {
@@ -78,19 +80,21 @@ public final class ClusterView {
         return eventCache(namespace, WARNINGS).staleness().equals(Optional.of(Staleness.LISTING));
     }
 
-    /** By controller UID, never by labels. */
+    /** The objects whose controller reference names the owner. Labels are not used, since selectors may overlap. */
     public List<KubeObject> ownedBy(KubeObject owner, ApiResource kind) {
         return dependentsOf(owner, kind, owner.namespace()).stream()
                 .filter(child -> child.controller().equals(owner.uid()))
                 .toList();
     }
 
-    /** By any owner reference, since not all operators mark theirs as the controller's. */
+    /** The objects with any owner reference to the owner, since not every operator sets {@code controller: true}. */
     public List<KubeObject> dependentsOf(KubeObject owner, ApiResource kind, String namespace) {
         return requiredCache(kind, namespace).index().childrenOf(owner);
     }
 
-    /** For a kind that may never be listed, as when its conversion webhook is down. The evaluation counts without it. */
+    /**
+     * As {@link #dependentsOf}, but does not wait for a list that may never come, as when a conversion webhook is down.
+     */
     public List<KubeObject> knownDependentsOf(KubeObject owner, ApiResource kind, String namespace) {
         return cache(watch(kind, namespace)).index().childrenOf(owner);
     }
@@ -118,7 +122,7 @@ public final class ClusterView {
         return state.lookups().getOrDefault(get, Lookup.UNKNOWN);
     }
 
-    /** Oldest first. Empty without the permission to list events. */
+    /** The object's Warning events, oldest first. Empty if RBAC forbids listing events. */
     public List<KubeObject> warningsAbout(KubeObject object) {
         return events(object, WARNINGS).stream()
                 .sorted(Comparator.comparing(EventTime::of))

@@ -6,10 +6,10 @@ import java.util.Optional;
 /**
  * What the tracker has seen of one container over time.
  *
- * @param exits since the apply
- * @param loopExits those before the apply, if it was in a crash loop then
+ * @param exits the number of exits since the apply
+ * @param loopExits the number of exits before the apply, if the container was in a crash loop then
  * @param runningSince the start of the current run, by the local clock
- * @param pullError the last one in full, since a back-off message may not repeat it
+ * @param pullError the last image pull error in full, since a back-off message may not repeat it
  * @param pullFailedAgain whether a pull has been seen to fail since the apply
  * @param livenessFailedAt when its liveness probe last failed, by the local clock
  */

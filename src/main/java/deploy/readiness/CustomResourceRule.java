@@ -12,11 +12,12 @@ import deploy.readiness.TrackedResource.Origin;
 import deploy.readiness.custom.CustomResources;
 import java.time.Duration;
 
+/** Turns what a custom resource's status says into a verdict, allowing its controller time for a first report. */
 public final class CustomResourceRule implements ReadinessRule {
     /** How long a controller gets to write a first status. */
     private static final Duration FIRST_REPORT = Duration.ofSeconds(5);
 
-    /** An account that may not read CRDs never gets the answer. */
+    /** How long to wait for the CRD. If RBAC forbids reading it, the lookup never succeeds. */
     private static final Duration READING_CRD = Duration.ofMillis(500);
 
     private final CustomResources customResources;

@@ -2,5 +2,5 @@ package deploy.readiness;
 
 import java.util.List;
 
-/** A rule's result, with what the tracker must provide to keep it current or make it more precise. */
+/** A rule's result, and the informers and lookups that the next evaluation needs. */
 public record Evaluation(Status status, List<Need> needs) {}

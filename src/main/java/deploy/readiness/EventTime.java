@@ -17,7 +17,7 @@ public final class EventTime {
                 .orElse(Instant.EPOCH);
     }
 
-    /** When the newest of them occurred; long ago if there is none. */
+    /** When the newest of the events occurred; the epoch if there is none. */
     public static Instant latest(Stream<KubeObject> events) {
         return events.map(EventTime::of).max(Comparator.naturalOrder()).orElse(Instant.EPOCH);
     }

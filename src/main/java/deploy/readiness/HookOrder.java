@@ -9,7 +9,7 @@ import deploy.readiness.Problem.Persistent;
 import deploy.readiness.Status.Pending;
 import java.util.Optional;
 
-/** A hook cannot get what the chart creates only once that hook has ended. */
+/** Fails a hook early if its pod needs an object that the chart applies only after that hook. */
 public final class HookOrder {
     private HookOrder() {}
 
@@ -37,7 +37,7 @@ public final class HookOrder {
                 .findFirst();
     }
 
-    /** A registry's refusal does not name the Secret. */
+    /** An image pull error does not name a missing pull Secret, so the Secret is looked up. */
     private static boolean isMissingPullSecret(ObjectId target, Problem problem, Snapshot snapshot) {
         return problem.reason() == Reason.ERR_IMAGE_PULL
                 && target.is("Secret")

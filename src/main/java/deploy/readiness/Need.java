@@ -2,7 +2,7 @@ package deploy.readiness;
 
 import deploy.kube.ApiResource;
 
-/** Something that a rule has asked for. Rules only return these; the tracker acts on them. */
+/** Data that a rule has asked for. Rules only return needs; the tracker does the watching and reading. */
 public sealed interface Need {
     /**
      * An informer.

@@ -6,7 +6,7 @@ import deploy.model.KubeObject;
 public final class PodPhase {
     private PodPhase() {}
 
-    /** Terminating, completed and evicted pods are neither capacity nor failures. */
+    /** Terminating, completed and evicted pods count neither as replicas nor as failures. */
     public static boolean isActive(KubeObject pod) {
         return !pod.isTerminating() && !hasEnded(pod);
     }

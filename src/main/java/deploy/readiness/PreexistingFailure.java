@@ -8,15 +8,20 @@ import deploy.readiness.TrackedResource.Origin;
 import java.util.Optional;
 import java.util.Set;
 
-/** A controller keeps its last verdict until it looks again, as Flagger does for a Canary whose target has changed. */
+/**
+ * Defers a failure that an object showed before the apply. A controller keeps its last status until it reconciles
+ * again, as Flagger does for a Canary whose target has changed.
+ */
 public final class PreexistingFailure {
-    /** What a change elsewhere can mend. A failed Job or an aborted Rollout stays as it is. */
+    /** The failures that a change to another object can cure. A failed Job or an aborted update never recovers. */
     private static final Set<Reason> MAY_RECOVER =
             Set.of(Reason.STALLED, Reason.DEGRADED, Reason.INVALID_SPEC, Reason.PVC_LOST);
 
     private PreexistingFailure() {}
 
-    /** The rule's status, unless that is the failure which the object already showed when it was applied. */
+    /**
+     * Returns the rule's status, but as pending if it is the same failure that the object showed when it was applied.
+     */
     public static Status defer(ReadinessRule rule, Snapshot snapshot) {
         Status status = rule.evaluate(snapshot);
         Optional<Problem> failure = failure(status).filter(problem -> MAY_RECOVER.contains(problem.reason()));

@@ -9,6 +9,7 @@ import java.util.Optional;
  *
  * @param message does not name the pod, so that replicas with the same problem have the same message
  * @param budgetNote how much of the policy's allowance is used up; may be empty
+ * @param missing the objects whose absence causes the problem, where they are known
  */
 public record Problem(
         Reason reason,
@@ -27,7 +28,7 @@ public record Problem(
     /**
      * A container has exited. Fails the object after too many exits.
      *
-     * @param exits of the whole pod, since the apply
+     * @param exits the exits of all the pod's containers since the apply
      * @param running whether the container has been restarted and is running
      * @param siblingStarting whether another container of the pod, or a peer of the pod, is still starting
      */
@@ -46,10 +47,12 @@ public record Problem(
     }
 
     public enum Certainty {
-        /** The next try may end otherwise. The grace period runs, but only that try can fail the object. */
+        /**
+         * The error may be out of date. The grace period runs, but the object fails only if the error happens again.
+         */
         UNCONFIRMED,
         LIKELY,
-        /** Nothing is known that could end it, so the grace period is short. */
+        /** Nothing could cure the problem, so the grace period is short. */
         CERTAIN
     }
 
@@ -65,7 +68,7 @@ public record Problem(
         PREVIOUS_RUN
     }
 
-    /** Where the evidence is. The container is empty for a problem of the pod as a whole. */
+    /** The pod and container whose log and events explain the problem. The container is empty for the whole pod. */
     public record Site(KubeObject pod, String container, Log log) {}
 
     public static Problem of(Reason reason, Signal signal, String message, String advice) {
@@ -110,14 +113,14 @@ public record Problem(
         return new Problem(reason, other, message, budgetNote, advice, site, missing);
     }
 
-    /** Changes only a standing problem. */
+    /** Sets the certainty of a {@link Persistent} problem, and returns any other as it is. */
     public Problem with(Certainty certainty) {
         return signal instanceof Persistent persistent
                 ? with(new Persistent(persistent.key(), persistent.mayResolve(), certainty))
                 : this;
     }
 
-    /** As it counts while something that its pod may need is starting. */
+    /** This problem as it counts while another object, which its pod may depend on, is still starting. */
     public Problem excused() {
         if (signal instanceof Counted counted) {
             return with(new Counted(counted.exits(), counted.running(), true));
@@ -150,7 +153,7 @@ public record Problem(
         return new Problem(reason, signal, message, note, advice, site, missing);
     }
 
-    /** Lower is worse. */
+    /** Orders problems by severity; the lowest rank is the worst. */
     public int rank() {
         return signal instanceof Final ? 0 : signal instanceof Counted ? 1 : signal instanceof Persistent ? 2 : 3;
     }

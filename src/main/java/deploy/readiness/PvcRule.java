@@ -9,12 +9,12 @@ import deploy.readiness.Status.Provisional;
 import deploy.readiness.Status.Ready;
 import java.time.Duration;
 
-/** A PersistentVolumeClaim. */
+/** A PVC is ready once it is bound, or while it waits for its first consumer and no pod mounts it. */
 public final class PvcRule implements ReadinessRule {
     private static final Status UNUSED = new Ready("binds when a pod first uses it");
     private static final Pending UNBOUND = Pending.because(Reason.PVC_PENDING, "not bound to a volume yet");
 
-    /** If the StorageClass cannot be read: with immediate binding, the PVC names its provisioner within this time. */
+    /** A PVC with immediate binding names its provisioner within this time. Used if the StorageClass is unreadable. */
     private static final Duration PROVISIONER_NAMED = Duration.ofSeconds(5);
 
     @Override

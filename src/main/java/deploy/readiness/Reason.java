@@ -1,6 +1,6 @@
 package deploy.readiness;
 
-/** Why an object is not ready. Where Kubernetes or Argo Rollouts has a reason for it, the name is theirs. */
+/** Why an object is not ready. Where Kubernetes has a reason for it, the name is the same. */
 public enum Reason {
     // Any object
     CACHE_NOT_SYNCED,
@@ -48,7 +48,7 @@ public enum Reason {
     INVALID_SPEC,
     ABORTED,
     DEGRADED,
-    /** A rollback is held up by the steps, pauses or analyses of a Rollout, until it is promoted in full. */
+    /** A rollback is held up by an update's steps, pauses or analyses until the workload is promoted in full. */
     PROMOTION_NEEDED,
 
     // Other built-in kinds

@@ -10,11 +10,11 @@ import java.util.Set;
 /**
  * What the run itself knows, besides what the cluster shows.
  *
- * @param since when it began to watch, just before the apply
+ * @param since when the tracker began to watch, just before the apply
  * @param declared the objects as the chart has them
  * @param before by UID, the workloads as they were before the apply
- * @param changed what the run has written, with its hooks
- * @param autoscalers those of the release that have been applied
+ * @param changed the objects that the run has created or changed, hooks included
+ * @param autoscalers the release's HPAs and ScaledObjects that have been applied
  * @param later during a hook, the objects that are applied only after it
  */
 public record RunFacts(

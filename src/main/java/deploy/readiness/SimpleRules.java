@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
-/** The kinds that one field or condition decides. */
+/** The rules for kinds whose readiness is one field or condition. */
 public final class SimpleRules {
     private SimpleRules() {}
 
@@ -36,7 +36,7 @@ public final class SimpleRules {
 
     /** New pods have no metrics for a while, so an autoscaler never blocks. */
     public static Status autoscaler(Snapshot snapshot) {
-        // The long form was shown by the run that applied it.
+        // The run that applied the autoscaler has already shown the full message.
         boolean brief = snapshot.tracked().origin() == Origin.UNCHANGED;
         return Stream.of("AbleToScale", "ScalingActive")
                 .map(snapshot.live()::condition)
@@ -48,7 +48,7 @@ public final class SimpleRules {
 
     public static Status disruptionBudget(Snapshot snapshot) {
         Condition allowed = snapshot.live().condition("DisruptionAllowed");
-        // A failed sync is recorded without the generation.
+        // The disruption controller does not update observedGeneration when a sync fails.
         if (allowed.reason().equals("SyncFailed")) {
             return new Ready(allowed.why());
         }

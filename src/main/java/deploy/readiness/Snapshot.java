@@ -9,8 +9,8 @@ import java.time.temporal.ChronoUnit;
 /**
  * The input of a rule: one object and the cluster around it, at one moment.
  *
- * @param live its last known state
- * @param gone whether it has since been deleted
+ * @param live the object's last known state
+ * @param gone whether the object has since been deleted
  */
 public record Snapshot(TrackedResource tracked, KubeObject live, boolean gone, ClusterView cluster) {
 
@@ -30,17 +30,17 @@ public record Snapshot(TrackedResource tracked, KubeObject live, boolean gone, C
         return live.number("/spec/replicas", 1);
     }
 
-    /** As the chart has it, before any webhook or controller. */
+    /** The object as the chart declares it, before any webhook or controller changed it. */
     public KubeObject declared() {
         return cluster.run().declared().getOrDefault(tracked.id(), tracked.applied());
     }
 
-    /** Whether an earlier run made the object and this one tries again, so that its trouble may be the earlier run's. */
+    /** Whether the object existed before this run, so that its errors may be left from an earlier one. */
     public boolean isReapplied() {
         return tracked.origin() == Origin.CHANGED || tracked.origin() == Origin.UNCHANGED;
     }
 
-    /** Whether something that happened at this time is older than the apply, and so not yet evidence. */
+    /** Whether an error at this time is older than the apply, and so says nothing about this run. */
     public boolean predatesApply(Instant time) {
         return isReapplied() && time.isBefore(cluster.run().since().truncatedTo(ChronoUnit.SECONDS));
     }

@@ -69,7 +69,7 @@ public sealed interface Status {
         }
     }
 
-    /** Passes, but nothing has shown that it works. */
+    /** The object passes, but nothing has shown that it works. */
     record Unverified(String note) implements Status {}
 
     record Failed(Problem problem) implements Status {
@@ -79,7 +79,8 @@ public sealed interface Status {
     }
 
     /**
-     * @param starting whether it is starting normally; other objects may then be crashing only because they need it
+     * @param starting whether the object is starting normally; other objects may then be crashing only because they
+     *     need it
      * @param blockers pods of an abandoned revision that their controller will never replace
      */
     record Pending(long ready, long desired, List<Problem> problems, boolean starting, List<KubeObject> blockers)

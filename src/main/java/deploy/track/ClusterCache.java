@@ -138,7 +138,7 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
                 run.facts());
     }
 
-    /** The state is read first: content that is read after "current" is at least as new. */
+    /** Reads the informer's state before its objects, so that objects are never older than a state of "current". */
     private Cache copy(Informer informer) {
         State state = informer.state();
         List<KubeObject> objects = informer.all();

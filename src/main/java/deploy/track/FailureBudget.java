@@ -21,15 +21,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Applies the policy to one object's statuses over time. */
+/** Decides when one object's problems have lasted or repeated enough, under its policy, to fail it. */
 final class FailureBudget {
-    /** Leaves time to see that something else is starting. */
+    /** The grace period of a certain failure: just long enough to notice that another object is starting. */
     private static final Duration SHORT_GRACE = Duration.ofSeconds(5);
 
     private final boolean ignoreErrors;
     private final Tolerance tolerance;
 
-    /** By pod UID: the exits that do not fail it because something else was still starting. */
+    /** By pod UID, the number of exits that are not counted because another object was still starting. */
     private final Map<String, Integer> toleratedExits = new HashMap<>();
 
     private Map<String, Instant> persistentSince = Map.of();
@@ -58,7 +58,7 @@ final class FailureBudget {
         return withPreexistingFailure(resolved);
     }
 
-    /** A failure that looks like the one from before the apply is a new one if the object has been out of it since. */
+    /** A failure from before the apply counts as new once the object has left that state and come back to it. */
     private Status withPreexistingFailure(Status status) {
         List<Problem> problems = status instanceof Pending pending ? pending.problems() : List.of();
         Optional<Problem> preexisting = problems.stream()
@@ -79,7 +79,7 @@ final class FailureBudget {
         return provisional.delay().compareTo(limit) < 0 ? provisional.delay() : limit;
     }
 
-    /** An object that has used up its own allowed exits does not count as starting. */
+    /** An object that has used up its allowed exits is not starting, so it excuses no other object's crashes. */
     boolean isStarting(Pending pending) {
         return pending.starting()
                 && pending.problems().stream()
@@ -123,7 +123,7 @@ final class FailureBudget {
         return failures;
     }
 
-    /** A grace that the user has lengthened stays as it is: they may know of something that is on its way. */
+    /** A grace period that the user has lengthened is never shortened: they may know that a fix is on its way. */
     private Duration grace(Persistent persistent) {
         Duration grace = tolerance.failureGrace();
         boolean shortened = persistent.certainty() == Problem.Certainty.CERTAIN
@@ -131,7 +131,7 @@ final class FailureBudget {
         return shortened ? Collections.min(List.of(grace, SHORT_GRACE)) : grace;
     }
 
-    /** The problems of an object that has not failed, each with why it has not. */
+    /** Adds to each problem why it has not failed the object yet. */
     List<Problem> withBudgetNotes(Pending pending, boolean othersStarting) {
         return pending.problems().stream()
                 .map(problem -> problem.withBudgetNote(budgetNote(problem, othersStarting)))

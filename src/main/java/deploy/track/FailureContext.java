@@ -12,7 +12,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What puts a failure in proportion: whether it is new, and what still serves. */
+/** The notes on a failure that say whether it began before this run, and how many old pods still serve. */
 final class FailureContext {
     /** A younger pod that is merely not ready is taken to be starting. */
     private static final Duration USUAL_START = Duration.ofSeconds(30);
@@ -38,7 +38,7 @@ final class FailureContext {
         if (origin != Origin.CHANGED && origin != Origin.UNCHANGED) {
             return false;
         }
-        // An apply leaves the status as it was.
+        // An apply does not change the status, so the applied object still shows the earlier conditions.
         KubeObject applied = finding.tracked().applied();
         return finding.problems().stream().anyMatch(problem -> problem.signal() instanceof Problem.Preexisting)
                 || applied.condition("ReplicaFailure").isTrue()

@@ -14,7 +14,7 @@ import java.util.List;
  * The verdict on one object at one moment.
  *
  * @param remarks the note and warning of an object that passes
- * @param problems why it does not pass, the worst first
+ * @param problems why the object does not pass, the worst first
  */
 public record Finding(
         TrackedResource tracked,
@@ -23,7 +23,7 @@ public record Finding(
         PodCounts counts,
         List<Problem> problems,
         Duration elapsed) {
-    /** A little less than the time to a log's first reminder. */
+    /** Slightly shorter than the time after which the plain log first repeats a pending object. */
     private static final Duration LONG_WAIT = Duration.ofSeconds(25);
 
     public ObjectId id() {

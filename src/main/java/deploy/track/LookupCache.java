@@ -13,14 +13,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.slf4j.LoggerFactory;
 
-/** Single objects that are not worth an informer. Each is read again in the background while a rule needs it. */
+/** Caches single objects that are not worth an informer. Each is polled in the background while a rule needs it. */
 final class LookupCache {
     private static final Duration REFRESH_INTERVAL = Duration.ofSeconds(1);
 
     /** CRDs are large, and do not change during a wait. */
     private static final Duration DEFINITION_INTERVAL = Duration.ofMinutes(5);
 
-    /** Compared by identity, so that a read stores its result only if its own entry is still in place. */
+    /** Entries are compared by identity, so a read cannot store its result after its entry has been invalidated. */
     private static final class CachedLookup {
         final Lookup lookup;
         final Instant refreshAfter;

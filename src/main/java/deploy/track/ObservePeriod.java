@@ -30,7 +30,7 @@ final class ObservePeriod {
         return workloads;
     }
 
-    /** @param readiness the verdicts of the rules on these observations */
+    /** @param readiness the verdicts of the rules for the same observations */
     List<Finding> judge(List<Finding> readiness, List<Observation> observations, ClusterView cluster) {
         Map<ObjectId, Finding> byId = new HashMap<>();
         readiness.forEach(finding -> byId.put(finding.id(), finding));

@@ -26,8 +26,8 @@ final class PodHealth {
     private static final Duration EVICTION_LAG = Duration.ofSeconds(2);
 
     /**
-     * @param patience how long it must last to be a failure
-     * @param mayBeOthers whether the loss of another workload could explain it
+     * @param grace how long the symptom must last to be a failure
+     * @param mayBeDependency whether the loss of another workload's pods could explain the symptom
      */
     record Symptom(String key, Problem problem, Duration grace, boolean mayBeDependency) {}
 
@@ -37,7 +37,7 @@ final class PodHealth {
     private final Set<String> onceReady = new HashSet<>();
     private boolean firstCheck = true;
 
-    /** @param passes whether the workload's rule passes it, as it does with a pod on a dead node */
+    /** @param passes whether the workload's rule passes it, as a DaemonSet's does despite a pod on a dead node */
     List<Symptom> symptoms(List<KubeObject> pods, Snapshot snapshot, boolean passes) {
         List<Symptom> symptoms = pods.stream()
                 .filter(pod -> PodPhase.isActive(pod)
@@ -60,7 +60,7 @@ final class PodHealth {
                         false));
     }
 
-    /** A new image or size that is set in place may restart the container once. */
+    /** An in-place change of image or resources may restart the container once, which is no crash. */
     private Baseline baseline(Pod pod, Container container) {
         return baselines.merge(
                 key(pod, container),
@@ -89,7 +89,7 @@ final class PodHealth {
         return Optional.of(new Symptom(object.uid(), problem, grace.plus(timeToShowRecovery(pod)), true));
     }
 
-    /** The node controller marks the pod unready, and leaves its containers as they were last reported. */
+    /** On a lost node, the node controller marks the pod unready but leaves its containers' statuses as ready. */
     private static boolean isOnLostNode(Pod pod) {
         return pod.object().items("/spec/readinessGates").isEmpty()
                 && pod.containers().stream()

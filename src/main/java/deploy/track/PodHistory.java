@@ -69,7 +69,7 @@ final class PodHistory {
         }
     }
 
-    /** For a pod that no informer has delivered yet. */
+    /** Records a pod that was read directly, unless an informer has already delivered it. */
     synchronized void recordIfUnseen(KubeObject pod, Instant now) {
         if (Container.of(pod).stream()
                 .anyMatch(container -> !entries.containsKey(new ContainerId(pod.uid(), container.name())))) {
@@ -77,7 +77,7 @@ final class PodHistory {
         }
     }
 
-    /** @param listed whether the event was there before it was watched for */
+    /** @param listed whether the event came with the informer's first list, and so may be old */
     synchronized void recordEvent(KubeObject event, boolean listed, Instant now) {
         if (event.text("/message").startsWith("Liveness probe failed")) {
             livenessFailures.merge(
@@ -87,7 +87,7 @@ final class PodHistory {
         }
     }
 
-    /** The node's clock may be off, so it is used only for what was not observed as it happened. */
+    /** A node's clock may be skewed, so its time is used only for what happened before the watch began. */
     private static Instant localTime(Instant reported, boolean unobserved, Instant now) {
         return unobserved && reported.isBefore(now) ? reported : now;
     }

@@ -52,7 +52,7 @@ final class ProgressReporter {
                 + Words.some(workloads.stream().map(TrackedResource::id).toList()));
     }
 
-    /** As {@link #verdicts}, for workloads under observation. */
+    /** Reports the results of workloads under --observe. */
     void observed(List<Finding> findings) {
         findings.stream()
                 .filter(finding -> finding.passes() && reported.get(finding.id()) == Result.PENDING)
@@ -62,13 +62,13 @@ final class ProgressReporter {
     }
 
     void deferHooks(List<ObjectId> postHooks) {
-        // A hook's account and rights are of no use to any other pod.
+        // A hook's ServiceAccount and RBAC objects are left out, since no other pod can be waiting for them.
         deferredHooks = postHooks.stream()
                 .filter(id -> !id.is("ServiceAccount") && !id.group().equals("rbac.authorization.k8s.io"))
                 .toList();
     }
 
-    /** Pods may be waiting for the very hook that waits for them. That is said once, with the first finding. */
+    /** Names the deferred post hooks in the first finding, since its pods may be waiting for one of them. */
     List<Finding> withDeferredHooks(List<Finding> notReady) {
         if (deferredHooks.isEmpty()) {
             return notReady;

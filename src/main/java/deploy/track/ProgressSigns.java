@@ -22,12 +22,12 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** Reads what counts as progress from an object and its pods. A restart repeats earlier signs, and so is none. */
+/** Finds signs of progress in an object and its pods. A restart only repeats earlier signs, so it is no progress. */
 final class ProgressSigns {
     /**
-     * Something that has been reached. It is progress when it is first seen.
+     * A state that an object has reached. It counts as progress when it is first seen.
      *
-     * @param quiet for how long it goes on being progress while it is seen, since nothing else is due
+     * @param quiet how long it goes on counting, because no other change is expected in that time
      */
     record Sign(String key, Duration quiet) {}
 
@@ -107,13 +107,13 @@ final class ProgressSigns {
                     .map(log -> reached(pod, name + " logged " + log.bytes()))
                     .orElse(underWay(pod)));
         } else if (!ready) {
-            // A server that is stuck logs too, but repeats itself.
+            // A stuck server goes on logging the same lines, so only new lines count.
             logged.apply(pod, container).ifPresent(log -> signs.add(reached(pod, name + " said " + log.newLines())));
         }
         return signs;
     }
 
-    /** A startup probe is the chart's word on how long a start may take. */
+    /** The startup probe says how long the chart allows a container to take to start. */
     private static Duration startupProbeLimit(JsonNode probe) {
         return probe.isMissingNode()
                 ? Duration.ZERO
@@ -128,7 +128,9 @@ final class ProgressSigns {
                         + Json.number(probe, "/periodSeconds", 10) * Json.number(probe, "/successThreshold", 1));
     }
 
-    /** As the Cluster Autoscaler and Karpenter announce it, or the scheduler when it preempts. */
+    /**
+     * The Cluster Autoscaler and Karpenter announce a node in an event; the scheduler nominates one when it preempts.
+     */
     private static boolean isNodeComing(KubeObject pod, ClusterView cluster) {
         return !pod.text("/status/nominatedNodeName").isEmpty()
                 || (pod.condition("PodScheduled").isFalse()
@@ -137,7 +139,7 @@ final class ProgressSigns {
                                         !cluster.eventsAbout(pod, reason).isEmpty()));
     }
 
-    /** Only events tell a pull from any other wait for a container. */
+    /** A pod's status does not tell an image pull from other waits, so the kubelet's events are read. */
     private static boolean isPulling(KubeObject pod, Container container, ClusterView cluster) {
         if (!cluster.mayListEvents(pod.namespace())) {
             return container.waitingReason().equals("ContainerCreating");

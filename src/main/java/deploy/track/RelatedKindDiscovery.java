@@ -55,7 +55,7 @@ final class RelatedKindDiscovery {
         }
     }
 
-    /** As cert-manager.io is to acme.cert-manager.io, or kafka.strimzi.io to core.strimzi.io. */
+    /** Whether two API groups share an operator's domain, as cert-manager.io and acme.cert-manager.io do. */
     static boolean areRelated(String group, String other) {
         String parent = group.substring(group.indexOf('.') + 1);
         String domain = parent.contains(".") && !SHARED_DOMAINS.contains(parent) ? parent : group;

@@ -64,7 +64,7 @@ final class ReleaseEvaluator {
         hookWasRunning = true;
     }
 
-    /** @param bystanders of objects that are not judged here */
+    /** @param bystanders the statuses of objects that are not judged here, but excuse crashes while they start */
     List<Finding> evaluate(List<ResourceStatus> statuses, List<Status> bystanders, Instant now) {
         List<ObjectState> updated =
                 statuses.stream().map(status -> update(status, now)).toList();
@@ -89,7 +89,7 @@ final class ReleaseEvaluator {
 
     private Finding finding(ObjectState state, boolean othersStarting, Instant now) {
         if (state.status instanceof Ready ready) {
-            // Scaling a failing workload to zero, as KEDA does, mends nothing.
+            // A workload that is scaled to zero, as by KEDA, looks ready although its pods were failing.
             return state.passed(
                     Result.READY,
                     state.lastError

@@ -28,7 +28,7 @@ final class RolloutRate {
         lastStep = now;
     }
 
-    /** Whether pods have become ready, and the next one is not overdue by the time that they took. */
+    /** Whether pods have been becoming ready, and the next is not overdue compared with the slowest so far. */
     boolean isMoving(Instant now) {
         return longestStep
                 .map(step -> Collections.max(List.of(step.multipliedBy(3).dividedBy(2), MIN_STEP_TIME)))

@@ -116,7 +116,7 @@ public final class Rules {
                 || owners.mayOwn(tracked.applied());
     }
 
-    /** A pure function. Data that may be out of date decides nothing, so the object is then pending. */
+    /** Evaluates one object, with no side effects. The object is pending while any data that it needs may be stale. */
     public Evaluation evaluate(Observation observed, ClusterState state) {
         ClusterView cluster = new ClusterView(state);
         Status status = status(new Snapshot(observed.tracked(), observed.live(), observed.gone(), cluster));
@@ -187,7 +187,9 @@ public final class Rules {
                 .evaluate(snapshot);
     }
 
-    /** Without the permission to list pods, a workload with an unprobed container must stay available for a while. */
+    /**
+     * If RBAC forbids listing pods, crashes show only in the counts, so a workload with no probe must stay available.
+     */
     private Status delayIfPodsForbidden(Status status, Snapshot snapshot) {
         KubeObject live = snapshot.live();
         boolean unprobed = status instanceof Status.Ready ready

@@ -30,7 +30,7 @@ final class RunFactsCollector {
                 .collect(Collectors.toUnmodifiableMap(KubeObject::id, object -> object, (first, last) -> last));
     }
 
-    /** An object as an informer first listed it. */
+    /** Remembers a declared workload as it was before the apply, from an informer's first list. */
     void found(KubeObject object) {
         if (object.at("/spec/template").isObject() && declared.containsKey(object.id())) {
             before.putIfAbsent(object.uid(), object);

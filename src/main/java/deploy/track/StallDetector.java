@@ -51,7 +51,7 @@ final class StallDetector {
         return findings.stream().map(finding -> judge(finding, ofJobs, now)).toList();
     }
 
-    /** Zero for none. */
+    /** The object's stall timeout; zero if it has none. */
     static Duration limit(Finding finding) {
         return finding.tracked().policy().tolerance().stallTimeout();
     }
@@ -78,14 +78,16 @@ final class StallDetector {
                 .adding("no progress for " + GoDuration.format(limit) + " (--stall-timeout)");
     }
 
-    /** A load balancer or a cloud database shows no steps, so only the timeout ends its wait. */
+    /**
+     * Only objects with pods can stall: a load balancer or a cloud database shows no progress while it is provisioned.
+     */
     private boolean runsPods(Finding finding) {
         return rules.isWorkload(finding.id())
                 || finding.problems().stream()
                         .anyMatch(problem -> problem.site().isPresent());
     }
 
-    /** What leaves the chart may hold a node, a quota or a name, and goes as late as half of the timeout. */
+    /** An object that is yet to be pruned may hold the node, quota or name that this one waits for. */
     private boolean mayWaitForPruning(Finding finding) {
         return pruningExpected
                 && (finding.id().isCustom()
@@ -94,7 +96,7 @@ final class StallDetector {
                                 .anyMatch(reason -> reason == Reason.UNSCHEDULABLE || reason == Reason.EXCEEDED_QUOTA));
     }
 
-    /** What a crashed container needs may have come up during its back-off. */
+    /** A container in CrashLoopBackOff gets one more restart, since what it needs may have come up in the meantime. */
     private boolean awaitsRestart(Finding finding, Instant now) {
         if (finding.problems().stream()
                 .noneMatch(problem -> problem.signal() instanceof Problem.Counted counted && !counted.running())) {

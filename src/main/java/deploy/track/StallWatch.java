@@ -25,7 +25,7 @@ final class StallWatch implements AutoCloseable {
     private final ProgressSigns signs;
     private final StallDetector stalls;
 
-    /** What the run has applied elsewhere, and a hook may be waiting for. */
+    /** Workloads that another tracker of this run watches. A hook may be waiting for them, so their progress counts. */
     private final List<TrackedResource> otherWorkloads = new ArrayList<>();
 
     StallWatch(RunContext context, Rules rules, ClusterCache cache) {
@@ -63,7 +63,7 @@ final class StallWatch implements AutoCloseable {
                     live.getOrDefault(each.tracked().id(), each.tracked().applied());
             seen.addAll(signs.of(object, each.status(), cluster));
         }
-        // Their pods have other labels than those that this tracker watches.
+        // The other workloads' pods do not match this tracker's label selector, so the whole namespace is watched.
         otherWorkloads.forEach(other -> seen.addAll(ofOtherWorkload(other, state, cluster.wholeNamespace())));
         cluster.needs().forEach(cache::provide);
         logs.dropUnasked();

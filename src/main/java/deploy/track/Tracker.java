@@ -35,7 +35,7 @@ public final class Tracker implements AutoCloseable {
      *     the earlier exits of a crash loop count
      */
     public record Options(Rules rules, boolean podLogs, boolean observeOnly) {
-        /** For a rollback, which may also end in {@link Verdict.NeedsPromotion}. */
+        /** The options for a rollback, whose wait may also return {@link Verdict.NeedsPromotion}. */
         public Options restoring() {
             return new Options(rules.restoring(), podLogs, observeOnly);
         }
@@ -60,7 +60,7 @@ public final class Tracker implements AutoCloseable {
     /** Objects whose status was final as applied, and that need no informer. */
     private final List<ResourceStatus> decided = new ArrayList<>();
 
-    /** Not this tracker's to judge, but they excuse its objects while they start. Watched only once there is trouble. */
+    /** Jobs and custom resources of other trackers, which excuse crashes while they start. Watched after an error. */
     private final List<TrackedResource> bystanders = new ArrayList<>();
 
     private final StallWatch stalls;
@@ -111,7 +111,9 @@ public final class Tracker implements AutoCloseable {
         watched.add(tracked);
     }
 
-    /** Objects that the run has applied elsewhere, such as earlier hooks. They may be preparing what these need. */
+    /**
+     * Adds objects that another tracker judges, such as earlier hooks, since this one's pods may be waiting for them.
+     */
     public void addBystanders(List<TrackedResource> others) {
         others.forEach(run::applied);
         stalls.addOtherWorkloads(others);
@@ -125,17 +127,17 @@ public final class Tracker implements AutoCloseable {
         return Stream.concat(watched.stream(), bystanders.stream()).toList();
     }
 
-    /** For a hook: what is applied only once it has ended. */
+    /** Tells a hook's tracker which objects are applied only after the hook, so that the hook cannot wait for them. */
     public void appliesLater(List<KubeObject> objects) {
         run.appliesLater(objects);
     }
 
-    /** These hooks run only after the wait, which is said if it is long or fails. */
+    /** Names the post hooks that run only after the wait. A long or failed wait mentions them. */
     public void deferHooks(List<ObjectId> postHooks) {
         reporter.deferHooks(postHooks);
     }
 
-    /** Objects leave the chart, and may be deleted early for these. Waiting for that is no stall. */
+    /** Says that objects may be pruned during the wait, so that waiting for their node, quota or name is no stall. */
     public void expectPruning() {
         stalls.expectPruning();
     }
@@ -154,7 +156,9 @@ public final class Tracker implements AutoCloseable {
         return poll(() -> evaluate(awaited, enough));
     }
 
-    /** Once all is ready: passes when the awaited workloads have stayed healthy for as long as their policies ask. */
+    /**
+     * Runs --observe after the wait: passes once the workloads have stayed healthy for as long as their policies ask.
+     */
     public Verdict observe(Predicate<TrackedResource> awaited) {
         ObservePeriod period = new ObservePeriod(
                 options.rules(), watched.stream().filter(awaited).toList(), context.now());
@@ -195,7 +199,7 @@ public final class Tracker implements AutoCloseable {
         List<Finding> notReady = only(findings, finding -> !finding.passes());
         sawErrors |= notReady.stream().anyMatch(Finding::hasErrors);
         reporter.verdicts(findings);
-        // Before any failure, so that a rollback restores its Rollouts even if another object fails.
+        // Blockages come before failures, so that a rollback promotes its workloads even if another object fails.
         Optional<Verdict.Blocked> blocked = options.observeOnly()
                 ? Optional.empty()
                 : blockages.due(notReady, observations, statuses, context.now());

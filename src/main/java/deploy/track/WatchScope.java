@@ -46,7 +46,7 @@ record WatchScope(List<KubeObject> declared, Rules rules) {
         return labels;
     }
 
-    /** A selector cannot say "or", so it uses the keys that all the sets have, each with all its values. */
+    /** A label selector has no "or", so this uses the keys that every set has, each with the values of all sets. */
     private static String shared(List<Map<String, String>> sets) {
         return sets.stream()
                 .limit(1)

@@ -32,13 +32,16 @@ final class WorkloadHealth {
         this.began = began;
     }
 
-    /** Whether it has lost every pod to an eviction or the like, so that pods which need it may be unready. */
+    /**
+     * Whether the workload has lost all its pods, as to an eviction, so that pods which depend on it may be unready.
+     */
     boolean isReplacingAllPods() {
         return replacingAllPods;
     }
 
     /**
-     * Pending until the time is over, and beyond that while a symptom may still turn out to be a failure.
+     * The workload is pending until the observation period ends, and after that while a symptom may still turn out to
+     * be a failure.
      *
      * @param readiness the verdict of the object's rule, whose timeout no longer counts
      */
@@ -91,7 +94,7 @@ final class WorkloadHealth {
         return podHealth.symptoms(judged, snapshot, readiness.passes());
     }
 
-    /** No fault of the release so far, but it cannot pass like this, so it gets as long as a rollout does. */
+    /** A symptom that is not the release's fault, but must end before the workload passes. It gets the full timeout. */
     private static Symptom awaited(String key, Problem problem, Tolerance tolerance) {
         return new Symptom(key, problem, tolerance.timeout(), false);
     }
@@ -112,7 +115,7 @@ final class WorkloadHealth {
         return failures;
     }
 
-    /** Scaling up may run into a quota. */
+    /** An autoscaler may run into a quota, which says nothing about the health of the running pods. */
     private static boolean isOnlyShortOfPods(Finding readiness) {
         return readiness.problems().stream().allMatch(problem -> problem.reason() == Reason.EXCEEDED_QUOTA);
     }

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 /**
  * The pods behind one object, terminating and ended ones too.
  *
- * @param current those of its newest revision
+ * @param current the pods of the object's newest revision
  */
 record WorkloadPods(List<KubeObject> current, List<KubeObject> old) {
     private static final WorkloadPods NONE = new WorkloadPods(List.of(), List.of());
@@ -35,7 +35,7 @@ record WorkloadPods(List<KubeObject> current, List<KubeObject> old) {
                 : NONE;
     }
 
-    /** Pods that do one task come and go as their operator sees fit, and are left out. */
+    /** The pods of a custom resource. Pods that run to completion are left out: its operator may let them fail. */
     private static WorkloadPods ofOperator(KubeObject owner, Rules rules, ClusterView cluster) {
         Stream<KubeObject> pods = cluster.ownedBy(owner, ApiResource.PODS).stream()
                 .filter(pod -> pod.text("/spec/restartPolicy").matches("|Always"));
@@ -80,7 +80,7 @@ record WorkloadPods(List<KubeObject> current, List<KubeObject> old) {
         return PodPhase.isActive(pod) && pod.condition("Ready").isTrue();
     }
 
-    /** A pod that was never ready still has the Ready condition from its start. */
+    /** Whether the pod was ready once. Otherwise its Ready condition has not changed since the pod started. */
     static boolean hasFallenUnready(KubeObject pod) {
         return !pod.condition("Ready").isTrue()
                 && pod.time("/status/startTime")

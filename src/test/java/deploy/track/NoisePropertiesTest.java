@@ -19,7 +19,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Size;
 
-/** Pods that are not the target's, and events told again, never change a verdict. */
+/** Unrelated pods and repeated events never change a verdict. */
 class NoisePropertiesTest {
     enum Workload {
         DEPLOYMENT,

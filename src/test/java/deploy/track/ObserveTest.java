@@ -10,7 +10,7 @@ import static deploy.track.Kubelet.unschedulable;
 
 import org.junit.jupiter.api.Test;
 
-/** --observe. */
+/** What fails a ready workload during --observe. */
 class ObserveTest {
     private final Timeline t = new Timeline().policy("name: '*', observe: 60s, timeout: 40s");
     private final App web = App.named("web");

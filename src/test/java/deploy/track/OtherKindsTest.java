@@ -19,7 +19,7 @@ class OtherKindsTest {
     private final TestObject balancer = TestObject.of("v1", "Service", "web").spec("type: LoadBalancer");
     private final TestObject widget = TestObject.of("example.com/v1", "Widget", "w");
 
-    /** A kind that fell out of the map would pass on existence, or go by the conventions. */
+    /** A kind with no registered rule would pass just by existing, or be judged by the conventions. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             apps/v1                   | Deployment               | spec: {}                     | has not seen
@@ -57,7 +57,7 @@ class OtherKindsTest {
     }
 
     @Test
-    void aClaimThatBindsAtFirstUsePassesUntilAPodUsesIt() {
+    void aPvcThatBindsAtFirstUsePassesUntilAPodUsesIt() {
         t.given(lateClass).apply(claim).passes("first uses it");
         t.show(pod("user").spec("volumes: [{persistentVolumeClaim: {claimName: data}}]"))
                 .waits("not bound");
@@ -68,7 +68,7 @@ class OtherKindsTest {
     }
 
     @Test
-    void anyOtherClaimMustBind() {
+    void anyOtherPvcMustBind() {
         t.apply(claim)
                 .show(pod("user").spec("volumes: [{persistentVolumeClaim: {claimName: data}}]"))
                 .waits("class disk does not exist");
@@ -80,7 +80,7 @@ class OtherKindsTest {
     }
 
     @Test
-    void withoutPermissionToReadClassesAClaimThatNobodyProvisionsPasses() {
+    void withoutPermissionToReadClassesAPvcThatNobodyProvisionsPasses() {
         t.forbid(ApiResource.STORAGE_CLASSES).apply(claim).waits().after(5).passes();
         t.show(claim.metadata("annotations: {volume.kubernetes.io/storage-provisioner: ebs}"))
                 .waits();

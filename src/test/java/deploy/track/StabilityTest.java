@@ -7,7 +7,7 @@ import static deploy.track.Kubelet.restarted;
 import deploy.readiness.TrackedResource.Origin;
 import org.junit.jupiter.api.Test;
 
-/** Ready, but not for long. */
+/** A container that is ready, but may not stay so, does not pass yet. */
 class StabilityTest {
     private final Timeline t = new Timeline();
     private final App web = App.named("web");

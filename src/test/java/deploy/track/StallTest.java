@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 
-/** --stall-timeout. */
+/** When --stall-timeout ends a wait, and what counts as progress. */
 class StallTest {
     private final Timeline t = new Timeline().policy("name: '*', stallTimeout: 20s");
     private final App web = App.named("web");

@@ -73,7 +73,7 @@ public record TestObject(KubeObject object) {
         return warning(reason, reason, "").with("type: Normal").seenAt(second);
     }
 
-    /** For an event. */
+    /** Sets the time at which this event last occurred. */
     public TestObject seenAt(int second) {
         return with("lastTimestamp: '" + Timeline.START.plusSeconds(second) + "'");
     }

@@ -113,7 +113,7 @@ final class Timeline {
         return this;
     }
 
-    /** What the chart has, where that is not what the server answered. */
+    /** Sets the object as the chart declares it, where that differs from the server's answer. */
     Timeline declare(TestObject state) {
         declared.add(state.object());
         return this;
@@ -130,7 +130,7 @@ final class Timeline {
         return given(state);
     }
 
-    /** The cluster now shows these. */
+    /** Puts these states into the cluster, and evaluates the rules. */
     Timeline show(TestObject... states) {
         Stream.of(states).forEach(state -> put(state.object(), false));
         evaluateAll();
@@ -156,7 +156,7 @@ final class Timeline {
         return show();
     }
 
-    /** On the first object applied. */
+    /** The finding on the first object that was applied. */
     Finding finding() {
         return evaluateAll().get(0);
     }
@@ -195,7 +195,7 @@ final class Timeline {
                 : List.of();
     }
 
-    /** All is ready, and --observe begins. */
+    /** Checks that everything is ready, and begins --observe. */
     Timeline observe() {
         passes();
         period = Optional.of(new ObservePeriod(rules, resources, now));

@@ -13,7 +13,7 @@ import deploy.e2e.Scenario;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** That real controllers and a real kubelet say what the rules expect, and that the evidence reaches the user. */
+/** Checks that real controllers and a real kubelet report what the rules expect, and that the evidence is shown. */
 class VerdictIT {
     private static final String CRASH = "echo cannot read $((6 * 7)).conf; exit 3";
     private static final String IDLE = "trap \"exit 0\" TERM; sleep 3600 & wait";

@@ -49,7 +49,7 @@ final class Conventions {
                                 : "its status does not say if it is ready"));
     }
 
-    /** Checked before the generation, since a controller does not update the status of a suspended object. */
+    /** Suspension is checked before the generation, since a controller does not update a suspended object's status. */
     private Optional<Reading> suspension() {
         if (Json.flag(object, "/spec/suspend")) {
             return Optional.of(Ready.held("suspended"));
@@ -60,7 +60,7 @@ final class Conventions {
         return paused ? Optional.of(Ready.held("paused")) : Optional.empty();
     }
 
-    /** Many controllers call an object with no pods unavailable, even if it is to have none. */
+    /** Many controllers report an object with no pods as unavailable, even if it has zero replicas. */
     private Optional<Reading> scaledToZero() {
         boolean zero = Json.number(object, "/spec/replicas", -1) == 0
                 && first("False", "Ready", "Available").isPresent();
@@ -81,7 +81,10 @@ final class Conventions {
         return await(first("False", "Ready").orElse(reconciling));
     }
 
-    /** Controllers report these while pods start or a dependency is away, and then recover: they never fail. */
+    /**
+     * Controllers set these conditions while pods start or a dependency is down, and recover, so they only mean
+     * waiting.
+     */
     private Optional<Condition> errorCondition() {
         return first("True", "Degraded", "Error", "Invalid", "NotReady");
     }

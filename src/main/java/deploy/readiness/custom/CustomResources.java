@@ -14,7 +14,7 @@ public final class CustomResources {
 
     private final Map<GroupKind, KindRule> usersRules = new HashMap<>();
 
-    /** Of two files with a rule for the same group and kind, the later wins. */
+    /** If two files have a rule for the same group and kind, the later file wins. */
     public CustomResources(List<RuleFile> usersFiles) {
         usersFiles.forEach(file -> usersRules.putAll(file.rules()));
     }

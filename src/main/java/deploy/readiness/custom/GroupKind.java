@@ -6,9 +6,13 @@ import java.util.List;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** What a rule is for. The group may be {@code *.DOMAIN}, and the kind {@code *}. */
+/**
+ * The API group and kind that a rule is for. In a rule file, the group may be {@code *.DOMAIN} and the kind {@code *}.
+ */
 public record GroupKind(String group, String kind) {
-    /** The most specific first: the kind in its group and then under each domain above it, then any kind likewise. */
+    /**
+     * The keys that match the object, most specific first: its kind in its group and each parent domain, then any kind.
+     */
     static List<GroupKind> covering(JsonNode object) {
         String group = Json.text(object, "/apiVersion").replaceFirst("/?[^/]*$", "");
         List<String> groups = new ArrayList<>(List.of(group));

@@ -14,7 +14,7 @@ import tools.jackson.databind.JsonNode;
 
 /** A word in a status that sums up the object's state. */
 record Phase(Meaning meaning, String description) {
-    /** Worst first, which is the one that counts when two fields disagree. */
+    /** The meanings are ordered worst first, and the worst counts when two fields disagree. */
     enum Meaning {
         FAILED("failed"),
         TROUBLED("""
@@ -43,7 +43,7 @@ record Phase(Meaning meaning, String description) {
     private static final Set<String> FIELD_ENDINGS = Set.of("phase", "state", "status", "health");
     private static final Set<String> NOT_THE_PRESENT = Set.of("last", "previous", "desired", "target", "next");
 
-    /** From the fields that are about the whole object. */
+    /** Reads the phase from the status fields that describe the whole object. */
     static Optional<Phase> of(JsonNode object) {
         return Stream.of("phase", "state", "status", "health", "health/status")
                 .flatMap(field -> in(object.path("status"), field).stream())
@@ -51,8 +51,8 @@ record Phase(Meaning meaning, String description) {
     }
 
     /**
-     * From fields such as {@code clusterState} or {@code jobStatus.state}. Each may be about a part that does not
-     * matter, so they count only if they agree, and never as a final failure.
+     * Reads the phase from fields such as {@code clusterState} or {@code jobStatus.state}. Each may be about a part
+     * that does not matter, so they count only if they agree, and never as a final failure.
      */
     static Optional<Phase> ofOtherFields(JsonNode object) {
         JsonNode status = object.path("status");
@@ -82,7 +82,10 @@ record Phase(Meaning meaning, String description) {
                         meaning, field.replace('/', ' ') + " is " + text + ControllerReport.explanation(status)));
     }
 
-    /** WaitingForReady is about waiting. A whole sentence is not read, since it may say "0 failed". */
+    /**
+     * The words before "for", "to" or "until", so that WaitingForReady reads as waiting. A longer text is ignored,
+     * since it may say "0 failed".
+     */
     private static List<String> subject(String text) {
         List<String> words = StatusWords.of(text).stream()
                 .takeWhile(word -> !Set.of("for", "to", "until").contains(word))
@@ -90,7 +93,7 @@ record Phase(Meaning meaning, String description) {
         return words.size() > MOST_WORDS ? List.of() : words;
     }
 
-    /** Of several words, any trouble counts, and otherwise the last that is known, as in ProvisioningSucceeded. */
+    /** Among several words, any bad one decides; otherwise the last known word does, as in ProvisioningSucceeded. */
     private static Optional<Meaning> meaning(List<String> words) {
         Meaning whole = MEANINGS.get(String.join("", words));
         if (whole != null) {
@@ -99,7 +102,7 @@ record Phase(Meaning meaning, String description) {
         List<Meaning> known =
                 words.stream().map(MEANINGS::get).filter(Objects::nonNull).toList();
         if (StatusWords.isNegated(words)) {
-            // NotReady is plain, but NoError and "Running, no backup" are not.
+            // NotReady clearly means unsettled, but NoError and "Running, no backup" have no clear meaning.
             boolean notGood = words.get(0).equals("not") && known.equals(List.of(Meaning.GOOD));
             return notGood ? Optional.of(Meaning.UNSETTLED) : Optional.empty();
         }

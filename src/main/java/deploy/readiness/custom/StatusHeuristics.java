@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** What a status says of its parts. It counts only where no condition sums up the object, and never fails it. */
+/** Weaker signs in a status. They count only where no condition sums up the object, and never fail it. */
 final class StatusHeuristics {
     private static final Set<String> GOOD_ENDINGS = Set.of(
             "ready",
@@ -37,7 +37,7 @@ final class StatusHeuristics {
 
     private StatusHeuristics() {}
 
-    /** A condition such as DatabaseReady=False or ReconcileError=True. */
+    /** Finds a condition that reports a failing part, such as DatabaseReady=False or ReconcileError=True. */
     static Optional<Condition> troubledPart(JsonNode object) {
         return conditions(object)
                 .filter(condition -> !Generations.isBehind(condition.json(), object))
@@ -45,7 +45,7 @@ final class StatusHeuristics {
                 .findFirst();
     }
 
-    /** One old condition may be a leftover, but if all are old, the controller has yet to look. */
+    /** Waits if every condition is about an earlier generation. A single such condition may just be a leftover. */
     static Optional<Reading> staleness(JsonNode object) {
         List<Condition> all = conditions(object).toList();
         boolean stale = !all.isEmpty()
@@ -54,7 +54,7 @@ final class StatusHeuristics {
         return stale ? Optional.of(Generations.await(object)) : Optional.empty();
     }
 
-    /** A field such as {@code ready: false}. */
+    /** Reads a boolean status field such as {@code ready: false}. */
     static Optional<Reading> flag(JsonNode object) {
         JsonNode status = object.path("status");
         return Stream.of("ready", "healthy")
@@ -65,7 +65,7 @@ final class StatusHeuristics {
                         : new Waiting(field + " is false" + ControllerReport.explanation(status)));
     }
 
-    /** The status's own count comes first, since an autoscaler may overrule the spec's. */
+    /** Compares readyReplicas with status.replicas before spec.replicas, which an autoscaler may overrule. */
     static Optional<Reading> replicas(JsonNode object) {
         long ready = Json.number(object, "/status/readyReplicas", -1);
         long existing = Json.number(object, "/status/replicas", 0);
@@ -81,7 +81,7 @@ final class StatusHeuristics {
         return Stream.concat(ownConditions(object), ancestorsConditions(object));
     }
 
-    /** The latest of each type. */
+    /** The object's latest condition of each type. */
     private static Stream<Condition> ownConditions(JsonNode object) {
         return Condition.all(object).stream()
                 .map(Condition::type)

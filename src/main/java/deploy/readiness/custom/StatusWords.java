@@ -13,7 +13,7 @@ final class StatusWords {
 
     private StatusWords() {}
 
-    /** In lower case: {@code TLSNotReady} and {@code tls_not_ready} both give tls, not, ready. */
+    /** Splits text into lower-case words: {@code TLSNotReady} and {@code tls_not_ready} both give tls, not, ready. */
     static List<String> of(String text) {
         return WORD.matcher(text)
                 .results()

@@ -12,13 +12,13 @@ import tools.jackson.databind.JsonNode;
 /**
  * One container of a pod: what was asked for, and what the kubelet reports.
  *
- * @param restartPolicy its own, or else the one that follows from its pod's
+ * @param restartPolicy the container's own, or else the one that follows from the pod's
  */
 public record Container(JsonNode spec, JsonNode status, String restartPolicy, boolean isInit) {
     /** A container that had lived longer than this was not in a crash loop. */
     static final Duration SHORT_LIFE = Duration.ofMinutes(1);
 
-    /** Init containers first. */
+    /** The pod's containers, init containers first. */
     public static List<Container> of(KubeObject pod) {
         List<Container> containers = new ArrayList<>();
         String ofPod = pod.at("/spec/restartPolicy").asString("Always");
@@ -73,12 +73,14 @@ public record Container(JsonNode spec, JsonNode status, String restartPolicy, bo
         return Json.text(status, "/state/waiting/message");
     }
 
-    /** In the pod's whole life. The restart count only moves at the next start, so a container that is down adds one. */
+    /**
+     * The exits in the pod's whole life. restartCount rises only at the next start, so a stopped container adds one.
+     */
     public int exits() {
         return restarts() + (isDown() ? 1 : 0);
     }
 
-    /** Has exited, and is not running again yet. */
+    /** Whether the container has exited, and has not been restarted yet. */
     public boolean isDown() {
         return !isRunning() && lastExit().isObject() && !isDone();
     }
@@ -91,7 +93,7 @@ public record Container(JsonNode spec, JsonNode status, String restartPolicy, bo
         return runsOnce() && isTerminated() && exitCode() == 0 && !isRestartedByRule();
     }
 
-    /** The kubelet will not start it again. */
+    /** Whether the container has failed, and the kubelet will not restart it. */
     public boolean hasFailedForGood() {
         return restartPolicy.equals("Never") && isTerminated() && exitCode() != 0 && !isRestartedByRule();
     }
@@ -105,7 +107,7 @@ public record Container(JsonNode spec, JsonNode status, String restartPolicy, bo
         });
     }
 
-    /** Its last run was short, and it is down or has not been up for long. */
+    /** Whether the container's last run was short, and it is stopped or has only just been restarted. */
     public boolean isInCrashLoop(Instant now) {
         boolean justStarted = restarts() > 0
                 && startedAt()

@@ -43,7 +43,8 @@ public final class ContainerExits {
 
     /**
      * The kubelet stops a container with SIGTERM, then SIGKILL; any other exit code is the app's own. All probes share
-     * the event reason Unhealthy, so only the start of the message tells them apart.
+     * the event reason Unhealthy, so only the start of the message tells them apart. See
+     * https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/prober/prober.go
      */
     private static Optional<String> killingProbe(Pod pod, Container container) {
         if (Stream.of(0L, 137L, 143L).noneMatch(code -> code == container.exitCode())) {

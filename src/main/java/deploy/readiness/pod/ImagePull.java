@@ -19,7 +19,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A container whose image could not be pulled. Only the runtime's message tells a refusal from an outage. */
+/**
+ * Explains a failed image pull. Only the runtime's message tells a refusal from a registry outage. The kubelet's errors
+ * and events come from https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/images/image_manager.go
+ */
 record ImagePull(KubeObject pod, Container container, Snapshot snapshot) {
     private static final Pattern DENIED = Pattern.compile(
             "(?i)denied|unauthorized|forbidden|authentication required|authorization failed|no basic auth");
@@ -53,7 +56,9 @@ record ImagePull(KubeObject pod, Container container, Snapshot snapshot) {
                 .orElse(refused);
     }
 
-    /** Why the error may no longer hold. The status keeps it through the back-off, and during the next pull. */
+    /**
+     * Why the error may no longer hold. The pod's status keeps an error through the back-off, and during the next pull.
+     */
     private Optional<String> whyOutdated() {
         List<KubeObject> failures = snapshot.cluster().warningsAbout(pod).stream()
                 .filter(event -> event.text("/reason").equals("Failed"))
@@ -92,7 +97,7 @@ record ImagePull(KubeObject pod, Container container, Snapshot snapshot) {
                 .orElse("backing off");
     }
 
-    /** One credential or mirror that works is enough, so the try that came nearest to that is the cause. */
+    /** Picks the attempt that came closest to succeeding, since one working credential or mirror would be enough. */
     private String decisiveAttempt(String error) {
         Matcher list = ATTEMPTS.matcher(error);
         List<String> tries = list.find() ? List.of(NEXT_ATTEMPT.split(list.group(1), -1)) : List.of(error);
@@ -109,7 +114,7 @@ record ImagePull(KubeObject pod, Container container, Snapshot snapshot) {
         return error.replaceFirst("(?s)^.*\": ", "").replaceFirst("^\\S*" + Pattern.quote(image) + "\\S*: ", "");
     }
 
-    /** Names are left out. The runtime also gives the registry and repository on their own, as in "lookup HOST". */
+    /** Searches the error without the image's name, registry and repository, which may contain the words too. */
     private boolean mentions(Pattern words, String error) {
         String repository = image().replaceFirst("(:[^/@]*)?(@.*)?$", "");
         String names = Stream.concat(Stream.of(image(), repository), Stream.of(repository.split("(:\\d+)?/", 2)))

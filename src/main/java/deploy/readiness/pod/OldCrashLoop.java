@@ -22,21 +22,21 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A container that was in a crash loop before the apply. If nothing that it uses has changed, that loop goes on. */
+/** A container that was in a crash loop before the apply. Its earlier exits count if none of its inputs has changed. */
 record OldCrashLoop(KubeObject pod, Container container, Snapshot snapshot) {
-    /** A restart that is due sooner is awaited, since something outside the cluster may have been mended. */
+    /** A restart that is due within this time is awaited, since something outside the cluster may have been fixed. */
     private static final Duration WORTH_AWAITING = Duration.ofSeconds(90);
 
     private static final Pattern BACK_OFF = Pattern.compile("back-off ((\\d{1,4}[hms])+) restarting");
 
     /** The exits from before the apply, once later ones have confirmed them. */
     int confirmedExits() {
-        // The run that ends first may have begun before the rest of the release was changed.
+        // The first exit may end a container run that began before this run's changes, so a second one is needed.
         int needed = snapshot.cluster().run().changed().isEmpty() ? 1 : 2;
         return isUnchanged() && history().exits() >= needed ? history().loopExits() : 0;
     }
 
-    /** Makes the problem of its last exit a standing one if there is nothing to wait for. */
+    /** Makes the last exit a persistent problem if nothing has changed and the next restart is too far off. */
     Problem judge(Problem exit) {
         boolean idle = history().exits() == 0
                 && history().loopExits() > snapshot.tolerance().allowedFailures();
@@ -61,7 +61,7 @@ record OldCrashLoop(KubeObject pod, Container container, Snapshot snapshot) {
                         .noneMatch(this::hasChanged);
     }
 
-    /** By this run, or by anybody since the container last started. */
+    /** Whether this run has changed the object, or anybody has since the container last started. */
     private boolean hasChanged(ObjectId used) {
         if (snapshot.cluster().run().changed().contains(used)) {
             return true;

@@ -20,14 +20,15 @@ public record Pod(KubeObject object, Snapshot snapshot) {
         return object.condition("Ready").isTrue();
     }
 
-    /** Ready, and each container can be expected to stay so. */
+    /** Whether the pod is ready, and each container can be expected to stay so. */
     public boolean isStablyReady() {
         return isReady() && containers().stream().allMatch(this::isStablyReady);
     }
 
     /**
-     * Starting, with nothing known to be wrong. That includes waiting for a node, a volume or a registry: the
-     * release cannot pass before this pod is up, so tolerating the crashes of others meanwhile can delay a failure but never hide one.
+     * Whether the pod is starting, with nothing known to be wrong. That includes waiting for a node, a volume or a
+     * registry: the release cannot pass before this pod is up, so tolerating other pods' crashes meanwhile can delay a
+     * failure but never hide one.
      */
     public boolean isStarting() {
         return !isReady()
@@ -43,7 +44,7 @@ public record Pod(KubeObject object, Snapshot snapshot) {
                         && counted.exits() <= snapshot.tolerance().allowedFailures());
     }
 
-    /** Not counted as starting, or two crash loops at their limit would keep granting each other another restart. */
+    /** A container at its limit of exits is not starting, or two crash loops would keep excusing each other. */
     private boolean mayCrashAgain(Container container) {
         int exits = history(container).exits();
         return exits > 0
@@ -56,13 +57,13 @@ public record Pod(KubeObject object, Snapshot snapshot) {
         return containers().stream().anyMatch(container -> history(container).podIsNew());
     }
 
-    /** Every container runs, yet the pod is not ready. */
+    /** Whether every container runs, yet the pod is not ready. */
     public boolean isRunningUnready() {
         return !isReady()
                 && containers().stream().allMatch(each -> each.isDone() || (each.isRunning() && !each.runsOnce()));
     }
 
-    /** Since the apply, with those of an earlier crash loop that has gone on. */
+    /** The exits since the apply, plus those of an earlier crash loop that has continued. */
     public int exits() {
         return containers().stream()
                 .mapToInt(container ->
@@ -74,7 +75,7 @@ public record Pod(KubeObject object, Snapshot snapshot) {
         return Container.of(object);
     }
 
-    /** Empty only for a pod that is stably ready. */
+    /** Why the pod is not ready. The list is empty only for a pod that is stably ready. */
     public List<Problem> problems() {
         if (isStablyReady()) {
             return List.of();

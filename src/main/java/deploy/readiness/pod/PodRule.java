@@ -54,7 +54,8 @@ public final class PodRule implements WorkloadRule {
         if (snapshot.tracked().origin() == Origin.CHANGED
                 && pod.isReady()
                 && pod.containers().stream().anyMatch(Container::runsAnotherImage)) {
-            // An image can be changed in place. A runtime may just know it by another name, so this passes in time.
+            // A pod's image can change in place. The runtime may report the same image under another name, so the
+            // mismatch is awaited only for the grace period.
             Pending restarting = Pending.starting(Reason.CONTAINER_CREATING, "restarting with its new image");
             return new Provisional(restarting, snapshot.tolerance().failureGrace(), "image", Status.READY);
         }

@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
-/** Why no node has taken a pod. The scheduler counts nodes, and names neither an amount nor the pod in the way. */
+/** Explains an unscheduled pod, adding what the scheduler's message lacks: the amounts, and the pods in the way. */
 final class Scheduling {
     private static final Pattern DETAILS = Pattern.compile("\\.? (no new claims to deallocate|preemption:).*");
     private static final Pattern INSUFFICIENT = Pattern.compile("Insufficient ([\\w./-]*\\w)");
@@ -64,7 +64,9 @@ final class Scheduling {
         return Optional.of("it requests " + format(request, resource) + " " + resource + largest);
     }
 
-    /** The containers that run together, or the largest init container if that is more. */
+    /**
+     * The pod's effective request: the sum over containers that run together, or the largest init container's if more.
+     */
     private static BigDecimal request(String resource, KubeObject pod) {
         BigDecimal together = BigDecimal.ZERO;
         BigDecimal alone = amount(pod.at("/spec/resources/requests"), resource);

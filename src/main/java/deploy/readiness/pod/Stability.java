@@ -21,7 +21,7 @@ record Stability(KubeObject pod, Container container, Snapshot snapshot) {
     /** The kubelet reports an exit or a probe's result a moment late, in whole seconds. */
     private static final Duration REPORTING_LAG = Duration.ofSeconds(3);
 
-    /** Why it cannot be yet, if so. */
+    /** Why the container cannot be called stable yet; empty if it can. */
     Optional<Problem> whyUnstable() {
         if (container.isDone()) {
             return Optional.empty();
@@ -48,7 +48,10 @@ record Stability(KubeObject pod, Container container, Snapshot snapshot) {
         return hasRunFor(container.lastUptime().plus(REPORTING_LAG));
     }
 
-    /** After a crash, longer than it lived before. A probe vouches for it, unless that run may have passed it too. */
+    /**
+     * After a crash, a container must outlive its last run. A probe replaces that wait, unless the run that crashed may
+     * have passed the probe too.
+     */
     private Duration requiredUptime() {
         Duration stableFor = snapshot.tolerance().stableFor();
         Duration outlive = container.lastUptime().plus(REPORTING_LAG);
@@ -77,19 +80,19 @@ record Stability(KubeObject pod, Container container, Snapshot snapshot) {
                 .livenessFailedAt()
                 .filter(time -> !time.isBefore(history().runningSince().orElse(time)));
         Duration quiet = cappedByTimeout(period("livenessProbe").plus(REPORTING_LAG));
-        // The kill is asked about first, so that its events are watched by the time that they matter.
+        // isBeingKilled comes first, so that the informer for Killing events has started by the time they matter.
         return failed.filter(time -> isBeingKilled() || snapshot.now().isBefore(time.plus(quiet)))
                 .isPresent();
     }
 
-    /** Probing stops at the kill, and a container that is slow to stop stays ready. */
+    /** The kubelet stops probing when it kills a container, so one that is slow to stop still shows as ready. */
     private boolean isBeingKilled() {
         Instant killed = EventTime.latest(snapshot.cluster().eventsAbout(pod, "Killing").stream()
                 .filter(event -> Container.nameIn(event).equals(container.name())));
         return container.startedAt().filter(killed::isAfter).isPresent();
     }
 
-    /** Past the time in which a probe that never passes has it killed, a failure is only a hiccup. */
+    /** Whether the container is young enough to be killed by a liveness probe that has never passed. */
     private boolean mayFailLiveness() {
         if (!container.spec().has("livenessProbe")
                 || snapshot.tolerance().stableFor().isZero()) {
@@ -116,7 +119,7 @@ record Stability(KubeObject pod, Container container, Snapshot snapshot) {
         return Duration.ofSeconds(Json.number(spec, "/periodSeconds", 10) + Json.number(spec, "/timeoutSeconds", 1));
     }
 
-    /** A doubt alone must not use up the timeout. */
+    /** Caps a wait at half the timeout, so that a healthy container can still pass. */
     private Duration cappedByTimeout(Duration wait) {
         return Collections.min(List.of(wait, snapshot.tolerance().timeout().dividedBy(2)));
     }

@@ -19,7 +19,8 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * Why a container cannot be started at all. The kubelet's reasons do not tell permanent errors from transient ones, so
- * its messages are matched. A phrase with a space cannot be part of a name.
+ * its messages are matched. Each pattern has a space, so it cannot match an object's name. Missing Secrets, ConfigMaps
+ * and keys are reported by https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/kubelet_pods.go
  */
 final class StartProblems {
     private static final Pattern TRANSIENT =
@@ -68,7 +69,9 @@ final class StartProblems {
                 });
     }
 
-    /** CRI-O refuses a name without a registry in this way. Other errors of inspection are the node's own. */
+    /**
+     * CRI-O reports an image name without a registry as ImageInspectError. Any other such error is the node's fault.
+     */
     private static Problem inspection(String cause, String image) {
         return cause.matches("(?s).*(short name|short-name \").*")
                 ? Problem.of(
@@ -79,7 +82,9 @@ final class StartProblems {
                 : Problem.waiting(Reason.IMAGE_INSPECT_ERROR, cause, "Check the node's container runtime.");
     }
 
-    /** The kubelet repeats its error until its next try, so the object is looked up as well. */
+    /**
+     * The kubelet's error stays until its next try, so the Secret or ConfigMap is looked up to see if it exists now.
+     */
     private static Problem configuration(Reason reason, String cause, KubeObject pod, ClusterView cluster) {
         Matcher object = MISSING.matcher(cause);
         Matcher key = MISSING_KEY.matcher(cause);
@@ -117,7 +122,7 @@ final class StartProblems {
 
     private static Optional<Problem> missing(String kind, JsonNode source, KubeObject pod, ClusterView cluster) {
         String name = Json.text(source, source.has("secretName") ? "/secretName" : "/name");
-        // Every pod mounts the cluster's CA, which a new namespace gets by itself.
+        // Every pod mounts kube-root-ca.crt, which Kubernetes creates shortly after a new namespace.
         if (name.isEmpty() || name.equals("kube-root-ca.crt") || Json.flag(source, "/optional")) {
             return Optional.empty();
         }

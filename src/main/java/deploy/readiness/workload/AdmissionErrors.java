@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.StringNode;
 
-/** Looks up what the API server named when it refused a pod. */
+/** Looks up the ResourceQuota or ServiceAccount that the API server named when it refused a pod. */
 final class AdmissionErrors {
     private static final ApiResource QUOTAS = new ApiResource("v1", "ResourceQuota", "resourcequotas", true, true);
     private static final ApiResource SERVICE_ACCOUNTS =
@@ -43,7 +43,7 @@ final class AdmissionErrors {
         return Optional.of(lookup).filter(Lookup::known);
     }
 
-    /** @param requested as in pods=1,requests.cpu=500m */
+    /** @param requested the amounts in the error, such as pods=1,requests.cpu=500m */
     private static boolean isExceeded(KubeObject quota, String requested) {
         return Stream.of(requested.split(","))
                 .map(pair -> pair.split("=", 2))

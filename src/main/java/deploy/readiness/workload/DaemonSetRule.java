@@ -23,11 +23,12 @@ import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
+/** A DaemonSet is ready once each node that is up runs a ready pod of the current template. */
 public final class DaemonSetRule implements WorkloadRule {
     private static final String GENERATION_ANNOTATION = "deprecated.daemonset.template.generation";
     private static final String GENERATION_LABEL = "pod-template-generation";
 
-    /** The desired number and the pods leave out the nodes that are down. */
+    /** The DaemonSet's desired count and pods, without the nodes that are down. */
     private record Coverage(KubeObject set, long desired, Set<String> down, OwnedPods up, OwnedPods updated) {
         boolean onDelete() {
             return set.text("/spec/updateStrategy/type").equals("OnDelete");
@@ -112,7 +113,10 @@ public final class DaemonSetRule implements WorkloadRule {
         return coverage.onDelete() && !podDue ? coverage.target().passIfOnlyUnready(pending) : pending;
     }
 
-    /** By hash: after a rollback, pods of the right template carry an older generation. */
+    /**
+     * Compares revision hashes, since after a rollback the right pods carry an older generation. See
+     * https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/daemon/update.go
+     */
     private static Predicate<KubeObject> isUpdated(Snapshot snapshot) {
         KubeObject set = snapshot.live();
         Set<String> hashes = snapshot.cluster().ownedBy(set, ApiResource.CONTROLLER_REVISIONS).stream()
@@ -155,7 +159,10 @@ public final class DaemonSetRule implements WorkloadRule {
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    /** A dead node is Unknown. One that says False is alive, and may lack only the network plugin that this pod is. */
+    /**
+     * Whether the pod may have made its node unready. A dead node's Ready condition is Unknown; one that reports False
+     * is alive, and may only lack the network plugin that this pod runs.
+     */
     private static boolean mayHaveBroken(Condition nodeReady, Pod pod, boolean updated, boolean worksElsewhere) {
         Instant created = pod.object().time("/metadata/creationTimestamp").orElse(Instant.EPOCH);
         boolean wentDownUnderIt = updated

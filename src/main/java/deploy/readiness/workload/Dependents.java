@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 /**
  * What a custom resource owns, directly or through other custom resources.
  *
- * @param workloads those that are meant to keep running
- * @param others Jobs and custom resources, which only explain and excuse
+ * @param workloads the controllers and pods that are meant to keep running
+ * @param others Jobs and custom resources, which can explain a failure or excuse a crash, but never fail the owner
  */
 record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
     private static final ApiResource STATEFUL_SETS =
@@ -32,15 +32,15 @@ record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
 
     private static final int MAX_DEPTH = 4;
 
-    /** Each step costs more watches. */
+    /** Which kinds of dependents are searched. Each level includes the one before, and costs more watches. */
     enum Reach {
         CONTROLLERS,
         PODS,
-        /** Only while the owner is not ready by its own word: it may keep broken resources of earlier revisions. */
+        /** Used only while the owner's status is not ready, since it may keep broken resources of earlier revisions. */
         OTHER_RESOURCES
     }
 
-    /** A cluster-scoped resource is followed only where it points, since watching every namespace costs too much. */
+    /** The namespaces to search. For a cluster-scoped owner these are only the ones it names, to save watches. */
     static List<String> namespacesOf(KubeObject owner) {
         return owner.namespace().isEmpty()
                 ? NAMESPACE_FIELDS.stream()
@@ -70,7 +70,7 @@ record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
         return new Dependents(workloads, others);
     }
 
-    /** The nearest first. */
+    /** The Jobs and custom resources below the owner, its direct dependents first. */
     private static List<KubeObject> others(KubeObject owner, ClusterView cluster) {
         List<ApiResource> kinds = Stream.concat(
                         Stream.of(JOBS), cluster.kindsRelatedTo(owner.id().group()).stream())
@@ -89,7 +89,7 @@ record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
         return List.copyOf(found);
     }
 
-    /** Pods that do one task, such as a workflow's steps or a CI runner, come and go and fail as their owner sees fit. */
+    /** Leaves out pods that run to completion, such as a workflow's steps, since their owner may let them fail. */
     private static boolean keepsRunning(KubeObject object) {
         return object.is("Pod")
                 ? PodPhase.isActive(object)

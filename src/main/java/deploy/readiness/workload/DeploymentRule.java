@@ -20,6 +20,7 @@ import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
+/** A Deployment is ready once its new ReplicaSet has all its pods stably ready, and no old pod is left. */
 public final class DeploymentRule implements WorkloadRule {
     private static final String REVISION = "deployment.kubernetes.io/revision";
 
@@ -89,7 +90,11 @@ public final class DeploymentRule implements WorkloadRule {
                 : Pending.because(Reason.PROGRESSING, awaited);
     }
 
-    /** By template, as the controller finds it: under Recreate, the revision annotation lags behind. */
+    /**
+     * Finds the ReplicaSet by its template, since under Recreate the revision annotation lags. So does
+     * FindNewReplicaSet in
+     * https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/deployment/util/deployment_util.go
+     */
     private static Optional<KubeObject> newReplicaSet(Snapshot snapshot) {
         JsonNode template = templateWithoutHash(snapshot.live());
         return snapshot.cluster().ownedBy(snapshot.live(), ApiResource.REPLICA_SETS).stream()
@@ -98,7 +103,7 @@ public final class DeploymentRule implements WorkloadRule {
                 .or(() -> byRevision(snapshot));
     }
 
-    /** An admission webhook may have changed the ReplicaSet's template. */
+    /** The fallback for a ReplicaSet whose template an admission webhook has changed. */
     private static Optional<KubeObject> byRevision(Snapshot snapshot) {
 
         String revision = snapshot.live().annotation(REVISION);

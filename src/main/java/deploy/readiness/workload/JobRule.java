@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
+/** A Job is ready once it is complete. */
 public final class JobRule implements WorkloadRule {
     @Override
     public Status evaluate(Snapshot snapshot) {
@@ -40,7 +41,7 @@ public final class JobRule implements WorkloadRule {
             return failed(failure.get(), snapshot);
         }
         if (snapshot.gone() || job.isTerminating()) {
-            // Its TTL may have removed it while the watch was disconnected.
+            // ttlSecondsAfterFinished may have deleted the finished Job while the watch was disconnected.
             return snapshot.cluster().hasCompletedEvent(job) ? Status.READY : Status.deleted("was deleted unfinished");
         }
         if (job.flag("/spec/suspend")) {
@@ -59,13 +60,13 @@ public final class JobRule implements WorkloadRule {
                             ? "suspended, and not by the chart: a queue may have yet to admit it"
                             : "suspended until the queue " + queue + " admits it");
         }
-        // What follows a hook relies on its having run.
+        // A suspended hook does not pass, since the later steps rely on its having run.
         return snapshot.tracked().origin() == Origin.HOOK
                 ? Pending.because(Reason.JOB_SUSPENDED, "suspended")
                 : new Ready("suspended: it does not run until it is resumed");
     }
 
-    /** Retries belong to the backoffLimit; only a pod that cannot start, or cannot end, fails the Job early. */
+    /** The Job's backoffLimit decides about exits. Only a pod that cannot start, or cannot end, fails the Job early. */
     private static Pending running(Snapshot snapshot) {
         KubeObject job = snapshot.live();
         OwnedPods pods = OwnedPods.of(job, snapshot);

@@ -14,7 +14,9 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A Job's controller sees a failure only once the pod has ended, and a sidecar among its containers never ends. */
+/**
+ * Detects a failed Job pod that a sidecar keeps running. The Job controller counts a failure only once the pod ends.
+ */
 final class JobSidecars {
     private static final Pattern SIDECAR_NAME = Pattern.compile("proxy|sidecar|envoy|istio|linkerd|daprd|vault-agent");
 
@@ -31,7 +33,7 @@ final class JobSidecars {
                                 + " keeps the pod running, so the Job neither fails nor tries again"));
     }
 
-    /** A container that does work of its own will end, and the Job then goes on as usual. It must not be cut short. */
+    /** Fails the Job early only if no running container does real work, which would end and let the Job go on. */
     private static Problem.Signal signal(Container failed, List<Container> running, Snapshot job) {
         boolean onlySidecars = running.stream().allMatch(container -> isSidecar(container, job));
         boolean lastTry = isLastTry(job.live());
@@ -50,7 +52,7 @@ final class JobSidecars {
                 && job.number("/status/failed", 0) >= job.number("/spec/backoffLimit", 6);
     }
 
-    /** Injected by a webhook, or named as one. */
+    /** Whether the container was injected by a webhook, or has the name of a well-known sidecar. */
     private static boolean isSidecar(Container container, Snapshot job) {
         return SIDECAR_NAME.matcher(container.name()).find()
                 || Json.items(job.declared().podSpec(), "/containers").stream()

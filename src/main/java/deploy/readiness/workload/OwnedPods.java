@@ -32,7 +32,7 @@ public record OwnedPods(List<Pod> list, KubeObject owner, Snapshot snapshot) {
                 list.stream().filter(pod -> test.test(pod.object())).toList(), owner, snapshot);
     }
 
-    /** Without the permission to list pods, the controller's counts are all there is. */
+    /** Whether RBAC forbids listing pods. The controller's counts then decide alone. */
     boolean areForbidden() {
         return !snapshot.cluster().mayList(ApiResource.PODS, owner.namespace());
     }

@@ -50,7 +50,7 @@ public final class OwnerRule {
         this.customResources = customResources;
     }
 
-    /** A kind that is ready without any status is only configuration, and the namespace is not searched for its sake. */
+    /** A kind that is ready without a status is only configuration, so no informers are started for its dependents. */
     public boolean mayOwn(KubeObject object) {
         if (!object.id().isCustom() || Dependents.namespacesOf(object).isEmpty()) {
             return false;
@@ -60,7 +60,7 @@ public final class OwnerRule {
 
     /** @param own what the resource's status says */
     public Status judge(Status own, Snapshot snapshot) {
-        // One that is held back on purpose, as when it is paused, has an operator that leaves its workloads alone.
+        // The operator of a paused or suspended resource leaves its workloads alone, so they are not judged.
         if (customResources.read(snapshot.live().json()) instanceof Reading.Ready ready && ready.onHold()) {
             return own;
         }
@@ -97,7 +97,7 @@ public final class OwnerRule {
         return snapshot.tracked().origin() == Origin.UNCHANGED ? Dependents.Reach.CONTROLLERS : Dependents.Reach.PODS;
     }
 
-    /** Ready workloads stand in for a status that says nothing. */
+    /** A resource whose status says nothing counts as ready if it owns workloads and they are ready. */
     private static Status judgeByWorkloads(Status own, List<KubeObject> workloads, Snapshot snapshot) {
         if (own instanceof Provisional first) {
             return new Provisional(
@@ -122,7 +122,7 @@ public final class OwnerRule {
 
     private static Optional<Pending> unready(KubeObject workload, Snapshot owner) {
         TrackedResource tracked = owner.tracked();
-        // Nothing was applied to the workload, so a deadline that it has passed is for its operator to judge.
+        // This run did not apply the workload, so its operator decides whether a passed progress deadline matters.
         Origin origin = tracked.origin() == Origin.CREATED ? Origin.CREATED : Origin.UNCHANGED;
         Snapshot snapshot = new Snapshot(
                 new TrackedResource(tracked.resource(), workload, origin, tracked.policy()),
@@ -145,7 +145,9 @@ public final class OwnerRule {
                         workload.is("Pod") ? problem : problem.withMessage(workload.id() + ": " + problem.message())));
     }
 
-    /** The change may be what mends it, however long the operator takes to replace the pod. */
+    /**
+     * Whether the failing pod is older than the change to its owner, which may cure it once the operator replaces it.
+     */
     private static boolean predatesChange(Problem problem, KubeObject workload, TrackedResource owner) {
         Instant made = problem.site()
                 .flatMap(site -> site.pod().time("/metadata/creationTimestamp"))
@@ -153,7 +155,10 @@ public final class OwnerRule {
         return owner.origin() == Origin.CHANGED && made.isBefore(EventTime.ofLastWrite(owner.applied()));
     }
 
-    /** The workloads excuse each other as those of a release do. A busy operator may yet make a missing Secret, but it excuses no crash. */
+    /**
+     * Merges the workloads' statuses. One that is starting excuses the crashes of the others, as in a release. A busy
+     * operator may yet create a missing Secret, but it excuses no crash.
+     */
     private static Pending together(List<Pending> workloads, Optional<Pending> own, boolean otherStarting) {
         boolean busy = own.filter(Pending::starting).isPresent();
         long starting = workloads.stream().filter(Pending::starting).count();
@@ -175,7 +180,7 @@ public final class OwnerRule {
                 List.of());
     }
 
-    /** A migration or a database, say, that the operator has ordered beside the workloads. */
+    /** Whether the operator is still running a Job or provisioning a resource, such as a migration or a database. */
     private boolean isOtherStarting(Snapshot snapshot) {
         ClusterView cluster = snapshot.cluster().wholeNamespace();
         return Dependents.of(snapshot.live(), Dependents.Reach.OTHER_RESOURCES, cluster).others().stream()
@@ -183,7 +188,10 @@ public final class OwnerRule {
                         other.is("Job") ? other.number("/status/active", 0) > 0 : isBeingProvisioned(other, cluster));
     }
 
-    /** One from before the run may be pending for good. One with workloads is starting only if they are. */
+    /**
+     * Counts only resources created during this run, since an older one may be pending for good. A resource with
+     * workloads is left out, since those show whether it is starting.
+     */
     private boolean isBeingProvisioned(KubeObject resource, ClusterView cluster) {
         Instant since = cluster.run().since().truncatedTo(ChronoUnit.SECONDS);
         return resource.time("/metadata/creationTimestamp")
@@ -195,9 +203,12 @@ public final class OwnerRule {
                         .isEmpty();
     }
 
-    /** Of each kind only the newest counts, since earlier tries are often kept. The farthest is nearest to the cause. */
+    /**
+     * Quotes the errors of the two deepest kinds of dependent, which are closest to the root cause. Only the newest
+     * object of each kind counts, since operators often keep earlier attempts.
+     */
     private String causeAmong(List<KubeObject> others) {
-        // Some are made together, such as the challenges for a certificate's names.
+        // Among objects of the same age, such as the ACME challenges of one certificate, one with an error wins.
         Comparator<KubeObject> byAge = Comparator.comparing(
                         (KubeObject each) -> each.text("/metadata/creationTimestamp"))
                 .thenComparing(each -> causeOf(each).isPresent());

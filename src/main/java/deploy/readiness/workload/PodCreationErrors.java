@@ -23,7 +23,10 @@ public final class PodCreationErrors {
 
     private PodCreationErrors() {}
 
-    /** For ReplicaSets and ReplicationControllers, which report it in a condition. */
+    /**
+     * Reads the ReplicaFailure condition of a ReplicaSet or ReplicationController. See
+     * https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/replicaset/replica_set_utils.go
+     */
     public static List<Problem> inStatus(OwnedPods pods) {
         Condition failure = pods.owner().condition("ReplicaFailure");
         boolean refused = failure.isTrue()
@@ -44,7 +47,7 @@ public final class PodCreationErrors {
                 .filter(event -> event.text("/reason").equals("FailedCreate"));
     }
 
-    /** For controllers that report it only in an event. Call it only when a pod is missing. */
+    /** Reads the FailedCreate events of a controller that has no such condition. Call it only when a pod is missing. */
     static List<Problem> inEvents(OwnedPods pods) {
         if (pods.areForbidden()) {
             return List.of();
@@ -65,7 +68,10 @@ public final class PodCreationErrors {
                 .orElse(List.of());
     }
 
-    /** Times are in whole seconds. An error in the second of a pod's creation is about another pod, unless it ended. */
+    /**
+     * Errors before this time are over. Times are in whole seconds, so an error in the second of a pod's creation is
+     * taken to be about another pod, unless this pod has ended.
+     */
     private static Instant clearsErrorsBefore(KubeObject pod) {
         return pod.time("/metadata/creationTimestamp")
                 .orElse(Instant.EPOCH)
@@ -80,7 +86,9 @@ public final class PodCreationErrors {
                 "Its events say why, but this account may not list them. Check quotas and admission policies."));
     }
 
-    /** A refusal counts if what it names still stands in the way or, where that is unknown, if it came since the apply. */
+    /**
+     * A refusal counts if its quota or ServiceAccount is still the obstacle or, if that is unknown, if it is recent.
+     */
     private static Problem problem(String message, Instant lastTry, OwnedPods pods) {
         Problem refused = problem(message, pods).lacking(MissingObject.namedIn(message));
         boolean holds = AdmissionErrors.stillApplies(
@@ -92,9 +100,11 @@ public final class PodCreationErrors {
                         .adding("that may be over, but its controller has not tried again yet");
     }
 
-    /** Controllers keep only the text of the API error. Each phrase has a space, so none can be part of a name. */
+    /**
+     * Controllers keep only the text of the API error. Each phrase has a space, so it cannot match an object's name.
+     */
     private static Problem problem(String message, OwnedPods pods) {
-        // Each try names another pod.
+        // Each attempt names another pod, so the name is removed to keep the message the same.
         String cause = "its pods are refused: " + message.replaceFirst("^.*pods? \"[^\"]+\" is forbidden: ", "");
         boolean quota = message.contains("exceeded quota");
         if (message.contains("failed calling webhook") || (quota && isFreeingQuota(pods))) {

@@ -10,7 +10,7 @@ public final class PodTemplates {
 
     private PodTemplates() {}
 
-    /** A custom resource keeps "0.5" as it was written, until its controller rewrites it as "500m". */
+    /** The template without resource quantities: a custom resource keeps "0.5" until its controller writes "500m". */
     public static JsonNode comparable(JsonNode template) {
         JsonNode copy = template.deepCopy();
         for (String field : QUANTITIES) {

@@ -15,7 +15,7 @@ import deploy.util.Words;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** What the number of replicas means for a workload whose rule passes it. */
+/** Checks the replica count of a workload that is otherwise ready: zero, or below its autoscaler's minimum. */
 public final class ReplicaCount {
 
     private static final String KEDA_PAUSE = "autoscaling.keda.sh/paused";
@@ -39,7 +39,7 @@ public final class ReplicaCount {
                 .orElse(ready);
     }
 
-    /** An autoscaler that works enforces its minimum at its next look, so one that does not is not awaited for long. */
+    /** A working autoscaler enforces its minimum at its next sync, so that is awaited only for the grace period. */
     private static Status belowMinimum(TrackedResource tracked, Ready ready, Snapshot snapshot) {
         KubeObject scaler = snapshot.cluster()
                 .find(tracked.resource(), tracked.id().namespace(), tracked.id().name())
@@ -55,7 +55,7 @@ public final class ReplicaCount {
         Problem awaited = Problem.waiting(
                 Reason.PROGRESSING,
                 "waiting for " + Words.count(minimum, "available pod") + ", the minimum of " + scaler.id());
-        // It is applied beside its target, so at its first look the target may not have been there.
+        // The autoscaler is applied together with its target, so its first sync may not have found the target.
         boolean unable = able.isFalse() && !able.message().contains("not found");
         return unable
                 ? unscaled

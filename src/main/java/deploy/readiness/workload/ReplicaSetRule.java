@@ -10,7 +10,7 @@ import deploy.readiness.WorkloadRule;
 import deploy.util.Json;
 import deploy.util.Words;
 
-/** Also for ReplicationControllers. Neither replaces a pod when its template changes. */
+/** The rule for ReplicaSets and ReplicationControllers. Neither replaces a pod when its template changes. */
 public final class ReplicaSetRule implements WorkloadRule {
     @Override
     public Status evaluate(Snapshot snapshot) {

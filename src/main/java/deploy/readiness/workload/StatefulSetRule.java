@@ -31,7 +31,10 @@ public final class StatefulSetRule implements WorkloadRule {
             return set.number("/spec/updateStrategy/rollingUpdate/partition", 0);
         }
 
-        /** From 0, whatever the first ordinal is. The partition counts the same way. */
+        /**
+         * The pod's position counted from 0, whatever ordinals.start is, as the partition counts; negative if it has
+         * none.
+         */
         long index(KubeObject pod) {
             return new Workload(set)
                     .ordinalOfPod(pod.id())
@@ -119,7 +122,7 @@ public final class StatefulSetRule implements WorkloadRule {
                 .map(problem -> mayWaitForPeer(problem, starting) ? problem.excused() : problem);
     }
 
-    /** Members exit until they have a quorum.  */
+    /** Members of a cluster often exit until they have a quorum, so a crash is excused while a peer is starting. */
     private static boolean mayWaitForPeer(Problem problem, List<Pod> starting) {
         String crashed = problem.site().map(site -> site.pod().uid()).orElse("");
         return problem.signal() instanceof Problem.Counted
@@ -167,14 +170,18 @@ public final class StatefulSetRule implements WorkloadRule {
                 .atSiteOf(own);
     }
 
-    /** The controller waits for ever on an unready pod, even when the template that broke it is gone. */
+    /**
+     * Whether the pod blocks the update. The controller waits for an unready pod even when the template that broke it
+     * has been replaced. See
+     * https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/statefulset/stateful_set_control.go
+     */
     private static boolean isAbandoned(Pod pod, Ordinals ordinals) {
         KubeObject object = pod.object();
         if (pod.isReady() || object.isTerminating() || ordinals.isUpdated(object) || ordinals.onDelete()) {
             return false;
         }
         if (pod.isNew() && pod.isStarting()) {
-            // The controller has just made it at the old revision, and would only do so again.
+            // The controller has just created this pod at the old revision, and would do so again after a deletion.
             return false;
         }
 

@@ -17,8 +17,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
 /**
- * What others have written to a workload's pod template since the apply. Reloaders, meshes and right-sizers do that
- * all the time, and the pods that result are judged. Only undoing what the chart declared fails the workload.
+ * Detects what others have written to a workload's pod template since the apply. Reloaders, meshes and right-sizers do
+ * that all the time, and the pods that result are judged. Only undoing what the chart declared fails the workload.
  */
 public final class TemplateEdits {
     /** Labels and annotations by which a chart asks a controller to set its images. */
@@ -31,7 +31,7 @@ public final class TemplateEdits {
             return path.endsWith(".image");
         }
 
-        /** A mirror or a digest names the same image in another way. */
+        /** An image that is rewritten to a mirror or pinned to a digest is still the chart's image. */
         boolean undoesTheChart() {
             if (!isImage()) {
                 return live.equals(before);
@@ -85,7 +85,7 @@ public final class TemplateEdits {
                 .anyMatch(key -> !(live.annotation(key) + live.label(key)).matches("|never|false"));
         List<Edit> edits = new ArrayList<>();
         values(declared).forEach((path, value) -> {
-            // What a webhook changed in the apply itself was never in force.
+            // A value that a mutating webhook changed during the apply was never in force, so it cannot be undone.
             boolean wasInForce = Json.contains(at(written, path), value) || path.endsWith(".image");
             // A custom resource's controller drops the fields that it does not know when it writes the object back.
             boolean dropped = live.id().isCustom() && !now.containsKey(path);
@@ -103,11 +103,14 @@ public final class TemplateEdits {
         return values.getOrDefault(path, MissingNode.getInstance());
     }
 
-    /** By a path such as containers[main].env[MODE].value. Amounts are left out: they are respelled and right-sized. */
+    /**
+     * The template's values by path, such as containers[main].env[MODE].value. Resource quantities are left out, since
+     * controllers normalise and right-size them.
+     */
     private static Map<String, JsonNode> values(KubeObject workload) {
         Map<String, JsonNode> values = new LinkedHashMap<>();
         PodTemplates.comparable(workload.podSpec()).forEachEntry((field, value) -> collect(field, value, values));
-        // A checksum of the settings may be all that tells one revision from the next.
+        // A checksum annotation may be all that tells one revision from the next.
         for (String field : List.of("labels", "annotations")) {
             collect(field, workload.at("/spec/template/metadata/" + field), values);
         }

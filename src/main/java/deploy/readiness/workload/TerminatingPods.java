@@ -11,11 +11,11 @@ import deploy.util.Words;
 import java.time.Duration;
 import java.util.List;
 
-/** A controller makes no pod in the place of one that is still terminating, and does not say so. */
+/** Explains a wait by terminating pods, which a controller may be waiting for without saying so. */
 public final class TerminatingPods {
     private TerminatingPods() {}
 
-    /** Names such pods where the workload has no better explanation. */
+    /** Names the terminating pods in the problems that have no better explanation. */
     public static Pending explain(Pending pending, WorkloadRule rule, Snapshot snapshot) {
         return pending.map(
                 problem -> problem.reason() == Reason.PROGRESSING || problem.reason() == Reason.EXCEEDED_QUOTA
