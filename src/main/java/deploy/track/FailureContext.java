@@ -48,11 +48,11 @@ final class FailureContext {
     }
 
     private static boolean isFailing(KubeObject pod, Instant now) {
-        if (WorkloadPods.serves(pod)) {
+        if (PodPhase.serves(pod)) {
             return Container.of(pod).stream()
                     .anyMatch(container -> container.restarts() > 1 && container.isInCrashLoop(now));
         }
-        return WorkloadPods.hasFallenUnready(pod)
+        return PodPhase.hasFallenUnready(pod)
                 || pod.time("/metadata/creationTimestamp")
                         .filter(now.minus(USUAL_START)::isAfter)
                         .isPresent()

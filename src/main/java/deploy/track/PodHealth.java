@@ -72,7 +72,7 @@ final class PodHealth {
     /** A pod that has never been ready is still starting, as after scaling or an eviction. */
     private Optional<Symptom> unready(Pod pod, boolean passes) {
         KubeObject object = pod.object();
-        if (pod.isReady() || (firstCheck && !passes && WorkloadPods.hasFallenUnready(object))) {
+        if (pod.isReady() || (firstCheck && !passes && PodPhase.hasFallenUnready(object))) {
             onceReady.add(object.uid());
         }
         if (pod.isReady() || !onceReady.contains(object.uid()) || isOnLostNode(pod)) {
@@ -94,7 +94,7 @@ final class PodHealth {
         return pod.object().items("/spec/readinessGates").isEmpty()
                 && pod.containers().stream()
                         .filter(container -> !container.runsOnce() || !container.isInit())
-                        .allMatch(container -> Json.flag(container.status(), "/ready"));
+                        .allMatch(Container::isReady);
     }
 
     private static Duration timeToShowRecovery(Pod pod) {

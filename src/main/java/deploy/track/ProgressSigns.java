@@ -75,7 +75,7 @@ final class ProgressSigns {
             return List.of(new Sign(pod.uid() + " terminating", Duration.ofSeconds(grace)));
         }
         List<Sign> signs = new ArrayList<>(List.of(reached(pod, "on " + pod.text("/spec/nodeName"))));
-        if (WorkloadPods.serves(pod)) {
+        if (PodPhase.serves(pod)) {
             signs.add(new Sign(pod.uid() + " ready", minReady));
         }
         if (pod.text("/spec/nodeName").isEmpty() && isNodeComing(pod, cluster)) {
@@ -93,11 +93,11 @@ final class ProgressSigns {
         if (!container.isRunning()) {
             return isPulling(pod, container, cluster) ? List.of(underWay(pod)) : List.of();
         }
-        boolean ready = Json.flag(container.status(), "/ready");
+        boolean ready = container.isReady();
         boolean started = container.status().path("started").booleanValue(true);
         Duration quiet = started
-                ? readinessProbeDelay(container.spec().path("readinessProbe"))
-                : startupProbeLimit(container.spec().path("startupProbe"));
+                ? probeTime(container.spec().path("readinessProbe"), "/successThreshold", 1)
+                : probeTime(container.spec().path("startupProbe"), "/failureThreshold", 3);
         List<Sign> signs = new ArrayList<>();
         signs.add(new Sign(
                 String.join(" ", pod.uid(), name, ready ? "ready" : started ? "started" : "running"),
@@ -113,19 +113,12 @@ final class ProgressSigns {
         return signs;
     }
 
-    /** The startup probe says how long the chart allows a container to take to start. */
-    private static Duration startupProbeLimit(JsonNode probe) {
+    /** How long a probe takes to reach a threshold, which is how long the chart allows the container to be quiet. */
+    private static Duration probeTime(JsonNode probe, String threshold, int byDefault) {
         return probe.isMissingNode()
                 ? Duration.ZERO
                 : Duration.ofSeconds(Json.number(probe, "/initialDelaySeconds", 0)
-                        + Json.number(probe, "/periodSeconds", 10) * Json.number(probe, "/failureThreshold", 3));
-    }
-
-    private static Duration readinessProbeDelay(JsonNode probe) {
-        return probe.isMissingNode()
-                ? Duration.ZERO
-                : Duration.ofSeconds(Json.number(probe, "/initialDelaySeconds", 0)
-                        + Json.number(probe, "/periodSeconds", 10) * Json.number(probe, "/successThreshold", 1));
+                        + Json.number(probe, "/periodSeconds", 10) * Json.number(probe, threshold, byDefault));
     }
 
     /**

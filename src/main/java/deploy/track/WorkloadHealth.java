@@ -2,6 +2,7 @@ package deploy.track;
 
 import deploy.model.KubeObject;
 import deploy.policy.Tolerance;
+import deploy.readiness.PodPhase;
 import deploy.readiness.Problem;
 import deploy.readiness.Reason;
 import deploy.readiness.Snapshot;
@@ -54,7 +55,7 @@ final class WorkloadHealth {
         WorkloadPods pods = WorkloadPods.of(snapshot.live(), rules, snapshot.cluster());
         boolean down = !readiness.passes()
                 && (readiness.counts().hasNoneReady() || !pods.all().isEmpty())
-                && pods.all().stream().noneMatch(WorkloadPods::serves);
+                && pods.all().stream().noneMatch(PodPhase::serves);
         List<Symptom> symptoms = symptoms(readiness, pods, snapshot);
         replacingAllPods = down && symptoms.isEmpty();
         if (replacingAllPods) {

@@ -5,7 +5,7 @@ import deploy.model.KubeObject;
 import deploy.readiness.ClusterView;
 import deploy.readiness.PodPhase;
 import deploy.readiness.WorkloadRule;
-import deploy.util.Json;
+import deploy.readiness.workload.Dependents;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -18,12 +18,6 @@ import java.util.stream.Stream;
  */
 record WorkloadPods(List<KubeObject> current, List<KubeObject> old) {
     private static final WorkloadPods NONE = new WorkloadPods(List.of(), List.of());
-
-    private static final List<ApiResource> CONTROLLERS = List.of(
-            ApiResource.DEPLOYMENTS,
-            new ApiResource("apps/v1", "StatefulSet", "statefulsets", true, true),
-            new ApiResource("apps/v1", "DaemonSet", "daemonsets", true, true),
-            ApiResource.REPLICA_SETS);
 
     static WorkloadPods of(KubeObject live, Rules rules, ClusterView cluster) {
         Optional<WorkloadRule> rule = rules.workloadRule(live.id());
@@ -40,7 +34,7 @@ record WorkloadPods(List<KubeObject> current, List<KubeObject> old) {
         Stream<KubeObject> pods = cluster.ownedBy(owner, ApiResource.PODS).stream()
                 .filter(pod -> pod.text("/spec/restartPolicy").matches("|Always"));
         return Stream.concat(
-                        CONTROLLERS.stream()
+                        Dependents.CONTROLLERS.stream()
                                 .flatMap(kind -> cluster.dependentsOf(owner, kind, owner.namespace()).stream()),
                         pods)
                 .map(workload -> of(workload, rules, cluster))
@@ -73,19 +67,6 @@ record WorkloadPods(List<KubeObject> current, List<KubeObject> old) {
     }
 
     long oldServing() {
-        return old.stream().filter(WorkloadPods::serves).count();
-    }
-
-    static boolean serves(KubeObject pod) {
-        return PodPhase.isActive(pod) && pod.condition("Ready").isTrue();
-    }
-
-    /** Whether the pod was ready once. Otherwise its Ready condition has not changed since the pod started. */
-    static boolean hasFallenUnready(KubeObject pod) {
-        return !pod.condition("Ready").isTrue()
-                && pod.time("/status/startTime")
-                        .flatMap(start -> Json.time(pod.condition("Ready").json(), "/lastTransitionTime")
-                                .filter(start.plusSeconds(1)::isBefore))
-                        .isPresent();
+        return old.stream().filter(PodPhase::serves).count();
     }
 }

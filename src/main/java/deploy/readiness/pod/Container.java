@@ -116,7 +116,7 @@ public record Container(JsonNode spec, JsonNode status, String restartPolicy, bo
         return (isDown() || justStarted) && lastUptime().compareTo(SHORT_LIFE) <= 0;
     }
 
-    boolean isReady() {
+    public boolean isReady() {
         return Json.flag(status, "/ready");
     }
 

@@ -18,10 +18,14 @@ import java.util.stream.Stream;
  * @param workloads the controllers and pods that are meant to keep running
  * @param others Jobs and custom resources, which can explain a failure or excuse a crash, but never fail the owner
  */
-record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
-    private static final ApiResource STATEFUL_SETS =
-            new ApiResource("apps/v1", "StatefulSet", "statefulsets", true, true);
-    private static final ApiResource DAEMON_SETS = new ApiResource("apps/v1", "DaemonSet", "daemonsets", true, true);
+public record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
+    /** The kinds by which an operator keeps pods running. */
+    public static final List<ApiResource> CONTROLLERS = List.of(
+            ApiResource.DEPLOYMENTS,
+            new ApiResource("apps/v1", "StatefulSet", "statefulsets", true, true),
+            new ApiResource("apps/v1", "DaemonSet", "daemonsets", true, true),
+            ApiResource.REPLICA_SETS);
+
     private static final ApiResource JOBS = new ApiResource("batch/v1", "Job", "jobs", true, true);
 
     private static final List<String> NAMESPACE_FIELDS = List.of(
@@ -52,9 +56,11 @@ record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
     }
 
     static Dependents of(KubeObject owner, Reach reach, ClusterView cluster) {
-        List<ApiResource> kinds = new ArrayList<>(List.of(ApiResource.DEPLOYMENTS, STATEFUL_SETS, DAEMON_SETS));
-        if (reach != Reach.CONTROLLERS) {
-            kinds.addAll(List.of(ApiResource.REPLICA_SETS, ApiResource.PODS));
+        List<ApiResource> kinds = new ArrayList<>(CONTROLLERS);
+        if (reach == Reach.CONTROLLERS) {
+            kinds.remove(ApiResource.REPLICA_SETS);
+        } else {
+            kinds.add(ApiResource.PODS);
         }
         List<KubeObject> others = reach == Reach.OTHER_RESOURCES ? others(owner, cluster) : List.of();
         List<KubeObject> workloads = Stream.concat(

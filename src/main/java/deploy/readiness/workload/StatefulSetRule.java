@@ -3,6 +3,7 @@ package deploy.readiness.workload;
 import deploy.graph.Workload;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
+import deploy.readiness.PodPhase;
 import deploy.readiness.Problem;
 import deploy.readiness.Problem.Waiting;
 import deploy.readiness.Reason;
@@ -13,12 +14,9 @@ import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Ready;
 import deploy.readiness.WorkloadRule;
 import deploy.readiness.pod.Pod;
-import deploy.util.Json;
 import deploy.util.Words;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** A StatefulSet is evaluated by its pods: its status counts include terminating pods and those below the partition. */
 public final class StatefulSetRule implements WorkloadRule {
@@ -194,12 +192,7 @@ public final class StatefulSetRule implements WorkloadRule {
 
     /** Without a probe, a crash loop is "ready" for a moment at every start; that does not count. */
     private static boolean wasNeverReady(Pod pod) {
-        Optional<Instant> unreadySince =
-                Json.time(pod.object().condition("Ready").json(), "/lastTransitionTime");
-        Optional<Instant> started = pod.object().time("/status/startTime");
-        return unreadySince.isEmpty()
-                || started.isEmpty()
-                || !unreadySince.get().isAfter(started.get().plusSeconds(1))
+        return !PodPhase.hasFallenUnready(pod.object())
                 || pod.containers().stream()
                         .anyMatch(container -> container.isDown() && !container.isProbed() && container.restarts() > 0);
     }
