@@ -35,7 +35,7 @@ public record ObjectPolicy(
         List<Dependency> after) {
 
     /** Collects the settings. Each source of policy overwrites the one before. */
-    static final class Builder {
+    static final class PolicyBuilder {
         boolean skip;
         boolean ignoreErrors;
         int allowedFailures;
@@ -59,7 +59,7 @@ public record ObjectPolicy(
         final Map<String, Pattern> keptLines = new HashMap<>();
         final Map<String, Pattern> droppedLines = new HashMap<>();
 
-        Builder(Tolerance flags, Policy.Switches switches) {
+        PolicyBuilder(Tolerance flags, Policy.Switches switches) {
             this.allowedFailures = flags.allowedFailures();
             this.failureGrace = flags.failureGrace();
             this.stableFor = flags.stableFor();

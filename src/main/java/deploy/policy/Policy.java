@@ -1,7 +1,7 @@
 package deploy.policy;
 
 import deploy.model.KubeObject;
-import deploy.policy.ObjectPolicy.Builder;
+import deploy.policy.ObjectPolicy.PolicyBuilder;
 import deploy.util.DeployException;
 import deploy.util.Words;
 import java.util.ArrayList;
@@ -53,7 +53,7 @@ public record Policy(Tolerance flags, Switches switches, PolicyFile file, Skips 
     }
 
     private ObjectPolicy resolve(KubeObject object, Consumer<String> fault, Consumer<String> warn) {
-        Builder builder = new Builder(flags, switches);
+        PolicyBuilder builder = new PolicyBuilder(flags, switches);
         file.entries().stream()
                 .filter(entry -> entry.match().test(object))
                 .sorted(Comparator.comparingInt(entry -> entry.match().specificity()))

@@ -3,7 +3,7 @@ package deploy.policy;
 import deploy.expression.WaitRule;
 import deploy.model.FieldPath;
 import deploy.model.KubeObject;
-import deploy.policy.ObjectPolicy.Builder;
+import deploy.policy.ObjectPolicy.PolicyBuilder;
 import deploy.util.DeployException;
 import deploy.util.GoDuration;
 import deploy.util.Json;
@@ -22,7 +22,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** One item of a policy file's {@code resources}: the objects that it matches, and its settings for them. */
 record PolicyEntry(
-        String place, Match match, List<Consumer<Builder>> settings, List<Dependency> after, ObjectNode json) {
+        String place, Match match, List<Consumer<PolicyBuilder>> settings, List<Dependency> after, ObjectNode json) {
     private static final List<String> MATCH_KEYS = List.of("kind", "name", "chart", "group", "namespace");
     private static final List<String> ORDER_KEYS = List.of("weight", "after");
     private static final List<String> STORED_KEYS = List.of("weight", "after", "ignoreFields");
@@ -53,7 +53,7 @@ record PolicyEntry(
      * Applies the settings. An object never depends on itself, so "everything after the database" leaves the database
      * out; an entry whose match and target are the same is still reported as a cycle.
      */
-    void applyTo(Builder builder, KubeObject object) {
+    void applyTo(PolicyBuilder builder, KubeObject object) {
         settings.forEach(setting -> setting.accept(builder));
         after.stream()
                 .filter(dependency ->
@@ -160,7 +160,8 @@ record PolicyEntry(
                 part.apply("chart"));
     }
 
-    private static <T> void read(PolicyEntry entry, String key, Function<String, T> parse, BiConsumer<Builder, T> set) {
+    private static <T> void read(
+            PolicyEntry entry, String key, Function<String, T> parse, BiConsumer<PolicyBuilder, T> set) {
         if (entry.json().has(key)) {
             String text = scalar(entry.json(), key, entry.place());
             try {

@@ -5,7 +5,7 @@ import static java.util.Map.entry;
 import com.github.difflib.DiffUtils;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
-import deploy.policy.ObjectPolicy.Builder;
+import deploy.policy.ObjectPolicy.PolicyBuilder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +25,7 @@ final class WerfAnnotations {
     /** The most characters, added or removed, by which a key may differ from a known one and count as misspelt. */
     private static final int MOST_TYPOS = 3;
 
-    private static final Map<String, BiConsumer<Builder, String>> SETTINGS = Map.ofEntries(
+    private static final Map<String, BiConsumer<PolicyBuilder, String>> SETTINGS = Map.ofEntries(
             entry("fail-mode", (builder, value) -> builder.ignoreErrors = ignoresErrors(value)),
             entry("track-termination-mode", (builder, value) -> builder.skip = isNonBlocking(value)),
             entry(
@@ -49,9 +49,9 @@ final class WerfAnnotations {
      * Returns false for one of werf's keys that means nothing here. Throws IllegalArgumentException, saying what was
      * expected, for a bad value or a misspelt key.
      */
-    static boolean apply(String annotation, String value, Builder builder) {
+    static boolean apply(String annotation, String value, PolicyBuilder builder) {
         String key = annotation.substring(annotation.indexOf('/') + 1);
-        BiConsumer<Builder, String> setting = SETTINGS.get(key);
+        BiConsumer<PolicyBuilder, String> setting = SETTINGS.get(key);
         if (setting != null) {
             setting.accept(builder, value);
         } else if (key.startsWith(DEPENDENCY)) {
