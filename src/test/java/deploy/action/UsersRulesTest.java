@@ -54,6 +54,13 @@ class UsersRulesTest {
     }
 
     @Test
+    void aRuleForAKindThatIsJudgedInCodeIsRefused() throws IOException {
+        cluster.upgrade(CHART, rules("argoproj.io.yaml", "- {kind: Rollout, ready: condition=Healthy}"))
+                .fails()
+                .says("Rollout in argoproj.io takes no such rule");
+    }
+
+    @Test
     void aMissingOrEndlessFileIsRefused() {
         cluster.upgrade(CHART, "--rules=" + folder.resolve("none.yaml"))
                 .fails()
