@@ -4,15 +4,18 @@ import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.targetOwner;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.type;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import deploy.argo.RolloutPauses;
+import deploy.argo.RolloutRule;
+import deploy.argo.RolloutStatus;
 import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
 import deploy.kube.KubeWriter;
@@ -51,8 +54,9 @@ class ArchitectureTest {
             "deploy.readiness.workload",
             "deploy.readiness.pod",
             "deploy.readiness",
-            "deploy.policy",
             "deploy.readiness.custom",
+            "deploy.policy",
+            "deploy.expression",
             "deploy.graph",
             "deploy.kube.config",
             "deploy.kube",
@@ -87,13 +91,30 @@ class ArchitectureTest {
     }
 
     @Test
+    void topLevelPackagesAreFreeOfCycles() {
+        slices().matching("deploy.(*)..").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    @Test
     void rulesUseNoClientInformerOutputClockOrThread() {
         noClasses()
-                .that(resideInAPackage("deploy.readiness..").or(belongToAnyOf(Rules.class)))
+                .that(resideInAnyPackage("deploy.readiness..", "deploy.expression")
+                        .or(belongToAnyOf(Rules.class, RolloutRule.class, RolloutStatus.class, RolloutPauses.class)))
                 .should()
                 .dependOnClassesThat(resideInAnyPackage("deploy.kube..", "deploy.report..", "org.slf4j..", "java.net..")
                         .and(not(type(ApiResource.class).or(type(ApiResource[].class))))
                         .or(belongToAnyOf(Clock.class, System.class, Thread.class, Parallel.class, StopSignal.class)))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void trackingKnowsArgoRolloutsOnlyThroughTheRuleInterface() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("deploy.track..", "deploy.readiness..", "deploy.diagnose..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("deploy.argo..")
                 .check(PRODUCT);
     }
 

@@ -1,5 +1,6 @@
 package deploy.action;
 
+import deploy.argo.RolloutPauses;
 import deploy.execute.ExecutionResult;
 import deploy.execute.Executor;
 import deploy.kube.RunContext;
@@ -11,7 +12,6 @@ import deploy.plan.check.PlanChecker;
 import deploy.plan.delete.ReleaseObjects;
 import deploy.plan.fields.MergePatch;
 import deploy.readiness.TrackedResource;
-import deploy.readiness.workload.RolloutPauses;
 import deploy.release.Adoption;
 import deploy.release.RecoveryState.Stage;
 import deploy.release.Release;

@@ -80,7 +80,7 @@ public record Wait(
                 options.tracking(),
                 plan.changes().stream().map(ObjectChange::desired).toList())) {
             plan.changes().forEach(change -> tracker.expect(change.resource(), change.id()));
-            tracker.awaitFirstLook();
+            tracker.awaitCacheSync();
             plan.changes()
                     .forEach(change -> change.live()
                             .ifPresent(live -> tracker.add(

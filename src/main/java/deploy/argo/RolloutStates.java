@@ -3,7 +3,6 @@ package deploy.argo;
 import deploy.kube.ApiException;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
-import deploy.readiness.workload.RolloutStatus;
 import deploy.release.History;
 import deploy.release.RecoveryState.RolloutState;
 import deploy.release.Revision;

@@ -139,7 +139,7 @@ final class Execution {
     /** Container exits count from the tracker's first look, so that comes before the first write. */
     private void beginApply() {
         if (stage != Stage.APPLIED) {
-            tracker.awaitFirstLook();
+            tracker.awaitCacheSync();
             context.stop().check();
             stage = Stage.APPLIED;
             changedCluster = true;

@@ -59,10 +59,10 @@ public final class Executor {
                 .forEach(change -> tracker.expect(change.resource(), change.id()));
         tracker.addBystanders(hookObjects);
         if (!plan.all(Operation.Delete.class).isEmpty()) {
-            tracker.makesWay();
+            tracker.expectPruning();
         }
         if (options.waiting() == PlanOptions.Waiting.ASKED_FOR) {
-            tracker.holdsBack(plan.hooks(Operation.RunHooks.Phase.POST).stream()
+            tracker.deferHooks(plan.hooks(Operation.RunHooks.Phase.POST).stream()
                     .flatMap(due -> due.hook().objects().stream())
                     .map(KubeObject::id)
                     .toList());

@@ -143,7 +143,7 @@ final class HookRunner {
                 tracker.expect(change.resource(), change.id());
                 record.amend(stored -> stored.withHookStarted(due.hook(), context.now()));
                 record.confirm();
-                tracker.awaitFirstLook();
+                tracker.awaitCacheSync();
             }
             KubeObject object = writer.write(due, change);
             Made written = new Made(due.hook(), change, object);

@@ -1,8 +1,8 @@
 package deploy.policy;
 
 import com.google.re2j.Pattern;
+import deploy.expression.WaitRule;
 import deploy.model.FieldPath;
-import deploy.readiness.custom.WaitRule;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,9 +16,9 @@ import java.util.Set;
 /**
  * The policy for one object, with flags, file and annotations folded together.
  *
- * @param ignoreFields set when the object is created, and never changed
+ * @param ignoreFields the fields that are set when the object is created, and never changed
  * @param unmask keys and variables whose values are harmless
- * @param ignoreErrors only a final failure or the timeout ends the wait
+ * @param ignoreErrors whether only a final failure or the timeout ends the wait
  */
 public record ObjectPolicy(
         boolean skip,
@@ -34,8 +34,8 @@ public record ObjectPolicy(
         OptionalInt weight,
         List<Dependency> after) {
 
-    /** Each source of policy writes over the one before. */
-    static final class Draft {
+    /** Collects the settings. Each source of policy overwrites the one before. */
+    static final class PolicyBuilder {
         boolean skip;
         boolean ignoreErrors;
         int allowedFailures;
@@ -59,7 +59,7 @@ public record ObjectPolicy(
         final Map<String, Pattern> keptLines = new HashMap<>();
         final Map<String, Pattern> droppedLines = new HashMap<>();
 
-        Draft(Tolerance flags, Policy.Switches switches) {
+        PolicyBuilder(Tolerance flags, Policy.Switches switches) {
             this.allowedFailures = flags.allowedFailures();
             this.failureGrace = flags.failureGrace();
             this.stableFor = flags.stableFor();
@@ -71,7 +71,7 @@ public record ObjectPolicy(
             this.deleteData = switches.deleteData();
         }
 
-        ObjectPolicy finish() {
+        ObjectPolicy build() {
             return new ObjectPolicy(
                     skip,
                     ignoreErrors,

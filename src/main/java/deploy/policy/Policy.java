@@ -1,7 +1,7 @@
 package deploy.policy;
 
 import deploy.model.KubeObject;
-import deploy.policy.ObjectPolicy.Draft;
+import deploy.policy.ObjectPolicy.PolicyBuilder;
 import deploy.util.DeployException;
 import deploy.util.Words;
 import java.util.ArrayList;
@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Flags, then the policy file from its least to its most specific entry, then the object's annotations, then --skip. */
+/**
+ * Resolves each object's policy. Later sources win: the flags, the policy file from its least to its most specific
+ * entry, the object's annotations, and --skip.
+ */
 public record Policy(Tolerance flags, Switches switches, PolicyFile file, Skips skips) {
     public Policy(Tolerance flags, Switches switches, PolicyFile file) {
         this(flags, switches, file, Skips.NONE);
@@ -27,7 +30,7 @@ public record Policy(Tolerance flags, Switches switches, PolicyFile file, Skips 
         public static final Switches OFF = new Switches(false, false, false, false);
     }
 
-    /** Passes over bad annotations, so that a stored revision can always be restored. */
+    /** Ignores invalid annotations, so that a stored revision can always be restored. */
     public ObjectPolicy of(KubeObject object) {
         return resolve(object, fault -> {}, unused -> {});
     }
@@ -50,22 +53,22 @@ public record Policy(Tolerance flags, Switches switches, PolicyFile file, Skips 
     }
 
     private ObjectPolicy resolve(KubeObject object, Consumer<String> fault, Consumer<String> warn) {
-        Draft draft = new Draft(flags, switches);
+        PolicyBuilder builder = new PolicyBuilder(flags, switches);
         file.entries().stream()
                 .filter(entry -> entry.match().test(object))
                 .sorted(Comparator.comparingInt(entry -> entry.match().specificity()))
-                .forEach(entry -> entry.applyTo(draft, object));
+                .forEach(entry -> entry.applyTo(builder, object));
         object.annotations().forEach((key, value) -> {
             try {
-                if (WerfAnnotations.isWerfs(key) && !WerfAnnotations.apply(key, value.strip(), draft)) {
+                if (WerfAnnotations.isWerfAnnotation(key) && !WerfAnnotations.apply(key, value.strip(), builder)) {
                     warn.accept("the annotation " + key + " has no effect in deploy");
                 }
             } catch (IllegalArgumentException e) {
                 fault.accept("%s: annotation %s is \"%s\": %s".formatted(object.id(), key, value, e.getMessage()));
             }
         });
-        draft.skip |= skips.has(object);
-        draft.skipLogs |= switches.hideLogs();
-        return draft.finish();
+        builder.skip |= skips.has(object);
+        builder.skipLogs |= switches.hideLogs();
+        return builder.build();
     }
 }

@@ -1,5 +1,6 @@
 package deploy.readiness;
 
+import deploy.expression.Reading;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.readiness.Status.Failed;
@@ -9,14 +10,14 @@ import deploy.readiness.Status.Ready;
 import deploy.readiness.Status.Unverified;
 import deploy.readiness.TrackedResource.Origin;
 import deploy.readiness.custom.CustomResources;
-import deploy.readiness.custom.Reading;
 import java.time.Duration;
 
-public final class CustomResourceRule implements Rule {
+/** Turns what a custom resource's status says into a verdict, allowing its controller time for a first report. */
+public final class CustomResourceRule implements ReadinessRule {
     /** How long a controller gets to write a first status. */
     private static final Duration FIRST_REPORT = Duration.ofSeconds(5);
 
-    /** An account that may not read CRDs never gets the answer. */
+    /** How long to wait for the CRD. If RBAC forbids reading it, the lookup never succeeds. */
     private static final Duration READING_CRD = Duration.ofMillis(500);
 
     private final CustomResources customResources;

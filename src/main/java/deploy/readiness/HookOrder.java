@@ -1,15 +1,15 @@
 package deploy.readiness;
 
 import deploy.graph.Reference;
+import deploy.graph.Workload;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
-import deploy.readiness.Problem.Standing;
+import deploy.readiness.Problem.Persistent;
 import deploy.readiness.Status.Pending;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
-/** A hook cannot get what the chart creates only once that hook has ended. */
+/** Fails a hook early if its pod needs an object that the chart applies only after that hook. */
 public final class HookOrder {
     private HookOrder() {}
 
@@ -22,38 +22,26 @@ public final class HookOrder {
     }
 
     private static boolean lacksSomething(Problem problem) {
-        return problem.signal() instanceof Standing standing
-                ? standing.mayResolve() && !problem.isUnconfirmed()
+        return problem.signal() instanceof Persistent persistent
+                ? persistent.mayResolve() && !problem.isUnconfirmed()
                 : problem.reason() == Reason.UNSCHEDULABLE;
     }
 
     private static Optional<ObjectId> neededTooEarly(Problem problem, Snapshot snapshot) {
         return Reference.in(snapshot.live()).stream()
                 .map(Reference::target)
-                .filter(target ->
-                        isNamedAsMissing(target, problem.message()) || isMissingPullSecret(target, problem, snapshot))
+                .filter(target -> problem.missing().stream().anyMatch(missing -> missing.is(target))
+                        || isMissingPullSecret(target, problem, snapshot))
                 .filter(target ->
                         snapshot.cluster().run().later().stream().anyMatch(later -> isDeclaredAs(target, later)))
                 .findFirst();
     }
 
-    /** As in: secret "a" not found; the Secret "a": it has no key; couldn't find key b in Secret ns/a. */
-    private static boolean isNamedAsMissing(ObjectId target, String message) {
-        String name = Pattern.quote(target.name());
-        return Pattern.compile("(?i)" + target.kind() + " (\"" + name + "\"(:| not found)|\\S+/" + name + "$)")
-                .matcher(message)
-                .find();
-    }
-
-    /** A registry's refusal does not name the Secret. */
+    /** An image pull error does not name a missing pull Secret, so the Secret is looked up. */
     private static boolean isMissingPullSecret(ObjectId target, Problem problem, Snapshot snapshot) {
         return problem.reason() == Reason.ERR_IMAGE_PULL
                 && target.is("Secret")
-                && snapshot.live()
-                        .podSpec()
-                        .path("imagePullSecrets")
-                        .findValuesAsString("name")
-                        .contains(target.name())
+                && new Workload(snapshot.live()).imagePullSecrets().contains(target.name())
                 && snapshot.cluster()
                         .find(ApiResource.SECRETS, target.namespace(), target.name())
                         .isAbsent();
@@ -67,9 +55,9 @@ public final class HookOrder {
     }
 
     private static Problem tooEarly(Problem problem, ObjectId needed) {
-        return problem.with(new Standing(needed.toString(), true, Problem.Certainty.CERTAIN))
+        return problem.with(new Persistent(needed.toString(), true, Problem.Certainty.CERTAIN))
                 .adding("the chart applies " + needed + " only after this hook")
-                .withAdvice(
-                        "Make " + needed + " a hook too, with a lower helm.sh/hook-weight, or run this hook later.");
+                .withAdvice(Advice.of(
+                        "Make " + needed + " a hook too, with a lower helm.sh/hook-weight, or run this hook later."));
     }
 }

@@ -1,6 +1,7 @@
 package deploy.readiness;
 
 import deploy.model.KubeObject;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -8,9 +9,16 @@ import java.util.Optional;
  *
  * @param message does not name the pod, so that replicas with the same problem have the same message
  * @param budgetNote how much of the policy's allowance is used up; may be empty
+ * @param missing the objects whose absence causes the problem, where they are known
  */
 public record Problem(
-        Reason reason, Signal signal, String message, String budgetNote, String advice, Optional<Site> site) {
+        Reason reason,
+        Signal signal,
+        String message,
+        String budgetNote,
+        Advice advice,
+        Optional<Site> site,
+        List<MissingObject> missing) {
     /** How the policy treats a problem. */
     public sealed interface Signal {}
 
@@ -20,7 +28,7 @@ public record Problem(
     /**
      * A container has exited. Fails the object after too many exits.
      *
-     * @param exits of the whole pod, since the apply
+     * @param exits the exits of all the pod's containers since the apply
      * @param running whether the container has been restarted and is running
      * @param siblingStarting whether another container of the pod, or a peer of the pod, is still starting
      */
@@ -32,22 +40,24 @@ public record Problem(
      * @param key problems with the same key share one grace period
      * @param mayResolve whether another part of the release could still provide what is missing
      */
-    public record Standing(String key, boolean mayResolve, Certainty certainty) implements Signal {
-        public Standing(String key, boolean mayResolve) {
+    public record Persistent(String key, boolean mayResolve, Certainty certainty) implements Signal {
+        public Persistent(String key, boolean mayResolve) {
             this(key, mayResolve, Certainty.LIKELY);
         }
     }
 
     public enum Certainty {
-        /** The next try may end otherwise. The grace period runs, but only that try can fail the object. */
+        /**
+         * The error may be out of date. The grace period runs, but the object fails only if the error happens again.
+         */
         UNCONFIRMED,
         LIKELY,
-        /** Nothing is known that could end it, so the grace period is short. */
+        /** Nothing could cure the problem, so the grace period is short. */
         CERTAIN
     }
 
     /** A failure that the object already showed before the apply. It is final only if it goes away and comes back. */
-    public record Inherited() implements Signal {}
+    public record Preexisting() implements Signal {}
 
     /** Only the timeout fails the object. */
     public record Waiting() implements Signal {}
@@ -58,11 +68,15 @@ public record Problem(
         PREVIOUS_RUN
     }
 
-    /** Where the evidence is. The container is empty for a problem of the pod as a whole. */
+    /** The pod and container whose log and events explain the problem. The container is empty for the whole pod. */
     public record Site(KubeObject pod, String container, Log log) {}
 
     public static Problem of(Reason reason, Signal signal, String message, String advice) {
-        return new Problem(reason, signal, message, "", advice, Optional.empty());
+        return of(reason, signal, message, Advice.of(advice));
+    }
+
+    public static Problem of(Reason reason, Signal signal, String message, Advice advice) {
+        return new Problem(reason, signal, message, "", advice, Optional.empty(), List.of());
     }
 
     public static Problem fatal(Reason reason, String message, String advice) {
@@ -70,7 +84,7 @@ public record Problem(
     }
 
     public static Problem waiting(Reason reason, String message) {
-        return waiting(reason, message, "");
+        return of(reason, new Waiting(), message, Advice.NONE);
     }
 
     public static Problem waiting(Reason reason, String message, String advice) {
@@ -78,19 +92,17 @@ public record Problem(
     }
 
     /** The text that is shown. */
-    /** The advice for a container that exits. */
-    public static final String SEE_LOG = "Fix what its log shows.";
-
     public String cause() {
         return message + budgetNote;
     }
 
     public Problem at(KubeObject pod, String container, Log log) {
-        return new Problem(reason, signal, message, budgetNote, advice, Optional.of(new Site(pod, container, log)));
+        return new Problem(
+                reason, signal, message, budgetNote, advice, Optional.of(new Site(pod, container, log)), missing);
     }
 
     public Problem atSiteOf(Problem other) {
-        return new Problem(reason, signal, message, budgetNote, advice, other.site);
+        return new Problem(reason, signal, message, budgetNote, advice, other.site, missing);
     }
 
     public Problem asWaiting() {
@@ -98,34 +110,38 @@ public record Problem(
     }
 
     public Problem with(Signal other) {
-        return new Problem(reason, other, message, budgetNote, advice, site);
+        return new Problem(reason, other, message, budgetNote, advice, site, missing);
     }
 
-    /** Changes only a standing problem. */
+    /** Sets the certainty of a {@link Persistent} problem, and returns any other as it is. */
     public Problem with(Certainty certainty) {
-        return signal instanceof Standing standing
-                ? with(new Standing(standing.key(), standing.mayResolve(), certainty))
+        return signal instanceof Persistent persistent
+                ? with(new Persistent(persistent.key(), persistent.mayResolve(), certainty))
                 : this;
     }
 
-    /** As it counts while something that its pod may need is starting. */
+    /** This problem as it counts while another object, which its pod may depend on, is still starting. */
     public Problem excused() {
         if (signal instanceof Counted counted) {
             return with(new Counted(counted.exits(), counted.running(), true));
         }
-        return signal instanceof Standing standing && standing.mayResolve() ? asWaiting() : this;
+        return signal instanceof Persistent persistent && persistent.mayResolve() ? asWaiting() : this;
     }
 
     public boolean isUnconfirmed() {
-        return signal instanceof Standing standing && standing.certainty() == Certainty.UNCONFIRMED;
+        return signal instanceof Persistent persistent && persistent.certainty() == Certainty.UNCONFIRMED;
     }
 
     public Problem withMessage(String other) {
-        return new Problem(reason, signal, other, budgetNote, advice, site);
+        return new Problem(reason, signal, other, budgetNote, advice, site, missing);
     }
 
-    public Problem withAdvice(String other) {
-        return new Problem(reason, signal, message, budgetNote, other, site);
+    public Problem withAdvice(Advice other) {
+        return new Problem(reason, signal, message, budgetNote, other, site, missing);
+    }
+
+    public Problem lacking(List<MissingObject> objects) {
+        return new Problem(reason, signal, message, budgetNote, advice, site, objects);
     }
 
     /** Adds a clause to the message, unless it is empty. */
@@ -134,11 +150,11 @@ public record Problem(
     }
 
     public Problem withBudgetNote(String note) {
-        return new Problem(reason, signal, message, note, advice, site);
+        return new Problem(reason, signal, message, note, advice, site, missing);
     }
 
-    /** Lower is worse. */
+    /** Orders problems by severity; the lowest rank is the worst. */
     public int rank() {
-        return signal instanceof Final ? 0 : signal instanceof Counted ? 1 : signal instanceof Standing ? 2 : 3;
+        return signal instanceof Final ? 0 : signal instanceof Counted ? 1 : signal instanceof Persistent ? 2 : 3;
     }
 }

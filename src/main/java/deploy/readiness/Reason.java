@@ -1,6 +1,6 @@
 package deploy.readiness;
 
-/** Why an object is not ready. Where Kubernetes or Argo Rollouts has a reason for it, the name is theirs. */
+/** Why an object is not ready. Where Kubernetes has a reason for it, the name is the same. */
 public enum Reason {
     // Any object
     CACHE_NOT_SYNCED,
@@ -44,16 +44,16 @@ public enum Reason {
     /** A probe is failing, or has had the container killed. */
     UNHEALTHY,
 
-    // Argo Rollouts
+    // Progressive delivery
     INVALID_SPEC,
-    ROLLOUT_ABORTED,
+    ABORTED,
     DEGRADED,
-    /** A rollback is held up by the steps, pauses or analyses of a Rollout, until it is promoted in full. */
+    /** A rollback is held up by an update's steps, pauses or analyses until the workload is promoted in full. */
     PROMOTION_NEEDED,
 
     // Other built-in kinds
-    CLAIM_PENDING,
-    CLAIM_LOST,
+    PVC_PENDING,
+    PVC_LOST,
     STORAGE_CLASS_NOT_FOUND,
     LOAD_BALANCER_PENDING,
     NAMESPACE_TERMINATING,

@@ -59,7 +59,7 @@ final class Blockages {
         }
         for (Problem problem : finding.problems()) {
             if (problem.reason() == Reason.EXCEEDED_QUOTA
-                    && problem.signal() instanceof Problem.Standing
+                    && problem.signal() instanceof Problem.Persistent
                     && !problem.isUnconfirmed()) {
                 found.add(new Verdict.NeedsQuota(live));
             }

@@ -1,22 +1,27 @@
 package deploy.readiness.custom;
 
-import deploy.readiness.custom.Reading.Ready;
-import deploy.readiness.custom.Reading.Unknown;
-import deploy.readiness.custom.Reading.Waiting;
+import deploy.expression.Expression;
+import deploy.expression.ExpressionResult;
+import deploy.expression.Generations;
+import deploy.expression.Reading;
+import deploy.expression.Reading.Ready;
+import deploy.expression.Reading.Unknown;
+import deploy.expression.Reading.Waiting;
+import deploy.expression.WaitRule;
 import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
 /** One entry of a {@link RuleFile}. docs/custom-resources.md explains the fields. */
-record KindRule(List<Case> exempt, List<Expression> silentUnless, List<Case> cases, List<Expression> ready) {
-    enum Outcome {
+record KindRule(List<RuleCase> exempt, List<Expression> silentUnless, List<RuleCase> cases, List<Expression> ready) {
+    enum CaseOutcome {
         READY,
         UNVERIFIED,
         WAITING,
         FAILED
     }
 
-    record Case(List<Expression> when, Outcome then, Optional<String> say) {
+    record RuleCase(List<Expression> when, CaseOutcome then, Optional<String> say) {
         Optional<Reading> read(JsonNode object) {
             String seen = "its rule says so";
             for (Expression expression : when) {
@@ -26,10 +31,10 @@ record KindRule(List<Case> exempt, List<Expression> silentUnless, List<Case> cas
                 }
                 seen = found.get().description();
             }
-            String text = say.orElse(then == Outcome.READY ? "" : "<seen>").replace("<seen>", seen);
+            String text = say.orElse("<seen>").replace("<seen>", seen);
             return Optional.of(
                     switch (then) {
-                        case READY -> new Ready(text);
+                        case READY -> say.isPresent() ? Ready.held(text) : Reading.READY;
                         case UNVERIFIED -> new Unknown(text);
                         case WAITING -> new Waiting(text);
                         case FAILED -> Generations.failure(object, text);
@@ -57,7 +62,7 @@ record KindRule(List<Case> exempt, List<Expression> silentUnless, List<Case> cas
         return reportExpected ? Optional.empty() : Optional.of(new Unknown("no controller has reported on it"));
     }
 
-    private static Optional<Reading> first(List<Case> cases, JsonNode object) {
+    private static Optional<Reading> first(List<RuleCase> cases, JsonNode object) {
         return cases.stream().flatMap(each -> each.read(object).stream()).findFirst();
     }
 

@@ -1,5 +1,6 @@
 package deploy.readiness.pod;
 
+import deploy.readiness.Advice;
 import deploy.readiness.Problem;
 import deploy.readiness.Problem.Log;
 import deploy.readiness.Problem.Signal;
@@ -19,22 +20,22 @@ public final class ContainerExits {
         Optional<String> probe = killingProbe(pod, container);
         Reason reason = Reason.CONTAINER_EXITED;
         String cause = "exited with code " + container.exitCode();
-        String advice = Problem.SEE_LOG;
+        Advice advice = Advice.SEE_LOG;
         if (exitReason.equals("OOMKilled")) {
             String limit = Json.text(container.spec(), "/resources/limits/memory");
             reason = Reason.OOM_KILLED;
             cause = "ran out of memory (OOMKilled" + (limit.isEmpty() ? "" : ", limit " + limit) + ") and " + cause;
-            advice = "Raise resources.limits.memory, or make the app use less.";
+            advice = Advice.of("Raise resources.limits.memory, or make the app use less.");
         } else if (exitReason.equals("StartError") || exitReason.equals("ContainerCannotRun")) {
             reason = Reason.START_ERROR;
             cause = "could not be started (" + exitReason + "): " + message;
-            advice = "Check the container's command against the image.";
+            advice = Advice.of("Check the container's command against the image.");
         } else if (probe.isPresent()) {
             reason = Reason.UNHEALTHY;
             cause = "failed its " + probe.get() + " probe and " + cause;
-            advice = "Check the probe against the app; a slow start needs a longer startupProbe.";
+            advice = Advice.of("Check the probe against the app; a slow start needs a longer startupProbe.");
         } else if (container.exitCode() == 0) {
-            advice = "A workload's container must keep running; work that ends belongs in a Job.";
+            advice = Advice.of("A workload's container must keep running; work that ends belongs in a Job.");
         }
         return Problem.of(reason, signal, cause, advice)
                 .at(pod.object(), container.name(), container.isRunning() ? Log.PREVIOUS_RUN : Log.THIS_RUN);
@@ -42,7 +43,8 @@ public final class ContainerExits {
 
     /**
      * The kubelet stops a container with SIGTERM, then SIGKILL; any other exit code is the app's own. All probes share
-     * the event reason Unhealthy, so only the start of the message tells them apart.
+     * the event reason Unhealthy, so only the start of the message tells them apart. See
+     * https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/prober/prober.go
      */
     private static Optional<String> killingProbe(Pod pod, Container container) {
         if (Stream.of(0L, 137L, 143L).noneMatch(code -> code == container.exitCode())) {

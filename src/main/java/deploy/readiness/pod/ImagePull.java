@@ -1,11 +1,12 @@
 package deploy.readiness.pod;
 
+import deploy.graph.Workload;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.readiness.ContainerHistory;
 import deploy.readiness.EventTime;
 import deploy.readiness.Problem;
-import deploy.readiness.Problem.Standing;
+import deploy.readiness.Problem.Persistent;
 import deploy.readiness.Reason;
 import deploy.readiness.Snapshot;
 import deploy.util.Json;
@@ -18,41 +19,47 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A container whose image could not be pulled. Only the runtime's message tells a refusal from an outage. */
+/**
+ * Explains a failed image pull. Only the runtime's message tells a refusal from a registry outage. The kubelet's errors
+ * and events come from https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/images/image_manager.go
+ */
 record ImagePull(KubeObject pod, Container container, Snapshot snapshot) {
     private static final Pattern DENIED = Pattern.compile(
             "(?i)denied|unauthorized|forbidden|authentication required|authorization failed|no basic auth");
-    private static final Pattern NOT_THERE = Pattern.compile(
+    private static final Pattern NOT_FOUND = Pattern.compile(
             "(?i)not found|NotFound|manifest unknown|name unknown|does not exist|no match(ing manifest)? for|no such host");
 
     /** With several credentials, the error is a list in brackets, with one entry for each. */
-    private static final Pattern TRIES = Pattern.compile("(?s)(?:^|: )\\[(.*)]$");
+    private static final Pattern ATTEMPTS = Pattern.compile("(?s)(?:^|: )\\[(.*)]$");
 
-    private static final Pattern NEXT_TRY = Pattern.compile(
+    private static final Pattern NEXT_ATTEMPT = Pattern.compile(
             ", (?=rpc error|failed to |unable to pull|initializing source|copying system image|reading manifest|Error response)");
 
     /** CRI-O lists its mirrors before the registry itself, as in: (Mirrors also failed: [a] [b]): c. */
     private static final Pattern NEXT_SOURCE = Pattern.compile("]\\s\\[|]\\): ");
 
     Problem problem() {
-        String error = decisiveTry(lastError());
+        String error = decisiveAttempt(lastError());
         String cause = "cannot pull the image " + image() + ": " + rootCause(error, image());
-        if (!says(DENIED, error) && !says(NOT_THERE, error)) {
+        if (!mentions(DENIED, error) && !mentions(NOT_FOUND, error)) {
             return Problem.waiting(Reason.ERR_IMAGE_PULL, cause, "Check that the nodes can reach the registry.");
         }
         boolean secretMayCome =
-                says(DENIED, error) && !pod.items("/spec/imagePullSecrets").isEmpty();
+                mentions(DENIED, error) && !pod.items("/spec/imagePullSecrets").isEmpty();
         Problem refused = Problem.of(
                 Reason.ERR_IMAGE_PULL,
-                new Standing(image(), secretMayCome),
+                new Persistent(image(), secretMayCome),
                 cause,
                 "Check the image's name and tag, and the pod's imagePullSecrets.");
-        return doubt().map(why -> refused.with(Problem.Certainty.UNCONFIRMED).adding(why))
+        return whyOutdated()
+                .map(why -> refused.with(Problem.Certainty.UNCONFIRMED).adding(why))
                 .orElse(refused);
     }
 
-    /** Why the error may no longer hold. The status keeps it through the back-off, and during the next pull. */
-    private Optional<String> doubt() {
+    /**
+     * Why the error may no longer hold. The pod's status keeps an error through the back-off, and during the next pull.
+     */
+    private Optional<String> whyOutdated() {
         List<KubeObject> failures = snapshot.cluster().warningsAbout(pod).stream()
                 .filter(event -> event.text("/reason").equals("Failed"))
                 .toList();
@@ -68,13 +75,14 @@ record ImagePull(KubeObject pod, Container container, Snapshot snapshot) {
             return Optional.of("that was before the apply, and the kubelet has not tried again yet");
         }
         Instant lastTry = lastPull.isAfter(Instant.EPOCH) ? lastPull : lastFailedPull;
-        return pod.items("/spec/imagePullSecrets").stream()
-                .map(secret -> Json.text(secret, "/name"))
-                .filter(name -> !name.isEmpty() && lastTry.isAfter(Instant.EPOCH))
-                .flatMap(name -> snapshot.cluster().find(ApiResource.SECRETS, pod.namespace(), name).object().stream())
-                .filter(secret -> EventTime.ofLastWrite(secret).isAfter(lastTry))
-                .map(secret -> secret.id() + " has been written since, and the kubelet has not tried again yet")
-                .findFirst();
+        return new Workload(pod)
+                .imagePullSecrets().stream()
+                        .filter(name -> lastTry.isAfter(Instant.EPOCH))
+                        .flatMap(name ->
+                                snapshot.cluster().find(ApiResource.SECRETS, pod.namespace(), name).object().stream())
+                        .filter(secret -> EventTime.ofLastWrite(secret).isAfter(lastTry))
+                        .map(secret -> secret.id() + " has been written since, and the kubelet has not tried again yet")
+                        .findFirst();
     }
 
     /** Older kubelets leave the reason out of a back-off, and try again only minutes later. */
@@ -89,15 +97,15 @@ record ImagePull(KubeObject pod, Container container, Snapshot snapshot) {
                 .orElse("backing off");
     }
 
-    /** One credential or mirror that works is enough, so the try that came nearest to that is the cause. */
-    private String decisiveTry(String error) {
-        Matcher list = TRIES.matcher(error);
-        List<String> tries = list.find() ? List.of(NEXT_TRY.split(list.group(1), -1)) : List.of(error);
+    /** Picks the attempt that came closest to succeeding, since one working credential or mirror would be enough. */
+    private String decisiveAttempt(String error) {
+        Matcher list = ATTEMPTS.matcher(error);
+        List<String> tries = list.find() ? List.of(NEXT_ATTEMPT.split(list.group(1), -1)) : List.of(error);
         return tries.stream()
                 // CRI-O tries a failed image again as an OCI artifact, which says nothing about the image.
                 .map(each -> each.replaceFirst("(?s); artifact err: .*", ""))
                 .flatMap(NEXT_SOURCE::splitAsStream)
-                .min(Comparator.comparingInt(each -> says(DENIED, each) ? 2 : says(NOT_THERE, each) ? 1 : 0))
+                .min(Comparator.comparingInt(each -> mentions(DENIED, each) ? 2 : mentions(NOT_FOUND, each) ? 1 : 0))
                 .orElse(error);
     }
 
@@ -106,8 +114,8 @@ record ImagePull(KubeObject pod, Container container, Snapshot snapshot) {
         return error.replaceFirst("(?s)^.*\": ", "").replaceFirst("^\\S*" + Pattern.quote(image) + "\\S*: ", "");
     }
 
-    /** Names are left out. The runtime also gives the registry and repository on their own, as in "lookup HOST". */
-    private boolean says(Pattern words, String error) {
+    /** Searches the error without the image's name, registry and repository, which may contain the words too. */
+    private boolean mentions(Pattern words, String error) {
         String repository = image().replaceFirst("(:[^/@]*)?(@.*)?$", "");
         String names = Stream.concat(Stream.of(image(), repository), Stream.of(repository.split("(:\\d+)?/", 2)))
                 .map(Pattern::quote)

@@ -4,10 +4,11 @@ import deploy.graph.Reference;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
+import deploy.readiness.Advice;
 import deploy.readiness.ContainerHistory;
 import deploy.readiness.EventTime;
 import deploy.readiness.Problem;
-import deploy.readiness.Problem.Standing;
+import deploy.readiness.Problem.Persistent;
 import deploy.readiness.Snapshot;
 import deploy.readiness.TrackedResource.Origin;
 import deploy.util.GoDuration;
@@ -21,21 +22,21 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A container that was in a crash loop before the apply. If nothing that it uses has changed, that loop goes on. */
+/** A container that was in a crash loop before the apply. Its earlier exits count if none of its inputs has changed. */
 record OldCrashLoop(KubeObject pod, Container container, Snapshot snapshot) {
-    /** A restart that is due sooner is awaited, since something outside the cluster may have been mended. */
+    /** A restart that is due within this time is awaited, since something outside the cluster may have been fixed. */
     private static final Duration WORTH_AWAITING = Duration.ofSeconds(90);
 
     private static final Pattern BACK_OFF = Pattern.compile("back-off ((\\d{1,4}[hms])+) restarting");
 
     /** The exits from before the apply, once later ones have confirmed them. */
     int confirmedExits() {
-        // The run that ends first may have begun before the rest of the release was changed.
+        // The first exit may end a container run that began before this run's changes, so a second one is needed.
         int needed = snapshot.cluster().run().changed().isEmpty() ? 1 : 2;
-        return goesOn() && history().exits() >= needed ? history().loopExits() : 0;
+        return isUnchanged() && history().exits() >= needed ? history().loopExits() : 0;
     }
 
-    /** Makes the problem of its last exit a standing one if there is nothing to wait for. */
+    /** Makes the last exit a persistent problem if nothing has changed and the next restart is too far off. */
     Problem judge(Problem exit) {
         boolean idle = history().exits() == 0
                 && history().loopExits() > snapshot.tolerance().allowedFailures();
@@ -45,13 +46,13 @@ record OldCrashLoop(KubeObject pod, Container container, Snapshot snapshot) {
         }
         Problem explained = exit.adding("it was in this crash loop before the apply, and is backing off for "
                         + GoDuration.format(backOff.get()))
-                .withAdvice(Problem.SEE_LOG + " If that is done, restart it: kubectl delete pod " + pod.name());
-        return snapshot.cluster().run().changed().isEmpty() && goesOn()
-                ? explained.with(new Standing("crash loop", true))
+                .withAdvice(Advice.seeLogAnd(" If that is done, restart it: kubectl delete pod " + pod.name()));
+        return snapshot.cluster().run().changed().isEmpty() && isUnchanged()
+                ? explained.with(new Persistent("crash loop", true))
                 : explained;
     }
 
-    private boolean goesOn() {
+    private boolean isUnchanged() {
         return history().loopExits() > 0
                 && (snapshot.isReapplied() || snapshot.tracked().origin() == Origin.FOUND)
                 && Reference.readByPods(pod).stream()
@@ -60,7 +61,7 @@ record OldCrashLoop(KubeObject pod, Container container, Snapshot snapshot) {
                         .noneMatch(this::hasChanged);
     }
 
-    /** By this run, or by anybody since the container last started. */
+    /** Whether this run has changed the object, or anybody has since the container last started. */
     private boolean hasChanged(ObjectId used) {
         if (snapshot.cluster().run().changed().contains(used)) {
             return true;
@@ -78,11 +79,11 @@ record OldCrashLoop(KubeObject pod, Container container, Snapshot snapshot) {
     }
 
     private boolean endsLate(Duration backOff) {
-        Duration patience =
+        Duration longestWait =
                 Collections.min(List.of(WORTH_AWAITING, snapshot.tolerance().timeout()));
         return Json.time(container.lastExit(), "/finishedAt")
                 .filter(exit -> exit.plus(backOff)
-                        .isAfter(snapshot.cluster().run().since().plus(patience)))
+                        .isAfter(snapshot.cluster().run().since().plus(longestWait)))
                 .isPresent();
     }
 

@@ -1,22 +1,28 @@
 package deploy.readiness.pod;
 
 import deploy.model.KubeObject;
+import deploy.readiness.ClusterView;
 import deploy.readiness.Problem;
 import deploy.readiness.Problem.Final;
 import deploy.readiness.Problem.Log;
 import deploy.readiness.Reason;
-import deploy.readiness.Rule;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Failed;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
 import deploy.readiness.TrackedResource.Origin;
+import deploy.readiness.WorkloadRule;
 import java.util.List;
 import java.util.Optional;
 
 /** A pod that the chart declares itself. */
-public final class PodRule implements Rule {
+public final class PodRule implements WorkloadRule {
+    @Override
+    public List<KubeObject> pods(KubeObject pod, ClusterView cluster) {
+        return List.of(pod);
+    }
+
     @Override
     public Status evaluate(Snapshot snapshot) {
         KubeObject object = snapshot.live();
@@ -48,7 +54,8 @@ public final class PodRule implements Rule {
         if (snapshot.tracked().origin() == Origin.CHANGED
                 && pod.isReady()
                 && pod.containers().stream().anyMatch(Container::runsAnotherImage)) {
-            // An image can be changed in place. A runtime may just know it by another name, so this passes in time.
+            // A pod's image can change in place. The runtime may report the same image under another name, so the
+            // mismatch is awaited only for the grace period.
             Pending restarting = Pending.starting(Reason.CONTAINER_CREATING, "restarting with its new image");
             return new Provisional(restarting, snapshot.tolerance().failureGrace(), "image", Status.READY);
         }

@@ -4,6 +4,7 @@ import deploy.model.Condition;
 import deploy.model.KubeObject;
 import deploy.model.Quantities;
 import deploy.readiness.ClusterView;
+import deploy.readiness.MissingObject;
 import deploy.readiness.PodPhase;
 import deploy.readiness.Problem;
 import deploy.readiness.Reason;
@@ -20,7 +21,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
-/** Why no node has taken a pod. The scheduler counts nodes, and names neither an amount nor the pod in the way. */
+/** Explains an unscheduled pod, adding what the scheduler's message lacks: the amounts, and the pods in the way. */
 final class Scheduling {
     private static final Pattern DETAILS = Pattern.compile("\\.? (no new claims to deallocate|preemption:).*");
     private static final Pattern INSUFFICIENT = Pattern.compile("Insufficient ([\\w./-]*\\w)");
@@ -34,13 +35,14 @@ final class Scheduling {
         String amounts = INSUFFICIENT
                 .matcher(cause)
                 .results()
-                .flatMap(match -> besideLargestNode(match.group(1), pod, cluster).stream())
+                .flatMap(match -> compareWithLargestNode(match.group(1), pod, cluster).stream())
                 .collect(Collectors.joining("; "));
         return Problem.waiting(
                         Reason.UNSCHEDULABLE, cause, "Compare the pod's requests, selectors and claims with the nodes.")
+                .lacking(MissingObject.namedIn(cause))
                 .adding(amounts)
                 .adding(cause.contains("free ports") ? portHolders(pod, cluster) : "")
-                .adding(cause.contains("anti-affinity") ? repellingPods(pod, cluster) : "")
+                .adding(cause.contains("anti-affinity") ? antiAffinityPods(pod, cluster) : "")
                 .adding(
                         scheduled.reason().equals("SchedulingGated")
                                 ? "its gates: "
@@ -49,7 +51,7 @@ final class Scheduling {
                                 : "");
     }
 
-    private static Optional<String> besideLargestNode(String resource, KubeObject pod, ClusterView cluster) {
+    private static Optional<String> compareWithLargestNode(String resource, KubeObject pod, ClusterView cluster) {
         BigDecimal request = request(resource, pod);
         if (request.signum() == 0) {
             return Optional.empty();
@@ -62,7 +64,9 @@ final class Scheduling {
         return Optional.of("it requests " + format(request, resource) + " " + resource + largest);
     }
 
-    /** The containers that run together, or the largest init container if that is more. */
+    /**
+     * The pod's effective request: the sum over containers that run together, or the largest init container's if more.
+     */
     private static BigDecimal request(String resource, KubeObject pod) {
         BigDecimal together = BigDecimal.ZERO;
         BigDecimal alone = amount(pod.at("/spec/resources/requests"), resource);
@@ -100,7 +104,7 @@ final class Scheduling {
         return pod.at("/spec").findValuesAsString("hostPort");
     }
 
-    private static String repellingPods(KubeObject pod, ClusterView cluster) {
+    private static String antiAffinityPods(KubeObject pod, ClusterView cluster) {
         List<JsonNode> selectors = pod.at(
                         "/spec/affinity/podAntiAffinity/requiredDuringSchedulingIgnoredDuringExecution")
                 .findValues("matchLabels");

@@ -1,10 +1,10 @@
 package deploy.readiness.workload;
 
+import deploy.graph.Owner;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.readiness.ClusterView;
 import deploy.readiness.PodPhase;
-import deploy.util.Json;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -15,13 +15,17 @@ import java.util.stream.Stream;
 /**
  * What a custom resource owns, directly or through other custom resources.
  *
- * @param workloads those that are meant to keep running
- * @param others Jobs and custom resources, which only explain and excuse
+ * @param workloads the controllers and pods that are meant to keep running
+ * @param others Jobs and custom resources, which can explain a failure or excuse a crash, but never fail the owner
  */
-record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
-    private static final ApiResource STATEFUL_SETS =
-            new ApiResource("apps/v1", "StatefulSet", "statefulsets", true, true);
-    private static final ApiResource DAEMON_SETS = new ApiResource("apps/v1", "DaemonSet", "daemonsets", true, true);
+public record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
+    /** The kinds by which an operator keeps pods running. */
+    public static final List<ApiResource> CONTROLLERS = List.of(
+            ApiResource.DEPLOYMENTS,
+            new ApiResource("apps/v1", "StatefulSet", "statefulsets", true, true),
+            new ApiResource("apps/v1", "DaemonSet", "daemonsets", true, true),
+            ApiResource.REPLICA_SETS);
+
     private static final ApiResource JOBS = new ApiResource("batch/v1", "Job", "jobs", true, true);
 
     private static final List<String> NAMESPACE_FIELDS = List.of(
@@ -32,15 +36,15 @@ record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
 
     private static final int MAX_DEPTH = 4;
 
-    /** Each step costs more watches. */
+    /** Which kinds of dependents are searched. Each level includes the one before, and costs more watches. */
     enum Reach {
         CONTROLLERS,
         PODS,
-        /** Only while the owner is not ready by its own word: it may keep broken resources of earlier revisions. */
+        /** Used only while the owner's status is not ready, since it may keep broken resources of earlier revisions. */
         OTHER_RESOURCES
     }
 
-    /** A cluster-scoped resource is followed only where it points, since watching every namespace costs too much. */
+    /** The namespaces to search. For a cluster-scoped owner these are only the ones it names, to save watches. */
     static List<String> namespacesOf(KubeObject owner) {
         return owner.namespace().isEmpty()
                 ? NAMESPACE_FIELDS.stream()
@@ -52,9 +56,11 @@ record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
     }
 
     static Dependents of(KubeObject owner, Reach reach, ClusterView cluster) {
-        List<ApiResource> kinds = new ArrayList<>(List.of(ApiResource.DEPLOYMENTS, STATEFUL_SETS, DAEMON_SETS));
-        if (reach != Reach.CONTROLLERS) {
-            kinds.addAll(List.of(ApiResource.REPLICA_SETS, ApiResource.PODS));
+        List<ApiResource> kinds = new ArrayList<>(CONTROLLERS);
+        if (reach == Reach.CONTROLLERS) {
+            kinds.remove(ApiResource.REPLICA_SETS);
+        } else {
+            kinds.add(ApiResource.PODS);
         }
         List<KubeObject> others = reach == Reach.OTHER_RESOURCES ? others(owner, cluster) : List.of();
         List<KubeObject> workloads = Stream.concat(
@@ -70,7 +76,7 @@ record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
         return new Dependents(workloads, others);
     }
 
-    /** The nearest first. */
+    /** The Jobs and custom resources below the owner, its direct dependents first. */
     private static List<KubeObject> others(KubeObject owner, ClusterView cluster) {
         List<ApiResource> kinds = Stream.concat(
                         Stream.of(JOBS), cluster.kindsRelatedTo(owner.id().group()).stream())
@@ -89,7 +95,7 @@ record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
         return List.copyOf(found);
     }
 
-    /** Pods that do one task, such as a workflow's steps or a CI runner, come and go and fail as their owner sees fit. */
+    /** Leaves out pods that run to completion, such as a workflow's steps, since their owner may let them fail. */
     private static boolean keepsRunning(KubeObject object) {
         return object.is("Pod")
                 ? PodPhase.isActive(object)
@@ -100,8 +106,7 @@ record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
 
     /** Some operators add themselves as a second owner to the pods of their StatefulSet. */
     private static boolean isControlledByBuiltIn(KubeObject pod) {
-        return pod.items("/metadata/ownerReferences").stream()
-                .anyMatch(owner -> Json.flag(owner, "/controller")
-                        && Json.text(owner, "/apiVersion").equals("apps/v1"));
+        return Owner.of(pod).stream()
+                .anyMatch(owner -> owner.controller() && owner.apiVersion().equals("apps/v1"));
     }
 }

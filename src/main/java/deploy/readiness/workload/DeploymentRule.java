@@ -5,30 +5,45 @@ import deploy.model.Condition;
 import deploy.model.KubeObject;
 import deploy.readiness.Problem;
 import deploy.readiness.Reason;
-import deploy.readiness.Rule;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
+import deploy.readiness.Status.Caveat;
 import deploy.readiness.Status.Failed;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Ready;
 import deploy.readiness.TrackedResource;
+import deploy.readiness.WorkloadRule;
 import deploy.util.Words;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-public final class DeploymentRule implements Rule {
+/** A Deployment is ready once its new ReplicaSet has all its pods stably ready, and no old pod is left. */
+public final class DeploymentRule implements WorkloadRule {
+    private static final String REVISION = "deployment.kubernetes.io/revision";
+
+    @Override
+    public List<ApiResource> children() {
+        return List.of(ApiResource.REPLICA_SETS, ApiResource.PODS);
+    }
+
+    @Override
+    public boolean isOld(KubeObject pod, KubeObject podOwner, KubeObject workload) {
+        return WorkloadRule.differ(podOwner.annotation(REVISION), workload.annotation(REVISION));
+    }
+
     @Override
     public Status evaluate(Snapshot snapshot) {
         KubeObject deployment = snapshot.live();
         if (deployment.flag("/spec/paused")) {
-            Ready paused =
-                    new Ready("paused: its pods are not updated until it is resumed", !runsOnlyItsTemplate(snapshot));
+            Ready paused = Ready.despite(Caveat.PAUSED, "paused: its pods are not updated until it is resumed")
+                    .withHeldBack(!runsOnlyItsTemplate(snapshot));
             boolean ran = newReplicaSet(snapshot)
                     .filter(set -> set.number("/status/replicas", 0) > 0)
                     .isPresent();
-            return paused.heldBack() && !ran ? paused.withNote(Replicas.NO_POD_RAN) : paused;
+            return paused.heldBack() && !ran ? paused.withNoPodRan() : paused;
         }
         if (!snapshot.isObserved()) {
             return Pending.unobserved();
@@ -69,13 +84,17 @@ public final class DeploymentRule implements Rule {
         return progressing.reason().equals("ReplicaSetCreateError")
                 ? Pending.of(Problem.of(
                         Reason.REPLICA_SET_CREATE_ERROR,
-                        new Problem.Standing(PodCreationErrors.GRACE_KEY, false),
+                        new Problem.Persistent(PodCreationErrors.GRACE_KEY, false),
                         progressing.message(),
                         "Check quotas and admission policies."))
                 : Pending.because(Reason.PROGRESSING, awaited);
     }
 
-    /** By template, as the controller finds it: under Recreate, the revision annotation lags behind. */
+    /**
+     * Finds the ReplicaSet by its template, since under Recreate the revision annotation lags. So does
+     * FindNewReplicaSet in
+     * https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/deployment/util/deployment_util.go
+     */
     private static Optional<KubeObject> newReplicaSet(Snapshot snapshot) {
         JsonNode template = templateWithoutHash(snapshot.live());
         return snapshot.cluster().ownedBy(snapshot.live(), ApiResource.REPLICA_SETS).stream()
@@ -84,13 +103,13 @@ public final class DeploymentRule implements Rule {
                 .or(() -> byRevision(snapshot));
     }
 
-    /** An admission webhook may have changed the ReplicaSet's template. */
+    /** The fallback for a ReplicaSet whose template an admission webhook has changed. */
     private static Optional<KubeObject> byRevision(Snapshot snapshot) {
-        String key = "deployment.kubernetes.io/revision";
-        String revision = snapshot.live().annotation(key);
+
+        String revision = snapshot.live().annotation(REVISION);
         return snapshot.cluster().ownedBy(snapshot.live(), ApiResource.REPLICA_SETS).stream()
                 .filter(set -> snapshot.live().number("/status/updatedReplicas", 0) > 0)
-                .filter(set -> !revision.isEmpty() && set.annotation(key).equals(revision))
+                .filter(set -> !revision.isEmpty() && set.annotation(REVISION).equals(revision))
                 .findFirst();
     }
 

@@ -9,13 +9,13 @@ import deploy.readiness.Problem.Final;
 import deploy.readiness.Problem.Log;
 import deploy.readiness.Problem.Waiting;
 import deploy.readiness.Reason;
-import deploy.readiness.Rule;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Failed;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Ready;
 import deploy.readiness.TrackedResource.Origin;
+import deploy.readiness.WorkloadRule;
 import deploy.readiness.pod.ContainerExits;
 import deploy.readiness.pod.Pod;
 import deploy.util.Words;
@@ -25,7 +25,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-public final class JobRule implements Rule {
+/** A Job is ready once it is complete. */
+public final class JobRule implements WorkloadRule {
     @Override
     public Status evaluate(Snapshot snapshot) {
         KubeObject job = snapshot.live();
@@ -40,7 +41,7 @@ public final class JobRule implements Rule {
             return failed(failure.get(), snapshot);
         }
         if (snapshot.gone() || job.isTerminating()) {
-            // Its TTL may have removed it while the watch was disconnected.
+            // ttlSecondsAfterFinished may have deleted the finished Job while the watch was disconnected.
             return snapshot.cluster().hasCompletedEvent(job) ? Status.READY : Status.deleted("was deleted unfinished");
         }
         if (job.flag("/spec/suspend")) {
@@ -59,13 +60,13 @@ public final class JobRule implements Rule {
                             ? "suspended, and not by the chart: a queue may have yet to admit it"
                             : "suspended until the queue " + queue + " admits it");
         }
-        // What follows a hook relies on its having run.
+        // A suspended hook does not pass, since the later steps rely on its having run.
         return snapshot.tracked().origin() == Origin.HOOK
                 ? Pending.because(Reason.JOB_SUSPENDED, "suspended")
                 : new Ready("suspended: it does not run until it is resumed");
     }
 
-    /** Retries belong to the backoffLimit; only a pod that cannot start, or cannot end, fails the Job early. */
+    /** The Job's backoffLimit decides about exits. Only a pod that cannot start, or cannot end, fails the Job early. */
     private static Pending running(Snapshot snapshot) {
         KubeObject job = snapshot.live();
         OwnedPods pods = OwnedPods.of(job, snapshot);
@@ -107,8 +108,11 @@ public final class JobRule implements Rule {
 
     private static Failed failed(Condition failure, Snapshot snapshot) {
         return new Failed(lastExit(snapshot)
-                .map(exit -> Problem.fatal(
-                                Reason.JOB_FAILED, exit.message() + " (" + failure.why() + ")", exit.advice())
+                .map(exit -> Problem.of(
+                                Reason.JOB_FAILED,
+                                new Final(),
+                                exit.message() + " (" + failure.why() + ")",
+                                exit.advice())
                         .atSiteOf(exit))
                 .orElse(Problem.fatal(
                         Reason.JOB_FAILED, "failed: " + failure.why(), "See the Job's events and its pods' logs.")));

@@ -1,12 +1,12 @@
 package deploy.readiness.workload;
 
+import deploy.expression.Reading;
 import deploy.model.Condition;
 import deploy.model.KubeObject;
 import deploy.readiness.ClusterView;
 import deploy.readiness.EventTime;
 import deploy.readiness.Problem;
 import deploy.readiness.Reason;
-import deploy.readiness.Rule;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Failed;
@@ -16,8 +16,8 @@ import deploy.readiness.Status.Ready;
 import deploy.readiness.Status.Unverified;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.TrackedResource.Origin;
+import deploy.readiness.WorkloadRule;
 import deploy.readiness.custom.CustomResources;
-import deploy.readiness.custom.Reading;
 import deploy.readiness.pod.PodRule;
 import deploy.util.Words;
 import java.time.Duration;
@@ -35,9 +35,9 @@ import java.util.function.BinaryOperator;
 /** Judges a custom resource by what it owns, besides its own status. This needs no knowledge of its kind. */
 public final class OwnerRule {
     /** How long an operator gets to pass a change on to its workloads. */
-    private static final Duration HAND_OVER = Duration.ofSeconds(5);
+    private static final Duration PROPAGATION_DELAY = Duration.ofSeconds(5);
 
-    private static final Map<String, Rule> WORKLOADS = Map.of(
+    private static final Map<String, WorkloadRule> WORKLOADS = Map.of(
             "Deployment", new DeploymentRule(),
             "StatefulSet", new StatefulSetRule(),
             "DaemonSet", new DaemonSetRule(),
@@ -50,9 +50,9 @@ public final class OwnerRule {
         this.customResources = customResources;
     }
 
-    /** A kind that is ready without any status is only configuration, and the namespace is not searched for its sake. */
+    /** A kind that is ready without a status is only configuration, so no informers are started for its dependents. */
     public boolean mayOwn(KubeObject object) {
-        if (!object.id().isCustom() || Dependents.namespacesOf(object).isEmpty() || RolloutStatus.isRollout(object)) {
+        if (!object.id().isCustom() || Dependents.namespacesOf(object).isEmpty()) {
             return false;
         }
         return !(customResources.read(object.edit(json -> json.remove("status")).json()) instanceof Reading.Ready);
@@ -60,7 +60,7 @@ public final class OwnerRule {
 
     /** @param own what the resource's status says */
     public Status judge(Status own, Snapshot snapshot) {
-        // One that is held back on purpose, as when it is paused, has an operator that leaves its workloads alone.
+        // The operator of a paused or suspended resource leaves its workloads alone, so they are not judged.
         if (customResources.read(snapshot.live().json()) instanceof Reading.Ready ready && ready.onHold()) {
             return own;
         }
@@ -84,7 +84,7 @@ public final class OwnerRule {
         if (!unready.isEmpty()) {
             return together(unready, waiting, isOtherStarting(snapshot));
         }
-        return waiting.isPresent() ? waiting.get() : vouchedFor(own, owned.workloads(), snapshot);
+        return waiting.isPresent() ? waiting.get() : judgeByWorkloads(own, owned.workloads(), snapshot);
     }
 
     private static Dependents.Reach reach(Status own, Snapshot snapshot) {
@@ -97,11 +97,11 @@ public final class OwnerRule {
         return snapshot.tracked().origin() == Origin.UNCHANGED ? Dependents.Reach.CONTROLLERS : Dependents.Reach.PODS;
     }
 
-    /** Ready workloads stand in for a status that says nothing. */
-    private static Status vouchedFor(Status own, List<KubeObject> workloads, Snapshot snapshot) {
+    /** A resource whose status says nothing counts as ready if it owns workloads and they are ready. */
+    private static Status judgeByWorkloads(Status own, List<KubeObject> workloads, Snapshot snapshot) {
         if (own instanceof Provisional first) {
             return new Provisional(
-                    first.meanwhile(), first.delay(), first.key(), vouchedFor(first.then(), workloads, snapshot));
+                    first.meanwhile(), first.delay(), first.key(), judgeByWorkloads(first.then(), workloads, snapshot));
         }
         List<KubeObject> withPods = workloads.stream()
                 .filter(workload -> workload.number("/spec/replicas", 1) > 0)
@@ -114,7 +114,7 @@ public final class OwnerRule {
                 ? new Provisional(
                         Pending.starting(
                                 Reason.GENERATION_NOT_OBSERVED, "its operator may not have seen this change yet"),
-                        HAND_OVER,
+                        PROPAGATION_DELAY,
                         "hand-over",
                         ready)
                 : ready;
@@ -122,14 +122,15 @@ public final class OwnerRule {
 
     private static Optional<Pending> unready(KubeObject workload, Snapshot owner) {
         TrackedResource tracked = owner.tracked();
-        // Nothing was applied to the workload, so a deadline that it has passed is for its operator to judge.
+        // This run did not apply the workload, so its operator decides whether a passed progress deadline matters.
         Origin origin = tracked.origin() == Origin.CREATED ? Origin.CREATED : Origin.UNCHANGED;
         Snapshot snapshot = new Snapshot(
                 new TrackedResource(tracked.resource(), workload, origin, tracked.policy()),
                 workload,
                 false,
                 owner.cluster().wholeNamespace());
-        Status status = Objects.requireNonNull(WORKLOADS.get(workload.kind())).evaluate(snapshot);
+        WorkloadRule rule = Objects.requireNonNull(WORKLOADS.get(workload.kind()));
+        Status status = rule.evaluate(snapshot);
         if (status instanceof Provisional provisional) {
             status = provisional.meanwhile();
         } else if (status instanceof Failed failed) {
@@ -138,13 +139,15 @@ public final class OwnerRule {
         if (!(status instanceof Pending pending)) {
             return Optional.empty();
         }
-        return Optional.of(TerminatingPods.explain(pending, snapshot)
+        return Optional.of(TerminatingPods.explain(pending, rule, snapshot)
                 .map(problem -> predatesChange(problem, workload, tracked) ? problem.asWaiting() : problem)
                 .map(problem ->
                         workload.is("Pod") ? problem : problem.withMessage(workload.id() + ": " + problem.message())));
     }
 
-    /** The change may be what mends it, however long the operator takes to replace the pod. */
+    /**
+     * Whether the failing pod is older than the change to its owner, which may cure it once the operator replaces it.
+     */
     private static boolean predatesChange(Problem problem, KubeObject workload, TrackedResource owner) {
         Instant made = problem.site()
                 .flatMap(site -> site.pod().time("/metadata/creationTimestamp"))
@@ -152,14 +155,17 @@ public final class OwnerRule {
         return owner.origin() == Origin.CHANGED && made.isBefore(EventTime.ofLastWrite(owner.applied()));
     }
 
-    /** The workloads excuse each other as those of a release do. A busy operator may yet make a missing Secret, but it excuses no crash. */
+    /**
+     * Merges the workloads' statuses. One that is starting excuses the crashes of the others, as in a release. A busy
+     * operator may yet create a missing Secret, but it excuses no crash.
+     */
     private static Pending together(List<Pending> workloads, Optional<Pending> own, boolean otherStarting) {
         boolean busy = own.filter(Pending::starting).isPresent();
         long starting = workloads.stream().filter(Pending::starting).count();
         List<Problem> problems = new ArrayList<>();
         for (Pending workload : workloads) {
             boolean excused = otherStarting || starting > (workload.starting() ? 1 : 0);
-            problems.addAll(workload.map(problem -> excused || (busy && problem.signal() instanceof Problem.Standing)
+            problems.addAll(workload.map(problem -> excused || (busy && problem.signal() instanceof Problem.Persistent)
                             ? problem.excused()
                             : problem)
                     .problems());
@@ -174,7 +180,7 @@ public final class OwnerRule {
                 List.of());
     }
 
-    /** A migration or a database, say, that the operator has ordered beside the workloads. */
+    /** Whether the operator is still running a Job or provisioning a resource, such as a migration or a database. */
     private boolean isOtherStarting(Snapshot snapshot) {
         ClusterView cluster = snapshot.cluster().wholeNamespace();
         return Dependents.of(snapshot.live(), Dependents.Reach.OTHER_RESOURCES, cluster).others().stream()
@@ -182,7 +188,10 @@ public final class OwnerRule {
                         other.is("Job") ? other.number("/status/active", 0) > 0 : isBeingProvisioned(other, cluster));
     }
 
-    /** One from before the run may be pending for good. One with workloads is starting only if they are. */
+    /**
+     * Counts only resources created during this run, since an older one may be pending for good. A resource with
+     * workloads is left out, since those show whether it is starting.
+     */
     private boolean isBeingProvisioned(KubeObject resource, ClusterView cluster) {
         Instant since = cluster.run().since().truncatedTo(ChronoUnit.SECONDS);
         return resource.time("/metadata/creationTimestamp")
@@ -194,9 +203,12 @@ public final class OwnerRule {
                         .isEmpty();
     }
 
-    /** Of each kind only the newest counts, since earlier tries are often kept. The farthest is nearest to the cause. */
+    /**
+     * Quotes the errors of the two deepest kinds of dependent, which are closest to the root cause. Only the newest
+     * object of each kind counts, since operators often keep earlier attempts.
+     */
     private String causeAmong(List<KubeObject> others) {
-        // Some are made together, such as the challenges for a certificate's names.
+        // Among objects of the same age, such as the ACME challenges of one certificate, one with an error wins.
         Comparator<KubeObject> byAge = Comparator.comparing(
                         (KubeObject each) -> each.text("/metadata/creationTimestamp"))
                 .thenComparing(each -> causeOf(each).isPresent());

@@ -1,25 +1,25 @@
 package deploy.readiness.workload;
 
+import deploy.graph.Workload;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
+import deploy.readiness.PodPhase;
 import deploy.readiness.Problem;
 import deploy.readiness.Problem.Waiting;
 import deploy.readiness.Reason;
-import deploy.readiness.Rule;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
+import deploy.readiness.Status.Caveat;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Ready;
+import deploy.readiness.WorkloadRule;
 import deploy.readiness.pod.Pod;
-import deploy.util.Json;
 import deploy.util.Words;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** A StatefulSet is evaluated by its pods: its status counts include terminating pods and those below the partition. */
-public final class StatefulSetRule implements Rule {
+public final class StatefulSetRule implements WorkloadRule {
     private record Ordinals(KubeObject set, long first, long desired) {
         boolean onDelete() {
             return set.text("/spec/updateStrategy/type").equals("OnDelete");
@@ -29,10 +29,15 @@ public final class StatefulSetRule implements Rule {
             return set.number("/spec/updateStrategy/rollingUpdate/partition", 0);
         }
 
-        /** From 0, whatever the first ordinal is. The partition counts the same way. */
+        /**
+         * The pod's position counted from 0, whatever ordinals.start is, as the partition counts; negative if it has
+         * none.
+         */
         long index(KubeObject pod) {
-            String ordinal = pod.name().substring(pod.name().lastIndexOf('-') + 1);
-            return ordinal.matches("\\d{1,9}") ? Long.parseLong(ordinal) - first : -1;
+            return new Workload(set)
+                    .ordinalOfPod(pod.id())
+                    .map(ordinal -> ordinal - first)
+                    .orElse(-1L);
         }
 
         boolean wants(KubeObject pod) {
@@ -58,6 +63,11 @@ public final class StatefulSetRule implements Rule {
     }
 
     @Override
+    public boolean isOld(KubeObject pod, KubeObject podOwner, KubeObject workload) {
+        return WorkloadRule.differ(pod.label("controller-revision-hash"), workload.text("/status/updateRevision"));
+    }
+
+    @Override
     public Status evaluate(Snapshot snapshot) {
         if (!snapshot.isObserved()) {
             return Pending.unobserved();
@@ -78,8 +88,9 @@ public final class StatefulSetRule implements Rule {
             if (heldBack.list().isEmpty()) {
                 return Status.READY;
             }
-            Ready partly = new Ready(heldBackNote(ordinals, heldBack), true);
-            return heldBack.list().size() < desired ? partly : partly.withNote(Replicas.NO_POD_RAN);
+            Ready partly = Ready.despite(Caveat.OLD_PODS_KEPT, heldBackNote(ordinals, heldBack))
+                    .withHeldBack(true);
+            return heldBack.list().size() < desired ? partly : partly.withNoPodRan();
         }
 
         Pending pending = pending(ordinals, all, done);
@@ -109,7 +120,7 @@ public final class StatefulSetRule implements Rule {
                 .map(problem -> mayWaitForPeer(problem, starting) ? problem.excused() : problem);
     }
 
-    /** Members exit until they have a quorum.  */
+    /** Members of a cluster often exit until they have a quorum, so a crash is excused while a peer is starting. */
     private static boolean mayWaitForPeer(Problem problem, List<Pod> starting) {
         String crashed = problem.site().map(site -> site.pod().uid()).orElse("");
         return problem.signal() instanceof Problem.Counted
@@ -125,7 +136,7 @@ public final class StatefulSetRule implements Rule {
     }
 
     private static Ready byCounts(Ordinals ordinals) {
-        return new Ready("", ordinals.set().number("/status/updatedReplicas", 0) < ordinals.desired());
+        return Status.READY.withHeldBack(ordinals.set().number("/status/updatedReplicas", 0) < ordinals.desired());
     }
 
     private static String heldBackNote(Ordinals ordinals, OwnedPods heldBack) {
@@ -157,14 +168,18 @@ public final class StatefulSetRule implements Rule {
                 .atSiteOf(own);
     }
 
-    /** The controller waits for ever on an unready pod, even when the template that broke it is gone. */
+    /**
+     * Whether the pod blocks the update. The controller waits for an unready pod even when the template that broke it
+     * has been replaced. See
+     * https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/statefulset/stateful_set_control.go
+     */
     private static boolean isAbandoned(Pod pod, Ordinals ordinals) {
         KubeObject object = pod.object();
         if (pod.isReady() || object.isTerminating() || ordinals.isUpdated(object) || ordinals.onDelete()) {
             return false;
         }
         if (pod.isNew() && pod.isStarting()) {
-            // The controller has just made it at the old revision, and would only do so again.
+            // The controller has just created this pod at the old revision, and would do so again after a deletion.
             return false;
         }
 
@@ -177,12 +192,7 @@ public final class StatefulSetRule implements Rule {
 
     /** Without a probe, a crash loop is "ready" for a moment at every start; that does not count. */
     private static boolean wasNeverReady(Pod pod) {
-        Optional<Instant> unreadySince =
-                Json.time(pod.object().condition("Ready").json(), "/lastTransitionTime");
-        Optional<Instant> started = pod.object().time("/status/startTime");
-        return unreadySince.isEmpty()
-                || started.isEmpty()
-                || !unreadySince.get().isAfter(started.get().plusSeconds(1))
+        return !PodPhase.hasFallenUnready(pod.object())
                 || pod.containers().stream()
                         .anyMatch(container -> container.isDown() && !container.isProbed() && container.restarts() > 0);
     }

@@ -1,0 +1,109 @@
+package deploy.expression;
+
+import deploy.expression.JsonPath.Selection;
+import deploy.model.Condition;
+import deploy.util.Json;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
+
+/** A test of an object, written as for {@code kubectl wait --for}. */
+public sealed interface Expression {
+    /** One result for each value that the expression selects, and at least one. */
+    List<ExpressionResult> test(JsonNode object);
+
+    record OnCondition(String type, String status) implements Expression {
+        @Override
+        public List<ExpressionResult> test(JsonNode object) {
+            return List.of(Condition.find(object, type)
+                    .map(found -> new ExpressionResult(
+                            found.is(status), Generations.isBehind(found.json(), object), ControllerReport.of(found)))
+                    .orElseGet(() -> new ExpressionResult(false, false, "no " + type + " condition yet")));
+        }
+    }
+
+    record OnPath(String label, JsonPath path, Optional<String> value) implements Expression {
+        @Override
+        public List<ExpressionResult> test(JsonNode object) {
+            return test(object, text -> value.map(text::equals).orElse(true));
+        }
+
+        List<ExpressionResult> test(JsonNode object, Predicate<String> accepts) {
+            return path.walk(object).stream()
+                    .map(match -> {
+                        boolean holds = JsonPath.exists(match.value())
+                                && accepts.test(Json.text(match.value(), "").strip());
+                        return new ExpressionResult(
+                                holds, Generations.isBehind(match.holder(), object), describe(match, holds, object));
+                    })
+                    .toList();
+        }
+
+        private String describe(Selection match, boolean holds, JsonNode object) {
+            JsonNode found = match.value();
+            if (!JsonPath.exists(found)) {
+                return label + " is not set";
+            }
+            if (Json.text(object, "/kind").equals("Secret")) {
+                return label + (holds ? " matches" : " does not match");
+            }
+            String shown = found.isContainer() ? "a list or map" : found.toString();
+            String wanted = value.filter(any -> !holds)
+                    .map(text -> ", not \"" + text + "\"")
+                    .orElse("");
+            JsonNode holder = match.holder();
+            return holder.has("type") && holder.has("status")
+                    ? ControllerReport.of(new Condition(holder))
+                    : label + " is " + shown + wanted + ControllerReport.explanation(holder);
+        }
+    }
+
+    /**
+     * Matches a regular expression, in which {@code <generation>} is the object's generation. Only rule files have it.
+     */
+    record Like(OnPath at, String pattern) implements Expression {
+        @Override
+        public List<ExpressionResult> test(JsonNode object) {
+            String generation = Long.toString(Generations.current(object));
+            return at.test(
+                    object,
+                    Pattern.compile(pattern.replace("<generation>", generation)).asPredicate());
+        }
+    }
+
+    /** Negates another expression for each value that it selects, and holds for an absent value too. */
+    record Not(Expression other) implements Expression {
+        @Override
+        public List<ExpressionResult> test(JsonNode object) {
+            return other.test(object).stream()
+                    .map(result -> new ExpressionResult(!result.holds(), result.stale(), result.description()))
+                    .toList();
+        }
+    }
+
+    /** Compares two counts, or two lists of them item by item. Go leaves out a count of zero, so an absent one is 0. */
+    record Below(OnPath at, OnPath limit) implements Expression {
+        @Override
+        public List<ExpressionResult> test(JsonNode object) {
+            List<Long> counts = counts(at, object);
+            List<Long> limits = counts(limit, object);
+            return IntStream.range(0, counts.size())
+                    .mapToObj(i -> compare(counts.get(i), limits.get(Math.min(i, limits.size() - 1))))
+                    .toList();
+        }
+
+        private ExpressionResult compare(long count, long wanted) {
+            return new ExpressionResult(
+                    count < wanted, false, at.label() + " is " + count + ", and " + limit.label() + " is " + wanted);
+        }
+
+        private static List<Long> counts(OnPath of, JsonNode object) {
+            return of.path().walk(object).stream()
+                    .map(match -> Json.number(match.value(), "", 0))
+                    .toList();
+        }
+    }
+}
