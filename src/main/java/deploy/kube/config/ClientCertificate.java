@@ -2,8 +2,6 @@ package deploy.kube.config;
 
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.internal.SSLUtils;
-import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.PrivateKey;
@@ -36,18 +34,20 @@ record ClientCertificate(List<X509Certificate> chain, PrivateKey key) {
                 throw key.error("the private key does not match the client certificate");
             }
             return new ClientCertificate(chain, privateKey);
-        } catch (GeneralSecurityException | IOException | IllegalArgumentException | KubernetesClientException e) {
+        } catch (GeneralSecurityException | IllegalArgumentException | KubernetesClientException e) {
             throw key.error("expected the " + algorithm + " private key of the client certificate");
         }
     }
 
-    private static PrivateKey rsaOrEcKey(Pem certificates, Pem key, String algorithm)
-            throws GeneralSecurityException, IOException {
+    private static PrivateKey rsaOrEcKey(Pem certificates, Pem key, String algorithm) {
         Config config = Config.empty();
         config.setClientCertData(certificates.base64());
         config.setClientKeyData(key.base64());
         config.setClientKeyAlgo(algorithm);
-        X509KeyManager manager = (X509KeyManager) SSLUtils.keyManagers(config)[0];
+        // Only the key is taken from this Config, so fabric8 need not load the JVM's trust store.
+        config.setTrustCerts(true);
+        X509KeyManager manager =
+                (X509KeyManager) HttpClients.tlsSettings(config).getKeyManagers()[0];
         return manager.getPrivateKey(manager.getClientAliases(algorithm, null)[0]);
     }
 

@@ -1,9 +1,10 @@
 package deploy.kube.config;
 
+import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpClient.ProxyType;
+import io.fabric8.kubernetes.client.http.StandardHttpClientBuilder;
 import io.fabric8.kubernetes.client.okhttp.OkHttpClientFactory;
-import io.fabric8.kubernetes.client.okhttp.OkHttpClientImpl;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
@@ -35,13 +36,27 @@ final class HttpClients {
     }
 
     OkHttpClient create(Optional<ClientCertificate> certificate) {
-        HttpClient.Factory factory = new OkHttpClientFactory();
+        OkHttpClient.Builder okhttp = new OkHttpClient.Builder();
+        HttpClient.Factory factory = new OkHttpClientFactory() {
+            @Override
+            protected OkHttpClient.Builder newOkHttpClientBuilder() {
+                return okhttp;
+            }
+        };
         HttpClient.Builder builder = factory.newBuilder()
                 .sslContext(certificate.stream().map(SingleKeyManager::new).toArray(KeyManager[]::new), trust)
                 .connectTimeout(timeouts.connect().toMillis(), TimeUnit.MILLISECONDS)
                 .proxyType(ProxyType.DIRECT);
         proxy.ifPresent(server -> server.configure(builder));
-        return likeClientGo(((OkHttpClientImpl) builder.build()).getOkHttpClient());
+        // Building applies fabric8's TLS and proxy settings to OkHttp's builder.
+        builder.build();
+        return likeClientGo(okhttp.build());
+    }
+
+    /** The key managers and trust managers that fabric8 makes for this configuration. No client is built. */
+    static StandardHttpClientBuilder<?, ?, ?> tlsSettings(Config config) {
+        HttpClient.Factory factory = new OkHttpClientFactory();
+        return (StandardHttpClientBuilder<?, ?, ?>) factory.newBuilder(config);
     }
 
     private OkHttpClient likeClientGo(OkHttpClient client) {

@@ -2,6 +2,7 @@ package deploy.kube.config;
 
 import deploy.util.DeployException;
 import deploy.util.LimitedInput;
+import deploy.util.Parallel;
 import deploy.util.TerminalPrompt;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -12,9 +13,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 
 /** Runs a credential plugin for its stdout. It has no time limit, since it may be waiting for a person to log in. */
@@ -61,7 +60,8 @@ final class PluginProcess {
     private byte[] readStdout() throws InterruptedIOException {
         Process process = start();
         try {
-            Future<String> stderr = inBackground(() -> relay(process.getErrorStream()));
+            FutureTask<String> stderr = new FutureTask<>(() -> relay(process.getErrorStream()));
+            Parallel.background(stderr);
             byte[] stdout = LimitedInput.readAll(process.getInputStream(), MAX_STDOUT_BYTES, name + ": stdout");
             int exitCode = process.waitFor();
             if (exitCode != 0) {
@@ -98,13 +98,5 @@ final class PluginProcess {
             copy.write(buffer, 0, Math.min(count, MAX_STDERR_COPY_BYTES - copy.size()));
         }
         return copy.toString(StandardCharsets.UTF_8);
-    }
-
-    private static <T> Future<T> inBackground(Callable<T> work) {
-        FutureTask<T> task = new FutureTask<>(work);
-        Thread thread = new Thread(task, "credential-plugin");
-        thread.setDaemon(true);
-        thread.start();
-        return task;
     }
 }

@@ -2,13 +2,14 @@ package deploy.kube.config;
 
 import deploy.util.DeployException;
 import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.internal.SSLUtils;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 
@@ -28,7 +29,12 @@ final class ServerTrust {
             }
             Config config = Config.empty();
             config.setTrustCerts(!verify);
-            return SSLUtils.trustManagers(config);
+            return HttpClients.tlsSettings(config).getTrustManagers();
+        } catch (KubernetesClientException e) {
+            throw new DeployException(
+                    "cannot set up TLS: "
+                            + Objects.requireNonNullElse(e.getCause(), e).getMessage(),
+                    e);
         } catch (GeneralSecurityException | IOException e) {
             throw new DeployException("cannot set up TLS: " + e.getMessage(), e);
         }
