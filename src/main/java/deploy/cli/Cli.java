@@ -13,6 +13,7 @@ import deploy.util.StopSignal;
 import deploy.util.TerminalPrompt;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,13 +22,19 @@ import org.slf4j.LoggerFactory;
 /** A command line in, an exit code out. The launcher has put the command first. */
 public final class Cli {
     private final Host host;
+    private final Executor afterWarmup;
     private final StopSignal stop = new StopSignal();
     private final AtomicBoolean signalled = new AtomicBoolean();
     private volatile @Nullable Outputs activeOutputs;
     private volatile @Nullable Invocation invocation;
 
     public Cli(Host host) {
+        this(host, Runnable::run);
+    }
+
+    Cli(Host host, Executor afterWarmup) {
         this.host = host;
+        this.afterWarmup = afterWarmup;
     }
 
     public int run(List<String> words) {
@@ -147,7 +154,7 @@ public final class Cli {
 
     private Success connectAndRun(BaseCommand command, ParsedFlags flags, Outputs outputs) {
         Helm helm = new Helm(host.helm(), stop);
-        Warmup.then(helm::askVersion);
+        afterWarmup.execute(helm::askVersion);
         command.warnOfIgnoredFlags(helm, outputs.events()::warn);
         Connection connection = Connection.open(command.connection.kubeOptions(), host.environment());
         try (Transport transport = host.wire().apply(connection)) {

@@ -13,6 +13,7 @@ import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
 /** The process. The launcher passes what only a shell can find out as deploy.* properties. */
@@ -23,9 +24,7 @@ public final class Main {
 
     public static void main(String[] words) {
         DebugLog.selectProvider(List.of(words), System.getenv());
-        if (words.length > 1) {
-            Warmup.start();
-        }
+        Executor afterWarmup = words.length > 1 ? Warmup.start() : Runnable::run;
         // Picocli would load java.sql and more, for converters and Groovy closures that no flag uses.
         System.setProperty("picocli.converters.excludes", ".*");
         System.setProperty("picocli.disable.closures", "true");
@@ -38,7 +37,7 @@ public final class Main {
                 Clock.system(ZoneId.systemDefault()),
                 LockTiming.STANDARD,
                 transport -> transport);
-        Cli cli = new Cli(host);
+        Cli cli = new Cli(host, afterWarmup);
         Thread.setDefaultUncaughtExceptionHandler((thread, bug) -> cli.reportUncaught(bug));
         Consumer<String> onSignal = name -> {
             if (cli.signal(name)) {

@@ -13,6 +13,7 @@ import java.time.ZoneOffset;
 import java.util.HashSet;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import javax.crypto.Cipher;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
@@ -22,12 +23,12 @@ import okhttp3.HttpUrl;
 
 /** Initialises the libraries on another core while picocli parses, in the order in which the first request needs them. */
 final class Warmup {
-    private static volatile CompletableFuture<Void> done = CompletableFuture.completedFuture(null);
 
     private Warmup() {}
 
-    static void start() {
-        done = CompletableFuture.runAsync(
+    /** Returns an executor for work that should start only after the warm-up, when the cores are free. */
+    static Executor start() {
+        CompletableFuture<Void> done = CompletableFuture.runAsync(
                 () -> {
                     Yaml.read("a: [b]".getBytes(UTF_8), "");
                     // The JVM generates records' equals and hashCode, and is slow to do so the first time.
@@ -38,11 +39,7 @@ final class Warmup {
                     HelmText.time(Instant.EPOCH, ZoneOffset.UTC);
                 },
                 Parallel::background);
-    }
-
-    /** For other work that can wait. By then the run is waiting for its first answer, and the cores are free. */
-    static void then(Runnable task) {
-        done = done.thenRun(task);
+        return done::thenRun;
     }
 
     /** Writes a ClientHello to memory, which loads the protocol and makes its keys. */
