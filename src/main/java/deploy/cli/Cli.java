@@ -142,9 +142,7 @@ public final class Cli {
     /** Logs the stack trace of each bug that {@link DeployException#of} has wrapped, wherever it is among the causes. */
     private static void logInternalErrors(Throwable error) {
         Throwable cause = error.getCause();
-        if (cause != null
-                && !(cause instanceof DeployException)
-                && DeployException.of(cause).getMessage().equals(error.getMessage())) {
+        if (error instanceof DeployException.Bug) {
             LoggerFactory.getLogger(Cli.class).debug("internal error", cause);
         } else if (cause != null) {
             logInternalErrors(cause);

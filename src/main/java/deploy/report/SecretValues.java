@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import deploy.model.KubeObject;
 import deploy.util.Json;
+import deploy.util.Words;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -120,7 +121,7 @@ final class SecretValues {
         for (int start = 0; !byPrefix.isEmpty() && start + SHORTEST <= text.length(); start++) {
             for (String form : byPrefix.getOrDefault(text.substring(start, start + SHORTEST), Set.of())) {
                 int length = sharedLength(text, start, form);
-                if (length == form.length() || text.startsWith("…", start + length)) {
+                if (length == form.length() || text.startsWith(Words.ELLIPSIS, start + length)) {
                     found.add(new Occurrence(start, form.substring(0, length)));
                 }
             }

@@ -15,10 +15,14 @@ public class DeployException extends RuntimeException {
 
     /** Anything but a DeployException is a bug, which must end the run in the same good order. */
     public static DeployException of(Throwable thrown) {
-        return thrown instanceof DeployException expected
-                ? expected
-                : new DeployException(
-                        "internal error: " + thrown + ". Please report it, with the output of --debug", thrown);
+        return thrown instanceof DeployException expected ? expected : new Bug(thrown);
+    }
+
+    /** An unexpected exception, which is the cause. */
+    public static final class Bug extends DeployException {
+        private Bug(Throwable cause) {
+            super("internal error: " + cause + ". Please report it, with the output of --debug", cause);
+        }
     }
 
     @Override

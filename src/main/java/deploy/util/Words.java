@@ -7,6 +7,9 @@ import java.util.stream.Collectors;
 
 /** Keeps messages short and grammatical. */
 public final class Words {
+    /** Ends a text that {@link #clip} has shortened. */
+    public static final String ELLIPSIS = "…";
+
     private Words() {}
 
     public static String count(long number, String noun) {
@@ -22,7 +25,7 @@ public final class Words {
     public static String clip(String text, int length) {
         return text.codePointCount(0, text.length()) <= length
                 ? text
-                : text.substring(0, text.offsetByCodePoints(0, length - 1)) + "…";
+                : text.substring(0, text.offsetByCodePoints(0, length - 1)) + ELLIPSIS;
     }
 
     /** One fault as it is, several as a list. */
