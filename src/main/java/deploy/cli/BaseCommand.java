@@ -49,6 +49,11 @@ abstract class BaseCommand {
                 });
     }
 
+    /** Builds every command, for the overview and the completion scripts. */
+    static List<CommandSpec> allSpecs() {
+        return NAMES.stream().map(name -> named(name).orElseThrow().spec()).toList();
+    }
+
     abstract Success run(Invocation invocation);
 
     CommandSpec spec() {

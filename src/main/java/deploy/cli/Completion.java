@@ -17,9 +17,7 @@ import picocli.CommandLine.Model.CommandSpec;
 final class Completion {
     static final String USAGE = "deploy completion bash|zsh|fish";
 
-    private final List<CommandSpec> commands = BaseCommand.NAMES.stream()
-            .map(name -> BaseCommand.named(name).orElseThrow().spec())
-            .toList();
+    private final List<CommandSpec> commands = BaseCommand.allSpecs();
 
     String script(List<String> words) {
         List<String> shells =

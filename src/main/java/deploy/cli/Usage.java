@@ -27,8 +27,7 @@ final class Usage {
 
     static String overview() {
         CommandSpec root = CommandSpec.create().name("deploy");
-        BaseCommand.NAMES.forEach(name ->
-                root.addSubcommand(name, BaseCommand.named(name).orElseThrow().spec()));
+        BaseCommand.allSpecs().forEach(command -> root.addSubcommand(command.name(), command));
         root.usageMessage()
                 .header("deploy ships a Helm chart, with a verdict that is right, early and explained.")
                 .customSynopsis("deploy COMMAND [flags]")
