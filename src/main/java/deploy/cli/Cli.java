@@ -40,7 +40,7 @@ public final class Cli {
     public int run(List<String> words) {
         Optional<BaseCommand> named = words.stream().findFirst().flatMap(BaseCommand::named);
         if (named.isEmpty()) {
-            return answer(words);
+            return runWithoutCluster(words);
         }
         BaseCommand command = named.get();
         ParsedFlags flags = new ParsedFlags(
@@ -53,7 +53,7 @@ public final class Cli {
     }
 
     /** For what needs no cluster. After --unknown, the launcher gives the mistyped word and Helm's commands. */
-    private int answer(List<String> words) {
+    private int runWithoutCluster(List<String> words) {
         try {
             return print(
                     switch (words.isEmpty() ? "" : words.get(0)) {

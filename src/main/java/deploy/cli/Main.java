@@ -46,7 +46,7 @@ public final class Main {
         };
         Signals.handle(
                 Boolean.getBoolean("deploy.signals.relayed")
-                        ? Signals.withoutEchoes(onSignal, host.clock())
+                        ? Signals.withoutDuplicates(onSignal, host.clock())
                         : onSignal);
         System.exit(cli.run(List.of(words)));
     }

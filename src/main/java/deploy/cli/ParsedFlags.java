@@ -16,9 +16,9 @@ import picocli.CommandLine.Model.CommandSpec;
  * hold: the order of the flags, and the errors. Parsing goes on after an error, so that --report is still honoured.
  */
 final class ParsedFlags {
-    private record Occurrence(Flag flag, String value) {}
+    private record GivenFlag(Flag flag, String value) {}
 
-    private final List<Occurrence> given = new ArrayList<>();
+    private final List<GivenFlag> given = new ArrayList<>();
     private final List<String> errors = new ArrayList<>();
 
     private final List<String> words;
@@ -67,7 +67,7 @@ final class ParsedFlags {
     /** The long name under which the flag was last typed; its first name if it was not. */
     String spelling(String flag) {
         List<String> names = given.stream()
-                .map(Occurrence::flag)
+                .map(GivenFlag::flag)
                 .filter(each -> each.name().equals(flag))
                 .flatMap(each -> Stream.of(each.option().names()))
                 .toList();
@@ -83,7 +83,7 @@ final class ParsedFlags {
      */
     List<HelmArgument> forHelm() {
         List<HelmArgument> arguments = new ArrayList<>();
-        for (Occurrence each : given) {
+        for (GivenFlag each : given) {
             Flag flag = each.flag();
             if (!Boolean.FALSE.equals(flag.option().getValue())
                     || flag.variable().isPresent()) {
@@ -102,7 +102,7 @@ final class ParsedFlags {
             return true;
         }
         String value = bare.orElseGet(rest::pop);
-        given.add(new Occurrence(flag, value));
+        given.add(new GivenFlag(flag, value));
         try {
             flag.set(value);
         } catch (IllegalArgumentException e) {

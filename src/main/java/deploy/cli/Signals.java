@@ -10,16 +10,16 @@ import java.util.function.Consumer;
 
 /** SIGINT and SIGTERM. A shutdown hook would not see a second one, and javac warns of any direct use of sun.misc. */
 final class Signals {
-    private static final Duration ECHO = Duration.ofSeconds(1);
+    private static final Duration DUPLICATE_WINDOW = Duration.ofSeconds(1);
 
     private Signals() {}
 
     /** Where the launcher relays signals, one that was sent to the whole process group arrives twice. */
-    static Consumer<String> withoutEchoes(Consumer<String> handler, InstantSource clock) {
+    static Consumer<String> withoutDuplicates(Consumer<String> handler, InstantSource clock) {
         AtomicReference<Instant> last = new AtomicReference<>(Instant.MIN);
         return name -> {
             Instant now = clock.instant();
-            if (last.getAndSet(now).isBefore(now.minus(ECHO))) {
+            if (last.getAndSet(now).isBefore(now.minus(DUPLICATE_WINDOW))) {
                 handler.accept(name);
             }
         };

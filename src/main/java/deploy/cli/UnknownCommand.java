@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 /** Helm's error for a mistyped command, with ours among the suggestions. */
 final class UnknownCommand {
     /** As in Cobra, Helm's library for commands. */
-    private static final int MOST_EDITS = 2;
+    private static final int MAX_EDITS = 2;
 
     private UnknownCommand() {}
 
@@ -18,7 +18,7 @@ final class UnknownCommand {
         String typed = word.toLowerCase(Locale.ROOT);
         String near = Stream.concat(BaseCommand.NAMES.stream(), helmCommands.stream())
                 .distinct()
-                .filter(command -> command.startsWith(typed) || edits(typed, command) <= MOST_EDITS)
+                .filter(command -> command.startsWith(typed) || edits(typed, command) <= MAX_EDITS)
                 .map(command -> "\t" + command + "\n")
                 .collect(Collectors.joining());
         return new DeployException("unknown command \"" + word + "\" for \"deploy\"\n"

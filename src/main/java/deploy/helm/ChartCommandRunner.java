@@ -43,7 +43,7 @@ final class ChartCommandRunner {
     HelmRunner.Output run(List<String> command, RenderInput input, Set<Use> uses) {
         Instant deadline = context.now().plus(context.timeout());
         while (true) {
-            HelmRunner.Output output = runInTurn(command, input, uses);
+            HelmRunner.Output output = runSeriallyOnTerminal(command, input, uses);
             if (output.status() == 0) {
                 return output;
             }
@@ -58,7 +58,7 @@ final class ChartCommandRunner {
     }
 
     /** Plugins such as helm-git and helm-secrets prompt on the terminal, so with one, commands run one at a time. */
-    private HelmRunner.Output runInTurn(List<String> command, RenderInput input, Set<Use> uses) {
+    private HelmRunner.Output runSeriallyOnTerminal(List<String> command, RenderInput input, Set<Use> uses) {
         if (!hasTerminal()) {
             return runOnce(command, input, uses);
         }

@@ -63,7 +63,7 @@ public record FieldPath(List<String> steps) {
         if (target instanceof ObjectNode map && source.isObject()) {
             Set<String> keys = new LinkedHashSet<>(map.propertyNames());
             keys.addAll(source.propertyNames());
-            keys.forEach(key -> after(key, steps).ifPresent(rest -> copyField(source, map, key, rest)));
+            keys.forEach(key -> remainingSteps(key, steps).ifPresent(rest -> copyField(source, map, key, rest)));
         } else if (target instanceof ArrayNode list && source.isArray()) {
             for (int index = 0; index < list.size(); index++) {
                 copyItem(source, list, index, steps);
@@ -89,17 +89,19 @@ public record FieldPath(List<String> steps) {
                         .filter(item -> Json.text(item, "/name").equals(name))
                         .findFirst()
                         .orElse(MissingNode.getInstance());
-        after(String.valueOf(index), steps).or(() -> after(name, steps)).ifPresent(rest -> {
-            if (!rest.isEmpty()) {
-                copy(counterpart, target.path(index), rest);
-            } else if (!counterpart.isMissingNode()) {
-                target.set(index, counterpart.deepCopy());
-            }
-        });
+        remainingSteps(String.valueOf(index), steps)
+                .or(() -> remainingSteps(name, steps))
+                .ifPresent(rest -> {
+                    if (!rest.isEmpty()) {
+                        copy(counterpart, target.path(index), rest);
+                    } else if (!counterpart.isMissingNode()) {
+                        target.set(index, counterpart.deepCopy());
+                    }
+                });
     }
 
     /** The steps that are left after this key, which takes several if it holds dots. Empty if it does not match. */
-    private static Optional<List<String>> after(String key, List<String> steps) {
+    private static Optional<List<String>> remainingSteps(String key, List<String> steps) {
         for (int count = 1; count <= steps.size(); count++) {
             if (steps.get(0).equals("*") || key.equals(String.join(".", steps.subList(0, count)))) {
                 return Optional.of(steps.subList(count, steps.size()));

@@ -5,7 +5,7 @@ import java.util.Set;
 
 /** What makes two objects the same one. The version is not part of it. */
 public record ObjectId(String group, String kind, String namespace, String name) {
-    private static final Map<String, String> LEFT_EXTENSIONS_FOR = Map.of(
+    private static final Map<String, String> GROUP_AFTER_EXTENSIONS = Map.of(
             "Deployment", "apps",
             "DaemonSet", "apps",
             "ReplicaSet", "apps",
@@ -31,7 +31,7 @@ public record ObjectId(String group, String kind, String namespace, String name)
 
     public static ObjectId of(String apiVersion, String kind, String namespace, String name) {
         String group = apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
-        String current = group.equals("extensions") ? LEFT_EXTENSIONS_FOR.getOrDefault(kind, group) : group;
+        String current = group.equals("extensions") ? GROUP_AFTER_EXTENSIONS.getOrDefault(kind, group) : group;
         return new ObjectId(current, kind, namespace, name);
     }
 

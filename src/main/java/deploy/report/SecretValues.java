@@ -27,7 +27,7 @@ final class SecretValues {
     }
 
     /** Masking shorter values, such as 1 or yes, would garble every message and hide nothing. */
-    private static final int SHORTEST = 4;
+    private static final int MIN_LENGTH = 4;
 
     private static final Set<String> SWITCHES = Set.of("true", "false", "null", "none");
 
@@ -101,14 +101,14 @@ final class SecretValues {
 
     private void add(String form) {
         if (isWorthHiding(form)) {
-            byPrefix.computeIfAbsent(form.substring(0, SHORTEST), prefix -> new HashSet<>())
+            byPrefix.computeIfAbsent(form.substring(0, MIN_LENGTH), prefix -> new HashSet<>())
                     .add(form);
         }
     }
 
     private static boolean isWorthHiding(String value) {
         String bare = value.strip();
-        return bare.length() >= SHORTEST && !SWITCHES.contains(bare.toLowerCase(Locale.ROOT));
+        return bare.length() >= MIN_LENGTH && !SWITCHES.contains(bare.toLowerCase(Locale.ROOT));
     }
 
     private static String base64(String value) {
@@ -118,8 +118,8 @@ final class SecretValues {
     /** They may overlap. The start of a value counts too where a message was clipped in the middle of it. */
     List<Occurrence> in(String text) {
         List<Occurrence> found = new ArrayList<>();
-        for (int start = 0; !byPrefix.isEmpty() && start + SHORTEST <= text.length(); start++) {
-            for (String form : byPrefix.getOrDefault(text.substring(start, start + SHORTEST), Set.of())) {
+        for (int start = 0; !byPrefix.isEmpty() && start + MIN_LENGTH <= text.length(); start++) {
+            for (String form : byPrefix.getOrDefault(text.substring(start, start + MIN_LENGTH), Set.of())) {
                 int length = sharedLength(text, start, form);
                 if (length == form.length() || text.startsWith(Words.ELLIPSIS, start + length)) {
                     found.add(new Occurrence(start, form.substring(0, length)));

@@ -29,7 +29,7 @@ public record Summary(
     static final Started UNKNOWN = new Started("", "", 0);
 
     /** @param attempts the first is the run's own revision, and a second is its rollback */
-    public record ReleaseSummary(Ending ending, Duration took, List<Attempt> attempts) {
+    public record ReleaseSummary(Ending ending, Duration took, List<RevisionSummary> attempts) {
         public Started started() {
             return attempts.get(0).started();
         }
@@ -39,7 +39,7 @@ public record Summary(
         }
 
         /** A line for each object that was kept, deleted, restarted or observed. */
-        public List<String> removals() {
+        public List<String> objectNotes() {
             return attempts.stream()
                     .flatMap(attempt -> Stream.of(
                                     attempt.kept().stream()
@@ -54,7 +54,7 @@ public record Summary(
         }
     }
 
-    public record Attempt(
+    public record RevisionSummary(
             Started started,
             Map<ObjectId, ResourceVerdict> verdicts,
             List<Diagnosis> diagnoses,
@@ -63,7 +63,7 @@ public record Summary(
             List<Event.Restarted> restarted,
             Map<ObjectId, Event.Observed> observed,
             Set<ObjectId> tests) {
-        Attempt(Started started) {
+        RevisionSummary(Started started) {
             this(
                     started,
                     new LinkedHashMap<>(),
@@ -75,8 +75,8 @@ public record Summary(
                     new HashSet<>());
         }
 
-        Attempt of(Started other) {
-            return new Attempt(other, verdicts, diagnoses, deleted, kept, restarted, observed, tests);
+        RevisionSummary of(Started other) {
+            return new RevisionSummary(other, verdicts, diagnoses, deleted, kept, restarted, observed, tests);
         }
 
         public List<Diagnosis> diagnosesOf(ObjectId id) {
@@ -102,7 +102,7 @@ public record Summary(
     /** What a report says until its run ends, and still says if the run is killed. */
     public static Summary unfinished(Instant began) {
         Ending ending = new Ending(Outcome.FAILED, "the run has not ended, or was killed", "");
-        ReleaseSummary release = new ReleaseSummary(ending, Duration.ZERO, List.of(new Attempt(UNKNOWN)));
+        ReleaseSummary release = new ReleaseSummary(ending, Duration.ZERO, List.of(new RevisionSummary(UNKNOWN)));
         return new Summary(ending, began, Duration.ZERO, List.of(release), List.of());
     }
 }

@@ -9,8 +9,8 @@ import deploy.report.Event.ReleasesRequested;
 import deploy.report.Event.ResourceVerdict;
 import deploy.report.Event.Result;
 import deploy.report.Event.Started;
-import deploy.report.Summary.Attempt;
 import deploy.report.Summary.ReleaseSummary;
+import deploy.report.Summary.RevisionSummary;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,7 +29,7 @@ public final class SummaryCollector implements Consumer<Event> {
     private final List<ReleaseSummary> finished = new ArrayList<>();
 
     /** The attempts of each release that is not finished. Events belong to the first. */
-    private final Deque<List<Attempt>> unfinished = new ArrayDeque<>();
+    private final Deque<List<RevisionSummary>> unfinished = new ArrayDeque<>();
 
     private Instant releaseBegan;
 
@@ -61,15 +61,15 @@ public final class SummaryCollector implements Consumer<Event> {
     }
 
     private void expect(Started release) {
-        unfinished.add(new ArrayList<>(List.of(new Attempt(release))));
+        unfinished.add(new ArrayList<>(List.of(new RevisionSummary(release))));
     }
 
-    private static void addTo(List<Attempt> attempts, Event event) {
-        Attempt current = attempts.get(attempts.size() - 1);
+    private static void addTo(List<RevisionSummary> attempts, Event event) {
+        RevisionSummary current = attempts.get(attempts.size() - 1);
         if (event instanceof Started started && current.started().revision() == 0) {
             attempts.set(attempts.size() - 1, current.of(started));
         } else if (event instanceof Started started) {
-            attempts.add(new Attempt(started));
+            attempts.add(new RevisionSummary(started));
         } else if (event instanceof ResourceVerdict verdict) {
             current.verdicts().put(verdict.id(), verdict);
         } else if (event instanceof Progress progress) {

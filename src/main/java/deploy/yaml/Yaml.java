@@ -24,14 +24,14 @@ public final class Yaml {
 
     /** The documents of a rendered manifest, a hook or a {@code crds/} file, less the empty ones. */
     public static List<Document> documents(String manifest) {
-        YamlLimits.checkSize(manifest.length(), YamlPlace.UNNAMED);
+        YamlLimits.checkSize(manifest.length(), YamlLocation.UNNAMED);
         return YamlManifest.read(manifest);
     }
 
     /** The one document of a file in UTF-8, or in UTF-16 with a byte order mark. An empty file gives a null node. */
     public static JsonNode read(byte[] bytes, String source) {
         YamlLimits.checkSize(bytes.length, source);
-        return YamlTree.onlyDocument(decode(bytes, source), new YamlPlace(source, 1), new YamlLimits());
+        return YamlTree.onlyDocument(decode(bytes, source), new YamlLocation(source, 1), new YamlLimits());
     }
 
     /** As {@link #read(byte[], String)}. Stops reading at the size limit, and leaves the stream open. */
@@ -42,7 +42,9 @@ public final class Yaml {
     /** A file's one document, with the text that tells an error's line. */
     public record Source(String name, String text, JsonNode content) {
         public DeployException error(JsonPointer place, String problem) {
-            return new YamlPlace(name, 1).down(YamlLines.of(text, place)).error(problem);
+            return new YamlLocation(name, 1)
+                    .plusLines(YamlLines.of(text, place))
+                    .error(problem);
         }
     }
 

@@ -24,7 +24,7 @@ final class YamlJson {
     private YamlJson() {}
 
     /** Empty if the text is to be read as YAML. */
-    static List<JsonNode> values(String text, YamlPlace place) {
+    static List<JsonNode> values(String text, YamlLocation place) {
         if (!text.stripLeading().startsWith("{")) {
             return List.of();
         }
@@ -40,7 +40,7 @@ final class YamlJson {
                     throw at(parser, place).error("not valid JSON");
                 }
                 return List.of();
-            } catch (YamlProblem e) {
+            } catch (InvalidYamlException e) {
                 throw at(parser, place).error(String.valueOf(e.getMessage()));
             }
         }
@@ -57,8 +57,8 @@ final class YamlJson {
                 .createParser(ObjectReadContext.empty(), text);
     }
 
-    private static YamlPlace at(JsonParser parser, YamlPlace start) {
-        return start.down(parser.currentLocation().getLineNr() - 1);
+    private static YamlLocation at(JsonParser parser, YamlLocation start) {
+        return start.plusLines(parser.currentLocation().getLineNr() - 1);
     }
 
     private static JsonNode value(JsonParser parser, int depth) {

@@ -22,7 +22,7 @@ final class YamlLimits {
 
     static void checkDepth(int depth) {
         if (depth > MAX_DEPTH) {
-            throw new YamlProblem("nested deeper than the limit of " + MAX_DEPTH + " levels");
+            throw new InvalidYamlException("nested deeper than the limit of " + MAX_DEPTH + " levels");
         }
     }
 
@@ -30,7 +30,7 @@ final class YamlLimits {
         aliasedValues += values;
         aliasedSize += size;
         if (aliasedValues > MAX_ALIASED_VALUES || aliasedSize > MAX_SIZE) {
-            throw new YamlProblem("aliases expand past the limit of " + MAX_ALIASED_VALUES + " values or "
+            throw new InvalidYamlException("aliases expand past the limit of " + MAX_ALIASED_VALUES + " values or "
                     + (MAX_SIZE >> 20) + " MiB");
         }
     }

@@ -21,7 +21,7 @@ final class YamlLines {
         options.setMaxAliasesForCollections(Integer.MAX_VALUE);
         options.setNestingDepthLimit(YamlLimits.MAX_DEPTH + 1);
         options.setTagInspector(tag -> true);
-        Composer composer = new Composer(new ParserImpl(new YamlText(text), options), new Resolver(), options);
+        Composer composer = new Composer(new ParserImpl(new YamlStreamReader(text), options), new Resolver(), options);
         return composer.checkNode() ? find(composer.getNode(), place) : 0;
     }
 

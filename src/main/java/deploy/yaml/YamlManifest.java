@@ -16,7 +16,7 @@ final class YamlManifest {
     private int position;
 
     /** The source and line of {@link #position}. Lines count from the latest source comment. */
-    private YamlPlace place = new YamlPlace("", 1);
+    private YamlLocation place = new YamlLocation("", 1);
 
     private YamlManifest(String text) {
         this.text = text;
@@ -50,12 +50,12 @@ final class YamlManifest {
     private void readDocument() {
         boolean opensFile = position == 0;
         if (text.startsWith(SOURCE, position)) {
-            place = new YamlPlace(line().substring(SOURCE.length()).strip(), 0);
+            place = new YamlLocation(line().substring(SOURCE.length()).strip(), 0);
             // Helm reads each file of crds/ by itself, though `helm template` prints them as one.
             opensFile = place.source().contains("/crds/");
             skipLine();
         }
-        YamlPlace start = place;
+        YamlLocation start = place;
         String document = takeToSeparator();
         List<JsonNode> json = opensFile ? YamlJson.values(document, start) : List.of();
         for (JsonNode content : json.isEmpty() ? List.of(YamlTree.firstDocument(document, start, limits)) : json) {
@@ -79,6 +79,6 @@ final class YamlManifest {
 
     private void skipLine() {
         position = text.indexOf('\n', position) + 1;
-        place = place.down(1);
+        place = place.plusLines(1);
     }
 }

@@ -73,7 +73,7 @@ final class YamlNumbers {
 
     static JsonNode applied(double value) {
         if (!Double.isFinite(value)) {
-            throw new YamlProblem("JSON has no infinity or NaN; put the value in quotes");
+            throw new InvalidYamlException("JSON has no infinity or NaN; put the value in quotes");
         }
         BigDecimal printed = shortest(NumberOutput.toString(value, true));
         boolean whole = printed.scale() <= 0 && printed.toBigInteger().bitLength() < Long.SIZE;

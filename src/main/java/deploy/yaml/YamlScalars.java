@@ -59,7 +59,8 @@ final class YamlScalars {
 
     static String key(JsonNode key) {
         if (key.isNull() || key.isContainer() || key.isBigInteger()) {
-            throw new YamlProblem("expected a string, a boolean or a 64-bit number as the key; put it in quotes");
+            throw new InvalidYamlException(
+                    "expected a string, a boolean or a 64-bit number as the key; put it in quotes");
         }
         return key.isDouble() ? YamlNumbers.key(key.doubleValue()) : key.asString();
     }
@@ -108,7 +109,7 @@ final class YamlScalars {
         return value;
     }
 
-    private static YamlProblem tagMismatch(String tag) {
-        return new YamlProblem("the value does not fit its tag !!" + tag);
+    private static InvalidYamlException tagMismatch(String tag) {
+        return new InvalidYamlException("the value does not fit its tag !!" + tag);
     }
 }

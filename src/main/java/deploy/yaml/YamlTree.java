@@ -22,8 +22,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** Builds one document's tree from parser events, expanding aliases and merges as go-yaml does. */
 final class YamlTree {
     private final Map<String, Anchor> anchors = new HashMap<>();
-    private final YamlText text;
-    private final YamlPlace start;
+    private final YamlStreamReader text;
+    private final YamlLocation start;
     private final YamlLimits limits;
     private final Parser parser;
     private int line;
@@ -36,20 +36,20 @@ final class YamlTree {
         JsonNode node;
     }
 
-    private YamlTree(String text, YamlPlace start, YamlLimits limits) {
-        this.text = new YamlText(text);
+    private YamlTree(String text, YamlLocation start, YamlLimits limits) {
+        this.text = new YamlStreamReader(text);
         this.start = start;
         this.limits = limits;
         this.parser = new ParserImpl(this.text, new LoaderOptions());
     }
 
     /** Like Helm, ignores what follows {@code ...} or is indented less than the first line. */
-    static JsonNode firstDocument(String text, YamlPlace start, YamlLimits limits) {
+    static JsonNode firstDocument(String text, YamlLocation start, YamlLimits limits) {
         YamlTree tree = new YamlTree(text, start, limits);
         return tree.read(tree::document);
     }
 
-    static JsonNode onlyDocument(String text, YamlPlace start, YamlLimits limits) {
+    static JsonNode onlyDocument(String text, YamlLocation start, YamlLimits limits) {
         YamlTree tree = new YamlTree(text, start, limits);
         return tree.read(tree::loneDocument);
     }
@@ -57,20 +57,21 @@ final class YamlTree {
     private JsonNode read(Supplier<JsonNode> content) {
         try {
             text.checkPrintable();
-        } catch (YamlProblem e) {
-            throw start.down(text.getLine()).error(String.valueOf(e.getMessage()));
+        } catch (InvalidYamlException e) {
+            throw start.plusLines(text.getLine()).error(String.valueOf(e.getMessage()));
         }
         try {
             parser.getEvent();
             return content.get();
-        } catch (YamlProblem e) {
-            throw start.down(line).error(String.valueOf(e.getMessage()));
+        } catch (InvalidYamlException e) {
+            throw start.plusLines(line).error(String.valueOf(e.getMessage()));
         } catch (MarkedYAMLException e) {
             boolean tab = !inFlow && text.isIndentedWithTab(e.getProblemMark());
-            throw start.down(YamlProblem.line(e)).error(tab ? YamlProblem.TAB : YamlProblem.explain(e));
+            throw start.plusLines(InvalidYamlException.line(e))
+                    .error(tab ? InvalidYamlException.TAB : InvalidYamlException.explain(e));
         } catch (YAMLException | NumberFormatException e) {
             // The scanner throws NumberFormatException for an escaped code point past 31 bits.
-            throw start.down(text.getLine()).error(YamlProblem.SYNTAX);
+            throw start.plusLines(text.getLine()).error(InvalidYamlException.SYNTAX);
         }
     }
 
@@ -79,7 +80,7 @@ final class YamlTree {
         while (!parser.checkEvent(Event.ID.StreamEnd)) {
             int leftover = parser.peekEvent().getStartMark().getLine();
             if (!document().isNull()) {
-                throw start.down(leftover).error(YamlProblem.LEFTOVER);
+                throw start.plusLines(leftover).error(InvalidYamlException.LEFTOVER);
             }
         }
         return content;
@@ -120,10 +121,10 @@ final class YamlTree {
     private void checkIndentation(NodeEvent event) {
         boolean block = event instanceof ScalarEvent scalar && (scalar.isLiteral() || scalar.isFolded());
         if (block && text.skippedTabBelow(event.getStartMark())) {
-            throw new YamlProblem("a tab in the indentation of the text below; expected spaces");
+            throw new InvalidYamlException("a tab in the indentation of the text below; expected spaces");
         }
         if (!inFlow && text.isIndentedWithTab(event.getStartMark())) {
-            throw new YamlProblem(YamlProblem.TAB);
+            throw new InvalidYamlException(InvalidYamlException.TAB);
         }
     }
 
@@ -166,7 +167,7 @@ final class YamlTree {
         JsonNode sources = list ? node() : Json.array().add(node());
         for (int i = sources.size() - 1; i >= 0; i--) {
             if (!(sources.get(i) instanceof ObjectNode source)) {
-                throw new YamlProblem("expected a map or a list of maps after '<<'");
+                throw new InvalidYamlException("expected a map or a list of maps after '<<'");
             }
             target.setAll(source);
         }
@@ -175,11 +176,11 @@ final class YamlTree {
     private JsonNode alias(String name) {
         Anchor anchor = anchors.get(name);
         if (anchor == null) {
-            throw new YamlProblem(
+            throw new InvalidYamlException(
                     "an alias with no anchor above it in its document; put a value that starts with '*' in quotes");
         }
         if (anchor.node == null) {
-            throw new YamlProblem("an alias inside the value that it names");
+            throw new InvalidYamlException("an alias inside the value that it names");
         }
         count(anchor.node, depth + 1);
         return anchor.node.deepCopy();

@@ -16,7 +16,7 @@ class SignalsTest {
         Iterator<Instant> times =
                 Stream.of(0, 20, 7500).map(Instant::ofEpochMilli).iterator();
         List<String> handled = new ArrayList<>();
-        Consumer<String> handler = Signals.withoutEchoes(handled::add, times::next);
+        Consumer<String> handler = Signals.withoutDuplicates(handled::add, times::next);
 
         List.of("SIGINT", "SIGINT", "SIGTERM").forEach(handler);
 

@@ -63,7 +63,7 @@ record ClusterConfig(
     }
 
     /** The cluster as a credential plugin is told of it. */
-    JsonNode describe() {
+    JsonNode execClusterInfo() {
         ObjectNode info = Json.object().put("server", server());
         if (!tlsServerName.isEmpty()) {
             info.put("tls-server-name", tlsServerName);

@@ -22,20 +22,20 @@ final class ExecCredentialProvider implements CredentialProvider {
 
     @Override
     public Credentials current() throws InterruptedIOException {
-        return otherThan(Credentials.NONE).credentials();
+        return cachedOrRenewed(Credentials.NONE).credentials();
     }
 
     /** The status of the current ExecCredential. */
     JsonNode status() throws InterruptedIOException {
-        return otherThan(Credentials.NONE).status();
+        return cachedOrRenewed(Credentials.NONE).status();
     }
 
     @Override
     public Credentials renew(Credentials refused) throws InterruptedIOException {
-        return otherThan(refused).credentials();
+        return cachedOrRenewed(refused).credentials();
     }
 
-    private ExecPlugin.ExecCredential otherThan(Credentials refused) throws InterruptedIOException {
+    private ExecPlugin.ExecCredential cachedOrRenewed(Credentials refused) throws InterruptedIOException {
         int runsBefore = runs.get();
         synchronized (this) {
             boolean ranMeanwhile = runs.get() != runsBefore;

@@ -47,7 +47,7 @@ final class ExecPlugin {
         ObjectNode info = Json.object().put("kind", "ExecCredential").put("apiVersion", apiVersion);
         ObjectNode spec = info.putObject("spec").put("interactive", interactive);
         if (config.flag("provideClusterInfo")) {
-            spec.set("cluster", cluster.describe());
+            spec.set("cluster", cluster.execClusterInfo());
         }
         Map<String, String> environment = new HashMap<>(inherited);
         for (KubeconfigSection variable : config.sections("env")) {

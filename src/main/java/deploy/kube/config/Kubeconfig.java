@@ -17,10 +17,10 @@ import tools.jackson.databind.JsonNode;
 final class Kubeconfig {
     private static final List<String> KINDS = List.of("cluster", "user", "context");
 
-    private record Key(String kind, String name) {}
+    private record SectionName(String kind, String name) {}
 
     private final List<Path> files;
-    private final Map<Key, KubeconfigSection> sections = new HashMap<>();
+    private final Map<SectionName, KubeconfigSection> sections = new HashMap<>();
     private String currentContext = "";
 
     private Kubeconfig(List<Path> files) {
@@ -47,7 +47,7 @@ final class Kubeconfig {
     }
 
     Optional<KubeconfigSection> find(String kind, String name) {
-        return Optional.ofNullable(sections.get(new Key(kind, name)));
+        return Optional.ofNullable(sections.get(new SectionName(kind, name)));
     }
 
     /** The files that were looked for, to name in a message. */
@@ -85,7 +85,8 @@ final class Kubeconfig {
                 }
                 String place = kind + " \"" + name + "\" in " + file;
                 sections.putIfAbsent(
-                        new Key(kind, name), new KubeconfigSection(entry.node().path(kind), place, file));
+                        new SectionName(kind, name),
+                        new KubeconfigSection(entry.node().path(kind), place, file));
             }
         }
     }

@@ -7,13 +7,13 @@ import javax.net.SocketFactory;
 
 /** The unconnected sockets that OkHttp starts from. It uses none of the factory's connecting methods. */
 final class NoDelaySocketFactory extends SocketFactory {
-    interface Source {
+    interface SocketSupplier {
         Socket open() throws IOException;
     }
 
-    private final Source source;
+    private final SocketSupplier source;
 
-    NoDelaySocketFactory(Source source) {
+    NoDelaySocketFactory(SocketSupplier source) {
         this.source = source;
     }
 

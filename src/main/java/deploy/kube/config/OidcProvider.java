@@ -34,17 +34,17 @@ final class OidcProvider implements CredentialProvider {
 
     private final KubeconfigSection config;
     private final OidcTokenStore store;
-    private final Credentials others;
+    private final Credentials base;
     private final Map<String, String> environment;
     private final Clock clock;
     private Tokens tokens;
 
     /** @param others the user's client certificate, if there is one */
     OidcProvider(
-            KubeconfigSection config, String user, Credentials others, Map<String, String> environment, Clock clock) {
+            KubeconfigSection config, String user, Credentials base, Map<String, String> environment, Clock clock) {
         this.config = config;
 
-        this.others = others;
+        this.base = base;
         this.environment = environment;
         this.clock = clock;
         this.tokens = Tokens.of(config.node());
@@ -65,7 +65,7 @@ final class OidcProvider implements CredentialProvider {
             tokens = refresh();
             store.save(tokens);
         }
-        return others.withToken(tokens.id(), config.place());
+        return base.withToken(tokens.id(), config.place());
     }
 
     /** The API server is the judge of a token that is not a JWT. */

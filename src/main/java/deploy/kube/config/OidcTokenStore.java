@@ -91,12 +91,12 @@ final class OidcTokenStore {
                     String edited = replaceable
                             ? text.replace(old.id(), tokens.id()).replace(old.refresh(), tokens.refresh())
                             : text;
-                    return holds(edited, wanted) ? edited : Yaml.write(wanted);
+                    return parsesTo(edited, wanted) ? edited : Yaml.write(wanted);
                 })
-                .filter(result -> holds(result, wanted));
+                .filter(result -> parsesTo(result, wanted));
     }
 
-    private boolean holds(String text, JsonNode content) {
+    private boolean parsesTo(String text, JsonNode content) {
         try {
             return parse(text).equals(content);
         } catch (DeployException notYaml) {

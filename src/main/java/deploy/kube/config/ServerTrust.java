@@ -22,10 +22,10 @@ final class ServerTrust {
             List<X509Certificate> authorities = verify
                     ? cluster.authority()
                             .map(Pem::parseCertificates)
-                            .orElseGet(() -> SystemAuthorities.find(environment))
+                            .orElseGet(() -> SystemCaCertificates.find(environment))
                     : List.of();
             if (!authorities.isEmpty()) {
-                return only(authorities);
+                return trustOnly(authorities);
             }
             Config config = Config.empty();
             config.setTrustCerts(!verify);
@@ -44,7 +44,8 @@ final class ServerTrust {
      * fabric8 would trust the JVM's authorities too, which client-go does not. It also keeps just one of two authorities
      * with the same subject and serial number, as a kubeadm cluster may have while it rotates its CA.
      */
-    private static TrustManager[] only(List<X509Certificate> authorities) throws GeneralSecurityException, IOException {
+    private static TrustManager[] trustOnly(List<X509Certificate> authorities)
+            throws GeneralSecurityException, IOException {
         KeyStore store = KeyStore.getInstance("JKS");
         store.load(null, null);
         for (X509Certificate authority : authorities) {

@@ -8,9 +8,9 @@ final class TokenFileProvider implements CredentialProvider {
     private final Path file;
     private Credentials latest;
 
-    TokenFileProvider(Path file, Credentials others) {
+    TokenFileProvider(Path file, Credentials base) {
         this.file = file;
-        this.latest = read(file, others);
+        this.latest = read(file, base);
     }
 
     @Override
@@ -23,11 +23,11 @@ final class TokenFileProvider implements CredentialProvider {
         return latest;
     }
 
-    private static Credentials read(Path file, Credentials others) {
+    private static Credentials read(Path file, Credentials base) {
         String token = LocalFiles.readTrimmed(file, "token file");
         if (token.isEmpty()) {
             throw new DeployException("token file " + file + " is empty");
         }
-        return others.withToken(token, "token file " + file);
+        return base.withToken(token, "token file " + file);
     }
 }

@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
 
 /** Prints the events for a person. Diagnoses are held back, so that the run ends with them. */
 public final class Console implements Consumer<Event> {
-    private static final int MOST_DIAGNOSES = 5;
+    private static final int MAX_DIAGNOSES = 5;
     private static final int LONGEST_FIELD = 500;
 
     /** What is left of 80 beside the label and a continued line's indent. */
@@ -108,15 +108,15 @@ public final class Console implements Consumer<Event> {
         boolean causeInError = !terminal
                 && diagnoses.size() == 1
                 && ending.error().contains(diagnoses.get(0).cause());
-        for (Diagnosis diagnosis : diagnoses.subList(0, Math.min(diagnoses.size(), MOST_DIAGNOSES))) {
+        for (Diagnosis diagnosis : diagnoses.subList(0, Math.min(diagnoses.size(), MAX_DIAGNOSES))) {
             List<String> lines = block(diagnosis, causeInError ? "" : diagnosis.cause(), terminal, palette);
             screen.print("\n" + String.join("\n", lines));
         }
-        if (diagnoses.size() > MOST_DIAGNOSES) {
-            screen.print("\nand " + Words.count(diagnoses.size() - MOST_DIAGNOSES, "more cause"));
+        if (diagnoses.size() > MAX_DIAGNOSES) {
+            screen.print("\nand " + Words.count(diagnoses.size() - MAX_DIAGNOSES, "more cause"));
         }
         if (ending.error().isEmpty()) {
-            Unverified.sentence(verdicts.values()).map(palette::yellow).ifPresent(screen::print);
+            UnverifiedResources.sentence(verdicts.values()).map(palette::yellow).ifPresent(screen::print);
         } else {
             String error = terminal ? withoutShownCauses(ending.error()) : ending.error();
             screen.print((diagnoses.isEmpty() ? "" : "\n") + palette.red("Error: ") + error);
@@ -129,7 +129,7 @@ public final class Console implements Consumer<Event> {
     /** The reports and the release's record keep the whole error. */
     private String withoutShownCauses(String error) {
         String rest = error;
-        for (Diagnosis shown : diagnoses.subList(0, Math.min(diagnoses.size(), MOST_DIAGNOSES))) {
+        for (Diagnosis shown : diagnoses.subList(0, Math.min(diagnoses.size(), MAX_DIAGNOSES))) {
             if (shown.cause().length() <= LONGEST_FIELD) {
                 rest = rest.replaceFirst(
                         "(" + Pattern.quote(shown.id().toString()) + "): (?:pod \\S+: )?"

@@ -17,9 +17,9 @@ import java.util.stream.Stream;
 /** Annotations and a step summary for GitHub Actions. */
 public final class GitHubReport {
     /** GitHub shows ten errors for a step, and the run's own is one of them. */
-    private static final int MOST_DIAGNOSES = 9;
+    private static final int MAX_DIAGNOSES = 9;
 
-    private static final int MOST_ROWS = 50;
+    private static final int MAX_ROWS = 50;
 
     private GitHubReport() {}
 
@@ -62,13 +62,13 @@ public final class GitHubReport {
         if (!rows.isEmpty()) {
             parts.add("| Resource | Verdict | Time | Cause |\n|---|---|---|---|\n" + String.join("", rows));
         }
-        List<String> removals = release.removals();
-        if (!removals.isEmpty()) {
-            Stream<String> more = Stream.of("and " + (removals.size() - MOST_ROWS) + " more")
-                    .filter(line -> removals.size() > MOST_ROWS);
+        List<String> objectNotes = release.objectNotes();
+        if (!objectNotes.isEmpty()) {
+            Stream<String> more = Stream.of("and " + (objectNotes.size() - MAX_ROWS) + " more")
+                    .filter(line -> objectNotes.size() > MAX_ROWS);
             parts.add(Text.fenced(
                     "text",
-                    Stream.concat(removals.stream().limit(MOST_ROWS), more).toList()));
+                    Stream.concat(objectNotes.stream().limit(MAX_ROWS), more).toList()));
         }
         return String.join("\n", parts) + "\n";
     }
@@ -80,7 +80,7 @@ public final class GitHubReport {
                 .sorted(Comparator.comparing((Event.ResourceVerdict verdict) ->
                                 !verdict.result().isFailure())
                         .thenComparing(verdict -> verdict.result() != Event.Result.UNVERIFIED))
-                .limit(MOST_ROWS)
+                .limit(MAX_ROWS)
                 .map(verdict -> "| %s | %s | %s | %s |\n"
                         .formatted(
                                 Text.code(verdict.id()),
@@ -93,12 +93,12 @@ public final class GitHubReport {
     private static List<Diagnosis> diagnoses(ReleaseSummary release) {
         return release.attempts().stream()
                 .flatMap(attempt -> attempt.diagnoses().stream())
-                .limit(MOST_DIAGNOSES)
+                .limit(MAX_DIAGNOSES)
                 .toList();
     }
 
     private static Optional<String> unverified(ReleaseSummary release) {
-        return Unverified.sentence(release.attempts().get(0).verdicts().values());
+        return UnverifiedResources.sentence(release.attempts().get(0).verdicts().values());
     }
 
     private static String error(String title, String message) {

@@ -5,8 +5,8 @@ import deploy.report.Event;
 import deploy.report.Event.Diagnosis;
 import deploy.report.Event.ResourceVerdict;
 import deploy.report.Summary;
-import deploy.report.Summary.Attempt;
 import deploy.report.Summary.ReleaseSummary;
+import deploy.report.Summary.RevisionSummary;
 import deploy.report.Text;
 import deploy.util.Json;
 import tools.jackson.databind.node.ArrayNode;
@@ -55,7 +55,7 @@ public final class JsonReport {
         release.attempts().stream().skip(1).forEach(rollback -> describe(rollback, into.putObject("rollback")));
     }
 
-    private static void describe(Attempt attempt, ObjectNode into) {
+    private static void describe(RevisionSummary attempt, ObjectNode into) {
         int revision = attempt.started().revision();
         into.put("revision", revision == 0 ? null : Integer.valueOf(revision));
         ArrayNode deleted = into.putArray("deleted");
@@ -68,7 +68,7 @@ public final class JsonReport {
             each.settings().forEach(id -> identify(id, settings.addObject()));
         }
         ArrayNode unverified = into.putArray("unverified");
-        Unverified.among(attempt.verdicts().values()).forEach(id -> identify(id, unverified.addObject()));
+        UnverifiedResources.among(attempt.verdicts().values()).forEach(id -> identify(id, unverified.addObject()));
         ArrayNode resources = into.putArray("resources");
         for (ResourceVerdict verdict : attempt.verdicts().values()) {
             ObjectNode resource = identify(verdict.id(), resources.addObject())

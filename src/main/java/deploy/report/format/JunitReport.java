@@ -3,8 +3,8 @@ package deploy.report.format;
 import deploy.report.Event;
 import deploy.report.Event.ResourceVerdict;
 import deploy.report.Summary;
-import deploy.report.Summary.Attempt;
 import deploy.report.Summary.ReleaseSummary;
+import deploy.report.Summary.RevisionSummary;
 import deploy.report.Text;
 import java.io.StringWriter;
 import java.time.Duration;
@@ -24,15 +24,15 @@ public final class JunitReport {
         SKIPPED
     }
 
-    private record Case(String group, String name, Duration took, Mark mark, String message, String detail) {}
+    private record TestCase(String group, String name, Duration took, Mark mark, String message, String detail) {}
 
     private JunitReport() {}
 
     public static String of(Summary summary) {
-        List<Case> cases = new ArrayList<>();
+        List<TestCase> cases = new ArrayList<>();
         for (ReleaseSummary release : summary.releases()) {
             cases.add(release(release));
-            for (Attempt attempt : release.attempts()) {
+            for (RevisionSummary attempt : release.attempts()) {
                 int revision = attempt.started().revision();
                 String group = release.title() + (revision == 0 ? "" : ".revision-" + revision);
                 attempt.verdicts().values().forEach(verdict -> cases.add(resource(group, verdict, attempt)));
@@ -46,18 +46,18 @@ public final class JunitReport {
     }
 
     /** Some viewers show only a failure's message, and others only its body. */
-    private static Case release(ReleaseSummary release) {
+    private static TestCase release(ReleaseSummary release) {
         if (release.ending().outcome() == Event.Outcome.SKIPPED) {
             String why = "the run ended before it came to this release";
-            return new Case(release.title(), "release", release.took(), Mark.SKIPPED, why, why);
+            return new TestCase(release.title(), "release", release.took(), Mark.SKIPPED, why, why);
         }
         String error = release.ending().error();
         String detail = (error + "\n" + release.ending().state()).strip();
-        return new Case(
+        return new TestCase(
                 release.title(), "release", release.took(), error.isEmpty() ? Mark.PASS : Mark.FAILURE, error, detail);
     }
 
-    private static Case resource(String group, ResourceVerdict verdict, Attempt attempt) {
+    private static TestCase resource(String group, ResourceVerdict verdict, RevisionSummary attempt) {
         Mark mark = switch (verdict.result()) {
             case READY -> Mark.PASS;
             case FAILED, STALLED, TIMED_OUT -> Mark.FAILURE;
@@ -68,7 +68,7 @@ public final class JunitReport {
         String evidence = attempt.diagnosesOf(verdict.id()).stream()
                 .flatMap(diagnosis -> Console.block(diagnosis, Palette.PLAIN).stream())
                 .collect(Collectors.joining("\n"));
-        return new Case(
+        return new TestCase(
                 attempt.tests().contains(verdict.id()) ? group + ".tests" : group,
                 verdict.id().toString(),
                 verdict.took(),
@@ -77,7 +77,7 @@ public final class JunitReport {
                 evidence.isEmpty() ? message : evidence);
     }
 
-    private static String write(Summary summary, List<Case> cases) throws XMLStreamException {
+    private static String write(Summary summary, List<TestCase> cases) throws XMLStreamException {
         StringWriter text = new StringWriter();
         XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text);
         xml.writeStartDocument("UTF-8", "1.0");
@@ -86,7 +86,7 @@ public final class JunitReport {
         xml.writeAttribute("failures", count(cases, Mark.FAILURE));
         xml.writeAttribute("errors", "0");
         xml.writeAttribute("skipped", count(cases, Mark.SKIPPED));
-        for (Case test : cases) {
+        for (TestCase test : cases) {
             start(xml, "testcase", test.name(), test.took());
             xml.writeAttribute("classname", Text.oneLine(test.group()));
             if (test.mark() != Mark.PASS) {
@@ -97,13 +97,13 @@ public final class JunitReport {
             }
             xml.writeEndElement();
         }
-        String removals = summary.releases().stream()
-                .flatMap(release -> release.removals().stream())
+        String objectNotes = summary.releases().stream()
+                .flatMap(release -> release.objectNotes().stream())
                 .collect(Collectors.joining("\n"));
-        if (!removals.isEmpty()) {
+        if (!objectNotes.isEmpty()) {
             xml.writeCharacters("\n");
             xml.writeStartElement("system-out");
-            xml.writeCharacters(removals);
+            xml.writeCharacters(objectNotes);
             xml.writeEndElement();
         }
         xml.writeCharacters("\n");
@@ -120,7 +120,7 @@ public final class JunitReport {
         xml.writeAttribute("time", String.valueOf(took.toMillis() / 1000.0));
     }
 
-    private static String count(List<Case> cases, Mark mark) {
+    private static String count(List<TestCase> cases, Mark mark) {
         return String.valueOf(cases.stream().filter(test -> test.mark() == mark).count());
     }
 }

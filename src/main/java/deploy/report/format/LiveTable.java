@@ -11,12 +11,12 @@ import java.util.function.Function;
 
 /** A terminal: lines scroll above a table that is redrawn in place. */
 public final class LiveTable implements Screen {
-    private static final int MOST_ROWS = 10;
+    private static final int MAX_ROWS = 10;
     private static final int WIDEST_NAME = 40;
     private static final int COLUMNS = 80;
 
     /** For all rows together, so that the table fits 24 lines. */
-    private static final int MOST_REASON_LINES = 10;
+    private static final int MAX_REASON_LINES = 10;
 
     private static final String INDENT = "    ";
     private static final String WRAP_OFF = "\033[?7l";
@@ -56,7 +56,7 @@ public final class LiveTable implements Screen {
     }
 
     private List<String> table(List<Row> waiting) {
-        List<Row> rows = waiting.stream().limit(MOST_ROWS).toList();
+        List<Row> rows = waiting.stream().limit(MAX_ROWS).toList();
         int names = width(rows, "WAITING FOR", LiveTable::name);
         int counts = width(rows, "READY", Row::counts);
         int times = width(rows, "TIME", LiveTable::time);
@@ -69,7 +69,7 @@ public final class LiveTable implements Screen {
             boolean fits = layout.formatted("", "", "", reason).length() <= COLUMNS;
             List<String> below = fits
                     ? List.of()
-                    : Words.wrap(reason, COLUMNS - INDENT.length() - 1, Math.max(1, MOST_REASON_LINES / rows.size()));
+                    : Words.wrap(reason, COLUMNS - INDENT.length() - 1, Math.max(1, MAX_REASON_LINES / rows.size()));
             table.add(layout.formatted(name(row), row.counts(), time(row), fits ? palette.yellow(reason) : ""));
             below.forEach(line -> table.add(INDENT + palette.yellow(line) + " "));
         }

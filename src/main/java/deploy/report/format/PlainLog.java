@@ -22,9 +22,9 @@ public final class PlainLog implements Screen {
     private static final Duration LONGEST_SILENCE = Duration.ofSeconds(10);
 
     private static final Duration REMINDER = Duration.ofSeconds(30);
-    private static final int MOST_REMINDED = 3;
+    private static final int MAX_REMINDED = 3;
 
-    private record State(String text, Instant since) {
+    private record RowText(String text, Instant since) {
         boolean hasLasted(Duration duration, Instant now) {
             return !now.isBefore(since.plus(duration));
         }
@@ -32,8 +32,8 @@ public final class PlainLog implements Screen {
 
     private final PrintStream out;
     private final Clock clock;
-    private final Map<ObjectId, State> seen = new HashMap<>();
-    private final Map<ObjectId, State> printed = new HashMap<>();
+    private final Map<ObjectId, RowText> seen = new HashMap<>();
+    private final Map<ObjectId, RowText> printed = new HashMap<>();
     private Instant nextReminder = Instant.MAX;
 
     public PlainLog(PrintStream out, Clock clock) {
@@ -66,9 +66,9 @@ public final class PlainLog implements Screen {
 
     private void printIfChanged(Row row, Instant now) {
         String separator = row.counts().isEmpty() || row.reason().isEmpty() ? "" : ", ";
-        State fresh = new State(row.counts() + separator + row.reason(), now);
-        State current = seen.merge(row.id(), fresh, (old, next) -> old.text().equals(next.text()) ? old : next);
-        State last = printed.computeIfAbsent(row.id(), id -> new State("", now));
+        RowText fresh = new RowText(row.counts() + separator + row.reason(), now);
+        RowText current = seen.merge(row.id(), fresh, (old, next) -> old.text().equals(next.text()) ? old : next);
+        RowText last = printed.computeIfAbsent(row.id(), id -> new RowText("", now));
         boolean due = current.hasLasted(LASTING, now) || last.hasLasted(LONGEST_SILENCE, now);
         if (due && !fresh.text().equals(last.text())) {
             printed.put(row.id(), fresh);
@@ -85,7 +85,7 @@ public final class PlainLog implements Screen {
         print(Text.oneLine("Still waiting after " + GoDuration.format(longest) + " for " + Words.some(names)));
         waiting.stream()
                 .filter(row -> !row.reason().isEmpty())
-                .limit(MOST_REMINDED)
+                .limit(MAX_REMINDED)
                 .forEach(row -> print(Text.oneLine("  " + row.id() + ": " + row.reason())));
     }
 }

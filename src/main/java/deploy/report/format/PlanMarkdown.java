@@ -12,9 +12,9 @@ import java.util.List;
 /** A plan that fits a comment on a pull request. */
 record PlanMarkdown(String total, List<Section> sections) {
     /** GitHub takes 65,536 characters. This counts bytes, and leaves room for a few lines of the caller's. */
-    private static final int MOST_BYTES = 64_000;
+    private static final int MAX_BYTES = 64_000;
 
-    private static final int MOST_UNFOLDED_LINES = 30;
+    private static final int MAX_UNFOLDED_LINES = 30;
     private static final int LONGEST_LINE = 500;
 
     /** For the fences, the fold and the count of what is left out. */
@@ -24,14 +24,14 @@ record PlanMarkdown(String total, List<Section> sections) {
         String title = "### " + total + "\n";
         StringBuilder whole = new StringBuilder(title);
         sections.forEach(section -> whole.append(heading(section)).append(block(lines(section))));
-        return size(whole.toString()) <= MOST_BYTES ? whole.toString() : shortened(title);
+        return size(whole.toString()) <= MAX_BYTES ? whole.toString() : shortened(title);
     }
 
     /** Headings get their room first. What is left goes to the details, and most of it to those that come first. */
     private String shortened(String title) {
-        int room = MOST_BYTES - size(title);
+        int room = MAX_BYTES - size(title);
         int listed = 0;
-        while (listed < sections.size() && size(heading(sections.get(listed))) <= room - MOST_BYTES / 8) {
+        while (listed < sections.size() && size(heading(sections.get(listed))) <= room - MAX_BYTES / 8) {
             room -= size(heading(sections.get(listed++)));
         }
         StringBuilder text = new StringBuilder(title);
@@ -74,7 +74,7 @@ record PlanMarkdown(String total, List<Section> sections) {
             return "";
         }
         String fenced = Text.fenced("diff", lines);
-        return lines.size() <= MOST_UNFOLDED_LINES
+        return lines.size() <= MAX_UNFOLDED_LINES
                 ? "\n" + fenced
                 : "\n<details><summary>" + lines.size() + " lines</summary>\n\n" + fenced + "\n</details>\n";
     }

@@ -55,8 +55,8 @@ final class PlanOutline {
     /** The subject and the details hold the chart's text; the effect is in our words alone. */
     record Section(Topic topic, String subject, String effect, List<Line> details, boolean losesData) {}
 
-    private static final int MOST_NAMES = 40;
-    private static final int MOST_NAMES_FOR_LABELS = 4;
+    private static final int MAX_NAMES = 40;
+    private static final int MAX_NAMES_FOR_LABELS = 4;
     private static final int WIDTH = 110;
 
     private final PlanReport plan;
@@ -88,7 +88,7 @@ final class PlanOutline {
                 .map(items -> several(
                         Topic.REFUSED,
                         items,
-                        MOST_NAMES,
+                        MAX_NAMES,
                         "refused",
                         plain(items.get(0).note())));
     }
@@ -126,8 +126,8 @@ final class PlanOutline {
                         changes.stream()
                                         .allMatch(change ->
                                                 change.getKey().get(0).path().startsWith("metadata.labels."))
-                                ? MOST_NAMES_FOR_LABELS
-                                : MOST_NAMES,
+                                ? MAX_NAMES_FOR_LABELS
+                                : MAX_NAMES,
                         "the same update",
                         changes.stream()
                                 .flatMap(change -> lines(change.getKey()).stream())

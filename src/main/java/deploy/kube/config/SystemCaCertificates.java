@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The certificate authorities that Go finds on a system, and so those that Helm trusts. */
-final class SystemAuthorities {
+final class SystemCaCertificates {
     /** Of Debian, Fedora, openSUSE, OpenELEC, RHEL, and Alpine or macOS. The first that exists counts. */
     private static final List<String> BUNDLES = List.of(
             "/etc/ssl/certs/ca-certificates.crt",
@@ -23,7 +23,7 @@ final class SystemAuthorities {
 
     private static final String FOLDERS = "/etc/ssl/certs:/etc/pki/tls/certs";
 
-    private SystemAuthorities() {}
+    private SystemCaCertificates() {}
 
     static List<X509Certificate> find(Map<String, String> environment) {
         Stream<File> bundle = variable(environment, "SSL_CERT_FILE").map(List::of).orElse(BUNDLES).stream()

@@ -4,7 +4,7 @@ import java.util.Map;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 
 /** A fault in a document, before its place is added. The message holds none of the document's text. */
-final class YamlProblem extends RuntimeException {
+final class InvalidYamlException extends RuntimeException {
     static final String SYNTAX = "not valid YAML";
     static final String TAB = "a tab in the indentation; expected spaces";
     static final String ESCAPE = "an unknown escape in double quotes; write \\\\ for a backslash";
@@ -27,7 +27,7 @@ final class YamlProblem extends RuntimeException {
             Map.entry("expected a comment or a line break", "expected a comment or a line break"),
             Map.entry("expected '<document start>'", LEFTOVER));
 
-    YamlProblem(String message) {
+    InvalidYamlException(String message) {
         super(message);
     }
 

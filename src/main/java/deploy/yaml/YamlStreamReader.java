@@ -10,7 +10,7 @@ import org.yaml.snakeyaml.scanner.ScannerImpl;
  * makes the scanner accept what go-yaml accepts: the scanner decides by what it peeks at but copies values by prefix, so
  * a character can be shown as another without changing any value.
  */
-final class YamlText extends StreamReader {
+final class YamlStreamReader extends StreamReader {
     private static final int[] NO_SNIPPET = {};
 
     static {
@@ -27,7 +27,7 @@ final class YamlText extends StreamReader {
     private int lineStart;
     private int lastLineWithSkippedTab = -1;
 
-    YamlText(String text) {
+    YamlStreamReader(String text) {
         super("");
         this.text = text.startsWith("\uFEFF") ? text.substring(1) : text;
         startLine();
@@ -39,7 +39,7 @@ final class YamlText extends StreamReader {
             int c = text.codePointAt(at);
             if (!isPrintable(c)) {
                 forward(at);
-                throw new YamlProblem("a control character; write it as an escape in double quotes");
+                throw new InvalidYamlException("a control character; write it as an escape in double quotes");
             }
             at += Character.charCount(c);
         }

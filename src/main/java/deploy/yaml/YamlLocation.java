@@ -3,11 +3,11 @@ package deploy.yaml;
 import deploy.util.DeployException;
 
 /** Where a piece of YAML starts, for error messages. */
-record YamlPlace(String source, int line) {
+record YamlLocation(String source, int line) {
     static final String UNNAMED = "manifest";
 
-    YamlPlace down(int lines) {
-        return new YamlPlace(source, line + lines);
+    YamlLocation plusLines(int lines) {
+        return new YamlLocation(source, line + lines);
     }
 
     /** Has no cause, because a parser's own exception may quote the text. */

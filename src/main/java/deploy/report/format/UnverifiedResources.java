@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** The resources that passed although nothing showed that they work. */
-final class Unverified {
-    private Unverified() {}
+final class UnverifiedResources {
+    private UnverifiedResources() {}
 
     static List<ObjectId> among(Collection<ResourceVerdict> verdicts) {
         return verdicts.stream()
