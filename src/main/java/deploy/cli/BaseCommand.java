@@ -14,9 +14,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 
-/** What every command has. A flag is one annotated field, in a command or in a mixin that several share. */
+/** The flags and checks that all commands share. Each flag is an annotated field of a command or of a mixin. */
 abstract class BaseCommand {
-    /** The commands that are ours. The launcher hands every other one to Helm. */
+    /** The commands that deploy implements. The launcher passes every other command to Helm. */
     static final List<String> NAMES = List.of("install", "upgrade", "rollback", "uninstall", "plan", "wait", "diff");
 
     final RunFlags runFlags = new RunFlags();
@@ -34,7 +34,7 @@ abstract class BaseCommand {
     @Parameters(hidden = true)
     List<String> operands = new ArrayList<>();
 
-    /** Builds only the command that was asked for, since reading annotations takes time. */
+    /** Builds only this command. Picocli's subcommands would read every command's annotations on each start. */
     static Optional<BaseCommand> named(String word) {
         return Optional.ofNullable(
                 switch (word) {
@@ -60,12 +60,12 @@ abstract class BaseCommand {
         return CommandSpec.forAnnotatedObject(this);
     }
 
-    /** The words after the command, as its flags are to be read. */
+    /** Lets a command rewrite its arguments before they are parsed. */
     List<String> respell(List<String> words, Map<String, String> environment) {
         return words;
     }
 
-    /** As the command line has it; empty if it has none. */
+    /** The release name on the command line, or empty. */
     String namedRelease() {
         return operands.isEmpty() ? "" : operands.get(0);
     }
@@ -75,7 +75,7 @@ abstract class BaseCommand {
         return 0;
     }
 
-    /** The few settings of Helm's that ask for something that deploy never does. */
+    /** Warns of each Helm flag that deploy accepts but does not act on. */
     void warnOfIgnoredFlags(Helm helm, Consumer<String> warn) {
         if (asksForServerSideApply()) {
             warn.accept("--server-side has no effect: deploy decides each field itself, and sends a patch");

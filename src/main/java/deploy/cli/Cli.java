@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** A command line in, an exit code out. The launcher has put the command first. */
+/** Runs a command line and returns its exit code. The launcher has moved the command to the front. */
 public final class Cli {
     private final Host host;
     private final Executor afterWarmup;
@@ -52,7 +52,7 @@ public final class Cli {
                 : run(command, flags, new Outputs(host, command, flags));
     }
 
-    /** For what needs no cluster. After --unknown, the launcher gives the mistyped word and Helm's commands. */
+    /** Prints help, the version or completions. The launcher follows --unknown with a typo and Helm's commands. */
     private int runWithoutCluster(List<String> words) {
         try {
             return print(
@@ -73,7 +73,7 @@ public final class Cli {
         }
     }
 
-    /** The first signal ends the run in good order. Returns true for a later one: the process should end at once. */
+    /** The first signal stops the run cleanly. Returns true for a later one, which should end the process at once. */
     public boolean signal(String name) {
         Outputs current = activeOutputs;
         if (signalled.compareAndSet(false, true) && current != null) {
@@ -92,7 +92,7 @@ public final class Cli {
         return true;
     }
 
-    /** For a bug in a background thread, which the JVM would print without redaction. */
+    /** Reports an exception from a background thread, which the JVM would print without redaction. */
     void reportUncaught(Throwable bug) {
         DeployException error = DeployException.of(bug);
         Outputs current = activeOutputs;
@@ -128,7 +128,7 @@ public final class Cli {
         return outputs.deliver(signalled::get) ? exitCode : 1;
     }
 
-    /** For a run that failed before it came to its release. */
+    /** Opens the reports named after the release, in case the run failed before it opened them. */
     private void openNamedReports(BaseCommand command, Outputs outputs) {
         Invocation current = invocation;
         try {
@@ -139,7 +139,7 @@ public final class Cli {
         }
     }
 
-    /** Logs the stack trace of each bug that {@link DeployException#of} has wrapped, wherever it is among the causes. */
+    /** Logs the stack trace of each bug among the error's causes and suppressed exceptions. */
     private static void logInternalErrors(Throwable error) {
         Throwable cause = error.getCause();
         if (error instanceof DeployException.Bug) {

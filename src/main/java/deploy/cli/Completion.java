@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** The scripts of deploy completion: a template for each shell, filled from the commands. */
+/** Fills in the completion script for a shell. Picocli's generator has no fish, and cannot delegate to Helm. */
 final class Completion {
     static final String USAGE = "deploy completion bash|zsh|fish";
 
@@ -47,7 +47,7 @@ final class Completion {
                 .collect(Collectors.joining(separator));
     }
 
-    /** For a command its flags, and for a command and a flag the values. */
+    /** The shell's case branches: one lists the command's flags, and one for each enum flag lists its values. */
     private static Stream<String> caseRules(CommandSpec command) {
         Stream<String> longNames = flags(command).flatMap(Completion::names).filter(name -> name.startsWith("--"));
         return Stream.concat(
@@ -91,7 +91,7 @@ final class Completion {
         return Stream.of(flag.option().names());
     }
 
-    /** Those of a flag that needs one of a few words. */
+    /** The values to offer for an enum flag that requires one. */
     private static List<String> values(Flag flag) {
         Class<?> type = flag.option().type();
         return type.isEnum() && flag.bareValue().isEmpty()

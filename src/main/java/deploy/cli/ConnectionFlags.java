@@ -6,7 +6,7 @@ import deploy.kube.config.KubeOptions;
 import java.util.List;
 import picocli.CommandLine.Option;
 
-/** How to reach the cluster. */
+/** Helm's flags for connecting to the cluster. */
 final class ConnectionFlags {
     @Option(
             names = {"-n", "--namespace"},

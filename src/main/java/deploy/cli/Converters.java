@@ -8,11 +8,14 @@ import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine.ITypeConverter;
 
-/** Reads flags' values as Helm does. Each converter throws IllegalArgumentException, saying what was expected. */
+/**
+ * Parses flag values as Helm does, or throws IllegalArgumentException with what was expected. Picocli's converters
+ * differ: they refuse "1" and "F" as booleans and "1m30s" as a duration, and accept "NaN" as a number.
+ */
 final class Converters {
     private Converters() {}
 
-    /** For a field that names no converter of its own. */
+    /** The converter for a flag that declares none. */
     static ITypeConverter<?> of(Class<?> type) {
         if (type == String.class) {
             return text -> text;
@@ -35,7 +38,7 @@ final class Converters {
         throw new IllegalStateException("a flag of type " + type.getName() + " needs a converter");
     }
 
-    /** For a flag that takes words as well as booleans. */
+    /** Parses the boolean form of a flag, such as --wait, that also takes keywords. */
     static boolean bool(String text, String expected) {
         try {
             return Scalars.bool(text);

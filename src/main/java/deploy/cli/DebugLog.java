@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** Leads slf4j's messages into the events of the runs that have --debug. It does not load logback. */
+/** Forwards slf4j's messages to the events of each active run. This class does not load logback. */
 final class DebugLog {
     /** A process has one run, but tests have several, and a message does not say which of them it is from. */
     private static final List<Events> RUNS = new CopyOnWriteArrayList<>();
@@ -14,8 +14,8 @@ final class DebugLog {
     private DebugLog() {}
 
     /**
-     * Must be called before any class has asked for a logger, so it cannot wait for the flags to be parsed. Where it
-     * wrongly expects --debug, logback is loaded and nothing is printed.
+     * Turns slf4j off unless --debug may be set, which saves loading logback. This must happen before any class asks
+     * for a logger, so it cannot wait for the flags to be parsed.
      */
     static void selectProvider(List<String> words, Map<String, String> environment) {
         if (words.stream().noneMatch(word -> word.startsWith("--debug"))

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** A picocli option, with what our own annotations say about it. */
+/** A picocli option, with its {@link Variable} and {@link PassedToHelm} annotations. */
 record Flag(OptionSpec option) {
     /** The first long name, which both Helms know. */
     String name() {
@@ -26,7 +26,7 @@ record Flag(OptionSpec option) {
         return option.type() == List.class;
     }
 
-    /** What the flag means without a value; empty if it needs one. */
+    /** The value that the flag has when it is given without one. Empty if a value is required. */
     Optional<String> bareValue() {
         return option.arity().min() > 0 ? Optional.empty() : Optional.of(isBoolean() ? "true" : option.fallbackValue());
     }
@@ -43,7 +43,7 @@ record Flag(OptionSpec option) {
         return annotation(PassedToHelm.class).map(PassedToHelm::value);
     }
 
-    /** A list grows, and any other value is replaced. Throws IllegalArgumentException, saying what was expected. */
+    /** Appends to a list flag, and overwrites any other. Throws IllegalArgumentException for a bad value. */
     void set(String text) {
         Object value = convert(text);
         option.setValue(

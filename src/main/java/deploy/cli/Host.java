@@ -10,9 +10,9 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /**
- * What a run gets from the process around it.
+ * The environment, streams, clock and Helm of the process, which tests replace.
  *
- * @param wire lets a test come between the run and the cluster
+ * @param wire wraps the connection to the cluster, so that a test can intercept requests
  */
 public record Host(
         HelmRunner helm,

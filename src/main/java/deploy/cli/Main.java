@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
-/** The process. The launcher passes what only a shell can find out as deploy.* properties. */
+/** The entry point. The launcher passes what only a shell can find out as deploy.* system properties. */
 public final class Main {
     private static final String SAVED = "DEPLOY_SAVED_";
 

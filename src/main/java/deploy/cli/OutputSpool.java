@@ -25,14 +25,14 @@ import org.jspecify.annotations.Nullable;
  * the newest output, which has the run's ending, is always kept.
  */
 final class OutputSpool extends OutputStream {
-    /** One page of a pipe, so that even a slow reader is seen to make progress. */
+    /** A chunk is one page of a pipe, so that even a slow reader is seen to make progress. */
     private static final int CHUNK = 4096;
 
     private final PrintStream destination;
     private final long memoryLimit;
     private final long fileLimit;
 
-    /** Newer than all that is in the file. */
+    /** The newest part of the backlog. Anything in the file is older. */
     private final Deque<byte[]> memory = new ArrayDeque<>();
 
     private long memorySize;
@@ -82,7 +82,7 @@ final class OutputSpool extends OutputStream {
         return !delivering;
     }
 
-    /** Waits for any time, but gives up and returns false if {@code mayGiveUp} holds and the reader has stalled. */
+    /** Waits without a limit, but returns false once the reader has stalled and {@code mayGiveUp} holds. */
     synchronized boolean awaitDelivery(Duration stall, BooleanSupplier mayGiveUp) {
         for (long before = chunksTaken; !awaitDelivery(stall); before = chunksTaken) {
             if (chunksTaken == before && mayGiveUp.getAsBoolean()) {
@@ -99,7 +99,7 @@ final class OutputSpool extends OutputStream {
         }
     }
 
-    /** Null once there is nothing left, which ends the delivering thread's turn. */
+    /** Returns the next chunk, or null when the backlog is empty and the delivering thread should end. */
     private synchronized byte @Nullable [] take() {
         chunksTaken++;
         if (file != null) {

@@ -82,7 +82,7 @@ final class Outputs implements TerminalPrompt.Display {
         addReports(path -> path.hasPlaceholders() ? "" : path.template());
     }
 
-    /** Opens those whose paths hold the release or its namespace. Only the first call counts. */
+    /** Opens the reports whose paths contain {release} or {namespace}. Only the first call has an effect. */
     void openNamedReports(String release, String namespace) {
         if (!namedReportsOpened.getAndSet(true)) {
             addReports(path -> path.hasPlaceholders() ? path.fill(release, namespace) : "");
@@ -118,7 +118,7 @@ final class Outputs implements TerminalPrompt.Display {
         return complete;
     }
 
-    /** For a process that is about to halt. */
+    /** Delivers what it can within a second, because the process is about to halt. */
     void deliverBriefly() {
         isDone(CompletableFuture.runAsync(() -> deliver(() -> true), Parallel::background), CATCH_UP);
     }
@@ -142,7 +142,7 @@ final class Outputs implements TerminalPrompt.Display {
         return palette(host.stdout());
     }
 
-    /** For programs to read. A JSON string can hide a runner's command without changing its value. */
+    /** Prints machine-readable output. In JSON, a GitHub workflow command is escaped, which keeps its value. */
     void printData(String text, boolean json) {
         if (json && host.isGitHubActions()) {
             write(text.replace("##[", "#\\u0023["));
@@ -151,12 +151,12 @@ final class Outputs implements TerminalPrompt.Display {
         }
     }
 
-    /** Byte for byte, unless a CI runner would take a chart's text for a command. */
+    /** Prints the text unchanged, except that GitHub workflow commands in it are disabled. */
     void printText(String text) {
         write(host.isGitHubActions() ? Text.withoutRunnerCommands(text) : text);
     }
 
-    /** Text of the chart's that is about to reach stdout. */
+    /** Strips control characters from a chart's text if stdout is a terminal or a GitHub Actions log. */
     String chartText(String text) {
         return host.stdout().isTerminal() || host.isGitHubActions() ? Text.printable(text) : text;
     }
@@ -181,7 +181,7 @@ final class Outputs implements TerminalPrompt.Display {
                 .join();
     }
 
-    /** The flag beats NO_COLOR, which beats HELM_COLOR. */
+    /** --color overrides NO_COLOR, which overrides HELM_COLOR. */
     private Palette palette(Outlet outlet) {
         boolean refused = !host.variable("NO_COLOR").isEmpty();
         return new Palette(

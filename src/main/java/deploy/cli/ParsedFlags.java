@@ -12,8 +12,10 @@ import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
 /**
- * Has picocli fill a command's fields under the rules of pflag, Helm's flag library, and keeps what the fields cannot
- * hold: the order of the flags, and the errors. Parsing goes on after an error, so that --report is still honoured.
+ * Fills a command's fields under the rules of pflag, Helm's flag library. Picocli splits the arguments, and this class
+ * binds the values: picocli would take the next word as an optional value, and its errors are not Helm's. Parsing goes
+ * on after an error, so that --report is still honoured.
+ * https://github.com/spf13/pflag/blob/69a6addeaa0e/flag.go
  */
 final class ParsedFlags {
     private record GivenFlag(Flag flag, String value) {}
@@ -78,8 +80,8 @@ final class ParsedFlags {
     }
 
     /**
-     * In their order. A boolean that ends up false is left out, which suits a Helm too old to know it, unless it has a
-     * variable to beat.
+     * The flags to pass to Helm, in their order. A false boolean is left out, since an older Helm may not know the
+     * flag, unless it has to override an environment variable.
      */
     List<HelmArgument> forHelm() {
         List<HelmArgument> arguments = new ArrayList<>();
@@ -124,7 +126,7 @@ final class ParsedFlags {
         }
     }
 
-    /** Without its value, which may be secret, or what picocli has appended. */
+    /** Helm's error for an unknown flag. It leaves out the value, which may be secret, and what picocli appended. */
     private static String unknownFlag(String word) {
         String flag = word.split("[= ]", 2)[0];
         return flag.startsWith("--") || flag.length() < 2

@@ -6,7 +6,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Helm gets this flag too, in its place among the others, in the calls that have a use for it. */
+/** Marks a flag that is also passed, in its original order, to the Helm commands that accept it. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.FIELD)
 @interface PassedToHelm {

@@ -54,7 +54,7 @@ final class ReportFiles {
         writers.add(summary -> write(file, format.apply(summary), false));
     }
 
-    /** For a file that other steps of the pipeline add to as well. */
+    /** Adds a report that is appended, because other steps of the pipeline write to the same file. */
     void addAppending(String file, Function<Summary, String> format) {
         writers.add(summary -> write(file, format.apply(summary), true));
     }
@@ -64,7 +64,7 @@ final class ReportFiles {
         writers.forEach(writer -> writer.accept(summary));
     }
 
-    /** Each of these writes may block for any time. */
+    /** Hands over the pending writes to pipes and devices. Each may block until there is a reader. */
     synchronized List<Runnable> takeStreamWrites() {
         List<Runnable> taken = List.copyOf(streamWrites);
         streamWrites.clear();
@@ -94,7 +94,7 @@ final class ReportFiles {
         }
     }
 
-    /** A pipe, a device, or a link such as /dev/stdout, whose target holds other output too. */
+    /** Whether the path must not be truncated: a pipe, a device, or a link such as /dev/stdout. */
     private static boolean isStream(Path path) {
         boolean descriptor = Files.isSymbolicLink(path)
                 && (path.startsWith("/dev") || path.startsWith("/proc"))
@@ -107,7 +107,7 @@ final class ReportFiles {
         try {
             append(path, text);
         } catch (IOException e) {
-            // Where the folder forbids this, the file stays empty.
+            // If the folder does not allow the deletion, the file stays empty.
             path.toRealPath().toFile().delete();
             throw e;
         }

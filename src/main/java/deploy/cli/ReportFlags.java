@@ -2,7 +2,7 @@ package deploy.cli;
 
 import picocli.CommandLine.Option;
 
-/** The files for pipelines. Every command but plan takes these flags. */
+/** The flags that name report files. Every command but plan and diff takes them. */
 final class ReportFlags {
     @Option(
             names = "--report",

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
-/** SIGINT and SIGTERM. A shutdown hook would not see a second one, and javac warns of any direct use of sun.misc. */
+/** Handles SIGINT and SIGTERM. A shutdown hook would miss a second one, and javac warns of direct use of sun.misc. */
 final class Signals {
     private static final Duration DUPLICATE_WINDOW = Duration.ofSeconds(1);
 

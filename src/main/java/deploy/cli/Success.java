@@ -2,7 +2,7 @@ package deploy.cli;
 
 import deploy.report.Event.Outcome;
 
-/** @param state what runs now, in a sentence */
+/** How a command ended without an error. The state is a sentence that says what now runs in the cluster. */
 record Success(Outcome outcome, String state, int exitCode) {
     Success(Outcome outcome) {
         this(outcome, "", 0);

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 
 /** Helm's error for a mistyped command, with ours among the suggestions. */
 final class UnknownCommand {
-    /** As in Cobra, Helm's library for commands. */
+    /** The edit distance within which Cobra, Helm's command library, suggests a command. Picocli ranks differently. */
     private static final int MAX_EDITS = 2;
 
     private UnknownCommand() {}

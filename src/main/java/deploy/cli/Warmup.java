@@ -54,7 +54,7 @@ final class Warmup {
                     ByteBuffer.allocate(engine.getSession().getPacketBufferSize()));
             Cipher.getInstance("AES/GCM/NoPadding");
         } catch (GeneralSecurityException | SSLException e) {
-            // The connection reports it, if it needs what is missing.
+            // If the connection needs what is missing, it reports the error itself.
         }
     }
 }

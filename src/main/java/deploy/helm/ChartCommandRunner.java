@@ -50,7 +50,7 @@ final class ChartCommandRunner {
             if (!HelmStderr.isClusterOutage(output.stderr()) || context.now().isAfter(deadline)) {
                 throw new RenderException(output);
             }
-            // This waits out the outage, and fails soon if the cluster has never answered, as with a wrong address.
+            // This request is retried through the outage, but fails soon if the cluster has never answered.
             context.discovery().serverVersion();
             context.events().warn("Helm could not reach the cluster; retrying");
             context.stop().sleep(Duration.ofSeconds(1));

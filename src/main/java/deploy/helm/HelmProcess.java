@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
-/** The user's Helm, run so that it can neither read nor write the cluster's release records. */
+/** Runs the user's Helm with the memory driver, so that it can neither read nor write the cluster's release records. */
 public record HelmProcess(String binary, Map<String, String> environment) implements HelmRunner {
     private static final int MAX_STDOUT = 64 << 20;
     private static final int MAX_STDERR = 16 << 20;
@@ -43,7 +43,7 @@ public record HelmProcess(String binary, Map<String, String> environment) implem
             try {
                 MemoryDriver.serve(records, pipes, builder.environment());
             } catch (IOException noTemporaryFolder) {
-                // Helm works on a read-only file system, so this must too, though a nested Helm then cannot.
+                // On a read-only file system the history goes through stdin. Only a nested Helm fails that way.
                 builder.environment().put(MemoryDriver.DATA, "/dev/stdin");
                 stdin = records;
             }

@@ -14,7 +14,7 @@ public interface HelmRunner {
     /** @param records the release's history, as a JSON list, for Helm's memory driver */
     Output run(List<String> arguments, byte[] records, StopSignal stop);
 
-    /** A runner whose commands also get these environment variables. One that starts no process has no use for them. */
+    /** A runner whose commands also get these environment variables. A runner that starts no process ignores them. */
     default HelmRunner withVariables(Map<String, String> variables) {
         return this;
     }

@@ -9,12 +9,12 @@ final class HelmStderr {
     /** Go quotes names, URLs and template arguments. They are the user's text, so they are removed before matching. */
     private static final Pattern QUOTED = Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"");
 
-    /** What Helm puts before the error of a request to the cluster. */
+    /** The prefixes that Helm gives to the error of a failed API request. */
     private static final Pattern REQUEST_FAILED = Pattern.compile("(?i)(?:^kubernetes cluster unreachable"
             + "|^could not get (?:server version|apiVersions) from Kubernetes(?:: could not get apiVersions from Kubernetes)?"
             + "|>:\\s+error calling lookup(?:: unable to get apiresource from unstructured: [^:]*+)?): ");
 
-    /** How the errors of Go's HTTP client and of client-go start when a later request may succeed. */
+    /** The starts of those errors from Go's HTTP client and client-go that a retry may cure. */
     private static final Pattern TRANSIENT_CAUSE = Pattern.compile("Get \"\": (?:(?:unexpected )?EOF|net/http: |http2: "
             + "|context deadline exceeded|(?:read|write) tcp |dial tcp (?:[\\d\\[]|.*: i/o timeout))"
             + "|(?:unexpected|stream) error when reading response body|etcdserver: |rpc error: "

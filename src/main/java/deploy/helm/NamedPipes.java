@@ -73,7 +73,7 @@ final class NamedPipes implements AutoCloseable {
             try {
                 opened(pipe, onOpen);
             } finally {
-                // An empty pipe would pass for empty values.
+                // The content is written even after an error, since Helm would read an empty pipe as empty values.
                 out.write(content);
             }
         } catch (IOException e) {
@@ -99,7 +99,7 @@ final class NamedPipes implements AutoCloseable {
                     Files.delete(file);
                 }
             } catch (IOException e) {
-                // What stays behind holds no secret.
+                // The files that are left hold no secret.
             }
         }
     }

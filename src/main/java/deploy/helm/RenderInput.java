@@ -14,7 +14,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param previous the revision whose values may be reused; an install has one when an earlier try failed
  */
 public record RenderInput(String name, int revision, boolean installs, Optional<Release> previous) {
-    /** For a command that takes no release name. */
+    /** The input for a Helm command that takes no release name. */
     static final RenderInput NAMELESS = new RenderInput("", 1, true, Optional.empty());
 
     /** The history for Helm's memory driver: one record with only the fields that Helm reads, numbered one below ours. */

@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Has Helm fetch and render the chart, against the real cluster and a history of our choosing. */
+/** Has Helm fetch and render the chart, against the real cluster and a release history that deploy supplies. */
 public final class Renderer {
     private final RunContext context;
     private final ChartRequest request;

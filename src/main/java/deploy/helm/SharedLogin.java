@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Lends our login to Helm, so that a credential plugin runs, and prompts, once however often Helm runs. */
+/** Passes an exec plugin's credential to Helm, so that the plugin runs, and prompts, once however often Helm runs. */
 final class SharedLogin {
     private static final String VARIABLE = "DEPLOY_EXEC_CREDENTIAL";
 

@@ -13,7 +13,7 @@ public record Condition(JsonNode json) {
                 .toList();
     }
 
-    /** Some controllers append to the list, so of several entries of one type the latest transition counts. */
+    /** Some controllers append conditions, so among several of one type, the one with the latest transition is used. */
     public static Optional<Condition> find(JsonNode object, String type) {
         return all(object).stream()
                 .filter(condition -> condition.type().equalsIgnoreCase(type))

@@ -9,7 +9,10 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Helm 3's order of kinds. Kinds that it does not list come last, by name, in both directions. */
+/**
+ * Helm 3's order of kinds. Kinds that it does not list come last, by name, in both directions.
+ * https://github.com/helm/helm/blob/5a4737d4a2a6/pkg/releaseutil/kind_sorter.go
+ */
 public enum KindOrder {
     INSTALL,
     UNINSTALL;

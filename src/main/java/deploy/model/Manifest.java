@@ -17,7 +17,7 @@ public final class Manifest {
         return objects;
     }
 
-    /** For a text without source comments of its own. */
+    /** Reads a text that has no "# Source:" comments, such as a hook's manifest. */
     public static List<KubeObject> objects(String text, String source) {
         return objects("---\n# Source: " + source + "\n" + text);
     }

@@ -3,7 +3,7 @@ package deploy.model;
 import java.util.Map;
 import java.util.Set;
 
-/** What makes two objects the same one. The version is not part of it. */
+/** The identity of an object. It has no API version, because one object is served under several. */
 public record ObjectId(String group, String kind, String namespace, String name) {
     private static final Map<String, String> GROUP_AFTER_EXTENSIONS = Map.of(
             "Deployment", "apps",

@@ -10,7 +10,7 @@ import tools.jackson.databind.JsonNode;
 public final class Quantities {
     private Quantities() {}
 
-    /** Empty for anything else. Equal amounts give equal numbers. */
+    /** The amount, or empty if the value is not a quantity. 1Gi and 1024Mi give equal numbers. */
     public static Optional<BigDecimal> of(JsonNode value) {
         try {
             return Optional.of(

@@ -51,7 +51,7 @@ public final class Events {
         emit(new Message(Level.DEBUG, text));
     }
 
-    /** Each warning is given once. */
+    /** Emits a warning, unless the same one has been emitted before. */
     public synchronized void warn(String text) {
         if (warned.add(text)) {
             emit(new Message(Level.WARNING, text));
@@ -63,7 +63,7 @@ public final class Events {
         objects.forEach(redactor::learn);
     }
 
-    /** @param harmless the keys of a Secret whose values may be shown */
+    /** @param harmless gives the keys of a Secret whose values need no masking */
     public synchronized void unmask(Function<KubeObject, Set<String>> harmless) {
         redactor.unmask(harmless);
     }
@@ -111,7 +111,7 @@ public final class Events {
         if (event instanceof Ending ending) {
             return new Ending(ending.outcome(), clean(ending.error()), clean(ending.state()));
         }
-        // The rest hold no free text, or were redacted when they were built.
+        // The other events hold no free text, or were redacted when they were built.
         return event;
     }
 }

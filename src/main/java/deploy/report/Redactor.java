@@ -41,18 +41,18 @@ final class Redactor {
         names.add(name);
     }
 
-    /** For a sentence about the release: names and longer words stay whole. */
+    /** Redacts a message. A secret value is not masked where it is an object's name, or part of a name or word. */
     String message(String text) {
         return clean(text, (whole, found) -> isInName(whole, found, 0) || isInLongerWord(whole, found));
     }
 
-    /** For a pod's log or a field's value: only a name that is more than the value stays. */
+    /** Redacts a pod's log or a field's value. A secret value is masked unless it is part of a longer name. */
     String content(String text) {
         return clean(text, (whole, found) -> isInName(whole, found, 1));
     }
 
     private String clean(String text, BiPredicate<String, Occurrence> spared) {
-        // Masked before and after: stripping can both break a value and join one.
+        // The text is masked twice, because stripping control characters can both break up a value and form one.
         String masked = mask(text, spared);
         String printable = Text.printable(masked);
         return printable.equals(masked) ? masked : mask(printable, spared);
@@ -87,7 +87,7 @@ final class Redactor {
         return false;
     }
 
-    /** As "test" is in "latest", or 5432 in 154321. */
+    /** Whether a short value is only part of a longer word or number, as "test" is in "latest". */
     private static boolean isInLongerWord(String text, Occurrence found) {
         int type = Character.getType(found.text().charAt(0));
         boolean joinedBefore = found.start() > 0 && Character.getType(text.charAt(found.start() - 1)) == type;

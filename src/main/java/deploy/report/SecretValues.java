@@ -59,7 +59,7 @@ final class SecretValues {
                 : scalars(data);
     }
 
-    /** At any depth: the server quotes a value that is wrongly a map or a list. */
+    /** Finds scalars at any depth, because the API server's error quotes a value that is wrongly a map or a list. */
     private static Stream<String> scalars(JsonNode node) {
         return node.isContainer() ? node.valueStream().flatMap(SecretValues::scalars) : Stream.of(Json.text(node, ""));
     }
@@ -81,7 +81,7 @@ final class SecretValues {
             return;
         }
         add(base64(value));
-        // As from: echo "$PASSWORD" | base64
+        // A value that was encoded with `echo "$PASSWORD" | base64` ends in a line feed.
         add(base64(value + "\n"));
         add(URLEncoder.encode(value.strip(), UTF_8));
         value.lines().map(String::strip).forEach(this::addBareAndQuoted);
@@ -95,7 +95,7 @@ final class SecretValues {
         String quoted = text.replace("\\", "\\\\").replace("\"", "\\\"").replace("\t", "\\t");
         add(text);
         add(quoted);
-        // As Go writes JSON.
+        // Go's JSON encoder also escapes these three characters.
         add(quoted.replace("&", "\\u0026").replace("<", "\\u003c").replace(">", "\\u003e"));
     }
 
@@ -115,7 +115,7 @@ final class SecretValues {
         return Base64.getEncoder().encodeToString(value.getBytes(UTF_8));
     }
 
-    /** They may overlap. The start of a value counts too where a message was clipped in the middle of it. */
+    /** Finds the secret values in the text, which may overlap. The start of a value that was clipped counts too. */
     List<Occurrence> in(String text) {
         List<Occurrence> found = new ArrayList<>();
         for (int start = 0; !byPrefix.isEmpty() && start + MIN_LENGTH <= text.length(); start++) {

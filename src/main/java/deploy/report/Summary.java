@@ -25,7 +25,7 @@ import java.util.stream.Stream;
  */
 public record Summary(
         Ending ending, Instant began, Duration took, List<ReleaseSummary> releases, List<String> warnings) {
-    /** Stands in until the run knows its release. */
+    /** The placeholder that is used until the run knows its release. */
     static final Started UNKNOWN = new Started("", "", 0);
 
     /** @param attempts the first is the run's own revision, and a second is its rollback */
@@ -99,7 +99,7 @@ public record Summary(
                 .strip();
     }
 
-    /** What a report says until its run ends, and still says if the run is killed. */
+    /** The summary that a report file holds until its run ends, and keeps if the run is killed. */
     public static Summary unfinished(Instant began) {
         Ending ending = new Ending(Outcome.FAILED, "the run has not ended, or was killed", "");
         ReleaseSummary release = new ReleaseSummary(ending, Duration.ZERO, List.of(new RevisionSummary(UNKNOWN)));

@@ -16,7 +16,7 @@ public final class Text {
 
     private Text() {}
 
-    /** Without escape sequences and control characters, but for line ends and tabs. */
+    /** Removes escape sequences and control characters, except line feeds and tabs. */
     public static String printable(String text) {
         return CONTROLS.matcher(text).replaceAll("");
     }
@@ -25,7 +25,7 @@ public final class Text {
         return RUNNER_COMMAND.matcher(text).replaceAll("$1$2 ");
     }
 
-    /** Also for an object's name, which a chart may fill with anything until the server has seen it. */
+    /** Makes the text one printable line. Names need this too: a chart can put anything in one. */
     public static String oneLine(Object text) {
         return printable(text.toString()).replace('\n', ' ').replace('\t', ' ');
     }
@@ -46,7 +46,7 @@ public final class Text {
         return fence + language + "\n" + body + "\n" + fence + "\n";
     }
 
-    /** One that the body cannot close. */
+    /** A run of backticks longer than any in the body, so that the body cannot close it. */
     private static String fenceFor(String body, int shortest) {
         int longestRun = BACKTICKS
                 .matcher(body)

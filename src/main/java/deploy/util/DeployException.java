@@ -3,7 +3,7 @@ package deploy.util;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A fault with a message written for the user: shown without a stack trace, with exit code 1. */
+/** An error with a message written for the user. It is shown without a stack trace, and the exit code is 1. */
 public class DeployException extends RuntimeException {
     public DeployException(String message) {
         super(message);
@@ -13,7 +13,7 @@ public class DeployException extends RuntimeException {
         super(message, cause);
     }
 
-    /** Anything but a DeployException is a bug, which must end the run in the same good order. */
+    /** Wraps any other exception as a {@link Bug}, so that the run still records its failure and releases the lock. */
     public static DeployException of(Throwable thrown) {
         return thrown instanceof DeployException expected ? expected : new Bug(thrown);
     }

@@ -41,7 +41,7 @@ public final class GoDuration {
         return Duration.ofNanos(nanos.longValue());
     }
 
-    /** To the whole second. */
+    /** Formats a duration to the whole second, as in 1m30s. */
     public static String format(Duration duration) {
         String hours = duration.toHours() > 0 ? duration.toHours() + "h" : "";
         String minutes = duration.toMinutesPart() > 0 ? duration.toMinutesPart() + "m" : "";

@@ -23,7 +23,7 @@ public final class Json {
 
     private Json() {}
 
-    /** Apart, so that building trees does not pay for the mapper's start-up. */
+    /** Holds the mapper in a class of its own, so that code that only builds trees does not wait for it to load. */
     private static final class Codec {
         static final JsonMapper MAPPER = new JsonMapper(JsonFactory.builder()
                 .streamReadConstraints(StreamReadConstraints.builder()
@@ -76,7 +76,7 @@ public final class Json {
         return node.at(pointer).booleanValue(false);
     }
 
-    /** Empty for anything but an RFC 3339 time. */
+    /** The RFC 3339 time at the pointer; empty for anything else. */
     public static Optional<Instant> time(JsonNode node, String pointer) {
         String text = text(node, pointer);
         try {
@@ -86,7 +86,7 @@ public final class Json {
         }
     }
 
-    /** Equal, counting 1 and 1.0 as the same number. */
+    /** Whether the trees are equal, counting 1 and 1.0 as the same number. */
     public static boolean same(JsonNode one, JsonNode other) {
         return one.equals(
                 (a, b) -> a.isNumber() && b.isNumber()
@@ -95,7 +95,7 @@ public final class Json {
                 other);
     }
 
-    /** Whether all that `part` says is in `whole`, which may say more. An empty value says nothing. */
+    /** Whether every field and list item of `part` is in `whole`. An empty value in `part` matches anything. */
     public static boolean contains(JsonNode whole, JsonNode part) {
         if (part.isObject()) {
             return part.properties().stream().allMatch(field -> contains(whole.path(field.getKey()), field.getValue()));

@@ -15,7 +15,7 @@ import java.util.function.Supplier;
 
 /** Runs blocking work side by side, on threads that never keep the process alive. */
 public final class Parallel {
-    /** More gains little against an API server, and invites its throttling. */
+    /** The most concurrent tasks. More would gain little against an API server, and invite its throttling. */
     public static final int WIDTH = 32;
 
     private static final ExecutorService THREADS = Executors.newCachedThreadPool(task -> {
@@ -30,13 +30,13 @@ public final class Parallel {
         THREADS.execute(task);
     }
 
-    /** Starts the work now. The result waits for it, and throws what it threw. */
+    /** Starts the work now. The returned supplier waits for the result, or throws what the work threw. */
     public static <T> Supplier<T> start(Supplier<T> work) {
         CompletableFuture<T> future = CompletableFuture.supplyAsync(work, THREADS);
         return () -> join(future);
     }
 
-    /** Keeps the order. After a failure no new item starts, and those under way end before it is thrown. */
+    /** Keeps the items' order. After a failure no item starts, and running ones end before it is thrown. */
     public static <T, R> List<R> map(Collection<T> items, Function<T, R> work) {
         List<T> input = List.copyOf(items);
         if (input.size() < 2) {

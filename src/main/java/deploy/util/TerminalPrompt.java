@@ -27,7 +27,7 @@ public final class TerminalPrompt {
         DISPLAYS.remove(display);
     }
 
-    /** Call it before the child process starts, and {@link #end} once that has exited. */
+    /** Suspends the displays. Call this before the child process starts, and {@link #end} once it has exited. */
     public static TerminalPrompt begin() {
         TerminalPrompt prompt = new TerminalPrompt();
         prompt.suspended.forEach(Display::suspend);

@@ -5,7 +5,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Keeps messages short and grammatical. */
+/** Formats counts, lists and long text for messages. */
 public final class Words {
     /** Ends a text that {@link #clip} has shortened. */
     public static final String ELLIPSIS = "…";
@@ -16,7 +16,7 @@ public final class Words {
         return number + " " + noun + (number == 1 ? "" : "s");
     }
 
-    /** The first few, and how many more there are. */
+    /** Lists the first three items, and counts the rest. */
     public static String some(Collection<?> items) {
         String first = items.stream().limit(3).map(Object::toString).collect(Collectors.joining(", "));
         return items.size() > 3 ? first + " and " + (items.size() - 3) + " more" : first;
@@ -28,7 +28,7 @@ public final class Words {
                 : text.substring(0, text.offsetByCodePoints(0, length - 1)) + ELLIPSIS;
     }
 
-    /** One fault as it is, several as a list. */
+    /** Returns a single fault unchanged, and several as a bulleted list. */
     public static String faults(List<String> faults) {
         return faults.size() == 1 ? faults.get(0) : faults.size() + " faults:\n  - " + String.join("\n  - ", faults);
     }

@@ -3,14 +3,14 @@ package deploy.yaml;
 import java.util.Map;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 
-/** A fault in a document, before its place is added. The message holds none of the document's text. */
+/** An error in a document, before its location is added. The message holds none of the document's text. */
 final class InvalidYamlException extends RuntimeException {
     static final String SYNTAX = "not valid YAML";
     static final String TAB = "a tab in the indentation; expected spaces";
     static final String ESCAPE = "an unknown escape in double quotes; write \\\\ for a backslash";
     static final String LEFTOVER = "text after the end of the document; expected one document, evenly indented";
 
-    /** Keyed by the start of SnakeYAML's message, whose end may quote the document. */
+    /** Our explanations, keyed by the start of SnakeYAML's message. The rest of that message may quote the document. */
     private static final Map<String, String> EXPLANATIONS = Map.ofEntries(
             Map.entry("found character", "a value starts with a reserved character; put it in quotes"),
             Map.entry("found unknown escape", ESCAPE),

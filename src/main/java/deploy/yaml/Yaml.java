@@ -39,7 +39,7 @@ public final class Yaml {
         return read(LimitedInput.readAll(in, YamlLimits.MAX_SIZE, source), source);
     }
 
-    /** A file's one document, with the text that tells an error's line. */
+    /** A parsed file, with its text, so that an error about a value can give the line. */
     public record Source(String name, String text, JsonNode content) {
         public DeployException error(JsonPointer place, String problem) {
             return new YamlLocation(name, 1)
@@ -48,7 +48,7 @@ public final class Yaml {
         }
     }
 
-    /** As {@link #read(InputStream, String)}. */
+    /** Reads as {@link #read(InputStream, String)} does, and keeps the text. */
     public static Source source(InputStream in, String name) {
         byte[] bytes = LimitedInput.readAll(in, YamlLimits.MAX_SIZE, name);
         return new Source(name, decode(bytes, name), read(bytes, name));

@@ -23,7 +23,7 @@ import tools.jackson.databind.node.StringNode;
 final class YamlJson {
     private YamlJson() {}
 
-    /** Empty if the text is to be read as YAML. */
+    /** The JSON values in the text. Empty if the text is to be read as YAML. */
     static List<JsonNode> values(String text, YamlLocation place) {
         if (!text.stripLeading().startsWith("{")) {
             return List.of();

@@ -11,11 +11,11 @@ import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.resolver.Resolver;
 import tools.jackson.core.JsonPointer;
 
-/** Finds a value's line by parsing again, so that only an error pays for it. */
+/** Finds a value's line for an error message. It parses the text again, so that normal reading keeps no positions. */
 final class YamlLines {
     private YamlLines() {}
 
-    /** Counts from 0, in text that was read without error. A value that is not written out gets its parent's line. */
+    /** The line, from 0, of a value in valid YAML. A value that is absent gets its parent's line. */
     static int of(String text, JsonPointer place) {
         LoaderOptions options = new LoaderOptions();
         options.setMaxAliasesForCollections(Integer.MAX_VALUE);
@@ -39,7 +39,7 @@ final class YamlLines {
         }
         int found = nearest;
         if (node instanceof MappingNode map) {
-            // Of a key that is written twice, the last counts.
+            // If a key is written twice, the last one counts.
             for (NodeTuple entry : map.getValue()) {
                 if (entry.getKeyNode() instanceof ScalarNode key && place.matchesProperty(key.getValue())) {
                     found = find(entry.getValueNode(), place.tail(), line(key));

@@ -10,7 +10,7 @@ record YamlLocation(String source, int line) {
         return new YamlLocation(source, line + lines);
     }
 
-    /** Has no cause, because a parser's own exception may quote the text. */
+    /** The exception has no cause, because a parser's own exception may quote secret text. */
     DeployException error(String problem) {
         return new DeployException((source.isEmpty() ? UNNAMED : source) + ", line " + line + ": " + problem);
     }

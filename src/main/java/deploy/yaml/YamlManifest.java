@@ -5,7 +5,10 @@ import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 
-/** Splits a manifest as Kubernetes' decoder does: by lines that start with {@code ---}, before any parsing. */
+/**
+ * Splits a manifest as Kubernetes' decoder does: by lines that start with {@code ---}, before any parsing.
+ * https://github.com/kubernetes/apimachinery/blob/c11ae0772d4e/pkg/util/yaml/decoder.go
+ */
 final class YamlManifest {
     private static final String SEPARATOR = "---";
     private static final String SOURCE = "# Source: ";

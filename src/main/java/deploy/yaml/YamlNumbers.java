@@ -24,7 +24,7 @@ final class YamlNumbers {
 
     private YamlNumbers() {}
 
-    /** Null if the text, which is not empty, is no number. */
+    /** Parses a non-empty scalar. Returns null if it is not a number. */
     static @Nullable JsonNode parse(String text) {
         char first = text.charAt(0);
         if ("+-.0123456789".indexOf(first) < 0
@@ -33,7 +33,7 @@ final class YamlNumbers {
         }
         String bare = text.replace("_", "");
         BigInteger integer = parseInteger(bare);
-        // Past 63 bits it must be unsigned, which allows no sign.
+        // Go reads an integer past 63 bits as a uint64, which allows no sign.
         if (integer != null && integer.bitLength() <= (first == '+' || first == '-' ? 63 : 64)) {
             return integer(integer);
         }
@@ -42,7 +42,7 @@ final class YamlNumbers {
     }
 
     private static @Nullable BigInteger parseInteger(String text) {
-        // go-yaml also takes the sign after this one prefix.
+        // go-yaml also accepts a sign after the prefix 0b, as in 0b-101.
         boolean lateSign = text.startsWith("0b-") || text.startsWith("0b+");
         Matcher match = INTEGER.matcher(lateSign ? text.charAt(2) + "0b" + text.substring(3) : text);
         if (!match.matches()) {
@@ -56,7 +56,7 @@ final class YamlNumbers {
         return new BigInteger(match.group(1) + "0" + match.group(2 + form), radixes[form]);
     }
 
-    /** In the narrowest node, as Jackson's parser gives, so that trees compare equal. */
+    /** Uses the narrowest node type, as Jackson's parser does, so that trees compare equal. */
     static JsonNode integer(BigInteger value) {
         if (value.bitLength() < Integer.SIZE) {
             return IntNode.valueOf(value.intValue());
@@ -80,7 +80,7 @@ final class YamlNumbers {
         return whole ? integer(printed.toBigInteger()) : DoubleNode.valueOf(value);
     }
 
-    /** A key keeps only the precision of a float. */
+    /** Formats a number that is used as a map key. Helm gives such a key only the precision of a float32. */
     static String key(double value) {
         float narrow = (float) value;
         if (!Float.isFinite(narrow)) {
@@ -94,7 +94,7 @@ final class YamlNumbers {
         return new BigDecimal(digits).stripTrailingZeros();
     }
 
-    /** Go's %g. */
+    /** Formats the number as Go's %g does. */
     private static String format(BigDecimal value) {
         int exponent = value.precision() - value.scale() - 1;
         return exponent >= -4 && exponent < 6

@@ -14,7 +14,10 @@ import tools.jackson.databind.node.DoubleNode;
 import tools.jackson.databind.node.NullNode;
 import tools.jackson.databind.node.StringNode;
 
-/** What a scalar means to go-yaml 2. */
+/**
+ * Resolves a scalar to null, a boolean, a number or a string, as go-yaml 2 does.
+ * https://github.com/go-yaml/yaml/blob/399c3345e0f7/resolve.go
+ */
 final class YamlScalars {
     private static final String CORE_TAG = "tag:yaml.org,2002:";
     private static final Pattern TIMESTAMP = Pattern.compile("\\d{4}-(0?[1-9]|1[0-2])-(0?[1-9]|[12]\\d|3[01])"

@@ -6,15 +6,15 @@ import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.scanner.ScannerImpl;
 
 /**
- * The text under SnakeYAML's scanner. It replaces the stock reader, which takes quadratic time over a long line, and
- * makes the scanner accept what go-yaml accepts: the scanner decides by what it peeks at but copies values by prefix, so
- * a character can be shown as another without changing any value.
+ * Replaces SnakeYAML's reader, which takes quadratic time over a long line. It also makes the scanner accept what
+ * go-yaml accepts. The scanner finds tokens with peek but copies values with prefix, so peek can substitute a character
+ * without changing any value.
  */
 final class YamlStreamReader extends StreamReader {
     private static final int[] NO_SNIPPET = {};
 
     static {
-        // The two escapes that only go-yaml has. SnakeYAML offers no setting but this table.
+        // Only go-yaml has these two escapes, and SnakeYAML has no setting for them but this table.
         ScannerImpl.ESCAPE_REPLACEMENTS.put('\'', "'");
         ScannerImpl.ESCAPE_REPLACEMENTS.put('\t', "\t");
     }

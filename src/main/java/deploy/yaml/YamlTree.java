@@ -161,7 +161,7 @@ final class YamlTree {
         return object;
     }
 
-    /** Overrides the keys written so far. Of a list, the first map wins. */
+    /** Applies a "<<" merge, which overrides the keys read so far. In a list of maps, the first map wins. */
     private void merge(ObjectNode target) {
         boolean list = parser.checkEvent(Event.ID.SequenceStart);
         JsonNode sources = list ? node() : Json.array().add(node());

@@ -51,7 +51,7 @@ record ClientCertificate(List<X509Certificate> chain, PrivateKey key) {
         return manager.getPrivateKey(manager.getClientAliases(algorithm, null)[0]);
     }
 
-    /** fabric8 does not read these. They exist only as PKCS#8. */
+    /** fabric8 cannot read Ed25519 keys. They exist only as PKCS#8, which the JDK reads. */
     private static PrivateKey ed25519Key(Pem key, String algorithm) throws GeneralSecurityException {
         byte[] pkcs8 = Base64.getMimeDecoder().decode(key.text().replaceAll("-----[A-Z ]+-----", ""));
         return KeyFactory.getInstance(algorithm).generatePrivate(new PKCS8EncodedKeySpec(pkcs8));

@@ -7,7 +7,10 @@ import okhttp3.HttpUrl;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Where the API server is and how to recognise it: a kubeconfig's cluster with Helm's flags laid over it. */
+/**
+ * The API server's address and TLS settings: a kubeconfig's cluster, overridden by Helm's flags.
+ * https://github.com/kubernetes/client-go/blob/d12329fb4d03/tools/clientcmd/client_config.go
+ */
 record ClusterConfig(
         HttpUrl url, Optional<Pem> authority, boolean insecure, String tlsServerName, KubeconfigSection section) {
     static ClusterConfig of(KubeconfigSection section, KubeOptions options) {
@@ -15,7 +18,7 @@ record ClusterConfig(
         HttpUrl url = serverFlag
                 ? url(options.apiServer(), "--kube-apiserver")
                 : url(section.text("server"), section.place() + ": server");
-        // Either trust flag replaces both of the file's trust settings, and a new server drops the old one's name.
+        // Either trust flag overrides both of the kubeconfig's, and --kube-apiserver drops its tls-server-name.
         boolean trustFlag = options.insecure() || !options.caFile().isEmpty();
         Optional<Pem> authority = trustFlag ? authorityFlag(options) : section.pem("certificate-authority");
         boolean insecure = trustFlag ? options.insecure() : section.flag("insecure-skip-tls-verify");
@@ -62,7 +65,7 @@ record ClusterConfig(
         return section.flag("disable-compression");
     }
 
-    /** The cluster as a credential plugin is told of it. */
+    /** The spec.cluster of KUBERNETES_EXEC_INFO, for a plugin with provideClusterInfo. */
     JsonNode execClusterInfo() {
         ObjectNode info = Json.object().put("server", server());
         if (!tlsServerName.isEmpty()) {

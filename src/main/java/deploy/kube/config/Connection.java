@@ -30,8 +30,8 @@ import okhttp3.RequestBody;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The cluster that Helm would reach, as the user that Helm would be. A transient error is an IOException; one that needs
- * the user, such as an untrusted certificate or a failing credential plugin, is a DeployException.
+ * A connection to the API server with the same address and credentials as Helm's. A transient error is an IOException.
+ * One that the user must fix, such as an untrusted certificate or a failing exec plugin, is a DeployException.
  */
 public final class Connection implements Transport {
     private static final Pattern WARNING = Pattern.compile("299 \\S+ \"((?:[^\"\\\\]++|\\\\.)*+)\"");
@@ -42,7 +42,7 @@ public final class Connection implements Transport {
     private final Timeouts timeouts;
     private final Set<Call> openCalls = ConcurrentHashMap.newKeySet();
 
-    /** A certificate is bound to a TLS connection, so each one that a plugin issues needs a client of its own. */
+    /** A client certificate is bound to a TLS connection, so each one that a plugin issues needs its own client. */
     private final Map<Optional<ClientCertificate>, OkHttpClient> clients = new HashMap<>();
 
     private boolean closed;
@@ -106,7 +106,7 @@ public final class Connection implements Transport {
         return renewed.equals(credentials) ? response : execute(request, renewed, streaming);
     }
 
-    /** The timeout ends with the headers for a stream that has opened, and with the body for anything else. */
+    /** The timeout covers the whole response, except for a successful stream, where it covers only the headers. */
     private Response execute(Request request, Credentials credentials, boolean streaming) throws IOException {
         Call call = newCall(request, credentials);
         Watchdog timeout = Watchdog.start(timeouts.call(), call::cancel);
@@ -167,7 +167,7 @@ public final class Connection implements Transport {
         return METHODS_WITH_BODY.contains(request.method()) ? RequestBody.EMPTY : null;
     }
 
-    /** Why the server's certificate was rejected, if that is what the failure was. No retry would change it. */
+    /** Why the server's certificate was rejected, which no retry would change. Empty for any other failure. */
     private Optional<String> certificateRejection(Throwable failure, String host) {
         if (failure instanceof SSLPeerUnverifiedException) {
             return Optional.of(

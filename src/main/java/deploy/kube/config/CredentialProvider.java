@@ -6,7 +6,7 @@ import java.io.IOException;
 interface CredentialProvider {
     Credentials current() throws IOException;
 
-    /** Called after a 401. Returns equal credentials when there are no better ones. */
+    /** Renews the credentials after a 401. Returns equal credentials if there are no newer ones. */
     default Credentials renew(Credentials refused) throws IOException {
         return current();
     }

@@ -28,7 +28,7 @@ final class CredentialProviders {
         if (user.has("exec") && user.has("auth-provider")) {
             throw user.error("exec and auth-provider may not both be set");
         }
-        // The file beats even --kube-token, as it does in Helm.
+        // tokenFile overrides even --kube-token, as it does in Helm.
         if (tokenFile.isPresent() && (token.isEmpty() || Files.exists(tokenFile.get()))) {
             return new TokenFileProvider(tokenFile.get(), fixed);
         }

@@ -3,7 +3,7 @@ package deploy.kube.config;
 import deploy.util.DeployException;
 import java.util.Optional;
 
-/** What proves the user's identity on one request: an Authorization header, a certificate, both or neither. */
+/** The credentials for one request: an Authorization header, a client certificate, both or neither. */
 record Credentials(Optional<String> authorization, Optional<ClientCertificate> certificate) {
     static final Credentials NONE = new Credentials(Optional.empty(), Optional.empty());
 

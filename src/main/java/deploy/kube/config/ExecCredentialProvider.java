@@ -7,7 +7,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Keeps a plugin's credentials until they expire or are refused. Concurrent requests share one run. */
+/** Caches an exec plugin's credentials until they expire or get a 401. Concurrent requests share one run. */
 final class ExecCredentialProvider implements CredentialProvider {
     private final ExecPlugin plugin;
     private final Clock clock;

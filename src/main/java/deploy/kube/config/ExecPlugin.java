@@ -21,7 +21,10 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A credential plugin, which follows the client.authentication.k8s.io protocol. */
+/**
+ * An exec credential plugin. fabric8's own support sets no KUBERNETES_EXEC_INFO, ignores the expiry, and parses stderr
+ * together with stdout.
+ */
 final class ExecPlugin {
     private static final String V1 = "client.authentication.k8s.io/v1";
     private static final String V1BETA1 = "client.authentication.k8s.io/v1beta1";
@@ -124,7 +127,7 @@ final class ExecPlugin {
         };
     }
 
-    /** A command with a slash starts at its kubeconfig; a bare one is sought on PATH. */
+    /** A command with a slash is relative to its kubeconfig. Any other is looked up on PATH. */
     private static File executable(KubeconfigSection config, String searchPath) {
         String command = config.text("command");
         if (command.isEmpty()) {

@@ -78,7 +78,7 @@ final class HttpClients {
                 .build();
     }
 
-    /** Without any TLS, this spares loading the JVM's trust store. Go checks an HTTPS proxy as it checks the cluster. */
+    /** Plain HTTP needs no trust store. Go verifies an HTTPS proxy with the cluster's TLS settings. */
     private boolean verifiesCertificates() {
         return !cluster.insecure() && (cluster.url().isHttps() || hasTlsProxy());
     }

@@ -24,7 +24,7 @@ final class InClusterConfig {
                 && Files.isRegularFile(mount.resolve("token"));
     }
 
-    /** Of Helm's TLS flags, client-go lets only the authority change a pod's cluster. */
+    /** With in-cluster configuration, client-go honours --kube-ca-file but none of Helm's other TLS flags. */
     ClusterConfig cluster(KubeOptions options) {
         String host = variable("KUBERNETES_SERVICE_HOST");
         HttpUrl url = ClusterConfig.url(
@@ -45,7 +45,7 @@ final class InClusterConfig {
         return () -> credentials;
     }
 
-    /** Empty when the pod does not say. */
+    /** The pod's namespace, from POD_NAMESPACE or the service account's mount. Empty if neither has it. */
     String namespace() {
         Path file = mount.resolve("namespace");
         return variable("POD_NAMESPACE").isEmpty() && Files.isReadable(file)

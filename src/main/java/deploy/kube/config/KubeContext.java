@@ -32,7 +32,7 @@ record KubeContext(
                     : () -> Credentials.NONE;
             return new KubeContext(cluster, credentials, impersonation, namespace, config, context.text("user"));
         }
-        // Where Helm would now try localhost:8080, a guess is not worth the risk of reaching the wrong cluster.
+        // Helm would fall back to localhost:8080 here. deploy does not, since that may be the wrong cluster.
         if (!pod.exists()) {
             throw new DeployException("Kubernetes cluster unreachable: " + whyNoServer(config, context));
         }

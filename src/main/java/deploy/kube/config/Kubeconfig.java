@@ -13,7 +13,10 @@ import java.util.Optional;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
-/** Kubeconfig files, merged as client-go merges them: the first file to name an entry gives all of it. */
+/**
+ * Kubeconfig files, merged as in client-go: the first file to name an entry gives all of it. fabric8's loader is not
+ * used, because it silently selects the current context in place of an unknown one.
+ */
 final class Kubeconfig {
     private static final List<String> KINDS = List.of("cluster", "user", "context");
 
@@ -27,7 +30,7 @@ final class Kubeconfig {
         this.files = files;
     }
 
-    /** A file named by the flag must exist; those of the variable, and the default one, need not. */
+    /** A file named by --kubeconfig must exist. Those in KUBECONFIG, and ~/.kube/config, may be missing. */
     static Kubeconfig load(String flag, Map<String, String> environment) {
         Kubeconfig merged = new Kubeconfig(flag.isEmpty() ? searchPath(environment) : List.of(LocalFiles.path(flag)));
         for (Path file : merged.files) {

@@ -51,7 +51,7 @@ record KubeconfigSection(JsonNode node, String place, Path file) {
                 .toList();
     }
 
-    /** A relative path starts at the file that holds it. */
+    /** A relative path is resolved against the kubeconfig that contains it. */
     Optional<Path> path(String field) {
         String path = text(field);
         return path.isEmpty()

@@ -5,7 +5,7 @@ import java.net.InetAddress;
 import java.net.Socket;
 import javax.net.SocketFactory;
 
-/** The unconnected sockets that OkHttp starts from. It uses none of the factory's connecting methods. */
+/** Gives OkHttp sockets with TCP_NODELAY. OkHttp connects them itself, so the connecting methods are never called. */
 final class NoDelaySocketFactory extends SocketFactory {
     interface SocketSupplier {
         Socket open() throws IOException;

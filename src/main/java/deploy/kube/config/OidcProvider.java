@@ -24,7 +24,10 @@ import okhttp3.Request;
 import okhttp3.Response;
 import tools.jackson.core.JacksonException;
 
-/** The oidc auth-provider. Like client-go, it refreshes an id-token that has expired and saves the new tokens. */
+/**
+ * The oidc auth-provider. Like client-go, it refreshes an id-token that has expired and saves the new tokens.
+ * https://github.com/kubernetes/client-go/blob/7d6fe0ac8bc2/plugin/pkg/client/auth/oidc/oidc.go
+ */
 final class OidcProvider implements CredentialProvider {
     private static final String ID_TOKEN = "id-token";
     private static final String REFRESH_TOKEN = "refresh-token";
@@ -39,7 +42,7 @@ final class OidcProvider implements CredentialProvider {
     private final Clock clock;
     private Tokens tokens;
 
-    /** @param others the user's client certificate, if there is one */
+    /** @param base holds the user's client certificate, if there is one */
     OidcProvider(
             KubeconfigSection config, String user, Credentials base, Map<String, String> environment, Clock clock) {
         this.config = config;
@@ -68,7 +71,7 @@ final class OidcProvider implements CredentialProvider {
         return base.withToken(tokens.id(), config.place());
     }
 
-    /** The API server is the judge of a token that is not a JWT. */
+    /** A token that is not a JWT has no known expiry, so it is sent as it is. */
     private boolean isExpired() {
         String[] parts = tokens.id().split("\\.", -1);
         if (parts.length != 3) {

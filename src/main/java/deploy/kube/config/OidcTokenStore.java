@@ -80,7 +80,7 @@ final class OidcTokenStore {
         }
     }
 
-    /** Replacing the text keeps comments and layout. If that does not give the right content, it is written afresh. */
+    /** Replaces the tokens as text, which keeps comments and layout. If that goes wrong, the YAML is generated anew. */
     private Optional<String> withTokens(String text, Tokens tokens) {
         JsonNode wanted = parse(text);
         return providerConfig(wanted)

@@ -76,7 +76,7 @@ record Pem(String text, String source) {
                 .toList();
     }
 
-    /** The text may be a private key. */
+    /** Leaves out the text, which may be a private key. */
     @Override
     public String toString() {
         return source;

@@ -88,7 +88,7 @@ final class PluginProcess {
         }
     }
 
-    /** Prompts and device codes must be seen as they come; the copy explains a failure. */
+    /** Passes stderr on at once, since it may hold a prompt or a device code. Returns its start, for errors. */
     private static String relay(InputStream stderr) throws IOException {
         ByteArrayOutputStream copy = new ByteArrayOutputStream();
         byte[] buffer = new byte[1024];

@@ -11,7 +11,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
 
-/** Chooses the proxy as Go does: the kubeconfig's, else that of HTTPS_PROXY or HTTP_PROXY unless NO_PROXY objects. */
+/**
+ * Chooses the proxy as Go does: proxy-url, or else HTTPS_PROXY or HTTP_PROXY unless NO_PROXY matches. fabric8 silently
+ * bypasses an http:// proxy-url for an HTTPS server.
+ * https://github.com/golang/net/blob/2d3c203f0f87/http/httpproxy/proxy.go
+ */
 final class ProxyEnvironment {
     private ProxyEnvironment() {}
 
@@ -63,7 +67,7 @@ final class ProxyEnvironment {
         return ip.isPresent() ? ip.equals(address(host)) : isInDomain(server.host(), host);
     }
 
-    /** A leading "." or "*." takes the subdomains only; a bare domain takes itself too. */
+    /** An entry that starts with "." or "*." matches only subdomains. A bare domain also matches itself. */
     private static boolean isInDomain(String host, String entry) {
         String domain = entry.startsWith("*.") ? entry.substring(1) : entry;
         if (domain.startsWith(".")) {
@@ -78,7 +82,7 @@ final class ProxyEnvironment {
         return one.getAddress().length == other.getAddress().length && difference.bitLength() <= width - bits;
     }
 
-    /** Only literals reach the JDK, so that no name is looked up. */
+    /** Parses an IP address. A host name gives empty, and is never looked up in DNS. */
     static Optional<InetAddress> address(String host) {
         boolean v4 = host.matches("((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(?!$)|$)){4}");
         try {

@@ -13,7 +13,7 @@ import java.util.Objects;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 
-/** Which servers' certificates are accepted. */
+/** Builds the trust managers from the kubeconfig's CA, or else the system's CAs, or else the JVM's. */
 final class ServerTrust {
     private ServerTrust() {}
 

@@ -9,8 +9,8 @@ import okhttp3.OkHttpClient;
 import okhttp3.Response;
 
 /**
- * While there is no connection, lets one call dial and has the others wait for it. OkHttp would shake hands once for
- * each and then keep a single connection.
+ * Lets one call open the first connection while the others wait. OkHttp would do a TLS handshake for each call, and
+ * then keep a single HTTP/2 connection.
  */
 final class SharedDial {
     private final ConnectionPool pool;

@@ -10,9 +10,12 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** The certificate authorities that Go finds on a system, and so those that Helm trusts. */
+/**
+ * The system's CA certificates, found as Go finds them, so that deploy trusts what Helm trusts.
+ * https://github.com/golang/go/blob/a6ea8606f434/src/crypto/x509/root_linux.go
+ */
 final class SystemCaCertificates {
-    /** Of Debian, Fedora, openSUSE, OpenELEC, RHEL, and Alpine or macOS. The first that exists counts. */
+    /** The CA bundles of Debian, Fedora, openSUSE, OpenELEC, RHEL, and Alpine or macOS. Only the first is read. */
     private static final List<String> BUNDLES = List.of(
             "/etc/ssl/certs/ca-certificates.crt",
             "/etc/pki/tls/certs/ca-bundle.crt",

@@ -2,7 +2,7 @@ package deploy.kube.config;
 
 import java.time.Duration;
 
-/** A connection is dead when one ping is still unanswered at the next, so after one to two intervals. */
+/** The HTTP client's timeouts. A connection counts as dead when an HTTP/2 ping is unanswered for one interval. */
 record Timeouts(Duration connect, Duration call, Duration pingInterval) {
     static final Timeouts DEFAULT = new Timeouts(Duration.ofSeconds(10), Duration.ofSeconds(60), Duration.ofSeconds(7));
 

@@ -3,7 +3,7 @@ package deploy.kube.config;
 import deploy.util.DeployException;
 import java.nio.file.Path;
 
-/** A token that something else rotates on disk. It is read for each request, which costs little. */
+/** A token file, which is read for each request because the kubelet or another program may rotate it. */
 final class TokenFileProvider implements CredentialProvider {
     private final Path file;
     private Credentials latest;

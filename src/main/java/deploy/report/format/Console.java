@@ -26,7 +26,7 @@ public final class Console implements Consumer<Event> {
     private static final int MAX_DIAGNOSES = 5;
     private static final int LONGEST_FIELD = 500;
 
-    /** What is left of 80 beside the label and a continued line's indent. */
+    /** The columns that are left of 80 after a field's label and the indent of a continued line. */
     private static final int FIELD_COLUMNS = 65;
 
     private final Screen screen;
@@ -103,7 +103,7 @@ public final class Console implements Consumer<Event> {
 
     private void end(Ending ending) {
         screen.show(List.of());
-        // A person reads the block. Of a log, a script or a pipeline's summary may see only the error.
+        // A terminal shows the cause in the diagnosis. A log keeps it in the error, since scripts may read only that.
         boolean terminal = screen instanceof LiveTable;
         boolean causeInError = !terminal
                 && diagnoses.size() == 1
@@ -126,7 +126,7 @@ public final class Console implements Consumer<Event> {
         }
     }
 
-    /** The reports and the release's record keep the whole error. */
+    /** Shortens the error by the causes that were just printed. Reports and the release's record keep all of it. */
     private String withoutShownCauses(String error) {
         String rest = error;
         for (Diagnosis shown : diagnoses.subList(0, Math.min(diagnoses.size(), MAX_DIAGNOSES))) {

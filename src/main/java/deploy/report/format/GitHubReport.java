@@ -73,7 +73,7 @@ public final class GitHubReport {
         return String.join("\n", parts) + "\n";
     }
 
-    /** What took time or has a cause, failures first, and then what is unverified. */
+    /** The table's rows: each resource that took time or has a cause, with failures first and unverified ones next. */
     private static List<String> rows(ReleaseSummary release) {
         return release.attempts().get(0).verdicts().values().stream()
                 .filter(verdict -> !verdict.took().isZero() || !verdict.cause().isEmpty())

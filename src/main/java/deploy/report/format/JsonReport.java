@@ -12,7 +12,7 @@ import deploy.util.Json;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The file of --report. */
+/** The JSON report that --report writes. */
 public final class JsonReport {
     private JsonReport() {}
 

@@ -15,7 +15,7 @@ import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 
-/** One test case for each release, which carries any error, and one for each resource. */
+/** The report that --junit writes: a test case for each release, which carries any error, and for each resource. */
 public final class JunitReport {
     /** FAILURE and SKIPPED are also the names of their XML elements. */
     private enum Mark {

@@ -9,13 +9,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
-/** A terminal: lines scroll above a table that is redrawn in place. */
+/** The screen for a terminal: lines scroll above a table that is redrawn in place. */
 public final class LiveTable implements Screen {
     private static final int MAX_ROWS = 10;
     private static final int WIDEST_NAME = 40;
     private static final int COLUMNS = 80;
 
-    /** For all rows together, so that the table fits 24 lines. */
+    /** The lines of wrapped reasons that all rows share, so that the table fits a terminal of 24 lines. */
     private static final int MAX_REASON_LINES = 10;
 
     private static final String INDENT = "    ";
@@ -60,7 +60,7 @@ public final class LiveTable implements Screen {
         int names = width(rows, "WAITING FOR", LiveTable::name);
         int counts = width(rows, "READY", Row::counts);
         int times = width(rows, "TIME", LiveTable::time);
-        // What overflows lands in the window's last column, so each row ends in a space.
+        // With wrapping off, text that overflows overwrites the last column, so each row ends in a space.
         String layout = "  %-" + names + "s  %-" + counts + "s  %-" + times + "s  %s ";
         List<String> table = new ArrayList<>();
         table.add(palette.dim(layout.formatted("WAITING FOR", "READY", "TIME", "REASON")));
@@ -79,7 +79,7 @@ public final class LiveTable implements Screen {
         return table;
     }
 
-    /** Cut in the middle: the names of a release differ at their ends, and the reason needs the room. */
+    /** Shortens a long name in the middle, because the names in a release differ at their ends. */
     private static String name(Row row) {
         String name = Text.oneLine(row.id());
         int half = WIDEST_NAME / 2;

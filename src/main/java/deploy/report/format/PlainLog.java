@@ -13,9 +13,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A CI log: a line for each change that lasts, and a reminder of what is still awaited. */
+/** The screen for a CI log: a line for each change that lasts, and a periodic reminder of what is still awaited. */
 public final class PlainLog implements Screen {
-    /** A healthy pod passes through several states in less time, and those are not worth a line. */
+    /** A state is printed once it has lasted this long. A starting pod passes through several in less time. */
     private static final Duration LASTING = Duration.ofSeconds(3);
 
     /** A large rollout changes all the time, so its state is printed at this interval. */

@@ -23,7 +23,7 @@ public record PlanFormat(PlanReport plan) {
     public String text(Palette palette) {
         List<String> lines = new ArrayList<>();
         for (Section section : new PlanOutline(plan).sections()) {
-            // Whoever reads the text has the warnings beside it, on stderr.
+            // The text form leaves out the warnings, because they are already on stderr.
             if (section.topic() != PlanOutline.Topic.WARNED) {
                 lines.add(heading(section, palette));
                 section.details().forEach(line -> lines.add("    " + coloured(line, palette)));
@@ -40,7 +40,7 @@ public record PlanFormat(PlanReport plan) {
         return new PlanMarkdown(total(Text::code), new PlanOutline(plan).sections()).text();
     }
 
-    /** In the order of the apply, and with nothing folded. */
+    /** The JSON form lists changes in the order of the apply, and does not group those that repeat. */
     public String json() {
         ObjectNode json = Json.object()
                 .put("release", plan.release())

@@ -11,13 +11,13 @@ import java.util.List;
 
 /** A plan that fits a comment on a pull request. */
 record PlanMarkdown(String total, List<Section> sections) {
-    /** GitHub takes 65,536 characters. This counts bytes, and leaves room for a few lines of the caller's. */
+    /** A GitHub comment holds 65,536 characters. This limit is in bytes, and leaves room for a few more lines. */
     private static final int MAX_BYTES = 64_000;
 
     private static final int MAX_UNFOLDED_LINES = 30;
     private static final int LONGEST_LINE = 500;
 
-    /** For the fences, the fold and the count of what is left out. */
+    /** The bytes reserved for a section's code fences, its details element and its count of omitted lines. */
     private static final int FRAME_BYTES = 120;
 
     String text() {
@@ -27,7 +27,7 @@ record PlanMarkdown(String total, List<Section> sections) {
         return size(whole.toString()) <= MAX_BYTES ? whole.toString() : shortened(title);
     }
 
-    /** Headings get their room first. What is left goes to the details, and most of it to those that come first. */
+    /** Fits the headings first. The details share the remaining room, and earlier sections get more of it. */
     private String shortened(String title) {
         int room = MAX_BYTES - size(title);
         int listed = 0;

@@ -18,9 +18,9 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A plan in the order in which it is best read: what can hurt comes first, and what repeats is said once. */
+/** A plan's sections in reading order: risky changes come first, and a change to several objects is shown once. */
 final class PlanOutline {
-    /** In the order of reading. */
+    /** The kinds of section, in the order in which they are printed. */
     enum Topic {
         REFUSED("!"),
         WARNED("!"),
@@ -52,7 +52,7 @@ final class PlanOutline {
 
     record Line(Tone tone, String text) {}
 
-    /** The subject and the details hold the chart's text; the effect is in our words alone. */
+    /** The subject and the details may hold the chart's text and need escaping. The effect never does. */
     record Section(Topic topic, String subject, String effect, List<Line> details, boolean losesData) {}
 
     private static final int MAX_NAMES = 40;
@@ -104,7 +104,7 @@ final class PlanOutline {
                         false));
     }
 
-    /** An update that has nothing of its own to say is only named where its changes are. */
+    /** A section for each changed object, except one whose changes are all listed under the shared changes. */
     private Stream<Section> changes() {
         return plan.items().stream()
                 .filter(item -> item.action() != Action.REFUSED)
@@ -139,7 +139,7 @@ final class PlanOutline {
                 .map(kept -> new Section(Topic.KEPT, name(kept.id()), "kept", plain(kept.reason()), false));
     }
 
-    /** Those that run as they are. */
+    /** A section for each hook that runs and has not changed. */
     private Stream<Section> hooks() {
         return plan.hooks().stream()
                 .map(PlanReport.Hook::id)
@@ -227,7 +227,7 @@ final class PlanOutline {
                 };
     }
 
-    /** Empty for a hook that does not run now. */
+    /** Says on which events the hook runs. Empty if it does not run in this plan. */
     private String runsAs(ObjectId id) {
         String events = plan.hooks().stream()
                 .filter(hook -> hook.id().equals(id))
@@ -269,7 +269,7 @@ final class PlanOutline {
         return grouped(item.fields().stream(), Field::path);
     }
 
-    /** In the order of their first members. */
+    /** Groups by key, keeping the order in which the keys first appear. */
     private static <T> List<List<T>> grouped(Stream<T> members, Function<T, ?> key) {
         return List.copyOf(members.collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
                 .values());

@@ -3,7 +3,7 @@ package deploy.report.format;
 import deploy.report.Event;
 import java.util.List;
 
-/** Where lines go, and how waiting is shown there. */
+/** The destination of progress output, which prints lines and shows the resources that are still awaited. */
 public sealed interface Screen permits LiveTable, PlainLog {
     void print(String lines);
 
