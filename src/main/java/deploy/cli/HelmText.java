@@ -51,15 +51,14 @@ final class HelmText {
                 release.hooks().stream().filter(hook -> hook.runsOn("test")).toList();
         StringBuilder text = new StringBuilder(tests.isEmpty() ? "TEST SUITE: None\n" : "");
         for (Hook test : tests) {
-            Json.time(test.json(), "/last_run/started_at")
-                    .ifPresent(started -> text.append("TEST SUITE:     " + Text.oneLine(test.name()) + "\n"
-                            + "Last Started:   " + time(started, zone) + "\n"
-                            + "Last Completed: "
-                            + time(
-                                    Json.time(test.json(), "/last_run/completed_at")
-                                            .orElse(started),
-                                    zone) + "\n"
-                            + "Phase:          " + Json.text(test.json(), "/last_run/phase") + "\n"));
+            Json.time(test.json(), "/last_run/started_at").ifPresent(started -> {
+                Instant completed =
+                        Json.time(test.json(), "/last_run/completed_at").orElse(started);
+                text.append("TEST SUITE:     " + Text.oneLine(test.name()) + "\n"
+                        + "Last Started:   " + time(started, zone) + "\n"
+                        + "Last Completed: " + time(completed, zone) + "\n"
+                        + "Phase:          " + Json.text(test.json(), "/last_run/phase") + "\n");
+            });
         }
         return text.toString();
     }

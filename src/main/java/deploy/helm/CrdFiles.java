@@ -11,20 +11,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Gets the crds/ of the chart and of its enabled subcharts, which a release's record leaves out. */
-final class CrdFiles {
+record CrdFiles(Helm helm, ChartCommandRunner commands, Discovery discovery, ChartRequest request) {
     private static final Set<Use> USES = Set.of(Use.SOURCE, Use.VALUES, Use.TEMPLATES);
-
-    private final Helm helm;
-    private final ChartCommandRunner commands;
-    private final Discovery discovery;
-    private final ChartRequest request;
-
-    CrdFiles(Helm helm, ChartCommandRunner commands, Discovery discovery, ChartRequest request) {
-        this.helm = helm;
-        this.commands = commands;
-        this.discovery = discovery;
-        this.request = request;
-    }
 
     List<KubeObject> objects(RenderInput input) {
         return isLocalChartWithoutCrds() ? List.of() : CrdOutputParser.inTemplateOutput(template(input), this::showAll);

@@ -22,11 +22,8 @@ final class YamlLines {
         options.setNestingDepthLimit(YamlLimits.MAX_DEPTH + 1);
         options.setTagInspector(tag -> true);
         Composer composer = new Composer(new ParserImpl(new YamlStreamReader(text), options), new Resolver(), options);
-        return composer.checkNode() ? find(composer.getNode(), place) : 0;
-    }
-
-    private static int find(Node root, JsonPointer place) {
-        return find(root, place, line(root));
+        Node root = composer.checkNode() ? composer.getNode() : null;
+        return root == null ? 0 : find(root, place, line(root));
     }
 
     private static int find(Node node, JsonPointer place, int nearest) {

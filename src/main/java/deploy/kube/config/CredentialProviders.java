@@ -49,12 +49,10 @@ final class CredentialProviders {
     }
 
     private static Optional<ClientCertificate> certificate(KubeconfigSection user) {
+        String noKey = "a client certificate needs client-key or client-key-data";
         return user.pem("client-certificate")
-                .map(certificate -> ClientCertificate.of(
-                        certificate,
-                        user.pem("client-key")
-                                .orElseThrow(
-                                        () -> user.error("a client certificate needs client-key or client-key-data"))));
+                .map(certificate ->
+                        ClientCertificate.of(certificate, user.pem("client-key").orElseThrow(() -> user.error(noKey))));
     }
 
     private static KubeconfigSection oidcConfig(KubeconfigSection provider) {

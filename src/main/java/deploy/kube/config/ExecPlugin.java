@@ -25,21 +25,11 @@ import tools.jackson.databind.node.ObjectNode;
  * An exec credential plugin. fabric8's own support sets no KUBERNETES_EXEC_INFO, ignores the expiry, and parses stderr
  * together with stdout.
  */
-final class ExecPlugin {
+record ExecPlugin(String name, String apiVersion, PluginProcess process) {
     private static final String V1 = "client.authentication.k8s.io/v1";
     private static final String V1BETA1 = "client.authentication.k8s.io/v1beta1";
 
     record ExecCredential(Credentials credentials, Instant expiry, JsonNode status) {}
-
-    private final String name;
-    private final String apiVersion;
-    private final PluginProcess process;
-
-    private ExecPlugin(String name, String apiVersion, PluginProcess process) {
-        this.name = name;
-        this.apiVersion = apiVersion;
-        this.process = process;
-    }
 
     static ExecPlugin of(KubeconfigSection config, ClusterConfig cluster, Map<String, String> inherited) {
         String apiVersion = config.text("apiVersion");

@@ -13,6 +13,7 @@ import java.security.cert.CertificateException;
 import java.time.Clock;
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -96,17 +97,10 @@ final class OidcProvider implements CredentialProvider {
 
     /** The Config names no file, so fabric8 leaves the new tokens in the map and does not rewrite the kubeconfig. */
     private Tokens refresh() throws IOException {
-        Map<String, String> settings = new HashMap<>(Map.of(
-                ISSUER,
-                config.text(ISSUER),
-                REFRESH_TOKEN,
-                tokens.refresh(),
-                "client-id",
-                config.text("client-id"),
-                "client-secret",
-                config.text("client-secret"),
-                "idp-certificate-authority-data",
-                ""));
+        Map<String, String> settings = new HashMap<>();
+        List.of(ISSUER, "client-id", "client-secret").forEach(key -> settings.put(key, config.text(key)));
+        settings.put(REFRESH_TOKEN, tokens.refresh());
+        settings.put("idp-certificate-authority-data", "");
         Config fabric8 = Config.empty();
         fabric8.setAuthProvider(new AuthProviderConfig(settings, "oidc"));
         try {

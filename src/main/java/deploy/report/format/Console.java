@@ -140,8 +140,8 @@ public final class Console implements Consumer<Event> {
         return rest;
     }
 
-    static List<String> block(Diagnosis diagnosis, Palette palette) {
-        return block(diagnosis, diagnosis.cause(), false, palette);
+    static List<String> block(Diagnosis diagnosis) {
+        return block(diagnosis, diagnosis.cause(), false, Palette.PLAIN);
     }
 
     /** @param wrap whether to fit 80 columns; a pod's log stays as it was written */

@@ -32,10 +32,10 @@ public final class GitHubReport {
         }
         StringBuilder lines = new StringBuilder();
         for (Diagnosis found : diagnoses(summary.mainRelease())) {
-            lines.append(error(Text.oneLine(found.id()), String.join("\n", Console.block(found, Palette.PLAIN))));
+            String evidence = String.join("\n", Console.block(found));
+            lines.append(annotation("error", Text.oneLine(found.id()), evidence));
         }
-        return lines.append(error(summary.mainRelease().title(), ending.error() + "\n" + ending.state()))
-                .toString();
+        return lines + annotation("error", summary.mainRelease().title(), ending.error() + "\n" + ending.state());
     }
 
     public static String stepSummary(Summary summary) {
@@ -57,7 +57,7 @@ public final class GitHubReport {
             parts.add(Text.fenced("text", endingLines));
         }
         unverified(release).ifPresent(text -> parts.add(Text.fenced("text", List.of(text))));
-        diagnoses(release).forEach(found -> parts.add(Text.fenced("text", Console.block(found, Palette.PLAIN))));
+        diagnoses(release).forEach(found -> parts.add(Text.fenced("text", Console.block(found))));
         List<String> rows = rows(release);
         if (!rows.isEmpty()) {
             parts.add("| Resource | Verdict | Time | Cause |\n|---|---|---|---|\n" + String.join("", rows));
@@ -99,10 +99,6 @@ public final class GitHubReport {
 
     private static Optional<String> unverified(ReleaseSummary release) {
         return UnverifiedResources.sentence(release.attempts().get(0).verdicts().values());
-    }
-
-    private static String error(String title, String message) {
-        return annotation("error", title, message);
     }
 
     private static String annotation(String level, String title, String message) {

@@ -66,7 +66,7 @@ public final class JunitReport {
         String label = verdict.result() == Event.Result.UNVERIFIED ? "unverified: " : "";
         String message = verdict.cause().isEmpty() ? Event.word(verdict.result()) : label + verdict.cause();
         String evidence = attempt.diagnosesOf(verdict.id()).stream()
-                .flatMap(diagnosis -> Console.block(diagnosis, Palette.PLAIN).stream())
+                .flatMap(diagnosis -> Console.block(diagnosis).stream())
                 .collect(Collectors.joining("\n"));
         return new TestCase(
                 attempt.tests().contains(verdict.id()) ? group + ".tests" : group,

@@ -1,5 +1,7 @@
 package deploy.report.format;
 
+import static deploy.report.format.JsonReport.identify;
+
 import deploy.report.Event;
 import deploy.report.PlanReport;
 import deploy.report.PlanReport.Action;
@@ -50,16 +52,12 @@ public record PlanFormat(PlanReport plan) {
         ArrayNode changes = json.putArray("changes");
         plan.items().forEach(item -> fill(changes.addObject(), item));
         ArrayNode keptList = json.putArray("kept");
-        plan.kept()
-                .forEach(kept ->
-                        JsonReport.identify(kept.id(), keptList.addObject()).put("reason", kept.reason()));
+        plan.kept().forEach(kept -> identify(kept.id(), keptList.addObject()).put("reason", kept.reason()));
         ArrayNode hookList = json.putArray("hooks");
-        plan.hooks()
-                .forEach(hook ->
-                        JsonReport.identify(hook.id(), hookList.addObject()).put("event", hook.event()));
+        plan.hooks().forEach(hook -> identify(hook.id(), hookList.addObject()).put("event", hook.event()));
         ArrayNode edits = json.putArray("handEdits");
         plan.handEdits()
-                .forEach(edit -> JsonReport.identify(edit.id(), edits.addObject())
+                .forEach(edit -> identify(edit.id(), edits.addObject())
                         .put("path", edit.path())
                         .put("value", edit.value())
                         .put("manager", edit.manager()));
@@ -97,7 +95,7 @@ public record PlanFormat(PlanReport plan) {
     }
 
     private static void fill(ObjectNode change, Item item) {
-        JsonReport.identify(item.id(), change)
+        identify(item.id(), change)
                 .put("action", Event.word(item.action()))
                 .put("restartsPods", item.restartsPods())
                 .put("losesData", item.losesData())

@@ -94,14 +94,7 @@ final class PlanOutline {
     }
 
     private Stream<Section> warnings() {
-        return plan.warnings().isEmpty()
-                ? Stream.empty()
-                : Stream.of(new Section(
-                        Topic.WARNED,
-                        "",
-                        Words.count(plan.warnings().size(), "warning"),
-                        plain(String.join("\n", plan.warnings())),
-                        false));
+        return listUnlessEmpty(Topic.WARNED, Words.count(plan.warnings().size(), "warning"), plan.warnings());
     }
 
     /** A section for each changed object, except one whose changes are all listed under the shared changes. */
@@ -119,19 +112,15 @@ final class PlanOutline {
     }
 
     private Stream<Section> sharedChanges() {
-        return grouped(shared.entrySet().stream(), Map.Entry::getValue).stream()
-                .map(changes -> several(
-                        Topic.SHARED,
-                        changes.get(0).getValue(),
-                        changes.stream()
-                                        .allMatch(change ->
-                                                change.getKey().get(0).path().startsWith("metadata.labels."))
-                                ? MAX_NAMES_FOR_LABELS
-                                : MAX_NAMES,
-                        "the same update",
-                        changes.stream()
-                                .flatMap(change -> lines(change.getKey()).stream())
-                                .toList()));
+        return grouped(shared.entrySet().stream(), Map.Entry::getValue).stream().map(group -> {
+            List<List<Field>> changes = group.stream().map(Map.Entry::getKey).toList();
+            boolean onlyLabels =
+                    changes.stream().allMatch(change -> change.get(0).path().startsWith("metadata.labels."));
+            List<Line> details =
+                    changes.stream().flatMap(change -> lines(change).stream()).toList();
+            int maxNames = onlyLabels ? MAX_NAMES_FOR_LABELS : MAX_NAMES;
+            return several(Topic.SHARED, group.get(0).getValue(), maxNames, "the same update", details);
+        });
     }
 
     private Stream<Section> kept() {
@@ -165,10 +154,12 @@ final class PlanOutline {
     }
 
     private Stream<Section> unchecked() {
-        return plan.unchecked().isEmpty()
-                ? Stream.empty()
-                : Stream.of(new Section(
-                        Topic.UNCHECKED, "", "Not checked", plain(String.join("\n", plan.unchecked())), false));
+        return listUnlessEmpty(Topic.UNCHECKED, "Not checked", plan.unchecked());
+    }
+
+    private static Stream<Section> listUnlessEmpty(Topic topic, String heading, List<String> lines) {
+        Section section = new Section(topic, "", heading, plain(String.join("\n", lines)), false);
+        return lines.isEmpty() ? Stream.empty() : Stream.of(section);
     }
 
     private Section several(Topic topic, List<Item> items, int mostNames, String effect, List<Line> details) {
