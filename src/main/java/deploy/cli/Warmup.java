@@ -27,6 +27,7 @@ final class Warmup {
     private Warmup() {}
 
     /** Returns an executor for work that should start only after the warm-up, when the cores are free. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The work is only a head start; the run repeats any that fails.
     static Executor start() {
         CompletableFuture<Void> done = CompletableFuture.runAsync(
                 () -> {
