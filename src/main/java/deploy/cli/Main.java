@@ -13,9 +13,10 @@ import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
-/** The process. The launcher passes what only a shell can find out as deploy.* properties. */
+/** The entry point. The launcher passes what only a shell can find out as deploy.* system properties. */
 public final class Main {
     private static final String SAVED = "DEPLOY_SAVED_";
 
@@ -23,9 +24,7 @@ public final class Main {
 
     public static void main(String[] words) {
         DebugLog.selectProvider(List.of(words), System.getenv());
-        if (words.length > 1) {
-            Warmup.start();
-        }
+        Executor afterWarmup = words.length > 1 ? Warmup.start() : Runnable::run;
         // Picocli would load java.sql and more, for converters and Groovy closures that no flag uses.
         System.setProperty("picocli.converters.excludes", ".*");
         System.setProperty("picocli.disable.closures", "true");
@@ -38,7 +37,7 @@ public final class Main {
                 Clock.system(ZoneId.systemDefault()),
                 LockTiming.STANDARD,
                 transport -> transport);
-        Cli cli = new Cli(host);
+        Cli cli = new Cli(host, afterWarmup);
         Thread.setDefaultUncaughtExceptionHandler((thread, bug) -> cli.reportUncaught(bug));
         Consumer<String> onSignal = name -> {
             if (cli.signal(name)) {
@@ -47,7 +46,7 @@ public final class Main {
         };
         Signals.handle(
                 Boolean.getBoolean("deploy.signals.relayed")
-                        ? Signals.withoutEchoes(onSignal, host.clock())
+                        ? Signals.withoutDuplicates(onSignal, host.clock())
                         : onSignal);
         System.exit(cli.run(List.of(words)));
     }

@@ -12,13 +12,15 @@ import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
 /**
- * Has picocli fill a command's fields under the rules of pflag, Helm's flag library, and keeps what the fields cannot
- * hold: the order of the flags, and the errors. Parsing goes on after an error, so that --report is still honoured.
+ * Fills a command's fields under the rules of pflag, Helm's flag library. Picocli splits the arguments, and this class
+ * binds the values: picocli would take the next word as an optional value, and its errors are not Helm's. Parsing goes
+ * on after an error, so that --report is still honoured.
+ * https://github.com/spf13/pflag/blob/69a6addeaa0e/flag.go
  */
 final class ParsedFlags {
-    private record Occurrence(Flag flag, String value) {}
+    private record GivenFlag(Flag flag, String value) {}
 
-    private final List<Occurrence> given = new ArrayList<>();
+    private final List<GivenFlag> given = new ArrayList<>();
     private final List<String> errors = new ArrayList<>();
 
     private final List<String> words;
@@ -75,7 +77,7 @@ final class ParsedFlags {
     /** The long name under which the flag was last typed; its first name if it was not. */
     String spelling(String flag) {
         List<String> names = given.stream()
-                .map(Occurrence::flag)
+                .map(GivenFlag::flag)
                 .filter(each -> each.name().equals(flag))
                 .flatMap(each -> Stream.of(each.option().names()))
                 .toList();
@@ -86,12 +88,12 @@ final class ParsedFlags {
     }
 
     /**
-     * In their order. A boolean that ends up false is left out, which suits a Helm too old to know it, unless it has a
-     * variable to beat.
+     * The flags to pass to Helm, in their order. A false boolean is left out, since an older Helm may not know the
+     * flag, unless it has to override an environment variable.
      */
     List<HelmArgument> forHelm() {
         List<HelmArgument> arguments = new ArrayList<>();
-        for (Occurrence each : given) {
+        for (GivenFlag each : given) {
             Flag flag = each.flag();
             if (!Boolean.FALSE.equals(flag.option().getValue())
                     || flag.variable().isPresent()) {
@@ -110,7 +112,7 @@ final class ParsedFlags {
             return true;
         }
         String value = bare.orElseGet(rest::pop);
-        given.add(new Occurrence(flag, value));
+        given.add(new GivenFlag(flag, value));
         try {
             flag.set(value);
         } catch (IllegalArgumentException e) {
@@ -132,7 +134,7 @@ final class ParsedFlags {
         }
     }
 
-    /** Without its value, which may be secret, or what picocli has appended. */
+    /** Helm's error for an unknown flag. It leaves out the value, which may be secret, and what picocli appended. */
     private static String unknownFlag(String word) {
         String flag = word.split("[= ]", 2)[0];
         return flag.startsWith("--") || flag.length() < 2

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import deploy.model.KubeObject;
 import deploy.util.Json;
+import deploy.util.Words;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -26,7 +27,7 @@ final class SecretValues {
     }
 
     /** Masking shorter values, such as 1 or yes, would garble every message and hide nothing. */
-    private static final int SHORTEST = 4;
+    private static final int MIN_LENGTH = 4;
 
     private static final Set<String> SWITCHES = Set.of("true", "false", "null", "none");
 
@@ -58,7 +59,7 @@ final class SecretValues {
                 : scalars(data);
     }
 
-    /** At any depth: the server quotes a value that is wrongly a map or a list. */
+    /** Finds scalars at any depth, because the API server's error quotes a value that is wrongly a map or a list. */
     private static Stream<String> scalars(JsonNode node) {
         return node.isContainer() ? node.valueStream().flatMap(SecretValues::scalars) : Stream.of(Json.text(node, ""));
     }
@@ -80,7 +81,7 @@ final class SecretValues {
             return;
         }
         add(base64(value));
-        // As from: echo "$PASSWORD" | base64
+        // A value that was encoded with `echo "$PASSWORD" | base64` ends in a line feed.
         add(base64(value + "\n"));
         add(URLEncoder.encode(value.strip(), UTF_8));
         value.lines().map(String::strip).forEach(this::addBareAndQuoted);
@@ -94,33 +95,33 @@ final class SecretValues {
         String quoted = text.replace("\\", "\\\\").replace("\"", "\\\"").replace("\t", "\\t");
         add(text);
         add(quoted);
-        // As Go writes JSON.
+        // Go's JSON encoder also escapes these three characters.
         add(quoted.replace("&", "\\u0026").replace("<", "\\u003c").replace(">", "\\u003e"));
     }
 
     private void add(String form) {
         if (isWorthHiding(form)) {
-            byPrefix.computeIfAbsent(form.substring(0, SHORTEST), prefix -> new HashSet<>())
+            byPrefix.computeIfAbsent(form.substring(0, MIN_LENGTH), prefix -> new HashSet<>())
                     .add(form);
         }
     }
 
     private static boolean isWorthHiding(String value) {
         String bare = value.strip();
-        return bare.length() >= SHORTEST && !SWITCHES.contains(bare.toLowerCase(Locale.ROOT));
+        return bare.length() >= MIN_LENGTH && !SWITCHES.contains(bare.toLowerCase(Locale.ROOT));
     }
 
     private static String base64(String value) {
         return Base64.getEncoder().encodeToString(value.getBytes(UTF_8));
     }
 
-    /** They may overlap. The start of a value counts too where a message was clipped in the middle of it. */
+    /** Finds the secret values in the text, which may overlap. The start of a value that was clipped counts too. */
     List<Occurrence> in(String text) {
         List<Occurrence> found = new ArrayList<>();
-        for (int start = 0; !byPrefix.isEmpty() && start + SHORTEST <= text.length(); start++) {
-            for (String form : byPrefix.getOrDefault(text.substring(start, start + SHORTEST), Set.of())) {
+        for (int start = 0; !byPrefix.isEmpty() && start + MIN_LENGTH <= text.length(); start++) {
+            for (String form : byPrefix.getOrDefault(text.substring(start, start + MIN_LENGTH), Set.of())) {
                 int length = sharedLength(text, start, form);
-                if (length == form.length() || text.startsWith("…", start + length)) {
+                if (length == form.length() || text.startsWith(Words.ELLIPSIS, start + length)) {
                     found.add(new Occurrence(start, form.substring(0, length)));
                 }
             }

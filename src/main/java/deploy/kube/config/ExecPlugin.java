@@ -21,22 +21,15 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A credential plugin, which follows the client.authentication.k8s.io protocol. */
-final class ExecPlugin {
+/**
+ * An exec credential plugin. fabric8's own support sets no KUBERNETES_EXEC_INFO, ignores the expiry, and parses stderr
+ * together with stdout.
+ */
+record ExecPlugin(String name, String apiVersion, PluginProcess process) {
     private static final String V1 = "client.authentication.k8s.io/v1";
     private static final String V1BETA1 = "client.authentication.k8s.io/v1beta1";
 
     record ExecCredential(Credentials credentials, Instant expiry, JsonNode status) {}
-
-    private final String name;
-    private final String apiVersion;
-    private final PluginProcess process;
-
-    private ExecPlugin(String name, String apiVersion, PluginProcess process) {
-        this.name = name;
-        this.apiVersion = apiVersion;
-        this.process = process;
-    }
 
     static ExecPlugin of(KubeconfigSection config, ClusterConfig cluster, Map<String, String> inherited) {
         String apiVersion = config.text("apiVersion");
@@ -47,7 +40,7 @@ final class ExecPlugin {
         ObjectNode info = Json.object().put("kind", "ExecCredential").put("apiVersion", apiVersion);
         ObjectNode spec = info.putObject("spec").put("interactive", interactive);
         if (config.flag("provideClusterInfo")) {
-            spec.set("cluster", cluster.describe());
+            spec.set("cluster", cluster.execClusterInfo());
         }
         Map<String, String> environment = new HashMap<>(inherited);
         for (KubeconfigSection variable : config.sections("env")) {
@@ -124,7 +117,7 @@ final class ExecPlugin {
         };
     }
 
-    /** A command with a slash starts at its kubeconfig; a bare one is sought on PATH. */
+    /** A command with a slash is relative to its kubeconfig. Any other is looked up on PATH. */
     private static File executable(KubeconfigSection config, String searchPath) {
         String command = config.text("command");
         if (command.isEmpty()) {

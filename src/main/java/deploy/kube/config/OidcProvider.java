@@ -13,6 +13,7 @@ import java.security.cert.CertificateException;
 import java.time.Clock;
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -24,7 +25,10 @@ import okhttp3.Request;
 import okhttp3.Response;
 import tools.jackson.core.JacksonException;
 
-/** The oidc auth-provider. Like client-go, it refreshes an id-token that has expired and saves the new tokens. */
+/**
+ * The oidc auth-provider. Like client-go, it refreshes an id-token that has expired and saves the new tokens.
+ * https://github.com/kubernetes/client-go/blob/7d6fe0ac8bc2/plugin/pkg/client/auth/oidc/oidc.go
+ */
 final class OidcProvider implements CredentialProvider {
     private static final String ID_TOKEN = "id-token";
     private static final String REFRESH_TOKEN = "refresh-token";
@@ -34,17 +38,17 @@ final class OidcProvider implements CredentialProvider {
 
     private final KubeconfigSection config;
     private final OidcTokenStore store;
-    private final Credentials others;
+    private final Credentials base;
     private final Map<String, String> environment;
     private final Clock clock;
     private Tokens tokens;
 
-    /** @param others the user's client certificate, if there is one */
+    /** @param base holds the user's client certificate, if there is one */
     OidcProvider(
-            KubeconfigSection config, String user, Credentials others, Map<String, String> environment, Clock clock) {
+            KubeconfigSection config, String user, Credentials base, Map<String, String> environment, Clock clock) {
         this.config = config;
 
-        this.others = others;
+        this.base = base;
         this.environment = environment;
         this.clock = clock;
         this.tokens = Tokens.of(config.node());
@@ -65,10 +69,10 @@ final class OidcProvider implements CredentialProvider {
             tokens = refresh();
             store.save(tokens);
         }
-        return others.withToken(tokens.id(), config.place());
+        return base.withToken(tokens.id(), config.place());
     }
 
-    /** The API server is the judge of a token that is not a JWT. */
+    /** A token that is not a JWT has no known expiry, so it is sent as it is. */
     private boolean isExpired() {
         String[] parts = tokens.id().split("\\.", -1);
         if (parts.length != 3) {
@@ -93,17 +97,10 @@ final class OidcProvider implements CredentialProvider {
 
     /** The Config names no file, so fabric8 leaves the new tokens in the map and does not rewrite the kubeconfig. */
     private Tokens refresh() throws IOException {
-        Map<String, String> settings = new HashMap<>(Map.of(
-                ISSUER,
-                config.text(ISSUER),
-                REFRESH_TOKEN,
-                tokens.refresh(),
-                "client-id",
-                config.text("client-id"),
-                "client-secret",
-                config.text("client-secret"),
-                "idp-certificate-authority-data",
-                ""));
+        Map<String, String> settings = new HashMap<>();
+        List.of(ISSUER, "client-id", "client-secret").forEach(key -> settings.put(key, config.text(key)));
+        settings.put(REFRESH_TOKEN, tokens.refresh());
+        settings.put("idp-certificate-authority-data", "");
         Config fabric8 = Config.empty();
         fabric8.setAuthProvider(new AuthProviderConfig(settings, "oidc"));
         try {

@@ -23,10 +23,10 @@ import java.util.regex.Pattern;
 
 /** Prints the events for a person. Diagnoses are held back, so that the run ends with them. */
 public final class Console implements Consumer<Event> {
-    private static final int MOST_DIAGNOSES = 5;
+    private static final int MAX_DIAGNOSES = 5;
     private static final int LONGEST_FIELD = 500;
 
-    /** What is left of 80 beside the label and a continued line's indent. */
+    /** The columns that are left of 80 after a field's label and the indent of a continued line. */
     private static final int FIELD_COLUMNS = 65;
 
     private final Screen screen;
@@ -103,20 +103,20 @@ public final class Console implements Consumer<Event> {
 
     private void end(Ending ending) {
         screen.show(List.of());
-        // A person reads the block. Of a log, a script or a pipeline's summary may see only the error.
+        // A terminal shows the cause in the diagnosis. A log keeps it in the error, since scripts may read only that.
         boolean terminal = screen instanceof LiveTable;
         boolean causeInError = !terminal
                 && diagnoses.size() == 1
                 && ending.error().contains(diagnoses.get(0).cause());
-        for (Diagnosis diagnosis : diagnoses.subList(0, Math.min(diagnoses.size(), MOST_DIAGNOSES))) {
+        for (Diagnosis diagnosis : diagnoses.subList(0, Math.min(diagnoses.size(), MAX_DIAGNOSES))) {
             List<String> lines = block(diagnosis, causeInError ? "" : diagnosis.cause(), terminal, palette);
             screen.print("\n" + String.join("\n", lines));
         }
-        if (diagnoses.size() > MOST_DIAGNOSES) {
-            screen.print("\nand " + Words.count(diagnoses.size() - MOST_DIAGNOSES, "more cause"));
+        if (diagnoses.size() > MAX_DIAGNOSES) {
+            screen.print("\nand " + Words.count(diagnoses.size() - MAX_DIAGNOSES, "more cause"));
         }
         if (ending.error().isEmpty()) {
-            Unverified.sentence(verdicts.values()).map(palette::yellow).ifPresent(screen::print);
+            UnverifiedResources.sentence(verdicts.values()).map(palette::yellow).ifPresent(screen::print);
         } else {
             String error = terminal ? withoutShownCauses(ending.error()) : ending.error();
             screen.print((diagnoses.isEmpty() ? "" : "\n") + palette.red("Error: ") + error);
@@ -126,10 +126,10 @@ public final class Console implements Consumer<Event> {
         }
     }
 
-    /** The reports and the release's record keep the whole error. */
+    /** Shortens the error by the causes that were just printed. Reports and the release's record keep all of it. */
     private String withoutShownCauses(String error) {
         String rest = error;
-        for (Diagnosis shown : diagnoses.subList(0, Math.min(diagnoses.size(), MOST_DIAGNOSES))) {
+        for (Diagnosis shown : diagnoses.subList(0, Math.min(diagnoses.size(), MAX_DIAGNOSES))) {
             if (shown.cause().length() <= LONGEST_FIELD) {
                 rest = rest.replaceFirst(
                         "(" + Pattern.quote(shown.id().toString()) + "): (?:pod \\S+: )?"
@@ -140,8 +140,8 @@ public final class Console implements Consumer<Event> {
         return rest;
     }
 
-    static List<String> block(Diagnosis diagnosis, Palette palette) {
-        return block(diagnosis, diagnosis.cause(), false, palette);
+    static List<String> block(Diagnosis diagnosis) {
+        return block(diagnosis, diagnosis.cause(), false, Palette.PLAIN);
     }
 
     /** @param wrap whether to fit 80 columns; a pod's log stays as it was written */
