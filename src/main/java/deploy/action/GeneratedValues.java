@@ -15,6 +15,7 @@ import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -51,8 +52,8 @@ record GeneratedValues(RunContext context, InstallRetry retry) {
             return rendered;
         }
         List<KubeObject> objects = objectsOf(rendered);
-        Map<KubeObject, KubeObject> again = Pairing.of(objects, objectsOf(renderAgain.get()), SAME_OBJECT);
-        Map<KubeObject, KubeObject> earlier = Pairing.of(objects, failed, SAME_OBJECT);
+        IdentityHashMap<KubeObject, KubeObject> again = Pairing.of(objects, objectsOf(renderAgain.get()), SAME_OBJECT);
+        IdentityHashMap<KubeObject, KubeObject> earlier = Pairing.of(objects, failed, SAME_OBJECT);
         List<Versions> generated = objects.stream()
                 .filter(object -> again.containsKey(object) && earlier.containsKey(object))
                 .map(object -> new Versions(

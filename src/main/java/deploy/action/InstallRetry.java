@@ -14,6 +14,7 @@ import deploy.release.RecoveryState.Stage;
 import deploy.release.Release;
 import deploy.release.Revision;
 import deploy.util.Pairing;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -85,7 +86,7 @@ record InstallRetry(List<Revision> tries) {
         List<Hook> runnable = rendered.hooks().stream()
                 .filter(hook -> hook.runsOn(PRE, POST, "pre-upgrade", "post-upgrade"))
                 .toList();
-        Map<Hook, Hook> asRendered = Pairing.of(
+        IdentityHashMap<Hook, Hook> asRendered = Pairing.of(
                 install,
                 runnable,
                 List.of(

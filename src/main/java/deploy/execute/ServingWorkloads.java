@@ -13,7 +13,7 @@ import deploy.util.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.concurrent.CompletableFuture;
 
 /** Deletes each old workload once its Services have other ready endpoints. It watches beside the hooks and the wait. */
 final class ServingWorkloads implements AutoCloseable {
@@ -24,7 +24,7 @@ final class ServingWorkloads implements AutoCloseable {
     private final Plan plan;
     private final StopSignal ended = new StopSignal();
     private List<Delete> held = List.of();
-    private Supplier<Boolean> watcher = () -> true;
+    private CompletableFuture<Void> watcher = CompletableFuture.completedFuture(null);
 
     ServingWorkloads(RunContext context, Pruner pruner, Plan plan) {
         this.context = context;
@@ -41,10 +41,10 @@ final class ServingWorkloads implements AutoCloseable {
                                 .map(KubeObject::id)
                                 .toList()) + " has a new ready endpoint"));
         Instant deadline = context.now().plus(context.timeout().dividedBy(2));
-        watcher = Parallel.start(() -> watch(deletes, deadline));
+        watcher = CompletableFuture.runAsync(() -> watch(deletes, deadline), Parallel::background);
     }
 
-    private boolean watch(List<Delete> deletes, Instant deadline) {
+    private void watch(List<Delete> deletes, Instant deadline) {
         List<KubeObject> leaving =
                 plan.all(Delete.class).stream().map(Delete::live).toList();
         RunningPods pods = new RunningPods(context.cluster().withoutRetry());
@@ -62,10 +62,9 @@ final class ServingWorkloads implements AutoCloseable {
             } catch (ApiException e) {
                 context.events().debug("cannot tell whether the old workloads are replaced: " + e.getMessage());
             } catch (DeployException stopped) {
-                return false;
+                return;
             }
         }
-        return true;
     }
 
     /** For when the release is ready. */
@@ -77,6 +76,6 @@ final class ServingWorkloads implements AutoCloseable {
     @Override
     public void close() {
         ended.raise(new StopSignal.Cancelled("the end of the wait"));
-        watcher.get();
+        watcher.join();
     }
 }

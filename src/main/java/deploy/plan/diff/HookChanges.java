@@ -4,8 +4,8 @@ import deploy.model.KubeObject;
 import deploy.release.Release;
 import deploy.util.Pairing;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
@@ -36,7 +36,7 @@ public final class HookChanges {
     public static List<Changed> between(Optional<Release> before, Release after, Set<String> events) {
         List<Declared> old = before.map(release -> declared(release, events)).orElse(List.of());
         List<Declared> next = declared(after, events);
-        Map<Declared, Declared> earlier = Pairing.of(next, old, SAME_HOOK);
+        IdentityHashMap<Declared, Declared> earlier = Pairing.of(next, old, SAME_HOOK);
         Stream<Changed> current = next.stream()
                 .sorted(Comparator.comparing(hook -> !earlier.containsKey(hook)))
                 .map(hook -> new Changed(
