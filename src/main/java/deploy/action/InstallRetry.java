@@ -132,9 +132,8 @@ record InstallRetry(List<Revision> tries) {
 
     /** The install hooks that are not run again, because the same hook has succeeded. */
     static List<Hook> skipped(Release release, DueHooks due) {
-        List<DueHook> running = Stream.concat(due.pre().stream(), due.post().stream())
-                .filter(each -> each.mode() != Mode.ENSURE)
-                .toList();
+        List<DueHook> running =
+                Stream.concat(due.pre().stream(), due.post().stream()).toList();
         return release.hooks().stream()
                 .filter(hook -> hook.runsOn(PRE, POST) && hook.hasSucceeded() && !contains(running, hook))
                 .toList();

@@ -8,6 +8,7 @@ import deploy.model.KubeObject;
 import deploy.model.Manifest;
 import deploy.plan.CrdPlanner;
 import deploy.plan.DesiredState;
+import deploy.plan.DueHook;
 import deploy.plan.DueHooks;
 import deploy.plan.Operation;
 import deploy.plan.Operation.Write;
@@ -247,10 +248,7 @@ public final class RevisionPlanner {
             return DueHooks.of(Event.word(action), release, run.policy());
         }
         DueHooks hooks = retry.get().hooks(release, run.policy());
-        InstallRetry.skipped(release, hooks)
-                .forEach(hook -> context.events()
-                        .step("Skipping the install hook " + hook.kind() + "/" + hook.name()
-                                + ": the same hook succeeded in an earlier try"));
+        InstallRetry.skipped(release, hooks).forEach(hook -> context.events().step(DueHook.skipping(hook)));
         return hooks;
     }
 

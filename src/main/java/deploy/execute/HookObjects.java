@@ -64,6 +64,7 @@ final class HookObjects {
             return Optional.of(change.withLive(Optional.empty()));
         }
         if (due.mode() == Mode.ENSURE) {
+            context.events().step(DueHook.skipping(due.hook()));
 
             return Optional.empty();
         }

@@ -39,6 +39,11 @@ public record DueHook(Hook hook, String event, Mode mode) {
                 .toList();
     }
 
+    public static String skipping(Hook hook) {
+        return "Skipping the install hook " + hook.kind() + "/" + hook.name()
+                + ": the same hook succeeded in an earlier try";
+    }
+
     /** Those of the objects that the hooks declare. */
     static List<KubeObject> objectsOf(List<DueHook> hooks, List<KubeObject> objects) {
         return objects.stream()

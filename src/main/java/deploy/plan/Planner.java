@@ -99,7 +99,7 @@ public final class Planner {
 
     private Plan revision(RevisionTarget target, History history, Changes found) {
         UndoScope.Limited limited = target.restore()
-                .map(restore -> undoScope(history).limit(found, restore.adopted()))
+                .map(restore -> undoScope(history).limit(found, restore.adopted(), true))
                 .orElseGet(() -> new UndoScope.Limited(found, List.of()));
         Changes changes = limited.changes();
         ConfigRestarts restarts = ConfigRestarts.of(changes, target, history);
@@ -152,7 +152,7 @@ public final class Planner {
     /** The plan that removes what failed revisions created, and applies nothing: --cleanup-on-fail, or a failed install's undo. */
     public Plan removeCreated(DesiredState state, History history, List<Adoption> adopted) {
         UndoScope.Limited limited =
-                undoScope(history).limit(changePlanner.plan(state, history, ReadAhead.NONE), adopted);
+                undoScope(history).limit(changePlanner.plan(state, history, ReadAhead.NONE), adopted, false);
         Deletions deletions = deletionPlanner.plan(limited.changes(), Cascade.BACKGROUND, Ordering.NONE, false);
         List<Operation> operations = new ArrayList<>(limited.restores());
         operations.addAll(deletions.at(When.BEFORE_APPLY));

@@ -107,7 +107,9 @@ public record Recreation(RunContext context, DeletionGuard guard) {
         KubeObject next = change.id().is("StatefulSet")
                 ? Normaliser.prepare(merged, change.resource(), merged.namespace())
                 : change.desired().edit(json -> {
-                    if (change.scaledByOthers()) {
+                    if (change.scaledByOthers()
+                            || (merged.at("/spec").has("replicas")
+                                    && !json.path("spec").has("replicas"))) {
                         json.withObjectProperty("spec").set("replicas", merged.at("/spec/replicas"));
                     }
                 });

@@ -53,11 +53,12 @@ final class UndoScope {
      * what no run promised to remove, and what earlier runs retained.
      *
      * @param ofThisRun adoptions that the failed revision's record may have had no room for
+     * @param restores whether a good revision is applied again; if not, what earlier failed runs left goes on running
      */
-    Limited limit(Changes changes, List<Adoption> ofThisRun) {
+    Limited limit(Changes changes, List<Adoption> ofThisRun, boolean restores) {
         ReleaseObjects objects = changes.objects();
         List<PruneCandidate> adopted = changes.leaving().stream()
-                .filter(candidate -> !lastGoodObjects.contains(candidate.id()) && wasAdopted(candidate.id()))
+                .filter(candidate -> !lastGoodObjects.contains(candidate.id()) && wasAdopted(candidate.id(), restores))
                 .toList();
         List<PruneCandidate> older = changes.leaving().stream()
                 .filter(candidate -> objects.purpose() == Purpose.UNDO && !adopted.contains(candidate))
@@ -96,11 +97,12 @@ final class UndoScope {
                 .isPresent();
     }
 
-    private boolean wasAdopted(ObjectId id) {
+    private boolean wasAdopted(ObjectId id, boolean byAnyRun) {
         return attempts.stream()
                 .filter(attempt -> attempt.objects().contains(id))
                 .findFirst()
-                .filter(attempt -> attempt.state().found().contains(id))
+                .filter(attempt -> attempt.state().found().contains(id)
+                        && (byAnyRun || attempt.state().undoable()))
                 .isPresent();
     }
 }

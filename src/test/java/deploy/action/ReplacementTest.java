@@ -90,6 +90,24 @@ class ReplacementTest {
     }
 
     @Test
+    void aDeploymentKeepsAReplicaCountThatTheChartLeavesToOthers() {
+        String web = deployment("web", "v1");
+        cluster.upgrade(chart(OLD, web)).succeeds();
+        cluster.edit("Deployment/web", "autoscaler", "spec: {replicas: 3}");
+
+        cluster.upgrade(
+                        chart(
+                                OLD,
+                                merged(
+                                        web,
+                                        "spec: {selector: {matchLabels: {tier: a}}, template: {metadata: {labels: {tier: a}}}}")),
+                        RECREATE)
+                .succeeds();
+
+        assertThat(cluster.get("Deployment/web").number("/spec/replicas", 0)).isEqualTo(3);
+    }
+
+    @Test
     void thePrintedRollbackCommandHasTheFlagsThatItNeeds() {
         FakeChart broken = chart(merged(OLD, "spec: {serviceName: other}"), deployment("web", "broken"));
 

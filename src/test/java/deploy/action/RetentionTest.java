@@ -141,6 +141,20 @@ class RetentionTest {
     }
 
     @Test
+    void aCleanUpLeavesWhatAnEarlierFailedRunAdopted() {
+        cluster.create(configMap("shared", "theirs"));
+        cluster.upgrade(chart(configMap("shared", "ours"), deployment("web", "broken")), "--take-ownership")
+                .fails();
+
+        cluster.upgrade(
+                        chart(configMap("shared", "ours"), WEB, hook("pre-upgrade", job("migrate", "broken"))),
+                        "--cleanup-on-fail")
+                .fails();
+
+        assertThat(cluster.get("ConfigMap/shared").text("/data/value")).isEqualTo("ours");
+    }
+
+    @Test
     void anotherReleaseMayAdoptWhatIsOnlyRetained() {
         FakeChart secrets = chart(secret("login", "new-password"));
         cluster.upgrade(chart(READER, secret("login", "old-password"))).succeeds();
