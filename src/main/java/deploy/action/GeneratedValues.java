@@ -10,6 +10,7 @@ import deploy.plan.delete.BoundPvcs;
 import deploy.release.Hook;
 import deploy.release.Release;
 import deploy.release.Revision;
+import deploy.util.Lists;
 import deploy.util.Pairing;
 import deploy.util.Words;
 import java.util.ArrayList;
@@ -80,8 +81,7 @@ record GeneratedValues(RunContext context, InstallRetry retry) {
     }
 
     private static List<KubeObject> objectsOf(Release release) {
-        return Stream.concat(Manifest.objects(release.manifest()).stream(), release.hookObjects().stream())
-                .toList();
+        return Lists.concat(Manifest.objects(release.manifest()), release.hookObjects());
     }
 
     /** What the tries last put into the cluster. A record also holds hooks that were rendered and never ran. */

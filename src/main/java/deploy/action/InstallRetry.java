@@ -13,6 +13,7 @@ import deploy.release.Ownership;
 import deploy.release.RecoveryState.Stage;
 import deploy.release.Release;
 import deploy.release.Revision;
+import deploy.util.Lists;
 import deploy.util.Pairing;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -121,9 +122,8 @@ record InstallRetry(List<Revision> tries) {
                         && due.hook().runsPods()
                         && !due.hook().runsOn(PRE)));
         List<DueHook> pre = postponed.getOrDefault(false, List.of());
-        List<DueHook> post = Stream.concat(postponed.getOrDefault(true, List.of()).stream(), helms.post().stream())
-                .toList();
-        List<DueHook> both = Stream.concat(pre.stream(), post.stream()).toList();
+        List<DueHook> post = Lists.concat(postponed.getOrDefault(true, List.of()), helms.post());
+        List<DueHook> both = Lists.concat(pre, post);
         return new DueHooks(
                 DueHook.sorted(Stream.concat(pre.stream(), installHooks(PRE, release, pre, pre)), policy),
                 DueHook.sorted(Stream.concat(post.stream(), installHooks(POST, release, post, both)), policy),
@@ -132,8 +132,7 @@ record InstallRetry(List<Revision> tries) {
 
     /** The install hooks that are not run again, because the same hook has succeeded. */
     static List<Hook> skipped(Release release, DueHooks due) {
-        List<DueHook> running =
-                Stream.concat(due.pre().stream(), due.post().stream()).toList();
+        List<DueHook> running = Lists.concat(due.pre(), due.post());
         return release.hooks().stream()
                 .filter(hook -> hook.runsOn(PRE, POST) && hook.hasSucceeded() && !contains(running, hook))
                 .toList();

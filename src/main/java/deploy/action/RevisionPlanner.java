@@ -23,6 +23,7 @@ import deploy.release.History;
 import deploy.release.Release;
 import deploy.release.ReleaseId;
 import deploy.report.Event;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,7 +36,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** From a history and a chart to the next revision and its plan, without writing anything. */
-public final class RevisionPlanner {
+public record RevisionPlanner(
+        RunContext context,
+        ReleaseId id,
+        RunOptions run,
+        Upgrade.Options options,
+        Renderer renderer,
+        Planner planner,
+        PendingStates states) {
     /**
      * @param failure why there is no revision
      * @param crds what is to be done with crds/ first
@@ -53,47 +61,24 @@ public final class RevisionPlanner {
 
     private static final Logger LOG = LoggerFactory.getLogger(RevisionPlanner.class);
 
-    private final RunContext context;
-    private final ReleaseId id;
-    private final RunOptions run;
-    private final Upgrade.Options options;
-    private final Renderer renderer;
-    private final Planner planner;
-    private final PendingStates states;
-    private final RenderInputs inputs;
-
-    public RevisionPlanner(
-            RunContext context,
-            ReleaseId id,
-            RunOptions run,
-            Upgrade.Options options,
-            Renderer renderer,
-            Planner planner,
-            PendingStates states) {
-        this.context = context;
-        this.id = id;
-        this.run = run;
-        this.options = options;
-        this.renderer = renderer;
-        this.planner = planner;
-        this.states = states;
-        this.inputs = new RenderInputs(id, options, renderer.request());
+    private RenderInputs inputs() {
+        return new RenderInputs(id, options, renderer.request());
     }
 
     String helmsDryRun(History history, boolean byUpgrade, boolean onServer) {
-        return renderer.dryRun(inputs.after(history), byUpgrade, onServer);
+        return renderer.dryRun(inputs().after(history), byUpgrade, onServer);
     }
 
     /** If the templates fail while CRDs of the chart are missing, the failure is held back: they may need those. */
     Draft draft(History history) {
-        RenderInput input = inputs.after(history);
+        RenderInput input = inputs().after(history);
         Supplier<List<KubeObject>> crds = renderer.request().updatesDependencies()
                 ? () -> crds(input, history)
                 : Parallel.start(() -> crds(input, history));
         // A post-renderer is a program of the user's, which may change the cluster.
         ReadAhead readAhead = renderer.request().postRenderer().isPresent()
                 ? ReadAhead.NONE
-                : planner.readAhead(history, run.policy());
+                : planner.changePlanner().readAhead(history, run.policy());
         Release rendered;
         try {
             rendered = render(input, history);
@@ -131,7 +116,7 @@ public final class RevisionPlanner {
     }
 
     private Release render(RenderInput input, History history) {
-        Optional<InstallRetry> retry = inputs.retry(history);
+        Optional<InstallRetry> retry = inputs().retry(history);
         Supplier<Release> render = () -> {
             Release release = orAsInstall(input, history, renderer::render);
             return retry.filter(each -> each.missesKeptObjects(release)).isPresent()
@@ -152,7 +137,9 @@ public final class RevisionPlanner {
             return render.apply(input);
         } catch (RenderException failure) {
             if (input.installs()
-                    || inputs.retry(history).filter(InstallRetry::lacksObjects).isEmpty()) {
+                    || inputs().retry(history)
+                            .filter(InstallRetry::lacksObjects)
+                            .isEmpty()) {
                 throw failure;
             }
             return render.apply(asInstall(input));
@@ -191,7 +178,7 @@ public final class RevisionPlanner {
             List<ObjectChange> terminatingCrds,
             ReadAhead readAhead) {
         Policy policy = run.policy();
-        Optional<InstallRetry> retry = inputs.retry(history);
+        Optional<InstallRetry> retry = inputs().retry(history);
         boolean installs =
                 input.installs() || retry.filter(InstallRetry::followsRemoval).isPresent();
         ReleaseAction operation = installs ? ReleaseAction.INSTALL : ReleaseAction.UPGRADE;
@@ -219,7 +206,7 @@ public final class RevisionPlanner {
                 Optional.empty());
         Plan plan = planner.revision(target, history, readAhead);
         policy.check(
-                Stream.concat(plan.desired().stream(), state.hooks().stream()).toList(),
+                Lists.concat(plan.desired(), state.hooks()),
                 Stream.concat(
                                 plan.all(Operation.Delete.class).stream()
                                         .map(delete -> delete.permit().object().declared()),

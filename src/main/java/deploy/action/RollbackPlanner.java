@@ -19,6 +19,7 @@ import deploy.release.RecoveryState.RolloutState;
 import deploy.release.Release;
 import deploy.release.ReleaseStatus;
 import deploy.release.Revision;
+import deploy.util.Lists;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,10 +40,7 @@ public record RollbackPlanner(RunContext context, RunOptions options, Planner pl
         PlannedRevision next = plan(history, source, copyOf(source, history), Purpose.DEPLOY, List.of());
         options.policy()
                 .skips()
-                .check(
-                        Stream.concat(next.plan().desired().stream(), next.target().state().hooks().stream())
-                                .toList(),
-                        context.events()::warn);
+                .check(Lists.concat(next.plan().desired(), next.target().state().hooks()), context.events()::warn);
         return next;
     }
 

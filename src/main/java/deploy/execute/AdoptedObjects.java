@@ -12,19 +12,19 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Gives the objects that a failed revision adopted their earlier content back. */
-record AdoptedObjects(Executor.Tools tools) {
+record AdoptedObjects(Executor executor) {
     /** Returns the server's refusal, if there is one. The undo must then fail, since only the failed record has that content. */
     Map<ObjectId, String> giveBack(Operation.RestoreAdopted restore) {
         PruneCandidate object = restore.object();
-        KubeClient cluster = tools.context().cluster();
+        KubeClient cluster = executor.context().cluster();
         try {
             // Once Helm's annotations are off, the object is as it was before any of the revisions.
             Optional<KubeObject> live = cluster.reread(object.resource(), object.live());
             for (Adoption adoption : restore.adoptions()) {
-                live = live.filter(tools.ownership()::owns)
+                live = live.filter(executor.ownership()::owns)
                         .map(found -> cluster.writer().mergePatch(object.resource(), found, adoption.undo()));
             }
-            tools.context()
+            executor.context()
                     .events()
                     .emit(new Event.Kept(
                             object.id(),

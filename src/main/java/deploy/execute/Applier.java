@@ -48,7 +48,7 @@ final class Applier {
         }
     }
 
-    private final Executor.Tools tools;
+    private final Executor executor;
     private final RunContext context;
     private final Plan plan;
     private final RunRecord record;
@@ -56,9 +56,9 @@ final class Applier {
     private final Map<ObjectId, String> refused = new ConcurrentHashMap<>();
     private List<Write> all = List.of();
 
-    Applier(Executor.Tools tools, Plan plan, RunRecord record, ReadinessWaiter waiter) {
-        this.tools = tools;
-        this.context = tools.context();
+    Applier(Executor executor, Plan plan, RunRecord record, ReadinessWaiter waiter) {
+        this.executor = executor;
+        this.context = executor.context();
         this.plan = plan;
         this.record = record;
         this.waiter = waiter;
@@ -104,7 +104,7 @@ final class Applier {
             context.events().step("Holding back " + Words.some(held));
         }
         return asPlanned(waiter.await(
-                        tracked -> tools.options().awaits(tracked)
+                        tracked -> executor.options().awaits(tracked)
                                 || (needed.contains(tracked.id())
                                         && !tracked.policy().skip()),
                         passing -> {
@@ -181,7 +181,7 @@ final class Applier {
 
     private TrackedResource write(KubeClient client, Write step) {
         return step instanceof Operation.Replace replace
-                ? new Replacer(tools).replace(replace, record)
+                ? new Replacer(executor, context.ignoringSignals()).replace(replace, record)
                 : new ObjectWriter(context, client).perform(step);
     }
 
@@ -205,7 +205,9 @@ final class Applier {
                             step,
                             new ApplyError(
                                             step.change(),
-                                            e.isWebhookDown() ? tools.webhooks().explain(e) : e)
+                                            e.isWebhookDown()
+                                                    ? executor.webhooks().explain(e)
+                                                    : e)
                                     .describe(),
                             e);
                     return Optional.empty();

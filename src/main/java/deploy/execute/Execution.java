@@ -39,7 +39,7 @@ import java.util.Optional;
 
 /** One run of one plan, from its first operation to its last. */
 final class Execution {
-    private final Executor.Tools tools;
+    private final Executor executor;
     private final RunContext context;
     private final Plan plan;
     private final Optional<RunRecord> record;
@@ -55,15 +55,15 @@ final class Execution {
     private Optional<Verdict.Passed> verdict = Optional.empty();
     private Optional<DeployException> lateFailure = Optional.empty();
 
-    Execution(Executor.Tools tools, Plan plan, Optional<RunRecord> record, Tracker tracker) {
-        this.tools = tools;
-        this.context = tools.context();
+    Execution(Executor executor, Plan plan, Optional<RunRecord> record, Tracker tracker) {
+        this.executor = executor;
+        this.context = executor.context();
         this.plan = plan;
         this.record = record;
         this.tracker = tracker;
-        this.pruner = new Pruner(tools, plan);
+        this.pruner = new Pruner(executor, plan);
         this.serving = new ServingWorkloads(context, pruner, plan);
-        this.unblocker = new Unblocker(tools, plan, pruner);
+        this.unblocker = new Unblocker(executor, plan, pruner);
         this.waiter = new ReadinessWaiter(tracker, unblocker::unblock);
     }
 
@@ -97,11 +97,11 @@ final class Execution {
             runHooks(hooks);
         } else if (operation instanceof Write) {
             beginApply();
-            refuse(new Applier(tools, plan, record.orElseThrow(), waiter)
+            refuse(new Applier(executor, plan, record.orElseThrow(), waiter)
                     .apply(plan.with(batch).all(Write.class)));
         } else if (operation instanceof RestoreAdopted restore) {
             beginApply();
-            refuse(new AdoptedObjects(tools).giveBack(restore));
+            refuse(new AdoptedObjects(executor).giveBack(restore));
         } else if (operation instanceof Delete delete) {
             delete(delete.when(), plan.with(batch).all(Delete.class));
         } else if (operation instanceof Retain retain) {
@@ -110,7 +110,7 @@ final class Execution {
             context.events().step("Restarting " + restart.workload() + " to load " + Words.some(restart.config()));
             context.events().emit(new Event.Restarted(restart.workload(), restart.config()));
         } else if (operation instanceof RestartPods restart) {
-            Parallel.each(tools.guard().restart(restart.workload()), new Deleter(context)::delete);
+            Parallel.each(executor.guard().restart(restart.workload()), new Deleter(context)::delete);
         } else if (operation instanceof Wait wait) {
             await(wait.until());
         } else if (operation instanceof StopIfRefused stop) {
@@ -152,7 +152,8 @@ final class Execution {
         stage = hooks.phase() == Phase.PRE ? Stage.HOOK_FAILED : Stage.APPLIED;
         try {
             List<TrackedResource> earlier = hooks.phase() == Phase.POST ? tracker.unsettled() : List.of();
-            hookObjects.addAll(new HookRunner(tools, plan.objects(), record.orElseThrow()).run(hooks, earlier));
+            hookObjects.addAll(
+                    new HookRunner(executor, context, plan.objects(), record.orElseThrow()).run(hooks, earlier));
         } catch (ReleaseLock.Lost | StopSignal.Cancelled stopped) {
             throw stopped;
         } catch (DeployException e) {
@@ -189,10 +190,10 @@ final class Execution {
     private void await(Wait.Until until) {
         switch (until) {
             case READY -> {
-                verdict = Optional.of(waiter.awaitAll(tools.options()::awaits));
+                verdict = Optional.of(waiter.awaitAll(executor.options()::awaits));
                 serving.deleteNow();
             }
-            case OBSERVED -> waiter.observe(tools.options()::awaits);
+            case OBSERVED -> waiter.observe(executor.options()::awaits);
             case PROMOTED -> unblocker.awaitPromotions(tracker);
             case GONE -> pruner.awaitGone();
         }

@@ -8,7 +8,6 @@ import deploy.plan.PlanOptions;
 import deploy.plan.RestMapper;
 import deploy.plan.delete.DeletionGuard;
 import deploy.readiness.TrackedResource;
-import deploy.release.Commands;
 import deploy.release.OwnWebhooks;
 import deploy.release.Ownership;
 import deploy.release.RunRecord;
@@ -17,43 +16,17 @@ import java.util.List;
 import java.util.Optional;
 
 /** Runs plans. No other code writes or deletes an object of a release, which ArchitectureTest holds. */
-public final class Executor {
-    /** What every execution of one command shares. */
-    record Tools(
-            RunContext context,
-            PlanOptions options,
-            Tracker.Options tracking,
-            DeletionGuard guard,
-            Ownership ownership,
-            OwnWebhooks webhooks,
-            Commands commands) {
-        Tools ignoringSignals() {
-            return new Tools(context.ignoringSignals(), options, tracking, guard, ownership, webhooks, commands);
-        }
-    }
-
-    private final Tools tools;
-
-    public Executor(
-            RunContext context,
-            PlanOptions options,
-            Tracker.Options tracking,
-            DeletionGuard guard,
-            OwnWebhooks webhooks) {
-        this.tools = new Tools(
-                context, options, tracking, guard, new Ownership(webhooks.release()), webhooks, webhooks.commands());
-    }
-
+public record Executor(
+        RunContext context, PlanOptions options, Tracker.Options tracking, DeletionGuard guard, OwnWebhooks webhooks) {
     /**
      * Starts the watches that the plan's waits need. They change nothing, so they may start before the lock is held.
      *
      * @param hookObjects what this run's pre hooks have applied, which may still be preparing what the release needs
      */
     public Tracker watch(Plan plan, List<TrackedResource> hookObjects) {
-        PlanOptions options = tools.options();
+
         boolean promotes = !plan.all(Operation.Promote.class).isEmpty();
-        Tracker tracker = new Tracker(
-                tools.context(), promotes ? tools.tracking().restoring() : tools.tracking(), plan.desired());
+        Tracker tracker = new Tracker(context, promotes ? tracking.restoring() : tracking, plan.desired());
         plan.changes().stream()
                 .filter(change -> options.waits() && RestMapper.isServed(change.resource()))
                 .forEach(change -> tracker.expect(change.resource(), change.id()));
@@ -72,7 +45,7 @@ public final class Executor {
 
     /** @param tracker from {@link #watch} */
     public ExecutionResult run(Plan plan, RunRecord record, Tracker tracker) {
-        return new Execution(tools, plan, Optional.of(record), tracker).run();
+        return new Execution(this, plan, Optional.of(record), tracker).run();
     }
 
     public ExecutionResult run(Plan plan, RunRecord record) {
@@ -84,17 +57,23 @@ public final class Executor {
     /** Runs a plan that has no hook and no replacement, and so stores nothing in the release's record. */
     public ExecutionResult run(Plan plan) {
         try (Tracker tracker = watch(plan, List.of())) {
-            return new Execution(tools, plan, Optional.empty(), tracker).run();
+            return new Execution(this, plan, Optional.empty(), tracker).run();
         }
     }
 
     /** Writes objects from crds/ before there is a plan, for a chart that renders only once its CRDs are served. */
     public void run(Operation.InstallCrds crds) {
-        new Prerequisites(tools.context()).install(crds.writes());
+        new Prerequisites(context).install(crds.writes());
+    }
+
+    Ownership ownership() {
+        return new Ownership(webhooks.release());
     }
 
     /** Finishes the replacements that the record's run began. */
     public void finishReplacements(RunRecord record) {
-        record.revision().replacements().forEach(replacement -> new Replacer(tools).resume(replacement, record));
+        record.revision()
+                .replacements()
+                .forEach(replacement -> new Replacer(this, context.ignoringSignals()).resume(replacement, record));
     }
 }

@@ -14,7 +14,6 @@ import deploy.plan.delete.DeletionDecision;
 import deploy.plan.delete.DeletionDecision.NotYet;
 import deploy.plan.delete.DeletionDecision.Permit;
 import deploy.plan.delete.DeletionDecision.Retained;
-import deploy.plan.delete.DeletionGuard;
 import deploy.plan.delete.PruneCandidate;
 import deploy.plan.delete.ReleaseObjects;
 import deploy.plan.fields.LastApplied;
@@ -24,28 +23,12 @@ import deploy.util.DeployException;
 import deploy.util.Json;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashSet;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Reads, replaces and cleans up the objects of hooks, asking the guard before each deletion. */
-final class HookObjects {
-    private final Executor.Tools tools;
-    private final RunContext context;
-    private final DeletionGuard guard;
-    private final ReleaseObjects release;
-    private final Deleter deleter;
-    private final Set<String> announced = new HashSet<>();
-
-    HookObjects(Executor.Tools tools, ReleaseObjects release) {
-        this.tools = tools;
-        this.context = tools.context();
-        this.guard = tools.guard();
-        this.release = release;
-        this.deleter = new Deleter(context);
-    }
+record HookObjects(Executor executor, RunContext context, ReleaseObjects release) {
 
     ObjectChange read(KubeObject declared, String namespace) {
         ApiResource resource = resolve(declared);
@@ -60,7 +43,7 @@ final class HookObjects {
         }
         KubeObject old = change.live().get();
         if (old.isTerminating()) {
-            deleter.awaitGone(change.resource(), old);
+            new Deleter(context).awaitGone(change.resource(), old);
             return Optional.of(change.withLive(Optional.empty()));
         }
         if (due.mode() == Mode.ENSURE) {
@@ -70,7 +53,7 @@ final class HookObjects {
         }
         boolean replaces = due.hook().isDeleted("before-hook-creation");
         boolean leavesTheManifest =
-                tools.ownership().owns(old) && !release.after().has(old.id());
+                executor.ownership().owns(old) && !release.after().has(old.id());
         if (!replaces
                 && !leavesTheManifest
                 && old.annotation("helm.sh/hook").isEmpty()
@@ -82,7 +65,7 @@ final class HookObjects {
         }
         if (replaces && due.mode() != Mode.RESTORE && !old.is("CustomResourceDefinition")) {
 
-            DeletionDecision answer = guard.replaceHook(candidate(change), release);
+            DeletionDecision answer = executor.guard().replaceHook(candidate(change), release);
             if (answer instanceof Permit permit) {
                 return Optional.of(delete(permit, change));
             }
@@ -98,20 +81,22 @@ final class HookObjects {
     /** A Job or Pod that has ended goes whatever its policy says, or the hook could never run again. */
     private Optional<ObjectChange> afterEarlierRun(DueHook due, ObjectChange first) {
         Instant deadline = context.now().plus(first.policy().tolerance().timeout());
+        boolean announced = false;
         for (ObjectChange change = first; change.live().isPresent(); change = reread(change)) {
             KubeObject old = change.live().get();
             if (due.mode() == Mode.RESUME && hasSucceeded(old)) {
                 context.events().step("The " + due.event() + " hook " + old.id() + " of the earlier try has succeeded");
                 return Optional.empty();
             }
-            DeletionDecision answer = guard.replaceHook(candidate(change), release);
+            DeletionDecision answer = executor.guard().replaceHook(candidate(change), release);
             if (answer instanceof Permit permit) {
                 return Optional.of(delete(permit, change));
             }
             if (context.now().isAfter(deadline)) {
                 return Optional.of(replaceHung(due, change));
             }
-            if (announced.add(old.uid())) {
+            if (!announced) {
+                announced = true;
                 context.events().step("Waiting for the hook " + old.id() + ", which an earlier run left running");
             }
             context.stop().sleep(Duration.ofMillis(500));
@@ -124,14 +109,15 @@ final class HookObjects {
         if (!(due.hook().isDeleted("before-hook-creation") || due.hook().isDeleted("hook-failed"))) {
             throw new DeployException("context deadline exceeded: " + change.id()
                     + " of an earlier run is still running. Run again when it has ended, or stop it: "
-                    + tools.commands()
+                    + executor.webhooks()
+                            .commands()
                             .kubectl("delete " + change.id().kind().toLowerCase(Locale.ROOT) + " "
                                     + change.id().name() + " -n " + change.id().namespace()));
         }
         context.events()
                 .warn("the hook " + change.id()
                         + " of an earlier run has outlasted this run's timeout too, and is replaced");
-        return delete(guard.stopHook(candidate(change)), change);
+        return delete(executor.guard().stopHook(candidate(change)), change);
     }
 
     private static boolean hasSucceeded(KubeObject hook) {
@@ -148,11 +134,12 @@ final class HookObjects {
         } catch (ApiException e) {
             String refusal = change.id() + ": "
                     + new ApplyError(
-                                    change, e.isWebhookDown() ? tools.webhooks().explain(e) : e)
+                                    change,
+                                    e.isWebhookDown() ? executor.webhooks().explain(e) : e)
                             .describe();
             Optional<DeletionDecision> answer = change.live()
                     .filter(live -> !e.isTransient() && due.hook().isDeleted("before-hook-creation"))
-                    .map(live -> guard.recreateHook(candidate(change)));
+                    .map(live -> executor.guard().recreateHook(candidate(change)));
             if (answer.orElse(null) instanceof Permit permit && e.reason() == ApiException.Reason.IMMUTABLE_FIELD) {
                 return write(due, delete(permit, change));
             }
@@ -180,10 +167,10 @@ final class HookObjects {
             if (live.isEmpty() || hook.id().is("CustomResourceDefinition")) {
                 return;
             }
-            DeletionDecision answer =
-                    guard.cleanUpHook(new PruneCandidate(hook.resource(), live.get(), hook.declared()), release, ended);
+            DeletionDecision answer = executor.guard()
+                    .cleanUpHook(new PruneCandidate(hook.resource(), live.get(), hook.declared()), release, ended);
             if (answer instanceof Permit permit) {
-                deleter.delete(permit);
+                new Deleter(context).delete(permit);
             } else if (answer instanceof Retained kept) {
                 context.events().emit(new Event.Kept(kept.id(), kept.explanation(), Event.Level.STEP));
             } else if (answer instanceof NotYet) {
@@ -199,8 +186,8 @@ final class HookObjects {
     }
 
     private ObjectChange delete(Permit permit, ObjectChange change) {
-        deleter.delete(permit);
-        deleter.awaitGone(permit.object().resource(), permit.live());
+        new Deleter(context).delete(permit);
+        new Deleter(context).awaitGone(permit.object().resource(), permit.live());
         return change.withLive(Optional.empty());
     }
 

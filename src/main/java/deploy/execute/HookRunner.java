@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Runs hooks as Helm does: one at a time, each Job and Pod to its end. */
-final class HookRunner {
+record HookRunner(Executor executor, RunContext context, ReleaseObjects release, RunRecord record) {
     private record Made(Hook hook, PruneCandidate object, TrackedResource tracked) {
         Made(Hook hook, ObjectChange change, KubeObject live) {
             this(
@@ -36,18 +36,8 @@ final class HookRunner {
     /** What the run applies before and after one hook. */
     private record Neighbours(List<TrackedResource> earlier, List<KubeObject> later) {}
 
-    private final Executor.Tools tools;
-    private final RunContext context;
-    private final ReleaseObjects release;
-    private final RunRecord record;
-    private final HookObjects objects;
-
-    HookRunner(Executor.Tools tools, ReleaseObjects release, RunRecord record) {
-        this.tools = tools;
-        this.context = tools.context();
-        this.release = release;
-        this.record = record;
-        this.objects = new HookObjects(tools, release);
+    private HookObjects objects() {
+        return new HookObjects(executor, context, release);
     }
 
     /**
@@ -85,7 +75,7 @@ final class HookRunner {
             } catch (StopSignal.Cancelled cancelled) {
                 made.stream()
                         .filter(each -> each.hook().equals(hook) && hook.runsPods())
-                        .forEach(each -> objects.leftRunning(each.object().id()));
+                        .forEach(each -> objects().leftRunning(each.object().id()));
                 throw cancelled;
             } catch (DeployException e) {
                 record.amend(stored -> stored.withHookRun(hook, "Failed", started, context.now()));
@@ -93,7 +83,7 @@ final class HookRunner {
                         && !notReady.verdict().timedOut();
                 made.stream()
                         .filter(each -> each.hook().equals(hook))
-                        .forEach(each -> objects.afterFailure(each.object(), hook.isDeleted("hook-failed"), ended));
+                        .forEach(each -> objects().afterFailure(each.object(), hook.isDeleted("hook-failed"), ended));
                 cleanUp(made.stream().filter(each -> !each.hook().equals(hook)).toList());
                 throw new DeployException(
                         (due.event().endsWith("install") ? "failed " + due.event() : due.event() + " hooks failed")
@@ -125,9 +115,10 @@ final class HookRunner {
     }
 
     private void run(DueHook due, KubeObject declared, List<Made> made, Neighbours neighbours) {
-        ObjectChange found = objects.read(declared, record.release().namespace());
+        ObjectChange found = objects().read(declared, record.release().namespace());
         // Pods may use a hook's ConfigMap or Secret, so a signal does not come between its deletion and its creation.
-        HookObjects writer = due.hook().runsPods() ? objects : new HookObjects(tools.ignoringSignals(), release);
+        HookObjects writer =
+                due.hook().runsPods() ? objects() : new HookObjects(executor, context.ignoringSignals(), release);
         Optional<ObjectChange> cleared = writer.makeWay(due, found);
         if (cleared.isEmpty()) {
             found.live().ifPresent(live -> made.add(new Made(due.hook(), found, live)));
@@ -138,7 +129,7 @@ final class HookRunner {
                 .step((due.mode() == DueHook.Mode.RESTORE ? "Restoring the hook " : "Running " + due.event() + " hook ")
                         + change.id());
         boolean runsPods = change.id().is("Job") || change.id().is("Pod");
-        try (Tracker tracker = new Tracker(context, tools.tracking(), List.of(change.desired()))) {
+        try (Tracker tracker = new Tracker(context, executor.tracking(), List.of(change.desired()))) {
             if (runsPods) {
                 tracker.expect(change.resource(), change.id());
                 record.amend(stored -> stored.withHookStarted(due.hook(), context.now()));
@@ -164,7 +155,7 @@ final class HookRunner {
     private void cleanUp(List<Made> made) {
         for (int i = made.size() - 1; i >= 0; i--) {
             if (made.get(i).hook().isDeleted("hook-succeeded")) {
-                objects.cleanUp(made.get(i).object(), true);
+                objects().cleanUp(made.get(i).object(), true);
             }
         }
     }

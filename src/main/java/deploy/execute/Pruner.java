@@ -37,7 +37,7 @@ final class Pruner {
     /** How long to wait for a finalizer whose operator may not be this release's. Helm does not wait at all. */
     private static final Duration BRIEFLY = Duration.ofSeconds(30);
 
-    private final Executor.Tools tools;
+    private final Executor executor;
     private final RunContext context;
     private final Deleter deleter;
     private final Plan plan;
@@ -46,9 +46,9 @@ final class Pruner {
     private final Map<ObjectId, String> refused = new ConcurrentHashMap<>();
     private final List<Retained> retained = new ArrayList<>();
 
-    Pruner(Executor.Tools tools, Plan plan) {
-        this.tools = tools;
-        this.context = tools.context();
+    Pruner(Executor executor, Plan plan) {
+        this.executor = executor;
+        this.context = executor.context();
         this.deleter = new Deleter(context);
         this.plan = plan;
         plan.all(Delete.class).forEach(delete -> pending.put(delete.id(), delete));
@@ -63,7 +63,7 @@ final class Pruner {
     synchronized void deleteAfterSuccess(List<Delete> due) {
         try {
             List<PruneCandidate> found = refreshed(due);
-            tools.guard().usedByRunningPods(found, plan.objects()).forEach(this::retain);
+            executor.guard().usedByRunningPods(found, plan.objects()).forEach(this::retain);
             deleteUnlessRetained(
                     due,
                     found.stream()
@@ -83,7 +83,7 @@ final class Pruner {
                     PruneCandidate planned = delete.permit().object();
                     Optional<KubeObject> live = context.cluster()
                             .reread(planned.resource(), planned.live())
-                            .filter(tools.ownership()::owns);
+                            .filter(executor.ownership()::owns);
                     if (live.isEmpty()) {
                         pending.remove(delete.id());
                     }
@@ -101,7 +101,7 @@ final class Pruner {
         List<Retained> staying = Stream.concat(
                         plan.all(Operation.Retain.class).stream().map(Operation.Retain::decision), retained.stream())
                 .toList();
-        DeletionGuard.Review review = tools.guard().review(candidates, plan.objects(), staying, Cascade.BACKGROUND);
+        DeletionGuard.Review review = executor.guard().review(candidates, plan.objects(), staying, Cascade.BACKGROUND);
         review.retained().forEach(this::retain);
         Map<ObjectId, Cascade> cascades = due.stream()
                 .collect(Collectors.toMap(Delete::id, delete -> delete.permit().cascade()));
@@ -189,8 +189,8 @@ final class Pruner {
             if (e.isUnanswered()) {
                 throw e;
             }
-            String refusal =
-                    permit.id() + ": " + (e.isWebhookDown() ? tools.webhooks().explain(e) : e).getMessage();
+            String refusal = permit.id() + ": "
+                    + (e.isWebhookDown() ? executor.webhooks().explain(e) : e).getMessage();
             refused.put(permit.id(), refusal);
             if (plan.all(Operation.StopIfRefused.class).stream().noneMatch(Operation.StopIfRefused::deletionsToo)) {
                 context.events().warn("could not delete " + refusal + "; the next run prunes what is left");

@@ -20,18 +20,11 @@ import java.time.Instant;
 import java.util.Optional;
 
 /** Deletes an object and creates its successor. A signal waits for that to end, and after a kill the next command ends it. */
-final class Replacer {
-    private final Executor.Tools tools;
-    private final RunContext uninterrupted;
-
-    Replacer(Executor.Tools tools) {
-        this.tools = tools;
-        this.uninterrupted = tools.context().ignoringSignals();
-    }
+record Replacer(Executor executor, RunContext uninterrupted) {
 
     /** The old object goes only if, with all that has been applied since the dry run, the new one is still sure to follow. */
     TrackedResource replace(Operation.Replace operation, RunRecord record) {
-        RunContext context = tools.context();
+        RunContext context = executor.context();
         ObjectChange change = operation.change();
         Optional<KubeObject> found = context.cluster().get(change.resource(), change.id());
         if (found.filter(KubeObject::isTerminating).isPresent()) {
@@ -41,7 +34,7 @@ final class Replacer {
         if (!found.map(KubeObject::uid).equals(change.live().map(KubeObject::uid))) {
             return new ObjectWriter(context).perform(Operation.Write.of(change.withLive(found)));
         }
-        Recreation.Outcome outcome = new Recreation(context, tools.guard()).check(change.withLive(found));
+        Recreation.Outcome outcome = new Recreation(context, executor.guard()).check(change.withLive(found));
         if (!(outcome instanceof Recreation.Possible possible)) {
             throw new WriteConflict("it is not recreated, since " + ((Recreation.Impossible) outcome).why());
         }
@@ -97,7 +90,7 @@ final class Replacer {
                 .events()
                 .step("Finishing the replacement of " + id + ", which revision "
                         + record.revision().number() + " began");
-        old.ifPresent(live -> new Deleter(tools.context()).awaitGone(replacement.resource(), live));
+        old.ifPresent(live -> new Deleter(executor.context()).awaitGone(replacement.resource(), live));
         try {
             createSuccessor(replacement, record);
         } catch (ApiException e) {

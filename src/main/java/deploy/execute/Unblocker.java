@@ -31,11 +31,11 @@ final class Unblocker {
     private final Pruner pruner;
     private final BlockingPods blockingPods;
 
-    Unblocker(Executor.Tools tools, Plan plan, Pruner pruner) {
-        this.context = tools.context();
+    Unblocker(Executor executor, Plan plan, Pruner pruner) {
+        this.context = executor.context();
         this.plan = plan;
         this.pruner = pruner;
-        this.blockingPods = new BlockingPods(context, tools.guard());
+        this.blockingPods = new BlockingPods(context, executor.guard());
     }
 
     void unblock(Verdict.Blocked blocked) {

@@ -3,6 +3,7 @@ package deploy.graph;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,7 +24,7 @@ public final class ObjectGraph {
     }
 
     public ObjectGraph and(Collection<KubeObject> more) {
-        return new ObjectGraph(Stream.concat(objects.stream(), more.stream()).toList());
+        return new ObjectGraph(Lists.concat(objects, more));
     }
 
     public List<KubeObject> objects() {

@@ -20,7 +20,6 @@ import deploy.policy.ObjectPolicy;
 import deploy.policy.Policy;
 import deploy.release.History;
 import deploy.release.Ownership;
-import deploy.release.ReleaseId;
 import deploy.release.ReleaseStore;
 import deploy.release.RetainedObjects;
 import deploy.release.Revision;
@@ -38,28 +37,23 @@ import java.util.stream.Stream;
 import tools.jackson.databind.node.MissingNode;
 
 /** Reads the live objects, checks who owns them, and works out how they differ from a desired state. */
-public final class ChangePlanner {
-    private final RunContext context;
-    private final ReleaseStore store;
-    private final ReleaseId release;
-    private final Ownership ownership;
-    private final WriteMode writing;
+public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode writing) {
 
-    public ChangePlanner(RunContext context, ReleaseStore store, WriteMode writing) {
-        this.context = context;
-        this.store = store;
-        this.release = store.id();
-        this.ownership = new Ownership(release);
-        this.writing = writing;
+    private Ownership ownership() {
+        return new Ownership(store.id());
+    }
+
+    private String namespace() {
+        return store.id().namespace();
     }
 
     AppliedObjects appliedObjects(History history) {
         return new AppliedObjects(
-                history, new RestMapper(context.discovery(), List.of()), release.namespace(), context.events());
+                history, new RestMapper(context.discovery(), List.of()), namespace(), context.events());
     }
 
     /** Starts to read what the revisions in force have, and the Secrets that their pods use. */
-    ReadAhead readAhead(History history, Policy policy) {
+    public ReadAhead readAhead(History history, Policy policy) {
         return ReadAhead.start(context.clock(), () -> {
             redactAndDiscover(DesiredState.nothing(List.of(), ReleaseObjects.Purpose.DEPLOY, policy), history);
             Map<ObjectId, Declared> latest = appliedObjects(history).latest();
@@ -76,7 +70,7 @@ public final class ChangePlanner {
         Map<ObjectId, String> faults = new LinkedHashMap<>();
         Map<ObjectId, ObjectChange> desired = desired(target, mapper, applied, faults);
         Map<ObjectId, Declared> dropped = applied.latest();
-        RetainedObjects forgotten = new OwedPruning(context, ownership, applied).find(dropped.keySet());
+        RetainedObjects forgotten = new OwedPruning(context, ownership(), applied).find(dropped.keySet());
         forgotten.objects().forEach(stub -> applied.normalise(stub).ifPresent(each -> dropped.put(stub.id(), each)));
         dropped.keySet().removeAll(desired.keySet());
         target.crds().forEach(crd -> dropped.remove(crd.id()));
@@ -96,8 +90,8 @@ public final class ChangePlanner {
                 applied,
                 target.policy());
         Adoptability adoptability = new Adoptability(
-                ownership, store, target.mode(), applied.claimed(target.mode() == Mode.STORED), objects.before());
-        List<ObjectChange> changes = new ReplicaOwners(context, ownership)
+                ownership(), store, target.mode(), applied.claimed(target.mode() == Mode.STORED), objects.before());
+        List<ObjectChange> changes = new ReplicaOwners(context, ownership())
                 .leaveReplicas(owned(desired.values(), live, adoptability, objects, faults));
         List<KubeObject> unknown = dropped.values().stream()
                 .map(Declared::object)
@@ -167,7 +161,7 @@ public final class ChangePlanner {
                 throw new DeployException(
                         object.source() + ": a " + object.kind() + " has no name; only hooks may use generateName");
             } else {
-                KubeObject desired = ownership.stamp(Normaliser.prepare(object, resource.get(), release.namespace()));
+                KubeObject desired = ownership().stamp(Normaliser.prepare(object, resource.get(), namespace()));
                 ObjectChange change = new ObjectChange(
                         resource.get(), desired, target.policy().of(desired), writing);
                 if (changes.put(change.id(), change.withLastApplied(applied.lastApplied(change.id()))) != null) {
@@ -185,7 +179,7 @@ public final class ChangePlanner {
                 && target.objects().stream()
                         .filter(other ->
                                 other.podSpec().isObject() && !other.id().isCustom())
-                        .map(other -> other.inNamespace(release.namespace()))
+                        .map(other -> other.inNamespace(namespace()))
                         .anyMatch(workload ->
                                 target.policy().of(workload).weight().orElse(0)
                                                 < own.weight().orElse(0)
@@ -197,10 +191,7 @@ public final class ChangePlanner {
     private List<KubeObject> hooks(DesiredState target, RestMapper mapper) {
         return target.hooks().stream()
                 .flatMap(hook ->
-                        mapper
-                                .exact(hook)
-                                .map(resource -> Normaliser.prepare(hook, resource, release.namespace()))
-                                .stream())
+                        mapper.exact(hook).map(resource -> Normaliser.prepare(hook, resource, namespace())).stream())
                 .toList();
     }
 
@@ -243,7 +234,7 @@ public final class ChangePlanner {
             if (foreign && adoptability.mode() == Mode.STORED) {
                 context.events().warn(change.id() + " no longer belongs to this release, and is left alone");
             } else if (foreign) {
-                faults.put(change.id(), ownership.refusal(found.orElseThrow()));
+                faults.put(change.id(), ownership().refusal(found.orElseThrow()));
             } else if (!faults.containsKey(change.id())) {
                 owned.add(change.withLive(found).withLastApplied(asHook.orElse(change.lastApplied())));
             }
@@ -271,7 +262,7 @@ public final class ChangePlanner {
         return dropped.values().stream()
                 .flatMap(former -> live
                         .get(former.object().id())
-                        .filter(object -> ownership.owns(object) && !staying.contains(object.uid()))
+                        .filter(object -> ownership().owns(object) && !staying.contains(object.uid()))
                         .map(object -> new PruneCandidate(former.resource(), object, former.object()))
                         .stream())
                 .toList();

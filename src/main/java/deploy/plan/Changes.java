@@ -5,9 +5,9 @@ import deploy.plan.delete.PruneCandidate;
 import deploy.plan.delete.ReleaseObjects;
 import deploy.plan.fields.ObjectChange;
 import deploy.release.RetainedObjects;
+import deploy.util.Lists;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * How the cluster differs from a desired state, before anything is put in order.
@@ -42,7 +42,7 @@ public record Changes(
         return new Changes(
                 changes,
                 rest.leaving,
-                Stream.concat(retains.stream(), named.stream()).toList(),
+                Lists.concat(retains, named),
                 rest.objects,
                 remembered.and(spared.stream()
                         .map(candidate -> RetainedObjects.stub(candidate.live()))

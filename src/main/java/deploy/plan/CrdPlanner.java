@@ -20,15 +20,9 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Plans the writes for a chart's crds/ folder. What is in it belongs to no release, and is never deleted. */
-public final class CrdPlanner {
+public record CrdPlanner(RunContext context) {
     /** @param update --upgrade-crds: those that differ are changed, besides the missing ones being created */
     public record Options(Policy policy, String namespace, boolean installs, boolean update) {}
-
-    private final RunContext context;
-
-    public CrdPlanner(RunContext context) {
-        this.context = context;
-    }
 
     /** What is to be done, with a warning for each difference that stays. One that is being deleted is a Recreate. */
     public List<Write> plan(List<KubeObject> declared, Options options) {

@@ -147,11 +147,9 @@ public final class Ordering {
     }
 
     private Optional<String> cycle(List<ObjectChange> changes) {
-        Set<ObjectChange> reached = new HashSet<>(sorted(changes));
-        List<ObjectId> blocked = changes.stream()
-                .filter(change -> !reached.contains(change))
-                .map(ObjectChange::id)
-                .toList();
+        List<ObjectId> blocked =
+                new ArrayList<>(changes.stream().map(ObjectChange::id).toList());
+        blocked.removeAll(sorted(changes).stream().map(ObjectChange::id).collect(Collectors.toSet()));
         if (blocked.isEmpty()) {
             return Optional.empty();
         }

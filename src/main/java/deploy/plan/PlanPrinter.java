@@ -18,6 +18,7 @@ import deploy.report.PlanReport.Action;
 import deploy.report.PlanReport.Field;
 import deploy.report.PlanReport.HandEdit;
 import deploy.report.PlanReport.Item;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -28,26 +29,17 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Turns a checked plan into the report that {@code deploy plan} prints, with each object's diff and no secret. */
-public final class PlanPrinter {
+public record PlanPrinter(Events events, Policy policy) {
     /**
      * @param restores the revision that a rollback goes back to; 0 for an upgrade
      * @param unchecked what the check of the plan had to leave out
      */
     public record Subject(Release next, int restores, List<HookChanges.Changed> changedHooks, List<String> unchecked) {}
 
-    private final Events events;
-    private final Policy policy;
-
-    public PlanPrinter(Events events, Policy policy) {
-        this.events = events;
-        this.policy = policy;
-    }
-
     public PlanReport print(Subject subject, Plan plan) {
         Release next = subject.next();
         List<Write> writes = plan.all(Write.class);
-        List<Write> steps =
-                Stream.concat(plan.prerequisites().stream(), writes.stream()).toList();
+        List<Write> steps = Lists.concat(plan.prerequisites(), writes);
         Map<ObjectId, Item> items = new LinkedHashMap<>();
         steps.forEach(step -> item(step).ifPresent(item -> items.put(item.id(), item)));
         plan.all(Operation.Delete.class)

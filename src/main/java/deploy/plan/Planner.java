@@ -25,11 +25,11 @@ import deploy.plan.delete.ReleaseObjects;
 import deploy.plan.delete.ReleaseObjects.Purpose;
 import deploy.plan.delete.When;
 import deploy.plan.fields.ObjectChange;
-import deploy.policy.Policy;
 import deploy.release.Adoption;
 import deploy.release.History;
 import deploy.release.Ownership;
 import deploy.release.ReleaseId;
+import deploy.util.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -38,30 +38,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Makes the plan of each command: which operations it has, and in which order. It writes nothing. */
-public final class Planner {
-    private final RunContext context;
-    private final ReleaseId release;
-    private final PlanOptions options;
-    private final ChangePlanner changePlanner;
-    private final DeletionPlanner deletionPlanner;
-
-    public Planner(
-            RunContext context,
-            ReleaseId release,
-            PlanOptions options,
-            ChangePlanner changePlanner,
-            DeletionGuard guard) {
-        this.context = context;
-        this.release = release;
-        this.options = options;
-        this.changePlanner = changePlanner;
-        this.deletionPlanner = new DeletionPlanner(context, guard);
-    }
-
-    /** Starts to read the live objects of the last revisions, so that this need not wait for the render. */
-    public ReadAhead readAhead(History history, Policy policy) {
-        return changePlanner.readAhead(history, policy);
-    }
+public record Planner(
+        RunContext context, ReleaseId release, PlanOptions options, ChangePlanner changePlanner, DeletionGuard guard) {
 
     /** The plan of an install, an upgrade or a rollback. */
     public Plan revision(RevisionTarget target, History history, ReadAhead readAhead) {
@@ -103,12 +81,11 @@ public final class Planner {
                 .orElseGet(() -> new UndoScope.Limited(found, List.of()));
         Changes changes = limited.changes();
         ConfigRestarts restarts = ConfigRestarts.of(changes, target, history);
-        List<ObjectChange> all = Stream.concat(restarts.changes().stream(), target.terminatingCrds().stream())
-                .toList();
+        List<ObjectChange> all = Lists.concat(restarts.changes(), target.terminatingCrds());
         Ordering ordering = target.restore().isPresent()
                 ? Ordering.ofStored(all, context.events()::warn)
                 : Ordering.of(changes.faults().isEmpty() ? all : List.of());
-        Deletions deletions = deletionPlanner.plan(changes, Cascade.BACKGROUND, ordering, options.waits());
+        Deletions deletions = deletionPlanner().plan(changes, Cascade.BACKGROUND, ordering, options.waits());
         List<Promote> promotions = promotions(target, all);
         boolean isUndo = changes.objects().purpose() == Purpose.UNDO;
 
@@ -153,7 +130,7 @@ public final class Planner {
     public Plan removeCreated(DesiredState state, History history, List<Adoption> adopted) {
         UndoScope.Limited limited =
                 undoScope(history).limit(changePlanner.plan(state, history, ReadAhead.NONE), adopted, false);
-        Deletions deletions = deletionPlanner.plan(limited.changes(), Cascade.BACKGROUND, Ordering.NONE, false);
+        Deletions deletions = deletionPlanner().plan(limited.changes(), Cascade.BACKGROUND, Ordering.NONE, false);
         List<Operation> operations = new ArrayList<>(limited.restores());
         operations.addAll(deletions.at(When.BEFORE_APPLY));
         operations.addAll(deletions.retains());
@@ -164,7 +141,7 @@ public final class Planner {
     /** The Namespace that holds the release's records goes last, and not at all with --keep-history. */
     public Plan uninstall(DesiredState state, DueHooks hooks, History history, Cascade cascade, boolean keepHistory) {
         Changes changes = changePlanner.plan(state, history, ReadAhead.NONE);
-        Deletions deletions = deletionPlanner.plan(changes, cascade, Ordering.NONE, false);
+        Deletions deletions = deletionPlanner().plan(changes, cascade, Ordering.NONE, false);
         Map<Boolean, List<Delete>> holdsRecords = deletions.deletes().stream()
                 .collect(Collectors.partitioningBy(
                         delete -> delete.permit().object().contains(release.asObject())));
@@ -197,6 +174,10 @@ public final class Planner {
     /** The objects that a new revision finds already there, apart from what a failed run made and has yet to remove. */
     public Set<ObjectId> foundBy(Plan plan, History history) {
         return undoScope(history).found(plan.changes());
+    }
+
+    private DeletionPlanner deletionPlanner() {
+        return new DeletionPlanner(context, guard);
     }
 
     private UndoScope undoScope(History history) {

@@ -15,23 +15,12 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** Leaves the history with one deployed revision at most, none pending, and no more than the limit. */
-public final class HistoryPruner {
+/** Leaves the history with one deployed revision at most, none pending, and no more than a limit that is above zero. */
+public record HistoryPruner(RunContext context, ReleaseStore store, int limit) {
     public static final String INTERRUPTED = "Interrupted: its run ended without finishing it";
 
     /** How long the quota controller may take to count a deletion. */
     private static final Duration QUOTA_LAG = Duration.ofSeconds(20);
-
-    private final RunContext context;
-    private final ReleaseStore store;
-    private final int limit;
-
-    /** @param limit zero or less for none */
-    public HistoryPruner(RunContext context, ReleaseStore store, int limit) {
-        this.context = context;
-        this.store = store;
-        this.limit = limit;
-    }
 
     /** The outcome is already stored, so a fault here only warns: the next run tidies again. */
     public void tidy(History history) {

@@ -23,28 +23,16 @@ import java.util.stream.Collectors;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One release's records in the cluster. Only {@link #touch} takes a right that Helm does not need. */
-public final class ReleaseStore {
-    private final RunContext context;
-    private final KubeClient cluster;
-    private final StorageDriver driver;
-    private final ReleaseId id;
-    private final UnaryOperator<ApiException> explain;
+public record ReleaseStore(
+        RunContext context,
+        KubeClient cluster,
+        StorageDriver driver,
+        ReleaseId id,
+        UnaryOperator<ApiException> explain) {
 
+    /** @param explain adds advice to the error of a write that admission blocks */
     public ReleaseStore(RunContext context, StorageDriver driver, ReleaseId id, UnaryOperator<ApiException> explain) {
         this(context, context.cluster().withPriority(), driver, id, explain);
-    }
-
-    private ReleaseStore(
-            RunContext context,
-            KubeClient cluster,
-            StorageDriver driver,
-            ReleaseId id,
-            UnaryOperator<ApiException> explain) {
-        this.context = context;
-        this.cluster = cluster;
-        this.driver = driver;
-        this.id = id;
-        this.explain = explain;
     }
 
     /** A view for writes that may fail, whose errors nobody reads. */
@@ -81,10 +69,6 @@ public final class ReleaseStore {
         } catch (ApiException e) {
             return e.isBlockedByAdmission();
         }
-    }
-
-    public ReleaseId id() {
-        return id;
     }
 
     /** With the content of the revisions that are not superseded, which are the ones usually needed. */

@@ -13,14 +13,7 @@ import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /** Looks for changes that the server accepts, and that break something all the same. docs/working.md has the rules. */
-final class Checks {
-    private final KubeClient client;
-    private final PlanOptions options;
-
-    Checks(KubeClient client, PlanOptions options) {
-        this.client = client.withoutRetry().withoutWarnings();
-        this.options = options;
-    }
+record Checks(KubeClient client, PlanOptions options) {
 
     /** Runs all the checks side by side. */
     List<CheckResult> run(PlannedState planned) {

@@ -19,12 +19,12 @@ import deploy.plan.Plan;
 import deploy.plan.Recreation;
 import deploy.plan.RestMapper;
 import deploy.plan.delete.BoundPvcs;
-import deploy.plan.delete.ReleaseObjects;
 import deploy.plan.delete.When;
 import deploy.plan.fields.GrowOnlyFields;
 import deploy.plan.fields.ObjectChange;
 import deploy.plan.fields.WriteConflict;
 import deploy.plan.fields.WriteRequest;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -40,19 +40,32 @@ import java.util.function.Supplier;
 final class DryRun {
     private final KubeClient client;
     private final Recreation recreation;
+    private final Plan plan;
+    private final List<Delete> deletes;
+    private final CurableRefusals curable;
+    private final HookAccess preHooks;
+    private final Set<ObjectId> inTheWay = ConcurrentHashMap.newKeySet();
+    private final Set<String> warnings = ConcurrentHashMap.newKeySet();
 
-    DryRun(KubeClient client, Recreation recreation) {
-        this.client = client.withoutRetryOn(ApiException::isWebhookDown);
+    DryRun(KubeClient client, Recreation recreation, Plan plan, PlannedState state) {
+        this.client = client;
         this.recreation = recreation;
+        this.plan = plan;
+        this.deletes = plan.all(Delete.class);
+        this.preHooks = state.preHooks();
+        List<KubeObject> first = deletes.stream()
+                .filter(delete -> delete.when() == When.BEFORE_APPLY)
+                .map(Delete::live)
+                .toList();
+        this.curable = new CurableRefusals(
+                state.changes(), state.earlier(), first, denial -> AdmissionPolicies.paramKind(client, denial));
     }
 
     /** Returns the plan with the server's answer in each write. What a refusal shows to be in the way is deleted first. */
-    Plan check(Plan plan, PlannedState state) {
-        List<Delete> deletes = plan.all(Delete.class);
+    Plan check() {
         Supplier<List<Optional<String>>> undeletable =
                 Parallel.start(() -> Parallel.map(deletes, delete -> recreation.missingPermission(delete.permit())));
-        Trial trial = new Trial(plan, state);
-        List<Write> writes = Parallel.map(plan.all(Write.class), trial::check);
+        List<Write> writes = Parallel.map(plan.all(Write.class), this::check);
 
         Map<ObjectId, String> faults = new LinkedHashMap<>();
         for (Write write : writes) {
@@ -63,131 +76,105 @@ final class DryRun {
         Iterator<Optional<String>> refusals = undeletable.get().iterator();
         deletes.forEach(delete -> refusals.next().ifPresent(why -> faults.put(delete.id(), why)));
 
-        List<Operation> operations = new ArrayList<>();
-        for (Operation operation : plan.operations()) {
-            if (operation instanceof Write && !writes.isEmpty()) {
-                deletes.stream()
-                        .filter(trial::isInTheWay)
-                        .forEach(delete -> operations.add(delete.at(When.BEFORE_APPLY)));
-                operations.addAll(writes);
-                writes = List.of();
-            } else if (!(operation instanceof Write)
-                    && !(operation instanceof Delete delete && trial.isInTheWay(delete))) {
-                operations.add(operation);
-            }
+        List<Operation> operations = new ArrayList<>(plan.operations());
+        if (!writes.isEmpty()) {
+            List<Delete> first = deletes.stream()
+                    .filter(delete -> inTheWay.contains(delete.id()))
+                    .toList();
+            int start = operations.indexOf(plan.all(Write.class).get(0));
+            operations.removeIf(operation -> operation instanceof Write || first.contains(operation));
+            operations.addAll(
+                    start,
+                    Lists.concat(
+                            first.stream()
+                                    .map(delete -> delete.at(When.BEFORE_APPLY))
+                                    .toList(),
+                            writes));
         }
-        return plan.with(operations).withFaults(faults).withWarnings(List.copyOf(trial.warnings));
+        return plan.with(operations).withFaults(faults).withWarnings(List.copyOf(warnings));
     }
 
-    /** The dry runs of one plan's writes. */
-    private final class Trial {
-        private final List<Delete> deletes;
-        private final ReleaseObjects.Past past;
-        private final CurableRefusals curable;
-        private final HookAccess preHooks;
-        private final Set<ObjectId> inTheWay = ConcurrentHashMap.newKeySet();
-        private final Set<String> warnings = ConcurrentHashMap.newKeySet();
-
-        Trial(Plan plan, PlannedState state) {
-            this.deletes = plan.all(Delete.class);
-            this.past = plan.objects().past();
-            this.preHooks = state.preHooks();
-            this.curable = new CurableRefusals(
-                    state.changes(),
-                    state.earlier(),
-                    deletes.stream()
-                            .filter(delete -> delete.when() == When.BEFORE_APPLY)
-                            .map(Delete::live)
-                            .toList(),
-                    denial -> AdmissionPolicies.paramKind(client, denial));
+    private Write check(Write write) {
+        ObjectChange change = write.change();
+        if (write instanceof Unchanged || write instanceof Replace) {
+            return write;
         }
-
-        boolean isInTheWay(Delete delete) {
-            return inTheWay.contains(delete.id());
+        if (!RestMapper.isServed(change.resource())) {
+            return new Deferred(change, "its kind is not served yet", Cause.OTHER);
         }
-
-        Write check(Write write) {
-            ObjectChange change = write.change();
-            if (write instanceof Unchanged || write instanceof Replace) {
-                return write;
+        // The present CRD would drop a field that only the new one knows.
+        Optional<Write> afterCrd = Optional.<Write>of(
+                        new Deferred(change, "its CRD changes first", Cause.CRD_IS_CHANGING))
+                .filter(deferred -> curable.redefines(change.id()));
+        if (afterCrd.isPresent()
+                && !(change.policy().recreateOnImmutable() && change.live().isPresent())) {
+            return afterCrd.get();
+        }
+        try {
+            KubeObject result = new WriteRequest(client, change).dryRun();
+            return afterCrd.orElseGet(() -> change.live()
+                    .map(live -> live.content().equals(result.content())
+                            ? new Unchanged(change)
+                            : new Patch(change, Optional.of(result)))
+                    .map(Write.class::cast)
+                    .orElse(write));
+        } catch (WriteConflict e) {
+            return new Refused(change, e.getMessage());
+        } catch (ApiException e) {
+            if (e.isTransient() && !e.isWebhookDown()) {
+                throw e;
             }
-            if (!RestMapper.isServed(change.resource())) {
-                return new Deferred(change, "its kind is not served yet", Cause.OTHER);
-            }
-            // The present CRD would drop a field that only the new one knows.
-            Optional<Write> afterCrd = Optional.<Write>of(
-                            new Deferred(change, "its CRD changes first", Cause.CRD_IS_CHANGING))
-                    .filter(deferred -> curable.redefines(change.id()));
-            if (afterCrd.isPresent()
-                    && !(change.policy().recreateOnImmutable() && change.live().isPresent())) {
-                return afterCrd.get();
-            }
-            try {
-                KubeObject result = new WriteRequest(client, change).dryRun();
-                return afterCrd.orElseGet(() -> change.live()
-                        .map(live -> live.content().equals(result.content())
-                                ? new Unchanged(change)
-                                : new Patch(change, Optional.of(result)))
-                        .map(Write.class::cast)
-                        .orElse(write));
-            } catch (WriteConflict e) {
-                return new Refused(change, e.getMessage());
-            } catch (ApiException e) {
-                if (e.isTransient() && !e.isWebhookDown()) {
-                    throw e;
-                }
-                return shrinksBoundPvc(change) ? check(Write.of(atLiveSize(change))) : judge(new ApplyError(change, e));
-            }
+            return shrinksBoundPvc(change) ? check(Write.of(atLiveSize(change))) : judge(new ApplyError(change, e));
         }
+    }
 
-        /** Before Kubernetes 1.32, a PVC's request cannot shrink even while it stays above the volume's capacity. */
-        private boolean shrinksBoundPvc(ObjectChange change) {
-            return change.live()
-                    .filter(live -> live.is("PersistentVolumeClaim")
-                            && BoundPvcs.isBound(live)
-                            && GrowOnlyFields.isSmaller(change.after().json(), live.json()))
-                    .isPresent();
-        }
+    /** Before Kubernetes 1.32, a PVC's request cannot shrink even while it stays above the volume's capacity. */
+    private boolean shrinksBoundPvc(ObjectChange change) {
+        return change.live()
+                .filter(live -> live.is("PersistentVolumeClaim")
+                        && BoundPvcs.isBound(live)
+                        && GrowOnlyFields.isSmaller(change.after().json(), live.json()))
+                .isPresent();
+    }
 
-        private ObjectChange atLiveSize(ObjectChange change) {
-            KubeObject live = change.live().orElseThrow();
-            warnings.add(change.id() + ": its size stays " + live.text(GrowOnlyFields.SIZE)
-                    + ", since it cannot shrink to the chart's "
-                    + change.desired().text(GrowOnlyFields.SIZE));
-            return change.editing(
-                    json -> json.withObject("/spec/resources/requests").set("storage", live.at(GrowOnlyFields.SIZE)));
-        }
+    private ObjectChange atLiveSize(ObjectChange change) {
+        KubeObject live = change.live().orElseThrow();
+        warnings.add(change.id() + ": its size stays " + live.text(GrowOnlyFields.SIZE)
+                + ", since it cannot shrink to the chart's "
+                + change.desired().text(GrowOnlyFields.SIZE));
+        return change.editing(
+                json -> json.withObject("/spec/resources/requests").set("storage", live.at(GrowOnlyFields.SIZE)));
+    }
 
-        private Write judge(ApplyError refusal) {
-            ObjectChange change = refusal.change();
-            ApiException error = refusal.error();
-            List<ObjectId> blockers = deletes.stream()
-                    .filter(delete -> delete.when() != When.BEFORE_APPLY
-                            && CurableRefusals.isInTheWay(delete.live(), change, error))
-                    .map(Delete::id)
-                    .toList();
-            inTheWay.addAll(blockers);
-            // The object has come or gone since it was read, so the write decides anew.
-            boolean moved = error.isConflict()
-                    || (error.reason() == Reason.NOT_FOUND
-                            && error.details().name().equals(change.id().name())
-                            && error.details().kind().equals(change.resource().plural()));
-            if (moved
-                    || !blockers.isEmpty()
-                    || curable.mayCure(change, error)
-                    || (!refusal.isImmutable() && curable.redefines(change.id()))) {
-                return new Deferred(
-                        change,
-                        refusal.describe(),
-                        error.reason() == Reason.NAMESPACE_NOT_FOUND ? Cause.NAMESPACE_IS_COMING : Cause.OTHER);
-            }
-            Write write = refusal.needsNewPvc() && past.onlyFailedWith(change.id())
-                    ? replaceFailedPvc(refusal)
-                    : refusal.isImmutable() ? replaceOrRefuse(refusal) : new Refused(change, refusal.describe());
-            return write instanceof Refused && preHooks.mayCure(refusal)
-                    ? new Deferred(change, refusal.describe(), Cause.OTHER)
-                    : write;
+    private Write judge(ApplyError refusal) {
+        ObjectChange change = refusal.change();
+        ApiException error = refusal.error();
+        List<ObjectId> blockers = deletes.stream()
+                .filter(delete ->
+                        delete.when() != When.BEFORE_APPLY && CurableRefusals.isInTheWay(delete.live(), change, error))
+                .map(Delete::id)
+                .toList();
+        inTheWay.addAll(blockers);
+        // The object has come or gone since it was read, so the write decides anew.
+        boolean moved = error.isConflict()
+                || (error.reason() == Reason.NOT_FOUND
+                        && error.details().name().equals(change.id().name())
+                        && error.details().kind().equals(change.resource().plural()));
+        if (moved
+                || !blockers.isEmpty()
+                || curable.mayCure(change, error)
+                || (!refusal.isImmutable() && curable.redefines(change.id()))) {
+            return new Deferred(
+                    change,
+                    refusal.describe(),
+                    error.reason() == Reason.NAMESPACE_NOT_FOUND ? Cause.NAMESPACE_IS_COMING : Cause.OTHER);
         }
+        Write write = refusal.needsNewPvc() && plan.objects().past().onlyFailedWith(change.id())
+                ? replaceFailedPvc(refusal)
+                : refusal.isImmutable() ? replaceOrRefuse(refusal) : new Refused(change, refusal.describe());
+        return write instanceof Refused && preHooks.mayCure(refusal)
+                ? new Deferred(change, refusal.describe(), Cause.OTHER)
+                : write;
     }
 
     /** Helm's --atomic would have deleted the PVC, and so made room for the corrected one. */

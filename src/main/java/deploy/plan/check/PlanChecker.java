@@ -25,29 +25,28 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Checks a plan against the cluster: the server's dry run, and beside it the checks of Services, routes and pods. */
-public final class PlanChecker {
+public record PlanChecker(RunContext context, PlanOptions options, DeletionGuard guard) {
     /** @param unchecked what could not be checked, and why */
     public record ReadOnlyResult(Plan plan, List<String> unchecked) {}
-
-    private final RunContext context;
-    private final PlanOptions options;
-    private final DryRun dryRun;
-
-    public PlanChecker(RunContext context, PlanOptions options, DeletionGuard guard) {
-        this.context = context;
-        this.options = options;
-        this.dryRun = new DryRun(context.cluster(), new Recreation(context, guard));
-    }
 
     /** Returns the plan with the server's answers, and with every fault and warning that was found. */
     public Plan check(Plan plan) {
         PlannedState state = state(plan);
-        return withChecks(state, () -> dryRun.check(plan, state));
+        return withChecks(state, () -> dryRun(plan, state));
     }
 
     /** Only the dry run, for a rollback or an uninstall, which no check of ours may block. */
     public Plan dryRun(Plan plan) {
-        return dryRun.check(plan, state(plan));
+        return dryRun(plan, state(plan));
+    }
+
+    private Plan dryRun(Plan plan, PlannedState state) {
+        return new DryRun(
+                        context.cluster().withoutRetryOn(ApiException::isWebhookDown),
+                        new Recreation(context, guard),
+                        plan,
+                        state)
+                .check();
     }
 
     /** For an account that may only read. A dry run needs the rights of the write, so there is none. */
@@ -83,7 +82,8 @@ public final class PlanChecker {
     }
 
     private Plan withChecks(PlannedState state, Supplier<Plan> trial) {
-        Supplier<List<CheckResult>> checks = Parallel.start(() -> new Checks(context.cluster(), options).run(state));
+        Supplier<List<CheckResult>> checks = Parallel.start(
+                () -> new Checks(context.cluster().withoutRetry().withoutWarnings(), options).run(state));
         Plan tried = trial.get();
         Map<ObjectId, String> faults = new LinkedHashMap<>();
         List<String> warnings = new ArrayList<>();

@@ -15,6 +15,7 @@ import deploy.plan.delete.DeletionDecision.Retained.Reason;
 import deploy.plan.delete.ReleaseObjects.Purpose;
 import deploy.release.Ownership;
 import deploy.release.ReleaseId;
+import deploy.util.Lists;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,16 +23,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Decides whether an object may be deleted. Every deletion needs its permit. It only reads; docs/deleting.md has the rules. */
-public final class DeletionGuard {
+public record DeletionGuard(RunContext context, ReleaseId id) {
     public record Review(List<Permit> permits, List<Retained> retained) {}
-
-    private final RunContext context;
-    private final ReleaseId id;
-
-    public DeletionGuard(RunContext context, ReleaseId id) {
-        this.context = context;
-        this.id = id;
-    }
 
     /**
      * Decides on objects that leave the release. An object that is retained keeps what it requires in turn.
@@ -50,8 +43,7 @@ public final class DeletionGuard {
         }
         for (int count = -1; count < retained.size() && retained.size() < candidates.size(); ) {
             count = retained.size();
-            List<Retained> soFar = Stream.concat(retainedBefore.stream(), retained.values().stream())
-                    .toList();
+            List<Retained> soFar = Lists.concat(retainedBefore, retained.values());
             new RequiredObjects(release, pvcs, soFar)
                     .among(notIn(retained, candidates))
                     .forEach(decision -> retained.put(decision.id(), decision));

@@ -7,90 +7,54 @@ import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.policy.ObjectPolicy;
 import deploy.util.Json;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-/** One object of the next revision, beside what the release last applied and what is in the cluster now. */
-public final class ObjectChange {
-    private final ApiResource resource;
-    private final KubeObject desired;
-    private final Optional<KubeObject> live;
-    private final LastApplied lastApplied;
-    private final ObjectPolicy policy;
-    private final WriteMode mode;
-    private final boolean scaledByOthers;
-    private @Nullable Decision merged;
-
+/**
+ * One object of the next revision, beside what the release last applied and what is in the cluster now.
+ *
+ * @param scaledByOthers whether an autoscaler or a Rollout decides the replica count
+ * @param merge remembers the three-way merge, which the plan and its checks ask for many times
+ */
+public record ObjectChange(
+        ApiResource resource,
+        KubeObject desired,
+        Optional<KubeObject> live,
+        LastApplied lastApplied,
+        ObjectPolicy policy,
+        WriteMode mode,
+        boolean scaledByOthers,
+        AtomicReference<@Nullable Decision> merge) {
     public ObjectChange(ApiResource resource, KubeObject desired, ObjectPolicy policy, WriteMode mode) {
-        this(resource, desired, Optional.empty(), LastApplied.NOTHING, policy, mode, false);
+        this(resource, desired, Optional.empty(), LastApplied.NOTHING, policy, mode, false, fresh());
     }
 
     public ObjectChange(ApiResource resource, KubeObject desired, ObjectPolicy policy) {
         this(resource, desired, policy, WriteMode.PLAIN);
     }
 
-    private ObjectChange(
-            ApiResource resource,
-            KubeObject desired,
-            Optional<KubeObject> live,
-            LastApplied lastApplied,
-            ObjectPolicy policy,
-            WriteMode mode,
-            boolean scaledByOthers) {
-        this.resource = resource;
-        this.desired = desired;
-        this.live = live;
-        this.lastApplied = lastApplied;
-        this.policy = policy;
-        this.mode = mode;
-        this.scaledByOthers = scaledByOthers;
+    private static AtomicReference<@Nullable Decision> fresh() {
+        return new AtomicReference<>();
     }
 
     public ObjectId id() {
         return desired.id();
     }
 
-    public ApiResource resource() {
-        return resource;
-    }
-
-    public KubeObject desired() {
-        return desired;
-    }
-
-    public Optional<KubeObject> live() {
-        return live;
-    }
-
-    public LastApplied lastApplied() {
-        return lastApplied;
-    }
-
-    public ObjectPolicy policy() {
-        return policy;
-    }
-
-    public WriteMode mode() {
-        return mode;
-    }
-
-    /** Whether an autoscaler or a Rollout decides the replica count. */
-    public boolean scaledByOthers() {
-        return scaledByOthers;
-    }
-
     public ObjectChange withLive(Optional<KubeObject> other) {
-        return new ObjectChange(resource, desired, other, lastApplied, policy, mode, scaledByOthers);
+        return new ObjectChange(resource, desired, other, lastApplied, policy, mode, scaledByOthers, fresh());
     }
 
     public ObjectChange withLastApplied(LastApplied other) {
-        return new ObjectChange(resource, desired, live, other, policy, mode, scaledByOthers);
+        return new ObjectChange(resource, desired, live, other, policy, mode, scaledByOthers, fresh());
     }
 
     public ObjectChange withDesired(ApiResource otherResource, KubeObject other) {
-        return new ObjectChange(otherResource, other, live, lastApplied, policy, mode, scaledByOthers);
+        return new ObjectChange(otherResource, other, live, lastApplied, policy, mode, scaledByOthers, fresh());
     }
 
     public ObjectChange editing(Consumer<ObjectNode> edit) {
@@ -98,7 +62,7 @@ public final class ObjectChange {
     }
 
     public ObjectChange leavingReplicas() {
-        return new ObjectChange(resource, desired, live, lastApplied, policy, mode, true);
+        return new ObjectChange(resource, desired, live, lastApplied, policy, mode, true, fresh());
     }
 
     /** What is to be written. The plan, the dry run and the write all ask here. */
@@ -111,11 +75,8 @@ public final class ObjectChange {
         return merged().target();
     }
 
-    private synchronized Decision merged() {
-        if (merged == null) {
-            merged = Decision.of(this, false);
-        }
-        return merged;
+    private Decision merged() {
+        return Objects.requireNonNull(merge.updateAndGet(known -> known != null ? known : Decision.of(this, false)));
     }
 
     /** The empty pointer stands for the whole object. A new object changes everywhere. */
@@ -139,10 +100,5 @@ public final class ObjectChange {
     /** Empty for a custom resource whose controller is not known to make pods from its template as it stands. */
     public static Optional<Workload> knownWorkload(KubeObject object) {
         return Workload.of(object).filter(workload -> !object.id().isCustom() || Rollouts.is(object.id()));
-    }
-
-    @Override
-    public String toString() {
-        return id().toString();
     }
 }

@@ -15,21 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Takes the lock on a release. Empty means that another run was first, and the history must be read again. */
-public final class LockAcquirer {
-    private final RunContext context;
-    private final ReleaseStore store;
-    private final LockTiming timing;
-    private final WriteFence fence;
-    private final String holder;
-
-    /** @param holder this run's name, from {@link Holder} */
-    public LockAcquirer(RunContext context, ReleaseStore store, LockTiming timing, WriteFence fence, String holder) {
-        this.holder = holder;
-        this.context = context;
-        this.store = store;
-        this.timing = timing;
-        this.fence = fence;
-    }
+public record LockAcquirer(RunContext context, ReleaseStore store, LockTiming timing, WriteFence fence, String holder) {
 
     public LockBreaker breaker() {
         return new LockBreaker(context, store, timing, holder);
