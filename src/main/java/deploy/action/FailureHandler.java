@@ -31,6 +31,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Records a failure, and cleans up or rolls back if that was asked for, under the same lock. */
@@ -114,11 +115,13 @@ public record FailureHandler(
 
     /** A rollback must recreate what this run has recreated, so it needs the same flag. */
     private String stillInPlace(FailedRun run) {
-        String[] flags = run.outcome().recreated() ? new String[] {"--recreate-on-immutable"} : new String[0];
+        boolean recreated = run.outcome().plan().all(Operation.Replace.class).stream()
+                .anyMatch(replace -> replace.change().policy().recreateOnImmutable());
+        String flag = recreated ? " --recreate-on-immutable" : "";
         String wayBack = lastGood(run)
                 .filter(good -> !run.revision().isRollback())
                 .map(good ->
-                        " The last good revision is " + good.number() + ": " + commands.rollback(good.number(), flags))
+                        " The last good revision is " + good.number() + ": " + commands.rollback(good.number()) + flag)
                 .orElse("");
         return "Revision " + run.number() + " failed, and what it changed is still in place." + wayBack;
     }
@@ -164,17 +167,9 @@ public record FailureHandler(
         Revision good = lastGood(run).orElseThrow();
         Release restored = rollbackPlanner.copyOf(good, run.history());
         RecoveryState pending = run.state().settled(Stage.APPLIED, RetainedObjects.NONE);
-        History history = run.history()
-                .with(records.pruner()
-                        .withRoomForRecord(
-                                run.history(),
-                                () -> run.lock()
-                                        .handOver(
-                                                failedRelease(run),
-                                                run.state(),
-                                                restored,
-                                                good.userLabels(),
-                                                pending)));
+        Supplier<Revision> handOver =
+                () -> run.lock().handOver(failedRelease(run), run.state(), restored, good.userLabels(), pending);
+        History history = run.history().with(records.pruner().withRoomForRecord(run.history(), handOver));
         RevisionRun.Outcome outcome = revisionRun.run(
                 rollbackPlanner.undo(history, good, restored, run.outcome().adopted()), run.lock(), Optional.empty());
         return outcome instanceof RevisionRun.Failed failed
@@ -190,13 +185,13 @@ public record FailureHandler(
         ReleaseLock lock = run.lock();
         Plan removal = removeCreated(run);
         // As in Helm, an upgrade leaves an earlier try's record, whose values the next run may reuse.
-        boolean releaseIsOlder = removal.all(Operation.Retain.class).stream()
-                        .anyMatch(retain -> retain.decision().reason() == Retained.Reason.PREEXISTING)
-                || (run.revision().action() == ReleaseAction.UPGRADE
-                        && run.earlier().anyMatch(state -> !state.undoable()));
+        boolean releaseIsOlder =
+                removal.retained().stream().anyMatch(retained -> retained.reason() == Retained.Reason.PREEXISTING)
+                        || (run.revision().action() == ReleaseAction.UPGRADE
+                                && run.earlier().anyMatch(state -> !state.undoable()));
         boolean runsHooks = options.planning().hooks()
                 && run.outcome().changedCluster()
-                && removal.all(Operation.RestoreAdopted.class).isEmpty()
+                && !removal.has(Operation.RestoreAdopted.class)
                 && !releaseIsOlder;
         DueHooks hooks = runsHooks ? DueHooks.of("delete", lock.release(), options.policy()) : DueHooks.NONE;
         // Delete hooks were written for a release that works, and must not keep a broken one in place.

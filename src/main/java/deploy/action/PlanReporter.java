@@ -1,7 +1,6 @@
 package deploy.action;
 
 import deploy.kube.RunContext;
-import deploy.plan.Operation;
 import deploy.plan.Plan;
 import deploy.plan.PlanPrinter;
 import deploy.plan.check.PlanChecker;
@@ -27,23 +26,18 @@ public record PlanReporter(RunContext context, RunOptions options, ReleaseStore 
      * @param tests whether a changed test hook counts
      */
     PlanReport report(PlannedRevision next, boolean tests) {
-        // A diff also shows what the hooks were before, and the planner knows only the Secrets of the next ones.
-        next.history().sinceLastGood().stream()
-                .flatMap(revision -> revision.hooks().stream())
-                .forEach(hook -> context.events().redact(hook.objects()));
+
         PlanChecker.ReadOnlyResult checked = store.isWritable()
                 ? new PlanChecker.ReadOnlyResult(check(next), List.of())
                 : checker.checkReadOnly(next.plan(), next.isRollback());
         checked.plan().warnings().forEach(context.events()::warn);
-        PlanPrinter.Subject subject = new PlanPrinter.Subject(
-                next.release(),
-                next.target()
-                        .restore()
-                        .map(restore -> restore.source().number())
-                        .orElse(0),
-                options.planning().hooks() ? changedHooks(next, tests) : List.of(),
-                checked.unchecked());
-        return new PlanPrinter(context.events(), options.policy()).print(subject, checked.plan());
+        int restores = next.target()
+                .restore()
+                .map(restore -> restore.source().number())
+                .orElse(0);
+        List<HookChanges.Changed> hooks = options.planning().hooks() ? changedHooks(next, tests) : List.of();
+        return new PlanPrinter(context.events(), options.policy())
+                .print(checked.plan(), next.release(), restores, hooks, checked.unchecked());
     }
 
     private Plan check(PlannedRevision next) {
@@ -53,7 +47,7 @@ public record PlanReporter(RunContext context, RunOptions options, ReleaseStore 
     /** Compares with the last good revision. A rollback's hooks are all known, so only those that it runs are of interest. */
     static List<HookChanges.Changed> changedHooks(PlannedRevision next, boolean tests) {
         Set<String> events = new HashSet<>(next.isRollback() ? Set.of() : HookChanges.LATER_EVENTS);
-        next.plan().all(Operation.RunHooks.class).forEach(run -> run.hooks().forEach(due -> events.add(due.event())));
+        next.plan().hooks().forEach(due -> events.add(due.event()));
         if (tests) {
             events.add("test");
         }

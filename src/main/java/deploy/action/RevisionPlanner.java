@@ -20,6 +20,7 @@ import deploy.plan.delete.ReleaseObjects;
 import deploy.plan.fields.ObjectChange;
 import deploy.policy.Policy;
 import deploy.release.History;
+import deploy.release.RecoveryState;
 import deploy.release.Release;
 import deploy.release.ReleaseId;
 import deploy.report.Event;
@@ -31,7 +32,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -205,29 +205,16 @@ public record RevisionPlanner(
                 terminatingCrds,
                 Optional.empty());
         Plan plan = planner.revision(target, history, readAhead);
-        policy.check(
-                Lists.concat(plan.desired(), state.hooks()),
-                Stream.concat(
-                                plan.all(Operation.Delete.class).stream()
-                                        .map(delete -> delete.permit().object().declared()),
-                                plan.all(Operation.Retain.class).stream()
-                                        .map(retain -> retain.decision().live()))
-                        .toList(),
-                context.events()::warn);
-        return new PlannedRevision(
-                operation,
-                history,
-                release,
-                labels(history),
-                states.of(
-                        plan,
-                        history,
-                        policy,
-                        run.undoes(operation),
-                        states.rollouts().find(history)),
-                target,
-                plan,
-                run.descriptionOr(installs ? "Install complete" : "Upgrade complete"));
+        List<KubeObject> leaving = Lists.concat(
+                Lists.map(
+                        plan.all(Operation.Delete.class),
+                        delete -> delete.permit().object().declared()),
+                Lists.map(plan.retained(), retained -> retained.live()));
+        policy.check(Lists.concat(plan.desired(), state.hooks()), leaving, context.events()::warn);
+        RecoveryState pending = states.of(
+                plan, history, run.undoes(operation), states.rollouts().find(history));
+        String description = run.descriptionOr(installs ? "Install complete" : "Upgrade complete");
+        return new PlannedRevision(operation, history, release, labels(history), pending, target, plan, description);
     }
 
     private DueHooks hooks(Optional<InstallRetry> retry, ReleaseAction action, Release release) {

@@ -4,6 +4,7 @@ import deploy.argo.RolloutPauses;
 import deploy.execute.ExecutionResult;
 import deploy.execute.Executor;
 import deploy.kube.RunContext;
+import deploy.model.KubeObject;
 import deploy.plan.Operation;
 import deploy.plan.Operation.RunHooks.Phase;
 import deploy.plan.Plan;
@@ -11,6 +12,7 @@ import deploy.plan.Planner;
 import deploy.plan.check.PlanChecker;
 import deploy.plan.delete.ReleaseObjects;
 import deploy.plan.fields.MergePatch;
+import deploy.plan.fields.ObjectChange;
 import deploy.readiness.TrackedResource;
 import deploy.release.Adoption;
 import deploy.release.RecoveryState.Stage;
@@ -22,6 +24,7 @@ import deploy.report.Event;
 import deploy.track.Tracker;
 import deploy.util.DeployException;
 import deploy.util.Parallel;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -41,7 +44,7 @@ public record RevisionRun(
     /**
      * @param changedCluster whether the run may have changed anything but its record
      * @param undeleted the objects that have left the chart and are still there
-     * @param recreated whether the plan recreates an object under --recreate-on-immutable
+     * @param plan as far as it had been checked
      */
     record Failed(
             DeployException cause,
@@ -49,7 +52,7 @@ public record RevisionRun(
             boolean changedCluster,
             List<Adoption> adopted,
             List<Operation.Delete> undeleted,
-            boolean recreated)
+            Plan plan)
             implements Outcome {}
 
     /** The watches and the check of a plan. They change nothing, so they may start before the lock is held. */
@@ -99,14 +102,8 @@ public record RevisionRun(
             return succeed(next, plan, done.orThrow(), lock);
         } catch (RuntimeException | VirtualMachineError thrown) {
             Stage stage = hooks.failure().isPresent() ? hooks.stage() : done.stage();
-            return new Failed(
-                    DeployException.of(thrown),
-                    stage,
-                    hooks.changedCluster() || done.changedCluster(),
-                    adopted,
-                    done.undeleted(),
-                    plan.all(Operation.Replace.class).stream()
-                            .anyMatch(replace -> replace.change().policy().recreateOnImmutable()));
+            boolean changedCluster = hooks.changedCluster() || done.changedCluster();
+            return new Failed(DeployException.of(thrown), stage, changedCluster, adopted, done.undeleted(), plan);
         }
     }
 
@@ -115,23 +112,24 @@ public record RevisionRun(
         if (!next.isRollback()) {
             checker.check(next.plan()).throwIfFaulty(context.events());
         }
-        return executor.run(
-                next.plan()
-                        .only(operation -> operation instanceof Operation.RunHooks hooks && hooks.phase() == Phase.PRE),
-                lock);
+        return executor.run(next.plan().only(operation -> operation.runsHooks(Phase.PRE)), lock);
     }
 
     /** Stores how to reverse the plan's change to each object that it found in the cluster. */
     private static List<Adoption> rememberAdopted(PlannedRevision next, Plan plan, ReleaseLock lock) {
-        List<Adoption> adopted = plan.changes().stream()
-                .filter(change -> next.recoveryState().found().contains(change.id()))
-                .flatMap(change -> change.live().filter(live -> !live.isTerminating()).stream()
-                        .map(live -> new Adoption(
-                                change.id(),
-                                live.uid(),
-                                MergePatch.between(change.decision().target().content(), live.content()))))
-                .filter(adoption -> !adoption.undo().isEmpty())
-                .toList();
+        List<Adoption> adopted = new ArrayList<>();
+        for (ObjectChange change : plan.changes()) {
+            if (next.recoveryState().found().contains(change.id())
+                    && change.live().isPresent()
+                    && !change.isTerminating()) {
+                KubeObject live = change.live().get();
+                adopted.add(new Adoption(
+                        change.id(),
+                        live.uid(),
+                        MergePatch.between(change.decision().target().content(), live.content())));
+            }
+        }
+        adopted.removeIf(adoption -> adoption.undo().isEmpty());
         if (!adopted.isEmpty()) {
             lock.remember(adopted);
         }
@@ -150,7 +148,7 @@ public record RevisionRun(
     }
 
     private void warnOfLongPauses(Plan plan) {
-        if (options.planning().waits() && plan.all(Operation.Promote.class).isEmpty()) {
+        if (options.planning().waits() && !plan.has(Operation.Promote.class)) {
             plan.changes().stream()
                     .filter(change -> !change.policy().skip())
                     .forEach(change -> change.live()

@@ -15,6 +15,7 @@ import deploy.policy.PolicyFile;
 import deploy.release.Adoption;
 import deploy.release.History;
 import deploy.release.Hook;
+import deploy.release.RecoveryState;
 import deploy.release.RecoveryState.RolloutState;
 import deploy.release.Release;
 import deploy.release.ReleaseStatus;
@@ -70,20 +71,11 @@ public record RollbackPlanner(RunContext context, RunOptions options, Planner pl
                 Optional.of(new RevisionTarget.Restore(source, promotes, adopted)));
         Plan plan = planner.revision(target, history, ReadAhead.NONE);
         context.events().step(RollbackSummary.target(source, state.objects()));
+        boolean undoable = !automatic && options.onFailure() != RunOptions.OnFailure.LEAVE;
+        RecoveryState pending = states.of(plan, history, undoable, rollouts);
+        String description = automatic ? describe(source) : options.descriptionOr(describe(source));
         return new PlannedRevision(
-                ReleaseAction.ROLLBACK,
-                history,
-                release,
-                source.userLabels(),
-                states.of(
-                        plan,
-                        history,
-                        policy,
-                        !automatic && options.onFailure() != RunOptions.OnFailure.LEAVE,
-                        rollouts),
-                target,
-                plan,
-                automatic ? describe(source) : options.descriptionOr(describe(source)));
+                ReleaseAction.ROLLBACK, history, release, source.userLabels(), pending, target, plan, description);
     }
 
     /** Besides the rollback hooks, it restores each hook's ConfigMap or Secret that the restored pods use. */

@@ -77,10 +77,9 @@ public record Uninstall(
                     .map(Operation.Delete::id)
                     .toList();
             deleted.forEach(id -> context.events().step("Would delete " + id));
-            plan.all(Operation.Retain.class)
-                    .forEach(retain -> context.events()
-                            .emit(new Event.Kept(
-                                    retain.decision().id(), retain.decision().explanation(), Event.Level.WARNING)));
+            for (Retained each : plan.retained()) {
+                context.events().emit(new Event.Kept(each.id(), each.explanation(), Event.Level.WARNING));
+            }
             new OrphanReport(context, plan.objects()).report(deleted);
         }
     }

@@ -5,7 +5,6 @@ import deploy.kube.ApiException;
 import deploy.kube.KubeClient;
 import deploy.kube.RunContext;
 import deploy.model.KindOrder;
-import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.ApplyError;
 import deploy.plan.Operation;
@@ -160,7 +159,7 @@ final class Applier {
 
     private Optional<PutOff> firstTry(Write step, List<PutOff> earlier, Consumer<TrackedResource> done) {
         // The operator that can lift its finalizer may be among the objects that are still to be applied.
-        if (step.change().live().filter(KubeObject::isTerminating).isPresent()) {
+        if (step.change().isTerminating()) {
             return Optional.of(new PutOff(step, false));
         }
         if (!(step instanceof Operation.Unchanged) && earlier.stream().anyMatch(putOff -> putOff.holdsBack(step))) {
@@ -221,8 +220,7 @@ final class Applier {
     }
 
     private void refuse(Write step, String why, DeployException cause) {
-        if (plan.all(Operation.StopIfRefused.class).isEmpty()
-                || (cause instanceof ApiException error && error.isUnanswered())) {
+        if (!plan.has(Operation.StopIfRefused.class) || (cause instanceof ApiException error && error.isUnanswered())) {
             context.events().emit(new Event.ResourceVerdict(id(step), Event.Result.FAILED, why, Duration.ZERO));
             throw new DeployException(id(step) + ": " + why, cause);
         }

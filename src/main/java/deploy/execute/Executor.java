@@ -25,13 +25,13 @@ public record Executor(
      */
     public Tracker watch(Plan plan, List<TrackedResource> hookObjects) {
 
-        boolean promotes = !plan.all(Operation.Promote.class).isEmpty();
+        boolean promotes = plan.has(Operation.Promote.class);
         Tracker tracker = new Tracker(context, promotes ? tracking.restoring() : tracking, plan.desired());
         plan.changes().stream()
                 .filter(change -> options.waits() && RestMapper.isServed(change.resource()))
                 .forEach(change -> tracker.expect(change.resource(), change.id()));
         tracker.addBystanders(hookObjects);
-        if (!plan.all(Operation.Delete.class).isEmpty()) {
+        if (plan.has(Operation.Delete.class)) {
             tracker.expectPruning();
         }
         if (options.waiting() == PlanOptions.Waiting.ASKED_FOR) {

@@ -14,6 +14,7 @@ import deploy.plan.fields.Overwrite;
 import deploy.plan.fields.WriteRequest;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.TrackedResource.Origin;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.time.Duration;
 import java.time.Instant;
@@ -36,7 +37,11 @@ record ObjectWriter(RunContext context, KubeClient client) {
     TrackedResource perform(Operation.Write write) {
         ObjectChange change = resolved(write.change());
         change.decision().notes().forEach(note -> context.events().warn(change.id() + ": " + note));
-        change.live().ifPresent(live -> reportAdditions(change, live));
+        HandEdits planned = change.othersFields(change.decision().target());
+        List<String> added = Lists.map(planned.staying(), each -> each.path() + " (set by " + each.manager() + ")");
+        if (!added.isEmpty()) {
+            context.events().step(change.id() + " keeps what the chart does not declare: " + Words.some(added));
+        }
         if (write instanceof Operation.Unchanged) {
             return new TrackedResource(
                     change.resource(), change.live().orElseThrow(), Origin.UNCHANGED, change.policy());
@@ -49,8 +54,9 @@ record ObjectWriter(RunContext context, KubeClient client) {
         if (written.is("CustomResourceDefinition")) {
             context.discovery().invalidate();
         }
+        // The server's answer alone would also show what others have changed since the object was read.
         List<Overwrite> overwritten =
-                change.live().map(live -> Overwrite.between(live, written)).orElse(List.of());
+                Lists.filter(planned.lost(), change.othersFields(written).lost()::contains);
         if (!overwritten.isEmpty()) {
             context.events().warn(change.id() + ": the chart overwrites " + Words.some(overwritten));
         }
@@ -65,17 +71,6 @@ record ObjectWriter(RunContext context, KubeClient client) {
         return live.generation() == 0
                 ? !live.content().without("metadata").equals(written.content().without("metadata"))
                 : live.generation() != written.generation();
-    }
-
-    private void reportAdditions(ObjectChange change, KubeObject live) {
-        List<String> added = new HandEdits(
-                        live, change.desired(), change.decision().target())
-                .staying().stream()
-                        .map(addition -> addition.path() + " (set by " + addition.manager() + ")")
-                        .toList();
-        if (!added.isEmpty()) {
-            context.events().step(change.id() + " keeps what the chart does not declare: " + Words.some(added));
-        }
     }
 
     /** Decides anew whenever the object has changed since it was read. */

@@ -18,6 +18,7 @@ import deploy.plan.delete.When;
 import deploy.report.Event;
 import deploy.util.DeployException;
 import deploy.util.Json;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import deploy.util.StopSignal;
 import deploy.util.Words;
@@ -30,7 +31,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Carries out a plan's deletions when they are due, and keeps count of what has gone and what stays. */
 final class Pruner {
@@ -98,9 +98,7 @@ final class Pruner {
         if (candidates.isEmpty()) {
             return;
         }
-        List<Retained> staying = Stream.concat(
-                        plan.all(Operation.Retain.class).stream().map(Operation.Retain::decision), retained.stream())
-                .toList();
+        List<Retained> staying = Lists.concat(plan.retained(), retained);
         DeletionGuard.Review review = executor.guard().review(candidates, plan.objects(), staying, Cascade.BACKGROUND);
         review.retained().forEach(this::retain);
         Map<ObjectId, Cascade> cascades = due.stream()

@@ -9,7 +9,6 @@ import deploy.plan.delete.RunningPods;
 import deploy.util.DeployException;
 import deploy.util.Parallel;
 import deploy.util.StopSignal;
-import deploy.util.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -35,11 +34,11 @@ final class ServingWorkloads implements AutoCloseable {
     /** After half the timeout they go anyway, since the new pods may be waiting for their nodes. */
     void deleteOnceReplaced(List<Delete> deletes) {
         held = deletes;
-        deletes.forEach(delete -> context.events()
-                .step(delete.id() + " keeps serving until "
-                        + Words.some(delete.timing().services().stream()
-                                .map(KubeObject::id)
-                                .toList()) + " has a new ready endpoint"));
+        for (Delete delete : deletes) {
+            context.events()
+                    .step(delete.id() + " keeps serving until "
+                            + delete.timing().condition());
+        }
         Instant deadline = context.now().plus(context.timeout().dividedBy(2));
         watcher = CompletableFuture.runAsync(() -> watch(deletes, deadline), Parallel::background);
     }

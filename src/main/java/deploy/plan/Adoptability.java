@@ -3,14 +3,12 @@ package deploy.plan;
 import deploy.graph.CustomKinds;
 import deploy.graph.ObjectGraph;
 import deploy.model.KubeObject;
-import deploy.model.Manifest;
 import deploy.model.ObjectId;
 import deploy.plan.DesiredState.Mode;
 import deploy.release.History;
 import deploy.release.Ownership;
 import deploy.release.ReleaseStore;
 import deploy.release.RetainedObjects;
-import deploy.release.Revision;
 import deploy.util.DeployException;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -42,18 +40,12 @@ record Adoptability(Ownership ownership, ReleaseStore store, Mode mode, Set<Obje
         }
         try {
             History history = store.historyOf(Ownership.releaseIdOf(live));
-            RetainedObjects retained = history.lastGood()
-                    .map(good -> good.recoveryState().leftovers())
-                    .orElse(RetainedObjects.NONE);
-            return retained.objects().stream().anyMatch(stub -> stub.id().equals(live.id()))
+            RetainedObjects retained = RetainedObjects.of(history.sinceLastGood());
+            return retained.has(live.id())
                     && retained.passwords().stream()
                             .noneMatch(password -> password.secret().equals(live.id()))
                     && history.sinceLastGood().stream()
-                            .map(Revision::release)
-                            .flatMap(release -> Stream.concat(
-                                            Manifest.objects(release.manifest()).stream(),
-                                            release.hookObjects().stream())
-                                    .map(object -> object.inNamespace(release.namespace())))
+                            .flatMap(revision -> revision.release().objects().stream())
                             .noneMatch(object -> object.id().equals(live.id()));
         } catch (DeployException cannotTell) {
             return false;

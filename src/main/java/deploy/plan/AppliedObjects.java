@@ -9,7 +9,6 @@ import deploy.release.History;
 import deploy.release.Hook;
 import deploy.release.RecoveryState;
 import deploy.release.RecoveryState.Stage;
-import deploy.release.RetainedObjects;
 import deploy.release.Revision;
 import deploy.report.Events;
 import java.util.ArrayList;
@@ -122,12 +121,17 @@ public final class AppliedObjects implements ReleaseObjects.Past {
 
     @Override
     public boolean hadAsHook(KubeObject live) {
-        return history.revisions().stream()
-                .flatMap(revision -> revision.hooks().stream())
+        return !hooksThatMade(live, history.revisions()).isEmpty();
+    }
+
+    List<JsonNode> hooksThatMade(KubeObject live, List<Revision> revisions) {
+        return revisions.stream()
+                .flatMap(revision -> revision.hookObjects().stream())
                 .filter(hook -> hook.kind().equals(live.kind()))
-                .flatMap(hook -> hook.objects().stream())
                 .flatMap(hook -> mapper.served(hook).map(kind -> Normaliser.prepare(hook, kind, namespace)).stream())
-                .anyMatch(hook -> Hook.made(hook, live));
+                .filter(hook -> Hook.made(hook, live))
+                .<JsonNode>map(KubeObject::json)
+                .toList();
     }
 
     @Override
@@ -153,15 +157,6 @@ public final class AppliedObjects implements ReleaseObjects.Past {
                 .toList();
     }
 
-    static RetainedObjects leftovers(List<Revision> revisions) {
-        List<RetainedObjects> all = revisions.stream()
-                .map(revision -> revision.recoveryState().leftovers())
-                .toList();
-        return new RetainedObjects(
-                all.stream().flatMap(each -> each.objects().stream()).toList(),
-                all.stream().flatMap(each -> each.passwords().stream()).collect(Collectors.toSet()));
-    }
-
     LastApplied lastApplied(ObjectId id) {
         List<JsonNode> declarations = new ArrayList<>();
         written.forEach(revision -> of(revision)
@@ -182,20 +177,9 @@ public final class AppliedObjects implements ReleaseObjects.Past {
         if (live.annotation("helm.sh/hook").isEmpty()) {
             return Optional.empty();
         }
-        List<JsonNode> declarations = new ArrayList<>(List.of(MissingNode.getInstance()));
-        for (List<Revision> revisions : List.of(history.sinceLastGood(), history.revisions())) {
-            revisions.stream()
-                    .flatMap(revision -> revision.hooks().stream())
-                    .filter(hook -> hook.name().equals(live.name()))
-                    .flatMap(hook -> hook.objects().stream())
-                    .flatMap(object -> normalise(object).stream())
-                    .filter(hook -> hook.object().id().equals(live.id()))
-                    .forEach(hook -> declarations.add(hook.object().json()));
-            if (declarations.size() > 1) {
-                return Optional.of(new LastApplied(declarations));
-            }
-        }
-        return Optional.empty();
+        List<JsonNode> recent = hooksThatMade(live, history.sinceLastGood());
+        List<JsonNode> declarations = recent.isEmpty() ? hooksThatMade(live, history.revisions()) : recent;
+        return declarations.isEmpty() ? Optional.empty() : Optional.of(LastApplied.adopted(declarations));
     }
 
     private synchronized Map<ObjectId, List<Declared>> of(Revision revision) {

@@ -22,8 +22,8 @@ import deploy.release.History;
 import deploy.release.Ownership;
 import deploy.release.ReleaseStore;
 import deploy.release.RetainedObjects;
-import deploy.release.Revision;
 import deploy.util.DeployException;
+import deploy.util.Lists;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -32,9 +32,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import tools.jackson.databind.node.MissingNode;
 
 /** Reads the live objects, checks who owns them, and works out how they differ from a desired state. */
 public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode writing) {
@@ -86,7 +86,7 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
                 new ObjectGraph(
                         desired.values().stream().map(ObjectChange::desired).toList()),
                 hooks,
-                earlier(history, forgotten),
+                RetainedObjects.of(history.sinceLastGood()).and(forgotten),
                 applied,
                 target.policy());
         Adoptability adoptability = new Adoptability(
@@ -108,39 +108,17 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
                         faults));
     }
 
-    private static RetainedObjects earlier(History history, RetainedObjects forgotten) {
-        RetainedObjects noted = AppliedObjects.leftovers(history.sinceLastGood());
-        return new RetainedObjects(
-                        noted.objects(),
-                        Stream.concat(noted.passwords().stream(), forgotten.passwords().stream())
-                                .collect(Collectors.toSet()))
-                .and(forgotten.objects());
-    }
-
     /** Every action plans, so this is where the Secrets and literal passwords of its revisions become known to the redactor. */
     private RestMapper redactAndDiscover(DesiredState target, History history) {
-        List<KubeObject> next = Stream.of(target.objects(), target.hooks(), target.crds())
-                .flatMap(List::stream)
-                .toList();
+        List<KubeObject> next = Lists.concat(target.objects(), target.hooks(), target.crds());
         List<KubeObject> all = new ArrayList<>(next);
         history.sinceLastGood().forEach(revision -> all.addAll(AppliedObjects.declared(revision, context.events())));
         List<KubeObject> withOldHooks = new ArrayList<>(all);
-        history.sinceLastGood().forEach(revision -> withOldHooks.addAll(hookObjects(revision)));
+        history.sinceLastGood().forEach(revision -> withOldHooks.addAll(revision.hookObjects()));
         context.events().redact(withOldHooks);
         context.events().redact(List.of(PasswordMask.asSecret(withOldHooks, target.policy())));
         context.discovery().prefetch(all.stream().map(KubeObject::apiVersion).collect(Collectors.toSet()));
         return new RestMapper(context.discovery(), next);
-    }
-
-    /** A damaged hook cannot have run, and must not block the revision that mends it. */
-    private static List<KubeObject> hookObjects(Revision revision) {
-        try {
-            return revision.hooks().stream()
-                    .flatMap(hook -> hook.objects().stream())
-                    .toList();
-        } catch (DeployException damaged) {
-            return List.of();
-        }
     }
 
     private Map<ObjectId, ObjectChange> desired(
@@ -175,17 +153,15 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
     /** Such a workload may be an operator that creates the object's CRD when it starts. */
     private boolean followsAWorkload(KubeObject object, DesiredState target) {
         ObjectPolicy own = target.policy().of(object);
+        Predicate<KubeObject> isLighter = other ->
+                target.policy().of(other).weight().orElse(0) < own.weight().orElse(0);
         return object.id().isCustom()
                 && target.objects().stream()
                         .filter(other ->
                                 other.podSpec().isObject() && !other.id().isCustom())
                         .map(other -> other.inNamespace(namespace()))
-                        .anyMatch(workload ->
-                                target.policy().of(workload).weight().orElse(0)
-                                                < own.weight().orElse(0)
-                                        || own.after().stream()
-                                                .anyMatch(dependency ->
-                                                        dependency.target().test(workload)));
+                        .anyMatch(isLighter.or(other -> own.after().stream()
+                                .anyMatch(each -> each.target().test(other))));
     }
 
     private List<KubeObject> hooks(DesiredState target, RestMapper mapper) {
@@ -250,7 +226,7 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
                         .filter(hook -> hook.id().equals(live.id())
                                 && !live.annotation("helm.sh/hook").isEmpty())
                         .findFirst()
-                        .map(hook -> new LastApplied(List.of(MissingNode.getInstance(), hook.json()))));
+                        .map(hook -> LastApplied.adopted(List.of(hook.json()))));
     }
 
     private List<PruneCandidate> candidates(Map<ObjectId, Declared> dropped, LiveObjects live, Set<ObjectId> desired) {

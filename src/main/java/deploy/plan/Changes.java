@@ -23,30 +23,18 @@ public record Changes(
         ReleaseObjects objects,
         RetainedObjects remembered,
         Map<ObjectId, String> faults) {
-    /** Takes these leaving objects out, and counts them as staying. */
-    Changes sparing(List<PruneCandidate> spared) {
+    /**
+     * Takes these leaving objects out, and counts them as staying.
+     *
+     * @param owned those of them that stay the release's, so that a later run prunes them
+     */
+    Changes sparing(List<PruneCandidate> spared, List<PruneCandidate> owned, List<Operation.Retain> named) {
         return new Changes(
                 changes,
-                leaving.stream()
-                        .filter(candidate -> !spared.contains(candidate))
-                        .toList(),
-                retains,
-                objects.keeping(spared.stream().map(PruneCandidate::live).toList()),
-                remembered,
-                faults);
-    }
-
-    /** The same, but the spared objects stay the release's, so that a later run prunes them. */
-    Changes postponing(List<PruneCandidate> spared, List<Operation.Retain> named) {
-        Changes rest = sparing(spared);
-        return new Changes(
-                changes,
-                rest.leaving,
+                Lists.filter(leaving, candidate -> !spared.contains(candidate)),
                 Lists.concat(retains, named),
-                rest.objects,
-                remembered.and(spared.stream()
-                        .map(candidate -> RetainedObjects.stub(candidate.live()))
-                        .toList()),
+                objects.keeping(Lists.map(spared, PruneCandidate::live)),
+                remembered.and(Lists.map(owned, candidate -> RetainedObjects.stub(candidate.live()))),
                 faults);
     }
 }

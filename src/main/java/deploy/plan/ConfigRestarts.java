@@ -3,7 +3,6 @@ package deploy.plan;
 import deploy.argo.Rollouts;
 import deploy.graph.Reference;
 import deploy.graph.Workload;
-import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.delete.ReleaseObjects;
@@ -29,8 +28,8 @@ record ConfigRestarts(List<ObjectChange> changes, List<Operation.AnnounceRestart
     /** On the pod template, and never in the manifest. It holds a revision's number, which tells nothing of a Secret. */
     private static final String ANNOTATION = "deploy/restarted-by-revision";
 
-    static ConfigRestarts of(Changes plan, RevisionTarget target, History history) {
-        Map<ObjectId, PodConfig> settings = changing(plan, ofPreHooks(plan, target, history));
+    static ConfigRestarts of(Changes plan, RevisionTarget target, AppliedObjects applied, History history) {
+        Map<ObjectId, PodConfig> settings = changing(plan, ofPreHooks(plan, target, applied, history));
         // An undo is about what the failed run did, and a run that restarted nothing left the old settings loaded.
         boolean undo = plan.objects().purpose() == ReleaseObjects.Purpose.UNDO;
         List<ObjectChange> changes = new ArrayList<>();
@@ -53,22 +52,16 @@ record ConfigRestarts(List<ObjectChange> changes, List<Operation.AnnounceRestart
     }
 
     /** A hook may have replaced the live object by now, so its earlier content is taken from the records. */
-    private static List<PodConfig> ofPreHooks(Changes plan, RevisionTarget target, History history) {
-        return DueHook.objectsOf(target.hooks().pre(), plan.objects().hooks()).stream()
-                .filter(object -> object.is("ConfigMap") || object.is("Secret"))
-                .map(config -> new PodConfig(
-                        config,
-                        history.sinceLastGood().stream()
-                                .flatMap(revision -> revision.hooks().stream())
-                                .filter(hook -> hook.declares(config))
-                                .flatMap(hook -> hook.objects().stream())
-                                .<JsonNode>map(object -> Normaliser.prepare(
-                                                object,
-                                                config.is("Secret") ? ApiResource.SECRETS : ApiResource.CONFIG_MAPS,
-                                                config.namespace())
-                                        .json())
-                                .toList()))
-                .toList();
+    private static List<PodConfig> ofPreHooks(
+            Changes plan, RevisionTarget target, AppliedObjects applied, History history) {
+        List<PodConfig> configs = new ArrayList<>();
+        for (KubeObject config :
+                DueHook.objectsOf(target.hooks().pre(), plan.objects().hooks())) {
+            if (config.is("ConfigMap") || config.is("Secret")) {
+                configs.add(new PodConfig(config, applied.hooksThatMade(config, history.sinceLastGood())));
+            }
+        }
+        return configs;
     }
 
     private static Map<ObjectId, PodConfig> changing(Changes plan, List<PodConfig> fromHooks) {

@@ -78,7 +78,7 @@ public record CrdPlanner(RunContext context) {
     }
 
     private Optional<Write> compare(ObjectChange change) {
-        if (change.live().filter(KubeObject::isTerminating).isPresent()) {
+        if (change.isTerminating()) {
             return Optional.of(new Operation.Replace(change, "the old one is still being deleted"));
         }
         Optional<String> dropped = change.live().flatMap(live -> droppedVersion(live, change.desired()));

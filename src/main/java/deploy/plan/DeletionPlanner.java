@@ -18,11 +18,11 @@ import deploy.plan.delete.DeletionSchedule;
 import deploy.plan.delete.ReleaseObjects;
 import deploy.plan.delete.ReleaseObjects.Purpose;
 import deploy.plan.delete.When;
+import deploy.util.Lists;
 import deploy.util.Parallel;
-import java.util.HashSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -43,23 +43,21 @@ record DeletionPlanner(RunContext context, DeletionGuard guard) {
                                 ? DeletionSchedule.Timing.of(When.AFTER_APPLY)
                                 : schedule.of(permit.live(), waits)));
         BoundPvcs pvcs = new BoundPvcs(context);
-        List<Retain> retains = Stream.concat(
-                        changes.retains().stream(),
-                        Stream.concat(review.retained().stream(), unmountedPvcs(changes, review.permits(), pvcs))
-                                .map(Retain::new))
-                .filter(distinctBySentence())
-                .toList();
+        List<Retained> retained = Lists.concat(
+                review.retained(),
+                unmountedPvcs(changes, review.permits(), pvcs).toList());
+        List<Retain> retains = new ArrayList<>(changes.retains());
+        // A plan that is made again after the pre hooks has some of these already.
+        retained.stream()
+                .filter(each -> changes.retains().stream()
+                        .noneMatch(known -> known.decision().id().equals(each.id())))
+                .map(Retain::new)
+                .forEach(retains::add);
         return new Deletions(
                 deletes,
                 retains,
                 Stream.concat(scaledAwayPvcs(changes, pvcs), mentionedByCustomResources(objects, going))
                         .toList());
-    }
-
-    private static Predicate<Retain> distinctBySentence() {
-        Set<List<Object>> seen = new HashSet<>();
-        return retain ->
-                seen.add(List.of(retain.decision().id(), retain.decision().why()));
     }
 
     /** The PVCs that a StatefulSet leaves behind when it is deleted or loses a volumeClaimTemplate. */

@@ -14,6 +14,10 @@ import java.util.Optional;
 
 /** One step of a {@link Plan}. Nothing is written or deleted that is not one of these. */
 public sealed interface Operation {
+    default boolean runsHooks(RunHooks.Phase phase) {
+        return this instanceof RunHooks hooks && hooks.phase() == phase;
+    }
+
     /** Creates the Namespace of the release's records. */
     record CreateNamespace(ObjectChange change) implements Operation {}
 
@@ -42,7 +46,7 @@ public sealed interface Operation {
 
         /** The write that the object needs, as far as that is known without asking the server. */
         static Write of(ObjectChange change) {
-            if (change.live().filter(KubeObject::isTerminating).isPresent()) {
+            if (change.isTerminating()) {
                 return new Replace(change, "the old one is still being deleted");
             }
             return switch (change.decision().verb()) {

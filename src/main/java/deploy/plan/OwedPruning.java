@@ -55,7 +55,7 @@ record OwedPruning(RunContext context, Ownership ownership, AppliedObjects appli
             }
         });
         BoundPvcs pvcs = new BoundPvcs(context);
-        Set<Password> passwords = new HashSet<>(AppliedObjects.leftovers(older).passwords());
+        Set<Password> passwords = new HashSet<>(RetainedObjects.of(older).passwords());
         declared.values().stream()
                 .flatMap(former -> Workload.of(former.object()).stream())
                 .forEach(workload -> PvcPasswords.of(workload, pvcs).forEach(passwords::add));

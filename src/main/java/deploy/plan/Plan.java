@@ -8,19 +8,21 @@ import deploy.plan.Operation.Delete;
 import deploy.plan.Operation.InstallCrds;
 import deploy.plan.Operation.RunHooks;
 import deploy.plan.Operation.Write;
+import deploy.plan.delete.DeletionDecision;
 import deploy.plan.delete.ReleaseObjects;
 import deploy.plan.fields.ObjectChange;
 import deploy.release.RetainedObjects;
 import deploy.report.Event;
 import deploy.report.Events;
 import deploy.util.DeployException;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * The complete, ordered list of what a command does to a release. {@code deploy plan} prints it, the dry run checks it,
@@ -50,17 +52,26 @@ public record Plan(
 
     /** The writes that come before the release's own: its Namespace, and crds/. */
     public List<Write> prerequisites() {
-        return Stream.concat(
-                        all(CreateNamespace.class).stream().map(namespace -> new Create(namespace.change())),
-                        all(InstallCrds.class).stream().flatMap(crds -> crds.writes().stream()))
-                .toList();
+        List<Write> writes = new ArrayList<>();
+        all(CreateNamespace.class).forEach(namespace -> writes.add(new Create(namespace.change())));
+        all(InstallCrds.class).forEach(crds -> writes.addAll(crds.writes()));
+        return writes;
+    }
+
+    public List<DueHook> hooks() {
+        return all(RunHooks.class).stream().flatMap(run -> run.hooks().stream()).toList();
     }
 
     public List<DueHook> hooks(RunHooks.Phase phase) {
-        return all(RunHooks.class).stream()
-                .filter(run -> run.phase() == phase)
-                .flatMap(run -> run.hooks().stream())
-                .toList();
+        return only(operation -> operation.runsHooks(phase)).hooks();
+    }
+
+    public List<DeletionDecision.Retained> retained() {
+        return Lists.map(all(Operation.Retain.class), Operation.Retain::decision);
+    }
+
+    public boolean has(Class<? extends Operation> type) {
+        return operations.stream().anyMatch(type::isInstance);
     }
 
     /** The objects of one phase's hooks, each with its namespace. */
@@ -77,9 +88,7 @@ public record Plan(
     }
 
     public Plan between(List<? extends Operation> first, List<? extends Operation> last) {
-        return with(Stream.of(first, operations, last)
-                .<Operation>flatMap(List::stream)
-                .toList());
+        return with(Lists.concat(first, operations, last));
     }
 
     /** The part that deletes admission webhooks and policies, which may block every other write. */
@@ -96,13 +105,7 @@ public record Plan(
     }
 
     public Plan withWarnings(List<String> more) {
-        return new Plan(
-                operations,
-                objects,
-                ordering,
-                remembered,
-                faults,
-                Stream.concat(warnings.stream(), more.stream()).distinct().toList());
+        return new Plan(operations, objects, ordering, remembered, faults, Lists.concat(warnings, more));
     }
 
     public Plan throwIfFaulty(Events events) {

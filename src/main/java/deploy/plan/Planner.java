@@ -3,7 +3,6 @@ package deploy.plan;
 import deploy.argo.Rollouts;
 import deploy.kube.KubeClient.Cascade;
 import deploy.kube.RunContext;
-import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.Operation.Delete;
 import deploy.plan.Operation.Promote;
@@ -31,6 +30,7 @@ import deploy.release.Ownership;
 import deploy.release.ReleaseId;
 import deploy.util.Lists;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -48,31 +48,25 @@ public record Planner(
 
     /** The rest of a plan, made again once its pre hooks have run. It deletes nothing that the first one did not. */
     public Plan afterPreHooks(RevisionTarget target, History history, Plan first) {
-        Set<String> reviewed = Stream.concat(
-                        first.all(Delete.class).stream().map(Delete::live),
-                        first.all(RestoreAdopted.class).stream()
-                                .map(restore -> restore.object().live()))
-                .map(KubeObject::uid)
-                .collect(Collectors.toSet());
-        Set<String> letGo = first.all(Retain.class).stream()
-                .map(Retain::decision)
-                .filter(retained -> !retained.reason().staysOwned())
-                .map(retained -> retained.live().uid())
-                .collect(Collectors.toSet());
-        Changes changes = changePlanner.plan(target.state(), history, ReadAhead.NONE);
-        List<PruneCandidate> unreviewed = changes.leaving().stream()
-                .filter(candidate -> !reviewed.contains(candidate.live().uid()))
+        Set<String> reviewed = new HashSet<>();
+        first.all(Delete.class).forEach(delete -> reviewed.add(delete.live().uid()));
+        first.all(RestoreAdopted.class)
+                .forEach(restore -> reviewed.add(restore.object().live().uid()));
+        List<ObjectId> letGo = first.retained().stream()
+                .filter(each -> !each.reason().staysOwned())
+                .map(each -> each.id())
                 .toList();
-        Changes limited = changes.sparing(unreviewed.stream()
-                        .filter(each -> letGo.contains(each.live().uid()))
-                        .toList())
-                .postponing(
-                        unreviewed.stream()
-                                .filter(each -> !letGo.contains(each.live().uid()))
-                                .toList(),
-                        first.all(Retain.class));
-        return revision(target, history, limited)
-                .only(operation -> !(operation instanceof RunHooks hooks && hooks.phase() == Phase.PRE));
+        Changes changes = changePlanner.plan(target.state(), history, ReadAhead.NONE);
+        List<PruneCandidate> spared = Lists.filter(
+                changes.leaving(), each -> !reviewed.contains(each.live().uid()));
+        Changes limited = changes.sparing(
+                spared,
+                Lists.filter(spared, each -> !letGo.contains(each.id())),
+                Lists.filter(
+                        first.all(Retain.class),
+                        retain ->
+                                !changes.objects().after().has(retain.decision().id())));
+        return revision(target, history, limited).only(operation -> !operation.runsHooks(Phase.PRE));
     }
 
     private Plan revision(RevisionTarget target, History history, Changes found) {
@@ -80,7 +74,7 @@ public record Planner(
                 .map(restore -> undoScope(history).limit(found, restore.adopted(), true))
                 .orElseGet(() -> new UndoScope.Limited(found, List.of()));
         Changes changes = limited.changes();
-        ConfigRestarts restarts = ConfigRestarts.of(changes, target, history);
+        ConfigRestarts restarts = ConfigRestarts.of(changes, target, changePlanner.appliedObjects(history), history);
         List<ObjectChange> all = Lists.concat(restarts.changes(), target.terminatingCrds());
         Ordering ordering = target.restore().isPresent()
                 ? Ordering.ofStored(all, context.events()::warn)

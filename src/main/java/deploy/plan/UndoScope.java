@@ -12,6 +12,7 @@ import deploy.release.Adoption;
 import deploy.release.History;
 import deploy.release.Ownership;
 import deploy.release.RecoveryState;
+import deploy.util.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -41,8 +42,7 @@ final class UndoScope {
     Set<ObjectId> found(List<ObjectChange> changes) {
         return changes.stream()
                 .filter(change ->
-                        change.live().filter(live -> !live.isTerminating()).isPresent()
-                                && !lastGoodObjects.contains(change.id()))
+                        change.live().isPresent() && !change.isTerminating() && !lastGoodObjects.contains(change.id()))
                 .filter(change -> !(ownership.owns(change.live().orElseThrow()) && isToBeUndone(change.id())))
                 .map(ObjectChange::id)
                 .collect(Collectors.toSet());
@@ -72,7 +72,7 @@ final class UndoScope {
                         new Retain(new Retained(candidate.live(), Retained.Reason.PREEXISTING, "it was there before")))
                 .toList();
         return new Limited(
-                changes.sparing(adopted).postponing(older, named),
+                changes.sparing(Lists.concat(adopted, older), older, named),
                 adopted.stream()
                         .map(candidate -> new RestoreAdopted(candidate, adoptionsOf(candidate, ofThisRun)))
                         .toList());

@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Writes the commands that messages suggest, so that they work as printed.
@@ -19,9 +18,8 @@ public record Commands(ReleaseId release, List<Map.Entry<String, String>> cluste
             "--kube-as-user", "--as",
             "--kube-as-group", "--as-group");
 
-    public String rollback(int revision, String... flags) {
-        return deploy("rollback " + release.name() + " " + revision)
-                + Stream.of(flags).map(flag -> " " + flag).collect(Collectors.joining());
+    public String rollback(int revision) {
+        return deploy("rollback " + release.name() + " " + revision);
     }
 
     public String uninstall() {

@@ -3,6 +3,7 @@ package deploy.release;
 import deploy.model.KubeObject;
 import deploy.model.Manifest;
 import deploy.util.Json;
+import deploy.util.Lists;
 import deploy.util.Words;
 import deploy.yaml.Yaml;
 import java.time.Instant;
@@ -72,6 +73,12 @@ public final class Release {
 
     public List<KubeObject> hookObjects() {
         return hooks().stream().flatMap(hook -> hook.objects().stream()).toList();
+    }
+
+    /** The objects of the manifest and of the hooks, with the release's namespace where they name none. */
+    public List<KubeObject> objects() {
+        return Lists.map(
+                Lists.concat(Manifest.objects(manifest()), hookObjects()), object -> object.inNamespace(namespace()));
     }
 
     /** The values that the user supplied. */

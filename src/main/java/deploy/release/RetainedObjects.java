@@ -3,6 +3,7 @@ package deploy.release;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -26,6 +27,21 @@ public record RetainedObjects(List<KubeObject> objects, Set<Password> passwords)
         ObjectNode stub = Json.object().put("apiVersion", object.apiVersion()).put("kind", object.kind());
         stub.putObject("metadata").put("namespace", object.namespace()).put("name", object.name());
         return KubeObject.of(stub);
+    }
+
+    /** All that these revisions have retained. */
+    public static RetainedObjects of(List<Revision> revisions) {
+        return revisions.stream()
+                .map(revision -> revision.recoveryState().leftovers())
+                .reduce(NONE, RetainedObjects::and);
+    }
+
+    public RetainedObjects and(RetainedObjects more) {
+        return new RetainedObjects(and(more.objects).objects, Set.copyOf(Lists.concat(passwords, more.passwords)));
+    }
+
+    public boolean has(ObjectId id) {
+        return objects.stream().anyMatch(stub -> stub.id().equals(id));
     }
 
     public RetainedObjects and(Collection<KubeObject> stubs) {

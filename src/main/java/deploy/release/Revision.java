@@ -135,6 +135,15 @@ public final class Revision {
         return releaseIfReadable().map(Release::hooks).orElse(List.of());
     }
 
+    /** A damaged hook cannot have run, and must not block the revision that mends it. */
+    public List<KubeObject> hookObjects() {
+        try {
+            return releaseIfReadable().map(Release::hookObjects).orElse(List.of());
+        } catch (DeployException damaged) {
+            return List.of();
+        }
+    }
+
     public Optional<Release> releaseIfReadable() {
         try {
             return Optional.of(release());

@@ -4,10 +4,20 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
-/** Joins lists without the noise of streams. */
+/** One step on a list, where a whole stream pipeline would only be noise. */
 public final class Lists {
     private Lists() {}
+
+    public static <T> List<T> filter(Collection<T> items, Predicate<? super T> test) {
+        return items.stream().filter(test).toList();
+    }
+
+    public static <T, R> List<R> map(Collection<T> items, Function<? super T, ? extends R> change) {
+        return items.stream().<R>map(change).toList();
+    }
 
     @SafeVarargs
     public static <T> List<T> concat(Collection<? extends T>... parts) {

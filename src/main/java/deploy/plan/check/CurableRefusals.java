@@ -87,8 +87,7 @@ final class CurableRefusals {
     }
 
     private static boolean changesSpec(ObjectChange change) {
-        return change.changes("/spec")
-                || change.live().filter(KubeObject::isTerminating).isPresent();
+        return change.changes("/spec") || change.isTerminating();
     }
 
     private Stream<ObjectId> others(ObjectId id) {

@@ -1,113 +1,89 @@
 package deploy.plan.check;
 
+import deploy.graph.ObjectGraph;
 import deploy.graph.Workload;
 import deploy.kube.ApiException;
-import deploy.kube.ApiException.Reason;
 import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.ApplyError;
-import deploy.plan.fields.ObjectChange;
 import deploy.util.Json;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Tells whether a pre hook that has not run yet could cure a refusal through the API, as one does that deletes a
- * StatefulSet whose immutable field changes.
+ * Tells from RBAC whether a hook that has not run yet may change an object, as one does that deletes a StatefulSet whose
+ * immutable field changes.
  *
  * @param hooks their objects, each with its namespace
  */
 record HookAccess(KubeClient client, List<KubeObject> hooks) {
     private static final String AUTHORIZATION = "authorization.k8s.io/v1";
-    private static final String RBAC = "rbac.authorization.k8s.io/v1";
-
-    private record Account(String namespace, String name) {
-        String user() {
-            return "system:serviceaccount:" + namespace + ":" + name;
-        }
-
-        List<String> groups() {
-            return List.of("system:serviceaccounts", "system:serviceaccounts:" + namespace, "system:authenticated");
-        }
-    }
 
     private record Request(String verb, String group, String resource, String namespace, String name) {}
 
+    /** No hook cures a new object that is invalid in itself, or a permission that this account lacks. */
     boolean mayCure(ApplyError refusal) {
-        List<Request> cures = cures(refusal);
-        return !cures.isEmpty()
-                && hooks.stream()
-                        .anyMatch(hook -> hook.id().equals(refusal.change().id())
-                                || (hook.podSpec().isObject() && mayMake(cures, hook)));
+        ObjectId id = refusal.change().id();
+        ApiException error = refusal.error();
+        if (error.isRbacDenied()
+                || (refusal.change().live().isEmpty() && error.reason() == ApiException.Reason.INVALID)) {
+            return false;
+        }
+        String resource = refusal.change().resource().plural();
+        Request missing =
+                new Request("create", error.details().group(), error.details().kind(), id.namespace(), "");
+        return hooks.stream().anyMatch(hook -> hook.id().equals(id))
+                || Stream.of("delete", "patch", "update")
+                        .anyMatch(verb -> mayMake(new Request(verb, id.group(), resource, id.namespace(), id.name())))
+                || (error.isNotFound() && mayMake(missing));
     }
 
     /** Whether one of the hooks may create, change or delete objects of this kind. */
-    public boolean mayWrite(ApiResource kind, String namespace) {
+    boolean mayWrite(ApiResource kind, String namespace) {
         String group = ObjectId.of(kind.apiVersion(), kind.kind(), "", "").group();
-        List<Request> writes = Stream.of("create", "delete", "patch", "update")
-                .map(verb -> new Request(verb, group, kind.plural(), namespace, kind.namespaced() ? "" : namespace))
-                .toList();
-        return hooks.stream().anyMatch(hook -> hook.podSpec().isObject() && mayMake(writes, hook));
+        String name = kind.namespaced() ? "" : namespace;
+        return Stream.of("create", "delete", "patch", "update")
+                .anyMatch(verb -> mayMake(new Request(verb, group, kind.plural(), namespace, name)));
     }
 
-    /** For a cure of no known kind: a hook that was given an account is meant to call the API. */
-    public boolean mayCallTheApi(String namespace) {
-        return hooks.stream().anyMatch(hook -> !accountOf(hook).name().equals("default"))
+    /** For a cure of no known kind. A hook that was given a ServiceAccount is meant to call the API. */
+    boolean mayCallTheApi(String namespace) {
+        return pods().anyMatch(pod -> !pod.serviceAccount().equals("default"))
                 || mayWrite(ApiResource.NAMESPACES, namespace);
     }
 
-    /** None for a new object that is invalid in itself, or for a permission that this account lacks. */
-    private static List<Request> cures(ApplyError refusal) {
-        ObjectChange change = refusal.change();
-        ApiException error = refusal.error();
-        if (error.isRbacDenied() || (change.live().isEmpty() && error.reason() == Reason.INVALID)) {
-            return List.of();
-        }
-        ObjectId id = change.id();
-        List<Request> cures = new ArrayList<>();
-        Stream.of("delete", "patch", "update")
-                .forEach(verb -> cures.add(
-                        new Request(verb, id.group(), change.resource().plural(), id.namespace(), id.name())));
-        if (error.isNotFound()) {
-            cures.add(new Request(
-                    "create", error.details().group(), error.details().kind(), id.namespace(), ""));
-        }
-        return cures;
+    private Stream<Workload> pods() {
+        return new ObjectGraph(hooks).workloads();
     }
 
-    private boolean mayMake(List<Request> requests, KubeObject hook) {
-        JsonNode pod = hook.podSpec();
-        if (pod.toString().toLowerCase(Locale.ROOT).contains("kubeconfig")) {
-            return true;
-        }
-        Account account = accountOf(hook);
+    /** A hook with a kubeconfig of its own, or whose rights the account may not see, may do anything. */
+    private boolean mayMake(Request request) {
         try {
-            return requests.stream()
-                    .anyMatch(request -> isGrantedByHook(account, request) || isGranted(account, request));
+            return pods().anyMatch(pod ->
+                    pod.template().toString().toLowerCase(Locale.ROOT).contains("kubeconfig")
+                            || hooks.stream().anyMatch(binding -> grants(binding, request))
+                            || isGranted(pod, request));
         } catch (ApiException cannotSee) {
             return true;
         }
     }
 
-    private static Account accountOf(KubeObject hook) {
-        return new Account(hook.namespace(), new Workload(hook).serviceAccount());
-    }
-
     /** A namespace's admin may ask about that namespace, but not about the cluster. */
-    private boolean isGranted(Account account, Request request) {
+    private boolean isGranted(Workload pod, Request request) {
         boolean local = !request.namespace().isEmpty();
         String kind = local ? "LocalSubjectAccessReview" : "SubjectAccessReview";
+        String home = pod.id().namespace();
         ObjectNode review = Json.object().put("apiVersion", AUTHORIZATION).put("kind", kind);
         review.putObject("metadata").put("namespace", request.namespace());
-        ObjectNode spec = review.putObject("spec").put("user", account.user());
-        account.groups().forEach(spec.putArray("groups")::add);
+        ObjectNode spec =
+                review.putObject("spec").put("user", "system:serviceaccount:" + home + ":" + pod.serviceAccount());
+        List.of("system:serviceaccounts", "system:serviceaccounts:" + home, "system:authenticated")
+                .forEach(spec.putArray("groups")::add);
         spec.putObject("resourceAttributes")
                 .put("verb", request.verb())
                 .put("group", request.group())
@@ -118,37 +94,30 @@ record HookAccess(KubeClient client, List<KubeObject> hooks) {
         return client.dryRun().create(reviews, KubeObject.of(review)).flag("/status/allowed");
     }
 
-    /** Through a binding that is itself a hook, and so may not exist yet. */
-    private boolean isGrantedByHook(Account account, Request request) {
-        return hooks.stream()
-                .filter(binding -> binding.is("ClusterRoleBinding")
-                        || (binding.is("RoleBinding") && binding.namespace().equals(request.namespace())))
-                .filter(binding -> binding.items("/subjects").stream()
-                        .map(subject -> Json.text(subject, "/name"))
-                        .anyMatch(name -> name.equals(account.name())
-                                || name.equals(account.user())
-                                || account.groups().contains(name)))
-                .flatMap(binding -> role(binding).stream())
-                .flatMap(role -> role.items("/rules").stream())
-                .anyMatch(rule -> covers(rule, "/verbs", request.verb())
-                        && covers(rule, "/apiGroups", request.group())
-                        && covers(rule, "/resources", request.resource()));
-    }
-
-    private Optional<KubeObject> role(KubeObject binding) {
+    /** A binding that is itself a hook does not exist yet, so the server cannot answer for it. */
+    private boolean grants(KubeObject binding, Request request) {
+        if (!binding.is("RoleBinding") && !binding.is("ClusterRoleBinding")) {
+            return false;
+        }
         String kind = binding.text("/roleRef/kind");
         String name = binding.text("/roleRef/name");
-        ApiResource roles =
-                new ApiResource(RBAC, kind, kind.toLowerCase(Locale.ROOT) + "s", kind.equals("Role"), false);
+        ApiResource roles = new ApiResource(
+                binding.apiVersion(), kind, kind.toLowerCase(Locale.ROOT) + "s", kind.equals("Role"), false);
         return hooks.stream()
                 .filter(hook -> hook.is(kind) && hook.name().equals(name))
                 .findFirst()
-                .or(() -> client.get(roles, binding.namespace(), name));
+                .or(() -> client.get(roles, binding.namespace(), name))
+                .filter(role -> allows(role, request.resource(), request.verb()))
+                .isPresent();
     }
 
-    static boolean covers(JsonNode rule, String list, String value) {
+    static boolean allows(KubeObject role, String resource, String verb) {
+        return role.items("/rules").stream()
+                .anyMatch(rule -> covers(rule, "/resources", resource) && covers(rule, "/verbs", verb));
+    }
+
+    private static boolean covers(JsonNode rule, String list, String value) {
         return Json.items(rule, list).stream()
-                .map(item -> Json.text(item, ""))
-                .anyMatch(item -> item.equals("*") || item.equals(value));
+                .anyMatch(item -> List.of("*", value).contains(Json.text(item, "")));
     }
 }

@@ -7,9 +7,9 @@ import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.Operation.Delete;
 import deploy.plan.Operation.RunHooks.Phase;
-import deploy.plan.Operation.Write;
 import deploy.plan.Plan;
 import deploy.plan.fields.ObjectChange;
+import deploy.util.Lists;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -29,23 +29,19 @@ record PlannedState(
         HookAccess preHooks) {
     static PlannedState of(Plan plan, List<KubeObject> postHooks, KubeClient client) {
         List<KubeObject> preHooks = plan.hookObjects(Phase.PRE);
+        List<KubeObject> earlier = Lists.concat(
+                Lists.map(plan.prerequisites(), write -> write.change().desired()), preHooks);
+        List<KubeObject> leaving = plan.all(Delete.class).stream()
+                .map(Delete::live)
+                .filter(live -> !plan.objects().wasRetained(live.id()))
+                .filter(live -> !(live.is("Service")
+                        && plan.objects()
+                                .policy()
+                                .of(plan.objects().before().find(live.id()).orElse(live))
+                                .skip()))
+                .toList();
         return new PlannedState(
-                plan.changes(),
-                Stream.concat(
-                                plan.prerequisites().stream().map(Write::change).map(ObjectChange::desired),
-                                preHooks.stream())
-                        .toList(),
-                postHooks,
-                plan.all(Delete.class).stream()
-                        .filter(delete -> !plan.objects().wasRetained(delete.id()))
-                        .filter(delete -> !(delete.id().is("Service")
-                                && plan.objects()
-                                        .policy()
-                                        .of(delete.permit().object().declared())
-                                        .skip()))
-                        .map(Delete::live)
-                        .toList(),
-                new HookAccess(client.withoutRetry(), preHooks));
+                plan.changes(), earlier, postHooks, leaving, new HookAccess(client.withoutRetry(), preHooks));
     }
 
     boolean isForeign(KubeObject live) {
@@ -117,8 +113,6 @@ record PlannedState(
     boolean grants(ApiResource kind, String... verbs) {
         return objects()
                 .filter(object -> object.is("Role") || object.is("ClusterRole"))
-                .flatMap(role -> role.items("/rules").stream())
-                .anyMatch(rule -> HookAccess.covers(rule, "/resources", kind.plural())
-                        && Stream.of(verbs).anyMatch(verb -> HookAccess.covers(rule, "/verbs", verb)));
+                .anyMatch(role -> Stream.of(verbs).anyMatch(verb -> HookAccess.allows(role, kind.plural(), verb)));
     }
 }

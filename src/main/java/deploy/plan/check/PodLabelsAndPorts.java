@@ -3,6 +3,7 @@ package deploy.plan.check;
 import deploy.argo.Rollouts;
 import deploy.model.KubeObject;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -63,17 +64,26 @@ record PodLabelsAndPorts(Map<String, String> labels, Set<String> ports) {
 
     /** The pod that follows this one. What webhooks, controllers and the pod itself have added is added again. */
     PodLabelsAndPorts successor(PodLabelsAndPorts oldTemplate, PodLabelsAndPorts newTemplate) {
-        Map<String, String> nextLabels = new HashMap<>(labels);
-        nextLabels.entrySet().removeAll(oldTemplate.labels.entrySet());
-        Set<String> nextPorts = new HashSet<>(ports);
-        nextPorts.removeAll(oldTemplate.ports);
-        nextPorts.addAll(newTemplate.ports);
+        PodLabelsAndPorts added = without(oldTemplate);
+        Map<String, String> nextLabels = new HashMap<>(added.labels);
+        Set<String> nextPorts = new HashSet<>(Lists.concat(added.ports, newTemplate.ports));
         newTemplate.labels.forEach((key, value) -> {
             if (!value.equals(oldTemplate.labels.get(key)) || !nextLabels.containsKey(key)) {
                 nextLabels.put(key, value);
             }
         });
         return new PodLabelsAndPorts(nextLabels, nextPorts);
+    }
+
+    PodLabelsAndPorts without(PodLabelsAndPorts other) {
+        PodLabelsAndPorts rest = new PodLabelsAndPorts(new HashMap<>(labels), new HashSet<>(ports));
+        rest.labels.entrySet().removeAll(other.labels.entrySet());
+        rest.ports.removeAll(other.ports);
+        return rest;
+    }
+
+    boolean isEmpty() {
+        return labels.isEmpty() && ports.isEmpty();
     }
 
     boolean isSelectedBy(KubeObject service) {

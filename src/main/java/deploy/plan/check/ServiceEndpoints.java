@@ -12,6 +12,7 @@ import deploy.util.Json;
 import deploy.util.Parallel;
 import deploy.util.Words;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,14 +44,7 @@ record ServiceEndpoints(KubeClient client, PlannedState planned, Supplier<List<K
     /** The namespaces in which a workload's pods lose a label or a named port. */
     List<String> namespacesOfChangingPods() {
         return planned.workloads()
-                .filter(each -> each.liveWorkload()
-                        .map(old -> PodLabelsAndPorts.of(old.template()))
-                        .filter(old -> !face(each)
-                                        .labels()
-                                        .entrySet()
-                                        .containsAll(old.labels().entrySet())
-                                || !face(each).ports().containsAll(old.ports()))
-                        .isPresent())
+                .filter(each -> !dropped(each).isEmpty())
                 .map(each -> each.id().namespace())
                 .distinct()
                 .toList();
@@ -72,19 +66,20 @@ record ServiceEndpoints(KubeClient client, PlannedState planned, Supplier<List<K
 
     /** Whether the workload's pods lose a label or a port that this Service asks for. */
     private static boolean turnsAwayFrom(KubeObject service, ObjectChange workload) {
-        PodLabelsAndPorts next = face(workload);
+        PodLabelsAndPorts dropped = dropped(workload);
         return workload.id().namespace().equals(service.namespace())
                 && !workload.policy().skip()
-                && workload.liveWorkload().stream()
-                        .map(old -> PodLabelsAndPorts.of(old.template()))
-                        .anyMatch(old -> PodLabelsAndPorts.selector(service).entrySet().stream()
-                                        .anyMatch(label -> old.labels()
-                                                        .entrySet()
-                                                        .contains(label)
-                                                && !next.labels().entrySet().contains(label))
-                                || PodLabelsAndPorts.namedTargets(service).stream()
-                                        .anyMatch(port -> old.ports().contains(port)
-                                                && !next.ports().contains(port)));
+                && !(Collections.disjoint(
+                                dropped.labels().entrySet(),
+                                PodLabelsAndPorts.selector(service).entrySet())
+                        && Collections.disjoint(dropped.ports(), PodLabelsAndPorts.namedTargets(service)));
+    }
+
+    /** The labels and named ports that the workload's pods have now, and will not have. */
+    private static PodLabelsAndPorts dropped(ObjectChange workload) {
+        return PodLabelsAndPorts.of(
+                        workload.liveWorkload().map(Workload::template).orElseGet(Json::object))
+                .without(face(workload));
     }
 
     private static PodLabelsAndPorts face(ObjectChange workload) {

@@ -10,6 +10,8 @@ import deploy.kube.KubeClient;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.delete.ReleaseObjects.Purpose;
+import deploy.util.Lists;
+import deploy.util.Words;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +25,10 @@ public final class DeletionSchedule {
     public record Timing(When when, List<KubeObject> services) {
         public static Timing of(When when) {
             return new Timing(when, List.of());
+        }
+
+        public String condition() {
+            return Words.some(Lists.map(services, KubeObject::id)) + " has a new ready endpoint";
         }
     }
 

@@ -55,7 +55,7 @@ public record ReleaseObjects(
     }
 
     public boolean wasRetained(ObjectId id) {
-        return retained.objects().stream().anyMatch(stub -> stub.id().equals(id));
+        return retained.has(id);
     }
 
     /** The objects that stay, and the hooks that stay or can run again. */

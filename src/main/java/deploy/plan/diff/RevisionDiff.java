@@ -2,7 +2,6 @@ package deploy.plan.diff;
 
 import deploy.graph.Reference;
 import deploy.model.KubeObject;
-import deploy.model.Manifest;
 import deploy.model.ObjectId;
 import deploy.policy.Policy;
 import deploy.release.Release;
@@ -38,9 +37,7 @@ public final class RevisionDiff {
 
     private static Map<ObjectId, KubeObject> objects(Release release) {
         Map<ObjectId, KubeObject> objects = new LinkedHashMap<>();
-        Stream.concat(Manifest.objects(release.manifest()).stream(), release.hookObjects().stream())
-                .map(object -> object.inNamespace(release.namespace()))
-                .forEach(object -> objects.put(object.id(), object));
+        release.objects().forEach(object -> objects.put(object.id(), object));
         return objects;
     }
 
@@ -116,10 +113,7 @@ public final class RevisionDiff {
         if (old == null || next == null) {
             return List.of();
         }
-        PasswordMask passwords =
-                PasswordMask.of(List.of(old, next), policy.of(next).unmask());
-        ChecksumMask checksums = ChecksumMask.of(List.of(old, next));
-        return Diff.between(old, next, text -> events.cleanContent(passwords.apply(checksums.apply(text))));
+        return Diff.between(old, next, ObjectMask.of(List.of(next, old), policy, events));
     }
 
     private String line(Field field) {

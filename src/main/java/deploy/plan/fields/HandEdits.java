@@ -6,13 +6,14 @@ import deploy.plan.fields.FieldOwners.Role;
 import deploy.util.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
-/** What becomes of the fields that people have set, going by the live object's managedFields alone. */
+/** What a write does to the fields that people and controllers have set, going by the live object's managedFields. */
 public final class HandEdits {
-    /** A field that the chart does not declare, and the write leaves. */
+    /** A field that a person added, that the chart does not declare, and that the write leaves. */
     public record Addition(String path, JsonNode value, String manager) {}
 
     private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
@@ -20,8 +21,7 @@ public final class HandEdits {
     /** One place in each state of the object. `typed` is what the person wrote, which leaves out the defaults. */
     private record Place(String path, JsonNode live, JsonNode desired, JsonNode target, JsonNode typed) {
         Place child(String key) {
-            return new Place(
-                    path + Overwrite.step(key), at(live, key), at(desired, key), at(target, key), at(typed, key));
+            return new Place(path + step(key), at(live, key), at(desired, key), at(target, key), at(typed, key));
         }
     }
 
@@ -31,7 +31,7 @@ public final class HandEdits {
     /** @param target the object as it is to be */
     public HandEdits(KubeObject live, KubeObject desired, KubeObject target) {
         FieldOwners.of(live).owners().stream()
-                .filter(owner -> owner.role() == Role.PERSON)
+                .filter(owner -> owner.role() == Role.PERSON || owner.role() == Role.CONTROLLER)
                 .forEach(owner ->
                         walk(owner, new Place("", live.json(), desired.json(), target.json(), typedBy(owner, live))));
     }
@@ -40,7 +40,6 @@ public final class HandEdits {
         return staying;
     }
 
-    /** For when the server gives no result to read them from. */
     public List<Overwrite> lost() {
         return lost;
     }
@@ -74,7 +73,7 @@ public final class HandEdits {
             } else if (!fields.isEmpty()) {
                 walk(owner.at(fields), place);
             } else if (!Json.same(place.live(), place.target())) {
-                lost.add(new Overwrite(path, owner.manager(), true));
+                lost.add(new Overwrite(path, owner.manager(), owner.role() == Role.PERSON));
             } else if (place.desired().isMissingNode()) {
                 addIfTyped(owner, place);
             } else {
@@ -87,9 +86,19 @@ public final class HandEdits {
     }
 
     private void addIfTyped(Owner owner, Place place) {
-        if (!place.typed().isMissingNode()) {
+        if (owner.role() == Role.PERSON && !place.typed().isMissingNode()) {
             staying.add(new Addition(place.path().substring(1), place.live(), owner.manager()));
         }
+    }
+
+    private static String step(String key) {
+        if (key.startsWith("k:")) {
+            return FieldOwners.key(key)
+                    .valueStream()
+                    .map(value -> Json.text(value, ""))
+                    .collect(Collectors.joining(",", "[", "]"));
+        }
+        return key.startsWith("f:") ? "." + key.substring(2) : "[" + key.substring(2) + "]";
     }
 
     /** A declared item may leave a part of its key, such as a port's protocol, to the default. */

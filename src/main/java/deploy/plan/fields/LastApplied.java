@@ -1,6 +1,7 @@
 package deploy.plan.fields;
 
 import deploy.model.KubeObject;
+import deploy.util.Lists;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
@@ -13,6 +14,11 @@ import tools.jackson.databind.node.MissingNode;
  */
 public record LastApplied(List<JsonNode> declarations) {
     public static final LastApplied NOTHING = new LastApplied(List.of(MissingNode.getInstance()));
+
+    /** For an object that may have existed before these declarations. */
+    public static LastApplied adopted(List<JsonNode> declarations) {
+        return new LastApplied(Lists.concat(NOTHING.declarations, declarations));
+    }
 
     /** Whether the chart has always given this field the value that it gives it now. */
     public boolean isUnchanged(String pointer, KubeObject desired) {

@@ -79,6 +79,15 @@ public record ObjectChange(
         return Objects.requireNonNull(merge.updateAndGet(known -> known != null ? known : Decision.of(this, false)));
     }
 
+    /** What becomes of the fields that others have set, if the object ends up as this result. */
+    public HandEdits othersFields(KubeObject result) {
+        return new HandEdits(live.orElse(desired), desired, result);
+    }
+
+    public boolean isTerminating() {
+        return live.isPresent() && live.get().isTerminating();
+    }
+
     /** The empty pointer stands for the whole object. A new object changes everywhere. */
     public boolean changes(String pointer) {
         return live.filter(old -> Json.same(old.at(pointer), after().at(pointer)))

@@ -4,6 +4,7 @@ import deploy.kube.KubeClient;
 import deploy.kube.KubeWriter;
 import deploy.model.KubeObject;
 import deploy.release.Ownership;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.List;
 import java.util.Optional;
@@ -14,10 +15,9 @@ public record WriteRequest(KubeClient client, ObjectChange change) {
     /** The object as the server would store it. One with nothing to change costs no request. */
     public KubeObject dryRun() {
         KubeObject result = send(client.dryRun(), false);
-        List<Overwrite> edits = change.live().filter(live -> change.mode().keepEdits()).stream()
-                .flatMap(live -> Overwrite.between(live, result).stream())
-                .filter(Overwrite::byPerson)
-                .toList();
+        List<Overwrite> edits = change.mode().keepEdits()
+                ? Lists.filter(change.othersFields(result).lost(), Overwrite::byPerson)
+                : List.of();
         if (!edits.isEmpty()) {
             throw new WriteConflict("conflict: the chart would overwrite " + Words.some(edits)
                     + ", which --force-conflicts=false forbids");

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import deploy.model.KubeObject;
-import deploy.plan.fields.Overwrite;
+import deploy.plan.fields.HandEdits;
 import deploy.report.PlanReport.Context;
 import deploy.report.PlanReport.Field;
 import deploy.yaml.Yaml;
@@ -118,10 +118,11 @@ class DiffTest {
 
     @Test
     void onlyFieldsThatAnotherManagerLosesAreOverwritten() {
-        String managers = "metadata: {managedFields: [{manager: kubectl-edit, fieldsV1: {'f:spec': {%s}}}]}";
-        KubeObject live = object("Pod", managers.formatted("'f:replicas': {}, 'f:paused': {}"));
-        KubeObject result = object("Pod", managers.formatted("'f:paused': {}"));
-        assertThat(Overwrite.between(live, result))
+        String managers =
+                "metadata: {managedFields: [{manager: kubectl-edit, fieldsV1: {'f:spec': {'f:replicas': {}, 'f:paused': {}}}}]}";
+        KubeObject live = object("Pod", managers + ", spec: {replicas: 2, paused: true}");
+        KubeObject result = object("Pod", "spec: {replicas: 1, paused: true}");
+        assertThat(new HandEdits(live, result, result).lost())
                 .map(Object::toString)
                 .containsExactly("spec.replicas (set by kubectl-edit)");
     }
