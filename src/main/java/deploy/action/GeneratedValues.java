@@ -75,8 +75,7 @@ record GeneratedValues(RunContext context, InstallRetry retry) {
         generated.forEach(each -> restored.put(each.rendered, fields.restore(each.rendered, each.again, each.failed)));
         context.events()
                 .step("Keeping the values that the chart generated for the failed install, in "
-                        + Words.some(
-                                generated.stream().map(each -> each.failed.id()).toList()));
+                        + Words.some(Lists.map(generated, each -> each.failed.id())));
         return rendered.withObjects(object -> restored.getOrDefault(object, object));
     }
 
@@ -86,9 +85,8 @@ record GeneratedValues(RunContext context, InstallRetry retry) {
 
     /** What the tries last put into the cluster. A record also holds hooks that were rendered and never ran. */
     private List<KubeObject> failedObjects() {
-        List<Revision> newestFirst = new ArrayList<>(retry.tries().stream()
-                .filter(each -> each.releaseIfReadable().isPresent())
-                .toList());
+        List<Revision> newestFirst = new ArrayList<>(
+                Lists.filter(retry.tries(), each -> each.releaseIfReadable().isPresent()));
         Collections.reverse(newestFirst);
         Stream<KubeObject> ran = newestFirst.stream()
                 .flatMap(revision -> revision.hooks().stream())

@@ -81,12 +81,9 @@ record InstallRetry(List<Revision> tries) {
                 .noneMatch(hook -> hook.runsOn(PRE, POST) && success(hook).isEmpty());
         List<Hook> install = allDone || followsRemoval()
                 ? List.of()
-                : asInstall.get().hooks().stream()
-                        .filter(hook -> hook.runsOn(PRE, POST))
-                        .toList();
-        List<Hook> runnable = rendered.hooks().stream()
-                .filter(hook -> hook.runsOn(PRE, POST, "pre-upgrade", "post-upgrade"))
-                .toList();
+                : Lists.filter(asInstall.get().hooks(), hook -> hook.runsOn(PRE, POST));
+        List<Hook> runnable =
+                Lists.filter(rendered.hooks(), hook -> hook.runsOn(PRE, POST, "pre-upgrade", "post-upgrade"));
         IdentityHashMap<Hook, Hook> asRendered = Pairing.of(
                 install,
                 runnable,
@@ -133,9 +130,8 @@ record InstallRetry(List<Revision> tries) {
     /** The install hooks that are not run again, because the same hook has succeeded. */
     static List<Hook> skipped(Release release, DueHooks due) {
         List<DueHook> running = Lists.concat(due.pre(), due.post());
-        return release.hooks().stream()
-                .filter(hook -> hook.runsOn(PRE, POST) && hook.hasSucceeded() && !contains(running, hook))
-                .toList();
+        return Lists.filter(
+                release.hooks(), hook -> hook.runsOn(PRE, POST) && hook.hasSucceeded() && !contains(running, hook));
     }
 
     /**
@@ -144,8 +140,7 @@ record InstallRetry(List<Revision> tries) {
      */
     private Stream<DueHook> installHooks(
             String event, Release release, List<DueHook> alongside, List<DueHook> running) {
-        List<Hook> hooks =
-                release.hooks().stream().filter(hook -> hook.runsOn(event)).toList();
+        List<Hook> hooks = Lists.filter(release.hooks(), hook -> hook.runsOn(event));
         // A record has one outcome for each hook, and that of a hook on both events may be the first event's.
         Predicate<Hook> onBoth = hook -> event.equals(POST) && hook.runsOn(PRE);
         Predicate<Hook> done = hook -> hook.hasSucceeded() && !(onBoth.test(hook) && hook.runsPods());

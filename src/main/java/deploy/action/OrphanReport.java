@@ -7,6 +7,7 @@ import deploy.model.ObjectId;
 import deploy.plan.delete.BoundPvcs;
 import deploy.plan.delete.ReleaseObjects;
 import deploy.report.Event;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import java.util.List;
 import java.util.Optional;
@@ -42,9 +43,7 @@ record OrphanReport(RunContext context, ReleaseObjects objects) {
 
     private Stream<KubeObject> hooks() {
         return Parallel.map(
-                        objects.hooks().stream()
-                                .filter(hook -> !hook.name().isEmpty())
-                                .toList(),
+                        Lists.filter(objects.hooks(), hook -> !hook.name().isEmpty()),
                         hook -> context.discovery()
                                 .find(hook.apiVersion(), hook.kind())
                                 .flatMap(resource ->

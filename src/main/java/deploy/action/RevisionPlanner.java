@@ -95,17 +95,13 @@ public record RevisionPlanner(
         return new Draft(
                 Optional.of(revision(history, input, rendered, declared, terminating, readAhead)),
                 Optional.empty(),
-                steps.stream()
-                        .filter(step -> !(step instanceof Operation.Replace))
-                        .toList());
+                Lists.filter(steps, step -> !(step instanceof Operation.Replace)));
     }
 
     private Draft withoutRevision(History history, Supplier<List<KubeObject>> crds, RenderException failure) {
         List<Write> steps;
         try {
-            steps = crdSteps(history, crds.get()).stream()
-                    .filter(step -> !(step instanceof Operation.Replace))
-                    .toList();
+            steps = Lists.filter(crdSteps(history, crds.get()), step -> !(step instanceof Operation.Replace));
         } catch (RenderException likewise) {
             throw failure;
         }

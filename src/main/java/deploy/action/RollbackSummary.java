@@ -9,6 +9,7 @@ import deploy.track.Finding;
 import deploy.track.Verdict;
 import deploy.util.DeployException;
 import deploy.util.Json;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import deploy.util.Words;
 import java.util.LinkedHashMap;
@@ -39,9 +40,7 @@ final class RollbackSummary {
         String health = awaited.map(verdict -> verdict.heldBack().isEmpty()
                         ? running(rollback, verdict)
                         : ", is applied, but its pods are not all the ones that serve: "
-                                + Words.some(verdict.heldBack().stream()
-                                        .map(Finding::summary)
-                                        .toList()) + ".")
+                                + Words.some(Lists.map(verdict.heldBack(), Finding::summary)) + ".")
                 .orElse(", is applied; it was not waited for.");
         return "Revision " + rollback.release().revision() + ", a rollback to revision " + source.number() + health
                 + hooksNotUndone(rollback.history(), source);
@@ -62,17 +61,13 @@ final class RollbackSummary {
 
     /** A sentence, after a space, on the Jobs and Pods that ran as hooks of the revisions since; empty if none did. */
     private static String hooksNotUndone(History history, Revision source) {
-        List<Revision> since = history.revisions().stream()
-                .filter(revision -> revision.number() > source.number())
-                .toList();
+        List<Revision> since = Lists.filter(history.revisions(), revision -> revision.number() > source.number());
         Map<String, Integer> ran = new LinkedHashMap<>();
         Parallel.map(
                         since.subList(Math.max(0, since.size() - MOST_REVISIONS_READ), since.size()),
                         RollbackSummary::hooksThatRan)
                 .forEach(ran::putAll);
-        List<String> names = ran.entrySet().stream()
-                .map(hook -> hook.getKey() + " (revision " + hook.getValue() + ")")
-                .toList();
+        List<String> names = Lists.map(ran.entrySet(), hook -> hook.getKey() + " (revision " + hook.getValue() + ")");
         return names.isEmpty()
                 ? ""
                 : " Not undone: what the " + (names.size() == 1 ? "hook " : "hooks ") + Words.some(names) + " did.";

@@ -23,6 +23,7 @@ import deploy.release.lock.LockWaiter;
 import deploy.release.lock.ReleaseLock;
 import deploy.report.Event;
 import deploy.util.DeployException;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import java.util.List;
 import java.util.Optional;
@@ -73,9 +74,7 @@ public record Uninstall(
         } else if (!history.isAbsent()) {
             Plan plan =
                     plan(history, markedForDeletion(history, history.latest().orElseThrow()));
-            List<ObjectId> deleted = plan.all(Operation.Delete.class).stream()
-                    .map(Operation.Delete::id)
-                    .toList();
+            List<ObjectId> deleted = Lists.map(plan.all(Operation.Delete.class), Operation.Delete::id);
             deleted.forEach(id -> context.events().step("Would delete " + id));
             for (Retained each : plan.retained()) {
                 context.events().emit(new Event.Kept(each.id(), each.explanation(), Event.Level.WARNING));
@@ -182,10 +181,10 @@ public record Uninstall(
     private void deleteAllButTheLatest(History history) {
         for (boolean good : List.of(false, true)) {
             Parallel.each(
-                    history.revisions().stream()
-                            .filter(revision -> revision.number() < history.nextNumber() - 1
-                                    && revision.status().isGood() == good)
-                            .toList(),
+                    Lists.filter(
+                            history.revisions(),
+                            revision -> revision.number() < history.nextNumber() - 1
+                                    && revision.status().isGood() == good),
                     records.store()::delete);
         }
     }

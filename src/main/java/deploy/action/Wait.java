@@ -28,6 +28,7 @@ import deploy.report.Event.Result;
 import deploy.track.Tracker;
 import deploy.util.DeployException;
 import deploy.util.Json;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.time.Duration;
 import java.util.List;
@@ -75,10 +76,8 @@ public record Wait(
     }
 
     private void track(Changes plan) {
-        try (Tracker tracker = new Tracker(
-                context,
-                options.tracking(),
-                plan.changes().stream().map(ObjectChange::desired).toList())) {
+        try (Tracker tracker =
+                new Tracker(context, options.tracking(), Lists.map(plan.changes(), ObjectChange::desired))) {
             plan.changes().forEach(change -> tracker.expect(change.resource(), change.id()));
             tracker.awaitCacheSync();
             plan.changes()
@@ -129,9 +128,7 @@ public record Wait(
     }
 
     private static List<String> images(KubeObject object) {
-        return Json.items(object.podSpec(), "/containers").stream()
-                .map(container -> Json.text(container, "/image"))
-                .toList();
+        return Lists.map(Json.items(object.podSpec(), "/containers"), container -> Json.text(container, "/image"));
     }
 
     /** A Job with a TTL is meant to go. */

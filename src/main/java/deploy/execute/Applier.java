@@ -17,6 +17,7 @@ import deploy.readiness.TrackedResource;
 import deploy.release.RunRecord;
 import deploy.report.Event;
 import deploy.util.DeployException;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import deploy.util.Words;
 import java.time.Duration;
@@ -70,16 +71,13 @@ final class Applier {
         Set<ObjectId> applied = new HashSet<>();
         Set<ObjectId> ready = new HashSet<>();
         while (!left.isEmpty()) {
-            List<Write> wave = left.stream()
-                    .filter(step -> plan.ordering().allows(id(step), applied::contains, ready::contains))
-                    .toList();
+            List<Write> wave =
+                    Lists.filter(left, step -> plan.ordering().allows(id(step), applied::contains, ready::contains));
             if (wave.isEmpty()) {
                 ready.addAll(awaitRelease(left, applied, ready));
                 continue;
             }
-            applyWave(wave.stream()
-                    .filter(step -> !(step instanceof Operation.Refused))
-                    .toList());
+            applyWave(Lists.filter(wave, step -> !(step instanceof Operation.Refused)));
             for (Write step : wave) {
                 applied.add(id(step));
                 // Nothing may wait for what a rollback has passed over.

@@ -11,6 +11,7 @@ import deploy.report.Event;
 import deploy.util.DeployException;
 import deploy.util.GoDuration;
 import deploy.util.Json;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import java.time.Duration;
 import java.time.Instant;
@@ -67,9 +68,9 @@ record Deleter(RunContext context) {
         patch.putObject("metadata")
                 .put("resourceVersion", pvc.resourceVersion())
                 .putArray("ownerReferences")
-                .addAll(pvc.items("/metadata/ownerReferences").stream()
-                        .filter(each -> !Json.text(each, "/uid").equals(owner.uid()))
-                        .toList());
+                .addAll(Lists.filter(
+                        pvc.items("/metadata/ownerReferences"),
+                        each -> !Json.text(each, "/uid").equals(owner.uid())));
         try {
             context.cluster().writer().mergePatch(ApiResource.CLAIMS, pvc, patch);
             return true;
@@ -117,9 +118,7 @@ record Deleter(RunContext context) {
 
     /** A Namespace's own finalizer says nothing, but its condition names the finalizers of its content. */
     private static String describe(KubeObject terminating) {
-        List<String> finalizers = terminating.items("/metadata/finalizers").stream()
-                .map(name -> Json.text(name, ""))
-                .toList();
+        List<String> finalizers = Lists.map(terminating.items("/metadata/finalizers"), name -> Json.text(name, ""));
         String content = Stream.of("NamespaceFinalizersRemaining", "Terminating")
                 .map(terminating::condition)
                 .filter(Condition::isTrue)

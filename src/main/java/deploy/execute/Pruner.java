@@ -64,11 +64,7 @@ final class Pruner {
         try {
             List<PruneCandidate> found = refreshed(due);
             executor.guard().usedByRunningPods(found, plan.objects()).forEach(this::retain);
-            deleteUnlessRetained(
-                    due,
-                    found.stream()
-                            .filter(candidate -> pending.containsKey(candidate.id()))
-                            .toList());
+            deleteUnlessRetained(due, Lists.filter(found, candidate -> pending.containsKey(candidate.id())));
         } catch (ApiException | StopSignal.Cancelled e) {
             context.events().warn(e.getMessage() + "; the next run prunes what is left");
         }
@@ -76,9 +72,8 @@ final class Pruner {
 
     /** Minutes may have passed since the plan, in which another release took an object or someone marked it to be kept. */
     private List<PruneCandidate> refreshed(List<Delete> due) {
-        List<Delete> open = due.stream()
-                .filter(delete -> pending.containsKey(delete.id()) && !refused.containsKey(delete.id()))
-                .toList();
+        List<Delete> open =
+                Lists.filter(due, delete -> pending.containsKey(delete.id()) && !refused.containsKey(delete.id()));
         return Parallel.map(open, delete -> {
                     PruneCandidate planned = delete.permit().object();
                     Optional<KubeObject> live = context.cluster()
@@ -103,31 +98,25 @@ final class Pruner {
         review.retained().forEach(this::retain);
         Map<ObjectId, Cascade> cascades = due.stream()
                 .collect(Collectors.toMap(Delete::id, delete -> delete.permit().cascade()));
-        List<Permit> permits = review.permits().stream()
-                .map(permit -> permit.with(cascades.getOrDefault(permit.id(), permit.cascade())))
-                .toList();
+        List<Permit> permits = Lists.map(
+                review.permits(), permit -> permit.with(cascades.getOrDefault(permit.id(), permit.cascade())));
         deleteInOrder(permits);
         if (due.get(0).when() == When.BEFORE_APPLY) {
             // A custom resource or a Service holds its Secret, target or port until its finalizer has run.
             Parallel.each(
-                    permits.stream()
-                            .filter(permit ->
-                                    permit.id().isCustom() || permit.id().is("Service"))
-                            .toList(),
+                    Lists.filter(
+                            permits,
+                            permit -> permit.id().isCustom() || permit.id().is("Service")),
                     permit -> awaitFinalizers(permit, BRIEFLY));
         }
     }
 
     /** Webhooks go before the pods that answer for them, and custom resources while their operator still runs. */
     private void deleteInOrder(List<Permit> permits) {
-        List<Permit> custom =
-                permits.stream().filter(permit -> permit.id().isCustom()).toList();
-        List<Permit> rest = permits.stream()
-                .filter(permit -> !permit.id().isCustom() && !permit.id().isAdmissionConfig())
-                .toList();
-        deleteByKind(permits.stream()
-                .filter(permit -> permit.id().isAdmissionConfig())
-                .toList());
+        List<Permit> custom = Lists.filter(permits, permit -> permit.id().isCustom());
+        List<Permit> rest = Lists.filter(
+                permits, permit -> !permit.id().isCustom() && !permit.id().isAdmissionConfig());
+        deleteByKind(Lists.filter(permits, permit -> permit.id().isAdmissionConfig()));
         deleteByKind(custom);
         if (rest.stream().anyMatch(permit -> hasReadyPods(permit.live()))) {
             Duration patience = plan.operations().contains(new Operation.Wait(Operation.Wait.Until.GONE))

@@ -7,6 +7,7 @@ import deploy.plan.Operation.Delete;
 import deploy.plan.Plan;
 import deploy.plan.delete.RunningPods;
 import deploy.util.DeployException;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import deploy.util.StopSignal;
 import java.time.Duration;
@@ -44,8 +45,7 @@ final class ServingWorkloads implements AutoCloseable {
     }
 
     private void watch(List<Delete> deletes, Instant deadline) {
-        List<KubeObject> leaving =
-                plan.all(Delete.class).stream().map(Delete::live).toList();
+        List<KubeObject> leaving = Lists.map(plan.all(Delete.class), Delete::live);
         RunningPods pods = new RunningPods(context.cluster().withoutRetry());
         while (deletes.stream().anyMatch(pruner::isPending)) {
             try {

@@ -3,6 +3,7 @@ package deploy.graph;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -14,14 +15,14 @@ public record Owner(String apiVersion, String kind, String name, String uid, boo
     private static final int MOST_LEVELS = 5;
 
     public static List<Owner> of(KubeObject object) {
-        return object.items("/metadata/ownerReferences").stream()
-                .map(entry -> new Owner(
+        return Lists.map(
+                object.items("/metadata/ownerReferences"),
+                entry -> new Owner(
                         Json.text(entry, "/apiVersion"),
                         Json.text(entry, "/kind"),
                         Json.text(entry, "/name"),
                         Json.text(entry, "/uid"),
-                        Json.flag(entry, "/controller")))
-                .toList();
+                        Json.flag(entry, "/controller")));
     }
 
     /**

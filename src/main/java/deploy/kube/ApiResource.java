@@ -27,6 +27,8 @@ public record ApiResource(String apiVersion, String kind, String plural, boolean
             new ApiResource("autoscaling/v1", "HorizontalPodAutoscaler", "horizontalpodautoscalers", true, true);
     public static final ApiResource STORAGE_CLASSES =
             new ApiResource("storage.k8s.io/v1", "StorageClass", "storageclasses", false, false);
+    public static final ApiResource ADMISSION_POLICIES = new ApiResource(
+            "admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicy", "validatingadmissionpolicies", false, true);
     public static final ApiResource DEFINITIONS = new ApiResource(
             "apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions", false, true);
 

@@ -11,6 +11,7 @@ import deploy.release.RecoveryState;
 import deploy.release.RecoveryState.Stage;
 import deploy.release.Revision;
 import deploy.report.Events;
+import deploy.util.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -42,9 +43,9 @@ public final class AppliedObjects implements ReleaseObjects.Past {
         this.mapper = mapper;
         this.namespace = namespace;
         this.events = events;
-        this.written = history.sinceLastGood().stream()
-                .filter(revision -> revision.recoveryState().stage().wroteObjects())
-                .toList();
+        this.written = Lists.filter(
+                history.sinceLastGood(),
+                revision -> revision.recoveryState().stage().wroteObjects());
         this.foundByFirst = written.stream()
                 .findFirst()
                 .map(first -> first.recoveryState().found())
@@ -136,9 +137,8 @@ public final class AppliedObjects implements ReleaseObjects.Past {
 
     @Override
     public boolean onlyFailedWith(ObjectId id) {
-        List<Revision> knowing = history.revisions().stream()
-                .filter(revision -> of(revision).containsKey(id))
-                .toList();
+        List<Revision> knowing =
+                Lists.filter(history.revisions(), revision -> of(revision).containsKey(id));
         // The stub of what a revision has only kept has no spec.
         return !knowing.isEmpty()
                 && !knowing.get(0).recoveryState().found().contains(id)

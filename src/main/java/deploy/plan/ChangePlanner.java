@@ -83,8 +83,7 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
         ReleaseObjects objects = new ReleaseObjects(
                 target.purpose(),
                 new ObjectGraph(applied.all()),
-                new ObjectGraph(
-                        desired.values().stream().map(ObjectChange::desired).toList()),
+                new ObjectGraph(Lists.map(desired.values(), ObjectChange::desired)),
                 hooks,
                 RetainedObjects.of(history.sinceLastGood()).and(forgotten),
                 applied,

@@ -11,6 +11,7 @@ import deploy.plan.fields.WriteRequest;
 import deploy.policy.Policy;
 import deploy.util.DeployException;
 import deploy.util.Json;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import deploy.util.Words;
 import java.util.LinkedHashMap;
@@ -31,9 +32,8 @@ public record CrdPlanner(RunContext context) {
         Map<Boolean, List<Write>> byDue = Parallel.map(unique.values(), object -> check(object, options)).stream()
                 .flatMap(Optional::stream)
                 .collect(Collectors.partitioningBy(step -> isDue(step, options)));
-        List<ObjectId> left = byDue.getOrDefault(false, List.of()).stream()
-                .map(step -> step.change().id())
-                .toList();
+        List<ObjectId> left = Lists.map(
+                byDue.getOrDefault(false, List.of()), step -> step.change().id());
         if (!left.isEmpty()) {
             context.events()
                     .warn("crds/ differs from the cluster in " + Words.some(left) + "; --upgrade-crds applies it");
@@ -107,9 +107,7 @@ public record CrdPlanner(RunContext context) {
     }
 
     private static Optional<String> droppedVersion(KubeObject live, KubeObject desired) {
-        List<String> kept = desired.items("/spec/versions").stream()
-                .map(version -> Json.text(version, "/name"))
-                .toList();
+        List<String> kept = Lists.map(desired.items("/spec/versions"), version -> Json.text(version, "/name"));
         return live.items("/status/storedVersions").stream()
                 .map(version -> Json.text(version, ""))
                 .filter(version -> !kept.contains(version))

@@ -28,6 +28,12 @@ import java.util.stream.Stream;
 
 /** Asks the guard whether each leaving object may go, and the schedule when. It also names the data that is left behind. */
 record DeletionPlanner(RunContext context, DeletionGuard guard) {
+    record Deletions(List<Delete> deletes, List<Retain> retains, List<String> warnings) {
+        List<Delete> at(When when) {
+            return Lists.filter(deletes, delete -> delete.when() == when);
+        }
+    }
+
     /** @param waits whether the run waits for the new pods */
     Deletions plan(Changes changes, Cascade cascade, Ordering ordering, boolean waits) {
         ReleaseObjects objects = changes.objects();
@@ -75,16 +81,13 @@ record DeletionPlanner(RunContext context, DeletionGuard guard) {
                                         .orElse(Set.of())))
                 .flatMap(change -> change.live().stream());
         ObjectGraph after = changes.objects().after();
+        String why = "it holds the data of %s, and no pod will mount it any more";
         return Stream.concat(deleted, changed)
-                .filter(old -> !old.items("/spec/volumeClaimTemplates").isEmpty()
+                .filter(old -> old.at("/spec").has("volumeClaimTemplates")
                         && changes.objects().purpose() != Purpose.UNINSTALL)
                 .flatMap(old -> templatedPvcs(new Workload(old), pvcs)
-                        .filter(pvc ->
-                                !after.has(pvc.id()) && after.workloads().noneMatch(next -> next.mounts(pvc.id())))
-                        .map(pvc -> new Retained(
-                                pvc,
-                                Retained.Reason.UNMOUNTED,
-                                "it holds the data of " + old.id() + ", and no pod will mount it any more")));
+                        .map(pvc -> new Retained(pvc, Retained.Reason.UNMOUNTED, why.formatted(old.id()))))
+                .filter(pvc -> !after.has(pvc.id()) && after.workloads().noneMatch(next -> next.mounts(pvc.id())));
     }
 
     private static Stream<String> scaledAwayPvcs(Changes changes, BoundPvcs pvcs) {

@@ -5,6 +5,7 @@ import deploy.model.KubeObject;
 import deploy.policy.Policy;
 import deploy.release.Hook;
 import deploy.release.Release;
+import deploy.util.Lists;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -46,9 +47,8 @@ public record DueHook(Hook hook, String event, Mode mode) {
 
     /** Those of the objects that the hooks declare. */
     static List<KubeObject> objectsOf(List<DueHook> hooks, List<KubeObject> objects) {
-        return objects.stream()
-                .filter(object -> hooks.stream().anyMatch(due -> due.hook().declares(object)))
-                .toList();
+        return Lists.filter(
+                objects, object -> hooks.stream().anyMatch(due -> due.hook().declares(object)));
     }
 
     private static int weight(Hook hook, Policy policy) {

@@ -2,6 +2,7 @@ package deploy.plan;
 
 import deploy.policy.Policy;
 import deploy.release.Release;
+import deploy.util.Lists;
 import java.util.List;
 
 /** The hooks that a command is to run, in order. */
@@ -19,10 +20,10 @@ public record DueHooks(List<DueHook> pre, List<DueHook> post, List<DueHook> test
         return new DueHooks(
                 pre,
                 post,
-                DueHook.on("test", release, policy).stream()
-                        .filter(due -> due.hook().objects().stream()
+                Lists.filter(
+                        DueHook.on("test", release, policy),
+                        due -> due.hook().objects().stream()
                                 .noneMatch(object -> policy.of(object.inNamespace(release.namespace()))
-                                        .skip()))
-                        .toList());
+                                        .skip())));
     }
 }

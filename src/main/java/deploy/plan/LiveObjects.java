@@ -7,6 +7,7 @@ import deploy.kube.Selector;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.release.Ownership;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import java.util.List;
 import java.util.Map;
@@ -50,9 +51,7 @@ public record LiveObjects(Map<ObjectId, KubeObject> found, Map<ObjectId, ApiExce
                         .filter(object -> wanted.containsKey(object.id()))
                         .forEach(object -> live.found.put(object.id(), object)));
         Parallel.each(
-                wanted.entrySet().stream()
-                        .filter(entry -> !live.found.containsKey(entry.getKey()))
-                        .toList(),
+                Lists.filter(wanted.entrySet(), entry -> !live.found.containsKey(entry.getKey())),
                 entry -> live.readOne(cluster, entry.getKey(), entry.getValue()));
         return live;
     }

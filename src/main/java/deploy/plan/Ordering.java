@@ -5,6 +5,7 @@ import deploy.model.ObjectId;
 import deploy.plan.fields.ObjectChange;
 import deploy.policy.Dependency;
 import deploy.util.DeployException;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -72,10 +73,9 @@ public final class Ordering {
         List<ObjectChange> sorted = new ArrayList<>();
         Set<ObjectId> done = new HashSet<>();
         while (true) {
-            List<ObjectChange> wave = changes.stream()
-                    .filter(change ->
-                            !done.contains(change.id()) && allows(change.id(), done::contains, done::contains))
-                    .toList();
+            List<ObjectChange> wave = Lists.filter(
+                    changes,
+                    change -> !done.contains(change.id()) && allows(change.id(), done::contains, done::contains));
             if (wave.isEmpty()) {
                 return sorted;
             }
@@ -127,8 +127,7 @@ public final class Ordering {
                         .formatted(Words.some(members), dependency.target()));
             }
             // A target such as "every Service" may include the objects that wait for it.
-            List<ObjectId> others =
-                    targets.stream().filter(id -> !members.contains(id)).toList();
+            List<ObjectId> others = Lists.filter(targets, id -> !members.contains(id));
             (dependency.ready() ? needs.ready() : needs.applied()).addAll(others.isEmpty() ? targets : others);
         }
         return needs;

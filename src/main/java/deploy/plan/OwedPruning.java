@@ -11,6 +11,7 @@ import deploy.release.Ownership;
 import deploy.release.RetainedObjects;
 import deploy.release.RetainedObjects.Password;
 import deploy.release.Revision;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -40,9 +41,8 @@ record OwedPruning(RunContext context, Ownership ownership, AppliedObjects appli
         // Without a sign that deploy left something, an object may be one that its owner took out of Helm's hands.
         Set<ObjectId> owed = older.stream().anyMatch(Revision::hasLeftovers)
                 ? declared.keySet()
-                : applied.latestOf(older.stream()
-                                .filter(revision -> !revision.status().isGood())
-                                .toList())
+                : applied.latestOf(Lists.filter(
+                                older, revision -> !revision.status().isGood()))
                         .keySet();
         Map<ObjectId, ApiResource> wanted = new HashMap<>();
         declared.forEach((id, former) -> {

@@ -119,9 +119,7 @@ public record Plan(
                 (id, why) -> events.emit(new Event.ResourceVerdict(id, Event.Result.FAILED, why, Duration.ZERO)));
         if (!faults.isEmpty()) {
             throw new DeployException(preface
-                    + Words.faults(faults.entrySet().stream()
-                            .map(fault -> fault.getKey() + ": " + fault.getValue())
-                            .toList()));
+                    + Words.faults(Lists.map(faults.entrySet(), fault -> fault.getKey() + ": " + fault.getValue())));
         }
     }
 }

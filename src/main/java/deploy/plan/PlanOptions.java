@@ -1,8 +1,6 @@
 package deploy.plan;
 
-import deploy.model.ObjectId;
 import deploy.plan.fields.WriteMode;
-import deploy.policy.ObjectPolicy;
 import deploy.readiness.TrackedResource;
 
 /**
@@ -24,11 +22,9 @@ public record PlanOptions(Waiting waiting, boolean waitForJobs, boolean hooks, b
     }
 
     /** Whether the verdict depends on this object. */
-    public boolean awaits(ObjectId id, ObjectPolicy policy) {
-        return waits() && !policy.skip() && (waitForJobs || !id.is("Job"));
-    }
-
     public boolean awaits(TrackedResource tracked) {
-        return awaits(tracked.id(), tracked.policy());
+        return waits()
+                && !tracked.policy().skip()
+                && (waitForJobs || !tracked.id().is("Job"));
     }
 }

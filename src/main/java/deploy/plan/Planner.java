@@ -4,6 +4,7 @@ import deploy.argo.Rollouts;
 import deploy.kube.KubeClient.Cascade;
 import deploy.kube.RunContext;
 import deploy.model.ObjectId;
+import deploy.plan.DeletionPlanner.Deletions;
 import deploy.plan.Operation.Delete;
 import deploy.plan.Operation.Promote;
 import deploy.plan.Operation.RestartPods;

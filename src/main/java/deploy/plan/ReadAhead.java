@@ -4,6 +4,7 @@ import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.util.DeployException;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import java.time.Clock;
 import java.time.Duration;
@@ -49,11 +50,9 @@ public final class ReadAhead {
         if (clock.instant().isAfter(read.readAt().plus(MAX_AGE))) {
             return List.of();
         }
-        return read.objects().stream()
-                .filter(object -> {
-                    ApiResource resource = wanted.get(object.id());
-                    return resource != null && resource.apiVersion().equals(object.apiVersion());
-                })
-                .toList();
+        return Lists.filter(read.objects(), object -> {
+            ApiResource resource = wanted.get(object.id());
+            return resource != null && resource.apiVersion().equals(object.apiVersion());
+        });
     }
 }

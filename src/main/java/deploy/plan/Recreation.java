@@ -19,6 +19,7 @@ import deploy.plan.fields.ObjectChange;
 import deploy.plan.fields.WriteRequest;
 import deploy.release.RetainedObjects;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -189,9 +190,9 @@ public record Recreation(RunContext context, DeletionGuard guard) {
 
     private static List<JsonNode> grownTemplates(ObjectChange change) {
         JsonNode live = change.live().orElseThrow().json();
-        return change.desired().items("/spec/volumeClaimTemplates").stream()
-                .filter(template -> GrowOnlyFields.isSmaller(GrowOnlyFields.templateLike(template, live), template))
-                .toList();
+        return Lists.filter(
+                change.desired().items("/spec/volumeClaimTemplates"),
+                template -> GrowOnlyFields.isSmaller(GrowOnlyFields.templateLike(template, live), template));
     }
 
     private List<ObjectChange> grownClaims(ObjectChange change) {

@@ -10,6 +10,7 @@ import deploy.model.KubeObject;
 import deploy.plan.fields.ObjectChange;
 import deploy.release.Ownership;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,13 +31,11 @@ final class ReplicaOwners {
     }
 
     List<ObjectChange> leaveReplicas(List<ObjectChange> changes) {
-        List<ObjectChange> scalers = changes.stream()
-                .filter(change -> ObjectGraph.scaleTarget(change.desired()).isPresent() || Rollouts.is(change.id()))
-                .toList();
-        return changes.stream()
-                .map(change ->
-                        wouldScale(change) && isScaledByOthers(change, scalers) ? change.leavingReplicas() : change)
-                .toList();
+        List<ObjectChange> scalers = Lists.filter(
+                changes, change -> ObjectGraph.scaleTarget(change.desired()).isPresent() || Rollouts.is(change.id()));
+        return Lists.map(
+                changes,
+                change -> wouldScale(change) && isScaledByOthers(change, scalers) ? change.leavingReplicas() : change);
     }
 
     /** A chart that goes to zero means to stop the workload, whoever scales it. */

@@ -4,6 +4,7 @@ import deploy.kube.ApiResource;
 import deploy.kube.Discovery;
 import deploy.model.KubeObject;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,9 +18,7 @@ public final class RestMapper {
 
     RestMapper(Discovery discovery, List<KubeObject> declared) {
         this.discovery = discovery;
-        this.definitions = declared.stream()
-                .filter(object -> object.is("CustomResourceDefinition"))
-                .toList();
+        this.definitions = Lists.filter(declared, object -> object.is("CustomResourceDefinition"));
     }
 
     Optional<ApiResource> exact(KubeObject object) {

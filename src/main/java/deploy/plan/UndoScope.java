@@ -34,9 +34,8 @@ final class UndoScope {
         this.ownership = ownership;
         this.history = history;
         this.lastGoodObjects = applied.lastGoodObjects();
-        this.attempts = history.unfinished().stream()
-                .map(revision -> new Attempt(applied.idsOf(revision), revision.recoveryState()))
-                .toList();
+        this.attempts = Lists.map(
+                history.unfinished(), revision -> new Attempt(applied.idsOf(revision), revision.recoveryState()));
     }
 
     Set<ObjectId> found(List<ObjectChange> changes) {
@@ -57,9 +56,9 @@ final class UndoScope {
      */
     Limited limit(Changes changes, List<Adoption> ofThisRun, boolean restores) {
         ReleaseObjects objects = changes.objects();
-        List<PruneCandidate> adopted = changes.leaving().stream()
-                .filter(candidate -> !lastGoodObjects.contains(candidate.id()) && wasAdopted(candidate.id(), restores))
-                .toList();
+        List<PruneCandidate> adopted = Lists.filter(
+                changes.leaving(),
+                candidate -> !lastGoodObjects.contains(candidate.id()) && wasAdopted(candidate.id(), restores));
         List<PruneCandidate> older = changes.leaving().stream()
                 .filter(candidate -> objects.purpose() == Purpose.UNDO && !adopted.contains(candidate))
                 .filter(candidate -> lastGoodObjects.contains(candidate.id())
@@ -73,9 +72,7 @@ final class UndoScope {
                 .toList();
         return new Limited(
                 changes.sparing(Lists.concat(adopted, older), older, named),
-                adopted.stream()
-                        .map(candidate -> new RestoreAdopted(candidate, adoptionsOf(candidate, ofThisRun)))
-                        .toList());
+                Lists.map(adopted, candidate -> new RestoreAdopted(candidate, adoptionsOf(candidate, ofThisRun))));
     }
 
     private List<Adoption> adoptionsOf(PruneCandidate candidate, List<Adoption> ofThisRun) {

@@ -1,6 +1,7 @@
 package deploy.release;
 
 import deploy.release.RecoveryState.RolloutState;
+import deploy.util.Lists;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -75,9 +76,7 @@ public record History(List<Revision> revisions) {
     /** Those of them whose Rollout is not known to have been aborted. */
     public List<Revision> restorable(Map<Integer, RolloutState> justFound) {
         Map<Integer, RolloutState> states = rollouts(justFound);
-        return succeeded().stream()
-                .filter(revision -> states.get(revision.number()) != RolloutState.ABORTED)
-                .toList();
+        return Lists.filter(succeeded(), revision -> states.get(revision.number()) != RolloutState.ABORTED);
     }
 
     /**
@@ -118,10 +117,9 @@ public record History(List<Revision> revisions) {
     /** Those in force that never succeeded. */
     public List<Revision> unfinished() {
         int good = lastGood().map(Revision::number).orElse(0);
-        return sinceLastGood().stream()
-                .filter(revision ->
-                        revision.number() > good && !revision.status().isRemoved())
-                .toList();
+        return Lists.filter(
+                sinceLastGood(),
+                revision -> revision.number() > good && !revision.status().isRemoved());
     }
 
     public Optional<Revision> last(Predicate<Revision> test) {

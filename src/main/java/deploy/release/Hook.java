@@ -3,6 +3,7 @@ package deploy.release;
 import deploy.model.KubeObject;
 import deploy.model.Manifest;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.util.Collections;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
@@ -67,9 +68,7 @@ public record Hook(int index, JsonNode json) {
     /** Whether both declare the same objects, and so have the same name too. */
     public boolean hasContentOf(Hook other) {
         return name().equals(other.name())
-                && objects().stream()
-                        .map(KubeObject::json)
-                        .toList()
+                && Lists.map(objects(), KubeObject::json)
                         .equals(other.objects().stream().map(KubeObject::json).toList());
     }
 
@@ -79,8 +78,6 @@ public record Hook(int index, JsonNode json) {
     }
 
     private List<String> words(String pointer) {
-        return Json.items(json, pointer).stream()
-                .map(word -> Json.text(word, ""))
-                .toList();
+        return Lists.map(Json.items(json, pointer), word -> Json.text(word, ""));
     }
 }

@@ -15,7 +15,7 @@ public record OwnWebhooks(KubeClient client, ReleaseId release, Commands command
     private static final List<ApiResource> KINDS = List.of(
             kind("ValidatingWebhookConfiguration", "validatingwebhookconfigurations"),
             kind("MutatingWebhookConfiguration", "mutatingwebhookconfigurations"),
-            kind("ValidatingAdmissionPolicy", "validatingadmissionpolicies"));
+            ApiResource.ADMISSION_POLICIES);
 
     private static ApiResource kind(String kind, String plural) {
         return new ApiResource("admissionregistration.k8s.io/v1", kind, plural, false, false);
@@ -32,18 +32,17 @@ public record OwnWebhooks(KubeClient client, ReleaseId release, Commands command
 
     /** The error, with the command that gets past it if the release's own webhook or policy is the cause. */
     public ApiException explain(ApiException error) {
-        return error.admissionName()
-                .flatMap(name -> KINDS.stream()
-                        .flatMap(this::list)
-                        .filter(config -> new Ownership(release).owns(config) && defines(config, name))
-                        .findFirst()
-                        .map(config -> error.withAdvice(
-                                ". The " + (config.is("ValidatingAdmissionPolicy") ? "policy " : "webhook ") + name
-                                        + " is this release's own. To get past it, run `"
-                                        + commands.kubectl("delete "
-                                                + config.kind().toLowerCase(Locale.ROOT) + " " + config.name())
-                                        + "`, and then this command again")))
-                .orElse(error);
+        for (KubeObject config : KINDS.stream().flatMap(this::list).toList()) {
+            String name = error.admissionName().orElse("");
+            if (new Ownership(release).owns(config) && defines(config, name)) {
+                String command =
+                        commands.kubectl("delete " + config.kind().toLowerCase(Locale.ROOT) + " " + config.name());
+                return error.withAdvice(". The " + (config.is("ValidatingAdmissionPolicy") ? "policy " : "webhook ")
+                        + name + " is this release's own. To get past it, run `" + command
+                        + "`, and then this command again");
+            }
+        }
+        return error;
     }
 
     private Stream<KubeObject> list(ApiResource kind) {

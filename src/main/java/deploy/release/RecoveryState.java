@@ -5,11 +5,12 @@ import deploy.model.ObjectId;
 import deploy.report.Event;
 import deploy.util.DeployException;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -102,27 +103,25 @@ public record RecoveryState(
     public static RecoveryState decode(String encoded) {
         try {
             JsonNode json = encoded.isEmpty() ? Json.object() : ReleaseCodec.decode(encoded);
+            Map<Integer, RolloutState> rollouts = new HashMap<>();
+            Json.strings(json, "/rollouts").forEach((revision, state) -> {
+                if (revision.matches("[1-9]\\d{0,8}")) {
+                    rollouts.put(Integer.valueOf(revision), named(state, RolloutState.PROMOTED));
+                }
+            });
+            RetainedObjects leftovers = new RetainedObjects(
+                    Lists.map(Lists.filter(Json.items(json, "/leftovers"), JsonNode::isObject), KubeObject::of),
+                    Set.copyOf(Lists.map(Json.items(json, "/passwords"), RecoveryState::decodePassword)));
+            Set<ObjectId> found = Set.copyOf(Lists.map(Json.items(json, "/found"), RecoveryState::decodeId));
+            Stage stage = named(Json.text(json, "/stage"), Stage.APPLIED);
             return new RecoveryState(
                     Json.time(json, "/startedAt"),
-                    named(Json.text(json, "/stage"), Stage.APPLIED),
+                    stage,
                     Json.flag(json, "/undoable"),
-                    Json.items(json, "/found").stream()
-                            .map(RecoveryState::decodeId)
-                            .collect(Collectors.toSet()),
-                    new RetainedObjects(
-                            Json.items(json, "/leftovers").stream()
-                                    .filter(JsonNode::isObject)
-                                    .map(KubeObject::of)
-                                    .toList(),
-                            Json.items(json, "/passwords").stream()
-                                    .map(RecoveryState::decodePassword)
-                                    .collect(Collectors.toSet())),
+                    found,
+                    leftovers,
                     json.optional("ordering"),
-                    Json.strings(json, "/rollouts").entrySet().stream()
-                            .filter(entry -> entry.getKey().matches("[1-9]\\d{0,8}"))
-                            .collect(Collectors.toMap(
-                                    entry -> Integer.valueOf(entry.getKey()),
-                                    entry -> named(entry.getValue(), RolloutState.PROMOTED))));
+                    rollouts);
         } catch (DeployException damaged) {
             return NONE;
         }

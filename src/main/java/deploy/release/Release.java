@@ -190,9 +190,7 @@ public final class Release {
     public boolean hasContentOf(Release other) {
         return manifest().equals(other.manifest())
                 && config().equals(other.config())
-                && hooks().stream()
-                        .map(Hook::manifest)
-                        .toList()
+                && Lists.map(hooks(), Hook::manifest)
                         .equals(other.hooks().stream().map(Hook::manifest).toList());
     }
 

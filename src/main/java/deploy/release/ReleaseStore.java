@@ -9,6 +9,7 @@ import deploy.kube.Selector;
 import deploy.model.KubeObject;
 import deploy.util.DeployException;
 import deploy.util.Json;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import java.time.Duration;
 import java.time.Instant;
@@ -78,16 +79,15 @@ public record ReleaseStore(
         List<KubeObject> all = cluster.listMetadata(driver.resource(), id.namespace(), selector(""));
         Map<String, KubeObject> byVersion =
                 current.get().stream().collect(Collectors.toMap(ReleaseStore::versionKey, stored -> stored));
-        return new History(all.stream()
-                .map(metadata -> revision(metadata, Optional.ofNullable(byVersion.get(versionKey(metadata)))))
-                .toList());
+        return new History(Lists.map(
+                all, metadata -> revision(metadata, Optional.ofNullable(byVersion.get(versionKey(metadata))))));
     }
 
     /** Without any content. */
     public History outline() {
-        return new History(cluster.listMetadata(driver.resource(), id.namespace(), selector("")).stream()
-                .map(metadata -> revision(metadata, Optional.empty()))
-                .toList());
+        return new History(Lists.map(
+                cluster.listMetadata(driver.resource(), id.namespace(), selector("")),
+                metadata -> revision(metadata, Optional.empty())));
     }
 
     public Optional<Revision> reread(int number) {
@@ -221,9 +221,8 @@ public record ReleaseStore(
 
     /** Adds to a record those that fit, and that a ConfigMap would not expose. */
     public void attach(ObjectNode record, Release release, List<Adoption> adoptions) {
-        String encoded = Adoption.encode(adoptions.stream()
-                .filter(each -> driver == StorageDriver.SECRET || !each.id().is("Secret"))
-                .toList());
+        String encoded = Adoption.encode(Lists.filter(
+                adoptions, each -> driver == StorageDriver.SECRET || !each.id().is("Secret")));
         if (SizeLimit.hasRoomFor(encoded, release)) {
             record.withObjectProperty("data").put(Adoption.DATA_KEY, driver.wrap(encoded));
         }

@@ -101,10 +101,8 @@ class PodAdmissionTest {
     }
 
     @Test
-    void podsThatAreNotDueOrNotAwaitedOnlyWarn() {
+    void podsThatAreNotDueOrHaveNoPredecessorOnlyWarn() {
         refuse("v2", SECURITY);
-
-        cluster.upgrade(chart(OLD, deployment("new", "v2"))).fails();
         cluster.upgrade(chart(merged(NEW, "spec: {paused: true}"), deployment("new", "v2")), "--wait=false")
                 .succeeds()
                 .says("Deployment/web: " + REFUSED, "Deployment/new: " + REFUSED);
@@ -134,24 +132,23 @@ class PodAdmissionTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"object.spec.hostNetwork, 1", "request.userInfo.username, 0"})
-    void aPolicyThatCanBeReadIsBelievedUnlessItMindsWhoAsks(String expression, int exitCode) {
-        cluster.always(
-                call -> call.toString().contains("validatingadmissionpolicies/p"),
-                RequestFault.answer("{\"metadata\": {}, \"spec\": {\"validations\": [{\"expression\": \"%s\"}]}}"
-                        .formatted(expression)));
-        refuse(".*", "ValidatingAdmissionPolicy 'p' with binding 'p' denied request: no");
+    @CsvSource({"v2, 1", ".*, 0"})
+    void aPolicyIsBelievedOnlyIfItAdmitsTheRunningTemplate(String refusedImages, int exitCode) {
+        refuse(refusedImages, "ValidatingAdmissionPolicy 'p' with binding 'p' denied request: no");
 
         assertThat(cluster.upgrade(chart(NEW)).says(REFUSED).exitCode()).isEqualTo(exitCode);
     }
 
     @Test
-    void aNewDaemonSetForSomeNodesOnlyWarns() {
-        String everywhere = merged(deployment("agent", "v2"), "kind: DaemonSet");
+    void aDaemonSetThatMovesToOtherNodesOnlyWarns() {
+        String agent = merged(deployment("agent", "v1"), "kind: DaemonSet");
+        cluster.upgrade(chart(OLD, agent), "--wait=false").succeeds();
+        cluster.edit("DaemonSet/agent", "kube-controller-manager", "status: {desiredNumberScheduled: 1}");
+        String next = merged(deployment("agent", "v2"), "kind: DaemonSet");
         refuse("v2", SECURITY);
 
-        cluster.plan(chart(OLD, everywhere)).fails();
-        cluster.plan(chart(OLD, merged(everywhere, "spec: {template: {spec: {nodeSelector: {os: windows}}}}")))
+        cluster.plan(chart(OLD, next)).fails();
+        cluster.plan(chart(OLD, merged(next, "spec: {template: {spec: {nodeSelector: {os: windows}}}}")))
                 .succeeds()
                 .says(REFUSED);
     }
@@ -214,7 +211,7 @@ class PodAdmissionTest {
                 object("v1", "ServiceAccount", "own", ""),
                 object("scheduling.k8s.io/v1", "PriorityClass", "high", "value: 1")));
 
-        JsonNode pod = run.fails().requests().stream()
+        JsonNode pod = run.says(REFUSED).requests().stream()
                 .filter(PodAdmissionTest::isTrial)
                 .findFirst()
                 .orElseThrow()

@@ -3,8 +3,8 @@ package deploy.plan.check;
 import deploy.graph.Route;
 import deploy.kube.ApiException;
 import deploy.kube.KubeClient;
-import deploy.plan.PlanOptions;
 import deploy.plan.fields.ObjectChange;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /** Looks for changes that the server accepts, and that break something all the same. docs/working.md has the rules. */
-record Checks(KubeClient client, PlanOptions options) {
+record Checks(KubeClient client) {
 
     /** Runs all the checks side by side. */
     List<CheckResult> run(PlannedState planned) {
@@ -22,9 +22,8 @@ record Checks(KubeClient client, PlanOptions options) {
             return List.of();
         }
         List<ObjectChange> checked =
-                planned.changes().stream().filter(each -> !each.policy().skip()).toList();
-        PodAdmission admission =
-                new PodAdmission(client, planned, change -> options.awaits(change.id(), change.policy()));
+                Lists.filter(planned.changes(), each -> !each.policy().skip());
+        PodAdmission admission = new PodAdmission(client, planned);
         Supplier<List<PodAdmission.Result>> trials = Parallel.start(() ->
                 Parallel.map(checked.stream().filter(PodAdmission::applies).toList(), admission::check));
         ServiceEndpoints services = new ServiceEndpoints(

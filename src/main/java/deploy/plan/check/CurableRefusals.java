@@ -3,11 +3,15 @@ package deploy.plan.check;
 import deploy.graph.Route;
 import deploy.graph.Services;
 import deploy.kube.ApiException;
+import deploy.kube.ApiResource;
+import deploy.kube.KubeClient;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.Operation;
 import deploy.plan.fields.ObjectChange;
 import deploy.release.OwnWebhooks;
+import deploy.util.Lists;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -31,12 +35,21 @@ final class CurableRefusals {
             List<KubeObject> earlier,
             List<KubeObject> deletedFirst,
             Function<ApiException, Optional<String>> paramKind) {
-        this.writes = changes.stream()
-                .filter(change -> !(Operation.Write.of(change) instanceof Operation.Unchanged))
-                .toList();
+        this.writes = Lists.filter(changes, change -> !(Operation.Write.of(change) instanceof Operation.Unchanged));
         this.earlier = earlier;
         this.deletedFirst = deletedFirst;
         this.paramKind = paramKind;
+    }
+
+    /** A policy, unlike a webhook, sees no other object than its parameters. Empty without the right to read policies. */
+    static Optional<String> paramKind(KubeClient client, ApiException denial) {
+        try {
+            return denial.admissionName()
+                    .flatMap(name -> client.get(ApiResource.ADMISSION_POLICIES, "", name))
+                    .map(policy -> policy.text("/spec/paramKind/kind"));
+        } catch (ApiException cannotSee) {
+            return Optional.empty();
+        }
     }
 
     /** Whether the plan creates or changes the CRD of this object's kind. */
@@ -72,18 +85,20 @@ final class CurableRefusals {
 
     /** A policy sees only its parameters. A webhook may look at anything, as one does that wants a PDB for each Deployment. */
     private boolean mayPassAdmission(ObjectId id, ApiException denial) {
-        return others(id).anyMatch(ObjectId::isAdmissionConfig)
-                || paramKind
-                        .apply(denial)
-                        .map(kind -> others(id).anyMatch(other -> other.kind().equals(kind)))
-                        .orElseGet(() -> !deletedFirst.isEmpty()
-                                || others(id).anyMatch(other -> isNamed(other, id, denial))
-                                || earlier.stream()
-                                        .anyMatch(object -> !object.podSpec().isObject())
-                                || writes.stream()
-                                        .anyMatch(other -> !other.id().equals(id)
-                                                && !other.desired().podSpec().isObject()
-                                                && changesSpec(other)));
+        if (others(id).anyMatch(ObjectId::isAdmissionConfig)) {
+            return true;
+        }
+        Optional<String> parameters = paramKind.apply(denial);
+        if (parameters.isPresent()) {
+            return others(id).anyMatch(other -> other.kind().equals(parameters.get()));
+        }
+        List<KubeObject> changing = Lists.concat(
+                earlier, Lists.map(Lists.filter(writes, CurableRefusals::changesSpec), ObjectChange::desired));
+        return !deletedFirst.isEmpty()
+                || others(id).anyMatch(other -> isNamed(other, id, denial))
+                || changing.stream()
+                        .anyMatch(other ->
+                                !other.id().equals(id) && !other.podSpec().isObject());
     }
 
     private static boolean changesSpec(ObjectChange change) {
@@ -122,14 +137,9 @@ final class CurableRefusals {
         if (error.admissionName().filter(name -> OwnWebhooks.defines(old, name)).isPresent()) {
             return true;
         }
-        return error.reason() == ApiException.Reason.ADMISSION_DENIED
-                && sameKind
-                && (error.names(old.namespace() + "/" + old.name())
-                        || error.names("\"" + old.name() + "\"")
-                        || error.names("'" + old.name() + "'")
-                        || new Route(old)
-                                .hosts().stream()
-                                        .filter(new Route(refused.desired()).hosts()::contains)
-                                        .anyMatch(error::names));
+        List<String> names = new ArrayList<>(new Route(old).hosts());
+        names.retainAll(new Route(refused.desired()).hosts());
+        names.addAll(List.of(old.namespace() + "/" + old.name(), "\"" + old.name() + "\"", "'" + old.name() + "'"));
+        return sameKind && error.denial().isPresent() && names.stream().anyMatch(error::names);
     }
 }

@@ -58,7 +58,7 @@ final class DryRun {
                 .map(Delete::live)
                 .toList();
         this.curable = new CurableRefusals(
-                state.changes(), state.earlier(), first, denial -> AdmissionPolicies.paramKind(client, denial));
+                state.changes(), state.earlier(), first, denial -> CurableRefusals.paramKind(client, denial));
     }
 
     /** Returns the plan with the server's answer in each write. What a refusal shows to be in the way is deleted first. */
@@ -78,18 +78,10 @@ final class DryRun {
 
         List<Operation> operations = new ArrayList<>(plan.operations());
         if (!writes.isEmpty()) {
-            List<Delete> first = deletes.stream()
-                    .filter(delete -> inTheWay.contains(delete.id()))
-                    .toList();
+            List<Delete> first = Lists.filter(deletes, delete -> inTheWay.contains(delete.id()));
             int start = operations.indexOf(plan.all(Write.class).get(0));
             operations.removeIf(operation -> operation instanceof Write || first.contains(operation));
-            operations.addAll(
-                    start,
-                    Lists.concat(
-                            first.stream()
-                                    .map(delete -> delete.at(When.BEFORE_APPLY))
-                                    .toList(),
-                            writes));
+            operations.addAll(start, Lists.concat(Lists.map(first, delete -> delete.at(When.BEFORE_APPLY)), writes));
         }
         return plan.with(operations).withFaults(faults).withWarnings(List.copyOf(warnings));
     }

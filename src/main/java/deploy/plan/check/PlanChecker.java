@@ -12,6 +12,7 @@ import deploy.plan.Plan;
 import deploy.plan.PlanOptions;
 import deploy.plan.Recreation;
 import deploy.plan.delete.DeletionGuard;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import deploy.util.Words;
 import java.util.ArrayList;
@@ -62,15 +63,15 @@ public record PlanChecker(RunContext context, PlanOptions options, DeletionGuard
                 .collect(Collectors.toCollection(LinkedHashSet::new));
         Map<ObjectId, String> faults = new LinkedHashMap<>(plan.faults());
         faults.keySet().removeAll(unreadable);
-        List<Operation> operations = plan.operations().stream()
-                .map(operation -> operation instanceof Operation.InstallCrds crds
+        List<Operation> operations = Lists.map(
+                plan.operations(),
+                operation -> operation instanceof Operation.InstallCrds crds
                         ? new Operation.InstallCrds(crds.writes().stream()
                                 .map(Write::change)
                                 .filter(change -> !unreadable.contains(change.id()))
                                 .map(Write::of)
                                 .toList())
-                        : operation)
-                .toList();
+                        : operation);
         Plan local = new Plan(operations, plan.objects(), plan.ordering(), plan.remembered(), faults, plan.warnings());
         List<String> unchecked = new ArrayList<>(List.of(
                 "This account may only read, so the comparison is local, and lacks the server's defaults.",
@@ -82,8 +83,8 @@ public record PlanChecker(RunContext context, PlanOptions options, DeletionGuard
     }
 
     private Plan withChecks(PlannedState state, Supplier<Plan> trial) {
-        Supplier<List<CheckResult>> checks = Parallel.start(
-                () -> new Checks(context.cluster().withoutRetry().withoutWarnings(), options).run(state));
+        Supplier<List<CheckResult>> checks =
+                Parallel.start(() -> new Checks(context.cluster().withoutRetry().withoutWarnings()).run(state));
         Plan tried = trial.get();
         Map<ObjectId, String> faults = new LinkedHashMap<>();
         List<String> warnings = new ArrayList<>();

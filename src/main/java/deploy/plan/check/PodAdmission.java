@@ -8,16 +8,11 @@ import deploy.model.KubeObject;
 import deploy.plan.fields.ObjectChange;
 import deploy.util.Words;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/**
- * Finds a workload whose new pods admission would refuse. The workload's own dry run does not show that.
- *
- * @param awaited the objects whose failure would fail the run
- */
-record PodAdmission(KubeClient client, PlannedState planned, Predicate<ObjectChange> awaited) {
+/** Finds a workload whose new pods admission would refuse. The workload's own dry run does not show that. */
+record PodAdmission(KubeClient client, PlannedState planned) {
     /** @param pod as the server would store it */
     record Result(Optional<KubeObject> pod, Optional<CheckResult> finding) {}
 
@@ -70,7 +65,7 @@ record PodAdmission(KubeClient client, PlannedState planned, Predicate<ObjectCha
                 .filter(refuser -> trial.exact() || refuser == Refuser.POD_SECURITY || isLimitRange(refuser, error))
                 .filter(refuser -> !releaseMayCure(refuser, workload, error))
                 .map(refuser -> new CheckResult(
-                        workload.id(), "its new pods would be refused: " + why, isCertain(refuser, workload, error)));
+                        workload.id(), "its new pods would be refused: " + why, isCertain(refuser, workload)));
     }
 
     /** A quota, unlike a LimitRange, may apply to some priority classes only. */
@@ -99,61 +94,31 @@ record PodAdmission(KubeClient client, PlannedState planned, Predicate<ObjectCha
                                                 planned.changes(),
                                                 planned.earlier(),
                                                 planned.leaving(),
-                                                denial -> AdmissionPolicies.paramKind(client, denial))
+                                                denial -> CurableRefusals.paramKind(client, denial))
                                         .mayCure(workload, error);
                 };
     }
 
-    private boolean isCertain(Refuser refuser, ObjectChange workload, ApiException error) {
+    /** The refusal counts only if pods are due, and the present template passes the same test. */
+    private boolean isCertain(Refuser refuser, ObjectChange workload) {
         String namespace = workload.id().namespace();
         HookAccess preHooks = planned.preHooks();
         return makesPodsNow(workload)
-                && !isBrokenCronJob(workload)
                 && !planned.instructsOperator()
+                && workload.liveWorkload().filter(this::isAdmitted).isPresent()
                 && switch (refuser) {
                     case POD_SECURITY -> !preHooks.mayWrite(ApiResource.NAMESPACES, namespace);
                     case LIMITS -> !preHooks.mayWrite(LIMIT_RANGES, namespace);
-                    // On a first install, another release may be bringing the class this very moment.
-                    case MISSING_CLASS -> workload.live().isPresent() && !preHooks.mayCallTheApi(namespace);
-                    case POLICY -> !preHooks.mayCallTheApi(namespace) && isAboutThePod(workload, error);
+                    case MISSING_CLASS, POLICY -> !preHooks.mayCallTheApi(namespace);
                 };
     }
 
-    /** Its pods are refused as it is, and no verdict waits for them, so the release loses nothing. */
-    private boolean isBrokenCronJob(ObjectChange each) {
-        return each.id().is("CronJob")
-                && each.liveWorkload()
-                        .filter(old -> old.wantsPods() && !isAdmitted(old))
-                        .isPresent();
-    }
-
-    /** A new workload that nobody waits for breaks nothing, and a DaemonSet may be meant for nodes that do not exist. */
-    private boolean makesPodsNow(ObjectChange each) {
-        Workload workload = each.workload().orElseThrow();
-        boolean daemons = each.id().is("DaemonSet");
-        return each.live()
-                .map(live -> each.id().is("CronJob")
-                        || (workload.rollsPods()
-                                && (!daemons
-                                        || (live.number("/status/desiredNumberScheduled", 0) > 0
-                                                && !each.changes("/spec/template/spec/nodeSelector")))))
-                .orElseGet(() -> awaited.test(each)
-                        && !each.id().is("CronJob")
-                        && !each.after().flag("/spec/paused")
-                        && !(daemons && isForSomeNodes(each.after())));
-    }
-
-    private static boolean isForSomeNodes(KubeObject daemonSet) {
-        return !daemonSet.podSpec().path("nodeSelector").isEmpty()
-                || !daemonSet.podSpec().at("/affinity/nodeAffinity").isEmpty();
-    }
-
-    /** A policy may deny this account what it allows a controller. Its text tells, or else the present template does. */
-    private boolean isAboutThePod(ObjectChange workload, ApiException denial) {
-        return AdmissionPolicies.behind(client, denial)
-                .map(policy -> !policy.at("/spec").toString().matches(".*(userInfo|authorizer).*"))
-                .orElseGet(
-                        () -> workload.liveWorkload().filter(this::isAdmitted).isPresent());
+    /** A DaemonSet may be meant for nodes that do not exist. */
+    private static boolean makesPodsNow(ObjectChange each) {
+        boolean hasNodes = !each.id().is("DaemonSet")
+                || (each.after().number("/status/desiredNumberScheduled", 0) > 0
+                        && !each.changes("/spec/template/spec/nodeSelector"));
+        return each.id().is("CronJob") || (each.workload().orElseThrow().rollsPods() && hasNodes);
     }
 
     /** The quota is asked last, so a pod that it turns away has passed the policies. */

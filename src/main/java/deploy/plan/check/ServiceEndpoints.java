@@ -9,6 +9,7 @@ import deploy.kube.Selector;
 import deploy.model.KubeObject;
 import deploy.plan.fields.ObjectChange;
 import deploy.util.Json;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import deploy.util.Words;
 import java.util.ArrayList;
@@ -98,8 +99,7 @@ record ServiceEndpoints(KubeClient client, PlannedState planned, Supplier<List<K
                 .filter(pod ->
                         !pod.isTerminating() && !pod.text("/status/phase").matches("Succeeded|Failed"))
                 .toList();
-        List<KubeObject> serving =
-                pods.stream().filter(pod -> serves(before, pod) && stays(pod)).toList();
+        List<KubeObject> serving = Lists.filter(pods, pod -> serves(before, pod) && stays(pod));
         if (serving.isEmpty()) {
             return Optional.empty();
         }
@@ -128,11 +128,10 @@ record ServiceEndpoints(KubeClient client, PlannedState planned, Supplier<List<K
                 ? "its pods keep running"
                 : Words.some(behind.stream().map(ObjectChange::id).toList())
                         + (behind.size() == 1 ? " stays" : " stay");
-        List<PodLabelsAndPorts> selected =
-                next.stream().filter(pod -> pod.isSelectedBy(after)).toList();
-        List<String> missing = PodLabelsAndPorts.namedTargets(after).stream()
-                .filter(port -> selected.stream().noneMatch(pod -> pod.ports().contains(port)))
-                .toList();
+        List<PodLabelsAndPorts> selected = Lists.filter(next, pod -> pod.isSelectedBy(after));
+        List<String> missing = Lists.filter(
+                PodLabelsAndPorts.namedTargets(after),
+                port -> selected.stream().noneMatch(pod -> pod.ports().contains(port)));
         String noPort = "no pod would have a port named " + Words.some(missing).replace("/TCP", "");
         if (selected.stream().noneMatch(pod -> pod.isEndpointOf(after))) {
             String why = selected.isEmpty() ? "no pod would match its selector " + selectorText(after) : noPort;
@@ -230,9 +229,7 @@ record ServiceEndpoints(KubeClient client, PlannedState planned, Supplier<List<K
     }
 
     private List<KubeObject> othersWorkloads(ApiResource kind, String namespace) {
-        return Checks.orNothing(() -> client.list(kind, namespace, Selector.ALL).stream()
-                .filter(planned::isForeign)
-                .toList());
+        return Checks.orNothing(() -> Lists.filter(client.list(kind, namespace, Selector.ALL), planned::isForeign));
     }
 
     private static String selectorText(KubeObject service) {

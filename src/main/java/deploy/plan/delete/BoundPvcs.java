@@ -10,6 +10,7 @@ import deploy.kube.RunContext;
 import deploy.kube.Selector;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
+import deploy.util.Lists;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -61,8 +62,7 @@ public final class BoundPvcs {
         if (bound.isEmpty()) {
             return mayHoldData(live) ? Loss.unknown("list them") : Loss.NONE;
         }
-        List<KubeObject> lost =
-                bound.get().stream().filter(pvc -> goesWith(pvc, live)).toList();
+        List<KubeObject> lost = Lists.filter(bound.get(), pvc -> goesWith(pvc, live));
         return lost.isEmpty() && live.id().isCustom() && mayHoldData(live)
                 ? hiddenLoss(live, bound.get())
                 : Loss.of(lost);
@@ -124,9 +124,7 @@ public final class BoundPvcs {
     /** The bound PVCs of a namespace, or of all for "". Empty if the account may not list them. */
     public Optional<List<KubeObject>> in(String namespace) {
         return list(ApiResource.CLAIMS, namespace)
-                .map(all -> all.stream()
-                        .filter(pvc -> isBound(pvc) && !pvc.isTerminating())
-                        .toList());
+                .map(all -> Lists.filter(all, pvc -> isBound(pvc) && !pvc.isTerminating()));
     }
 
     /** PVCs that the account may not list count as bound. */

@@ -49,16 +49,12 @@ public record DeletionGuard(RunContext context, ReleaseId id) {
                     .forEach(decision -> retained.put(decision.id(), decision));
         }
         return new Review(
-                notIn(retained, candidates).stream()
-                        .map(candidate -> permit(candidate, release, pvcs, cascade))
-                        .toList(),
+                Lists.map(notIn(retained, candidates), candidate -> permit(candidate, release, pvcs, cascade)),
                 List.copyOf(retained.values()));
     }
 
     private static List<PruneCandidate> notIn(Map<ObjectId, Retained> retained, List<PruneCandidate> candidates) {
-        return candidates.stream()
-                .filter(candidate -> !retained.containsKey(candidate.id()))
-                .toList();
+        return Lists.filter(candidates, candidate -> !retained.containsKey(candidate.id()));
     }
 
     private static Permit permit(PruneCandidate candidate, ReleaseObjects release, BoundPvcs pvcs, Cascade cascade) {

@@ -11,6 +11,7 @@ import deploy.release.Hook;
 import deploy.release.Ownership;
 import deploy.release.ReleaseId;
 import deploy.util.Json;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import deploy.util.Words;
 import java.util.Comparator;
@@ -49,9 +50,8 @@ record ForeignObjects(RunContext context, ReleaseId release, ReleaseObjects obje
     }
 
     private static Optional<String> describe(List<KubeObject> foreign) {
-        List<String> names = foreign.stream()
-                .map(object -> object.id() + (object.namespace().isEmpty() ? "" : " in " + object.namespace()))
-                .toList();
+        List<String> names = Lists.map(
+                foreign, object -> object.id() + (object.namespace().isEmpty() ? "" : " in " + object.namespace()));
         boolean allMarked = foreign.stream()
                 .allMatch(object -> Ownership.keepAnnotation(object).isPresent());
         return Optional.of("deleting it would delete " + (allMarked ? "" : "what is not this release's: ")
@@ -74,9 +74,8 @@ record ForeignObjects(RunContext context, ReleaseId release, ReleaseObjects obje
     }
 
     private List<KubeObject> contentOf(KubeObject namespace) {
-        List<ApiResource> kinds = context.discovery().namespacedResources().stream()
-                .filter(kind -> !BY_PRODUCTS.contains(kind.kind()))
-                .toList();
+        List<ApiResource> kinds =
+                Lists.filter(context.discovery().namespacedResources(), kind -> !BY_PRODUCTS.contains(kind.kind()));
         return Parallel.map(kinds, kind -> client().listMetadata(kind, namespace.name(), Selector.ALL)).stream()
                 .flatMap(List::stream)
                 .toList();

@@ -5,6 +5,7 @@ import deploy.graph.Workload;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.release.RetainedObjects.Password;
+import deploy.util.Lists;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -86,9 +87,9 @@ public final class PvcPasswords {
 
     /** Each Secret that the workload's pods require, with each bound PVC that they mount. */
     public static Stream<Password> of(Workload workload, BoundPvcs pvcs) {
-        List<Reference> secrets = Reference.readByPods(workload.object()).stream()
-                .filter(reference -> reference.target().is("Secret") && !reference.optional())
-                .toList();
+        List<Reference> secrets = Lists.filter(
+                Reference.readByPods(workload.object()),
+                reference -> reference.target().is("Secret") && !reference.optional());
         return (secrets.isEmpty() ? Stream.<ObjectId>empty() : pvcs.mountedBy(workload))
                 .flatMap(pvc -> secrets.stream().map(secret -> new Password(pvc, secret.target(), secret.key())));
     }

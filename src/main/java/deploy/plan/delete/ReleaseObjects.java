@@ -6,6 +6,7 @@ import deploy.model.ObjectId;
 import deploy.plan.fields.LastApplied;
 import deploy.policy.Policy;
 import deploy.release.RetainedObjects;
+import deploy.util.Lists;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -60,9 +61,7 @@ public record ReleaseObjects(
 
     /** The objects that stay, and the hooks that stay or can run again. */
     ObjectGraph users() {
-        return after.and(hooks.stream()
-                .filter(hook -> purpose != Purpose.UNINSTALL && !runsOnlyAtInstall(hook))
-                .toList());
+        return after.and(Lists.filter(hooks, hook -> purpose != Purpose.UNINSTALL && !runsOnlyAtInstall(hook)));
     }
 
     private static boolean runsOnlyAtInstall(KubeObject hook) {

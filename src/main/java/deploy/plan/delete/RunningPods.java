@@ -10,6 +10,7 @@ import deploy.kube.Selector;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.util.Json;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -66,9 +67,9 @@ public record RunningPods(KubeClient client) {
 
     /** The Service's ready endpoints; none if the account may not list pods. */
     public List<KubeObject> readyBehind(KubeObject service) {
-        return running(service.namespace(), Services.selectorText(Services.selector(service))).stream()
-                .filter(pod -> pod.condition("Ready").isTrue())
-                .toList();
+        return Lists.filter(
+                running(service.namespace(), Services.selectorText(Services.selector(service))),
+                pod -> pod.condition("Ready").isTrue());
     }
 
     /** Whether one of the pods belongs to none of the leaving objects. */
@@ -96,9 +97,7 @@ public record RunningPods(KubeClient client) {
         Map<Boolean, List<Workload>> stays = release.before()
                 .workloads()
                 .collect(Collectors.partitioningBy(old -> release.after().has(old.id())));
-        List<KubeObject> gone = stays.getOrDefault(false, List.of()).stream()
-                .map(Workload::object)
-                .toList();
+        List<KubeObject> gone = Lists.map(stays.getOrDefault(false, List.of()), Workload::object);
         Map<ObjectId, String> selectors = new HashMap<>();
         stays.getOrDefault(true, List.of()).stream()
                 .filter(old -> anyRetained || required(old.object()).anyMatch(wanted::containsKey))

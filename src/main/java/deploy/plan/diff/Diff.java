@@ -7,6 +7,7 @@ import deploy.model.KubeObject;
 import deploy.report.PlanReport.Context;
 import deploy.report.PlanReport.Field;
 import deploy.util.Json;
+import deploy.util.Lists;
 import deploy.util.Words;
 import deploy.yaml.Yaml;
 import java.util.ArrayList;
@@ -212,9 +213,7 @@ public final class Diff {
     }
 
     private static boolean sameOrder(List<String> one, List<String> other) {
-        return one.stream()
-                .filter(other::contains)
-                .toList()
+        return Lists.filter(one, other::contains)
                 .equals(other.stream().filter(one::contains).toList());
     }
 

@@ -4,6 +4,7 @@ import deploy.argo.Rollouts;
 import deploy.model.FieldPath;
 import deploy.model.KubeObject;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
@@ -41,9 +42,8 @@ public record Decision(Verb verb, KubeObject target, List<String> notes) {
         if (force && NEVER_REPLACED.stream().noneMatch(live::is)) {
             return new Decision(Verb.REPLACE, desired, notes);
         }
-        List<JsonNode> applied = change.lastApplied().declarations().stream()
-                .map(declared -> withKeptFields(declared, change, new ArrayList<>()))
-                .toList();
+        List<JsonNode> applied = Lists.map(
+                change.lastApplied().declarations(), declared -> withKeptFields(declared, change, new ArrayList<>()));
         KubeObject merged = withoutExemptions(ThreeWayMerge.of(applied, desired, live));
         return new Decision(merged.json().equals(live.json()) ? Verb.NONE : Verb.PATCH, merged, notes);
     }

@@ -3,6 +3,7 @@ package deploy.plan.fields;
 import deploy.kube.KubeClient;
 import deploy.model.KubeObject;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -83,11 +84,7 @@ record FieldOwners(List<Owner> owners) {
                 .filter(owner -> owner.fields().isObject())
                 .toList();
         return new FieldOwners(
-                named.isEmpty()
-                        ? owners.stream()
-                                .filter(owner -> owner.fields().isEmpty())
-                                .toList()
-                        : named);
+                named.isEmpty() ? Lists.filter(owners, owner -> owner.fields().isEmpty()) : named);
     }
 
     static JsonNode key(String name) {

@@ -4,6 +4,7 @@ import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.fields.FieldOwners.Role;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -33,7 +34,7 @@ final class ThreeWayMerge {
             return new Field(
                     name,
                     key,
-                    applied.stream().map(value -> value.path(key)).toList(),
+                    Lists.map(applied, value -> value.path(key)),
                     desired.path(key),
                     live.path(key),
                     owners.field(key));
@@ -150,16 +151,13 @@ final class ThreeWayMerge {
     }
 
     private ArrayNode mergeList(Field list, ListKeys keys) {
-        List<Map<String, JsonNode>> applied =
-                list.applied().stream().map(keys::index).toList();
+        List<Map<String, JsonNode>> applied = Lists.map(list.applied(), keys::index);
         Map<String, JsonNode> live = keys.index(list.live());
         Map<String, JsonNode> desired = keys.index(list.desired());
         Map<String, JsonNode> declared = new LinkedHashMap<>();
         desired.forEach((key, item) -> {
             JsonNode liveItem = live.getOrDefault(key, ABSENT);
-            List<JsonNode> appliedItems = applied.stream()
-                    .map(items -> items.getOrDefault(key, ABSENT))
-                    .toList();
+            List<JsonNode> appliedItems = Lists.map(applied, items -> items.getOrDefault(key, ABSENT));
             JsonNode merged = merge(new Field(
                     list.parent(),
                     list.name(),

@@ -13,6 +13,7 @@ import deploy.release.Replacement;
 import deploy.release.Revision;
 import deploy.release.RunRecord;
 import deploy.util.DeployException;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import deploy.util.StopSignal;
 import java.time.Duration;
@@ -106,9 +107,8 @@ public final class ReleaseLock implements RunRecord, AutoCloseable {
 
     @Override
     public synchronized void end(Replacement replacement) {
-        storeReplacements(held.replacements().stream()
-                .filter(other -> !other.uid().equals(replacement.uid()))
-                .toList());
+        storeReplacements(
+                Lists.filter(held.replacements(), other -> !other.uid().equals(replacement.uid())));
     }
 
     private void storeReplacements(List<Replacement> replacements) {

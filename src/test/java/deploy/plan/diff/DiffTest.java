@@ -120,7 +120,7 @@ class DiffTest {
     void onlyFieldsThatAnotherManagerLosesAreOverwritten() {
         String managers =
                 "metadata: {managedFields: [{manager: kubectl-edit, fieldsV1: {'f:spec': {'f:replicas': {}, 'f:paused': {}}}}]}";
-        KubeObject live = object("Pod", managers + ", spec: {replicas: 2, paused: true}");
+        KubeObject live = object("Pod", managers + "\nspec: {replicas: 2, paused: true}");
         KubeObject result = object("Pod", "spec: {replicas: 1, paused: true}");
         assertThat(new HandEdits(live, result, result).lost())
                 .map(Object::toString)
