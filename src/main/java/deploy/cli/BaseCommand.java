@@ -34,6 +34,9 @@ abstract class BaseCommand {
     @Parameters(hidden = true)
     List<String> operands = new ArrayList<>();
 
+    /** What Helm would put before an error at this point of the run. */
+    String errorPrefix = "";
+
     /** Builds only this command. Picocli's subcommands would read every command's annotations on each start. */
     static Optional<BaseCommand> named(String word) {
         return Optional.ofNullable(
@@ -72,7 +75,7 @@ abstract class BaseCommand {
 
     /** As in Helm, only an upgrade or a rollback trims the history. */
     int historyMax() {
-        return 0;
+        return this instanceof UpgradeCommand || this instanceof RollbackCommand ? runFlags.update.historyMax : 0;
     }
 
     /** Warns of each Helm flag that deploy accepts but does not act on. */

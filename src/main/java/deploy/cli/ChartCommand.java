@@ -1,6 +1,5 @@
 package deploy.cli;
 
-import deploy.action.RunOptions;
 import deploy.action.Upgrade;
 import deploy.cli.RunFlags.ApplyFlags;
 import deploy.cli.RunFlags.OperationFlags;
@@ -26,6 +25,9 @@ abstract class ChartCommand extends BaseCommand {
     @Mixin
     final RenderFlags render = new RenderFlags();
 
+    /** Empty until the release has been opened. */
+    String releaseName = "";
+
     /** The chart is the last operand. Without a name before it, Helm makes one up. */
     Upgrade action(Invocation invocation, Upgrade.Options options) {
         // DEPLOY_UPGRADE_CRDS may be set for a whole pipeline, so only the flag contradicts.
@@ -34,8 +36,9 @@ abstract class ChartCommand extends BaseCommand {
         }
         Renderer renderer = invocation.renderer(operands.get(operands.size() - 1));
         String name = operands.size() == 2 ? operands.get(0) : renderer.generateName();
-        RunOptions runOptions = runFlags.options(invocation, name, chart.atomic, false);
-        return invocation.open(name, runOptions).upgrade(options, renderer);
+        Upgrade upgrade = invocation.open(name).upgrade(options, renderer);
+        releaseName = name;
+        return upgrade;
     }
 
     @Override

@@ -53,21 +53,10 @@ final class ChartFlags {
     @PassedToHelm(Use.PRINTING)
     boolean hideNotes;
 
-    Upgrade.Options options(Upgrade.Entry entry) {
-        return options(entry, false, false);
-    }
-
     Upgrade.Options options(Upgrade.Entry entry, boolean replace, boolean skipUnchanged) {
+        Map<String, String> parsed = parseLabels();
         return new Upgrade.Options(
-                entry,
-                replace,
-                createNamespace,
-                skipCrds,
-                upgradeCrds,
-                takeOwnership,
-                diff,
-                skipUnchanged,
-                parseLabels());
+                entry, replace, createNamespace, skipCrds, upgradeCrds, takeOwnership, diff, skipUnchanged, parsed);
     }
 
     private Map<String, String> parseLabels() {

@@ -2,6 +2,7 @@ package deploy.cli;
 
 import deploy.helm.Helm;
 import deploy.kube.RunContext;
+import deploy.kube.Throttle;
 import deploy.kube.Transport;
 import deploy.kube.config.Connection;
 import deploy.release.lock.RunOrder;
@@ -26,7 +27,9 @@ public final class Cli {
     private final StopSignal stop = new StopSignal();
     private final AtomicBoolean signalled = new AtomicBoolean();
     private volatile @Nullable Outputs activeOutputs;
-    private volatile @Nullable Invocation invocation;
+
+    /** The flag's value, until the kubeconfig has been read. */
+    private String namespace = "";
 
     public Cli(Host host) {
         this(host, Runnable::run);
@@ -82,11 +85,8 @@ public final class Cli {
             return false;
         }
         if (current != null) {
-            current.events()
-                    .emit(new Ending(
-                            Outcome.FAILED,
-                            "context canceled: received a second signal",
-                            "The next run recovers the release by itself."));
+            String state = "The next run recovers the release by itself.";
+            current.events().emit(new Ending(Outcome.FAILED, "context canceled: received a second signal", state));
             current.deliverBriefly();
         }
         return true;
@@ -107,6 +107,7 @@ public final class Cli {
 
     private int run(BaseCommand command, ParsedFlags flags, Outputs outputs) {
         activeOutputs = outputs;
+        namespace = command.connection.namespace;
         DebugLog.attach(outputs.events());
         TerminalPrompt.register(outputs);
         int exitCode = 1;
@@ -130,10 +131,8 @@ public final class Cli {
 
     /** Opens the reports named after the release, in case the run failed before it opened them. */
     private void openNamedReports(BaseCommand command, Outputs outputs) {
-        Invocation current = invocation;
         try {
-            outputs.openNamedReports(
-                    command.namedRelease(), current == null ? command.connection.namespace : current.namespace());
+            outputs.openNamedReports(command.namedRelease(), namespace);
         } catch (DeployException e) {
             outputs.events().warn(e.getMessage());
         }
@@ -155,31 +154,22 @@ public final class Cli {
         afterWarmup.execute(helm::askVersion);
         command.warnOfIgnoredFlags(helm, outputs.events()::warn);
         Connection connection = Connection.open(command.connection.kubeOptions(), host.environment());
+        namespace = connection.namespace();
         try (Transport transport = host.wire().apply(connection)) {
+            Throttle throttle = new Throttle(command.connection.qps, command.connection.burstLimit);
             RunContext context = RunContext.of(
-                    transport,
-                    command.connection.throttle(),
-                    outputs.events(),
-                    stop,
-                    host.clock(),
-                    command.runFlags.timeout());
-            Invocation started = new Invocation(host, command, flags, helm, outputs, context, connection);
-            invocation = started;
-            return command.run(started);
+                    transport, throttle, outputs.events(), stop, host.clock(), command.runFlags.timeout());
+            return command.run(new Invocation(host, command, flags, helm, outputs, context, connection));
         }
     }
 
     private Ending ending(DeployException error, BaseCommand command, Outputs outputs) {
-        Invocation current = invocation;
-        if (signalled.get()
-                && command instanceof DeployCommand
-                && current != null
-                && !current.releaseName().isEmpty()) {
-            outputs.printText("Release " + current.releaseName() + " has been cancelled.\n");
+        if (signalled.get() && command instanceof DeployCommand deploying && !deploying.releaseName.isEmpty()) {
+            outputs.printText("Release " + deploying.releaseName + " has been cancelled.\n");
         }
-        String message = (current == null ? "" : current.errorPrefix()) + error.getMessage();
+        String message = command.errorPrefix + error.getMessage();
         return error instanceof Failure failure
-                ? new Ending(failure.outcome(), message, failure.state())
+                ? new Ending(failure.outcome, message, failure.state)
                 : new Ending(error instanceof RunOrder.Superseded ? Outcome.SUPERSEDED : Outcome.FAILED, message, "");
     }
 

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -26,15 +25,12 @@ final class Completion {
             throw new DeployException("\"deploy completion\" requires a shell\n\nUsage:  " + USAGE);
         }
         boolean fish = shells.get(0).equals("fish");
+        Stream<String> rules = commands.stream().flatMap(fish ? Completion::fishRules : Completion::caseRules);
         return template(shells.get(0))
                 .replace("@COMMANDS@", String.join(" ", BaseCommand.NAMES))
                 .replace("@OWN_WITH_VALUE@", ownFlags(true, fish ? " " : " | "))
                 .replace("@OWN_SWITCHES@", ownFlags(false, fish ? " " : " | "))
-                .replace(
-                        "@TABLE@",
-                        commands.stream()
-                                .flatMap(fish ? Completion::fishRules : Completion::caseRules)
-                                .collect(Collectors.joining("\n")));
+                .replace("@TABLE@", rules.collect(Collectors.joining("\n")));
     }
 
     /** Helm's completion gives up at a flag that it does not know, so the scripts take these out. */
@@ -94,11 +90,7 @@ final class Completion {
     /** The values to offer for an enum flag that requires one. */
     private static List<String> values(Flag flag) {
         Class<?> type = flag.option().type();
-        return type.isEnum() && flag.bareValue().isEmpty()
-                ? Stream.of(type.getEnumConstants())
-                        .map(value -> value.toString().toLowerCase(Locale.ROOT))
-                        .toList()
-                : List.of();
+        return type.isEnum() && flag.bareValue().isEmpty() ? Converters.words(type) : List.of();
     }
 
     private static String template(String shell) {

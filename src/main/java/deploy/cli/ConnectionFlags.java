@@ -1,7 +1,6 @@
 package deploy.cli;
 
 import deploy.helm.HelmArgument.Use;
-import deploy.kube.Throttle;
 import deploy.kube.config.KubeOptions;
 import java.util.List;
 import picocli.CommandLine.Option;
@@ -81,9 +80,5 @@ final class ConnectionFlags {
                 kubeAsGroup,
                 kubeTlsServerName,
                 kubeInsecureSkipTlsVerify);
-    }
-
-    Throttle throttle() {
-        return new Throttle(qps, burstLimit);
     }
 }

@@ -1,45 +1,75 @@
 package deploy.cli;
 
+import deploy.cli.DryRunFlag.DryRunMode;
+import deploy.cli.RunFlags.Allowance;
+import deploy.cli.RunFlags.WaitMode;
+import deploy.policy.Match;
 import deploy.policy.Scalars;
+import deploy.policy.Skips;
+import deploy.policy.Tolerance;
 import deploy.report.Event;
 import deploy.util.GoDuration;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import picocli.CommandLine.ITypeConverter;
 
 /**
  * Parses flag values as Helm does, or throws IllegalArgumentException with what was expected. Picocli's converters
  * differ: they refuse "1" and "F" as booleans and "1m30s" as a duration, and accept "NaN" as a number.
  */
 final class Converters {
+    private static final Map<Class<?>, Function<String, ?>> BY_TYPE = Map.of(
+            String.class,
+            text -> text,
+            boolean.class,
+            Scalars::bool,
+            int.class,
+            Scalars::integer,
+            double.class,
+            Converters::number,
+            Duration.class,
+            GoDuration::parse,
+            Match.class,
+            Skips::parse,
+            Allowance.class,
+            text -> new Allowance(Tolerance.parseAllowance(text)),
+            WaitMode.class,
+            Converters::waitMode,
+            DryRunMode.class,
+            Converters::dryRunMode);
+
     private Converters() {}
 
-    /** The converter for a flag that declares none. */
-    static ITypeConverter<?> of(Class<?> type) {
-        if (type == String.class) {
-            return text -> text;
+    static Function<String, ?> of(Class<?> type) {
+        if (type.isEnum() && !BY_TYPE.containsKey(type)) {
+            return text -> constant(type, text);
         }
-        if (type == boolean.class) {
-            return Scalars::bool;
-        }
-        if (type == int.class) {
-            return Scalars::integer;
-        }
-        if (type == double.class) {
-            return Converters::number;
-        }
-        if (type == Duration.class) {
-            return GoDuration::parse;
-        }
-        if (type.isEnum()) {
-            return text -> constant((Enum<?>[]) type.getEnumConstants(), text);
-        }
-        throw new IllegalStateException("a flag of type " + type.getName() + " needs a converter");
+        return Objects.requireNonNull(BY_TYPE.get(type), type::getName);
+    }
+
+    private static WaitMode waitMode(String text) {
+        return switch (text) {
+            case "watcher" -> WaitMode.WATCHER;
+            case "legacy" -> WaitMode.LEGACY;
+            case "hookOnly" -> WaitMode.HOOK_ONLY;
+            default -> bool(text, "true, false, watcher, legacy or hookOnly") ? WaitMode.WATCHER : WaitMode.HOOK_ONLY;
+        };
+    }
+
+    private static DryRunMode dryRunMode(String text) {
+        return switch (text) {
+            case "client", "unset" -> DryRunMode.CLIENT;
+            case "server" -> DryRunMode.SERVER;
+            case "none" -> DryRunMode.NONE;
+            default -> bool(text, "client, server or none") ? DryRunMode.CLIENT : DryRunMode.NONE;
+        };
     }
 
     /** Parses the boolean form of a flag, such as --wait, that also takes keywords. */
-    static boolean bool(String text, String expected) {
+    private static boolean bool(String text, String expected) {
         try {
             return Scalars.bool(text);
         } catch (IllegalArgumentException e) {
@@ -54,11 +84,16 @@ final class Converters {
         return Double.parseDouble(text);
     }
 
-    private static Enum<?> constant(Enum<?>[] constants, String text) {
-        List<String> words = Stream.of(constants).map(Event::word).toList();
+    /** An enum's constants, as the command line spells them. */
+    static List<String> words(Class<?> type) {
+        return Stream.of((Enum<?>[]) type.getEnumConstants()).map(Event::word).toList();
+    }
+
+    private static Object constant(Class<?> type, String text) {
+        List<String> words = words(type);
         if (!words.contains(text)) {
             throw new IllegalArgumentException("expected one of " + String.join(", ", words));
         }
-        return constants[words.indexOf(text)];
+        return type.getEnumConstants()[words.indexOf(text)];
     }
 }

@@ -11,6 +11,7 @@ import deploy.report.Event.Outcome;
 import deploy.util.DeployException;
 import deploy.util.Json;
 import deploy.yaml.Yaml;
+import java.time.ZoneId;
 import java.util.concurrent.atomic.AtomicBoolean;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -43,7 +44,7 @@ abstract class DeployCommand extends ChartCommand {
         Outputs outputs = invocation.outputs();
         Upgrade upgrade = action(invocation, options);
         AtomicBoolean installs = new AtomicBoolean(options.entry() == Upgrade.Entry.INSTALL);
-        invocation.prefixErrorsWith(installs.get() ? "INSTALLATION FAILED: " : "UPGRADE FAILED: ");
+        errorPrefix = installs.get() ? "INSTALLATION FAILED: " : "UPGRADE FAILED: ";
         if (dryRun.isOn()) {
             outputs.printData(outputs.chartText(upgrade.dryRun(dryRun.isOnServer())), output == ReleaseFormat.JSON);
             return new Success(Outcome.DRY_RUN);
@@ -58,7 +59,7 @@ abstract class DeployCommand extends ChartCommand {
         } catch (NameInUseException e) {
             throw invocation.helm().major() == 3 ? new DeployException("cannot re-use a name that is still in use") : e;
         }
-        RunResult.Deployed deployed = invocation.requireDeployed(result);
+        RunResult.Deployed deployed = invocation.requireDeployed(result, releaseName);
         Release release = deployed.release();
         String headline =
                 deployed.newRevision() ? HelmText.upgraded(release.name()) : HelmText.unchanged(release.name());
@@ -68,9 +69,9 @@ abstract class DeployCommand extends ChartCommand {
 
     /** When Helm's upgrade turns into an install, its errors get no prefix. */
     private void announceInstall(Invocation invocation) {
-        invocation.prefixErrorsWith("");
+        errorPrefix = "";
         if (output == ReleaseFormat.TABLE) {
-            invocation.outputs().printText(HelmText.installing(invocation.releaseName()));
+            invocation.outputs().printText(HelmText.installing(releaseName));
         }
     }
 
@@ -81,8 +82,8 @@ abstract class DeployCommand extends ChartCommand {
             case YAML -> outputs.printData(Yaml.write(release.json()), false);
             case TABLE -> {
                 String notes = chart.hideNotes ? "" : outputs.chartText(release.info("notes"));
-                String status = HelmText.status(
-                        release, invocation.helm().major(), notes, outputs.palette(), invocation.zone());
+                ZoneId zone = invocation.host().clock().getZone();
+                String status = HelmText.status(release, invocation.helm().major(), notes, outputs.palette(), zone);
                 outputs.printText(headline + status);
             }
         }

@@ -71,9 +71,9 @@ final class DiffCommand extends ChartCommand {
         // helmfile gives --create-namespace to the upgrade alone.
         chart.createNamespace = true;
         boolean mayInstall = flags.allowUnreleased || upgrade.install;
-        Upgrade action = action(
-                invocation, chart.options(mayInstall ? Upgrade.Entry.UPGRADE_OR_INSTALL : Upgrade.Entry.UPGRADE));
-        Upgrade.PlanResult result = action.plan(flags.includeTests);
+        Upgrade.Entry entry = mayInstall ? Upgrade.Entry.UPGRADE_OR_INSTALL : Upgrade.Entry.UPGRADE;
+        Upgrade.PlanResult result =
+                action(invocation, chart.options(entry, false, false)).plan(flags.includeTests);
         PlanReport plan = result.plan();
 
         Outputs outputs = invocation.outputs();

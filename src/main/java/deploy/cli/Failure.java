@@ -7,8 +7,8 @@ import java.util.stream.Stream;
 
 /** A run's failure, in Helm's words. */
 final class Failure extends DeployException {
-    private final Outcome outcome;
-    private final String state;
+    final Outcome outcome;
+    final String state;
 
     private Failure(Outcome outcome, String message, String state, DeployException... causes) {
         super(message);
@@ -21,13 +21,10 @@ final class Failure extends DeployException {
     static Failure of(RunResult result, String release, String atomic) {
         if (result instanceof RunResult.Undone undone) {
             String how = undone.undo() == RunResult.Undo.ROLLBACK ? "rolled back" : "uninstalled";
+            String message =
+                    "release " + release + " failed, and has been " + how + " due to " + atomic + " being set: ";
             return new Failure(
-                    Outcome.ROLLED_BACK,
-                    "release " + release + " failed, and has been " + how + " due to "
-                            + atomic + " being set: "
-                            + undone.cause().getMessage(),
-                    undone.state(),
-                    undone.cause());
+                    Outcome.ROLLED_BACK, message + undone.cause().getMessage(), undone.state(), undone.cause());
         }
         if (result instanceof RunResult.UndoFailed failed) {
             String doing = switch (failed.undo()) {
@@ -35,24 +32,13 @@ final class Failure extends DeployException {
                 case ROLLBACK -> "rolling back the release";
                 case UNINSTALL -> "uninstalling the release";
             };
-            return new Failure(
-                    failed.undo() == RunResult.Undo.CLEAN_UP ? Outcome.FAILED : Outcome.ROLLBACK_FAILED,
-                    "an error occurred while " + doing + ".\n  original error: "
-                            + failed.cause().getMessage() + "\n  then: "
-                            + failed.undoError().getMessage(),
-                    failed.state(),
-                    failed.cause(),
-                    failed.undoError());
+            Outcome outcome = failed.undo() == RunResult.Undo.CLEAN_UP ? Outcome.FAILED : Outcome.ROLLBACK_FAILED;
+            String message = "an error occurred while " + doing + ".\n  original error: "
+                    + failed.cause().getMessage() + "\n  then: "
+                    + failed.undoError().getMessage();
+            return new Failure(outcome, message, failed.state(), failed.cause(), failed.undoError());
         }
         DeployException cause = ((RunResult.Failed) result).cause();
         return new Failure(Outcome.FAILED, cause.getMessage(), result.state(), cause);
-    }
-
-    Outcome outcome() {
-        return outcome;
-    }
-
-    String state() {
-        return state;
     }
 }

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** A picocli option, with its {@link Variable} and {@link PassedToHelm} annotations. */
+/** A picocli option, with its {@link Variable} and its use to Helm, from {@link PassedToHelm} or {@link RenderFlags}. */
 record Flag(OptionSpec option) {
     /** The first long name, which both Helms know. */
     String name() {
@@ -18,17 +18,14 @@ record Flag(OptionSpec option) {
                 .orElseThrow();
     }
 
-    boolean isBoolean() {
-        return option.type() == boolean.class;
-    }
-
     boolean isList() {
         return option.type() == List.class;
     }
 
     /** The value that the flag has when it is given without one. Empty if a value is required. */
     Optional<String> bareValue() {
-        return option.arity().min() > 0 ? Optional.empty() : Optional.of(isBoolean() ? "true" : option.fallbackValue());
+        String value = option.type() == boolean.class ? "true" : option.fallbackValue();
+        return option.arity().min() > 0 ? Optional.empty() : Optional.of(value);
     }
 
     Optional<String> variable() {
@@ -40,31 +37,23 @@ record Flag(OptionSpec option) {
     }
 
     Optional<Use> helmUse() {
-        return annotation(PassedToHelm.class).map(PassedToHelm::value);
+        return option.userObject() instanceof Use use
+                ? Optional.of(use)
+                : annotation(PassedToHelm.class).map(PassedToHelm::value);
     }
 
     /** Appends to a list flag, and overwrites any other. Throws IllegalArgumentException for a bad value. */
     void set(String text) {
-        Object value = convert(text);
-        option.setValue(
-                isList()
-                        ? Stream.concat(option.<List<?>>getValue().stream(), Stream.of(value))
-                                .toList()
-                        : value);
-    }
-
-    private Object convert(String text) {
-        Class<?> type = isList() ? option.auxiliaryTypes()[0] : option.type();
-        try {
-            return (option.converters().length > 0 ? option.converters()[0] : Converters.of(type)).convert(text);
-        } catch (RuntimeException e) {
-            throw e;
-        } catch (Exception e) {
-            throw new IllegalArgumentException(e.getMessage(), e);
+        Object value = Converters.of(option.auxiliaryTypes()[0]).apply(text);
+        if (isList()) {
+            value = Stream.concat(option.<List<?>>getValue().stream(), Stream.of(value))
+                    .toList();
         }
+        option.setValue(value);
     }
 
     private <A extends Annotation> Optional<A> annotation(Class<A> type) {
-        return Optional.ofNullable(((AnnotatedElement) option.userObject()).getAnnotation(type));
+        return Optional.ofNullable(
+                option.userObject() instanceof AnnotatedElement field ? field.getAnnotation(type) : null);
     }
 }

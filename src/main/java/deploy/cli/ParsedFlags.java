@@ -63,7 +63,7 @@ final class ParsedFlags {
 
     /** Whether the flag is on the command line. Its variable does not count. */
     boolean has(String flag) {
-        return given.stream().anyMatch(each -> each.flag().name().equals(flag));
+        return !values(flag).isEmpty();
     }
 
     /** The flag's values on the command line. */
@@ -74,17 +74,12 @@ final class ParsedFlags {
                 .toList();
     }
 
-    /** The long name under which the flag was last typed; its first name if it was not. */
-    String spelling(String flag) {
-        List<String> names = given.stream()
-                .map(GivenFlag::flag)
-                .filter(each -> each.name().equals(flag))
-                .flatMap(each -> Stream.of(each.option().names()))
-                .toList();
+    /** Which of a flag's names was typed last; the first name if none was. */
+    String lastTyped(String... names) {
         return words.stream()
                 .map(word -> word.split("=", 2)[0])
-                .filter(word -> word.startsWith("--") && names.contains(word))
-                .reduce(flag, (earlier, later) -> later);
+                .filter(List.of(names)::contains)
+                .reduce(names[0], (earlier, later) -> later);
     }
 
     /**

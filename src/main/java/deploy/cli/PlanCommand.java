@@ -43,9 +43,8 @@ final class PlanCommand extends ChartCommand {
     @Override
     Success run(Invocation invocation) {
         requireOperands(2, 2);
-        PlanReport plan = action(invocation, chart.options(Upgrade.Entry.UPGRADE_OR_INSTALL))
-                .plan(false)
-                .plan();
+        Upgrade action = action(invocation, chart.options(Upgrade.Entry.UPGRADE_OR_INSTALL, false, false));
+        PlanReport plan = action.plan(false).plan();
         Outputs outputs = invocation.outputs();
         PlanFormat format = new PlanFormat(plan);
         switch (output) {
@@ -58,10 +57,5 @@ final class PlanCommand extends ChartCommand {
         }
         return new Success(
                 Outcome.DRY_RUN, "", detailedExitcode && !plan.items().isEmpty() ? 2 : 0);
-    }
-
-    @Override
-    int historyMax() {
-        return update.historyMax;
     }
 }

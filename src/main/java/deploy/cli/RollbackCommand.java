@@ -1,6 +1,7 @@
 package deploy.cli;
 
 import deploy.action.Rollback;
+import deploy.action.RunResult;
 import deploy.cli.RunFlags.ApplyFlags;
 import deploy.cli.RunFlags.OperationFlags;
 import deploy.cli.RunFlags.TrackingFlags;
@@ -42,28 +43,18 @@ final class RollbackCommand extends BaseCommand {
     Success run(Invocation invocation) {
         requireOperands(1, 2);
         int revision = operands.size() == 2 ? parseRevision(operands.get(1)) : 0;
-        Rollback rollback = invocation
-                .open(operands.get(0), runFlags.options(invocation, operands.get(0), false, false))
-                .rollback();
-        Success success;
+        String name = operands.get(0);
+        Rollback rollback = invocation.open(name).rollback();
+        Success success = new Success(Outcome.DRY_RUN);
         if (dryRun.isOn()) {
             rollback.dryRun(revision, dryRun.isOnServer());
-            success = new Success(Outcome.DRY_RUN);
         } else {
+            RunResult result = rollback.run(revision, diff, operation.breakLock);
             success = new Success(
-                    Outcome.DEPLOYED,
-                    invocation
-                            .requireDeployed(rollback.run(revision, diff, operation.breakLock))
-                            .state(),
-                    0);
+                    Outcome.DEPLOYED, invocation.requireDeployed(result, name).state(), 0);
         }
         invocation.outputs().printText(HelmText.ROLLED_BACK);
         return success;
-    }
-
-    @Override
-    int historyMax() {
-        return update.historyMax;
     }
 
     private static int parseRevision(String text) {

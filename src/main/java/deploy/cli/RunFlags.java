@@ -31,7 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 
 /**
@@ -52,6 +51,9 @@ final class RunFlags {
         AUTO
     }
 
+    /** A type of its own, since the flag also takes "unlimited". */
+    record Allowance(int exits) {}
+
     final VerdictFlags verdict = new VerdictFlags();
     final TrackingFlags tracking = new TrackingFlags();
     final OperationFlags operation = new OperationFlags();
@@ -64,10 +66,9 @@ final class RunFlags {
         @Option(
                 names = "--allowed-failures",
                 paramLabel = "N",
-                converter = AllowanceConverter.class,
                 description = "Exits that a pod may have before it fails the release, or unlimited (default 3)")
         @Variable("DEPLOY_ALLOWED_FAILURES")
-        int allowedFailures = Tolerance.DEFAULT.allowedFailures();
+        Allowance allowedFailures = new Allowance(Tolerance.DEFAULT.allowedFailures());
 
         @Option(
                 names = "--failure-grace",
@@ -137,7 +138,6 @@ final class RunFlags {
         @Option(
                 names = "--skip",
                 paramLabel = "KIND/NAME",
-                converter = SkipConverter.class,
                 description = "Apply this object, but leave it out of the verdict; repeatable")
         @Variable("DEPLOY_SKIP")
         List<Match> skip = List.of();
@@ -157,7 +157,6 @@ final class RunFlags {
                 arity = "0..1",
                 fallbackValue = "true",
                 paramLabel = "true",
-                converter = WaitConverter.class,
                 description =
                         "true, watcher or legacy: wait before the post hooks, or until uninstalled objects are gone; false or hookOnly: do not wait")
         WaitMode wait = WaitMode.DEFAULT;
@@ -222,11 +221,10 @@ final class RunFlags {
         return verdict.timeout.isZero() ? Tolerance.FOREVER : verdict.timeout;
     }
 
-    /**
-     * @param atomic whether a failure is undone, which implies waiting
-     * @param onlyWaits whether the command judges a release that is already applied
-     */
-    RunOptions options(Invocation invocation, String release, boolean atomic, boolean onlyWaits) {
+    RunOptions options(Invocation invocation, String release) {
+        // Undoing a failure implies waiting for it.
+        boolean atomic = invocation.command() instanceof ChartCommand command && command.chart.atomic;
+        boolean onlyWaits = invocation.command() instanceof WaitCommand;
         Helm helm = invocation.helm();
         Waiting waiting = atomic || onlyWaits
                 ? Waiting.ASKED_FOR
@@ -243,13 +241,9 @@ final class RunFlags {
                         .map(file -> read("rules", file, in -> RuleFile.read(in, file, customWorkloads.keySet())))
                         .toList()),
                 customWorkloads);
+        WriteMode writing = new WriteMode(apply.force, !apply.forceConflicts);
         return new RunOptions(
-                new PlanOptions(
-                        waiting,
-                        tracking.waitForJobs,
-                        !operation.noHooks,
-                        update.recreatePods,
-                        new WriteMode(apply.force, !apply.forceConflicts)),
+                new PlanOptions(waiting, tracking.waitForJobs, !operation.noHooks, update.recreatePods, writing),
                 tracking.test,
                 atomic ? OnFailure.ROLL_BACK : unlessAtomic,
                 operation.description,
@@ -260,7 +254,7 @@ final class RunFlags {
     /** What a variable names is shared by a whole pipeline. */
     private Policy policy(String release, ParsedFlags flags) {
         Tolerance tolerance = new Tolerance(
-                verdict.allowedFailures,
+                verdict.allowedFailures.exits(),
                 verdict.failureGrace,
                 verdict.stableFor,
                 timeout(),
@@ -277,12 +271,10 @@ final class RunFlags {
     /** Read once, since it may be a pipe. */
     private PolicyFile policyFile() {
         if (policyFile == null) {
-            policyFile = verdict.policy.isEmpty()
+            String file = verdict.policy;
+            policyFile = file.isEmpty()
                     ? PolicyFile.NONE
-                    : read(
-                            "policy",
-                            verdict.policy,
-                            in -> PolicyFile.parse(Yaml.read(in, verdict.policy), verdict.policy));
+                    : read("policy", file, in -> PolicyFile.parse(Yaml.read(in, file), file));
         }
         return policyFile;
     }
@@ -293,35 +285,6 @@ final class RunFlags {
         } catch (IOException e) {
             throw new DeployException("cannot read the " + what + " file " + file + ": "
                     + (e instanceof NoSuchFileException ? "no such file" : e.getMessage()));
-        }
-    }
-
-    static final class AllowanceConverter implements ITypeConverter<Integer> {
-        @Override
-        public Integer convert(String text) {
-            return Tolerance.parseAllowance(text);
-        }
-    }
-
-    static final class SkipConverter implements ITypeConverter<Match> {
-        @Override
-        public Match convert(String text) {
-            return Skips.parse(text);
-        }
-    }
-
-    static final class WaitConverter implements ITypeConverter<WaitMode> {
-        @Override
-        public WaitMode convert(String text) {
-            return switch (text) {
-                case "watcher" -> WaitMode.WATCHER;
-                case "legacy" -> WaitMode.LEGACY;
-                case "hookOnly" -> WaitMode.HOOK_ONLY;
-                default ->
-                    Converters.bool(text, "true, false, watcher, legacy or hookOnly")
-                            ? WaitMode.WATCHER
-                            : WaitMode.HOOK_ONLY;
-            };
         }
     }
 }

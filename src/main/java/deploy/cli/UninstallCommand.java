@@ -1,6 +1,5 @@
 package deploy.cli;
 
-import deploy.action.RunOptions;
 import deploy.action.Uninstall;
 import deploy.cli.RunFlags.OperationFlags;
 import deploy.kube.KubeClient.Cascade;
@@ -48,8 +47,8 @@ final class UninstallCommand extends BaseCommand {
         Events events = invocation.outputs().events();
         events.emit(new Event.ReleasesRequested(operands, releases.get(0).namespace()));
         for (ReleaseId release : releases) {
-            RunOptions runOptions = runFlags.options(invocation, release.name(), false, false);
-            Uninstall uninstall = invocation.open(release.name(), runOptions).uninstall(options);
+
+            Uninstall uninstall = invocation.open(release.name()).uninstall(options);
             List<ObjectId> kept = List.of();
             if (dryRun.isOn()) {
                 uninstall.dryRun();

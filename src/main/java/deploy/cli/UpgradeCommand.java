@@ -22,9 +22,4 @@ final class UpgradeCommand extends DeployCommand {
         Upgrade.Entry entry = upgrade.install ? Upgrade.Entry.UPGRADE_OR_INSTALL : Upgrade.Entry.UPGRADE;
         return deploy(invocation, chart.options(entry, false, upgrade.skipUnchanged));
     }
-
-    @Override
-    int historyMax() {
-        return update.historyMax;
-    }
 }

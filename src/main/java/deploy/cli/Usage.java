@@ -2,7 +2,9 @@ package deploy.cli;
 
 import java.lang.module.ModuleDescriptor;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Model.CommandSpec;
@@ -40,23 +42,18 @@ final class Usage {
     }
 
     static String of(CommandSpec command) {
-        command.usageMessage()
-                .sortOptions(false)
-                .longOptionsMaxWidth(36)
-                .sectionMap()
-                .put(
-                        UsageMessageSpec.SECTION_KEY_OPTION_LIST,
-                        help -> "\nFlags of deploy's own (each also as a variable, such as DEPLOY_HELM_BINARY):\n"
-                                + help.optionListExcludingGroups(options(command, true))
-                                + "\nHelm's flags:\n"
-                                + help.optionListExcludingGroups(options(command, false)));
+        UsageMessageSpec usage = command.usageMessage().sortOptions(false).longOptionsMaxWidth(36);
+        usage.sectionMap().put(UsageMessageSpec.SECTION_KEY_OPTION_LIST, Usage::flagLists);
         return render(command);
     }
 
-    private static List<OptionSpec> options(CommandSpec command, boolean ourOwn) {
-        return command.options().stream()
-                .filter(option -> new Flag(option).isOurOwn() == ourOwn)
-                .toList();
+    private static String flagLists(CommandLine.Help help) {
+        List<OptionSpec> options = help.commandSpec().options();
+        Map<Boolean, List<OptionSpec>> ours =
+                options.stream().collect(Collectors.partitioningBy(option -> new Flag(option).isOurOwn()));
+        return "\nFlags of deploy's own (each also as a variable, such as DEPLOY_HELM_BINARY):\n"
+                + help.optionListExcludingGroups(ours.get(true)) + "\nHelm's flags:\n"
+                + help.optionListExcludingGroups(ours.get(false));
     }
 
     private static String render(CommandSpec command) {

@@ -20,10 +20,7 @@ final class WaitCommand extends BaseCommand {
     Success run(Invocation invocation) {
         requireOperands(1, 1);
         String name = operands.get(0);
-        int revision = invocation
-                .open(name, runFlags.options(invocation, name, false, true))
-                .waitAction()
-                .run();
+        int revision = invocation.open(name).waitAction().run();
         invocation.outputs().printText("Release \"" + name + "\" is ready at revision " + revision + ".\n");
         return new Success(Outcome.DEPLOYED);
     }

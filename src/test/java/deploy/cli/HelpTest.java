@@ -52,7 +52,6 @@ class HelpTest {
     @FieldSource("deploy.cli.BaseCommand#NAMES")
     void everyFlagHasAConverterAndEveryAliasLeadsToItsCommand(String name) {
         assertThat(spec(name).options())
-                .filteredOn(option -> option.converters().length == 0)
                 .allSatisfy(option ->
                         assertThat(Converters.of(option.auxiliaryTypes()[0])).isNotNull());
         assertThat(spec(name).names())
@@ -93,6 +92,6 @@ class HelpTest {
     private static String syntax(Flag flag) {
         OptionSpec option = flag.option();
         String value = flag.bareValue().isPresent() ? "[=" + option.paramLabel() + "]" : "=" + option.paramLabel();
-        return String.join("`, `", option.names()) + (flag.isBoolean() ? "" : value);
+        return String.join("`, `", option.names()) + (option.type() == boolean.class ? "" : value);
     }
 }
