@@ -17,27 +17,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
 
 /** Runs a Helm command on the chart with those of the user's flags that it accepts, and retries through outages. */
-final class ChartCommandRunner {
-    private final Helm helm;
-    private final RunContext context;
-    private final ChartRequest request;
-    private final PipedValues pipedValues;
-    private final Supplier<Optional<PluginLogin>> login;
-
-    ChartCommandRunner(
-            Helm helm,
-            RunContext context,
-            ChartRequest request,
-            InputStream stdin,
-            Supplier<Optional<PluginLogin>> login) {
-        this.helm = helm;
-        this.context = context;
-        this.request = request;
-        this.pipedValues = new PipedValues(stdin);
-        this.login = login;
-    }
+record ChartCommandRunner(
+        Helm helm,
+        RunContext context,
+        ChartRequest request,
+        PipedValues pipedValues,
+        Supplier<Optional<PluginLogin>> login) {
 
     /** Throws {@link RenderException} unless Helm succeeds. */
     HelmRunner.Output run(List<String> command, RenderInput input, Set<Use> uses) {
@@ -92,12 +80,10 @@ final class ChartCommandRunner {
             helm.major();
             context.stop().check();
             String stderr = pipes.withDisplayNames(output.stderr());
-            return new HelmRunner.Output(
-                    output.status(),
-                    output.stdout(),
-                    helm3PostRenderer(uses)
-                            .map(executable -> MemoryDriver.withPostRendererName(stderr, executable))
-                            .orElse(stderr));
+            String named = helm3PostRenderer(uses)
+                    .map(executable -> MemoryDriver.withPostRendererName(stderr, executable))
+                    .orElse(stderr);
+            return new HelmRunner.Output(output.status(), output.stdout(), named);
         }
     }
 
@@ -105,19 +91,20 @@ final class ChartCommandRunner {
         List<String> arguments = new ArrayList<>(command);
         // An install reads no history, so old values reach it as a first values file.
         if (input.installs() && request.reusesValues()) {
-            input.previous()
-                    .map(Release::config)
-                    .filter(values -> !values.isEmpty())
-                    .ifPresent(values -> arguments.add(
-                            "--values=" + pipes.serve(Json.bytesForYamlReader(values), "the last revision's values")));
+            JsonNode old = input.previous().map(Release::config).orElseGet(Json::object);
+            if (!old.isEmpty()) {
+                arguments.add("--values=" + pipes.serve(Json.bytesForYamlReader(old), "the last revision's values"));
+            }
         }
         Optional<String> postRenderer = helm3PostRenderer(uses);
         postRenderer.map(MemoryDriver::postRendererFlags).ifPresent(arguments::addAll);
-        request.arguments().stream()
-                .filter(argument -> postRenderer.isEmpty() || !argument.flag().equals(ChartRequest.POST_RENDERER))
-                .filter(argument ->
-                        argument.use() == Use.OLD_VALUES ? !input.installs() : uses.contains(argument.use()))
-                .forEach(argument -> arguments.add(pipedValues.forHelm(argument, pipes)));
+        for (HelmArgument argument : request.arguments()) {
+            boolean wrapped = postRenderer.isPresent() && argument.flag().equals(ChartRequest.POST_RENDERER);
+            boolean accepted = argument.use() == Use.OLD_VALUES ? !input.installs() : uses.contains(argument.use());
+            if (accepted && !wrapped) {
+                arguments.add(pipedValues.forHelm(argument, pipes));
+            }
+        }
         arguments.addAll(List.of("--namespace=" + request.namespace(), "--"));
         if (!input.name().isEmpty()) {
             arguments.add(input.name());

@@ -8,7 +8,6 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Finds the objects of crds/ in Helm's output, which does not mark where a file ends. */
@@ -30,11 +29,10 @@ final class CrdOutputParser {
         List<String> parts = Stream.of(output.split("(?m)^(?=" + HEADER + ")"))
                 .filter(part -> part.startsWith(HEADER))
                 .toList();
-        int end = 1
-                + IntStream.range(0, parts.size())
-                        .filter(i -> FROM_CRDS.matcher(parts.get(i)).lookingAt())
-                        .max()
-                        .orElse(-1);
+        int end = parts.size();
+        while (end > 0 && !FROM_CRDS.matcher(parts.get(end - 1)).lookingAt()) {
+            end--;
+        }
         if (end > 0 && end < parts.size() && CRD_KIND.matcher(parts.get(end)).find()) {
             String text = files.get();
             while (end < parts.size() && text.contains(parts.get(end).strip())) {

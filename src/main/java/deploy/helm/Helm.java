@@ -60,6 +60,6 @@ public final class Helm {
     }
 
     Output run(List<String> arguments, byte[] records, Map<String, String> variables) {
-        return runner.withVariables(variables).run(arguments, records, stop);
+        return runner.run(arguments, records, variables, stop);
     }
 }

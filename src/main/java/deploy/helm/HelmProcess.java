@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -22,19 +21,13 @@ public record HelmProcess(String binary, Map<String, String> environment) implem
     private static final int MAX_STDERR = 16 << 20;
 
     @Override
-    public HelmRunner withVariables(Map<String, String> variables) {
-        Map<String, String> merged = new HashMap<>(environment);
-        merged.putAll(variables);
-        return new HelmProcess(binary, merged);
-    }
-
-    @Override
-    public Output run(List<String> arguments, byte[] records, StopSignal stop) {
+    public Output run(List<String> arguments, byte[] records, Map<String, String> variables, StopSignal stop) {
         List<String> command = new ArrayList<>(List.of(binary));
         command.addAll(arguments);
         ProcessBuilder builder = new ProcessBuilder(command);
         builder.environment().clear();
         builder.environment().putAll(environment);
+        builder.environment().putAll(variables);
         // Helm's debug output quotes rendered Secrets.
         builder.environment().put("HELM_DEBUG", "false");
         MemoryDriver.select(builder.environment());

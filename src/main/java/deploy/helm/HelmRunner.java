@@ -11,11 +11,9 @@ public interface HelmRunner {
     /** The binary's name or path, for error messages. */
     String binary();
 
-    /** @param records the release's history, as a JSON list, for Helm's memory driver */
-    Output run(List<String> arguments, byte[] records, StopSignal stop);
-
-    /** A runner whose commands also get these environment variables. A runner that starts no process ignores them. */
-    default HelmRunner withVariables(Map<String, String> variables) {
-        return this;
-    }
+    /**
+     * @param records the release's history, as a JSON list, for Helm's memory driver
+     * @param variables are added to the command's environment
+     */
+    Output run(List<String> arguments, byte[] records, Map<String, String> variables, StopSignal stop);
 }

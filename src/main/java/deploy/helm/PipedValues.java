@@ -32,13 +32,12 @@ final class PipedValues {
         if (!values && !argument.flag().equals("--set-file")) {
             return argument.toString();
         }
-        return argument.flag() + "="
-                + (values ? VALUES_FILE : SET_FILE)
-                        .matcher(argument.value())
-                        .replaceAll(file -> Matcher.quoteReplacement(
-                                isPipe(file.group())
-                                        ? pipes.serve(contents.computeIfAbsent(file.group(), this::read), file.group())
-                                        : file.group()));
+        Matcher files = (values ? VALUES_FILE : SET_FILE).matcher(argument.value());
+        return argument.flag() + "=" + files.replaceAll(file -> Matcher.quoteReplacement(served(file.group(), pipes)));
+    }
+
+    private String served(String file, NamedPipes pipes) {
+        return isPipe(file) ? pipes.serve(contents.computeIfAbsent(file, this::read), file) : file;
     }
 
     private boolean isPipe(String file) {

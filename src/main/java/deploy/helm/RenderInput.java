@@ -2,6 +2,7 @@ package deploy.helm;
 
 import deploy.release.Release;
 import deploy.util.Json;
+import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -28,8 +29,9 @@ public record RenderInput(String name, int revision, boolean installs, Optional<
             record.putObject("info").put("status", "deployed");
             record.set("config", release.config());
             ObjectNode chart = record.putObject("chart");
-            release.json().path("chart").optional("values").ifPresent(values -> chart.set("values", values));
-            release.json().path("chart").optional("metadata").ifPresent(metadata -> chart.set("metadata", metadata));
+            for (String field : List.of("values", "metadata")) {
+                release.json().path("chart").optional(field).ifPresent(value -> chart.set(field, value));
+            }
         });
         return Json.bytesForYamlReader(records);
     }

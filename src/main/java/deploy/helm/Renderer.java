@@ -21,7 +21,6 @@ public final class Renderer {
     private final RunContext context;
     private final ChartRequest request;
     private final ChartCommandRunner commands;
-    private final CrdFiles crdFiles;
 
     public Renderer(
             Helm helm,
@@ -31,8 +30,7 @@ public final class Renderer {
             Supplier<Optional<PluginLogin>> login) {
         this.context = context;
         this.request = request;
-        this.commands = new ChartCommandRunner(helm, context, request, stdin, login);
-        this.crdFiles = new CrdFiles(helm, commands, context.discovery(), request);
+        this.commands = new ChartCommandRunner(helm, context, request, new PipedValues(stdin), login);
     }
 
     public ChartRequest request() {
@@ -66,7 +64,7 @@ public final class Renderer {
 
     /** The crds/ of the chart and of its enabled subcharts. */
     public List<KubeObject> crds(RenderInput input) {
-        return crdFiles.objects(input);
+        return new CrdFiles(commands.helm(), commands, context.discovery(), request).objects(input);
     }
 
     private Release record(RenderInput input, Use... more) {

@@ -48,7 +48,7 @@ class CliTest {
         }
 
         @Override
-        public Output run(List<String> arguments, byte[] records, StopSignal stop) {
+        public Output run(List<String> arguments, byte[] records, Map<String, String> variables, StopSignal stop) {
             return new Output(0, "v3.19.0", "");
         }
     };

@@ -53,7 +53,7 @@ final class FakeHelm implements HelmRunner {
 
     /** A chart's function that throws is a template that fails. */
     @Override
-    public Output run(List<String> arguments, byte[] records, StopSignal stop) {
+    public Output run(List<String> arguments, byte[] records, Map<String, String> variables, StopSignal stop) {
         try {
             return new Output(0, answer(arguments, Json.parse(records)), "");
         } catch (IllegalStateException e) {

@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Runs the linked program through a release's life, and lists the classes that each run loads, for src/assembly/link:
@@ -113,6 +114,8 @@ public final class TrainingRuns {
                 List.of("upgrade", "--output=json", "--namespace=" + FakeCluster.NAMESPACE, "r", "chart");
         Files.writeString(
                 work.resolve("release.json"),
-                new FakeHelm(chart).run(arguments, records, new StopSignal()).stdout());
+                new FakeHelm(chart)
+                        .run(arguments, records, Map.of(), new StopSignal())
+                        .stdout());
     }
 }

@@ -39,7 +39,7 @@ class InputLimitsTest {
         HelmProcess shell = new HelmProcess("/bin/sh", Map.of("PATH", System.getenv("PATH")));
         List<String> script = List.of("-c", "while :; do cat /dev/zero >&" + descriptor + "; done");
 
-        assertThatThrownBy(() -> shell.run(script, new byte[0], new StopSignal()))
+        assertThatThrownBy(() -> shell.run(script, new byte[0], Map.of(), new StopSignal()))
                 .hasMessage(message);
     }
 }

@@ -35,8 +35,8 @@ final class Programs {
         }
 
         @Override
-        public Output run(List<String> arguments, byte[] records, StopSignal stop) {
-            return arguments.get(0).equals("version") ? version : helm.run(arguments, records, stop);
+        public Output run(List<String> arguments, byte[] records, Map<String, String> variables, StopSignal stop) {
+            return arguments.get(0).equals("version") ? version : helm.run(arguments, records, variables, stop);
         }
     }
 
@@ -49,7 +49,8 @@ final class Programs {
                 "HOME", home.toString(),
                 "KUBECONFIG", Sandbox.kubeconfig().toString());
         HelmProcess helm = new HelmProcess(Helm.HELM3.binary().toString(), environment);
-        renderer = new CachedVersionHelm(helm, helm.run(List.of("version", "--short"), new byte[0], new StopSignal()));
+        renderer = new CachedVersionHelm(
+                helm, helm.run(List.of("version", "--short"), new byte[0], Map.of(), new StopSignal()));
     }
 
     Map<String, String> environment() {
