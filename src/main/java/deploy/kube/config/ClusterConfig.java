@@ -67,20 +67,16 @@ record ClusterConfig(
 
     /** The spec.cluster of KUBERNETES_EXEC_INFO, for a plugin with provideClusterInfo. */
     JsonNode execClusterInfo() {
-        ObjectNode info = Json.object().put("server", server());
-        if (!tlsServerName.isEmpty()) {
-            info.put("tls-server-name", tlsServerName);
-        }
-        if (insecure) {
-            info.put("insecure-skip-tls-verify", true);
-        }
-        authority.ifPresent(pem -> info.put("certificate-authority-data", pem.base64()));
-        if (!section.text("proxy-url").isEmpty()) {
-            info.put("proxy-url", section.text("proxy-url"));
-        }
-        if (disableCompression()) {
-            info.put("disable-compression", true);
-        }
+        ObjectNode info = Json.object()
+                .put("server", server())
+                .put("tls-server-name", tlsServerName)
+                .put("insecure-skip-tls-verify", insecure)
+                .put("certificate-authority-data", authority.map(Pem::base64).orElse(""))
+                .put("proxy-url", section.text("proxy-url"))
+                .put("disable-compression", disableCompression());
+        // As in Go, a field that has its zero value is left out.
+        info.removeIf(value ->
+                value.isBoolean() ? !value.asBoolean() : value.asString().isEmpty());
         for (KubeconfigSection extension : section.sections("extensions")) {
             if (extension.text("name").equals("client.authentication.k8s.io/exec")) {
                 info.set("config", extension.node().get("extension"));

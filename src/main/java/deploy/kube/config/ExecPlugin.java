@@ -83,15 +83,10 @@ record ExecPlugin(String name, String apiVersion, PluginProcess process) {
     }
 
     private Optional<ClientCertificate> certificate(KubeconfigSection status) {
-        if (status.text("clientCertificateData").isEmpty()
-                && status.text("clientKeyData").isEmpty()) {
-            return Optional.empty();
-        }
-        return Optional.of(ClientCertificate.of(pem(status, "clientCertificateData"), pem(status, "clientKeyData")));
-    }
-
-    private Pem pem(KubeconfigSection status, String field) {
-        return new Pem(status.text(field), name + ": " + field);
+        Pem chain = new Pem(status.text("clientCertificateData"), name + ": clientCertificateData");
+        Pem key = new Pem(status.text("clientKeyData"), name + ": clientKeyData");
+        boolean absent = chain.text().isEmpty() && key.text().isEmpty();
+        return absent ? Optional.empty() : Optional.of(ClientCertificate.of(chain, key));
     }
 
     private static Instant expiry(KubeconfigSection status) {

@@ -7,16 +7,8 @@ import java.util.Optional;
 import okhttp3.HttpUrl;
 
 /** The service account of the pod that this process runs in. */
-final class InClusterConfig {
+record InClusterConfig(Path mount, Map<String, String> environment) {
     static final Path MOUNT = Path.of("/var/run/secrets/kubernetes.io/serviceaccount");
-
-    private final Path mount;
-    private final Map<String, String> environment;
-
-    InClusterConfig(Path mount, Map<String, String> environment) {
-        this.mount = mount;
-        this.environment = environment;
-    }
 
     boolean exists() {
         return !variable("KUBERNETES_SERVICE_HOST").isEmpty()

@@ -6,6 +6,7 @@ import java.time.Clock;
 import java.util.Map;
 import java.util.Optional;
 import okhttp3.Headers;
+import tools.jackson.databind.JsonNode;
 
 /** The cluster, identity and namespace that Helm would use, given the same flags and environment. */
 record KubeContext(
@@ -28,7 +29,7 @@ record KubeContext(
             ClusterConfig cluster = ClusterConfig.of(server, options);
             // client-go keeps credentials off plain HTTP.
             CredentialProvider credentials = cluster.url().isHttps()
-                    ? CredentialProviders.of(context.text("user"), user, options.token(), cluster, environment, clock)
+                    ? CredentialProvider.of(context.text("user"), user, options.token(), cluster, environment, clock)
                     : () -> Credentials.NONE;
             return new KubeContext(cluster, credentials, impersonation, namespace, config, context.text("user"));
         }
@@ -44,24 +45,21 @@ record KubeContext(
     }
 
     Optional<PluginLogin> pluginLogin() throws InterruptedIOException {
-        return credentials instanceof ExecCredentialProvider plugin
-                ? Optional.of(new PluginLogin(
-                        config.files(),
-                        userName,
-                        config.find("user", userName).orElseThrow().node(),
-                        plugin.status()))
-                : Optional.empty();
+        if (!(credentials instanceof ExecCredentialProvider plugin)) {
+            return Optional.empty();
+        }
+        JsonNode user = config.find("user", userName).orElseThrow().node();
+        return Optional.of(new PluginLogin(config.files(), userName, user, plugin.status()));
     }
 
     private static KubeconfigSection context(Kubeconfig config, KubeOptions options) {
         String name = options.context().isEmpty() ? config.currentContext() : options.context();
-        return config.find("context", name).orElseGet(() -> {
-            if (!name.isEmpty()) {
-                throw new DeployException("Kubernetes cluster unreachable: context \"" + name + "\" does not exist in "
-                        + config.origin());
-            }
-            return KubeconfigSection.empty("no context");
-        });
+        Optional<KubeconfigSection> context = config.find("context", name);
+        if (context.isEmpty() && !name.isEmpty()) {
+            throw new DeployException(
+                    "Kubernetes cluster unreachable: context \"" + name + "\" does not exist in " + config.origin());
+        }
+        return context.orElse(KubeconfigSection.empty("no context"));
     }
 
     /** In a pod, the pod's namespace is the default even for a cluster that a kubeconfig names. */

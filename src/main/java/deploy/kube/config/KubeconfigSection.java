@@ -53,10 +53,9 @@ record KubeconfigSection(JsonNode node, String place, Path file) {
 
     /** A relative path is resolved against the kubeconfig that contains it. */
     Optional<Path> path(String field) {
-        String path = text(field);
-        return path.isEmpty()
-                ? Optional.empty()
-                : Optional.of(file.toAbsolutePath()
+        return Optional.of(text(field))
+                .filter(path -> !path.isEmpty())
+                .map(path -> file.toAbsolutePath()
                         .resolveSibling(LocalFiles.path(path))
                         .normalize());
     }

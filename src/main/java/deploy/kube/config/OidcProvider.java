@@ -19,6 +19,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import javax.net.ssl.SSLPeerUnverifiedException;
+import okhttp3.HttpUrl;
 import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
@@ -134,12 +135,9 @@ final class OidcProvider implements CredentialProvider {
 
     /** fabric8 would trust the cluster's authority for the issuer, so its TLS settings are replaced with client-go's. */
     private HttpClient.Builder issuerClient() {
-        ClusterConfig issuer = new ClusterConfig(
-                ClusterConfig.url(config.text(ISSUER), config.place() + ": " + ISSUER),
-                config.pem("idp-certificate-authority"),
-                false,
-                "",
-                KubeconfigSection.empty(config.place()));
+        HttpUrl url = ClusterConfig.url(config.text(ISSUER), config.place() + ": " + ISSUER);
+        Optional<Pem> authority = config.pem("idp-certificate-authority");
+        ClusterConfig issuer = new ClusterConfig(url, authority, false, "", KubeconfigSection.empty(config.place()));
         OkHttpClient client = new HttpClients(issuer, environment, Timeouts.DEFAULT).create(Optional.empty());
         HttpClient.Factory factory = new OkHttpClientFactory() {
             @Override

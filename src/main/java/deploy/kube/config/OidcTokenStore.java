@@ -44,11 +44,8 @@ final class OidcTokenStore {
     /** The file's tokens, if another program has replaced them. A kubeconfig that is a pipe cannot be read twice. */
     Optional<Tokens> changedTokens() {
         try {
-            Optional<Tokens> changed = Optional.of(file)
-                    .filter(Files::isRegularFile)
-                    .flatMap(path -> providerConfig(parse(read())))
-                    .map(Tokens::of)
-                    .filter(tokens -> !tokens.equals(stored));
+            Optional<ObjectNode> config = Files.isRegularFile(file) ? providerConfig(parse(read())) : Optional.empty();
+            Optional<Tokens> changed = config.map(Tokens::of).filter(tokens -> !tokens.equals(stored));
             stored = changed.orElse(stored);
             return changed;
         } catch (DeployException beingRewritten) {

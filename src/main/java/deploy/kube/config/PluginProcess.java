@@ -12,7 +12,6 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 
@@ -47,13 +46,14 @@ final class PluginProcess {
     }
 
     byte[] run() throws InterruptedIOException {
-        Optional<TerminalPrompt> prompt = builder.redirectInput().equals(Redirect.INHERIT)
-                ? Optional.of(TerminalPrompt.begin())
-                : Optional.empty();
+        if (!builder.redirectInput().equals(Redirect.INHERIT)) {
+            return readStdout();
+        }
+        TerminalPrompt prompt = TerminalPrompt.begin();
         try {
             return readStdout();
         } finally {
-            prompt.ifPresent(TerminalPrompt::end);
+            prompt.end();
         }
     }
 

@@ -42,7 +42,7 @@ record ProxyServer(String scheme, String host, int port, String username, String
         }
         if (socks) {
             // The JDK's SOCKS client has no other way to be given a password.
-            Authenticator.setDefault(new SocksPassword(this));
+            Authenticator.setDefault(new SocksPassword());
         } else {
             client.proxyAuthorization(HttpClientUtils.basicCredentials(username, password));
         }
@@ -64,19 +64,14 @@ record ProxyServer(String scheme, String host, int port, String username, String
         return scheme + "://" + host + ":" + port;
     }
 
-    private static final class SocksPassword extends Authenticator {
-        private final ProxyServer proxy;
-
-        SocksPassword(ProxyServer proxy) {
-            this.proxy = proxy;
-        }
+    private final class SocksPassword extends Authenticator {
 
         @Override
         protected @Nullable PasswordAuthentication getPasswordAuthentication() {
             boolean ours = "SOCKS5".equals(getRequestingProtocol())
-                    && proxy.host.equals(getRequestingHost())
-                    && proxy.port == getRequestingPort();
-            return ours ? new PasswordAuthentication(proxy.username, proxy.password.toCharArray()) : null;
+                    && host.equals(getRequestingHost())
+                    && port == getRequestingPort();
+            return ours ? new PasswordAuthentication(username, password.toCharArray()) : null;
         }
     }
 }

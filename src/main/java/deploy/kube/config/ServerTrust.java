@@ -30,13 +30,9 @@ final class ServerTrust {
             Config config = Config.empty();
             config.setTrustCerts(!verify);
             return HttpClients.tlsSettings(config).getTrustManagers();
-        } catch (KubernetesClientException e) {
-            throw new DeployException(
-                    "cannot set up TLS: "
-                            + Objects.requireNonNullElse(e.getCause(), e).getMessage(),
-                    e);
-        } catch (GeneralSecurityException | IOException e) {
-            throw new DeployException("cannot set up TLS: " + e.getMessage(), e);
+        } catch (KubernetesClientException | GeneralSecurityException | IOException e) {
+            Throwable cause = e instanceof KubernetesClientException ? Objects.requireNonNullElse(e.getCause(), e) : e;
+            throw new DeployException("cannot set up TLS: " + cause.getMessage(), e);
         }
     }
 

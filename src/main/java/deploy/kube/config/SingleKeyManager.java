@@ -5,21 +5,15 @@ import java.security.Principal;
 import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
 import java.util.Arrays;
-import javax.net.ssl.X509ExtendedKeyManager;
+import javax.net.ssl.X509KeyManager;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Offers the one certificate whichever authorities the server lists, as client-go does. The JDK's manager, which
  * fabric8 uses, withholds it unless its issuer is listed.
  */
-final class SingleKeyManager extends X509ExtendedKeyManager {
+record SingleKeyManager(ClientCertificate certificate) implements X509KeyManager {
     private static final String ALIAS = "client";
-
-    private final ClientCertificate certificate;
-
-    SingleKeyManager(ClientCertificate certificate) {
-        this.certificate = certificate;
-    }
 
     @Override
     public @Nullable String chooseClientAlias(String[] keyTypes, Principal[] issuers, Socket socket) {
