@@ -24,7 +24,13 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Sends requests within the rate limit, and retries transient errors until the timeout. */
-final class Api {
+record Api(
+        Shared shared,
+        StopSignal stop,
+        WriteFence fence,
+        Predicate<ApiException> notRetried,
+        boolean priority,
+        boolean warns) {
     /** The server's warning names the field, and not the object. */
     private static final Pattern ABOUT_A_FIELD = Pattern.compile("unknown field |spec\\.|metadata\\.");
 
@@ -37,7 +43,7 @@ final class Api {
     private static final long MAX_BACKOFF_MILLIS = 2000;
 
     /** What all views of one connection share. */
-    private record Shared(
+    record Shared(
             Transport transport,
             Throttle throttle,
             Events events,
@@ -53,36 +59,8 @@ final class Api {
         }
     }
 
-    private final Shared shared;
-    private final StopSignal stop;
-    private final WriteFence fence;
-    private final Predicate<ApiException> notRetried;
-    private final boolean priority;
-    private final boolean warns;
-
-    Api(Transport transport, Throttle throttle, Events events, StopSignal stop, Clock clock, Duration retryTimeout) {
-        this(
-                new Shared(transport, throttle, events, clock, retryTimeout, new AtomicBoolean()),
-                stop,
-                new WriteFence(),
-                error -> false,
-                false,
-                true);
-    }
-
-    private Api(
-            Shared shared,
-            StopSignal stop,
-            WriteFence fence,
-            Predicate<ApiException> notRetried,
-            boolean priority,
-            boolean warns) {
-        this.shared = shared;
-        this.stop = stop;
-        this.fence = fence;
-        this.notRetried = notRetried;
-        this.priority = priority;
-        this.warns = warns;
+    static Api of(Shared shared, StopSignal stop) {
+        return new Api(shared, stop, new WriteFence(), error -> false, false, true);
     }
 
     Api withoutRetryOn(Predicate<ApiException> errors) {
@@ -98,11 +76,7 @@ final class Api {
         return new Api(shared, stop, fence, notRetried, priority, false);
     }
 
-    Api withStop(StopSignal stop) {
-        return new Api(shared, stop, fence, notRetried, priority, warns);
-    }
-
-    Api withFence(WriteFence fence) {
+    Api stoppedBy(StopSignal stop, WriteFence fence) {
         return new Api(shared, stop, fence, notRetried, priority, warns);
     }
 
@@ -212,13 +186,12 @@ final class Api {
         Response response = shared.transport().send(request);
         shared.hasAnswered().set(true);
         LOG.debug("{} {} {}", request.method(), request.path(), response.status());
-        response.warnings().stream()
-                .filter(warning -> warns)
-                .forEach(warning -> shared.events()
-                        .warn(
-                                ABOUT_A_FIELD.matcher(warning).lookingAt()
-                                        ? subject(request) + ": " + warning
-                                        : warning));
+        if (warns) {
+            for (String warning : response.warnings()) {
+                String subject = ABOUT_A_FIELD.matcher(warning).lookingAt() ? subject(request) + ": " : "";
+                shared.events().warn(subject + warning);
+            }
+        }
         return response;
     }
 

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -26,13 +27,13 @@ public final class ApiException extends DeployException {
         QUOTA_REQUIREMENT,
         /** Quota admission raced with another request, or has not counted the usage yet. */
         QUOTA_PENDING,
-        /** By a webhook or a ValidatingAdmissionPolicy. See {@link #denial}. */
+        /** By a webhook or a ValidatingAdmissionPolicy. */
         ADMISSION_DENIED,
         /** An admission or conversion webhook does not answer. See {@link #webhookService}. */
         WEBHOOK_UNAVAILABLE,
         /** A webhook with side effects matches the request, so only the real write can tell. */
         DRY_RUN_UNSUPPORTED,
-        /** See {@link #missingNamespace}. */
+        /** The namespace is the name in {@link #details}. */
         NAMESPACE_NOT_FOUND,
         NAMESPACE_TERMINATING,
         KIND_NOT_SERVED,
@@ -93,10 +94,14 @@ public final class ApiException extends DeployException {
 
     /** Empty if the account may not make the request, which is not the same as an empty answer. */
     public static <T> Optional<T> unlessForbidden(Supplier<T> request) {
+        return unless(ApiException::isForbidden, request);
+    }
+
+    static <T> Optional<T> unless(Predicate<ApiException> expected, Supplier<T> request) {
         try {
             return Optional.of(request.get());
         } catch (ApiException e) {
-            if (!e.isForbidden()) {
+            if (!expected.test(e)) {
                 throw e;
             }
             return Optional.empty();
@@ -105,11 +110,8 @@ public final class ApiException extends DeployException {
 
     /** The same error, with advice after its message. */
     public ApiException withAdvice(String advice) {
-        return new ApiException(
-                new ApiStatus(
-                        status.code(), status.reason(), status.message() + advice, status.details(), status.causes()),
-                reason,
-                this);
+        ApiStatus advised = new ApiStatus(code(), status.reason(), getMessage() + advice, details(), causes());
+        return new ApiException(advised, reason, this);
     }
 
     public Reason reason() {
@@ -134,11 +136,6 @@ public final class ApiException extends DeployException {
         return StatusText.withoutSubject(getMessage());
     }
 
-    /** What the webhook or policy that denied the request said, in its own words. */
-    public Optional<String> denial() {
-        return StatusText.denial(messageWithoutSubject());
-    }
-
     /** The Service of the webhook that does not answer; empty for a webhook with a URL of its own. */
     public Optional<ObjectId> webhookService() {
         return isWebhookDown() ? StatusText.webhookService(messageWithoutSubject()) : Optional.empty();
@@ -161,10 +158,6 @@ public final class ApiException extends DeployException {
                 && Pattern.compile("(?<![\\w.-])" + Pattern.quote(name) + "(?![\\w-])")
                         .matcher(reason)
                         .find();
-    }
-
-    public Optional<String> missingNamespace() {
-        return reason == Reason.NAMESPACE_NOT_FOUND ? Optional.of(details().name()) : Optional.empty();
     }
 
     public boolean isUnanswered() {

@@ -49,6 +49,10 @@ public record ApiResource(String apiVersion, String kind, String plural, boolean
         return path(namespace) + "/" + encode(name);
     }
 
+    String path(KubeObject object) {
+        return path(object.namespace(), object.name());
+    }
+
     static String root(String apiVersion) {
         int slash = apiVersion.indexOf('/');
         return slash < 0

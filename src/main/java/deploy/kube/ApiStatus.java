@@ -79,12 +79,12 @@ record ApiStatus(int code, String reason, String message, Details details, List<
             return Reason.ADMISSION_DENIED;
         }
         return switch (code) {
-            case 400 -> StatusText.saysDryRunUnsupported(text) ? Reason.DRY_RUN_UNSUPPORTED : Reason.REJECTED;
+            case 400 -> StatusText.DRY_RUN_UNSUPPORTED.test(text) ? Reason.DRY_RUN_UNSUPPORTED : Reason.REJECTED;
             case 401 -> Reason.UNAUTHORIZED;
             case 403 -> forbidden(text);
             case 404 -> notFound();
             case 409 -> conflict();
-            case 422 -> hasFieldError(StatusText::saysAllocated) ? Reason.ALREADY_ALLOCATED : Reason.INVALID;
+            case 422 -> hasFieldError(StatusText.ALREADY_ALLOCATED) ? Reason.ALREADY_ALLOCATED : Reason.INVALID;
             case 500 -> internalError(text);
             default -> code > 501 ? Reason.UNAVAILABLE : Reason.REJECTED;
         };
@@ -94,7 +94,7 @@ record ApiStatus(int code, String reason, String message, Details details, List<
         if (causes.stream().anyMatch(cause -> cause.reason().equals("NamespaceTerminating"))) {
             return Reason.NAMESPACE_TERMINATING;
         }
-        if (StatusText.saysRbacDenied(text)) {
+        if (StatusText.RBAC_DENIED.test(text)) {
             return Reason.RBAC_DENIED;
         }
         if (text.startsWith("exceeded quota: ")) {
@@ -126,14 +126,14 @@ record ApiStatus(int code, String reason, String message, Details details, List<
      * errors on bare. So the first kind is permanent and the second is not, each with the exceptions that its text tells.
      */
     private Reason internalError(String text) {
-        if (StatusText.isAboutWebhook(text)) {
-            return StatusText.saysWebhookUnavailable(text) ? Reason.WEBHOOK_UNAVAILABLE : Reason.REJECTED;
+        if (StatusText.ABOUT_WEBHOOK.test(text)) {
+            return StatusText.WEBHOOK_UNAVAILABLE.test(text) ? Reason.WEBHOOK_UNAVAILABLE : Reason.REJECTED;
         }
-        if (StatusText.saysAllocated(text)) {
+        if (StatusText.ALREADY_ALLOCATED.test(text)) {
             return Reason.ALREADY_ALLOCATED;
         }
         boolean wrapped = reason.equals("InternalError") && !causes.isEmpty();
-        boolean permanent = StatusText.blamesRequest(text) || (wrapped && !StatusText.saysOutage(text));
+        boolean permanent = StatusText.BLAMES_REQUEST.test(text) || (wrapped && !StatusText.saysOutage(text));
         return permanent ? Reason.REJECTED : Reason.UNAVAILABLE;
     }
 

@@ -2,6 +2,7 @@ package deploy.kube;
 
 import deploy.util.Json;
 import deploy.util.Parallel;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -14,14 +15,14 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.StringNode;
 
 /** What the cluster serves, asked once for each group version that is needed. */
 public final class Discovery {
-    private record Survey(List<ApiResource> resources, List<String> undiscovered) {}
 
     private final KubeClient cluster;
     private final Map<String, Supplier<List<JsonNode>>> answers = new ConcurrentHashMap<>();
-    private volatile @Nullable Survey survey;
+    private volatile @Nullable List<ApiResource> namespaced;
 
     public Discovery(KubeClient cluster) {
         this.cluster = cluster;
@@ -35,7 +36,7 @@ public final class Discovery {
     /** Clears the cache, as is needed after a CRD has changed. */
     public void invalidate() {
         answers.clear();
-        survey = null;
+        namespaced = null;
     }
 
     /** OpenShift serves Template twice, and lists the create-only processedtemplates first. */
@@ -47,71 +48,56 @@ public final class Discovery {
                 .map(entry -> resource(apiVersion, entry, served));
     }
 
-    /** Every namespaced kind that can be listed, in its preferred version, but for {@link #undiscoveredGroups}. */
+    /** Every namespaced kind that can be listed, in its preferred version. A group that does not answer is left out. */
     public List<ApiResource> namespacedResources() {
-        return survey().resources();
-    }
-
-    /** The same, for some API groups only. */
-    public List<ApiResource> namespacedResources(Predicate<String> groups) {
-        return survey(groupVersions().stream()
-                        .filter(version -> groups.test(group(version)))
-                        .toList())
-                .resources();
-    }
-
-    /** The group versions that {@link #namespacedResources} could not read, as when an aggregated API is down. */
-    public List<String> undiscoveredGroups() {
-        return survey().undiscovered();
-    }
-
-    private Survey survey() {
-        Survey known = survey;
+        List<ApiResource> known = namespaced;
         if (known == null) {
-            known = survey(groupVersions());
-            survey = known;
+            known = namespacedResources(group -> true);
+            namespaced = known;
         }
         return known;
     }
 
-    private Survey survey(List<String> apiVersions) {
-        List<Survey> parts = Parallel.map(apiVersions, this::survey);
+    /** The same, for some API groups only. */
+    public List<ApiResource> namespacedResources(Predicate<String> groups) {
+        List<String> versions = groupVersions().stream()
+                .filter(version -> groups.test(group(version)))
+                .toList();
         Map<List<String>, ApiResource> byKind = new LinkedHashMap<>();
-        parts.stream()
-                .flatMap(part -> part.resources().stream())
-                .forEach(each -> byKind.putIfAbsent(List.of(group(each.apiVersion()), each.kind()), each));
-        return new Survey(
-                List.copyOf(byKind.values()),
-                parts.stream().flatMap(part -> part.undiscovered().stream()).toList());
+        for (List<ApiResource> ofVersion : Parallel.map(versions, this::listable)) {
+            ofVersion.forEach(each -> byKind.putIfAbsent(List.of(group(each.apiVersion()), each.kind()), each));
+        }
+        return List.copyOf(byKind.values());
     }
 
-    /** An aggregated API that is down answers 503 for as long as it stays down, so that is not retried. */
-    private Survey survey(String apiVersion) {
+    private List<ApiResource> listable(String apiVersion) {
+        List<JsonNode> served = servedUnlessDown(apiVersion, error -> error.code() == 503);
+        return served.stream()
+                .filter(entry -> Json.flag(entry, "/namespaced") && !isSubresource(entry))
+                .filter(entry -> Json.items(entry, "/verbs").contains(StringNode.valueOf("list")))
+                .map(entry -> resource(apiVersion, entry, served))
+                .toList();
+    }
+
+    /** An aggregated API that is down answers 503 for as long as it stays down, so that must not be retried. */
+    private List<JsonNode> servedUnlessDown(String apiVersion, Predicate<ApiException> notRetried) {
         try {
-            List<JsonNode> served = cluster.withoutRetryOn(error -> error.code() == 503)
+            return cluster.withoutRetryOn(notRetried)
                     .find(ApiResource.root(apiVersion))
                     .map(list -> Json.items(list, "/resources"))
                     .orElse(List.of());
-            List<ApiResource> listable = served.stream()
-                    .filter(entry -> Json.flag(entry, "/namespaced") && !isSubresource(entry))
-                    .filter(entry -> Json.items(entry, "/verbs").stream()
-                            .anyMatch(verb -> Json.text(verb, "").equals("list")))
-                    .map(entry -> resource(apiVersion, entry, served))
-                    .toList();
-            return new Survey(listable, List.of());
-        } catch (ApiException e) {
-            return new Survey(List.of(), List.of(apiVersion));
+        } catch (ApiException down) {
+            return List.of();
         }
     }
 
     /** The server lists each group's versions in order of preference. */
     private List<String> groupVersions() {
-        return Stream.concat(
-                        Stream.of("v1"),
-                        ask("/apis", "/groups").get().stream()
-                                .flatMap(group -> Json.items(group, "/versions").stream())
-                                .map(version -> Json.text(version, "/groupVersion")))
-                .toList();
+        List<String> versions = new ArrayList<>(List.of("v1"));
+        for (JsonNode group : ask("/apis", "/groups").get()) {
+            Json.items(group, "/versions").forEach(version -> versions.add(Json.text(version, "/groupVersion")));
+        }
+        return versions;
     }
 
     private static ApiResource resource(String apiVersion, JsonNode entry, List<JsonNode> served) {
@@ -150,14 +136,9 @@ public final class Discovery {
     }
 
     private List<String> capabilitiesOf(String version) {
-        try {
-            Stream<String> kinds = cluster.withoutRetry().find(ApiResource.root(version)).stream()
-                    .flatMap(list -> Json.items(list, "/resources").stream())
-                    .map(entry -> version + "/" + Json.text(entry, "/kind"));
-            return Stream.concat(Stream.of(version), kinds).distinct().toList();
-        } catch (ApiException aggregatedApiIsDown) {
-            return List.of(version);
-        }
+        Stream<String> kinds = servedUnlessDown(version, error -> true).stream()
+                .map(entry -> version + "/" + Json.text(entry, "/kind"));
+        return Stream.concat(Stream.of(version), kinds).distinct().toList();
     }
 
     public String serverVersion() {

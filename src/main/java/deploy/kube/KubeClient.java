@@ -14,12 +14,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The API's verbs that read, over JSON trees. {@link KubeWriter} has those that write. */
-public final class KubeClient {
+/**
+ * The API's verbs that read, over JSON trees. {@link KubeWriter} has those that write.
+ *
+ * @param observer is shown each object that the server answers with, except through {@link #withPriority}
+ */
+public record KubeClient(Api api, Consumer<KubeObject> observer) {
     public enum Cascade {
         BACKGROUND("Background"),
         FOREGROUND("Foreground"),
@@ -43,27 +46,14 @@ public final class KubeClient {
     static final String METADATA = JSON + ";as=PartialObjectMetadata;g=meta.k8s.io;v=v1," + JSON;
     private static final String METADATA_LIST = JSON + ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1," + JSON;
 
-    private final Api api;
-
-    private final Consumer<KubeObject> observer;
-
-    KubeClient(Api api) {
-        this(api, object -> {});
-    }
-
-    private KubeClient(Api api, Consumer<KubeObject> observer) {
-        this.api = api;
-        this.observer = observer;
-    }
-
     /** Only the executor and the store of release records may ask for this, which ArchitectureTest holds. */
     public KubeWriter writer() {
-        return new KubeWriter(this, api, false, false);
+        return new KubeWriter(this, false, false);
     }
 
     /** A writer whose writes the server checks and does not store. */
     public KubeWriter dryRun() {
-        return new KubeWriter(this, api, true, false);
+        return new KubeWriter(this, true, false);
     }
 
     /** A view that does not retry these errors. */
@@ -86,17 +76,12 @@ public final class KubeClient {
         return new KubeClient(api.withPriority(), object -> {});
     }
 
-    /** @param observer is shown each object that the server answers with, except through {@link #withPriority} */
-    KubeClient forRelease(StopSignal stop, WriteFence fence, Consumer<KubeObject> observer) {
-        return new KubeClient(api.withStop(stop).withFence(fence), observer);
-    }
-
     KubeClient withStop(StopSignal stop) {
-        return new KubeClient(api.withStop(stop), observer);
+        return new KubeClient(api.stoppedBy(stop, api.fence()), observer);
     }
 
     public Optional<KubeObject> get(ApiResource resource, String namespace, String name) {
-        return unlessNotFound(() -> object(read(resource.path(namespace, name), JSON)));
+        return ApiException.unless(ApiException::isNotFound, () -> object(read(resource.path(namespace, name), JSON)));
     }
 
     public Optional<KubeObject> get(ApiResource resource, ObjectId id) {
@@ -109,7 +94,7 @@ public final class KubeClient {
     }
 
     public Optional<JsonNode> find(String path) {
-        return unlessNotFound(() -> api.json(read(path, JSON)));
+        return ApiException.unless(ApiException::isNotFound, () -> api.json(read(path, JSON)));
     }
 
     public List<KubeObject> list(ApiResource resource, String namespace, Selector selector) {
@@ -178,7 +163,7 @@ public final class KubeClient {
     }
 
     private static Request log(KubeObject pod, String container, String query) {
-        return read(path(ApiResource.PODS, pod) + "/log?container=" + ApiResource.encode(container) + query, "*/*");
+        return read(ApiResource.PODS.path(pod) + "/log?container=" + ApiResource.encode(container) + query, "*/*");
     }
 
     KubeObject object(Request request) {
@@ -189,17 +174,6 @@ public final class KubeClient {
         return observed(KubeObject.of(json));
     }
 
-    private static <T> Optional<T> unlessNotFound(Supplier<T> read) {
-        try {
-            return Optional.of(read.get());
-        } catch (ApiException e) {
-            if (e.isNotFound()) {
-                return Optional.empty();
-            }
-            throw e;
-        }
-    }
-
     private KubeObject observed(KubeObject object) {
         observer.accept(object);
         return object;
@@ -207,9 +181,5 @@ public final class KubeClient {
 
     private static Request read(String path, String accept) {
         return new Request("GET", path, accept, JSON, new byte[0]);
-    }
-
-    private static String path(ApiResource resource, KubeObject object) {
-        return resource.path(object.namespace(), object.name());
     }
 }

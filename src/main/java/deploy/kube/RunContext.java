@@ -8,6 +8,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 
 /** What every step of one run works with. The timeout holds afresh for each wait. */
@@ -15,14 +16,16 @@ public record RunContext(
         KubeClient cluster, Discovery discovery, Events events, StopSignal stop, Clock clock, Duration timeout) {
     public static RunContext of(
             Transport transport, Throttle throttle, Events events, StopSignal stop, Clock clock, Duration timeout) {
-        KubeClient cluster = new KubeClient(new Api(transport, throttle, events, stop, clock, timeout));
+        Api.Shared shared = new Api.Shared(transport, throttle, events, clock, timeout, new AtomicBoolean());
+        KubeClient cluster = new KubeClient(Api.of(shared, stop), object -> {});
         return new RunContext(cluster, new Discovery(cluster), events, stop, clock, timeout);
     }
 
     /** For the work on one release: it has its own stop signal and fence, and redacts each Secret that it meets. */
     public RunContext forRelease(WriteFence fence) {
         StopSignal own = stop.child();
-        KubeClient client = cluster.forRelease(own, fence, object -> events.redact(List.of(object)));
+        KubeClient client =
+                new KubeClient(cluster.api().stoppedBy(own, fence), object -> events.redact(List.of(object)));
         return new RunContext(client, new Discovery(client), events, own, clock, timeout);
     }
 

@@ -2,6 +2,7 @@ package deploy.kube;
 
 import deploy.model.ObjectId;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -23,23 +24,26 @@ final class StatusText {
             + "|ValidatingAdmissionPolicy '[^']*+'(?: with binding '[^']*+')? denied request):? ?(.*)");
     private static final Pattern ADMISSION_NAME =
             Pattern.compile("(?:(?:admission|failed calling) webhook \"|ValidatingAdmissionPolicy ')([^\"']++)");
-    private static final Pattern DRY_RUN = Pattern.compile("admission webhook " + QUOTED + " does not support dry run");
-    private static final Pattern RBAC = Pattern.compile("User " + QUOTED + " cannot \\S+ (?:resource|path) \"|user "
+    static final Predicate<String> DRY_RUN_UNSUPPORTED =
+            starts("admission webhook " + QUOTED + " does not support dry run");
+    static final Predicate<String> RBAC_DENIED = starts("User " + QUOTED + " cannot \\S+ (?:resource|path) \"|user "
             + QUOTED + " (?:\\(groups=.*\\) )?is attempting to grant RBAC permissions");
 
-    private static final Pattern WEBHOOK = Pattern.compile("failed calling webhook \"|conversion webhook for ");
+    static final Predicate<String> ABOUT_WEBHOOK = starts("failed calling webhook \"|conversion webhook for ");
     private static final String WEBHOOK_CALL = "(?:failed calling webhook " + QUOTED
             + "(?:: failed to call webhook)?+|conversion webhook for \\S+ Kind=\\w+ failed(?=:))";
-    private static final Pattern WEBHOOK_UNAVAILABLE = Pattern.compile(
+    /** Not a webhook that answers with something unusable, since it will do so again. */
+    static final Predicate<String> WEBHOOK_UNAVAILABLE = starts(
             WEBHOOK_CALL + "(?!: (?:received invalid webhook response|received undecodable patch|unsupported patch))");
+
     private static final Pattern WEBHOOK_SERVICE =
             Pattern.compile(WEBHOOK_CALL + ": Post \"?https://([a-z0-9-]+)\\.([a-z0-9-]+)\\.svc[:/]");
 
     private static final Pattern IMMUTABLE = Pattern.compile("(?<![\\w.-])immutable|updates to statefulset spec"
             + "|may not change|may not be changed|cannot change roleRef|updates to \\w+ are forbidden");
-    private static final Pattern ALLOCATED =
-            Pattern.compile("(?:failed to allocate .*: )?provided (?:port|IP) is already allocated");
-    private static final Pattern BAD_REQUEST = Pattern.compile("failed to create typed|failed to convert"
+    static final Predicate<String> ALREADY_ALLOCATED =
+            starts("(?:failed to allocate .*: )?provided (?:port|IP) is already allocated\\z");
+    static final Predicate<String> BLAMES_REQUEST = starts("failed to create typed|failed to convert"
             + "|resourceVersion should not be set|etcdserver: request is too large|rpc error: .*larger than max");
     private static final Pattern OUTAGE = Pattern.compile("(?<![\\w./-])(?:etcdserver:|rpc error:|dial tcp|timed out"
             + "|i/o timeout|deadline exceeded|context canceled|connection (?:refused|reset|lost)|EOF|try again"
@@ -88,39 +92,19 @@ final class StatusText {
         return name.lookingAt() ? Optional.of(name.group(1)) : Optional.empty();
     }
 
-    static boolean isAboutWebhook(String text) {
-        return WEBHOOK.matcher(text).lookingAt();
-    }
-
-    /** False for a webhook that answers with something unusable, since it will do so again. */
-    static boolean saysWebhookUnavailable(String text) {
-        return WEBHOOK_UNAVAILABLE.matcher(text).lookingAt();
-    }
-
-    static boolean saysDryRunUnsupported(String text) {
-        return DRY_RUN.matcher(text).lookingAt();
-    }
-
-    static boolean saysRbacDenied(String text) {
-        return RBAC.matcher(text).lookingAt();
-    }
-
     /** Later lines hold a diff of the object, and a CRD's schema errors ("… in body …") name the user's fields. */
     static boolean saysImmutable(String detail) {
         String sentence = unquoted(detail.lines().findFirst().orElse(""));
         return !sentence.contains(" in body ") && IMMUTABLE.matcher(sentence).find();
     }
 
-    static boolean saysAllocated(String text) {
-        return ALLOCATED.matcher(text).matches();
-    }
-
-    static boolean blamesRequest(String text) {
-        return BAD_REQUEST.matcher(text).lookingAt();
-    }
-
     static boolean saysOutage(String text) {
         return OUTAGE.matcher(unquoted(text)).find();
+    }
+
+    private static Predicate<String> starts(String regex) {
+        Pattern pattern = Pattern.compile(regex);
+        return text -> pattern.matcher(text).lookingAt();
     }
 
     private static String unquoted(String text) {

@@ -2,12 +2,13 @@ package deploy.kube;
 
 import deploy.kube.Transport.Request;
 import deploy.util.DeployException;
-import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.Consumer;
+import okio.BufferedSource;
+import okio.Okio;
 import org.jspecify.annotations.Nullable;
 
 /** Reads response bodies, with a limit on what is held in memory. */
@@ -44,25 +45,16 @@ public final class Streams {
 
     /** Passes on each line as soon as it is complete. A last line without its line feed means a cut connection. */
     static void forEachLine(InputStream body, Consumer<byte[]> action) throws IOException {
-        ByteArrayOutputStream line = new ByteArrayOutputStream();
-        byte[] buffer = new byte[8192];
-        for (int count = body.read(buffer); count >= 0; count = body.read(buffer)) {
-            int start = 0;
-            for (int i = 0; i < count; i++) {
-                if (buffer[i] == '\n') {
-                    line.write(buffer, start, i - start);
-                    action.accept(line.toByteArray());
-                    line.reset();
-                    start = i + 1;
-                }
-            }
-            line.write(buffer, start, count - start);
-            if (line.size() > MAX_LINE_MIB << 20) {
+        BufferedSource source = Okio.buffer(Okio.source(body));
+        while (!source.exhausted()) {
+            long end = source.indexOf((byte) '\n', 0, MAX_LINE_MIB << 20);
+            if (end < 0 && source.request(MAX_LINE_MIB << 20)) {
                 throw new DeployException("a watch event is larger than " + MAX_LINE_MIB + " MiB");
             }
-        }
-        if (line.size() > 0) {
-            throw new EOFException("the connection was cut");
+            if (end < 0) {
+                throw new EOFException("the connection was cut");
+            }
+            action.accept(source.readByteArray(end + 1));
         }
     }
 }

@@ -109,7 +109,7 @@ class ApiExceptionTest {
         ApiException error = withCause(422, "Invalid", "pods \"web\" is forbidden: ", "", "", denied);
 
         assertThat(error.messageWithoutSubject()).isEqualTo(denied);
-        assertThat(error.denial()).contains("needs\na budget");
+        assertThat(StatusText.denial(error.messageWithoutSubject())).contains("needs\na budget");
     }
 
     @Test

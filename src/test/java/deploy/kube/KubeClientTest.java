@@ -160,14 +160,20 @@ class KubeClientTest {
                 "{\"resources\":[" + listable.formatted("as", "A") + "]}",
                 "/apis/a.io/v1",
                 "{\"resources\":[" + listable.formatted("as", "A") + "," + listable.formatted("bs", "B") + "]}");
-        Discovery discovery = context(request -> response(
-                        served.containsKey(request.path()) ? 200 : 503, served.getOrDefault(request.path(), "")))
+        List<String> down = new CopyOnWriteArrayList<>();
+        Discovery discovery = context(request -> {
+                    if (served.containsKey(request.path())) {
+                        return response(200, served.get(request.path()));
+                    }
+                    down.add(request.path());
+                    return response(503, "");
+                })
                 .discovery();
 
         assertThat(discovery.namespacedResources())
                 .extracting(ApiResource::clusterPath)
                 .containsExactly("/apis/a.io/v2/as", "/apis/a.io/v1/bs");
-        assertThat(discovery.undiscoveredGroups()).containsExactly("down.io/v1");
+        assertThat(down).containsExactly("/apis/down.io/v1");
     }
 
     private static ObjectNode staleVersion() {
