@@ -10,13 +10,10 @@ import deploy.util.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * A whole run, for the report files.
@@ -40,43 +37,42 @@ public record Summary(
 
         /** A line for each object that was kept, deleted, restarted or observed. */
         public List<String> objectNotes() {
-            return attempts.stream()
-                    .flatMap(attempt -> Stream.of(
-                                    attempt.kept().stream()
-                                            .map(kept -> "Kept " + Text.oneLine(kept.id() + ": " + kept.reason())),
-                                    attempt.deleted().stream().map(id -> "Deleted " + Text.oneLine(id)),
-                                    attempt.observed().values().stream().map(Event.Observed::sentence),
-                                    attempt.restarted().stream()
-                                            .map(each -> Text.oneLine(
-                                                    "Restarted " + each.id() + " for " + Words.some(each.settings()))))
-                            .flatMap(lines -> lines))
-                    .toList();
+            List<String> notes = new ArrayList<>();
+            for (RevisionSummary attempt : attempts) {
+                attempt.all(Event.Kept.class).forEach(kept -> notes.add("Kept " + kept.id() + ": " + kept.reason()));
+                attempt.all(Event.Deleted.class).forEach(deleted -> notes.add("Deleted " + deleted.id()));
+                attempt.observed().values().forEach(observed -> notes.add(observed.sentence()));
+                for (Event.Restarted each : attempt.all(Event.Restarted.class)) {
+                    notes.add("Restarted " + each.id() + " for " + Words.some(each.settings()));
+                }
+            }
+            return notes.stream().map(Text::oneLine).toList();
         }
     }
 
+    /** @param events those that no later one replaces or adds to */
     public record RevisionSummary(
             Started started,
             Map<ObjectId, ResourceVerdict> verdicts,
             List<Diagnosis> diagnoses,
-            List<ObjectId> deleted,
-            List<Event.Kept> kept,
-            List<Event.Restarted> restarted,
             Map<ObjectId, Event.Observed> observed,
-            Set<ObjectId> tests) {
+            List<Event> events) {
         RevisionSummary(Started started) {
-            this(
-                    started,
-                    new LinkedHashMap<>(),
-                    new ArrayList<>(),
-                    new ArrayList<>(),
-                    new ArrayList<>(),
-                    new ArrayList<>(),
-                    new LinkedHashMap<>(),
-                    new HashSet<>());
+            this(started, new LinkedHashMap<>(), new ArrayList<>(), new LinkedHashMap<>(), new ArrayList<>());
         }
 
         RevisionSummary of(Started other) {
-            return new RevisionSummary(other, verdicts, diagnoses, deleted, kept, restarted, observed, tests);
+            return new RevisionSummary(other, verdicts, diagnoses, observed, events);
+        }
+
+        public <T extends Event> List<T> all(Class<T> type) {
+            return events.stream().filter(type::isInstance).map(type::cast).toList();
+        }
+
+        public boolean isTest(ObjectId id) {
+            return events.stream()
+                    .anyMatch(event ->
+                            event instanceof Event.Testing tests && tests.ids().contains(id));
         }
 
         public List<Diagnosis> diagnosesOf(ObjectId id) {

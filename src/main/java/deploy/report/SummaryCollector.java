@@ -84,14 +84,8 @@ public final class SummaryCollector implements Consumer<Event> {
             changed.addTo(current.diagnoses());
         } else if (event instanceof Event.Observed observed) {
             current.observed().put(observed.id(), observed);
-        } else if (event instanceof Event.Testing testing) {
-            current.tests().addAll(testing.ids());
-        } else if (event instanceof Event.Deleted deleted) {
-            current.deleted().add(deleted.id());
-        } else if (event instanceof Event.Kept kept) {
-            current.kept().add(kept);
-        } else if (event instanceof Event.Restarted restarted) {
-            current.restarted().add(restarted);
+        } else if (!(event instanceof Event.LogLine || event instanceof Event.Message)) {
+            current.events().add(event);
         }
     }
 

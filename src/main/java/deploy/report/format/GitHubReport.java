@@ -12,7 +12,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Annotations and a step summary for GitHub Actions. */
 public final class GitHubReport {
@@ -46,11 +45,8 @@ public final class GitHubReport {
         Ending ending = release.ending();
         int revision = release.started().revision();
         List<String> parts = new ArrayList<>();
-        parts.add("### %s: %s%s\n"
-                .formatted(
-                        Text.code(release.title()),
-                        Event.word(ending.outcome()),
-                        revision == 0 ? "" : " (revision " + revision + ")"));
+        String suffix = revision == 0 ? "" : " (revision " + revision + ")";
+        parts.add("### " + Text.code(release.title()) + ": " + Event.word(ending.outcome()) + suffix + "\n");
         List<String> endingLines =
                 (ending.error() + "\n" + ending.state()).strip().lines().toList();
         if (!endingLines.isEmpty()) {
@@ -62,13 +58,11 @@ public final class GitHubReport {
         if (!rows.isEmpty()) {
             parts.add("| Resource | Verdict | Time | Cause |\n|---|---|---|---|\n" + String.join("", rows));
         }
-        List<String> objectNotes = release.objectNotes();
-        if (!objectNotes.isEmpty()) {
-            Stream<String> more = Stream.of("and " + (objectNotes.size() - MAX_ROWS) + " more")
-                    .filter(line -> objectNotes.size() > MAX_ROWS);
-            parts.add(Text.fenced(
-                    "text",
-                    Stream.concat(objectNotes.stream().limit(MAX_ROWS), more).toList()));
+        List<String> notes = release.objectNotes();
+        if (!notes.isEmpty()) {
+            String more = notes.size() > MAX_ROWS ? "\nand " + (notes.size() - MAX_ROWS) + " more" : "";
+            String shown = String.join("\n", notes.subList(0, Math.min(notes.size(), MAX_ROWS)));
+            parts.add(Text.fenced("text", List.of(shown + more)));
         }
         return String.join("\n", parts) + "\n";
     }
@@ -77,17 +71,19 @@ public final class GitHubReport {
     private static List<String> rows(ReleaseSummary release) {
         return release.attempts().get(0).verdicts().values().stream()
                 .filter(verdict -> !verdict.took().isZero() || !verdict.cause().isEmpty())
-                .sorted(Comparator.comparing((Event.ResourceVerdict verdict) ->
-                                !verdict.result().isFailure())
-                        .thenComparing(verdict -> verdict.result() != Event.Result.UNVERIFIED))
+                .sorted(Comparator.comparingInt(verdict -> rank(verdict.result())))
                 .limit(MAX_ROWS)
-                .map(verdict -> "| %s | %s | %s | %s |\n"
-                        .formatted(
-                                Text.code(verdict.id()),
-                                Event.word(verdict.result()),
-                                GoDuration.format(verdict.took()),
-                                Text.code(verdict.cause())))
+                .map(GitHubReport::row)
                 .toList();
+    }
+
+    private static int rank(Event.Result result) {
+        return result.isFailure() ? 0 : result == Event.Result.UNVERIFIED ? 1 : 2;
+    }
+
+    private static String row(Event.ResourceVerdict verdict) {
+        return "| " + Text.code(verdict.id()) + " | " + Event.word(verdict.result()) + " | "
+                + GoDuration.format(verdict.took()) + " | " + Text.code(verdict.cause()) + " |\n";
     }
 
     private static List<Diagnosis> diagnoses(ReleaseSummary release) {

@@ -59,11 +59,13 @@ public final class JsonReport {
         int revision = attempt.started().revision();
         into.put("revision", revision == 0 ? null : Integer.valueOf(revision));
         ArrayNode deleted = into.putArray("deleted");
-        attempt.deleted().forEach(id -> identify(id, deleted.addObject()));
+        attempt.all(Event.Deleted.class).forEach(each -> identify(each.id(), deleted.addObject()));
         ArrayNode kept = into.putArray("kept");
-        attempt.kept().forEach(each -> identify(each.id(), kept.addObject()).put("reason", each.reason()));
+        for (Event.Kept each : attempt.all(Event.Kept.class)) {
+            identify(each.id(), kept.addObject()).put("reason", each.reason());
+        }
         ArrayNode restarted = into.putArray("restarted");
-        for (Event.Restarted each : attempt.restarted()) {
+        for (Event.Restarted each : attempt.all(Event.Restarted.class)) {
             ArrayNode settings = identify(each.id(), restarted.addObject()).putArray("settings");
             each.settings().forEach(id -> identify(id, settings.addObject()));
         }
@@ -75,7 +77,7 @@ public final class JsonReport {
                     .put("verdict", Event.word(verdict.result()))
                     .put("cause", verdict.cause())
                     .put("seconds", verdict.took().toMillis() / 1000.0);
-            if (attempt.tests().contains(verdict.id())) {
+            if (attempt.isTest(verdict.id())) {
                 resource.put("test", true);
             }
             Event.Observed observed = attempt.observed().get(verdict.id());

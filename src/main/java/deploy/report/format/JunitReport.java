@@ -53,8 +53,8 @@ public final class JunitReport {
         }
         String error = release.ending().error();
         String detail = (error + "\n" + release.ending().state()).strip();
-        return new TestCase(
-                release.title(), "release", release.took(), error.isEmpty() ? Mark.PASS : Mark.FAILURE, error, detail);
+        Mark mark = error.isEmpty() ? Mark.PASS : Mark.FAILURE;
+        return new TestCase(release.title(), "release", release.took(), mark, error, detail);
     }
 
     private static TestCase resource(String group, ResourceVerdict verdict, RevisionSummary attempt) {
@@ -68,13 +68,9 @@ public final class JunitReport {
         String evidence = attempt.diagnosesOf(verdict.id()).stream()
                 .flatMap(diagnosis -> Console.block(diagnosis).stream())
                 .collect(Collectors.joining("\n"));
-        return new TestCase(
-                attempt.tests().contains(verdict.id()) ? group + ".tests" : group,
-                verdict.id().toString(),
-                verdict.took(),
-                mark,
-                message,
-                evidence.isEmpty() ? message : evidence);
+        String suite = attempt.isTest(verdict.id()) ? group + ".tests" : group;
+        String detail = evidence.isEmpty() ? message : evidence;
+        return new TestCase(suite, verdict.id().toString(), verdict.took(), mark, message, detail);
     }
 
     private static String write(Summary summary, List<TestCase> cases) throws XMLStreamException {

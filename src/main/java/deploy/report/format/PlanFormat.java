@@ -15,8 +15,6 @@ import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -67,31 +65,28 @@ public record PlanFormat(PlanReport plan) {
     }
 
     private String total(UnaryOperator<String> quote) {
+        List<String> counts = new ArrayList<>();
+        for (Action action : Action.values()) {
+            long count = plan.items().stream()
+                    .filter(item -> item.action() == action && !item.isHook())
+                    .count();
+            if (count > 0) {
+                counts.add(count + (action == Action.REFUSED ? " " : " to ") + Event.word(action));
+            }
+        }
         List<Item> hooks = plan.items().stream().filter(Item::isHook).toList();
-        String hookCount = hooks.stream().allMatch(hook -> hook.action() == Action.CREATE)
-                ? Words.count(hooks.size(), "new hook")
-                : Words.count(hooks.size(), "hook") + " changed";
-        String counts = Stream.concat(
-                        Stream.of(Action.values())
-                                .filter(action -> count(action) > 0)
-                                .map(action ->
-                                        count(action) + (action == Action.REFUSED ? " " : " to ") + Event.word(action)),
-                        Stream.of(hookCount).filter(text -> !hooks.isEmpty()))
-                .collect(Collectors.joining(", "));
+        if (!hooks.isEmpty()) {
+            boolean allNew = hooks.stream().allMatch(hook -> hook.action() == Action.CREATE);
+            counts.add(allNew ? Words.count(hooks.size(), "new hook") : Words.count(hooks.size(), "hook") + " changed");
+        }
         return "Plan for %s in %s, revision %s%s: %s%s."
                 .formatted(
                         quote.apply(plan.release()),
                         quote.apply(plan.namespace()),
                         plan.revision(),
                         plan.restores() == 0 ? "" : ", a rollback to revision " + plan.restores(),
-                        plan.items().isEmpty() ? "no changes" : counts,
+                        counts.isEmpty() ? "no changes" : String.join(", ", counts),
                         plan.unchanged() == 0 ? "" : "; " + Words.count(plan.unchanged(), "object") + " unchanged");
-    }
-
-    private long count(Action action) {
-        return plan.items().stream()
-                .filter(item -> item.action() == action && !item.isHook())
-                .count();
     }
 
     private static void fill(ObjectNode change, Item item) {

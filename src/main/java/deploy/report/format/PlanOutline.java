@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -64,6 +65,8 @@ final class PlanOutline {
     /** For each field that changes alike in several objects, those objects. */
     private final Map<List<Field>, List<Item>> shared = new LinkedHashMap<>();
 
+    private final List<Section> sections = new ArrayList<>();
+
     PlanOutline(PlanReport plan) {
         this.plan = plan;
         for (Item item : plan.items()) {
@@ -74,35 +77,37 @@ final class PlanOutline {
             }
         }
         shared.values().removeIf(items -> items.size() < 2);
+        addRefusals();
+        addList(Topic.WARNED, Words.count(plan.warnings().size(), "warning"), plan.warnings());
+        addChanges();
+        addSharedChanges();
+        plan.kept().forEach(kept -> add(Topic.KEPT, name(kept.id()), "kept", plain(kept.reason())));
+        addUnchangedHooks();
+        addHandEdits();
+        addList(Topic.UNCHECKED, "Not checked", plan.unchecked());
+        sections.sort(Comparator.comparing(Section::topic).thenComparing(section -> !section.losesData()));
     }
 
     List<Section> sections() {
-        return Stream.of(refusals(), warnings(), changes(), sharedChanges(), kept(), hooks(), handEdits(), unchecked())
-                .flatMap(Function.identity())
-                .sorted(Comparator.comparing(Section::topic).thenComparing(section -> !section.losesData()))
-                .toList();
+        return sections;
     }
 
-    private Stream<Section> refusals() {
-        return grouped(plan.items().stream().filter(item -> item.action() == Action.REFUSED), Item::note).stream()
-                .map(items -> several(
-                        Topic.REFUSED,
-                        items,
-                        MAX_NAMES,
-                        "refused",
-                        plain(items.get(0).note())));
-    }
-
-    private Stream<Section> warnings() {
-        return listUnlessEmpty(Topic.WARNED, Words.count(plan.warnings().size(), "warning"), plan.warnings());
+    private void addRefusals() {
+        Stream<Item> refused = plan.items().stream().filter(item -> item.action() == Action.REFUSED);
+        for (List<Item> items : grouped(refused, Item::note)) {
+            List<Line> reason = plain(items.get(0).note());
+            addGroup(Topic.REFUSED, items, MAX_NAMES, "refused", reason);
+        }
     }
 
     /** A section for each changed object, except one whose changes are all listed under the shared changes. */
-    private Stream<Section> changes() {
-        return plan.items().stream()
-                .filter(item -> item.action() != Action.REFUSED)
-                .filter(item -> !isQuiet(item) || !details(item).isEmpty())
-                .map(item -> new Section(topic(item), name(item.id()), effect(item), details(item), item.losesData()));
+    private void addChanges() {
+        for (Item item : plan.items()) {
+            if (item.action() != Action.REFUSED
+                    && !(isQuiet(item) && details(item).isEmpty())) {
+                sections.add(new Section(topic(item), name(item.id()), effect(item), details(item), item.losesData()));
+            }
+        }
     }
 
     private static boolean isQuiet(Item item) {
@@ -111,67 +116,51 @@ final class PlanOutline {
         return item.action() == Action.UPDATE && !runsPods && !item.fields().isEmpty();
     }
 
-    private Stream<Section> sharedChanges() {
-        return grouped(shared.entrySet().stream(), Map.Entry::getValue).stream().map(group -> {
-            List<List<Field>> changes = group.stream().map(Map.Entry::getKey).toList();
+    private void addSharedChanges() {
+        for (List<List<Field>> changes : grouped(shared.keySet().stream(), shared::get)) {
             boolean onlyLabels =
                     changes.stream().allMatch(change -> change.get(0).path().startsWith("metadata.labels."));
             List<Line> details =
                     changes.stream().flatMap(change -> lines(change).stream()).toList();
-            int maxNames = onlyLabels ? MAX_NAMES_FOR_LABELS : MAX_NAMES;
-            return several(Topic.SHARED, group.get(0).getValue(), maxNames, "the same update", details);
-        });
+            List<Item> items = Objects.requireNonNull(shared.get(changes.get(0)));
+            addGroup(Topic.SHARED, items, onlyLabels ? MAX_NAMES_FOR_LABELS : MAX_NAMES, "the same update", details);
+        }
     }
 
-    private Stream<Section> kept() {
-        return plan.kept().stream()
-                .map(kept -> new Section(Topic.KEPT, name(kept.id()), "kept", plain(kept.reason()), false));
-    }
-
-    /** A section for each hook that runs and has not changed. */
-    private Stream<Section> hooks() {
-        return plan.hooks().stream()
+    private void addUnchangedHooks() {
+        plan.hooks().stream()
                 .map(PlanReport.Hook::id)
                 .distinct()
                 .filter(id -> plan.items().stream()
                         .noneMatch(item -> item.isHook() && item.id().equals(id)))
-                .map(id -> new Section(Topic.HOOK, name(id), runsAs(id), List.of(), false));
+                .forEach(id -> add(Topic.HOOK, name(id), runsAs(id), List.of()));
     }
 
-    private Stream<Section> handEdits() {
-        return grouped(plan.handEdits().stream(), HandEdit::id).stream()
-                .map(edits -> new Section(
-                        Topic.HAND_EDIT,
-                        name(edits.get(0).id()),
-                        "added by hand, and stays",
-                        edits.stream()
-                                .map(edit -> new Line(
-                                        Tone.PLAIN,
-                                        Text.oneLine(edit.path() + (edit.value().isEmpty() ? "" : ": " + edit.value())
-                                                + " (set by " + edit.manager() + ")")))
-                                .toList(),
-                        false));
+    private void addHandEdits() {
+        for (List<HandEdit> edits : grouped(plan.handEdits().stream(), HandEdit::id)) {
+            List<Line> lines = new ArrayList<>();
+            for (HandEdit edit : edits) {
+                String value = edit.value().isEmpty() ? "" : ": " + edit.value();
+                lines.add(new Line(Tone.PLAIN, Text.oneLine(edit.path() + value + " (set by " + edit.manager() + ")")));
+            }
+            add(Topic.HAND_EDIT, name(edits.get(0).id()), "added by hand, and stays", lines);
+        }
     }
 
-    private Stream<Section> unchecked() {
-        return listUnlessEmpty(Topic.UNCHECKED, "Not checked", plan.unchecked());
+    private void addList(Topic topic, String heading, List<String> lines) {
+        if (!lines.isEmpty()) {
+            add(topic, "", heading, plain(String.join("\n", lines)));
+        }
     }
 
-    private static Stream<Section> listUnlessEmpty(Topic topic, String heading, List<String> lines) {
-        Section section = new Section(topic, "", heading, plain(String.join("\n", lines)), false);
-        return lines.isEmpty() ? Stream.empty() : Stream.of(section);
+    private void addGroup(Topic topic, List<Item> items, int mostNames, String effect, List<Line> details) {
+        List<Line> lines = items.size() == 1 ? new ArrayList<>() : names(items, mostNames);
+        lines.addAll(details);
+        add(topic, items.size() == 1 ? name(items.get(0).id()) : items.size() + " objects", effect, lines);
     }
 
-    private Section several(Topic topic, List<Item> items, int mostNames, String effect, List<Line> details) {
-        return items.size() == 1
-                ? new Section(topic, name(items.get(0).id()), effect, details, false)
-                : new Section(
-                        topic,
-                        items.size() + " objects",
-                        effect,
-                        Stream.concat(names(items, mostNames).stream(), details.stream())
-                                .toList(),
-                        false);
+    private void add(Topic topic, String subject, String effect, List<Line> details) {
+        sections.add(new Section(topic, subject, effect, details, false));
     }
 
     private List<Line> names(List<Item> items, int most) {
