@@ -140,6 +140,8 @@ final class CurableRefusals {
         List<String> names = new ArrayList<>(new Route(old).hosts());
         names.retainAll(new Route(refused.desired()).hosts());
         names.addAll(List.of(old.namespace() + "/" + old.name(), "\"" + old.name() + "\"", "'" + old.name() + "'"));
-        return sameKind && error.denial().isPresent() && names.stream().anyMatch(error::names);
+        return sameKind
+                && error.reason() == ApiException.Reason.ADMISSION_DENIED
+                && names.stream().anyMatch(error::names);
     }
 }
