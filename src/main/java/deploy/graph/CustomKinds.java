@@ -59,6 +59,10 @@ public final class CustomKinds {
         };
     }
 
+    public static boolean makesSecret(KubeObject object, ObjectId secret) {
+        return secretMadeBy(object).map(MadeSecret::secret).equals(Optional.of(secret));
+    }
+
     private static Optional<MadeSecret> made(KubeObject maker, String field, boolean overwrites) {
         String name = maker.text(field).isEmpty() ? maker.name() : maker.text(field);
         return Optional.of(new MadeSecret(new ObjectId("", "Secret", maker.namespace(), name), overwrites));

@@ -50,6 +50,10 @@ public record KubeObject(ObjectNode json, String source) {
         return kind().equals(builtInKind) && !id().isCustom();
     }
 
+    public boolean isAny(String... builtInKinds) {
+        return List.of(builtInKinds).contains(kind()) && !id().isCustom();
+    }
+
     public String apiVersion() {
         return text("/apiVersion");
     }

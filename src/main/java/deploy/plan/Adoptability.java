@@ -5,13 +5,14 @@ import deploy.graph.ObjectGraph;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.DesiredState.Mode;
-import deploy.release.History;
 import deploy.release.Ownership;
 import deploy.release.ReleaseStore;
 import deploy.release.RetainedObjects;
+import deploy.release.Revision;
 import deploy.util.DeployException;
+import deploy.util.Lists;
+import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Decides whether the release may write to an object that exists already. */
 record Adoptability(Ownership ownership, ReleaseStore store, Mode mode, Set<ObjectId> claimed, ObjectGraph before) {
@@ -19,34 +20,32 @@ record Adoptability(Ownership ownership, ReleaseStore store, Mode mode, Set<Obje
         if (mode == Mode.TAKE_OWNERSHIP || ownership.mayAdopt(live)) {
             return true;
         }
-        // An object that the release has claimed is its own even when its annotations have gone.
+        // An object that the release has declared is its own even when its annotations have gone.
         if (Ownership.isUnclaimed(live)) {
             return claimed.contains(live.id()) || isMadeByOwnResource(live);
         }
         return ownership.owns(live) ? claimed.contains(live.id()) : isOnlyRetainedByItsRelease(live);
     }
 
-    /** A Secret that was handed to an operator may be handed back to the chart. */
+    /** The chart may take back a Secret that one of its custom resources has made. */
     private boolean isMadeByOwnResource(KubeObject live) {
-        return before.objects().stream()
-                .flatMap(maker -> CustomKinds.secretMadeBy(maker).stream())
-                .anyMatch(made -> made.secret().equals(live.id()));
+        return live.is("Secret") && Lists.any(before.objects(), maker -> CustomKinds.makesSecret(maker, live.id()));
     }
 
-    /** Under Helm the other release would have deleted it, and left its name free. The password of a PVC stays its own. */
+    /** Under Helm the other release would have deleted the object and freed its name. It never gives up a PVC's password. */
     private boolean isOnlyRetainedByItsRelease(KubeObject live) {
-        if (Stream.of("Secret", "ConfigMap", "PersistentVolumeClaim").noneMatch(live::is)) {
+        if (!live.isAny("Secret", "ConfigMap", "PersistentVolumeClaim")) {
             return false;
         }
         try {
-            History history = store.historyOf(Ownership.releaseIdOf(live));
-            RetainedObjects retained = RetainedObjects.of(history.sinceLastGood());
-            return retained.has(live.id())
-                    && retained.passwords().stream()
-                            .noneMatch(password -> password.secret().equals(live.id()))
-                    && history.sinceLastGood().stream()
-                            .flatMap(revision -> revision.release().objects().stream())
-                            .noneMatch(object -> object.id().equals(live.id()));
+            ObjectId id = live.id();
+            List<Revision> revisions =
+                    store.historyOf(Ownership.releaseIdOf(live)).sinceLastGood();
+            RetainedObjects retained = RetainedObjects.of(revisions);
+            return retained.has(id)
+                    && !Lists.any(retained.passwords(), password -> id.equals(password.secret()))
+                    && !Lists.any(
+                            revisions, each -> new ObjectGraph(each.release().objects()).has(id));
         } catch (DeployException cannotTell) {
             return false;
         }

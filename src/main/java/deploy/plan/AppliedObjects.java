@@ -44,15 +44,12 @@ public final class AppliedObjects implements ReleaseObjects.Past {
         this.namespace = namespace;
         this.events = events;
         this.written = Lists.filter(
-                history.sinceLastGood(),
-                revision -> revision.recoveryState().stage().wroteObjects());
-        this.foundByFirst = written.stream()
-                .findFirst()
-                .map(first -> first.recoveryState().found())
-                .orElse(Set.of());
+                history.sinceLastGood(), each -> each.recoveryState().stage().wroteObjects());
+        this.foundByFirst =
+                written.isEmpty() ? Set.of() : written.get(0).recoveryState().found();
     }
 
-    /** Nothing, with a warning, for a damaged record. */
+    /** The revision's objects. A damaged record gives none, with a warning. */
     static List<KubeObject> declared(Revision revision, Events events) {
         try {
             return revision.declared();
@@ -62,7 +59,7 @@ public final class AppliedObjects implements ReleaseObjects.Past {
         }
     }
 
-    /** Without those of a kind that the cluster no longer serves. */
+    /** The revision's objects, without those of a kind that the cluster no longer serves. */
     public Set<ObjectId> idsOf(Revision revision) {
         return of(revision).keySet();
     }
@@ -73,17 +70,16 @@ public final class AppliedObjects implements ReleaseObjects.Past {
     }
 
     /**
-     * As in Helm, those of the last good revision or, while there is none, of the failed one before this. For a rollback,
-     * an uninstalled one counts too.
+     * The objects that are the release's whatever their annotations. As in Helm, they are those of the last good revision
+     * or, while there is none, of the failed one before this. For a rollback, an uninstalled revision counts too.
      */
     Set<ObjectId> claimed(boolean rollback) {
-        return history.lastGood()
-                .or(() -> history.latest()
-                        .filter(latest -> rollback
-                                || (!latest.status().isRemoved()
-                                        && latest.recoveryState().stage() != Stage.UNINSTALLED)))
-                .map(this::idsOf)
-                .orElse(Set.of());
+        Optional<Revision> latest = history.latest().filter(revision -> rollback || !isUninstalled(revision));
+        return history.lastGood().or(() -> latest).map(this::idsOf).orElse(Set.of());
+    }
+
+    private static boolean isUninstalled(Revision revision) {
+        return revision.status().isRemoved() || revision.recoveryState().stage() == Stage.UNINSTALLED;
     }
 
     /** The latest declaration of each object that may be in the cluster. */
@@ -98,8 +94,8 @@ public final class AppliedObjects implements ReleaseObjects.Past {
     }
 
     /**
-     * If Helm made the last good revision, the earlier ones that may know of what was kept: back to a good one that
-     * still has its notes. What Helm's own failed revisions left was never kept by us.
+     * The revisions before the last good one, if Helm made it, that may tell what deploy retained. They go back to a good
+     * one that still has its recovery state. Helm's own failed revisions are left out, since they retained nothing.
      */
     List<Revision> beforeHelmsTurn() {
         int turn = history.lastGood()
@@ -110,10 +106,9 @@ public final class AppliedObjects implements ReleaseObjects.Past {
                         && (revision.status().isRemoved() || (revision.status().isGood() && hasNotes(revision))))
                 .map(revision -> revision.number() + (revision.status().isRemoved() ? 1 : 0))
                 .orElse(0);
-        return history.revisions().stream()
-                .filter(revision -> revision.number() >= first && revision.number() < turn)
-                .filter(revision -> revision.status().isGood() || hasNotes(revision))
-                .toList();
+        List<Revision> between =
+                Lists.filter(history.revisions(), each -> each.number() >= first && each.number() < turn);
+        return Lists.filter(between, revision -> revision.status().isGood() || hasNotes(revision));
     }
 
     private static boolean hasNotes(Revision revision) {
@@ -139,7 +134,7 @@ public final class AppliedObjects implements ReleaseObjects.Past {
     public boolean onlyFailedWith(ObjectId id) {
         List<Revision> knowing =
                 Lists.filter(history.revisions(), revision -> of(revision).containsKey(id));
-        // The stub of what a revision has only kept has no spec.
+        // A revision that only retained the object has a stub of it, without a spec.
         return !knowing.isEmpty()
                 && !knowing.get(0).recoveryState().found().contains(id)
                 && knowing.stream()
@@ -150,18 +145,15 @@ public final class AppliedObjects implements ReleaseObjects.Past {
 
     /** Each way in which the revisions that were applied declared their objects. */
     List<KubeObject> all() {
-        return written.stream()
-                .flatMap(revision -> of(revision).values().stream())
-                .flatMap(List::stream)
-                .map(Declared::object)
-                .toList();
+        List<List<Declared>> versions = Lists.flatMap(written, each -> of(each).values());
+        return Lists.flatMap(versions, ofOneObject -> Lists.map(ofOneObject, Declared::object));
     }
 
     LastApplied lastApplied(ObjectId id) {
         List<JsonNode> declarations = new ArrayList<>();
-        written.forEach(revision -> of(revision)
-                .getOrDefault(id, List.of())
-                .forEach(each -> declarations.add(each.object().json())));
+        for (Declared each : Lists.flatMap(written, revision -> of(revision).getOrDefault(id, List.of()))) {
+            declarations.add(each.object().json());
+        }
 
         boolean fromTheStart = history.lastGood().isPresent()
                 ? lastGoodObjects().contains(id)
@@ -183,12 +175,12 @@ public final class AppliedObjects implements ReleaseObjects.Past {
     }
 
     private synchronized Map<ObjectId, List<Declared>> of(Revision revision) {
-        return byRevision.computeIfAbsent(
-                revision,
-                key -> declared(revision, events).stream()
-                        .flatMap(object -> normalise(object).stream())
-                        .collect(Collectors.groupingBy(
-                                each -> each.object().id(), LinkedHashMap::new, Collectors.toList())));
+        return byRevision.computeIfAbsent(revision, this::index);
+    }
+
+    private Map<ObjectId, List<Declared>> index(Revision revision) {
+        return Lists.mapPresent(declared(revision, events), this::normalise).stream()
+                .collect(Collectors.groupingBy(each -> each.object().id(), LinkedHashMap::new, Collectors.toList()));
     }
 
     Optional<Declared> normalise(KubeObject object) {

@@ -22,6 +22,13 @@ public record ApplyError(ObjectChange change, ApiException error) {
             "minReadySeconds",
             "revisionHistoryLimit");
 
+    /** Rethrows a passing failure, which is no answer about the object. A webhook that is down counts as an answer. */
+    public static void throwIfTransient(ApiException error) {
+        if (error.isTransient() && !error.isWebhookDown()) {
+            throw error;
+        }
+    }
+
     public boolean isImmutable() {
         return error.reason() == Reason.IMMUTABLE_FIELD && change.live().isPresent();
     }
@@ -33,24 +40,20 @@ public record ApplyError(ObjectChange change, ApiException error) {
     }
 
     public String describe() {
-        if (isImmutable()
-                && change.id().is("StatefulSet")
-                && !frozenFields(change).isEmpty()) {
-            return String.join(", ", frozenFields(change)) + ": field is immutable";
+        List<String> frozen = isImmutable() && change.id().is("StatefulSet") ? frozenFields(change) : List.of();
+        if (!frozen.isEmpty()) {
+            return String.join(", ", frozen) + ": field is immutable";
         }
         if (!error.isInvalid() || error.causes().isEmpty()) {
             return Words.clip(error.getMessage().replaceAll("\\s*\n\\s*", "; "), 1000);
         }
-        // The server quotes the whole value, which for an immutable field or a bad patch can be the whole object.
-        return error.causes().stream()
-                .limit(5)
-                .map(cause -> cause.field() + ": "
-                        + Words.clip(
-                                cause.message().length() - cause.detail().length() > 100
-                                        ? cause.detail()
-                                        : cause.message(),
-                                400))
-                .collect(Collectors.joining("; "));
+        return error.causes().stream().limit(5).map(ApplyError::describe).collect(Collectors.joining("; "));
+    }
+
+    /** The server quotes the whole value, which for an immutable field or a bad patch can be the whole object. */
+    private static String describe(ApiException.Cause cause) {
+        boolean longQuote = cause.message().length() - cause.detail().length() > 100;
+        return cause.field() + ": " + Words.clip(longQuote ? cause.detail() : cause.message(), 400);
     }
 
     /** The server does not say which of a StatefulSet's fields it means. */

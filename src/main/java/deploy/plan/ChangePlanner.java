@@ -22,6 +22,7 @@ import deploy.release.History;
 import deploy.release.Ownership;
 import deploy.release.ReleaseStore;
 import deploy.release.RetainedObjects;
+import deploy.release.Revision;
 import deploy.util.DeployException;
 import deploy.util.Lists;
 import java.util.ArrayList;
@@ -32,7 +33,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -57,8 +57,7 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
         return ReadAhead.start(context.clock(), () -> {
             redactAndDiscover(DesiredState.nothing(List.of(), ReleaseObjects.Purpose.DEPLOY, policy), history);
             Map<ObjectId, Declared> latest = appliedObjects(history).latest();
-            Map<ObjectId, ApiResource> wanted =
-                    secretsOf(latest.values().stream().map(Declared::object).toList(), List.of());
+            Map<ObjectId, ApiResource> wanted = secretsOf(Lists.map(latest.values(), Declared::object), List.of());
             latest.forEach((id, declared) -> wanted.put(id, declared.resource()));
             return LiveObjects.read(context.cluster().withoutRetry(), wanted);
         });
@@ -78,8 +77,9 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
         Map<ObjectId, ApiResource> wanted = wanted(desired.values(), dropped, hooks);
         LiveObjects live = LiveObjects.read(context.cluster(), wanted, readAhead.among(wanted));
 
-        Stream.concat(desired.keySet().stream(), dropped.keySet().stream())
-                .forEach(id -> live.forbidden(id).ifPresent(why -> faults.put(id, why)));
+        for (ObjectId id : Lists.concat(desired.keySet(), dropped.keySet())) {
+            live.forbidden(id).ifPresent(why -> faults.put(id, why));
+        }
         ReleaseObjects objects = new ReleaseObjects(
                 target.purpose(),
                 new ObjectGraph(applied.all()),
@@ -97,23 +97,18 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
                 .filter(object -> live.awaitsConversion(object.id()))
                 .map(RetainedObjects::stub)
                 .toList();
-        return new KeptPasswords(new PvcPasswords(new BoundPvcs(context), objects))
-                .addTo(new Changes(
-                        changes,
-                        candidates(dropped, live, desired.keySet()),
-                        List.of(),
-                        objects,
-                        RetainedObjects.NONE.and(unknown),
-                        faults));
+        List<PruneCandidate> leaving = candidates(dropped, live, desired.keySet());
+        Changes found = new Changes(changes, leaving, List.of(), objects, RetainedObjects.NONE.and(unknown), faults);
+        return new KeptPasswords(new PvcPasswords(new BoundPvcs(context), objects)).addTo(found);
     }
 
     /** Every action plans, so this is where the Secrets and literal passwords of its revisions become known to the redactor. */
     private RestMapper redactAndDiscover(DesiredState target, History history) {
         List<KubeObject> next = Lists.concat(target.objects(), target.hooks(), target.crds());
-        List<KubeObject> all = new ArrayList<>(next);
-        history.sinceLastGood().forEach(revision -> all.addAll(AppliedObjects.declared(revision, context.events())));
-        List<KubeObject> withOldHooks = new ArrayList<>(all);
-        history.sinceLastGood().forEach(revision -> withOldHooks.addAll(revision.hookObjects()));
+        List<Revision> stored = history.sinceLastGood();
+        List<KubeObject> all =
+                Lists.concat(next, Lists.flatMap(stored, each -> AppliedObjects.declared(each, context.events())));
+        List<KubeObject> withOldHooks = Lists.concat(all, Lists.flatMap(stored, Revision::hookObjects));
         context.events().redact(withOldHooks);
         context.events().redact(List.of(PasswordMask.asSecret(withOldHooks, target.policy())));
         context.discovery().prefetch(all.stream().map(KubeObject::apiVersion).collect(Collectors.toSet()));
@@ -125,11 +120,12 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
         boolean stored = target.mode() == Mode.STORED;
         Map<ObjectId, ObjectChange> changes = new LinkedHashMap<>();
         for (KubeObject object : target.objects()) {
-            Optional<ApiResource> resource = mapper.exact(object)
-                    .or(() -> stored ? mapper.served(object) : Optional.empty())
-                    .or(() -> !stored && followsAWorkload(object, target)
-                            ? Optional.of(RestMapper.notServedYet(object))
-                            : Optional.empty());
+            Optional<ApiResource> resource = mapper.exact(object);
+            if (resource.isEmpty() && stored) {
+                resource = mapper.served(object);
+            } else if (resource.isEmpty() && followsAWorkload(object, target)) {
+                resource = Optional.of(RestMapper.notServedYet(object));
+            }
             if (resource.isEmpty() && stored) {
                 context.events().warn(object.id() + " is passed over: the cluster no longer serves its kind");
             } else if (resource.isEmpty()) {
@@ -149,31 +145,27 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
         return changes;
     }
 
-    /** Such a workload may be an operator that creates the object's CRD when it starts. */
+    /** Whether a custom resource is ordered after a workload, which may be an operator that creates the CRD when it starts. */
     private boolean followsAWorkload(KubeObject object, DesiredState target) {
         ObjectPolicy own = target.policy().of(object);
-        Predicate<KubeObject> isLighter = other ->
-                target.policy().of(other).weight().orElse(0) < own.weight().orElse(0);
         return object.id().isCustom()
                 && target.objects().stream()
                         .filter(other ->
-                                other.podSpec().isObject() && !other.id().isCustom())
+                                !other.id().isCustom() && other.podSpec().isObject())
                         .map(other -> other.inNamespace(namespace()))
-                        .anyMatch(isLighter.or(other -> own.after().stream()
-                                .anyMatch(each -> each.target().test(other))));
+                        .anyMatch(other -> target.policy().of(other).weight().orElse(0)
+                                        < own.weight().orElse(0)
+                                || Lists.any(own.after(), each -> each.target().test(other)));
     }
 
     private List<KubeObject> hooks(DesiredState target, RestMapper mapper) {
-        return target.hooks().stream()
-                .flatMap(hook ->
-                        mapper.exact(hook).map(resource -> Normaliser.prepare(hook, resource, namespace())).stream())
-                .toList();
+        return Lists.mapPresent(
+                target.hooks(), hook -> mapper.exact(hook).map(kind -> Normaliser.prepare(hook, kind, namespace())));
     }
 
     private static Map<ObjectId, ApiResource> wanted(
             Collection<ObjectChange> desired, Map<ObjectId, Declared> dropped, List<KubeObject> hooks) {
-        Map<ObjectId, ApiResource> wanted =
-                secretsOf(desired.stream().map(ObjectChange::desired).toList(), hooks);
+        Map<ObjectId, ApiResource> wanted = secretsOf(Lists.map(desired, ObjectChange::desired), hooks);
         desired.stream()
                 .filter(change -> RestMapper.isServed(change.resource()))
                 .forEach(change -> wanted.put(change.id(), change.resource()));
@@ -184,10 +176,8 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
     /** The Secrets of hooks, and those that pods use, are read only to be redacted. */
     private static Map<ObjectId, ApiResource> secretsOf(List<KubeObject> objects, List<KubeObject> hooks) {
         Map<ObjectId, ApiResource> secrets = new HashMap<>();
-        Stream<ObjectId> used = Stream.concat(objects.stream(), hooks.stream())
-                .flatMap(object -> Reference.readByPods(object).stream())
-                .map(Reference::target);
-        Stream.concat(hooks.stream().map(KubeObject::id), used)
+        List<Reference> used = Lists.flatMap(Lists.concat(objects, hooks), Reference::readByPods);
+        Stream.concat(hooks.stream().map(KubeObject::id), used.stream().map(Reference::target))
                 .filter(id -> id.is("Secret") && !id.name().isEmpty())
                 .forEach(id -> secrets.put(id, ApiResource.SECRETS));
         return secrets;
@@ -219,27 +209,22 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
 
     /** A hook of a stored revision may have made the object, or a pre hook of this one. */
     private static Optional<LastApplied> asHook(KubeObject live, ReleaseObjects objects) {
-        return objects.past()
-                .asHook(live)
-                .or(() -> objects.hooks().stream()
-                        .filter(hook -> hook.id().equals(live.id())
-                                && !live.annotation("helm.sh/hook").isEmpty())
-                        .findFirst()
-                        .map(hook -> LastApplied.adopted(List.of(hook.json()))));
+        if (live.annotation("helm.sh/hook").isEmpty()) {
+            return Optional.empty();
+        }
+        Optional<KubeObject> own =
+                Lists.first(objects.hooks(), hook -> hook.id().equals(live.id()));
+        return objects.past().asHook(live).or(() -> own.map(hook -> LastApplied.adopted(List.of(hook.json()))));
     }
 
     private List<PruneCandidate> candidates(Map<ObjectId, Declared> dropped, LiveObjects live, Set<ObjectId> desired) {
         // Two API groups may serve one object.
-        Set<String> staying = desired.stream()
-                .flatMap(id -> live.get(id).stream())
-                .map(KubeObject::uid)
-                .collect(Collectors.toSet());
-        return dropped.values().stream()
-                .flatMap(former -> live
-                        .get(former.object().id())
+        Set<String> staying =
+                Set.copyOf(Lists.mapPresent(desired, id -> live.get(id).map(KubeObject::uid)));
+        return Lists.mapPresent(
+                dropped.values(),
+                former -> live.get(former.object().id())
                         .filter(object -> ownership().owns(object) && !staying.contains(object.uid()))
-                        .map(object -> new PruneCandidate(former.resource(), object, former.object()))
-                        .stream())
-                .toList();
+                        .map(object -> new PruneCandidate(former.resource(), object, former.object())));
     }
 }

@@ -9,6 +9,7 @@ import deploy.plan.delete.ReleaseObjects;
 import deploy.plan.fields.ObjectChange;
 import deploy.release.History;
 import deploy.util.Json;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,8 +43,7 @@ record ConfigRestarts(List<ObjectChange> changes, List<Operation.AnnounceRestart
                     && ((change.policy().restartOnConfigChange() && !undo) || undoesRestart(change, target));
             changes.add(restarts ? stamped(change, target.number()) : change);
             if (restarts) {
-                restarted.add(new Operation.AnnounceRestart(
-                        change.id(), stale.stream().map(PodConfig::id).toList()));
+                restarted.add(new Operation.AnnounceRestart(change.id(), Lists.map(stale, PodConfig::id)));
             } else if (!undo && !change.policy().skip()) {
                 note(change.desired(), stale).ifPresent(notes::add);
             }
@@ -54,19 +54,15 @@ record ConfigRestarts(List<ObjectChange> changes, List<Operation.AnnounceRestart
     /** A hook may have replaced the live object by now, so its earlier content is taken from the records. */
     private static List<PodConfig> ofPreHooks(
             Changes plan, RevisionTarget target, AppliedObjects applied, History history) {
-        List<PodConfig> configs = new ArrayList<>();
-        for (KubeObject config :
-                DueHook.objectsOf(target.hooks().pre(), plan.objects().hooks())) {
-            if (config.is("ConfigMap") || config.is("Secret")) {
-                configs.add(new PodConfig(config, applied.hooksThatMade(config, history.sinceLastGood())));
-            }
-        }
-        return configs;
+        return DueHook.objectsOf(target.hooks().pre(), plan.objects().hooks()).stream()
+                .filter(object -> object.isAny("ConfigMap", "Secret"))
+                .map(config -> new PodConfig(config, applied.hooksThatMade(config, history.sinceLastGood())))
+                .toList();
     }
 
     private static Map<ObjectId, PodConfig> changing(Changes plan, List<PodConfig> fromHooks) {
         Stream<PodConfig> declared = plan.changes().stream()
-                .filter(change -> change.id().is("ConfigMap") || change.id().is("Secret"))
+                .filter(change -> change.desired().isAny("ConfigMap", "Secret"))
                 .map(PodConfig::of);
         return Stream.concat(fromHooks.stream(), declared)
                 .filter(each -> each.changes(""))
@@ -74,26 +70,21 @@ record ConfigRestarts(List<ObjectChange> changes, List<Operation.AnnounceRestart
     }
 
     private static Optional<String> note(KubeObject workload, List<PodConfig> stale) {
-        List<ObjectId> uncovered = stale.stream()
-                .filter(each -> !each.areReloadedFor(workload))
-                .map(PodConfig::id)
-                .toList();
+        List<PodConfig> uncovered = Lists.filter(stale, each -> !each.areReloadedFor(workload));
         if (uncovered.isEmpty()) {
             return Optional.empty();
         }
-        return Optional.of(
-                workload.id() + " will not restart, so its pods may keep the old settings of " + Words.some(uncovered)
-                        + (new Workload(workload).rollsPods()
-                                ? "; --restart-on-config-change restarts them along with such a change"
-                                : "; it is paused, or its update strategy replaces no pods"));
+        String advice = new Workload(workload).rollsPods()
+                ? "--restart-on-config-change restarts them along with such a change"
+                : "it is paused, or its update strategy replaces no pods";
+        return Optional.of(workload.id() + " will not restart, so its pods may keep the old settings of "
+                + Words.some(Lists.map(uncovered, PodConfig::id)) + "; " + advice);
     }
 
     /** The changing settings that a workload's pods read, if nothing else replaces those pods. */
     private static List<PodConfig> staleInputs(ObjectChange change, Map<ObjectId, PodConfig> settings, Changes plan) {
-        if (settings.isEmpty()
-                || ObjectChange.knownWorkload(change.desired())
-                        .filter(Workload::isLongRunning)
-                        .isEmpty()) {
+        Optional<Workload> declared = ObjectChange.knownWorkload(change.desired());
+        if (settings.isEmpty() || declared.filter(Workload::isLongRunning).isEmpty() || change.changesPodTemplate()) {
             return List.of();
         }
         Workload workload = change.workload().orElseThrow();
@@ -102,7 +93,7 @@ record ConfigRestarts(List<ObjectChange> changes, List<Operation.AnnounceRestart
                 || plan.objects().after().objects().stream()
                         .anyMatch(other -> Rollouts.workloadRef(other).equals(Optional.of(change.id())));
 
-        return change.changesPodTemplate() || !hasPods
+        return !hasPods
                 ? List.of()
                 : Reference.readByPods(workload.object()).stream()
                         .flatMap(input -> Stream.ofNullable(settings.get(input.target()))
@@ -114,10 +105,9 @@ record ConfigRestarts(List<ObjectChange> changes, List<Operation.AnnounceRestart
     /** Pods that were restarted for later settings get the old ones back, whatever the rollback's own flags. */
     private static boolean undoesRestart(ObjectChange change, RevisionTarget target) {
         JsonNode annotations = change.live().orElseThrow().at("/spec/template/metadata/annotations");
-        return target.restore()
-                .filter(restore -> Json.number(annotations.path(ANNOTATION), "", 0)
-                        > restore.source().number())
-                .isPresent();
+        long restartedBy = Json.number(annotations.path(ANNOTATION), "", 0);
+        return target.restore().isPresent()
+                && restartedBy > target.restore().get().source().number();
     }
 
     private static ObjectChange stamped(ObjectChange change, int revision) {

@@ -18,27 +18,28 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
 
 /** Plans the writes for a chart's crds/ folder. What is in it belongs to no release, and is never deleted. */
 public record CrdPlanner(RunContext context) {
     /** @param update --upgrade-crds: those that differ are changed, besides the missing ones being created */
     public record Options(Policy policy, String namespace, boolean installs, boolean update) {}
 
-    /** What is to be done, with a warning for each difference that stays. One that is being deleted is a Recreate. */
+    /** Returns the writes that are due, and warns of the differences that stay. A CRD that is being deleted gets a Replace. */
     public List<Write> plan(List<KubeObject> declared, Options options) {
         Map<ObjectId, KubeObject> unique = new LinkedHashMap<>();
         declared.forEach(object -> unique.putIfAbsent(object.id(), object));
-        Map<Boolean, List<Write>> byDue = Parallel.map(unique.values(), object -> check(object, options)).stream()
-                .flatMap(Optional::stream)
-                .collect(Collectors.partitioningBy(step -> isDue(step, options)));
-        List<ObjectId> left = Lists.map(
-                byDue.getOrDefault(false, List.of()), step -> step.change().id());
+        List<Write> writes =
+                Lists.mapPresent(Parallel.map(unique.values(), object -> check(object, options)), write -> write);
+        List<ObjectId> left = writes.stream()
+                .filter(write -> !isDue(write, options))
+                .map(write -> write.change().id())
+                .toList();
         if (!left.isEmpty()) {
             context.events()
                     .warn("crds/ differs from the cluster in " + Words.some(left) + "; --upgrade-crds applies it");
         }
-        return byDue.getOrDefault(true, List.of());
+        return Lists.filter(writes, write -> isDue(write, options));
     }
 
     /** Helm's upgrade leaves crds/ alone, so one that cannot create a missing CRD must still get through. */
@@ -50,23 +51,20 @@ public record CrdPlanner(RunContext context) {
 
     /** Empty if the cluster already has it as it is. */
     private Optional<Write> check(KubeObject object, Options options) {
-        Optional<ApiResource> resource = context.discovery().find(object.apiVersion(), object.kind());
-        if (resource.isEmpty() && !options.installs() && !options.update()) {
+        Optional<ApiResource> served = context.discovery().find(object.apiVersion(), object.kind());
+        if (served.isEmpty() && !options.installs() && !options.update()) {
             return Optional.empty();
         }
-        KubeObject desired = Normaliser.prepare(
-                object,
-                resource.orElseThrow(() -> new DeployException(object.source() + ": " + RestMapper.unknown(object))),
-                options.namespace());
+        ApiResource resource =
+                served.orElseThrow(() -> new DeployException(object.source() + ": " + RestMapper.unknown(object)));
+        KubeObject desired = Normaliser.prepare(object, resource, options.namespace());
         ObjectChange change =
-                new ObjectChange(resource.get(), desired, options.policy().of(desired));
+                new ObjectChange(resource, desired, options.policy().of(desired));
         try {
-            change = change.withLive(context.cluster().get(resource.get(), desired.namespace(), desired.name()));
+            change = change.withLive(context.cluster().get(resource, desired.id()));
             return compare(change);
         } catch (ApiException e) {
-            if (e.isTransient() && !e.isWebhookDown()) {
-                throw e;
-            }
+            ApplyError.throwIfTransient(e);
             boolean onlyLooking =
                     !options.update() && (!options.installs() || change.live().isPresent());
             // An account may be able to deploy the chart and not to write, or even read, its CRDs.
@@ -83,11 +81,10 @@ public record CrdPlanner(RunContext context) {
         }
         Optional<String> dropped = change.live().flatMap(live -> droppedVersion(live, change.desired()));
         if (dropped.isPresent()) {
-            return Optional.of(new Operation.Refused(
-                    change,
-                    "it drops the version " + dropped.get()
-                            + ", in which objects are stored; keep it with served: false,"
-                            + " or migrate the objects and take it out of status.storedVersions"));
+            String why = "it drops the version " + dropped.get()
+                    + ", in which objects are stored; keep it with served: false,"
+                    + " or migrate the objects and take it out of status.storedVersions";
+            return Optional.of(new Operation.Refused(change, why));
         }
         KubeObject result =
                 new WriteRequest(context.cluster().withoutRetryOn(ApiException::isWebhookDown), change).dryRun();
@@ -100,17 +97,13 @@ public record CrdPlanner(RunContext context) {
     }
 
     private static boolean visiblyDiffers(ObjectChange change) {
-        return change.live()
-                .filter(live ->
-                        !Json.contains(live.at("/spec"), change.desired().at("/spec")))
-                .isPresent();
+        JsonNode spec = change.desired().at("/spec");
+        return change.live().isPresent() && !Json.contains(change.live().get().at("/spec"), spec);
     }
 
     private static Optional<String> droppedVersion(KubeObject live, KubeObject desired) {
         List<String> kept = Lists.map(desired.items("/spec/versions"), version -> Json.text(version, "/name"));
-        return live.items("/status/storedVersions").stream()
-                .map(version -> Json.text(version, ""))
-                .filter(version -> !kept.contains(version))
-                .findFirst();
+        List<String> stored = Lists.map(live.items("/status/storedVersions"), version -> Json.text(version, ""));
+        return Lists.first(stored, version -> !kept.contains(version));
     }
 }

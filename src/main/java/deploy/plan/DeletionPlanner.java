@@ -15,19 +15,23 @@ import deploy.plan.delete.DeletionDecision.Permit;
 import deploy.plan.delete.DeletionDecision.Retained;
 import deploy.plan.delete.DeletionGuard;
 import deploy.plan.delete.DeletionSchedule;
+import deploy.plan.delete.PvcPasswords;
 import deploy.plan.delete.ReleaseObjects;
 import deploy.plan.delete.ReleaseObjects.Purpose;
 import deploy.plan.delete.When;
+import deploy.plan.fields.ObjectChange;
 import deploy.util.Lists;
 import deploy.util.Parallel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Asks the guard whether each leaving object may go, and the schedule when. It also names the data that is left behind. */
 record DeletionPlanner(RunContext context, DeletionGuard guard) {
+    private static final String WHEN_SCALED = "/spec/persistentVolumeClaimRetentionPolicy/whenScaled";
+
     record Deletions(List<Delete> deletes, List<Retain> retains, List<String> warnings) {
         List<Delete> at(When when) {
             return Lists.filter(deletes, delete -> delete.when() == when);
@@ -38,32 +42,21 @@ record DeletionPlanner(RunContext context, DeletionGuard guard) {
     Deletions plan(Changes changes, Cascade cascade, Ordering ordering, boolean waits) {
         ReleaseObjects objects = changes.objects();
         DeletionGuard.Review review = guard.review(changes.leaving(), objects, List.of(), cascade);
-        List<KubeObject> going = review.permits().stream().map(Permit::live).toList();
+        List<KubeObject> going = Lists.map(review.permits(), Permit::live);
         DeletionSchedule schedule =
                 new DeletionSchedule(context.cluster(), objects, going, ordering.awaited()::contains);
-        List<Delete> deletes = Parallel.map(
-                review.permits(),
-                permit -> new Delete(
-                        permit,
-                        objects.purpose() == Purpose.UNINSTALL
-                                ? DeletionSchedule.Timing.of(When.AFTER_APPLY)
-                                : schedule.of(permit.live(), waits)));
+        List<Delete> deletes =
+                Parallel.map(review.permits(), permit -> new Delete(permit, schedule.of(permit.live(), waits)));
         BoundPvcs pvcs = new BoundPvcs(context);
-        List<Retained> retained = Lists.concat(
-                review.retained(),
-                unmountedPvcs(changes, review.permits(), pvcs).toList());
         List<Retain> retains = new ArrayList<>(changes.retains());
         // A plan that is made again after the pre hooks has some of these already.
-        retained.stream()
-                .filter(each -> changes.retains().stream()
-                        .noneMatch(known -> known.decision().id().equals(each.id())))
-                .map(Retain::new)
-                .forEach(retains::add);
-        return new Deletions(
-                deletes,
-                retains,
-                Stream.concat(scaledAwayPvcs(changes, pvcs), mentionedByCustomResources(objects, going))
-                        .toList());
+        Set<ObjectId> known =
+                Set.copyOf(Lists.map(retains, each -> each.decision().id()));
+        Stream.concat(review.retained().stream(), unmountedPvcs(changes, review.permits(), pvcs))
+                .filter(each -> !known.contains(each.id()))
+                .forEach(each -> retains.add(new Retain(each)));
+        List<String> scaledAway = Lists.flatMap(changes.changes(), change -> scaledAwayPvcs(change, pvcs));
+        return new Deletions(deletes, retains, Lists.concat(scaledAway, mentionedByCustomResources(objects, going)));
     }
 
     /** The PVCs that a StatefulSet leaves behind when it is deleted or loses a volumeClaimTemplate. */
@@ -73,13 +66,10 @@ record DeletionPlanner(RunContext context, DeletionGuard guard) {
                         || !permit.detachedPvcs().isEmpty())
                 .map(Permit::live);
         Stream<KubeObject> changed = changes.changes().stream()
-                .filter(change -> change.id().is("StatefulSet")
-                        && !new Workload(change.desired())
-                                .pvcs()
-                                .containsAll(change.liveWorkload()
-                                        .map(Workload::pvcs)
-                                        .orElse(Set.of())))
-                .flatMap(change -> change.live().stream());
+                .flatMap(change -> change
+                        .live()
+                        .filter(live -> live.is("StatefulSet") && PvcPasswords.losesPvc(live, change.desired()))
+                        .stream());
         ObjectGraph after = changes.objects().after();
         String why = "it holds the data of %s, and no pod will mount it any more";
         return Stream.concat(deleted, changed)
@@ -90,28 +80,22 @@ record DeletionPlanner(RunContext context, DeletionGuard guard) {
                 .filter(pvc -> !after.has(pvc.id()) && after.workloads().noneMatch(next -> next.mounts(pvc.id())));
     }
 
-    private static Stream<String> scaledAwayPvcs(Changes changes, BoundPvcs pvcs) {
-        return changes.changes().stream()
-                .filter(change -> change.id().is("StatefulSet")
-                        && change.live().isPresent()
-                        && change.after()
-                                .text("/spec/persistentVolumeClaimRetentionPolicy/whenScaled")
-                                .equals("Delete")
-                        && (change.changes("/spec/replicas") || change.changes("/spec/ordinals")))
-                .flatMap(change -> {
-                    Workload next = new Workload(change.after());
-                    Workload live = change.liveWorkload().orElseThrow();
-                    List<ObjectId> lost = templatedPvcs(next, pvcs)
-                            .map(KubeObject::id)
-                            .filter(pvc -> next.ordinalOf(pvc)
-                                    .filter(live::hasOrdinal)
-                                    .filter(ordinal -> !next.hasOrdinal(ordinal))
-                                    .isPresent())
-                            .toList();
-                    return lost.stream()
-                            .map(pvc -> change.id() + ": scaling it down deletes the bound " + pvc
-                                    + ", since its persistentVolumeClaimRetentionPolicy has whenScaled: Delete");
-                });
+    /** Warns of each bound PVC that scaling this StatefulSet down deletes. */
+    private static List<String> scaledAwayPvcs(ObjectChange change, BoundPvcs pvcs) {
+        if (!change.id().is("StatefulSet")
+                || change.live().isEmpty()
+                || !change.after().text(WHEN_SCALED).equals("Delete")
+                || !(change.changes("/spec/replicas") || change.changes("/spec/ordinals"))) {
+            return List.of();
+        }
+        Workload next = new Workload(change.after());
+        Workload live = change.liveWorkload().orElseThrow();
+        Predicate<Long> removed = ordinal -> live.hasOrdinal(ordinal) && !next.hasOrdinal(ordinal);
+        return templatedPvcs(next, pvcs)
+                .filter(pvc -> next.ordinalOf(pvc.id()).filter(removed).isPresent())
+                .map(pvc -> change.id() + ": scaling it down deletes the bound " + pvc.id()
+                        + ", since its persistentVolumeClaimRetentionPolicy has whenScaled: Delete")
+                .toList();
     }
 
     private static Stream<KubeObject> templatedPvcs(Workload statefulSet, BoundPvcs pvcs) {
@@ -120,15 +104,15 @@ record DeletionPlanner(RunContext context, DeletionGuard guard) {
     }
 
     /** A field's name only suggests that it is a reference, so the object is deleted as under Helm. */
-    private static Stream<String> mentionedByCustomResources(ReleaseObjects objects, List<KubeObject> going) {
-        Set<ObjectId> ids = going.stream().map(KubeObject::id).collect(Collectors.toSet());
+    private static List<String> mentionedByCustomResources(ReleaseObjects objects, List<KubeObject> going) {
+        Set<ObjectId> ids = Set.copyOf(Lists.map(going, KubeObject::id));
         return objects.after().objects().stream()
-                .filter(object -> !ids.isEmpty()
-                        && object.id().isCustom()
-                        && CustomKinds.secretMadeBy(object).isEmpty())
+                .filter(object -> !ids.isEmpty() && object.id().isCustom())
+                .filter(custom -> CustomKinds.secretMadeBy(custom).isEmpty())
                 .flatMap(custom -> Reference.guessedIn(custom).stream()
                         .filter(reference -> ids.contains(reference.target()) && !reference.optional())
                         .map(reference -> custom.id() + ": it may still need " + reference.target()
-                                + ", which leaves the chart and is deleted; helm.sh/resource-policy: keep retains it"));
+                                + ", which leaves the chart and is deleted; helm.sh/resource-policy: keep retains it"))
+                .toList();
     }
 }

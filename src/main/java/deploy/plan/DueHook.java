@@ -25,14 +25,11 @@ public record DueHook(Hook hook, String event, Mode mode) {
     }
 
     public static List<DueHook> on(String event, Release release, Policy policy) {
-        return sorted(
-                release.hooks().stream()
-                        .filter(hook -> hook.runsOn(event))
-                        .map(hook -> new DueHook(hook, event, Mode.RUN)),
-                policy);
+        List<Hook> due = Lists.filter(release.hooks(), hook -> hook.runsOn(event));
+        return sorted(due.stream().map(hook -> new DueHook(hook, event, Mode.RUN)), policy);
     }
 
-    /** By weight, then name, then kind. A weight from the policy beats Helm's. */
+    /** Sorts by weight, then name, then kind. A weight from the policy beats Helm's. */
     public static List<DueHook> sorted(Stream<DueHook> hooks, Policy policy) {
         return hooks.sorted(Comparator.<DueHook>comparingInt(due -> weight(due.hook(), policy))
                         .thenComparing(due -> due.hook().name())
@@ -48,7 +45,7 @@ public record DueHook(Hook hook, String event, Mode mode) {
     /** Those of the objects that the hooks declare. */
     static List<KubeObject> objectsOf(List<DueHook> hooks, List<KubeObject> objects) {
         return Lists.filter(
-                objects, object -> hooks.stream().anyMatch(due -> due.hook().declares(object)));
+                objects, object -> Lists.any(hooks, due -> due.hook().declares(object)));
     }
 
     private static int weight(Hook hook, Policy policy) {

@@ -1,9 +1,11 @@
 package deploy.plan;
 
+import deploy.model.KubeObject;
 import deploy.policy.Policy;
 import deploy.release.Release;
 import deploy.util.Lists;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** The hooks that a command is to run, in order. */
 public record DueHooks(List<DueHook> pre, List<DueHook> post, List<DueHook> tests) {
@@ -15,15 +17,12 @@ public record DueHooks(List<DueHook> pre, List<DueHook> post, List<DueHook> test
                 DueHook.on("pre-" + action, release, policy), DueHook.on("post-" + action, release, policy), List.of());
     }
 
-    /** As with helm test, --no-hooks has no say in the tests. */
+    /** Adds the test hooks. As with helm test, --no-hooks does not affect them. */
     public DueHooks withTests(Release release, Policy policy) {
+        Predicate<KubeObject> skipped =
+                object -> policy.of(object.inNamespace(release.namespace())).skip();
+        List<DueHook> all = DueHook.on("test", release, policy);
         return new DueHooks(
-                pre,
-                post,
-                Lists.filter(
-                        DueHook.on("test", release, policy),
-                        due -> due.hook().objects().stream()
-                                .noneMatch(object -> policy.of(object.inNamespace(release.namespace()))
-                                        .skip())));
+                pre, post, Lists.filter(all, due -> !Lists.any(due.hook().objects(), skipped)));
     }
 }

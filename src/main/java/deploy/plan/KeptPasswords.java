@@ -28,23 +28,22 @@ record KeptPasswords(PvcPasswords passwords) {
             changes.add(keys.isEmpty() ? change : withLiveKeys(change, keys.keySet()));
             // Only --force would remove a key that the chart never had, so keeping such a key is not reported.
             keys.keySet().removeIf(key -> !change.lastApplied().declares("/data/" + key));
-            keys.values()
-                    .forEach(why -> retains.add(
-                            new Retain(new Retained(change.live().orElseThrow(), Retained.Reason.PASSWORD, why))));
+            for (String why : keys.values()) {
+                retains.add(new Retain(new Retained(change.live().orElseThrow(), Retained.Reason.PASSWORD, why)));
+            }
             if (!keys.isEmpty()) {
-                // The stub names the keys, so that a later run still knows them as the release's.
-                stubs.add(RetainedObjects.stub(change.desired())
-                        .edit(json -> keys.keySet()
-                                .forEach(key -> json.withObjectProperty("data").put(key, ""))));
+                stubs.add(stubWithKeys(change.desired(), keys.keySet()));
             }
         }
-        return new Changes(
-                changes,
-                found.leaving(),
-                retains,
-                found.objects(),
-                new RetainedObjects(found.remembered().objects(), passwords.ofUnmountedPvcs()).and(stubs),
-                found.faults());
+        RetainedObjects remembered = new RetainedObjects(found.remembered().objects(), passwords.ofUnmountedPvcs());
+        return new Changes(changes, found.leaving(), retains, found.objects(), remembered.and(stubs), found.faults());
+    }
+
+    /** The stub names the keys, so that a later run still knows them as the release's. */
+    private static KubeObject stubWithKeys(KubeObject secret, Set<String> keys) {
+        return RetainedObjects.stub(secret)
+                .edit(json ->
+                        keys.forEach(key -> json.withObjectProperty("data").put(key, "")));
     }
 
     /** Each key comes with the reason to keep it. */

@@ -9,11 +9,11 @@ import deploy.model.ObjectId;
 import deploy.release.Ownership;
 import deploy.util.Lists;
 import deploy.util.Parallel;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
 
 /**
  * The present state of a set of objects.
@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 public record LiveObjects(Map<ObjectId, KubeObject> found, Map<ObjectId, ApiException> unreadable) {
     private record Collection(ApiResource resource, String namespace) {}
 
-    /** Up to here, single reads take one or two round trips, and never bring other releases' objects along. */
+    /** This many objects of a kind are read one by one: that takes at most two round trips, and fetches no others. */
     private static final int FEW = 2 * Parallel.WIDTH;
 
     static LiveObjects read(KubeClient client, Map<ObjectId, ApiResource> wanted) {
@@ -32,24 +32,18 @@ public record LiveObjects(Map<ObjectId, KubeObject> found, Map<ObjectId, ApiExce
 
     /** @param known those that have just been read */
     static LiveObjects read(KubeClient client, Map<ObjectId, ApiResource> wanted, List<KubeObject> known) {
-        // The release may be about to mend that webhook.
+        // A conversion webhook that is down is not waited for, since the release may be about to repair it.
         KubeClient cluster = client.withoutRetryOn(ApiException::isWebhookDown);
         LiveObjects live = new LiveObjects(new ConcurrentHashMap<>(), new ConcurrentHashMap<>());
         known.forEach(object -> live.found.put(object.id(), object));
-        List<Collection> crowded = wanted.entrySet().stream()
-                .filter(entry -> !live.found.containsKey(entry.getKey()))
-                .collect(Collectors.groupingBy(
-                        entry -> new Collection(entry.getValue(), entry.getKey().namespace()), Collectors.counting()))
-                .entrySet()
-                .stream()
-                .filter(group -> group.getValue() > FEW)
-                .map(Map.Entry::getKey)
-                .toList();
-        Parallel.each(
-                crowded,
-                collection -> list(cluster, collection).stream()
-                        .filter(object -> wanted.containsKey(object.id()))
-                        .forEach(object -> live.found.put(object.id(), object)));
+        Map<Collection, Integer> unread = new HashMap<>();
+        wanted.forEach((id, kind) ->
+                unread.merge(new Collection(kind, id.namespace()), live.found.containsKey(id) ? 0 : 1, Integer::sum));
+        List<Collection> crowded = Lists.filter(unread.keySet(), each -> unread.getOrDefault(each, 0) > FEW);
+        Parallel.map(crowded, collection -> list(cluster, collection)).stream()
+                .flatMap(List::stream)
+                .filter(object -> wanted.containsKey(object.id()))
+                .forEach(object -> live.found.put(object.id(), object));
         Parallel.each(
                 Lists.filter(wanted.entrySet(), entry -> !live.found.containsKey(entry.getKey())),
                 entry -> live.readOne(cluster, entry.getKey(), entry.getValue()));
@@ -67,18 +61,15 @@ public record LiveObjects(Map<ObjectId, KubeObject> found, Map<ObjectId, ApiExce
     }
 
     boolean awaitsConversion(ObjectId id) {
-        return Optional.ofNullable(unreadable.get(id))
-                .filter(ApiException::isWebhookDown)
-                .isPresent();
+        ApiException error = unreadable.get(id);
+        return error != null && error.isWebhookDown();
     }
 
     private static List<KubeObject> list(KubeClient cluster, Collection collection) {
         try {
             return cluster.list(collection.resource(), collection.namespace(), Selector.byLabels(Ownership.SELECTOR));
         } catch (ApiException e) {
-            if (e.isTransient() && !e.isWebhookDown()) {
-                throw e;
-            }
+            ApplyError.throwIfTransient(e);
             return List.of();
         }
     }

@@ -6,6 +6,7 @@ import deploy.kube.KubeClient;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.fields.ObjectChange;
+import deploy.policy.ObjectPolicy;
 import deploy.util.Json;
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
@@ -17,21 +18,17 @@ public record NamespacePlanner(KubeClient cluster, String name) {
      * annotations even if the run gets no further.
      */
     public Optional<Operation.CreateNamespace> ifMissing(Plan plan) {
-        KubeObject namespace = plan.objects()
-                .after()
-                .find(new ObjectId("", "Namespace", "", name))
-                .orElseGet(this::plain);
-        return ApiException.unlessForbidden(() ->
-                                cluster.get(ApiResource.NAMESPACES, "", name).isEmpty())
-                        .orElseGet(() -> couldCreate(namespace))
-                ? Optional.of(new Operation.CreateNamespace(new ObjectChange(
-                        ApiResource.NAMESPACES,
-                        namespace,
-                        plan.objects().policy().of(namespace))))
-                : Optional.empty();
+        ObjectId id = new ObjectId("", "Namespace", "", name);
+        KubeObject namespace = plan.objects().after().find(id).orElseGet(this::plain);
+        boolean missing = ApiException.unlessForbidden(() -> cluster.get(ApiResource.NAMESPACES, id))
+                .map(Optional::isEmpty)
+                .orElseGet(() -> couldCreate(namespace));
+        ObjectPolicy policy = plan.objects().policy().of(namespace);
+        ObjectChange change = new ObjectChange(ApiResource.NAMESPACES, namespace, policy);
+        return missing ? Optional.of(new Operation.CreateNamespace(change)) : Optional.empty();
     }
 
-    /** An account that may neither read nor create the Namespace has its rights there because it exists. */
+    /** If the account may neither read nor create the Namespace, the Namespace is taken to exist. */
     private boolean couldCreate(KubeObject namespace) {
         try {
             cluster.dryRun().create(ApiResource.NAMESPACES, namespace);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
+import deploy.model.ObjectId;
 import java.util.Base64;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
@@ -27,9 +28,8 @@ public final class Normaliser {
             nullsToEmptyStrings(metadata.path("labels"));
             nullsToEmptyStrings(metadata.path("annotations"));
             if (resource.namespaced()) {
-                metadata.put(
-                        "namespace",
-                        resource.identify(declared, defaultNamespace).namespace());
+                ObjectId id = resource.identify(declared, defaultNamespace);
+                metadata.put("namespace", id.namespace());
             }
             if (declared.is("Secret")) {
                 foldStringData(json);
@@ -40,7 +40,7 @@ public final class Normaliser {
         });
     }
 
-    /** As Go reads a map of strings. */
+    /** Go reads a null in a map of strings as an empty string. */
     private static void nullsToEmptyStrings(JsonNode strings) {
         if (strings instanceof ObjectNode map) {
             List.copyOf(map.propertyNames()).stream()

@@ -50,7 +50,7 @@ public final class Ordering {
         return ordering;
     }
 
-    /** For a stored revision, which Helm may have deployed without looking at its annotations. */
+    /** Only warns of faults, since Helm may have deployed a stored revision without looking at its annotations. */
     public static Ordering ofStored(List<ObjectChange> changes, Consumer<String> warn) {
         Ordering ordering = new Ordering(needs(changes, warn));
         Optional<String> cycle = ordering.cycle(changes);
@@ -73,9 +73,8 @@ public final class Ordering {
         List<ObjectChange> sorted = new ArrayList<>();
         Set<ObjectId> done = new HashSet<>();
         while (true) {
-            List<ObjectChange> wave = Lists.filter(
-                    changes,
-                    change -> !done.contains(change.id()) && allows(change.id(), done::contains, done::contains));
+            List<ObjectChange> rest = Lists.filter(changes, change -> !done.contains(change.id()));
+            List<ObjectChange> wave = Lists.filter(rest, change -> allows(change.id(), done::contains, done::contains));
             if (wave.isEmpty()) {
                 return sorted;
             }
@@ -115,7 +114,7 @@ public final class Ordering {
 
     /** What the dependencies of this group, the same for all its members, point at. */
     private static Needs resolve(List<ObjectChange> group, List<ObjectChange> all, Consumer<String> fault) {
-        List<ObjectId> members = group.stream().map(ObjectChange::id).toList();
+        List<ObjectId> members = Lists.map(group, ObjectChange::id);
         Needs needs = new Needs(new HashSet<>(), new HashSet<>());
         for (Dependency dependency : group.get(0).policy().after()) {
             List<ObjectId> targets = all.stream()
@@ -133,11 +132,11 @@ public final class Ordering {
         return needs;
     }
 
-    /** Lightest first. Namespaces and CRDs wait for no weight unless they are given one. */
+    /** Groups the objects by weight, lightest first. Namespaces and CRDs wait for no weight unless they are given one. */
     private static Collection<List<ObjectId>> byWeight(List<ObjectChange> group) {
         return group.stream()
                 .filter(change -> change.policy().weight().isPresent()
-                        || !(change.id().is("Namespace") || change.id().is("CustomResourceDefinition")))
+                        || !change.desired().isAny("Namespace", "CustomResourceDefinition"))
                 .collect(Collectors.groupingBy(
                         change -> change.policy().weight().orElse(0),
                         TreeMap::new,
@@ -146,8 +145,7 @@ public final class Ordering {
     }
 
     private Optional<String> cycle(List<ObjectChange> changes) {
-        List<ObjectId> blocked =
-                new ArrayList<>(changes.stream().map(ObjectChange::id).toList());
+        List<ObjectId> blocked = new ArrayList<>(Lists.map(changes, ObjectChange::id));
         blocked.removeAll(sorted(changes).stream().map(ObjectChange::id).collect(Collectors.toSet()));
         if (blocked.isEmpty()) {
             return Optional.empty();
@@ -156,10 +154,8 @@ public final class Ordering {
         ObjectId next = blocked.get(0);
         while (!path.contains(next)) {
             path.add(next);
-            next = blocked.stream()
-                    .filter(needs.getOrDefault(next, Needs.NONE)::includes)
-                    .findFirst()
-                    .orElseThrow();
+            Needs own = needs.getOrDefault(next, Needs.NONE);
+            next = Lists.first(blocked, own::includes).orElseThrow();
         }
         path.add(next);
         return Optional.of(path.subList(path.indexOf(next), path.size()).stream()

@@ -3,6 +3,7 @@ package deploy.plan;
 import deploy.graph.Workload;
 import deploy.kube.ApiResource;
 import deploy.kube.RunContext;
+import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.AppliedObjects.Declared;
 import deploy.plan.delete.BoundPvcs;
@@ -25,13 +26,6 @@ import java.util.stream.Collectors;
  * that it supersedes. It would have deleted those objects itself, so one that is still marked as the release's is ours.
  */
 record OwedPruning(RunContext context, Ownership ownership, AppliedObjects applied) {
-    private static final List<String> MAY_HOLD_DATA = List.of(
-            "PersistentVolumeClaim",
-            "PersistentVolume",
-            "StatefulSet",
-            "Namespace",
-            "CustomResourceDefinition",
-            "Secret");
 
     /** @param known the objects that the revisions since the last good one declare */
     RetainedObjects find(Set<ObjectId> known) {
@@ -39,18 +33,14 @@ record OwedPruning(RunContext context, Ownership ownership, AppliedObjects appli
         Parallel.each(older, Revision::releaseIfReadable);
         Map<ObjectId, Declared> declared = applied.latestOf(older);
         // Without a sign that deploy left something, an object may be one that its owner took out of Helm's hands.
-        Set<ObjectId> owed = older.stream().anyMatch(Revision::hasLeftovers)
-                ? declared.keySet()
-                : applied.latestOf(Lists.filter(
-                                older, revision -> !revision.status().isGood()))
-                        .keySet();
+        boolean hasLeftovers = Lists.any(older, Revision::hasLeftovers);
+        List<Revision> failed = Lists.filter(older, each -> !each.status().isGood());
+        Set<ObjectId> owed = (hasLeftovers ? declared : applied.latestOf(failed)).keySet();
         Map<ObjectId, ApiResource> wanted = new HashMap<>();
         declared.forEach((id, former) -> {
             if (!known.contains(id)
-                    && (owed.contains(id)
-                            || id.isCustom()
-                            || MAY_HOLD_DATA.stream().anyMatch(id::is))
-                    && Ownership.keepAnnotation(former.object()).isEmpty()) {
+                    && (owed.contains(id) || mayHoldData(former.object()))
+                    && !isMarked(former.object())) {
                 wanted.put(id, former.resource());
             }
         });
@@ -60,15 +50,23 @@ record OwedPruning(RunContext context, Ownership ownership, AppliedObjects appli
                 .flatMap(former -> Workload.of(former.object()).stream())
                 .forEach(workload -> PvcPasswords.of(workload, pvcs).forEach(passwords::add));
         Set<ObjectId> secrets = passwords.stream().map(Password::secret).collect(Collectors.toSet());
-        return new RetainedObjects(
-                LiveObjects.read(context.cluster(), wanted).found().values().stream()
-                        .filter(live -> ownership.owns(live)
-                                && Ownership.keepAnnotation(live).isEmpty())
-                        .filter(live -> owed.contains(live.id())
-                                || secrets.contains(live.id())
-                                || pvcs.lostWith(live).why().isPresent())
-                        .map(RetainedObjects::stub)
-                        .toList(),
-                passwords);
+        List<KubeObject> stubs = LiveObjects.read(context.cluster(), wanted).found().values().stream()
+                .filter(live -> ownership.owns(live) && !isMarked(live))
+                .filter(live -> owed.contains(live.id())
+                        || secrets.contains(live.id())
+                        || pvcs.lostWith(live).why().isPresent())
+                .map(RetainedObjects::stub)
+                .toList();
+        return new RetainedObjects(stubs, passwords);
+    }
+
+    private static boolean mayHoldData(KubeObject object) {
+        return object.id().isCustom()
+                || object.isAny("PersistentVolumeClaim", "PersistentVolume", "Secret")
+                || object.isAny("StatefulSet", "Namespace", "CustomResourceDefinition");
+    }
+
+    private static boolean isMarked(KubeObject object) {
+        return Ownership.keepAnnotation(object).isPresent();
     }
 }

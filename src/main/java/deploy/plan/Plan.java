@@ -93,8 +93,7 @@ public record Plan(
 
     /** The part that deletes admission webhooks and policies, which may block every other write. */
     public Plan admissionDeletions() {
-        return only(
-                operation -> operation instanceof Delete delete && delete.id().isAdmissionConfig());
+        return with(Lists.filter(all(Delete.class), delete -> delete.id().isAdmissionConfig()));
     }
 
     /** An object keeps the first fault that was found for it. */

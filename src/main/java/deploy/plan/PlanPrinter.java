@@ -43,9 +43,8 @@ public record PlanPrinter(Events events, Policy policy) {
             faults.computeIfPresent(id, (key, why) -> mask(write.change()).message(why));
             handEdits.addAll(handEdits(write));
             if (write instanceof Deferred deferred && write.change().live().isEmpty()) {
-                uncheckedCreates
-                        .computeIfAbsent(reason(deferred), key -> new ArrayList<>())
-                        .add(id);
+                String why = reason(deferred);
+                uncheckedCreates.computeIfAbsent(why, key -> new ArrayList<>()).add(id);
             }
         }
         plan.all(Delete.class)
@@ -94,8 +93,8 @@ public record PlanPrinter(Events events, Policy policy) {
     private Optional<Item> item(Write write) {
         ObjectChange change = write.change();
         if (write instanceof Operation.Refused refused) {
-            return Optional.of(
-                    Item.plain(change.id(), Action.REFUSED, mask(change).message(refused.reason())));
+            String why = mask(change).message(refused.reason());
+            return Optional.of(Item.plain(change.id(), Action.REFUSED, why));
         }
         if (change.live().isEmpty()) {
             return Optional.of(
@@ -162,16 +161,12 @@ public record PlanPrinter(Events events, Policy policy) {
     }
 
     private ObjectMask mask(ObjectChange change, KubeObject... more) {
-        return ObjectMask.of(
-                Lists.concat(List.of(change.desired(), change.live().orElse(change.desired())), List.of(more)),
-                policy,
-                events);
+        List<KubeObject> states = List.of(change.desired(), change.live().orElse(change.desired()));
+        return ObjectMask.of(Lists.concat(states, List.of(more)), policy, events);
     }
 
     private List<Field> withCleanPaths(List<Field> fields) {
-        return Lists.map(
-                fields,
-                field -> new Field(events.clean(field.path()), field.removed(), field.added(), field.context()));
+        return Lists.map(fields, old -> new Field(events.clean(old.path()), old.removed(), old.added(), old.context()));
     }
 
     private static boolean changesTemplate(List<Field> fields) {

@@ -1,6 +1,7 @@
 package deploy.plan;
 
 import deploy.argo.Rollouts;
+import deploy.graph.ObjectGraph;
 import deploy.kube.KubeClient.Cascade;
 import deploy.kube.RunContext;
 import deploy.model.ObjectId;
@@ -33,10 +34,9 @@ import deploy.util.Lists;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Makes the plan of each command: which operations it has, and in which order. It writes nothing. */
 public record Planner(
@@ -53,20 +53,16 @@ public record Planner(
         first.all(Delete.class).forEach(delete -> reviewed.add(delete.live().uid()));
         first.all(RestoreAdopted.class)
                 .forEach(restore -> reviewed.add(restore.object().live().uid()));
-        List<ObjectId> letGo = first.retained().stream()
+        Set<ObjectId> letGo = first.retained().stream()
                 .filter(each -> !each.reason().staysOwned())
                 .map(each -> each.id())
-                .toList();
+                .collect(Collectors.toSet());
         Changes changes = changePlanner.plan(target.state(), history, ReadAhead.NONE);
+        ObjectGraph after = changes.objects().after();
         List<PruneCandidate> spared = Lists.filter(
                 changes.leaving(), each -> !reviewed.contains(each.live().uid()));
-        Changes limited = changes.sparing(
-                spared,
-                Lists.filter(spared, each -> !letGo.contains(each.id())),
-                Lists.filter(
-                        first.all(Retain.class),
-                        retain ->
-                                !changes.objects().after().has(retain.decision().id())));
+        List<Retain> named = Lists.map(Lists.filter(first.retained(), each -> !after.has(each.id())), Retain::new);
+        Changes limited = changes.sparing(spared, Lists.filter(spared, each -> !letGo.contains(each.id())), named);
         return revision(target, history, limited).only(operation -> !operation.runsHooks(Phase.PRE));
     }
 
@@ -137,13 +133,11 @@ public record Planner(
     public Plan uninstall(DesiredState state, DueHooks hooks, History history, Cascade cascade, boolean keepHistory) {
         Changes changes = changePlanner.plan(state, history, ReadAhead.NONE);
         Deletions deletions = deletionPlanner().plan(changes, cascade, Ordering.NONE, false);
-        Map<Boolean, List<Delete>> holdsRecords = deletions.deletes().stream()
-                .collect(Collectors.partitioningBy(
-                        delete -> delete.permit().object().contains(release.asObject())));
-        List<Delete> home = holdsRecords.getOrDefault(true, List.of());
+        Predicate<Delete> holdsRecords = delete -> delete.permit().object().contains(release.asObject());
+        List<Delete> home = Lists.filter(deletions.deletes(), holdsRecords);
 
         List<Operation> operations = new ArrayList<>(hooks(Phase.PRE, hooks.pre(), OnError.STOP));
-        holdsRecords.getOrDefault(false, List.of()).forEach(delete -> operations.add(delete.at(When.AFTER_APPLY)));
+        operations.addAll(Lists.filter(deletions.deletes(), holdsRecords.negate()));
         operations.addAll(deletions.retains());
         operations.add(new StopIfRefused("", true));
         if (options.waiting() == Waiting.ASKED_FOR) {
@@ -154,11 +148,8 @@ public record Planner(
             home.forEach(delete -> operations.add(delete.at(When.AFTER_SUCCESS)));
             operations.add(new StopIfRefused("", true));
         }
-        return plan(operations, changes, Ordering.NONE)
-                .withWarnings(home.stream()
-                        .filter(delete -> keepHistory)
-                        .map(delete -> delete.id() + " stays: it holds the history")
-                        .toList());
+        List<String> staying = Lists.map(home, delete -> delete.id() + " stays: it holds the history");
+        return plan(operations, changes, Ordering.NONE).withWarnings(keepHistory ? staying : List.of());
     }
 
     /** The plan that only runs the tests of a release that is already applied. */
@@ -187,19 +178,15 @@ public record Planner(
         return changes.stream()
                 .flatMap(change -> change.live().stream())
                 .filter(live -> options.restartPods()
-                        && Stream.of("Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "ReplicationController")
-                                .anyMatch(live::is))
+                        && live.isAny("Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "ReplicationController"))
                 .map(RestartPods::new)
                 .toList();
     }
 
     private static List<UnblockStatefulSet> unblocking(List<ObjectChange> changes, ReleaseObjects objects) {
-        return changes.stream()
-                .map(ObjectChange::id)
-                .filter(id -> id.is("StatefulSet"))
-                .map(id -> new UnblockStatefulSet(
-                        id, objects.past().lastGoodObjects().contains(id)))
-                .toList();
+        Set<ObjectId> good = objects.past().lastGoodObjects();
+        List<ObjectId> statefulSets = Lists.filter(Lists.map(changes, ObjectChange::id), id -> id.is("StatefulSet"));
+        return Lists.map(statefulSets, id -> new UnblockStatefulSet(id, good.contains(id)));
     }
 
     private static List<Promote> promotions(RevisionTarget target, List<ObjectChange> changes) {

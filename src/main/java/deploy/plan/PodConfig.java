@@ -5,6 +5,7 @@ import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.fields.ObjectChange;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -25,11 +26,8 @@ record PodConfig(KubeObject next, List<JsonNode> earlier) {
         List<JsonNode> earlier = new ArrayList<>();
         earlier.add(each.live().map(KubeObject::json).orElseGet(Json::object));
         if (declared.size() > 1 && each.policy().ignoreFields().isEmpty()) {
-            declared.stream()
-                    .filter(JsonNode::isObject)
-                    .filter(old -> !Reference.data(old)
-                            .equals(Reference.data(each.desired().json())))
-                    .forEach(earlier::add);
+            Map<String, String> data = Reference.data(each.desired().json());
+            earlier.addAll(Lists.filter(declared, old -> old.isObject() && !data.equals(Reference.data(old))));
         }
         return new PodConfig(each.after(), earlier);
     }
@@ -46,20 +44,18 @@ record PodConfig(KubeObject next, List<JsonNode> earlier) {
                 .anyMatch(old -> key.isEmpty() ? !old.equals(data) : !Objects.equals(old.get(key), data.get(key)));
     }
 
-    /** By Stakater's Reloader or by Wave. */
+    /** Whether Stakater's Reloader or Wave restarts the workload when these settings change. */
     boolean areReloadedFor(KubeObject workload) {
         Map<String, String> notes = Json.strings(workload.json(), "/spec/template/metadata/annotations");
         notes.putAll(workload.annotations());
         String ofKind = next.kind().toLowerCase(Locale.ROOT) + ".reloader.stakater.com/";
+        boolean automatic = Stream.of(
+                        "reloader.stakater.com/auto", ofKind + "auto", "wave.pusher.com/update-on-config-change")
+                .anyMatch(key -> "true".equals(notes.get(key)));
+        boolean searched = "true".equals(notes.get("reloader.stakater.com/search"))
+                && next.annotation("reloader.stakater.com/match").equals("true");
+        String[] listed = notes.getOrDefault(ofKind + "reload", "").strip().split("\\s*,\\s*");
         return !next.annotation("reloader.stakater.com/ignore").equals("true")
-                && (Stream.of("reloader.stakater.com/auto", ofKind + "auto", "wave.pusher.com/update-on-config-change")
-                                .anyMatch(key -> "true".equals(notes.get(key)))
-                        || ("true".equals(notes.get("reloader.stakater.com/search"))
-                                && next.annotation("reloader.stakater.com/match")
-                                        .equals("true"))
-                        || List.of(notes.getOrDefault(ofKind + "reload", "")
-                                        .strip()
-                                        .split("\\s*,\\s*"))
-                                .contains(next.name()));
+                && (automatic || searched || List.of(listed).contains(next.name()));
     }
 }

@@ -20,6 +20,7 @@ import deploy.plan.fields.WriteRequest;
 import deploy.release.RetainedObjects;
 import deploy.util.Json;
 import deploy.util.Lists;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -28,37 +29,32 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Works out how an object with a changed immutable field can be deleted and created, if it is sure to come back. */
 public record Recreation(RunContext context, DeletionGuard guard) {
-    private static final String SIZE = GrowOnlyFields.SIZE;
 
     public sealed interface Outcome {}
 
-    /** @param grownClaims changes to a StatefulSet's claims, which its controller would leave as they are */
+    /** @param grownClaims changes to a StatefulSet's PVCs, which its controller would leave as they are */
     public record Possible(Permit permit, ObjectChange successor, List<ObjectChange> grownClaims) implements Outcome {}
 
     public record Impossible(String why) implements Outcome {}
 
-    /** Whether all that stops a StatefulSet's update is that its claim templates ask for more storage. */
+    /** Whether all that stops a StatefulSet's update is that its volumeClaimTemplates ask for more storage. */
     public static boolean onlyGrowsPvcs(ObjectChange change) {
         KubeObject live = change.live().orElseThrow();
         if (!live.is("StatefulSet") || grownTemplates(change).isEmpty()) {
             return false;
         }
-        KubeObject atOldSizes = change.desired()
-                .edit(json -> Json.items(json, "/spec/volumeClaimTemplates")
-                        .forEach(template -> template.withObject("/spec/resources/requests")
-                                .set(
-                                        "storage",
-                                        GrowOnlyFields.templateLike(template, live.json())
-                                                .at(SIZE))));
-        return ApplyError.frozenFields(change.withDesired(change.resource(), atOldSizes))
+        return ApplyError.frozenFields(change.editing(json -> {
+                    for (JsonNode template : Json.items(json, "/spec/volumeClaimTemplates")) {
+                        GrowOnlyFields.copySize(GrowOnlyFields.templateLike(template, live.json()), template);
+                    }
+                }))
                 .isEmpty();
     }
 
     /** Checks again a replacement that the dry run has chosen. */
     public Outcome check(ObjectChange change) {
-        return check(
-                change,
-                change.policy().deleteData() || !BoundPvcs.isBound(change.live().orElseThrow()));
+        KubeObject live = change.live().orElseThrow();
+        return check(change, change.policy().deleteData() || !BoundPvcs.isBound(live));
     }
 
     /** @param replacesPvc whether a PVC may go */
@@ -70,21 +66,18 @@ public record Recreation(RunContext context, DeletionGuard guard) {
         }
         ObjectChange successor = successor(change);
         try {
-            List<ObjectChange> claims = grownClaims(change);
+            List<ObjectChange> pvcs = grownPvcs(change);
             return (live.is("StatefulSet") ? statefulSetLoss(live, successor.desired()) : Optional.<String>empty())
                     .or(() -> mountedBy(live))
                     .or(() -> missingPermission(permit))
                     .or(() -> refusalToCreate(successor, live))
                     .or(() -> addressInDoubt(successor.desired(), live))
-                    .or(() -> claims.stream()
-                            .flatMap(claim -> refusalToGrow(claim).stream())
-                            .findFirst())
+                    .or(() ->
+                            Lists.mapPresent(pvcs, this::refusalToGrow).stream().findFirst())
                     .<Outcome>map(Impossible::new)
-                    .orElse(new Possible(permit, successor, claims));
+                    .orElse(new Possible(permit, successor, pvcs));
         } catch (ApiException e) {
-            if (e.isTransient() && !e.isWebhookDown()) {
-                throw e;
-            }
+            ApplyError.throwIfTransient(e);
             return new Impossible(e.getMessage());
         }
     }
@@ -92,10 +85,7 @@ public record Recreation(RunContext context, DeletionGuard guard) {
     /** Why RBAC forbids the deletion; empty if it does not, or if only the real request can tell. */
     public Optional<String> missingPermission(Permit permit) {
         try {
-            context.cluster()
-                    .withoutRetryOn(ApiException::isWebhookDown)
-                    .dryRun()
-                    .delete(permit.object().resource(), permit.live(), KubeClient.Cascade.BACKGROUND);
+            client().dryRun().delete(permit.object().resource(), permit.live(), KubeClient.Cascade.BACKGROUND);
             return Optional.empty();
         } catch (ApiException e) {
             return e.isRbacDenied() ? Optional.of(e.getMessage()) : Optional.empty();
@@ -105,19 +95,18 @@ public record Recreation(RunContext context, DeletionGuard guard) {
     /** A StatefulSet is replaced around its pods, which would restart if its template lost what others have added. */
     private static ObjectChange successor(ObjectChange change) {
         KubeObject merged = change.after();
-        KubeObject next = change.id().is("StatefulSet")
-                ? Normaliser.prepare(merged, change.resource(), merged.namespace())
-                : change.desired().edit(json -> {
-                    if (change.scaledByOthers()
-                            || (merged.at("/spec").has("replicas")
-                                    && !json.path("spec").has("replicas"))) {
-                        json.withObjectProperty("spec").set("replicas", merged.at("/spec/replicas"));
-                    }
-                });
+        KubeObject next = change.desired();
+        JsonNode replicas = merged.at("/spec/replicas");
+        if (next.is("StatefulSet")) {
+            next = Normaliser.prepare(merged, change.resource(), merged.namespace());
+        } else if (change.scaledByOthers()
+                || (!replicas.isMissingNode() && !next.at("/spec").has("replicas"))) {
+            next = next.edit(json -> json.withObjectProperty("spec").set("replicas", replicas));
+        }
         return new ObjectChange(change.resource(), next, change.policy());
     }
 
-    /** A claim's finalizer holds it for as long as a pod that has a node refers to it. */
+    /** A PVC's finalizer holds it for as long as a scheduled pod refers to it. */
     private Optional<String> mountedBy(KubeObject live) {
         if (!live.is("PersistentVolumeClaim")) {
             return Optional.empty();
@@ -142,7 +131,7 @@ public record Recreation(RunContext context, DeletionGuard guard) {
                         "the claims of the template " + Json.text(template, "/metadata/name") + " cannot shrink");
     }
 
-    /** A create is validated and admitted before its name is checked. What the old one holds is left out of the trial. */
+    /** The server validates and admits a create before it checks the name. The trial omits the old Service's addresses. */
     private Optional<String> refusalToCreate(ObjectChange successor, KubeObject live) {
         KubeObject trial = successor.desired().edit(json -> {
             Set<String> held = live.is("Service") ? Services.addresses(live) : Set.of();
@@ -153,25 +142,21 @@ public record Recreation(RunContext context, DeletionGuard guard) {
             }
         });
         try {
-            context.cluster()
-                    .withoutRetryOn(ApiException::isWebhookDown)
-                    .dryRun()
-                    .create(successor.resource(), trial);
+            client().dryRun().create(successor.resource(), trial);
             return Optional.empty();
         } catch (ApiException e) {
-            boolean takesTheOldShare = e.isOverQuota()
-                    && !live.is("Pod")
-                    && live.text("/spec/type")
-                            .equals(Optional.of(trial.text("/spec/type"))
-                                    .filter(type -> !type.isEmpty())
-                                    .orElse(live.is("Service") ? "ClusterIP" : ""));
-            if (e.isTransient() && !e.isWebhookDown()) {
-                throw e;
-            }
+            boolean takesTheOldShare =
+                    e.isOverQuota() && !live.is("Pod") && typeOf(live).equals(typeOf(trial));
+            ApplyError.throwIfTransient(e);
             return e.reason() == Reason.ALREADY_EXISTS || takesTheOldShare
                     ? Optional.empty()
                     : Optional.of("the new one would be refused: " + new ApplyError(successor, e).describe());
         }
+    }
+
+    private static String typeOf(KubeObject object) {
+        String type = object.text("/spec/type");
+        return type.isEmpty() && object.is("Service") ? "ClusterIP" : type;
     }
 
     /** A dry run does not test whether a cluster IP is free. */
@@ -181,8 +166,7 @@ public record Recreation(RunContext context, DeletionGuard guard) {
             return Optional.empty();
         }
         return context.cluster().listAllNamespaces(ApiResource.SERVICES, Selector.ALL).stream()
-                .filter(other -> other.items("/spec/clusterIPs").stream()
-                        .anyMatch(held -> held.asString().equals(address)))
+                .filter(other -> Lists.any(other.items("/spec/clusterIPs"), held -> address.equals(held.asString())))
                 .findFirst()
                 .map(other -> "its new address " + address + " is already allocated to " + other.id() + " in "
                         + other.namespace());
@@ -195,34 +179,36 @@ public record Recreation(RunContext context, DeletionGuard guard) {
                 template -> GrowOnlyFields.isSmaller(GrowOnlyFields.templateLike(template, live), template));
     }
 
-    private List<ObjectChange> grownClaims(ObjectChange change) {
+    private List<ObjectChange> grownPvcs(ObjectChange change) {
         List<JsonNode> templates = change.id().is("StatefulSet") ? grownTemplates(change) : List.of();
-        List<KubeObject> claims = templates.isEmpty()
-                ? List.of()
-                : context.cluster().list(ApiResource.CLAIMS, change.id().namespace(), Selector.ALL);
-        return templates.stream()
-                .flatMap(template -> claims.stream()
-                        .filter(claim -> new Workload(change.desired())
-                                        .ordinalOf(claim.id(), template)
-                                        .isPresent()
-                                && GrowOnlyFields.isSmaller(claim.json(), template))
-                        .map(claim -> new ObjectChange(
-                                        ApiResource.CLAIMS,
-                                        RetainedObjects.stub(claim)
-                                                .edit(json -> json.withObject("/spec/resources/requests")
-                                                        .set("storage", template.at(SIZE))),
-                                        change.policy())
-                                .withLive(Optional.of(claim))))
-                .toList();
+        if (templates.isEmpty()) {
+            return List.of();
+        }
+        Workload set = new Workload(change.desired());
+        List<ObjectChange> grown = new ArrayList<>();
+        for (KubeObject pvc :
+                context.cluster().list(ApiResource.CLAIMS, set.id().namespace(), Selector.ALL)) {
+            for (JsonNode template : templates) {
+                if (set.ordinalOf(pvc.id(), template).isPresent() && GrowOnlyFields.isSmaller(pvc.json(), template)) {
+                    KubeObject larger = RetainedObjects.stub(pvc).edit(json -> GrowOnlyFields.copySize(template, json));
+                    grown.add(new ObjectChange(ApiResource.CLAIMS, larger, change.policy()).withLive(Optional.of(pvc)));
+                }
+            }
+        }
+        return grown;
     }
 
-    /** The server's admission knows whether the claim's storage class allows it. */
-    private Optional<String> refusalToGrow(ObjectChange claim) {
+    /** The server's admission knows whether the PVC's StorageClass lets it grow. */
+    private Optional<String> refusalToGrow(ObjectChange pvc) {
         try {
-            new WriteRequest(context.cluster().withoutRetryOn(ApiException::isWebhookDown), claim).dryRun();
+            new WriteRequest(client(), pvc).dryRun();
             return Optional.empty();
         } catch (ApiException e) {
-            return Optional.of(claim.id() + " cannot grow: " + e.messageWithoutSubject());
+            return Optional.of(pvc.id() + " cannot grow: " + e.messageWithoutSubject());
         }
+    }
+
+    private KubeClient client() {
+        return context.cluster().withoutRetryOn(ApiException::isWebhookDown);
     }
 }

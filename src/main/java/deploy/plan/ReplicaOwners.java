@@ -14,7 +14,6 @@ import deploy.util.Lists;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Finds the workloads whose replica count is an autoscaler's or a Rollout's, and so not the chart's. */
@@ -49,7 +48,7 @@ final class ReplicaOwners {
                 && (wanted != running || mayBeScaledMeanwhile(change));
     }
 
-    /** The count is right for now, and worth a question only if an autoscaler has written to the object before. */
+    /** A count that is right for now is worth a list of autoscalers only if one has scaled the object before. */
     private static boolean mayBeScaledMeanwhile(ObjectChange change) {
         return change.live().orElseThrow().items("/metadata/managedFields").stream()
                 .anyMatch(entry -> Json.text(entry, "/subresource").equals("scale"));
@@ -61,27 +60,28 @@ final class ReplicaOwners {
         Predicate<KubeObject> scales = scaler -> ObjectGraph.scales(scaler, live.id())
                 && (live.number(REPLICAS, 0) > 0 || scaler.kind().equals("ScaledObject"));
         Predicate<KubeObject> tookOver = rollout -> Rollouts.takesOver(rollout, live.id());
-        return declared.stream()
-                        .anyMatch(other -> scales.test(other.desired())
-                                || (other.live().isPresent() && tookOver.test(other.desired())))
-                || outsiders("autoscaling/v1", "HorizontalPodAutoscaler", live.namespace()).stream()
-                        .anyMatch(scales)
-                || (live.is("Deployment")
-                        && outsiders(Rollouts.API_VERSION, Rollouts.KIND, live.namespace()).stream()
-                                .anyMatch(tookOver));
+        return Lists.any(declared, other -> scales.test(other.desired()))
+                || Lists.any(declared, other -> other.live().isPresent() && tookOver.test(other.desired()))
+                || Lists.any(outsiders(ApiResource.AUTOSCALERS, live.namespace()), scales)
+                || (live.is("Deployment") && Lists.any(outsideRollouts(live.namespace()), tookOver));
+    }
+
+    private List<KubeObject> outsideRollouts(String namespace) {
+        return ApiException.unlessForbidden(() -> context.discovery().find(Rollouts.API_VERSION, Rollouts.KIND))
+                .flatMap(served -> served)
+                .map(kind -> outsiders(kind, namespace))
+                .orElse(List.of());
     }
 
     /** The scalers that others keep. Those of the release are left out, since the ones that stay are in its manifest. */
-    private List<KubeObject> outsiders(String apiVersion, String kind, String namespace) {
-        return outsiders.computeIfAbsent(List.of(kind, namespace), key -> {
+    private List<KubeObject> outsiders(ApiResource kind, String namespace) {
+        if (namespace.isEmpty()) {
+            return List.of();
+        }
+        return outsiders.computeIfAbsent(List.of(kind.kind(), namespace), key -> {
             try {
-                Optional<ApiResource> resource = kind.equals(Rollouts.KIND)
-                        ? context.discovery().find(apiVersion, kind)
-                        : Optional.of(ApiResource.AUTOSCALERS);
-                return resource.filter(found -> !namespace.isEmpty()).stream()
-                        .flatMap(found -> context.cluster().list(found, namespace, Selector.ALL).stream())
-                        .filter(scaler -> !ownership.owns(scaler))
-                        .toList();
+                return Lists.filter(
+                        context.cluster().list(kind, namespace, Selector.ALL), each -> !ownership.owns(each));
             } catch (ApiException e) {
                 if (e.isForbidden() || e.isNotFound()) {
                     return List.of();

@@ -30,7 +30,7 @@ public final class RestMapper {
                         .or(() -> discovery.find(object.apiVersion(), object.kind())));
     }
 
-    /** For stored manifests, which may name a version that the cluster no longer serves. */
+    /** Finds any version of the kind, since a stored manifest may name one that the cluster no longer serves. */
     Optional<ApiResource> served(KubeObject object) {
         return known.computeIfAbsent(
                 "any " + object.apiVersion() + " " + object.kind(),

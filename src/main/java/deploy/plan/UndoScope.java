@@ -20,10 +20,10 @@ import java.util.stream.Collectors;
 
 /** Tells from the records alone where each object came from, so that a later run can finish the undo of a killed one. */
 final class UndoScope {
-    /** @param changes they remove only what is the undo's to remove */
+    /** @param changes the changes, without the leaving objects that the undo must not delete */
     record Limited(Changes changes, List<RestoreAdopted> restores) {}
 
-    private record Attempt(Set<ObjectId> objects, RecoveryState state) {}
+    private record Attempt(Set<ObjectId> objects, Set<ObjectId> found, boolean undoable) {}
 
     private final Ownership ownership;
     private final History history;
@@ -34,8 +34,10 @@ final class UndoScope {
         this.ownership = ownership;
         this.history = history;
         this.lastGoodObjects = applied.lastGoodObjects();
-        this.attempts = Lists.map(
-                history.unfinished(), revision -> new Attempt(applied.idsOf(revision), revision.recoveryState()));
+        this.attempts = Lists.map(history.unfinished(), revision -> {
+            RecoveryState state = revision.recoveryState();
+            return new Attempt(applied.idsOf(revision), state.found(), state.undoable());
+        });
     }
 
     Set<ObjectId> found(List<ObjectChange> changes) {
@@ -56,20 +58,22 @@ final class UndoScope {
      */
     Limited limit(Changes changes, List<Adoption> ofThisRun, boolean restores) {
         ReleaseObjects objects = changes.objects();
-        List<PruneCandidate> adopted = Lists.filter(
-                changes.leaving(),
-                candidate -> !lastGoodObjects.contains(candidate.id()) && wasAdopted(candidate.id(), restores));
-        List<PruneCandidate> older = changes.leaving().stream()
-                .filter(candidate -> objects.purpose() == Purpose.UNDO && !adopted.contains(candidate))
-                .filter(candidate -> lastGoodObjects.contains(candidate.id())
-                        ? objects.wasRetained(candidate.id())
-                        : !isToBeUndone(candidate.id()))
-                .toList();
-        List<Retain> named = older.stream()
-                .filter(candidate -> !objects.wasRetained(candidate.id()))
-                .map(candidate ->
-                        new Retain(new Retained(candidate.live(), Retained.Reason.PREEXISTING, "it was there before")))
-                .toList();
+        List<PruneCandidate> adopted = new ArrayList<>();
+        List<PruneCandidate> older = new ArrayList<>();
+        List<Retain> named = new ArrayList<>();
+        for (PruneCandidate each : changes.leaving()) {
+            ObjectId id = each.id();
+            boolean wasGood = lastGoodObjects.contains(id);
+            if (!wasGood && wasAdopted(id, restores)) {
+                adopted.add(each);
+            } else if (objects.purpose() == Purpose.UNDO && (wasGood ? objects.wasRetained(id) : !isToBeUndone(id))) {
+                older.add(each);
+                if (!objects.wasRetained(id)) {
+                    named.add(
+                            new Retain(new Retained(each.live(), Retained.Reason.PREEXISTING, "it was there before")));
+                }
+            }
+        }
         return new Limited(
                 changes.sparing(Lists.concat(adopted, older), older, named),
                 Lists.map(adopted, candidate -> new RestoreAdopted(candidate, adoptionsOf(candidate, ofThisRun))));
@@ -85,21 +89,15 @@ final class UndoScope {
                 .toList();
     }
 
+    /** Whether the last run that promised an undo and declared the object also created it. */
     private boolean isToBeUndone(ObjectId id) {
-        return attempts.stream()
-                .filter(attempt ->
-                        attempt.state().undoable() && attempt.objects().contains(id))
-                .reduce((earlier, later) -> later)
-                .filter(attempt -> !attempt.state().found().contains(id))
-                .isPresent();
+        List<Attempt> promised = Lists.filter(attempts, each -> each.undoable && each.objects.contains(id));
+        return !promised.isEmpty() && !promised.get(promised.size() - 1).found.contains(id);
     }
 
     private boolean wasAdopted(ObjectId id, boolean byAnyRun) {
-        return attempts.stream()
-                .filter(attempt -> attempt.objects().contains(id))
-                .findFirst()
-                .filter(attempt -> attempt.state().found().contains(id)
-                        && (byAnyRun || attempt.state().undoable()))
+        return Lists.first(attempts, attempt -> attempt.objects.contains(id))
+                .filter(attempt -> attempt.found.contains(id) && (byAnyRun || attempt.undoable))
                 .isPresent();
     }
 }

@@ -15,6 +15,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** JSON trees, read by pointer. As in Kubernetes, a missing field is its zero value. */
@@ -111,6 +112,12 @@ public final class Json {
 
     public static List<JsonNode> items(JsonNode node, String pointer) {
         return node.at(pointer) instanceof ArrayNode array ? List.copyOf(array.values()) : List.of();
+    }
+
+    /** The first item of the list that has this text at the pointer; a missing node if there is none. */
+    public static JsonNode itemWith(JsonNode list, String pointer, String text) {
+        return Lists.first(items(list, ""), item -> text(item, pointer).equals(text))
+                .orElse(MissingNode.getInstance());
     }
 
     public static Map<String, String> strings(JsonNode node, String pointer) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
@@ -17,6 +18,23 @@ public final class Lists {
 
     public static <T, R> List<R> map(Collection<T> items, Function<? super T, ? extends R> change) {
         return items.stream().<R>map(change).toList();
+    }
+
+    public static <T, R> List<R> flatMap(Collection<T> items, Function<? super T, ? extends Collection<R>> change) {
+        return items.stream().flatMap(item -> change.apply(item).stream()).toList();
+    }
+
+    /** Maps the items, and leaves out those with an empty result. */
+    public static <T, R> List<R> mapPresent(Collection<T> items, Function<? super T, Optional<R>> change) {
+        return items.stream().flatMap(item -> change.apply(item).stream()).toList();
+    }
+
+    public static <T> Optional<T> first(Collection<T> items, Predicate<? super T> test) {
+        return items.stream().filter(test).findFirst();
+    }
+
+    public static <T> boolean any(Collection<T> items, Predicate<? super T> test) {
+        return items.stream().anyMatch(test);
     }
 
     @SafeVarargs

@@ -9,7 +9,6 @@ import deploy.util.Parallel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /** Looks for changes that the server accepts, and that break something all the same. docs/working.md has the rules. */
@@ -24,14 +23,10 @@ record Checks(KubeClient client) {
         List<ObjectChange> checked =
                 Lists.filter(planned.changes(), each -> !each.policy().skip());
         PodAdmission admission = new PodAdmission(client, planned);
-        Supplier<List<PodAdmission.Result>> trials = Parallel.start(() ->
-                Parallel.map(checked.stream().filter(PodAdmission::applies).toList(), admission::check));
-        ServiceEndpoints services = new ServiceEndpoints(
-                client,
-                planned,
-                () -> trials.get().stream()
-                        .flatMap(trial -> trial.pod().stream())
-                        .toList());
+        Supplier<List<PodAdmission.Result>> trials =
+                Parallel.start(() -> Parallel.map(Lists.filter(checked, PodAdmission::applies), admission::check));
+        ServiceEndpoints services =
+                new ServiceEndpoints(client, planned, () -> Lists.mapPresent(trials.get(), PodAdmission.Result::pod));
         RouteBackends routes = new RouteBackends(client, planned);
         MissingReferences references = new MissingReferences(client, planned);
 
@@ -46,13 +41,11 @@ record Checks(KubeClient client) {
         services.namespacesOfChangingPods().forEach(namespace -> checks.add(() -> services.checkOthers(namespace)));
         routes.namespacesOfChangingServices().forEach(namespace -> checks.add(() -> routes.checkOthers(namespace)));
         references.uses().forEach((target, uses) -> checks.add(() -> references.check(target, uses)));
-        return Stream.concat(
-                        Parallel.map(checks, Checks::orNothing).stream().flatMap(List::stream),
-                        trials.get().stream().flatMap(trial -> trial.finding().stream()))
-                .toList();
+        List<CheckResult> results = Lists.flatMap(Parallel.map(checks, Checks::orNothing), found -> found);
+        return Lists.concat(results, Lists.mapPresent(trials.get(), PodAdmission.Result::finding));
     }
 
-    /** What cannot be looked at, for want of a right or of an answer, is not checked. */
+    /** Skips a check whose request is forbidden or fails. */
     static <T> List<T> orNothing(Supplier<List<T>> look) {
         try {
             return look.get();

@@ -12,7 +12,6 @@ import deploy.plan.fields.ObjectChange;
 import deploy.release.OwnWebhooks;
 import deploy.util.Lists;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -69,10 +68,7 @@ final class CurableRefusals {
             case NAMESPACE_NOT_FOUND, NAMESPACE_TERMINATING, RBAC_DENIED -> newNamespace;
             case QUOTA_EXCEEDED, QUOTA_REQUIREMENT ->
                 newLimits || givingWay(id).findAny().isPresent();
-            case ALREADY_ALLOCATED ->
-                givingWay(id)
-                        .anyMatch(old ->
-                                !Collections.disjoint(Services.addresses(refused.desired()), Services.addresses(old)));
+            case ALREADY_ALLOCATED -> givingWay(id).anyMatch(old -> Services.shareAddress(refused.desired(), old));
             case ADMISSION_DENIED -> newNamespace || mayPassAdmission(id, error);
             case NOT_FOUND, FORBIDDEN ->
                 newNamespace
@@ -96,9 +92,9 @@ final class CurableRefusals {
                 earlier, Lists.map(Lists.filter(writes, CurableRefusals::changesSpec), ObjectChange::desired));
         return !deletedFirst.isEmpty()
                 || others(id).anyMatch(other -> isNamed(other, id, denial))
-                || changing.stream()
-                        .anyMatch(other ->
-                                !other.id().equals(id) && !other.podSpec().isObject());
+                || Lists.any(
+                        changing,
+                        other -> !id.equals(other.id()) && !other.podSpec().isObject());
     }
 
     private static boolean changesSpec(ObjectChange change) {
@@ -120,12 +116,12 @@ final class CurableRefusals {
 
     /** Charts give many objects one name, so the refused object's own name points at another only with its kind. */
     private static boolean isNamed(ObjectId other, ObjectId refused, ApiException error) {
-        return error.names(other.name())
-                && (!other.name().equals(refused.name())
-                        || error.messageWithoutSubject()
-                                .replace(" ", "")
-                                .toLowerCase(Locale.ROOT)
-                                .contains(other.kind().toLowerCase(Locale.ROOT)));
+        if (!error.names(other.name())) {
+            return false;
+        }
+        String text = error.messageWithoutSubject().replace(" ", "").toLowerCase(Locale.ROOT);
+        return !other.name().equals(refused.name())
+                || text.contains(other.kind().toLowerCase(Locale.ROOT));
     }
 
     /** Whether the server's refusal shows that this leaving object is in the way of the new one. */

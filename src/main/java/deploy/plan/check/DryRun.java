@@ -53,12 +53,12 @@ final class DryRun {
         this.plan = plan;
         this.deletes = plan.all(Delete.class);
         this.preHooks = state.preHooks();
-        List<KubeObject> first = deletes.stream()
-                .filter(delete -> delete.when() == When.BEFORE_APPLY)
-                .map(Delete::live)
-                .toList();
-        this.curable = new CurableRefusals(
-                state.changes(), state.earlier(), first, denial -> CurableRefusals.paramKind(client, denial));
+        List<KubeObject> first = Lists.map(Lists.filter(deletes, DryRun::isFirst), Delete::live);
+        this.curable = state.curable(first, client);
+    }
+
+    private static boolean isFirst(Delete delete) {
+        return delete.when() == When.BEFORE_APPLY;
     }
 
     /** Returns the plan with the server's answer in each write. What a refusal shows to be in the way is deleted first. */
@@ -95,27 +95,23 @@ final class DryRun {
             return new Deferred(change, "its kind is not served yet", Cause.OTHER);
         }
         // The present CRD would drop a field that only the new one knows.
-        Optional<Write> afterCrd = Optional.<Write>of(
-                        new Deferred(change, "its CRD changes first", Cause.CRD_IS_CHANGING))
-                .filter(deferred -> curable.redefines(change.id()));
-        if (afterCrd.isPresent()
+        boolean crdChanges = curable.redefines(change.id());
+        Write afterCrd = new Deferred(change, "its CRD changes first", Cause.CRD_IS_CHANGING);
+        if (crdChanges
                 && !(change.policy().recreateOnImmutable() && change.live().isPresent())) {
-            return afterCrd.get();
+            return afterCrd;
         }
         try {
             KubeObject result = new WriteRequest(client, change).dryRun();
-            return afterCrd.orElseGet(() -> change.live()
-                    .map(live -> live.content().equals(result.content())
-                            ? new Unchanged(change)
-                            : new Patch(change, Optional.of(result)))
-                    .map(Write.class::cast)
-                    .orElse(write));
+            if (crdChanges || change.live().isEmpty()) {
+                return crdChanges ? afterCrd : write;
+            }
+            boolean same = change.live().get().content().equals(result.content());
+            return same ? new Unchanged(change) : new Patch(change, Optional.of(result));
         } catch (WriteConflict e) {
             return new Refused(change, e.getMessage());
         } catch (ApiException e) {
-            if (e.isTransient() && !e.isWebhookDown()) {
-                throw e;
-            }
+            ApplyError.throwIfTransient(e);
             return shrinksBoundPvc(change) ? check(Write.of(atLiveSize(change))) : judge(new ApplyError(change, e));
         }
     }
@@ -134,16 +130,14 @@ final class DryRun {
         warnings.add(change.id() + ": its size stays " + live.text(GrowOnlyFields.SIZE)
                 + ", since it cannot shrink to the chart's "
                 + change.desired().text(GrowOnlyFields.SIZE));
-        return change.editing(
-                json -> json.withObject("/spec/resources/requests").set("storage", live.at(GrowOnlyFields.SIZE)));
+        return change.editing(json -> GrowOnlyFields.copySize(live.json(), json));
     }
 
     private Write judge(ApplyError refusal) {
         ObjectChange change = refusal.change();
         ApiException error = refusal.error();
         List<ObjectId> blockers = deletes.stream()
-                .filter(delete ->
-                        delete.when() != When.BEFORE_APPLY && CurableRefusals.isInTheWay(delete.live(), change, error))
+                .filter(delete -> !isFirst(delete) && CurableRefusals.isInTheWay(delete.live(), change, error))
                 .map(Delete::id)
                 .toList();
         inTheWay.addAll(blockers);
@@ -156,10 +150,8 @@ final class DryRun {
                 || !blockers.isEmpty()
                 || curable.mayCure(change, error)
                 || (!refusal.isImmutable() && curable.redefines(change.id()))) {
-            return new Deferred(
-                    change,
-                    refusal.describe(),
-                    error.reason() == Reason.NAMESPACE_NOT_FOUND ? Cause.NAMESPACE_IS_COMING : Cause.OTHER);
+            Cause cause = error.reason() == Reason.NAMESPACE_NOT_FOUND ? Cause.NAMESPACE_IS_COMING : Cause.OTHER;
+            return new Deferred(change, refusal.describe(), cause);
         }
         Write write = refusal.needsNewPvc() && plan.objects().past().onlyFailedWith(change.id())
                 ? replaceFailedPvc(refusal)
@@ -187,12 +179,8 @@ final class DryRun {
         boolean grows = Recreation.onlyGrowsPvcs(change);
         if (recreation.check(change, false) instanceof Recreation.Impossible impossible) {
             String wayOut = refusal.needsNewPvc() ? ". Give the new claim another name, or delete this one first" : "";
-            return new Refused(
-                    change,
-                    refusal.describe()
-                            + (grows ? "; " : "; it is never recreated, since ")
-                            + impossible.why()
-                            + wayOut);
+            String joint = grows ? "; " : "; it is never recreated, since ";
+            return new Refused(change, refusal.describe() + joint + impossible.why() + wayOut);
         }
         if (grows) {
             return new Replace(change, "its claims grow, and its pods keep running");

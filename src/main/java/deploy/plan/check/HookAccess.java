@@ -9,6 +9,7 @@ import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.ApplyError;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -51,7 +52,7 @@ record HookAccess(KubeClient client, List<KubeObject> hooks) {
                 .anyMatch(verb -> mayMake(new Request(verb, group, kind.plural(), namespace, name)));
     }
 
-    /** For a cure of no known kind. A hook that was given a ServiceAccount is meant to call the API. */
+    /** Whether a hook may write objects of any kind. One that has its own ServiceAccount is taken to call the API. */
     boolean mayCallTheApi(String namespace) {
         return pods().anyMatch(pod -> !pod.serviceAccount().equals("default"))
                 || mayWrite(ApiResource.NAMESPACES, namespace);
@@ -96,16 +97,14 @@ record HookAccess(KubeClient client, List<KubeObject> hooks) {
 
     /** A binding that is itself a hook does not exist yet, so the server cannot answer for it. */
     private boolean grants(KubeObject binding, Request request) {
-        if (!binding.is("RoleBinding") && !binding.is("ClusterRoleBinding")) {
+        if (!binding.isAny("RoleBinding", "ClusterRoleBinding")) {
             return false;
         }
         String kind = binding.text("/roleRef/kind");
         String name = binding.text("/roleRef/name");
         ApiResource roles = new ApiResource(
                 binding.apiVersion(), kind, kind.toLowerCase(Locale.ROOT) + "s", kind.equals("Role"), false);
-        return hooks.stream()
-                .filter(hook -> hook.is(kind) && hook.name().equals(name))
-                .findFirst()
+        return Lists.first(hooks, hook -> hook.is(kind) && hook.name().equals(name))
                 .or(() -> client.get(roles, binding.namespace(), name))
                 .filter(role -> allows(role, request.resource(), request.verb()))
                 .isPresent();
@@ -117,7 +116,6 @@ record HookAccess(KubeClient client, List<KubeObject> hooks) {
     }
 
     private static boolean covers(JsonNode rule, String list, String value) {
-        return Json.items(rule, list).stream()
-                .anyMatch(item -> List.of("*", value).contains(Json.text(item, "")));
+        return Lists.any(Json.items(rule, list), item -> List.of("*", value).contains(Json.text(item, "")));
     }
 }

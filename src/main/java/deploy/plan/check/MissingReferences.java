@@ -7,13 +7,16 @@ import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
+import deploy.plan.fields.ObjectChange;
+import deploy.util.Lists;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Finds what a pod template names, and neither the chart nor the cluster has. It may yet come, so it only warns. */
 record MissingReferences(KubeClient client, PlannedState planned) {
@@ -29,38 +32,39 @@ record MissingReferences(KubeClient client, PlannedState planned) {
     private static final Set<String> BUILT_IN =
             Set.of("ServiceAccount/default", "ConfigMap/kube-root-ca.crt", "ConfigMap/openshift-service-ca.crt");
 
-    /** By the object that is named, so that each is read once. */
+    /** The required references, grouped by their target so that each target is read once. */
     Map<ObjectId, List<Use>> uses() {
-        return planned.workloads()
-                .filter(each -> !each.policy().skip())
-                .flatMap(each -> each.workload().stream()
-                        // A Job that exists has had its pods.
-                        .filter(workload -> workload.wantsPods() && (!each.id().is("Job") || each.changesPodTemplate()))
-                        .flatMap(workload ->
-                                Reference.ofPods(workload.object()).stream().distinct())
-                        .map(reference -> new Use(each.id(), reference)))
-                .filter(use -> !use.reference().optional()
-                        && KINDS.containsKey(use.reference().target().kind())
-                        && !BUILT_IN.contains(use.reference().target().toString()))
-                .collect(Collectors.groupingBy(
-                        use -> use.reference().target(), LinkedHashMap::new, Collectors.toList()));
+        Map<ObjectId, List<Use>> uses = new LinkedHashMap<>();
+        for (ObjectChange each :
+                planned.workloads().filter(MissingReferences::makesPods).toList()) {
+            for (Reference reference : new LinkedHashSet<>(Reference.ofPods(each.after()))) {
+                ObjectId target = reference.target();
+                if (!reference.optional()
+                        && KINDS.containsKey(target.kind())
+                        && !BUILT_IN.contains(target.toString())) {
+                    uses.computeIfAbsent(target, key -> new ArrayList<>()).add(new Use(each.id(), reference));
+                }
+            }
+        }
+        return uses;
+    }
+
+    /** A Job that exists has already had its pods. */
+    private static boolean makesPods(ObjectChange each) {
+        return !each.policy().skip()
+                && new Workload(each.after()).wantsPods()
+                && (!each.id().is("Job") || each.changesPodTemplate());
     }
 
     List<CheckResult> check(ObjectId target, List<Use> uses) {
         ApiResource kind = Objects.requireNonNull(KINDS.get(target.kind()));
-        Optional<KubeObject> found = planned.objects()
-                .filter(object -> object.id().equals(target))
-                .findFirst()
-                .or(() -> client.get(kind, target.namespace(), target.name()));
-        return uses.stream()
-                .flatMap(use -> lack(use.reference(), found)
-                        .filter(what -> !mayBeMade(target, kind))
-                        .map(what -> new CheckResult(
-                                use.workload(),
-                                "its pods need " + what + ", which neither the chart nor the cluster has",
-                                false))
-                        .stream())
-                .toList();
+        Optional<KubeObject> found = planned.declared(target).or(() -> client.get(kind, target));
+        String message = "its pods need %s, which neither the chart nor the cluster has";
+        List<CheckResult> missing = Lists.mapPresent(
+                uses,
+                use -> lack(use.reference(), found)
+                        .map(what -> new CheckResult(use.workload(), message.formatted(what), false)));
+        return missing.isEmpty() || mayBeMade(target, kind) ? List.of() : missing;
     }
 
     private static Optional<String> lack(Reference reference, Optional<KubeObject> found) {
@@ -87,9 +91,7 @@ record MissingReferences(KubeClient client, PlannedState planned) {
 
     private static boolean makes(KubeObject object, ObjectId target) {
         return new Workload(object).ordinalOf(target).isPresent()
-                || CustomKinds.secretMadeBy(object)
-                        .filter(made -> made.secret().equals(target))
-                        .isPresent()
+                || CustomKinds.makesSecret(object, target)
                 // cert-manager writes the Secret of an annotated Ingress, and OpenShift that of an annotated Service.
                 || (target.is("Secret")
                         && object.annotations().entrySet().stream()

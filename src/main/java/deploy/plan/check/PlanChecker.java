@@ -1,6 +1,7 @@
 package deploy.plan.check;
 
 import deploy.kube.ApiException;
+import deploy.kube.KubeClient;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
@@ -12,6 +13,7 @@ import deploy.plan.Plan;
 import deploy.plan.PlanOptions;
 import deploy.plan.Recreation;
 import deploy.plan.delete.DeletionGuard;
+import deploy.plan.fields.ObjectChange;
 import deploy.util.Lists;
 import deploy.util.Parallel;
 import deploy.util.Words;
@@ -22,8 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Checks a plan against the cluster: the server's dry run, and beside it the checks of Services, routes and pods. */
 public record PlanChecker(RunContext context, PlanOptions options, DeletionGuard guard) {
@@ -36,42 +36,22 @@ public record PlanChecker(RunContext context, PlanOptions options, DeletionGuard
         return withChecks(state, () -> dryRun(plan, state));
     }
 
-    /** Only the dry run, for a rollback or an uninstall, which no check of ours may block. */
+    /** Runs only the dry run, since no other check may block a rollback or an uninstall. */
     public Plan dryRun(Plan plan) {
         return dryRun(plan, state(plan));
     }
 
     private Plan dryRun(Plan plan, PlannedState state) {
-        return new DryRun(
-                        context.cluster().withoutRetryOn(ApiException::isWebhookDown),
-                        new Recreation(context, guard),
-                        plan,
-                        state)
-                .check();
+        KubeClient client = context.cluster().withoutRetryOn(ApiException::isWebhookDown);
+        return new DryRun(client, new Recreation(context, guard), plan, state).check();
     }
 
-    /** For an account that may only read. A dry run needs the rights of the write, so there is none. */
+    /** Checks for an account that may only read. There is no dry run, since that needs the right to write. */
     public ReadOnlyResult checkReadOnly(Plan plan, boolean isRollback) {
-        Set<ObjectId> unreadable = Stream.concat(
-                        plan.objects().after().and(plan.objects().before().objects()).objects().stream()
-                                .filter(object -> plan.faults().containsKey(object.id())),
-                        plan.prerequisites().stream()
-                                .filter(Refused.class::isInstance)
-                                .map(write -> write.change().desired()))
-                .filter(this::isUnreadable)
-                .map(KubeObject::id)
-                .collect(Collectors.toCollection(LinkedHashSet::new));
+        Set<ObjectId> unreadable = unreadable(plan);
         Map<ObjectId, String> faults = new LinkedHashMap<>(plan.faults());
         faults.keySet().removeAll(unreadable);
-        List<Operation> operations = Lists.map(
-                plan.operations(),
-                operation -> operation instanceof Operation.InstallCrds crds
-                        ? new Operation.InstallCrds(crds.writes().stream()
-                                .map(Write::change)
-                                .filter(change -> !unreadable.contains(change.id()))
-                                .map(Write::of)
-                                .toList())
-                        : operation);
+        List<Operation> operations = Lists.map(plan.operations(), each -> withoutCrdAnswers(each, unreadable));
         Plan local = new Plan(operations, plan.objects(), plan.ordering(), plan.remembered(), faults, plan.warnings());
         List<String> unchecked = new ArrayList<>(List.of(
                 "This account may only read, so the comparison is local, and lacks the server's defaults.",
@@ -80,6 +60,27 @@ public record PlanChecker(RunContext context, PlanOptions options, DeletionGuard
             unchecked.add("This account may not read " + Words.some(unreadable) + ", where any change is not shown.");
         }
         return new ReadOnlyResult(isRollback ? local : withChecks(state(local), () -> local), unchecked);
+    }
+
+    /** The objects whose fault or refusal comes from the account not being allowed to read them. */
+    private Set<ObjectId> unreadable(Plan plan) {
+        List<KubeObject> declared =
+                plan.objects().after().and(plan.objects().before().objects()).objects();
+        List<KubeObject> faulty = Lists.filter(declared, each -> plan.faults().containsKey(each.id()));
+        List<Write> refused = Lists.filter(plan.prerequisites(), Refused.class::isInstance);
+        List<KubeObject> all =
+                Lists.concat(faulty, Lists.map(refused, write -> write.change().desired()));
+        return new LinkedHashSet<>(Lists.map(Lists.filter(all, this::isUnreadable), KubeObject::id));
+    }
+
+    /** The server refused the dry runs of crds/ to this account, so they are compared locally. */
+    private static Operation withoutCrdAnswers(Operation operation, Set<ObjectId> unreadable) {
+        if (!(operation instanceof Operation.InstallCrds crds)) {
+            return operation;
+        }
+        List<ObjectChange> changes = Lists.map(crds.writes(), Write::change);
+        return new Operation.InstallCrds(
+                Lists.map(Lists.filter(changes, each -> !unreadable.contains(each.id())), Write::of));
     }
 
     private Plan withChecks(PlannedState state, Supplier<Plan> trial) {
@@ -100,10 +101,9 @@ public record PlanChecker(RunContext context, PlanOptions options, DeletionGuard
 
     /** Under --no-hooks, the user is taken to provide what the hooks would have made. */
     private PlannedState state(Plan plan) {
-        return PlannedState.of(
-                plan,
-                options.hooks() ? plan.hookObjects(Phase.POST) : plan.objects().hooks(),
-                context.cluster());
+        List<KubeObject> postHooks =
+                options.hooks() ? plan.hookObjects(Phase.POST) : plan.objects().hooks();
+        return PlannedState.of(plan, postHooks, context.cluster());
     }
 
     private boolean isUnreadable(KubeObject object) {

@@ -8,10 +8,12 @@ import deploy.model.ObjectId;
 import deploy.plan.Operation.Delete;
 import deploy.plan.Operation.RunHooks.Phase;
 import deploy.plan.Plan;
+import deploy.plan.delete.ReleaseObjects;
 import deploy.plan.fields.ObjectChange;
 import deploy.util.Lists;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -31,26 +33,37 @@ record PlannedState(
         List<KubeObject> preHooks = plan.hookObjects(Phase.PRE);
         List<KubeObject> earlier = Lists.concat(
                 Lists.map(plan.prerequisites(), write -> write.change().desired()), preHooks);
-        List<KubeObject> leaving = plan.all(Delete.class).stream()
-                .map(Delete::live)
-                .filter(live -> !plan.objects().wasRetained(live.id()))
-                .filter(live -> !(live.is("Service")
-                        && plan.objects()
-                                .policy()
-                                .of(plan.objects().before().find(live.id()).orElse(live))
-                                .skip()))
-                .toList();
+        ReleaseObjects release = plan.objects();
+        Predicate<KubeObject> skipped = live -> release.policy()
+                .of(release.before().find(live.id()).orElse(live))
+                .skip();
+        List<KubeObject> leaving = Lists.filter(
+                Lists.map(plan.all(Delete.class), Delete::live),
+                live -> !release.wasRetained(live.id()) && !(live.is("Service") && skipped.test(live)));
         return new PlannedState(
                 plan.changes(), earlier, postHooks, leaving, new HookAccess(client.withoutRetry(), preHooks));
     }
 
     boolean isForeign(KubeObject live) {
-        return Stream.concat(objects(), leaving.stream())
-                .noneMatch(object -> object.id().equals(live.id()));
+        return declared(live.id()).isEmpty() && leaving(live.id()).isEmpty();
+    }
+
+    /** The object as the manifest, crds/ or a hook will leave it. */
+    Optional<KubeObject> declared(ObjectId id) {
+        return find(id).map(ObjectChange::after)
+                .or(() -> extras().filter(each -> id.equals(each.id())).findFirst());
+    }
+
+    Optional<KubeObject> leaving(ObjectId id) {
+        return Lists.first(leaving, object -> object.id().equals(id));
     }
 
     Optional<ObjectChange> find(ObjectId id) {
         return changes.stream().filter(each -> each.id().equals(id)).findFirst();
+    }
+
+    CurableRefusals curable(List<KubeObject> deletedFirst, KubeClient client) {
+        return new CurableRefusals(changes, earlier, deletedFirst, denial -> CurableRefusals.paramKind(client, denial));
     }
 
     Stream<ObjectChange> ofKind(String builtInKind) {
@@ -70,17 +83,15 @@ record PlannedState(
         return Stream.concat(earlier.stream(), postHooks.stream());
     }
 
-    /** The objects that come, go, or change at this pointer. */
-    Stream<KubeObject> changing(String pointer) {
-        return Stream.concat(
-                changes.stream().filter(each -> each.changes(pointer)).map(ObjectChange::after),
-                Stream.concat(extras(), leaving.stream()));
+    /** The objects that come, go, or change at one of these pointers. */
+    Stream<KubeObject> changing(String... pointers) {
+        Stream<ObjectChange> changed = changes.stream().filter(each -> Lists.any(List.of(pointers), each::changes));
+        return Stream.concat(changed.map(ObjectChange::after), Stream.concat(extras(), leaving.stream()));
     }
 
     /** Whether the object is missing until the release brings it. */
     boolean brings(ObjectId id) {
-        return find(id).map(each -> each.live().isEmpty())
-                .orElseGet(() -> extras().anyMatch(other -> other.id().equals(id)));
+        return declared(id).isPresent() && find(id).flatMap(ObjectChange::live).isEmpty();
     }
 
     /**
@@ -100,19 +111,15 @@ record PlannedState(
 
     /** Whether the release changes what mutates pods, or the labels by which admission knows their namespace. */
     boolean changesMutation(String namespace) {
-        return Stream.of("/webhooks", "/spec")
-                        .flatMap(this::changing)
-                        .anyMatch(object -> object.kind().startsWith("Mutating"))
-                || Stream.of("/metadata/labels", "/metadata/annotations")
-                        .flatMap(this::changing)
-                        .anyMatch(object ->
-                                object.is("Namespace") && object.name().equals(namespace));
+        return changing("/webhooks", "/spec").anyMatch(object -> object.kind().startsWith("Mutating"))
+                || changing("/metadata/labels", "/metadata/annotations")
+                        .anyMatch(object -> object.is("Namespace") && namespace.equals(object.name()));
     }
 
     /** Whether a role of the release allows one of these verbs on the kind. */
     boolean grants(ApiResource kind, String... verbs) {
         return objects()
-                .filter(object -> object.is("Role") || object.is("ClusterRole"))
+                .filter(object -> object.isAny("Role", "ClusterRole"))
                 .anyMatch(role -> Stream.of(verbs).anyMatch(verb -> HookAccess.allows(role, kind.plural(), verb)));
     }
 }

@@ -6,17 +6,18 @@ import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
 import deploy.model.KubeObject;
 import deploy.plan.fields.ObjectChange;
+import deploy.util.Lists;
 import deploy.util.Words;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Finds a workload whose new pods admission would refuse. The workload's own dry run does not show that. */
 record PodAdmission(KubeClient client, PlannedState planned) {
     /** @param pod as the server would store it */
     record Result(Optional<KubeObject> pod, Optional<CheckResult> finding) {}
 
-    /** Who refuses. The built-in plugins have no code of their own, so their sentences tell. */
+    /** The admission plugin that refuses a pod. The plugins have no error codes, so their messages tell them apart. */
     private enum Refuser {
         POD_SECURITY("violates PodSecurity "),
         /** The last is a request above the limit that a LimitRange fills in. */
@@ -34,10 +35,9 @@ record PodAdmission(KubeClient client, PlannedState planned) {
 
         /** Empty for all that says nothing of the pod: a missing right, a full quota, a webhook that is down. */
         static Optional<Refuser> of(ApiException error) {
-            return Stream.of(values())
-                    .filter(each ->
-                            each.sentence.matcher(error.messageWithoutSubject()).lookingAt())
-                    .findFirst();
+            String message = error.messageWithoutSubject();
+            return Lists.first(
+                    List.of(values()), each -> each.sentence.matcher(message).lookingAt());
         }
     }
 
@@ -77,12 +77,12 @@ record PodAdmission(KubeClient client, PlannedState planned) {
         return client.dryRun().create(ApiResource.PODS, trial.pod());
     }
 
-    /** The dry run sees nothing else of the release. */
+    /** The dry run does not see the release's other changes, which may cure the refusal. */
     private boolean releaseMayCure(Refuser refuser, ObjectChange workload, ApiException error) {
         String namespace = workload.id().namespace();
         boolean limitsChange = planned.changing("/spec")
-                .anyMatch(object -> object.namespace().equals(namespace)
-                        && (object.is("LimitRange") || object.is("ResourceQuota")));
+                .anyMatch(
+                        object -> object.isAny("LimitRange", "ResourceQuota") && namespace.equals(object.namespace()));
         return planned.changesMutation(namespace)
                 || switch (refuser) {
                     case POD_SECURITY -> false;
@@ -90,12 +90,7 @@ record PodAdmission(KubeClient client, PlannedState planned) {
                     case MISSING_CLASS -> planned.changing("/handler").anyMatch(object -> object.is("RuntimeClass"));
                     case POLICY ->
                         limitsChange
-                                || new CurableRefusals(
-                                                planned.changes(),
-                                                planned.earlier(),
-                                                planned.leaving(),
-                                                denial -> CurableRefusals.paramKind(client, denial))
-                                        .mayCure(workload, error);
+                                || planned.curable(planned.leaving(), client).mayCure(workload, error);
                 };
     }
 

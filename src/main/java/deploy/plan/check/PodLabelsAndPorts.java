@@ -2,6 +2,7 @@ package deploy.plan.check;
 
 import deploy.argo.Rollouts;
 import deploy.model.KubeObject;
+import deploy.plan.fields.ObjectChange;
 import deploy.util.Json;
 import deploy.util.Lists;
 import java.util.HashMap;
@@ -40,6 +41,11 @@ record PodLabelsAndPorts(Map<String, String> labels, Set<String> ports) {
                         .filter(port -> !Json.text(port, "/name").isEmpty())
                         .map(port -> portName(port, "/name"))
                         .collect(Collectors.toSet()));
+    }
+
+    /** The pods that the workload will have after the change. */
+    static PodLabelsAndPorts next(ObjectChange workload) {
+        return of(workload.workload().orElseThrow().template());
     }
 
     /** The selector without the labels that controllers set. */

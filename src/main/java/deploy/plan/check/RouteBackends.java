@@ -8,8 +8,10 @@ import deploy.kube.Selector;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.fields.ObjectChange;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -47,7 +49,7 @@ record RouteBackends(KubeClient client, PlannedState planned) {
                 .toList();
     }
 
-    /** Of the routes that others keep in front of the release's Services. They may be about to follow, so it only warns. */
+    /** Checks others' routes to the release's Services. Their owners may be about to update them, so this only warns. */
     List<CheckResult> checkOthers(String namespace) {
         return Parallel.map(ROUTES, kind -> Checks.orNothing(() -> client.list(kind, namespace, Selector.ALL))).stream()
                 .flatMap(List::stream)
@@ -61,21 +63,15 @@ record RouteBackends(KubeClient client, PlannedState planned) {
     private Optional<CheckResult> compare(KubeObject before, KubeObject after) {
         List<Backend> old = new Route(before).backends();
         List<Backend> next = new Route(after).backends();
-        List<Prospect> prospects = Parallel.map(
-                Stream.concat(old.stream(), next.stream())
-                        .distinct()
-                        .filter(backend -> !old.contains(backend) || !next.contains(backend) || isOurs(backend))
-                        .toList(),
-                this::prospect);
-        long dropped = prospects.stream()
-                .filter(each -> each.worked() && !next.contains(each.backend()))
-                .count();
-        long replacements = prospects.stream()
-                .filter(each -> !old.contains(each.backend()) && each.willWork())
-                .count();
+        List<Backend> affected = Lists.filter(
+                new LinkedHashSet<>(Lists.concat(old, next)),
+                backend -> !old.contains(backend) || !next.contains(backend) || isOurs(backend));
+        List<Prospect> prospects = Parallel.map(affected, this::prospect);
+        List<Prospect> dropped = Lists.filter(prospects, each -> each.worked() && !next.contains(each.backend()));
+        List<Prospect> added = Lists.filter(prospects, each -> each.willWork() && !old.contains(each.backend()));
         return prospects.stream()
                 .filter(each -> next.contains(each.backend()) && !each.willWork())
-                .filter(each -> old.contains(each.backend()) ? each.worked() : dropped > replacements)
+                .filter(each -> old.contains(each.backend()) ? each.worked() : dropped.size() > added.size())
                 .filter(each -> planned.find(each.backend().service())
                         .filter(service -> service.policy().skip())
                         .isEmpty())
@@ -84,17 +80,15 @@ record RouteBackends(KubeClient client, PlannedState planned) {
                 .max(Comparator.comparing(CheckResult::certain));
     }
 
-    /** A part of the chart goes, pods and all, and nothing takes its place, while the route still serves the rest. */
+    /** Whether the Service leaves along with its pods and has no successor, while the route still serves the rest. */
     private boolean isSwitchedOff(Backend lost, List<Backend> all) {
-        return leaving(lost.service())
-                        .filter(service -> !PodLabelsAndPorts.selector(service).isEmpty())
-                        .filter(service -> planned.workloads()
-                                .flatMap(each -> each.workload().stream())
-                                .noneMatch(workload -> PodLabelsAndPorts.of(workload.template())
-                                        .isSelectedBy(service)))
-                        .isPresent()
+        Optional<KubeObject> service = planned.leaving(lost.service());
+        return service.isPresent()
+                && !PodLabelsAndPorts.selector(service.get()).isEmpty()
+                && planned.workloads()
+                        .noneMatch(each -> PodLabelsAndPorts.next(each).isSelectedBy(service.get()))
                 && planned.ofKind("Service").allMatch(each -> each.live().isPresent())
-                && all.stream().anyMatch(backend -> leaving(backend.service()).isEmpty());
+                && Lists.any(all, backend -> planned.leaving(backend.service()).isEmpty());
     }
 
     private static String describe(Prospect lost) {
@@ -116,24 +110,16 @@ record RouteBackends(KubeClient client, PlannedState planned) {
 
     private boolean isOurs(Backend backend) {
         return planned.find(backend.service()).isPresent()
-                || leaving(backend.service()).isPresent();
-    }
-
-    private Optional<KubeObject> leaving(ObjectId id) {
-        return planned.leaving().stream()
-                .filter(object -> object.id().equals(id))
-                .findFirst();
+                || planned.leaving(backend.service()).isPresent();
     }
 
     private Prospect prospect(Backend backend) {
         ObjectId id = backend.service();
-        Optional<KubeObject> declared =
-                planned.objects().filter(object -> object.id().equals(id)).findFirst();
         if (isOurs(backend)) {
-            return new Prospect(
-                    backend, planned.find(id).flatMap(ObjectChange::live).or(() -> leaving(id)), declared);
+            Optional<KubeObject> live = planned.find(id).flatMap(ObjectChange::live);
+            return new Prospect(backend, live.or(() -> planned.leaving(id)), planned.declared(id));
         }
-        Optional<KubeObject> live = client.get(ApiResource.SERVICES, id.namespace(), id.name());
-        return new Prospect(backend, live, declared.or(() -> live));
+        Optional<KubeObject> live = client.get(ApiResource.SERVICES, id);
+        return new Prospect(backend, live, planned.declared(id).or(() -> live));
     }
 }

@@ -14,9 +14,11 @@ import deploy.util.Parallel;
 import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -29,7 +31,7 @@ import tools.jackson.databind.JsonNode;
 record ServiceEndpoints(KubeClient client, PlannedState planned, Supplier<List<KubeObject>> admitted) {
     private static final List<ApiResource> WORKLOADS = List.of(ApiResource.DEPLOYMENTS, ApiResource.STATEFUL_SETS);
 
-    /** Of a Service of the release. It costs no request unless its selector, its targets or their pods change. */
+    /** Checks a Service of the release. That costs no request unless its selector, its targets or their pods change. */
     Optional<CheckResult> check(ObjectChange service) {
         KubeObject after = service.after();
         return service.live()
@@ -51,7 +53,7 @@ record ServiceEndpoints(KubeClient client, PlannedState planned, Supplier<List<K
                 .toList();
     }
 
-    /** Of the Services that others keep in front of the release's pods. They may be about to follow, so it only warns. */
+    /** Checks others' Services for the release's pods. Their owners may be about to update them, so this only warns. */
     List<CheckResult> checkOthers(String namespace) {
         return client.list(ApiResource.SERVICES, namespace, Selector.ALL).stream()
                 .filter(service -> selectsPods(service) && planned.isForeign(service))
@@ -68,56 +70,45 @@ record ServiceEndpoints(KubeClient client, PlannedState planned, Supplier<List<K
     /** Whether the workload's pods lose a label or a port that this Service asks for. */
     private static boolean turnsAwayFrom(KubeObject service, ObjectChange workload) {
         PodLabelsAndPorts dropped = dropped(workload);
-        return workload.id().namespace().equals(service.namespace())
+        Map<String, String> selector = PodLabelsAndPorts.selector(service);
+        boolean unaffected = Collections.disjoint(dropped.labels().entrySet(), selector.entrySet())
+                && Collections.disjoint(dropped.ports(), PodLabelsAndPorts.namedTargets(service));
+        return !unaffected
                 && !workload.policy().skip()
-                && !(Collections.disjoint(
-                                dropped.labels().entrySet(),
-                                PodLabelsAndPorts.selector(service).entrySet())
-                        && Collections.disjoint(dropped.ports(), PodLabelsAndPorts.namedTargets(service)));
+                && workload.id().namespace().equals(service.namespace());
     }
 
     /** The labels and named ports that the workload's pods have now, and will not have. */
     private static PodLabelsAndPorts dropped(ObjectChange workload) {
-        return PodLabelsAndPorts.of(
-                        workload.liveWorkload().map(Workload::template).orElseGet(Json::object))
-                .without(face(workload));
-    }
-
-    private static PodLabelsAndPorts face(ObjectChange workload) {
-        return PodLabelsAndPorts.of(workload.workload().orElseThrow().template());
+        JsonNode old = workload.liveWorkload().map(Workload::template).orElseGet(Json::object);
+        return PodLabelsAndPorts.of(old).without(PodLabelsAndPorts.next(workload));
     }
 
     private Optional<CheckResult> compare(KubeObject before, KubeObject after) {
-        List<KubeObject> pods = Parallel.map(
-                        Stream.of(before, after)
-                                .map(ServiceEndpoints::selectorText)
-                                .distinct()
-                                .toList(),
-                        labels -> client.list(ApiResource.PODS, after.namespace(), Selector.byLabels(labels)))
-                .stream()
-                .flatMap(List::stream)
-                .filter(pod ->
-                        !pod.isTerminating() && !pod.text("/status/phase").matches("Succeeded|Failed"))
-                .toList();
+        String namespace = after.namespace();
+        Set<String> selectors = new LinkedHashSet<>(List.of(selectorText(before), selectorText(after)));
+        List<KubeObject> pods = Lists.flatMap(Parallel.map(selectors, each -> livePods(namespace, each)), each -> each);
         List<KubeObject> serving = Lists.filter(pods, pod -> serves(before, pod) && stays(pod));
         if (serving.isEmpty()) {
             return Optional.empty();
         }
-        List<PodLabelsAndPorts> next =
-                new ArrayList<>(pods.stream().map(this::successor).toList());
-        next.addAll(templates(planned.objects(), after.namespace()));
+        List<PodLabelsAndPorts> next = new ArrayList<>(Lists.map(pods, this::successor));
+        next.addAll(templates(planned.objects(), namespace));
         if (loss(before, after, serving, next).isEmpty()) {
             return Optional.empty();
         }
-        // Only a Service that seems lost pays for a second look.
-        admitted.get().stream()
-                .filter(pod -> pod.namespace().equals(after.namespace()))
-                .forEach(pod -> next.add(PodLabelsAndPorts.of(pod.json())));
-        next.addAll(templates(
-                Parallel.map(WORKLOADS, kind -> othersWorkloads(kind, after.namespace())).stream()
-                        .flatMap(List::stream),
-                after.namespace()));
+        // The admitted pods and others' workloads cost requests, so they are added only if the Service seems lost.
+        next.addAll(templates(admitted.get().stream(), namespace));
+        for (List<KubeObject> others : Parallel.map(WORKLOADS, kind -> othersWorkloads(kind, namespace))) {
+            next.addAll(templates(others.stream(), namespace));
+        }
         return loss(before, after, serving, next);
+    }
+
+    private List<KubeObject> livePods(String namespace, String labels) {
+        return Lists.filter(
+                client.list(ApiResource.PODS, namespace, Selector.byLabels(labels)),
+                pod -> !pod.isTerminating() && !pod.text("/status/phase").matches("Succeeded|Failed"));
     }
 
     private Optional<CheckResult> loss(
@@ -126,29 +117,22 @@ record ServiceEndpoints(KubeClient client, PlannedState planned, Supplier<List<K
                 serving.stream().flatMap(pod -> owner(pod).stream()).distinct().toList();
         String stays = behind.isEmpty()
                 ? "its pods keep running"
-                : Words.some(behind.stream().map(ObjectChange::id).toList())
-                        + (behind.size() == 1 ? " stays" : " stay");
+                : Words.some(Lists.map(behind, ObjectChange::id)) + (behind.size() == 1 ? " stays" : " stay");
         List<PodLabelsAndPorts> selected = Lists.filter(next, pod -> pod.isSelectedBy(after));
-        List<String> missing = Lists.filter(
-                PodLabelsAndPorts.namedTargets(after),
-                port -> selected.stream().noneMatch(pod -> pod.ports().contains(port)));
+        List<String> missing = new ArrayList<>(PodLabelsAndPorts.namedTargets(after));
+        selected.forEach(pod -> missing.removeAll(pod.ports()));
         String noPort = "no pod would have a port named " + Words.some(missing).replace("/TCP", "");
         if (selected.stream().noneMatch(pod -> pod.isEndpointOf(after))) {
             String why = selected.isEmpty() ? "no pod would match its selector " + selectorText(after) : noPort;
-            return Optional.of(new CheckResult(
-                    after.id(),
-                    "it would lose all its endpoints while " + stays + ": " + why,
-                    !behind.isEmpty() && !mayGetOtherPods(after, behind, selected.isEmpty())));
+            boolean certain = !behind.isEmpty() && !mayGetOtherPods(after, behind, selected.isEmpty());
+            String message = "it would lose all its endpoints while " + stays + ": " + why;
+            return Optional.of(new CheckResult(after.id(), message, certain));
         }
-        boolean wasMissing = missing.stream()
-                .allMatch(port -> PodLabelsAndPorts.namedTargets(before).contains(port)
-                        && serving.stream()
-                                .noneMatch(pod ->
-                                        PodLabelsAndPorts.of(pod.json()).ports().contains(port)));
-        return wasMissing
-                ? Optional.empty()
-                : Optional.of(
-                        new CheckResult(after.id(), "one of its ports would have no endpoints: " + noPort, false));
+        List<String> missingBefore = new ArrayList<>(PodLabelsAndPorts.namedTargets(before));
+        serving.forEach(
+                pod -> missingBefore.removeAll(PodLabelsAndPorts.of(pod.json()).ports()));
+        CheckResult warning = new CheckResult(after.id(), "one of its ports would have no endpoints: " + noPort, false);
+        return missingBefore.containsAll(missing) ? Optional.empty() : Optional.of(warning);
     }
 
     /** @param lacksLabels whether the selector matches nothing, as opposed to the ports */
@@ -187,11 +171,9 @@ record ServiceEndpoints(KubeClient client, PlannedState planned, Supplier<List<K
     }
 
     private static boolean serves(KubeObject service, KubeObject pod) {
+        Map<String, String> selector = Json.strings(service.json(), "/spec/selector");
         return (pod.condition("Ready").isTrue() || service.flag("/spec/publishNotReadyAddresses"))
-                && pod.labels()
-                        .entrySet()
-                        .containsAll(
-                                Json.strings(service.json(), "/spec/selector").entrySet())
+                && pod.labels().entrySet().containsAll(selector.entrySet())
                 && PodLabelsAndPorts.of(pod.json()).isEndpointOf(service);
     }
 
@@ -203,21 +185,19 @@ record ServiceEndpoints(KubeClient client, PlannedState planned, Supplier<List<K
 
     private boolean stays(KubeObject pod) {
         return owner(pod)
-                .map(each ->
-                        !each.policy().skip() && each.workload().orElseThrow().wantsPods())
-                .orElseGet(() -> planned.leaving().stream()
-                        .flatMap(object -> Workload.of(object).stream())
-                        .noneMatch(workload -> workload.controls(pod)));
+                .map(each -> !each.policy().skip() && new Workload(each.after()).wantsPods())
+                .orElseGet(
+                        () -> !Lists.any(Lists.mapPresent(planned.leaving(), Workload::of), old -> old.controls(pod)));
     }
 
     private PodLabelsAndPorts successor(KubeObject pod) {
-        PodLabelsAndPorts face = PodLabelsAndPorts.of(pod.json());
+        PodLabelsAndPorts now = PodLabelsAndPorts.of(pod.json());
         return owner(pod)
                 .filter(each ->
-                        each.workload().orElseThrow().rollsPods() || each.id().is("Pod"))
+                        new Workload(each.after()).rollsPods() || each.id().is("Pod"))
                 .flatMap(each -> each.liveWorkload()
-                        .map(old -> face.successor(PodLabelsAndPorts.of(old.template()), face(each))))
-                .orElse(face);
+                        .map(old -> now.successor(PodLabelsAndPorts.of(old.template()), PodLabelsAndPorts.next(each))))
+                .orElse(now);
     }
 
     /** Whatever has a pod template counts, at zero replicas too: pointing a Service at it is no mistake. */

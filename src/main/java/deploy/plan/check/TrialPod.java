@@ -29,7 +29,7 @@ record TrialPod(KubeObject pod, boolean exact) {
         addController(owner, metadata);
         ObjectNode spec = ((ObjectNode) owner.podSpec()).deepCopy();
         pod.set("spec", spec);
-        owner.items("/spec/volumeClaimTemplates").forEach(claim -> addVolume(claim, owner, spec));
+        owner.items("/spec/volumeClaimTemplates").forEach(template -> addVolume(template, owner, spec));
 
         ObjectNode whole = spec.deepCopy();
         for (String field : List.of("serviceAccountName", "serviceAccount")) {
@@ -60,9 +60,9 @@ record TrialPod(KubeObject pod, boolean exact) {
         }
     }
 
-    /** A StatefulSet's claim takes the place of a volume of the same name. */
-    private static void addVolume(JsonNode claim, KubeObject owner, ObjectNode spec) {
-        String name = Json.text(claim, "/metadata/name");
+    /** A StatefulSet's PVC takes the place of a volume of the same name. */
+    private static void addVolume(JsonNode template, KubeObject owner, ObjectNode spec) {
+        String name = Json.text(template, "/metadata/name");
         ArrayNode volumes = Json.array().addAll(Json.items(spec, "/volumes"));
         volumes.removeIf(volume -> Json.text(volume, "/name").equals(name));
         volumes.addObject()

@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Finds the bound PVCs that would go with an object. It remembers what it reads, so each review needs a new one. */
@@ -51,9 +53,8 @@ public final class BoundPvcs {
 
     /** Where RBAC hides the answer, a kind that may hold data is taken to hold some. */
     public Loss lostWith(KubeObject live) {
-        if (live.is("PersistentVolumeClaim") || live.is("PersistentVolume")) {
-            return new Loss(
-                    List.of(), Optional.of("it is bound, and may hold data").filter(why -> isBound(live)));
+        if (live.isAny("PersistentVolumeClaim", "PersistentVolume")) {
+            return isBound(live) ? new Loss(List.of(), Optional.of("it is bound, and may hold data")) : Loss.NONE;
         }
         if (live.is("Pod") || (live.namespace().isEmpty() && !mayHoldData(live))) {
             return Loss.NONE;
@@ -69,48 +70,42 @@ public final class BoundPvcs {
     }
 
     private static boolean mayHoldData(KubeObject live) {
-        return live.is("Namespace")
-                || live.is("CustomResourceDefinition")
+        return live.isAny("Namespace", "CustomResourceDefinition")
                 || deletesItsPvcs(live)
                 || (live.id().isCustom() && !CustomKinds.onlyConfigures(live) && !Rollouts.is(live.id()));
     }
 
     public static boolean deletesItsPvcs(KubeObject statefulSet) {
-        return statefulSet
-                        .text("/spec/persistentVolumeClaimRetentionPolicy/whenDeleted")
-                        .equals("Delete")
+        String whenDeleted = statefulSet.text("/spec/persistentVolumeClaimRetentionPolicy/whenDeleted");
+        return whenDeleted.equals("Delete")
                 && !statefulSet.items("/spec/volumeClaimTemplates").isEmpty();
     }
 
     private boolean goesWith(KubeObject pvc, KubeObject live) {
+        Predicate<KubeObject> madeIt =
+                set -> new Workload(set).ordinalOf(pvc.id()).isPresent();
         return live.is("Namespace")
-                || (deletesItsPvcs(live)
-                        && new Workload(live).ordinalOf(pvc.id()).isPresent())
+                || (deletesItsPvcs(live) && madeIt.test(live))
                 || isOwnedBy(pvc, live)
                 || CustomKinds.deletesPvc(live, pvc)
                 // Many operators delete the PVCs of their StatefulSets, which have no owner reference.
-                || statefulSetsOf(live)
-                        .anyMatch(set -> new Workload(set).ordinalOf(pvc.id()).isPresent());
+                || statefulSetsOf(live).anyMatch(madeIt);
     }
 
     private Loss hiddenLoss(KubeObject custom, List<KubeObject> bound) {
         if (bound.stream().anyMatch(pvc -> ownersOf(pvc).anyMatch(hiddenOwners::contains))) {
             return Loss.unknown("read their owners");
         }
-        return !bound.isEmpty()
-                        && list(ApiResource.STATEFUL_SETS, custom.namespace()).isEmpty()
-                ? Loss.unknown("list StatefulSets")
-                : Loss.NONE;
+        boolean hidden = !bound.isEmpty()
+                && list(ApiResource.STATEFUL_SETS, custom.namespace()).isEmpty();
+        return hidden ? Loss.unknown("list StatefulSets") : Loss.NONE;
     }
 
     /** Whether the live custom resource of this declaration would take a bound PVC along. */
     public boolean areHeldBy(KubeObject declared) {
-        return mayHoldData(declared)
-                && read(
-                                new Owner(declared.apiVersion(), declared.kind(), declared.name(), "", false),
-                                declared.namespace())
-                        .flatMap(live -> lostWith(live).why())
-                        .isPresent();
+        Owner owner = new Owner(declared.apiVersion(), declared.kind(), declared.name(), "", false);
+        Optional<KubeObject> live = mayHoldData(declared) ? read(owner, declared.namespace()) : Optional.empty();
+        return live.isPresent() && lostWith(live.get()).why().isPresent();
     }
 
     /** The StatefulSets that a custom resource owns. */
@@ -163,11 +158,9 @@ public final class BoundPvcs {
 
     /** A PVC that a pod owns is an ephemeral volume, which is meant to go with the pod. */
     private Stream<Owner> ownersOf(KubeObject object) {
+        Function<Owner, Optional<KubeObject>> read = owner -> read(owner, object.namespace());
         return Owner.chain(
-                object,
-                owner -> owner.kind().equals("Pod")
-                        ? Optional.empty()
-                        : owners.computeIfAbsent(owner, key -> read(owner, object.namespace())));
+                object, owner -> owner.kind().equals("Pod") ? Optional.empty() : owners.computeIfAbsent(owner, read));
     }
 
     private Optional<KubeObject> read(Owner owner, String namespace) {

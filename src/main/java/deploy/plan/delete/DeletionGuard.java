@@ -63,10 +63,8 @@ public record DeletionGuard(RunContext context, ReleaseId id) {
                 .filter(made -> release.after().has(made.secret()))
                 .isPresent();
         boolean detaches = candidate.id().is("StatefulSet") && protectsData(candidate, release);
-        return new Permit(
-                candidate,
-                leavesSecret ? Cascade.ORPHAN : cascade,
-                detaches ? pvcs.lostWith(candidate.live()).pvcs() : List.of());
+        List<KubeObject> detached = detaches ? pvcs.lostWith(candidate.live()).pvcs() : List.of();
+        return new Permit(candidate, leavesSecret ? Cascade.ORPHAN : cascade, detached);
     }
 
     /** After a success, retains the ConfigMaps, Secrets, ServiceAccounts and PVCs that running pods still use. */
@@ -127,8 +125,7 @@ public record DeletionGuard(RunContext context, ReleaseId id) {
 
     private Optional<Retained> lostByRecreating(KubeObject live) {
         Optional<String> loss =
-                Stream.of("PersistentVolume", "CustomResourceDefinition", "Namespace", "PersistentVolumeClaim")
-                                .anyMatch(live::is)
+                live.isAny("PersistentVolume", "CustomResourceDefinition", "Namespace", "PersistentVolumeClaim")
                         ? Optional.of("data would be lost")
                         : new BoundPvcs(context).lostWith(live).why();
         return loss.map(why -> new Retained(live, Reason.DATA, why));
@@ -147,10 +144,8 @@ public record DeletionGuard(RunContext context, ReleaseId id) {
 
     /** Permits the deletion of a workload's pods, which --recreate-pods asks for. */
     public List<Permit> restart(KubeObject workload) {
-        return new RunningPods(context.cluster())
-                .of(new Workload(workload)).stream()
-                        .map(pod -> plain(new PruneCandidate(ApiResource.PODS, pod), Cascade.BACKGROUND))
-                        .toList();
+        List<KubeObject> pods = new RunningPods(context.cluster()).of(new Workload(workload));
+        return Lists.map(pods, pod -> plain(new PruneCandidate(ApiResource.PODS, pod), Cascade.BACKGROUND));
     }
 
     private static DeletionDecision unless(Optional<Retained> retained, PruneCandidate candidate) {

@@ -32,15 +32,6 @@ public final class DeletionSchedule {
         }
     }
 
-    private static final List<String> AFTER_SUCCESS = List.of(
-            "ConfigMap",
-            "Secret",
-            "ServiceAccount",
-            "PersistentVolumeClaim",
-            "PersistentVolume",
-            "CustomResourceDefinition",
-            "Namespace");
-
     private final RunningPods pods;
     private final ReleaseObjects release;
     private final List<KubeObject> leaving;
@@ -67,6 +58,9 @@ public final class DeletionSchedule {
 
     /** @param waits whether the run waits for the new pods, without which no workload is kept serving */
     public Timing of(KubeObject old, boolean waits) {
+        if (release.purpose() == Purpose.UNINSTALL) {
+            return Timing.of(When.AFTER_APPLY);
+        }
         if (conflicts(old) || isOptionalConfig(old)) {
             return Timing.of(When.BEFORE_APPLY);
         }
@@ -77,26 +71,24 @@ public final class DeletionSchedule {
         if (release.purpose() == Purpose.UNDO) {
             return Timing.of(When.BEFORE_APPLY);
         }
-        return Timing.of(AFTER_SUCCESS.stream().anyMatch(old::is) ? When.AFTER_SUCCESS : When.AFTER_APPLY);
+        boolean usedByPods = old.isAny("ConfigMap", "Secret", "ServiceAccount", "PersistentVolumeClaim");
+        boolean holdsOthers = old.isAny("PersistentVolume", "CustomResourceDefinition", "Namespace");
+        return Timing.of(usedByPods || holdsOthers ? When.AFTER_SUCCESS : When.AFTER_APPLY);
     }
 
     private boolean conflicts(KubeObject old) {
         return RequiredObjects.givesWayToMaker(old.id(), release)
-                || (!old.is("ConfigMap")
-                        && !old.is("Secret")
-                        && release.after().objects().stream().anyMatch(next -> conflict(old, next)));
+                || (!old.isAny("ConfigMap", "Secret")
+                        && Lists.any(release.after().objects(), next -> conflict(old, next)));
     }
 
     private boolean conflict(KubeObject old, KubeObject next) {
-        // A kind of another group, such as Knative's Service or OpenKruise's StatefulSet, makes objects of the same
-        // names.
+        // Another group's kind, such as Knative's Service or OpenKruise's StatefulSet, makes objects of that name.
         boolean namesake = next.name().equals(old.name())
                 && next.kind().equals(old.kind())
                 && next.namespace().equals(old.namespace());
         return namesake
-                || (old.is("Service")
-                        && next.is("Service")
-                        && !Collections.disjoint(Services.addresses(old), Services.addresses(next)))
+                || (old.is("Service") && next.is("Service") && Services.shareAddress(old, next))
                 || (old.is("Pod") && next.kind().equals("StatefulSet") && wantsPodName(new Workload(next), old))
                 || (ObjectGraph.scaleTarget(old).isPresent() && ObjectGraph.scales(old, next.id()))
                 || CustomKinds.secretMadeBy(old)
@@ -107,19 +99,13 @@ public final class DeletionSchedule {
                         && holdsWhatIsAwaited(new Workload(old), new Workload(next)));
     }
 
-    private static boolean wantsPodName(Workload statefulSet, KubeObject pod) {
-        return statefulSet
-                .ordinalOfPod(pod.id())
-                .filter(statefulSet::hasOrdinal)
-                .isPresent();
+    private static boolean wantsPodName(Workload set, KubeObject pod) {
+        return set.ordinalOfPod(pod.id()).filter(set::hasOrdinal).isPresent();
     }
 
     private boolean writesSecret(KubeObject next, ObjectId secret) {
         return next.id().equals(secret)
-                || (CustomKinds.secretMadeBy(next)
-                                .filter(made -> made.secret().equals(secret))
-                                .isPresent()
-                        && !release.before().has(next.id()));
+                || (CustomKinds.makesSecret(next, secret) && !release.before().has(next.id()));
     }
 
     /** An ordered apply would wait for ever for pods that need the old workload's PVC or host port. */
@@ -150,17 +136,18 @@ public final class DeletionSchedule {
         return release.after()
                 .ofKind("Service")
                 .filter(service -> Services.selects(service, template.get()))
-                .filter(service -> {
-                    List<Workload> successors = release.after()
-                            .behind(service)
-                            .filter(Workload::wantsPods)
-                            .toList();
-                    return !successors.isEmpty() && successors.stream().allMatch(Workload::canOverlap);
-                })
-                .filter(service -> {
-                    List<KubeObject> endpoints = pods.readyBehind(service);
-                    return endpoints.stream().anyMatch(workload::controls) && !RunningPods.anyStays(endpoints, leaving);
-                })
+                .filter(service -> hasOverlappingSuccessor(service) && dependsOn(service, workload))
                 .toList();
+    }
+
+    private boolean hasOverlappingSuccessor(KubeObject service) {
+        List<Workload> successors =
+                release.after().behind(service).filter(Workload::wantsPods).toList();
+        return !successors.isEmpty() && successors.stream().allMatch(Workload::canOverlap);
+    }
+
+    private boolean dependsOn(KubeObject service, Workload old) {
+        List<KubeObject> endpoints = pods.readyBehind(service);
+        return Lists.any(endpoints, old::controls) && !RunningPods.anyStays(endpoints, leaving);
     }
 }

@@ -54,9 +54,8 @@ record ForeignObjects(RunContext context, ReleaseId release, ReleaseObjects obje
                 foreign, object -> object.id() + (object.namespace().isEmpty() ? "" : " in " + object.namespace()));
         boolean allMarked = foreign.stream()
                 .allMatch(object -> Ownership.keepAnnotation(object).isPresent());
-        return Optional.of("deleting it would delete " + (allMarked ? "" : "what is not this release's: ")
-                        + Words.some(names))
-                .filter(why -> !foreign.isEmpty());
+        String why = "deleting it would delete " + (allMarked ? "" : "what is not this release's: ");
+        return foreign.isEmpty() ? Optional.empty() : Optional.of(why + Words.some(names));
     }
 
     private List<KubeObject> resourcesOf(KubeObject crd) {
@@ -87,8 +86,7 @@ record ForeignObjects(RunContext context, ReleaseId release, ReleaseObjects obje
         content.forEach(object -> byUid.put(object.uid(), Optional.of(object)));
         return content.stream()
                 .filter(object -> !mayGo(object, byUid))
-                .sorted(Comparator.comparing(
-                        object -> !object.items("/metadata/ownerReferences").isEmpty()))
+                .sorted(Comparator.comparing(object -> !Owner.of(object).isEmpty()))
                 .toList();
     }
 
@@ -98,8 +96,8 @@ record ForeignObjects(RunContext context, ReleaseId release, ReleaseObjects obje
                 owner -> byUid.computeIfAbsent(owner.uid(), uid -> read(owner, object.namespace()));
         return mayGoItself(object)
                 || Owner.chain(object, lookUp)
-                        .anyMatch(owner ->
-                                lookUp.apply(owner).map(this::mayGoItself).orElse(true));
+                        .map(lookUp)
+                        .anyMatch(owner -> owner.isEmpty() || mayGoItself(owner.get()));
     }
 
     private boolean mayGoItself(KubeObject object) {

@@ -1,5 +1,6 @@
 package deploy.plan.delete;
 
+import deploy.graph.ObjectGraph;
 import deploy.graph.Reference;
 import deploy.graph.Workload;
 import deploy.model.KubeObject;
@@ -67,22 +68,24 @@ public final class PvcPasswords {
 
     /** A workload that stays, and reads the whole Secret, would go on seeing a key that the chart has dropped. */
     private boolean isStillReadWhole(Password password) {
-        return release.before()
-                        .workloads()
-                        .anyMatch(old ->
-                                old.mounts(password.claim()) && release.after().has(old.id()))
-                && release.after().references().keySet().stream()
-                        .anyMatch(reference -> reference.target().equals(password.secret())
-                                && reference.key().isEmpty());
+        ObjectGraph after = release.after();
+        return release.before().workloads().anyMatch(old -> old.mounts(password.claim()) && after.has(old.id()))
+                && Lists.any(
+                        after.references().keySet(),
+                        use -> use.key().isEmpty() && use.target().equals(password.secret()));
     }
 
     /** The manifests alone tell this, which spares the usual upgrade a list of PVCs. */
     private boolean losesPvc(Workload old) {
-        return !release.after()
-                .find(old.id())
-                .map(next -> new Workload(next).pvcs())
-                .orElse(Set.of())
-                .containsAll(old.pvcs());
+        Optional<KubeObject> next = release.after().find(old.id());
+        return next.isPresent()
+                ? losesPvc(old.object(), next.get())
+                : !old.pvcs().isEmpty();
+    }
+
+    /** Whether the next version of a workload lacks one of the old one's PVCs. */
+    public static boolean losesPvc(KubeObject old, KubeObject next) {
+        return !new Workload(next).pvcs().containsAll(new Workload(old).pvcs());
     }
 
     /** Each Secret that the workload's pods require, with each bound PVC that they mount. */

@@ -11,11 +11,12 @@ import deploy.plan.delete.DeletionDecision.Retained.Reason;
 import deploy.plan.delete.ReleaseObjects.Purpose;
 import deploy.release.RetainedObjects.Password;
 import deploy.util.Json;
+import deploy.util.Lists;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds the leaving objects that the next revision, or something retained, cannot do without. */
@@ -35,22 +36,20 @@ final class RequiredObjects {
 
     List<Retained> among(List<PruneCandidate> leaving) {
         if (release.purpose() == Purpose.UNINSTALL) {
-            return leaving.stream()
-                    .flatMap(candidate -> containsUser(candidate).stream())
-                    .toList();
+            return Lists.mapPresent(leaving, this::containsUser);
         }
         Map<Reference, ObjectId> references = users.references();
-        Set<ObjectId> going = leaving.stream().map(PruneCandidate::id).collect(Collectors.toSet());
-        return leaving.stream()
-                .flatMap(candidate -> (givesWayToMaker(candidate.id(), release)
-                                ? unrecoverablePassword(candidate)
-                                : requiredBy(references, candidate.live())
-                                        .or(() -> declaredAsHook(candidate))
-                                        .or(() -> runsPods(candidate))
-                                        .or(() -> containsUser(candidate))
-                                        .or(() -> opensData(candidate, going)))
-                        .stream())
-                .toList();
+        Set<ObjectId> going = Set.copyOf(Lists.map(leaving, PruneCandidate::id));
+        return Lists.mapPresent(leaving, candidate -> {
+            if (givesWayToMaker(candidate.id(), release)) {
+                return unrecoverablePassword(candidate);
+            }
+            return requiredBy(references, candidate.live())
+                    .or(() -> declaredAsHook(candidate))
+                    .or(() -> runsPods(candidate))
+                    .or(() -> containsUser(candidate))
+                    .or(() -> opensData(candidate, going));
+        });
     }
 
     /** Whether a custom resource of the release makes this Secret, and will not while the old one is there. */
@@ -63,12 +62,9 @@ final class RequiredObjects {
 
     /** An optional reference does not count: a chart drops such an object to switch its settings off. */
     static Optional<Retained> requiredBy(Map<Reference, ObjectId> references, KubeObject live) {
-        return references.entrySet().stream()
-                .filter(use -> use.getKey().target().name().equals(live.name())
-                        && !use.getKey().optional())
-                .filter(use -> isRetainable(live.id()) && use.getKey().target().equals(live.id()))
-                .findFirst()
-                .map(use -> new Retained(live, Reason.REQUIRED, use.getValue() + " still uses it"));
+        ObjectId id = live.id();
+        return Lists.first(references.keySet(), use -> isRetainable(id) && !use.optional() && id.equals(use.target()))
+                .map(use -> new Retained(live, Reason.REQUIRED, references.get(use) + " still uses it"));
     }
 
     static boolean isRetainable(ObjectId id) {
@@ -76,9 +72,9 @@ final class RequiredObjects {
     }
 
     private Optional<Retained> declaredAsHook(PruneCandidate candidate) {
-        return release.hooks().stream()
-                .filter(hook -> isRetainable(candidate.id()) && hook.id().equals(candidate.id()))
-                .findFirst()
+        return Lists.first(
+                        release.hooks(),
+                        hook -> isRetainable(candidate.id()) && hook.id().equals(candidate.id()))
                 .map(hook -> new Retained(candidate.live(), Reason.REQUIRED, "the chart now declares it as a hook"));
     }
 
@@ -94,7 +90,7 @@ final class RequiredObjects {
     }
 
     private Optional<Retained> containsUser(PruneCandidate candidate) {
-        boolean container = candidate.id().is("Namespace") || candidate.id().is("CustomResourceDefinition");
+        boolean container = candidate.live().isAny("Namespace", "CustomResourceDefinition");
         return (container ? users.objects().stream() : Stream.<KubeObject>empty())
                 .map(KubeObject::id)
                 .filter(candidate::contains)
@@ -104,35 +100,28 @@ final class RequiredObjects {
 
     /** After an undo, the PVC of a workload that stays may already expect the failed revision's password. */
     private Optional<Retained> opensData(PruneCandidate secret, Set<ObjectId> going) {
-        return pvcOpenedBy(secret, release.purpose() == Purpose.UNDO, going)
-                .map(pvc -> new Retained(
-                        secret.live(),
-                        Reason.PASSWORD,
-                        "it may hold the only password to the data in " + pvc + ", and goes when that has gone"));
+        return onlyPassword(secret, release.purpose() == Purpose.UNDO, going)
+                .map(why -> new Retained(secret.live(), Reason.PASSWORD, why + ", and goes when that has gone"));
     }
 
     /** The new maker may never write the Secret. A rollback brings back only the values that the chart declared. */
     private Optional<Retained> unrecoverablePassword(PruneCandidate secret) {
-        return Json.contains(secret.declared().at("/data"), secret.live().at("/data"))
-                ? Optional.empty()
-                : pvcOpenedBy(secret, true, Set.of())
-                        .map(pvc -> new Retained(
-                                secret.live(),
-                                Reason.DATA,
-                                "it may hold the only password to the data in " + pvc
-                                        + ", and no revision has its values"));
+        if (Json.contains(secret.declared().at("/data"), secret.live().at("/data"))) {
+            return Optional.empty();
+        }
+        return onlyPassword(secret, true, Set.of())
+                .map(why -> new Retained(secret.live(), Reason.DATA, why + ", and no revision has its values"));
     }
 
-    private Optional<String> pvcOpenedBy(PruneCandidate secret, boolean mountedToo, Set<ObjectId> going) {
+    /** Says which PVC the Secret may open; empty if it opens none. */
+    private Optional<String> onlyPassword(PruneCandidate secret, boolean mountedToo, Set<ObjectId> going) {
         if (!secret.id().is("Secret") || release.deletesData(secret.declared())) {
             return Optional.empty();
         }
-        return (mountedToo ? passwords.ofAllPvcs() : passwords.ofUnmountedPvcs())
-                .stream()
-                        .filter(password -> password.secret().equals(secret.id()) && !going.contains(password.claim()))
-                        .map(Password::claim)
-                        .map(Object::toString)
-                        .sorted()
-                        .findFirst();
+        Set<Password> known = mountedToo ? passwords.ofAllPvcs() : passwords.ofUnmountedPvcs();
+        return known.stream()
+                .filter(password -> password.secret().equals(secret.id()) && !going.contains(password.claim()))
+                .map(password -> "it may hold the only password to the data in " + password.claim())
+                .min(Comparator.naturalOrder());
     }
 }

@@ -7,11 +7,15 @@ import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
 import deploy.kube.Selector;
+import deploy.model.Condition;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
+import deploy.plan.delete.DeletionDecision.Retained;
+import deploy.plan.delete.DeletionDecision.Retained.Reason;
 import deploy.util.Json;
 import deploy.util.Lists;
 import deploy.util.Parallel;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,9 +36,8 @@ public record RunningPods(KubeClient client) {
             return false;
         }
         try {
-            return of(new Workload(hook)).stream()
-                    .anyMatch(
-                            pod -> !pod.isTerminating() && (isRunning(pod, hook.podSpec()) || isConcluding(pod, hook)));
+            List<KubeObject> pods = Lists.filter(of(new Workload(hook)), pod -> !pod.isTerminating());
+            return Lists.any(pods, pod -> isRunning(pod, hook.podSpec()) || isConcluding(pod, hook));
         } catch (ApiException e) {
             if (e.isForbidden()) {
                 return true;
@@ -44,9 +47,9 @@ public record RunningPods(KubeClient client) {
     }
 
     private static boolean hasEnded(KubeObject job) {
-        return job.items("/status/conditions").stream()
-                .anyMatch(condition -> Json.text(condition, "/type").matches("Complete|Failed|FailureTarget")
-                        && Json.text(condition, "/status").equals("True"));
+        return Stream.of("Complete", "Failed", "FailureTarget")
+                .map(job::condition)
+                .anyMatch(Condition::isTrue);
     }
 
     /** A pod's containers succeed a moment before the pod says so, and the pod a moment before its Job. */
@@ -58,11 +61,8 @@ public record RunningPods(KubeClient client) {
     }
 
     List<KubeObject> of(Workload workload) {
-        return client
-                .list(ApiResource.PODS, workload.id().namespace(), Selector.byLabels(workload.podSelector()))
-                .stream()
-                .filter(workload::controls)
-                .toList();
+        Selector selector = Selector.byLabels(workload.podSelector());
+        return Lists.filter(client.list(ApiResource.PODS, workload.id().namespace(), selector), workload::controls);
     }
 
     /** The Service's ready endpoints; none if the account may not list pods. */
@@ -86,36 +86,35 @@ public record RunningPods(KubeClient client) {
     }
 
     /** The candidates that running pods of the workloads which stay still require, as behind a partition. */
-    List<DeletionDecision.Retained> using(List<PruneCandidate> candidates, ReleaseObjects release) {
+    List<Retained> using(List<PruneCandidate> candidates, ReleaseObjects release) {
         Map<ObjectId, KubeObject> wanted = new HashMap<>();
-        candidates.stream()
-                .filter(candidate -> RequiredObjects.isRetainable(candidate.id())
-                        || candidate.id().is("ServiceAccount"))
-                .forEach(candidate -> wanted.put(candidate.id(), candidate.live()));
+        for (PruneCandidate each : candidates) {
+            if (RequiredObjects.isRetainable(each.id()) || each.id().is("ServiceAccount")) {
+                wanted.put(each.id(), each.live());
+            }
+        }
         // The revision that named an object which was retained earlier may be long gone.
-        boolean anyRetained = wanted.keySet().stream().anyMatch(release::wasRetained);
-        Map<Boolean, List<Workload>> stays = release.before()
-                .workloads()
-                .collect(Collectors.partitioningBy(old -> release.after().has(old.id())));
-        List<KubeObject> gone = Lists.map(stays.getOrDefault(false, List.of()), Workload::object);
+        boolean anyRetained = Lists.any(wanted.keySet(), release::wasRetained);
+        List<KubeObject> gone = new ArrayList<>();
         Map<ObjectId, String> selectors = new HashMap<>();
-        stays.getOrDefault(true, List.of()).stream()
-                .filter(old -> anyRetained || required(old.object()).anyMatch(wanted::containsKey))
-                .forEach(old -> selectors.put(
-                        old.id(),
-                        old.podSelector().isEmpty() ? Services.selectorText(old.podLabels()) : old.podSelector()));
-        Map<ObjectId, DeletionDecision.Retained> retained = new LinkedHashMap<>();
+        for (Workload old : release.before().workloads().toList()) {
+            if (!release.after().has(old.id())) {
+                gone.add(old.object());
+            } else if (anyRetained || required(old.object()).anyMatch(wanted::containsKey)) {
+                String selector = old.podSelector();
+                selectors.put(old.id(), selector.isEmpty() ? Services.selectorText(old.podLabels()) : selector);
+            }
+        }
+        Map<ObjectId, Retained> retained = new LinkedHashMap<>();
         Parallel.map(selectors.entrySet(), each -> running(each.getKey().namespace(), each.getValue())).stream()
                 .flatMap(List::stream)
                 .filter(pod -> anyStays(List.of(pod), gone))
-                .forEach(pod -> required(pod)
-                        .flatMap(id -> Stream.ofNullable(wanted.get(id)))
-                        .forEach(live -> retained.putIfAbsent(
-                                live.id(),
-                                new DeletionDecision.Retained(
-                                        live,
-                                        DeletionDecision.Retained.Reason.OLD_PODS,
-                                        pod.id() + " still uses it, so a later run deletes it"))));
+                .forEach(pod -> {
+                    String why = pod.id() + " still uses it, so a later run deletes it";
+                    required(pod)
+                            .flatMap(id -> Stream.ofNullable(wanted.get(id)))
+                            .forEach(live -> retained.putIfAbsent(live.id(), new Retained(live, Reason.OLD_PODS, why)));
+                });
         return List.copyOf(retained.values());
     }
 
@@ -125,7 +124,7 @@ public record RunningPods(KubeClient client) {
                 .map(Reference::target);
     }
 
-    /** None if the account may not list pods. */
+    /** The running pods with these labels; none if the account may not list pods. */
     private List<KubeObject> running(String namespace, String labels) {
         return ApiException.unlessForbidden(() -> client.list(ApiResource.PODS, namespace, Selector.byLabels(labels)))
                 .orElse(List.of())

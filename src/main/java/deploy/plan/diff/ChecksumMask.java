@@ -20,7 +20,7 @@ public record ChecksumMask(Set<String> checksums) {
     /** Even a few digits of a hash rule out most guesses. Digits alone are a number, and letters alone a word. */
     private static final Pattern SHORT_HASH = Pattern.compile("(?=.*\\d)(?=.*[a-f])(?!\\d+e\\d$)[\\da-f]{6,}");
 
-    /** Also in decimal, as from adler32sum, in base64, or after its algorithm's name. */
+    /** A hash may also be in decimal, as from adler32sum, in base64, or after its algorithm's name. */
     private static final Pattern ANY_HASH =
             Pattern.compile("(\\w+[:-])?(\\p{XDigit}{4,}|(?=.*\\d)[A-Za-z\\d+/]{20,}=*)");
 
@@ -49,9 +49,8 @@ public record ChecksumMask(Set<String> checksums) {
         if (NAMES_ID.matcher(name).find() && !NAMES_SETTINGS.matcher(name).find()) {
             return false;
         }
-        return (NAMES_HASH.matcher(name).find() ? ANY_HASH : SHORT_HASH)
-                .matcher(value)
-                .matches();
+        Pattern hash = NAMES_HASH.matcher(name).find() ? ANY_HASH : SHORT_HASH;
+        return hash.matcher(value).matches();
     }
 
     public String apply(String value) {

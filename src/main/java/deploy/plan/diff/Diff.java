@@ -12,11 +12,11 @@ import deploy.util.Words;
 import deploy.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The fields in which two states of an object differ. A Secret shows its keys, never its values. */
@@ -26,7 +26,7 @@ public final class Diff {
     private static final List<String> OPEN_IN_SECRETS =
             List.of("", "apiVersion", "kind", "metadata", "type", "immutable");
 
-    /** They say no more than a new object's heading does. */
+    /** These annotations say no more than a new object's heading does. */
     private static final List<String> HELMS_MARKS =
             List.of("meta.helm.sh/release-name", "meta.helm.sh/release-namespace", "helm.sh/hook");
 
@@ -50,7 +50,7 @@ public final class Diff {
         return new Diff(result, false, mask).of(live, result);
     }
 
-    /** For when the server gives no result. A key that the chart leaves out may be a default, so it is not compared. */
+    /** Compares without the server's result. A key that the chart leaves out may be a default, so it is skipped. */
     public static List<Field> declared(KubeObject live, KubeObject desired, UnaryOperator<String> mask) {
         return new Diff(desired, true, mask).of(live, desired);
     }
@@ -112,12 +112,16 @@ public final class Diff {
             fields.add(new Field(path, placeholder(before, "(old value)"), placeholder(after, NEW_VALUE)));
         } else if (secret ? before.isObject() || after.isObject() : before.isObject() && after.isObject()) {
             Collection<String> dropped = onlyDeclared ? List.of() : before.propertyNames();
-            union(after.propertyNames(), dropped)
-                    .forEach(
-                            key -> compare(path.isEmpty() ? key : path + "." + key, before.path(key), after.path(key)));
+            for (String key : union(after.propertyNames(), dropped)) {
+                compare(path.isEmpty() ? key : path + "." + key, before.path(key), after.path(key));
+            }
         } else if (hasNamedItems(before) && hasNamedItems(after) && sameOrder(names(before), names(after))) {
-            union(names(after), names(before))
-                    .forEach(name -> compare(path + "[" + name + "]", named(before, name), named(after, name)));
+            for (String name : union(names(after), names(before))) {
+                compare(
+                        path + "[" + name + "]",
+                        Json.itemWith(before, "/name", name),
+                        Json.itemWith(after, "/name", name));
+            }
         } else if (holdsMaps(before) && holdsMaps(after) && before.size() == after.size() && !hasNamedItems(after)) {
             for (int i = 0; i < after.size(); i++) {
                 compare(path + "[" + i + "]", before.path(i), after.path(i));
@@ -141,8 +145,8 @@ public final class Diff {
         return value.isMissingNode() ? List.of() : List.of(text);
     }
 
-    private static Stream<String> union(Collection<String> first, Collection<String> second) {
-        return Stream.concat(first.stream(), second.stream()).distinct();
+    private static Set<String> union(Collection<String> first, Collection<String> second) {
+        return new LinkedHashSet<>(Lists.concat(first, second));
     }
 
     private void compareLines(String path, JsonNode before, JsonNode after) {
@@ -155,23 +159,20 @@ public final class Diff {
             int from = Math.max(shown, lost.getPosition() - CONTEXT_LINES);
             int end = lost.getPosition() + lost.size();
             int to = Math.min(next, end + CONTEXT_LINES);
-            fields.add(new Field(
-                    path,
-                    masked(lost.getLines()),
-                    masked(deltas.get(i).getTarget().getLines()),
-                    new Context(
-                            from > shown,
-                            masked(old.subList(from, lost.getPosition())),
-                            masked(old.subList(end, to)))));
+            List<String> above = masked(old.subList(from, lost.getPosition()));
+            Context context = new Context(from > shown, above, masked(old.subList(end, to)));
+            List<String> added = deltas.get(i).getTarget().getLines();
+            fields.add(new Field(path, masked(lost.getLines()), masked(added), context));
             shown = to;
         }
         if (deltas.isEmpty()) {
             // Only a type, a line end or a masked value differs.
-            fields.add(new Field(
-                    path,
-                    masked(List.of(masked(before).toString())),
-                    masked(List.of(masked(after).toString()))));
+            fields.add(new Field(path, asJson(before), asJson(after)));
         }
+    }
+
+    private List<String> asJson(JsonNode value) {
+        return List.of(mask.apply(masked(value).toString()));
     }
 
     private List<String> lines(JsonNode value) {
@@ -186,7 +187,7 @@ public final class Diff {
         return lines.stream().map(mask).toList();
     }
 
-    /** Before it is written as YAML or JSON, which may fold or escape a value past recognition. */
+    /** Masks a value before it is written as YAML or JSON, which may fold or escape a value past recognition. */
     private JsonNode masked(JsonNode value) {
         if (value.isObject()) {
             ObjectNode copy = Json.object();
@@ -207,24 +208,15 @@ public final class Diff {
     }
 
     private static boolean hasNamedItems(JsonNode list) {
-        return list.isArray()
-                && !names(list).contains("")
-                && names(list).stream().distinct().count() == list.size();
+        List<String> names = names(list);
+        return list.isArray() && !names.contains("") && Set.copyOf(names).size() == list.size();
     }
 
     private static boolean sameOrder(List<String> one, List<String> other) {
-        return Lists.filter(one, other::contains)
-                .equals(other.stream().filter(one::contains).toList());
+        return Lists.filter(one, other::contains).equals(Lists.filter(other, one::contains));
     }
 
     private static List<String> names(JsonNode list) {
         return list.valueStream().map(item -> Json.text(item, "/name")).toList();
-    }
-
-    private static JsonNode named(JsonNode list, String name) {
-        return list.valueStream()
-                .filter(item -> Json.text(item, "/name").equals(name))
-                .findFirst()
-                .orElse(MissingNode.getInstance());
     }
 }

@@ -2,18 +2,19 @@ package deploy.plan.diff;
 
 import deploy.model.KubeObject;
 import deploy.release.Release;
+import deploy.util.Lists;
 import deploy.util.Pairing;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
-import java.util.stream.Stream;
 
 /** The hooks in which two revisions differ. They are compared as declared, since most do not stay in the cluster. */
 public final class HookChanges {
-    /** Those of a release that exists. Its install hooks never run again, and a test is no part of a deployment. */
+    /** The events of an existing release. Its install hooks never run again, and a test is no part of a deployment. */
     public static final Set<String> LATER_EVENTS =
             Set.of("pre-upgrade", "post-upgrade", "pre-rollback", "post-rollback", "pre-delete", "post-delete");
 
@@ -37,32 +38,28 @@ public final class HookChanges {
         List<Declared> old = before.map(release -> declared(release, events)).orElse(List.of());
         List<Declared> next = declared(after, events);
         IdentityHashMap<Declared, Declared> earlier = Pairing.of(next, old, SAME_HOOK);
-        Stream<Changed> current = next.stream()
-                .sorted(Comparator.comparing(hook -> !earlier.containsKey(hook)))
-                .map(hook -> new Changed(
-                        Optional.ofNullable(earlier.get(hook)).map(Declared::object),
-                        Optional.of(hook.object()),
-                        hook.events()))
-                .filter(change -> !change.before()
-                        .map(KubeObject::json)
-                        .equals(change.after().map(KubeObject::json)));
-        Stream<Changed> dropped = old.stream()
-                .filter(hook -> !earlier.containsValue(hook))
-                .map(hook -> new Changed(Optional.of(hook.object()), Optional.empty(), hook.events()));
-        return Stream.concat(current, dropped).toList();
+        List<Changed> changed = new ArrayList<>();
+        for (Declared hook : next.stream()
+                .sorted(Comparator.comparing(each -> !earlier.containsKey(each)))
+                .toList()) {
+            Declared was = earlier.get(hook);
+            if (was == null || !was.object.json().equals(hook.object.json())) {
+                changed.add(new Changed(
+                        Optional.ofNullable(was).map(Declared::object), Optional.of(hook.object), hook.events));
+            }
+        }
+        for (Declared hook : Lists.filter(old, each -> !earlier.containsValue(each))) {
+            changed.add(new Changed(Optional.of(hook.object), Optional.empty(), hook.events));
+        }
+        return changed;
     }
 
     private static List<Declared> declared(Release release, Set<String> events) {
-        return release.hooks().stream()
-                .flatMap(hook -> {
-                    List<String> own = events.stream()
-                            .filter(hook::runsOn)
-                            .sorted(Comparator.reverseOrder())
-                            .toList();
-                    return own.isEmpty()
-                            ? Stream.empty()
-                            : hook.objects().stream().map(object -> new Declared(object, own));
-                })
-                .toList();
+        List<String> preFirst =
+                events.stream().sorted(Comparator.reverseOrder()).toList();
+        return Lists.flatMap(release.hooks(), hook -> {
+            List<String> own = Lists.filter(preFirst, hook::runsOn);
+            return own.isEmpty() ? List.of() : Lists.map(hook.objects(), object -> new Declared(object, own));
+        });
     }
 }

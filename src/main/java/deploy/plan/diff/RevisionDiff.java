@@ -7,11 +7,15 @@ import deploy.policy.Policy;
 import deploy.release.Release;
 import deploy.report.Events;
 import deploy.report.PlanReport.Field;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -50,25 +54,18 @@ public final class RevisionDiff {
         if (!before.containsKey(id)) {
             return List.of(id + " is new");
         }
-        Map<Boolean, List<Field>> own = fields(id).stream()
-                .filter(field -> field.path().startsWith("spec.") && !isBookkeeping(field.path()))
-                .collect(Collectors.partitioningBy(field -> field.path().startsWith(POD_SPEC)));
-        List<String> lines = Stream.of(
-                        own.getOrDefault(true, List.of()).stream().map(this::line),
-                        Reference.in(object).stream().flatMap(this::ofInput),
-                        own.getOrDefault(false, List.of()).stream().map(this::line))
-                .flatMap(part -> part)
-                .distinct()
-                .toList();
+        List<Field> spec =
+                Lists.filter(fields(id), each -> each.path().startsWith("spec.") && !isBookkeeping(each.path()));
+        Predicate<Field> ofPod = field -> field.path().startsWith(POD_SPEC);
+        Set<String> lines = new LinkedHashSet<>(Lists.map(Lists.filter(spec, ofPod), this::line));
+        Reference.in(object).stream().flatMap(this::ofInput).forEach(lines::add);
+        lines.addAll(Lists.map(Lists.filter(spec, ofPod.negate()), this::line));
         if (lines.isEmpty()) {
             return nothingOfItsOwn(id);
         }
-        return lines.size() <= MOST_LINES
-                ? lines
-                : Stream.concat(
-                                lines.stream().limit(MOST_LINES),
-                                Stream.of("and " + (lines.size() - MOST_LINES) + " more"))
-                        .toList();
+        List<String> first = lines.stream().limit(MOST_LINES).toList();
+        int more = lines.size() - first.size();
+        return more == 0 ? first : Lists.concat(first, List.of("and " + more + " more"));
     }
 
     /** A test, or an app whose database has changed, fails for what changed elsewhere. */

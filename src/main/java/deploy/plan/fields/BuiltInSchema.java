@@ -1,10 +1,12 @@
 package deploy.plan.fields;
 
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -50,11 +52,9 @@ final class BuiltInSchema {
     /** Removes from a merged map the fields, left by a default or an edit, that rule out what the chart declares. */
     static void dropConflicting(String kind, String field, JsonNode desired, JsonNode live, ObjectNode merged) {
         Set<String> conflicting = new HashSet<>();
-        ONE_OF.stream()
-                .filter(group -> group.stream()
-                        .anyMatch(name -> desired.hasNonNull(name)
-                                && !desired.path(name).asString("set").isEmpty()))
-                .forEach(conflicting::addAll);
+        Predicate<String> isSet = name ->
+                desired.hasNonNull(name) && !desired.path(name).asString("set").isEmpty();
+        Lists.filter(ONE_OF, group -> Lists.any(group, isSet)).forEach(conflicting::addAll);
         if (field.equals("volumes") && desired.valueStream().anyMatch(JsonNode::isObject)) {
             conflicting.addAll(merged.propertyNames());
         }

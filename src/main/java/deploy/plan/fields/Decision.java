@@ -25,10 +25,6 @@ public record Decision(Verb verb, KubeObject target, List<String> notes) {
         REPLACE
     }
 
-    /** The server assigns parts of their spec and then refuses to change them, so --force patches them instead. */
-    private static final List<String> NEVER_REPLACED =
-            List.of("PersistentVolumeClaim", "PersistentVolume", "Job", "Pod");
-
     /** @param force Helm's --force: the chart's object replaces the live one, with all that others added to it */
     static Decision of(ObjectChange change, boolean force) {
         if (change.live().isEmpty()) {
@@ -36,10 +32,10 @@ public record Decision(Verb verb, KubeObject target, List<String> notes) {
         }
         KubeObject live = change.live().get();
         List<String> notes = new ArrayList<>();
-        KubeObject desired = new KubeObject(
-                (ObjectNode) withKeptFields(change.desired().json(), change, notes),
-                change.desired().source());
-        if (force && NEVER_REPLACED.stream().noneMatch(live::is)) {
+        ObjectNode json = (ObjectNode) withKeptFields(change.desired().json(), change, notes);
+        KubeObject desired = new KubeObject(json, change.desired().source());
+        // The server assigns parts of these kinds' specs and then refuses to change them, so --force patches them.
+        if (force && !live.isAny("PersistentVolumeClaim", "PersistentVolume", "Job", "Pod")) {
             return new Decision(Verb.REPLACE, desired, notes);
         }
         List<JsonNode> applied = Lists.map(
@@ -79,18 +75,19 @@ public record Decision(Verb verb, KubeObject target, List<String> notes) {
         if (change.scaledByOthers()) {
             kept.add(FieldPath.parse("spec.replicas"));
         }
-        if (change.id().is("PersistentVolumeClaim")
-                && change.desired().text("/spec/volumeName").isEmpty()) {
+        KubeObject desired = change.desired();
+        JsonNode spec = desired.at("/spec");
+        if (desired.is("PersistentVolumeClaim")
+                && Json.text(spec, "/volumeName").isEmpty()) {
             kept.add(FieldPath.parse("spec.volumeName"));
         }
-        if (change.id().is("PersistentVolumeClaim")
-                && !change.desired().at("/spec").hasNonNull("storageClassName")) {
+        if (desired.is("PersistentVolumeClaim") && !spec.hasNonNull("storageClassName")) {
             kept.add(FieldPath.parse("spec.storageClassName"));
         }
-        if (change.id().is("Service")
-                && !change.desired().at("/spec/selector").isEmpty()
-                && !change.lastApplied().declares("/spec/selector/" + Rollouts.HASH_LABEL)
-                && !change.desired().at("/spec/selector").has(Rollouts.HASH_LABEL)) {
+        if (desired.is("Service")
+                && !spec.path("selector").isEmpty()
+                && !spec.path("selector").has(Rollouts.HASH_LABEL)
+                && !change.lastApplied().declares("/spec/selector/" + Rollouts.HASH_LABEL)) {
             kept.add(new FieldPath(List.of("spec", "selector", Rollouts.HASH_LABEL)));
         }
         return kept;

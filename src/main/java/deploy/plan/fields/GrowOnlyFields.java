@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Fields that Kubernetes lets only grow: a PVC's size, and a CRD's stored versions. */
@@ -20,18 +19,25 @@ public final class GrowOnlyFields {
     private GrowOnlyFields() {}
 
     /** Whether the first of two PVCs, or volumeClaimTemplates, asks for less storage than the second. */
-    public static boolean isSmaller(JsonNode claim, JsonNode other) {
-        Optional<BigDecimal> size = Quantities.of(claim.at(SIZE));
-        return size.isPresent()
-                && Quantities.of(other.at(SIZE))
-                        .filter(larger -> larger.compareTo(size.get()) > 0)
-                        .isPresent();
+    public static boolean isSmaller(JsonNode pvc, JsonNode other) {
+        return isLess(pvc.at(SIZE), other.at(SIZE));
     }
 
-    /** The StatefulSet's claim template of the same name as this one; a missing node if it has none. */
+    private static boolean isLess(JsonNode quantity, JsonNode other) {
+        Optional<BigDecimal> first = Quantities.of(quantity);
+        Optional<BigDecimal> second = Quantities.of(other);
+        return first.isPresent() && second.isPresent() && first.get().compareTo(second.get()) < 0;
+    }
+
+    /** Gives one PVC or volumeClaimTemplate the size of another. */
+    public static void copySize(JsonNode from, JsonNode to) {
+        to.withObject("/spec/resources/requests").set("storage", from.at(SIZE));
+    }
+
+    /** The StatefulSet's volumeClaimTemplate of the same name as this one; a missing node if it has none. */
     public static JsonNode templateLike(JsonNode template, JsonNode statefulSet) {
-        return withName(
-                statefulSet.at("/spec/volumeClaimTemplates"), "/metadata/name", Json.text(template, "/metadata/name"));
+        String name = Json.text(template, "/metadata/name");
+        return Json.itemWith(statefulSet.at("/spec/volumeClaimTemplates"), "/metadata/name", name);
     }
 
     static boolean areIn(ObjectId id) {
@@ -56,13 +62,10 @@ public final class GrowOnlyFields {
 
     /** The request of a PVC may shrink again as long as it stays above what the volume has grown to. */
     private static boolean exceedsCapacity(JsonNode declared, KubeObject pvc) {
-        Optional<BigDecimal> capacity = Quantities.of(pvc.at("/status/capacity/storage"));
-        return capacity.isEmpty()
-                ? pvc.text("/spec/volumeName").isEmpty()
-                        && !pvc.text("/status/phase").equals("Bound")
-                : Quantities.of(declared.at(SIZE))
-                        .filter(size -> size.compareTo(capacity.get()) > 0)
-                        .isPresent();
+        JsonNode capacity = pvc.at("/status/capacity/storage");
+        boolean bound = !pvc.text("/spec/volumeName").isEmpty()
+                || pvc.text("/status/phase").equals("Bound");
+        return Quantities.of(capacity).isEmpty() ? !bound : isLess(capacity, declared.at(SIZE));
     }
 
     private static Optional<String> raiseSize(JsonNode declared, JsonNode live, String what) {
@@ -71,24 +74,17 @@ public final class GrowOnlyFields {
         }
         String note = what + " stays " + Json.text(live, SIZE) + ", since it cannot shrink to the chart's "
                 + Json.text(declared, SIZE);
-        declared.withObject("/spec/resources/requests").set("storage", live.at(SIZE));
+        copySize(live, declared);
         return Optional.of(note);
     }
 
     private static Optional<String> keepVersion(String version, JsonNode declared, KubeObject live) {
         if (declared.at("/spec/versions") instanceof ArrayNode versions
-                && withName(versions, "/name", version).isMissingNode()
-                && withName(live.at("/spec/versions"), "/name", version) instanceof ObjectNode stored) {
+                && Json.itemWith(versions, "/name", version).isMissingNode()
+                && Json.itemWith(live.at("/spec/versions"), "/name", version) instanceof ObjectNode stored) {
             versions.add(stored.deepCopy().put("storage", false));
             return Optional.of("the version " + version + " stays, since objects are stored in it");
         }
         return Optional.empty();
-    }
-
-    private static JsonNode withName(JsonNode list, String pointer, String name) {
-        return list.valueStream()
-                .filter(item -> Json.text(item, pointer).equals(name))
-                .findFirst()
-                .orElse(MissingNode.getInstance());
     }
 }

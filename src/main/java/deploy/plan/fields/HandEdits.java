@@ -4,9 +4,10 @@ import deploy.model.KubeObject;
 import deploy.plan.fields.FieldOwners.Owner;
 import deploy.plan.fields.FieldOwners.Role;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
@@ -30,10 +31,11 @@ public final class HandEdits {
 
     /** @param target the object as it is to be */
     public HandEdits(KubeObject live, KubeObject desired, KubeObject target) {
-        FieldOwners.of(live).owners().stream()
-                .filter(owner -> owner.role() == Role.PERSON || owner.role() == Role.CONTROLLER)
-                .forEach(owner ->
-                        walk(owner, new Place("", live.json(), desired.json(), target.json(), typedBy(owner, live))));
+        for (Owner owner : FieldOwners.of(live).owners()) {
+            if (owner.role() == Role.PERSON || owner.role() == Role.CONTROLLER) {
+                walk(owner, new Place("", live.json(), desired.json(), target.json(), typedBy(owner, live)));
+            }
+        }
     }
 
     public List<Addition> staying() {
@@ -44,7 +46,7 @@ public final class HandEdits {
         return lost;
     }
 
-    /** Whoever creates an object owns its defaults too. */
+    /** The fields that the person typed. Whoever creates an object owns its defaults too, so managedFields cannot tell. */
     private static JsonNode typedBy(Owner owner, KubeObject live) {
         try {
             return switch (owner.manager()) {
@@ -93,10 +95,7 @@ public final class HandEdits {
 
     private static String step(String key) {
         if (key.startsWith("k:")) {
-            return FieldOwners.key(key)
-                    .valueStream()
-                    .map(value -> Json.text(value, ""))
-                    .collect(Collectors.joining(",", "[", "]"));
+            return "[" + String.join(",", Json.strings(FieldOwners.key(key), "").values()) + "]";
         }
         return key.startsWith("f:") ? "." + key.substring(2) : "[" + key.substring(2) + "]";
     }
@@ -107,13 +106,9 @@ public final class HandEdits {
             return node.path(key.substring(2));
         }
         JsonNode wanted = FieldOwners.key(key);
-        return Json.items(node, "").stream()
-                .filter(item -> key.startsWith("v:")
-                        ? item.equals(wanted)
-                        : wanted.properties().stream()
-                                .allMatch(part -> !item.has(part.getKey())
-                                        || Json.same(item.path(part.getKey()), part.getValue())))
-                .findFirst()
+        Predicate<JsonNode> hasKey = item -> wanted.propertyNames().stream()
+                .allMatch(part -> !item.has(part) || Json.same(item.path(part), wanted.path(part)));
+        return Lists.first(Json.items(node, ""), key.startsWith("v:") ? wanted::equals : hasKey)
                 .orElse(MissingNode.getInstance());
     }
 }

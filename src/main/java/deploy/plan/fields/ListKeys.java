@@ -1,6 +1,7 @@
 package deploy.plan.fields;
 
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -15,30 +16,28 @@ record ListKeys(List<String> fields) {
     static final ListKeys BY_VALUE = new ListKeys(List.of());
 
     boolean identifyAll(JsonNode list) {
-        return list.valueStream()
-                .allMatch(item ->
-                        fields.stream().allMatch(field -> !part(item, field).isEmpty()));
+        return list.valueStream().noneMatch(item -> parts(item).contains(""));
     }
 
-    /** In order. Charts repeat keys, as in a variable that is set twice, so each repetition is an item of its own. */
+    /** The items by key, in order. Charts repeat keys, as in a variable that is set twice, so each repetition is an item of its own. */
     Map<String, JsonNode> index(JsonNode list) {
         Map<String, Integer> repetitions = new HashMap<>();
         Map<String, JsonNode> items = new LinkedHashMap<>();
         for (JsonNode item : Json.items(list, "")) {
-            String key = fields.isEmpty()
-                    ? item.toString()
-                    : fields.stream().map(field -> part(item, field)).toList().toString();
+            String key = (fields.isEmpty() ? item : parts(item)).toString();
             items.put(key + repetitions.merge(key, 1, Integer::sum), item);
         }
         return items;
     }
 
-    private static String part(JsonNode item, String field) {
-        String value = Json.text(item.path(field), "");
-        return value.isEmpty() && field.equals("protocol") ? "TCP" : value;
+    private List<String> parts(JsonNode item) {
+        return Lists.map(fields, field -> {
+            String value = Json.text(item.path(field), "");
+            return value.isEmpty() && field.equals("protocol") ? "TCP" : value;
+        });
     }
 
-    /** As a strategic merge patch orders them: a foreign item stays ahead of a declared one that it was ahead of. */
+    /** Orders items as a strategic merge patch does: a foreign item stays ahead of a declared one that it was ahead of. */
     static ArrayNode interleave(Map<String, JsonNode> declared, Map<String, JsonNode> foreign, List<String> liveOrder) {
         ArrayNode merged = Json.array();
         Deque<Map.Entry<String, JsonNode>> waiting = new ArrayDeque<>(foreign.entrySet());

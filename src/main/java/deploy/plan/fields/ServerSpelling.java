@@ -17,20 +17,9 @@ final class ServerSpelling {
             labels annotations data binaryData nodeSelector matchLabels selector limits requests hard parameters
             volumeAttributes""".split("\\s+"));
 
-    private static final Set<String> QUANTITY_MAPS = Set.of(
-            "limits",
-            "requests",
-            "hard",
-            "capacity",
-            "overhead",
-            "min",
-            "max",
-            "default",
-            "defaultRequest",
-            "maxLimitRequestRatio",
-            "emptyDir",
-            "target",
-            "resourceFieldRef");
+    private static final Set<String> QUANTITY_MAPS = Set.of("""
+            limits requests hard capacity overhead min max default defaultRequest maxLimitRequestRatio
+            emptyDir target resourceFieldRef""".split("\\s+"));
 
     private ServerSpelling() {}
 
@@ -44,9 +33,8 @@ final class ServerSpelling {
         }
         if (declared.isObject()) {
             return live.isObject()
-                    && declared.properties().stream()
-                            .allMatch(entry ->
-                                    isStoredFormOf(entry.getValue(), live.path(entry.getKey()), field, entry.getKey()));
+                    && declared.propertyNames().stream()
+                            .allMatch(key -> isStoredFormOf(declared.path(key), live.path(key), field, key));
         }
         if (declared.isArray()) {
             return live.isArray()
@@ -57,13 +45,13 @@ final class ServerSpelling {
         return Json.same(declared, live) || (QUANTITY_MAPS.contains(parent) && isSameQuantity(declared, live));
     }
 
-    /** A value that leaves the field to the server or a controller. */
+    /** Whether the value leaves the field to the server or a controller. */
     static boolean isEmpty(JsonNode declared, String field) {
-        return declared.isString()
-                ? declared.asString().isEmpty()
-                : declared.isArray()
-                        ? declared.isEmpty()
-                        : OMITTED_WHEN_ZERO.contains(field) && field.endsWith("Port") && isZero(declared);
+        if (declared.isString()) {
+            return declared.asString().isEmpty();
+        }
+        boolean isPort = OMITTED_WHEN_ZERO.contains(field) && field.endsWith("Port");
+        return declared.isArray() ? declared.isEmpty() : isPort && isZero(declared);
     }
 
     private static boolean isOmitted(JsonNode declared, String parent, String field) {

@@ -31,13 +31,8 @@ final class ThreeWayMerge {
     private record Field(
             String parent, String name, List<JsonNode> applied, JsonNode desired, JsonNode live, FieldOwners owners) {
         Field child(String key) {
-            return new Field(
-                    name,
-                    key,
-                    Lists.map(applied, value -> value.path(key)),
-                    desired.path(key),
-                    live.path(key),
-                    owners.field(key));
+            List<JsonNode> earlier = Lists.map(applied, value -> value.path(key));
+            return new Field(name, key, earlier, desired.path(key), live.path(key), owners.field(key));
         }
 
         boolean chartChanged() {
@@ -71,10 +66,10 @@ final class ThreeWayMerge {
         if (field.desired().isObject() && field.live().isObject()) {
             return mergeMap(field);
         }
-        return keysOfItems(field).<JsonNode>map(keys -> mergeList(field, keys)).orElseGet(() -> choose(field));
+        return mergeItems(field).orElseGet(() -> choose(field));
     }
 
-    /** For a scalar, a list that is replaced as a whole, or anything that the live object lacks. */
+    /** Decides a scalar, a list that is replaced as a whole, or anything that the live object lacks. */
     private JsonNode choose(Field field) {
         if (Json.same(field.desired(), field.live())) {
             return field.live();
@@ -82,19 +77,15 @@ final class ThreeWayMerge {
         if (field.chartChanged() || field.owners().include(Role.PERSON)) {
             return field.desired();
         }
+        boolean absent = field.live().isMissingNode();
+        boolean byController = field.owners().include(Role.CONTROLLER);
         // An empty value that no field manager has replaced was filled in by the server.
-        boolean leftToOthers = custom
-                || (ServerSpelling.isEmpty(field.desired(), field.name())
-                        && !field.live().isMissingNode()
-                        && (isFilledByController(field) || !field.owners().include(Role.CONTROLLER)));
-        boolean respelled =
-                !field.owners().include(Role.CONTROLLER) || field.live().isMissingNode();
-        return leftToOthers
-                        || (respelled
-                                && ServerSpelling.isStoredFormOf(
-                                        field.desired(), field.live(), field.parent(), field.name()))
-                ? field.live()
-                : field.desired();
+        boolean filledIn = !absent
+                && ServerSpelling.isEmpty(field.desired(), field.name())
+                && (isFilledByController(field) || !byController);
+        boolean respelled = (absent || !byController)
+                && ServerSpelling.isStoredFormOf(field.desired(), field.live(), field.parent(), field.name());
+        return custom || filledIn || respelled ? field.live() : field.desired();
     }
 
     private boolean isFilledByController(Field field) {
@@ -110,9 +101,7 @@ final class ThreeWayMerge {
         }
         JsonNode rest = field.live().isObject() && OPEN_MAPS.contains(field.name())
                 ? mergeMap(field)
-                : keysOfItems(field)
-                        .<JsonNode>map(keys -> mergeList(field, keys))
-                        .orElse(ABSENT);
+                : mergeItems(field).orElse(ABSENT);
         return rest.isEmpty() && !rest.equals(field.live()) ? ABSENT : rest;
     }
 
@@ -135,19 +124,18 @@ final class ThreeWayMerge {
     }
 
     /** Empty unless this is a list that is merged item by item. */
-    private Optional<ListKeys> keysOfItems(Field field) {
+    private Optional<JsonNode> mergeItems(Field field) {
         if (!field.live().isArray()
                 || field.desired().isObject()
                 || (field.desired().isValueNode() && !field.desired().isNull())) {
             return Optional.empty();
         }
         if (field.parent().equals("metadata") && field.name().equals("finalizers")) {
-            return Optional.of(ListKeys.BY_VALUE);
+            return Optional.of(mergeList(field, ListKeys.BY_VALUE));
         }
-        List<String> keys = custom ? field.owners().listKeys() : BuiltInSchema.mergeKeys(kind, field.name());
-        return Optional.of(new ListKeys(keys))
-                .filter(found ->
-                        !keys.isEmpty() && found.identifyAll(field.desired()) && found.identifyAll(field.live()));
+        ListKeys keys = new ListKeys(custom ? field.owners().listKeys() : BuiltInSchema.mergeKeys(kind, field.name()));
+        boolean keyed = !keys.fields().isEmpty() && keys.identifyAll(field.desired()) && keys.identifyAll(field.live());
+        return keyed ? Optional.of(mergeList(field, keys)) : Optional.empty();
     }
 
     private ArrayNode mergeList(Field list, ListKeys keys) {
@@ -158,21 +146,15 @@ final class ThreeWayMerge {
         desired.forEach((key, item) -> {
             JsonNode liveItem = live.getOrDefault(key, ABSENT);
             List<JsonNode> appliedItems = Lists.map(applied, items -> items.getOrDefault(key, ABSENT));
-            JsonNode merged = merge(new Field(
-                    list.parent(),
-                    list.name(),
-                    appliedItems,
-                    item,
-                    liveItem,
-                    list.owners().item(liveItem)));
+            FieldOwners owners = list.owners().item(liveItem);
+            JsonNode merged = merge(new Field(list.parent(), list.name(), appliedItems, item, liveItem, owners));
             if (!merged.isMissingNode()) {
                 declared.put(key, merged);
             }
         });
         Map<String, JsonNode> foreign = new LinkedHashMap<>(live);
-        foreign.keySet()
-                .removeIf(
-                        key -> desired.containsKey(key) || applied.stream().anyMatch(items -> items.containsKey(key)));
+        foreign.keySet().removeAll(desired.keySet());
+        applied.forEach(items -> foreign.keySet().removeAll(items.keySet()));
         foreign.values()
                 .removeIf(item -> item.isObject() && list.owners().item(item).areOnly(Role.HELM_APPLY));
         return ListKeys.interleave(declared, foreign, List.copyOf(live.keySet()));

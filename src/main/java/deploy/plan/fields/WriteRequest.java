@@ -36,25 +36,24 @@ public record WriteRequest(KubeClient client, ObjectChange change) {
                 KubeObject live = change.live().orElseThrow();
                 ObjectNode patch = MergePatch.between(live.json(), target.json());
                 if (conditional) {
-                    patch.withObjectProperty("metadata").put("resourceVersion", live.resourceVersion());
+                    requireVersion(patch, live);
                 }
                 yield writer.mergePatch(change.resource(), target, patch);
             }
             case REPLACE -> {
                 // Many kinds refuse a replacement without a resourceVersion, so even a dry run needs a current one.
-                KubeObject live = (conditional ? change : reread())
-                        .live()
-                        .or(change::live)
-                        .orElseThrow();
-                yield writer.replace(
-                        change.resource(),
-                        target.edit(json ->
-                                json.withObjectProperty("metadata").put("resourceVersion", live.resourceVersion())));
+                ObjectChange current = conditional ? change : reread();
+                KubeObject live = current.live().or(change::live).orElseThrow();
+                yield writer.replace(change.resource(), target.edit(json -> requireVersion(json, live)));
             }
         };
     }
 
-    /** An object that has appeared under the name since the plan is taken, unless another release has claimed it. */
+    private static void requireVersion(ObjectNode request, KubeObject live) {
+        request.withObjectProperty("metadata").put("resourceVersion", live.resourceVersion());
+    }
+
+    /** Reads the live object again. One that has appeared since the plan is adopted, unless another release owns it. */
     public ObjectChange reread() {
         Optional<KubeObject> live = client.get(change.resource(), change.id());
         String planned = change.live().map(Ownership::releaseOf).orElse("");
