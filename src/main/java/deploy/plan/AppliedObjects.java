@@ -121,13 +121,14 @@ public final class AppliedObjects implements ReleaseObjects.Past {
     }
 
     List<JsonNode> hooksThatMade(KubeObject live, List<Revision> revisions) {
-        return revisions.stream()
-                .flatMap(revision -> revision.hookObjects().stream())
-                .filter(hook -> hook.kind().equals(live.kind()))
-                .flatMap(hook -> mapper.served(hook).map(kind -> Normaliser.prepare(hook, kind, namespace)).stream())
-                .filter(hook -> Hook.made(hook, live))
-                .<JsonNode>map(KubeObject::json)
-                .toList();
+        List<KubeObject> hooks = Lists.flatMap(revisions, Revision::hookObjects);
+        List<KubeObject> ofKind =
+                Lists.mapPresent(Lists.filter(hooks, hook -> hook.kind().equals(live.kind())), this::prepare);
+        return Lists.map(Lists.filter(ofKind, hook -> Hook.made(hook, live)), KubeObject::json);
+    }
+
+    private Optional<KubeObject> prepare(KubeObject hook) {
+        return mapper.served(hook).map(kind -> Normaliser.prepare(hook, kind, namespace));
     }
 
     @Override

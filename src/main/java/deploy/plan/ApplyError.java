@@ -4,23 +4,19 @@ import deploy.kube.ApiException;
 import deploy.kube.ApiException.Reason;
 import deploy.plan.fields.ObjectChange;
 import deploy.util.Json;
+import deploy.util.Lists;
 import deploy.util.Words;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** The server's refusal of one change, in words that people can read. */
 public record ApplyError(ObjectChange change, ApiException error) {
-    private static final Set<String> STATEFUL_SET_MAY_CHANGE = Set.of(
-            "replicas",
-            "ordinals",
-            "template",
-            "updateStrategy",
-            "persistentVolumeClaimRetentionPolicy",
-            "minReadySeconds",
-            "revisionHistoryLimit");
+    private static final Set<String> STATEFUL_SET_MAY_CHANGE = Set.of("""
+            replicas ordinals template updateStrategy persistentVolumeClaimRetentionPolicy minReadySeconds
+            revisionHistoryLimit""".split("\\s+"));
 
     /** Rethrows a passing failure, which is no answer about the object. A webhook that is down counts as an answer. */
     public static void throwIfTransient(ApiException error) {
@@ -60,13 +56,13 @@ public record ApplyError(ObjectChange change, ApiException error) {
     static List<String> frozenFields(ObjectChange change) {
         JsonNode live = change.live().orElseThrow().at("/spec");
         JsonNode target = change.after().at("/spec");
-        return Stream.concat(target.propertyNames().stream(), live.propertyNames().stream())
-                .distinct()
-                .filter(field -> !STATEFUL_SET_MAY_CHANGE.contains(field))
-                .filter(field -> !Json.contains(live.path(field), target.path(field))
-                        || (live.path(field).isArray()
-                                && live.path(field).size() != target.path(field).size()))
-                .map(field -> "spec." + field)
-                .toList();
+        Set<String> fields = new LinkedHashSet<>(Lists.concat(target.propertyNames(), live.propertyNames()));
+        fields.removeIf(
+                field -> STATEFUL_SET_MAY_CHANGE.contains(field) || isMet(live.path(field), target.path(field)));
+        return Lists.map(fields, field -> "spec." + field);
+    }
+
+    private static boolean isMet(JsonNode live, JsonNode target) {
+        return Json.contains(live, target) && (!live.isArray() || live.size() == target.size());
     }
 }

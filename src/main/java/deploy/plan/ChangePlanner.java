@@ -13,7 +13,6 @@ import deploy.plan.delete.PruneCandidate;
 import deploy.plan.delete.PvcPasswords;
 import deploy.plan.delete.ReleaseObjects;
 import deploy.plan.diff.PasswordMask;
-import deploy.plan.fields.LastApplied;
 import deploy.plan.fields.ObjectChange;
 import deploy.plan.fields.WriteMode;
 import deploy.policy.ObjectPolicy;
@@ -25,8 +24,6 @@ import deploy.release.RetainedObjects;
 import deploy.release.Revision;
 import deploy.util.DeployException;
 import deploy.util.Lists;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -73,8 +70,13 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
         forgotten.objects().forEach(stub -> applied.normalise(stub).ifPresent(each -> dropped.put(stub.id(), each)));
         dropped.keySet().removeAll(desired.keySet());
         target.crds().forEach(crd -> dropped.remove(crd.id()));
-        List<KubeObject> hooks = hooks(target, mapper);
-        Map<ObjectId, ApiResource> wanted = wanted(desired.values(), dropped, hooks);
+        List<KubeObject> hooks = Lists.mapPresent(
+                target.hooks(), hook -> mapper.exact(hook).map(kind -> Normaliser.prepare(hook, kind, namespace())));
+        List<KubeObject> next = Lists.map(desired.values(), ObjectChange::desired);
+        Map<ObjectId, ApiResource> wanted = secretsOf(next, hooks);
+        desired.forEach((id, change) -> wanted.put(id, change.resource()));
+        dropped.forEach((id, former) -> wanted.put(id, former.resource()));
+        wanted.values().removeIf(resource -> !RestMapper.isServed(resource));
         LiveObjects live = LiveObjects.read(context.cluster(), wanted, readAhead.among(wanted));
 
         for (ObjectId id : Lists.concat(desired.keySet(), dropped.keySet())) {
@@ -83,15 +85,15 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
         ReleaseObjects objects = new ReleaseObjects(
                 target.purpose(),
                 new ObjectGraph(applied.all()),
-                new ObjectGraph(Lists.map(desired.values(), ObjectChange::desired)),
+                new ObjectGraph(next),
                 hooks,
                 RetainedObjects.of(history.sinceLastGood()).and(forgotten),
                 applied,
                 target.policy());
-        Adoptability adoptability = new Adoptability(
-                ownership(), store, target.mode(), applied.claimed(target.mode() == Mode.STORED), objects.before());
-        List<ObjectChange> changes = new ReplicaOwners(context, ownership())
-                .leaveReplicas(owned(desired.values(), live, adoptability, objects, faults));
+        Set<ObjectId> own = applied.claimed(target.mode() == Mode.STORED);
+        Adoptability adoptability = new Adoptability(context.events(), store, target.mode(), own, objects);
+        List<ObjectChange> owned = adoptability.owned(desired.values(), live, faults);
+        List<ObjectChange> changes = new ReplicaOwners(context, ownership()).leaveReplicas(owned);
         List<KubeObject> unknown = dropped.values().stream()
                 .map(Declared::object)
                 .filter(object -> live.awaitsConversion(object.id()))
@@ -158,21 +160,6 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
                                 || Lists.any(own.after(), each -> each.target().test(other)));
     }
 
-    private List<KubeObject> hooks(DesiredState target, RestMapper mapper) {
-        return Lists.mapPresent(
-                target.hooks(), hook -> mapper.exact(hook).map(kind -> Normaliser.prepare(hook, kind, namespace())));
-    }
-
-    private static Map<ObjectId, ApiResource> wanted(
-            Collection<ObjectChange> desired, Map<ObjectId, Declared> dropped, List<KubeObject> hooks) {
-        Map<ObjectId, ApiResource> wanted = secretsOf(Lists.map(desired, ObjectChange::desired), hooks);
-        desired.stream()
-                .filter(change -> RestMapper.isServed(change.resource()))
-                .forEach(change -> wanted.put(change.id(), change.resource()));
-        dropped.forEach((id, former) -> wanted.put(id, former.resource()));
-        return wanted;
-    }
-
     /** The Secrets of hooks, and those that pods use, are read only to be redacted. */
     private static Map<ObjectId, ApiResource> secretsOf(List<KubeObject> objects, List<KubeObject> hooks) {
         Map<ObjectId, ApiResource> secrets = new HashMap<>();
@@ -181,40 +168,6 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
                 .filter(id -> id.is("Secret") && !id.name().isEmpty())
                 .forEach(id -> secrets.put(id, ApiResource.SECRETS));
         return secrets;
-    }
-
-    /** The changes that this release may make, each beside its live object. */
-    private List<ObjectChange> owned(
-            Collection<ObjectChange> desired,
-            LiveObjects live,
-            Adoptability adoptability,
-            ReleaseObjects objects,
-            Map<ObjectId, String> faults) {
-        List<ObjectChange> owned = new ArrayList<>();
-        for (ObjectChange change : desired) {
-            Optional<KubeObject> found = live.get(change.id());
-            Optional<LastApplied> asHook =
-                    found.filter(Ownership::isUnclaimed).flatMap(object -> asHook(object, objects));
-            boolean foreign = found.isPresent() && asHook.isEmpty() && !adoptability.mayWrite(found.get());
-            if (foreign && adoptability.mode() == Mode.STORED) {
-                context.events().warn(change.id() + " no longer belongs to this release, and is left alone");
-            } else if (foreign) {
-                faults.put(change.id(), ownership().refusal(found.orElseThrow()));
-            } else if (!faults.containsKey(change.id())) {
-                owned.add(change.withLive(found).withLastApplied(asHook.orElse(change.lastApplied())));
-            }
-        }
-        return owned;
-    }
-
-    /** A hook of a stored revision may have made the object, or a pre hook of this one. */
-    private static Optional<LastApplied> asHook(KubeObject live, ReleaseObjects objects) {
-        if (live.annotation("helm.sh/hook").isEmpty()) {
-            return Optional.empty();
-        }
-        Optional<KubeObject> own =
-                Lists.first(objects.hooks(), hook -> hook.id().equals(live.id()));
-        return objects.past().asHook(live).or(() -> own.map(hook -> LastApplied.adopted(List.of(hook.json()))));
     }
 
     private List<PruneCandidate> candidates(Map<ObjectId, Declared> dropped, LiveObjects live, Set<ObjectId> desired) {

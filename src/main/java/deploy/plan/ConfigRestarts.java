@@ -12,10 +12,12 @@ import deploy.util.Json;
 import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
@@ -30,7 +32,14 @@ record ConfigRestarts(List<ObjectChange> changes, List<Operation.AnnounceRestart
     private static final String ANNOTATION = "deploy/restarted-by-revision";
 
     static ConfigRestarts of(Changes plan, RevisionTarget target, AppliedObjects applied, History history) {
-        Map<ObjectId, PodConfig> settings = changing(plan, ofPreHooks(plan, target, applied, history));
+        Map<ObjectId, PodConfig> settings = new HashMap<>();
+        List<ObjectChange> declared = Lists.filter(plan.changes(), change -> isConfig(change.desired()));
+        for (PodConfig config :
+                Lists.concat(ofPreHooks(plan, target, applied, history), Lists.map(declared, PodConfig::of))) {
+            if (config.changes("")) {
+                settings.put(config.id(), config);
+            }
+        }
         // An undo is about what the failed run did, and a run that restarted nothing left the old settings loaded.
         boolean undo = plan.objects().purpose() == ReleaseObjects.Purpose.UNDO;
         List<ObjectChange> changes = new ArrayList<>();
@@ -55,18 +64,13 @@ record ConfigRestarts(List<ObjectChange> changes, List<Operation.AnnounceRestart
     private static List<PodConfig> ofPreHooks(
             Changes plan, RevisionTarget target, AppliedObjects applied, History history) {
         return DueHook.objectsOf(target.hooks().pre(), plan.objects().hooks()).stream()
-                .filter(object -> object.isAny("ConfigMap", "Secret"))
+                .filter(ConfigRestarts::isConfig)
                 .map(config -> new PodConfig(config, applied.hooksThatMade(config, history.sinceLastGood())))
                 .toList();
     }
 
-    private static Map<ObjectId, PodConfig> changing(Changes plan, List<PodConfig> fromHooks) {
-        Stream<PodConfig> declared = plan.changes().stream()
-                .filter(change -> change.desired().isAny("ConfigMap", "Secret"))
-                .map(PodConfig::of);
-        return Stream.concat(fromHooks.stream(), declared)
-                .filter(each -> each.changes(""))
-                .collect(Collectors.toMap(PodConfig::id, each -> each, (early, late) -> late));
+    private static boolean isConfig(KubeObject object) {
+        return object.isAny("ConfigMap", "Secret");
     }
 
     private static Optional<String> note(KubeObject workload, List<PodConfig> stale) {
@@ -93,13 +97,12 @@ record ConfigRestarts(List<ObjectChange> changes, List<Operation.AnnounceRestart
                 || plan.objects().after().objects().stream()
                         .anyMatch(other -> Rollouts.workloadRef(other).equals(Optional.of(change.id())));
 
-        return !hasPods
-                ? List.of()
-                : Reference.readByPods(workload.object()).stream()
-                        .flatMap(input -> Stream.ofNullable(settings.get(input.target()))
-                                .filter(found -> found.changes(input.key())))
-                        .distinct()
-                        .toList();
+        List<Reference> inputs = hasPods ? Reference.readByPods(workload.object()) : List.of();
+        return inputs.stream()
+                .flatMap(input ->
+                        Stream.ofNullable(settings.get(input.target())).filter(each -> each.changes(input.key())))
+                .distinct()
+                .toList();
     }
 
     /** Pods that were restarted for later settings get the old ones back, whatever the rollback's own flags. */
@@ -113,5 +116,51 @@ record ConfigRestarts(List<ObjectChange> changes, List<Operation.AnnounceRestart
     private static ObjectChange stamped(ObjectChange change, int revision) {
         return change.editing(json ->
                 json.withObject("/spec/template/metadata/annotations").put(ANNOTATION, String.valueOf(revision)));
+    }
+
+    /**
+     * A ConfigMap or Secret, as pods see it change.
+     *
+     * @param earlier each content that pods may have loaded
+     */
+    private record PodConfig(KubeObject next, List<JsonNode> earlier) {
+        /** A run that failed may have written the content and not got as far as the restart. */
+        static PodConfig of(ObjectChange each) {
+            List<JsonNode> declared = each.lastApplied().declarations();
+            List<JsonNode> earlier = new ArrayList<>();
+            earlier.add(each.live().map(KubeObject::json).orElseGet(Json::object));
+            if (declared.size() > 1 && each.policy().ignoreFields().isEmpty()) {
+                Map<String, String> data = Reference.data(each.desired().json());
+                earlier.addAll(Lists.filter(declared, old -> old.isObject() && !data.equals(Reference.data(old))));
+            }
+            return new PodConfig(each.after(), earlier);
+        }
+
+        ObjectId id() {
+            return next.id();
+        }
+
+        /** @param key empty for any */
+        boolean changes(String key) {
+            Map<String, String> data = Reference.data(next.json());
+            return earlier.stream()
+                    .map(Reference::data)
+                    .anyMatch(old -> key.isEmpty() ? !old.equals(data) : !Objects.equals(old.get(key), data.get(key)));
+        }
+
+        /** Whether Stakater's Reloader or Wave restarts the workload when these settings change. */
+        boolean areReloadedFor(KubeObject workload) {
+            Map<String, String> notes = Json.strings(workload.json(), "/spec/template/metadata/annotations");
+            notes.putAll(workload.annotations());
+            String ofKind = next.kind().toLowerCase(Locale.ROOT) + ".reloader.stakater.com/";
+            boolean automatic = Stream.of(
+                            "reloader.stakater.com/auto", ofKind + "auto", "wave.pusher.com/update-on-config-change")
+                    .anyMatch(key -> "true".equals(notes.get(key)));
+            boolean searched = "true".equals(notes.get("reloader.stakater.com/search"))
+                    && next.annotation("reloader.stakater.com/match").equals("true");
+            String[] listed = notes.getOrDefault(ofKind + "reload", "").strip().split("\\s*,\\s*");
+            return !next.annotation("reloader.stakater.com/ignore").equals("true")
+                    && (automatic || searched || List.of(listed).contains(next.name()));
+        }
     }
 }

@@ -44,7 +44,7 @@ record DeletionPlanner(RunContext context, DeletionGuard guard) {
         DeletionGuard.Review review = guard.review(changes.leaving(), objects, List.of(), cascade);
         List<KubeObject> going = Lists.map(review.permits(), Permit::live);
         DeletionSchedule schedule =
-                new DeletionSchedule(context.cluster(), objects, going, ordering.awaited()::contains);
+                DeletionSchedule.of(context.cluster(), objects, going, ordering.awaited()::contains);
         List<Delete> deletes =
                 Parallel.map(review.permits(), permit -> new Delete(permit, schedule.of(permit.live(), waits)));
         BoundPvcs pvcs = new BoundPvcs(context);

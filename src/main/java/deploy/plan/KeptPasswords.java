@@ -49,10 +49,14 @@ record KeptPasswords(PvcPasswords passwords) {
     /** Each key comes with the reason to keep it. */
     private Map<String, String> keysToKeep(ObjectChange change) {
         Map<String, String> keys = new TreeMap<>();
-        change.live().filter(live -> live.is("Secret")).stream()
-                .flatMap(live -> live.at("/data").propertyNames().stream())
-                .filter(key -> !change.desired().at("/data").hasNonNull(key))
-                .forEach(key -> passwords.reasonToKeep(change.desired(), key).ifPresent(why -> keys.put(key, why)));
+        KubeObject desired = change.desired();
+        if (desired.is("Secret") && change.live().isPresent()) {
+            for (String key : change.live().get().at("/data").propertyNames()) {
+                if (!desired.at("/data").hasNonNull(key)) {
+                    passwords.reasonToKeep(desired, key).ifPresent(why -> keys.put(key, why));
+                }
+            }
+        }
         return keys;
     }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
+import deploy.util.Lists;
 import java.util.Base64;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
@@ -35,17 +36,34 @@ public final class Normaliser {
                 foldStringData(json);
             }
             if (declared.is("Ingress") && !declared.apiVersion().equals(resource.apiVersion())) {
-                LegacyIngress.convert(json);
+                convertIngress(json);
             }
         });
+    }
+
+    /** Brings a stored v1beta1 Ingress to v1, so that a rollback to it works. Most other removed APIs kept their shape. */
+    private static void convertIngress(ObjectNode ingress) {
+        ObjectNode spec = ingress.withObjectProperty("spec");
+        if (spec.has("backend")) {
+            spec.set("defaultBackend", spec.remove("backend"));
+        }
+        JsonNode pathType = spec.stringNode("ImplementationSpecific");
+        for (JsonNode paths : spec.findValues("paths")) {
+            paths.forEach(path -> ((ObjectNode) path).putIfAbsent("pathType", pathType));
+        }
+        for (JsonNode found : spec.findParents("serviceName")) {
+            ObjectNode backend = (ObjectNode) found;
+            JsonNode port = backend.path("servicePort");
+            ObjectNode service = backend.putObject("service").set("name", backend.remove("serviceName"));
+            service.putObject("port").set(port.isNumber() ? "number" : "name", port);
+            backend.remove("servicePort");
+        }
     }
 
     /** Go reads a null in a map of strings as an empty string. */
     private static void nullsToEmptyStrings(JsonNode strings) {
         if (strings instanceof ObjectNode map) {
-            List.copyOf(map.propertyNames()).stream()
-                    .filter(key -> map.path(key).isNull())
-                    .forEach(key -> map.put(key, ""));
+            Lists.filter(map.propertyNames(), key -> map.path(key).isNull()).forEach(key -> map.put(key, ""));
         }
     }
 

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -22,8 +23,8 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** What must be applied, or ready, before each object may be applied. */
-public final class Ordering {
-    private record Needs(Set<ObjectId> applied, Set<ObjectId> ready) {
+public record Ordering(Map<ObjectId, Needs> needs) {
+    record Needs(Set<ObjectId> applied, Set<ObjectId> ready) {
         static final Needs NONE = new Needs(Set.of(), Set.of());
 
         boolean includes(ObjectId id) {
@@ -33,16 +34,10 @@ public final class Ordering {
 
     public static final Ordering NONE = new Ordering(Map.of());
 
-    private final Map<ObjectId, Needs> needs;
-
-    private Ordering(Map<ObjectId, Needs> needs) {
-        this.needs = needs;
-    }
-
     /** Refuses a cycle or an unknown target. */
     public static Ordering of(List<ObjectChange> changes) {
         List<String> faults = new ArrayList<>();
-        Ordering ordering = new Ordering(needs(changes, faults::add));
+        Ordering ordering = new Ordering(needsOf(changes, faults::add));
         ordering.cycle(changes).ifPresent(faults::add);
         if (!faults.isEmpty()) {
             throw new DeployException(Words.faults(faults));
@@ -52,7 +47,7 @@ public final class Ordering {
 
     /** Only warns of faults, since Helm may have deployed a stored revision without looking at its annotations. */
     public static Ordering ofStored(List<ObjectChange> changes, Consumer<String> warn) {
-        Ordering ordering = new Ordering(needs(changes, warn));
+        Ordering ordering = new Ordering(needsOf(changes, warn));
         Optional<String> cycle = ordering.cycle(changes);
         cycle.ifPresent(warn);
         return cycle.isEmpty() ? ordering : NONE;
@@ -94,7 +89,7 @@ public final class Ordering {
     }
 
     /** Weights order the objects that have the same dependencies, so a subchart that waits keeps its inner order. */
-    private static Map<ObjectId, Needs> needs(List<ObjectChange> changes, Consumer<String> fault) {
+    private static Map<ObjectId, Needs> needsOf(List<ObjectChange> changes, Consumer<String> fault) {
         Map<Set<Dependency>, List<ObjectChange>> alike = changes.stream()
                 .collect(Collectors.groupingBy(
                         change -> Set.copyOf(change.policy().after()), LinkedHashMap::new, Collectors.toList()));
@@ -117,10 +112,9 @@ public final class Ordering {
         List<ObjectId> members = Lists.map(group, ObjectChange::id);
         Needs needs = new Needs(new HashSet<>(), new HashSet<>());
         for (Dependency dependency : group.get(0).policy().after()) {
-            List<ObjectId> targets = all.stream()
-                    .filter(other -> dependency.target().test(other.desired()))
-                    .map(ObjectChange::id)
-                    .toList();
+            List<ObjectChange> matching =
+                    Lists.filter(all, other -> dependency.target().test(other.desired()));
+            List<ObjectId> targets = Lists.map(matching, ObjectChange::id);
             if (targets.isEmpty()) {
                 fault.accept("%s would wait for %s, which is not in this release (hooks do not count)"
                         .formatted(Words.some(members), dependency.target()));
@@ -134,14 +128,15 @@ public final class Ordering {
 
     /** Groups the objects by weight, lightest first. Namespaces and CRDs wait for no weight unless they are given one. */
     private static Collection<List<ObjectId>> byWeight(List<ObjectChange> group) {
-        return group.stream()
-                .filter(change -> change.policy().weight().isPresent()
-                        || !change.desired().isAny("Namespace", "CustomResourceDefinition"))
-                .collect(Collectors.groupingBy(
-                        change -> change.policy().weight().orElse(0),
-                        TreeMap::new,
-                        Collectors.mapping(ObjectChange::id, Collectors.toList())))
-                .values();
+        Map<Integer, List<ObjectId>> byWeight = new TreeMap<>();
+        for (ObjectChange change : group) {
+            OptionalInt weight = change.policy().weight();
+            if (weight.isPresent() || !change.desired().isAny("Namespace", "CustomResourceDefinition")) {
+                byWeight.computeIfAbsent(weight.orElse(0), key -> new ArrayList<>())
+                        .add(change.id());
+            }
+        }
+        return byWeight.values();
     }
 
     private Optional<String> cycle(List<ObjectChange> changes) {
@@ -158,8 +153,7 @@ public final class Ordering {
             next = Lists.first(blocked, own::includes).orElseThrow();
         }
         path.add(next);
-        return Optional.of(path.subList(path.indexOf(next), path.size()).stream()
-                .map(ObjectId::toString)
-                .collect(Collectors.joining(" waits for ", "the order has a cycle: ", "")));
+        List<String> cycle = Lists.map(path.subList(path.indexOf(next), path.size()), ObjectId::toString);
+        return Optional.of("the order has a cycle: " + String.join(" waits for ", cycle));
     }
 }

@@ -4,6 +4,7 @@ import deploy.argo.Rollouts;
 import deploy.graph.ObjectGraph;
 import deploy.kube.KubeClient.Cascade;
 import deploy.kube.RunContext;
+import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.DeletionPlanner.Deletions;
 import deploy.plan.Operation.Delete;
@@ -76,7 +77,7 @@ public record Planner(
         Ordering ordering = target.restore().isPresent()
                 ? Ordering.ofStored(all, context.events()::warn)
                 : Ordering.of(changes.faults().isEmpty() ? all : List.of());
-        Deletions deletions = deletionPlanner().plan(changes, Cascade.BACKGROUND, ordering, options.waits());
+        Deletions deletions = deletions(changes, Cascade.BACKGROUND, ordering, options.waits());
         List<Promote> promotions = promotions(target, all);
         boolean isUndo = changes.objects().purpose() == Purpose.UNDO;
 
@@ -101,9 +102,7 @@ public record Planner(
         }
         operations.addAll(deletions.at(When.AFTER_SUCCESS));
         operations.addAll(deletions.retains());
-        return plan(operations, changes, ordering)
-                .withWarnings(deletions.warnings())
-                .withWarnings(restarts.notes());
+        return plan(operations, changes, ordering).withWarnings(Lists.concat(deletions.warnings(), restarts.notes()));
     }
 
     /** Unless waiting was asked for, the hooks come first, as in Helm: some charts cannot become ready before them. */
@@ -121,7 +120,7 @@ public record Planner(
     public Plan removeCreated(DesiredState state, History history, List<Adoption> adopted) {
         UndoScope.Limited limited =
                 undoScope(history).limit(changePlanner.plan(state, history, ReadAhead.NONE), adopted, false);
-        Deletions deletions = deletionPlanner().plan(limited.changes(), Cascade.BACKGROUND, Ordering.NONE, false);
+        Deletions deletions = deletions(limited.changes(), Cascade.BACKGROUND, Ordering.NONE, false);
         List<Operation> operations = new ArrayList<>(limited.restores());
         operations.addAll(deletions.at(When.BEFORE_APPLY));
         operations.addAll(deletions.retains());
@@ -132,7 +131,7 @@ public record Planner(
     /** The Namespace that holds the release's records goes last, and not at all with --keep-history. */
     public Plan uninstall(DesiredState state, DueHooks hooks, History history, Cascade cascade, boolean keepHistory) {
         Changes changes = changePlanner.plan(state, history, ReadAhead.NONE);
-        Deletions deletions = deletionPlanner().plan(changes, cascade, Ordering.NONE, false);
+        Deletions deletions = deletions(changes, cascade, Ordering.NONE, false);
         Predicate<Delete> holdsRecords = delete -> delete.permit().object().contains(release.asObject());
         List<Delete> home = Lists.filter(deletions.deletes(), holdsRecords);
 
@@ -162,8 +161,8 @@ public record Planner(
         return undoScope(history).found(plan.changes());
     }
 
-    private DeletionPlanner deletionPlanner() {
-        return new DeletionPlanner(context, guard);
+    private Deletions deletions(Changes changes, Cascade cascade, Ordering ordering, boolean waits) {
+        return new DeletionPlanner(context, guard).plan(changes, cascade, ordering, waits);
     }
 
     private UndoScope undoScope(History history) {
@@ -175,12 +174,9 @@ public record Planner(
     }
 
     private List<RestartPods> podRestarts(List<ObjectChange> changes) {
-        return changes.stream()
-                .flatMap(change -> change.live().stream())
-                .filter(live -> options.restartPods()
-                        && live.isAny("Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "ReplicationController"))
-                .map(RestartPods::new)
-                .toList();
+        List<KubeObject> existing = options.restartPods() ? Lists.mapPresent(changes, ObjectChange::live) : List.of();
+        String[] kinds = {"Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "ReplicationController"};
+        return Lists.map(Lists.filter(existing, live -> live.isAny(kinds)), RestartPods::new);
     }
 
     private static List<UnblockStatefulSet> unblocking(List<ObjectChange> changes, ReleaseObjects objects) {
@@ -190,10 +186,10 @@ public record Planner(
     }
 
     private static List<Promote> promotions(RevisionTarget target, List<ObjectChange> changes) {
-        return target.restore().filter(RevisionTarget.Restore::promotes).stream()
-                .flatMap(restore -> changes.stream().map(ObjectChange::id).filter(Rollouts::is))
-                .map(Promote::new)
-                .toList();
+        boolean promotes =
+                target.restore().map(RevisionTarget.Restore::promotes).orElse(false);
+        List<ObjectId> rollouts = Lists.filter(Lists.map(changes, ObjectChange::id), Rollouts::is);
+        return promotes ? Lists.map(rollouts, Promote::new) : List.of();
     }
 
     private static Plan plan(List<Operation> operations, Changes changes, Ordering ordering) {

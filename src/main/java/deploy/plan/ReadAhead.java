@@ -16,21 +16,13 @@ import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
 
 /** Live objects that were read while Helm rendered, on the guess that the next revision has them too. */
-public final class ReadAhead {
+public record ReadAhead(Clock clock, Supplier<Result> result) {
     public static final ReadAhead NONE = new ReadAhead(Clock.systemUTC(), () -> new Result(List.of(), Instant.EPOCH));
 
     /** After a slower render, such as one that downloads or prompts, the objects are read again. */
     private static final Duration MAX_AGE = Duration.ofSeconds(2);
 
-    private record Result(Collection<KubeObject> objects, Instant readAt) {}
-
-    private final Clock clock;
-    private final Supplier<Result> result;
-
-    private ReadAhead(Clock clock, Supplier<Result> result) {
-        this.clock = clock;
-        this.result = result;
-    }
+    record Result(Collection<KubeObject> objects, Instant readAt) {}
 
     static ReadAhead start(Clock clock, Supplier<LiveObjects> read) {
         return new ReadAhead(clock, Parallel.start(() -> {

@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -111,11 +112,9 @@ public record Recreation(RunContext context, DeletionGuard guard) {
         if (!live.is("PersistentVolumeClaim")) {
             return Optional.empty();
         }
-        return context.cluster().list(ApiResource.PODS, live.namespace(), Selector.ALL).stream()
-                .filter(pod ->
-                        !pod.isTerminating() && !pod.text("/spec/nodeName").isEmpty())
-                .filter(pod -> new Workload(pod).mounts(live.id()))
-                .findFirst()
+        List<KubeObject> pods = context.cluster().list(ApiResource.PODS, live.namespace(), Selector.ALL);
+        Predicate<KubeObject> scheduled = pod -> !pod.text("/spec/nodeName").isEmpty() && !pod.isTerminating();
+        return Lists.first(pods, scheduled.and(pod -> new Workload(pod).mounts(live.id())))
                 .map(pod -> pod.id() + " still mounts it: roll back or stop that pod's workload first");
     }
 
@@ -123,12 +122,10 @@ public record Recreation(RunContext context, DeletionGuard guard) {
         if (!Json.contains(live.at("/spec/template/metadata/labels"), next.at("/spec/selector/matchLabels"))) {
             return Optional.of("its new selector would not adopt its pods");
         }
-        return next.items("/spec/volumeClaimTemplates").stream()
-                .filter(template ->
-                        GrowOnlyFields.isSmaller(template, GrowOnlyFields.templateLike(template, live.json())))
-                .findFirst()
-                .map(template ->
-                        "the claims of the template " + Json.text(template, "/metadata/name") + " cannot shrink");
+        Predicate<JsonNode> shrinks =
+                each -> GrowOnlyFields.isSmaller(each, GrowOnlyFields.templateLike(each, live.json()));
+        return Lists.first(next.items("/spec/volumeClaimTemplates"), shrinks)
+                .map(each -> "the claims of the template " + Json.text(each, "/metadata/name") + " cannot shrink");
     }
 
     /** The server validates and admits a create before it checks the name. The trial omits the old Service's addresses. */

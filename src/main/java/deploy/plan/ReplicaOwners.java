@@ -17,24 +17,18 @@ import java.util.Map;
 import java.util.function.Predicate;
 
 /** Finds the workloads whose replica count is an autoscaler's or a Rollout's, and so not the chart's. */
-final class ReplicaOwners {
+record ReplicaOwners(RunContext context, Ownership ownership, Map<List<String>, List<KubeObject>> listed) {
     private static final String REPLICAS = "/spec/replicas";
 
-    private final RunContext context;
-    private final Ownership ownership;
-    private final Map<List<String>, List<KubeObject>> outsiders = new HashMap<>();
-
     ReplicaOwners(RunContext context, Ownership ownership) {
-        this.context = context;
-        this.ownership = ownership;
+        this(context, ownership, new HashMap<>());
     }
 
     List<ObjectChange> leaveReplicas(List<ObjectChange> changes) {
         List<ObjectChange> scalers = Lists.filter(
                 changes, change -> ObjectGraph.scaleTarget(change.desired()).isPresent() || Rollouts.is(change.id()));
-        return Lists.map(
-                changes,
-                change -> wouldScale(change) && isScaledByOthers(change, scalers) ? change.leavingReplicas() : change);
+        Predicate<ObjectChange> left = change -> wouldScale(change) && isScaledByOthers(change, scalers);
+        return Lists.map(changes, change -> left.test(change) ? change.leavingReplicas() : change);
     }
 
     /** A chart that goes to zero means to stop the workload, whoever scales it. */
@@ -78,7 +72,7 @@ final class ReplicaOwners {
         if (namespace.isEmpty()) {
             return List.of();
         }
-        return outsiders.computeIfAbsent(List.of(kind.kind(), namespace), key -> {
+        return listed.computeIfAbsent(List.of(kind.kind(), namespace), key -> {
             try {
                 return Lists.filter(
                         context.cluster().list(kind, namespace, Selector.ALL), each -> !ownership.owns(each));

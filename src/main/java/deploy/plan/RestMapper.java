@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import tools.jackson.databind.JsonNode;
 
 /** Finds where an object is served, counting the CRDs that the release itself brings. */
 public final class RestMapper {
@@ -24,10 +25,7 @@ public final class RestMapper {
     Optional<ApiResource> exact(KubeObject object) {
         return known.computeIfAbsent(
                 object.apiVersion() + " " + object.kind(),
-                key -> definitions.stream()
-                        .flatMap(definition -> servedBy(definition, object).stream())
-                        .findFirst()
-                        .or(() -> discovery.find(object.apiVersion(), object.kind())));
+                key -> definedByChart(object).or(() -> discovery.find(object.apiVersion(), object.kind())));
     }
 
     /** Finds any version of the kind, since a stored manifest may name one that the cluster no longer serves. */
@@ -51,17 +49,17 @@ public final class RestMapper {
                 + "\"; ensure CRDs are installed first";
     }
 
-    private static Optional<ApiResource> servedBy(KubeObject definition, KubeObject object) {
-        return definition.items("/spec/versions").stream()
-                .filter(version -> definition.defines(object.id())
-                        && Json.flag(version, "/served")
-                        && object.apiVersion().endsWith("/" + Json.text(version, "/name")))
-                .findFirst()
-                .map(version -> new ApiResource(
-                        object.apiVersion(),
-                        object.kind(),
-                        definition.text("/spec/names/plural"),
-                        definition.text("/spec/scope").equals("Namespaced"),
-                        version.at("/subresources/status").isObject()));
+    private Optional<ApiResource> definedByChart(KubeObject object) {
+        String version = object.apiVersion().substring(object.apiVersion().indexOf('/') + 1);
+        for (KubeObject crd : definitions) {
+            JsonNode entry = Json.itemWith(crd.at("/spec/versions"), "/name", version);
+            if (crd.defines(object.id()) && Json.flag(entry, "/served")) {
+                boolean namespaced = crd.text("/spec/scope").equals("Namespaced");
+                boolean hasStatus = entry.at("/subresources/status").isObject();
+                String plural = crd.text("/spec/names/plural");
+                return Optional.of(new ApiResource(object.apiVersion(), object.kind(), plural, namespaced, hasStatus));
+            }
+        }
+        return Optional.empty();
     }
 }

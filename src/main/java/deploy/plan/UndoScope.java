@@ -14,30 +14,23 @@ import deploy.release.Ownership;
 import deploy.release.RecoveryState;
 import deploy.util.Lists;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Tells from the records alone where each object came from, so that a later run can finish the undo of a killed one. */
-final class UndoScope {
+record UndoScope(Ownership ownership, History history, Set<ObjectId> lastGoodObjects, List<Attempt> attempts) {
     /** @param changes the changes, without the leaving objects that the undo must not delete */
     record Limited(Changes changes, List<RestoreAdopted> restores) {}
 
-    private record Attempt(Set<ObjectId> objects, Set<ObjectId> found, boolean undoable) {}
-
-    private final Ownership ownership;
-    private final History history;
-    private final Set<ObjectId> lastGoodObjects;
-    private final List<Attempt> attempts;
+    record Attempt(Set<ObjectId> objects, Set<ObjectId> found, boolean undoable) {}
 
     UndoScope(Ownership ownership, AppliedObjects applied, History history) {
-        this.ownership = ownership;
-        this.history = history;
-        this.lastGoodObjects = applied.lastGoodObjects();
-        this.attempts = Lists.map(history.unfinished(), revision -> {
+        this(ownership, history, applied.lastGoodObjects(), Lists.map(history.unfinished(), revision -> {
             RecoveryState state = revision.recoveryState();
             return new Attempt(applied.idsOf(revision), state.found(), state.undoable());
-        });
+        }));
     }
 
     Set<ObjectId> found(List<ObjectChange> changes) {
@@ -83,10 +76,8 @@ final class UndoScope {
         List<Adoption> newestFirst = new ArrayList<>();
         history.unfinished().forEach(revision -> newestFirst.addAll(0, revision.adoptions()));
         newestFirst.addAll(0, ofThisRun);
-        return newestFirst.stream()
-                .filter(each -> each.uid().equals(candidate.live().uid()))
-                .distinct()
-                .toList();
+        String uid = candidate.live().uid();
+        return Lists.filter(new LinkedHashSet<>(newestFirst), each -> uid.equals(each.uid()));
     }
 
     /** Whether the last run that promised an undo and declared the object also created it. */

@@ -66,6 +66,10 @@ record PlannedState(
         return new CurableRefusals(changes, earlier, deletedFirst, denial -> CurableRefusals.paramKind(client, denial));
     }
 
+    boolean skips(ObjectId id) {
+        return find(id).map(each -> each.policy().skip()).orElse(false);
+    }
+
     Stream<ObjectChange> ofKind(String builtInKind) {
         return changes.stream().filter(each -> each.id().is(builtInKind));
     }

@@ -10,8 +10,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -33,14 +31,13 @@ record PodLabelsAndPorts(Map<String, String> labels, Set<String> ports) {
 
     /** @param pod or a template */
     static PodLabelsAndPorts of(JsonNode pod) {
-        return new PodLabelsAndPorts(
-                Json.strings(pod, "/metadata/labels"),
-                Stream.of("/spec/containers", "/spec/initContainers")
-                        .flatMap(list -> Json.items(pod, list).stream())
-                        .flatMap(container -> Json.items(container, "/ports").stream())
-                        .filter(port -> !Json.text(port, "/name").isEmpty())
-                        .map(port -> portName(port, "/name"))
-                        .collect(Collectors.toSet()));
+        List<JsonNode> containers =
+                Lists.concat(Json.items(pod, "/spec/containers"), Json.items(pod, "/spec/initContainers"));
+        List<JsonNode> ports = Lists.flatMap(containers, container -> Json.items(container, "/ports"));
+        List<JsonNode> named =
+                Lists.filter(ports, port -> !Json.text(port, "/name").isEmpty());
+        Set<String> names = Set.copyOf(Lists.map(named, port -> portName(port, "/name")));
+        return new PodLabelsAndPorts(Json.strings(pod, "/metadata/labels"), names);
     }
 
     /** The pods that the workload will have after the change. */

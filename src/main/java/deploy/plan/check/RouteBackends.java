@@ -14,6 +14,8 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds an Ingress or a Gateway API route that would lose a Service, or a port of it. */
@@ -38,15 +40,12 @@ record RouteBackends(KubeClient client, PlannedState planned) {
     }
 
     /** The namespaces in which a Service leaves, or changes its ports. */
-    List<String> namespacesOfChangingServices() {
-        return Stream.concat(
-                        planned.leaving().stream().filter(object -> object.is("Service")),
-                        planned.ofKind("Service")
-                                .filter(each -> each.changes("/spec/ports"))
-                                .flatMap(each -> each.live().stream()))
+    Set<String> namespacesOfChangingServices() {
+        Stream<ObjectChange> changed = planned.ofKind("Service").filter(each -> each.changes("/spec/ports"));
+        return Stream.concat(planned.leaving().stream(), changed.flatMap(each -> each.live().stream()))
+                .filter(object -> object.is("Service"))
                 .map(KubeObject::namespace)
-                .distinct()
-                .toList();
+                .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
     /** Checks others' routes to the release's Services. Their owners may be about to update them, so this only warns. */
@@ -72,9 +71,7 @@ record RouteBackends(KubeClient client, PlannedState planned) {
         return prospects.stream()
                 .filter(each -> next.contains(each.backend()) && !each.willWork())
                 .filter(each -> old.contains(each.backend()) ? each.worked() : dropped.size() > added.size())
-                .filter(each -> planned.find(each.backend().service())
-                        .filter(service -> service.policy().skip())
-                        .isEmpty())
+                .filter(each -> !planned.skips(each.backend().service()))
                 .map(lost -> new CheckResult(
                         after.id(), describe(lost), !mayAppear(lost) && !isSwitchedOff(lost.backend(), next)))
                 .max(Comparator.comparing(CheckResult::certain));

@@ -98,7 +98,9 @@ record ServiceEndpoints(KubeClient client, PlannedState planned, Supplier<List<K
             return Optional.empty();
         }
         // The admitted pods and others' workloads cost requests, so they are added only if the Service seems lost.
-        next.addAll(templates(admitted.get().stream(), namespace));
+        for (KubeObject pod : Lists.filter(admitted.get(), each -> namespace.equals(each.namespace()))) {
+            next.add(PodLabelsAndPorts.of(pod.json()));
+        }
         for (List<KubeObject> others : Parallel.map(WORKLOADS, kind -> othersWorkloads(kind, namespace))) {
             next.addAll(templates(others.stream(), namespace));
         }

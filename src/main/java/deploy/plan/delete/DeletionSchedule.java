@@ -2,6 +2,7 @@ package deploy.plan.delete;
 
 import deploy.argo.Rollouts;
 import deploy.graph.CustomKinds;
+import deploy.graph.CustomKinds.MadeSecret;
 import deploy.graph.ObjectGraph;
 import deploy.graph.Reference;
 import deploy.graph.Services;
@@ -16,11 +17,17 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Decides when each object that has left the chart is deleted. The table is in docs/deleting.md. */
-public final class DeletionSchedule {
+public record DeletionSchedule(
+        KubeClient client,
+        ReleaseObjects release,
+        List<KubeObject> leaving,
+        Predicate<ObjectId> awaitedDuringApply,
+        Map<ObjectId, List<Reference>> references) {
     /** @param services for {@link When#ONCE_REPLACED}, the Services that would lose their last ready endpoints */
     public record Timing(When when, List<KubeObject> services) {
         public static Timing of(When when) {
@@ -32,28 +39,16 @@ public final class DeletionSchedule {
         }
     }
 
-    private final RunningPods pods;
-    private final ReleaseObjects release;
-    private final List<KubeObject> leaving;
-    private final Predicate<ObjectId> awaitedDuringApply;
-    private final Map<ObjectId, List<Reference>> references;
-
     /**
      * @param leaving all the live objects that are to be deleted
-     * @param awaitedDuringApply the new objects that must be ready before the apply can end
+     * @param awaited the new objects that must be ready before the apply can end
      */
-    public DeletionSchedule(
-            KubeClient client,
-            ReleaseObjects release,
-            List<KubeObject> leaving,
-            Predicate<ObjectId> awaitedDuringApply) {
-        this.pods = new RunningPods(client);
-        this.release = release;
-        this.leaving = leaving;
-        this.awaitedDuringApply = awaitedDuringApply;
-        this.references = leaving.isEmpty()
-                ? Map.of()
-                : release.users().references().keySet().stream().collect(Collectors.groupingBy(Reference::target));
+    public static DeletionSchedule of(
+            KubeClient client, ReleaseObjects release, List<KubeObject> leaving, Predicate<ObjectId> awaited) {
+        Set<Reference> uses =
+                leaving.isEmpty() ? Set.of() : release.users().references().keySet();
+        return new DeletionSchedule(
+                client, release, leaving, awaited, uses.stream().collect(Collectors.groupingBy(Reference::target)));
     }
 
     /** @param waits whether the run waits for the new pods, without which no workload is kept serving */
@@ -117,9 +112,7 @@ public final class DeletionSchedule {
 
     /** New pods would start with its content, which the chart has switched off by dropping it. */
     private boolean isOptionalConfig(KubeObject old) {
-        ObjectId config = CustomKinds.secretMadeBy(old)
-                .map(CustomKinds.MadeSecret::secret)
-                .orElse(old.id());
+        ObjectId config = CustomKinds.secretMadeBy(old).map(MadeSecret::secret).orElse(old.id());
         List<Reference> uses = references.getOrDefault(config, List.of());
         return !uses.isEmpty() && uses.stream().allMatch(Reference::optional);
     }
@@ -147,7 +140,7 @@ public final class DeletionSchedule {
     }
 
     private boolean dependsOn(KubeObject service, Workload old) {
-        List<KubeObject> endpoints = pods.readyBehind(service);
+        List<KubeObject> endpoints = new RunningPods(client).readyBehind(service);
         return Lists.any(endpoints, old::controls) && !RunningPods.anyStays(endpoints, leaving);
     }
 }

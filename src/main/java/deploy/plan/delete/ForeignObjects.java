@@ -1,5 +1,6 @@
 package deploy.plan.delete;
 
+import deploy.graph.ObjectGraph;
 import deploy.graph.Owner;
 import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
@@ -7,6 +8,7 @@ import deploy.kube.KubeClient;
 import deploy.kube.RunContext;
 import deploy.kube.Selector;
 import deploy.model.KubeObject;
+import deploy.model.ObjectId;
 import deploy.release.Hook;
 import deploy.release.Ownership;
 import deploy.release.ReleaseId;
@@ -22,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
 
 /** Looks for what a CRD or a Namespace holds that is not the release's. */
 record ForeignObjects(RunContext context, ReleaseId release, ReleaseObjects objects) {
@@ -59,17 +62,16 @@ record ForeignObjects(RunContext context, ReleaseId release, ReleaseObjects obje
     }
 
     private List<KubeObject> resourcesOf(KubeObject crd) {
-        return crd.items("/spec/versions").stream()
-                .filter(version -> Json.flag(version, "/served"))
-                .max(Comparator.comparing(version -> Json.flag(version, "/storage")))
-                .map(version -> new ApiResource(
-                        crd.text("/spec/group") + "/" + Json.text(version, "/name"),
-                        crd.text("/spec/names/kind"),
-                        crd.text("/spec/names/plural"),
-                        false,
-                        false))
-                .map(resource -> client().listAllNamespaces(resource, Selector.ALL))
-                .orElse(List.of());
+        List<JsonNode> served = Lists.filter(crd.items("/spec/versions"), version -> Json.flag(version, "/served"));
+        if (served.isEmpty()) {
+            return List.of();
+        }
+        JsonNode version =
+                Lists.first(served, each -> Json.flag(each, "/storage")).orElse(served.get(0));
+        String apiVersion = crd.text("/spec/group") + "/" + Json.text(version, "/name");
+        ApiResource kind =
+                new ApiResource(apiVersion, crd.text("/spec/names/kind"), crd.text("/spec/names/plural"), false, false);
+        return client().listAllNamespaces(kind, Selector.ALL);
     }
 
     private List<KubeObject> contentOf(KubeObject namespace) {
@@ -121,22 +123,17 @@ record ForeignObjects(RunContext context, ReleaseId release, ReleaseObjects obje
         if (Ownership.keepAnnotation(object).isPresent()) {
             return false;
         }
+        ObjectId id = object.id();
+        ObjectGraph before = objects.before();
+        boolean declared = before.has(id) || objects.after().has(id) || objects.wasRetained(id);
         boolean record = object.label("owner").equals("helm")
                 && object.label("name").equals(release.name())
                 && object.namespace().equals(release.namespace());
         return record
-                || (new Ownership(release).owns(object) && isDeclared(object))
+                || (new Ownership(release).owns(object) && declared)
                 || (Ownership.isUnclaimed(object) && isHook(object))
-                || (object.is("PersistentVolumeClaim")
-                        && objects.before()
-                                .workloads()
-                                .anyMatch(old -> old.ordinalOf(object.id()).isPresent()));
-    }
-
-    private boolean isDeclared(KubeObject object) {
-        return objects.before().has(object.id())
-                || objects.after().has(object.id())
-                || objects.wasRetained(object.id());
+                || (id.is("PersistentVolumeClaim")
+                        && before.workloads().anyMatch(old -> old.ordinalOf(id).isPresent()));
     }
 
     private boolean isHook(KubeObject object) {

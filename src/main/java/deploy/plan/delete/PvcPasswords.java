@@ -40,9 +40,8 @@ public final class PvcPasswords {
     }
 
     Set<Password> ofAllPvcs() {
-        return Stream.concat(
-                        ofUnmountedPvcs().stream(), release.before().workloads().flatMap(old -> of(old, pvcs)))
-                .collect(Collectors.toSet());
+        Stream<Password> all = release.before().workloads().flatMap(old -> of(old, pvcs));
+        return Stream.concat(ofUnmountedPvcs().stream(), all).collect(Collectors.toSet());
     }
 
     /** Why a Secret that stays must keep a key that the chart has dropped; empty if it need not. */
@@ -56,13 +55,11 @@ public final class PvcPasswords {
 
     private Optional<ObjectId> pvcOpenedBy(KubeObject secret, String key) {
         return ofUnmountedPvcs().stream()
-                .filter(password -> password.secret().equals(secret.id()) && !release.deletesData(secret))
-                .filter(password ->
-                        password.key().equals(key) || (password.key().isEmpty() && !isStillReadWhole(password)))
+                .filter(each -> each.secret().equals(secret.id()) && !release.deletesData(secret))
+                .filter(each -> each.key().equals(key) || (each.key().isEmpty() && !isStillReadWhole(each)))
                 .map(Password::claim)
-                .filter(pvc ->
-                        release.before().find(pvc).filter(release::deletesData).isEmpty()
-                                || release.after().has(pvc))
+                .filter(pvc -> release.after().has(pvc)
+                        || !release.before().find(pvc).map(release::deletesData).orElse(false))
                 .findFirst();
     }
 

@@ -7,30 +7,27 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What a merge must know of Kubernetes' own kinds. The source is the struct tags of https://github.com/kubernetes/api. */
 final class BuiltInSchema {
-    /** The lists with a patchMergeKey. */
-    private static final Map<String, String> MERGE_KEYS = Map.ofEntries(
-            Map.entry("containers", "name"),
-            Map.entry("initContainers", "name"),
-            Map.entry("env", "name"),
-            Map.entry("volumes", "name"),
-            Map.entry("volumeMounts", "mountPath"),
-            Map.entry("volumeDevices", "devicePath"),
-            Map.entry("hostAliases", "ip"),
-            Map.entry("imagePullSecrets", "name"),
-            Map.entry("resourceClaims", "name"),
-            Map.entry("schedulingGates", "name"),
-            Map.entry("topologySpreadConstraints", "topologyKey"),
-            Map.entry("secrets", "name"),
-            Map.entry("webhooks", "name"),
-            Map.entry("matchConditions", "name"),
-            Map.entry("variables", "name"),
-            Map.entry("ownerReferences", "uid"));
+    /** The lists whose patchMergeKey is the name. */
+    private static final Set<String> MERGED_BY_NAME = Set.of("""
+            containers initContainers env volumes imagePullSecrets resourceClaims schedulingGates secrets
+            webhooks matchConditions variables""".split("\\s+"));
+
+    private static final Map<String, String> OTHER_MERGE_KEYS = Map.of(
+            "volumeMounts",
+            "mountPath",
+            "volumeDevices",
+            "devicePath",
+            "hostAliases",
+            "ip",
+            "topologySpreadConstraints",
+            "topologyKey",
+            "ownerReferences",
+            "uid");
 
     /** The server refuses an object that has two fields of one of these sets. */
     private static final List<Set<String>> ONE_OF = List.of(
@@ -46,7 +43,8 @@ final class BuiltInSchema {
             return List.of(kind.equals("Service") ? "port" : "containerPort", "protocol");
         }
         boolean atomic = kind.equals("ServiceAccount") && list.equals("imagePullSecrets");
-        return Stream.ofNullable(atomic ? null : MERGE_KEYS.get(list)).toList();
+        String key = MERGED_BY_NAME.contains(list) ? "name" : OTHER_MERGE_KEYS.get(list);
+        return atomic || key == null ? List.of() : List.of(key);
     }
 
     /** Removes from a merged map the fields, left by a default or an edit, that rule out what the chart declares. */

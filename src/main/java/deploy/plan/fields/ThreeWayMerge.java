@@ -1,10 +1,12 @@
 package deploy.plan.fields;
 
 import deploy.model.KubeObject;
-import deploy.model.ObjectId;
 import deploy.plan.fields.FieldOwners.Role;
 import deploy.util.Json;
 import deploy.util.Lists;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -20,7 +22,7 @@ import tools.jackson.databind.node.ObjectNode;
  * Decides each field of an object from what the release last applied, what it declares now, and the live object. The
  * table of cases is in docs/fields.md.
  */
-final class ThreeWayMerge {
+record ThreeWayMerge(String kind, boolean custom, boolean aggregated) {
     /** Maps whose keys have nothing to do with each other, so that others' keys stay when the chart drops the map. */
     static final Set<String> OPEN_MAPS =
             Set.of("metadata", "labels", "annotations", "data", "binaryData", "nodeSelector");
@@ -40,23 +42,13 @@ final class ThreeWayMerge {
         }
     }
 
-    private final String kind;
-    private final boolean custom;
-
-    private final boolean aggregated;
-
-    private ThreeWayMerge(KubeObject desired) {
-        ObjectId id = desired.id();
-        this.aggregated = id.is("ClusterRole") && desired.json().hasNonNull("aggregationRule");
-        this.kind = id.kind();
-        // Helm has no schema for an APIService either, and treats it as a custom resource.
-        this.custom = id.isCustom() || id.is("APIService");
-    }
-
     /** The live object as it should be after the write. */
     static KubeObject of(List<JsonNode> applied, KubeObject desired, KubeObject live) {
         Field root = new Field("", "", applied, desired.json(), live.json(), FieldOwners.of(live));
-        return new KubeObject(new ThreeWayMerge(desired).mergeMap(root), desired.source());
+        // Helm has no schema for an APIService either, and treats it as a custom resource.
+        boolean custom = desired.id().isCustom() || desired.is("APIService");
+        boolean aggregated = desired.is("ClusterRole") && desired.json().hasNonNull("aggregationRule");
+        return new KubeObject(new ThreeWayMerge(desired.kind(), custom, aggregated).mergeMap(root), desired.source());
     }
 
     private JsonNode merge(Field field) {
@@ -158,5 +150,47 @@ final class ThreeWayMerge {
         foreign.values()
                 .removeIf(item -> item.isObject() && list.owners().item(item).areOnly(Role.HELM_APPLY));
         return ListKeys.interleave(declared, foreign, List.copyOf(live.keySet()));
+    }
+
+    /** The fields that tell a list's items apart. */
+    private record ListKeys(List<String> fields) {
+        static final ListKeys BY_VALUE = new ListKeys(List.of());
+
+        boolean identifyAll(JsonNode list) {
+            return list.valueStream().noneMatch(item -> parts(item).contains(""));
+        }
+
+        /** The items by key, in order. Charts repeat keys, as in a variable that is set twice, so each repetition is an item of its own. */
+        Map<String, JsonNode> index(JsonNode list) {
+            Map<String, Integer> repetitions = new HashMap<>();
+            Map<String, JsonNode> items = new LinkedHashMap<>();
+            for (JsonNode item : Json.items(list, "")) {
+                String key = (fields.isEmpty() ? item : parts(item)).toString();
+                items.put(key + repetitions.merge(key, 1, Integer::sum), item);
+            }
+            return items;
+        }
+
+        private List<String> parts(JsonNode item) {
+            return Lists.map(fields, field -> {
+                String value = Json.text(item.path(field), "");
+                return value.isEmpty() && field.equals("protocol") ? "TCP" : value;
+            });
+        }
+
+        /** Orders items as a strategic merge patch does: a foreign item stays ahead of a declared one that it was ahead of. */
+        static ArrayNode interleave(
+                Map<String, JsonNode> declared, Map<String, JsonNode> foreign, List<String> liveOrder) {
+            ArrayNode merged = Json.array();
+            Deque<Map.Entry<String, JsonNode>> waiting = new ArrayDeque<>(foreign.entrySet());
+            declared.forEach((key, item) -> {
+                while (!waiting.isEmpty() && liveOrder.indexOf(waiting.element().getKey()) < liveOrder.indexOf(key)) {
+                    merged.add(waiting.remove().getValue());
+                }
+                merged.add(item);
+            });
+            waiting.forEach(entry -> merged.add(entry.getValue()));
+            return merged;
+        }
     }
 }
