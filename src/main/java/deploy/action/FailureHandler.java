@@ -56,7 +56,7 @@ public record FailureHandler(
         }
 
         RecoveryState state() {
-            return revision.recoveryState().failedAt(outcome.stage());
+            return revision.recoveryState().failedAt(outcome.done().stage());
         }
 
         /** The failed revisions before this one. */
@@ -71,16 +71,13 @@ public record FailureHandler(
             return new RunResult.Failed(outcome.cause(), "");
         }
         FailedRun run = new FailedRun(next, lock, outcome, next.history().with(lock.revision()));
+        boolean changedCluster = outcome.changedCluster();
         // A killed run may have left an undo to finish, even if this one changed nothing.
         boolean owed = run.earlier().anyMatch(RecoveryState::undoable);
         boolean firstRecord =
                 options.onFailure() == OnFailure.ROLL_BACK && next.history().isAbsent();
-        if (!options.undoes(next.action()) || !(outcome.changedCluster() || owed || firstRecord)) {
-            return leave(
-                    run,
-                    outcome.changedCluster()
-                            ? stillInPlace(run) + stillThere(outcome.undeleted())
-                            : nothingChanged(run));
+        if (!options.undoes(next.action()) || !(changedCluster || owed || firstRecord)) {
+            return leave(run, changedCluster ? stillInPlace(run) + stillThere(run) : nothingChanged(run));
         }
         context.stop().resume();
         context.events().step("Revision " + run.number() + " failed; undoing it");
@@ -126,8 +123,8 @@ public record FailureHandler(
         return "Revision " + run.number() + " failed, and what it changed is still in place." + wayBack;
     }
 
-    private static String stillThere(List<Operation.Delete> undeleted) {
-        List<ObjectId> ids = undeleted.stream()
+    private static String stillThere(FailedRun run) {
+        List<ObjectId> ids = run.outcome().done().undeleted().stream()
                 .sorted(Comparator.comparing(delete -> delete.when() == When.AFTER_SUCCESS))
                 .map(Operation.Delete::id)
                 .toList();

@@ -38,15 +38,11 @@ final class GeneratedFields {
     }
 
     KubeObject restore(KubeObject rendered, KubeObject again, KubeObject failed) {
-        return merge(
-                rendered,
-                again,
-                failed,
-                (one, other, old, base64) -> embedding(text(one, base64), text(other, base64))
-                        .filter(text -> one.isString() && !text.equals(text(old, base64)))
-                        .<JsonNode>map(text -> StringNode.valueOf(
-                                base64 ? Base64.getEncoder().encodeToString(text.getBytes(UTF_8)) : text))
-                        .orElse(old));
+        return merge(rendered, again, failed, (one, other, old, base64) -> {
+            String text = embedding(text(one, base64), text(other, base64)).orElse(text(old, base64));
+            String stored = base64 ? Base64.getEncoder().encodeToString(text.getBytes(UTF_8)) : text;
+            return one.isString() && !text.equals(text(old, base64)) ? StringNode.valueOf(stored) : old;
+        });
     }
 
     /** The text with the failed revision's values in it. Empty unless both renders give the same, which shows that nothing else in it is generated. */
@@ -67,15 +63,10 @@ final class GeneratedFields {
 
     private static KubeObject merge(KubeObject rendered, KubeObject again, KubeObject failed, Choice choice) {
         ObjectNode merged = rendered.json().objectNode();
-        rendered.json()
-                .forEachEntry((key, value) -> merged.set(
-                        key,
-                        merge(
-                                value,
-                                again.json().path(key),
-                                failed.json().path(key),
-                                rendered.is("Secret") && key.equals("data"),
-                                choice)));
+        rendered.json().forEachEntry((key, value) -> {
+            boolean base64 = rendered.is("Secret") && key.equals("data");
+            merged.set(key, merge(value, again.json().path(key), failed.json().path(key), base64, choice));
+        });
         return new KubeObject(merged, rendered.source());
     }
 

@@ -7,19 +7,17 @@ import deploy.model.KubeObject;
 import deploy.model.Manifest;
 import deploy.model.ObjectId;
 import deploy.plan.delete.BoundPvcs;
-import deploy.release.Hook;
+import deploy.release.History;
 import deploy.release.Release;
 import deploy.release.Revision;
 import deploy.util.Lists;
 import deploy.util.Pairing;
 import deploy.util.Words;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
@@ -34,11 +32,7 @@ import java.util.stream.Stream;
  */
 record GeneratedValues(RunContext context, InstallRetry retry) {
     /** One object in this render, in a second render, and in the failed revision. */
-    private record Versions(KubeObject rendered, KubeObject again, KubeObject failed) {
-        boolean isGenerated() {
-            return !rendered.json().equals(again.json());
-        }
-    }
+    private record Versions(KubeObject rendered, KubeObject again, KubeObject failed) {}
 
     private static final List<BiPredicate<KubeObject, KubeObject>> SAME_OBJECT = List.of(
             (one, other) -> one.id().equals(other.id()) && one.source().equals(other.source()),
@@ -55,15 +49,17 @@ record GeneratedValues(RunContext context, InstallRetry retry) {
         List<KubeObject> objects = objectsOf(rendered);
         IdentityHashMap<KubeObject, KubeObject> again = Pairing.of(objects, objectsOf(renderAgain.get()), SAME_OBJECT);
         IdentityHashMap<KubeObject, KubeObject> earlier = Pairing.of(objects, failed, SAME_OBJECT);
-        List<Versions> generated = objects.stream()
-                .filter(object -> again.containsKey(object) && earlier.containsKey(object))
-                .map(object -> new Versions(
-                        object, Objects.requireNonNull(again.get(object)), Objects.requireNonNull(earlier.get(object))))
-                .filter(Versions::isGenerated)
-                // An object that the chart renamed is another object, unless the name itself is generated.
-                .filter(each -> each.rendered.name().equals(each.failed.name())
-                        || !each.rendered.name().equals(each.again.name()))
-                .toList();
+        List<Versions> generated = new ArrayList<>();
+        for (KubeObject object : objects) {
+            KubeObject second = again.getOrDefault(object, object);
+            KubeObject old = earlier.get(object);
+            // An object that the chart renamed is another object, unless the name itself is generated.
+            if (old != null
+                    && !second.equals(object)
+                    && (old.name().equals(object.name()) || !second.name().equals(object.name()))) {
+                generated.add(new Versions(object, second, old));
+            }
+        }
         if (generated.stream()
                 .noneMatch(each -> lasting.contains(
                         each.failed.inNamespace(rendered.namespace()).id()))) {
@@ -85,19 +81,15 @@ record GeneratedValues(RunContext context, InstallRetry retry) {
 
     /** What the tries last put into the cluster. A record also holds hooks that were rendered and never ran. */
     private List<KubeObject> failedObjects() {
-        List<Revision> newestFirst = new ArrayList<>(
+        History readable = new History(
                 Lists.filter(retry.tries(), each -> each.releaseIfReadable().isPresent()));
-        Collections.reverse(newestFirst);
-        Stream<KubeObject> ran = newestFirst.stream()
-                .flatMap(revision -> revision.hooks().stream())
-                .filter(Hook::hasStarted)
-                .flatMap(hook -> hook.objects().stream());
-        Optional<Revision> applied = newestFirst.stream()
-                .filter(revision -> revision.recoveryState().stage().wroteObjects())
-                .findFirst()
-                .or(() -> newestFirst.stream().findFirst());
-        return Stream.concat(ran, applied.stream().flatMap(revision -> objectsOf(revision.release()).stream()))
-                .toList();
+        Optional<Revision> applied = readable.last(
+                        each -> each.recoveryState().stage().wroteObjects())
+                .or(readable::latest);
+        List<KubeObject> objects =
+                new ArrayList<>(applied.map(each -> objectsOf(each.release())).orElse(List.of()));
+        retry.hooksThatRan().forEach(hook -> objects.addAll(0, hook.objects()));
+        return objects;
     }
 
     /** The objects whose values live on: in a bound PVC, in the work of an install hook, or in pods that read such a hook. */
@@ -107,8 +99,7 @@ record GeneratedValues(RunContext context, InstallRetry retry) {
                 .map(object -> object.inNamespace(namespace))
                 .filter(object -> pvcs.mountedBy(new Workload(object)).findAny().isPresent()
                         || (object.id().isCustom() && pvcs.areHeldBy(object)));
-        Stream<KubeObject> succeeded = retry.tries().stream()
-                .flatMap(revision -> revision.hooks().stream())
+        Stream<KubeObject> succeeded = retry.hooksThatRan().stream()
                 .filter(hook -> hook.hasSucceeded() && hook.runsOn("pre-install", "post-install"))
                 .filter(hook -> retry.followsRemoval() ? hook.runsPods() : !hook.runsOn("pre-upgrade", "post-upgrade"))
                 .flatMap(hook -> hook.objects().stream())

@@ -15,11 +15,13 @@ import deploy.release.Release;
 import deploy.release.Revision;
 import deploy.util.Lists;
 import deploy.util.Pairing;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -84,14 +86,9 @@ record InstallRetry(List<Revision> tries) {
                 : Lists.filter(asInstall.get().hooks(), hook -> hook.runsOn(PRE, POST));
         List<Hook> runnable =
                 Lists.filter(rendered.hooks(), hook -> hook.runsOn(PRE, POST, "pre-upgrade", "post-upgrade"));
-        IdentityHashMap<Hook, Hook> asRendered = Pairing.of(
-                install,
-                runnable,
-                List.of(
-                        (one, other) ->
-                                one.kind().equals(other.kind()) && one.name().equals(other.name()),
-                        (one, other) ->
-                                one.kind().equals(other.kind()) && one.path().equals(other.path())));
+        BiPredicate<Hook, Hook> sameTemplate =
+                (one, other) -> one.kind().equals(other.kind()) && one.path().equals(other.path());
+        IdentityHashMap<Hook, Hook> asRendered = Pairing.of(install, runnable, List.of(Hook::hasNameOf, sameTemplate));
         Release complete = rendered.withMoreHooks(install.stream()
                 .filter(hook -> !asRendered.containsKey(hook))
                 .map(InstallRetry::withInstallEventsOnly)
@@ -144,22 +141,20 @@ record InstallRetry(List<Revision> tries) {
         // A record has one outcome for each hook, and that of a hook on both events may be the first event's.
         Predicate<Hook> onBoth = hook -> event.equals(POST) && hook.runsOn(PRE);
         Predicate<Hook> done = hook -> hook.hasSucceeded() && !(onBoth.test(hook) && hook.runsPods());
-        List<DueHook> owed = hooks.stream()
-                .filter(hook -> !done.test(hook) && !contains(hook.runsOn(PRE) ? alongside : running, hook))
-                .map(hook -> new DueHook(
-                        hook,
-                        event,
-                        !onBoth.test(hook) && earlierRuns(hook).anyMatch(Hook::hasStarted) ? Mode.RESUME : Mode.RUN))
-                .toList();
+        List<DueHook> due = new ArrayList<>();
+        for (Hook hook : hooks) {
+            if (!done.test(hook) && !contains(hook.runsOn(PRE) ? alongside : running, hook)) {
+                boolean started =
+                        !onBoth.test(hook) && earlierRuns(hook).stream().anyMatch(hook::hasContentOf);
+                due.add(new DueHook(hook, event, started ? Mode.RESUME : Mode.RUN));
+            }
+        }
         // A Job that is owed may need a ConfigMap or a role that its delete policy has removed since.
-        boolean needsSupport =
-                followsRemoval() || owed.stream().anyMatch(due -> due.hook().runsPods());
-        return Stream.concat(
-                owed.stream(),
-                hooks.stream()
-                        .filter(hook ->
-                                needsSupport && done.test(hook) && !hook.runsPods() && !contains(alongside, hook))
-                        .map(hook -> new DueHook(hook, event, Mode.ENSURE)));
+        if (followsRemoval() || due.stream().anyMatch(owed -> owed.hook().runsPods())) {
+            Lists.filter(hooks, hook -> done.test(hook) && !hook.runsPods() && !contains(alongside, hook))
+                    .forEach(hook -> due.add(new DueHook(hook, event, Mode.ENSURE)));
+        }
+        return due.stream();
     }
 
     private static boolean contains(List<DueHook> hooks, Hook hook) {
@@ -168,20 +163,23 @@ record InstallRetry(List<Revision> tries) {
 
     /** A success does not count once a later try has run the hook of that name with another content. */
     private Optional<Hook> success(Hook hook) {
-        List<Hook> runs = tries.stream()
-                .flatMap(revision -> revision.hooks().stream())
-                .filter(earlier -> earlier.hasStarted()
-                        && earlier.kind().equals(hook.kind())
-                        && earlier.name().equals(hook.name()))
-                .toList();
+        List<Hook> runs = earlierRuns(hook);
         return runs.stream()
                 .filter(earlier -> earlier.hasSucceeded() && earlier.hasContentOf(hook))
                 .filter(earlier -> hook.runsPods() || runs.get(runs.size() - 1).hasContentOf(hook))
                 .findFirst();
     }
 
-    private Stream<Hook> earlierRuns(Hook hook) {
-        return tries.stream().flatMap(revision -> revision.hooks().stream()).filter(hook::hasContentOf);
+    private List<Hook> earlierRuns(Hook hook) {
+        return Lists.filter(hooksThatRan(), hook::hasNameOf);
+    }
+
+    /** Oldest first. */
+    List<Hook> hooksThatRan() {
+        return tries.stream()
+                .flatMap(revision -> revision.hooks().stream())
+                .filter(Hook::hasStarted)
+                .toList();
     }
 
     private static JsonNode withInstallEventsOnly(Hook hook) {

@@ -2,13 +2,18 @@ package deploy.action;
 
 import deploy.execute.Executor;
 import deploy.kube.RunContext;
+import deploy.model.ObjectId;
 import deploy.plan.Plan;
+import deploy.policy.Policy;
 import deploy.release.History;
 import deploy.release.HistoryPruner;
 import deploy.release.RecoveryState;
+import deploy.release.RecoveryState.RolloutState;
+import deploy.release.RecoveryState.Stage;
 import deploy.release.Release;
 import deploy.release.ReleaseStatus;
 import deploy.release.ReleaseStore;
+import deploy.release.RetainedObjects;
 import deploy.release.Revision;
 import deploy.release.lock.LockAcquirer;
 import deploy.release.lock.LockWaiter;
@@ -16,7 +21,9 @@ import deploy.release.lock.ReleaseLock;
 import deploy.util.DeployException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -63,6 +70,25 @@ public record Records(
         }
     }
 
+    /**
+     * The recovery state with which a new revision of this run is stored.
+     *
+     * @param undoable whether the run promises to remove what it creates if it fails
+     * @param found the objects that are new to the release and already in the cluster
+     */
+    RecoveryState pendingState(
+            Policy policy, boolean undoable, Set<ObjectId> found, Map<Integer, RolloutState> rollouts) {
+        Optional<Instant> startedAt = Optional.of(waiter.startedAt());
+        return new RecoveryState(
+                startedAt,
+                Stage.APPLIED,
+                undoable,
+                found,
+                RetainedObjects.NONE,
+                policy.file().storedPart(),
+                rollouts);
+    }
+
     /** Creates the revision's pending record. Empty if the history has changed, and must be read again. */
     Optional<ReleaseLock> lock(PlannedRevision next) {
         return pruner.withRoomForRecord(
@@ -81,10 +107,7 @@ public record Records(
     void unblock(Revision record, Supplier<Plan> admissionDeletions) {
         if (store.isBlockedByAdmission(record)
                 && !executor.run(admissionDeletions.get()).orThrow().deleted().isEmpty()) {
-            Instant deadline = context.now().plus(ADMISSION_LAG);
-            while (store.isBlockedByAdmission(record) && context.now().isBefore(deadline)) {
-                context.stop().sleep(Duration.ofMillis(250));
-            }
+            context.awaitBriefly(ADMISSION_LAG, Duration.ofMillis(250), () -> !store.isBlockedByAdmission(record));
         }
     }
 

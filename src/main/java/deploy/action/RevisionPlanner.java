@@ -1,5 +1,6 @@
 package deploy.action;
 
+import deploy.argo.RolloutStates;
 import deploy.helm.RenderException;
 import deploy.helm.RenderInput;
 import deploy.helm.Renderer;
@@ -26,6 +27,7 @@ import deploy.release.ReleaseId;
 import deploy.report.Event;
 import deploy.util.Lists;
 import deploy.util.Parallel;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +45,7 @@ public record RevisionPlanner(
         Upgrade.Options options,
         Renderer renderer,
         Planner planner,
-        PendingStates states) {
+        Records records) {
     /**
      * @param failure why there is no revision
      * @param crds what is to be done with crds/ first
@@ -159,11 +161,9 @@ public record RevisionPlanner(
     }
 
     private List<Write> crdSteps(History history, List<KubeObject> crds) {
-        return new CrdPlanner(context)
-                .plan(
-                        crds,
-                        new CrdPlanner.Options(
-                                run.policy(), id.namespace(), history.lastGood().isEmpty(), options.upgradeCrds()));
+        CrdPlanner.Options how = new CrdPlanner.Options(
+                run.policy(), id.namespace(), history.lastGood().isEmpty(), options.upgradeCrds());
+        return new CrdPlanner(context).plan(crds, how);
     }
 
     private PlannedRevision revision(
@@ -187,28 +187,23 @@ public record RevisionPlanner(
                         fresh, () -> withGeneratedValues(retry, () -> renderer.render(asInstall(input)))))
                 .orElse(fresh);
         DueHooks hooks = run.planning().hooks() ? hooks(retry, operation, release) : DueHooks.NONE;
-        DesiredState state = new DesiredState(
-                Manifest.objects(release.manifest()),
-                release.hookObjects(),
-                crds,
-                options.takeOwnership() ? DesiredState.Mode.TAKE_OWNERSHIP : DesiredState.Mode.RENDERED,
-                ReleaseObjects.Purpose.DEPLOY,
-                policy);
+        DesiredState.Mode mode =
+                options.takeOwnership() ? DesiredState.Mode.TAKE_OWNERSHIP : DesiredState.Mode.RENDERED;
+        List<KubeObject> objects = Manifest.objects(release.manifest());
+        DesiredState state =
+                new DesiredState(objects, release.hookObjects(), crds, mode, ReleaseObjects.Purpose.DEPLOY, policy);
         RevisionTarget target = new RevisionTarget(
-                release.revision(),
-                state,
-                run.test() ? hooks.withTests(release, policy) : hooks,
-                terminatingCrds,
-                Optional.empty());
+                release.revision(), state, run.withTests(hooks, release, policy), terminatingCrds, Optional.empty());
         Plan plan = planner.revision(target, history, readAhead);
-        List<KubeObject> leaving = Lists.concat(
-                Lists.map(
-                        plan.all(Operation.Delete.class),
-                        delete -> delete.permit().object().declared()),
-                Lists.map(plan.retained(), retained -> retained.live()));
+        List<KubeObject> leaving = new ArrayList<>(Lists.map(plan.retained(), retained -> retained.live()));
+        plan.all(Operation.Delete.class)
+                .forEach(delete -> leaving.add(delete.permit().object().declared()));
         policy.check(Lists.concat(plan.desired(), state.hooks()), leaving, context.events()::warn);
-        RecoveryState pending = states.of(
-                plan, history, run.undoes(operation), states.rollouts().find(history));
+        RecoveryState pending = records.pendingState(
+                policy,
+                run.undoes(operation),
+                planner.foundBy(plan, history),
+                new RolloutStates(context, id.namespace()).find(history));
         String description = run.descriptionOr(installs ? "Install complete" : "Upgrade complete");
         return new PlannedRevision(operation, history, release, labels(history), pending, target, plan, description);
     }

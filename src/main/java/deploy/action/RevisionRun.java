@@ -15,6 +15,7 @@ import deploy.plan.fields.MergePatch;
 import deploy.plan.fields.ObjectChange;
 import deploy.readiness.TrackedResource;
 import deploy.release.Adoption;
+import deploy.release.RecoveryState;
 import deploy.release.RecoveryState.Stage;
 import deploy.release.Release;
 import deploy.release.ReleaseStatus;
@@ -42,17 +43,12 @@ public record RevisionRun(
     record Succeeded(RunResult.Deployed result) implements Outcome {}
 
     /**
-     * @param changedCluster whether the run may have changed anything but its record
-     * @param undeleted the objects that have left the chart and are still there
+     * @param done by the pre hooks alone, if the rest of the plan never began
+     * @param changedCluster whether the run, with its pre hooks, may have changed anything but its record
      * @param plan as far as it had been checked
      */
     record Failed(
-            DeployException cause,
-            Stage stage,
-            boolean changedCluster,
-            List<Adoption> adopted,
-            List<Operation.Delete> undeleted,
-            Plan plan)
+            DeployException cause, ExecutionResult done, boolean changedCluster, List<Adoption> adopted, Plan plan)
             implements Outcome {}
 
     /** The watches and the check of a plan. They change nothing, so they may start before the lock is held. */
@@ -79,19 +75,19 @@ public record RevisionRun(
     Outcome run(PlannedRevision next, ReleaseLock lock, Optional<HeadStart> early) {
         Release release = next.release();
         context.events().emit(new Event.Started(release.name(), release.namespace(), release.revision()));
-        ExecutionResult hooks = ExecutionResult.NOTHING;
         ExecutionResult done = ExecutionResult.NOTHING;
+        boolean hooksRan = false;
         List<Adoption> adopted = List.of();
         Plan plan = next.plan();
         try {
             warnOfLongPauses(plan);
             if (!plan.hooks(Phase.PRE).isEmpty()) {
-                hooks = runPreHooks(next, lock);
-                hooks.orThrow();
+                done = runPreHooks(next, lock);
+                hooksRan = done.orThrow().changedCluster();
                 plan = planner.afterPreHooks(next.target(), next.history(), plan)
                         .withFaults(plan.faults());
             }
-            try (HeadStart started = early.isPresent() ? early.get() : start(next, plan, hooks.hookObjects())) {
+            try (HeadStart started = early.isPresent() ? early.get() : start(next, plan, done.hookObjects())) {
                 plan = started.checked().get();
                 if (!next.isRollback()) {
                     adopted = rememberAdopted(next, plan.throwIfFaulty(context.events()), lock);
@@ -101,9 +97,7 @@ public record RevisionRun(
             }
             return succeed(next, plan, done.orThrow(), lock);
         } catch (RuntimeException | VirtualMachineError thrown) {
-            Stage stage = hooks.failure().isPresent() ? hooks.stage() : done.stage();
-            boolean changedCluster = hooks.changedCluster() || done.changedCluster();
-            return new Failed(DeployException.of(thrown), stage, changedCluster, adopted, done.undeleted(), plan);
+            return new Failed(DeployException.of(thrown), done, hooksRan || done.changedCluster(), adopted, plan);
         }
     }
 
@@ -163,11 +157,9 @@ public record RevisionRun(
                 .restore()
                 .map(restore -> RollbackSummary.of(next, restore.source(), done.verdict()))
                 .orElse("");
-        Revision deployed = records.finish(
-                next.history(),
-                lock,
-                lock.release().with(ReleaseStatus.DEPLOYED, next.description()),
-                next.recoveryState().settled(Stage.APPLIED, done.leftovers(plan)));
+        Release outcome = lock.release().with(ReleaseStatus.DEPLOYED, next.description());
+        RecoveryState settled = next.recoveryState().settled(Stage.APPLIED, done.leftovers(plan));
+        Revision deployed = records.finish(next.history(), lock, outcome, settled);
         return new Succeeded(new RunResult.Deployed(deployed.release(), true, state));
     }
 }

@@ -111,12 +111,10 @@ public final class Rollback {
 
     private Revision lastGoodBefore(Revision latest, History history) {
         Map<Integer, RecoveryState.RolloutState> rollouts = planner.rollouts(history);
-        Revision chosen = history.lastGoodBelow(latest.number(), rollouts)
-                .orElseThrow(
-                        () -> new DeployException(
-                                latest.number() == 1
-                                        ? "release has no 0 version"
-                                        : "release has no earlier revision that succeeded; name one to roll back to it anyway"));
+        String none = latest.number() == 1
+                ? "release has no 0 version"
+                : "release has no earlier revision that succeeded; name one to roll back to it anyway";
+        Revision chosen = history.lastGoodBelow(latest.number(), rollouts).orElseThrow(() -> new DeployException(none));
         Optional<Release> copy = latest.releaseIfReadable()
                 .filter(release -> latest.status() == ReleaseStatus.DEPLOYED
                         && release.isRollback()

@@ -1,5 +1,6 @@
 package deploy.action;
 
+import deploy.argo.RolloutStates;
 import deploy.graph.Reference;
 import deploy.kube.RunContext;
 import deploy.plan.DesiredState;
@@ -9,6 +10,7 @@ import deploy.plan.Plan;
 import deploy.plan.Planner;
 import deploy.plan.ReadAhead;
 import deploy.plan.RevisionTarget;
+import deploy.plan.RevisionTarget.Restore;
 import deploy.plan.delete.ReleaseObjects.Purpose;
 import deploy.policy.Policy;
 import deploy.policy.PolicyFile;
@@ -29,7 +31,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Plans a new revision with the content of an earlier one. */
-public record RollbackPlanner(RunContext context, RunOptions options, Planner planner, PendingStates states) {
+public record RollbackPlanner(RunContext context, RunOptions options, Planner planner, Records records) {
     Release copyOf(Revision source, History history) {
         return source.release()
                 .asRevision(history.nextNumber(), source.release().info("first_deployed"), context.now())
@@ -51,7 +53,7 @@ public record RollbackPlanner(RunContext context, RunOptions options, Planner pl
     }
 
     Map<Integer, RolloutState> rollouts(History history) {
-        return states.rollouts().find(history);
+        return new RolloutStates(context, records.store().id().namespace()).find(history);
     }
 
     private PlannedRevision plan(
@@ -63,16 +65,13 @@ public record RollbackPlanner(RunContext context, RunOptions options, Planner pl
         boolean promotes = history.rollouts(rollouts).getOrDefault(source.number(), RolloutState.PROMOTED)
                 == RolloutState.PROMOTED;
         DueHooks hooks = options.planning().hooks() ? hooks(history, source, release, state) : DueHooks.NONE;
+        Optional<Restore> restore = Optional.of(new Restore(source, promotes, adopted));
         RevisionTarget target = new RevisionTarget(
-                release.revision(),
-                state,
-                options.test() ? hooks.withTests(release, policy) : hooks,
-                List.of(),
-                Optional.of(new RevisionTarget.Restore(source, promotes, adopted)));
+                release.revision(), state, options.withTests(hooks, release, policy), List.of(), restore);
         Plan plan = planner.revision(target, history, ReadAhead.NONE);
         context.events().step(RollbackSummary.target(source, state.objects()));
         boolean undoable = !automatic && options.onFailure() != RunOptions.OnFailure.LEAVE;
-        RecoveryState pending = states.of(plan, history, undoable, rollouts);
+        RecoveryState pending = records.pendingState(policy, undoable, planner.foundBy(plan, history), rollouts);
         String description = automatic ? describe(source) : options.descriptionOr(describe(source));
         return new PlannedRevision(
                 ReleaseAction.ROLLBACK, history, release, source.userLabels(), pending, target, plan, description);
@@ -87,7 +86,7 @@ public record RollbackPlanner(RunContext context, RunOptions options, Planner pl
                 .collect(Collectors.toSet());
         Stream<DueHook> restored = source.hooks().stream()
                 .filter(hook -> hook.kind().matches("ConfigMap|Secret")
-                        && used.contains(hook.kind() + "/" + hook.name())
+                        && used.contains(hook.toString())
                         && !hook.runsOn("pre-rollback"))
                 .filter(hook -> wasApplied(hook, source) && wasReplaced(hook, source, history))
                 .map(hook -> new DueHook(hook, "pre-rollback", DueHook.Mode.RESTORE));
@@ -103,8 +102,7 @@ public record RollbackPlanner(RunContext context, RunOptions options, Planner pl
         return history.sinceLastGood().stream()
                 .filter(revision -> revision.number() != source.number())
                 .flatMap(revision -> revision.hooks().stream())
-                .anyMatch(later -> later.kind().equals(hook.kind())
-                        && later.name().equals(hook.name())
+                .anyMatch(later -> later.hasNameOf(hook)
                         && later.runsOn("pre-upgrade", "post-upgrade", "pre-rollback", "post-rollback"));
     }
 

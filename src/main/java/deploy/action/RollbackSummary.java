@@ -12,11 +12,11 @@ import deploy.util.Json;
 import deploy.util.Lists;
 import deploy.util.Parallel;
 import deploy.util.Words;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Says which revision a rollback goes to, and what runs afterwards. */
 final class RollbackSummary {
@@ -47,12 +47,10 @@ final class RollbackSummary {
     }
 
     private static String running(PlannedRevision rollback, Verdict.Passed verdict) {
-        List<ObjectId> unproven = Stream.concat(
-                        verdict.unverified().stream().map(Finding::id),
-                        rollback.plan().changes().stream()
-                                .filter(change -> change.policy().skip())
-                                .map(ObjectChange::id))
-                .toList();
+        List<ObjectChange> skipped = Lists.filter(
+                rollback.plan().changes(), change -> change.policy().skip());
+        List<ObjectId> unproven =
+                Lists.concat(Lists.map(verdict.unverified(), Finding::id), Lists.map(skipped, ObjectChange::id));
         return unproven.isEmpty()
                 ? ", now runs and is healthy."
                 : ", now runs, but nothing has shown that " + Words.some(unproven)
@@ -62,26 +60,24 @@ final class RollbackSummary {
     /** A sentence, after a space, on the Jobs and Pods that ran as hooks of the revisions since; empty if none did. */
     private static String hooksNotUndone(History history, Revision source) {
         List<Revision> since = Lists.filter(history.revisions(), revision -> revision.number() > source.number());
-        Map<String, Integer> ran = new LinkedHashMap<>();
-        Parallel.map(
-                        since.subList(Math.max(0, since.size() - MOST_REVISIONS_READ), since.size()),
-                        RollbackSummary::hooksThatRan)
-                .forEach(ran::putAll);
-        List<String> names = Lists.map(ran.entrySet(), hook -> hook.getKey() + " (revision " + hook.getValue() + ")");
+        List<Revision> recent = since.subList(Math.max(0, since.size() - MOST_REVISIONS_READ), since.size());
+        Map<String, String> ran = new LinkedHashMap<>();
+        Parallel.map(recent, RollbackSummary::hooksThatRan).forEach(ran::putAll);
+        Collection<String> names = ran.values();
         return names.isEmpty()
                 ? ""
                 : " Not undone: what the " + (names.size() == 1 ? "hook " : "hooks ") + Words.some(names) + " did.";
     }
 
-    private static Map<String, Integer> hooksThatRan(Revision revision) {
-        Map<String, Integer> ran = new LinkedHashMap<>();
+    private static Map<String, String> hooksThatRan(Revision revision) {
+        Map<String, String> ran = new LinkedHashMap<>();
         try {
             revision.hooks().stream()
                     .filter(hook -> hook.runsPods()
                             && hook.hasStarted()
                             && hook.runsOn("pre-install", "post-install", "pre-upgrade", "post-upgrade"))
                     .filter(hook -> !revision.release().isRollback())
-                    .forEach(hook -> ran.put(hook.kind() + "/" + hook.name(), revision.number()));
+                    .forEach(hook -> ran.put(hook.toString(), hook + " (revision " + revision.number() + ")"));
         } catch (DeployException trimmedFromTheHistory) {
             // A record that has just made room for this run's has nothing more to tell.
         }

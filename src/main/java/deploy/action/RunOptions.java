@@ -1,7 +1,9 @@
 package deploy.action;
 
+import deploy.plan.DueHooks;
 import deploy.plan.PlanOptions;
 import deploy.policy.Policy;
+import deploy.release.Release;
 import deploy.track.Tracker;
 
 /**
@@ -20,6 +22,10 @@ public record RunOptions(
         LEAVE,
         CLEAN_UP,
         ROLL_BACK
+    }
+
+    DueHooks withTests(DueHooks hooks, Release release, Policy policy) {
+        return test ? hooks.withTests(release, policy) : hooks;
     }
 
     String descriptionOr(String usual) {

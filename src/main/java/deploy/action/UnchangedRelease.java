@@ -21,18 +21,18 @@ final class UnchangedRelease {
     /** The deployed revision, if it is the latest, has the same chart, values and hooks, and nothing has drifted. */
     static Optional<Release> find(PlannedRevision planned, PlanReporter reporter) {
         Release next = planned.release();
-        return planned.history()
+        Optional<Release> deployed = planned.history()
                 .latest()
                 .filter(latest -> latest.status() == ReleaseStatus.DEPLOYED)
                 .filter(latest ->
                         Json.same(storedPolicy(latest.recoveryState()), storedPolicy(planned.recoveryState())))
-                .flatMap(Revision::releaseIfReadable)
-                .filter(deployed -> Json.same(deployed.config(), next.config())
-                        && chart(deployed).equals(chart(next))
-                        && declared(deployed, planned.plan()).equals(declared(next, planned.plan()))
-                        && !reporter.options().planning().restartPods()
-                        && PlanReporter.changedHooks(planned, false).isEmpty()
-                        && reporter.report(planned, false).items().isEmpty());
+                .flatMap(Revision::releaseIfReadable);
+        return deployed.filter(old -> Json.same(old.config(), next.config())
+                && chart(old).equals(chart(next))
+                && declared(old, planned.plan()).equals(declared(next, planned.plan()))
+                && !reporter.options().planning().restartPods()
+                && PlanReporter.changedHooks(planned, false).isEmpty()
+                && reporter.report(planned, false).items().isEmpty());
     }
 
     /** A rollback takes its order and its ignored fields from the record. */

@@ -14,6 +14,7 @@ import deploy.plan.check.PlanChecker;
 import deploy.plan.delete.DeletionDecision.Retained;
 import deploy.plan.delete.ReleaseObjects;
 import deploy.release.History;
+import deploy.release.RecoveryState;
 import deploy.release.RecoveryState.Stage;
 import deploy.release.Release;
 import deploy.release.ReleaseStatus;
@@ -84,12 +85,10 @@ public record Uninstall(
     }
 
     private Plan plan(History history, Release uninstalling) {
+        DesiredState nothing =
+                DesiredState.nothing(uninstalling.hookObjects(), ReleaseObjects.Purpose.UNINSTALL, run.policy());
         return planner.uninstall(
-                DesiredState.nothing(uninstalling.hookObjects(), ReleaseObjects.Purpose.UNINSTALL, run.policy()),
-                hooks(history, uninstalling),
-                history,
-                options.cascade(),
-                options.keepHistory());
+                nothing, hooks(history, uninstalling), history, options.cascade(), options.keepHistory());
     }
 
     /**
@@ -137,11 +136,8 @@ public record Uninstall(
         if (options.keepHistory()) {
             Release uninstalled =
                     lock.release().with(ReleaseStatus.UNINSTALLED, run.descriptionOr("Uninstallation complete"));
-            records.finish(
-                    history,
-                    lock,
-                    uninstalled,
-                    lock.revision().recoveryState().settled(Stage.APPLIED, RetainedObjects.NONE));
+            RecoveryState state = lock.revision().recoveryState().settled(Stage.APPLIED, RetainedObjects.NONE);
+            records.finish(history, lock, uninstalled, state);
         } else {
             if (!done.deleted()
                     .contains(new ObjectId("", "Namespace", "", lock.release().namespace()))) {
@@ -179,13 +175,9 @@ public record Uninstall(
 
     /** Failed revisions go first: without the good ones after them, their objects would seem to be in the cluster. */
     private void deleteAllButTheLatest(History history) {
+        List<Revision> older = Lists.filter(history.revisions(), each -> each.number() < history.nextNumber() - 1);
         for (boolean good : List.of(false, true)) {
-            Parallel.each(
-                    Lists.filter(
-                            history.revisions(),
-                            revision -> revision.number() < history.nextNumber() - 1
-                                    && revision.status().isGood() == good),
-                    records.store()::delete);
+            Parallel.each(Lists.filter(older, each -> each.status().isGood() == good), records.store()::delete);
         }
     }
 

@@ -12,11 +12,11 @@ import deploy.release.ReleaseStore;
 import deploy.release.Revision;
 import deploy.report.Event;
 import deploy.report.PlanReport;
+import deploy.util.Lists;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** Install and upgrade, and their two ways of only looking. {@link ReleaseRun} has the steps. */
 public record Upgrade(
@@ -148,14 +148,13 @@ public record Upgrade(
         Optional<Operation.CreateNamespace> namespace = missingNamespace(next);
         Plan plan = next.plan()
                 .between(
-                        Stream.<Operation>concat(namespace.stream(), Stream.of(new Operation.InstallCrds(draft.crds())))
-                                .toList(),
+                        Lists.concat(namespace.stream().toList(), List.of(new Operation.InstallCrds(draft.crds()))),
                         List.of());
-        return next.with(namespace
-                .filter(missing -> !options.createNamespace())
-                .map(missing -> plan.withFaults(
-                        Map.of(missing.change().id(), "it does not exist; --create-namespace creates it")))
-                .orElse(plan));
+        if (namespace.isPresent() && !options.createNamespace()) {
+            plan = plan.withFaults(
+                    Map.of(namespace.get().change().id(), "it does not exist; --create-namespace creates it"));
+        }
+        return next.with(plan);
     }
 
     private Optional<Operation.CreateNamespace> missingNamespace(PlannedRevision next) {

@@ -1,7 +1,6 @@
 package deploy.cli;
 
 import deploy.action.FailureHandler;
-import deploy.action.PendingStates;
 import deploy.action.PlanReporter;
 import deploy.action.Records;
 import deploy.action.ReleaseRun;
@@ -13,7 +12,6 @@ import deploy.action.RunOptions;
 import deploy.action.Uninstall;
 import deploy.action.Upgrade;
 import deploy.action.Wait;
-import deploy.argo.RolloutStates;
 import deploy.execute.Executor;
 import deploy.helm.Renderer;
 import deploy.kube.RunContext;
@@ -60,7 +58,7 @@ final class ReleaseWiring {
     private final PlanChecker checker;
     private final Executor executor;
     private final Records records;
-    private final PendingStates states;
+
     private final RollbackPlanner rollbackPlanner;
     private final PlanReporter reporter;
 
@@ -85,8 +83,7 @@ final class ReleaseWiring {
                 new LockAcquirer(context, store, storage.timing(), fence, storage.holder()),
                 new HistoryPruner(context, store, storage.historyMax()),
                 executor);
-        states = new PendingStates(order, new RolloutStates(context, id.namespace()), planner);
-        rollbackPlanner = new RollbackPlanner(context, options, planner, states);
+        rollbackPlanner = new RollbackPlanner(context, options, planner, records);
         reporter = new PlanReporter(context, options, store, checker);
         context.events().emit(new Event.Started(id.name(), id.namespace(), 0));
         context.events().unmask(secret -> options.policy().of(secret).unmask());
@@ -94,7 +91,7 @@ final class ReleaseWiring {
 
     Upgrade upgrade(Upgrade.Options upgrade, Renderer renderer) {
         RevisionPlanner revisions =
-                new RevisionPlanner(context, commands.release(), options, upgrade, renderer, planner, states);
+                new RevisionPlanner(context, commands.release(), options, upgrade, renderer, planner, records);
         return new Upgrade(
                 context, options, upgrade, records.store(), revisions, reporter, executor, run(), waitAction());
     }

@@ -24,13 +24,9 @@ record AdoptedObjects(Executor executor) {
                 live = live.filter(executor.ownership()::owns)
                         .map(found -> cluster.writer().mergePatch(object.resource(), found, adoption.undo()));
             }
-            executor.context()
-                    .events()
-                    .emit(new Event.Kept(
-                            object.id(),
-                            "it was there before"
-                                    + (restore.adoptions().isEmpty() ? "" : ", and has its earlier content back"),
-                            Event.Level.STEP));
+            String why =
+                    "it was there before" + (restore.adoptions().isEmpty() ? "" : ", and has its earlier content back");
+            executor.context().events().emit(new Event.Kept(object.id(), why, Event.Level.STEP));
             return Map.of();
         } catch (ApiException e) {
             if (e.isUnanswered()) {

@@ -16,6 +16,7 @@ import deploy.plan.fields.WriteConflict;
 import deploy.readiness.TrackedResource;
 import deploy.release.RunRecord;
 import deploy.report.Event;
+import deploy.track.Verdict;
 import deploy.util.DeployException;
 import deploy.util.Lists;
 import deploy.util.Parallel;
@@ -32,6 +33,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -100,19 +102,13 @@ final class Applier {
         if (!steps.stream().allMatch(Operation.Unchanged.class::isInstance)) {
             context.events().step("Holding back " + Words.some(held));
         }
-        return asPlanned(waiter.await(
-                        tracked -> executor.options().awaits(tracked)
-                                || (needed.contains(tracked.id())
-                                        && !tracked.policy().skip()),
-                        passing -> {
-                            Set<ObjectId> now = asPlanned(passing);
-                            return held.stream()
-                                    .anyMatch(id -> ordering.allows(
-                                            id,
-                                            applied::contains,
-                                            other -> ready.contains(other) || now.contains(other)));
-                        })
-                .ready());
+        Predicate<TrackedResource> awaited = each -> executor.options().awaits(each)
+                || (needed.contains(each.id()) && !each.policy().skip());
+        Verdict.Passed passed = waiter.await(awaited, passing -> {
+            Set<ObjectId> now = new HashSet<>(Lists.concat(ready, asPlanned(passing)));
+            return held.stream().anyMatch(id -> ordering.allows(id, applied::contains, now::contains));
+        });
+        return asPlanned(passed.ready());
     }
 
     /** An object whose kind was not served yet was planned with a namespace, which it may turn out not to have. */
@@ -145,12 +141,9 @@ final class Applier {
         written.stream()
                 .sorted(Comparator.comparing(tracked -> tracked.id().name()))
                 .forEach(tracked -> {
+                    String note = tracked.policy().skip() ? "skipped" : "";
                     context.events()
-                            .emit(new Event.ResourceVerdict(
-                                    tracked.id(),
-                                    Event.Result.APPLIED,
-                                    tracked.policy().skip() ? "skipped" : "",
-                                    Duration.ZERO));
+                            .emit(new Event.ResourceVerdict(tracked.id(), Event.Result.APPLIED, note, Duration.ZERO));
                     waiter.tracker().add(tracked);
                 });
     }
@@ -198,15 +191,7 @@ final class Applier {
             } catch (ApiException e) {
                 settled = Collections.min(List.of(settled, context.now().plus(ObjectWriter.SETTLING)));
                 if (context.now().isAfter(settled) || e.isTransient()) {
-                    refuse(
-                            step,
-                            new ApplyError(
-                                            step.change(),
-                                            e.isWebhookDown()
-                                                    ? executor.webhooks().explain(e)
-                                                    : e)
-                                    .describe(),
-                            e);
+                    refuse(step, executor.describe(step.change(), e), e);
                     return Optional.empty();
                 }
                 context.stop().sleep(Duration.ofMillis(250));

@@ -8,6 +8,7 @@ import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.delete.DeletionDecision;
 import deploy.plan.delete.DeletionGuard;
+import deploy.util.Lists;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -66,13 +67,10 @@ final class BlockingPods {
     /** The new pod need not be ready, which may take a quorum. It must run, or a bad image would take every pod down. */
     private boolean isReplaced(@Nullable KubeObject old, List<KubeObject> blockers) {
         return old == null
-                || context.cluster()
-                        .get(ApiResource.PODS, old.id())
-                        .filter(successor -> !successor.uid().equals(old.uid()))
-                        .filter(successor -> runsInFull(successor)
-                                || blockers.stream()
-                                        .anyMatch(blocker -> blocker.uid().equals(successor.uid())))
-                        .isPresent();
+                || context.cluster().get(ApiResource.PODS, old.id()).stream()
+                        .filter(next -> !next.uid().equals(old.uid()))
+                        .anyMatch(next -> runsInFull(next)
+                                || Lists.map(blockers, KubeObject::uid).contains(next.uid()));
     }
 
     private static boolean runsInFull(KubeObject pod) {

@@ -1,6 +1,5 @@
 package deploy.execute;
 
-import deploy.graph.Owner;
 import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
 import deploy.kube.RunContext;
@@ -18,8 +17,10 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Sends the deletions that the guard has permitted, and waits for them. No other code deletes an object of the chart. */
@@ -48,29 +49,23 @@ record Deleter(RunContext context) {
         awaitObserved(
                 permit.object().resource(),
                 context.cluster().writer().mergePatch(permit.object().resource(), permit.live(), retain));
-        Parallel.each(permit.detachedPvcs(), pvc -> disown(pvc, permit.live()));
+        Parallel.each(
+                permit.detachedPvcs(),
+                pvc -> context.await(pvc.id() + " to be detached", () -> disown(pvc, permit.live())));
     }
 
-    private void disown(KubeObject pvc, KubeObject owner) {
-        context.await(
-                pvc.id() + " to be detached from " + owner.id(),
-                () -> context.cluster()
-                        .reread(ApiResource.CLAIMS, pvc)
-                        .filter(live -> Owner.of(live).stream()
-                                .anyMatch(each -> each.uid().equals(owner.uid())))
-                        .map(live -> removeOwner(live, owner))
-                        .orElse(true));
-    }
-
-    /** Returns false if the PVC has changed since it was read. */
-    private boolean removeOwner(KubeObject pvc, KubeObject owner) {
+    /** Returns false if the PVC has changed between the read and the write. */
+    private boolean disown(KubeObject planned, KubeObject owner) {
+        KubeObject pvc = context.cluster().reread(ApiResource.CLAIMS, planned).orElse(KubeObject.of(Json.object()));
+        List<JsonNode> owners = pvc.items("/metadata/ownerReferences");
+        List<JsonNode> others =
+                Lists.filter(owners, each -> !Json.text(each, "/uid").equals(owner.uid()));
+        if (others.equals(owners)) {
+            return true;
+        }
         ObjectNode patch = Json.object();
-        patch.putObject("metadata")
-                .put("resourceVersion", pvc.resourceVersion())
-                .putArray("ownerReferences")
-                .addAll(Lists.filter(
-                        pvc.items("/metadata/ownerReferences"),
-                        each -> !Json.text(each, "/uid").equals(owner.uid())));
+        patch.putObject("metadata").put("resourceVersion", pvc.resourceVersion());
+        patch.withArray("/metadata/ownerReferences").addAll(others);
         try {
             context.cluster().writer().mergePatch(ApiResource.CLAIMS, pvc, patch);
             return true;
@@ -84,14 +79,15 @@ record Deleter(RunContext context) {
 
     /** Waits until the StatefulSet controller has acted on this generation, which includes adopting its pods. */
     void awaitObserved(ApiResource resource, KubeObject statefulSet) {
-        Instant deadline = context.now().plus(Collections.min(List.of(CONTROLLER_LAG, context.timeout())));
-        while (context.now().isBefore(deadline)
-                && context.cluster()
+        Duration limit = Collections.min(List.of(CONTROLLER_LAG, context.timeout()));
+        Predicate<KubeObject> lags = live -> live.number("/status/observedGeneration", 0) < statefulSet.generation();
+        context.awaitBriefly(
+                limit,
+                Duration.ofMillis(100),
+                () -> context.cluster()
                         .reread(resource, statefulSet)
-                        .filter(live -> live.number("/status/observedGeneration", 0) < statefulSet.generation())
-                        .isPresent()) {
-            context.stop().sleep(Duration.ofMillis(100));
-        }
+                        .filter(lags)
+                        .isEmpty());
     }
 
     void awaitGone(ApiResource resource, KubeObject live) {

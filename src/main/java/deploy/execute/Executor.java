@@ -1,12 +1,15 @@
 package deploy.execute;
 
+import deploy.kube.ApiException;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
+import deploy.plan.ApplyError;
 import deploy.plan.Operation;
 import deploy.plan.Plan;
 import deploy.plan.PlanOptions;
 import deploy.plan.RestMapper;
 import deploy.plan.delete.DeletionGuard;
+import deploy.plan.fields.ObjectChange;
 import deploy.readiness.TrackedResource;
 import deploy.release.OwnWebhooks;
 import deploy.release.Ownership;
@@ -64,6 +67,11 @@ public record Executor(
     /** Writes objects from crds/ before there is a plan, for a chart that renders only once its CRDs are served. */
     public void run(Operation.InstallCrds crds) {
         new Prerequisites(context).install(crds.writes());
+    }
+
+    /** The server's refusal, with the way past the release's own webhook if that does not answer. */
+    String describe(ObjectChange change, ApiException error) {
+        return new ApplyError(change, error.isWebhookDown() ? webhooks.explain(error) : error).describe();
     }
 
     Ownership ownership() {

@@ -5,7 +5,6 @@ import deploy.kube.ApiResource;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
-import deploy.plan.ApplyError;
 import deploy.plan.DueHook;
 import deploy.plan.DueHook.Mode;
 import deploy.plan.Normaliser;
@@ -20,7 +19,6 @@ import deploy.plan.fields.LastApplied;
 import deploy.plan.fields.ObjectChange;
 import deploy.report.Event;
 import deploy.util.DeployException;
-import deploy.util.Json;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
@@ -69,11 +67,8 @@ record HookObjects(Executor executor, RunContext context, ReleaseObjects release
             if (answer instanceof Permit permit) {
                 return Optional.of(delete(permit, change));
             }
-            context.events()
-                    .emit(new Event.Kept(
-                            old.id(),
-                            ((Retained) answer).explanation() + ". The hook is updated in place",
-                            Event.Level.STEP));
+            String why = ((Retained) answer).explanation() + ". The hook is updated in place";
+            context.events().emit(new Event.Kept(old.id(), why, Event.Level.STEP));
         }
         return Optional.of(change.withLastApplied(release.past().asHook(old).orElse(LastApplied.NOTHING)));
     }
@@ -107,12 +102,11 @@ record HookObjects(Executor executor, RunContext context, ReleaseObjects release
     /** Helm would have replaced the hook at once, where its delete policy allows that. */
     private ObjectChange replaceHung(DueHook due, ObjectChange change) {
         if (!(due.hook().isDeleted("before-hook-creation") || due.hook().isDeleted("hook-failed"))) {
-            throw new DeployException("context deadline exceeded: " + change.id()
+            ObjectId id = change.id();
+            String delete = "delete " + id.kind().toLowerCase(Locale.ROOT) + " " + id.name() + " -n " + id.namespace();
+            throw new DeployException("context deadline exceeded: " + id
                     + " of an earlier run is still running. Run again when it has ended, or stop it: "
-                    + executor.webhooks()
-                            .commands()
-                            .kubectl("delete " + change.id().kind().toLowerCase(Locale.ROOT) + " "
-                                    + change.id().name() + " -n " + change.id().namespace()));
+                    + executor.webhooks().commands().kubectl(delete));
         }
         context.events()
                 .warn("the hook " + change.id()
@@ -122,9 +116,8 @@ record HookObjects(Executor executor, RunContext context, ReleaseObjects release
 
     private static boolean hasSucceeded(KubeObject hook) {
         return hook.text("/status/phase").equals("Succeeded")
-                || hook.items("/status/conditions").stream()
-                        .anyMatch(condition -> Json.text(condition, "/type").matches("Complete|SuccessCriteriaMet")
-                                && Json.text(condition, "/status").equals("True"));
+                || hook.condition("Complete").isTrue()
+                || hook.condition("SuccessCriteriaMet").isTrue();
     }
 
     /** Where an update in place is refused, Helm would have replaced the hook, and a rollback must go on. */
@@ -132,11 +125,7 @@ record HookObjects(Executor executor, RunContext context, ReleaseObjects release
         try {
             return new ObjectWriter(context).write(change);
         } catch (ApiException e) {
-            String refusal = change.id() + ": "
-                    + new ApplyError(
-                                    change,
-                                    e.isWebhookDown() ? executor.webhooks().explain(e) : e)
-                            .describe();
+            String refusal = change.id() + ": " + executor.describe(change, e);
             Optional<DeletionDecision> answer = change.live()
                     .filter(live -> !e.isTransient() && due.hook().isDeleted("before-hook-creation"))
                     .map(live -> executor.guard().recreateHook(candidate(change)));

@@ -17,7 +17,6 @@ import deploy.readiness.TrackedResource.Origin;
 import deploy.util.Lists;
 import deploy.util.Words;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 
 /** Creates or patches one object, and says what that did to the fields of others. */
@@ -67,7 +66,7 @@ record ObjectWriter(RunContext context, KubeClient client) {
     }
 
     /** Roles, Services and ConfigMaps have no generation, so their content tells. Labels change with every chart version. */
-    private static boolean hasChanged(KubeObject live, KubeObject written) {
+    static boolean hasChanged(KubeObject live, KubeObject written) {
         return live.generation() == 0
                 ? !live.content().without("metadata").equals(written.content().without("metadata"))
                 : live.generation() != written.generation();
@@ -94,18 +93,14 @@ record ObjectWriter(RunContext context, KubeClient client) {
 
     /** For a moment after a CRD has changed, the server silently drops the fields that the old schema lacks. */
     private void awaitSchema(ObjectChange change) {
-        Instant settled = context.now().plus(SETTLING);
-        while (context.now().isBefore(settled)) {
+        context.awaitBriefly(SETTLING, Duration.ofMillis(250), () -> {
             try {
                 new WriteRequest(client, change).send(client.dryRun().strict(), false);
-                return;
+                return true;
             } catch (ApiException e) {
-                if (!e.hasUnknownField()) {
-                    return;
-                }
-                context.stop().sleep(Duration.ofMillis(250));
+                return !e.hasUnknownField();
             }
-        }
+        });
     }
 
     /** Waits for a CRD that an operator of the release creates. */

@@ -98,16 +98,13 @@ final class Pruner {
         review.retained().forEach(this::retain);
         Map<ObjectId, Cascade> cascades = due.stream()
                 .collect(Collectors.toMap(Delete::id, delete -> delete.permit().cascade()));
-        List<Permit> permits = Lists.map(
-                review.permits(), permit -> permit.with(cascades.getOrDefault(permit.id(), permit.cascade())));
+        List<Permit> permits = new ArrayList<>(review.permits());
+        permits.replaceAll(permit -> permit.with(cascades.getOrDefault(permit.id(), permit.cascade())));
         deleteInOrder(permits);
         if (due.get(0).when() == When.BEFORE_APPLY) {
             // A custom resource or a Service holds its Secret, target or port until its finalizer has run.
-            Parallel.each(
-                    Lists.filter(
-                            permits,
-                            permit -> permit.id().isCustom() || permit.id().is("Service")),
-                    permit -> awaitFinalizers(permit, BRIEFLY));
+            permits.removeIf(permit -> !permit.id().isCustom() && !permit.id().is("Service"));
+            Parallel.each(permits, permit -> awaitFinalizers(permit, BRIEFLY));
         }
     }
 
@@ -149,10 +146,8 @@ final class Pruner {
         if (deleted.containsKey(permit.id())
                 && (permit.cascade() == Cascade.ORPHAN
                         || !permit.live().items("/metadata/finalizers").isEmpty())) {
-            deleter.stillThereAfter(
-                            Collections.min(List.of(limit, context.timeout())),
-                            permit.object().resource(),
-                            permit.live())
+            Duration patience = Collections.min(List.of(limit, context.timeout()));
+            deleter.stillThereAfter(patience, permit.object().resource(), permit.live())
                     .ifPresent(what -> context.events().warn("no longer waiting for " + what));
         }
     }

@@ -52,13 +52,11 @@ record Replacer(Executor executor, RunContext uninterrupted) {
     private KubeObject replace(Recreation.Possible possible, RunRecord record) {
         KubeObject old = possible.permit().live();
         ApiResource resource = possible.successor().resource();
-        Replacement replacement = new Replacement(
-                resource,
-                old.uid(),
-                possible.successor().desired(),
-                Optional.of(old)
-                        .filter(live -> live.is("StatefulSet"))
-                        .map(live -> Normaliser.prepare(live, resource, live.namespace())));
+        Optional<KubeObject> fallback = old.is("StatefulSet")
+                ? Optional.of(Normaliser.prepare(old, resource, old.namespace()))
+                : Optional.empty();
+        Replacement replacement =
+                new Replacement(resource, old.uid(), possible.successor().desired(), fallback);
         record.begin(replacement);
         for (ObjectChange pvc : possible.grownClaims()) {
             uninterrupted

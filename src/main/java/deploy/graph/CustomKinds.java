@@ -16,17 +16,9 @@ public final class CustomKinds {
     public record MadeSecret(ObjectId secret, boolean overwrites) {}
 
     /** Kinds that only configure a controller, and so bring no pod, Service or PVC. */
-    private static final Set<String> CONFIGURATION_GROUPS = Set.of(
-            Route.GATEWAY_API,
-            "networking.istio.io",
-            "security.istio.io",
-            "traefik.io",
-            "traefik.containo.us",
-            "cert-manager.io",
-            "external-secrets.io",
-            "cilium.io",
-            "autoscaling.k8s.io",
-            "route.openshift.io");
+    private static final Set<String> CONFIGURATION_GROUPS = Set.of("""
+            gateway.networking.k8s.io networking.istio.io security.istio.io traefik.io traefik.containo.us route.openshift.io
+            cert-manager.io external-secrets.io cilium.io autoscaling.k8s.io""".split("\\s+"));
 
     private static final Set<String> CONFIGURATION_KINDS =
             Set.of("ServiceMonitor", "PodMonitor", "PrometheusRule", "ScaledObject", "TriggerAuthentication");

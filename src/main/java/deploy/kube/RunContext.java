@@ -39,6 +39,14 @@ public record RunContext(
         return clock.instant();
     }
 
+    /** Polls for at most this long, and goes on either way. */
+    public void awaitBriefly(Duration limit, Duration interval, BooleanSupplier done) {
+        Instant deadline = now().plus(limit);
+        while (now().isBefore(deadline) && !done.getAsBoolean()) {
+            stop.sleep(interval);
+        }
+    }
+
     /** Polls, for the short waits that do not merit a watch. */
     public void await(String what, BooleanSupplier done) {
         Instant deadline = now().plus(timeout);

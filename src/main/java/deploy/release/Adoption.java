@@ -1,9 +1,10 @@
 package deploy.release;
 
 import deploy.model.ObjectId;
-import deploy.util.DeployException;
 import deploy.util.Json;
+import java.util.ArrayList;
 import java.util.List;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -27,16 +28,13 @@ public record Adoption(ObjectId id, String uid, ObjectNode undo) {
     }
 
     static List<Adoption> decode(String encoded) {
-        try {
-            return Json.items(encoded.isEmpty() ? Json.object() : ReleaseCodec.decode(encoded), "/objects").stream()
-                    .filter(each -> each.path("undo").isObject())
-                    .map(each ->
-                            new Adoption(RecoveryState.decodeId(each.path("id")), Json.text(each, "/uid"), (ObjectNode)
-                                    each.path("undo")))
-                    .toList();
-        } catch (DeployException damaged) {
-            return List.of();
+        List<Adoption> adoptions = new ArrayList<>();
+        for (JsonNode each : Json.items(ReleaseCodec.decodeIfReadable(encoded), "/objects")) {
+            if (each.path("undo") instanceof ObjectNode undo) {
+                adoptions.add(new Adoption(RecoveryState.decodeId(each.path("id")), Json.text(each, "/uid"), undo));
+            }
         }
+        return adoptions;
     }
 
     /** Never the patch. */

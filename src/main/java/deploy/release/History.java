@@ -105,13 +105,10 @@ public record History(List<Revision> revisions) {
         if (removal.isEmpty() || removal.get().status() == ReleaseStatus.UNINSTALLED) {
             return number;
         }
+        boolean anySuperseded = revisions.stream().anyMatch(revision -> revision.status() == ReleaseStatus.SUPERSEDED);
         return last(revision -> revision.number() < number && revision.status() == ReleaseStatus.DEPLOYED)
                 .map(Revision::number)
-                .orElse(
-                        last(revision -> revision.status() == ReleaseStatus.SUPERSEDED)
-                                        .isPresent()
-                                ? number
-                                : 0);
+                .orElse(anySuperseded ? number : 0);
     }
 
     /** Those in force that never succeeded. */

@@ -65,6 +65,16 @@ public record Hook(int index, JsonNode json) {
                 : hook.id().equals(live.id());
     }
 
+    public boolean hasNameOf(Hook other) {
+        return kind().equals(other.kind()) && name().equals(other.name());
+    }
+
+    /** As messages name an object: Job/migrate. */
+    @Override
+    public String toString() {
+        return kind() + "/" + name();
+    }
+
     /** Whether both declare the same objects, and so have the same name too. */
     public boolean hasContentOf(Hook other) {
         return name().equals(other.name())

@@ -3,11 +3,11 @@ package deploy.release;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.report.Event;
-import deploy.util.DeployException;
 import deploy.util.Json;
 import deploy.util.Lists;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -85,14 +85,10 @@ public record RecoveryState(
         json.putArray("leftovers")
                 .addAll(leftovers.objects().stream().map(KubeObject::json).toList());
         ArrayNode passwords = json.putArray("passwords");
-        leftovers
-                .passwords()
-                .forEach(each -> passwords
-                        .addArray()
-                        .add(each.claim().namespace())
-                        .add(each.claim().name())
-                        .add(each.secret().name())
-                        .add(each.key()));
+        for (RetainedObjects.Password each : leftovers.passwords()) {
+            List.of(each.claim().namespace(), each.claim().name(), each.secret().name(), each.key())
+                    .forEach(passwords.addArray()::add);
+        }
         policy.ifPresent(stored -> json.set("ordering", stored));
         rollouts.forEach(
                 (revision, state) -> json.withObjectProperty("rollouts").put(revision.toString(), Event.word(state)));
@@ -101,30 +97,21 @@ public record RecoveryState(
 
     /** Version 1 is version 2 without startedAt, stage, passwords and rollouts. */
     public static RecoveryState decode(String encoded) {
-        try {
-            JsonNode json = encoded.isEmpty() ? Json.object() : ReleaseCodec.decode(encoded);
-            Map<Integer, RolloutState> rollouts = new HashMap<>();
-            Json.strings(json, "/rollouts").forEach((revision, state) -> {
-                if (revision.matches("[1-9]\\d{0,8}")) {
-                    rollouts.put(Integer.valueOf(revision), named(state, RolloutState.PROMOTED));
-                }
-            });
-            RetainedObjects leftovers = new RetainedObjects(
-                    Lists.map(Lists.filter(Json.items(json, "/leftovers"), JsonNode::isObject), KubeObject::of),
-                    Set.copyOf(Lists.map(Json.items(json, "/passwords"), RecoveryState::decodePassword)));
-            Set<ObjectId> found = Set.copyOf(Lists.map(Json.items(json, "/found"), RecoveryState::decodeId));
-            Stage stage = named(Json.text(json, "/stage"), Stage.APPLIED);
-            return new RecoveryState(
-                    Json.time(json, "/startedAt"),
-                    stage,
-                    Json.flag(json, "/undoable"),
-                    found,
-                    leftovers,
-                    json.optional("ordering"),
-                    rollouts);
-        } catch (DeployException damaged) {
-            return NONE;
-        }
+        JsonNode json = ReleaseCodec.decodeIfReadable(encoded);
+        Map<Integer, RolloutState> rollouts = new HashMap<>();
+        Json.strings(json, "/rollouts").forEach((revision, state) -> {
+            if (revision.matches("[1-9]\\d{0,8}")) {
+                rollouts.put(Integer.valueOf(revision), named(state, RolloutState.PROMOTED));
+            }
+        });
+        RetainedObjects leftovers = new RetainedObjects(
+                Lists.map(Lists.filter(Json.items(json, "/leftovers"), JsonNode::isObject), KubeObject::of),
+                Set.copyOf(Lists.map(Json.items(json, "/passwords"), RecoveryState::decodePassword)));
+        Set<ObjectId> found = Set.copyOf(Lists.map(Json.items(json, "/found"), RecoveryState::decodeId));
+        Stage stage = named(Json.text(json, "/stage"), Stage.APPLIED);
+        Optional<Instant> startedAt = Json.time(json, "/startedAt");
+        return new RecoveryState(
+                startedAt, stage, Json.flag(json, "/undoable"), found, leftovers, json.optional("ordering"), rollouts);
     }
 
     private static <T extends Enum<T>> T named(String word, T otherwise) {

@@ -117,8 +117,7 @@ public final class Release {
     public Release withoutHookRuns(Predicate<Hook> which) {
         return edit(copy -> new Release(copy)
                 .hooks().stream()
-                        .filter(hook -> which.test(hook)
-                                && !Json.text(hook.json(), "/last_run/phase").isEmpty())
+                        .filter(hook -> which.test(hook) && hook.hasStarted())
                         .forEach(hook ->
                                 ((ObjectNode) hook.json()).putObject("last_run").put("phase", "")));
     }
@@ -158,18 +157,14 @@ public final class Release {
                                             + (object.source().isEmpty() ? "" : "# Source: " + object.source() + "\n")
                                             + Yaml.write(object.json()))
                                     .collect(Collectors.joining())));
-            new Release(copy)
-                    .hooks()
-                    .forEach(hook -> rewritten(hook.objects(), change)
-                            .ifPresent(objects -> ((ObjectNode) hook.json())
-                                    .put(
-                                            "name",
-                                            objects.size() == 1 ? objects.get(0).name() : hook.name())
-                                    .put(
-                                            "manifest",
-                                            objects.stream()
-                                                    .map(object -> Yaml.write(object.json()))
-                                                    .collect(Collectors.joining("---\n")))));
+            for (Hook hook : new Release(copy).hooks()) {
+                rewritten(hook.objects(), change).ifPresent(objects -> {
+                    ObjectNode entry = (ObjectNode) hook.json();
+                    entry.put("name", objects.size() == 1 ? objects.get(0).name() : hook.name());
+                    entry.put(
+                            "manifest", String.join("---\n", Lists.map(objects, object -> Yaml.write(object.json()))));
+                });
+            }
         });
     }
 

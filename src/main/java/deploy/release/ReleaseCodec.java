@@ -49,6 +49,15 @@ final class ReleaseCodec {
         }
     }
 
+    /** For our own additions to a record. Each errs on the safe side when it is missing, so a damaged one counts as missing. */
+    static ObjectNode decodeIfReadable(String encoded) {
+        try {
+            return encoded.isEmpty() ? Json.object() : decode(encoded);
+        } catch (DeployException damaged) {
+            return Json.object();
+        }
+    }
+
     static Release decodeRelease(String encoded) {
         ObjectNode json = decode(encoded);
         Release release = new Release(json);

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -44,13 +45,9 @@ public record ReleaseStore(
     /** A view that waits only this long for a webhook that does not answer. */
     public ReleaseStore waitingForWebhooks(Duration patience) {
         Instant deadline = context.now().plus(patience);
-        return new ReleaseStore(
-                context,
-                cluster.withoutRetryOn(
-                        error -> error.isWebhookDown() && !context.now().isBefore(deadline)),
-                driver,
-                id,
-                explain);
+        Predicate<ApiException> givesUp =
+                error -> error.isWebhookDown() && !context.now().isBefore(deadline);
+        return new ReleaseStore(context, cluster.withoutRetryOn(givesUp), driver, id, explain);
     }
 
     public History historyOf(ReleaseId other) {
@@ -59,16 +56,18 @@ public record ReleaseStore(
 
     /** Whether an admission webhook or policy would stop a write to this record. */
     public boolean isBlockedByAdmission(Revision revision) {
+        KubeObject record =
+                revision.stored().edit(json -> json.withObject("/metadata").remove("resourceVersion"));
+        return tryUpdate(record).filter(ApiException::isBlockedByAdmission).isPresent();
+    }
+
+    /** The error that a dry run of the update gives. */
+    private Optional<ApiException> tryUpdate(KubeObject record) {
         try {
-            cluster.withoutRetry()
-                    .dryRun()
-                    .replace(
-                            driver.resource(),
-                            revision.stored()
-                                    .edit(json -> json.withObject("/metadata").remove("resourceVersion")));
-            return false;
+            cluster.withoutRetry().dryRun().replace(driver.resource(), record);
+            return Optional.empty();
         } catch (ApiException e) {
-            return e.isBlockedByAdmission();
+            return Optional.of(e);
         }
     }
 
@@ -101,12 +100,7 @@ public record ReleaseStore(
                 .put("apiVersion", "v1")
                 .put("kind", driver.resource().kind());
         probe.putObject("metadata").put("name", name(0)).put("namespace", id.namespace());
-        try {
-            cluster.withoutRetry().dryRun().replace(driver.resource(), KubeObject.of(probe));
-            return true;
-        } catch (ApiException e) {
-            return !e.isForbidden();
-        }
+        return tryUpdate(KubeObject.of(probe)).filter(ApiException::isForbidden).isEmpty();
     }
 
     /** A new record, as it would be stored. */

@@ -2,8 +2,8 @@ package deploy.release;
 
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
-import deploy.util.DeployException;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
@@ -35,28 +35,17 @@ public record Replacement(ApiResource resource, String uid, KubeObject successor
     }
 
     static List<Replacement> decode(String encoded) {
-        try {
-            return Json.items(encoded.isEmpty() ? Json.object() : ReleaseCodec.decode(encoded), "/replacements")
-                    .stream()
-                    .filter(entry -> entry.path("successor").isObject())
-                    .map(Replacement::decode)
-                    .toList();
-        } catch (DeployException damaged) {
-            return List.of();
-        }
+        List<JsonNode> entries = Json.items(ReleaseCodec.decodeIfReadable(encoded), "/replacements");
+        return Lists.map(Lists.filter(entries, entry -> entry.path("successor").isObject()), Replacement::decode);
     }
 
     private static Replacement decode(JsonNode entry) {
         KubeObject successor = KubeObject.of(entry.path("successor"));
-        return new Replacement(
-                new ApiResource(
-                        successor.apiVersion(),
-                        successor.kind(),
-                        Json.text(entry, "/plural"),
-                        !successor.namespace().isEmpty(),
-                        false),
-                Json.text(entry, "/uid"),
-                successor,
-                entry.optional("fallback").filter(JsonNode::isObject).map(KubeObject::of));
+        boolean namespaced = !successor.namespace().isEmpty();
+        ApiResource resource = new ApiResource(
+                successor.apiVersion(), successor.kind(), Json.text(entry, "/plural"), namespaced, false);
+        Optional<KubeObject> fallback =
+                entry.optional("fallback").filter(JsonNode::isObject).map(KubeObject::of);
+        return new Replacement(resource, Json.text(entry, "/uid"), successor, fallback);
     }
 }

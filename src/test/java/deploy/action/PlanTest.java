@@ -10,6 +10,7 @@ import static deploy.fake.ChartObjects.object;
 import static deploy.fake.ChartObjects.reading;
 import static deploy.fake.ChartObjects.secret;
 import static deploy.fake.ChartObjects.service;
+import static deploy.fake.ChartObjects.statefulSet;
 import static deploy.fake.FakeChart.chart;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -32,6 +33,17 @@ class PlanTest {
 
     @RegisterExtension
     final FakeCluster cluster = new FakeCluster();
+
+    @Test
+    void aPartitionThatHoldsEveryPodRestartsNone() {
+        String held = "spec: {updateStrategy: {rollingUpdate: {partition: 1}}}";
+        cluster.upgrade(chart(merged(statefulSet("db", "v1"), held)), "--wait=false")
+                .succeeds();
+
+        assertThat(cluster.plan(chart(merged(statefulSet("db", "v2"), held))).stdout())
+                .contains("StatefulSet/db: update")
+                .doesNotContain("restarts its pods");
+    }
 
     private String changes(FakeChart chart) {
         FakeRun plan = cluster.plan(chart, "--detailed-exitcode");

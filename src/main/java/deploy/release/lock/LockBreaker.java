@@ -7,7 +7,6 @@ import deploy.release.ReleaseStore;
 import deploy.release.Revision;
 import deploy.util.DeployException;
 import deploy.util.GoDuration;
-import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -72,15 +71,12 @@ public record LockBreaker(RunContext context, ReleaseStore store, LockTiming tim
     /** A holder that does not answer has stopped writing by the end of its lease. */
     private void awaitStop() {
         context.events().step("Waiting until it has stopped, at most " + GoDuration.format(timing.lease()));
-        Instant leaseEnd = context.now().plus(timing.lease());
-        while (context.now().isBefore(leaseEnd)
-                && store.outline()
-                        .latest()
-                        .filter(record ->
-                                !record.metadata().annotation(DISPLACED).isEmpty())
-                        .isPresent()) {
-            context.stop().sleep(timing.poll());
-        }
+        Predicate<Revision> isDisplacing =
+                record -> !record.metadata().annotation(DISPLACED).isEmpty();
+        context.awaitBriefly(
+                timing.lease(),
+                timing.poll(),
+                () -> store.outline().latest().filter(isDisplacing).isEmpty());
     }
 
     /** Returns the latest record as it was before the write; empty if no such holder has it. */

@@ -50,6 +50,10 @@ public final class LockWaiter {
         this.take = take;
     }
 
+    public Instant startedAt() {
+        return order.startedAt();
+    }
+
     public History await() {
         return await(false);
     }
@@ -156,14 +160,10 @@ public final class LockWaiter {
         if (!dead.stored().resourceVersion().equals(version(dead))) {
             return;
         }
-        boolean uninstall = dead.status() == ReleaseStatus.UNINSTALLING;
+        ReleaseStatus status = dead.status() == ReleaseStatus.UNINSTALLING ? dead.status() : ReleaseStatus.FAILED;
         context.events().warn(describe(dead) + " in a run that has died; taking over");
         try {
-            store.waitingForWebhooks(Duration.ZERO)
-                    .mark(
-                            dead,
-                            uninstall ? ReleaseStatus.UNINSTALLING : ReleaseStatus.FAILED,
-                            HistoryPruner.INTERRUPTED);
+            store.waitingForWebhooks(Duration.ZERO).mark(dead, status, HistoryPruner.INTERRUPTED);
         } catch (ApiException e) {
             if (e.isWebhookDown() && context.now().isBefore(deadline)) {
                 // The same webhook blocks a live holder's heartbeat, so its silence is timed anew.
