@@ -7,7 +7,6 @@ import deploy.readiness.Problem;
 import deploy.readiness.Reason;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
-import deploy.readiness.Status.Caveat;
 import deploy.readiness.Status.Failed;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
@@ -104,16 +103,14 @@ public final class RolloutRule implements WorkloadRule {
         if (name.isEmpty()) {
             return ofTemplate(snapshot.live(), rollout, snapshot);
         }
-        Lookup workload =
-                snapshot.cluster().find(ApiResource.DEPLOYMENTS, snapshot.live().namespace(), name.get());
+        Lookup workload = snapshot.find(ApiResource.DEPLOYMENTS, name.get());
         if (workload.object().isEmpty()) {
             return new Provisional(Pending.unobserved(), LAG, "workload", byStatus(rollout, snapshot));
         }
         return rollout.hasObserved(workload.object().get())
                 ? ofTemplate(workload.object().get(), rollout, snapshot)
-                : Pending.because(
-                        Reason.GENERATION_NOT_OBSERVED,
-                        "its controller has not seen the change of Deployment/" + name.get() + " yet");
+                : Pending.because("its controller has not seen the change of Deployment/" + name.get() + " yet")
+                        .with(Reason.GENERATION_NOT_OBSERVED);
     }
 
     /**
@@ -123,15 +120,13 @@ public final class RolloutRule implements WorkloadRule {
     private static Status invalid(RolloutStatus rollout) {
         String why = rollout.describe();
         // The condition has one reason for all errors, so the message is matched, without the values that it quotes.
-        return ABOUT_A_REFERENCE
-                        .matcher(rollout.message().replaceAll("\"[^\"]*\"", ""))
-                        .find()
-                ? Pending.of(Problem.of(
-                        Reason.INVALID_SPEC,
-                        new Problem.Persistent("reference", true),
-                        why,
-                        "Create or correct what it refers to, or correct the name in the chart."))
-                : Failed.because(Reason.INVALID_SPEC, why, "Correct the Rollout's spec.");
+        if (!ABOUT_A_REFERENCE
+                .matcher(rollout.message().replaceAll("\"[^\"]*\"", ""))
+                .find()) {
+            return Failed.curable(why, "Correct the Rollout's spec.");
+        }
+        String advice = "Create or correct what it refers to, or correct the name in the chart.";
+        return Pending.of(Problem.persistent("reference", true, why, advice));
     }
 
     /** Scaling updates observedGeneration alone, so the current ReplicaSet must be checked against the template. */
@@ -147,12 +142,11 @@ public final class RolloutRule implements WorkloadRule {
         if (Json.contains(set.get().at("/spec/template"), wanted)) {
             return status;
         }
-        Pending stale = Pending.because(
-                Reason.GENERATION_NOT_OBSERVED,
-                "its status is still that of another template (ReplicaSet "
-                        + set.get().name() + ")");
+        Pending stale = Pending.because("its status is still that of another template (ReplicaSet "
+                        + set.get().name() + ")")
+                .with(Reason.GENERATION_NOT_OBSERVED);
         TrackedResource tracked = snapshot.tracked();
-        KubeObject before = snapshot.cluster().run().before().get(source.uid());
+        KubeObject before = snapshot.run().before().get(source.uid());
         boolean sameTemplate = before != null && before.at("/spec/template").equals(source.at("/spec/template"));
         boolean hashLags = tracked.origin() == Origin.CHANGED
                 && !sameTemplate
@@ -167,35 +161,25 @@ public final class RolloutRule implements WorkloadRule {
         long desired = snapshot.desiredReplicas();
         Optional<OwnedPods> pods = currentSet(rollout, snapshot).map(set -> OwnedPods.of(set, snapshot));
         String state = rollout.describe() + replicaSetCounts(snapshot);
-        Pending pending =
-                pods.map(found -> pending(found, desired, state)).orElse(Pending.because(Reason.PROGRESSING, state));
+        Pending pending = pods.map(found -> pending(found, desired, state))
+                .orElse(Pending.because(state).with(Reason.PROGRESSING));
         boolean leftOver = snapshot.isReapplied()
                 && rollout.keepsFailureOf(snapshot.tracked().applied());
         if (rollout.hasFailed() && !leftOver && !(restoring && rollbackClearsAbort(rollout, snapshot))) {
-            String advice = (rollout.hasOtherStableVersion() ? "Stable pods still serve. " : "")
-                    + (rollout.isAborted()
-                            ? "Deploy a fix, or: kubectl argo rollouts retry rollout "
-                                    + snapshot.live().name()
-                            : "Deploy a fix.");
-            Reason reason = rollout.isAborted() ? Reason.ABORTED : Reason.DEGRADED;
-            return new Failed(Problem.fatal(reason, rollout.describe(), advice).atSiteOf(pending.worst()));
+            return new Failed(failure(rollout).atSiteOf(pending.worst()));
         }
         if (restoring && (!rollout.isStable() || servesAnotherVersion(rollout, snapshot))) {
             return withPromotion(pending, rollout);
         }
         if (rollout.awaitsPromotion()) {
+            long share = pods.map(found -> found.owner().number("/spec/replicas", 0))
+                    .orElse(snapshot.live().number("/status/updatedReplicas", 0));
             // A rollback gets here only if it is complete, so it needs all its pods and not just a canary's share.
-            boolean canaryReady = pods.map(found -> found.areStablyReady(
-                            restoring ? desired : found.owner().number("/spec/replicas", 0)))
-                    .orElse(true);
+            boolean canaryReady = pods.isEmpty() || pods.get().areStablyReady(restoring ? desired : share);
             boolean heldBack = !rollout.isStable() || servesAnotherVersion(rollout, snapshot);
             if (canaryReady) {
-                Ready paused = Ready.despite(Caveat.PAUSED, "paused, awaiting promotion")
-                        .withHeldBack(heldBack);
-                boolean ran = pods.map(found -> found.owner().number("/spec/replicas", 0))
-                                .orElse(snapshot.live().number("/status/updatedReplicas", 0))
-                        > 0;
-                return ran ? paused : paused.withNoPodRan();
+                Ready paused = Ready.despite("paused, awaiting promotion", heldBack);
+                return share > 0 ? paused : paused.withNoPodRan();
             }
             return restoring ? withPromotion(pending, rollout) : pending;
         }
@@ -209,6 +193,15 @@ public final class RolloutRule implements WorkloadRule {
             return new Provisional(pending, snapshot.tolerance().failureGrace(), state + wedged.warning(), wedged);
         }
         return pending;
+    }
+
+    private static Problem failure(RolloutStatus rollout) {
+        String advice = (rollout.hasOtherStableVersion() ? "Stable pods still serve. " : "") + "Deploy a fix";
+        String retry =
+                ", or: kubectl argo rollouts retry rollout " + rollout.rollout().name();
+        return rollout.isAborted()
+                ? Problem.fatal(rollout.describe(), advice + retry)
+                : Problem.fatal(rollout.describe(), advice + ".").with(Reason.CURABLE);
     }
 
     /**
@@ -226,10 +219,11 @@ public final class RolloutRule implements WorkloadRule {
         if (!rollout.lacksFullPromotion() && !rollout.isPausedInSpec()) {
             return pending;
         }
-        return pending.and(Problem.waiting(
-                Reason.PROMOTION_NEEDED,
-                "the restored version is not fully promoted" + (rollout.isPausedInSpec() ? ": spec.paused is set" : ""),
-                "Run: kubectl argo rollouts promote --full " + rollout.rollout().name()));
+        String paused = rollout.isPausedInSpec() ? ": spec.paused is set" : "";
+        String advice =
+                "Run: kubectl argo rollouts promote --full " + rollout.rollout().name();
+        Problem unpromoted = Problem.waiting("the restored version is not fully promoted" + paused, advice);
+        return pending.and(unpromoted.with(Reason.PROMOTION_NEEDED));
     }
 
     /** With routed traffic, old pods stay up for scaleDownDelaySeconds without serving. */
@@ -249,7 +243,7 @@ public final class RolloutRule implements WorkloadRule {
         Pending pending = pods.pending(desired, PodCreationErrors.inStatus(pods), state);
         return pending.worst().reason() == Reason.PROGRESSING
                 ? pending
-                : pending.and(Problem.waiting(Reason.PROGRESSING, state));
+                : pending.and(Problem.waiting(state).with(Reason.PROGRESSING));
     }
 
     private static boolean areAvailable(OwnedPods pods, long desired) {
@@ -257,7 +251,7 @@ public final class RolloutRule implements WorkloadRule {
     }
 
     private static List<String> oldPods(RolloutStatus rollout, Snapshot snapshot) {
-        return replicaSets(snapshot).stream()
+        return snapshot.owned(ApiResource.REPLICA_SETS).stream()
                 .filter(set -> !set.label(Rollouts.HASH_LABEL).equals(rollout.currentHash()))
                 .flatMap(set -> OwnedPods.of(set, snapshot).list().stream())
                 .map(pod -> pod.object().name())
@@ -267,16 +261,16 @@ public final class RolloutRule implements WorkloadRule {
 
     private static Ready wedged(RolloutStatus rollout, Snapshot snapshot) {
         List<String> oldPods = oldPods(rollout, snapshot);
-        return Ready.despite(Caveat.STATUS_STUCK, "judged by its pods, since its controller looks wedged")
-                .withWarning(
-                        "fully promoted with every new pod ready, but its status stays \"" + rollout.describe() + "\""
-                                + (oldPods.isEmpty() ? "" : "; old pods left: " + Words.some(oldPods))
-                                + "; restart the Argo Rollouts controller")
-                .withHeldBack(servesAnotherVersion(rollout, snapshot));
+        return Ready.despite(
+                        "judged by its pods, since its controller looks wedged",
+                        servesAnotherVersion(rollout, snapshot))
+                .withWarning("fully promoted with every new pod ready, but its status stays \"" + rollout.describe()
+                        + "\"" + (oldPods.isEmpty() ? "" : "; old pods left: " + Words.some(oldPods))
+                        + "; restart the Argo Rollouts controller");
     }
 
     private static String replicaSetCounts(Snapshot snapshot) {
-        String counts = replicaSets(snapshot).stream()
+        String counts = snapshot.owned(ApiResource.REPLICA_SETS).stream()
                 .filter(set -> set.number("/spec/replicas", 0) + set.number("/status/replicas", 0) > 0)
                 .map(set -> set.name() + " " + set.number("/status/readyReplicas", 0) + "/"
                         + set.number("/spec/replicas", 0))
@@ -286,12 +280,8 @@ public final class RolloutRule implements WorkloadRule {
     }
 
     private static Optional<KubeObject> currentSet(RolloutStatus rollout, Snapshot snapshot) {
-        return replicaSets(snapshot).stream()
+        return snapshot.owned(ApiResource.REPLICA_SETS).stream()
                 .filter(set -> set.label(Rollouts.HASH_LABEL).equals(rollout.currentHash()))
                 .findFirst();
-    }
-
-    private static List<KubeObject> replicaSets(Snapshot snapshot) {
-        return snapshot.cluster().ownedBy(snapshot.live(), ApiResource.REPLICA_SETS);
     }
 }

@@ -3,6 +3,7 @@ package deploy.argo;
 import deploy.model.Condition;
 import deploy.model.KubeObject;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -164,9 +165,8 @@ public record RolloutStatus(KubeObject rollout) {
 
     /** Whether only a person can end the pause. A pause after an inconclusive analysis does not count as a pass. */
     boolean awaitsPromotion() {
-        List<String> reasons = rollout.items("/status/pauseConditions").stream()
-                .map(pause -> Json.text(pause, "/reason"))
-                .toList();
+        List<String> reasons =
+                Lists.map(rollout.items("/status/pauseConditions"), pause -> Json.text(pause, "/reason"));
         if (reasons.stream().anyMatch(reason -> reason.startsWith("Inconclusive")) || isAnalysing()) {
             return false;
         }

@@ -74,7 +74,7 @@ public final class Evidence {
                 site.map(Site::container).orElse(""),
                 log,
                 events(site.map(Site::pod).orElse(tracked.applied()), first.cause()),
-                log.isEmpty() ? first.advice().textWithoutLog() : first.advice().text());
+                log.isEmpty() ? first.advice().ifNoLog() : first.advice().text());
     }
 
     private List<String> log(Site site, LogFilter filter) {

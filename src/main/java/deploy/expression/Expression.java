@@ -3,6 +3,7 @@ package deploy.expression;
 import deploy.expression.JsonPath.Selection;
 import deploy.model.Condition;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -32,14 +33,12 @@ public sealed interface Expression {
         }
 
         List<ExpressionResult> test(JsonNode object, Predicate<String> accepts) {
-            return path.walk(object).stream()
-                    .map(match -> {
-                        boolean holds = JsonPath.exists(match.value())
-                                && accepts.test(Json.text(match.value(), "").strip());
-                        return new ExpressionResult(
-                                holds, Generations.isBehind(match.holder(), object), describe(match, holds, object));
-                    })
-                    .toList();
+            return Lists.map(path.walk(object), match -> {
+                boolean holds = JsonPath.exists(match.value())
+                        && accepts.test(Json.text(match.value(), "").strip());
+                return new ExpressionResult(
+                        holds, Generations.isBehind(match.holder(), object), describe(match, holds, object));
+            });
         }
 
         private String describe(Selection match, boolean holds, JsonNode object) {
@@ -78,9 +77,9 @@ public sealed interface Expression {
     record Not(Expression other) implements Expression {
         @Override
         public List<ExpressionResult> test(JsonNode object) {
-            return other.test(object).stream()
-                    .map(result -> new ExpressionResult(!result.holds(), result.stale(), result.description()))
-                    .toList();
+            return Lists.map(
+                    other.test(object),
+                    result -> new ExpressionResult(!result.holds(), result.stale(), result.description()));
         }
     }
 
@@ -101,9 +100,7 @@ public sealed interface Expression {
         }
 
         private static List<Long> counts(OnPath of, JsonNode object) {
-            return of.path().walk(object).stream()
-                    .map(match -> Json.number(match.value(), "", 0))
-                    .toList();
+            return Lists.map(of.path().walk(object), match -> Json.number(match.value(), "", 0));
         }
     }
 }

@@ -1,6 +1,7 @@
 package deploy.expression;
 
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.stream.Stream;
@@ -70,7 +71,7 @@ record JsonPath(List<Segment> segments) {
     }
 
     List<Selection> find(JsonNode root) {
-        return walk(root).stream().filter(match -> exists(match.value())).toList();
+        return Lists.filter(walk(root), match -> exists(match.value()));
     }
 
     static boolean exists(JsonNode value) {

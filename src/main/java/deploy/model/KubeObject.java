@@ -78,6 +78,11 @@ public record KubeObject(ObjectNode json, String source) {
         return number("/metadata/generation", 0);
     }
 
+    /** When the server created the object; the epoch for a declared one. */
+    public Instant created() {
+        return time("/metadata/creationTimestamp").orElse(Instant.EPOCH);
+    }
+
     public boolean isTerminating() {
         return !text("/metadata/deletionTimestamp").isEmpty();
     }

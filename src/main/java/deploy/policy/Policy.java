@@ -3,6 +3,7 @@ package deploy.policy;
 import deploy.model.KubeObject;
 import deploy.policy.ObjectPolicy.PolicyBuilder;
 import deploy.util.DeployException;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -42,7 +43,7 @@ public record Policy(Tolerance flags, Switches switches, PolicyFile file, Skips 
         if (!faults.isEmpty()) {
             throw new DeployException(Words.faults(faults));
         }
-        skips.check(Stream.concat(objects.stream(), leaving.stream()).toList(), warn);
+        skips.check(Lists.concat(objects, leaving), warn);
         // An entry that unmasks may be about a Secret that pods use and the release does not have.
         file.entriesMeantForThisRelease().stream()
                 .filter(entry -> !entry.json().has("unmask"))

@@ -7,6 +7,7 @@ import deploy.policy.ObjectPolicy.PolicyBuilder;
 import deploy.util.DeployException;
 import deploy.util.GoDuration;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +17,6 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -195,6 +195,6 @@ record PolicyEntry(
     }
 
     private static List<String> concat(List<String> first, List<String> second) {
-        return Stream.concat(first.stream(), second.stream()).toList();
+        return Lists.concat(first, second);
     }
 }

@@ -2,6 +2,7 @@ package deploy.policy;
 
 import deploy.util.DeployException;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -41,18 +42,16 @@ public final class PolicyFile {
      */
     public PolicyFile forRelease(String release, boolean shared) {
         return new PolicyFile(
-                entries.stream()
-                        .filter(entry -> entry.release().isEmpty() || Match.matches(entry.release(), release))
-                        .toList(),
+                Lists.filter(entries, entry -> entry.release().isEmpty() || Match.matches(entry.release(), release)),
                 shared || entries.stream().anyMatch(entry -> !entry.release().isEmpty()));
     }
 
     /** The entries that should match an object. In a shared file, the others may be meant for another release. */
     List<PolicyEntry> entriesMeantForThisRelease() {
-        return entries.stream()
-                .filter(entry -> !shared
-                        || !(entry.release().isEmpty() || entry.release().contains("*")))
-                .toList();
+        return Lists.filter(
+                entries,
+                entry -> !shared
+                        || !(entry.release().isEmpty() || entry.release().contains("*")));
     }
 
     List<PolicyEntry> entries() {

@@ -2,6 +2,7 @@ package deploy.policy;
 
 import deploy.model.KubeObject;
 import deploy.util.DeployException;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.List;
 import java.util.function.Consumer;
@@ -46,10 +47,9 @@ public record Skips(List<Match> matches, boolean shared) {
     }
 
     private static String alike(Match match, List<KubeObject> objects) {
-        List<KubeObject> alike = objects.stream()
-                .filter(object ->
-                        object.name().equals(match.name()) || object.kind().equalsIgnoreCase(match.kind()))
-                .toList();
+        List<KubeObject> alike = Lists.filter(
+                objects,
+                object -> object.name().equals(match.name()) || object.kind().equalsIgnoreCase(match.kind()));
         return alike.isEmpty() ? "" : ", which has " + Words.some(alike);
     }
 }

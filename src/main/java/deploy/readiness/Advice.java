@@ -8,20 +8,18 @@ import java.util.Optional;
  * @param ifNoLog replaces the text if the container's log is empty or unreadable
  * @param ifStalled replaces the text if --stall-timeout ended the wait
  */
-public record Advice(String text, Optional<String> ifNoLog, Optional<String> ifStalled) {
+public record Advice(String text, String ifNoLog, Optional<String> ifStalled) {
     public static final Advice NONE = of("").orIfStalled(
                     "If it is only slow and quiet, raise --stall-timeout, or its stallTimeout in the policy.");
     public static final Advice SEE_LOG = seeLogAnd("");
 
     public static Advice of(String text) {
-        return new Advice(text, Optional.empty(), Optional.empty());
+        return new Advice(text, text, Optional.empty());
     }
 
     public static Advice seeLogAnd(String more) {
-        return new Advice(
-                "Fix what its log shows." + more,
-                Optional.of("There is no log to show. Check its command and settings." + more),
-                Optional.empty());
+        String ifNoLog = "There is no log to show. Check its command and settings." + more;
+        return new Advice("Fix what its log shows." + more, ifNoLog, Optional.empty());
     }
 
     public Advice orIfStalled(String other) {
@@ -30,9 +28,5 @@ public record Advice(String text, Optional<String> ifNoLog, Optional<String> ifS
 
     public Advice afterStall() {
         return ifStalled.map(Advice::of).orElse(this);
-    }
-
-    public String textWithoutLog() {
-        return ifNoLog.orElse(text);
     }
 }

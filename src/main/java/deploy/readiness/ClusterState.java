@@ -1,17 +1,15 @@
 package deploy.readiness;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toUnmodifiableList;
-
 import deploy.graph.Owner;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -49,13 +47,14 @@ public record ClusterState(
     /** @param byParent the objects by the UID of each owner or, for events, of the involved object */
     public record OwnerIndex(List<KubeObject> objects, Map<String, List<KubeObject>> byParent) {
         public static OwnerIndex of(List<KubeObject> objects) {
-            return new OwnerIndex(
-                    List.copyOf(objects),
-                    Map.copyOf(objects.stream()
-                            .flatMap(object -> parents(object).map(uid -> Map.entry(uid, object)))
-                            .collect(groupingBy(
-                                    Map.Entry::getKey,
-                                    Collectors.mapping(Map.Entry::getValue, toUnmodifiableList())))));
+            Map<String, List<KubeObject>> byParent = new HashMap<>();
+            for (KubeObject object : objects) {
+                parents(object)
+                        .forEach(uid -> byParent.computeIfAbsent(uid, key -> new ArrayList<>())
+                                .add(object));
+            }
+            byParent.replaceAll((uid, children) -> List.copyOf(children));
+            return new OwnerIndex(List.copyOf(objects), Map.copyOf(byParent));
         }
 
         List<KubeObject> childrenOf(KubeObject parent) {

@@ -110,10 +110,8 @@ public final class ClusterView {
 
     /** The pods that are watched for the release's workloads. Asks for no informer of its own. */
     public List<KubeObject> watchedPods(String namespace) {
-        return state.caches()
-                .getOrDefault(watch(ApiResource.PODS, namespace), Cache.NOT_SYNCED)
-                .index()
-                .objects();
+        Cache pods = state.caches().getOrDefault(watch(ApiResource.PODS, namespace), Cache.NOT_SYNCED);
+        return pods.index().objects();
     }
 
     public Lookup find(ApiResource kind, String namespace, String name) {
@@ -132,10 +130,6 @@ public final class ClusterView {
     /** The events of this reason, of whatever type. */
     public List<KubeObject> eventsAbout(KubeObject object, String reason) {
         return events(object, "reason=" + reason);
-    }
-
-    public boolean hasCompletedEvent(KubeObject job) {
-        return !eventsAbout(job, "Completed").isEmpty();
     }
 
     public boolean wasDeletedWhileRunning(KubeObject pod) {

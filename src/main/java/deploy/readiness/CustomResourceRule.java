@@ -13,18 +13,12 @@ import deploy.readiness.custom.CustomResources;
 import java.time.Duration;
 
 /** Turns what a custom resource's status says into a verdict, allowing its controller time for a first report. */
-public final class CustomResourceRule implements ReadinessRule {
+public record CustomResourceRule(CustomResources customResources) implements ReadinessRule {
     /** How long a controller gets to write a first status. */
     private static final Duration FIRST_REPORT = Duration.ofSeconds(5);
 
     /** How long to wait for the CRD. If RBAC forbids reading it, the lookup never succeeds. */
     private static final Duration READING_CRD = Duration.ofMillis(500);
-
-    private final CustomResources customResources;
-
-    public CustomResourceRule(CustomResources customResources) {
-        this.customResources = customResources;
-    }
 
     @Override
     public Status evaluate(Snapshot snapshot) {
@@ -32,25 +26,22 @@ public final class CustomResourceRule implements ReadinessRule {
     }
 
     public static Status status(Reading reading, Snapshot snapshot) {
-        TrackedResource tracked = snapshot.tracked();
         if (reading instanceof Reading.Waiting waiting) {
-            return Pending.starting(Reason.RECONCILING, waiting.why());
+            return Pending.starting(waiting.why());
         }
         if (reading instanceof Reading.Unknown unknown) {
             Status unverified = new Unverified(unknown.why());
-            boolean mayReport = tracked.origin() == Origin.CREATED && expectsStatus(snapshot);
-            if (mayReport) {
+            if (snapshot.tracked().origin() != Origin.CREATED) {
+                return unverified;
+            }
+            if (expectsStatus(snapshot)) {
                 return afterFirstReport(unknown.why(), unverified);
             }
-            boolean mayYetTell =
-                    tracked.origin() == Origin.CREATED && !definition(snapshot).known();
-            return mayYetTell
-                    ? new Provisional(
-                            Pending.because(Reason.CACHE_NOT_SYNCED, "reading its CRD"), READING_CRD, "crd", unverified)
-                    : unverified;
+            Pending unread = Pending.because("reading its CRD").with(Reason.CACHE_NOT_SYNCED);
+            return definition(snapshot).known() ? unverified : new Provisional(unread, READING_CRD, "crd", unverified);
         }
         Status status = reading instanceof Reading.Failed failed
-                ? Failed.because(Reason.STALLED, failed.why(), "See its status and its controller's log.")
+                ? Failed.curable(failed.why(), "See its status and its controller's log.")
                 : new Ready(((Reading.Ready) reading).note());
         return mayPredateTheChange(snapshot) ? afterFirstReport("its status has not changed yet", status) : status;
     }
@@ -65,16 +56,14 @@ public final class CustomResourceRule implements ReadinessRule {
     }
 
     private static Lookup definition(Snapshot snapshot) {
-        TrackedResource tracked = snapshot.tracked();
-        return snapshot.cluster()
-                .find(
-                        ApiResource.DEFINITIONS,
-                        "",
-                        tracked.resource().plural() + "." + tracked.id().group());
+        String name = snapshot.tracked().resource().plural() + "."
+                + snapshot.tracked().id().group();
+        return snapshot.cluster().find(ApiResource.DEFINITIONS, "", name);
     }
 
     private static Status afterFirstReport(String meanwhile, Status then) {
-        return new Provisional(Pending.starting(Reason.GENERATION_NOT_OBSERVED, meanwhile), FIRST_REPORT, "", then);
+        Pending unobserved = Pending.starting(meanwhile).with(Reason.GENERATION_NOT_OBSERVED);
+        return new Provisional(unobserved, FIRST_REPORT, "", then);
     }
 
     /** Without an observed generation, only a changed status shows that the controller has reconciled. */

@@ -28,7 +28,6 @@ public final class EventTime {
                 .filter(entry -> Json.text(entry, "/subresource").isEmpty())
                 .flatMap(entry -> Json.time(entry, "/time").stream())
                 .max(Comparator.naturalOrder())
-                .or(() -> object.time("/metadata/creationTimestamp"))
-                .orElse(Instant.EPOCH);
+                .orElse(object.created());
     }
 }

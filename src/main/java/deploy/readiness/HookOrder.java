@@ -7,18 +7,13 @@ import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.readiness.Problem.Persistent;
 import deploy.readiness.Status.Pending;
-import java.util.Optional;
 
 /** Fails a hook early if its pod needs an object that the chart applies only after that hook. */
 public final class HookOrder {
     private HookOrder() {}
 
     public static Pending explain(Pending pending, Snapshot snapshot) {
-        return pending.map(problem -> lacksSomething(problem)
-                ? neededTooEarly(problem, snapshot)
-                        .map(needed -> tooEarly(problem, needed))
-                        .orElse(problem)
-                : problem);
+        return pending.map(problem -> lacksSomething(problem) ? explain(problem, snapshot) : problem);
     }
 
     private static boolean lacksSomething(Problem problem) {
@@ -27,24 +22,24 @@ public final class HookOrder {
                 : problem.reason() == Reason.UNSCHEDULABLE;
     }
 
-    private static Optional<ObjectId> neededTooEarly(Problem problem, Snapshot snapshot) {
-        return Reference.in(snapshot.live()).stream()
-                .map(Reference::target)
-                .filter(target -> problem.missing().stream().anyMatch(missing -> missing.is(target))
-                        || isMissingPullSecret(target, problem, snapshot))
-                .filter(target ->
-                        snapshot.cluster().run().later().stream().anyMatch(later -> isDeclaredAs(target, later)))
-                .findFirst();
+    private static Problem explain(Problem problem, Snapshot snapshot) {
+        for (Reference reference : Reference.in(snapshot.live())) {
+            ObjectId target = reference.target();
+            boolean lacked = problem.missing().stream().anyMatch(missing -> missing.is(target))
+                    || isMissingPullSecret(target, problem, snapshot);
+            if (lacked && snapshot.run().later().stream().anyMatch(later -> isDeclaredAs(target, later))) {
+                return tooEarly(problem, target);
+            }
+        }
+        return problem;
     }
 
     /** An image pull error does not name a missing pull Secret, so the Secret is looked up. */
     private static boolean isMissingPullSecret(ObjectId target, Problem problem, Snapshot snapshot) {
-        return problem.reason() == Reason.ERR_IMAGE_PULL
+        return problem.reason() == Reason.PULL_REFUSED
                 && target.is("Secret")
                 && new Workload(snapshot.live()).imagePullSecrets().contains(target.name())
-                && snapshot.cluster()
-                        .find(ApiResource.SECRETS, target.namespace(), target.name())
-                        .isAbsent();
+                && snapshot.find(ApiResource.SECRETS, target.name()).isAbsent();
     }
 
     /** A hook's manifest may leave its namespace to the release. */
@@ -55,9 +50,9 @@ public final class HookOrder {
     }
 
     private static Problem tooEarly(Problem problem, ObjectId needed) {
+        String advice = "Make " + needed + " a hook too, with a lower helm.sh/hook-weight, or run this hook later.";
         return problem.with(new Persistent(needed.toString(), true, Problem.Certainty.CERTAIN))
                 .adding("the chart applies " + needed + " only after this hook")
-                .withAdvice(Advice.of(
-                        "Make " + needed + " a hook too, with a lower helm.sh/hook-weight, or run this hook later."));
+                .withAdvice(Advice.of(advice));
     }
 }

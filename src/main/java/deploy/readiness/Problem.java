@@ -40,11 +40,7 @@ public record Problem(
      * @param key problems with the same key share one grace period
      * @param mayResolve whether another part of the release could still provide what is missing
      */
-    public record Persistent(String key, boolean mayResolve, Certainty certainty) implements Signal {
-        public Persistent(String key, boolean mayResolve) {
-            this(key, mayResolve, Certainty.LIKELY);
-        }
-    }
+    public record Persistent(String key, boolean mayResolve, Certainty certainty) implements Signal {}
 
     public enum Certainty {
         /**
@@ -71,24 +67,24 @@ public record Problem(
     /** The pod and container whose log and events explain the problem. The container is empty for the whole pod. */
     public record Site(KubeObject pod, String container, Log log) {}
 
-    public static Problem of(Reason reason, Signal signal, String message, String advice) {
-        return of(reason, signal, message, Advice.of(advice));
+    public static Problem of(Signal signal, String message, Advice advice) {
+        return new Problem(Reason.OTHER, signal, message, "", advice, Optional.empty(), List.of());
     }
 
-    public static Problem of(Reason reason, Signal signal, String message, Advice advice) {
-        return new Problem(reason, signal, message, "", advice, Optional.empty(), List.of());
+    public static Problem fatal(String message, String advice) {
+        return of(new Final(), message, Advice.of(advice));
     }
 
-    public static Problem fatal(Reason reason, String message, String advice) {
-        return of(reason, new Final(), message, advice);
+    public static Problem persistent(String key, boolean mayResolve, String message, String advice) {
+        return of(new Persistent(key, mayResolve, Certainty.LIKELY), message, Advice.of(advice));
     }
 
-    public static Problem waiting(Reason reason, String message) {
-        return of(reason, new Waiting(), message, Advice.NONE);
+    public static Problem waiting(String message) {
+        return of(new Waiting(), message, Advice.NONE);
     }
 
-    public static Problem waiting(Reason reason, String message, String advice) {
-        return of(reason, new Waiting(), message, advice);
+    public static Problem waiting(String message, String advice) {
+        return of(new Waiting(), message, Advice.of(advice));
     }
 
     /** The text that is shown. */
@@ -105,6 +101,14 @@ public record Problem(
         return new Problem(reason, signal, message, budgetNote, advice, other.site, missing);
     }
 
+    public boolean isWaiting() {
+        return signal instanceof Waiting;
+    }
+
+    public Problem with(Reason other) {
+        return new Problem(other, signal, message, budgetNote, advice, site, missing);
+    }
+
     public Problem asWaiting() {
         return with(new Waiting());
     }
@@ -113,10 +117,11 @@ public record Problem(
         return new Problem(reason, other, message, budgetNote, advice, site, missing);
     }
 
-    /** Sets the certainty of a {@link Persistent} problem, and returns any other as it is. */
-    public Problem with(Certainty certainty) {
+    /** This {@link Persistent} problem, with why its error may be out of date. */
+    public Problem unconfirmed(String why) {
         return signal instanceof Persistent persistent
-                ? with(new Persistent(persistent.key(), persistent.mayResolve(), certainty))
+                ? with(new Persistent(persistent.key(), persistent.mayResolve(), Certainty.UNCONFIRMED))
+                        .adding(why)
                 : this;
     }
 

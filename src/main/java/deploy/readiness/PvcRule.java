@@ -12,7 +12,7 @@ import java.time.Duration;
 /** A PVC is ready once it is bound, or while it waits for its first consumer and no pod mounts it. */
 public final class PvcRule implements ReadinessRule {
     private static final Status UNUSED = new Ready("binds when a pod first uses it");
-    private static final Pending UNBOUND = Pending.because(Reason.PVC_PENDING, "not bound to a volume yet");
+    private static final Pending UNBOUND = Pending.because("not bound to a volume yet");
 
     /** A PVC with immediate binding names its provisioner within this time. Used if the StorageClass is unreadable. */
     private static final Duration PROVISIONER_NAMED = Duration.ofSeconds(5);
@@ -22,9 +22,7 @@ public final class PvcRule implements ReadinessRule {
         KubeObject pvc = snapshot.live();
         return switch (pvc.text("/status/phase")) {
             case "Bound" -> Status.READY;
-            case "Lost" ->
-                Failed.because(
-                        Reason.PVC_LOST, "has lost its volume", "Restore the volume " + pvc.text("/spec/volumeName"));
+            case "Lost" -> Failed.curable("has lost its volume", "Restore the volume " + pvc.text("/spec/volumeName"));
             default -> unbound(pvc, snapshot.cluster());
         };
     }
@@ -39,8 +37,7 @@ public final class PvcRule implements ReadinessRule {
         }
         Lookup storageClass = cluster.find(ApiResource.STORAGE_CLASSES, "", className);
         if (storageClass.isAbsent()) {
-            return Pending.because(
-                    Reason.STORAGE_CLASS_NOT_FOUND, "the storage class " + className + " does not exist");
+            return Pending.because("the storage class " + className + " does not exist");
         }
         if (isUsed(pvc, cluster)) {
             return UNBOUND;

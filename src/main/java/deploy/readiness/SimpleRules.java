@@ -22,15 +22,13 @@ public final class SimpleRules {
         if (!lacksAddress) {
             return Status.READY;
         }
-        return awaitLoadBalancers.getAsBoolean()
-                ? Pending.because(Reason.LOAD_BALANCER_PENDING, "the load balancer has no address yet")
-                : new Ready("the load balancer has no address yet");
+        String note = "the load balancer has no address yet";
+        return awaitLoadBalancers.getAsBoolean() ? Pending.because(note) : new Ready(note);
     }
 
     public static Status namespace(Snapshot snapshot) {
         return snapshot.live().text("/status/phase").equals("Terminating")
-                ? Failed.because(
-                        Reason.NAMESPACE_TERMINATING, "is terminating", "Wait until it is gone, then deploy again.")
+                ? Failed.because("is terminating", "Wait until it is gone, then deploy again.")
                 : Status.READY;
     }
 
@@ -59,25 +57,17 @@ public final class SimpleRules {
         Condition names = snapshot.live().condition("NamesAccepted");
         if (names.isFalse()) {
             // The names may be held by a CRD that this release has just deleted.
-            Status failed = Failed.because(
-                    Reason.NAMES_NOT_ACCEPTED, names.why(), "Rename it, or remove the CRD that holds the name.");
-            return new Provisional(
-                    Pending.because(Reason.NAMES_NOT_ACCEPTED, names.why()),
-                    Duration.ofSeconds(2),
-                    names.why(),
-                    failed);
+            Status failed = Failed.because(names.why(), "Rename it, or remove the CRD that holds the name.");
+            return new Provisional(Pending.because(names.why()), Duration.ofSeconds(2), names.why(), failed);
         }
         return snapshot.live().condition("Established").isTrue()
                 ? Status.READY
-                : Pending.starting(Reason.NOT_ESTABLISHED, "not established yet");
+                : Pending.starting("not established yet");
     }
 
     public static Status apiService(Snapshot snapshot) {
         Condition available = snapshot.live().condition("Available");
-        return available.isTrue()
-                ? Status.READY
-                : Pending.because(
-                        Reason.API_SERVICE_UNAVAILABLE,
-                        available.why().isEmpty() ? "not available yet" : "not available: " + available.why());
+        String why = available.why().isEmpty() ? "not available yet" : "not available: " + available.why();
+        return available.isTrue() ? Status.READY : Pending.because(why);
     }
 }

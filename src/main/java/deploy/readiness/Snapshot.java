@@ -1,10 +1,12 @@
 package deploy.readiness;
 
+import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.policy.Tolerance;
 import deploy.readiness.TrackedResource.Origin;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 
 /**
  * The input of a rule: one object and the cluster around it, at one moment.
@@ -16,6 +18,20 @@ public record Snapshot(TrackedResource tracked, KubeObject live, boolean gone, C
 
     public Instant now() {
         return cluster.now();
+    }
+
+    public RunFacts run() {
+        return cluster.run();
+    }
+
+    /** The objects of this kind that the live object controls. */
+    public List<KubeObject> owned(ApiResource kind) {
+        return cluster.ownedBy(live, kind);
+    }
+
+    /** Looks up an object in the live object's namespace. */
+    public Lookup find(ApiResource kind, String name) {
+        return cluster.find(kind, live.namespace(), name);
     }
 
     public Tolerance tolerance() {

@@ -9,7 +9,7 @@ public record Staleness(String lastError) {
     public static final Staleness LISTING = new Staleness("");
 
     public Problem problem() {
-        return Problem.waiting(
-                Reason.CACHE_NOT_SYNCED, equals(LISTING) ? "reading its state" : "cannot see it: " + lastError);
+        String message = equals(LISTING) ? "reading its state" : "cannot see it: " + lastError;
+        return Problem.waiting(message).with(Reason.CACHE_NOT_SYNCED);
     }
 }

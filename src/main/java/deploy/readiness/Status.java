@@ -1,30 +1,22 @@
 package deploy.readiness;
 
 import deploy.model.KubeObject;
+import deploy.util.Lists;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /** What one snapshot shows of an object. Counting failures and timing grace periods is left to the tracker. */
 public sealed interface Status {
     Ready READY = new Ready("");
 
-    /** Why a workload passes although not all of its pods are new and ready. */
+    /** What a pass leaves unproven. */
     enum Caveat {
-        PAUSED,
-        /** OnDelete, a partition or a bare ReplicaSet leaves pods of an earlier revision running. */
-        OLD_PODS_KEPT,
-        UNREADY_PODS,
-        NODES_DOWN,
-        NO_MATCHING_NODE,
-
-        /** The pods are ready, but the controller has stopped updating the status. */
-        STATUS_STUCK,
+        NONE,
+        /** Not all of the workload's pods are new and ready, or its controller does not confirm that they are. */
+        INCOMPLETE,
         NO_POD_RAN
     }
 
@@ -33,39 +25,31 @@ public sealed interface Status {
      * @param warning what needs a person although the object passes; may be empty
      * @param heldBack whether pods of another version still serve, or the object's own pods are not ready
      */
-    record Ready(String note, String warning, boolean heldBack, Set<Caveat> caveats) implements Status {
+    record Ready(String note, String warning, boolean heldBack, Caveat caveat) implements Status {
         public Ready(String note) {
-            this(note, "", false, Set.of());
+            this(note, "", false, Caveat.NONE);
         }
 
-        public static Ready despite(Caveat caveat, String note) {
-            return new Ready(note, "", false, Set.of(caveat));
+        public static Ready despite(String note, boolean heldBack) {
+            return new Ready(note, "", heldBack, Caveat.INCOMPLETE);
         }
 
-        public Ready withHeldBack(boolean held) {
-            return new Ready(note, warning, held, caveats);
+        public static Ready byCounts(boolean heldBack) {
+            return new Ready("", "", heldBack, Caveat.NONE);
+        }
+
+        /** @param why the start of a sentence that says so; may be empty */
+        public Ready withNoPodRan(String why) {
+            String more = why + "no pod of the new revision ran";
+            return new Ready(note.isEmpty() ? more : note + "; " + more, warning, heldBack, Caveat.NO_POD_RAN);
         }
 
         public Ready withNoPodRan() {
-            return with(Caveat.NO_POD_RAN, "no pod of the new revision ran");
-        }
-
-        public Ready withZeroReplicas() {
-            return with(Caveat.NO_POD_RAN, "it has zero replicas, so no pod of the new revision ran");
-        }
-
-        public boolean noPodRan() {
-            return caveats.contains(Caveat.NO_POD_RAN);
+            return withNoPodRan("");
         }
 
         public Ready withWarning(String more) {
-            return new Ready(note, warning.isEmpty() ? more : warning + "; " + more, heldBack, caveats);
-        }
-
-        private Ready with(Caveat caveat, String more) {
-            Set<Caveat> all = EnumSet.of(caveat);
-            all.addAll(caveats);
-            return new Ready(note.isEmpty() ? more : note + "; " + more, warning, heldBack, Set.copyOf(all));
+            return new Ready(note, warning.isEmpty() ? more : warning + "; " + more, heldBack, caveat);
         }
     }
 
@@ -73,8 +57,12 @@ public sealed interface Status {
     record Unverified(String note) implements Status {}
 
     record Failed(Problem problem) implements Status {
-        public static Failed because(Reason reason, String message, String advice) {
-            return new Failed(Problem.fatal(reason, message, advice));
+        public static Failed because(String message, String advice) {
+            return new Failed(Problem.fatal(message, advice));
+        }
+
+        public static Failed curable(String message, String advice) {
+            return new Failed(Problem.fatal(message, advice).with(Reason.CURABLE));
         }
     }
 
@@ -85,30 +73,32 @@ public sealed interface Status {
      */
     record Pending(long ready, long desired, List<Problem> problems, boolean starting, List<KubeObject> blockers)
             implements Status {
-        public static Pending because(Reason reason, String message) {
-            return of(Problem.waiting(reason, message));
+        public static Pending because(String message) {
+            return of(Problem.waiting(message));
         }
 
         public static Pending of(Problem problem) {
             return new Pending(0, 0, List.of(problem), false, List.of());
         }
 
-        public static Pending starting(Reason reason, String message) {
-            return new Pending(0, 0, List.of(Problem.waiting(reason, message)), true, List.of());
+        public static Pending starting(String message) {
+            return new Pending(0, 0, List.of(Problem.waiting(message)), true, List.of());
         }
 
         public static Pending unobserved() {
-            return because(Reason.GENERATION_NOT_OBSERVED, "its controller has not seen this change yet");
+            return because("its controller has not seen this change yet").with(Reason.GENERATION_NOT_OBSERVED);
+        }
+
+        public Pending with(Reason reason) {
+            return map(problem -> problem.with(reason));
         }
 
         public Pending and(Problem another) {
-            List<Problem> all =
-                    Stream.concat(problems.stream(), Stream.of(another)).toList();
-            return new Pending(ready, desired, all, starting, blockers);
+            return new Pending(ready, desired, Lists.concat(problems, List.of(another)), starting, blockers);
         }
 
         public Pending map(UnaryOperator<Problem> change) {
-            return new Pending(ready, desired, problems.stream().map(change).toList(), starting, blockers);
+            return new Pending(ready, desired, Lists.map(problems, change), starting, blockers);
         }
 
         public Problem worst() {
@@ -121,7 +111,7 @@ public sealed interface Status {
 
     /** Fails after a short delay: informers are independent, so a deletion may be seen before the final status. */
     static Status deleted(String message) {
-        Status failed = Failed.because(Reason.DELETED, message, "Find out what deletes it, then deploy again.");
-        return new Provisional(Pending.because(Reason.DELETED, message), Duration.ofSeconds(2), "deleted", failed);
+        Status failed = Failed.because(message, "Find out what deletes it, then deploy again.");
+        return new Provisional(Pending.because(message), Duration.ofSeconds(2), "deleted", failed);
     }
 }

@@ -11,6 +11,7 @@ import deploy.readiness.Status;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
 import deploy.util.GoDuration;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.time.Duration;
 import java.time.Instant;
@@ -95,9 +96,7 @@ final class FailureBudget {
      */
     List<Problem> failures(Pending pending, boolean othersStarting, Instant now) {
         if (ignoreErrors) {
-            return pending.problems().stream()
-                    .filter(problem -> problem.signal() instanceof Final)
-                    .toList();
+            return Lists.filter(pending.problems(), problem -> problem.signal() instanceof Final);
         }
         boolean progressed = pending.ready() > mostReady;
         mostReady = Math.max(mostReady, pending.ready());
@@ -133,9 +132,7 @@ final class FailureBudget {
 
     /** Adds to each problem why it has not failed the object yet. */
     List<Problem> withBudgetNotes(Pending pending, boolean othersStarting) {
-        return pending.problems().stream()
-                .map(problem -> problem.withBudgetNote(budgetNote(problem, othersStarting)))
-                .toList();
+        return Lists.map(pending.problems(), problem -> problem.withBudgetNote(budgetNote(problem, othersStarting)));
     }
 
     private String budgetNote(Problem problem, boolean othersStarting) {

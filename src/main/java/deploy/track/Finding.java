@@ -45,7 +45,7 @@ public record Finding(
 
     /** Whether any problem could fail the object before the timeout. */
     boolean hasErrors() {
-        return problems.stream().anyMatch(problem -> !(problem.signal() instanceof Problem.Waiting));
+        return problems.stream().anyMatch(problem -> !problem.isWaiting());
     }
 
     boolean isLong() {

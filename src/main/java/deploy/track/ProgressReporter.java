@@ -11,6 +11,7 @@ import deploy.report.Event.ResourceVerdict;
 import deploy.report.Event.Result;
 import deploy.report.Event.Row;
 import deploy.report.Events;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import deploy.util.Words;
 import java.time.Duration;
@@ -48,8 +49,7 @@ final class ProgressReporter {
     }
 
     void observing(List<TrackedResource> workloads) {
-        events.step("Observing "
-                + Words.some(workloads.stream().map(TrackedResource::id).toList()));
+        events.step("Observing " + Words.some(Lists.map(workloads, TrackedResource::id)));
     }
 
     /** Reports the results of workloads under --observe. */
@@ -63,9 +63,8 @@ final class ProgressReporter {
 
     void deferHooks(List<ObjectId> postHooks) {
         // A hook's ServiceAccount and RBAC objects are left out, since no other pod can be waiting for them.
-        deferredHooks = postHooks.stream()
-                .filter(id -> !id.is("ServiceAccount") && !id.group().equals("rbac.authorization.k8s.io"))
-                .toList();
+        deferredHooks = Lists.filter(
+                postHooks, id -> !id.is("ServiceAccount") && !id.group().equals("rbac.authorization.k8s.io"));
     }
 
     /** Names the deferred post hooks in the first finding, since its pods may be waiting for one of them. */
@@ -137,6 +136,6 @@ final class ProgressReporter {
     }
 
     private static List<Finding> failed(List<Finding> findings) {
-        return findings.stream().filter(Finding::hasFailed).toList();
+        return Lists.filter(findings, Finding::hasFailed);
     }
 }

@@ -9,6 +9,7 @@ import deploy.readiness.Status.Ready;
 import deploy.readiness.Status.Unverified;
 import deploy.readiness.TrackedResource;
 import deploy.report.Event.Result;
+import deploy.util.Lists;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -66,15 +67,12 @@ final class ReleaseEvaluator {
 
     /** @param bystanders the statuses of objects that are not judged here, but excuse crashes while they start */
     List<Finding> evaluate(List<ResourceStatus> statuses, List<Status> bystanders, Instant now) {
-        List<ObjectState> updated =
-                statuses.stream().map(status -> update(status, now)).toList();
+        List<ObjectState> updated = Lists.map(statuses, status -> update(status, now));
         boolean elsewhere = hookWasRunning
                 || bystanders.stream().anyMatch(status -> status instanceof Pending pending && pending.starting());
         long starting = updated.stream().filter(ObjectState::isStarting).count() + (elsewhere ? 1 : 0);
         hookWasRunning = false;
-        return updated.stream()
-                .map(state -> finding(state, starting > (state.isStarting() ? 1 : 0), now))
-                .toList();
+        return Lists.map(updated, state -> finding(state, starting > (state.isStarting() ? 1 : 0), now));
     }
 
     private ObjectState update(ResourceStatus current, Instant now) {
@@ -93,7 +91,7 @@ final class ReleaseEvaluator {
             return state.passed(
                     Result.READY,
                     state.lastError
-                            .filter(error -> ready.noPodRan())
+                            .filter(error -> ready.caveat() == Status.Caveat.NO_POD_RAN)
                             .map(error -> ready.withWarning(
                                     "its pods were failing before it was scaled to zero: " + error.message()))
                             .orElse(ready),
@@ -107,7 +105,7 @@ final class ReleaseEvaluator {
         }
         Pending pending = (Pending) state.status;
         state.rate.record(pending, now);
-        if (!(pending.worst().signal() instanceof Problem.Waiting)) {
+        if (!pending.worst().isWaiting()) {
             state.lastError = Optional.of(pending.worst());
         }
         List<Problem> failures = state.budget.failures(pending, othersStarting, now);

@@ -59,7 +59,7 @@ public final class Rules {
             Map<GroupKind, WorkloadRule> customWorkloads) {
         this.awaitLoadBalancers = awaitLoadBalancers;
         this.customResources = customResources;
-        this.owners = new OwnerRule(customResources);
+        this.owners = new OwnerRule(customResources, this::workloadRule);
         this.customWorkloads = Map.copyOf(customWorkloads);
         register("apps", "Deployment", new DeploymentRule());
         register("apps", "StatefulSet", new StatefulSetRule());
@@ -158,7 +158,7 @@ public final class Rules {
     }
 
     private boolean isTemplateOfAnother(KubeObject workload, Snapshot snapshot) {
-        return snapshot.cluster().run().declared().values().stream()
+        return snapshot.run().declared().values().stream()
                 .anyMatch(user -> workloadRule(user.id())
                         .filter(rule -> rule.usesTemplateOf(user, workload))
                         .isPresent());
@@ -193,7 +193,7 @@ public final class Rules {
     private Status delayIfPodsForbidden(Status status, Snapshot snapshot) {
         KubeObject live = snapshot.live();
         boolean unprobed = status instanceof Status.Ready ready
-                && ready.caveats().isEmpty()
+                && ready.caveat() == Status.Caveat.NONE
                 && children(live.id()).contains(PODS)
                 && !snapshot.cluster().mayList(PODS, live.namespace())
                 && Json.items(live.podSpec(), "/containers").stream().anyMatch(spec -> !Container.isProbed(spec));
@@ -201,8 +201,8 @@ public final class Rules {
             return status;
         }
         Duration stableFor = snapshot.tolerance().stableFor();
-        Pending waiting = Pending.because(
-                Reason.NOT_STABLE_YET, "has no probe, so it must stay available for " + GoDuration.format(stableFor));
+        Pending waiting = Pending.because("has no probe, so it must stay available for " + GoDuration.format(stableFor))
+                .with(Reason.NOT_STABLE_YET);
         return new Provisional(waiting, stableFor, "unprobed", status);
     }
 }

@@ -7,6 +7,7 @@ import deploy.readiness.Reason;
 import deploy.report.Event.Result;
 import deploy.track.ProgressSigns.Sign;
 import deploy.util.GoDuration;
+import deploy.util.Lists;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -48,7 +49,7 @@ final class StallDetector {
                 .map(job -> limit(job).isZero() ? Tolerance.FOREVER : limit(job))
                 .max(Duration::compareTo)
                 .orElse(Duration.ZERO);
-        return findings.stream().map(finding -> judge(finding, ofJobs, now)).toList();
+        return Lists.map(findings, finding -> judge(finding, ofJobs, now));
     }
 
     /** The object's stall timeout; zero if it has none. */
@@ -71,9 +72,9 @@ final class StallDetector {
     }
 
     private static Finding stalled(Finding finding, Duration limit) {
-        List<Problem> advised = finding.problems().stream()
-                .map(problem -> problem.withAdvice(problem.advice().afterStall()))
-                .toList();
+        List<Problem> advised = Lists.map(
+                finding.problems(),
+                problem -> problem.withAdvice(problem.advice().afterStall()));
         return finding.as(Result.STALLED, advised)
                 .adding("no progress for " + GoDuration.format(limit) + " (--stall-timeout)");
     }

@@ -17,6 +17,7 @@ import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
 import deploy.readiness.TrackedResource;
 import deploy.track.ReleaseEvaluator.ResourceStatus;
+import deploy.util.Lists;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -25,7 +26,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** Watches applied objects until they have a verdict. It never writes to the cluster. */
 public final class Tracker implements AutoCloseable {
@@ -124,7 +124,7 @@ public final class Tracker implements AutoCloseable {
 
     /** The objects that may not be ready yet, as bystanders for another tracker. */
     public List<TrackedResource> unsettled() {
-        return Stream.concat(watched.stream(), bystanders.stream()).toList();
+        return Lists.concat(watched, bystanders);
     }
 
     /** Tells a hook's tracker which objects are applied only after the hook, so that the hook cannot wait for them. */
@@ -160,8 +160,7 @@ public final class Tracker implements AutoCloseable {
      * Runs --observe after the wait: passes once the workloads have stayed healthy for as long as their policies ask.
      */
     public Verdict observe(Predicate<TrackedResource> awaited) {
-        ObservePeriod period = new ObservePeriod(
-                options.rules(), watched.stream().filter(awaited).toList(), context.now());
+        ObservePeriod period = new ObservePeriod(options.rules(), Lists.filter(watched, awaited), context.now());
         if (period.workloads().isEmpty()) {
             return new Verdict.Passed(List.of());
         }
@@ -190,7 +189,7 @@ public final class Tracker implements AutoCloseable {
     }
 
     private Optional<Verdict> evaluate(Predicate<TrackedResource> awaited, Predicate<Set<ObjectId>> enough) {
-        List<Observation> observations = watched.stream().map(cache::observe).toList();
+        List<Observation> observations = Lists.map(watched, cache::observe);
         List<ResourceStatus> statuses = statuses(observations, awaited);
 
         List<Finding> all =
@@ -222,13 +221,12 @@ public final class Tracker implements AutoCloseable {
     }
 
     private void showProgress(List<Finding> open, ClusterView cluster) {
-        reporter.progress(open.stream()
-                .map(finding -> finding.withOldPods(pods(finding, cluster).oldServing()))
-                .toList());
+        reporter.progress(Lists.map(
+                open, finding -> finding.withOldPods(pods(finding, cluster).oldServing())));
     }
 
     private Optional<Verdict> evaluate(ObservePeriod period) {
-        List<Observation> observations = watched.stream().map(cache::observe).toList();
+        List<Observation> observations = Lists.map(watched, cache::observe);
         List<Finding> readiness =
                 evaluator.evaluate(statuses(observations, period.workloads()::contains), List.of(), context.now());
         ClusterView cluster = new ClusterView(cache.state());
@@ -304,7 +302,7 @@ public final class Tracker implements AutoCloseable {
     }
 
     private static List<Finding> only(List<Finding> findings, Predicate<Finding> test) {
-        return findings.stream().filter(test).toList();
+        return Lists.filter(findings, test);
     }
 
     @Override

@@ -5,6 +5,7 @@ import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.report.Event.Result;
 import deploy.util.GoDuration;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.time.Duration;
 import java.util.List;
@@ -22,16 +23,12 @@ public sealed interface Verdict {
 
         /** Those that pass although pods of another version still serve, or their own pods are not ready. */
         public List<Finding> heldBack() {
-            return findings.stream()
-                    .filter(finding -> finding.remarks().heldBack())
-                    .toList();
+            return Lists.filter(findings, finding -> finding.remarks().heldBack());
         }
 
         /** Those that pass although nothing has shown that they work. */
         public List<Finding> unverified() {
-            return findings.stream()
-                    .filter(finding -> finding.result() == Result.UNVERIFIED)
-                    .toList();
+            return Lists.filter(findings, finding -> finding.result() == Result.UNVERIFIED);
         }
     }
 
@@ -51,9 +48,7 @@ public sealed interface Verdict {
     record Failed(List<Finding> findings) implements Verdict {
         static Failed of(List<Finding> notReady) {
             return new Failed(Stream.of(Result.FAILED, Result.STALLED)
-                    .map(result -> notReady.stream()
-                            .filter(finding -> finding.result() == result)
-                            .toList())
+                    .map(result -> Lists.filter(notReady, finding -> finding.result() == result))
                     .filter(found -> !found.isEmpty())
                     .findFirst()
                     .orElse(notReady));
@@ -65,7 +60,7 @@ public sealed interface Verdict {
         }
 
         public String message() {
-            String causes = Words.some(findings.stream().map(Finding::summary).toList());
+            String causes = Words.some(Lists.map(findings, Finding::summary));
             if (!timedOut() || findings.get(0).result() == Result.STALLED) {
                 return causes;
             }

@@ -4,6 +4,7 @@ import deploy.graph.Workload;
 import deploy.kube.ApiResource;
 import deploy.kube.Selector;
 import deploy.model.KubeObject;
+import deploy.util.Lists;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,12 +17,9 @@ record WatchScope(List<KubeObject> declared, Rules rules) {
     private static final int MAX_VALUES = 50;
 
     Selector of(ApiResource kind, String namespace) {
-        List<KubeObject> here = declared.stream()
-                .filter(object -> object.namespace().equals(namespace))
-                .toList();
-        List<KubeObject> own = here.stream()
-                .filter(object -> object.kind().equals(kind.kind()))
-                .toList();
+        List<KubeObject> here =
+                Lists.filter(declared, object -> object.namespace().equals(namespace));
+        List<KubeObject> own = Lists.filter(here, object -> object.kind().equals(kind.kind()));
         List<Map<String, String>> labels = here.stream()
                 .filter(object -> rules.children(object.id()).contains(kind)
                         && !object.kind().equals(kind.kind()))

@@ -74,8 +74,7 @@ final class WorkloadHealth {
         }
         if (!symptoms.isEmpty() || now.isBefore(began.plus(period))) {
             String doubt = symptoms.isEmpty() ? "" : "; a pod is not healthy";
-            Problem observing =
-                    Problem.waiting(Reason.RUNNING, "observing it for " + GoDuration.format(period) + doubt);
+            Problem observing = Problem.waiting("observing it for " + GoDuration.format(period) + doubt);
             return readiness.as(Result.PENDING, List.of(observing));
         }
         passed = Optional.of(pass(readiness));

@@ -6,6 +6,7 @@ import deploy.readiness.ClusterView;
 import deploy.readiness.PodPhase;
 import deploy.readiness.WorkloadRule;
 import deploy.readiness.workload.Dependents;
+import deploy.util.Lists;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -51,19 +52,15 @@ record WorkloadPods(List<KubeObject> current, List<KubeObject> old) {
     }
 
     private static WorkloadPods split(List<KubeObject> pods, Predicate<KubeObject> isOld) {
-        return new WorkloadPods(
-                pods.stream().filter(isOld.negate()).toList(),
-                pods.stream().filter(isOld).toList());
+        return new WorkloadPods(Lists.filter(pods, isOld.negate()), Lists.filter(pods, isOld));
     }
 
     private WorkloadPods and(WorkloadPods other) {
-        return new WorkloadPods(
-                Stream.concat(current.stream(), other.current.stream()).toList(),
-                Stream.concat(old.stream(), other.old.stream()).toList());
+        return new WorkloadPods(Lists.concat(current, other.current), Lists.concat(old, other.old));
     }
 
     List<KubeObject> all() {
-        return Stream.concat(current.stream(), old.stream()).toList();
+        return Lists.concat(current, old);
     }
 
     long oldServing() {

@@ -13,7 +13,6 @@ import deploy.policy.Tolerance;
 import deploy.readiness.Advice;
 import deploy.readiness.Problem;
 import deploy.readiness.Problem.Log;
-import deploy.readiness.Reason;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.TrackedResource.Origin;
 import deploy.report.Events;
@@ -82,7 +81,7 @@ class LogsTest {
     void aCutByTheServersByteLimitShowsNoPartOfASecret() {
         RunContext context =
                 serving(new ByteArrayInputStream(("first\n" + "x".repeat(199_988) + "S3CRET").getBytes(UTF_8)));
-        Problem exit = Problem.fatal(Reason.CONTAINER_EXITED, "exited", "").at(pod, "main", Log.THIS_RUN);
+        Problem exit = Problem.fatal("exited", "").at(pod, "main", Log.THIS_RUN);
         TrackedResource tracked = new TrackedResource(ApiResource.PODS, pod, Origin.HOOK, policy);
         List<String> log = new Evidence(context, new LogStreams(context))
                 .of(tracked, List.of(exit))
@@ -94,8 +93,7 @@ class LogsTest {
     @Test
     void theAdviceDoesNotPointAtAnEmptyLog() {
         RunContext context = serving(InputStream.nullInputStream());
-        Problem exit = Problem.of(Reason.CONTAINER_EXITED, new Problem.Final(), "exited", Advice.SEE_LOG)
-                .at(pod, "main", Log.THIS_RUN);
+        Problem exit = Problem.of(new Problem.Final(), "exited", Advice.SEE_LOG).at(pod, "main", Log.THIS_RUN);
         TrackedResource tracked = new TrackedResource(ApiResource.PODS, pod, Origin.HOOK, policy);
 
         assertThat(new Evidence(context, new LogStreams(context))

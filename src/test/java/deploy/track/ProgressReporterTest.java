@@ -4,8 +4,8 @@ import static deploy.track.Kubelet.ready;
 import static deploy.track.Kubelet.unready;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import deploy.readiness.Advice;
 import deploy.readiness.Problem;
-import deploy.readiness.Reason;
 import deploy.report.Event;
 import deploy.report.Event.Result;
 import deploy.report.Events;
@@ -45,7 +45,7 @@ class ProgressReporterTest {
 
     private Finding finding(Result result, Problem.Signal signal) {
         Finding base = web.in(new Timeline()).finding();
-        Problem problem = Problem.of(Reason.CONTAINER_EXITED, signal, "cause", "");
+        Problem problem = Problem.of(signal, "cause", Advice.of(""));
         return new Finding(base.tracked(), result, base.remarks(), PodCounts.NONE, List.of(problem), Duration.ZERO);
     }
 

@@ -6,6 +6,7 @@ import deploy.model.ObjectId;
 import deploy.readiness.custom.KindRule.CaseOutcome;
 import deploy.readiness.custom.KindRule.RuleCase;
 import deploy.util.DeployException;
+import deploy.util.Lists;
 import deploy.yaml.Yaml;
 import java.io.InputStream;
 import java.util.HashMap;
@@ -113,7 +114,7 @@ public final class RuleFile {
     }
 
     private static List<RuleCase> cases(RuleNode cases) {
-        return cases.items().stream().map(RuleFile::oneCase).toList();
+        return Lists.map(cases.items(), RuleFile::oneCase);
     }
 
     private static RuleCase oneCase(RuleNode node) {
@@ -128,7 +129,7 @@ public final class RuleFile {
     }
 
     private static List<Expression> expressions(List<RuleNode> nodes) {
-        return nodes.stream().map(RuleFile::expression).toList();
+        return Lists.map(nodes, RuleFile::expression);
     }
 
     private static Expression expression(RuleNode node) {

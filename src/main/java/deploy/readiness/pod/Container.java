@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -38,6 +39,11 @@ public record Container(JsonNode spec, JsonNode status, String restartPolicy, bo
         return event.text("/involvedObject/fieldPath").replaceAll("^.*\\{|}$", "");
     }
 
+    /** Those of a pod's events that are about this container. */
+    public Stream<KubeObject> own(List<KubeObject> events) {
+        return events.stream().filter(event -> nameIn(event).equals(name()));
+    }
+
     private static JsonNode statusOf(JsonNode spec, KubeObject pod, String statuses) {
         return pod.items(statuses).stream()
                 .filter(status -> status.path("name").equals(spec.path("name")))
@@ -47,6 +53,10 @@ public record Container(JsonNode spec, JsonNode status, String restartPolicy, bo
 
     public String name() {
         return Json.text(spec, "/name");
+    }
+
+    String image() {
+        return Json.text(spec, "/image");
     }
 
     public int restarts() {
@@ -121,7 +131,7 @@ public record Container(JsonNode spec, JsonNode status, String restartPolicy, bo
     }
 
     boolean runsAnotherImage() {
-        return isRunning() && !Json.text(status, "/image").contains(Json.text(spec, "/image"));
+        return isRunning() && !Json.text(status, "/image").contains(image());
     }
 
     public boolean isProbed() {

@@ -18,16 +18,16 @@ public final class ContainerExits {
         String exitReason = Json.text(container.lastExit(), "/reason");
         String message = Words.clip(Json.text(container.lastExit(), "/message").strip(), 300);
         Optional<String> probe = killingProbe(pod, container);
-        Reason reason = Reason.CONTAINER_EXITED;
+        Reason reason = Reason.OTHER;
         String cause = "exited with code " + container.exitCode();
         Advice advice = Advice.SEE_LOG;
         if (exitReason.equals("OOMKilled")) {
             String limit = Json.text(container.spec(), "/resources/limits/memory");
-            reason = Reason.OOM_KILLED;
+
             cause = "ran out of memory (OOMKilled" + (limit.isEmpty() ? "" : ", limit " + limit) + ") and " + cause;
             advice = Advice.of("Raise resources.limits.memory, or make the app use less.");
         } else if (exitReason.equals("StartError") || exitReason.equals("ContainerCannotRun")) {
-            reason = Reason.START_ERROR;
+
             cause = "could not be started (" + exitReason + "): " + message;
             advice = Advice.of("Check the container's command against the image.");
         } else if (probe.isPresent()) {
@@ -37,8 +37,8 @@ public final class ContainerExits {
         } else if (container.exitCode() == 0) {
             advice = Advice.of("A workload's container must keep running; work that ends belongs in a Job.");
         }
-        return Problem.of(reason, signal, cause, advice)
-                .at(pod.object(), container.name(), container.isRunning() ? Log.PREVIOUS_RUN : Log.THIS_RUN);
+        Log log = container.isRunning() ? Log.PREVIOUS_RUN : Log.THIS_RUN;
+        return Problem.of(signal, cause, advice).with(reason).at(pod.object(), container.name(), log);
     }
 
     /**
@@ -50,8 +50,8 @@ public final class ContainerExits {
         if (Stream.of(0L, 137L, 143L).noneMatch(code -> code == container.exitCode())) {
             return Optional.empty();
         }
-        return pod.snapshot().cluster().warningsAbout(pod.object()).stream()
-                .filter(event -> Container.nameIn(event).equals(container.name()))
+        return container
+                .own(pod.warnings())
                 .map(event -> event.text("/message"))
                 .filter(text -> text.startsWith("Liveness probe failed") || text.startsWith("Startup probe failed"))
                 .map(text -> text.startsWith("Liveness") ? "liveness" : "startup")

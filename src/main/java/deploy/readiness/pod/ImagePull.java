@@ -6,10 +6,8 @@ import deploy.model.KubeObject;
 import deploy.readiness.ContainerHistory;
 import deploy.readiness.EventTime;
 import deploy.readiness.Problem;
-import deploy.readiness.Problem.Persistent;
 import deploy.readiness.Reason;
-import deploy.readiness.Snapshot;
-import deploy.util.Json;
+import deploy.util.Lists;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -23,7 +21,7 @@ import java.util.stream.Stream;
  * Explains a failed image pull. Only the runtime's message tells a refusal from a registry outage. The kubelet's errors
  * and events come from https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/images/image_manager.go
  */
-record ImagePull(KubeObject pod, Container container, Snapshot snapshot) {
+record ImagePull(Pod pod, Container container) {
     private static final Pattern DENIED = Pattern.compile(
             "(?i)denied|unauthorized|forbidden|authentication required|authorization failed|no basic auth");
     private static final Pattern NOT_FOUND = Pattern.compile(
@@ -42,44 +40,39 @@ record ImagePull(KubeObject pod, Container container, Snapshot snapshot) {
         String error = decisiveAttempt(lastError());
         String cause = "cannot pull the image " + image() + ": " + rootCause(error, image());
         if (!mentions(DENIED, error) && !mentions(NOT_FOUND, error)) {
-            return Problem.waiting(Reason.ERR_IMAGE_PULL, cause, "Check that the nodes can reach the registry.");
+            return Problem.waiting(cause, "Check that the nodes can reach the registry.");
         }
-        boolean secretMayCome =
-                mentions(DENIED, error) && !pod.items("/spec/imagePullSecrets").isEmpty();
-        Problem refused = Problem.of(
-                Reason.ERR_IMAGE_PULL,
-                new Persistent(image(), secretMayCome),
-                cause,
-                "Check the image's name and tag, and the pod's imagePullSecrets.");
-        return whyOutdated()
-                .map(why -> refused.with(Problem.Certainty.UNCONFIRMED).adding(why))
-                .orElse(refused);
+        boolean secretMayCome = mentions(DENIED, error)
+                && !pod.object().items("/spec/imagePullSecrets").isEmpty();
+        String advice = "Check the image's name and tag, and the pod's imagePullSecrets.";
+        Problem refused =
+                Problem.persistent(image(), secretMayCome, cause, advice).with(Reason.PULL_REFUSED);
+        return whyOutdated().map(refused::unconfirmed).orElse(refused);
     }
 
     /**
      * Why the error may no longer hold. The pod's status keeps an error through the back-off, and during the next pull.
      */
     private Optional<String> whyOutdated() {
-        List<KubeObject> failures = snapshot.cluster().warningsAbout(pod).stream()
-                .filter(event -> event.text("/reason").equals("Failed"))
-                .toList();
-        List<KubeObject> pulls = snapshot.cluster().eventsAbout(pod, "Pulling");
-        Instant lastPull = EventTime.latest(own(pulls));
-        Instant lastFailedPull = EventTime.latest(own(failures).filter(this::isFailedPull));
+        List<KubeObject> failures =
+                Lists.filter(pod.warnings(), event -> event.text("/reason").equals("Failed"));
+        List<KubeObject> pulls = pod.events("Pulling");
+        Instant lastPull = EventTime.latest(container.own(pulls));
+        Instant lastFailedPull = EventTime.latest(container.own(failures).filter(this::isFailedPull));
         // The kubelet drops events that repeat too often, so any later sign of a back-off ends the pull too.
         // It pulls a pod's images one by one, so another container's pull holds up this one's next try.
         if (!failures.isEmpty() && EventTime.latest(pulls.stream()).isAfter(EventTime.latest(failures.stream()))) {
             return Optional.of("a new pull is under way");
         }
-        if (!history().podIsNew() && !history().pullFailedAgain() && snapshot.predatesApply(lastFailedPull)) {
+        ContainerHistory history = pod.history(container);
+        if (!history.podIsNew() && !history.pullFailedAgain() && pod.snapshot().predatesApply(lastFailedPull)) {
             return Optional.of("that was before the apply, and the kubelet has not tried again yet");
         }
         Instant lastTry = lastPull.isAfter(Instant.EPOCH) ? lastPull : lastFailedPull;
-        return new Workload(pod)
+        return new Workload(pod.object())
                 .imagePullSecrets().stream()
                         .filter(name -> lastTry.isAfter(Instant.EPOCH))
-                        .flatMap(name ->
-                                snapshot.cluster().find(ApiResource.SECRETS, pod.namespace(), name).object().stream())
+                        .flatMap(name -> pod.snapshot().find(ApiResource.SECRETS, name).object().stream())
                         .filter(secret -> EventTime.ofLastWrite(secret).isAfter(lastTry))
                         .map(secret -> secret.id() + " has been written since, and the kubelet has not tried again yet")
                         .findFirst();
@@ -87,10 +80,11 @@ record ImagePull(KubeObject pod, Container container, Snapshot snapshot) {
 
     /** Older kubelets leave the reason out of a back-off, and try again only minutes later. */
     private String lastError() {
-        if (!history().pullError().equals("Back-off pulling image \"" + image() + "\"")) {
-            return history().pullError();
+        String error = pod.history(container).pullError();
+        if (!error.equals("Back-off pulling image \"" + image() + "\"")) {
+            return error;
         }
-        return snapshot.cluster().warningsAbout(pod).stream()
+        return pod.warnings().stream()
                 .filter(this::isFailedPull)
                 .map(event -> event.text("/message"))
                 .reduce((older, newer) -> newer)
@@ -120,24 +114,15 @@ record ImagePull(KubeObject pod, Container container, Snapshot snapshot) {
         String names = Stream.concat(Stream.of(image(), repository), Stream.of(repository.split("(:\\d+)?/", 2)))
                 .map(Pattern::quote)
                 .collect(Collectors.joining("|"));
-        return words.matcher(
-                        error.replaceAll("https?://\\S+", "").replaceAll("(?<![\\w-])(" + names + ")(?![\\w-])", ""))
-                .find();
+        String rest = error.replaceAll("https?://\\S+", "").replaceAll("(?<![\\w-])(" + names + ")(?![\\w-])", "");
+        return words.matcher(rest).find();
     }
 
     private boolean isFailedPull(KubeObject event) {
         return event.text("/message").startsWith("Failed to pull image \"" + image() + "\"");
     }
 
-    private Stream<KubeObject> own(List<KubeObject> events) {
-        return events.stream().filter(event -> Container.nameIn(event).equals(container.name()));
-    }
-
     private String image() {
-        return Json.text(container.spec(), "/image");
-    }
-
-    private ContainerHistory history() {
-        return snapshot.cluster().history(pod, container.name());
+        return container.image();
     }
 }

@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A container that was in a crash loop before the apply. Its earlier exits count if none of its inputs has changed. */
-record OldCrashLoop(KubeObject pod, Container container, Snapshot snapshot) {
+record OldCrashLoop(KubeObject pod, Container container, ContainerHistory history, Snapshot snapshot) {
     /** A restart that is due within this time is awaited, since something outside the cluster may have been fixed. */
     private static final Duration WORTH_AWAITING = Duration.ofSeconds(90);
 
@@ -32,14 +32,14 @@ record OldCrashLoop(KubeObject pod, Container container, Snapshot snapshot) {
     /** The exits from before the apply, once later ones have confirmed them. */
     int confirmedExits() {
         // The first exit may end a container run that began before this run's changes, so a second one is needed.
-        int needed = snapshot.cluster().run().changed().isEmpty() ? 1 : 2;
-        return isUnchanged() && history().exits() >= needed ? history().loopExits() : 0;
+        int needed = snapshot.run().changed().isEmpty() ? 1 : 2;
+        return isUnchanged() && history.exits() >= needed ? history.loopExits() : 0;
     }
 
     /** Makes the last exit a persistent problem if nothing has changed and the next restart is too far off. */
     Problem judge(Problem exit) {
-        boolean idle = history().exits() == 0
-                && history().loopExits() > snapshot.tolerance().allowedFailures();
+        boolean idle = history.exits() == 0
+                && history.loopExits() > snapshot.tolerance().allowedFailures();
         Optional<Duration> backOff = backOff().filter(this::endsLate);
         if (!idle || backOff.isEmpty()) {
             return exit;
@@ -47,13 +47,13 @@ record OldCrashLoop(KubeObject pod, Container container, Snapshot snapshot) {
         Problem explained = exit.adding("it was in this crash loop before the apply, and is backing off for "
                         + GoDuration.format(backOff.get()))
                 .withAdvice(Advice.seeLogAnd(" If that is done, restart it: kubectl delete pod " + pod.name()));
-        return snapshot.cluster().run().changed().isEmpty() && isUnchanged()
-                ? explained.with(new Persistent("crash loop", true))
+        return snapshot.run().changed().isEmpty() && isUnchanged()
+                ? explained.with(new Persistent("crash loop", true, Problem.Certainty.LIKELY))
                 : explained;
     }
 
     private boolean isUnchanged() {
-        return history().loopExits() > 0
+        return history.loopExits() > 0
                 && (snapshot.isReapplied() || snapshot.tracked().origin() == Origin.FOUND)
                 && Reference.readByPods(pod).stream()
                         .map(Reference::target)
@@ -63,13 +63,13 @@ record OldCrashLoop(KubeObject pod, Container container, Snapshot snapshot) {
 
     /** Whether this run has changed the object, or anybody has since the container last started. */
     private boolean hasChanged(ObjectId used) {
-        if (snapshot.cluster().run().changed().contains(used)) {
+        if (snapshot.run().changed().contains(used)) {
             return true;
         }
         Instant started = Json.time(container.lastExit(), "/startedAt").orElse(Instant.MAX);
         return Stream.of(ApiResource.SECRETS, ApiResource.CONFIG_MAPS)
                 .filter(kind -> used.is(kind.kind()))
-                .flatMap(kind -> snapshot.cluster().find(kind, pod.namespace(), used.name()).object().stream())
+                .flatMap(kind -> snapshot.find(kind, used.name()).object().stream())
                 .anyMatch(found -> !EventTime.ofLastWrite(found).isBefore(started));
     }
 
@@ -82,12 +82,8 @@ record OldCrashLoop(KubeObject pod, Container container, Snapshot snapshot) {
         Duration longestWait =
                 Collections.min(List.of(WORTH_AWAITING, snapshot.tolerance().timeout()));
         return Json.time(container.lastExit(), "/finishedAt")
-                .filter(exit -> exit.plus(backOff)
-                        .isAfter(snapshot.cluster().run().since().plus(longestWait)))
+                .filter(exit ->
+                        exit.plus(backOff).isAfter(snapshot.run().since().plus(longestWait)))
                 .isPresent();
-    }
-
-    private ContainerHistory history() {
-        return snapshot.cluster().history(pod, container.name());
     }
 }

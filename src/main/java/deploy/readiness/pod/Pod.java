@@ -6,9 +6,9 @@ import deploy.readiness.ContainerHistory;
 import deploy.readiness.Problem;
 import deploy.readiness.Problem.Counted;
 import deploy.readiness.Problem.Log;
-import deploy.readiness.Problem.Waiting;
 import deploy.readiness.Reason;
 import deploy.readiness.Snapshot;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.List;
 import java.util.Optional;
@@ -16,6 +16,9 @@ import java.util.stream.Stream;
 
 /** The health of one pod, whatever owns it. */
 public record Pod(KubeObject object, Snapshot snapshot) {
+    private static final String SETUP_FAILURES =
+            "FailedAttachVolume|FailedMount|FailedCreatePodSandBox|NetworkNotReady";
+
     public boolean isReady() {
         return object.condition("Ready").isTrue();
     }
@@ -37,7 +40,7 @@ public record Pod(KubeObject object, Snapshot snapshot) {
     }
 
     private boolean isNormalDuringStartup(Problem problem) {
-        return problem.signal() instanceof Waiting
+        return problem.isWaiting()
                 || problem.isUnconfirmed()
                 || (problem.signal() instanceof Counted counted
                         && counted.running()
@@ -67,7 +70,7 @@ public record Pod(KubeObject object, Snapshot snapshot) {
     public int exits() {
         return containers().stream()
                 .mapToInt(container ->
-                        history(container).exits() + new OldCrashLoop(object, container, snapshot).confirmedExits())
+                        history(container).exits() + oldLoop(container).confirmedExits())
                 .sum();
     }
 
@@ -83,8 +86,7 @@ public record Pod(KubeObject object, Snapshot snapshot) {
         List<Problem> ofContainers = containers().stream()
                 .flatMap(container -> problem(container).stream())
                 .toList();
-        if (!stillRunning().isEmpty()
-                && ofContainers.stream().allMatch(problem -> problem.signal() instanceof Waiting)) {
+        if (!stillRunning().isEmpty() && ofContainers.stream().allMatch(Problem::isWaiting)) {
             return Stream.concat(Stream.of(keptRunning()), ofContainers.stream())
                     .toList();
         }
@@ -96,32 +98,30 @@ public record Pod(KubeObject object, Snapshot snapshot) {
                 .filter(container -> !container.isInit() && container.isDone())
                 .map(Container::name)
                 .toList();
-        List<String> running = stillRunning().stream().map(Container::name).toList();
-        return Problem.waiting(
-                        Reason.SIDECAR_RUNNING,
-                        Words.some(done) + " has finished, but " + Words.some(running) + " keeps the pod running",
-                        "Make a sidecar an init container with restartPolicy: Always, or turn off its injection for this pod.")
-                .at(object, running.get(0), Log.THIS_RUN);
+        List<String> running = Lists.map(stillRunning(), Container::name);
+        String cause = Words.some(done) + " has finished, but " + Words.some(running) + " keeps the pod running";
+        String advice =
+                "Make a sidecar an init container with restartPolicy: Always, or turn off its injection for this pod.";
+        return Problem.waiting(cause, advice).at(object, running.get(0), Log.THIS_RUN);
     }
 
     private Problem ownProblem() {
         if (object.text("/spec/nodeName").isEmpty()) {
-            return Scheduling.problem(object, snapshot.cluster());
+            return new Scheduling(object, snapshot.cluster()).problem();
         }
         if (containers().stream().anyMatch(Container::isRunning)) {
             String why = object.condition("Ready").message();
-            return Problem.waiting(Reason.CONTAINERS_NOT_READY, why.isEmpty() ? "not ready" : "not ready: " + why);
+            return Problem.waiting(why.isEmpty() ? "not ready" : "not ready: " + why);
         }
-        return StartProblems.ofVolumes(object, snapshot.cluster())
-                .orElseGet(() -> Problem.waiting(Reason.CONTAINER_CREATING, "creating its containers")
-                        .adding(setupWarning()));
+        return new StartProblems(this)
+                .ofVolumes()
+                .orElseGet(() -> Problem.waiting("creating its containers").adding(setupWarning()));
     }
 
     /** A volume that another node still holds, or a network that gives no address, shows only in events. */
     private String setupWarning() {
-        return snapshot.cluster().warningsAbout(object).stream()
-                .filter(event -> event.text("/reason")
-                        .matches("FailedAttachVolume|FailedMount|FailedCreatePodSandBox|NetworkNotReady"))
+        return warnings().stream()
+                .filter(event -> event.text("/reason").matches(SETUP_FAILURES))
                 .reduce((older, newer) -> newer)
                 .map(event -> Words.clip(event.text("/message"), 300))
                 .orElse("");
@@ -129,23 +129,21 @@ public record Pod(KubeObject object, Snapshot snapshot) {
 
     /** The containers that keep the pod from ending although another one has ended. */
     public List<Container> stillRunning() {
-        List<Container> regular =
-                containers().stream().filter(container -> !container.isInit()).toList();
+        List<Container> regular = Lists.filter(containers(), container -> !container.isInit());
         boolean oneEnded = regular.stream().anyMatch(container -> container.isDone() || container.hasFailedForGood());
-        return oneEnded ? regular.stream().filter(Container::isRunning).toList() : List.of();
+        return oneEnded ? Lists.filter(regular, Container::isRunning) : List.of();
     }
 
     private Optional<Problem> problem(Container container) {
-        Optional<Problem> cannotStart = StartProblems.of(object, container, snapshot);
+        Optional<Problem> cannotStart = new StartProblems(this).of(container);
         if (cannotStart.isPresent()) {
             return cannotStart.map(problem -> problem.at(object, container.name(), Log.NONE));
         }
         boolean fine = container.isReady() && isStablyReady(container);
         if (container.isDown()
                 || (container.isRunning() && !fine && history(container).exits() > 0)) {
-            Problem exit = ContainerExits.problem(
-                    this, container, new Counted(exits(), container.isRunning(), siblingStarting(container)));
-            return Optional.of(new OldCrashLoop(object, container, snapshot).judge(exit));
+            Counted counted = new Counted(exits(), container.isRunning(), siblingStarting(container));
+            return Optional.of(oldLoop(container).judge(ContainerExits.problem(this, container, counted)));
         }
         if (!container.isRunning() || fine) {
             return Optional.empty();
@@ -157,19 +155,15 @@ public record Pod(KubeObject object, Snapshot snapshot) {
         if (container.isReady()) {
             return stability(container).whyUnstable().orElseThrow();
         }
-        if (container.runsOnce() && !container.isProbed()) {
-            return Problem.waiting(Reason.RUNNING, container.name() + " is still running");
+        if (!container.isProbed()) {
+            return Problem.waiting(container.runsOnce() ? container.name() + " is still running" : "starting");
         }
         boolean startup = container.spec().has("startupProbe")
                 && !container.status().path("started").booleanValue(true);
         String check = "Check the probe's port and path against the app, or allow more time with ";
-        return container.isProbed()
-                ? Problem.of(
-                        Reason.UNHEALTHY,
-                        new Waiting(),
-                        (startup ? "Startup" : "Readiness") + " probe is not passing",
-                        Advice.of(check + "--timeout.").orIfStalled(check + "--stall-timeout."))
-                : Problem.waiting(Reason.CONTAINERS_NOT_READY, "starting");
+        return Problem.waiting((startup ? "Startup" : "Readiness") + " probe is not passing")
+                .with(Reason.UNHEALTHY)
+                .withAdvice(Advice.of(check + "--timeout.").orIfStalled(check + "--stall-timeout."));
     }
 
     private boolean siblingStarting(Container crashed) {
@@ -185,10 +179,22 @@ public record Pod(KubeObject object, Snapshot snapshot) {
     }
 
     private Stability stability(Container container) {
-        return new Stability(object, container, snapshot);
+        return new Stability(object, container, history(container), snapshot);
     }
 
-    private ContainerHistory history(Container container) {
+    private OldCrashLoop oldLoop(Container container) {
+        return new OldCrashLoop(object, container, history(container), snapshot);
+    }
+
+    List<KubeObject> warnings() {
+        return snapshot.cluster().warningsAbout(object);
+    }
+
+    List<KubeObject> events(String reason) {
+        return snapshot.cluster().eventsAbout(object, reason);
+    }
+
+    ContainerHistory history(Container container) {
         return snapshot.cluster().history(object, container.name());
     }
 }

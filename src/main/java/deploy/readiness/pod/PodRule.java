@@ -5,7 +5,6 @@ import deploy.readiness.ClusterView;
 import deploy.readiness.Problem;
 import deploy.readiness.Problem.Final;
 import deploy.readiness.Problem.Log;
-import deploy.readiness.Reason;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Failed;
@@ -42,13 +41,13 @@ public final class PodRule implements WorkloadRule {
                 .findFirst();
         if (phase.equals("Failed") || pod.containers().stream().anyMatch(Container::hasFailedForGood)) {
             String why = (object.text("/status/reason") + " " + object.text("/status/message")).strip();
-            return new Failed(exit.filter(found -> why.isEmpty())
-                    .orElse(Problem.fatal(Reason.POD_FAILED, "failed: " + why, "See the pod's events.")
-                            .at(object, "", Log.NONE)));
+            Problem failed =
+                    Problem.fatal("failed: " + why, "See the pod's events.").at(object, "", Log.NONE);
+            return new Failed(why.isEmpty() ? exit.orElse(failed) : failed);
         }
         if (hook && pod.isReady()) {
-            Problem running = Problem.waiting(Reason.RUNNING, "running")
-                    .at(object, object.text("/spec/containers/0/name"), Log.THIS_RUN);
+            Problem running =
+                    Problem.waiting("running").at(object, object.text("/spec/containers/0/name"), Log.THIS_RUN);
             return new Pending(0, 1, List.of(running), true, List.of());
         }
         if (snapshot.tracked().origin() == Origin.CHANGED
@@ -56,7 +55,7 @@ public final class PodRule implements WorkloadRule {
                 && pod.containers().stream().anyMatch(Container::runsAnotherImage)) {
             // A pod's image can change in place. The runtime may report the same image under another name, so the
             // mismatch is awaited only for the grace period.
-            Pending restarting = Pending.starting(Reason.CONTAINER_CREATING, "restarting with its new image");
+            Pending restarting = Pending.starting("restarting with its new image");
             return new Provisional(restarting, snapshot.tolerance().failureGrace(), "image", Status.READY);
         }
         return pod.isStablyReady() ? Status.READY : new Pending(0, 1, pod.problems(), pod.isStarting(), List.of());

@@ -22,37 +22,31 @@ import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
 /** Explains an unscheduled pod, adding what the scheduler's message lacks: the amounts, and the pods in the way. */
-final class Scheduling {
+record Scheduling(KubeObject pod, ClusterView cluster) {
     private static final Pattern DETAILS = Pattern.compile("\\.? (no new claims to deallocate|preemption:).*");
     private static final Pattern INSUFFICIENT = Pattern.compile("Insufficient ([\\w./-]*\\w)");
     private static final BigDecimal MEBIBYTE = BigDecimal.valueOf(1 << 20);
 
-    private Scheduling() {}
-
-    static Problem problem(KubeObject pod, ClusterView cluster) {
+    Problem problem() {
         Condition scheduled = pod.condition("PodScheduled");
         String cause = scheduled.isFalse() ? DETAILS.matcher(scheduled.why()).replaceFirst("") : "not scheduled yet";
         String amounts = INSUFFICIENT
                 .matcher(cause)
                 .results()
-                .flatMap(match -> compareWithLargestNode(match.group(1), pod, cluster).stream())
+                .flatMap(match -> compareWithLargestNode(match.group(1)).stream())
                 .collect(Collectors.joining("; "));
-        return Problem.waiting(
-                        Reason.UNSCHEDULABLE, cause, "Compare the pod's requests, selectors and claims with the nodes.")
+        List<String> gates = pod.at("/spec/schedulingGates").findValuesAsString("name");
+        return Problem.waiting(cause, "Compare the pod's requests, selectors and claims with the nodes.")
+                .with(Reason.UNSCHEDULABLE)
                 .lacking(MissingObject.namedIn(cause))
                 .adding(amounts)
-                .adding(cause.contains("free ports") ? portHolders(pod, cluster) : "")
-                .adding(cause.contains("anti-affinity") ? antiAffinityPods(pod, cluster) : "")
-                .adding(
-                        scheduled.reason().equals("SchedulingGated")
-                                ? "its gates: "
-                                        + Words.some(
-                                                pod.at("/spec/schedulingGates").findValuesAsString("name"))
-                                : "");
+                .adding(cause.contains("free ports") ? portHolders() : "")
+                .adding(cause.contains("anti-affinity") ? antiAffinityPods() : "")
+                .adding(scheduled.reason().equals("SchedulingGated") ? "its gates: " + Words.some(gates) : "");
     }
 
-    private static Optional<String> compareWithLargestNode(String resource, KubeObject pod, ClusterView cluster) {
-        BigDecimal request = request(resource, pod);
+    private Optional<String> compareWithLargestNode(String resource) {
+        BigDecimal request = request(resource);
         if (request.signum() == 0) {
             return Optional.empty();
         }
@@ -67,7 +61,7 @@ final class Scheduling {
     /**
      * The pod's effective request: the sum over containers that run together, or the largest init container's if more.
      */
-    private static BigDecimal request(String resource, KubeObject pod) {
+    private BigDecimal request(String resource) {
         BigDecimal together = BigDecimal.ZERO;
         BigDecimal alone = amount(pod.at("/spec/resources/requests"), resource);
         for (Container container : Container.of(pod)) {
@@ -93,9 +87,9 @@ final class Scheduling {
         return mebibytes % 1024 == 0 ? mebibytes / 1024 + "Gi" : mebibytes + "Mi";
     }
 
-    private static String portHolders(KubeObject pod, ClusterView cluster) {
+    private String portHolders() {
         List<String> ports = hostPorts(pod);
-        List<String> holders = placed(pod, cluster, other -> !Collections.disjoint(hostPorts(other), ports));
+        List<String> holders = placed(other -> !Collections.disjoint(hostPorts(other), ports));
         return "it needs the host port " + Words.some(ports)
                 + (holders.isEmpty() ? "" : ", which is held by " + Words.some(holders));
     }
@@ -104,18 +98,14 @@ final class Scheduling {
         return pod.at("/spec").findValuesAsString("hostPort");
     }
 
-    private static String antiAffinityPods(KubeObject pod, ClusterView cluster) {
-        List<JsonNode> selectors = pod.at(
-                        "/spec/affinity/podAntiAffinity/requiredDuringSchedulingIgnoredDuringExecution")
-                .findValues("matchLabels");
-        List<String> pods = placed(
-                pod,
-                cluster,
-                other -> selectors.stream().anyMatch(labels -> Json.contains(other.at("/metadata/labels"), labels)));
+    private String antiAffinityPods() {
+        JsonNode terms = pod.at("/spec/affinity/podAntiAffinity/requiredDuringSchedulingIgnoredDuringExecution");
+        List<String> pods = placed(other -> terms.findValues("matchLabels").stream()
+                .anyMatch(labels -> Json.contains(other.at("/metadata/labels"), labels)));
         return pods.isEmpty() ? "" : "it may not run beside " + Words.some(pods);
     }
 
-    private static List<String> placed(KubeObject pod, ClusterView cluster, Predicate<KubeObject> inTheWay) {
+    private List<String> placed(Predicate<KubeObject> inTheWay) {
         return cluster.watchedPods(pod.namespace()).stream()
                 .filter(other -> !other.text("/spec/nodeName").isEmpty() && !PodPhase.hasEnded(other))
                 .filter(inTheWay)

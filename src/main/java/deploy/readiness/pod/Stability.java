@@ -17,7 +17,7 @@ import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
 /** Whether a container that the kubelet calls ready can be expected to stay so. */
-record Stability(KubeObject pod, Container container, Snapshot snapshot) {
+record Stability(KubeObject pod, Container container, ContainerHistory history, Snapshot snapshot) {
     /** The kubelet reports an exit or a probe's result a moment late, in whole seconds. */
     private static final Duration REPORTING_LAG = Duration.ofSeconds(3);
 
@@ -27,21 +27,20 @@ record Stability(KubeObject pod, Container container, Snapshot snapshot) {
             return Optional.empty();
         }
         if (isFailingLiveness()) {
-            return Optional.of(Problem.waiting(
-                    Reason.UNHEALTHY,
-                    "is ready, but its liveness probe is failing",
-                    "Check the probe against the app; a slow start needs a startupProbe."));
+            String advice = "Check the probe against the app; a slow start needs a startupProbe.";
+            return Optional.of(Problem.waiting("is ready, but its liveness probe is failing", advice)
+                    .with(Reason.UNHEALTHY));
         }
         if (mayFailLiveness() && snapshot.cluster().isReadingWarnings(pod.namespace())) {
-            return Optional.of(Problem.waiting(Reason.CACHE_NOT_SYNCED, "reading its events"));
+            return Optional.of(Problem.waiting("reading its events").with(Reason.CACHE_NOT_SYNCED));
         }
         Duration uptime = requiredUptime();
         if ((container.isProbed() && uptime.isZero()) || hasRunFor(uptime)) {
             return Optional.empty();
         }
         String why = container.isProbed() ? "has just been restarted" : "has no probe";
-        return Optional.of(
-                Problem.waiting(Reason.NOT_STABLE_YET, why + ", so it must stay up for " + GoDuration.format(uptime)));
+        return Optional.of(Problem.waiting(why + ", so it must stay up for " + GoDuration.format(uptime))
+                .with(Reason.NOT_STABLE_YET));
     }
 
     boolean hasOutlivedLastRun() {
@@ -60,14 +59,14 @@ record Stability(KubeObject pod, Container container, Snapshot snapshot) {
         }
         if (container.isProbed()) {
             boolean killed = container.spec().has("livenessProbe")
-                    && history().exits() > 0
-                    && history().livenessFailedAt().isPresent();
-            boolean looping = history().loopExits() > 0
-                    || (snapshot.tracked().origin() == Origin.FOUND && history().exits() > 0);
+                    && history.exits() > 0
+                    && history.livenessFailedAt().isPresent();
+            boolean looping =
+                    history.loopExits() > 0 || (snapshot.tracked().origin() == Origin.FOUND && history.exits() > 0);
             return killed || looping ? cappedByTimeout(outlive) : Duration.ZERO;
         }
         boolean crashed = container.restarts() > 0
-                && (history().podIsNew() || container.lastUptime().compareTo(Container.SHORT_LIFE) <= 0);
+                && (history.podIsNew() || container.lastUptime().compareTo(Container.SHORT_LIFE) <= 0);
         return crashed ? Collections.max(List.of(outlive, stableFor)) : stableFor;
     }
 
@@ -78,7 +77,7 @@ record Stability(KubeObject pod, Container container, Snapshot snapshot) {
         }
         Optional<Instant> failed = history()
                 .livenessFailedAt()
-                .filter(time -> !time.isBefore(history().runningSince().orElse(time)));
+                .filter(time -> !time.isBefore(history.runningSince().orElse(time)));
         Duration quiet = cappedByTimeout(period("livenessProbe").plus(REPORTING_LAG));
         // isBeingKilled comes first, so that the informer for Killing events has started by the time they matter.
         return failed.filter(time -> isBeingKilled() || snapshot.now().isBefore(time.plus(quiet)))
@@ -87,8 +86,7 @@ record Stability(KubeObject pod, Container container, Snapshot snapshot) {
 
     /** The kubelet stops probing when it kills a container, so one that is slow to stop still shows as ready. */
     private boolean isBeingKilled() {
-        Instant killed = EventTime.latest(snapshot.cluster().eventsAbout(pod, "Killing").stream()
-                .filter(event -> Container.nameIn(event).equals(container.name())));
+        Instant killed = EventTime.latest(container.own(snapshot.cluster().eventsAbout(pod, "Killing")));
         return container.startedAt().filter(killed::isAfter).isPresent();
     }
 
@@ -130,9 +128,5 @@ record Stability(KubeObject pod, Container container, Snapshot snapshot) {
                         .runningSince()
                         .filter(since -> !snapshot.now().isBefore(since.plus(time)))
                         .isPresent();
-    }
-
-    private ContainerHistory history() {
-        return snapshot.cluster().history(pod, container.name());
     }
 }

@@ -3,13 +3,12 @@ package deploy.readiness.workload;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.model.Quantities;
-import deploy.readiness.ClusterView;
 import deploy.readiness.Lookup;
+import deploy.readiness.Snapshot;
 import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import tools.jackson.databind.node.StringNode;
 
 /** Looks up the ResourceQuota or ServiceAccount that the API server named when it refused a pod. */
@@ -24,18 +23,15 @@ final class AdmissionErrors {
     private AdmissionErrors() {}
 
     /** Whether the pod would be refused again for the same reason; empty if that cannot be told. */
-    static Optional<Boolean> stillApplies(String message, String namespace, ClusterView cluster) {
+    static Optional<Boolean> stillApplies(String message, Snapshot snapshot) {
         Matcher quota = QUOTA.matcher(message);
         Matcher account = ACCOUNT.matcher(message);
         if (quota.find()) {
-            return known(cluster.find(QUOTAS, namespace, quota.group(1)))
-                    .map(lookup -> lookup.object()
-                            .filter(found -> isExceeded(found, quota.group(2)))
-                            .isPresent());
+            return known(snapshot.find(QUOTAS, quota.group(1)))
+                    .map(lookup -> lookup.object().stream().anyMatch(found -> isExceeded(found, quota.group(2))));
         }
         return account.find()
-                ? known(cluster.find(SERVICE_ACCOUNTS, namespace, account.group(1)))
-                        .map(Lookup::isAbsent)
+                ? known(snapshot.find(SERVICE_ACCOUNTS, account.group(1))).map(Lookup::isAbsent)
                 : Optional.empty();
     }
 
@@ -45,17 +41,18 @@ final class AdmissionErrors {
 
     /** @param requested the amounts in the error, such as pods=1,requests.cpu=500m */
     private static boolean isExceeded(KubeObject quota, String requested) {
-        return Stream.of(requested.split(","))
-                .map(pair -> pair.split("=", 2))
-                .filter(pair -> pair.length == 2)
-                .anyMatch(pair -> {
-                    BigDecimal used = Quantities.of(quota.at("/status/used").path(pair[0]))
-                            .orElse(BigDecimal.ZERO);
-                    BigDecimal wanted =
-                            used.add(Quantities.of(StringNode.valueOf(pair[1])).orElse(BigDecimal.ZERO));
-                    return Quantities.of(quota.at("/spec/hard").path(pair[0]))
-                            .filter(hard -> wanted.compareTo(hard) > 0)
-                            .isPresent();
-                });
+        for (String amount : requested.split(",")) {
+            String[] pair = amount.split("=", 2);
+            Optional<BigDecimal> hard = Quantities.of(quota.at("/spec/hard").path(pair[0]));
+            if (pair.length == 2 && hard.isPresent()) {
+                BigDecimal used =
+                        Quantities.of(quota.at("/status/used").path(pair[0])).orElse(BigDecimal.ZERO);
+                BigDecimal more = Quantities.of(StringNode.valueOf(pair[1])).orElse(BigDecimal.ZERO);
+                if (used.add(more).compareTo(hard.get()) > 0) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 }

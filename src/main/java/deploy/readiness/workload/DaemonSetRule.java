@@ -6,14 +6,13 @@ import deploy.model.KubeObject;
 import deploy.readiness.Problem;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
-import deploy.readiness.Status.Caveat;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Ready;
 import deploy.readiness.WorkloadRule;
 import deploy.readiness.pod.Pod;
 import deploy.util.Json;
+import deploy.util.Lists;
 import deploy.util.Words;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -72,7 +71,7 @@ public final class DaemonSetRule implements WorkloadRule {
         KubeObject set = snapshot.live();
         long scheduled = set.number("/status/desiredNumberScheduled", 0);
         if (scheduled == 0) {
-            return Ready.despite(Caveat.NO_MATCHING_NODE, "no node matches it").withNoPodRan();
+            return Ready.despite("no node matches it", false).withNoPodRan();
         }
         Set<String> down = nodesDown(snapshot);
         // A pod on a node whose taints it does not tolerate is already left out of the desired number.
@@ -89,18 +88,15 @@ public final class DaemonSetRule implements WorkloadRule {
                 : coverage.outdated() > 0;
         boolean heldBack = coverage.onDelete() && outdated;
         if (!coverage.down().isEmpty()) {
-            return Ready.despite(
-                            Caveat.NODES_DOWN, "not waiting for nodes that are down: " + Words.some(coverage.down()))
-                    .withHeldBack(heldBack);
+            return Ready.despite("not waiting for nodes that are down: " + Words.some(coverage.down()), heldBack);
         }
         return heldBack && coverage.outdated() > 0
-                ? Ready.despite(Caveat.OLD_PODS_KEPT, "OnDelete holds back " + Words.count(coverage.outdated(), "pod"))
-                        .withHeldBack(true)
-                : Status.READY.withHeldBack(heldBack);
+                ? Ready.despite("OnDelete holds back " + Words.count(coverage.outdated(), "pod"), true)
+                : Ready.byCounts(heldBack);
     }
 
     private static Status pending(Coverage coverage, Snapshot snapshot) {
-        boolean terminating = snapshot.cluster().ownedBy(coverage.set(), ApiResource.PODS).stream()
+        boolean terminating = snapshot.owned(ApiResource.PODS).stream()
                 .anyMatch(pod -> pod.isTerminating() && !coverage.down().contains(nodeOf(pod)));
         boolean podDue = coverage.up().list().size() < coverage.desired() && !terminating;
         List<Problem> creationErrors =
@@ -119,7 +115,7 @@ public final class DaemonSetRule implements WorkloadRule {
      */
     private static Predicate<KubeObject> isUpdated(Snapshot snapshot) {
         KubeObject set = snapshot.live();
-        Set<String> hashes = snapshot.cluster().ownedBy(set, ApiResource.CONTROLLER_REVISIONS).stream()
+        Set<String> hashes = snapshot.owned(ApiResource.CONTROLLER_REVISIONS).stream()
                 .filter(revision -> templateOf(revision).equals(set.at("/spec/template")))
                 .map(revision -> revision.label("controller-revision-hash"))
                 .collect(Collectors.toSet());
@@ -138,9 +134,7 @@ public final class DaemonSetRule implements WorkloadRule {
 
     /** The nodes that are not awaited: they are down, and not by this DaemonSet's doing. */
     private static Set<String> nodesDown(Snapshot snapshot) {
-        List<Pod> pods = snapshot.cluster().ownedBy(snapshot.live(), ApiResource.PODS).stream()
-                .map(pod -> new Pod(pod, snapshot))
-                .toList();
+        List<Pod> pods = Lists.map(snapshot.owned(ApiResource.PODS), pod -> new Pod(pod, snapshot));
         Map<String, List<Pod>> unready = pods.stream()
                 .filter(pod -> pod.object().isTerminating() || !pod.isReady())
                 .collect(Collectors.groupingBy(pod -> nodeOf(pod.object())));
@@ -149,14 +143,18 @@ public final class DaemonSetRule implements WorkloadRule {
         }
         Predicate<KubeObject> updated = isUpdated(snapshot);
         boolean worksElsewhere = pods.stream().anyMatch(pod -> updated.test(pod.object()) && pod.isStablyReady());
-        return snapshot.cluster().nodes().stream()
-                .filter(node -> unready.containsKey(node.name())
-                        && !node.condition("Ready").isTrue())
-                .filter(node -> unready.getOrDefault(node.name(), List.of()).stream()
-                        .noneMatch(pod -> mayHaveBroken(
-                                node.condition("Ready"), pod, updated.test(pod.object()), worksElsewhere)))
-                .map(KubeObject::name)
-                .collect(Collectors.toCollection(TreeSet::new));
+        Set<String> down = new TreeSet<>();
+        for (KubeObject node : snapshot.cluster().nodes()) {
+            Condition ready = node.condition("Ready");
+            List<Pod> there = unready.getOrDefault(node.name(), List.of());
+            if (!there.isEmpty()
+                    && !ready.isTrue()
+                    && there.stream()
+                            .noneMatch(pod -> mayHaveBroken(ready, pod, updated.test(pod.object()), worksElsewhere))) {
+                down.add(node.name());
+            }
+        }
+        return down;
     }
 
     /**
@@ -164,10 +162,10 @@ public final class DaemonSetRule implements WorkloadRule {
      * is alive, and may only lack the network plugin that this pod runs.
      */
     private static boolean mayHaveBroken(Condition nodeReady, Pod pod, boolean updated, boolean worksElsewhere) {
-        Instant created = pod.object().time("/metadata/creationTimestamp").orElse(Instant.EPOCH);
+
         boolean wentDownUnderIt = updated
                 && Json.time(nodeReady.json(), "/lastTransitionTime")
-                        .filter(time -> !time.isBefore(created))
+                        .filter(time -> !time.isBefore(pod.object().created()))
                         .isPresent();
         if (!nodeReady.isFalse()) {
             return wentDownUnderIt && pod.isNew() && !worksElsewhere;

@@ -5,12 +5,12 @@ import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.readiness.ClusterView;
 import deploy.readiness.PodPhase;
+import deploy.util.Lists;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * What a custom resource owns, directly or through other custom resources.
@@ -63,12 +63,9 @@ public record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
             kinds.add(ApiResource.PODS);
         }
         List<KubeObject> others = reach == Reach.OTHER_RESOURCES ? others(owner, cluster) : List.of();
-        List<KubeObject> workloads = Stream.concat(
-                        Stream.of(owner),
-                        others.stream().filter(other -> other.id().isCustom()))
-                .flatMap(parent -> namespacesOf(parent).stream()
-                        .flatMap(namespace ->
-                                kinds.stream().flatMap(kind -> cluster.dependentsOf(parent, kind, namespace).stream())))
+        List<KubeObject> parents = Lists.concat(
+                List.of(owner), Lists.filter(others, other -> other.id().isCustom()));
+        List<KubeObject> workloads = children(parents, kinds, cluster::dependentsOf).stream()
                 .filter(Dependents::keepsRunning)
                 .distinct()
                 .sorted(Comparator.comparing(KubeObject::name))
@@ -78,21 +75,31 @@ public record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
 
     /** The Jobs and custom resources below the owner, its direct dependents first. */
     private static List<KubeObject> others(KubeObject owner, ClusterView cluster) {
-        List<ApiResource> kinds = Stream.concat(
-                        Stream.of(JOBS), cluster.kindsRelatedTo(owner.id().group()).stream())
-                .toList();
+        List<ApiResource> kinds =
+                Lists.concat(List.of(JOBS), cluster.kindsRelatedTo(owner.id().group()));
         Set<KubeObject> found = new LinkedHashSet<>();
         List<KubeObject> parents = List.of(owner);
         for (int depth = 0; depth < MAX_DEPTH; depth++) {
-            parents = parents.stream()
-                    .flatMap(parent -> namespacesOf(parent).stream()
-                            .flatMap(namespace -> kinds.stream()
-                                    .flatMap(kind -> cluster.knownDependentsOf(parent, kind, namespace).stream())))
+            parents = children(parents, kinds, cluster::knownDependentsOf).stream()
                     .filter(child -> !child.isTerminating() && !child.uid().equals(owner.uid()))
                     .toList();
             found.addAll(parents);
         }
         return List.copyOf(found);
+    }
+
+    private interface Search {
+        List<KubeObject> below(KubeObject parent, ApiResource kind, String namespace);
+    }
+
+    private static List<KubeObject> children(List<KubeObject> parents, List<ApiResource> kinds, Search search) {
+        List<KubeObject> children = new ArrayList<>();
+        for (KubeObject parent : parents) {
+            for (String namespace : namespacesOf(parent)) {
+                kinds.forEach(kind -> children.addAll(search.below(parent, kind, namespace)));
+            }
+        }
+        return children;
     }
 
     /** Leaves out pods that run to completion, such as a workflow's steps, since their owner may let them fail. */

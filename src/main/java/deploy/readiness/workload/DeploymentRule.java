@@ -7,7 +7,6 @@ import deploy.readiness.Problem;
 import deploy.readiness.Reason;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
-import deploy.readiness.Status.Caveat;
 import deploy.readiness.Status.Failed;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Ready;
@@ -38,12 +37,12 @@ public final class DeploymentRule implements WorkloadRule {
     public Status evaluate(Snapshot snapshot) {
         KubeObject deployment = snapshot.live();
         if (deployment.flag("/spec/paused")) {
-            Ready paused = Ready.despite(Caveat.PAUSED, "paused: its pods are not updated until it is resumed")
-                    .withHeldBack(!runsOnlyItsTemplate(snapshot));
+            boolean heldBack = !runsOnlyItsTemplate(snapshot);
+            Ready paused = Ready.despite("paused: its pods are not updated until it is resumed", heldBack);
             boolean ran = newReplicaSet(snapshot)
                     .filter(set -> set.number("/status/replicas", 0) > 0)
                     .isPresent();
-            return paused.heldBack() && !ran ? paused.withNoPodRan() : paused;
+            return heldBack && !ran ? paused.withNoPodRan() : paused;
         }
         if (!snapshot.isObserved()) {
             return Pending.unobserved();
@@ -71,7 +70,7 @@ public final class DeploymentRule implements WorkloadRule {
         KubeObject deployment = snapshot.live();
         JsonNode template = templateWithoutHash(deployment);
         boolean countsApply = snapshot.isObserved()
-                || snapshot.cluster().ownedBy(deployment, ApiResource.REPLICA_SETS).stream()
+                || snapshot.owned(ApiResource.REPLICA_SETS).stream()
                         .anyMatch(set -> set.number("/status/replicas", 0) > 0
                                 && templateWithoutHash(set).equals(template));
         return countsApply
@@ -81,13 +80,11 @@ public final class DeploymentRule implements WorkloadRule {
 
     private static Pending withoutReplicaSet(KubeObject deployment, String awaited) {
         Condition progressing = deployment.condition("Progressing");
-        return progressing.reason().equals("ReplicaSetCreateError")
-                ? Pending.of(Problem.of(
-                        Reason.REPLICA_SET_CREATE_ERROR,
-                        new Problem.Persistent(PodCreationErrors.GRACE_KEY, false),
-                        progressing.message(),
-                        "Check quotas and admission policies."))
-                : Pending.because(Reason.PROGRESSING, awaited);
+        if (!progressing.reason().equals("ReplicaSetCreateError")) {
+            return Pending.because(awaited).with(Reason.PROGRESSING);
+        }
+        String advice = "Check quotas and admission policies.";
+        return Pending.of(Problem.persistent(PodCreationErrors.GRACE_KEY, false, progressing.message(), advice));
     }
 
     /**
@@ -97,9 +94,9 @@ public final class DeploymentRule implements WorkloadRule {
      */
     private static Optional<KubeObject> newReplicaSet(Snapshot snapshot) {
         JsonNode template = templateWithoutHash(snapshot.live());
-        return snapshot.cluster().ownedBy(snapshot.live(), ApiResource.REPLICA_SETS).stream()
+        return snapshot.owned(ApiResource.REPLICA_SETS).stream()
                 .filter(set -> templateWithoutHash(set).equals(template))
-                .min(Comparator.comparing(set -> set.text("/metadata/creationTimestamp")))
+                .min(Comparator.comparing(KubeObject::created))
                 .or(() -> byRevision(snapshot));
     }
 
@@ -107,7 +104,7 @@ public final class DeploymentRule implements WorkloadRule {
     private static Optional<KubeObject> byRevision(Snapshot snapshot) {
 
         String revision = snapshot.live().annotation(REVISION);
-        return snapshot.cluster().ownedBy(snapshot.live(), ApiResource.REPLICA_SETS).stream()
+        return snapshot.owned(ApiResource.REPLICA_SETS).stream()
                 .filter(set -> snapshot.live().number("/status/updatedReplicas", 0) > 0)
                 .filter(set -> !revision.isEmpty() && set.annotation(REVISION).equals(revision))
                 .findFirst();
@@ -132,11 +129,7 @@ public final class DeploymentRule implements WorkloadRule {
 
     private static Status pastDeadline(Pending pending) {
         Problem worst = pending.worst();
-        return new Failed(Problem.of(
-                        Reason.PROGRESS_DEADLINE_EXCEEDED,
-                        worst.signal(),
-                        "its progress deadline has passed: " + worst.message(),
-                        worst.advice())
-                .atSiteOf(worst));
+        String message = "its progress deadline has passed: " + worst.message();
+        return new Failed(Problem.of(worst.signal(), message, worst.advice()).atSiteOf(worst));
     }
 }

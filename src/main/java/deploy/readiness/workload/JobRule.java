@@ -7,7 +7,6 @@ import deploy.readiness.Problem;
 import deploy.readiness.Problem.Counted;
 import deploy.readiness.Problem.Final;
 import deploy.readiness.Problem.Log;
-import deploy.readiness.Problem.Waiting;
 import deploy.readiness.Reason;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
@@ -18,6 +17,7 @@ import deploy.readiness.TrackedResource.Origin;
 import deploy.readiness.WorkloadRule;
 import deploy.readiness.pod.ContainerExits;
 import deploy.readiness.pod.Pod;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -42,27 +42,24 @@ public final class JobRule implements WorkloadRule {
         }
         if (snapshot.gone() || job.isTerminating()) {
             // ttlSecondsAfterFinished may have deleted the finished Job while the watch was disconnected.
-            return snapshot.cluster().hasCompletedEvent(job) ? Status.READY : Status.deleted("was deleted unfinished");
+            boolean completed =
+                    !snapshot.cluster().eventsAbout(job, "Completed").isEmpty();
+            return completed ? Status.READY : Status.deleted("was deleted unfinished");
         }
-        if (job.flag("/spec/suspend")) {
-            return suspended(snapshot);
-        }
-        return running(snapshot);
+        return job.flag("/spec/suspend") ? suspended(snapshot) : running(snapshot);
     }
 
     /** Only the chart's own suspend means "do not wait": a queue such as Kueue suspends a Job until its turn. */
     private static Status suspended(Snapshot snapshot) {
         if (!snapshot.declared().flag("/spec/suspend")) {
             String queue = snapshot.live().label("kueue.x-k8s.io/queue-name");
-            return Pending.starting(
-                    Reason.JOB_SUSPENDED,
-                    queue.isEmpty()
-                            ? "suspended, and not by the chart: a queue may have yet to admit it"
-                            : "suspended until the queue " + queue + " admits it");
+            return queue.isEmpty()
+                    ? Pending.starting("suspended, and not by the chart: a queue may have yet to admit it")
+                    : Pending.starting("suspended until the queue " + queue + " admits it");
         }
         // A suspended hook does not pass, since the later steps rely on its having run.
         return snapshot.tracked().origin() == Origin.HOOK
-                ? Pending.because(Reason.JOB_SUSPENDED, "suspended")
+                ? Pending.because("suspended")
                 : new Ready("suspended: it does not run until it is resumed");
     }
 
@@ -71,57 +68,49 @@ public final class JobRule implements WorkloadRule {
         KubeObject job = snapshot.live();
         OwnedPods pods = OwnedPods.of(job, snapshot);
         List<Problem> problems = new ArrayList<>(pods.list().isEmpty() ? PodCreationErrors.inEvents(pods) : List.of());
-        pods.list().stream()
-                .filter(pod -> !pod.isReady())
-                .forEach(pod -> problems.addAll(JobSidecars.failureBeside(pod, snapshot)
-                        .map(List::of)
-                        .orElseGet(() -> withoutExitCounts(pod))));
+        for (Pod pod : pods.list()) {
+            if (!pod.isReady()) {
+                problems.addAll(
+                        JobSidecars.failureBeside(pod, snapshot).map(List::of).orElseGet(() -> withoutExitCounts(pod)));
+            }
+        }
         if (problems.isEmpty()) {
             problems.add(
                     pods.list().isEmpty()
                             ? betweenPods(snapshot)
                             : runningPod(job, pods.list().get(0)));
         }
-        boolean moving = problems.stream().allMatch(problem -> problem.signal() instanceof Waiting);
-        return new Pending(
-                job.number("/status/succeeded", 0), job.number("/spec/completions", 1), problems, moving, List.of());
+        boolean moving = problems.stream().allMatch(Problem::isWaiting);
+        long succeeded = job.number("/status/succeeded", 0);
+        return new Pending(succeeded, job.number("/spec/completions", 1), problems, moving, List.of());
     }
 
     private static List<Problem> withoutExitCounts(Pod pod) {
-        return pod.problems().stream()
-                .map(problem -> problem.signal() instanceof Counted ? problem.asWaiting() : problem)
-                .toList();
+        return Lists.map(
+                pod.problems(), problem -> problem.signal() instanceof Counted ? problem.asWaiting() : problem);
     }
 
     private static Problem betweenPods(Snapshot snapshot) {
         return lastExit(snapshot)
                 .map(Problem::asWaiting)
-                .orElse(Problem.waiting(Reason.PROGRESSING, "waiting for its controller"));
+                .orElse(Problem.waiting("waiting for its controller").with(Reason.PROGRESSING));
     }
 
     private static Problem runningPod(KubeObject job, Pod pod) {
         long failed = job.number("/status/failed", 0);
-        return Problem.waiting(
-                        Reason.RUNNING, failed == 0 ? "running" : "running, after " + Words.count(failed, "failed pod"))
+        return Problem.waiting(failed == 0 ? "running" : "running, after " + Words.count(failed, "failed pod"))
                 .at(pod.object(), pod.object().text("/spec/containers/0/name"), Log.THIS_RUN);
     }
 
     private static Failed failed(Condition failure, Snapshot snapshot) {
         return new Failed(lastExit(snapshot)
-                .map(exit -> Problem.of(
-                                Reason.JOB_FAILED,
-                                new Final(),
-                                exit.message() + " (" + failure.why() + ")",
-                                exit.advice())
-                        .atSiteOf(exit))
-                .orElse(Problem.fatal(
-                        Reason.JOB_FAILED, "failed: " + failure.why(), "See the Job's events and its pods' logs.")));
+                .map(exit -> exit.withMessage(exit.message() + " (" + failure.why() + ")"))
+                .orElse(Problem.fatal("failed: " + failure.why(), "See the Job's events and its pods' logs.")));
     }
 
     private static Optional<Problem> lastExit(Snapshot snapshot) {
-        return snapshot.cluster().ownedBy(snapshot.live(), ApiResource.PODS).stream()
-                .sorted(Comparator.comparing((KubeObject pod) -> pod.text("/metadata/creationTimestamp"))
-                        .reversed())
+        return snapshot.owned(ApiResource.PODS).stream()
+                .sorted(Comparator.comparing(KubeObject::created).reversed())
                 .map(pod -> new Pod(pod, snapshot))
                 .flatMap(pod -> pod.containers().stream()
                         .filter(container -> container.runsOnce() && container.exitCode() != 0)

@@ -7,6 +7,7 @@ import deploy.readiness.pod.Container;
 import deploy.readiness.pod.ContainerExits;
 import deploy.readiness.pod.Pod;
 import deploy.util.Json;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.Comparator;
 import java.util.List;
@@ -29,7 +30,7 @@ final class JobSidecars {
                 .filter(container -> container.hasFailedForGood() && !running.isEmpty())
                 .min(Comparator.comparing(container -> isSidecar(container, job)))
                 .map(failed -> ContainerExits.problem(pod, failed, signal(failed, running, job))
-                        .adding(Words.some(running.stream().map(Container::name).toList())
+                        .adding(Words.some(Lists.map(running, Container::name))
                                 + " keeps the pod running, so the Job neither fails nor tries again"));
     }
 
@@ -43,7 +44,9 @@ final class JobSidecars {
         // Some sidecars watch the main container and end soon after it.
         boolean isMain = failed.name().equals(Json.text(job.declared().podSpec(), "/containers/0/name"))
                 && !isSidecar(failed, job);
-        return onlySidecars || (isMain && lastTry) ? new Problem.Persistent("sidecar", false) : new Problem.Waiting();
+        return onlySidecars || (isMain && lastTry)
+                ? new Problem.Persistent("sidecar", false, Problem.Certainty.LIKELY)
+                : new Problem.Waiting();
     }
 
     private static boolean isLastTry(KubeObject job) {

@@ -7,11 +7,11 @@ import deploy.readiness.Problem;
 import deploy.readiness.Reason;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
-import deploy.readiness.Status.Caveat;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
 import deploy.readiness.Status.Ready;
 import deploy.readiness.pod.Pod;
+import deploy.util.Lists;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -28,8 +28,7 @@ public record OwnedPods(List<Pod> list, KubeObject owner, Snapshot snapshot) {
     }
 
     public OwnedPods where(Predicate<KubeObject> test) {
-        return new OwnedPods(
-                list.stream().filter(pod -> test.test(pod.object())).toList(), owner, snapshot);
+        return new OwnedPods(Lists.filter(list, pod -> test.test(pod.object())), owner, snapshot);
     }
 
     /** Whether RBAC forbids listing pods. The controller's counts then decide alone. */
@@ -45,20 +44,18 @@ public record OwnedPods(List<Pod> list, KubeObject owner, Snapshot snapshot) {
         return areForbidden() || stablyReady() >= desired;
     }
 
-    List<Problem> problems() {
-        return list.stream().flatMap(pod -> pod.problems().stream()).toList();
-    }
-
-    public Pending pending(long desired, String otherwise) {
-        return pending(desired, List.of(), otherwise);
+    /** The owner's pods, terminating and ended ones too. */
+    List<KubeObject> all() {
+        return snapshot.cluster().ownedBy(owner, ApiResource.PODS);
     }
 
     /** @param otherwise what is awaited when nothing is wrong with any pod */
     public Pending pending(long desired, List<Problem> more, String otherwise) {
-        List<Problem> problems = new ArrayList<>(problems());
+        List<Problem> problems = new ArrayList<>();
+        list.forEach(pod -> problems.addAll(pod.problems()));
         problems.addAll(more);
         if (problems.isEmpty()) {
-            problems.add(Problem.waiting(Reason.PROGRESSING, otherwise + hint(desired)));
+            problems.add(Problem.waiting(otherwise + hint(desired)).with(Reason.PROGRESSING));
         }
         long ready = areForbidden() ? owner.number("/status/availableReplicas", 0) : stablyReady();
         boolean starting = list.stream().anyMatch(Pod::isStarting);
@@ -71,10 +68,10 @@ public record OwnedPods(List<Pod> list, KubeObject owner, Snapshot snapshot) {
         if (delay > 0 && !list.isEmpty()) {
             return " (minReadySeconds is " + delay + ")";
         }
-        return snapshot.cluster().ownedBy(owner, ApiResource.PODS).stream()
+        return all().stream()
                 .filter(pod ->
                         list.size() < desired && !pod.text("/status/reason").isEmpty())
-                .max(Comparator.comparing(pod -> pod.text("/metadata/creationTimestamp")))
+                .max(Comparator.comparing(KubeObject::created))
                 .map(pod ->
                         "; the last one ended as " + pod.text("/status/reason") + ": " + pod.text("/status/message"))
                 .orElse("");
@@ -82,16 +79,13 @@ public record OwnedPods(List<Pod> list, KubeObject owner, Snapshot snapshot) {
 
     /** Under OnDelete, pods that run but stay unready may need a manual step, such as unsealing Vault. */
     Status passIfOnlyUnready(Pending pending) {
-        List<Pod> unstable = list.stream().filter(pod -> !pod.isStablyReady()).toList();
+        List<Pod> unstable = Lists.filter(list, pod -> !pod.isStablyReady());
         if (unstable.isEmpty() || !unstable.stream().allMatch(Pod::isRunningUnready)) {
             return pending;
         }
-        String key = unstable.stream()
-                .map(pod -> pod.object().uid() + pod.exits())
-                .toList()
-                .toString();
-        Status passed = Ready.despite(Caveat.UNREADY_PODS, "OnDelete, and its pods run but are not ready")
-                .withHeldBack(true);
+        String key =
+                Lists.map(unstable, pod -> pod.object().uid() + pod.exits()).toString();
+        Status passed = Ready.despite("OnDelete, and its pods run but are not ready", true);
         return new Provisional(pending, snapshot.tolerance().failureGrace(), key, passed);
     }
 }

@@ -3,6 +3,7 @@ package deploy.readiness.workload;
 import deploy.expression.Reading;
 import deploy.model.Condition;
 import deploy.model.KubeObject;
+import deploy.model.ObjectId;
 import deploy.readiness.ClusterView;
 import deploy.readiness.EventTime;
 import deploy.readiness.Problem;
@@ -18,7 +19,7 @@ import deploy.readiness.TrackedResource;
 import deploy.readiness.TrackedResource.Origin;
 import deploy.readiness.WorkloadRule;
 import deploy.readiness.custom.CustomResources;
-import deploy.readiness.pod.PodRule;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,27 +29,14 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
+import java.util.function.Function;
 
 /** Judges a custom resource by what it owns, besides its own status. This needs no knowledge of its kind. */
-public final class OwnerRule {
+public record OwnerRule(CustomResources customResources, Function<ObjectId, Optional<WorkloadRule>> workloadRules) {
     /** How long an operator gets to pass a change on to its workloads. */
     private static final Duration PROPAGATION_DELAY = Duration.ofSeconds(5);
-
-    private static final Map<String, WorkloadRule> WORKLOADS = Map.of(
-            "Deployment", new DeploymentRule(),
-            "StatefulSet", new StatefulSetRule(),
-            "DaemonSet", new DaemonSetRule(),
-            "ReplicaSet", new ReplicaSetRule(),
-            "Pod", new PodRule());
-
-    private final CustomResources customResources;
-
-    public OwnerRule(CustomResources customResources) {
-        this.customResources = customResources;
-    }
 
     /** A kind that is ready without a status is only configuration, so no informers are started for its dependents. */
     public boolean mayOwn(KubeObject object) {
@@ -100,36 +88,28 @@ public final class OwnerRule {
     /** A resource whose status says nothing counts as ready if it owns workloads and they are ready. */
     private static Status judgeByWorkloads(Status own, List<KubeObject> workloads, Snapshot snapshot) {
         if (own instanceof Provisional first) {
-            return new Provisional(
-                    first.meanwhile(), first.delay(), first.key(), judgeByWorkloads(first.then(), workloads, snapshot));
+            Status then = judgeByWorkloads(first.then(), workloads, snapshot);
+            return new Provisional(first.meanwhile(), first.delay(), first.key(), then);
         }
-        List<KubeObject> withPods = workloads.stream()
-                .filter(workload -> workload.number("/spec/replicas", 1) > 0)
-                .toList();
+        List<KubeObject> withPods = Lists.filter(workloads, workload -> workload.number("/spec/replicas", 1) > 0);
         if (!(own instanceof Unverified) || withPods.isEmpty()) {
             return own;
         }
         Ready ready = new Ready("judged by what it owns: " + Words.some(withPods));
-        return snapshot.tracked().origin() == Origin.CHANGED
-                ? new Provisional(
-                        Pending.starting(
-                                Reason.GENERATION_NOT_OBSERVED, "its operator may not have seen this change yet"),
-                        PROPAGATION_DELAY,
-                        "hand-over",
-                        ready)
-                : ready;
+        if (snapshot.tracked().origin() != Origin.CHANGED) {
+            return ready;
+        }
+        Pending unobserved = Pending.starting("its operator may not have seen this change yet");
+        return new Provisional(unobserved.with(Reason.GENERATION_NOT_OBSERVED), PROPAGATION_DELAY, "hand-over", ready);
     }
 
-    private static Optional<Pending> unready(KubeObject workload, Snapshot owner) {
+    private Optional<Pending> unready(KubeObject workload, Snapshot owner) {
         TrackedResource tracked = owner.tracked();
         // This run did not apply the workload, so its operator decides whether a passed progress deadline matters.
         Origin origin = tracked.origin() == Origin.CREATED ? Origin.CREATED : Origin.UNCHANGED;
-        Snapshot snapshot = new Snapshot(
-                new TrackedResource(tracked.resource(), workload, origin, tracked.policy()),
-                workload,
-                false,
-                owner.cluster().wholeNamespace());
-        WorkloadRule rule = Objects.requireNonNull(WORKLOADS.get(workload.kind()));
+        TrackedResource owned = new TrackedResource(tracked.resource(), workload, origin, tracked.policy());
+        Snapshot snapshot = new Snapshot(owned, workload, false, owner.cluster().wholeNamespace());
+        WorkloadRule rule = workloadRules.apply(workload.id()).orElseThrow();
         Status status = rule.evaluate(snapshot);
         if (status instanceof Provisional provisional) {
             status = provisional.meanwhile();
@@ -149,9 +129,8 @@ public final class OwnerRule {
      * Whether the failing pod is older than the change to its owner, which may cure it once the operator replaces it.
      */
     private static boolean predatesChange(Problem problem, KubeObject workload, TrackedResource owner) {
-        Instant made = problem.site()
-                .flatMap(site -> site.pod().time("/metadata/creationTimestamp"))
-                .orElseGet(() -> EventTime.ofLastWrite(workload));
+        Instant made =
+                problem.site().map(site -> site.pod().created()).orElseGet(() -> EventTime.ofLastWrite(workload));
         return owner.origin() == Origin.CHANGED && made.isBefore(EventTime.ofLastWrite(owner.applied()));
     }
 
@@ -165,13 +144,13 @@ public final class OwnerRule {
         List<Problem> problems = new ArrayList<>();
         for (Pending workload : workloads) {
             boolean excused = otherStarting || starting > (workload.starting() ? 1 : 0);
-            problems.addAll(workload.map(problem -> excused || (busy && problem.signal() instanceof Problem.Persistent)
-                            ? problem.excused()
-                            : problem)
-                    .problems());
+            for (Problem problem : workload.problems()) {
+                boolean mayBeCreated = busy && problem.signal() instanceof Problem.Persistent;
+                problems.add(excused || mayBeCreated ? problem.excused() : problem);
+            }
         }
         own.ifPresent(pending -> problems.addAll(pending.problems()));
-        boolean untroubled = problems.stream().allMatch(problem -> problem.signal() instanceof Problem.Waiting);
+        boolean untroubled = problems.stream().allMatch(Problem::isWaiting);
         return new Pending(
                 workloads.stream().mapToLong(Pending::ready).sum(),
                 workloads.stream().mapToLong(Pending::desired).sum(),
@@ -194,9 +173,7 @@ public final class OwnerRule {
      */
     private boolean isBeingProvisioned(KubeObject resource, ClusterView cluster) {
         Instant since = cluster.run().since().truncatedTo(ChronoUnit.SECONDS);
-        return resource.time("/metadata/creationTimestamp")
-                        .filter(made -> !made.isBefore(since))
-                        .isPresent()
+        return !resource.created().isBefore(since)
                 && customResources.read(resource.json()) instanceof Reading.Waiting
                 && Dependents.of(resource, Dependents.Reach.OTHER_RESOURCES, cluster)
                         .workloads()
@@ -209,8 +186,7 @@ public final class OwnerRule {
      */
     private String causeAmong(List<KubeObject> others) {
         // Among objects of the same age, such as the ACME challenges of one certificate, one with an error wins.
-        Comparator<KubeObject> byAge = Comparator.comparing(
-                        (KubeObject each) -> each.text("/metadata/creationTimestamp"))
+        Comparator<KubeObject> byAge = Comparator.comparing(KubeObject::created)
                 .thenComparing(each -> causeOf(each).isPresent());
         Map<String, KubeObject> newest = new LinkedHashMap<>();
         others.forEach(other -> newest.merge(other.kind(), other, BinaryOperator.maxBy(byAge)));

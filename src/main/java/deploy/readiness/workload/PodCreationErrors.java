@@ -3,12 +3,10 @@ package deploy.readiness.workload;
 import deploy.kube.ApiResource;
 import deploy.model.Condition;
 import deploy.model.KubeObject;
-import deploy.readiness.ClusterView;
 import deploy.readiness.EventTime;
 import deploy.readiness.MissingObject;
 import deploy.readiness.PodPhase;
 import deploy.readiness.Problem;
-import deploy.readiness.Problem.Persistent;
 import deploy.readiness.Reason;
 import deploy.readiness.pod.Pod;
 import deploy.util.Json;
@@ -52,9 +50,8 @@ public final class PodCreationErrors {
         if (pods.areForbidden()) {
             return List.of();
         }
-        ClusterView cluster = pods.snapshot().cluster();
-        List<KubeObject> created = cluster.ownedBy(pods.owner(), ApiResource.PODS);
-        if (!cluster.mayListEvents(pods.owner().namespace())) {
+        List<KubeObject> created = pods.all();
+        if (!pods.snapshot().cluster().mayListEvents(pods.owner().namespace())) {
             return created.isEmpty() && pods.owner().number("/status/failed", 0) == 0 ? unexplained() : List.of();
         }
         Instant lastSuccess = created.stream()
@@ -73,17 +70,12 @@ public final class PodCreationErrors {
      * taken to be about another pod, unless this pod has ended.
      */
     private static Instant clearsErrorsBefore(KubeObject pod) {
-        return pod.time("/metadata/creationTimestamp")
-                .orElse(Instant.EPOCH)
-                .plusSeconds(PodPhase.isActive(pod) ? 0 : 1);
+        return pod.created().plusSeconds(PodPhase.isActive(pod) ? 0 : 1);
     }
 
     private static List<Problem> unexplained() {
-        return List.of(Problem.of(
-                Reason.FAILED_CREATE,
-                new Persistent(GRACE_KEY, true),
-                "no pod has been created",
-                "Its events say why, but this account may not list them. Check quotas and admission policies."));
+        String advice = "Its events say why, but this account may not list them. Check quotas and admission policies.";
+        return List.of(Problem.persistent(GRACE_KEY, true, "no pod has been created", advice));
     }
 
     /**
@@ -91,13 +83,9 @@ public final class PodCreationErrors {
      */
     private static Problem problem(String message, Instant lastTry, OwnedPods pods) {
         Problem refused = problem(message, pods).lacking(MissingObject.namedIn(message));
-        boolean holds = AdmissionErrors.stillApplies(
-                        message, pods.owner().namespace(), pods.snapshot().cluster())
+        boolean holds = AdmissionErrors.stillApplies(message, pods.snapshot())
                 .orElse(!pods.snapshot().predatesApply(lastTry));
-        return holds
-                ? refused
-                : refused.with(Problem.Certainty.UNCONFIRMED)
-                        .adding("that may be over, but its controller has not tried again yet");
+        return holds ? refused : refused.unconfirmed("that may be over, but its controller has not tried again yet");
     }
 
     /**
@@ -108,20 +96,15 @@ public final class PodCreationErrors {
         String cause = "its pods are refused: " + message.replaceFirst("^.*pods? \"[^\"]+\" is forbidden: ", "");
         boolean quota = message.contains("exceeded quota");
         if (message.contains("failed calling webhook") || (quota && isFreeingQuota(pods))) {
-            return Problem.waiting(quota ? Reason.EXCEEDED_QUOTA : Reason.FAILED_CREATE, cause);
+            return Problem.waiting(cause).with(quota ? Reason.EXCEEDED_QUOTA : Reason.OTHER);
         }
         // Another workload that is starting gives back the quota of its old pods.
-        return quota
-                ? Problem.of(
-                        Reason.EXCEEDED_QUOTA,
-                        new Persistent(GRACE_KEY, true),
-                        cause,
-                        "Raise the quota, or ask for less.")
-                : Problem.of(
-                        Reason.FAILED_CREATE,
-                        new Persistent(GRACE_KEY, message.contains("not found")),
-                        cause,
-                        "Correct the pod template, or what it refers to.");
+        if (quota) {
+            return Problem.persistent(GRACE_KEY, true, cause, "Raise the quota, or ask for less.")
+                    .with(Reason.EXCEEDED_QUOTA);
+        }
+        String advice = "Correct the pod template, or what it refers to.";
+        return Problem.persistent(GRACE_KEY, message.contains("not found"), cause, advice);
     }
 
     /** Terminating pods hold their quota, and a new pod that becomes ready lets an old one go. */
@@ -140,6 +123,6 @@ public final class PodCreationErrors {
         KubeObject workload = pods.snapshot().live();
         return workload.uid().equals(pods.owner().uid())
                 ? Stream.of(workload)
-                : pods.snapshot().cluster().ownedBy(workload, ApiResource.REPLICA_SETS).stream();
+                : pods.snapshot().owned(ApiResource.REPLICA_SETS).stream();
     }
 }

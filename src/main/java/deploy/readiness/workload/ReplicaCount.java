@@ -3,6 +3,7 @@ package deploy.readiness.workload;
 import deploy.graph.ObjectGraph;
 import deploy.model.Condition;
 import deploy.model.KubeObject;
+import deploy.readiness.Lookup;
 import deploy.readiness.Problem;
 import deploy.readiness.Reason;
 import deploy.readiness.Snapshot;
@@ -24,15 +25,16 @@ public final class ReplicaCount {
 
     /** @param isTemplate whether another workload of the release uses a workload's pod template */
     public static Status judge(Ready ready, Snapshot snapshot, Predicate<KubeObject> isTemplate) {
-        if (snapshot.live().is("DaemonSet") || ready.noPodRan()) {
+        if (snapshot.live().is("DaemonSet") || ready.caveat() == Status.Caveat.NO_POD_RAN) {
             return ready;
         }
         if (snapshot.desiredReplicas() == 0) {
-            return isTemplate.test(snapshot.live()) ? ready : ready.withZeroReplicas();
+            return isTemplate.test(snapshot.live()) ? ready : ready.withNoPodRan("it has zero replicas, so ");
         }
-        return snapshot.cluster().run().autoscalers().stream()
-                .filter(scaler -> ready.caveats().isEmpty()
-                        && ObjectGraph.scales(scaler.applied(), snapshot.live().id()))
+        return snapshot.run().autoscalers().stream()
+                .filter(scaler -> ready.caveat() == Status.Caveat.NONE)
+                .filter(scaler ->
+                        ObjectGraph.scales(scaler.applied(), snapshot.live().id()))
                 .filter(scaler -> minimum(scaler.applied()) > snapshot.desiredReplicas())
                 .findFirst()
                 .map(scaler -> belowMinimum(scaler, ready, snapshot))
@@ -41,10 +43,8 @@ public final class ReplicaCount {
 
     /** A working autoscaler enforces its minimum at its next sync, so that is awaited only for the grace period. */
     private static Status belowMinimum(TrackedResource tracked, Ready ready, Snapshot snapshot) {
-        KubeObject scaler = snapshot.cluster()
-                .find(tracked.resource(), tracked.id().namespace(), tracked.id().name())
-                .object()
-                .orElse(tracked.applied());
+        Lookup live = snapshot.find(tracked.resource(), tracked.id().name());
+        KubeObject scaler = live.object().orElse(tracked.applied());
         long minimum = minimum(tracked.applied());
         Condition able = scaler.condition(scaler.is("HorizontalPodAutoscaler") ? "AbleToScale" : "Ready");
         String target = (scaler.text("/spec/scaleTargetRef/apiVersion") + " "
@@ -52,18 +52,15 @@ public final class ReplicaCount {
                 .strip();
         Ready unscaled = ready.withWarning(scaler.id() + " has not scaled " + target + " to its minimum of " + minimum
                 + (able.isFalse() ? ": " + able.why() : ""));
-        Problem awaited = Problem.waiting(
-                Reason.PROGRESSING,
-                "waiting for " + Words.count(minimum, "available pod") + ", the minimum of " + scaler.id());
+        String pods = Words.count(minimum, "available pod");
+        Problem awaited = Problem.waiting("waiting for " + pods + ", the minimum of " + scaler.id())
+                .with(Reason.PROGRESSING);
+        Pending scaling = new Pending(snapshot.desiredReplicas(), minimum, List.of(awaited), false, List.of());
         // The autoscaler is applied together with its target, so its first sync may not have found the target.
         boolean unable = able.isFalse() && !able.message().contains("not found");
         return unable
                 ? unscaled
-                : new Provisional(
-                        new Pending(snapshot.desiredReplicas(), minimum, List.of(awaited), false, List.of()),
-                        snapshot.tolerance().failureGrace(),
-                        "autoscaler",
-                        unscaled);
+                : new Provisional(scaling, snapshot.tolerance().failureGrace(), "autoscaler", unscaled);
     }
 
     private static long minimum(KubeObject scaler) {

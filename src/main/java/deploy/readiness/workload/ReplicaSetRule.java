@@ -3,12 +3,13 @@ package deploy.readiness.workload;
 import deploy.model.KubeObject;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
-import deploy.readiness.Status.Caveat;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Ready;
 import deploy.readiness.WorkloadRule;
 import deploy.util.Json;
+import deploy.util.Lists;
 import deploy.util.Words;
+import java.util.List;
 
 /** The rule for ReplicaSets and ReplicationControllers. Neither replaces a pod when its template changes. */
 public final class ReplicaSetRule implements WorkloadRule {
@@ -23,21 +24,15 @@ public final class ReplicaSetRule implements WorkloadRule {
         if (set.number("/status/replicas", 0) != desired
                 || set.number("/status/availableReplicas", 0) < desired
                 || !pods.areStablyReady(desired)) {
-            return pods.pending(
-                    desired, PodCreationErrors.inStatus(pods), "waiting for " + Words.count(desired, "available pod"));
+            String awaited = "waiting for " + Words.count(desired, "available pod");
+            return pods.pending(desired, PodCreationErrors.inStatus(pods), awaited);
         }
         boolean outdated = pods.list().stream().anyMatch(pod -> !runsImagesOf(set, pod.object()));
-        return outdated
-                ? Ready.despite(Caveat.OLD_PODS_KEPT, "its pods keep their old image until they are deleted")
-                        .withHeldBack(true)
-                : Status.READY;
+        return outdated ? Ready.despite("its pods keep their old image until they are deleted", true) : Status.READY;
     }
 
     private static boolean runsImagesOf(KubeObject set, KubeObject pod) {
-        return pod.at("/spec/containers")
-                .findValuesAsString("image")
-                .containsAll(Json.items(set.podSpec(), "/containers").stream()
-                        .map(container -> Json.text(container, "/image"))
-                        .toList());
+        List<String> images = Lists.map(Json.items(set.podSpec(), "/containers"), spec -> Json.text(spec, "/image"));
+        return pod.at("/spec/containers").findValuesAsString("image").containsAll(images);
     }
 }

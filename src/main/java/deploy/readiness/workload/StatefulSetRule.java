@@ -1,19 +1,16 @@
 package deploy.readiness.workload;
 
 import deploy.graph.Workload;
-import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.readiness.PodPhase;
 import deploy.readiness.Problem;
-import deploy.readiness.Problem.Waiting;
-import deploy.readiness.Reason;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
-import deploy.readiness.Status.Caveat;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Ready;
 import deploy.readiness.WorkloadRule;
 import deploy.readiness.pod.Pod;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,13 +80,12 @@ public final class StatefulSetRule implements WorkloadRule {
                 && done.areStablyReady(desired)
                 && all.list().size() <= desired) {
             if (all.areForbidden()) {
-                return byCounts(ordinals);
+                return Ready.byCounts(set.number("/status/updatedReplicas", 0) < desired);
             }
             if (heldBack.list().isEmpty()) {
                 return Status.READY;
             }
-            Ready partly = Ready.despite(Caveat.OLD_PODS_KEPT, heldBackNote(ordinals, heldBack))
-                    .withHeldBack(true);
+            Ready partly = Ready.despite(heldBackNote(ordinals, heldBack), true);
             return heldBack.list().size() < desired ? partly : partly.withNoPodRan();
         }
 
@@ -104,18 +100,17 @@ public final class StatefulSetRule implements WorkloadRule {
                 .filter(pod -> !pod.isReady())
                 .forEach(pod -> more.add(oldPodNotReady(pod)));
         String awaited = all.list().size() > ordinals.desired() ? "scaling down" : "updating its pods";
-        Pending found = all.where(ordinals::isTarget).pending(ordinals.desired(), more, awaited);
+        OwnedPods targets = all.where(ordinals::isTarget);
+        Pending found = targets.pending(ordinals.desired(), more, awaited);
         // Between two pods of a rolling update, the StatefulSet counts as starting.
-        boolean betweenPods = found.problems().stream()
-                .allMatch(problem -> problem.site().isEmpty() && problem.signal() instanceof Waiting);
+        boolean betweenPods =
+                found.problems().stream().allMatch(problem -> problem.site().isEmpty() && problem.isWaiting());
         List<KubeObject> blockers = all.list().stream()
                 .filter(pod -> isAbandoned(pod, ordinals))
                 .map(Pod::object)
                 .toList();
         long ready = all.areForbidden() ? found.ready() : done.stablyReady();
-        List<Pod> starting = all.where(ordinals::isTarget).list().stream()
-                .filter(Pod::isStarting)
-                .toList();
+        List<Pod> starting = Lists.filter(targets.list(), Pod::isStarting);
         return new Pending(ready, ordinals.desired(), found.problems(), found.starting() || betweenPods, blockers)
                 .map(problem -> mayWaitForPeer(problem, starting) ? problem.excused() : problem);
     }
@@ -135,10 +130,6 @@ public final class StatefulSetRule implements WorkloadRule {
         return available >= ordinals.desired() && set.number("/status/updatedReplicas", 0) >= mustUpdate;
     }
 
-    private static Ready byCounts(Ordinals ordinals) {
-        return Status.READY.withHeldBack(ordinals.set().number("/status/updatedReplicas", 0) < ordinals.desired());
-    }
-
     private static String heldBackNote(Ordinals ordinals, OwnedPods heldBack) {
         String why = ordinals.onDelete() ? "OnDelete" : "partition " + ordinals.partition();
         List<String> names = heldBack.list().stream()
@@ -150,8 +141,7 @@ public final class StatefulSetRule implements WorkloadRule {
 
     /** Whether the controller should be creating a pod now, and is not just waiting for an earlier one. */
     private static boolean isPodDue(Ordinals ordinals, OwnedPods wanted) {
-        boolean terminating = wanted.snapshot().cluster().ownedBy(ordinals.set(), ApiResource.PODS).stream()
-                .anyMatch(KubeObject::isTerminating);
+        boolean terminating = wanted.all().stream().anyMatch(KubeObject::isTerminating);
         boolean parallel = ordinals.set().text("/spec/podManagementPolicy").equals("Parallel");
         return wanted.list().size() < ordinals.desired()
                 && !terminating
@@ -160,11 +150,9 @@ public final class StatefulSetRule implements WorkloadRule {
 
     private static Problem oldPodNotReady(Pod pod) {
         Problem own = pod.problems().get(0);
-        return Problem.waiting(
-                        Reason.OLD_POD_NOT_READY,
-                        "a pod of an earlier revision is not ready: " + own.message(),
-                        "The controller waits for it. Fix it, or delete it: kubectl delete pod "
-                                + pod.object().name())
+        String name = pod.object().name();
+        String advice = "The controller waits for it. Fix it, or delete it: kubectl delete pod " + name;
+        return Problem.waiting("a pod of an earlier revision is not ready: " + own.message(), advice)
                 .atSiteOf(own);
     }
 

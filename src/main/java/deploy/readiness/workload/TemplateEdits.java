@@ -1,12 +1,12 @@
 package deploy.readiness.workload;
 
 import deploy.model.KubeObject;
-import deploy.readiness.Reason;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Failed;
 import deploy.readiness.Status.Ready;
 import deploy.util.Json;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -58,14 +58,13 @@ public final class TemplateEdits {
                 edits.stream().filter(Edit::undoesTheChart).map(Edit::describe).toList();
         if (!undone.isEmpty()) {
             return Failed.because(
-                    Reason.POD_TEMPLATE_REPLACED,
                     "its pod template was replaced by someone else during the wait: " + Words.some(undone),
                     "Find out what else writes to it: kubectl get --show-managed-fields. If that is meant, name the field in the policy's ignoreFields.");
         }
         Status status = followed.get();
         return status instanceof Ready ready && !edits.isEmpty()
                 ? ready.withWarning("someone else changed its pod template during the wait: "
-                        + Words.some(edits.stream().map(Edit::describe).toList()))
+                        + Words.some(Lists.map(edits, Edit::describe)))
                 : status;
     }
 
@@ -79,7 +78,7 @@ public final class TemplateEdits {
                 .edit(json ->
                         snapshot.tracked().policy().ignoreFields().forEach(field -> field.copy(live.json(), json)));
         Map<String, JsonNode> written = values(applied);
-        Map<String, JsonNode> before = values(snapshot.cluster().run().before().getOrDefault(live.uid(), applied));
+        Map<String, JsonNode> before = values(snapshot.run().before().getOrDefault(live.uid(), applied));
         Map<String, JsonNode> now = values(live);
         boolean imagesInvited = IMAGE_UPDATERS.stream()
                 .anyMatch(key -> !(live.annotation(key) + live.label(key)).matches("|never|false"));
@@ -96,7 +95,7 @@ public final class TemplateEdits {
                 edits.add(new Edit(path, value, at(before, path), at(now, path)));
             }
         });
-        return edits.stream().filter(edit -> !(imagesInvited && edit.isImage())).toList();
+        return Lists.filter(edits, edit -> !(imagesInvited && edit.isImage()));
     }
 
     private static JsonNode at(Map<String, JsonNode> values, String path) {

@@ -7,6 +7,7 @@ import deploy.readiness.Status.Pending;
 import deploy.readiness.WorkloadRule;
 import deploy.util.GoDuration;
 import deploy.util.Json;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.time.Duration;
 import java.util.List;
@@ -33,9 +34,7 @@ public final class TerminatingPods {
     }
 
     private static String whyTerminating(KubeObject pod) {
-        List<String> finalizers = pod.items("/metadata/finalizers").stream()
-                .map(name -> Json.text(name, ""))
-                .toList();
+        List<String> finalizers = Lists.map(pod.items("/metadata/finalizers"), name -> Json.text(name, ""));
         return finalizers.isEmpty()
                 ? "on node " + pod.text("/spec/nodeName") + ", with a grace period of "
                         + GoDuration.format(Duration.ofSeconds(pod.number("/metadata/deletionGracePeriodSeconds", 30)))
