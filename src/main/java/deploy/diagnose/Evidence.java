@@ -11,7 +11,6 @@ import deploy.policy.LogFilter;
 import deploy.readiness.Problem;
 import deploy.readiness.Problem.Log;
 import deploy.readiness.Problem.Site;
-import deploy.readiness.Reason;
 import deploy.readiness.TrackedResource;
 import deploy.report.Event.Diagnosis;
 import deploy.util.DeployException;
@@ -20,37 +19,19 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** Gathers logs and events for a failure, before a rollback removes them. What cannot be read is left out. */
-public final class Evidence {
-    /** Problems with equal keys share a diagnosis, even if their pods have exited a different number of times. */
-    private record CauseKey(Reason reason, String message, String container) {
-        static CauseKey of(Problem problem) {
-            return new CauseKey(
-                    problem.reason(),
-                    problem.message(),
-                    problem.site().map(Site::container).orElse(""));
-        }
-    }
-
+public record Evidence(RunContext context, LogStreams streams) {
     private static final int MAX_CAUSES = 3;
 
-    private final KubeClient cluster;
-    private final LogLines logLines;
-    private final LogStreams streams;
-    private final PodSecrets secrets;
-
-    public Evidence(RunContext context, LogStreams streams) {
-        this.cluster = context.cluster().withPriority().withoutRetry();
-        this.logLines = new LogLines(context.events());
-        this.streams = streams;
-        this.secrets = new PodSecrets(context);
-    }
-
     public List<Diagnosis> of(TrackedResource tracked, List<Problem> problems) {
-        Map<CauseKey, List<Problem>> byCause =
-                problems.stream().collect(Collectors.groupingBy(CauseKey::of, LinkedHashMap::new, Collectors.toList()));
+        // Problems with one message and container share a diagnosis, however often their pods have exited.
+        Map<List<String>, List<Problem>> byCause = new LinkedHashMap<>();
+        for (Problem problem : problems) {
+            List<String> key = List.of(
+                    problem.message(), problem.site().map(Site::container).orElse(""));
+            byCause.computeIfAbsent(key, first -> new ArrayList<>()).add(problem);
+        }
         return byCause.values().stream()
                 .limit(MAX_CAUSES)
                 .map(group -> diagnose(tracked, group))
@@ -78,7 +59,7 @@ public final class Evidence {
     }
 
     private List<String> log(Site site, LogFilter filter) {
-        if (site.log() == Log.NONE || !filter.shows(site.container()) || !secrets.redact(site.pod())) {
+        if (site.log() == Log.NONE || !filter.shows(site.container()) || !new PodSecrets(context).redact(site.pod())) {
             return List.of();
         }
         // The container may have been restarted since the snapshot, or its earlier run cleared away.
@@ -93,7 +74,7 @@ public final class Evidence {
 
     private Optional<List<String>> read(Site site, boolean previous) {
         try {
-            return Optional.of(cluster.lastLogLines(site.pod(), site.container(), previous, LogStreams.TAIL))
+            return Optional.of(cluster().lastLogLines(site.pod(), site.container(), previous, LogStreams.TAIL))
                     .filter(lines -> !lines.isEmpty() && !lines.get(0).startsWith("unable to retrieve container logs"))
                     .map(this::markIfTruncated);
         } catch (DeployException unreadable) {
@@ -110,7 +91,7 @@ public final class Evidence {
             return lines;
         }
         List<String> marked = new ArrayList<>(lines);
-        marked.add(logLines.truncated(marked.remove(marked.size() - 1)));
+        marked.add(new LogLines(context.events()).truncated(marked.remove(marked.size() - 1)));
         return marked;
     }
 
@@ -118,9 +99,13 @@ public final class Evidence {
         String namespace = about.namespace().isEmpty() ? "default" : about.namespace();
         try {
             Selector warnings = Selector.byFields("type=Warning,involvedObject.uid=" + about.uid());
-            return WarningEvents.besides(cause, cluster.list(ApiResource.EVENTS, namespace, warnings));
+            return WarningEvents.besides(cause, cluster().list(ApiResource.EVENTS, namespace, warnings));
         } catch (DeployException unreadable) {
             return List.of();
         }
+    }
+
+    private KubeClient cluster() {
+        return context.cluster().withPriority().withoutRetry();
     }
 }

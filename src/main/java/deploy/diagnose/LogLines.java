@@ -7,17 +7,11 @@ import java.io.Reader;
 import java.util.function.Consumer;
 
 /** Splits a container's log into lines of bounded length. */
-final class LogLines {
+record LogLines(Events events) {
     static final int MAX_LENGTH = 65_536;
 
     /** The redactor recognises the start of a Secret's value from its fourth character on. */
     private static final int UNRECOGNISED_PREFIX = 3;
-
-    private final Events events;
-
-    LogLines(Events events) {
-        this.events = events;
-    }
 
     /** Passes on each line as soon as it ends or reaches the limit. The rest of a longer line is skipped. */
     void read(Reader log, Consumer<String> lines) throws IOException {

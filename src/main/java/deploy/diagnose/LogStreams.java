@@ -6,9 +6,11 @@ import deploy.kube.RunContext;
 import deploy.kube.Streams;
 import deploy.model.KubeObject;
 import deploy.policy.LogFilter;
+import deploy.readiness.ClusterView;
 import deploy.readiness.PodPhase;
 import deploy.readiness.pod.Container;
 import deploy.report.Event.LogLine;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -65,30 +67,41 @@ public final class LogStreams implements AutoCloseable {
         this.context = context;
     }
 
+    /** The pods that are new, or that run to completion and have not finished. */
+    public static List<KubeObject> worthShowing(List<KubeObject> pods, ClusterView cluster) {
+        return Lists.filter(
+                pods,
+                pod -> Container.of(pod).stream()
+                        .anyMatch(container ->
+                                cluster.history(pod, container.name()).podIsNew()
+                                        || (container.runsOnce() && container.isRunning())));
+    }
+
     /** Follows as many pods at a time as the filter allows. Pods that have ended do not count. */
     public void follow(List<KubeObject> pods, LogFilter filter) {
         int room = filter.replicas();
-        for (KubeObject pod : pods.stream()
-                .sorted(Comparator.comparing(pod -> pod.text("/metadata/creationTimestamp") + pod.name()))
-                .toList()) {
+        Comparator<KubeObject> oldestFirst =
+                Comparator.comparing(KubeObject::created).thenComparing(KubeObject::name);
+        for (KubeObject pod : pods.stream().sorted(oldestFirst).toList()) {
             if (room <= 0) {
                 return;
             }
             room -= PodPhase.hasEnded(pod) ? 0 : 1;
-            Container.of(pod).stream()
-                    .filter(container ->
-                            filter.shows(container.name()) && (container.isRunning() || container.isTerminated()))
-                    .forEach(container -> follow(pod, container, filter));
+            for (Container container : Container.of(pod)) {
+                if (filter.shows(container.name()) && (container.isRunning() || container.isTerminated())) {
+                    follow(pod, container, filter);
+                }
+            }
         }
     }
 
     private void follow(KubeObject pod, Container container, LogFilter filter) {
-        FollowedLog log =
-                logs.computeIfAbsent(new ContainerRun(pod.uid(), container.name(), container.restarts()), run -> {
-                    FollowedLog started = new FollowedLog(pod, container.name());
-                    Parallel.background(() -> read(started, filter));
-                    return started;
-                });
+        ContainerRun run = new ContainerRun(pod.uid(), container.name(), container.restarts());
+        FollowedLog log = logs.computeIfAbsent(run, first -> {
+            FollowedLog started = new FollowedLog(pod, container.name());
+            Parallel.background(() -> read(started, filter));
+            return started;
+        });
         log.containerEnded = container.isTerminated();
     }
 

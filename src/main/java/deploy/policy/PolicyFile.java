@@ -10,17 +10,13 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 
-/** The entries of a --policy file, checked as they are read. */
-public final class PolicyFile {
+/**
+ * The entries of a --policy file, checked as they are read.
+ *
+ * @param shared whether other releases get the file too
+ */
+public record PolicyFile(List<PolicyEntry> entries, boolean shared) {
     public static final PolicyFile NONE = new PolicyFile(List.of(), false);
-
-    private final List<PolicyEntry> entries;
-    private final boolean shared;
-
-    private PolicyFile(List<PolicyEntry> entries, boolean shared) {
-        this.shared = shared;
-        this.entries = entries;
-    }
 
     public static PolicyFile parse(JsonNode root, String source) {
         if (root.isNull()) {
@@ -52,10 +48,6 @@ public final class PolicyFile {
                 entries,
                 entry -> !shared
                         || !(entry.release().isEmpty() || entry.release().contains("*")));
-    }
-
-    List<PolicyEntry> entries() {
-        return entries;
     }
 
     /** This file's settings, with the order and the ignored fields that were stored with a revision. */

@@ -13,4 +13,8 @@ public record Observation(TrackedResource tracked, KubeObject live, boolean gone
     public static Observation asApplied(TrackedResource tracked) {
         return new Observation(tracked, tracked.applied(), false, Optional.empty());
     }
+
+    public Snapshot in(ClusterView cluster) {
+        return new Snapshot(tracked, live, gone, cluster);
+    }
 }

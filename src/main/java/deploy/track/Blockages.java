@@ -2,11 +2,9 @@ package deploy.track;
 
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
-import deploy.readiness.Observation;
 import deploy.readiness.Problem;
 import deploy.readiness.Reason;
 import deploy.readiness.Status;
-import deploy.track.ReleaseEvaluator.ResourceStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -14,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Finds what holds up a rollout until someone acts, and offers each such thing at a bounded rate. */
 final class Blockages {
@@ -24,21 +21,9 @@ final class Blockages {
 
     private final Map<Key, Instant> nextOffer = new HashMap<>();
 
-    Optional<Verdict.Blocked> due(
-            List<Finding> notReady, List<Observation> observations, List<ResourceStatus> statuses, Instant now) {
+    Optional<Verdict.Blocked> due(List<Finding> notReady, Instant now) {
         for (Finding finding : notReady) {
-            Optional<KubeObject> live = observations.stream()
-                    .filter(observed -> observed.tracked().id().equals(finding.id()))
-                    .findFirst()
-                    .map(Observation::live);
-            List<KubeObject> blockers = statuses.stream()
-                    .filter(each -> each.tracked().id().equals(finding.id()))
-                    .flatMap(each -> each.status() instanceof Status.Pending pending
-                            ? pending.blockers().stream()
-                            : Stream.empty())
-                    .toList();
-            for (Verdict.Blocked blocked :
-                    live.map(object -> of(finding, object, blockers)).orElse(List.of())) {
+            for (Verdict.Blocked blocked : of(finding)) {
                 Key key = new Key(finding.id(), blocked.getClass());
                 if (!now.isBefore(nextOffer.getOrDefault(key, Instant.MIN))) {
                     nextOffer.put(key, now.plus(INTERVAL));
@@ -49,13 +34,15 @@ final class Blockages {
         return Optional.empty();
     }
 
-    private static List<Verdict.Blocked> of(Finding finding, KubeObject live, List<KubeObject> blockers) {
+    private static List<Verdict.Blocked> of(Finding finding) {
+        KubeObject live = finding.observed().live();
         List<Verdict.Blocked> found = new ArrayList<>();
         if (finding.needsPromotion()) {
             found.add(new Verdict.NeedsPromotion(finding.tracked().resource(), live));
         }
-        if (!blockers.isEmpty()) {
-            found.add(new Verdict.OldPodsBlock(live, blockers));
+        if (finding.status() instanceof Status.Pending pending
+                && !pending.blockers().isEmpty()) {
+            found.add(new Verdict.OldPodsBlock(live, pending.blockers()));
         }
         for (Problem problem : finding.problems()) {
             if (problem.reason() == Reason.EXCEEDED_QUOTA

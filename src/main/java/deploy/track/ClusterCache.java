@@ -9,6 +9,7 @@ import deploy.model.KubeObject;
 import deploy.readiness.ClusterState;
 import deploy.readiness.ClusterState.Cache;
 import deploy.readiness.ClusterState.OwnerIndex;
+import deploy.readiness.ClusterView;
 import deploy.readiness.Lookup;
 import deploy.readiness.Need;
 import deploy.readiness.Observation;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 
 /** Runs the informers and lookups that the rules need, and copies their content into a {@link ClusterState}. */
 final class ClusterCache implements Informer.Observer, AutoCloseable {
@@ -60,9 +62,8 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
         } else if (need instanceof Need.RelatedKinds related) {
             relatedKinds.discover(related.group());
         } else if (need instanceof Need.ListPermission missing) {
-            context.events()
-                    .warn("no RBAC permission to list " + missing.kind().plural()
-                            + ": a failing pod shows only as a timeout");
+            String kinds = missing.kind().plural();
+            context.events().warn("no RBAC permission to list " + kinds + ": a failing pod shows only as a timeout");
         }
     }
 
@@ -136,6 +137,14 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
                 history.deletedWhileRunning(),
                 relatedKinds.results(),
                 run.facts());
+    }
+
+    /** Answers a question from the state, then starts whatever informers and lookups it asked for. */
+    <T> T ask(ClusterState state, Function<ClusterView, T> question) {
+        ClusterView cluster = new ClusterView(state);
+        T answer = question.apply(cluster);
+        cluster.needs().forEach(this::provide);
+        return answer;
     }
 
     /** Reads the informer's state before its objects, so that objects are never older than a state of "current". */

@@ -12,28 +12,29 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The notes on a failure that say whether it began before this run, and how many old pods still serve. */
-final class FailureContext {
+/**
+ * The notes on a failure that say whether it began before this run, and how many old pods still serve.
+ *
+ * @param before the cluster just before the apply
+ */
+record FailureContext(Rules rules, ClusterView before) {
     /** A younger pod that is merely not ready is taken to be starting. */
     private static final Duration USUAL_START = Duration.ofSeconds(30);
 
-    private FailureContext() {}
-
-    /** @param before the cluster just before the apply */
-    static List<String> of(Finding finding, WorkloadPods pods, Rules rules, ClusterView before) {
+    List<String> of(Finding finding, WorkloadPods pods) {
         List<String> notes = new ArrayList<>();
         long old = pods.oldServing();
         if (old > 0) {
             notes.add(Words.count(old, "old pod") + (old == 1 ? " still serves." : " still serve."));
         }
-        if (wasFailing(finding, rules, before)) {
+        if (wasFailing(finding)) {
             notes.add("It was already failing before this run.");
             notes.add("--skip " + finding.id() + " leaves it out of the verdict.");
         }
         return notes;
     }
 
-    private static boolean wasFailing(Finding finding, Rules rules, ClusterView before) {
+    private boolean wasFailing(Finding finding) {
         Origin origin = finding.tracked().origin();
         if (origin != Origin.CHANGED && origin != Origin.UNCHANGED) {
             return false;

@@ -1,33 +1,42 @@
 package deploy.track;
 
 import deploy.model.ObjectId;
+import deploy.readiness.Observation;
 import deploy.readiness.Problem;
 import deploy.readiness.Reason;
+import deploy.readiness.Status;
 import deploy.readiness.Status.Ready;
 import deploy.readiness.TrackedResource;
 import deploy.report.Event.Result;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The verdict on one object at one moment.
  *
- * @param remarks the note and warning of an object that passes
+ * @param status what its rule said, which has the note of an object that passes and the counts of one that does not
  * @param problems why the object does not pass, the worst first
  */
-public record Finding(
-        TrackedResource tracked,
-        Result result,
-        Ready remarks,
-        PodCounts counts,
-        List<Problem> problems,
-        Duration elapsed) {
+public record Finding(Observation observed, Status status, Result result, List<Problem> problems, Duration elapsed) {
     /** Slightly shorter than the time after which the plain log first repeats a pending object. */
     private static final Duration LONG_WAIT = Duration.ofSeconds(25);
 
+    public TrackedResource tracked() {
+        return observed.tracked();
+    }
+
     public ObjectId id() {
-        return tracked.id();
+        return tracked().id();
+    }
+
+    Ready remarks() {
+        return status instanceof Ready ready ? ready : Status.READY;
+    }
+
+    boolean has(Reason reason) {
+        return problems.stream().anyMatch(problem -> problem.reason() == reason);
     }
 
     boolean passes() {
@@ -35,8 +44,7 @@ public record Finding(
     }
 
     boolean needsPromotion() {
-        return result == Result.PENDING
-                && problems.stream().anyMatch(problem -> problem.reason() == Reason.PROMOTION_NEEDED);
+        return result == Result.PENDING && has(Reason.PROMOTION_NEEDED);
     }
 
     boolean hasFailed() {
@@ -52,17 +60,8 @@ public record Finding(
         return elapsed.compareTo(LONG_WAIT) >= 0;
     }
 
-    Finding as(Result other) {
-        return as(other, problems);
-    }
-
     Finding as(Result other, List<Problem> causes) {
-        return new Finding(tracked, other, remarks, counts, causes, elapsed);
-    }
-
-    Finding withOldPods(long serving) {
-        PodCounts withOld = new PodCounts(counts.ready(), counts.desired(), serving);
-        return new Finding(tracked, result, remarks, withOld, problems, elapsed);
+        return new Finding(observed, status, other, causes, elapsed);
     }
 
     /** Adds a clause to the cause of an object that does not pass. */
@@ -70,22 +69,19 @@ public record Finding(
         List<Problem> noted = new ArrayList<>(problems);
         Problem worst = noted.get(0);
         noted.set(0, worst.withBudgetNote(worst.budgetNote() + "; " + clause));
-        return new Finding(tracked, result, remarks, counts, noted, elapsed);
+        return as(result, noted);
     }
 
     public String cause() {
-        return problems.isEmpty() ? remarks.note() : problems.get(0).cause();
+        return problems.isEmpty() ? remarks().note() : problems.get(0).cause();
     }
 
     /** The object, its pod and the cause, in one line. */
     public String summary() {
-        String pod = problems.stream()
-                .limit(1)
-                .flatMap(worst -> worst.site().stream())
-                .filter(site -> !id().is("Pod"))
-                .map(site -> "pod " + site.pod().name() + ": ")
-                .findFirst()
-                .orElse("");
+        Optional<Problem.Site> site = problems.isEmpty() || id().is("Pod")
+                ? Optional.empty()
+                : problems.get(0).site();
+        String pod = site.map(found -> "pod " + found.pod().name() + ": ").orElse("");
         return id() + ": " + pod + cause();
     }
 }

@@ -2,46 +2,40 @@ package deploy.track;
 
 import deploy.model.ObjectId;
 import deploy.readiness.ClusterView;
-import deploy.readiness.Observation;
-import deploy.readiness.Snapshot;
 import deploy.readiness.TrackedResource;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Applies --observe to all workloads together, since one may be unready only while another's pods are replaced. */
 final class ObservePeriod {
-    private final List<TrackedResource> workloads;
-    private final Map<ObjectId, WorkloadHealth> watches = new HashMap<>();
+    private final Map<ObjectId, WorkloadHealth> watches = new LinkedHashMap<>();
 
     /** A Job is meant to end, so it is not observed. */
     ObservePeriod(Rules rules, List<TrackedResource> awaited, Instant now) {
-        this.workloads = awaited.stream()
-                .filter(tracked -> !tracked.policy().tolerance().observe().isZero())
-                .filter(tracked ->
-                        rules.canBecomeUnready(tracked) && !tracked.id().is("Job"))
-                .toList();
-        workloads.forEach(tracked -> watches.put(tracked.id(), new WorkloadHealth(rules, now)));
+        for (TrackedResource tracked : awaited) {
+            boolean asked = !tracked.policy().tolerance().observe().isZero();
+            if (asked && rules.canBecomeUnready(tracked) && !tracked.id().is("Job")) {
+                watches.put(tracked.id(), new WorkloadHealth(rules, now));
+            }
+        }
     }
 
-    List<TrackedResource> workloads() {
-        return workloads;
+    Set<ObjectId> workloads() {
+        return watches.keySet();
     }
 
-    /** @param readiness the verdicts of the rules for the same observations */
-    List<Finding> judge(List<Finding> readiness, List<Observation> observations, ClusterView cluster) {
-        Map<ObjectId, Finding> byId = new HashMap<>();
-        readiness.forEach(finding -> byId.put(finding.id(), finding));
+    /** @param readiness the verdicts of the rules */
+    List<Finding> judge(List<Finding> readiness, ClusterView cluster) {
         boolean replacing = watches.values().stream().anyMatch(WorkloadHealth::isReplacingAllPods);
         List<Finding> findings = new ArrayList<>();
-        for (Observation observed : observations) {
-            WorkloadHealth watch = watches.get(observed.tracked().id());
-            Finding finding = byId.get(observed.tracked().id());
-            if (watch != null && finding != null) {
-                Snapshot snapshot = new Snapshot(observed.tracked(), observed.live(), observed.gone(), cluster);
-                findings.add(watch.judge(finding, snapshot, replacing));
+        for (Finding finding : readiness) {
+            WorkloadHealth watch = watches.get(finding.id());
+            if (watch != null) {
+                findings.add(watch.judge(finding, finding.observed().in(cluster), replacing));
             }
         }
         return findings;

@@ -11,13 +11,13 @@ import deploy.readiness.pod.ContainerExits;
 import deploy.readiness.pod.Pod;
 import deploy.util.Json;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Finds the pods of one workload that have exited or fallen unready since its observation began. */
@@ -39,34 +39,31 @@ final class PodHealth {
 
     /** @param passes whether the workload's rule passes it, as a DaemonSet's does despite a pod on a dead node */
     List<Symptom> symptoms(List<KubeObject> pods, Snapshot snapshot, boolean passes) {
-        List<Symptom> symptoms = pods.stream()
-                .filter(pod -> PodPhase.isActive(pod)
-                        && !pod.condition("DisruptionTarget").isTrue())
-                .map(pod -> new Pod(pod, snapshot))
-                .flatMap(pod -> Stream.concat(exits(pod), unready(pod, passes).stream()))
-                .toList();
+        List<Symptom> symptoms = new ArrayList<>();
+        for (KubeObject object : pods) {
+            if (PodPhase.isActive(object)
+                    && !object.condition("DisruptionTarget").isTrue()) {
+                Pod pod = new Pod(object, snapshot);
+                pod.containers().forEach(container -> exit(pod, container).ifPresent(symptoms::add));
+                unready(pod, passes).ifPresent(symptoms::add);
+            }
+        }
         firstCheck = false;
         return symptoms;
     }
 
-    private Stream<Symptom> exits(Pod pod) {
-        return pod.containers().stream()
-                .filter(container ->
-                        container.exits() > baseline(pod, container).exits())
-                .map(container -> new Symptom(
-                        key(pod, container),
-                        ContainerExits.problem(pod, container, new Problem.Final()),
-                        EVICTION_LAG,
-                        false));
-    }
-
     /** An in-place change of image or resources may restart the container once, which is no crash. */
-    private Baseline baseline(Pod pod, Container container) {
-        return baselines.merge(
-                key(pod, container),
-                new Baseline(container.spec(), firstCheck ? container.exits() : 0),
-                (known, seen) ->
-                        known.spec().equals(seen.spec()) ? known : new Baseline(seen.spec(), known.exits() + 1));
+    private Optional<Symptom> exit(Pod pod, Container container) {
+        String key = pod.object().uid() + "/" + container.name();
+        Baseline seen = new Baseline(container.spec(), firstCheck ? container.exits() : 0);
+        Baseline known = baselines.getOrDefault(key, seen);
+        Baseline baseline = known.spec().equals(seen.spec()) ? known : new Baseline(seen.spec(), known.exits() + 1);
+        baselines.put(key, baseline);
+        if (container.exits() <= baseline.exits()) {
+            return Optional.empty();
+        }
+        Problem exit = ContainerExits.problem(pod, container, new Problem.Final());
+        return Optional.of(new Symptom(key, exit, EVICTION_LAG, false));
     }
 
     /** A pod that has never been ready is still starting, as after scaling or an eviction. */
@@ -79,12 +76,10 @@ final class PodHealth {
             return Optional.empty();
         }
         Problem why = pod.problems().get(0);
+        boolean probed = why.reason() == Reason.UNHEALTHY;
         Problem problem = why.with(new Problem.Final())
                 .withMessage("fell unready and stayed so: " + why.message())
-                .withAdvice(
-                        why.reason() == Reason.UNHEALTHY
-                                ? Advice.of("Find out what its probe depends on.")
-                                : why.advice());
+                .withAdvice(probed ? Advice.of("Find out what its probe depends on.") : why.advice());
         Duration grace = pod.snapshot().tolerance().failureGrace().dividedBy(2);
         return Optional.of(new Symptom(object.uid(), problem, grace.plus(timeToShowRecovery(pod)), true));
     }
@@ -105,9 +100,5 @@ final class PodHealth {
                         probe -> Json.number(probe, "/periodSeconds", 10) * Json.number(probe, "/successThreshold", 1))
                 .max()
                 .orElse(0));
-    }
-
-    private static String key(Pod pod, Container container) {
-        return pod.object().uid() + "/" + container.name();
     }
 }

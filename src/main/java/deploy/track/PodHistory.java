@@ -62,9 +62,8 @@ final class PodHistory {
             deletedWhileRunning.add(pod.uid());
         }
         for (Container container : Container.of(pod)) {
-            entries.computeIfAbsent(
-                            new ContainerId(pod.uid(), container.name()),
-                            id -> new ContainerRecord(container, beforeApply, now))
+            ContainerId id = new ContainerId(pod.uid(), container.name());
+            entries.computeIfAbsent(id, first -> new ContainerRecord(container, beforeApply, now))
                     .record(container, beforeApply, now);
         }
     }

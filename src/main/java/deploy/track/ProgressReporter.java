@@ -2,7 +2,7 @@ package deploy.track;
 
 import deploy.diagnose.Evidence;
 import deploy.model.ObjectId;
-import deploy.readiness.TrackedResource;
+import deploy.readiness.Status;
 import deploy.readiness.TrackedResource.Origin;
 import deploy.report.Event.Diagnosis;
 import deploy.report.Event.Observed;
@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /** Turns findings into report events. */
@@ -48,16 +49,14 @@ final class ProgressReporter {
         }
     }
 
-    void observing(List<TrackedResource> workloads) {
-        events.step("Observing " + Words.some(Lists.map(workloads, TrackedResource::id)));
-    }
-
     /** Reports the results of workloads under --observe. */
     void observed(List<Finding> findings) {
-        findings.stream()
-                .filter(finding -> finding.passes() && reported.get(finding.id()) == Result.PENDING)
-                .forEach(finding -> events.emit(new Observed(
-                        finding.id(), finding.tracked().policy().tolerance().observe())));
+        for (Finding finding : findings) {
+            if (finding.passes() && reported.get(finding.id()) == Result.PENDING) {
+                events.emit(new Observed(
+                        finding.id(), finding.tracked().policy().tolerance().observe()));
+            }
+        }
         verdicts(findings);
     }
 
@@ -72,17 +71,25 @@ final class ProgressReporter {
         if (deferredHooks.isEmpty()) {
             return notReady;
         }
-        Finding first = notReady.get(0)
-                .adding("--wait holds back the post hook " + Words.some(deferredHooks) + " until all is ready");
-        return Stream.concat(Stream.of(first), notReady.stream().skip(1)).toList();
+        String clause = "--wait holds back the post hook " + Words.some(deferredHooks) + " until all is ready";
+        return Lists.concat(List.of(notReady.get(0).adding(clause)), notReady.subList(1, notReady.size()));
     }
 
-    void progress(List<Finding> notReady) {
+    /** @param oldServing an object's ready pods of earlier revisions, shown so that 0/2 does not read as an outage */
+    void progress(List<Finding> notReady, ToLongFunction<Finding> oldServing) {
         List<Finding> shown = notReady.stream().anyMatch(Finding::isLong) ? withDeferredHooks(notReady) : notReady;
         events.emit(new Progress(shown.stream()
                 .filter(finding -> finding.elapsed().compareTo(NOTICEABLE_WAIT) >= 0)
-                .map(finding -> new Row(finding.id(), finding.counts().describe(), finding.cause(), finding.elapsed()))
+                .map(finding -> new Row(finding.id(), counts(finding, oldServing), finding.cause(), finding.elapsed()))
                 .toList()));
+    }
+
+    private static String counts(Finding finding, ToLongFunction<Finding> oldServing) {
+        if (!(finding.status() instanceof Status.Pending pending) || pending.desired() == 0) {
+            return "";
+        }
+        long old = oldServing.applyAsLong(finding);
+        return pending.ready() + "/" + pending.desired() + (old == 0 ? "" : " +" + old + " old");
     }
 
     /** @param last whether no other wait follows */
@@ -114,7 +121,7 @@ final class ProgressReporter {
 
     /** When an app and its database both crash, the first to use up its allowance need not be the root cause. */
     static List<Finding> worthDiagnosing(List<Finding> notReady) {
-        List<Finding> failed = failed(notReady);
+        List<Finding> failed = Lists.filter(notReady, Finding::hasFailed);
         Stream<Finding> others =
                 notReady.stream().filter(finding -> !finding.hasFailed() && (failed.isEmpty() || finding.hasErrors()));
         return Stream.concat(failed.stream(), others).limit(MAX_DIAGNOSED).toList();
@@ -133,9 +140,5 @@ final class ProgressReporter {
     /** A changed workload is reported even if it is ready at once, as after a rollback to pods that still run. */
     private boolean isChangedWorkload(Finding finding) {
         return finding.tracked().origin() == Origin.CHANGED && rules.isWorkload(finding.id());
-    }
-
-    private static List<Finding> failed(List<Finding> findings) {
-        return Lists.filter(findings, Finding::hasFailed);
     }
 }

@@ -12,6 +12,7 @@ import deploy.readiness.Status;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.WorkloadRule;
 import deploy.readiness.pod.Container;
+import deploy.track.ReleaseEvaluator.ResourceStatus;
 import deploy.util.Json;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,8 +23,12 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** Finds signs of progress in an object and its pods. A restart only repeats earlier signs, so it is no progress. */
-final class ProgressSigns {
+/**
+ * Finds signs of progress in an object and its pods. A restart only repeats earlier signs, so it is no progress.
+ *
+ * @param logged how much a running container has logged; empty if that cannot be known
+ */
+record ProgressSigns(Rules rules, ClusterView cluster, BiFunction<KubeObject, Container, Optional<LogVolume>> logged) {
     /**
      * A state that an object has reached. It counts as progress when it is first seen.
      *
@@ -31,21 +36,14 @@ final class ProgressSigns {
      */
     record Sign(String key, Duration quiet) {}
 
-    private final Rules rules;
-    private final BiFunction<KubeObject, Container, Optional<LogVolume>> logged;
-
-    /** @param logged how much a running container has logged; empty if that cannot be known */
-    ProgressSigns(Rules rules, BiFunction<KubeObject, Container, Optional<LogVolume>> logged) {
-        this.rules = rules;
-        this.logged = logged;
-    }
-
-    List<Sign> of(KubeObject live, Status status, ClusterView cluster) {
+    List<Sign> of(ResourceStatus current) {
+        KubeObject live = current.observed().live();
+        Status status = current.status();
         if (!(status instanceof Pending pending)) {
             // A provisional status ends by itself.
             return List.of(status instanceof Status.Provisional ? underWay(live) : reached(live, "settled"));
         }
-        List<Sign> signs = new ArrayList<>(ofPods(live, cluster));
+        List<Sign> signs = new ArrayList<>(ofPods(live));
         Optional<WorkloadRule> rule = rules.workloadRule(live.id());
         String step = rule.map(found -> found.currentStep(live)).orElse("");
         signs.add(reached(live, pending.ready() + " ready at step " + step));
@@ -59,14 +57,13 @@ final class ProgressSigns {
         return signs;
     }
 
-    List<Sign> ofPods(KubeObject live, ClusterView cluster) {
+    List<Sign> ofPods(KubeObject live) {
         Duration minReady = Duration.ofSeconds(live.number("/spec/minReadySeconds", 0));
-        return WorkloadPods.of(live, rules, cluster).all().stream()
-                .flatMap(pod -> ofPod(pod, minReady, cluster).stream())
-                .toList();
+        List<KubeObject> pods = WorkloadPods.of(live, rules, cluster).all();
+        return pods.stream().flatMap(pod -> ofPod(pod, minReady).stream()).toList();
     }
 
-    private List<Sign> ofPod(KubeObject pod, Duration minReady, ClusterView cluster) {
+    private List<Sign> ofPod(KubeObject pod, Duration minReady) {
         if (PodPhase.hasEnded(pod)) {
             return List.of(reached(pod, "ended"));
         }
@@ -78,20 +75,20 @@ final class ProgressSigns {
         if (PodPhase.serves(pod)) {
             signs.add(new Sign(pod.uid() + " ready", minReady));
         }
-        if (pod.text("/spec/nodeName").isEmpty() && isNodeComing(pod, cluster)) {
+        if (pod.text("/spec/nodeName").isEmpty() && isNodeComing(pod)) {
             signs.add(underWay(pod));
         }
-        Container.of(pod).forEach(container -> signs.addAll(ofContainer(pod, container, cluster)));
+        Container.of(pod).forEach(container -> signs.addAll(ofContainer(pod, container)));
         return signs;
     }
 
-    private List<Sign> ofContainer(KubeObject pod, Container container, ClusterView cluster) {
+    private List<Sign> ofContainer(KubeObject pod, Container container) {
         String name = container.name();
         if (container.isTerminated()) {
             return container.isDown() ? List.of() : List.of(reached(pod, name + " done"));
         }
         if (!container.isRunning()) {
-            return isPulling(pod, container, cluster) ? List.of(underWay(pod)) : List.of();
+            return isPulling(pod, container) ? List.of(underWay(pod)) : List.of();
         }
         boolean ready = container.isReady();
         boolean started = container.status().path("started").booleanValue(true);
@@ -99,9 +96,8 @@ final class ProgressSigns {
                 ? probeTime(container.spec().path("readinessProbe"), "/successThreshold", 1)
                 : probeTime(container.spec().path("startupProbe"), "/failureThreshold", 3);
         List<Sign> signs = new ArrayList<>();
-        signs.add(new Sign(
-                String.join(" ", pod.uid(), name, ready ? "ready" : started ? "started" : "running"),
-                ready ? Duration.ZERO : quiet));
+        String stage = ready ? "ready" : started ? "started" : "running";
+        signs.add(new Sign(String.join(" ", pod.uid(), name, stage), ready ? Duration.ZERO : quiet));
         if (container.runsOnce()) {
             signs.add(logged.apply(pod, container)
                     .map(log -> reached(pod, name + " logged " + log.bytes()))
@@ -124,27 +120,25 @@ final class ProgressSigns {
     /**
      * The Cluster Autoscaler and Karpenter announce a node in an event; the scheduler nominates one when it preempts.
      */
-    private static boolean isNodeComing(KubeObject pod, ClusterView cluster) {
+    private boolean isNodeComing(KubeObject pod) {
         return !pod.text("/status/nominatedNodeName").isEmpty()
                 || (pod.condition("PodScheduled").isFalse()
-                        && Stream.of("TriggeredScaleUp", "Nominated")
-                                .anyMatch(reason ->
-                                        !cluster.eventsAbout(pod, reason).isEmpty()));
+                        && !events(pod, "TriggeredScaleUp", "Nominated").isEmpty());
     }
 
     /** A pod's status does not tell an image pull from other waits, so the kubelet's events are read. */
-    private static boolean isPulling(KubeObject pod, Container container, ClusterView cluster) {
+    private boolean isPulling(KubeObject pod, Container container) {
         if (!cluster.mayListEvents(pod.namespace())) {
             return container.waitingReason().equals("ContainerCreating");
         }
-        Instant began = latest(pod, container, cluster, "Pulling");
-        return began.isAfter(latest(pod, container, cluster, "Pulled", "Failed"));
+        Instant began = EventTime.latest(container.own(events(pod, "Pulling")));
+        return began.isAfter(EventTime.latest(container.own(events(pod, "Pulled", "Failed"))));
     }
 
-    private static Instant latest(KubeObject pod, Container container, ClusterView cluster, String... reasons) {
-        return EventTime.latest(Stream.of(reasons)
+    private List<KubeObject> events(KubeObject pod, String... reasons) {
+        return Stream.of(reasons)
                 .flatMap(reason -> cluster.eventsAbout(pod, reason).stream())
-                .filter(event -> Container.nameIn(event).equals(container.name())));
+                .toList();
     }
 
     private static boolean endsByItself(Problem problem) {

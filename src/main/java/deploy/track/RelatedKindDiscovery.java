@@ -40,12 +40,14 @@ final class RelatedKindDiscovery {
 
     private void read(String group) {
         try {
+            List<ApiResource> kinds = discovery.namespacedResources(other -> areRelated(group, other));
+            Comparator<ApiResource> ownFirst =
+                    Comparator.comparing(kind -> !kind.apiVersion().startsWith(group + "/"));
             byGroup.put(
                     group,
-                    discovery.namespacedResources(other -> areRelated(group, other)).stream()
+                    kinds.stream()
                             .filter(ApiResource::hasStatus)
-                            .sorted(Comparator.comparing(
-                                    kind -> !kind.apiVersion().startsWith(group + "/")))
+                            .sorted(ownFirst)
                             .limit(MAX_KINDS)
                             .toList());
             changed.run();

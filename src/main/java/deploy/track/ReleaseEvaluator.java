@@ -1,13 +1,13 @@
 package deploy.track;
 
 import deploy.model.ObjectId;
+import deploy.readiness.Observation;
 import deploy.readiness.Problem;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Failed;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Ready;
 import deploy.readiness.Status.Unverified;
-import deploy.readiness.TrackedResource;
 import deploy.report.Event.Result;
 import deploy.util.Lists;
 import java.time.Duration;
@@ -20,23 +20,23 @@ import java.util.Optional;
 
 /** Applies the policy to all objects together, since crashes are tolerated while another object is starting. */
 final class ReleaseEvaluator {
-    record ResourceStatus(TrackedResource tracked, Status status) {}
+    record ResourceStatus(Observation observed, Status status) {}
 
     private static final class ObjectState {
-        final TrackedResource tracked;
         final FailureBudget budget;
         final RolloutRate rate = new RolloutRate();
         final Instant since;
         final Instant deadline;
+        Observation observed;
         Status status = Status.READY;
         boolean passedOnce;
         Optional<Problem> lastError = Optional.empty();
 
-        ObjectState(TrackedResource tracked, Instant since) {
-            this.tracked = tracked;
-            this.budget = new FailureBudget(tracked.policy());
+        ObjectState(Observation observed, Instant since) {
+            this.observed = observed;
+            this.budget = new FailureBudget(observed.tracked().policy());
             this.since = since;
-            this.deadline = since.plus(tracked.policy().tolerance().timeout());
+            this.deadline = since.plus(observed.tracked().policy().tolerance().timeout());
         }
 
         boolean isStarting() {
@@ -45,14 +45,14 @@ final class ReleaseEvaluator {
 
         Finding passed(Result result, Ready remarks, Instant now) {
             passedOnce = true;
-            return new Finding(tracked, result, remarks, PodCounts.NONE, List.of(), Duration.between(since, now));
+            return new Finding(observed, remarks, result, List.of(), Duration.between(since, now));
         }
 
-        Finding notReady(Result result, PodCounts counts, List<Problem> problems, Instant now) {
+        Finding notReady(Result result, List<Problem> problems, Instant now) {
             List<Problem> worstFirst = problems.stream()
                     .sorted(Comparator.comparingInt(Problem::rank))
                     .toList();
-            return new Finding(tracked, result, Status.READY, counts, worstFirst, Duration.between(since, now));
+            return new Finding(observed, status, result, worstFirst, Duration.between(since, now));
         }
     }
 
@@ -76,8 +76,9 @@ final class ReleaseEvaluator {
     }
 
     private ObjectState update(ResourceStatus current, Instant now) {
-        ObjectState state =
-                states.computeIfAbsent(current.tracked().id(), id -> new ObjectState(current.tracked(), now));
+        ObjectId id = current.observed().tracked().id();
+        ObjectState state = states.computeIfAbsent(id, first -> new ObjectState(current.observed(), now));
+        state.observed = current.observed();
         state.status = state.budget.resolve(current.status(), now);
         if (state.deadline.isAfter(latestDeadline)) {
             latestDeadline = state.deadline;
@@ -88,20 +89,18 @@ final class ReleaseEvaluator {
     private Finding finding(ObjectState state, boolean othersStarting, Instant now) {
         if (state.status instanceof Ready ready) {
             // A workload that is scaled to zero, as by KEDA, looks ready although its pods were failing.
-            return state.passed(
-                    Result.READY,
-                    state.lastError
-                            .filter(error -> ready.caveat() == Status.Caveat.NO_POD_RAN)
-                            .map(error -> ready.withWarning(
-                                    "its pods were failing before it was scaled to zero: " + error.message()))
-                            .orElse(ready),
-                    now);
+            Ready remarks = state.lastError
+                    .filter(error -> ready.caveat() == Status.Caveat.NO_POD_RAN)
+                    .map(error -> "its pods were failing before it was scaled to zero: " + error.message())
+                    .map(ready::withWarning)
+                    .orElse(ready);
+            return state.passed(Result.READY, remarks, now);
         }
         if (state.status instanceof Unverified unverified) {
             return state.passed(Result.UNVERIFIED, new Ready(unverified.note()), now);
         }
         if (state.status instanceof Failed failed) {
-            return state.notReady(Result.FAILED, PodCounts.NONE, List.of(failed.problem()), now);
+            return state.notReady(Result.FAILED, List.of(failed.problem()), now);
         }
         Pending pending = (Pending) state.status;
         state.rate.record(pending, now);
@@ -110,13 +109,12 @@ final class ReleaseEvaluator {
         }
         List<Problem> failures = state.budget.failures(pending, othersStarting, now);
         if (!failures.isEmpty()) {
-            return state.notReady(Result.FAILED, PodCounts.of(pending), failures, now);
+            return state.notReady(Result.FAILED, failures, now);
         }
         // A resource that was ready once keeps waiting until the release's latest deadline.
         Instant deadline = state.passedOnce ? latestDeadline : state.deadline;
         Result result = now.isBefore(deadline) ? Result.PENDING : Result.TIMED_OUT;
-        Finding finding = state.notReady(
-                result, PodCounts.of(pending), state.budget.withBudgetNotes(pending, othersStarting), now);
+        Finding finding = state.notReady(result, state.budget.withBudgetNotes(pending, othersStarting), now);
         boolean worthSaying = result == Result.TIMED_OUT || finding.isLong();
         return worthSaying && !finding.hasErrors() && state.rate.isMoving(now)
                 ? finding.adding("the rollout is still making progress, and may only need a longer --timeout")

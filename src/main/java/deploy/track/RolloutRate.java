@@ -5,7 +5,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 
 /** Tells a rollout that is slow from one that is stuck. */
 final class RolloutRate {
@@ -13,16 +12,17 @@ final class RolloutRate {
 
     private long mostReady = -1;
     private Instant lastStep = Instant.MIN;
-    private Optional<Duration> longestStep = Optional.empty();
+    private boolean hasMoved;
+    private Duration allowedStep = MIN_STEP_TIME;
 
     void record(Pending pending, Instant now) {
         if (pending.desired() == 0 || pending.ready() <= mostReady) {
             return;
         }
         if (mostReady >= 0) {
-            Duration step = Duration.between(lastStep, now);
-            longestStep =
-                    longestStep.filter(longest -> longest.compareTo(step) > 0).or(() -> Optional.of(step));
+            hasMoved = true;
+            Duration slack = Duration.between(lastStep, now).multipliedBy(3).dividedBy(2);
+            allowedStep = Collections.max(List.of(allowedStep, slack));
         }
         mostReady = pending.ready();
         lastStep = now;
@@ -30,9 +30,6 @@ final class RolloutRate {
 
     /** Whether pods have been becoming ready, and the next is not overdue compared with the slowest so far. */
     boolean isMoving(Instant now) {
-        return longestStep
-                .map(step -> Collections.max(List.of(step.multipliedBy(3).dividedBy(2), MIN_STEP_TIME)))
-                .filter(allowed -> now.isBefore(lastStep.plus(allowed)))
-                .isPresent();
+        return hasMoved && now.isBefore(lastStep.plus(allowedStep));
     }
 }

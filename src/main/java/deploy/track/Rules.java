@@ -2,13 +2,12 @@ package deploy.track;
 
 import static deploy.kube.ApiResource.PODS;
 
+import deploy.expression.WaitRule;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
-import deploy.readiness.ClusterState;
 import deploy.readiness.ClusterView;
 import deploy.readiness.CustomResourceRule;
-import deploy.readiness.Evaluation;
 import deploy.readiness.HookOrder;
 import deploy.readiness.Observation;
 import deploy.readiness.PreexistingFailure;
@@ -17,6 +16,7 @@ import deploy.readiness.ReadinessRule;
 import deploy.readiness.Reason;
 import deploy.readiness.SimpleRules;
 import deploy.readiness.Snapshot;
+import deploy.readiness.Staleness;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
@@ -117,11 +117,10 @@ public final class Rules {
     }
 
     /** Evaluates one object, with no side effects. The object is pending while any data that it needs may be stale. */
-    public Evaluation evaluate(Observation observed, ClusterState state) {
-        ClusterView cluster = new ClusterView(state);
-        Status status = status(new Snapshot(observed.tracked(), observed.live(), observed.gone(), cluster));
-        Optional<Status> stale = cluster.staleness().or(observed::staleness).map(why -> Pending.of(why.problem()));
-        return new Evaluation(stale.orElse(status), cluster.needs());
+    public Status evaluate(Observation observed, ClusterView cluster) {
+        Status status = status(observed.in(cluster));
+        Optional<Staleness> stale = cluster.staleness().or(observed::staleness);
+        return stale.isPresent() ? Pending.of(stale.get().problem()) : status;
     }
 
     private Status status(Snapshot snapshot) {
@@ -173,10 +172,8 @@ public final class Rules {
     }
 
     private static Optional<Status> byPolicy(Snapshot snapshot) {
-        return snapshot.tracked()
-                .policy()
-                .rule()
-                .flatMap(rule -> rule.read(snapshot.live().json()))
+        Optional<WaitRule> users = snapshot.tracked().policy().rule();
+        return users.flatMap(rule -> rule.read(snapshot.live().json()))
                 .map(reading -> CustomResourceRule.status(reading, snapshot));
     }
 

@@ -91,10 +91,7 @@ final class StallDetector {
     /** An object that is yet to be pruned may hold the node, quota or name that this one waits for. */
     private boolean mayWaitForPruning(Finding finding) {
         return pruningExpected
-                && (finding.id().isCustom()
-                        || finding.problems().stream()
-                                .map(Problem::reason)
-                                .anyMatch(reason -> reason == Reason.UNSCHEDULABLE || reason == Reason.EXCEEDED_QUOTA));
+                && (finding.id().isCustom() || finding.has(Reason.UNSCHEDULABLE) || finding.has(Reason.EXCEEDED_QUOTA));
     }
 
     /** A container in CrashLoopBackOff gets one more restart, since what it needs may have come up in the meantime. */

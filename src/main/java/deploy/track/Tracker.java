@@ -1,23 +1,27 @@
 package deploy.track;
 
 import deploy.diagnose.Evidence;
+import deploy.diagnose.LogActivity;
 import deploy.diagnose.LogStreams;
-import deploy.diagnose.LoggedPods;
 import deploy.kube.ApiResource;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.readiness.ClusterState;
 import deploy.readiness.ClusterView;
-import deploy.readiness.Evaluation;
 import deploy.readiness.Need;
 import deploy.readiness.Observation;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
 import deploy.readiness.TrackedResource;
+import deploy.readiness.TrackedResource.Origin;
+import deploy.readiness.WorkloadRule;
+import deploy.report.Event.Progress;
+import deploy.track.ProgressSigns.Sign;
 import deploy.track.ReleaseEvaluator.ResourceStatus;
 import deploy.util.Lists;
+import deploy.util.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -52,7 +56,7 @@ public final class Tracker implements AutoCloseable {
     private final RunFactsCollector run;
     private final ClusterCache cache;
     private final LogStreams logs;
-    private final LoggedPods loggedPods;
+    private final LogActivity logActivity;
     private final ProgressReporter reporter;
     private final ReleaseEvaluator evaluator = new ReleaseEvaluator();
     private final List<TrackedResource> watched = new ArrayList<>();
@@ -63,7 +67,10 @@ public final class Tracker implements AutoCloseable {
     /** Jobs and custom resources of other trackers, which excuse crashes while they start. Watched after an error. */
     private final List<TrackedResource> bystanders = new ArrayList<>();
 
-    private final StallWatch stalls;
+    /** Workloads that another tracker of this run watches. A hook may be waiting for them, so their progress counts. */
+    private final List<TrackedResource> otherWorkloads = new ArrayList<>();
+
+    private final StallDetector stalls;
     private ClusterState beforeApply;
     private final Blockages blockages = new Blockages();
     private boolean sawErrors;
@@ -74,9 +81,9 @@ public final class Tracker implements AutoCloseable {
         this.run = new RunFactsCollector(context.now(), declared);
         this.cache = new ClusterCache(context, new WatchScope(declared, options.rules()), run, options.observeOnly());
         this.logs = new LogStreams(context);
-        this.loggedPods = new LoggedPods(options.podLogs());
+        this.logActivity = new LogActivity(context);
         this.reporter = new ProgressReporter(context.events(), options.rules());
-        this.stalls = new StallWatch(context, options.rules(), cache);
+        this.stalls = new StallDetector(options.rules());
         this.beforeApply = cache.state();
     }
 
@@ -102,9 +109,9 @@ public final class Tracker implements AutoCloseable {
     public void add(TrackedResource tracked) {
         cache.applied(tracked);
         if (!options.rules().canBecomeUnready(tracked)) {
-            Status status = status(Observation.asApplied(tracked), cache.state());
-            if (!(status instanceof Pending || status instanceof Provisional)) {
-                decided.add(new ResourceStatus(tracked, status));
+            ResourceStatus applied = status(Observation.asApplied(tracked), cache.state());
+            if (!(applied.status() instanceof Pending || applied.status() instanceof Provisional)) {
+                decided.add(applied);
                 return;
             }
         }
@@ -116,10 +123,9 @@ public final class Tracker implements AutoCloseable {
      */
     public void addBystanders(List<TrackedResource> others) {
         others.forEach(run::applied);
-        stalls.addOtherWorkloads(others);
-        others.stream()
-                .filter(other -> other.id().isCustom() || other.id().is("Job"))
-                .forEach(bystanders::add);
+        otherWorkloads.addAll(Lists.filter(others, options.rules()::canBecomeUnready));
+        bystanders.addAll(Lists.filter(
+                others, other -> other.id().isCustom() || other.id().is("Job")));
     }
 
     /** The objects that may not be ready yet, as bystanders for another tracker. */
@@ -145,7 +151,7 @@ public final class Tracker implements AutoCloseable {
     /** Pods that crashed while hooks ran may have been waiting for them. */
     public void excuseCrashesSoFar() {
         evaluator.hookFinished();
-        stalls.hookFinished();
+        stalls.progressed(context.now());
     }
 
     /**
@@ -164,7 +170,7 @@ public final class Tracker implements AutoCloseable {
         if (period.workloads().isEmpty()) {
             return new Verdict.Passed(List.of());
         }
-        reporter.observing(period.workloads());
+        context.events().step("Observing " + Words.some(period.workloads()));
         return poll(() -> evaluate(period));
     }
 
@@ -183,59 +189,78 @@ public final class Tracker implements AutoCloseable {
             }
         } finally {
             if (!goesOn) {
-                reporter.progress(List.of());
+                context.events().emit(new Progress(List.of()));
             }
         }
     }
 
     private Optional<Verdict> evaluate(Predicate<TrackedResource> awaited, Predicate<Set<ObjectId>> enough) {
-        List<Observation> observations = Lists.map(watched, cache::observe);
-        List<ResourceStatus> statuses = statuses(observations, awaited);
-
-        List<Finding> all =
-                stalls.judge(evaluator.evaluate(statuses, bystanderStatuses(), context.now()), statuses, observations);
-        List<Finding> findings = only(all, finding -> awaited.test(finding.tracked()));
-        List<Finding> notReady = only(findings, finding -> !finding.passes());
+        List<ResourceStatus> statuses = statuses(awaited);
+        List<Finding> all = withStalls(evaluator.evaluate(statuses, bystanderStatuses(), context.now()), statuses);
+        List<Finding> findings = Lists.filter(all, finding -> awaited.test(finding.tracked()));
+        List<Finding> notReady = Lists.filter(findings, finding -> !finding.passes());
         sawErrors |= notReady.stream().anyMatch(Finding::hasErrors);
         reporter.verdicts(findings);
         // Blockages come before failures, so that a rollback promotes its workloads even if another object fails.
-        Optional<Verdict.Blocked> blocked = options.observeOnly()
-                ? Optional.empty()
-                : blockages.due(notReady, observations, statuses, context.now());
+        Optional<Verdict.Blocked> blocked =
+                options.observeOnly() ? Optional.empty() : blockages.due(notReady, context.now());
         if (blocked.isPresent()) {
             return Optional.of(blocked.get());
         }
         if (notReady.stream().anyMatch(finding -> finding.result().isFailure())) {
-            return Optional.of(
-                    new Verdict.Failed(reporter.withDeferredHooks(fail(notReady).findings())));
+            List<Finding> causes = fail(notReady).findings();
+            return Optional.of(new Verdict.Failed(reporter.withDeferredHooks(causes)));
         }
-        Verdict.Passed passed = new Verdict.Passed(only(findings, Finding::passes));
+        Verdict.Passed passed = new Verdict.Passed(Lists.filter(findings, Finding::passes));
         boolean goesOn = enough.test(passed.ready());
         if (notReady.isEmpty() || goesOn) {
             logs.drain();
-            reporter.unawaited(only(all, finding -> !awaited.test(finding.tracked())), !goesOn);
+            reporter.unawaited(Lists.filter(all, finding -> !awaited.test(finding.tracked())), !goesOn);
             return Optional.of(passed);
         }
-        showProgress(notReady, new ClusterView(cache.state()));
+        showProgress(notReady);
         return Optional.empty();
     }
 
-    private void showProgress(List<Finding> open, ClusterView cluster) {
-        reporter.progress(Lists.map(
-                open, finding -> finding.withOldPods(pods(finding, cluster).oldServing())));
+    /** Without a stall timeout, no signs of progress are read. */
+    private List<Finding> withStalls(List<Finding> findings, List<ResourceStatus> statuses) {
+        if (findings.stream().allMatch(finding -> StallDetector.limit(finding).isZero())) {
+            return findings;
+        }
+        ClusterState state = cache.state();
+        List<Sign> signs = cache.ask(state, cluster -> signs(statuses, state, cluster));
+        logActivity.dropUnasked();
+        return stalls.judge(findings, signs, context.now());
+    }
+
+    private List<Sign> signs(List<ResourceStatus> statuses, ClusterState state, ClusterView cluster) {
+        List<Sign> seen = new ArrayList<>();
+        ProgressSigns own = new ProgressSigns(options.rules(), cluster, logActivity::of);
+        statuses.forEach(each -> seen.addAll(own.of(each)));
+        // The other workloads' pods do not match this tracker's label selector, so the whole namespace is watched.
+        ProgressSigns others = new ProgressSigns(options.rules(), cluster.wholeNamespace(), logActivity::of);
+        for (TrackedResource other : otherWorkloads) {
+            seen.addAll(
+                    other.id().isCustom()
+                            ? others.of(status(cache.observe(other), state))
+                            : others.ofPods(other.applied()));
+        }
+        return seen;
+    }
+
+    private void showProgress(List<Finding> open) {
+        ClusterView cluster = new ClusterView(cache.state());
+        reporter.progress(open, finding -> pods(finding, cluster).oldServing());
     }
 
     private Optional<Verdict> evaluate(ObservePeriod period) {
-        List<Observation> observations = Lists.map(watched, cache::observe);
-        List<Finding> readiness =
-                evaluator.evaluate(statuses(observations, period.workloads()::contains), List.of(), context.now());
-        ClusterView cluster = new ClusterView(cache.state());
-        List<Finding> findings = period.judge(readiness, observations, cluster);
-        cluster.needs().forEach(cache::provide);
+        List<ResourceStatus> statuses = statuses(tracked -> period.workloads().contains(tracked.id()));
+        List<Finding> readiness = evaluator.evaluate(statuses, List.of(), context.now());
+        List<Finding> findings = cache.ask(cache.state(), cluster -> period.judge(readiness, cluster));
         reporter.observed(findings);
-        List<Finding> open = only(findings, finding -> !finding.passes());
+        List<Finding> open = Lists.filter(findings, finding -> !finding.passes());
         if (open.stream().noneMatch(Finding::hasFailed) && !open.isEmpty()) {
-            showProgress(open, cluster);
+            showProgress(open);
             return Optional.empty();
         }
 
@@ -245,28 +270,22 @@ public final class Tracker implements AutoCloseable {
     private Verdict.Failed fail(List<Finding> notReady) {
         logs.drain();
         ClusterView now = new ClusterView(cache.state());
-        reporter.failure(
-                notReady,
-                new Evidence(context, logs),
-                finding ->
-                        FailureContext.of(finding, pods(finding, now), options.rules(), new ClusterView(beforeApply)));
+        FailureContext notes = new FailureContext(options.rules(), new ClusterView(beforeApply));
+        reporter.failure(notReady, new Evidence(context, logs), finding -> notes.of(finding, pods(finding, now)));
         return Verdict.Failed.of(notReady);
     }
 
     private WorkloadPods pods(Finding finding, ClusterView cluster) {
-        TrackedResource tracked = finding.tracked();
-        KubeObject live = options.rules().canBecomeUnready(tracked)
-                ? cache.observe(tracked).live()
-                : tracked.applied();
-        return WorkloadPods.of(live, options.rules(), cluster);
+        return WorkloadPods.of(finding.observed().live(), options.rules(), cluster);
     }
 
     /** The state is copied after the observations, so that no pod in it is older than its owner's status. */
-    private List<ResourceStatus> statuses(List<Observation> observations, Predicate<TrackedResource> awaited) {
+    private List<ResourceStatus> statuses(Predicate<TrackedResource> awaited) {
+        List<Observation> observations = Lists.map(watched, cache::observe);
         ClusterState state = cache.state();
         List<ResourceStatus> statuses = new ArrayList<>(decided);
         for (Observation observed : observations) {
-            statuses.add(new ResourceStatus(observed.tracked(), status(observed, state)));
+            statuses.add(status(observed, state));
             if (awaited.test(observed.tracked())) {
                 followLogs(observed, state);
             }
@@ -279,36 +298,31 @@ public final class Tracker implements AutoCloseable {
             return List.of();
         }
         ClusterState state = cache.state();
-        return bystanders.stream()
-                .map(cache::observe)
-                .map(observed -> status(observed, state))
-                .toList();
+        return Lists.map(
+                bystanders, other -> status(cache.observe(other), state).status());
     }
 
-    private Status status(Observation observed, ClusterState state) {
-        Evaluation evaluation = options.rules().evaluate(observed, state);
-        evaluation.needs().forEach(cache::provide);
-        return evaluation.status();
+    private ResourceStatus status(Observation observed, ClusterState state) {
+        return new ResourceStatus(
+                observed, cache.ask(state, cluster -> options.rules().evaluate(observed, cluster)));
     }
 
     private void followLogs(Observation observed, ClusterState state) {
         TrackedResource tracked = observed.tracked();
-        ClusterView cluster = new ClusterView(state);
-        options.rules()
-                .workloadRule(tracked.id())
-                .ifPresent(rule -> logs.follow(
-                        loggedPods.of(observed, rule, cluster), tracked.policy().logs()));
-        cluster.needs().forEach(cache::provide);
-    }
-
-    private static List<Finding> only(List<Finding> findings, Predicate<Finding> test) {
-        return Lists.filter(findings, test);
+        Optional<WorkloadRule> rule = options.rules().workloadRule(tracked.id());
+        if (rule.isPresent() && (options.podLogs() || tracked.id().is("Job") || tracked.origin() == Origin.HOOK)) {
+            logs.follow(
+                    cache.ask(
+                            state,
+                            cluster -> LogStreams.worthShowing(rule.get().pods(observed.live(), cluster), cluster)),
+                    tracked.policy().logs());
+        }
     }
 
     @Override
     public void close() {
         logs.close();
-        stalls.close();
+        logActivity.close();
         cache.close();
     }
 }

@@ -11,7 +11,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** How a wait ended. */
 public sealed interface Verdict {
@@ -47,11 +46,9 @@ public sealed interface Verdict {
     /** @param findings the objects that failed or stalled or, after a timeout, all that were not ready */
     record Failed(List<Finding> findings) implements Verdict {
         static Failed of(List<Finding> notReady) {
-            return new Failed(Stream.of(Result.FAILED, Result.STALLED)
-                    .map(result -> Lists.filter(notReady, finding -> finding.result() == result))
-                    .filter(found -> !found.isEmpty())
-                    .findFirst()
-                    .orElse(notReady));
+            List<Finding> failed = Lists.filter(notReady, Finding::hasFailed);
+            List<Finding> stalled = Lists.filter(notReady, finding -> finding.result() == Result.STALLED);
+            return new Failed(!failed.isEmpty() ? failed : !stalled.isEmpty() ? stalled : notReady);
         }
 
         /** Whether the wait gave up on objects that may still be running, as it does after a stall too. */

@@ -5,6 +5,7 @@ import deploy.kube.ApiResource;
 import deploy.kube.Selector;
 import deploy.model.KubeObject;
 import deploy.util.Lists;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,18 +47,13 @@ record WatchScope(List<KubeObject> declared, Rules rules) {
 
     /** A label selector has no "or", so this uses the keys that every set has, each with the values of all sets. */
     private static String shared(List<Map<String, String>> sets) {
-        return sets.stream()
-                .limit(1)
-                .flatMap(first -> first.keySet().stream())
-                .filter(key ->
-                        sets.stream().allMatch(set -> !set.getOrDefault(key, "").isEmpty()))
-                .sorted()
-                .map(key -> {
-                    Set<String> values = sets.stream()
-                            .map(set -> set.getOrDefault(key, ""))
-                            .collect(Collectors.toCollection(TreeSet::new));
-                    return values.size() > MAX_VALUES ? key : key + " in (" + String.join(",", values) + ")";
-                })
-                .collect(Collectors.joining(","));
+        List<String> terms = new ArrayList<>();
+        for (String key : new TreeSet<>(sets.isEmpty() ? Set.of() : sets.get(0).keySet())) {
+            Set<String> values = new TreeSet<>(Lists.map(sets, set -> set.getOrDefault(key, "")));
+            if (!values.contains("")) {
+                terms.add(values.size() > MAX_VALUES ? key : key + " in (" + String.join(",", values) + ")");
+            }
+        }
+        return String.join(",", terms);
     }
 }

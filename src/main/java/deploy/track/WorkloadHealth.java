@@ -8,6 +8,7 @@ import deploy.readiness.Reason;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Staleness;
 import deploy.readiness.Status;
+import deploy.readiness.Status.Pending;
 import deploy.report.Event.Result;
 import deploy.track.PodHealth.Symptom;
 import deploy.util.GoDuration;
@@ -53,8 +54,10 @@ final class WorkloadHealth {
         Instant now = snapshot.now();
         Duration period = snapshot.tolerance().observe();
         WorkloadPods pods = WorkloadPods.of(snapshot.live(), rules, snapshot.cluster());
+        boolean noneReady =
+                readiness.status() instanceof Pending pending && pending.desired() != 0 && pending.ready() == 0;
         boolean down = !readiness.passes()
-                && (readiness.counts().hasNoneReady() || !pods.all().isEmpty())
+                && (noneReady || !pods.all().isEmpty())
                 && pods.all().stream().noneMatch(PodPhase::serves);
         List<Symptom> symptoms = symptoms(readiness, pods, snapshot);
         replacingAllPods = down && symptoms.isEmpty();
@@ -67,10 +70,10 @@ final class WorkloadHealth {
             failures = readiness.problems();
         }
         if (!failures.isEmpty()) {
+            String elapsed = GoDuration.format(Duration.between(began, now));
             return readiness
                     .as(Result.FAILED, failures)
-                    .adding(GoDuration.format(Duration.between(began, now)) + " into --observe "
-                            + GoDuration.format(period));
+                    .adding(elapsed + " into --observe " + GoDuration.format(period));
         }
         if (!symptoms.isEmpty() || now.isBefore(began.plus(period))) {
             String doubt = symptoms.isEmpty() ? "" : "; a pod is not healthy";
@@ -126,6 +129,6 @@ final class WorkloadHealth {
         }
         Problem why = readiness.problems().get(0);
         Status.Ready remarks = Status.READY.withWarning("not fully ready at the end of --observe: " + why.message());
-        return new Finding(readiness.tracked(), Result.READY, remarks, PodCounts.NONE, List.of(), readiness.elapsed());
+        return new Finding(readiness.observed(), remarks, Result.READY, List.of(), readiness.elapsed());
     }
 }

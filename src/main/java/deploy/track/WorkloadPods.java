@@ -7,10 +7,9 @@ import deploy.readiness.PodPhase;
 import deploy.readiness.WorkloadRule;
 import deploy.readiness.workload.Dependents;
 import deploy.util.Lists;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * The pods behind one object, terminating and ended ones too.
@@ -18,45 +17,34 @@ import java.util.stream.Stream;
  * @param current the pods of the object's newest revision
  */
 record WorkloadPods(List<KubeObject> current, List<KubeObject> old) {
-    private static final WorkloadPods NONE = new WorkloadPods(List.of(), List.of());
-
     static WorkloadPods of(KubeObject live, Rules rules, ClusterView cluster) {
+        WorkloadPods pods = new WorkloadPods(new ArrayList<>(), new ArrayList<>());
+        pods.add(live, rules, cluster);
+        return pods;
+    }
+
+    private void add(KubeObject live, Rules rules, ClusterView cluster) {
         Optional<WorkloadRule> rule = rules.workloadRule(live.id());
-        if (rule.isPresent()) {
-            return ofWorkload(live, rule.get(), cluster);
+        if (live.is("Pod")) {
+            current.add(live);
+        } else if (rule.isPresent()) {
+            for (KubeObject owner : rule.get().podOwners(live, cluster)) {
+                for (KubeObject pod : cluster.ownedBy(owner, ApiResource.PODS)) {
+                    (rule.get().isOld(pod, owner, live) ? old : current).add(pod);
+                }
+            }
+        } else if (rules.mayOwnWorkloads(live) && !live.namespace().isEmpty()) {
+            addOfOperator(live, rules, cluster.wholeNamespace());
         }
-        return rules.mayOwnWorkloads(live) && !live.namespace().isEmpty()
-                ? ofOperator(live, rules, cluster.wholeNamespace())
-                : NONE;
     }
 
     /** The pods of a custom resource. Pods that run to completion are left out: its operator may let them fail. */
-    private static WorkloadPods ofOperator(KubeObject owner, Rules rules, ClusterView cluster) {
-        Stream<KubeObject> pods = cluster.ownedBy(owner, ApiResource.PODS).stream()
-                .filter(pod -> pod.text("/spec/restartPolicy").matches("|Always"));
-        return Stream.concat(
-                        Dependents.CONTROLLERS.stream()
-                                .flatMap(kind -> cluster.dependentsOf(owner, kind, owner.namespace()).stream()),
-                        pods)
-                .map(workload -> of(workload, rules, cluster))
-                .reduce(NONE, WorkloadPods::and);
-    }
-
-    private static WorkloadPods ofWorkload(KubeObject workload, WorkloadRule rule, ClusterView cluster) {
-        if (workload.is("Pod")) {
-            return new WorkloadPods(List.of(workload), List.of());
+    private void addOfOperator(KubeObject owner, Rules rules, ClusterView cluster) {
+        for (ApiResource kind : Dependents.CONTROLLERS) {
+            cluster.dependentsOf(owner, kind, owner.namespace()).forEach(workload -> add(workload, rules, cluster));
         }
-        return rule.podOwners(workload, cluster).stream()
-                .map(owner -> split(cluster.ownedBy(owner, ApiResource.PODS), pod -> rule.isOld(pod, owner, workload)))
-                .reduce(NONE, WorkloadPods::and);
-    }
-
-    private static WorkloadPods split(List<KubeObject> pods, Predicate<KubeObject> isOld) {
-        return new WorkloadPods(Lists.filter(pods, isOld.negate()), Lists.filter(pods, isOld));
-    }
-
-    private WorkloadPods and(WorkloadPods other) {
-        return new WorkloadPods(Lists.concat(current, other.current), Lists.concat(old, other.old));
+        List<KubeObject> pods = cluster.ownedBy(owner, ApiResource.PODS);
+        current.addAll(Lists.filter(pods, pod -> pod.text("/spec/restartPolicy").matches("|Always")));
     }
 
     List<KubeObject> all() {

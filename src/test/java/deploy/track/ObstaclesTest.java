@@ -77,8 +77,8 @@ class ObstaclesTest {
         ProgressReporter reporter = new ProgressReporter(new Events(List.of(reported::add)), Timeline.rules(true));
         reporter.deferHooks(List.of(
                 new ObjectId("", "ServiceAccount", "ns", "migrate"), new ObjectId("batch", "Job", "ns", "migrate")));
-        reporter.progress(List.of(web.in(t).after(1).finding()));
-        reporter.progress(List.of(t.after(29).finding()));
+        reporter.progress(List.of(web.in(t).after(1).finding()), finding -> 0);
+        reporter.progress(List.of(t.after(29).finding()), finding -> 0);
         assertThat(reported)
                 .extracting(
                         event -> ((Event.Progress) event).rows().get(0).reason().contains("post hook Job/migrate"))

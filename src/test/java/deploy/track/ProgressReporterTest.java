@@ -46,14 +46,14 @@ class ProgressReporterTest {
     private Finding finding(Result result, Problem.Signal signal) {
         Finding base = web.in(new Timeline()).finding();
         Problem problem = Problem.of(signal, "cause", Advice.of(""));
-        return new Finding(base.tracked(), result, base.remarks(), PodCounts.NONE, List.of(problem), Duration.ZERO);
+        return new Finding(base.observed(), base.status(), result, List.of(problem), Duration.ZERO);
     }
 
     @Test
     void theFirstMomentOfAWaitIsNotWorthARow() {
         Timeline t = web.in(new Timeline());
-        reporter.progress(List.of(t.finding()));
-        reporter.progress(List.of(t.after(1).finding()));
+        reporter.progress(List.of(t.finding()), finding -> 0);
+        reporter.progress(List.of(t.after(1).finding()), finding -> 0);
         assertThat(reported)
                 .extracting(event -> ((Event.Progress) event).rows().size())
                 .containsExactly(0, 1);

@@ -13,7 +13,6 @@ import deploy.readiness.ClusterState;
 import deploy.readiness.ClusterState.Cache;
 import deploy.readiness.ClusterState.OwnerIndex;
 import deploy.readiness.ClusterView;
-import deploy.readiness.Evaluation;
 import deploy.readiness.Lookup;
 import deploy.readiness.Need;
 import deploy.readiness.Observation;
@@ -225,9 +224,7 @@ final class Timeline {
     private List<Finding> evaluateAll() {
         List<Finding> findings = readiness();
         if (period.isPresent()) {
-            List<Observation> observations =
-                    resources.stream().map(this::observation).toList();
-            return period.get().judge(findings, observations, new ClusterView(state()));
+            return period.get().judge(findings, new ClusterView(state()));
         }
         return findings.stream()
                         .allMatch(finding -> StallDetector.limit(finding).isZero())
@@ -236,10 +233,10 @@ final class Timeline {
     }
 
     private List<Sign> signs() {
-        ProgressSigns signs = new ProgressSigns(rules, (pod, container) -> log);
         ClusterView cluster = new ClusterView(state());
+        ProgressSigns signs = new ProgressSigns(rules, cluster, (pod, container) -> log);
         List<Sign> seen = resources.stream()
-                .flatMap(each -> signs.of(observation(each).live(), status(each), cluster).stream())
+                .flatMap(each -> signs.of(new ResourceStatus(observation(each), status(each))).stream())
                 .toList();
         return needs.addAll(cluster.needs()) ? signs() : seen;
     }
@@ -252,7 +249,7 @@ final class Timeline {
     private List<Finding> readiness() {
         return evaluator.evaluate(
                 resources.stream()
-                        .map(each -> new ResourceStatus(each, status(each)))
+                        .map(each -> new ResourceStatus(observation(each), status(each)))
                         .toList(),
                 bystanders.stream().map(this::status).toList(),
                 now);
@@ -264,11 +261,9 @@ final class Timeline {
         if (observed.live().is("Pod")) {
             history.recordIfUnseen(observed.live(), now);
         }
-        Evaluation evaluation;
-        do {
-            evaluation = rules.evaluate(observed, state());
-        } while (needs.addAll(evaluation.needs()));
-        return evaluation.status();
+        ClusterView cluster = new ClusterView(state());
+        Status status = rules.evaluate(observed, cluster);
+        return needs.addAll(cluster.needs()) ? status(tracked) : status;
     }
 
     private ClusterState state() {

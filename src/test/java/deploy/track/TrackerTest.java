@@ -64,7 +64,9 @@ class TrackerTest {
         show(web.replicaSet(), crashed(web.pod(), 4, "exitCode: 137, reason: OOMKilled"));
         Verdict.Failed failed = (Verdict.Failed) await();
         assertThat(failed.timedOut()).isFalse();
-        assertThat(problems(failed)).extracting(Problem::message).containsExactly("ran out of memory (OOMKilled) and exited with code 137");
+        assertThat(problems(failed))
+                .extracting(Problem::message)
+                .containsExactly("ran out of memory (OOMKilled) and exited with code 137");
         assertThat(failed.message()).startsWith("Deployment/web: pod web-a: ran out of memory");
         assertThat(diagnoses()).singleElement().extracting(Diagnosis::log).isEqualTo(List.of("last words"));
     }
@@ -94,7 +96,9 @@ class TrackerTest {
     void aLookupThatARuleNeedsIsMade() {
         track("failureGrace: 0s", web.deployment());
         show(web.replicaSet(), web.pod().spec("volumes: [{secret: {secretName: login}}]"));
-        assertThat(problems((Verdict.Failed) await())).extracting(Problem::message).containsExactly("cannot mount the Secret \"login\": not found");
+        assertThat(problems((Verdict.Failed) await()))
+                .extracting(Problem::message)
+                .containsExactly("cannot mount the Secret \"login\": not found");
     }
 
     @Test
@@ -111,7 +115,9 @@ class TrackerTest {
         errorsByPlural.put("pods", 500);
         show(web.replicaSet(), ready(web.pod()));
         track("timeout: 1s", web.available(1));
-        assertThat(problems((Verdict.Failed) await())).extracting(Problem::reason).containsExactly(Reason.CACHE_NOT_SYNCED);
+        assertThat(problems((Verdict.Failed) await()))
+                .extracting(Problem::reason)
+                .containsExactly(Reason.CACHE_NOT_SYNCED);
     }
 
     @Test
@@ -205,8 +211,7 @@ class TrackerTest {
     }
 
     private static Stream<Problem> problems(Verdict.Failed failed) {
-        return failed.findings().stream()
-                .flatMap(finding -> finding.problems().stream());
+        return failed.findings().stream().flatMap(finding -> finding.problems().stream());
     }
 
     private List<Diagnosis> diagnoses() {

@@ -16,18 +16,8 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Reads a status of unknown kind by the conditions and phases that most controllers use. */
-final class Conventions {
-    private final JsonNode object;
-
-    private Conventions(JsonNode object) {
-        this.object = object;
-    }
-
-    static Reading read(JsonNode object) {
-        return new Conventions(object).read();
-    }
-
-    private Reading read() {
+record Conventions(JsonNode object) {
+    Reading read() {
         return suspension()
                 .or(() -> Generations.awaitStatus(object))
                 .or(() -> when(first("True", "Stalled"), this::failure))

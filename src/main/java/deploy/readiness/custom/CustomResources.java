@@ -28,6 +28,6 @@ public final class CustomResources {
                 .filter(Objects::nonNull)
                 .findFirst()
                 .map(rule -> rule.read(liveObject))
-                .orElseGet(() -> Conventions.read(liveObject));
+                .orElseGet(() -> new Conventions(liveObject).read());
     }
 }

@@ -49,7 +49,7 @@ record KindRule(List<RuleCase> exempt, List<Expression> silentUnless, List<RuleC
                 .or(() -> first(cases, object))
                 .or(() -> new WaitRule(ready, List.of()).read(object))
                 .orElseGet(() -> {
-                    Reading usual = Conventions.read(object);
+                    Reading usual = new Conventions(object).read();
                     return usual instanceof Unknown ? new Waiting("its controller has not reported yet") : usual;
                 });
     }

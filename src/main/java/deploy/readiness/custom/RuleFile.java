@@ -21,14 +21,8 @@ import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 
 /** A file of rules, built in or a user's, checked as it is read. docs/custom-resources.md explains the format. */
-public final class RuleFile {
+public record RuleFile(Map<GroupKind, KindRule> rules) {
     private static final String GROUP = "(\\*\\.)?[a-z0-9-]++(\\.[a-z0-9-]++)++";
-
-    private final Map<GroupKind, KindRule> rules;
-
-    private RuleFile(Map<GroupKind, KindRule> rules) {
-        this.rules = rules;
-    }
 
     /** An entry with no {@code group} takes it from the file's name, as the built-in ones do. */
     public static RuleFile read(InputStream in, String file, Set<GroupKind> judgedInCode) {
@@ -41,10 +35,6 @@ public final class RuleFile {
         } catch (RuleNode.Mistake mistake) {
             throw source.error(mistake.place, String.valueOf(mistake.getMessage()));
         }
-    }
-
-    Map<GroupKind, KindRule> rules() {
-        return rules;
     }
 
     static Map<GroupKind, KindRule> rules(JsonNode content, String filesGroup, Set<GroupKind> judgedInCode) {
