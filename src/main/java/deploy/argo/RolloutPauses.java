@@ -1,7 +1,7 @@
 package deploy.argo;
 
 import deploy.model.KubeObject;
-import deploy.readiness.workload.PodTemplates;
+import deploy.readiness.workload.TemplateEdits;
 import deploy.util.GoDuration;
 import deploy.util.Json;
 import java.time.Duration;
@@ -19,7 +19,7 @@ public final class RolloutPauses {
             return Optional.empty();
         }
         boolean sameTemplate =
-                Json.contains(live.at("/spec/template"), PodTemplates.comparable(declared.at("/spec/template")));
+                Json.contains(live.at("/spec/template"), TemplateEdits.comparable(declared.at("/spec/template")));
         // The wait ends at the first pause that needs a person.
         Duration total = declared.items("/spec/strategy/canary/steps").stream()
                 .filter(step -> step.has("pause"))

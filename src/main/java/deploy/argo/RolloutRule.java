@@ -17,7 +17,7 @@ import deploy.readiness.WorkloadRule;
 import deploy.readiness.custom.GroupKind;
 import deploy.readiness.workload.OwnedPods;
 import deploy.readiness.workload.PodCreationErrors;
-import deploy.readiness.workload.PodTemplates;
+import deploy.readiness.workload.TemplateEdits;
 import deploy.util.Json;
 import deploy.util.Words;
 import java.time.Duration;
@@ -28,8 +28,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** An Argo Rollout: its status gives the controller's progress, which its ReplicaSets and pods must confirm. */
-public final class RolloutRule implements WorkloadRule {
+/**
+ * An Argo Rollout: its status gives the controller's progress, which its ReplicaSets and pods must confirm.
+ *
+ * @param rollback a rollback is ready only once the restored pods alone are serving
+ */
+public record RolloutRule(boolean rollback) implements WorkloadRule {
     public static final GroupKind KIND = new GroupKind("argoproj.io", Rollouts.KIND);
 
     /** How long a ReplicaSet or a referenced Deployment may take to come into view. */
@@ -42,15 +46,8 @@ public final class RolloutRule implements WorkloadRule {
     private static final Pattern ABOUT_A_REFERENCE = Pattern.compile(
             "not found|has unmatch label|has no rules using|VirtualService has invalid|AnalysisTemplate |\\.templates: ");
 
-    /** A rollback is ready only once the restored pods alone are serving. */
-    private final boolean restoring;
-
     public RolloutRule() {
         this(false);
-    }
-
-    private RolloutRule(boolean restoring) {
-        this.restoring = restoring;
     }
 
     @Override
@@ -61,7 +58,7 @@ public final class RolloutRule implements WorkloadRule {
     /** A user's expression may hold while the version that is being rolled back still serves. */
     @Override
     public boolean isMandatory() {
-        return restoring;
+        return rollback;
     }
 
     @Override
@@ -109,8 +106,7 @@ public final class RolloutRule implements WorkloadRule {
         }
         return rollout.hasObserved(workload.object().get())
                 ? ofTemplate(workload.object().get(), rollout, snapshot)
-                : Pending.because("its controller has not seen the change of Deployment/" + name.get() + " yet")
-                        .with(Reason.GENERATION_NOT_OBSERVED);
+                : Pending.unobserved("its controller has not seen the change of Deployment/" + name.get() + " yet");
     }
 
     /**
@@ -138,13 +134,12 @@ public final class RolloutRule implements WorkloadRule {
                     && pending.problems().stream().noneMatch(problem -> problem.reason() == Reason.PROMOTION_NEEDED);
             return onlyWaiting ? status : new Provisional(Pending.unobserved(), LAG, "no set", status);
         }
-        JsonNode wanted = rollout.withoutEphemeralMetadata(PodTemplates.comparable(source.at("/spec/template")));
+        JsonNode wanted = rollout.withoutEphemeralMetadata(TemplateEdits.comparable(source.at("/spec/template")));
         if (Json.contains(set.get().at("/spec/template"), wanted)) {
             return status;
         }
-        Pending stale = Pending.because("its status is still that of another template (ReplicaSet "
-                        + set.get().name() + ")")
-                .with(Reason.GENERATION_NOT_OBSERVED);
+        Pending stale = Pending.unobserved("its status is still that of another template (ReplicaSet "
+                + set.get().name() + ")");
         TrackedResource tracked = snapshot.tracked();
         KubeObject before = snapshot.run().before().get(source.uid());
         boolean sameTemplate = before != null && before.at("/spec/template").equals(source.at("/spec/template"));
@@ -165,23 +160,23 @@ public final class RolloutRule implements WorkloadRule {
                 .orElse(Pending.because(state).with(Reason.PROGRESSING));
         boolean leftOver = snapshot.isReapplied()
                 && rollout.keepsFailureOf(snapshot.tracked().applied());
-        if (rollout.hasFailed() && !leftOver && !(restoring && rollbackClearsAbort(rollout, snapshot))) {
+        if (rollout.hasFailed() && !leftOver && !(rollback && rollbackClearsAbort(rollout, snapshot))) {
             return new Failed(failure(rollout).atSiteOf(pending.worst()));
         }
-        if (restoring && (!rollout.isStable() || servesAnotherVersion(rollout, snapshot))) {
+        if (rollback && (!rollout.isStable() || servesAnotherVersion(rollout, snapshot))) {
             return withPromotion(pending, rollout);
         }
         if (rollout.awaitsPromotion()) {
             long share = pods.map(found -> found.owner().number("/spec/replicas", 0))
                     .orElse(snapshot.live().number("/status/updatedReplicas", 0));
             // A rollback gets here only if it is complete, so it needs all its pods and not just a canary's share.
-            boolean canaryReady = pods.isEmpty() || pods.get().areStablyReady(restoring ? desired : share);
+            boolean canaryReady = pods.isEmpty() || pods.get().areStablyReady(rollback ? desired : share);
             boolean heldBack = !rollout.isStable() || servesAnotherVersion(rollout, snapshot);
             if (canaryReady) {
                 Ready paused = Ready.despite("paused, awaiting promotion", heldBack);
                 return share > 0 ? paused : paused.withNoPodRan();
             }
-            return restoring ? withPromotion(pending, rollout) : pending;
+            return rollback ? withPromotion(pending, rollout) : pending;
         }
         if (rollout.isHealthy()
                 && pods.map(found -> found.areStablyReady(desired)).orElse(true)) {
@@ -261,12 +256,11 @@ public final class RolloutRule implements WorkloadRule {
 
     private static Ready wedged(RolloutStatus rollout, Snapshot snapshot) {
         List<String> oldPods = oldPods(rollout, snapshot);
-        return Ready.despite(
-                        "judged by its pods, since its controller looks wedged",
-                        servesAnotherVersion(rollout, snapshot))
+        String left = oldPods.isEmpty() ? "" : "; old pods left: " + Words.some(oldPods);
+        boolean heldBack = servesAnotherVersion(rollout, snapshot);
+        return Ready.despite("judged by its pods, since its controller looks wedged", heldBack)
                 .withWarning("fully promoted with every new pod ready, but its status stays \"" + rollout.describe()
-                        + "\"" + (oldPods.isEmpty() ? "" : "; old pods left: " + Words.some(oldPods))
-                        + "; restart the Argo Rollouts controller");
+                        + "\"" + left + "; restart the Argo Rollouts controller");
     }
 
     private static String replicaSetCounts(Snapshot snapshot) {

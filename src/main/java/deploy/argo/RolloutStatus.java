@@ -6,13 +6,14 @@ import deploy.util.Json;
 import deploy.util.Lists;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What an Argo Rollout's own status says. */
 public record RolloutStatus(KubeObject rollout) {
+    private static final List<String> ANALYSES = List.of(
+            "canary/currentStep", "canary/currentBackground", "blueGreen/prePromotion", "blueGreen/postPromotion");
 
     /**
      * Whether the object is an Argo Rollout whose update to its current pod template was aborted. A new template lifts
@@ -76,19 +77,25 @@ public record RolloutStatus(KubeObject rollout) {
 
     /** Names the unfinished analyses and experiment, which the Rollout's own message does not mention. */
     private String unfinishedChecks() {
-        Stream<String> analyses = Stream.of(
-                        "canary/currentStep",
-                        "canary/currentBackground",
-                        "blueGreen/prePromotion",
-                        "blueGreen/postPromotion")
-                .map(field -> rollout.at("/status/" + field + "AnalysisRunStatus"))
-                .filter(run -> !Json.text(run, "/status").matches("|Successful"))
-                .map(run -> "AnalysisRun/" + Json.text(run, "/name") + " is " + Json.text(run, "/status")
-                        + (Json.text(run, "/message").isEmpty() ? "" : ": " + Json.text(run, "/message")));
-        Stream<String> experiment = Stream.of(rollout.text("/status/canary/currentExperiment"))
-                .filter(name -> !name.isEmpty())
-                .map(name -> "Experiment/" + name + " has not ended");
-        return Stream.concat(analyses, experiment).map(check -> "; " + check).collect(Collectors.joining());
+        StringBuilder checks = new StringBuilder();
+        for (String field : ANALYSES) {
+            JsonNode run = analysis(field);
+            if (isUnfinished(run)) {
+                String message = Json.text(run, "/message");
+                checks.append("; AnalysisRun/" + Json.text(run, "/name") + " is " + Json.text(run, "/status"));
+                checks.append(message.isEmpty() ? "" : ": " + message);
+            }
+        }
+        String experiment = rollout.text("/status/canary/currentExperiment");
+        return checks + (experiment.isEmpty() ? "" : "; Experiment/" + experiment + " has not ended");
+    }
+
+    private JsonNode analysis(String field) {
+        return rollout.at("/status/" + field + "AnalysisRunStatus");
+    }
+
+    private static boolean isUnfinished(JsonNode analysis) {
+        return !Json.text(analysis, "/status").matches("|Successful");
     }
 
     /** Whether another version is there to serve while this one fails. */
@@ -198,14 +205,11 @@ public record RolloutStatus(KubeObject rollout) {
                         .anyMatch(reason -> reason.matches("CanaryPauseStep|BlueGreenPause"))
                 || !rollout.text("/status/canary/currentExperiment").isEmpty()
                 || Stream.of("canary/currentStep", "blueGreen/prePromotion", "blueGreen/postPromotion")
-                        .anyMatch(run -> rollout.text("/status/" + run + "AnalysisRunStatus/status")
-                                .matches("Pending|Running"));
+                        .anyMatch(run -> Json.text(analysis(run), "/status").matches("Pending|Running"));
     }
 
     private boolean isAnalysing() {
-        return Stream.of("prePromotionAnalysisRunStatus", "postPromotionAnalysisRunStatus")
-                .map(run -> rollout.text("/status/blueGreen/" + run + "/status"))
-                .anyMatch(status -> !status.isEmpty() && !status.equals("Successful"));
+        return isUnfinished(analysis("blueGreen/prePromotion")) || isUnfinished(analysis("blueGreen/postPromotion"));
     }
 
     boolean isStable() {

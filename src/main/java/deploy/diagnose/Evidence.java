@@ -14,11 +14,14 @@ import deploy.readiness.Problem.Site;
 import deploy.readiness.TrackedResource;
 import deploy.report.Event.Diagnosis;
 import deploy.util.DeployException;
+import deploy.util.Lists;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** Gathers logs and events for a failure, before a rollback removes them. What cannot be read is left out. */
 public record Evidence(RunContext context, LogStreams streams) {
@@ -43,15 +46,13 @@ public record Evidence(RunContext context, LogStreams streams) {
         Optional<Site> site = first.site();
         List<String> log =
                 site.map(found -> log(found, tracked.policy().logs())).orElse(List.of());
+        Set<String> pods = new TreeSet<>();
+        group.forEach(
+                problem -> problem.site().ifPresent(each -> pods.add(each.pod().name())));
         return new Diagnosis(
                 tracked.id(),
                 first.cause(),
-                group.stream()
-                        .flatMap(problem -> problem.site().stream())
-                        .map(each -> each.pod().name())
-                        .distinct()
-                        .sorted()
-                        .toList(),
+                List.copyOf(pods),
                 site.map(Site::container).orElse(""),
                 log,
                 events(site.map(Site::pod).orElse(tracked.applied()), first.cause()),
@@ -64,12 +65,9 @@ public record Evidence(RunContext context, LogStreams streams) {
         }
         // The container may have been restarted since the snapshot, or its earlier run cleared away.
         boolean previous = site.log() == Log.PREVIOUS_RUN;
-        return read(site, previous)
-                .or(() -> read(site, !previous))
-                .orElseGet(() -> streams.tail(site.pod(), site.container()))
-                .stream()
-                .filter(line -> filter.shows(site.container(), line))
-                .toList();
+        Optional<List<String>> read = read(site, previous).or(() -> read(site, !previous));
+        List<String> lines = read.orElseGet(() -> streams.tail(site.pod(), site.container()));
+        return Lists.filter(lines, line -> filter.shows(site.container(), line));
     }
 
     private Optional<List<String>> read(Site site, boolean previous) {

@@ -6,11 +6,9 @@ import deploy.kube.RunContext;
 import deploy.kube.Streams;
 import deploy.model.KubeObject;
 import deploy.policy.LogFilter;
-import deploy.readiness.ClusterView;
 import deploy.readiness.PodPhase;
 import deploy.readiness.pod.Container;
 import deploy.report.Event.LogLine;
-import deploy.util.Lists;
 import deploy.util.Parallel;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -65,16 +63,6 @@ public final class LogStreams implements AutoCloseable {
 
     public LogStreams(RunContext context) {
         this.context = context;
-    }
-
-    /** The pods that are new, or that run to completion and have not finished. */
-    public static List<KubeObject> worthShowing(List<KubeObject> pods, ClusterView cluster) {
-        return Lists.filter(
-                pods,
-                pod -> Container.of(pod).stream()
-                        .anyMatch(container ->
-                                cluster.history(pod, container.name()).podIsNew()
-                                        || (container.runsOnce() && container.isRunning())));
     }
 
     /** Follows as many pods at a time as the filter allows. Pods that have ended do not count. */

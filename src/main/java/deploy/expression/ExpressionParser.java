@@ -83,14 +83,14 @@ public final class ExpressionParser {
     }
 
     private Segment field() {
-        return take("\\*").isPresent() ? new JsonPath.Every() : named(expect(NAME, "a field's name"));
+        return take("\\*").isPresent() ? JsonPath.EVERY : named(expect(NAME, "a field's name"));
     }
 
     private Segment subscript() {
         take("\\.?\\[");
         Segment segment = take("\\*")
-                .<Segment>map(star -> new JsonPath.Every())
-                .or(() -> take("-?\\d{1,9}").map(digits -> new JsonPath.Index(Integer.parseInt(digits))))
+                .map(star -> JsonPath.EVERY)
+                .or(() -> take("-?\\d{1,9}").map(digits -> JsonPath.index(Integer.parseInt(digits))))
                 .or(() -> take(QUOTED).map(name -> named(unquote(name))))
                 .orElseGet(this::filter);
         expect("]", "]");
@@ -112,7 +112,7 @@ public final class ExpressionParser {
     }
 
     private static Segment named(String escaped) {
-        return new JsonPath.Field(escaped.replace("\\", ""));
+        return JsonPath.field(escaped.replace("\\", ""));
     }
 
     private static String unquote(String text) {

@@ -1,7 +1,6 @@
 package deploy.expression;
 
 import deploy.util.Json;
-import deploy.util.Lists;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.stream.Stream;
@@ -13,30 +12,19 @@ record JsonPath(List<Segment> segments) {
     /** A selected value, and the nearest JSON object: the value itself, or the one that contains it. */
     record Selection(JsonNode value, JsonNode holder) {}
 
-    sealed interface Segment {
+    interface Segment {
         Stream<JsonNode> from(JsonNode node);
     }
 
-    record Field(String name) implements Segment {
-        @Override
-        public Stream<JsonNode> from(JsonNode node) {
-            return Stream.of(node.path(name));
-        }
+    static final Segment EVERY = JsonNode::valueStream;
+
+    static Segment field(String name) {
+        return node -> Stream.of(node.path(name));
     }
 
     /** A negative position counts from the end. */
-    record Index(int position) implements Segment {
-        @Override
-        public Stream<JsonNode> from(JsonNode node) {
-            return Stream.of(node.path(position < 0 ? node.size() + position : position));
-        }
-    }
-
-    record Every() implements Segment {
-        @Override
-        public Stream<JsonNode> from(JsonNode node) {
-            return node.valueStream();
-        }
+    static Segment index(int position) {
+        return node -> Stream.of(node.path(position < 0 ? node.size() + position : position));
     }
 
     /** With no operator, keeps the items that have the field. */
@@ -44,7 +32,8 @@ record JsonPath(List<Segment> segments) {
         @Override
         public Stream<JsonNode> from(JsonNode node) {
             return Json.items(node, "").stream()
-                    .filter(item -> field.find(item).stream().anyMatch(match -> accepts(match.value())));
+                    .filter(item -> field.walk(item).stream()
+                            .anyMatch(match -> exists(match.value()) && accepts(match.value())));
         }
 
         private boolean accepts(JsonNode value) {
@@ -68,10 +57,6 @@ record JsonPath(List<Segment> segments) {
             matches = matches.stream().flatMap(match -> follow(segment, match)).toList();
         }
         return matches;
-    }
-
-    List<Selection> find(JsonNode root) {
-        return Lists.filter(walk(root), match -> exists(match.value()));
     }
 
     static boolean exists(JsonNode value) {

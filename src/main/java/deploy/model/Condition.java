@@ -1,6 +1,7 @@
 package deploy.model;
 
 import deploy.util.Json;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
@@ -52,6 +53,11 @@ public record Condition(JsonNode json) {
     /** The reason and the message, as far as they are set. */
     public String why() {
         return reason().isEmpty() || message().isEmpty() ? reason() + message() : reason() + ": " + message();
+    }
+
+    /** When the status last changed, if the controller says. */
+    public Optional<Instant> since() {
+        return Json.time(json, "/lastTransitionTime");
     }
 
     private String lastTransitionTime() {

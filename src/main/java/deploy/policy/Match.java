@@ -4,12 +4,23 @@ import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Picks objects of a release. An empty part matches all; a name may hold *. */
 public record Match(String group, String kind, String namespace, String name, String chart) {
+    /** @param part gives the value of each key; empty for one that is not set */
+    static Match of(UnaryOperator<String> part) {
+        return new Match(
+                part.apply("group"),
+                part.apply("kind"),
+                part.apply("namespace"),
+                part.apply("name"),
+                part.apply("chart"));
+    }
+
     public boolean test(KubeObject object) {
         ObjectId id = object.id();
         return (kind.isEmpty() || kind.equalsIgnoreCase(id.kind()))
@@ -20,10 +31,8 @@ public record Match(String group, String kind, String namespace, String name, St
     }
 
     static boolean matches(String name, String actual) {
-        return name.contains("*")
-                ? actual.matches(
-                        Stream.of(name.split("\\*", -1)).map(Pattern::quote).collect(Collectors.joining(".*")))
-                : name.equals(actual);
+        Stream<String> literals = Stream.of(name.split("\\*", -1)).map(Pattern::quote);
+        return actual.matches(literals.collect(Collectors.joining(".*")));
     }
 
     /** A subchart includes those below it; the top chart's name means its own templates alone. */

@@ -10,7 +10,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /**
  * Resolves each object's policy. Later sources win: the flags, the policy file from its least to its most specific
@@ -43,14 +42,14 @@ public record Policy(Tolerance flags, Switches switches, PolicyFile file, Skips 
         if (!faults.isEmpty()) {
             throw new DeployException(Words.faults(faults));
         }
-        skips.check(Lists.concat(objects, leaving), warn);
+        List<KubeObject> all = Lists.concat(objects, leaving);
+        skips.check(all, warn);
         // An entry that unmasks may be about a Secret that pods use and the release does not have.
-        file.entriesMeantForThisRelease().stream()
-                .filter(entry -> !entry.json().has("unmask"))
-                .filter(entry ->
-                        Stream.concat(objects.stream(), leaving.stream()).noneMatch(entry.match()::test))
-                .forEach(entry ->
-                        warn.accept(entry.place() + " (" + entry.match() + ") matches no object of this release"));
+        for (PolicyEntry entry : Lists.filter(file.entries(), file::isMeantForThisRelease)) {
+            if (!entry.json().has("unmask") && all.stream().noneMatch(entry.match()::test)) {
+                warn.accept(entry.place() + " (" + entry.match() + ") matches no object of this release");
+            }
+        }
     }
 
     private ObjectPolicy resolve(KubeObject object, Consumer<String> fault, Consumer<String> warn) {

@@ -55,10 +55,8 @@ record PolicyEntry(
      */
     void applyTo(PolicyBuilder builder, KubeObject object) {
         settings.forEach(setting -> setting.accept(builder));
-        after.stream()
-                .filter(dependency ->
-                        !dependency.target().test(object) || dependency.target().equals(match))
-                .forEach(builder.after::add);
+        builder.after.addAll(Lists.filter(
+                after, each -> !each.target().test(object) || each.target().equals(match)));
     }
 
     /** This entry without its weight and dependencies. */
@@ -69,18 +67,15 @@ record PolicyEntry(
     /** The entry's match with its order and ignored fields; empty if it sets neither. */
     Optional<ObjectNode> storedPart() {
         return STORED_KEYS.stream().anyMatch(json::has)
-                ? Optional.of(json.deepCopy().retain(concat(MATCH_KEYS, STORED_KEYS)))
+                ? Optional.of(json.deepCopy().retain(Lists.concat(MATCH_KEYS, STORED_KEYS)))
                 : Optional.empty();
     }
 
     static PolicyEntry parse(JsonNode node, String place) {
-        ObjectNode json = map(node, place, concat(concat(MATCH_KEYS, List.of("release")), SETTING_KEYS));
-        PolicyEntry entry = new PolicyEntry(
-                place,
-                match(json, place),
-                new ArrayList<>(),
-                dependencies(json.path("after"), place + ": after"),
-                json);
+        ObjectNode json = map(node, place, Lists.concat(MATCH_KEYS, List.of("release"), SETTING_KEYS));
+        Match match = match(json, place);
+        List<Dependency> after = dependencies(json.path("after"), place + ": after");
+        PolicyEntry entry = new PolicyEntry(place, match, new ArrayList<>(), after, json);
         read(entry, "skip", Scalars::bool, (builder, value) -> builder.skip = value);
         read(entry, "allowedFailures", Tolerance::parseAllowance, (builder, value) -> builder.allowedFailures = value);
         read(entry, "failureGrace", GoDuration::parse, (builder, value) -> builder.failureGrace = value);
@@ -142,7 +137,7 @@ record PolicyEntry(
     }
 
     private static Dependency dependency(JsonNode node, String place) {
-        ObjectNode json = map(node, place, concat(MATCH_KEYS, List.of("state")));
+        ObjectNode json = map(node, place, Lists.concat(MATCH_KEYS, List.of("state")));
         try {
             return Dependency.of(match(json, place), json.has("state") ? scalar(json, "state", place) : "ready");
         } catch (IllegalArgumentException e) {
@@ -151,13 +146,7 @@ record PolicyEntry(
     }
 
     private static Match match(ObjectNode json, String place) {
-        Function<String, String> part = key -> json.has(key) ? scalar(json, key, place) : "";
-        return new Match(
-                part.apply("group"),
-                part.apply("kind"),
-                part.apply("namespace"),
-                part.apply("name"),
-                part.apply("chart"));
+        return Match.of(key -> json.has(key) ? scalar(json, key, place) : "");
     }
 
     private static <T> void read(
@@ -192,9 +181,5 @@ record PolicyEntry(
             }
         }
         return json;
-    }
-
-    private static List<String> concat(List<String> first, List<String> second) {
-        return Lists.concat(first, second);
     }
 }

@@ -6,7 +6,6 @@ import deploy.util.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 
@@ -42,18 +41,14 @@ public record PolicyFile(List<PolicyEntry> entries, boolean shared) {
                 shared || entries.stream().anyMatch(entry -> !entry.release().isEmpty()));
     }
 
-    /** The entries that should match an object. In a shared file, the others may be meant for another release. */
-    List<PolicyEntry> entriesMeantForThisRelease() {
-        return Lists.filter(
-                entries,
-                entry -> !shared
-                        || !(entry.release().isEmpty() || entry.release().contains("*")));
+    /** Whether the entry should match an object. In a shared file, it may be meant for another release. */
+    boolean isMeantForThisRelease(PolicyEntry entry) {
+        return !shared || !(entry.release().isEmpty() || entry.release().contains("*"));
     }
 
     /** This file's settings, with the order and the ignored fields that were stored with a revision. */
     public PolicyFile withStored(PolicyFile other) {
-        Stream<PolicyEntry> unordered = entries.stream().map(PolicyEntry::withoutOrder);
-        return new PolicyFile(Stream.concat(unordered, other.entries.stream()).toList(), shared);
+        return new PolicyFile(Lists.concat(Lists.map(entries, PolicyEntry::withoutOrder), other.entries), shared);
     }
 
     /** The part that a rollback must know, as a policy file of its own: the order, and the ignored fields. */

@@ -109,13 +109,7 @@ final class WerfAnnotations {
             }
             parts.put(key, pair[1].strip());
         }
-        Match target = new Match(
-                parts.getOrDefault("group", ""),
-                parts.getOrDefault("kind", ""),
-                parts.getOrDefault("namespace", ""),
-                parts.getOrDefault("name", ""),
-                "");
-        return Dependency.of(target, parts.getOrDefault("state", ""));
+        return Dependency.of(Match.of(key -> parts.getOrDefault(key, "")), parts.getOrDefault("state", ""));
     }
 
     private static String oneOf(String value, String... choices) {

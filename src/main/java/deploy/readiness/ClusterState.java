@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * An immutable copy of all that the tracker knows at one moment.
+ * A copy of all that the tracker knows at one moment.
  *
  * @param deletedWhileRunning the UIDs of pods that were deleted before they had succeeded
  * @param relatedKinds by API group, as far as they have been discovered
@@ -26,13 +26,6 @@ public record ClusterState(
         Set<String> deletedWhileRunning,
         Map<String, List<ApiResource>> relatedKinds,
         RunFacts run) {
-    public ClusterState {
-        caches = Map.copyOf(caches);
-        lookups = Map.copyOf(lookups);
-        containers = Map.copyOf(containers);
-        deletedWhileRunning = Set.copyOf(deletedWhileRunning);
-        relatedKinds = Map.copyOf(relatedKinds);
-    }
 
     /**
      * The content of one informer.

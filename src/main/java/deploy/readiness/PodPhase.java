@@ -1,7 +1,8 @@
 package deploy.readiness;
 
+import deploy.model.Condition;
 import deploy.model.KubeObject;
-import deploy.util.Json;
+import java.time.Instant;
 
 /** What a pod's phase and Ready condition mean for its owner. */
 public final class PodPhase {
@@ -23,10 +24,9 @@ public final class PodPhase {
 
     /** Whether the pod was ready once. Otherwise its Ready condition has not changed since the pod started. */
     public static boolean hasFallenUnready(KubeObject pod) {
-        return !pod.condition("Ready").isTrue()
-                && pod.time("/status/startTime")
-                        .flatMap(start -> Json.time(pod.condition("Ready").json(), "/lastTransitionTime")
-                                .filter(start.plusSeconds(1)::isBefore))
-                        .isPresent();
+        Condition ready = pod.condition("Ready");
+        Instant started = pod.time("/status/startTime").orElse(Instant.MAX);
+        return !ready.isTrue()
+                && ready.since().orElse(Instant.EPOCH).minusSeconds(1).isAfter(started);
     }
 }

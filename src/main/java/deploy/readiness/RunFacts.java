@@ -1,14 +1,20 @@
 package deploy.readiness;
 
+import deploy.graph.ObjectGraph;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
+import deploy.readiness.TrackedResource.Origin;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * What the run itself knows, besides what the cluster shows.
+ * What the run itself knows, besides what the cluster shows. The tracker adds to it as the run goes on; rules only read.
  *
  * @param since when the tracker began to watch, just before the apply
  * @param declared the objects as the chart has them
@@ -25,11 +31,31 @@ public record RunFacts(
         List<TrackedResource> autoscalers,
         List<KubeObject> later) {
 
-    public RunFacts {
-        declared = Map.copyOf(declared);
-        before = Map.copyOf(before);
-        changed = Set.copyOf(changed);
-        autoscalers = List.copyOf(autoscalers);
-        later = List.copyOf(later);
+    public static RunFacts of(Instant since, List<KubeObject> declared) {
+        Map<ObjectId, KubeObject> byId = new HashMap<>();
+        declared.forEach(object -> byId.put(object.id(), object));
+        return new RunFacts(
+                since, byId, new ConcurrentHashMap<>(), new HashSet<>(), new ArrayList<>(), new ArrayList<>());
+    }
+
+    /** Remembers a declared workload as it was before the apply, from an informer's first list. */
+    public void found(KubeObject object) {
+        if (object.at("/spec/template").isObject() && declared.containsKey(object.id())) {
+            before.putIfAbsent(object.uid(), object);
+        }
+    }
+
+    public void applied(TrackedResource tracked) {
+        if (tracked.origin() != Origin.UNCHANGED && tracked.origin() != Origin.FOUND) {
+            changed.add(tracked.id());
+        }
+        if (ObjectGraph.scaleTarget(tracked.applied()).isPresent()) {
+            autoscalers.add(tracked);
+        }
+    }
+
+    public void appliesLater(List<KubeObject> objects) {
+        later.clear();
+        later.addAll(objects);
     }
 }

@@ -86,7 +86,11 @@ public sealed interface Status {
         }
 
         public static Pending unobserved() {
-            return because("its controller has not seen this change yet").with(Reason.GENERATION_NOT_OBSERVED);
+            return unobserved("its controller has not seen this change yet");
+        }
+
+        public static Pending unobserved(String message) {
+            return because(message).with(Reason.GENERATION_NOT_OBSERVED);
         }
 
         public Pending with(Reason reason) {

@@ -13,6 +13,7 @@ import deploy.readiness.ClusterView;
 import deploy.readiness.Lookup;
 import deploy.readiness.Need;
 import deploy.readiness.Observation;
+import deploy.readiness.RunFacts;
 import deploy.readiness.Staleness;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.pod.Container;
@@ -39,13 +40,13 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
     private final Map<Need.Watch, Informer> watches = new HashMap<>();
     private final Map<Need.Watch, Selector> selectors = new HashMap<>();
     private final Map<Informer, OwnerIndex> indexes = new HashMap<>();
-    private final RunFactsCollector run;
+    private final RunFacts run;
     private final RelatedKindDiscovery relatedKinds;
     private final Semaphore changes = new Semaphore(0);
     private final PodHistory history = new PodHistory();
     private final LookupCache lookups;
 
-    ClusterCache(RunContext context, WatchScope scope, RunFactsCollector run, boolean countEarlierExits) {
+    ClusterCache(RunContext context, WatchScope scope, RunFacts run, boolean countEarlierExits) {
         this.run = run;
         this.relatedKinds = new RelatedKindDiscovery(context.discovery(), changes::release);
         this.context = context;
@@ -136,7 +137,7 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
                 history.containers(),
                 history.deletedWhileRunning(),
                 relatedKinds.results(),
-                run.facts());
+                run);
     }
 
     /** Answers a question from the state, then starts whatever informers and lookups it asked for. */

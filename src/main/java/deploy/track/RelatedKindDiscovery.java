@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /** Discovers, in the background, the kinds that a custom resource may own besides the built-in ones. */
@@ -35,7 +36,7 @@ final class RelatedKindDiscovery {
     }
 
     Map<String, List<ApiResource>> results() {
-        return byGroup;
+        return Map.copyOf(byGroup);
     }
 
     private void read(String group) {
@@ -43,13 +44,8 @@ final class RelatedKindDiscovery {
             List<ApiResource> kinds = discovery.namespacedResources(other -> areRelated(group, other));
             Comparator<ApiResource> ownFirst =
                     Comparator.comparing(kind -> !kind.apiVersion().startsWith(group + "/"));
-            byGroup.put(
-                    group,
-                    kinds.stream()
-                            .filter(ApiResource::hasStatus)
-                            .sorted(ownFirst)
-                            .limit(MAX_KINDS)
-                            .toList());
+            Stream<ApiResource> judged = kinds.stream().filter(ApiResource::hasStatus);
+            byGroup.put(group, judged.sorted(ownFirst).limit(MAX_KINDS).toList());
             changed.run();
         } catch (DeployException e) {
             LoggerFactory.getLogger(RelatedKindDiscovery.class)

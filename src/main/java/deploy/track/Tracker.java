@@ -11,12 +11,13 @@ import deploy.readiness.ClusterState;
 import deploy.readiness.ClusterView;
 import deploy.readiness.Need;
 import deploy.readiness.Observation;
+import deploy.readiness.RunFacts;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.TrackedResource.Origin;
-import deploy.readiness.WorkloadRule;
+import deploy.readiness.pod.Container;
 import deploy.report.Event.Progress;
 import deploy.track.ProgressSigns.Sign;
 import deploy.track.ReleaseEvaluator.ResourceStatus;
@@ -53,7 +54,7 @@ public final class Tracker implements AutoCloseable {
 
     private final RunContext context;
     private final Options options;
-    private final RunFactsCollector run;
+    private final RunFacts run;
     private final ClusterCache cache;
     private final LogStreams logs;
     private final LogActivity logActivity;
@@ -78,7 +79,7 @@ public final class Tracker implements AutoCloseable {
     public Tracker(RunContext context, Options options, List<KubeObject> declared) {
         this.context = context;
         this.options = options;
-        this.run = new RunFactsCollector(context.now(), declared);
+        this.run = RunFacts.of(context.now(), declared);
         this.cache = new ClusterCache(context, new WatchScope(declared, options.rules()), run, options.observeOnly());
         this.logs = new LogStreams(context);
         this.logActivity = new LogActivity(context);
@@ -240,10 +241,8 @@ public final class Tracker implements AutoCloseable {
         // The other workloads' pods do not match this tracker's label selector, so the whole namespace is watched.
         ProgressSigns others = new ProgressSigns(options.rules(), cluster.wholeNamespace(), logActivity::of);
         for (TrackedResource other : otherWorkloads) {
-            seen.addAll(
-                    other.id().isCustom()
-                            ? others.of(status(cache.observe(other), state))
-                            : others.ofPods(other.applied()));
+            boolean custom = other.id().isCustom();
+            seen.addAll(custom ? others.of(status(cache.observe(other), state)) : others.ofPods(other.applied()));
         }
         return seen;
     }
@@ -287,7 +286,9 @@ public final class Tracker implements AutoCloseable {
         for (Observation observed : observations) {
             statuses.add(status(observed, state));
             if (awaited.test(observed.tracked())) {
-                followLogs(observed, state);
+                logs.follow(
+                        cache.ask(state, cluster -> podsToShow(observed, cluster)),
+                        observed.tracked().policy().logs());
             }
         }
         return statuses;
@@ -307,16 +308,19 @@ public final class Tracker implements AutoCloseable {
                 observed, cache.ask(state, cluster -> options.rules().evaluate(observed, cluster)));
     }
 
-    private void followLogs(Observation observed, ClusterState state) {
+    private List<KubeObject> podsToShow(Observation observed, ClusterView cluster) {
         TrackedResource tracked = observed.tracked();
-        Optional<WorkloadRule> rule = options.rules().workloadRule(tracked.id());
-        if (rule.isPresent() && (options.podLogs() || tracked.id().is("Job") || tracked.origin() == Origin.HOOK)) {
-            logs.follow(
-                    cache.ask(
-                            state,
-                            cluster -> LogStreams.worthShowing(rule.get().pods(observed.live(), cluster), cluster)),
-                    tracked.policy().logs());
-        }
+        return options.rules()
+                .workloadRule(tracked.id())
+                .filter(rule -> options.podLogs() || tracked.id().is("Job") || tracked.origin() == Origin.HOOK)
+                .map(rule -> Lists.filter(rule.pods(observed.live(), cluster), pod -> isNewOrUnfinished(pod, cluster)))
+                .orElse(List.of());
+    }
+
+    private static boolean isNewOrUnfinished(KubeObject pod, ClusterView cluster) {
+        return Container.of(pod).stream()
+                .anyMatch(container -> cluster.history(pod, container.name()).podIsNew()
+                        || (container.runsOnce() && container.isRunning()));
     }
 
     @Override

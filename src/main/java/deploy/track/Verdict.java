@@ -8,6 +8,7 @@ import deploy.util.GoDuration;
 import deploy.util.Lists;
 import deploy.util.Words;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -61,10 +62,7 @@ public sealed interface Verdict {
             if (!timedOut() || findings.get(0).result() == Result.STALLED) {
                 return causes;
             }
-            Duration waited = findings.stream()
-                    .map(Finding::elapsed)
-                    .max(Duration::compareTo)
-                    .orElseThrow();
+            Duration waited = Collections.max(Lists.map(findings, Finding::elapsed));
             return "context deadline exceeded: not ready after " + GoDuration.format(waited) + ": " + causes;
         }
     }

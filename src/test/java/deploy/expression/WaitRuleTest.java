@@ -1,5 +1,7 @@
 package deploy.expression;
 
+import java.util.List;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -172,6 +174,6 @@ class WaitRuleTest {
 
     private static Reading read(JsonNode object, JsonNode entry) {
         WaitRule rule = WaitRule.parse(entry.path("ready"), entry.path("failed"), "policy.yaml, rule 1");
-        return rule.read(object).orElseGet(() -> CustomResources.BUILT_IN.read(object));
+        return rule.read(object).orElseGet(() -> new CustomResources(List.of()).read(object));
     }
 }

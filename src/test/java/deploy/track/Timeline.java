@@ -16,6 +16,7 @@ import deploy.readiness.ClusterView;
 import deploy.readiness.Lookup;
 import deploy.readiness.Need;
 import deploy.readiness.Observation;
+import deploy.readiness.RunFacts;
 import deploy.readiness.Status;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.TrackedResource.Origin;
@@ -60,7 +61,7 @@ final class Timeline {
     /** The rules as the command line wires them. */
     static Rules rules(boolean awaitLoadBalancers) {
         return new Rules(
-                () -> awaitLoadBalancers, CustomResources.BUILT_IN, Map.of(RolloutRule.KIND, new RolloutRule()));
+                () -> awaitLoadBalancers, new CustomResources(List.of()), Map.of(RolloutRule.KIND, new RolloutRule()));
     }
 
     /** Settings for every object, as an entry of a policy file. */
@@ -287,7 +288,7 @@ final class Timeline {
                 lookups.put(get, new Lookup(!forbidden.contains(get.kind()), found));
             }
         }
-        RunFactsCollector run = new RunFactsCollector(
+        RunFacts run = RunFacts.of(
                 START,
                 Stream.concat(resources.stream().map(TrackedResource::applied), declared.stream())
                         .toList());
@@ -302,7 +303,7 @@ final class Timeline {
         Map<String, List<ApiResource>> related = new HashMap<>();
         objects.values().forEach(object -> related.put(object.id().group(), customKinds));
         return new ClusterState(
-                now, caches, lookups, history.containers(), history.deletedWhileRunning(), related, run.facts());
+                now, caches, lookups, history.containers(), history.deletedWhileRunning(), related, run);
     }
 
     private ApiResource resource(KubeObject object) {

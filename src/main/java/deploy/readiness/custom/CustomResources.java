@@ -10,7 +10,6 @@ import tools.jackson.databind.JsonNode;
 
 /** Reads the status of an object that has no rule in code. */
 public final class CustomResources {
-    public static final CustomResources BUILT_IN = new CustomResources(List.of());
 
     private final Map<GroupKind, KindRule> usersRules = new HashMap<>();
 

@@ -25,7 +25,9 @@ record KindRule(List<RuleCase> exempt, List<Expression> silentUnless, List<RuleC
         Optional<Reading> read(JsonNode object) {
             String seen = "its rule says so";
             for (Expression expression : when) {
-                Optional<ExpressionResult> found = match(expression, object);
+                Optional<ExpressionResult> found = expression.test(object).stream()
+                        .filter(ExpressionResult::holdsNow)
+                        .findFirst();
                 if (found.isEmpty()) {
                     return Optional.empty();
                 }
@@ -64,11 +66,5 @@ record KindRule(List<RuleCase> exempt, List<Expression> silentUnless, List<RuleC
 
     private static Optional<Reading> first(List<RuleCase> cases, JsonNode object) {
         return cases.stream().flatMap(each -> each.read(object).stream()).findFirst();
-    }
-
-    private static Optional<ExpressionResult> match(Expression expression, JsonNode object) {
-        return expression.test(object).stream()
-                .filter(ExpressionResult::holdsNow)
-                .findFirst();
     }
 }

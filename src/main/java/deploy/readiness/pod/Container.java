@@ -119,10 +119,8 @@ public record Container(JsonNode spec, JsonNode status, String restartPolicy, bo
 
     /** Whether the container's last run was short, and it is stopped or has only just been restarted. */
     public boolean isInCrashLoop(Instant now) {
-        boolean justStarted = restarts() > 0
-                && startedAt()
-                        .filter(start -> now.isBefore(start.plus(SHORT_LIFE)))
-                        .isPresent();
+        boolean justStarted =
+                restarts() > 0 && now.isBefore(startedAt().orElse(Instant.EPOCH).plus(SHORT_LIFE));
         return (isDown() || justStarted) && lastUptime().compareTo(SHORT_LIFE) <= 0;
     }
 
@@ -152,9 +150,8 @@ public record Container(JsonNode spec, JsonNode status, String restartPolicy, bo
 
     /** A container that never started has a start time of 1970. */
     Duration lastUptime() {
-        return Json.time(lastExit(), "/startedAt")
-                .filter(start -> start.isAfter(Instant.EPOCH))
-                .flatMap(start -> Json.time(lastExit(), "/finishedAt").map(end -> Duration.between(start, end)))
-                .orElse(Duration.ZERO);
+        Instant start = Json.time(lastExit(), "/startedAt").orElse(Instant.EPOCH);
+        Instant end = Json.time(lastExit(), "/finishedAt").orElse(start);
+        return start.isAfter(Instant.EPOCH) ? Duration.between(start, end) : Duration.ZERO;
     }
 }

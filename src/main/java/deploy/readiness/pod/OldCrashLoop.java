@@ -81,9 +81,7 @@ record OldCrashLoop(KubeObject pod, Container container, ContainerHistory histor
     private boolean endsLate(Duration backOff) {
         Duration longestWait =
                 Collections.min(List.of(WORTH_AWAITING, snapshot.tolerance().timeout()));
-        return Json.time(container.lastExit(), "/finishedAt")
-                .filter(exit ->
-                        exit.plus(backOff).isAfter(snapshot.run().since().plus(longestWait)))
-                .isPresent();
+        Instant exited = Json.time(container.lastExit(), "/finishedAt").orElse(Instant.EPOCH);
+        return exited.plus(backOff).isAfter(snapshot.run().since().plus(longestWait));
     }
 }

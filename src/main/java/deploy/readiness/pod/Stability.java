@@ -105,11 +105,8 @@ record Stability(KubeObject pod, Container container, ContainerHistory history, 
 
     private Duration timeToFail(String probe) {
         JsonNode spec = container.spec().path(probe);
-        return spec.isMissingNode()
-                ? Duration.ZERO
-                : period(probe)
-                        .multipliedBy(Json.number(spec, "/failureThreshold", 3))
-                        .plusSeconds(Json.number(spec, "/initialDelaySeconds", 0));
+        Duration failing = period(probe).multipliedBy(Json.number(spec, "/failureThreshold", 3));
+        return spec.isMissingNode() ? Duration.ZERO : failing.plusSeconds(Json.number(spec, "/initialDelaySeconds", 0));
     }
 
     private Duration period(String probe) {
@@ -123,10 +120,8 @@ record Stability(KubeObject pod, Container container, ContainerHistory history, 
     }
 
     private boolean hasRunFor(Duration time) {
+        Instant latestStart = snapshot.now().minus(time);
         return container.isRunning()
-                && history()
-                        .runningSince()
-                        .filter(since -> !snapshot.now().isBefore(since.plus(time)))
-                        .isPresent();
+                && !history.runningSince().orElse(Instant.MAX).isAfter(latestStart);
     }
 }

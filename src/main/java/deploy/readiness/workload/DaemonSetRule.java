@@ -13,6 +13,7 @@ import deploy.readiness.pod.Pod;
 import deploy.util.Json;
 import deploy.util.Lists;
 import deploy.util.Words;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -164,9 +165,7 @@ public final class DaemonSetRule implements WorkloadRule {
     private static boolean mayHaveBroken(Condition nodeReady, Pod pod, boolean updated, boolean worksElsewhere) {
 
         boolean wentDownUnderIt = updated
-                && Json.time(nodeReady.json(), "/lastTransitionTime")
-                        .filter(time -> !time.isBefore(pod.object().created()))
-                        .isPresent();
+                && !nodeReady.since().orElse(Instant.MIN).isBefore(pod.object().created());
         if (!nodeReady.isFalse()) {
             return wentDownUnderIt && pod.isNew() && !worksElsewhere;
         }

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What a custom resource owns, directly or through other custom resources.
@@ -46,13 +47,11 @@ public record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
 
     /** The namespaces to search. For a cluster-scoped owner these are only the ones it names, to save watches. */
     static List<String> namespacesOf(KubeObject owner) {
-        return owner.namespace().isEmpty()
-                ? NAMESPACE_FIELDS.stream()
-                        .map(owner::text)
-                        .filter(name -> name.matches("[a-z0-9-]+"))
-                        .distinct()
-                        .toList()
-                : List.of(owner.namespace());
+        if (!owner.namespace().isEmpty()) {
+            return List.of(owner.namespace());
+        }
+        Stream<String> named = NAMESPACE_FIELDS.stream().map(owner::text);
+        return named.filter(name -> name.matches("[a-z0-9-]+")).distinct().toList();
     }
 
     static Dependents of(KubeObject owner, Reach reach, ClusterView cluster) {

@@ -75,10 +75,7 @@ public final class JobRule implements WorkloadRule {
             }
         }
         if (problems.isEmpty()) {
-            problems.add(
-                    pods.list().isEmpty()
-                            ? betweenPods(snapshot)
-                            : runningPod(job, pods.list().get(0)));
+            problems.add(pods.list().isEmpty() ? betweenPods(snapshot) : runningPod(job, pods));
         }
         boolean moving = problems.stream().allMatch(Problem::isWaiting);
         long succeeded = job.number("/status/succeeded", 0);
@@ -96,7 +93,8 @@ public final class JobRule implements WorkloadRule {
                 .orElse(Problem.waiting("waiting for its controller").with(Reason.PROGRESSING));
     }
 
-    private static Problem runningPod(KubeObject job, Pod pod) {
+    private static Problem runningPod(KubeObject job, OwnedPods pods) {
+        Pod pod = pods.list().get(0);
         long failed = job.number("/status/failed", 0);
         return Problem.waiting(failed == 0 ? "running" : "running, after " + Words.count(failed, "failed pod"))
                 .at(pod.object(), pod.object().text("/spec/containers/0/name"), Log.THIS_RUN);

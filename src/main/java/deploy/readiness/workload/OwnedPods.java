@@ -20,11 +20,8 @@ import java.util.function.Predicate;
 /** The active pods of one controller. */
 public record OwnedPods(List<Pod> list, KubeObject owner, Snapshot snapshot) {
     public static OwnedPods of(KubeObject owner, Snapshot snapshot) {
-        List<Pod> active = snapshot.cluster().ownedBy(owner, ApiResource.PODS).stream()
-                .filter(PodPhase::isActive)
-                .map(pod -> new Pod(pod, snapshot))
-                .toList();
-        return new OwnedPods(active, owner, snapshot);
+        List<KubeObject> active = Lists.filter(snapshot.cluster().ownedBy(owner, ApiResource.PODS), PodPhase::isActive);
+        return new OwnedPods(Lists.map(active, pod -> new Pod(pod, snapshot)), owner, snapshot);
     }
 
     public OwnedPods where(Predicate<KubeObject> test) {

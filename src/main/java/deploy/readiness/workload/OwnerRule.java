@@ -25,6 +25,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -60,11 +61,11 @@ public record OwnerRule(CustomResources customResources, Function<ObjectId, Opti
         String cause = causeAmong(owned.others());
         if (own instanceof Failed failed) {
             Problem problem = failed.problem().adding(cause);
-            return new Failed(unready.stream()
-                    .map(Pending::worst)
-                    .min(Comparator.comparingInt(Problem::rank))
-                    .map(worst -> problem.adding(worst.message()).atSiteOf(worst))
-                    .orElse(problem));
+            if (unready.isEmpty()) {
+                return new Failed(problem);
+            }
+            Problem worst = Collections.min(Lists.map(unready, Pending::worst), Comparator.comparingInt(Problem::rank));
+            return new Failed(problem.adding(worst.message()).atSiteOf(worst));
         }
         Optional<Pending> waiting = own instanceof Pending pending
                 ? Optional.of(pending.map(problem -> problem.adding(cause)))
@@ -151,12 +152,9 @@ public record OwnerRule(CustomResources customResources, Function<ObjectId, Opti
         }
         own.ifPresent(pending -> problems.addAll(pending.problems()));
         boolean untroubled = problems.stream().allMatch(Problem::isWaiting);
-        return new Pending(
-                workloads.stream().mapToLong(Pending::ready).sum(),
-                workloads.stream().mapToLong(Pending::desired).sum(),
-                problems,
-                starting > 0 || otherStarting || untroubled,
-                List.of());
+        long ready = workloads.stream().mapToLong(Pending::ready).sum();
+        long desired = workloads.stream().mapToLong(Pending::desired).sum();
+        return new Pending(ready, desired, problems, starting > 0 || otherStarting || untroubled, List.of());
     }
 
     /** Whether the operator is still running a Job or provisioning a resource, such as a migration or a database. */

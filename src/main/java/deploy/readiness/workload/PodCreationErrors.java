@@ -9,7 +9,6 @@ import deploy.readiness.PodPhase;
 import deploy.readiness.Problem;
 import deploy.readiness.Reason;
 import deploy.readiness.pod.Pod;
-import deploy.util.Json;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -34,7 +33,7 @@ public final class PodCreationErrors {
             return List.of();
         }
         // The condition stays as it is through a back-off that doubles, and each new try shows only as an event.
-        Instant since = Json.time(failure.json(), "/lastTransitionTime").orElse(Instant.MAX);
+        Instant since = failure.since().orElse(Instant.MAX);
         boolean repeatsShow = pods.snapshot().predatesApply(since)
                 && pods.snapshot().cluster().mayListEvents(pods.owner().namespace());
         return List.of(problem(failure.message(), repeatsShow ? EventTime.latest(refusals(pods)) : Instant.MAX, pods));

@@ -31,14 +31,13 @@ public final class ReplicaCount {
         if (snapshot.desiredReplicas() == 0) {
             return isTemplate.test(snapshot.live()) ? ready : ready.withNoPodRan("it has zero replicas, so ");
         }
-        return snapshot.run().autoscalers().stream()
-                .filter(scaler -> ready.caveat() == Status.Caveat.NONE)
-                .filter(scaler ->
-                        ObjectGraph.scales(scaler.applied(), snapshot.live().id()))
-                .filter(scaler -> minimum(scaler.applied()) > snapshot.desiredReplicas())
-                .findFirst()
-                .map(scaler -> belowMinimum(scaler, ready, snapshot))
-                .orElse(ready);
+        for (TrackedResource scaler : snapshot.run().autoscalers()) {
+            boolean own = ObjectGraph.scales(scaler.applied(), snapshot.live().id());
+            if (own && ready.caveat() == Status.Caveat.NONE && minimum(scaler.applied()) > snapshot.desiredReplicas()) {
+                return belowMinimum(scaler, ready, snapshot);
+            }
+        }
+        return ready;
     }
 
     /** A working autoscaler enforces its minimum at its next sync, so that is awaited only for the grace period. */

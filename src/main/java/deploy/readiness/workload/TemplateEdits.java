@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Detects what others have written to a workload's pod template since the apply. Reloaders, meshes and right-sizers do
@@ -24,6 +25,8 @@ public final class TemplateEdits {
     /** Labels and annotations by which a chart asks a controller to set its images. */
     private static final List<String> IMAGE_UPDATERS = List.of(
             "image.openshift.io/triggers", "keel.sh/policy", "fluxcd.io/automated", "flux.weave.works/automated");
+
+    private static final List<String> QUANTITIES = List.of("resources", "sizeLimit", "divisor", "overhead");
 
     /** A declared value that no longer holds. */
     private record Edit(String path, JsonNode declared, JsonNode before, JsonNode live) {
@@ -88,14 +91,19 @@ public final class TemplateEdits {
             boolean wasInForce = Json.contains(at(written, path), value) || path.endsWith(".image");
             // A custom resource's controller drops the fields that it does not know when it writes the object back.
             boolean dropped = live.id().isCustom() && !now.containsKey(path);
-            if (wasInForce
-                    && !dropped
-                    && !Json.contains(at(now, path), value)
-                    && !at(now, path).equals(at(written, path))) {
+            boolean holds = Json.contains(at(now, path), value) || at(now, path).equals(at(written, path));
+            if (wasInForce && !dropped && !holds) {
                 edits.add(new Edit(path, value, at(before, path), at(now, path)));
             }
         });
         return Lists.filter(edits, edit -> !(imagesInvited && edit.isImage()));
+    }
+
+    /** The template without resource quantities: a custom resource keeps "0.5" until its controller writes "500m". */
+    public static JsonNode comparable(JsonNode template) {
+        JsonNode copy = template.deepCopy();
+        QUANTITIES.forEach(field -> copy.findParents(field).forEach(parent -> ((ObjectNode) parent).remove(field)));
+        return copy;
     }
 
     private static JsonNode at(Map<String, JsonNode> values, String path) {
@@ -108,7 +116,7 @@ public final class TemplateEdits {
      */
     private static Map<String, JsonNode> values(KubeObject workload) {
         Map<String, JsonNode> values = new LinkedHashMap<>();
-        PodTemplates.comparable(workload.podSpec()).forEachEntry((field, value) -> collect(field, value, values));
+        comparable(workload.podSpec()).forEachEntry((field, value) -> collect(field, value, values));
         // A checksum annotation may be all that tells one revision from the next.
         for (String field : List.of("labels", "annotations")) {
             collect(field, workload.at("/spec/template/metadata/" + field), values);

@@ -55,7 +55,7 @@ class CustomResourcesTest {
 
     private static DynamicTest check(String type, JsonNode step) {
         return dynamicTest(type + " " + step, () -> {
-            Reading reading = CustomResources.BUILT_IN.read(object(type, step));
+            Reading reading = new CustomResources(List.of()).read(object(type, step));
             String[] expected = Json.text(step, "/reads").split(" ", 2);
             if (expected.length == 1) {
                 assertThat(reading).as("%s %s", type, step).isEqualTo(Reading.READY);
