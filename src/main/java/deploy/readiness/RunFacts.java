@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * What the run itself knows, besides what the cluster shows. The tracker adds to it as the run goes on; rules only read.
+ * What the run itself knows, besides what the cluster shows. The tracker adds to it, and rules only read it.
  *
  * @param since when the tracker began to watch, just before the apply
  * @param declared the objects as the chart has them

@@ -139,12 +139,9 @@ final class FailureBudget {
         if (problem.signal() instanceof Problem.Preexisting) {
             return " (as before the apply; its controller may yet look again)";
         }
-        return problem.signal() instanceof Counted counted && counted.exits() > 0
-                ? exitCount(counted, othersStarting)
-                : "";
-    }
-
-    private String exitCount(Counted counted, boolean othersStarting) {
+        if (!(problem.signal() instanceof Counted counted) || counted.exits() == 0) {
+            return "";
+        }
         boolean tolerated = isTooMany(counted) && (othersStarting || counted.siblingStarting());
         return " (" + Words.count(counted.exits(), "exit") + " so far"
                 + (tolerated ? ", excused while something else is starting)" : ")");

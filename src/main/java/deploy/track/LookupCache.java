@@ -20,15 +20,10 @@ final class LookupCache {
     /** CRDs are large, and do not change during a wait. */
     private static final Duration DEFINITION_INTERVAL = Duration.ofMinutes(5);
 
-    /** Entries are compared by identity, so a read cannot store its result after its entry has been invalidated. */
+    /** A read stores its result in its own entry, so the result is lost if that entry has been invalidated. */
     private static final class CachedLookup {
-        final Lookup lookup;
-        final Instant refreshAfter;
-
-        CachedLookup(Lookup lookup, Instant refreshAfter) {
-            this.lookup = lookup;
-            this.refreshAfter = refreshAfter;
-        }
+        volatile Lookup lookup = Lookup.UNKNOWN;
+        volatile Instant refreshAfter = Instant.MIN;
     }
 
     private final RunContext context;
@@ -42,13 +37,13 @@ final class LookupCache {
 
     /** Returns the last result, and starts another read if one is due. */
     Lookup refresh(Need.Get get) {
-        CachedLookup entry = entries.getOrDefault(get, new CachedLookup(Lookup.UNKNOWN, Instant.MIN));
+        CachedLookup entry = entries.computeIfAbsent(get, first -> new CachedLookup());
+        Lookup last = entry.lookup;
         if (context.now().isAfter(entry.refreshAfter)) {
-            CachedLookup reading = new CachedLookup(entry.lookup, Instant.MAX);
-            entries.put(get, reading);
-            Parallel.background(() -> read(get, reading));
+            entry.refreshAfter = Instant.MAX;
+            Parallel.background(() -> read(get, entry));
         }
-        return entry.lookup;
+        return last;
     }
 
     /** Drops what was read, or is being read, of an object that has just been applied. */
@@ -65,7 +60,7 @@ final class LookupCache {
     }
 
     /** However the read fails, the earlier result is dropped and the read is tried again. */
-    private void read(Need.Get get, CachedLookup reading) {
+    private void read(Need.Get get, CachedLookup entry) {
         Lookup result = Lookup.UNKNOWN;
         try {
             result = new Lookup(true, context.cluster().withoutRetry().get(get.kind(), get.namespace(), get.name()));
@@ -74,7 +69,8 @@ final class LookupCache {
                     .debug("cannot read {}/{}: {}", get.kind().kind(), get.name(), e.toString());
         } finally {
             Duration interval = get.kind().equals(ApiResource.DEFINITIONS) ? DEFINITION_INTERVAL : REFRESH_INTERVAL;
-            entries.replace(get, reading, new CachedLookup(result, context.now().plus(interval)));
+            entry.lookup = result;
+            entry.refreshAfter = context.now().plus(interval);
             changed.run();
         }
     }

@@ -48,6 +48,11 @@ final class PodHistory {
             waitingReason = reason;
             exits = Math.max(exits, container.exits() - exitsBeforeApply);
         }
+
+        ContainerHistory copy(Optional<Instant> livenessFailedAt) {
+            return new ContainerHistory(
+                    exits, loopExits, podIsNew, runningSince, pullError, pullFailedAgain, livenessFailedAt);
+        }
     }
 
     private record ProbeFailure(KubeObject event, Instant at) {}
@@ -94,15 +99,7 @@ final class PodHistory {
     synchronized Map<ContainerId, ContainerHistory> containers() {
         Map<ContainerId, ContainerHistory> copy = new HashMap<>();
         entries.forEach((id, entry) -> copy.put(
-                id,
-                new ContainerHistory(
-                        entry.exits,
-                        entry.loopExits,
-                        entry.podIsNew,
-                        entry.runningSince,
-                        entry.pullError,
-                        entry.pullFailedAgain,
-                        Optional.ofNullable(livenessFailures.get(id)).map(ProbeFailure::at))));
+                id, entry.copy(Optional.ofNullable(livenessFailures.get(id)).map(ProbeFailure::at))));
         return copy;
     }
 

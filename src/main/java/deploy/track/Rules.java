@@ -44,40 +44,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
-/** The rule for each kind, and the checks that all kinds share. */
-public final class Rules {
-    private final BooleanSupplier awaitLoadBalancers;
-    private final CustomResources customResources;
-    private final OwnerRule owners;
-    private final Map<GroupKind, WorkloadRule> customWorkloads;
-    private final Map<GroupKind, ReadinessRule> byKind = new HashMap<>();
-
-    /** @param customWorkloads the rules for custom resources whose pods decide their readiness */
-    public Rules(
-            BooleanSupplier awaitLoadBalancers,
-            CustomResources customResources,
-            Map<GroupKind, WorkloadRule> customWorkloads) {
-        this.awaitLoadBalancers = awaitLoadBalancers;
-        this.customResources = customResources;
-        this.owners = new OwnerRule(customResources, this::workloadRule);
-        this.customWorkloads = Map.copyOf(customWorkloads);
-        register("apps", "Deployment", new DeploymentRule());
-        register("apps", "StatefulSet", new StatefulSetRule());
-        register("apps", "DaemonSet", new DaemonSetRule());
-        register("apps", "ReplicaSet", new ReplicaSetRule());
-        register("", "ReplicationController", new ReplicaSetRule());
-        register("batch", "Job", new JobRule());
-        register("", "Pod", new PodRule());
-        register("", "PersistentVolumeClaim", new PvcRule());
-        register("", "Service", snapshot -> SimpleRules.service(snapshot.live(), awaitLoadBalancers));
-        register("", "Namespace", SimpleRules::namespace);
-        register("autoscaling", "HorizontalPodAutoscaler", SimpleRules::autoscaler);
-        register("policy", "PodDisruptionBudget", SimpleRules::disruptionBudget);
-        register("apiextensions.k8s.io", "CustomResourceDefinition", SimpleRules::crd);
-        register("apiregistration.k8s.io", "APIService", SimpleRules::apiService);
-        byKind.putAll(customWorkloads);
-    }
-
+/**
+ * The rule for each kind, and the checks that all kinds share.
+ *
+ * @param customWorkloads the rules for custom resources whose pods decide their readiness
+ */
+public record Rules(
+        BooleanSupplier awaitLoadBalancers,
+        CustomResources customResources,
+        Map<GroupKind, WorkloadRule> customWorkloads) {
     /** The rules for a rollback. */
     public Rules restoring() {
         Map<GroupKind, WorkloadRule> restoring = new HashMap<>(customWorkloads);
@@ -85,16 +60,36 @@ public final class Rules {
         return new Rules(awaitLoadBalancers, customResources, restoring);
     }
 
-    private void register(String group, String kind, ReadinessRule rule) {
-        byKind.put(new GroupKind(group, kind), rule);
+    /** A built-in kind without a rule, such as a CronJob or an Ingress, only has to exist. */
+    private ReadinessRule rule(ObjectId id) {
+        if (id.isCustom()) {
+            ReadinessRule workload = customWorkloads.get(new GroupKind(id.group(), id.kind()));
+            return workload != null ? workload : new CustomResourceRule(customResources);
+        }
+        return switch (id.group() + "/" + id.kind()) {
+            case "apps/Deployment" -> new DeploymentRule();
+            case "apps/StatefulSet" -> new StatefulSetRule();
+            case "apps/DaemonSet" -> new DaemonSetRule();
+            case "apps/ReplicaSet", "/ReplicationController" -> new ReplicaSetRule();
+            case "batch/Job" -> new JobRule();
+            case "/Pod" -> new PodRule();
+            case "/PersistentVolumeClaim" -> new PvcRule();
+            case "/Service" -> snapshot -> SimpleRules.service(snapshot.live(), awaitLoadBalancers);
+            case "/Namespace" -> SimpleRules::namespace;
+            case "autoscaling/HorizontalPodAutoscaler" -> SimpleRules::autoscaler;
+            case "policy/PodDisruptionBudget" -> SimpleRules::disruptionBudget;
+            case "apiextensions.k8s.io/CustomResourceDefinition" -> SimpleRules::crd;
+            case "apiregistration.k8s.io/APIService" -> SimpleRules::apiService;
+            default -> exists -> Status.READY;
+        };
     }
 
-    private Optional<ReadinessRule> find(ObjectId id) {
-        return Optional.ofNullable(byKind.get(new GroupKind(id.group(), id.kind())));
+    private OwnerRule owners() {
+        return new OwnerRule(customResources, this::workloadRule);
     }
 
     Optional<WorkloadRule> workloadRule(ObjectId id) {
-        return find(id).filter(WorkloadRule.class::isInstance).map(WorkloadRule.class::cast);
+        return rule(id) instanceof WorkloadRule workload ? Optional.of(workload) : Optional.empty();
     }
 
     boolean isWorkload(ObjectId id) {
@@ -106,14 +101,14 @@ public final class Rules {
     }
 
     boolean mayOwnWorkloads(KubeObject object) {
-        return owners.mayOwn(object);
+        return owners().mayOwn(object);
     }
 
     /** Whether the object can stop being ready, and so is watched even if it looks ready at once. */
     public boolean canBecomeUnready(TrackedResource tracked) {
         return isWorkload(tracked.id())
                 || (tracked.id().isCustom() && tracked.resource().hasStatus())
-                || owners.mayOwn(tracked.applied());
+                || owners().mayOwn(tracked.applied());
     }
 
     /** Evaluates one object, with no side effects. The object is pending while any data that it needs may be stale. */
@@ -133,7 +128,7 @@ public final class Rules {
             return TemplateEdits.judge(snapshot, () -> ofWorkload(workload.get(), snapshot));
         }
         Status own = PreexistingFailure.defer(this::byPolicyOrKind, snapshot);
-        return owners.mayOwn(live) && byPolicy(snapshot).isEmpty() ? owners.judge(own, snapshot) : own;
+        return owners().mayOwn(live) && byPolicy(snapshot).isEmpty() ? owners().judge(own, snapshot) : own;
     }
 
     private Status ofWorkload(WorkloadRule rule, Snapshot snapshot) {
@@ -158,9 +153,7 @@ public final class Rules {
 
     private boolean isTemplateOfAnother(KubeObject workload, Snapshot snapshot) {
         return snapshot.run().declared().values().stream()
-                .anyMatch(user -> workloadRule(user.id())
-                        .filter(rule -> rule.usesTemplateOf(user, workload))
-                        .isPresent());
+                .anyMatch(user -> rule(user.id()) instanceof WorkloadRule rule && rule.usesTemplateOf(user, workload));
     }
 
     private static boolean runsToCompletion(KubeObject object) {
@@ -168,20 +161,13 @@ public final class Rules {
     }
 
     private Status byPolicyOrKind(Snapshot snapshot) {
-        return byPolicy(snapshot).orElseGet(() -> byKind(snapshot));
+        return byPolicy(snapshot).orElseGet(() -> rule(snapshot.live().id()).evaluate(snapshot));
     }
 
     private static Optional<Status> byPolicy(Snapshot snapshot) {
         Optional<WaitRule> users = snapshot.tracked().policy().rule();
         return users.flatMap(rule -> rule.read(snapshot.live().json()))
                 .map(reading -> CustomResourceRule.status(reading, snapshot));
-    }
-
-    /** A built-in kind without a rule, such as a CronJob or an Ingress, only has to exist. */
-    private Status byKind(Snapshot snapshot) {
-        ObjectId id = snapshot.live().id();
-        return find(id).orElse(id.isCustom() ? new CustomResourceRule(customResources) : exists -> Status.READY)
-                .evaluate(snapshot);
     }
 
     /**

@@ -1,7 +1,5 @@
 package deploy.expression;
 
-import java.util.List;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,6 +8,7 @@ import deploy.expression.Reading.Waiting;
 import deploy.readiness.custom.CustomResources;
 import deploy.util.DeployException;
 import deploy.util.Json;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

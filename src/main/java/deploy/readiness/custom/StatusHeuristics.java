@@ -15,21 +15,9 @@ import tools.jackson.databind.JsonNode;
 
 /** Weaker signs in a status. They count only where no condition sums up the object, and never fail it. */
 final class StatusHeuristics {
-    private static final Set<String> GOOD_ENDINGS = Set.of(
-            "ready",
-            "healthy",
-            "synced",
-            "synchronized",
-            "valid",
-            "reconciled",
-            "accepted",
-            "admitted",
-            "programmed",
-            "applied",
-            "deployed",
-            "succeeded",
-            "successful",
-            "success");
+    private static final List<String> GOOD_ENDINGS = StatusWords.of("""
+            ready healthy synced synchronized valid reconciled accepted admitted programmed applied deployed
+            succeeded successful success""");
     private static final Set<String> BAD_WORDS =
             Set.of("failed", "failure", "error", "errors", "invalid", "degraded", "unhealthy");
     private static final Pattern TURNED_OFF =

@@ -1,5 +1,6 @@
 package deploy.readiness.custom;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -26,7 +27,7 @@ final class StatusWords {
         return words.stream().anyMatch(NEGATIONS::contains);
     }
 
-    static boolean endsIn(List<String> words, Set<String> endings) {
+    static boolean endsIn(List<String> words, Collection<String> endings) {
         return !words.isEmpty() && endings.contains(words.get(words.size() - 1));
     }
 }

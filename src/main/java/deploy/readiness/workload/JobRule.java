@@ -68,11 +68,9 @@ public final class JobRule implements WorkloadRule {
         KubeObject job = snapshot.live();
         OwnedPods pods = OwnedPods.of(job, snapshot);
         List<Problem> problems = new ArrayList<>(pods.list().isEmpty() ? PodCreationErrors.inEvents(pods) : List.of());
-        for (Pod pod : pods.list()) {
-            if (!pod.isReady()) {
-                problems.addAll(
-                        JobSidecars.failureBeside(pod, snapshot).map(List::of).orElseGet(() -> withoutExitCounts(pod)));
-            }
+        for (Pod pod : Lists.filter(pods.list(), pod -> !pod.isReady())) {
+            Optional<Problem> beside = new JobSidecars(snapshot).failureBeside(pod);
+            problems.addAll(beside.map(List::of).orElseGet(() -> withoutExitCounts(pod)));
         }
         if (problems.isEmpty()) {
             problems.add(pods.list().isEmpty() ? betweenPods(snapshot) : runningPod(job, pods));

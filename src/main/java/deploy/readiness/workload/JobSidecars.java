@@ -18,32 +18,30 @@ import java.util.stream.Stream;
 /**
  * Detects a failed Job pod that a sidecar keeps running. The Job controller counts a failure only once the pod ends.
  */
-final class JobSidecars {
+record JobSidecars(Snapshot job) {
     private static final Pattern SIDECAR_NAME = Pattern.compile("proxy|sidecar|envoy|istio|linkerd|daprd|vault-agent");
 
-    private JobSidecars() {}
-
     /** The problem of a pod in which one container has failed for good while another runs on. */
-    static Optional<Problem> failureBeside(Pod pod, Snapshot job) {
+    Optional<Problem> failureBeside(Pod pod) {
         List<Container> running = pod.stillRunning();
         return pod.containers().stream()
                 .filter(container -> container.hasFailedForGood() && !running.isEmpty())
-                .min(Comparator.comparing(container -> isSidecar(container, job)))
-                .map(failed -> ContainerExits.problem(pod, failed, signal(failed, running, job))
+                .min(Comparator.comparing(this::isSidecar))
+                .map(failed -> ContainerExits.problem(pod, failed, signal(failed, running))
                         .adding(Words.some(Lists.map(running, Container::name))
                                 + " keeps the pod running, so the Job neither fails nor tries again"));
     }
 
     /** Fails the Job early only if no running container does real work, which would end and let the Job go on. */
-    private static Problem.Signal signal(Container failed, List<Container> running, Snapshot job) {
-        boolean onlySidecars = running.stream().allMatch(container -> isSidecar(container, job));
+    private Problem.Signal signal(Container failed, List<Container> running) {
+        boolean onlySidecars = running.stream().allMatch(this::isSidecar);
         boolean lastTry = isLastTry(job.live());
         if (onlySidecars && lastTry) {
             return new Problem.Final();
         }
         // Some sidecars watch the main container and end soon after it.
-        boolean isMain = failed.name().equals(Json.text(job.declared().podSpec(), "/containers/0/name"))
-                && !isSidecar(failed, job);
+        boolean isMain =
+                failed.name().equals(Json.text(job.declared().podSpec(), "/containers/0/name")) && !isSidecar(failed);
         return onlySidecars || (isMain && lastTry)
                 ? new Problem.Persistent("sidecar", false, Problem.Certainty.LIKELY)
                 : new Problem.Waiting();
@@ -56,7 +54,7 @@ final class JobSidecars {
     }
 
     /** Whether the container was injected by a webhook, or has the name of a well-known sidecar. */
-    private static boolean isSidecar(Container container, Snapshot job) {
+    private boolean isSidecar(Container container) {
         return SIDECAR_NAME.matcher(container.name()).find()
                 || Json.items(job.declared().podSpec(), "/containers").stream()
                         .noneMatch(spec -> Json.text(spec, "/name").equals(container.name()));
