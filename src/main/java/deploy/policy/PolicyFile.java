@@ -2,24 +2,20 @@ package deploy.policy;
 
 import deploy.util.DeployException;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 
-/** The entries of a --policy file, checked as they are read. */
-public final class PolicyFile {
+/**
+ * The entries of a --policy file, checked as they are read.
+ *
+ * @param shared whether other releases get the file too
+ */
+public record PolicyFile(List<PolicyEntry> entries, boolean shared) {
     public static final PolicyFile NONE = new PolicyFile(List.of(), false);
-
-    private final List<PolicyEntry> entries;
-    private final boolean shared;
-
-    private PolicyFile(List<PolicyEntry> entries, boolean shared) {
-        this.shared = shared;
-        this.entries = entries;
-    }
 
     public static PolicyFile parse(JsonNode root, String source) {
         if (root.isNull()) {
@@ -41,28 +37,18 @@ public final class PolicyFile {
      */
     public PolicyFile forRelease(String release, boolean shared) {
         return new PolicyFile(
-                entries.stream()
-                        .filter(entry -> entry.release().isEmpty() || Match.matches(entry.release(), release))
-                        .toList(),
+                Lists.filter(entries, entry -> entry.release().isEmpty() || Match.matches(entry.release(), release)),
                 shared || entries.stream().anyMatch(entry -> !entry.release().isEmpty()));
     }
 
-    /** The entries that should match an object. In a shared file, the others may be meant for another release. */
-    List<PolicyEntry> entriesMeantForThisRelease() {
-        return entries.stream()
-                .filter(entry -> !shared
-                        || !(entry.release().isEmpty() || entry.release().contains("*")))
-                .toList();
-    }
-
-    List<PolicyEntry> entries() {
-        return entries;
+    /** Whether the entry should match an object. In a shared file, it may be meant for another release. */
+    boolean isMeantForThisRelease(PolicyEntry entry) {
+        return !shared || !(entry.release().isEmpty() || entry.release().contains("*"));
     }
 
     /** This file's settings, with the order and the ignored fields that were stored with a revision. */
     public PolicyFile withStored(PolicyFile other) {
-        Stream<PolicyEntry> unordered = entries.stream().map(PolicyEntry::withoutOrder);
-        return new PolicyFile(Stream.concat(unordered, other.entries.stream()).toList(), shared);
+        return new PolicyFile(Lists.concat(Lists.map(entries, PolicyEntry::withoutOrder), other.entries), shared);
     }
 
     /** The part that a rollback must know, as a policy file of its own: the order, and the ignored fields. */

@@ -9,9 +9,11 @@ import deploy.model.KubeObject;
 import deploy.readiness.ClusterState;
 import deploy.readiness.ClusterState.Cache;
 import deploy.readiness.ClusterState.OwnerIndex;
+import deploy.readiness.ClusterView;
 import deploy.readiness.Lookup;
 import deploy.readiness.Need;
 import deploy.readiness.Observation;
+import deploy.readiness.RunFacts;
 import deploy.readiness.Staleness;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.pod.Container;
@@ -22,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 
 /** Runs the informers and lookups that the rules need, and copies their content into a {@link ClusterState}. */
 final class ClusterCache implements Informer.Observer, AutoCloseable {
@@ -37,13 +40,13 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
     private final Map<Need.Watch, Informer> watches = new HashMap<>();
     private final Map<Need.Watch, Selector> selectors = new HashMap<>();
     private final Map<Informer, OwnerIndex> indexes = new HashMap<>();
-    private final RunFactsCollector run;
+    private final RunFacts run;
     private final RelatedKindDiscovery relatedKinds;
     private final Semaphore changes = new Semaphore(0);
     private final PodHistory history = new PodHistory();
     private final LookupCache lookups;
 
-    ClusterCache(RunContext context, WatchScope scope, RunFactsCollector run, boolean countEarlierExits) {
+    ClusterCache(RunContext context, WatchScope scope, RunFacts run, boolean countEarlierExits) {
         this.run = run;
         this.relatedKinds = new RelatedKindDiscovery(context.discovery(), changes::release);
         this.context = context;
@@ -60,9 +63,8 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
         } else if (need instanceof Need.RelatedKinds related) {
             relatedKinds.discover(related.group());
         } else if (need instanceof Need.ListPermission missing) {
-            context.events()
-                    .warn("no RBAC permission to list " + missing.kind().plural()
-                            + ": a failing pod shows only as a timeout");
+            String kinds = missing.kind().plural();
+            context.events().warn("no RBAC permission to list " + kinds + ": a failing pod shows only as a timeout");
         }
     }
 
@@ -135,7 +137,15 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
                 history.containers(),
                 history.deletedWhileRunning(),
                 relatedKinds.results(),
-                run.facts());
+                run);
+    }
+
+    /** Answers a question from the state, then starts whatever informers and lookups it asked for. */
+    <T> T ask(ClusterState state, Function<ClusterView, T> question) {
+        ClusterView cluster = new ClusterView(state);
+        T answer = question.apply(cluster);
+        cluster.needs().forEach(this::provide);
+        return answer;
     }
 
     /** Reads the informer's state before its objects, so that objects are never older than a state of "current". */

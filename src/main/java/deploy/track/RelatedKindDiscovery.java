@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /** Discovers, in the background, the kinds that a custom resource may own besides the built-in ones. */
@@ -35,19 +36,16 @@ final class RelatedKindDiscovery {
     }
 
     Map<String, List<ApiResource>> results() {
-        return byGroup;
+        return Map.copyOf(byGroup);
     }
 
     private void read(String group) {
         try {
-            byGroup.put(
-                    group,
-                    discovery.namespacedResources(other -> areRelated(group, other)).stream()
-                            .filter(ApiResource::hasStatus)
-                            .sorted(Comparator.comparing(
-                                    kind -> !kind.apiVersion().startsWith(group + "/")))
-                            .limit(MAX_KINDS)
-                            .toList());
+            List<ApiResource> kinds = discovery.namespacedResources(other -> areRelated(group, other));
+            Comparator<ApiResource> ownFirst =
+                    Comparator.comparing(kind -> !kind.apiVersion().startsWith(group + "/"));
+            Stream<ApiResource> judged = kinds.stream().filter(ApiResource::hasStatus);
+            byGroup.put(group, judged.sorted(ownFirst).limit(MAX_KINDS).toList());
             changed.run();
         } catch (DeployException e) {
             LoggerFactory.getLogger(RelatedKindDiscovery.class)

@@ -13,10 +13,10 @@ import deploy.readiness.ClusterState;
 import deploy.readiness.ClusterState.Cache;
 import deploy.readiness.ClusterState.OwnerIndex;
 import deploy.readiness.ClusterView;
-import deploy.readiness.Evaluation;
 import deploy.readiness.Lookup;
 import deploy.readiness.Need;
 import deploy.readiness.Observation;
+import deploy.readiness.RunFacts;
 import deploy.readiness.Status;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.TrackedResource.Origin;
@@ -61,7 +61,7 @@ final class Timeline {
     /** The rules as the command line wires them. */
     static Rules rules(boolean awaitLoadBalancers) {
         return new Rules(
-                () -> awaitLoadBalancers, CustomResources.BUILT_IN, Map.of(RolloutRule.KIND, new RolloutRule()));
+                () -> awaitLoadBalancers, new CustomResources(List.of()), Map.of(RolloutRule.KIND, new RolloutRule()));
     }
 
     /** Settings for every object, as an entry of a policy file. */
@@ -225,9 +225,7 @@ final class Timeline {
     private List<Finding> evaluateAll() {
         List<Finding> findings = readiness();
         if (period.isPresent()) {
-            List<Observation> observations =
-                    resources.stream().map(this::observation).toList();
-            return period.get().judge(findings, observations, new ClusterView(state()));
+            return period.get().judge(findings, new ClusterView(state()));
         }
         return findings.stream()
                         .allMatch(finding -> StallDetector.limit(finding).isZero())
@@ -236,10 +234,10 @@ final class Timeline {
     }
 
     private List<Sign> signs() {
-        ProgressSigns signs = new ProgressSigns(rules, (pod, container) -> log);
         ClusterView cluster = new ClusterView(state());
+        ProgressSigns signs = new ProgressSigns(rules, cluster, (pod, container) -> log);
         List<Sign> seen = resources.stream()
-                .flatMap(each -> signs.of(observation(each).live(), status(each), cluster).stream())
+                .flatMap(each -> signs.of(new ResourceStatus(observation(each), status(each))).stream())
                 .toList();
         return needs.addAll(cluster.needs()) ? signs() : seen;
     }
@@ -252,7 +250,7 @@ final class Timeline {
     private List<Finding> readiness() {
         return evaluator.evaluate(
                 resources.stream()
-                        .map(each -> new ResourceStatus(each, status(each)))
+                        .map(each -> new ResourceStatus(observation(each), status(each)))
                         .toList(),
                 bystanders.stream().map(this::status).toList(),
                 now);
@@ -264,11 +262,9 @@ final class Timeline {
         if (observed.live().is("Pod")) {
             history.recordIfUnseen(observed.live(), now);
         }
-        Evaluation evaluation;
-        do {
-            evaluation = rules.evaluate(observed, state());
-        } while (needs.addAll(evaluation.needs()));
-        return evaluation.status();
+        ClusterView cluster = new ClusterView(state());
+        Status status = rules.evaluate(observed, cluster);
+        return needs.addAll(cluster.needs()) ? status(tracked) : status;
     }
 
     private ClusterState state() {
@@ -292,7 +288,7 @@ final class Timeline {
                 lookups.put(get, new Lookup(!forbidden.contains(get.kind()), found));
             }
         }
-        RunFactsCollector run = new RunFactsCollector(
+        RunFacts run = RunFacts.of(
                 START,
                 Stream.concat(resources.stream().map(TrackedResource::applied), declared.stream())
                         .toList());
@@ -307,7 +303,7 @@ final class Timeline {
         Map<String, List<ApiResource>> related = new HashMap<>();
         objects.values().forEach(object -> related.put(object.id().group(), customKinds));
         return new ClusterState(
-                now, caches, lookups, history.containers(), history.deletedWhileRunning(), related, run.facts());
+                now, caches, lookups, history.containers(), history.deletedWhileRunning(), related, run);
     }
 
     private ApiResource resource(KubeObject object) {

@@ -6,6 +6,7 @@ import deploy.model.ObjectId;
 import deploy.readiness.custom.KindRule.CaseOutcome;
 import deploy.readiness.custom.KindRule.RuleCase;
 import deploy.util.DeployException;
+import deploy.util.Lists;
 import deploy.yaml.Yaml;
 import java.io.InputStream;
 import java.util.HashMap;
@@ -20,14 +21,8 @@ import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 
 /** A file of rules, built in or a user's, checked as it is read. docs/custom-resources.md explains the format. */
-public final class RuleFile {
+public record RuleFile(Map<GroupKind, KindRule> rules) {
     private static final String GROUP = "(\\*\\.)?[a-z0-9-]++(\\.[a-z0-9-]++)++";
-
-    private final Map<GroupKind, KindRule> rules;
-
-    private RuleFile(Map<GroupKind, KindRule> rules) {
-        this.rules = rules;
-    }
 
     /** An entry with no {@code group} takes it from the file's name, as the built-in ones do. */
     public static RuleFile read(InputStream in, String file, Set<GroupKind> judgedInCode) {
@@ -40,10 +35,6 @@ public final class RuleFile {
         } catch (RuleNode.Mistake mistake) {
             throw source.error(mistake.place, String.valueOf(mistake.getMessage()));
         }
-    }
-
-    Map<GroupKind, KindRule> rules() {
-        return rules;
     }
 
     static Map<GroupKind, KindRule> rules(JsonNode content, String filesGroup, Set<GroupKind> judgedInCode) {
@@ -113,7 +104,7 @@ public final class RuleFile {
     }
 
     private static List<RuleCase> cases(RuleNode cases) {
-        return cases.items().stream().map(RuleFile::oneCase).toList();
+        return Lists.map(cases.items(), RuleFile::oneCase);
     }
 
     private static RuleCase oneCase(RuleNode node) {
@@ -128,7 +119,7 @@ public final class RuleFile {
     }
 
     private static List<Expression> expressions(List<RuleNode> nodes) {
-        return nodes.stream().map(RuleFile::expression).toList();
+        return Lists.map(nodes, RuleFile::expression);
     }
 
     private static Expression expression(RuleNode node) {

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -38,6 +39,11 @@ public record Container(JsonNode spec, JsonNode status, String restartPolicy, bo
         return event.text("/involvedObject/fieldPath").replaceAll("^.*\\{|}$", "");
     }
 
+    /** Those of a pod's events that are about this container. */
+    public Stream<KubeObject> own(List<KubeObject> events) {
+        return events.stream().filter(event -> nameIn(event).equals(name()));
+    }
+
     private static JsonNode statusOf(JsonNode spec, KubeObject pod, String statuses) {
         return pod.items(statuses).stream()
                 .filter(status -> status.path("name").equals(spec.path("name")))
@@ -47,6 +53,10 @@ public record Container(JsonNode spec, JsonNode status, String restartPolicy, bo
 
     public String name() {
         return Json.text(spec, "/name");
+    }
+
+    String image() {
+        return Json.text(spec, "/image");
     }
 
     public int restarts() {
@@ -109,10 +119,8 @@ public record Container(JsonNode spec, JsonNode status, String restartPolicy, bo
 
     /** Whether the container's last run was short, and it is stopped or has only just been restarted. */
     public boolean isInCrashLoop(Instant now) {
-        boolean justStarted = restarts() > 0
-                && startedAt()
-                        .filter(start -> now.isBefore(start.plus(SHORT_LIFE)))
-                        .isPresent();
+        boolean justStarted =
+                restarts() > 0 && now.isBefore(startedAt().orElse(Instant.EPOCH).plus(SHORT_LIFE));
         return (isDown() || justStarted) && lastUptime().compareTo(SHORT_LIFE) <= 0;
     }
 
@@ -121,7 +129,7 @@ public record Container(JsonNode spec, JsonNode status, String restartPolicy, bo
     }
 
     boolean runsAnotherImage() {
-        return isRunning() && !Json.text(status, "/image").contains(Json.text(spec, "/image"));
+        return isRunning() && !Json.text(status, "/image").contains(image());
     }
 
     public boolean isProbed() {
@@ -142,9 +150,8 @@ public record Container(JsonNode spec, JsonNode status, String restartPolicy, bo
 
     /** A container that never started has a start time of 1970. */
     Duration lastUptime() {
-        return Json.time(lastExit(), "/startedAt")
-                .filter(start -> start.isAfter(Instant.EPOCH))
-                .flatMap(start -> Json.time(lastExit(), "/finishedAt").map(end -> Duration.between(start, end)))
-                .orElse(Duration.ZERO);
+        Instant start = Json.time(lastExit(), "/startedAt").orElse(Instant.EPOCH);
+        Instant end = Json.time(lastExit(), "/finishedAt").orElse(start);
+        return start.isAfter(Instant.EPOCH) ? Duration.between(start, end) : Duration.ZERO;
     }
 }
