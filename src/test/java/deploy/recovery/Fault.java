@@ -6,11 +6,13 @@ enum Fault {
     CUT_AFTER,
     REFUSED,
     KILLED_BEFORE,
-    KILLED_AFTER;
+    KILLED_AFTER,
+    /** SIGTERM arrives while the request is under way. The request itself is answered. */
+    CANCELLED;
 
     /** Whether the server carries the request out. */
     boolean takesEffect() {
-        return this == CUT_AFTER || this == KILLED_AFTER;
+        return this == CUT_AFTER || this == KILLED_AFTER || this == CANCELLED;
     }
 
     /** Whether the run must get over it by itself. */

@@ -2,10 +2,13 @@ package deploy.recovery;
 
 import static deploy.e2e.Manifests.configMap;
 import static deploy.recovery.Samples.annotated;
+import static deploy.recovery.SweepBench.history;
+import static deploy.recovery.SweepBench.isRecord;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import deploy.e2e.Scenario;
 import deploy.fake.CommitSeed;
+import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.recovery.FaultyWire.Call;
 import deploy.recovery.SweepBench.Outcome;
@@ -38,6 +41,8 @@ class FaultSweepIT {
     private static final String EVERY_START = "pre-install,pre-upgrade,pre-rollback,pre-delete";
     private static final String EVERY_END = "post-install,post-upgrade,post-rollback,post-delete";
     private static final Set<String> NEVER_TOUCHED = Set.of("foreign", "moved", "kept");
+    private static final List<ApiResource> KINDS =
+            List.of(ApiResource.CONFIG_MAPS, ApiResource.SECRETS, ApiResource.DEPLOYMENTS);
 
     enum Operation {
         FAILING_ATOMIC_UPGRADE,
@@ -76,7 +81,7 @@ class FaultSweepIT {
             throws IOException {
         operation = swept;
         writeCharts();
-        try (SweepBench opened = new SweepBench(t)) {
+        try (SweepBench opened = new SweepBench(t, KINDS)) {
             bench = opened;
             List<KubeObject> before = setUp();
             Outcome undisturbed = bench.run(command(), Map.of());
@@ -158,6 +163,7 @@ class FaultSweepIT {
         List<Case> cases = calls.stream()
                 .sorted(Comparator.comparing(Call::line).thenComparing(Call::repeat))
                 .flatMap(call -> Stream.of(Fault.values())
+                        .filter(fault -> fault != Fault.CANCELLED)
                         .filter(fault -> call.writes() || !fault.takesEffect())
                         .map(fault -> new Case(call, fault)))
                 .collect(Collectors.toCollection(ArrayList::new));
@@ -246,18 +252,6 @@ class FaultSweepIT {
                                 + object.at("/data")
                                 + object.at("/spec")));
         return contents;
-    }
-
-    private static List<String> history(List<KubeObject> objects) {
-        return objects.stream()
-                .filter(FaultSweepIT::isRecord)
-                .sorted(Comparator.comparing(record -> Integer.valueOf(record.label("version"))))
-                .map(record -> record.label("status"))
-                .toList();
-    }
-
-    private static boolean isRecord(KubeObject object) {
-        return object.label("owner").equals("helm");
     }
 
     private static List<KubeObject> named(List<KubeObject> objects, Set<String> names) {

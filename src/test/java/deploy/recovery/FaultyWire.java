@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Consumer;
 
 /** Comes between one run and the cluster: notes each request, and spoils those that it is told to. */
 final class FaultyWire implements Transport {
@@ -29,15 +30,15 @@ final class FaultyWire implements Transport {
 
     private final Transport cluster;
     private final Map<Call, Fault> faults;
-    private final Runnable onKill;
+    private final Consumer<String> signals;
     private final List<Call> calls = new ArrayList<>();
     private final ReadWriteLock underWay = new ReentrantReadWriteLock();
     private volatile boolean dead;
 
-    FaultyWire(Transport cluster, Map<Call, Fault> faults, Runnable onKill) {
+    FaultyWire(Transport cluster, Map<Call, Fault> faults, Consumer<String> signals) {
         this.cluster = cluster;
         this.faults = faults;
-        this.onKill = onKill;
+        this.signals = signals;
     }
 
     synchronized List<Call> calls() {
@@ -71,6 +72,10 @@ final class FaultyWire implements Transport {
             if (fault == null) {
                 return exchange.with(request);
             }
+            if (fault == Fault.CANCELLED) {
+                signals.accept("SIGTERM");
+                return exchange.with(request);
+            }
             if (fault.takesEffect()) {
                 exchange.with(request).body().close();
             }
@@ -89,7 +94,7 @@ final class FaultyWire implements Transport {
             return new Response(403, new ByteArrayInputStream(status), List.of(), Optional.empty());
         }
         dead = true;
-        onKill.run();
+        signals.accept("SIGKILL");
         throw new StopSignal.Cancelled("SIGKILL");
     }
 

@@ -13,6 +13,7 @@ import deploy.kube.KubeClient;
 import deploy.kube.RunContext;
 import deploy.kube.Selector;
 import deploy.kube.Throttle;
+import deploy.kube.Transport;
 import deploy.kube.config.Connection;
 import deploy.kube.config.KubeOptions;
 import deploy.model.KubeObject;
@@ -32,9 +33,13 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
@@ -47,8 +52,10 @@ final class SweepBench implements AutoCloseable {
     private static final LockTiming SLOW = new LockTiming(Duration.ofMinutes(5), Duration.ofMinutes(20));
 
     private static final LockTiming QUICK = new LockTiming(Duration.ofSeconds(1), Duration.ofSeconds(3));
-    private static final List<ApiResource> KINDS =
-            List.of(ApiResource.CONFIG_MAPS, ApiResource.SECRETS, ApiResource.DEPLOYMENTS);
+
+    /** A run on the {@link HurriedClock} would take ten minutes to reach its timeout. */
+    private static final Executor TOO_LATE = CompletableFuture.delayedExecutor(90, TimeUnit.SECONDS);
+
     private static final Set<String> NOT_OURS = Set.of("kube-root-ca.crt");
 
     /** The real Helm, asked each question once. Its requests do not pass the wire, so the sweep loses nothing. */
@@ -63,12 +70,15 @@ final class SweepBench implements AutoCloseable {
             """;
 
     private final String namespace;
+    private final List<ApiResource> kinds;
     private final Path helm;
     private final Map<String, String> environment;
     private final Connection connection;
     private final KubeClient cluster;
 
-    SweepBench(Scenario scenario) throws IOException {
+    /** @param kinds those that the cases use, owners before what they own */
+    SweepBench(Scenario scenario, List<ApiResource> kinds) throws IOException {
+        this.kinds = kinds;
         namespace = scenario.namespace();
         helm = scenario.file("helm", REMEMBERING_HELM.formatted(Helm.HELM4.binary()));
         Files.setPosixFilePermissions(helm, PosixFilePermissions.fromString("rwx------"));
@@ -99,7 +109,7 @@ final class SweepBench implements AutoCloseable {
 
     private Outcome run(List<String> words, Map<Call, Fault> faults, LockTiming timing) {
         AtomicReference<Cli> cli = new AtomicReference<>();
-        FaultyWire wire = new FaultyWire(connection, faults, () -> cli.get().signal("SIGKILL"));
+        FaultyWire wire = new FaultyWire(connection, faults, signal -> cli.get().signal(signal));
         ByteArrayOutputStream output = new ByteArrayOutputStream();
         Host.Outlet outlet = new Host.Outlet(new PrintStream(output, true, UTF_8), false);
         cli.set(new Cli(new Host(
@@ -114,22 +124,36 @@ final class SweepBench implements AutoCloseable {
                     unused.close();
                     return wire;
                 })));
+        CompletableFuture<Void> watchdog =
+                CompletableFuture.runAsync(() -> cli.get().signal("SIGALRM"), TOO_LATE);
         int exitCode = cli.get()
                 .run(Stream.concat(words.stream(), Stream.of("-n", namespace, "--timeout=1m"))
                         .toList());
+        watchdog.cancel(false);
         return new Outcome(exitCode, output.toString(UTF_8), wire.calls());
     }
 
     /** Records included. */
     List<KubeObject> objects() {
-        return Parallel.map(KINDS, kind -> cluster.list(kind, namespace, Selector.ALL)).stream()
+        return Parallel.map(kinds, kind -> cluster.list(kind, namespace, Selector.ALL)).stream()
                 .flatMap(List::stream)
                 .filter(object -> !NOT_OURS.contains(object.name()))
                 .toList();
     }
 
     void empty() {
-        Parallel.each(objects(), object -> cluster.delete(resource(object), object, KubeClient.Cascade.BACKGROUND));
+        for (List<KubeObject> left = objects(); !left.isEmpty(); left = objects()) {
+            left.forEach(object -> cluster.delete(resource(object), object, KubeClient.Cascade.BACKGROUND));
+        }
+    }
+
+    /** For what a case does behind the release's back. It does not pass the wire. */
+    KubeClient cluster() {
+        return cluster;
+    }
+
+    Transport transport() {
+        return connection;
     }
 
     void create(String yaml) {
@@ -138,6 +162,17 @@ final class SweepBench implements AutoCloseable {
                     resource(object),
                     object.edit(json -> json.withObject("/metadata").put("namespace", namespace)));
         }
+    }
+
+    /** As the autoscaler's controller does. */
+    void scale(KubeObject workload, int replicas) throws IOException {
+        String path = "/apis/apps/v1/namespaces/%s/%s/%s/scale?fieldManager=kube-controller-manager"
+                .formatted(namespace, resource(workload).plural(), workload.name());
+        byte[] patch = ("{\"spec\": {\"replicas\": " + replicas + "}}").getBytes(UTF_8);
+        connection
+                .send(new Transport.Request("PATCH", path, "application/json", "application/merge-patch+json", patch))
+                .body()
+                .close();
     }
 
     void giveToAnotherRelease(String configMap) {
@@ -149,8 +184,21 @@ final class SweepBench implements AutoCloseable {
                 patch);
     }
 
-    private static ApiResource resource(KubeObject object) {
-        return KINDS.stream().filter(kind -> object.is(kind.kind())).findFirst().orElseThrow();
+    /** The statuses of the records among the objects, oldest first. */
+    static List<String> history(List<KubeObject> objects) {
+        return objects.stream()
+                .filter(SweepBench::isRecord)
+                .sorted(Comparator.comparing(record -> Integer.valueOf(record.label("version"))))
+                .map(record -> record.label("status"))
+                .toList();
+    }
+
+    static boolean isRecord(KubeObject object) {
+        return object.label("owner").equals("helm");
+    }
+
+    private ApiResource resource(KubeObject object) {
+        return kinds.stream().filter(kind -> object.is(kind.kind())).findFirst().orElseThrow();
     }
 
     @Override
