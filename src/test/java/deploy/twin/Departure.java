@@ -3,6 +3,7 @@ package deploy.twin;
 import static deploy.twin.HistoryStep.Editor.CONTROLLER;
 
 import deploy.util.Json;
+import java.util.Objects;
 import java.util.function.BiPredicate;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
@@ -15,6 +16,9 @@ enum Departure {
 
     /** Helm fails halfway, deploy before it changes anything. The history ends there. */
     AN_INVALID_OBJECT_FAILS_BEFORE_THE_APPLY((turn, difference) -> false),
+
+    /** An Ingress names a Service that leaves the chart, while its workload stays. The history ends there. */
+    A_ROUTE_THAT_WOULD_LOSE_ITS_BACKEND_IS_REFUSED((turn, difference) -> false),
 
     /** Helm gives up on an object that exists but is not in the latest manifest. The history ends there. */
     A_ROLLBACK_RESTORES_ALL_THAT_IT_CAN((turn, difference) -> false),
@@ -30,7 +34,27 @@ enum Departure {
             && turn.followsAFailure()
             && turn.everDeclared().contains(difference.object())),
 
-    A_DROPPED_OBJECT_IS_DELETED_ONLY_AFTER_SUCCESS(Departure::outlivesAFailure),
+    /** A ConfigMap, Secret or ServiceAccount. Every other kind goes right after the apply, as under Helm. */
+    A_DROPPED_INPUT_IS_DELETED_ONLY_AFTER_SUCCESS(Departure::outlivesAFailure),
+
+    /** Never RBAC, a ServiceAccount, or what pods read as optional. */
+    A_CONFIG_MAP_OR_SECRET_THAT_IS_STILL_REQUIRED_IS_RETAINED((turn, difference) -> isSpared(turn, difference)
+            && !difference.object().startsWith("serviceaccount/")
+            && turn.helm().after().manifest().values().stream()
+                    .anyMatch(object ->
+                            PodInputs.required(object.at(PodInputs.POD_SPEC)).contains(difference.object()))),
+
+    /** Without a wait, the old pods still ran when the command ended. */
+    AN_INPUT_OF_RUNNING_PODS_IS_DELETED_BY_A_LATER_RUN((turn, difference) -> isSpared(turn, difference)
+            && (turn.deploy().after().hasPodThatNames(difference.object())
+                    || (!turn.awaited() && turn.deploy().before().hasPodThatNames(difference.object())))),
+
+    THE_ONLY_WORKLOAD_BEHIND_A_SERVICE_OUTLIVES_A_FAILURE((turn, difference) -> isSpared(turn, difference)
+            && turn.failed()
+            && turn.deploy().before().hasReadyPodOf(difference.object())
+            && App.Part.SERVICE.ids.stream()
+                    .anyMatch(service -> turn.deploy().before().has(service)
+                            && turn.helm().after().manifest().containsKey(service))),
 
     /** Helm deletes it, although the failed revision did not create it. */
     AN_AUTOMATIC_ROLLBACK_KEEPS_AN_ADOPTED_OBJECT((turn, difference) -> difference.isWholeObject()
@@ -41,6 +65,15 @@ enum Departure {
             && turn.helm().before().revisions().stream()
                     .noneMatch(revision ->
                             revision.is("deployed") && revision.manifest().containsKey(difference.object()))),
+
+    /** With no good revision to roll back to, Helm undoes nothing. deploy takes back what this try added. */
+    AN_ATOMIC_RETRY_OF_A_FAILED_INSTALL_IS_UNDONE((turn, difference) -> turn.failed()
+            && turn.command().flags().contains("--atomic")
+            && turn.helm().result().output().contains("unable to find a previously successful release")
+            && !turn.helm().before().manifest().containsKey(difference.object())
+            && Objects.equals(
+                    turn.deploy().before().objects().get(difference.object()),
+                    turn.deploy().after().objects().get(difference.object()))),
 
     A_FIELD_THAT_A_FAILED_REVISION_LEFT_IS_REMOVED(
             (turn, difference) -> turn.followsAFailure() && isDroppedField(turn, difference)),
@@ -53,9 +86,6 @@ enum Departure {
             && difference.helm().isMissingNode()
             && Difference.isEdited(difference.deploy())
             && turn.declaredLately(difference).allMatch(JsonNode::isMissingNode)),
-
-    A_CONTROLLER_MAY_FILL_AN_EMPTY_VALUE((turn, difference) -> Difference.isBy(CONTROLLER, difference.deploy())
-            && turn.declaredNow(difference).toString().matches("\"\"|\\[]")),
 
     /** Helm 3 compares only the two manifests of a custom resource. A controller's edit must still be left. */
     A_CUSTOM_RESOURCE_GETS_THE_CHARTS_VALUE(
@@ -84,6 +114,14 @@ enum Departure {
                 && turn.declaredNow(difference).isMissingNode();
     }
 
+    /** Whether deploy alone still has an object that the release no longer declares. */
+    private static boolean isSpared(Turn turn, Difference difference) {
+        return difference.isWholeObject()
+                && difference.helm().isMissingNode()
+                && turn.declaredNow(difference).isMissingNode()
+                && turn.deploy().before().has(difference.object());
+    }
+
     private static boolean isDroppedField(Turn turn, Difference difference) {
         return !difference.isWholeObject()
                 && isRemoved(turn, difference)
@@ -93,12 +131,13 @@ enum Departure {
     /** Where Helm has deleted the object and made it anew, deploy's still holds what others wrote into it. */
     private static boolean outlivesAFailure(Turn turn, Difference difference) {
         String object = difference.object();
+        if (!object.matches("(configmap|secret|serviceaccount)/.*")) {
+            return false;
+        }
         if (difference.isWholeObject()) {
-            return difference.helm().isMissingNode()
+            return isSpared(turn, difference)
                     && turn.failed()
-                    && turn.helm().after().latestIs("failed")
-                    && turn.declaredNow(difference).isMissingNode()
-                    && turn.deploy().before().has(object);
+                    && turn.helm().after().latestIs("failed");
         }
         JsonNode before = turn.deploy().before().objects().getOrDefault(object, Json.object());
         return (turn.droppedByFailedRevision(object) || !turn.helm().before().has(object))

@@ -1,5 +1,6 @@
 package deploy.twin;
 
+import deploy.twin.App.Part;
 import deploy.twin.HistoryStep.CommandStep;
 import deploy.twin.HistoryStep.Editor;
 import deploy.twin.HistoryStep.Program;
@@ -47,6 +48,8 @@ final class HistoryGenerator {
     private final Map<ChartField, String> fields = new LinkedHashMap<>();
     private final List<ChartHook> hooks = new ArrayList<>();
     private String defaultValue = "old";
+    private App app = App.NONE;
+    private boolean podsHaveLackedAnInput;
 
     private HistoryGenerator(long seed) {
         random = new SplittableRandom(seed);
@@ -61,6 +64,9 @@ final class HistoryGenerator {
         ChartField.DECLARED.stream().filter(field -> chance(50)).forEach(this::declare);
         for (int i = random.nextInt(1, 5); i > 0; i--) {
             addHook(pick(List.of("job", "configmap")), pick(HOOK_EVENTS));
+        }
+        if (chance(75)) {
+            app = firstApp();
         }
         install(false);
         for (int i = random.nextInt(2, 6); i > 0; i--) {
@@ -96,6 +102,10 @@ final class HistoryGenerator {
         for (int i = random.nextInt(6); i > 0; i--) {
             changeChart();
         }
+        for (int i = app.equals(App.NONE) ? 0 : random.nextInt(4); i > 0; i--) {
+            app = changedApp();
+        }
+        podsHaveLackedAnInput |= !PodInputs.missingFrom(app.objects()).isEmpty();
         List<String> flags = chartFlags();
         maybe(80, flags, "--install");
         maybe(20, flags, "--cleanup-on-fail");
@@ -116,7 +126,8 @@ final class HistoryGenerator {
             steps.add(new HistoryStep.Create(object, chance(50)));
             maybe(60, flags, "--take-ownership");
         }
-        maybe(20, flags, "--atomic");
+        // Helm would wait until the timeout for such pods, in the upgrade or in its rollback.
+        maybe(podsHaveLackedAnInput ? 0 : 20, flags, "--atomic");
         maybe(5, flags, "--no-hooks");
         maybe(40, flags, "--set=" + pick(List.of("a", "b")) + "=" + pick(List.of("1", "2", "null")));
         return flags;
@@ -140,6 +151,29 @@ final class HistoryGenerator {
         }
     }
 
+    private App firstApp() {
+        App first = App.NONE.withPods(chance(45));
+        for (Part part : Part.values()) {
+            if (part == Part.WORKLOAD || chance(65)) {
+                first = first.with(part, pick(part.ids));
+            }
+        }
+        return first;
+    }
+
+    private App changedApp() {
+        int roll = random.nextInt(100);
+        Part part = chance(20) ? Part.WORKLOAD : pick(List.of(Part.values()));
+        if (roll < 45) {
+            return app.with(part, pick(part.ids));
+        } else if (roll < 75) {
+            return app.withoutObject(part);
+        } else if (roll < 85) {
+            return app.withoutObject(part).withoutReferenceTo(part);
+        }
+        return roll < 92 ? app.withOptionalInputs(!app.optionalInputs()) : app.withNextImage();
+    }
+
     private void declare(ChartField field) {
         boolean takesAnyText = field.pointer().matches("/(data|stringData|spec/settings)/.*");
         String word = takesAnyText && chance(25) ? TwinChart.RELEASE_INFO : pick(List.of("red", "green", "blue"));
@@ -147,8 +181,8 @@ final class HistoryGenerator {
     }
 
     private ChartHook addHook(String kind, List<String> events) {
-        ChartHook hook =
-                new ChartHook(kind + "/hook-" + hooks.size(), events, random.nextInt(-1, 2), pick(DELETE_POLICIES));
+        ChartHook hook = new ChartHook(
+                kind + "/hook-" + hooks.size(), events, random.nextInt(-1, 2), pick(DELETE_POLICIES), chance(40));
         hooks.add(hook);
         return hook;
     }
@@ -159,7 +193,7 @@ final class HistoryGenerator {
                 ? failingHook(operation).object()
                 : roll < 33 ? TwinChart.RENDER_ERROR : roll < 36 ? TwinChart.INVALID_OBJECT : "";
         return new TwinChart(
-                new TreeSet<>(objects), new LinkedHashMap<>(fields), List.copyOf(hooks), defaultValue, fault);
+                new TreeSet<>(objects), new LinkedHashMap<>(fields), app, List.copyOf(hooks), defaultValue, fault);
     }
 
     private ChartHook failingHook(String operation) {

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -113,16 +114,68 @@ final class HistoryPlayer {
             arguments.addAll(List.of(chart.toString(), "--disable-openapi-validation"));
         }
         arguments.addAll(command.flags());
-        Side deploySide = run(command.program(), arguments, deploy, deployState);
-        Side helmSide;
         if (command.program() != Program.DEPLOY) {
-            helmSide = run(command.program(), arguments, helm, helmState);
-        } else if (command.verb().equals("rollback") && command.flags().isEmpty()) {
-            helmSide = rollBackToLastGood();
-        } else {
-            helmSide = run(Program.HELM3, arguments, helm, helmState);
+            return runHelmInBoth(command, arguments);
         }
-        return new Turn(command, helmSide, deploySide, owedHooks(command), Set.copyOf(everDeclared));
+        boolean awaited = podsCanStart(command);
+        List<String> deploysArguments = new ArrayList<>(arguments);
+        if (!awaited) {
+            deploysArguments.add("--wait=false");
+        }
+        Side deploySide = run(Program.DEPLOY, deploysArguments, deploy, deployState);
+        Side helmSide = command.verb().equals("rollback") && command.flags().isEmpty()
+                ? rollBackToLastGood()
+                : run(Program.HELM3, arguments, helm, helmState);
+        return new Turn(command, helmSide, deploySide, owedHooks(command), Set.copyOf(everDeclared), awaited);
+    }
+
+    /**
+     * Helm can tell only by its own records what exists, so it is lent what deploy has yet to prune, for this one
+     * command. deploy must still prune that afterwards.
+     */
+    private Turn runHelmInBoth(CommandStep command, List<String> arguments) throws IOException, InterruptedException {
+        List<String> lent = deployState.objects().keySet().stream()
+                .filter(object -> !helmState.has(object))
+                .toList();
+        lent.forEach(object -> helm.create(deployState.objects().get(object), "helm"));
+        Side deploySide = run(command.program(), arguments, deploy, deployState);
+        Side helmSide = run(command.program(), arguments, helm, helmState);
+        NamespaceState after = helmSide.after();
+        List<String> unclaimed = lent.stream()
+                .filter(object -> after.has(object)
+                        && !after.manifest().isEmpty()
+                        && !after.manifest().containsKey(object))
+                .toList();
+        if (!unclaimed.isEmpty()) {
+            unclaimed.forEach(helm::delete);
+            helmSide = new Side(helmSide.before(), helmSide.result(), helmSide.hooks(), helm.snapshot());
+        }
+        return new Turn(command, helmSide, deploySide, Set.of(), Set.copyOf(everDeclared), false);
+    }
+
+    /** If not, deploy's verdict would rightly fail the release, and Helm, which does not wait, would pass it. */
+    private boolean podsCanStart(CommandStep command) {
+        Map<String, ObjectNode> manifest =
+                command.chart().map(chart -> chart.app().objects()).orElseGet(() -> restoredManifest(command));
+        return PodInputs.missingFrom(manifest).stream()
+                .allMatch(input -> deployState.has(input) && !input.startsWith("serviceaccount/"));
+    }
+
+    private Map<String, ObjectNode> restoredManifest(CommandStep command) {
+        if (!command.verb().equals("rollback")) {
+            return Map.of();
+        }
+        Optional<Long> target =
+                command.flags().stream().findFirst().map(Long::valueOf).or(this::lastGoodRevision);
+        return helmState.revisions().stream()
+                .filter(revision -> target.equals(Optional.of(revision.number())))
+                .findFirst()
+                .map(StoredRevision::manifest)
+                .orElse(Map.of());
+    }
+
+    private Optional<Long> lastGoodRevision() {
+        return helmState.latest().map(latest -> goodRevisions.lower(latest.number()));
     }
 
     private static Side idle(NamespaceState state, int exitCode, String why) {
@@ -139,7 +192,7 @@ final class HistoryPlayer {
     private Side rollBackToLastGood() throws IOException, InterruptedException {
         onDeparture.accept(Departure.ROLLBACK_TARGETS_THE_LAST_GOOD_REVISION);
         Optional<StoredRevision> latest = helmState.latest();
-        Long target = goodRevisions.lower(latest.map(StoredRevision::number).orElse(0L));
+        Long target = lastGoodRevision().orElse(null);
         if (target == null) {
             return idle(helmState, 1, "no earlier revision was good");
         }
@@ -150,17 +203,23 @@ final class HistoryPlayer {
     }
 
     private Set<String> owedHooks(CommandStep command) {
-        boolean retries = command.program() == Program.DEPLOY
-                && command.verb().equals("upgrade")
+        boolean retries = command.verb().equals("upgrade")
                 && !command.flags().contains("--no-hooks")
                 && helmState.latestIs("failed")
                 && !hasSucceededSinceInstall();
         return command.chart().filter(chart -> retries).stream()
                 .flatMap(chart -> chart.hooks().stream())
                 .filter(hook -> hook.runsOn("install") && !hook.runsOn("upgrade"))
+                .filter(hook -> !isKnownToSucceed(command, hook))
                 .map(ChartHook::object)
-                .filter(hook -> !succeededHooks.contains(hook))
                 .collect(Collectors.toSet());
+    }
+
+    /** By name and content. A hook that the chart makes fail has other content than when it succeeded. */
+    private boolean isKnownToSucceed(CommandStep command, ChartHook hook) {
+        return hook.constant()
+                && succeededHooks.contains(hook.object())
+                && !hook.object().equals(command.chart().orElseThrow().fault());
     }
 
     /** A reinstall by Helm marks the uninstalled revision as superseded, and then the records no longer tell. */
@@ -173,7 +232,7 @@ final class HistoryPlayer {
     }
 
     private List<String> compare(Turn turn) {
-        boolean byDeploy = turn.command().program() == Program.DEPLOY;
+        boolean byDeploy = turn.byDeploy();
         if (byDeploy
                 && Departure.HELM_CANNOT_ROLL_BACK
                         .matcher(turn.helm().result().output())
@@ -191,6 +250,10 @@ final class HistoryPlayer {
                     : List.of();
         }
         List<String> problems = new ArrayList<>();
+        if (byDeploy && isRefusedForItsRoute(turn)) {
+            end(Departure.A_ROUTE_THAT_WOULD_LOSE_ITS_BACKEND_IS_REFUSED);
+            return problems;
+        }
         int helmsCode = turn.helm().result().exitCode();
         int deploysCode = turn.deploy().result().exitCode();
         if (helmsCode != deploysCode) {
@@ -204,8 +267,14 @@ final class HistoryPlayer {
             return problems;
         }
         compareHooks(turn, problems);
+        if (byDeploy && !turn.failed() && storedARevision(turn.deploy())) {
+            checkThatItWorks(turn, problems);
+        }
         for (Difference difference :
                 Difference.between(turn.helm().after(), turn.deploy().after())) {
+            if (isStillToBePruned(turn, difference)) {
+                continue;
+            }
             Stream.of(Departure.values())
                     .filter(departure -> departure.allows(turn, difference))
                     .findFirst()
@@ -214,10 +283,52 @@ final class HistoryPlayer {
         return problems;
     }
 
+    private static boolean storedARevision(Side side) {
+        return !side.after().revisions().equals(side.before().revisions());
+    }
+
+    /** To agree with Helm is not enough here, since Helm neither waits for pods nor retains what they require. */
+    private static void checkThatItWorks(Turn turn, List<String> problems) {
+        NamespaceState after = turn.deploy().after();
+        after.manifest().forEach((id, object) -> {
+            if (turn.awaited() && PodInputs.runsPods(object) && !after.hasReadyPodOf(id)) {
+                problems.add("deploy passed, and " + id + " has no ready pod");
+            }
+            PodInputs.required(object.at(PodInputs.POD_SPEC)).stream()
+                    .filter(input -> !input.startsWith("serviceaccount/"))
+                    .filter(input -> turn.deploy().before().has(input) && !after.has(input))
+                    .forEach(input -> problems.add("deploy deleted " + input + ", which " + id + " requires"));
+        });
+    }
+
+    /** The refusal counts only if it changed nothing, and the Ingress has a backend now and would have none. */
+    private static boolean isRefusedForItsRoute(Turn turn) {
+        NamespaceState before = turn.deploy().before();
+        return turn.failed()
+                && turn.deploy().after().objects().equals(before.objects())
+                && turn.deploy().result().output().contains("Ingress/")
+                && App.Part.INGRESS.ids.stream()
+                        .filter(before::has)
+                        .anyMatch(ingress ->
+                                before.has(App.backend(before.objects().get(ingress))))
+                && turn.command()
+                        .chart()
+                        .filter(chart -> chart.app().routesToNothing())
+                        .isPresent();
+    }
+
+    /** An earlier turn has allowed it, and only a new revision that deploy brings to success has to prune it. */
+    private static boolean isStillToBePruned(Turn turn, Difference difference) {
+        Side side = turn.deploy();
+        return difference.isWholeObject()
+                && difference.helm().isMissingNode()
+                && side.before().has(difference.object())
+                && !turn.helm().before().has(difference.object())
+                && (!turn.byDeploy() || turn.failed() || !storedARevision(side));
+    }
+
     private void compareHooks(Turn turn, List<String> problems) {
-        List<HookRun> ran = turn.deploy().hooks().stream()
-                .filter(hook -> !supportsAnOwedJob(turn, hook))
-                .toList();
+        List<HookRun> ran = turn.deploy().hooks();
         List<HookRun> notOwed = ran.stream()
                 .filter(hook -> !turn.owedHooks().contains(hook.object()))
                 .toList();
@@ -227,15 +338,6 @@ final class HistoryPlayer {
         if (!turn.failed() && ran.size() - notOwed.size() != turn.owedHooks().size()) {
             problems.add("the install hooks " + turn.owedHooks() + " were owed, and deploy ran " + ran);
         }
-    }
-
-    /** A hook's ConfigMap that its delete policy has removed is made again, since the Job may read it. */
-    private static boolean supportsAnOwedJob(Turn turn, HookRun hook) {
-        return turn.owedHooks().stream().anyMatch(owed -> owed.startsWith("job/"))
-                && hook.object().startsWith("configmap/")
-                && !turn.owedHooks().contains(hook.object())
-                && !turn.helm().hooks().contains(hook)
-                && !turn.deploy().before().has(hook.object());
     }
 
     private void end(Departure departure) {
@@ -283,7 +385,7 @@ final class HistoryPlayer {
         List<String> differing = Difference.between(helmState, deployState).stream()
                 .map(Difference::object)
                 .filter(object ->
-                        helmState.has(object) || !(helmState.latestIs("failed") && everDeclared.contains(object)))
+                        helmState.has(object) || helmState.manifest().isEmpty() || !everDeclared.contains(object))
                 .distinct()
                 .toList();
         for (String object : differing) {

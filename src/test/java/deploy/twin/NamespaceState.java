@@ -19,9 +19,9 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A namespace's objects by id, and the release's revisions from the oldest on. */
-record NamespaceState(Map<String, ObjectNode> objects, List<StoredRevision> revisions) {
-    static final NamespaceState EMPTY = new NamespaceState(Map.of(), List.of());
+/** A namespace's objects by id, its pods that are not terminating, and the release's revisions from the oldest on. */
+record NamespaceState(Map<String, ObjectNode> objects, List<JsonNode> pods, List<StoredRevision> revisions) {
+    static final NamespaceState EMPTY = new NamespaceState(Map.of(), List.of(), List.of());
 
     /** @param manifest the declared objects by id, with the ownership metadata that Helm adds */
     record StoredRevision(long number, String status, String description, Map<String, ObjectNode> manifest) {
@@ -34,9 +34,12 @@ record NamespaceState(Map<String, ObjectNode> objects, List<StoredRevision> revi
         }
     }
 
-    static NamespaceState of(Map<String, ObjectNode> objects, List<JsonNode> records) {
+    static NamespaceState of(Map<String, ObjectNode> objects, List<JsonNode> pods, List<JsonNode> records) {
         return new NamespaceState(
                 objects,
+                pods.stream()
+                        .filter(pod -> pod.at("/metadata/deletionTimestamp").isMissingNode())
+                        .toList(),
                 records.stream()
                         .map(NamespaceState::decode)
                         .sorted(Comparator.comparingLong(StoredRevision::number))
@@ -61,6 +64,24 @@ record NamespaceState(Map<String, ObjectNode> objects, List<StoredRevision> revi
 
     boolean has(String id) {
         return objects.containsKey(id);
+    }
+
+    /** What the latest revision declares, unless it is uninstalled. */
+    Map<String, ObjectNode> manifest() {
+        return latest().filter(latest -> !latest.is("uninstalled"))
+                .map(StoredRevision::manifest)
+                .orElse(Map.of());
+    }
+
+    boolean hasReadyPodOf(String workload) {
+        return pods.stream()
+                .filter(pod -> Json.text(pod, "/metadata/labels/workload").equals(App.label(workload)))
+                .anyMatch(pod -> Json.flag(pod, "/status/containerStatuses/0/ready"));
+    }
+
+    boolean hasPodThatNames(String id) {
+        return pods.stream()
+                .anyMatch(pod -> PodInputs.required(pod.path("spec")).contains(id));
     }
 
     private static StoredRevision decode(JsonNode secret) {

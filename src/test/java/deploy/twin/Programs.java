@@ -46,6 +46,7 @@ final class Programs {
     Programs(Path home) {
         environment = Map.of(
                 "PATH", System.getenv("PATH"),
+                "DEPLOY_STABLE_FOR", "0s",
                 "HOME", home.toString(),
                 "KUBECONFIG", Sandbox.kubeconfig().toString());
         HelmProcess helm = new HelmProcess(Helm.HELM3.binary().toString(), environment);

@@ -29,6 +29,7 @@ final class Trees {
             "/metadata/creationTimestamp",
             "/metadata/managedFields",
             "/metadata/annotations/deployment.kubernetes.io~1revision",
+            "/metadata/annotations/deprecated.daemonset.template.generation",
             "/spec/clusterIP",
             "/spec/clusterIPs");
 

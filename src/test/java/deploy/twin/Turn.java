@@ -15,8 +15,10 @@ import tools.jackson.databind.node.MissingNode;
  *
  * @param owedHooks the install-only hooks that have not yet succeeded, if the command retries a failed first install
  * @param everDeclared the objects of every earlier revision
+ * @param awaited whether deploy was left to wait for its verdict
  */
-record Turn(CommandStep command, Side helm, Side deploy, Set<String> owedHooks, Set<String> everDeclared) {
+record Turn(
+        CommandStep command, Side helm, Side deploy, Set<String> owedHooks, Set<String> everDeclared, boolean awaited) {
     record Side(NamespaceState before, ProgramResult result, List<HookRun> hooks, NamespaceState after) {}
 
     /** What the latest revision declares for the field, unless it is uninstalled. */
@@ -31,6 +33,10 @@ record Turn(CommandStep command, Side helm, Side deploy, Set<String> owedHooks, 
     /** What the revision that was deployed before the command, and each one since, declare for the field. */
     Stream<JsonNode> declaredLately(Difference field) {
         return recentRevisions().map(revision -> revision.declared(field.object(), field.pointer()));
+    }
+
+    boolean byDeploy() {
+        return command.program() == HistoryStep.Program.DEPLOY;
     }
 
     boolean followsAFailure() {

@@ -17,14 +17,19 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * One version of a generated chart. Nothing in it starts a pod.
+ * One version of a generated chart. Only its {@link App} may start a pod.
  *
  * @param fields the declared fields, with their values in YAML
  * @param defaultValue the chart's own value of {@code .Values.a}
  * @param fault the name of the hook that fails, one of the constants, or ""
  */
 record TwinChart(
-        Set<String> objects, Map<ChartField, String> fields, List<ChartHook> hooks, String defaultValue, String fault) {
+        Set<String> objects,
+        Map<ChartField, String> fields,
+        App app,
+        List<ChartHook> hooks,
+        String defaultValue,
+        String fault) {
     static final String RENDER_ERROR = "render error";
     static final String INVALID_OBJECT = "invalid object";
     static final String RELEASE_INFO = "{{ .Release.IsInstall }} {{ .Release.IsUpgrade }} {{ .Release.Revision }}";
@@ -53,15 +58,18 @@ record TwinChart(
             "widget",
             "{apiVersion: %s/v1, kind: Widget, spec: {name: main}}".formatted(TwinNamespace.WIDGET_GROUP));
 
-    /** @param object such as {@code job/hook-0} */
-    record ChartHook(String object, List<String> events, int weight, String deletePolicy) {
+    /**
+     * @param object such as {@code job/hook-0}
+     * @param constant whether it has the same content in every revision
+     */
+    record ChartHook(String object, List<String> events, int weight, String deletePolicy, boolean constant) {
         boolean runsOn(String operation) {
             return events.stream().anyMatch(event -> event.endsWith(operation));
         }
 
         @Override
         public String toString() {
-            return object + events + " weight " + weight + " " + deletePolicy;
+            return object + events + " weight " + weight + " " + deletePolicy + (constant ? " constant" : "");
         }
     }
 
@@ -76,6 +84,7 @@ record TwinChart(
     void writeTo(Path folder) throws IOException {
         List<ObjectNode> templates = new ArrayList<>();
         objects.forEach(id -> templates.add(object(id)));
+        templates.addAll(app.objects().values());
         hooks.forEach(hook -> templates.add(hook(hook)));
         if (fault.equals(INVALID_OBJECT)) {
             templates.add(skeleton("configmap/Not_A_Name"));
@@ -111,14 +120,14 @@ record TwinChart(
         ObjectNode annotations = object.withObject("/metadata/annotations")
                 .put("helm.sh/hook", String.join(",", hook.events()))
                 .put("helm.sh/hook-weight", String.valueOf(hook.weight()))
-                .put("rendered", RELEASE_INFO);
+                .put("rendered", hook.constant() ? "constant" : RELEASE_INFO);
         if (!hook.deletePolicy().isEmpty()) {
             annotations.put("helm.sh/hook-delete-policy", hook.deletePolicy());
         }
         return object;
     }
 
-    private static ObjectNode named(String yaml, String id) {
+    static ObjectNode named(String yaml, String id) {
         ObjectNode object = (ObjectNode) parse(yaml);
         object.set("metadata", Json.object().put("name", id.substring(id.indexOf('/') + 1)));
         return object;
@@ -131,6 +140,7 @@ record TwinChart(
                         .filter(field -> objects.contains(field.getKey().object()))
                         .map(field -> "\n        " + field)
                         .collect(Collectors.joining())
+                + (app.declared().isEmpty() ? "" : "\n        " + app)
                 + hooks.stream().map(hook -> "\n        " + hook).collect(Collectors.joining());
     }
 }

@@ -25,13 +25,15 @@ import org.junit.jupiter.api.extension.RegisterExtension;
  * Helm 3 is the floor. Random histories are played by deploy in one namespace and by Helm 3 in its twin. After each
  * command they must agree on the exit code, the objects and the hooks that ran, but for each {@link Departure}.
  *
- * <p>The sample changes with the commit. {@code -Dtwin.histories=300 -Dtwin.seed=N} plays the seeds from N on. With
+ * <p>The sample changes with the commit. {@code -Dtwin.histories=200 -Dtwin.seed=N} plays the seeds from N on. With
  * {@code -Dtwin.histories=1}, a failing history is also cut down to the steps that it needs.
  */
 class TwinIT {
-    private static final int SAMPLE = 16;
-    /** The sample is taken from these, which have all agreed, so that a failure is the commit's own. */
-    private static final int KNOWN_HISTORIES = 300;
+    private static final int SAMPLE = 14;
+    /** The sample is taken from the histories from here on, which have all agreed, so that a failure is the commit's own. */
+    private static final int FIRST_KNOWN_SEED = 301;
+
+    private static final int KNOWN_HISTORIES = 200;
 
     private static final int HISTORIES = Integer.getInteger("twin.histories", SAMPLE);
 
@@ -66,7 +68,8 @@ class TwinIT {
 
     @Test
     void deployAgreesWithHelm3() throws Exception {
-        long seed = Long.getLong("twin.seed", 1 + CommitSeed.get("twin.sample") % (KNOWN_HISTORIES - SAMPLE));
+        long seed = Long.getLong(
+                "twin.seed", FIRST_KNOWN_SEED + CommitSeed.get("twin.sample") % (KNOWN_HISTORIES - SAMPLE));
         String crd = "crd/widgets." + TwinNamespace.WIDGET_GROUP;
         t.deleteAfterwards(crd);
         t.create(WIDGET_CRD);

@@ -1,6 +1,7 @@
 package deploy.twin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Map.entry;
 
 import deploy.kube.Transport;
 import deploy.kube.Transport.Request;
@@ -32,13 +33,21 @@ final class TwinNamespace {
     private static final String MARKER = "marker";
     private static final String BACKGROUND = "?propagationPolicy=Background";
     private static final List<String> HOOK_KINDS = List.of("configmap", "job");
-    private static final Map<String, String> API_PATHS = Map.of(
-            "configmap", "/api/v1",
-            "secret", "/api/v1",
-            "service", "/api/v1",
-            "deployment", "/apis/apps/v1",
-            "job", "/apis/batch/v1",
-            "widget", "/apis/" + WIDGET_GROUP + "/v1");
+    private static final String RBAC = "/apis/rbac.authorization.k8s.io/v1";
+    private static final Map<String, String> API_PATHS = Map.ofEntries(
+            entry("configmap", "/api/v1"),
+            entry("secret", "/api/v1"),
+            entry("service", "/api/v1"),
+            entry("serviceaccount", "/api/v1"),
+            entry("pod", "/api/v1"),
+            entry("deployment", "/apis/apps/v1"),
+            entry("statefulset", "/apis/apps/v1"),
+            entry("daemonset", "/apis/apps/v1"),
+            entry("job", "/apis/batch/v1"),
+            entry("ingress", "/apis/networking.k8s.io/v1"),
+            entry("role", RBAC),
+            entry("rolebinding", RBAC),
+            entry("widget", "/apis/" + WIDGET_GROUP + "/v1"));
 
     /** @param rendered what the hook's template saw of .Release */
     record HookRun(String object, String rendered) {
@@ -65,6 +74,7 @@ final class TwinNamespace {
     NamespaceState snapshot() {
         Map<String, ObjectNode> objects = new TreeMap<>();
         List<JsonNode> records = new ArrayList<>();
+        List<JsonNode> pods = new ArrayList<>();
         for (String kind : API_PATHS.keySet()) {
             JsonNode list = send("GET", path(kind) + withoutFixtures('?'), Json.object());
             for (JsonNode item : list.path("items")) {
@@ -73,12 +83,14 @@ final class TwinNamespace {
                         .put("kind", Json.text(list, "/kind").replace("List", ""));
                 if (Json.text(object, "/type").equals("helm.sh/release.v1")) {
                     records.add(object);
+                } else if (kind.equals("pod")) {
+                    pods.add(object);
                 } else {
                     objects.put(Trees.id(object), Trees.withoutAssignedFields(Trees.fromApi(object)));
                 }
             }
         }
-        return NamespaceState.of(objects, records);
+        return NamespaceState.of(objects, pods, records);
     }
 
     void create(ObjectNode object, String fieldManager) {
@@ -145,13 +157,15 @@ final class TwinNamespace {
     }
 
     private static String withoutFixtures(char separator) {
-        return separator + "fieldSelector=metadata.name!%3Dkube-root-ca.crt,metadata.name!%3D" + MARKER;
+        return separator + "fieldSelector=metadata.name!%3Dkube-root-ca.crt,metadata.name!%3Ddefault,metadata.name!%3D"
+                + MARKER;
     }
 
     /** @param id a kind, or a kind and a name */
     private String path(String id) {
         String kind = id.split("/", -1)[0];
-        return API_PATHS.get(kind) + "/namespaces/" + name + "/" + kind + "s" + id.substring(kind.length());
+        return API_PATHS.get(kind) + "/namespaces/" + name + "/" + kind + (kind.endsWith("s") ? "es" : "s")
+                + id.substring(kind.length());
     }
 
     private JsonNode send(String method, String path, JsonNode body) {
