@@ -23,6 +23,9 @@ enum Departure {
     /** Helm gives up on an object that exists but is not in the latest manifest. The history ends there. */
     A_ROLLBACK_RESTORES_ALL_THAT_IT_CAN((turn, difference) -> false),
 
+    /** Helm's undo also deletes the records that {@code uninstall --keep-history} kept. The history ends there. */
+    A_FAILED_ATOMIC_REINSTALL_LEAVES_THE_KEPT_HISTORY((turn, difference) -> false),
+
     /** Without before-hook-creation, Helm stops at the Job that an earlier run left. The history ends there. */
     A_HOOK_THAT_WAS_LEFT_RUNS_AGAIN((turn, difference) -> false),
     /** Those hooks must run, and may leave their objects. */
@@ -80,6 +83,17 @@ enum Departure {
 
     A_KEY_DROPPED_FROM_STRING_DATA_IS_REMOVED(
             (turn, difference) -> difference.pointer().startsWith("/stringData/") && isDroppedField(turn, difference)),
+
+    /** Helm leaves the deprecated twin of {@code serviceAccountName}, from which the server fills it in again. */
+    A_DROPPED_SERVICE_ACCOUNT_NAME_IS_REMOVED((turn, difference) ->
+            difference.pointer().matches(".*/serviceAccount(Name)?")
+                    && isDroppedField(
+                            turn,
+                            new Difference(
+                                    difference.object(),
+                                    PodInputs.POD_SPEC + "/serviceAccountName",
+                                    difference.helm(),
+                                    difference.deploy()))),
 
     /** Helm 3 removes others' keys along with a map that the chart drops. */
     A_FIELD_THAT_WAS_NEVER_DECLARED_IS_LEFT((turn, difference) -> !difference.isWholeObject()

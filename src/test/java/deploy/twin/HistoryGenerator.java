@@ -154,7 +154,7 @@ final class HistoryGenerator {
     private App firstApp() {
         App first = App.NONE.withPods(chance(45));
         for (Part part : Part.values()) {
-            if (part == Part.WORKLOAD || chance(65)) {
+            if (part == Part.WORKLOAD || mustStayNamed(first, part) || chance(65)) {
                 first = first.with(part, pick(part.ids));
             }
         }
@@ -164,14 +164,21 @@ final class HistoryGenerator {
     private App changedApp() {
         int roll = random.nextInt(100);
         Part part = chance(20) ? Part.WORKLOAD : pick(List.of(Part.values()));
-        if (roll < 45) {
+        if (roll < 8) {
+            return app.withOptionalInputs(!app.optionalInputs());
+        } else if (roll < 15) {
+            return app.withNextImage();
+        } else if (roll < 60) {
             return app.with(part, pick(part.ids));
-        } else if (roll < 75) {
+        } else if (roll < 90 || mustStayNamed(app, part)) {
             return app.withoutObject(part);
-        } else if (roll < 85) {
-            return app.withoutObject(part).withoutReferenceTo(part);
         }
-        return roll < 92 ? app.withOptionalInputs(!app.optionalInputs()) : app.withNextImage();
+        return app.withoutObject(part).withoutReferenceTo(part);
+    }
+
+    /** Helm cannot take the name of a ServiceAccount out of a workload, whose pods would then never start. */
+    private static boolean mustStayNamed(App app, Part part) {
+        return app.realPods() && part == Part.ACCOUNT;
     }
 
     private void declare(ChartField field) {

@@ -354,6 +354,12 @@ final class HistoryPlayer {
         deployState = turn.deploy().after();
         // Helm is stuck in these states, so later steps would compare nothing.
         ended |= helmState.latestIs("pending-rollback") || helmState.latestIs("uninstalling");
+        if (turn.helm().before().latestIs("uninstalled")
+                && turn.failed()
+                && helmState.revisions().isEmpty()
+                && deployState.revisions().equals(turn.deploy().before().revisions())) {
+            end(Departure.A_FAILED_ATOMIC_REINSTALL_LEAVES_THE_KEPT_HISTORY);
+        }
         if (ended) {
             return;
         }
