@@ -4,20 +4,24 @@ import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.targetOwner;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.type;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import deploy.argo.RolloutPauses;
+import deploy.argo.RolloutRule;
+import deploy.argo.RolloutStatus;
 import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
+import deploy.kube.KubeWriter;
 import deploy.kube.RunContext;
 import deploy.kube.Transport;
-import deploy.plan.delete.Deleter;
+import deploy.plan.Recreation;
 import deploy.plan.delete.DeletionDecision;
 import deploy.plan.delete.DeletionGuard;
 import deploy.release.ReleaseStore;
@@ -39,6 +43,7 @@ class ArchitectureTest {
             "deploy.execute",
             "deploy.plan.check",
             "deploy.plan",
+            "deploy.plan.diff",
             "deploy.plan.delete",
             "deploy.plan.fields",
             "deploy.argo",
@@ -49,8 +54,9 @@ class ArchitectureTest {
             "deploy.readiness.workload",
             "deploy.readiness.pod",
             "deploy.readiness",
-            "deploy.policy",
             "deploy.readiness.custom",
+            "deploy.policy",
+            "deploy.expression",
             "deploy.graph",
             "deploy.kube.config",
             "deploy.kube",
@@ -85,13 +91,30 @@ class ArchitectureTest {
     }
 
     @Test
+    void topLevelPackagesAreFreeOfCycles() {
+        slices().matching("deploy.(*)..").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    @Test
     void rulesUseNoClientInformerOutputClockOrThread() {
         noClasses()
-                .that(resideInAPackage("deploy.readiness..").or(belongToAnyOf(Rules.class)))
+                .that(resideInAnyPackage("deploy.readiness..", "deploy.expression")
+                        .or(belongToAnyOf(Rules.class, RolloutRule.class, RolloutStatus.class, RolloutPauses.class)))
                 .should()
                 .dependOnClassesThat(resideInAnyPackage("deploy.kube..", "deploy.report..", "org.slf4j..", "java.net..")
                         .and(not(type(ApiResource.class).or(type(ApiResource[].class))))
                         .or(belongToAnyOf(Clock.class, System.class, Thread.class, Parallel.class, StopSignal.class)))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void trackingKnowsArgoRolloutsOnlyThroughTheRuleInterface() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("deploy.track..", "deploy.readiness..", "deploy.diagnose..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("deploy.argo..")
                 .check(PRODUCT);
     }
 
@@ -114,12 +137,33 @@ class ArchitectureTest {
 
     /** Release records are the store's own, and no object of a chart. */
     @Test
-    void noDeletionGoesRoundTheGate() {
+    void onlyTheExecutorWritesTheObjectsOfARelease() {
         noClasses()
                 .that()
-                .doNotBelongToAnyOf(Deleter.class, ReleaseStore.class)
+                .resideOutsideOfPackage("deploy.execute")
+                .and()
+                .doNotBelongToAnyOf(ReleaseStore.class)
                 .should()
-                .accessTargetWhere(targetOwner(type(KubeClient.class)).and(target(nameMatching("delete.*"))))
+                .accessTargetWhere(targetOwner(type(KubeClient.class)).and(target(nameMatching("writer"))))
+                .check(PRODUCT);
+        noClasses()
+                .that()
+                .doNotBelongToAnyOf(KubeClient.class, KubeWriter.class)
+                .should()
+                .accessTargetWhere(targetOwner(type(KubeWriter.class)).and(target(nameMatching("<init>"))))
+                .check(PRODUCT);
+    }
+
+    /** Recreation only asks for a dry run of the deletion. */
+    @Test
+    void noDeletionGoesRoundTheGuard() {
+        noClasses()
+                .that()
+                .doNotHaveFullyQualifiedName("deploy.execute.Deleter")
+                .and()
+                .doNotBelongToAnyOf(ReleaseStore.class, Recreation.class)
+                .should()
+                .accessTargetWhere(targetOwner(type(KubeWriter.class)).and(target(nameMatching("delete.*"))))
                 .check(PRODUCT);
         noClasses()
                 .that()
@@ -137,7 +181,7 @@ class ArchitectureTest {
     }
 
     @Test
-    void actionsGetTheirClientFromTheReleasesSession() {
+    void actionsAreGivenTheirClient() {
         noClasses()
                 .that()
                 .resideInAnyPackage("deploy.action", "deploy.execute", "deploy.plan..", "deploy.release..")

@@ -13,27 +13,34 @@ import deploy.util.StopSignal;
 import deploy.util.TerminalPrompt;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** A command line in, an exit code out. The launcher has put the command first. */
+/** Runs a command line and returns its exit code. The launcher has moved the command to the front. */
 public final class Cli {
     private final Host host;
+    private final Executor afterWarmup;
     private final StopSignal stop = new StopSignal();
     private final AtomicBoolean signalled = new AtomicBoolean();
     private volatile @Nullable Outputs activeOutputs;
     private volatile @Nullable Invocation invocation;
 
     public Cli(Host host) {
+        this(host, Runnable::run);
+    }
+
+    Cli(Host host, Executor afterWarmup) {
         this.host = host;
+        this.afterWarmup = afterWarmup;
     }
 
     public int run(List<String> words) {
         Optional<BaseCommand> named = words.stream().findFirst().flatMap(BaseCommand::named);
         if (named.isEmpty()) {
-            return answer(words);
+            return runWithoutCluster(words);
         }
         BaseCommand command = named.get();
         ParsedFlags flags = new ParsedFlags(
@@ -45,8 +52,8 @@ public final class Cli {
                 : run(command, flags, new Outputs(host, command, flags));
     }
 
-    /** For what needs no cluster. After --unknown, the launcher gives the mistyped word and Helm's commands. */
-    private int answer(List<String> words) {
+    /** Prints help, the version or completions. The launcher follows --unknown with a typo and Helm's commands. */
+    private int runWithoutCluster(List<String> words) {
         try {
             return print(
                     switch (words.isEmpty() ? "" : words.get(0)) {
@@ -66,7 +73,7 @@ public final class Cli {
         }
     }
 
-    /** The first signal ends the run in good order. Returns true for a later one: the process should end at once. */
+    /** The first signal stops the run cleanly. Returns true for a later one, which should end the process at once. */
     public boolean signal(String name) {
         Outputs current = activeOutputs;
         if (signalled.compareAndSet(false, true) && current != null) {
@@ -85,7 +92,7 @@ public final class Cli {
         return true;
     }
 
-    /** For a bug in a background thread, which the JVM would print without redaction. */
+    /** Reports an exception from a background thread, which the JVM would print without redaction. */
     void reportUncaught(Throwable bug) {
         DeployException error = DeployException.of(bug);
         Outputs current = activeOutputs;
@@ -121,7 +128,7 @@ public final class Cli {
         return outputs.deliver(signalled::get) ? exitCode : 1;
     }
 
-    /** For a run that failed before it came to its release. */
+    /** Opens the reports named after the release, in case the run failed before it opened them. */
     private void openNamedReports(BaseCommand command, Outputs outputs) {
         Invocation current = invocation;
         try {
@@ -132,12 +139,10 @@ public final class Cli {
         }
     }
 
-    /** Logs the stack trace of each bug that {@link DeployException#of} has wrapped, wherever it is among the causes. */
+    /** Logs the stack trace of each bug among the error's causes and suppressed exceptions. */
     private static void logInternalErrors(Throwable error) {
         Throwable cause = error.getCause();
-        if (cause != null
-                && !(cause instanceof DeployException)
-                && DeployException.of(cause).getMessage().equals(error.getMessage())) {
+        if (error instanceof DeployException.Bug) {
             LoggerFactory.getLogger(Cli.class).debug("internal error", cause);
         } else if (cause != null) {
             logInternalErrors(cause);
@@ -147,7 +152,7 @@ public final class Cli {
 
     private Success connectAndRun(BaseCommand command, ParsedFlags flags, Outputs outputs) {
         Helm helm = new Helm(host.helm(), stop);
-        Warmup.then(helm::askVersion);
+        afterWarmup.execute(helm::askVersion);
         command.warnOfIgnoredFlags(helm, outputs.events()::warn);
         Connection connection = Connection.open(command.connection.kubeOptions(), host.environment());
         try (Transport transport = host.wire().apply(connection)) {

@@ -9,10 +9,10 @@ import java.util.regex.Pattern;
 /** Measures one container's log over all its runs, and keeps none of the text. */
 public final class LogMeter {
     /**
-     * @param bytes of the longest run
-     * @param newLines lines that differ from all earlier ones in more than their time
+     * @param bytes the log size of the container's longest run
+     * @param newLines the number of lines that differ from all earlier ones in more than a timestamp
      */
-    public record Reading(long bytes, long newLines) {}
+    public record LogVolume(long bytes, long newLines) {}
 
     private static final int MOST_REMEMBERED = 50_000;
     private static final int COMPARED_LENGTH = 1000;
@@ -24,8 +24,8 @@ public final class LogMeter {
     private long bytes;
     private long newLines;
 
-    public synchronized Reading reading() {
-        return new Reading(bytes, newLines);
+    public synchronized LogVolume volume() {
+        return new LogVolume(bytes, newLines);
     }
 
     /** Reads a log from its start to its end. Reading it again changes nothing. */

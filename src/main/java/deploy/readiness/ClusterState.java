@@ -3,9 +3,9 @@ package deploy.readiness;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toUnmodifiableList;
 
+import deploy.graph.Owner;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
-import deploy.util.Json;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -41,14 +41,15 @@ public record ClusterState(
      *
      * @param staleness why the content may be out of date, if it may
      */
-    public record Cache(Index index, boolean forbidden, Optional<String> staleness) {
-        public static final Cache NOT_SYNCED = new Cache(Index.of(List.of()), false, Optional.of("reading its state"));
+    public record Cache(OwnerIndex index, boolean forbidden, Optional<Staleness> staleness) {
+        public static final Cache NOT_SYNCED =
+                new Cache(OwnerIndex.of(List.of()), false, Optional.of(Staleness.LISTING));
     }
 
-    /** @param byParent by the UID of each owner or, for events, of the involved object */
-    public record Index(List<KubeObject> objects, Map<String, List<KubeObject>> byParent) {
-        public static Index of(List<KubeObject> objects) {
-            return new Index(
+    /** @param byParent the objects by the UID of each owner or, for events, of the involved object */
+    public record OwnerIndex(List<KubeObject> objects, Map<String, List<KubeObject>> byParent) {
+        public static OwnerIndex of(List<KubeObject> objects) {
+            return new OwnerIndex(
                     List.copyOf(objects),
                     Map.copyOf(objects.stream()
                             .flatMap(object -> parents(object).map(uid -> Map.entry(uid, object)))
@@ -64,7 +65,7 @@ public record ClusterState(
         private static Stream<String> parents(KubeObject object) {
             return object.is("Event")
                     ? Stream.of(object.text("/involvedObject/uid"))
-                    : object.items("/metadata/ownerReferences").stream().map(owner -> Json.text(owner, "/uid"));
+                    : Owner.of(object).stream().map(Owner::uid);
         }
     }
 }

@@ -14,16 +14,16 @@ import java.util.List;
  * The verdict on one object at one moment.
  *
  * @param remarks the note and warning of an object that passes
- * @param problems why it does not pass, the worst first
+ * @param problems why the object does not pass, the worst first
  */
 public record Finding(
         TrackedResource tracked,
         Result result,
         Ready remarks,
-        String counts,
+        PodCounts counts,
         List<Problem> problems,
         Duration elapsed) {
-    /** A little less than the time to a log's first reminder. */
+    /** Slightly shorter than the time after which the plain log first repeats a pending object. */
     private static final Duration LONG_WAIT = Duration.ofSeconds(25);
 
     public ObjectId id() {
@@ -60,11 +60,9 @@ public record Finding(
         return new Finding(tracked, other, remarks, counts, causes, elapsed);
     }
 
-    /** So that 0/2 does not read as an outage. */
     Finding withOldPods(long serving) {
-        return serving == 0 || counts.isEmpty()
-                ? this
-                : new Finding(tracked, result, remarks, counts + " +" + serving + " old", problems, elapsed);
+        PodCounts withOld = new PodCounts(counts.ready(), counts.desired(), serving);
+        return new Finding(tracked, result, remarks, withOld, problems, elapsed);
     }
 
     /** Adds a clause to the cause of an object that does not pass. */

@@ -14,7 +14,7 @@ import java.util.Set;
 
 /** Remembers what a pod's current status cannot tell. Recording the same state twice changes nothing. */
 final class PodHistory {
-    private static final class Entry {
+    private static final class ContainerRecord {
         final boolean podIsNew;
         final int exitsBeforeApply;
         final int loopExits;
@@ -28,7 +28,7 @@ final class PodHistory {
         String pullError = "";
         boolean pullFailedAgain;
 
-        Entry(Container first, boolean beforeApply, Instant now) {
+        ContainerRecord(Container first, boolean beforeApply, Instant now) {
             podIsNew = !beforeApply;
             exitsBeforeApply = beforeApply ? first.exits() : 0;
             loopExits = beforeApply && first.isInCrashLoop(now) ? first.exits() : 0;
@@ -52,7 +52,7 @@ final class PodHistory {
 
     private record ProbeFailure(KubeObject event, Instant at) {}
 
-    private final Map<ContainerId, Entry> entries = new HashMap<>();
+    private final Map<ContainerId, ContainerRecord> entries = new HashMap<>();
     private final Map<ContainerId, ProbeFailure> livenessFailures = new HashMap<>();
     private final Set<String> deletedWhileRunning = new HashSet<>();
 
@@ -63,12 +63,13 @@ final class PodHistory {
         }
         for (Container container : Container.of(pod)) {
             entries.computeIfAbsent(
-                            new ContainerId(pod.uid(), container.name()), id -> new Entry(container, beforeApply, now))
+                            new ContainerId(pod.uid(), container.name()),
+                            id -> new ContainerRecord(container, beforeApply, now))
                     .record(container, beforeApply, now);
         }
     }
 
-    /** For a pod that no informer has delivered yet. */
+    /** Records a pod that was read directly, unless an informer has already delivered it. */
     synchronized void recordIfUnseen(KubeObject pod, Instant now) {
         if (Container.of(pod).stream()
                 .anyMatch(container -> !entries.containsKey(new ContainerId(pod.uid(), container.name())))) {
@@ -76,7 +77,7 @@ final class PodHistory {
         }
     }
 
-    /** @param listed whether the event was there before it was watched for */
+    /** @param listed whether the event came with the informer's first list, and so may be old */
     synchronized void recordEvent(KubeObject event, boolean listed, Instant now) {
         if (event.text("/message").startsWith("Liveness probe failed")) {
             livenessFailures.merge(
@@ -86,7 +87,7 @@ final class PodHistory {
         }
     }
 
-    /** The node's clock may be off, so it is used only for what was not observed as it happened. */
+    /** A node's clock may be skewed, so its time is used only for what happened before the watch began. */
     private static Instant localTime(Instant reported, boolean unobserved, Instant now) {
         return unobserved && reported.isBefore(now) ? reported : now;
     }

@@ -31,7 +31,7 @@ final class ProgressReporter {
     private final Rules rules;
     private final Map<ObjectId, Result> reported = new HashMap<>();
 
-    private List<ObjectId> heldHooks = List.of();
+    private List<ObjectId> deferredHooks = List.of();
 
     ProgressReporter(Events events, Rules rules) {
         this.events = events;
@@ -52,7 +52,7 @@ final class ProgressReporter {
                 + Words.some(workloads.stream().map(TrackedResource::id).toList()));
     }
 
-    /** As {@link #verdicts}, for workloads under observation. */
+    /** Reports the results of workloads under --observe. */
     void observed(List<Finding> findings) {
         findings.stream()
                 .filter(finding -> finding.passes() && reported.get(finding.id()) == Result.PENDING)
@@ -61,28 +61,28 @@ final class ProgressReporter {
         verdicts(findings);
     }
 
-    void holdsBack(List<ObjectId> postHooks) {
-        // A hook's account and rights are of no use to any other pod.
-        heldHooks = postHooks.stream()
+    void deferHooks(List<ObjectId> postHooks) {
+        // A hook's ServiceAccount and RBAC objects are left out, since no other pod can be waiting for them.
+        deferredHooks = postHooks.stream()
                 .filter(id -> !id.is("ServiceAccount") && !id.group().equals("rbac.authorization.k8s.io"))
                 .toList();
     }
 
-    /** Pods may be waiting for the very hook that waits for them. That is said once, with the first finding. */
-    List<Finding> withHeldHooks(List<Finding> notReady) {
-        if (heldHooks.isEmpty()) {
+    /** Names the deferred post hooks in the first finding, since its pods may be waiting for one of them. */
+    List<Finding> withDeferredHooks(List<Finding> notReady) {
+        if (deferredHooks.isEmpty()) {
             return notReady;
         }
         Finding first = notReady.get(0)
-                .adding("--wait holds back the post hook " + Words.some(heldHooks) + " until all is ready");
+                .adding("--wait holds back the post hook " + Words.some(deferredHooks) + " until all is ready");
         return Stream.concat(Stream.of(first), notReady.stream().skip(1)).toList();
     }
 
     void progress(List<Finding> notReady) {
-        List<Finding> shown = notReady.stream().anyMatch(Finding::isLong) ? withHeldHooks(notReady) : notReady;
+        List<Finding> shown = notReady.stream().anyMatch(Finding::isLong) ? withDeferredHooks(notReady) : notReady;
         events.emit(new Progress(shown.stream()
                 .filter(finding -> finding.elapsed().compareTo(NOTICEABLE_WAIT) >= 0)
-                .map(finding -> new Row(finding.id(), finding.counts(), finding.cause(), finding.elapsed()))
+                .map(finding -> new Row(finding.id(), finding.counts().describe(), finding.cause(), finding.elapsed()))
                 .toList()));
     }
 
@@ -133,8 +133,7 @@ final class ProgressReporter {
 
     /** A changed workload is reported even if it is ready at once, as after a rollback to pods that still run. */
     private boolean isChangedWorkload(Finding finding) {
-        return finding.tracked().origin() == Origin.CHANGED
-                && !rules.children(finding.id()).isEmpty();
+        return finding.tracked().origin() == Origin.CHANGED && rules.isWorkload(finding.id());
     }
 
     private static List<Finding> failed(List<Finding> findings) {

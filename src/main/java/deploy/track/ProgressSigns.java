@@ -1,6 +1,6 @@
 package deploy.track;
 
-import deploy.diagnose.LogMeter.Reading;
+import deploy.diagnose.LogMeter.LogVolume;
 import deploy.model.KubeObject;
 import deploy.policy.Tolerance;
 import deploy.readiness.ClusterView;
@@ -10,6 +10,7 @@ import deploy.readiness.Problem;
 import deploy.readiness.Reason;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Pending;
+import deploy.readiness.WorkloadRule;
 import deploy.readiness.pod.Container;
 import deploy.util.Json;
 import java.time.Duration;
@@ -21,20 +22,20 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** Reads what counts as progress from an object and its pods. A restart repeats earlier signs, and so is none. */
+/** Finds signs of progress in an object and its pods. A restart only repeats earlier signs, so it is no progress. */
 final class ProgressSigns {
     /**
-     * Something that has been reached. It is progress when it is first seen.
+     * A state that an object has reached. It counts as progress when it is first seen.
      *
-     * @param quiet for how long it goes on being progress while it is seen, since nothing else is due
+     * @param quiet how long it goes on counting, because no other change is expected in that time
      */
     record Sign(String key, Duration quiet) {}
 
     private final Rules rules;
-    private final BiFunction<KubeObject, Container, Optional<Reading>> logged;
+    private final BiFunction<KubeObject, Container, Optional<LogVolume>> logged;
 
     /** @param logged how much a running container has logged; empty if that cannot be known */
-    ProgressSigns(Rules rules, BiFunction<KubeObject, Container, Optional<Reading>> logged) {
+    ProgressSigns(Rules rules, BiFunction<KubeObject, Container, Optional<LogVolume>> logged) {
         this.rules = rules;
         this.logged = logged;
     }
@@ -45,13 +46,14 @@ final class ProgressSigns {
             return List.of(status instanceof Status.Provisional ? underWay(live) : reached(live, "settled"));
         }
         List<Sign> signs = new ArrayList<>(ofPods(live, cluster));
-        signs.add(reached(live, pending.ready() + " ready at step " + live.text("/status/currentStepIndex")));
+        Optional<WorkloadRule> rule = rules.workloadRule(live.id());
+        String step = rule.map(found -> found.currentStep(live)).orElse("");
+        signs.add(reached(live, pending.ready() + " ready at step " + step));
         boolean noPodIsAwaited =
                 pending.problems().stream().allMatch(problem -> problem.site().isEmpty());
         // An operator may work for long with nothing to show.
-        boolean operatorWorks = rules.children(live.id()).isEmpty() && pending.starting();
-        if (pending.problems().stream().anyMatch(ProgressSigns::endsByItself)
-                || (noPodIsAwaited && (operatorWorks || isPausedOrAnalysed(live)))) {
+        boolean worksQuietly = rule.map(found -> found.isInQuietStep(live)).orElse(pending.starting());
+        if (pending.problems().stream().anyMatch(ProgressSigns::endsByItself) || (noPodIsAwaited && worksQuietly)) {
             signs.add(underWay(live));
         }
         return signs;
@@ -73,7 +75,7 @@ final class ProgressSigns {
             return List.of(new Sign(pod.uid() + " terminating", Duration.ofSeconds(grace)));
         }
         List<Sign> signs = new ArrayList<>(List.of(reached(pod, "on " + pod.text("/spec/nodeName"))));
-        if (WorkloadPods.serves(pod)) {
+        if (PodPhase.serves(pod)) {
             signs.add(new Sign(pod.uid() + " ready", minReady));
         }
         if (pod.text("/spec/nodeName").isEmpty() && isNodeComing(pod, cluster)) {
@@ -91,11 +93,11 @@ final class ProgressSigns {
         if (!container.isRunning()) {
             return isPulling(pod, container, cluster) ? List.of(underWay(pod)) : List.of();
         }
-        boolean ready = Json.flag(container.status(), "/ready");
+        boolean ready = container.isReady();
         boolean started = container.status().path("started").booleanValue(true);
         Duration quiet = started
-                ? untilFirstAnswer(container.spec().path("readinessProbe"))
-                : allowedStart(container.spec().path("startupProbe"));
+                ? probeTime(container.spec().path("readinessProbe"), "/successThreshold", 1)
+                : probeTime(container.spec().path("startupProbe"), "/failureThreshold", 3);
         List<Sign> signs = new ArrayList<>();
         signs.add(new Sign(
                 String.join(" ", pod.uid(), name, ready ? "ready" : started ? "started" : "running"),
@@ -105,28 +107,23 @@ final class ProgressSigns {
                     .map(log -> reached(pod, name + " logged " + log.bytes()))
                     .orElse(underWay(pod)));
         } else if (!ready) {
-            // A server that is stuck logs too, but repeats itself.
+            // A stuck server goes on logging the same lines, so only new lines count.
             logged.apply(pod, container).ifPresent(log -> signs.add(reached(pod, name + " said " + log.newLines())));
         }
         return signs;
     }
 
-    /** A startup probe is the chart's word on how long a start may take. */
-    private static Duration allowedStart(JsonNode probe) {
+    /** How long a probe takes to reach a threshold, which is how long the chart allows the container to be quiet. */
+    private static Duration probeTime(JsonNode probe, String threshold, int byDefault) {
         return probe.isMissingNode()
                 ? Duration.ZERO
                 : Duration.ofSeconds(Json.number(probe, "/initialDelaySeconds", 0)
-                        + Json.number(probe, "/periodSeconds", 10) * Json.number(probe, "/failureThreshold", 3));
+                        + Json.number(probe, "/periodSeconds", 10) * Json.number(probe, threshold, byDefault));
     }
 
-    private static Duration untilFirstAnswer(JsonNode probe) {
-        return probe.isMissingNode()
-                ? Duration.ZERO
-                : Duration.ofSeconds(Json.number(probe, "/initialDelaySeconds", 0)
-                        + Json.number(probe, "/periodSeconds", 10) * Json.number(probe, "/successThreshold", 1));
-    }
-
-    /** As the Cluster Autoscaler and Karpenter announce it, or the scheduler when it preempts. */
+    /**
+     * The Cluster Autoscaler and Karpenter announce a node in an event; the scheduler nominates one when it preempts.
+     */
     private static boolean isNodeComing(KubeObject pod, ClusterView cluster) {
         return !pod.text("/status/nominatedNodeName").isEmpty()
                 || (pod.condition("PodScheduled").isFalse()
@@ -135,7 +132,7 @@ final class ProgressSigns {
                                         !cluster.eventsAbout(pod, reason).isEmpty()));
     }
 
-    /** Only events tell a pull from any other wait for a container. */
+    /** A pod's status does not tell an image pull from other waits, so the kubelet's events are read. */
     private static boolean isPulling(KubeObject pod, Container container, ClusterView cluster) {
         if (!cluster.mayListEvents(pod.namespace())) {
             return container.waitingReason().equals("ContainerCreating");
@@ -154,18 +151,6 @@ final class ProgressSigns {
         return problem.isUnconfirmed()
                 || problem.reason() == Reason.NOT_STABLE_YET
                 || problem.reason() == Reason.CACHE_NOT_SYNCED;
-    }
-
-    /** An Argo Rollout's steps. A pause after an inconclusive analysis ends only by a person's doing. */
-    private static boolean isPausedOrAnalysed(KubeObject live) {
-        return live.at("/status/pauseConditions").findValuesAsString("reason").stream()
-                        .anyMatch(reason -> reason.matches("CanaryPauseStep|BlueGreenPause"))
-                || !live.text("/status/canary/currentExperiment").isEmpty()
-                || Stream.of(
-                                "canary/currentStepAnalysisRunStatus",
-                                "blueGreen/prePromotionAnalysisRunStatus",
-                                "blueGreen/postPromotionAnalysisRunStatus")
-                        .anyMatch(run -> live.text("/status/" + run + "/status").matches("Pending|Running"));
     }
 
     private static Sign reached(KubeObject object, String what) {

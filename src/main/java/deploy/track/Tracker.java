@@ -35,7 +35,7 @@ public final class Tracker implements AutoCloseable {
      *     the earlier exits of a crash loop count
      */
     public record Options(Rules rules, boolean podLogs, boolean observeOnly) {
-        /** For a rollback, which may also end in {@link Verdict.NeedsPromotion}. */
+        /** The options for a rollback, whose wait may also return {@link Verdict.NeedsPromotion}. */
         public Options restoring() {
             return new Options(rules.restoring(), podLogs, observeOnly);
         }
@@ -49,7 +49,7 @@ public final class Tracker implements AutoCloseable {
 
     private final RunContext context;
     private final Options options;
-    private final RunLog run;
+    private final RunFactsCollector run;
     private final ClusterCache cache;
     private final LogStreams logs;
     private final LoggedPods loggedPods;
@@ -60,18 +60,18 @@ public final class Tracker implements AutoCloseable {
     /** Objects whose status was final as applied, and that need no informer. */
     private final List<ResourceStatus> decided = new ArrayList<>();
 
-    /** Not this tracker's to judge, but they excuse its objects while they start. Watched only once there is trouble. */
+    /** Jobs and custom resources of other trackers, which excuse crashes while they start. Watched after an error. */
     private final List<TrackedResource> bystanders = new ArrayList<>();
 
     private final StallWatch stalls;
     private ClusterState beforeApply;
     private final Blockages blockages = new Blockages();
-    private boolean troubled;
+    private boolean sawErrors;
 
     public Tracker(RunContext context, Options options, List<KubeObject> declared) {
         this.context = context;
         this.options = options;
-        this.run = new RunLog(context.now(), declared);
+        this.run = new RunFactsCollector(context.now(), declared);
         this.cache = new ClusterCache(context, new WatchScope(declared, options.rules()), run, options.observeOnly());
         this.logs = new LogStreams(context);
         this.loggedPods = new LoggedPods(options.podLogs());
@@ -90,7 +90,7 @@ public final class Tracker implements AutoCloseable {
     }
 
     /** Waits for the informers' first lists. Call it before the apply: container exits count from then on. */
-    public void awaitFirstLook() {
+    public void awaitCacheSync() {
         Instant deadline = context.now().plus(context.timeout());
         while (!cache.hasSynced() && context.now().isBefore(deadline)) {
             context.stop().check();
@@ -111,10 +111,12 @@ public final class Tracker implements AutoCloseable {
         watched.add(tracked);
     }
 
-    /** Objects that the run has applied elsewhere, such as earlier hooks. They may be preparing what these need. */
+    /**
+     * Adds objects that another tracker judges, such as earlier hooks, since this one's pods may be waiting for them.
+     */
     public void addBystanders(List<TrackedResource> others) {
         others.forEach(run::applied);
-        stalls.addNeighbours(others);
+        stalls.addOtherWorkloads(others);
         others.stream()
                 .filter(other -> other.id().isCustom() || other.id().is("Job"))
                 .forEach(bystanders::add);
@@ -125,19 +127,19 @@ public final class Tracker implements AutoCloseable {
         return Stream.concat(watched.stream(), bystanders.stream()).toList();
     }
 
-    /** For a hook: what is applied only once it has ended. */
+    /** Tells a hook's tracker which objects are applied only after the hook, so that the hook cannot wait for them. */
     public void appliesLater(List<KubeObject> objects) {
         run.appliesLater(objects);
     }
 
-    /** These hooks run only after the wait, which is said if it is long or fails. */
-    public void holdsBack(List<ObjectId> postHooks) {
-        reporter.holdsBack(postHooks);
+    /** Names the post hooks that run only after the wait. A long or failed wait mentions them. */
+    public void deferHooks(List<ObjectId> postHooks) {
+        reporter.deferHooks(postHooks);
     }
 
-    /** Objects leave the chart, and may be deleted early for these. Waiting for that is no stall. */
-    public void makesWay() {
-        stalls.makesWay();
+    /** Says that objects may be pruned during the wait, so that waiting for their node, quota or name is no stall. */
+    public void expectPruning() {
+        stalls.expectPruning();
     }
 
     /** Pods that crashed while hooks ran may have been waiting for them. */
@@ -154,15 +156,17 @@ public final class Tracker implements AutoCloseable {
         return poll(() -> evaluate(awaited, enough));
     }
 
-    /** Once all is ready: passes when the awaited workloads have stayed healthy for as long as their policies ask. */
+    /**
+     * Runs --observe after the wait: passes once the workloads have stayed healthy for as long as their policies ask.
+     */
     public Verdict observe(Predicate<TrackedResource> awaited) {
-        Observer observer =
-                new Observer(options.rules(), watched.stream().filter(awaited).toList(), context.now());
-        if (observer.workloads().isEmpty()) {
+        ObservePeriod period = new ObservePeriod(
+                options.rules(), watched.stream().filter(awaited).toList(), context.now());
+        if (period.workloads().isEmpty()) {
             return new Verdict.Passed(List.of());
         }
-        reporter.observing(observer.workloads());
-        return poll(() -> evaluate(observer));
+        reporter.observing(period.workloads());
+        return poll(() -> evaluate(period));
     }
 
     private Verdict poll(Supplier<Optional<Verdict>> evaluation) {
@@ -193,9 +197,9 @@ public final class Tracker implements AutoCloseable {
                 stalls.judge(evaluator.evaluate(statuses, bystanderStatuses(), context.now()), statuses, observations);
         List<Finding> findings = only(all, finding -> awaited.test(finding.tracked()));
         List<Finding> notReady = only(findings, finding -> !finding.passes());
-        troubled |= notReady.stream().anyMatch(Finding::hasErrors);
+        sawErrors |= notReady.stream().anyMatch(Finding::hasErrors);
         reporter.verdicts(findings);
-        // Before any failure, so that a rollback restores its Rollouts even if another object fails.
+        // Blockages come before failures, so that a rollback promotes its workloads even if another object fails.
         Optional<Verdict.Blocked> blocked = options.observeOnly()
                 ? Optional.empty()
                 : blockages.due(notReady, observations, statuses, context.now());
@@ -204,7 +208,7 @@ public final class Tracker implements AutoCloseable {
         }
         if (notReady.stream().anyMatch(finding -> finding.result().isFailure())) {
             return Optional.of(
-                    new Verdict.Failed(reporter.withHeldHooks(fail(notReady).findings())));
+                    new Verdict.Failed(reporter.withDeferredHooks(fail(notReady).findings())));
         }
         Verdict.Passed passed = new Verdict.Passed(only(findings, Finding::passes));
         boolean goesOn = enough.test(passed.ready());
@@ -223,12 +227,12 @@ public final class Tracker implements AutoCloseable {
                 .toList());
     }
 
-    private Optional<Verdict> evaluate(Observer observer) {
+    private Optional<Verdict> evaluate(ObservePeriod period) {
         List<Observation> observations = watched.stream().map(cache::observe).toList();
         List<Finding> readiness =
-                evaluator.evaluate(statuses(observations, observer.workloads()::contains), List.of(), context.now());
+                evaluator.evaluate(statuses(observations, period.workloads()::contains), List.of(), context.now());
         ClusterView cluster = new ClusterView(cache.state());
-        List<Finding> findings = observer.judge(readiness, observations, cluster);
+        List<Finding> findings = period.judge(readiness, observations, cluster);
         cluster.needs().forEach(cache::provide);
         reporter.observed(findings);
         List<Finding> open = only(findings, finding -> !finding.passes());
@@ -247,7 +251,7 @@ public final class Tracker implements AutoCloseable {
                 notReady,
                 new Evidence(context, logs),
                 finding ->
-                        Circumstances.of(finding, pods(finding, now), options.rules(), new ClusterView(beforeApply)));
+                        FailureContext.of(finding, pods(finding, now), options.rules(), new ClusterView(beforeApply)));
         return Verdict.Failed.of(notReady);
     }
 
@@ -273,7 +277,7 @@ public final class Tracker implements AutoCloseable {
     }
 
     private List<Status> bystanderStatuses() {
-        if (!troubled || bystanders.isEmpty()) {
+        if (!sawErrors || bystanders.isEmpty()) {
             return List.of();
         }
         ClusterState state = cache.state();
@@ -292,9 +296,10 @@ public final class Tracker implements AutoCloseable {
     private void followLogs(Observation observed, ClusterState state) {
         TrackedResource tracked = observed.tracked();
         ClusterView cluster = new ClusterView(state);
-        logs.follow(
-                loggedPods.of(observed, options.rules().children(tracked.id()), cluster),
-                tracked.policy().logs());
+        options.rules()
+                .workloadRule(tracked.id())
+                .ifPresent(rule -> logs.follow(
+                        loggedPods.of(observed, rule, cluster), tracked.policy().logs()));
         cluster.needs().forEach(cache::provide);
     }
 

@@ -24,14 +24,14 @@ public final class Yaml {
 
     /** The documents of a rendered manifest, a hook or a {@code crds/} file, less the empty ones. */
     public static List<Document> documents(String manifest) {
-        YamlLimits.checkSize(manifest.length(), YamlPlace.UNNAMED);
+        YamlLimits.checkSize(manifest.length(), YamlLocation.UNNAMED);
         return YamlManifest.read(manifest);
     }
 
     /** The one document of a file in UTF-8, or in UTF-16 with a byte order mark. An empty file gives a null node. */
     public static JsonNode read(byte[] bytes, String source) {
         YamlLimits.checkSize(bytes.length, source);
-        return YamlTree.onlyDocument(decode(bytes, source), new YamlPlace(source, 1), new YamlLimits());
+        return YamlTree.onlyDocument(decode(bytes, source), new YamlLocation(source, 1), new YamlLimits());
     }
 
     /** As {@link #read(byte[], String)}. Stops reading at the size limit, and leaves the stream open. */
@@ -39,14 +39,16 @@ public final class Yaml {
         return read(LimitedInput.readAll(in, YamlLimits.MAX_SIZE, source), source);
     }
 
-    /** A file's one document, with the text that tells an error's line. */
+    /** A parsed file, with its text, so that an error about a value can give the line. */
     public record Source(String name, String text, JsonNode content) {
         public DeployException error(JsonPointer place, String problem) {
-            return new YamlPlace(name, 1).down(YamlLines.of(text, place)).error(problem);
+            return new YamlLocation(name, 1)
+                    .plusLines(YamlLines.of(text, place))
+                    .error(problem);
         }
     }
 
-    /** As {@link #read(InputStream, String)}. */
+    /** Reads as {@link #read(InputStream, String)} does, and keeps the text. */
     public static Source source(InputStream in, String name) {
         byte[] bytes = LimitedInput.readAll(in, YamlLimits.MAX_SIZE, name);
         return new Source(name, decode(bytes, name), read(bytes, name));

@@ -50,7 +50,7 @@ final class StandInNode implements AutoCloseable {
         this.cluster = bench.cluster();
         this.transport = bench.transport();
         this.namespace = namespace;
-        cluster.create(
+        cluster.writer().create(
                 ApiResource.STORAGE_CLASSES,
                 parse(Samples.object(
                         "storage.k8s.io/v1",
@@ -69,7 +69,7 @@ final class StandInNode implements AutoCloseable {
     void offerVolumes(int count) {
         deleteVolumes();
         for (int i = 0; i < count; i++) {
-            cluster.create(VOLUMES, parse("""
+            cluster.writer().create(VOLUMES, parse("""
                     apiVersion: v1
                     kind: PersistentVolume
                     metadata: {name: %1$s-%2$d, labels: {sweep: %1$s}}
@@ -91,7 +91,7 @@ final class StandInNode implements AutoCloseable {
     }
 
     private void deleteVolumes() {
-        volumes().forEach(volume -> cluster.delete(VOLUMES, volume, KubeClient.Cascade.BACKGROUND));
+        volumes().forEach(volume -> cluster.writer().delete(VOLUMES, volume, KubeClient.Cascade.BACKGROUND));
     }
 
     private void reportPods() {
@@ -130,6 +130,6 @@ final class StandInNode implements AutoCloseable {
         podEvents.close();
         deleteVolumes();
         cluster.get(ApiResource.STORAGE_CLASSES, "", namespace)
-                .ifPresent(found -> cluster.delete(ApiResource.STORAGE_CLASSES, found, KubeClient.Cascade.BACKGROUND));
+                .ifPresent(found -> cluster.writer().delete(ApiResource.STORAGE_CLASSES, found, KubeClient.Cascade.BACKGROUND));
     }
 }

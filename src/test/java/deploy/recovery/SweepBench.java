@@ -143,7 +143,7 @@ final class SweepBench implements AutoCloseable {
 
     void empty() {
         for (List<KubeObject> left = objects(); !left.isEmpty(); left = objects()) {
-            left.forEach(object -> cluster.delete(resource(object), object, KubeClient.Cascade.BACKGROUND));
+            left.forEach(object -> cluster.writer().delete(resource(object), object, KubeClient.Cascade.BACKGROUND));
         }
     }
 
@@ -158,9 +158,10 @@ final class SweepBench implements AutoCloseable {
 
     void create(String yaml) {
         for (KubeObject object : Manifest.objects(yaml)) {
-            cluster.create(
-                    resource(object),
-                    object.edit(json -> json.withObject("/metadata").put("namespace", namespace)));
+            cluster.writer()
+                    .create(
+                            resource(object),
+                            object.edit(json -> json.withObject("/metadata").put("namespace", namespace)));
         }
     }
 
@@ -178,10 +179,12 @@ final class SweepBench implements AutoCloseable {
     void giveToAnotherRelease(String configMap) {
         ObjectNode patch = Json.object();
         patch.withObject("/metadata/annotations").put("meta.helm.sh/release-name", "another");
-        cluster.mergePatch(
-                ApiResource.CONFIG_MAPS,
-                cluster.get(ApiResource.CONFIG_MAPS, namespace, configMap).orElseThrow(),
-                patch);
+        cluster.writer()
+                .mergePatch(
+                        ApiResource.CONFIG_MAPS,
+                        cluster.get(ApiResource.CONFIG_MAPS, namespace, configMap)
+                                .orElseThrow(),
+                        patch);
     }
 
     /** The statuses of the records among the objects, oldest first. */

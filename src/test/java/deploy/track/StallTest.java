@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 
-/** --stall-timeout. */
+/** When --stall-timeout ends a wait, and what counts as progress. */
 class StallTest {
     private final Timeline t = new Timeline().policy("name: '*', stallTimeout: 20s");
     private final App web = App.named("web");
@@ -24,7 +24,7 @@ class StallTest {
     @Test
     void aProbeThatNeverPassesStalls() {
         web.in(t).show(unready(pod)).after(20).waits().after(1).stalls();
-        assertThat(t.finding().problems().get(0).advice()).contains("--stall-timeout");
+        assertThat(t.finding().problems().get(0).advice().text()).contains("--stall-timeout");
     }
 
     @Test
@@ -60,7 +60,7 @@ class StallTest {
 
     @Test
     void aPodMayWaitForTheRoomOfAWorkloadThatLeavesTheChart() {
-        web.in(t.makingWay()).show(unschedulable(pod)).after(100).waits();
+        web.in(t.pruningExpected()).show(unschedulable(pod)).after(100).waits();
         t.show(unready(pod)).after(21).stalls();
     }
 
@@ -86,7 +86,7 @@ class StallTest {
                 .waits()
                 .after(1)
                 .stalls();
-        assertThat(t.finding().problems().get(0).advice()).contains("stallTimeout in the policy");
+        assertThat(t.finding().problems().get(0).advice().text()).contains("stallTimeout in the policy");
     }
 
     @Test

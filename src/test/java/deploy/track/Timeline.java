@@ -2,7 +2,8 @@ package deploy.track;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import deploy.diagnose.LogMeter.Reading;
+import deploy.argo.RolloutRule;
+import deploy.diagnose.LogMeter.LogVolume;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.policy.Policy;
@@ -10,7 +11,7 @@ import deploy.policy.PolicyFile;
 import deploy.policy.Tolerance;
 import deploy.readiness.ClusterState;
 import deploy.readiness.ClusterState.Cache;
-import deploy.readiness.ClusterState.Index;
+import deploy.readiness.ClusterState.OwnerIndex;
 import deploy.readiness.ClusterView;
 import deploy.readiness.Evaluation;
 import deploy.readiness.Lookup;
@@ -19,6 +20,7 @@ import deploy.readiness.Observation;
 import deploy.readiness.Status;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.TrackedResource.Origin;
+import deploy.readiness.custom.CustomResources;
 import deploy.report.Event.Result;
 import deploy.track.ProgressSigns.Sign;
 import deploy.track.ReleaseEvaluator.ResourceStatus;
@@ -49,12 +51,18 @@ final class Timeline {
     private final PodHistory history = new PodHistory();
     private final ReleaseEvaluator evaluator = new ReleaseEvaluator();
     private Policy policy = new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, PolicyFile.NONE);
-    private Rules rules = new Rules(() -> true);
-    private final Stalls stalls = new Stalls(rules);
-    private Optional<Observer> observer = Optional.empty();
-    private Optional<Reading> log = Optional.of(new Reading(0, 0));
+    private Rules rules = rules(true);
+    private final StallDetector stalls = new StallDetector(rules);
+    private Optional<ObservePeriod> period = Optional.empty();
+    private Optional<LogVolume> log = Optional.of(new LogVolume(0, 0));
     private Instant now = START;
     private boolean statusSubresources = true;
+
+    /** The rules as the command line wires them. */
+    static Rules rules(boolean awaitLoadBalancers) {
+        return new Rules(
+                () -> awaitLoadBalancers, CustomResources.BUILT_IN, Map.of(RolloutRule.KIND, new RolloutRule()));
+    }
 
     /** Settings for every object, as an entry of a policy file. */
     Timeline policy(String entry) {
@@ -68,7 +76,7 @@ final class Timeline {
     }
 
     Timeline notAwaitingLoadBalancers() {
-        rules = new Rules(() -> false);
+        rules = rules(false);
         return this;
     }
 
@@ -105,7 +113,7 @@ final class Timeline {
         return this;
     }
 
-    /** What the chart has, where that is not what the server answered. */
+    /** Sets the object as the chart declares it, where that differs from the server's answer. */
     Timeline declare(TestObject state) {
         declared.add(state.object());
         return this;
@@ -122,7 +130,7 @@ final class Timeline {
         return given(state);
     }
 
-    /** The cluster now shows these. */
+    /** Puts these states into the cluster, and evaluates the rules. */
     Timeline show(TestObject... states) {
         Stream.of(states).forEach(state -> put(state.object(), false));
         evaluateAll();
@@ -148,7 +156,7 @@ final class Timeline {
         return show();
     }
 
-    /** On the first object applied. */
+    /** The finding on the first object that was applied. */
     Finding finding() {
         return evaluateAll().get(0);
     }
@@ -187,21 +195,21 @@ final class Timeline {
                 : List.of();
     }
 
-    /** All is ready, and --observe begins. */
+    /** Checks that everything is ready, and begins --observe. */
     Timeline observe() {
         passes();
-        observer = Optional.of(new Observer(rules, resources, now));
+        period = Optional.of(new ObservePeriod(rules, resources, now));
         return show();
     }
 
     /** What every running container has logged by now. */
     Timeline logged(long bytes, long newLines) {
-        log = Optional.of(new Reading(bytes, newLines));
+        log = Optional.of(new LogVolume(bytes, newLines));
         return show();
     }
 
-    Timeline makingWay() {
-        stalls.makesWay();
+    Timeline pruningExpected() {
+        stalls.expectPruning();
         return this;
     }
 
@@ -216,12 +224,13 @@ final class Timeline {
 
     private List<Finding> evaluateAll() {
         List<Finding> findings = readiness();
-        if (observer.isPresent()) {
+        if (period.isPresent()) {
             List<Observation> observations =
                     resources.stream().map(this::observation).toList();
-            return observer.get().judge(findings, observations, new ClusterView(state()));
+            return period.get().judge(findings, observations, new ClusterView(state()));
         }
-        return findings.stream().allMatch(finding -> Stalls.limit(finding).isZero())
+        return findings.stream()
+                        .allMatch(finding -> StallDetector.limit(finding).isZero())
                 ? findings
                 : stalls.judge(findings, signs(), now);
     }
@@ -274,7 +283,8 @@ final class Timeline {
                         .filter(object ->
                                 field.length == 1 || object.text("/" + field[0]).equals(field[1]))
                         .toList();
-                caches.put(watch, new Cache(Index.of(selected), forbidden.contains(watch.kind()), Optional.empty()));
+                caches.put(
+                        watch, new Cache(OwnerIndex.of(selected), forbidden.contains(watch.kind()), Optional.empty()));
             } else if (need instanceof Need.Get get) {
                 Optional<KubeObject> found = visible(get.kind())
                         .filter(object -> object.name().equals(get.name()))
@@ -282,7 +292,7 @@ final class Timeline {
                 lookups.put(get, new Lookup(!forbidden.contains(get.kind()), found));
             }
         }
-        RunLog run = new RunLog(
+        RunFactsCollector run = new RunFactsCollector(
                 START,
                 Stream.concat(resources.stream().map(TrackedResource::applied), declared.stream())
                         .toList());

@@ -41,7 +41,7 @@ class TrackerTest {
     private final Map<String, Integer> errorsByPlural = new ConcurrentHashMap<>();
     private final List<Event> reported = new CopyOnWriteArrayList<>();
     private final App web = App.named("web");
-    private Tracker.Options options = new Tracker.Options(new Rules(() -> true), false, false);
+    private Tracker.Options options = new Tracker.Options(Timeline.rules(true), false, false);
     private Tracker tracker;
 
     @AfterEach
@@ -169,7 +169,7 @@ class TrackerTest {
         for (KubeObject object : declared) {
             ApiResource resource = new ApiResource(object.apiVersion(), object.kind(), plural(object), true, true);
             tracker.expect(resource, object.id());
-            tracker.awaitFirstLook();
+            tracker.awaitCacheSync();
             tracker.add(new TrackedResource(resource, object, Origin.CREATED, policy.of(object)));
         }
     }

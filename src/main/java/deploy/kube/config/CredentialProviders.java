@@ -28,7 +28,7 @@ final class CredentialProviders {
         if (user.has("exec") && user.has("auth-provider")) {
             throw user.error("exec and auth-provider may not both be set");
         }
-        // The file beats even --kube-token, as it does in Helm.
+        // tokenFile overrides even --kube-token, as it does in Helm.
         if (tokenFile.isPresent() && (token.isEmpty() || Files.exists(tokenFile.get()))) {
             return new TokenFileProvider(tokenFile.get(), fixed);
         }
@@ -49,12 +49,10 @@ final class CredentialProviders {
     }
 
     private static Optional<ClientCertificate> certificate(KubeconfigSection user) {
+        String noKey = "a client certificate needs client-key or client-key-data";
         return user.pem("client-certificate")
-                .map(certificate -> ClientCertificate.of(
-                        certificate,
-                        user.pem("client-key")
-                                .orElseThrow(
-                                        () -> user.error("a client certificate needs client-key or client-key-data"))));
+                .map(certificate ->
+                        ClientCertificate.of(certificate, user.pem("client-key").orElseThrow(() -> user.error(noKey))));
     }
 
     private static KubeconfigSection oidcConfig(KubeconfigSection provider) {

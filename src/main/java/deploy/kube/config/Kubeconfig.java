@@ -13,21 +13,24 @@ import java.util.Optional;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
-/** Kubeconfig files, merged as client-go merges them: the first file to name an entry gives all of it. */
+/**
+ * Kubeconfig files, merged as in client-go: the first file to name an entry gives all of it. fabric8's loader is not
+ * used, because it silently selects the current context in place of an unknown one.
+ */
 final class Kubeconfig {
     private static final List<String> KINDS = List.of("cluster", "user", "context");
 
-    private record Key(String kind, String name) {}
+    private record SectionName(String kind, String name) {}
 
     private final List<Path> files;
-    private final Map<Key, KubeconfigSection> sections = new HashMap<>();
+    private final Map<SectionName, KubeconfigSection> sections = new HashMap<>();
     private String currentContext = "";
 
     private Kubeconfig(List<Path> files) {
         this.files = files;
     }
 
-    /** A file named by the flag must exist; those of the variable, and the default one, need not. */
+    /** A file named by --kubeconfig must exist. Those in KUBECONFIG, and ~/.kube/config, may be missing. */
     static Kubeconfig load(String flag, Map<String, String> environment) {
         Kubeconfig merged = new Kubeconfig(flag.isEmpty() ? searchPath(environment) : List.of(LocalFiles.path(flag)));
         for (Path file : merged.files) {
@@ -47,7 +50,7 @@ final class Kubeconfig {
     }
 
     Optional<KubeconfigSection> find(String kind, String name) {
-        return Optional.ofNullable(sections.get(new Key(kind, name)));
+        return Optional.ofNullable(sections.get(new SectionName(kind, name)));
     }
 
     /** The files that were looked for, to name in a message. */
@@ -85,7 +88,8 @@ final class Kubeconfig {
                 }
                 String place = kind + " \"" + name + "\" in " + file;
                 sections.putIfAbsent(
-                        new Key(kind, name), new KubeconfigSection(entry.node().path(kind), place, file));
+                        new SectionName(kind, name),
+                        new KubeconfigSection(entry.node().path(kind), place, file));
             }
         }
     }

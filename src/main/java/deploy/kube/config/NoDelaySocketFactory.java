@@ -5,15 +5,15 @@ import java.net.InetAddress;
 import java.net.Socket;
 import javax.net.SocketFactory;
 
-/** The unconnected sockets that OkHttp starts from. It uses none of the factory's connecting methods. */
+/** Gives OkHttp sockets with TCP_NODELAY. OkHttp connects them itself, so the connecting methods are never called. */
 final class NoDelaySocketFactory extends SocketFactory {
-    interface Source {
+    interface SocketSupplier {
         Socket open() throws IOException;
     }
 
-    private final Source source;
+    private final SocketSupplier source;
 
-    NoDelaySocketFactory(Source source) {
+    NoDelaySocketFactory(SocketSupplier source) {
         this.source = source;
     }
 

@@ -80,7 +80,7 @@ final class OidcTokenStore {
         }
     }
 
-    /** Replacing the text keeps comments and layout. If that does not give the right content, it is written afresh. */
+    /** Replaces the tokens as text, which keeps comments and layout. If that goes wrong, the YAML is generated anew. */
     private Optional<String> withTokens(String text, Tokens tokens) {
         JsonNode wanted = parse(text);
         return providerConfig(wanted)
@@ -91,12 +91,12 @@ final class OidcTokenStore {
                     String edited = replaceable
                             ? text.replace(old.id(), tokens.id()).replace(old.refresh(), tokens.refresh())
                             : text;
-                    return holds(edited, wanted) ? edited : Yaml.write(wanted);
+                    return parsesTo(edited, wanted) ? edited : Yaml.write(wanted);
                 })
-                .filter(result -> holds(result, wanted));
+                .filter(result -> parsesTo(result, wanted));
     }
 
-    private boolean holds(String text, JsonNode content) {
+    private boolean parsesTo(String text, JsonNode content) {
         try {
             return parse(text).equals(content);
         } catch (DeployException notYaml) {

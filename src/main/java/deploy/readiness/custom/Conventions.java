@@ -1,9 +1,12 @@
 package deploy.readiness.custom;
 
+import deploy.expression.ControllerReport;
+import deploy.expression.Generations;
+import deploy.expression.Reading;
+import deploy.expression.Reading.Ready;
+import deploy.expression.Reading.Unknown;
+import deploy.expression.Reading.Waiting;
 import deploy.model.Condition;
-import deploy.readiness.custom.Reading.Ready;
-import deploy.readiness.custom.Reading.Unknown;
-import deploy.readiness.custom.Reading.Waiting;
 import deploy.util.Json;
 import java.util.List;
 import java.util.Optional;
@@ -28,7 +31,7 @@ final class Conventions {
         return suspension()
                 .or(() -> Generations.awaitStatus(object))
                 .or(() -> when(first("True", "Stalled"), this::failure))
-                .or(() -> when(first("True", "Paused", "Suspended"), paused -> new Ready("paused")))
+                .or(() -> when(first("True", "Paused", "Suspended"), paused -> Ready.held("paused")))
                 .or(this::scaledToZero)
                 .or(() -> when(first("True", "Reconciling"), this::awaitReconciling))
                 .or(() -> when(first("False", "Synced"), Conventions::await))
@@ -37,31 +40,31 @@ final class Conventions {
                 .or(() -> byPhase(phase -> phase.meaning() != Phase.Meaning.GOOD))
                 .or(() -> when(errorCondition(), Conventions::await))
                 .or(() -> when(find(any -> true, "Available", "Healthy", "Succeeded"), Conventions::bySummary))
-                .or(() -> when(WeakSigns.troubledPart(object), Conventions::await))
+                .or(() -> when(StatusHeuristics.troubledPart(object), Conventions::await))
                 .or(this::byGoodSigns)
-                .or(() -> WeakSigns.staleness(object))
+                .or(() -> StatusHeuristics.staleness(object))
                 .orElseGet(() -> new Unknown(
                         object.path("status").isEmpty()
                                 ? "it has no status"
                                 : "its status does not say if it is ready"));
     }
 
-    /** Checked before the generation, since a controller does not update the status of a suspended object. */
+    /** Suspension is checked before the generation, since a controller does not update a suspended object's status. */
     private Optional<Reading> suspension() {
         if (Json.flag(object, "/spec/suspend")) {
-            return Optional.of(new Ready("suspended"));
+            return Optional.of(Ready.held("suspended"));
         }
         boolean paused = Json.flag(object, "/spec/paused")
                 || Json.text(object, "/metadata/annotations/crossplane.io~1paused")
                         .equals("true");
-        return paused ? Optional.of(new Ready("paused")) : Optional.empty();
+        return paused ? Optional.of(Ready.held("paused")) : Optional.empty();
     }
 
-    /** Many controllers call an object with no pods unavailable, even if it is to have none. */
+    /** Many controllers report an object with no pods as unavailable, even if it has zero replicas. */
     private Optional<Reading> scaledToZero() {
         boolean zero = Json.number(object, "/spec/replicas", -1) == 0
                 && first("False", "Ready", "Available").isPresent();
-        return zero ? Optional.of(new Ready("scaled to zero")) : Optional.empty();
+        return zero ? Optional.of(Ready.held("scaled to zero")) : Optional.empty();
     }
 
     private Reading byReady(Condition ready) {
@@ -78,7 +81,10 @@ final class Conventions {
         return await(first("False", "Ready").orElse(reconciling));
     }
 
-    /** Controllers report these while pods start or a dependency is away, and then recover: they never fail. */
+    /**
+     * Controllers set these conditions while pods start or a dependency is down, and recover, so they only mean
+     * waiting.
+     */
     private Optional<Condition> errorCondition() {
         return first("True", "Degraded", "Error", "Invalid", "NotReady");
     }
@@ -86,8 +92,8 @@ final class Conventions {
     /** A phase such as Running often stays as it is while pods are down, so the flag and the count must agree. */
     private Optional<Reading> byGoodSigns() {
         List<Reading> signs = Stream.of(
-                        WeakSigns.flag(object),
-                        WeakSigns.replicas(object),
+                        StatusHeuristics.flag(object),
+                        StatusHeuristics.replicas(object),
                         byPhase(any -> true),
                         when(
                                 first("True", "Complete", "Completed", "Synced", "Reconciled", "Successful"),
@@ -109,13 +115,13 @@ final class Conventions {
         return switch (phase.meaning()) {
             case FAILED -> Generations.failure(object, phase.description());
             case TROUBLED, UNSETTLED -> new Waiting(phase.description());
-            case HELD -> new Ready(phase.description());
-            case GOOD -> new Ready("");
+            case HELD -> Ready.held(phase.description());
+            case GOOD -> Reading.READY;
         };
     }
 
     private static Reading bySummary(Condition summary) {
-        return summary.is("True") ? new Ready("") : await(summary);
+        return summary.is("True") ? Reading.READY : await(summary);
     }
 
     private static Reading await(Condition condition) {

@@ -1,8 +1,10 @@
 package deploy.readiness.custom;
 
+import deploy.expression.Expression;
+import deploy.expression.ExpressionParser;
 import deploy.model.ObjectId;
-import deploy.readiness.custom.KindRule.Case;
-import deploy.readiness.custom.KindRule.Outcome;
+import deploy.readiness.custom.KindRule.CaseOutcome;
+import deploy.readiness.custom.KindRule.RuleCase;
 import deploy.util.DeployException;
 import deploy.yaml.Yaml;
 import java.io.InputStream;
@@ -11,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import tools.jackson.core.JsonPointer;
@@ -27,13 +30,13 @@ public final class RuleFile {
     }
 
     /** An entry with no {@code group} takes it from the file's name, as the built-in ones do. */
-    public static RuleFile read(InputStream in, String file) {
+    public static RuleFile read(InputStream in, String file, Set<GroupKind> judgedInCode) {
         Yaml.Source source = Yaml.source(in, file);
         String group = file.replaceFirst(".*[/\\\\]", "")
                 .replaceFirst("\\.(ya?ml|json)$", "")
                 .replaceFirst("^_", "*");
         try {
-            return new RuleFile(rules(source.content(), group));
+            return new RuleFile(rules(source.content(), group, judgedInCode));
         } catch (RuleNode.Mistake mistake) {
             throw source.error(mistake.place, String.valueOf(mistake.getMessage()));
         }
@@ -43,11 +46,11 @@ public final class RuleFile {
         return rules;
     }
 
-    static Map<GroupKind, KindRule> rules(JsonNode content, String filesGroup) {
+    static Map<GroupKind, KindRule> rules(JsonNode content, String filesGroup, Set<GroupKind> judgedInCode) {
         RuleNode root = new RuleNode(content, JsonPointer.empty());
         if (root.has("sameAs")) {
             root.checkKeys("sameAs", "group");
-            return rules(shared(root.get("sameAs")), group(root, filesGroup));
+            return rules(shared(root.get("sameAs")), group(root, filesGroup), judgedInCode);
         }
         if (!content.isArray() && !content.isNull()) {
             throw root.mistake("expected a list of rules, each starting with \"- kind:\" or \"- group:\"");
@@ -57,7 +60,7 @@ public final class RuleFile {
             KindRule rule = rule(entry);
             String group = group(entry, filesGroup);
             for (RuleNode kind : notEmpty(entry.require("kind"))) {
-                if (rules.put(key(group, kind), rule) != null) {
+                if (rules.put(key(group, kind, judgedInCode), rule) != null) {
                     throw kind.mistake("a second rule for " + kind.json().asString() + " in " + group);
                 }
             }
@@ -85,9 +88,9 @@ public final class RuleFile {
     }
 
     /** A rule for a kind that is judged in code would never be used. */
-    private static GroupKind key(String group, RuleNode node) {
+    private static GroupKind key(String group, RuleNode node, Set<GroupKind> judgedInCode) {
         String kind = node.textLike("\\*|[A-Za-z][A-Za-z0-9-]*", "a kind, such as Certificate, or \"*\"");
-        if (!new ObjectId(group, kind, "", "").isCustom() || (group + "/" + kind).equals("argoproj.io/Rollout")) {
+        if (!new ObjectId(group, kind, "", "").isCustom() || judgedInCode.contains(new GroupKind(group, kind))) {
             throw node.mistake(kind + " in " + group + " takes no such rule; give it `ready` in a --policy file");
         }
         return new GroupKind(group, kind);
@@ -109,18 +112,18 @@ public final class RuleFile {
         return node.items();
     }
 
-    private static List<Case> cases(RuleNode cases) {
+    private static List<RuleCase> cases(RuleNode cases) {
         return cases.items().stream().map(RuleFile::oneCase).toList();
     }
 
-    private static Case oneCase(RuleNode node) {
+    private static RuleCase oneCase(RuleNode node) {
         node.checkKeys("when", "then", "say");
         String then = node.has("then")
                 ? node.get("then").textLike("ready|unverified|waiting|failed", "ready, unverified, waiting or failed")
                 : "ready";
-        return new Case(
+        return new RuleCase(
                 expressions(node.require("when").items()),
-                Outcome.valueOf(then.toUpperCase(Locale.ROOT)),
+                CaseOutcome.valueOf(then.toUpperCase(Locale.ROOT)),
                 node.has("say") ? Optional.of(node.get("say").text("text")) : Optional.empty());
     }
 

@@ -4,11 +4,13 @@ import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.readiness.ClusterView;
 import deploy.readiness.Lookup;
+import deploy.readiness.MissingObject;
 import deploy.readiness.Problem;
-import deploy.readiness.Problem.Standing;
+import deploy.readiness.Problem.Persistent;
 import deploy.readiness.Reason;
 import deploy.readiness.Snapshot;
 import deploy.util.Json;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,7 +19,8 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * Why a container cannot be started at all. The kubelet's reasons do not tell permanent errors from transient ones, so
- * its messages are matched. A phrase with a space cannot be part of a name.
+ * its messages are matched. Each pattern has a space, so it cannot match an object's name. Missing Secrets, ConfigMaps
+ * and keys are reported by https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/kubelet_pods.go
  */
 final class StartProblems {
     private static final Pattern TRANSIENT =
@@ -46,7 +49,7 @@ final class StartProblems {
                                 Reason.ERR_IMAGE_NEVER_PULL,
                                 cluster.history(pod, container.name()).podIsNew()
                                         ? new Problem.Final()
-                                        : new Standing(image, true),
+                                        : new Persistent(image, true),
                                 cause,
                                 "Load the image on the node, or allow pulling it.");
                     case "ErrImagePull", "ImagePullBackOff" -> new ImagePull(pod, container, snapshot).problem();
@@ -54,7 +57,7 @@ final class StartProblems {
                     case "SignatureValidationFailed" ->
                         Problem.of(
                                 Reason.ERR_IMAGE_PULL,
-                                new Standing(image, false),
+                                new Persistent(image, false),
                                 cause,
                                 "Sign the image as the nodes' policy asks.");
                     case "RegistryUnavailable" ->
@@ -66,18 +69,22 @@ final class StartProblems {
                 });
     }
 
-    /** CRI-O refuses a name without a registry in this way. Other errors of inspection are the node's own. */
+    /**
+     * CRI-O reports an image name without a registry as ImageInspectError. Any other such error is the node's fault.
+     */
     private static Problem inspection(String cause, String image) {
         return cause.matches("(?s).*(short name|short-name \").*")
                 ? Problem.of(
                         Reason.IMAGE_INSPECT_ERROR,
-                        new Standing(image, false),
+                        new Persistent(image, false),
                         cause,
                         "Name the image in full, with its registry.")
                 : Problem.waiting(Reason.IMAGE_INSPECT_ERROR, cause, "Check the node's container runtime.");
     }
 
-    /** The kubelet repeats its error until its next try, so the object is looked up as well. */
+    /**
+     * The kubelet's error stays until its next try, so the Secret or ConfigMap is looked up to see if it exists now.
+     */
     private static Problem configuration(Reason reason, String cause, KubeObject pod, ClusterView cluster) {
         Matcher object = MISSING.matcher(cause);
         Matcher key = MISSING_KEY.matcher(cause);
@@ -95,11 +102,12 @@ final class StartProblems {
             return TRANSIENT.matcher(cause).find()
                     ? Problem.waiting(reason, cause)
                     : Problem.of(
-                            reason, new Standing("configuration", false), cause, "Correct the container's settings.");
+                            reason, new Persistent("configuration", false), cause, "Correct the container's settings.");
         }
         return exists
                 ? Problem.waiting(Reason.CONTAINER_CREATING, "starting")
-                : Problem.of(reason, new Standing(cause, true), cause, CREATE_IT);
+                : Problem.of(reason, new Persistent(cause, true), cause, CREATE_IT)
+                        .lacking(MissingObject.namedIn(cause));
     }
 
     /** A volume that cannot be mounted shows only in events, so its source is looked up instead. */
@@ -109,27 +117,32 @@ final class StartProblems {
                 .flatMap(source -> Stream.concat(
                         missing("Secret", source.path("secret"), pod, cluster).stream(),
                         missing("ConfigMap", source.path("configMap"), pod, cluster).stream()))
-                .map(cause -> Problem.of(Reason.FAILED_MOUNT, new Standing(cause, true), cause, CREATE_IT))
                 .findFirst();
     }
 
-    private static Optional<String> missing(String kind, JsonNode source, KubeObject pod, ClusterView cluster) {
+    private static Optional<Problem> missing(String kind, JsonNode source, KubeObject pod, ClusterView cluster) {
         String name = Json.text(source, source.has("secretName") ? "/secretName" : "/name");
-        // Every pod mounts the cluster's CA, which a new namespace gets by itself.
+        // Every pod mounts kube-root-ca.crt, which Kubernetes creates shortly after a new namespace.
         if (name.isEmpty() || name.equals("kube-root-ca.crt") || Json.flag(source, "/optional")) {
             return Optional.empty();
         }
         Lookup lookup = find(kind, name, pod, cluster);
-        String prefix = "cannot mount the " + kind + " \"" + name + "\": ";
+
         if (lookup.isAbsent()) {
-            return Optional.of(prefix + "not found");
+            return Optional.of(cannotMount(kind, name, "not found"));
         }
         return lookup.object()
                 .flatMap(found -> Json.items(source, "/items").stream()
                         .map(item -> Json.text(item, "/key"))
                         .filter(key -> !hasKey(found, key))
                         .findFirst())
-                .map(key -> prefix + "it has no key " + key);
+                .map(key -> cannotMount(kind, name, "it has no key " + key));
+    }
+
+    private static Problem cannotMount(String kind, String name, String why) {
+        String cause = "cannot mount the " + kind + " \"" + name + "\": " + why;
+        return Problem.of(Reason.FAILED_MOUNT, new Persistent(cause, true), cause, CREATE_IT)
+                .lacking(List.of(new MissingObject(kind, name)));
     }
 
     private static Lookup find(String kind, String name, KubeObject pod, ClusterView cluster) {

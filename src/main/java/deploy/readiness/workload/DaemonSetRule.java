@@ -4,11 +4,12 @@ import deploy.kube.ApiResource;
 import deploy.model.Condition;
 import deploy.model.KubeObject;
 import deploy.readiness.Problem;
-import deploy.readiness.Rule;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
+import deploy.readiness.Status.Caveat;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Ready;
+import deploy.readiness.WorkloadRule;
 import deploy.readiness.pod.Pod;
 import deploy.util.Json;
 import deploy.util.Words;
@@ -22,8 +23,12 @@ import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-public final class DaemonSetRule implements Rule {
-    /** The desired number and the pods leave out the nodes that are down. */
+/** A DaemonSet is ready once each node that is up runs a ready pod of the current template. */
+public final class DaemonSetRule implements WorkloadRule {
+    private static final String GENERATION_ANNOTATION = "deprecated.daemonset.template.generation";
+    private static final String GENERATION_LABEL = "pod-template-generation";
+
+    /** The DaemonSet's desired count and pods, without the nodes that are down. */
     private record Coverage(KubeObject set, long desired, Set<String> down, OwnedPods up, OwnedPods updated) {
         boolean onDelete() {
             return set.text("/spec/updateStrategy/type").equals("OnDelete");
@@ -50,6 +55,16 @@ public final class DaemonSetRule implements Rule {
     }
 
     @Override
+    public List<ApiResource> children() {
+        return List.of(ApiResource.CONTROLLER_REVISIONS, ApiResource.PODS);
+    }
+
+    @Override
+    public boolean isOld(KubeObject pod, KubeObject podOwner, KubeObject workload) {
+        return WorkloadRule.differ(pod.label(GENERATION_LABEL), workload.annotation(GENERATION_ANNOTATION));
+    }
+
+    @Override
     public Status evaluate(Snapshot snapshot) {
         if (!snapshot.isObserved()) {
             return Pending.unobserved();
@@ -57,7 +72,7 @@ public final class DaemonSetRule implements Rule {
         KubeObject set = snapshot.live();
         long scheduled = set.number("/status/desiredNumberScheduled", 0);
         if (scheduled == 0) {
-            return new Ready("no node matches it").withNote(Replicas.NO_POD_RAN);
+            return Ready.despite(Caveat.NO_MATCHING_NODE, "no node matches it").withNoPodRan();
         }
         Set<String> down = nodesDown(snapshot);
         // A pod on a node whose taints it does not tolerate is already left out of the desired number.
@@ -74,11 +89,14 @@ public final class DaemonSetRule implements Rule {
                 : coverage.outdated() > 0;
         boolean heldBack = coverage.onDelete() && outdated;
         if (!coverage.down().isEmpty()) {
-            return new Ready("not waiting for nodes that are down: " + Words.some(coverage.down()), heldBack);
+            return Ready.despite(
+                            Caveat.NODES_DOWN, "not waiting for nodes that are down: " + Words.some(coverage.down()))
+                    .withHeldBack(heldBack);
         }
         return heldBack && coverage.outdated() > 0
-                ? new Ready("OnDelete holds back " + Words.count(coverage.outdated(), "pod"), true)
-                : new Ready("", heldBack);
+                ? Ready.despite(Caveat.OLD_PODS_KEPT, "OnDelete holds back " + Words.count(coverage.outdated(), "pod"))
+                        .withHeldBack(true)
+                : Status.READY.withHeldBack(heldBack);
     }
 
     private static Status pending(Coverage coverage, Snapshot snapshot) {
@@ -95,20 +113,22 @@ public final class DaemonSetRule implements Rule {
         return coverage.onDelete() && !podDue ? coverage.target().passIfOnlyUnready(pending) : pending;
     }
 
-    /** By hash: after a rollback, pods of the right template carry an older generation. */
+    /**
+     * Compares revision hashes, since after a rollback the right pods carry an older generation. See
+     * https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/daemon/update.go
+     */
     private static Predicate<KubeObject> isUpdated(Snapshot snapshot) {
         KubeObject set = snapshot.live();
         Set<String> hashes = snapshot.cluster().ownedBy(set, ApiResource.CONTROLLER_REVISIONS).stream()
                 .filter(revision -> templateOf(revision).equals(set.at("/spec/template")))
                 .map(revision -> revision.label("controller-revision-hash"))
                 .collect(Collectors.toSet());
-        String generation = set.annotation("deprecated.daemonset.template.generation");
+        String generation = set.annotation(GENERATION_ANNOTATION);
         boolean allUpdated = snapshot.cluster().isForbidden(ApiResource.CONTROLLER_REVISIONS, set.namespace())
                 && set.number("/status/updatedNumberScheduled", 0) >= set.number("/status/desiredNumberScheduled", 0);
         return pod -> allUpdated
                 || hashes.contains(pod.label("controller-revision-hash"))
-                || (!generation.isEmpty()
-                        && pod.label("pod-template-generation").equals(generation));
+                || (!generation.isEmpty() && pod.label(GENERATION_LABEL).equals(generation));
     }
 
     private static JsonNode templateOf(KubeObject revision) {
@@ -139,7 +159,10 @@ public final class DaemonSetRule implements Rule {
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    /** A dead node is Unknown. One that says False is alive, and may lack only the network plugin that this pod is. */
+    /**
+     * Whether the pod may have made its node unready. A dead node's Ready condition is Unknown; one that reports False
+     * is alive, and may only lack the network plugin that this pod runs.
+     */
     private static boolean mayHaveBroken(Condition nodeReady, Pod pod, boolean updated, boolean worksElsewhere) {
         Instant created = pod.object().time("/metadata/creationTimestamp").orElse(Instant.EPOCH);
         boolean wentDownUnderIt = updated

@@ -7,6 +7,7 @@ import deploy.readiness.Problem;
 import deploy.readiness.Reason;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
+import deploy.readiness.Status.Caveat;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
 import deploy.readiness.Status.Ready;
@@ -17,8 +18,8 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** The active pods of one controller. */
-record OwnedPods(List<Pod> list, KubeObject owner, Snapshot snapshot) {
-    static OwnedPods of(KubeObject owner, Snapshot snapshot) {
+public record OwnedPods(List<Pod> list, KubeObject owner, Snapshot snapshot) {
+    public static OwnedPods of(KubeObject owner, Snapshot snapshot) {
         List<Pod> active = snapshot.cluster().ownedBy(owner, ApiResource.PODS).stream()
                 .filter(PodPhase::isActive)
                 .map(pod -> new Pod(pod, snapshot))
@@ -26,12 +27,12 @@ record OwnedPods(List<Pod> list, KubeObject owner, Snapshot snapshot) {
         return new OwnedPods(active, owner, snapshot);
     }
 
-    OwnedPods where(Predicate<KubeObject> test) {
+    public OwnedPods where(Predicate<KubeObject> test) {
         return new OwnedPods(
                 list.stream().filter(pod -> test.test(pod.object())).toList(), owner, snapshot);
     }
 
-    /** Without the permission to list pods, the controller's counts are all there is. */
+    /** Whether RBAC forbids listing pods. The controller's counts then decide alone. */
     boolean areForbidden() {
         return !snapshot.cluster().mayList(ApiResource.PODS, owner.namespace());
     }
@@ -40,7 +41,7 @@ record OwnedPods(List<Pod> list, KubeObject owner, Snapshot snapshot) {
         return list.stream().filter(Pod::isStablyReady).count();
     }
 
-    boolean areStablyReady(long desired) {
+    public boolean areStablyReady(long desired) {
         return areForbidden() || stablyReady() >= desired;
     }
 
@@ -48,12 +49,12 @@ record OwnedPods(List<Pod> list, KubeObject owner, Snapshot snapshot) {
         return list.stream().flatMap(pod -> pod.problems().stream()).toList();
     }
 
-    Pending pending(long desired, String otherwise) {
+    public Pending pending(long desired, String otherwise) {
         return pending(desired, List.of(), otherwise);
     }
 
     /** @param otherwise what is awaited when nothing is wrong with any pod */
-    Pending pending(long desired, List<Problem> more, String otherwise) {
+    public Pending pending(long desired, List<Problem> more, String otherwise) {
         List<Problem> problems = new ArrayList<>(problems());
         problems.addAll(more);
         if (problems.isEmpty()) {
@@ -89,7 +90,8 @@ record OwnedPods(List<Pod> list, KubeObject owner, Snapshot snapshot) {
                 .map(pod -> pod.object().uid() + pod.exits())
                 .toList()
                 .toString();
-        Status passed = new Ready("OnDelete, and its pods run but are not ready", true);
+        Status passed = Ready.despite(Caveat.UNREADY_PODS, "OnDelete, and its pods run but are not ready")
+                .withHeldBack(true);
         return new Provisional(pending, snapshot.tolerance().failureGrace(), key, passed);
     }
 }

@@ -5,9 +5,10 @@ import deploy.model.Condition;
 import deploy.model.KubeObject;
 import deploy.readiness.ClusterView;
 import deploy.readiness.EventTime;
+import deploy.readiness.MissingObject;
 import deploy.readiness.PodPhase;
 import deploy.readiness.Problem;
-import deploy.readiness.Problem.Standing;
+import deploy.readiness.Problem.Persistent;
 import deploy.readiness.Reason;
 import deploy.readiness.pod.Pod;
 import deploy.util.Json;
@@ -17,13 +18,16 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Why the API server does not let a controller create its pods. */
-final class PodCreationErrors {
+public final class PodCreationErrors {
     static final String GRACE_KEY = "refused";
 
     private PodCreationErrors() {}
 
-    /** For ReplicaSets and ReplicationControllers, which report it in a condition. */
-    static List<Problem> inStatus(OwnedPods pods) {
+    /**
+     * Reads the ReplicaFailure condition of a ReplicaSet or ReplicationController. See
+     * https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/replicaset/replica_set_utils.go
+     */
+    public static List<Problem> inStatus(OwnedPods pods) {
         Condition failure = pods.owner().condition("ReplicaFailure");
         boolean refused = failure.isTrue()
                 && failure.reason().equals("FailedCreate")
@@ -43,7 +47,7 @@ final class PodCreationErrors {
                 .filter(event -> event.text("/reason").equals("FailedCreate"));
     }
 
-    /** For controllers that report it only in an event. Call it only when a pod is missing. */
+    /** Reads the FailedCreate events of a controller that has no such condition. Call it only when a pod is missing. */
     static List<Problem> inEvents(OwnedPods pods) {
         if (pods.areForbidden()) {
             return List.of();
@@ -64,7 +68,10 @@ final class PodCreationErrors {
                 .orElse(List.of());
     }
 
-    /** Times are in whole seconds. An error in the second of a pod's creation is about another pod, unless it ended. */
+    /**
+     * Errors before this time are over. Times are in whole seconds, so an error in the second of a pod's creation is
+     * taken to be about another pod, unless this pod has ended.
+     */
     private static Instant clearsErrorsBefore(KubeObject pod) {
         return pod.time("/metadata/creationTimestamp")
                 .orElse(Instant.EPOCH)
@@ -74,15 +81,17 @@ final class PodCreationErrors {
     private static List<Problem> unexplained() {
         return List.of(Problem.of(
                 Reason.FAILED_CREATE,
-                new Standing(GRACE_KEY, true),
+                new Persistent(GRACE_KEY, true),
                 "no pod has been created",
                 "Its events say why, but this account may not list them. Check quotas and admission policies."));
     }
 
-    /** A refusal counts if what it names still stands in the way or, where that is unknown, if it came since the apply. */
+    /**
+     * A refusal counts if its quota or ServiceAccount is still the obstacle or, if that is unknown, if it is recent.
+     */
     private static Problem problem(String message, Instant lastTry, OwnedPods pods) {
-        Problem refused = problem(message, pods);
-        boolean holds = Refusals.stillHolds(
+        Problem refused = problem(message, pods).lacking(MissingObject.namedIn(message));
+        boolean holds = AdmissionErrors.stillApplies(
                         message, pods.owner().namespace(), pods.snapshot().cluster())
                 .orElse(!pods.snapshot().predatesApply(lastTry));
         return holds
@@ -91,9 +100,11 @@ final class PodCreationErrors {
                         .adding("that may be over, but its controller has not tried again yet");
     }
 
-    /** Controllers keep only the text of the API error. Each phrase has a space, so none can be part of a name. */
+    /**
+     * Controllers keep only the text of the API error. Each phrase has a space, so it cannot match an object's name.
+     */
     private static Problem problem(String message, OwnedPods pods) {
-        // Each try names another pod.
+        // Each attempt names another pod, so the name is removed to keep the message the same.
         String cause = "its pods are refused: " + message.replaceFirst("^.*pods? \"[^\"]+\" is forbidden: ", "");
         boolean quota = message.contains("exceeded quota");
         if (message.contains("failed calling webhook") || (quota && isFreeingQuota(pods))) {
@@ -103,12 +114,12 @@ final class PodCreationErrors {
         return quota
                 ? Problem.of(
                         Reason.EXCEEDED_QUOTA,
-                        new Standing(GRACE_KEY, true),
+                        new Persistent(GRACE_KEY, true),
                         cause,
                         "Raise the quota, or ask for less.")
                 : Problem.of(
                         Reason.FAILED_CREATE,
-                        new Standing(GRACE_KEY, message.contains("not found")),
+                        new Persistent(GRACE_KEY, message.contains("not found")),
                         cause,
                         "Correct the pod template, or what it refers to.");
     }

@@ -1,45 +1,38 @@
 package deploy.readiness.workload;
 
-import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
-import deploy.readiness.ClusterView;
 import deploy.readiness.Reason;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status.Pending;
+import deploy.readiness.WorkloadRule;
 import deploy.util.GoDuration;
 import deploy.util.Json;
 import deploy.util.Words;
 import java.time.Duration;
 import java.util.List;
 
-/** A controller makes no pod in the place of one that is still terminating, and does not say so. */
+/** Explains a wait by terminating pods, which a controller may be waiting for without saying so. */
 public final class TerminatingPods {
     private TerminatingPods() {}
 
-    /** Names such pods where the workload has no better explanation. */
-    public static Pending explain(Pending pending, Snapshot snapshot) {
+    /** Names the terminating pods in the problems that have no better explanation. */
+    public static Pending explain(Pending pending, WorkloadRule rule, Snapshot snapshot) {
         return pending.map(
                 problem -> problem.reason() == Reason.PROGRESSING || problem.reason() == Reason.EXCEEDED_QUOTA
-                        ? problem.adding(describe(snapshot))
+                        ? problem.adding(describe(rule, snapshot))
                         : problem);
     }
 
-    private static String describe(Snapshot snapshot) {
-        KubeObject workload = snapshot.live();
-        ClusterView cluster = snapshot.cluster();
-        List<KubeObject> owners = workload.is("Deployment") || RolloutStatus.isRollout(workload)
-                ? cluster.ownedBy(workload, ApiResource.REPLICA_SETS)
-                : List.of(workload);
-        List<String> pods = owners.stream()
-                .flatMap(owner -> cluster.ownedBy(owner, ApiResource.PODS).stream())
+    private static String describe(WorkloadRule rule, Snapshot snapshot) {
+        List<String> pods = rule.pods(snapshot.live(), snapshot.cluster()).stream()
                 .filter(KubeObject::isTerminating)
-                .map(pod -> "pod " + pod.name() + " (" + whatHolds(pod) + ")")
+                .map(pod -> "pod " + pod.name() + " (" + whyTerminating(pod) + ")")
                 .sorted()
                 .toList();
         return pods.isEmpty() ? "" : "still terminating: " + Words.some(pods);
     }
 
-    private static String whatHolds(KubeObject pod) {
+    private static String whyTerminating(KubeObject pod) {
         List<String> finalizers = pod.items("/metadata/finalizers").stream()
                 .map(name -> Json.text(name, ""))
                 .toList();

@@ -18,9 +18,9 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A plan in the order in which it is best read: what can hurt comes first, and what repeats is said once. */
+/** A plan's sections in reading order: risky changes come first, and a change to several objects is shown once. */
 final class PlanOutline {
-    /** In the order of reading. */
+    /** The kinds of section, in the order in which they are printed. */
     enum Topic {
         REFUSED("!"),
         WARNED("!"),
@@ -52,11 +52,11 @@ final class PlanOutline {
 
     record Line(Tone tone, String text) {}
 
-    /** The subject and the details hold the chart's text; the effect is in our words alone. */
+    /** The subject and the details may hold the chart's text and need escaping. The effect never does. */
     record Section(Topic topic, String subject, String effect, List<Line> details, boolean losesData) {}
 
-    private static final int MOST_NAMES = 40;
-    private static final int MOST_NAMES_FOR_LABELS = 4;
+    private static final int MAX_NAMES = 40;
+    private static final int MAX_NAMES_FOR_LABELS = 4;
     private static final int WIDTH = 110;
 
     private final PlanReport plan;
@@ -88,23 +88,16 @@ final class PlanOutline {
                 .map(items -> several(
                         Topic.REFUSED,
                         items,
-                        MOST_NAMES,
+                        MAX_NAMES,
                         "refused",
                         plain(items.get(0).note())));
     }
 
     private Stream<Section> warnings() {
-        return plan.warnings().isEmpty()
-                ? Stream.empty()
-                : Stream.of(new Section(
-                        Topic.WARNED,
-                        "",
-                        Words.count(plan.warnings().size(), "warning"),
-                        plain(String.join("\n", plan.warnings())),
-                        false));
+        return listUnlessEmpty(Topic.WARNED, Words.count(plan.warnings().size(), "warning"), plan.warnings());
     }
 
-    /** An update that has nothing of its own to say is only named where its changes are. */
+    /** A section for each changed object, except one whose changes are all listed under the shared changes. */
     private Stream<Section> changes() {
         return plan.items().stream()
                 .filter(item -> item.action() != Action.REFUSED)
@@ -119,19 +112,15 @@ final class PlanOutline {
     }
 
     private Stream<Section> sharedChanges() {
-        return grouped(shared.entrySet().stream(), Map.Entry::getValue).stream()
-                .map(changes -> several(
-                        Topic.SHARED,
-                        changes.get(0).getValue(),
-                        changes.stream()
-                                        .allMatch(change ->
-                                                change.getKey().get(0).path().startsWith("metadata.labels."))
-                                ? MOST_NAMES_FOR_LABELS
-                                : MOST_NAMES,
-                        "the same update",
-                        changes.stream()
-                                .flatMap(change -> lines(change.getKey()).stream())
-                                .toList()));
+        return grouped(shared.entrySet().stream(), Map.Entry::getValue).stream().map(group -> {
+            List<List<Field>> changes = group.stream().map(Map.Entry::getKey).toList();
+            boolean onlyLabels =
+                    changes.stream().allMatch(change -> change.get(0).path().startsWith("metadata.labels."));
+            List<Line> details =
+                    changes.stream().flatMap(change -> lines(change).stream()).toList();
+            int maxNames = onlyLabels ? MAX_NAMES_FOR_LABELS : MAX_NAMES;
+            return several(Topic.SHARED, group.get(0).getValue(), maxNames, "the same update", details);
+        });
     }
 
     private Stream<Section> kept() {
@@ -139,7 +128,7 @@ final class PlanOutline {
                 .map(kept -> new Section(Topic.KEPT, name(kept.id()), "kept", plain(kept.reason()), false));
     }
 
-    /** Those that run as they are. */
+    /** A section for each hook that runs and has not changed. */
     private Stream<Section> hooks() {
         return plan.hooks().stream()
                 .map(PlanReport.Hook::id)
@@ -165,10 +154,12 @@ final class PlanOutline {
     }
 
     private Stream<Section> unchecked() {
-        return plan.unchecked().isEmpty()
-                ? Stream.empty()
-                : Stream.of(new Section(
-                        Topic.UNCHECKED, "", "Not checked", plain(String.join("\n", plan.unchecked())), false));
+        return listUnlessEmpty(Topic.UNCHECKED, "Not checked", plan.unchecked());
+    }
+
+    private static Stream<Section> listUnlessEmpty(Topic topic, String heading, List<String> lines) {
+        Section section = new Section(topic, "", heading, plain(String.join("\n", lines)), false);
+        return lines.isEmpty() ? Stream.empty() : Stream.of(section);
     }
 
     private Section several(Topic topic, List<Item> items, int mostNames, String effect, List<Line> details) {
@@ -227,7 +218,7 @@ final class PlanOutline {
                 };
     }
 
-    /** Empty for a hook that does not run now. */
+    /** Says on which events the hook runs. Empty if it does not run in this plan. */
     private String runsAs(ObjectId id) {
         String events = plan.hooks().stream()
                 .filter(hook -> hook.id().equals(id))
@@ -269,7 +260,7 @@ final class PlanOutline {
         return grouped(item.fields().stream(), Field::path);
     }
 
-    /** In the order of their first members. */
+    /** Groups by key, keeping the order in which the keys first appear. */
     private static <T> List<List<T>> grouped(Stream<T> members, Function<T, ?> key) {
         return List.copyOf(members.collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
                 .values());

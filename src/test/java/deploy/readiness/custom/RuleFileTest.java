@@ -4,21 +4,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import deploy.readiness.custom.Reading.Failed;
-import deploy.readiness.custom.Reading.Ready;
-import deploy.readiness.custom.Reading.Unknown;
-import deploy.readiness.custom.Reading.Waiting;
+import deploy.argo.RolloutRule;
+import deploy.expression.Reading;
+import deploy.expression.Reading.Failed;
+import deploy.expression.Reading.Ready;
+import deploy.expression.Reading.Unknown;
+import deploy.expression.Reading.Waiting;
 import deploy.util.DeployException;
 import deploy.yaml.Yaml;
 import java.io.ByteArrayInputStream;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RuleFileTest {
     private static RuleFile file(String name, String text) {
-        return RuleFile.read(new ByteArrayInputStream(text.getBytes(UTF_8)), name);
+        return RuleFile.read(new ByteArrayInputStream(text.getBytes(UTF_8)), name, Set.of(RolloutRule.KIND));
     }
 
     private static RuleFile saying(String group, String kind, String note) {
@@ -49,17 +52,17 @@ class RuleFileTest {
         assertThat(read("example.com", "Oven", "heat: hot, burners: 2", rules))
                 .isEqualTo(new Waiting(".status.lit is 0, and .status.burners is 2"));
         assertThat(read("example.com", "Oven", "heat: hot", rules)).isEqualTo(new Unknown("no sensor"));
-        assertThat(read("example.com", "Oven", "heat: hot, sensor: a", rules)).isEqualTo(new Ready(""));
+        assertThat(read("example.com", "Oven", "heat: hot, sensor: a", rules)).isEqualTo(Reading.READY);
     }
 
     @Test
     void aUsersRuleWinsOverTheBuiltInOneForItsKindOnly() {
         RuleFile mine = saying("cert-manager.io", "Certificate", "mine");
 
-        assertThat(read("cert-manager.io", "Certificate", "", mine)).isEqualTo(new Ready("mine"));
+        assertThat(read("cert-manager.io", "Certificate", "", mine)).isEqualTo(Ready.held("mine"));
         assertThat(read("cert-manager.io", "Issuer", "", mine)).isInstanceOf(Waiting.class);
         assertThat(read("cert-manager.io", "Issuer", "", saying("cert-manager.io", "*", "any")))
-                .isEqualTo(new Ready("any"));
+                .isEqualTo(Ready.held("any"));
     }
 
     @Test
@@ -71,9 +74,9 @@ class RuleFileTest {
             file("_.example.com.yaml", "- {kind: '*', exempt: {when: [], say: far}}")
         };
 
-        assertThat(read("a.b.example.com", "Oven", "", files)).isEqualTo(new Ready("later"));
-        assertThat(read("a.b.example.com", "Hob", "", files)).isEqualTo(new Ready("near"));
-        assertThat(read("c.example.com", "Hob", "", files)).isEqualTo(new Ready("far"));
+        assertThat(read("a.b.example.com", "Oven", "", files)).isEqualTo(Ready.held("later"));
+        assertThat(read("a.b.example.com", "Hob", "", files)).isEqualTo(Ready.held("near"));
+        assertThat(read("c.example.com", "Hob", "", files)).isEqualTo(Ready.held("far"));
         assertThat(read("notexample.com", "Hob", "", files)).isInstanceOf(Unknown.class);
     }
 

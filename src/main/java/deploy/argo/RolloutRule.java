@@ -1,0 +1,297 @@
+package deploy.argo;
+
+import deploy.kube.ApiResource;
+import deploy.model.KubeObject;
+import deploy.readiness.Lookup;
+import deploy.readiness.Problem;
+import deploy.readiness.Reason;
+import deploy.readiness.Snapshot;
+import deploy.readiness.Status;
+import deploy.readiness.Status.Caveat;
+import deploy.readiness.Status.Failed;
+import deploy.readiness.Status.Pending;
+import deploy.readiness.Status.Provisional;
+import deploy.readiness.Status.Ready;
+import deploy.readiness.TrackedResource;
+import deploy.readiness.TrackedResource.Origin;
+import deploy.readiness.WorkloadRule;
+import deploy.readiness.custom.GroupKind;
+import deploy.readiness.workload.OwnedPods;
+import deploy.readiness.workload.PodCreationErrors;
+import deploy.readiness.workload.PodTemplates;
+import deploy.util.Json;
+import deploy.util.Words;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** An Argo Rollout: its status gives the controller's progress, which its ReplicaSets and pods must confirm. */
+public final class RolloutRule implements WorkloadRule {
+    public static final GroupKind KIND = new GroupKind("argoproj.io", Rollouts.KIND);
+
+    /** How long a ReplicaSet or a referenced Deployment may take to come into view. */
+    private static final Duration LAG = Duration.ofSeconds(5);
+
+    /**
+     * The validation errors that are about another object. See
+     * https://github.com/argoproj/argo-rollouts/blob/master/pkg/apis/rollouts/validation/validation_references.go
+     */
+    private static final Pattern ABOUT_A_REFERENCE = Pattern.compile(
+            "not found|has unmatch label|has no rules using|VirtualService has invalid|AnalysisTemplate |\\.templates: ");
+
+    /** A rollback is ready only once the restored pods alone are serving. */
+    private final boolean restoring;
+
+    public RolloutRule() {
+        this(false);
+    }
+
+    private RolloutRule(boolean restoring) {
+        this.restoring = restoring;
+    }
+
+    @Override
+    public WorkloadRule restoring() {
+        return new RolloutRule(true);
+    }
+
+    /** A user's expression may hold while the version that is being rolled back still serves. */
+    @Override
+    public boolean isMandatory() {
+        return restoring;
+    }
+
+    @Override
+    public List<ApiResource> children() {
+        return List.of(ApiResource.REPLICA_SETS, ApiResource.PODS);
+    }
+
+    @Override
+    public boolean isOld(KubeObject pod, KubeObject podOwner, KubeObject workload) {
+        return WorkloadRule.differ(podOwner.label(Rollouts.HASH_LABEL), new RolloutStatus(workload).currentHash());
+    }
+
+    @Override
+    public String currentStep(KubeObject rollout) {
+        return rollout.text("/status/currentStepIndex");
+    }
+
+    @Override
+    public boolean isInQuietStep(KubeObject rollout) {
+        return new RolloutStatus(rollout).isInPauseOrAnalysis();
+    }
+
+    @Override
+    public boolean usesTemplateOf(KubeObject rollout, KubeObject other) {
+        return other.is("Deployment")
+                && new RolloutStatus(rollout).referencedDeployment().equals(Optional.of(other.name()));
+    }
+
+    @Override
+    public Status evaluate(Snapshot snapshot) {
+        RolloutStatus rollout = new RolloutStatus(snapshot.live());
+        if (!rollout.isObserved()) {
+            return Pending.unobserved();
+        }
+        if (rollout.isInvalid()) {
+            return invalid(rollout);
+        }
+        Optional<String> name = rollout.referencedDeployment();
+        if (name.isEmpty()) {
+            return ofTemplate(snapshot.live(), rollout, snapshot);
+        }
+        Lookup workload =
+                snapshot.cluster().find(ApiResource.DEPLOYMENTS, snapshot.live().namespace(), name.get());
+        if (workload.object().isEmpty()) {
+            return new Provisional(Pending.unobserved(), LAG, "workload", byStatus(rollout, snapshot));
+        }
+        return rollout.hasObserved(workload.object().get())
+                ? ofTemplate(workload.object().get(), rollout, snapshot)
+                : Pending.because(
+                        Reason.GENERATION_NOT_OBSERVED,
+                        "its controller has not seen the change of Deployment/" + name.get() + " yet");
+    }
+
+    /**
+     * An invalid reference gets a grace period: the Service, route or AnalysisTemplate may be applied after the
+     * Rollout, and the controller checks again only every 20 s.
+     */
+    private static Status invalid(RolloutStatus rollout) {
+        String why = rollout.describe();
+        // The condition has one reason for all errors, so the message is matched, without the values that it quotes.
+        return ABOUT_A_REFERENCE
+                        .matcher(rollout.message().replaceAll("\"[^\"]*\"", ""))
+                        .find()
+                ? Pending.of(Problem.of(
+                        Reason.INVALID_SPEC,
+                        new Problem.Persistent("reference", true),
+                        why,
+                        "Create or correct what it refers to, or correct the name in the chart."))
+                : Failed.because(Reason.INVALID_SPEC, why, "Correct the Rollout's spec.");
+    }
+
+    /** Scaling updates observedGeneration alone, so the current ReplicaSet must be checked against the template. */
+    private Status ofTemplate(KubeObject source, RolloutStatus rollout, Snapshot snapshot) {
+        Status status = byStatus(rollout, snapshot);
+        Optional<KubeObject> set = currentSet(rollout, snapshot);
+        if (set.isEmpty()) {
+            boolean onlyWaiting = status instanceof Pending pending
+                    && pending.problems().stream().noneMatch(problem -> problem.reason() == Reason.PROMOTION_NEEDED);
+            return onlyWaiting ? status : new Provisional(Pending.unobserved(), LAG, "no set", status);
+        }
+        JsonNode wanted = rollout.withoutEphemeralMetadata(PodTemplates.comparable(source.at("/spec/template")));
+        if (Json.contains(set.get().at("/spec/template"), wanted)) {
+            return status;
+        }
+        Pending stale = Pending.because(
+                Reason.GENERATION_NOT_OBSERVED,
+                "its status is still that of another template (ReplicaSet "
+                        + set.get().name() + ")");
+        TrackedResource tracked = snapshot.tracked();
+        KubeObject before = snapshot.cluster().run().before().get(source.uid());
+        boolean sameTemplate = before != null && before.at("/spec/template").equals(source.at("/spec/template"));
+        boolean hashLags = tracked.origin() == Origin.CHANGED
+                && !sameTemplate
+                && new RolloutStatus(tracked.applied()).currentHash().equals(rollout.currentHash());
+        // If the hash is not just lagging, an admission webhook may have changed the ReplicaSet's template.
+        return hashLags
+                ? stale
+                : new Provisional(stale, snapshot.tolerance().failureGrace(), rollout.currentHash(), status);
+    }
+
+    private Status byStatus(RolloutStatus rollout, Snapshot snapshot) {
+        long desired = snapshot.desiredReplicas();
+        Optional<OwnedPods> pods = currentSet(rollout, snapshot).map(set -> OwnedPods.of(set, snapshot));
+        String state = rollout.describe() + replicaSetCounts(snapshot);
+        Pending pending =
+                pods.map(found -> pending(found, desired, state)).orElse(Pending.because(Reason.PROGRESSING, state));
+        boolean leftOver = snapshot.isReapplied()
+                && rollout.keepsFailureOf(snapshot.tracked().applied());
+        if (rollout.hasFailed() && !leftOver && !(restoring && rollbackClearsAbort(rollout, snapshot))) {
+            String advice = (rollout.hasOtherStableVersion() ? "Stable pods still serve. " : "")
+                    + (rollout.isAborted()
+                            ? "Deploy a fix, or: kubectl argo rollouts retry rollout "
+                                    + snapshot.live().name()
+                            : "Deploy a fix.");
+            Reason reason = rollout.isAborted() ? Reason.ABORTED : Reason.DEGRADED;
+            return new Failed(Problem.fatal(reason, rollout.describe(), advice).atSiteOf(pending.worst()));
+        }
+        if (restoring && (!rollout.isStable() || servesAnotherVersion(rollout, snapshot))) {
+            return withPromotion(pending, rollout);
+        }
+        if (rollout.awaitsPromotion()) {
+            // A rollback gets here only if it is complete, so it needs all its pods and not just a canary's share.
+            boolean canaryReady = pods.map(found -> found.areStablyReady(
+                            restoring ? desired : found.owner().number("/spec/replicas", 0)))
+                    .orElse(true);
+            boolean heldBack = !rollout.isStable() || servesAnotherVersion(rollout, snapshot);
+            if (canaryReady) {
+                Ready paused = Ready.despite(Caveat.PAUSED, "paused, awaiting promotion")
+                        .withHeldBack(heldBack);
+                boolean ran = pods.map(found -> found.owner().number("/spec/replicas", 0))
+                                .orElse(snapshot.live().number("/status/updatedReplicas", 0))
+                        > 0;
+                return ran ? paused : paused.withNoPodRan();
+            }
+            return restoring ? withPromotion(pending, rollout) : pending;
+        }
+        if (rollout.isHealthy()
+                && pods.map(found -> found.areStablyReady(desired)).orElse(true)) {
+            return Status.READY;
+        }
+        if (rollout.isFullyPromoted()
+                && pods.filter(found -> areAvailable(found, desired)).isPresent()) {
+            Ready wedged = wedged(rollout, snapshot);
+            return new Provisional(pending, snapshot.tolerance().failureGrace(), state + wedged.warning(), wedged);
+        }
+        return pending;
+    }
+
+    /**
+     * A full promotion lifts an abort. That is right for an analysis that failed during the rollback, but not for a
+     * template that had been aborted before it: promoting that would send all traffic to a version known to be bad.
+     */
+    private static boolean rollbackClearsAbort(RolloutStatus rollout, Snapshot snapshot) {
+        RolloutStatus before = new RolloutStatus(snapshot.tracked().applied());
+        boolean abortedBefore = before.isAborted() && before.currentHash().equals(rollout.currentHash());
+        return rollout.isRecoveringFromAbort() || (rollout.isAborted() && !rollout.isStable() && !abortedBefore);
+    }
+
+    /** Under spec.paused the controller neither scales nor switches Services, whatever promoteFull says. */
+    private static Pending withPromotion(Pending pending, RolloutStatus rollout) {
+        if (!rollout.lacksFullPromotion() && !rollout.isPausedInSpec()) {
+            return pending;
+        }
+        return pending.and(Problem.waiting(
+                Reason.PROMOTION_NEEDED,
+                "the restored version is not fully promoted" + (rollout.isPausedInSpec() ? ": spec.paused is set" : ""),
+                "Run: kubectl argo rollouts promote --full " + rollout.rollout().name()));
+    }
+
+    /** With routed traffic, old pods stay up for scaleDownDelaySeconds without serving. */
+    private static boolean servesAnotherVersion(RolloutStatus rollout, Snapshot snapshot) {
+        if (rollout.routesTraffic()) {
+            return rollout.routesToAnotherVersion();
+        }
+        KubeObject live = snapshot.live();
+        boolean podsVisible = Stream.of(ApiResource.REPLICA_SETS, ApiResource.PODS)
+                .noneMatch(kind -> snapshot.cluster().isForbidden(kind, live.namespace()));
+        return podsVisible
+                ? !oldPods(rollout, snapshot).isEmpty()
+                : live.number("/status/replicas", 0) > live.number("/status/updatedReplicas", 0);
+    }
+
+    private static Pending pending(OwnedPods pods, long desired, String state) {
+        Pending pending = pods.pending(desired, PodCreationErrors.inStatus(pods), state);
+        return pending.worst().reason() == Reason.PROGRESSING
+                ? pending
+                : pending.and(Problem.waiting(Reason.PROGRESSING, state));
+    }
+
+    private static boolean areAvailable(OwnedPods pods, long desired) {
+        return pods.areStablyReady(desired) && pods.owner().number("/status/availableReplicas", 0) >= desired;
+    }
+
+    private static List<String> oldPods(RolloutStatus rollout, Snapshot snapshot) {
+        return replicaSets(snapshot).stream()
+                .filter(set -> !set.label(Rollouts.HASH_LABEL).equals(rollout.currentHash()))
+                .flatMap(set -> OwnedPods.of(set, snapshot).list().stream())
+                .map(pod -> pod.object().name())
+                .sorted()
+                .toList();
+    }
+
+    private static Ready wedged(RolloutStatus rollout, Snapshot snapshot) {
+        List<String> oldPods = oldPods(rollout, snapshot);
+        return Ready.despite(Caveat.STATUS_STUCK, "judged by its pods, since its controller looks wedged")
+                .withWarning(
+                        "fully promoted with every new pod ready, but its status stays \"" + rollout.describe() + "\""
+                                + (oldPods.isEmpty() ? "" : "; old pods left: " + Words.some(oldPods))
+                                + "; restart the Argo Rollouts controller")
+                .withHeldBack(servesAnotherVersion(rollout, snapshot));
+    }
+
+    private static String replicaSetCounts(Snapshot snapshot) {
+        String counts = replicaSets(snapshot).stream()
+                .filter(set -> set.number("/spec/replicas", 0) + set.number("/status/replicas", 0) > 0)
+                .map(set -> set.name() + " " + set.number("/status/readyReplicas", 0) + "/"
+                        + set.number("/spec/replicas", 0))
+                .sorted()
+                .collect(Collectors.joining(", "));
+        return counts.isEmpty() ? "" : " (ready in ReplicaSets: " + counts + ")";
+    }
+
+    private static Optional<KubeObject> currentSet(RolloutStatus rollout, Snapshot snapshot) {
+        return replicaSets(snapshot).stream()
+                .filter(set -> set.label(Rollouts.HASH_LABEL).equals(rollout.currentHash()))
+                .findFirst();
+    }
+
+    private static List<KubeObject> replicaSets(Snapshot snapshot) {
+        return snapshot.cluster().ownedBy(snapshot.live(), ApiResource.REPLICA_SETS);
+    }
+}

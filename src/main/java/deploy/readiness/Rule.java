@@ -1,6 +1,0 @@
-package deploy.readiness;
-
-/** One kind's readiness: a pure function of the snapshot. */
-public interface Rule {
-    Status evaluate(Snapshot snapshot);
-}

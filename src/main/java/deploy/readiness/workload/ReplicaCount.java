@@ -1,0 +1,78 @@
+package deploy.readiness.workload;
+
+import deploy.graph.ObjectGraph;
+import deploy.model.Condition;
+import deploy.model.KubeObject;
+import deploy.readiness.Problem;
+import deploy.readiness.Reason;
+import deploy.readiness.Snapshot;
+import deploy.readiness.Status;
+import deploy.readiness.Status.Pending;
+import deploy.readiness.Status.Provisional;
+import deploy.readiness.Status.Ready;
+import deploy.readiness.TrackedResource;
+import deploy.util.Words;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Checks the replica count of a workload that is otherwise ready: zero, or below its autoscaler's minimum. */
+public final class ReplicaCount {
+
+    private static final String KEDA_PAUSE = "autoscaling.keda.sh/paused";
+
+    private ReplicaCount() {}
+
+    /** @param isTemplate whether another workload of the release uses a workload's pod template */
+    public static Status judge(Ready ready, Snapshot snapshot, Predicate<KubeObject> isTemplate) {
+        if (snapshot.live().is("DaemonSet") || ready.noPodRan()) {
+            return ready;
+        }
+        if (snapshot.desiredReplicas() == 0) {
+            return isTemplate.test(snapshot.live()) ? ready : ready.withZeroReplicas();
+        }
+        return snapshot.cluster().run().autoscalers().stream()
+                .filter(scaler -> ready.caveats().isEmpty()
+                        && ObjectGraph.scales(scaler.applied(), snapshot.live().id()))
+                .filter(scaler -> minimum(scaler.applied()) > snapshot.desiredReplicas())
+                .findFirst()
+                .map(scaler -> belowMinimum(scaler, ready, snapshot))
+                .orElse(ready);
+    }
+
+    /** A working autoscaler enforces its minimum at its next sync, so that is awaited only for the grace period. */
+    private static Status belowMinimum(TrackedResource tracked, Ready ready, Snapshot snapshot) {
+        KubeObject scaler = snapshot.cluster()
+                .find(tracked.resource(), tracked.id().namespace(), tracked.id().name())
+                .object()
+                .orElse(tracked.applied());
+        long minimum = minimum(tracked.applied());
+        Condition able = scaler.condition(scaler.is("HorizontalPodAutoscaler") ? "AbleToScale" : "Ready");
+        String target = (scaler.text("/spec/scaleTargetRef/apiVersion") + " "
+                        + snapshot.live().id())
+                .strip();
+        Ready unscaled = ready.withWarning(scaler.id() + " has not scaled " + target + " to its minimum of " + minimum
+                + (able.isFalse() ? ": " + able.why() : ""));
+        Problem awaited = Problem.waiting(
+                Reason.PROGRESSING,
+                "waiting for " + Words.count(minimum, "available pod") + ", the minimum of " + scaler.id());
+        // The autoscaler is applied together with its target, so its first sync may not have found the target.
+        boolean unable = able.isFalse() && !able.message().contains("not found");
+        return unable
+                ? unscaled
+                : new Provisional(
+                        new Pending(snapshot.desiredReplicas(), minimum, List.of(awaited), false, List.of()),
+                        snapshot.tolerance().failureGrace(),
+                        "autoscaler",
+                        unscaled);
+    }
+
+    private static long minimum(KubeObject scaler) {
+        if (scaler.is("HorizontalPodAutoscaler")) {
+            return scaler.number("/spec/minReplicas", 1);
+        }
+        boolean paused = scaler.annotations().entrySet().stream()
+                .anyMatch(pause -> pause.getKey().startsWith(KEDA_PAUSE)
+                        && !pause.getValue().equals("false"));
+        return scaler.kind().equals("ScaledObject") && !paused ? scaler.number("/spec/minReplicaCount", 0) : 0;
+    }
+}
