@@ -23,8 +23,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Releases that earlier builds left on a real cluster carry on. The script {@code record}, beside the saved namespaces
@@ -156,18 +156,17 @@ class StoredRecordsTest {
         assertThat(cluster.history()).isEmpty();
     }
 
-    /** A build that wrote the first format retained the PVC alone. */
-    @ParameterizedTest
-    @CsvSource({"notes-v1, false", "notes-v2, true"})
-    void whatWasRetainedOutlivesAnUpgradeAndComesBackWithARollback(String format, boolean withPassword)
-            throws IOException {
-        restore(format, "deployed-with-retained-pvc");
+    /** A build that wrote the first format deleted a PVC that left the chart, so there is no such state of it. */
+    @Test
+    void aRetainedPvcAndItsPasswordOutliveAnUpgradeAndComeBackWithARollback() throws IOException {
+        restore("notes-v2", "deployed-with-retained-pvc");
+        KubeObject login = cluster.get(LOGIN);
 
         cluster.upgrade(chart(NEXT_SETTINGS)).succeeds();
-        assertThat(cluster.has(PVC)).isTrue();
-        assertThat(cluster.has(LOGIN)).isEqualTo(withPassword);
+        assertThat(cluster.objects()).containsExactlyInAnyOrder(SETTINGS, LOGIN, PVC);
         cluster.rollback("1").succeeds();
 
+        assertThat(cluster.get(LOGIN).at("/data")).isEqualTo(login.at("/data"));
         assertThat(cluster.objects()).containsExactlyInAnyOrder(SETTINGS, LOGIN, PVC, "Deployment/db");
         assertThat(cluster.deleted()).isEmpty();
         assertOnlyTheLatestIsDeployed();
@@ -197,13 +196,9 @@ class StoredRecordsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "notes-v1, deployed-with-retained-pvc",
-        "notes-v2, deployed-with-retained-pvc",
-        "notes-v2, failed-install-with-retained-pvc"
-    })
-    void anUninstallDeletesARetainedPvcAndItsPassword(String format, String state) throws IOException {
-        restore(format, state);
+    @ValueSource(strings = {"deployed-with-retained-pvc", "failed-install-with-retained-pvc"})
+    void anUninstallDeletesARetainedPvcAndItsPassword(String state) throws IOException {
+        restore("notes-v2", state);
 
         cluster.uninstall().succeeds();
 

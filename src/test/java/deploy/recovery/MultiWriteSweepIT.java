@@ -44,7 +44,7 @@ class MultiWriteSweepIT {
     private static final int SHARES = ALL ? 2 : 1;
     private static final int SAMPLE = 2;
     private static final long SEED = CommitSeed.get("sweep.seed");
-    private static final Duration SETTLING = Duration.ofSeconds(20);
+    private static final Duration SETTLING = Duration.ofSeconds(Long.getLong("sweep.settle", 20));
     private static final String STORED_OPERATION = "/data/deploy-operation";
     private static final String PVC = "PersistentVolumeClaim";
     private static final ApiResource STATEFUL_SETS =
@@ -163,7 +163,7 @@ class MultiWriteSweepIT {
         Outcome disturbed = bench.run(command(FollowUp.SAME_UPGRADE), Map.of(each.call(), each.fault()));
         transcript.append(disturbed.output());
         assertThat(disturbed.calls()).as("the requests made").contains(each.call());
-        assertInterruptedWell(bench.objects(), each.fault());
+        List<KubeObject> between = bench.objects();
 
         transcript.append("--- " + each.followUp() + "\n");
         Outcome followUp = bench.runAgain(command(each.followUp()));
@@ -180,6 +180,7 @@ class MultiWriteSweepIT {
             assertContents(contents(after), each.followUp());
             assertRecords(after, each.followUp());
         });
+        assertInterruptedWell(between, each.fault());
     }
 
     /** A signal waits for the operation to end. A kill in the middle leaves it in the pending record. */
