@@ -46,7 +46,8 @@ enum MultiWrite {
                 annotated(configMap(NAME, version), "helm.sh/hook: 'pre-install,pre-upgrade'") + "---\n"
                         + workload("envFrom: [{configMapRef: {name: web}}],");
             case RECREATE_SERVICE ->
-                Samples.service(NAME, "selector: {app: web}, ports: [{port: 80}], clusterIP: " + (next ? freeAddress : "None"));
+                Samples.service(
+                        NAME, "selector: {app: web}, ports: [{port: 80}], clusterIP: " + (next ? freeAddress : "None"));
             case RECREATE_CONFIG_MAP -> configMap(NAME, version) + "immutable: true\n";
         };
     }

@@ -50,13 +50,14 @@ final class StandInNode implements AutoCloseable {
         this.cluster = bench.cluster();
         this.transport = bench.transport();
         this.namespace = namespace;
-        cluster.writer().create(
-                ApiResource.STORAGE_CLASSES,
-                parse(Samples.object(
-                        "storage.k8s.io/v1",
-                        "StorageClass",
-                        namespace,
-                        "provisioner: example.com/none\nallowVolumeExpansion: true")));
+        cluster.writer()
+                .create(
+                        ApiResource.STORAGE_CLASSES,
+                        parse(Samples.object(
+                                "storage.k8s.io/v1",
+                                "StorageClass",
+                                namespace,
+                                "provisioner: example.com/none\nallowVolumeExpansion: true")));
         podEvents = transport.stream(
                         new Request("GET", pods() + "?watch=true&timeoutSeconds=7200", JSON, JSON, new byte[0]))
                 .body();
@@ -130,6 +131,7 @@ final class StandInNode implements AutoCloseable {
         podEvents.close();
         deleteVolumes();
         cluster.get(ApiResource.STORAGE_CLASSES, "", namespace)
-                .ifPresent(found -> cluster.writer().delete(ApiResource.STORAGE_CLASSES, found, KubeClient.Cascade.BACKGROUND));
+                .ifPresent(found ->
+                        cluster.writer().delete(ApiResource.STORAGE_CLASSES, found, KubeClient.Cascade.BACKGROUND));
     }
 }

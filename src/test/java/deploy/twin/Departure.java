@@ -3,6 +3,7 @@ package deploy.twin;
 import static deploy.twin.HistoryStep.Editor.CONTROLLER;
 
 import deploy.util.Json;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.BiPredicate;
 import java.util.regex.Pattern;
@@ -32,9 +33,16 @@ enum Departure {
     A_RETRY_RUNS_THE_INSTALL_HOOKS_STILL_OWED(
             (turn, difference) -> turn.owedHooks().contains(difference.object())),
 
+    /** The ConfigMap of an install hook that has succeeded, and that its delete policy has removed. */
+    A_RETRY_MAKES_AGAIN_WHAT_AN_OWED_JOB_MAY_READ((turn, difference) -> false),
+
+    /** Even if Helm has taken a turn since. */
     WHAT_ONLY_A_FAILED_REVISION_LEFT_IS_PRUNED((turn, difference) -> difference.isWholeObject()
             && isRemoved(turn, difference)
-            && turn.followsAFailure()
+            && (turn.followsAFailure()
+                    || turn.helm().before().revisions().stream()
+                            .anyMatch(revision ->
+                                    revision.is("failed") && revision.manifest().containsKey(difference.object())))
             && turn.everDeclared().contains(difference.object())),
 
     /** A ConfigMap, Secret or ServiceAccount. Every other kind goes right after the apply, as under Helm. */
@@ -59,15 +67,20 @@ enum Departure {
                     .anyMatch(service -> turn.deploy().before().has(service)
                             && turn.helm().after().manifest().containsKey(service))),
 
-    /** Helm deletes it, although the failed revision did not create it. */
-    AN_AUTOMATIC_ROLLBACK_KEEPS_AN_ADOPTED_OBJECT((turn, difference) -> difference.isWholeObject()
+    /** A revision that failed before its apply names it, and Helm deletes whatever a manifest names. */
+    AN_OBJECT_THAT_WAS_NEVER_TAKEN_OVER_IS_NOT_DELETED((turn, difference) -> isSpared(turn, difference)
+            && !NamespaceState.isMarkedAsOwned(turn.deploy().before().objects().get(difference.object()))),
+
+    /** Helm's rollback deletes it, and its --cleanup-on-fail leaves the failed revision's content in it. */
+    AN_UNDO_GIVES_AN_ADOPTED_OBJECT_BACK(Departure::isGivenBack),
+
+    /** A person had deleted it, so the failed revision made it again, and Helm's --cleanup-on-fail deletes it. */
+    A_CLEANUP_SPARES_WHAT_THE_DEPLOYED_REVISION_DECLARES((turn, difference) -> difference.isWholeObject()
             && difference.helm().isMissingNode()
             && turn.failed()
-            && turn.command().flags().contains("--atomic")
-            && turn.helm().before().has(difference.object())
-            && turn.helm().before().revisions().stream()
-                    .noneMatch(revision ->
-                            revision.is("deployed") && revision.manifest().containsKey(difference.object()))),
+            && turn.command().flags().contains("--cleanup-on-fail")
+            && !turn.helm().before().has(difference.object())
+            && turn.helm().before().deployedDeclares(difference.object())),
 
     /** With no good revision to roll back to, Helm undoes nothing. deploy takes back what this try added. */
     AN_ATOMIC_RETRY_OF_A_FAILED_INSTALL_IS_UNDONE((turn, difference) -> turn.failed()
@@ -95,11 +108,11 @@ enum Departure {
                                     difference.helm(),
                                     difference.deploy()))),
 
-    /** Helm 3 removes others' keys along with a map that the chart drops. */
+    /** Helm 3 removes others' keys along with a map that the chart drops, or that a revision never came to apply. */
     A_FIELD_THAT_WAS_NEVER_DECLARED_IS_LEFT((turn, difference) -> !difference.isWholeObject()
             && difference.helm().isMissingNode()
             && Difference.isEdited(difference.deploy())
-            && turn.declaredLately(difference).allMatch(JsonNode::isMissingNode)),
+            && turn.appliedLately(difference).allMatch(JsonNode::isMissingNode)),
 
     /** Helm 3 compares only the two manifests of a custom resource. A controller's edit must still be left. */
     A_CUSTOM_RESOURCE_GETS_THE_CHARTS_VALUE(
@@ -134,6 +147,22 @@ enum Departure {
                 && difference.helm().isMissingNode()
                 && turn.declaredNow(difference).isMissingNode()
                 && turn.deploy().before().has(difference.object());
+    }
+
+    private static boolean isGivenBack(Turn turn, Difference difference) {
+        String object = difference.object();
+        List<String> flags = turn.command().flags();
+        boolean undoesItself = turn.failed() && (flags.contains("--atomic") || flags.contains("--cleanup-on-fail"));
+        boolean rollsBack = turn.command().verb().equals("rollback")
+                || (undoesItself && turn.helm().after().latestIs("deployed"));
+        JsonNode now = turn.deploy().after().objects().get(object);
+        return now != null
+                && turn.helm().before().has(object)
+                && !turn.helm().before().deployedDeclares(object)
+                && ((undoesItself && now.equals(turn.deploy().before().objects().get(object)))
+                        || (rollsBack
+                                && difference.isWholeObject()
+                                && turn.createdByAPerson().contains(object)));
     }
 
     private static boolean isDroppedField(Turn turn, Difference difference) {

@@ -35,7 +35,8 @@ final class HistoryPlayer {
     private final Consumer<Departure> onDeparture;
 
     private final Set<String> everDeclared = new HashSet<>();
-    private final Set<String> succeededHooks = new HashSet<>();
+    private final Set<String> createdByAPerson = new HashSet<>();
+    private final Set<HookRun> succeededHooks = new HashSet<>();
     private final TreeSet<Long> goodRevisions = new TreeSet<>();
     private NamespaceState helmState = NamespaceState.EMPTY;
     private NamespaceState deployState = NamespaceState.EMPTY;
@@ -86,6 +87,7 @@ final class HistoryPlayer {
                     .forEach(field -> apply(new HistoryStep.Edit(Editor.PERSON, field, false), object));
             both.forEach(namespace -> namespace.create(
                     create.markedAsOwned() ? NamespaceState.markAsOwned(object) : object, "kubectl-create"));
+            createdByAPerson.add(create.object());
         } else {
             return false;
         }
@@ -126,7 +128,14 @@ final class HistoryPlayer {
         Side helmSide = command.verb().equals("rollback") && command.flags().isEmpty()
                 ? rollBackToLastGood()
                 : run(Program.HELM3, arguments, helm, helmState);
-        return new Turn(command, helmSide, deploySide, owedHooks(command), Set.copyOf(everDeclared), awaited);
+        return new Turn(
+                command,
+                helmSide,
+                deploySide,
+                owedHooks(command),
+                Set.copyOf(everDeclared),
+                Set.copyOf(createdByAPerson),
+                awaited);
     }
 
     /**
@@ -150,7 +159,8 @@ final class HistoryPlayer {
             unclaimed.forEach(helm::delete);
             helmSide = new Side(helmSide.before(), helmSide.result(), helmSide.hooks(), helm.snapshot());
         }
-        return new Turn(command, helmSide, deploySide, Set.of(), Set.copyOf(everDeclared), false);
+        return new Turn(
+                command, helmSide, deploySide, Set.of(), Set.copyOf(everDeclared), Set.copyOf(createdByAPerson), false);
     }
 
     /** If not, deploy's verdict would rightly fail the release, and Helm, which does not wait, would pass it. */
@@ -217,8 +227,7 @@ final class HistoryPlayer {
 
     /** By name and content. A hook that the chart makes fail has other content than when it succeeded. */
     private boolean isKnownToSucceed(CommandStep command, ChartHook hook) {
-        return hook.constant()
-                && succeededHooks.contains(hook.object())
+        return succeededHooks.contains(new HookRun(hook.object(), hook.renderedForAnInstall()))
                 && !hook.object().equals(command.chart().orElseThrow().fault());
     }
 
@@ -328,7 +337,10 @@ final class HistoryPlayer {
     }
 
     private void compareHooks(Turn turn, List<String> problems) {
-        List<HookRun> ran = turn.deploy().hooks();
+        List<HookRun> ran = new ArrayList<>(turn.deploy().hooks());
+        if (ran.removeIf(hook -> supportsAnOwedJob(turn, hook))) {
+            onDeparture.accept(Departure.A_RETRY_MAKES_AGAIN_WHAT_AN_OWED_JOB_MAY_READ);
+        }
         List<HookRun> notOwed = ran.stream()
                 .filter(hook -> !turn.owedHooks().contains(hook.object()))
                 .toList();
@@ -338,6 +350,14 @@ final class HistoryPlayer {
         if (!turn.failed() && ran.size() - notOwed.size() != turn.owedHooks().size()) {
             problems.add("the install hooks " + turn.owedHooks() + " were owed, and deploy ran " + ran);
         }
+    }
+
+    private static boolean supportsAnOwedJob(Turn turn, HookRun hook) {
+        return turn.owedHooks().stream().anyMatch(owed -> owed.startsWith("job/"))
+                && hook.object().startsWith("configmap/")
+                && !turn.owedHooks().contains(hook.object())
+                && !turn.helm().hooks().contains(hook)
+                && !turn.deploy().before().has(hook.object());
     }
 
     private void end(Departure departure) {
@@ -371,8 +391,7 @@ final class HistoryPlayer {
                 .filter(latest -> latest.is("deployed") || latest.is("uninstalled"))
                 .ifPresent(latest -> goodRevisions.add(latest.number()));
         turn.deploy().hooks().stream()
-                .map(HookRun::object)
-                .filter(hook -> !hook.equals(fault(turn)))
+                .filter(hook -> !hook.object().equals(fault(turn)))
                 .forEach(succeededHooks::add);
         if (helmState.revisions().isEmpty() || helmState.latestIs("uninstalled")) {
             succeededHooks.clear();
@@ -390,8 +409,7 @@ final class HistoryPlayer {
     private void copyDeparturesToHelm() {
         List<String> differing = Difference.between(helmState, deployState).stream()
                 .map(Difference::object)
-                .filter(object ->
-                        helmState.has(object) || helmState.manifest().isEmpty() || !everDeclared.contains(object))
+                .filter(object -> helmState.has(object) || !isOwedPruning(object))
                 .distinct()
                 .toList();
         for (String object : differing) {
@@ -405,5 +423,11 @@ final class HistoryPlayer {
         if (!differing.isEmpty()) {
             helmState = helm.snapshot();
         }
+    }
+
+    private boolean isOwedPruning(String object) {
+        return !helmState.manifest().isEmpty()
+                && everDeclared.contains(object)
+                && NamespaceState.isMarkedAsOwned(deployState.objects().get(object));
     }
 }

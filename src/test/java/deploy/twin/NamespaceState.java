@@ -29,6 +29,10 @@ record NamespaceState(Map<String, ObjectNode> objects, List<JsonNode> pods, List
             return status.equals(wanted);
         }
 
+        boolean failedAtAPreHook() {
+            return description.contains("pre-upgrade hooks failed") || description.contains("failed pre-install");
+        }
+
         JsonNode declared(String id, String pointer) {
             return manifest.containsKey(id) ? manifest.get(id).at(pointer) : MissingNode.getInstance();
         }
@@ -52,6 +56,16 @@ record NamespaceState(Map<String, ObjectNode> objects, List<JsonNode> pods, List
                 .put("meta.helm.sh/release-name", Programs.RELEASE)
                 .put("meta.helm.sh/release-namespace", TwinNamespace.PLACEHOLDER);
         return object;
+    }
+
+    static boolean isMarkedAsOwned(JsonNode object) {
+        return object.at("/metadata/annotations").has("meta.helm.sh/release-name");
+    }
+
+    boolean deployedDeclares(String id) {
+        return revisions.stream()
+                .anyMatch(revision ->
+                        revision.is("deployed") && revision.manifest().containsKey(id));
     }
 
     Optional<StoredRevision> latest() {

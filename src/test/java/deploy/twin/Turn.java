@@ -15,10 +15,17 @@ import tools.jackson.databind.node.MissingNode;
  *
  * @param owedHooks the install-only hooks that have not yet succeeded, if the command retries a failed first install
  * @param everDeclared the objects of every earlier revision
+ * @param createdByAPerson the objects that a person has made, for a chart to adopt
  * @param awaited whether deploy was left to wait for its verdict
  */
 record Turn(
-        CommandStep command, Side helm, Side deploy, Set<String> owedHooks, Set<String> everDeclared, boolean awaited) {
+        CommandStep command,
+        Side helm,
+        Side deploy,
+        Set<String> owedHooks,
+        Set<String> everDeclared,
+        Set<String> createdByAPerson,
+        boolean awaited) {
     record Side(NamespaceState before, ProgramResult result, List<HookRun> hooks, NamespaceState after) {}
 
     /** What the latest revision declares for the field, unless it is uninstalled. */
@@ -33,6 +40,13 @@ record Turn(
     /** What the revision that was deployed before the command, and each one since, declare for the field. */
     Stream<JsonNode> declaredLately(Difference field) {
         return recentRevisions().map(revision -> revision.declared(field.object(), field.pointer()));
+    }
+
+    /** The same, without the revisions that ended before their apply. */
+    Stream<JsonNode> appliedLately(Difference field) {
+        return recentRevisions()
+                .filter(revision -> !revision.failedAtAPreHook())
+                .map(revision -> revision.declared(field.object(), field.pointer()));
     }
 
     boolean byDeploy() {

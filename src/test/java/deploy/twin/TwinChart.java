@@ -40,6 +40,7 @@ record TwinChart(
               template: {spec: {restartPolicy: Never, containers: {main: {image: '%s:1'}}}}}}
             """.formatted(Sandbox.IMAGE);
 
+    private static final String CONSTANT = "constant";
     private static final String CONFIG_MAP = "{apiVersion: v1, kind: ConfigMap}";
     private static final Map<String, String> SKELETONS = Map.of(
             "configmap",
@@ -63,6 +64,11 @@ record TwinChart(
      * @param constant whether it has the same content in every revision
      */
     record ChartHook(String object, List<String> events, int weight, String deletePolicy, boolean constant) {
+        /** What a first install, and so a retry that asks whether this is the same hook, renders into it. */
+        String renderedForAnInstall() {
+            return constant ? CONSTANT : "true false 1";
+        }
+
         boolean runsOn(String operation) {
             return events.stream().anyMatch(event -> event.endsWith(operation));
         }
@@ -120,7 +126,7 @@ record TwinChart(
         ObjectNode annotations = object.withObject("/metadata/annotations")
                 .put("helm.sh/hook", String.join(",", hook.events()))
                 .put("helm.sh/hook-weight", String.valueOf(hook.weight()))
-                .put("rendered", hook.constant() ? "constant" : RELEASE_INFO);
+                .put("rendered", hook.constant() ? CONSTANT : RELEASE_INFO);
         if (!hook.deletePolicy().isEmpty()) {
             annotations.put("helm.sh/hook-delete-policy", hook.deletePolicy());
         }
