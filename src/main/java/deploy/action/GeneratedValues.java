@@ -10,11 +10,13 @@ import deploy.plan.delete.BoundPvcs;
 import deploy.release.Hook;
 import deploy.release.Release;
 import deploy.release.Revision;
+import deploy.util.Lists;
 import deploy.util.Pairing;
 import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -51,8 +53,8 @@ record GeneratedValues(RunContext context, InstallRetry retry) {
             return rendered;
         }
         List<KubeObject> objects = objectsOf(rendered);
-        Map<KubeObject, KubeObject> again = Pairing.of(objects, objectsOf(renderAgain.get()), SAME_OBJECT);
-        Map<KubeObject, KubeObject> earlier = Pairing.of(objects, failed, SAME_OBJECT);
+        IdentityHashMap<KubeObject, KubeObject> again = Pairing.of(objects, objectsOf(renderAgain.get()), SAME_OBJECT);
+        IdentityHashMap<KubeObject, KubeObject> earlier = Pairing.of(objects, failed, SAME_OBJECT);
         List<Versions> generated = objects.stream()
                 .filter(object -> again.containsKey(object) && earlier.containsKey(object))
                 .map(object -> new Versions(
@@ -79,8 +81,7 @@ record GeneratedValues(RunContext context, InstallRetry retry) {
     }
 
     private static List<KubeObject> objectsOf(Release release) {
-        return Stream.concat(Manifest.objects(release.manifest()).stream(), release.hookObjects().stream())
-                .toList();
+        return Lists.concat(Manifest.objects(release.manifest()), release.hookObjects());
     }
 
     /** What the tries last put into the cluster. A record also holds hooks that were rendered and never ran. */
