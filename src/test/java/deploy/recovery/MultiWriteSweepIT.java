@@ -44,7 +44,7 @@ class MultiWriteSweepIT {
     private static final int SHARES = ALL ? 2 : 1;
     private static final int SAMPLE = 2;
     private static final long SEED = CommitSeed.get("sweep.seed");
-    private static final Duration SETTLING = Duration.ofSeconds(Long.getLong("sweep.settle", 20));
+    private static final Duration SETTLING = Duration.ofSeconds(20);
     private static final String STORED_OPERATION = "/data/deploy-operation";
     private static final String PVC = "PersistentVolumeClaim";
     private static final ApiResource STATEFUL_SETS =
@@ -183,7 +183,10 @@ class MultiWriteSweepIT {
         assertInterruptedWell(between, each.fault());
     }
 
-    /** A signal waits for the operation to end. A kill in the middle leaves it in the pending record. */
+    /**
+     * A signal waits for the operation to end. A kill in the middle leaves it in the pending record, unless it is a
+     * hook's, which the next upgrade or rollback makes from its own chart.
+     */
     private void assertInterruptedWell(List<KubeObject> objects, Fault fault) {
         boolean halfDone = operation.hasSuccessor()
                 && subject(objects).filter(found -> !found.isTerminating()).isEmpty();
@@ -193,7 +196,7 @@ class MultiWriteSweepIT {
             assertThat(storingAnOperation(objects))
                     .as("stored operations, after a cancel")
                     .isEmpty();
-        } else if (halfDone) {
+        } else if (halfDone && operation != MultiWrite.REPLACE_HOOK) {
             assertThat(storingAnOperation(objects))
                     .as("stored operations, after a kill")
                     .hasSize(1);
@@ -230,12 +233,17 @@ class MultiWriteSweepIT {
         if (followUp == FollowUp.UNINSTALL) {
             // As under Helm, a hook's object and a StatefulSet's PVCs outlive the release.
             assertThat(contents.keySet().stream().filter(id -> !id.startsWith(PVC)))
-                    .isEqualTo(operation == MultiWrite.REPLACE_HOOK ? List.of("ConfigMap/" + NAME) : List.of());
+                    .isSubsetOf(operation == MultiWrite.REPLACE_HOOK ? List.of("ConfigMap/" + NAME) : List.of());
         } else if (followUp == FollowUp.SAME_UPGRADE) {
             assertThat(contents).isEqualTo(newContents);
         } else if (operation == MultiWrite.GROW_STATEFUL_SET) {
-            // A disk cannot shrink. Either nothing has grown, or the template and every PVC have.
-            assertThat(contents).isIn(oldContents, newContents);
+            // A disk cannot shrink. Either the template and every PVC have grown, or at most some PVCs have.
+            Map<String, String> atOldSizes = new TreeMap<>(contents);
+            atOldSizes.replaceAll((id, content) ->
+                    id.startsWith(PVC) && content.equals(newContents.get(id)) ? oldContents.get(id) : content);
+            if (!atOldSizes.equals(oldContents)) {
+                assertThat(contents).isEqualTo(newContents);
+            }
         } else {
             assertThat(contents).isEqualTo(oldContents);
         }
