@@ -390,6 +390,11 @@ final class HistoryPlayer {
                 .latest()
                 .filter(latest -> latest.is("deployed") || latest.is("uninstalled"))
                 .ifPresent(latest -> goodRevisions.add(latest.number()));
+        if (turn.byDeploy() && turn.command().verb().equals("upgrade") && storedARevision(turn.deploy())) {
+            // A hook that runs no pod is compared with the last try alone, which has rendered it with its own number.
+            succeededHooks.removeIf(hook ->
+                    hook.object().startsWith("configmap/") && !hook.rendered().equals(TwinChart.CONSTANT));
+        }
         turn.deploy().hooks().stream()
                 .filter(hook -> !hook.object().equals(fault(turn)))
                 .forEach(succeededHooks::add);

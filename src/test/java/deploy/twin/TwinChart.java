@@ -32,6 +32,7 @@ record TwinChart(
         String fault) {
     static final String RENDER_ERROR = "render error";
     static final String INVALID_OBJECT = "invalid object";
+    static final String CONSTANT = "constant";
     static final String RELEASE_INFO = "{{ .Release.IsInstall }} {{ .Release.IsUpgrade }} {{ .Release.Revision }}";
 
     /** A Job that needs no completions is complete at once. One with no time allowed has failed at once. */
@@ -40,7 +41,6 @@ record TwinChart(
               template: {spec: {restartPolicy: Never, containers: {main: {image: '%s:1'}}}}}}
             """.formatted(Sandbox.IMAGE);
 
-    private static final String CONSTANT = "constant";
     private static final String CONFIG_MAP = "{apiVersion: v1, kind: ConfigMap}";
     private static final Map<String, String> SKELETONS = Map.of(
             "configmap",
