@@ -49,7 +49,7 @@ final class UndoScope {
 
     /**
      * A rollback prunes as an upgrade does, but gives back what failed revisions adopted. An automatic undo also spares
-     * what no run promised to remove, and what earlier runs retained.
+     * what no run promised to remove, and does not apply --delete-data to what earlier runs retained.
      *
      * @param ofThisRun adoptions that the failed revision's record may have had no room for
      * @param restores whether a good revision is applied again; if not, what earlier failed runs left goes on running
@@ -62,7 +62,7 @@ final class UndoScope {
         List<PruneCandidate> older = changes.leaving().stream()
                 .filter(candidate -> objects.purpose() == Purpose.UNDO && !adopted.contains(candidate))
                 .filter(candidate -> lastGoodObjects.contains(candidate.id())
-                        ? objects.wasRetained(candidate.id())
+                        ? objects.wasRetained(candidate.id()) && objects.deletesData(candidate.declared())
                         : !isToBeUndone(candidate.id()))
                 .toList();
         List<Retain> named = older.stream()

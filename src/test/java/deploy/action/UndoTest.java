@@ -287,4 +287,26 @@ class UndoTest {
         cluster.upgrade(failing, "--atomic", "--take-ownership").fails();
         assertThat(cluster.get("ConfigMap/adopted").at("/data").toString()).contains("theirs");
     }
+
+    @Test
+    void theNextUndoDeletesWhatTheLastOneWasRefused() {
+        cluster.upgrade(chart(WEB)).succeeds();
+        FakeChart failing = chart(BROKEN, deployment("new", "v1"));
+        cluster.once(ApiCall.deleteOf("Deployment/new"), RequestFault.refuse("not now"));
+        cluster.upgrade(failing, "--atomic").fails().says("not now");
+
+        cluster.upgrade(failing, "--atomic").fails();
+
+        assertThat(cluster.objects()).containsExactly("Deployment/web");
+    }
+
+    @Test
+    void anUndoDoesNotApplyDeleteDataToWhatAnEarlierRunRetained() {
+        cluster.upgrade(chart(WEB, claim("data"))).succeeds();
+        cluster.upgrade(chart(WEB)).succeeds();
+
+        cluster.upgrade(chart(BROKEN), "--atomic", "--delete-data").fails().says("has been rolled back");
+
+        assertThat(cluster.objects()).contains("PersistentVolumeClaim/data");
+    }
 }

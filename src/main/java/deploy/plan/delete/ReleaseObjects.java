@@ -69,7 +69,7 @@ public record ReleaseObjects(
                 && hook.annotation("helm.sh/hook").matches("([\\s,]*(pre|post)-install)+\\s*");
     }
 
-    boolean deletesData(KubeObject declared) {
+    public boolean deletesData(KubeObject declared) {
         return policy.of(declared).deleteData();
     }
 }
