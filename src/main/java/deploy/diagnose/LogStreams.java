@@ -68,27 +68,28 @@ public final class LogStreams implements AutoCloseable {
     /** Follows as many pods at a time as the filter allows. Pods that have ended do not count. */
     public void follow(List<KubeObject> pods, LogFilter filter) {
         int room = filter.replicas();
-        for (KubeObject pod : pods.stream()
-                .sorted(Comparator.comparing(pod -> pod.text("/metadata/creationTimestamp") + pod.name()))
-                .toList()) {
+        Comparator<KubeObject> oldestFirst =
+                Comparator.comparing(KubeObject::created).thenComparing(KubeObject::name);
+        for (KubeObject pod : pods.stream().sorted(oldestFirst).toList()) {
             if (room <= 0) {
                 return;
             }
             room -= PodPhase.hasEnded(pod) ? 0 : 1;
-            Container.of(pod).stream()
-                    .filter(container ->
-                            filter.shows(container.name()) && (container.isRunning() || container.isTerminated()))
-                    .forEach(container -> follow(pod, container, filter));
+            for (Container container : Container.of(pod)) {
+                if (filter.shows(container.name()) && (container.isRunning() || container.isTerminated())) {
+                    follow(pod, container, filter);
+                }
+            }
         }
     }
 
     private void follow(KubeObject pod, Container container, LogFilter filter) {
-        FollowedLog log =
-                logs.computeIfAbsent(new ContainerRun(pod.uid(), container.name(), container.restarts()), run -> {
-                    FollowedLog started = new FollowedLog(pod, container.name());
-                    Parallel.background(() -> read(started, filter));
-                    return started;
-                });
+        ContainerRun run = new ContainerRun(pod.uid(), container.name(), container.restarts());
+        FollowedLog log = logs.computeIfAbsent(run, first -> {
+            FollowedLog started = new FollowedLog(pod, container.name());
+            Parallel.background(() -> read(started, filter));
+            return started;
+        });
         log.containerEnded = container.isTerminated();
     }
 

@@ -4,6 +4,7 @@ import deploy.model.ObjectId;
 import deploy.plan.Operation.RestoreAdopted;
 import deploy.plan.Operation.Retain;
 import deploy.plan.delete.DeletionDecision.Retained;
+import deploy.plan.delete.DeletionDecision.Retained.Reason;
 import deploy.plan.delete.PruneCandidate;
 import deploy.plan.delete.ReleaseObjects;
 import deploy.plan.delete.ReleaseObjects.Purpose;
@@ -57,13 +58,14 @@ record UndoScope(Ownership ownership, History history, Set<ObjectId> lastGoodObj
         for (PruneCandidate each : changes.leaving()) {
             ObjectId id = each.id();
             boolean wasGood = lastGoodObjects.contains(id);
+            boolean retained = objects.wasRetained(id);
+            boolean spared = wasGood ? retained && objects.deletesData(each.declared()) : !isToBeUndone(id);
             if (!wasGood && wasAdopted(id, restores)) {
                 adopted.add(each);
-            } else if (objects.purpose() == Purpose.UNDO && (wasGood ? objects.wasRetained(id) : !isToBeUndone(id))) {
+            } else if (objects.purpose() == Purpose.UNDO && spared) {
                 older.add(each);
-                if (!objects.wasRetained(id)) {
-                    named.add(
-                            new Retain(new Retained(each.live(), Retained.Reason.PREEXISTING, "it was there before")));
+                if (!retained) {
+                    named.add(new Retain(new Retained(each.live(), Reason.PREEXISTING, "it was there before")));
                 }
             }
         }

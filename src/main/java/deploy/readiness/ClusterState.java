@@ -1,21 +1,19 @@
 package deploy.readiness;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toUnmodifiableList;
-
 import deploy.graph.Owner;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * An immutable copy of all that the tracker knows at one moment.
+ * A copy of all that the tracker knows at one moment.
  *
  * @param deletedWhileRunning the UIDs of pods that were deleted before they had succeeded
  * @param relatedKinds by API group, as far as they have been discovered
@@ -28,13 +26,6 @@ public record ClusterState(
         Set<String> deletedWhileRunning,
         Map<String, List<ApiResource>> relatedKinds,
         RunFacts run) {
-    public ClusterState {
-        caches = Map.copyOf(caches);
-        lookups = Map.copyOf(lookups);
-        containers = Map.copyOf(containers);
-        deletedWhileRunning = Set.copyOf(deletedWhileRunning);
-        relatedKinds = Map.copyOf(relatedKinds);
-    }
 
     /**
      * The content of one informer.
@@ -49,13 +40,14 @@ public record ClusterState(
     /** @param byParent the objects by the UID of each owner or, for events, of the involved object */
     public record OwnerIndex(List<KubeObject> objects, Map<String, List<KubeObject>> byParent) {
         public static OwnerIndex of(List<KubeObject> objects) {
-            return new OwnerIndex(
-                    List.copyOf(objects),
-                    Map.copyOf(objects.stream()
-                            .flatMap(object -> parents(object).map(uid -> Map.entry(uid, object)))
-                            .collect(groupingBy(
-                                    Map.Entry::getKey,
-                                    Collectors.mapping(Map.Entry::getValue, toUnmodifiableList())))));
+            Map<String, List<KubeObject>> byParent = new HashMap<>();
+            for (KubeObject object : objects) {
+                parents(object)
+                        .forEach(uid -> byParent.computeIfAbsent(uid, key -> new ArrayList<>())
+                                .add(object));
+            }
+            byParent.replaceAll((uid, children) -> List.copyOf(children));
+            return new OwnerIndex(List.copyOf(objects), Map.copyOf(byParent));
         }
 
         List<KubeObject> childrenOf(KubeObject parent) {

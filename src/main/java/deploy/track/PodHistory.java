@@ -48,6 +48,11 @@ final class PodHistory {
             waitingReason = reason;
             exits = Math.max(exits, container.exits() - exitsBeforeApply);
         }
+
+        ContainerHistory copy(Optional<Instant> livenessFailedAt) {
+            return new ContainerHistory(
+                    exits, loopExits, podIsNew, runningSince, pullError, pullFailedAgain, livenessFailedAt);
+        }
     }
 
     private record ProbeFailure(KubeObject event, Instant at) {}
@@ -62,9 +67,8 @@ final class PodHistory {
             deletedWhileRunning.add(pod.uid());
         }
         for (Container container : Container.of(pod)) {
-            entries.computeIfAbsent(
-                            new ContainerId(pod.uid(), container.name()),
-                            id -> new ContainerRecord(container, beforeApply, now))
+            ContainerId id = new ContainerId(pod.uid(), container.name());
+            entries.computeIfAbsent(id, first -> new ContainerRecord(container, beforeApply, now))
                     .record(container, beforeApply, now);
         }
     }
@@ -95,15 +99,7 @@ final class PodHistory {
     synchronized Map<ContainerId, ContainerHistory> containers() {
         Map<ContainerId, ContainerHistory> copy = new HashMap<>();
         entries.forEach((id, entry) -> copy.put(
-                id,
-                new ContainerHistory(
-                        entry.exits,
-                        entry.loopExits,
-                        entry.podIsNew,
-                        entry.runningSince,
-                        entry.pullError,
-                        entry.pullFailedAgain,
-                        Optional.ofNullable(livenessFailures.get(id)).map(ProbeFailure::at))));
+                id, entry.copy(Optional.ofNullable(livenessFailures.get(id)).map(ProbeFailure::at))));
         return copy;
     }
 

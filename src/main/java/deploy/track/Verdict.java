@@ -5,12 +5,13 @@ import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.report.Event.Result;
 import deploy.util.GoDuration;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** How a wait ended. */
 public sealed interface Verdict {
@@ -22,16 +23,12 @@ public sealed interface Verdict {
 
         /** Those that pass although pods of another version still serve, or their own pods are not ready. */
         public List<Finding> heldBack() {
-            return findings.stream()
-                    .filter(finding -> finding.remarks().heldBack())
-                    .toList();
+            return Lists.filter(findings, finding -> finding.remarks().heldBack());
         }
 
         /** Those that pass although nothing has shown that they work. */
         public List<Finding> unverified() {
-            return findings.stream()
-                    .filter(finding -> finding.result() == Result.UNVERIFIED)
-                    .toList();
+            return Lists.filter(findings, finding -> finding.result() == Result.UNVERIFIED);
         }
     }
 
@@ -50,13 +47,9 @@ public sealed interface Verdict {
     /** @param findings the objects that failed or stalled or, after a timeout, all that were not ready */
     record Failed(List<Finding> findings) implements Verdict {
         static Failed of(List<Finding> notReady) {
-            return new Failed(Stream.of(Result.FAILED, Result.STALLED)
-                    .map(result -> notReady.stream()
-                            .filter(finding -> finding.result() == result)
-                            .toList())
-                    .filter(found -> !found.isEmpty())
-                    .findFirst()
-                    .orElse(notReady));
+            List<Finding> failed = Lists.filter(notReady, Finding::hasFailed);
+            List<Finding> stalled = Lists.filter(notReady, finding -> finding.result() == Result.STALLED);
+            return new Failed(!failed.isEmpty() ? failed : !stalled.isEmpty() ? stalled : notReady);
         }
 
         /** Whether the wait gave up on objects that may still be running, as it does after a stall too. */
@@ -65,14 +58,11 @@ public sealed interface Verdict {
         }
 
         public String message() {
-            String causes = Words.some(findings.stream().map(Finding::summary).toList());
+            String causes = Words.some(Lists.map(findings, Finding::summary));
             if (!timedOut() || findings.get(0).result() == Result.STALLED) {
                 return causes;
             }
-            Duration waited = findings.stream()
-                    .map(Finding::elapsed)
-                    .max(Duration::compareTo)
-                    .orElseThrow();
+            Duration waited = Collections.max(Lists.map(findings, Finding::elapsed));
             return "context deadline exceeded: not ready after " + GoDuration.format(waited) + ": " + causes;
         }
     }

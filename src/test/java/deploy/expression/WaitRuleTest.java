@@ -8,6 +8,7 @@ import deploy.expression.Reading.Waiting;
 import deploy.readiness.custom.CustomResources;
 import deploy.util.DeployException;
 import deploy.util.Json;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -172,6 +173,6 @@ class WaitRuleTest {
 
     private static Reading read(JsonNode object, JsonNode entry) {
         WaitRule rule = WaitRule.parse(entry.path("ready"), entry.path("failed"), "policy.yaml, rule 1");
-        return rule.read(object).orElseGet(() -> CustomResources.BUILT_IN.read(object));
+        return rule.read(object).orElseGet(() -> new CustomResources(List.of()).read(object));
     }
 }
