@@ -80,10 +80,10 @@ record Adoptability(Events events, ReleaseStore store, Mode mode, Set<ObjectId> 
             List<Revision> revisions =
                     store.historyOf(Ownership.releaseIdOf(live)).sinceLastGood();
             RetainedObjects retained = RetainedObjects.of(revisions);
-            return retained.has(id)
-                    && !Lists.any(retained.passwords(), password -> id.equals(password.secret()))
-                    && !Lists.any(
-                            revisions, each -> new ObjectGraph(each.release().objects()).has(id));
+            List<KubeObject> declared =
+                    Lists.flatMap(revisions, each -> each.release().objects());
+            boolean isPassword = Lists.any(retained.passwords(), password -> id.equals(password.secret()));
+            return retained.has(id) && !isPassword && !new ObjectGraph(declared).has(id);
         } catch (DeployException cannotTell) {
             return false;
         }

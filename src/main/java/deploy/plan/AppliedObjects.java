@@ -98,10 +98,8 @@ public final class AppliedObjects implements ReleaseObjects.Past {
      * one that still has its recovery state. Helm's own failed revisions are left out, since they retained nothing.
      */
     List<Revision> beforeHelmsTurn() {
-        int turn = history.lastGood()
-                .filter(good -> !hasNotes(good))
-                .map(Revision::number)
-                .orElse(0);
+        Optional<Revision> byHelm = history.lastGood().filter(good -> !hasNotes(good));
+        int turn = byHelm.map(Revision::number).orElse(0);
         int first = history.last(revision -> revision.number() < turn
                         && (revision.status().isRemoved() || (revision.status().isGood() && hasNotes(revision))))
                 .map(revision -> revision.number() + (revision.status().isRemoved() ? 1 : 0))

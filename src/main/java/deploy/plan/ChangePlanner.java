@@ -75,7 +75,7 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
         List<KubeObject> next = Lists.map(desired.values(), ObjectChange::desired);
         Map<ObjectId, ApiResource> wanted = secretsOf(next, hooks);
         desired.forEach((id, change) -> wanted.put(id, change.resource()));
-        dropped.forEach((id, former) -> wanted.put(id, former.resource()));
+        dropped.forEach((id, each) -> wanted.put(id, each.resource()));
         wanted.values().removeIf(resource -> !RestMapper.isServed(resource));
         LiveObjects live = LiveObjects.read(context.cluster(), wanted, readAhead.among(wanted));
 
@@ -94,13 +94,11 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
         Adoptability adoptability = new Adoptability(context.events(), store, target.mode(), own, objects);
         List<ObjectChange> owned = adoptability.owned(desired.values(), live, faults);
         List<ObjectChange> changes = new ReplicaOwners(context, ownership()).leaveReplicas(owned);
-        List<KubeObject> unknown = dropped.values().stream()
-                .map(Declared::object)
-                .filter(object -> live.awaitsConversion(object.id()))
-                .map(RetainedObjects::stub)
-                .toList();
+        List<KubeObject> former = Lists.map(dropped.values(), Declared::object);
+        List<KubeObject> unread = Lists.filter(former, object -> live.awaitsConversion(object.id()));
+        RetainedObjects remembered = RetainedObjects.NONE.and(Lists.map(unread, RetainedObjects::stub));
         List<PruneCandidate> leaving = candidates(dropped, live, desired.keySet());
-        Changes found = new Changes(changes, leaving, List.of(), objects, RetainedObjects.NONE.and(unknown), faults);
+        Changes found = new Changes(changes, leaving, List.of(), objects, remembered, faults);
         return new KeptPasswords(new PvcPasswords(new BoundPvcs(context), objects)).addTo(found);
     }
 

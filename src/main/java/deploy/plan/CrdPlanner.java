@@ -31,13 +31,11 @@ public record CrdPlanner(RunContext context) {
         declared.forEach(object -> unique.putIfAbsent(object.id(), object));
         List<Write> writes =
                 Lists.mapPresent(Parallel.map(unique.values(), object -> check(object, options)), write -> write);
-        List<ObjectId> left = writes.stream()
-                .filter(write -> !isDue(write, options))
-                .map(write -> write.change().id())
-                .toList();
+        List<Write> notDue = Lists.filter(writes, write -> !isDue(write, options));
+        List<ObjectId> left = Lists.map(notDue, write -> write.change().id());
         if (!left.isEmpty()) {
-            context.events()
-                    .warn("crds/ differs from the cluster in " + Words.some(left) + "; --upgrade-crds applies it");
+            String where = Words.some(left);
+            context.events().warn("crds/ differs from the cluster in " + where + "; --upgrade-crds applies it");
         }
         return Lists.filter(writes, write -> isDue(write, options));
     }
@@ -91,9 +89,8 @@ public record CrdPlanner(RunContext context) {
         if (change.live().isEmpty()) {
             return Optional.of(new Operation.Create(change));
         }
-        return change.live()
-                .filter(live -> !live.content().equals(result.content()))
-                .map(live -> new Operation.Patch(change, Optional.of(result)));
+        boolean same = change.live().get().content().equals(result.content());
+        return same ? Optional.empty() : Optional.of(new Operation.Patch(change, Optional.of(result)));
     }
 
     private static boolean visiblyDiffers(ObjectChange change) {

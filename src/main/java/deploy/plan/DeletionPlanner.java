@@ -24,6 +24,7 @@ import deploy.util.Lists;
 import deploy.util.Parallel;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -61,23 +62,25 @@ record DeletionPlanner(RunContext context, DeletionGuard guard) {
 
     /** The PVCs that a StatefulSet leaves behind when it is deleted or loses a volumeClaimTemplate. */
     private static Stream<Retained> unmountedPvcs(Changes changes, List<Permit> permits, BoundPvcs pvcs) {
-        Stream<KubeObject> deleted = permits.stream()
-                .filter(permit -> !BoundPvcs.deletesItsPvcs(permit.live())
-                        || !permit.detachedPvcs().isEmpty())
-                .map(Permit::live);
-        Stream<KubeObject> changed = changes.changes().stream()
-                .flatMap(change -> change
-                        .live()
-                        .filter(live -> live.is("StatefulSet") && PvcPasswords.losesPvc(live, change.desired()))
-                        .stream());
+        if (changes.objects().purpose() == Purpose.UNINSTALL) {
+            return Stream.empty();
+        }
+        List<Permit> deleted = Lists.filter(
+                permits,
+                each -> !BoundPvcs.deletesItsPvcs(each.live())
+                        || !each.detachedPvcs().isEmpty());
+        List<KubeObject> changed = Lists.mapPresent(changes.changes(), DeletionPlanner::losingPvcs);
         ObjectGraph after = changes.objects().after();
         String why = "it holds the data of %s, and no pod will mount it any more";
-        return Stream.concat(deleted, changed)
-                .filter(old -> old.at("/spec").has("volumeClaimTemplates")
-                        && changes.objects().purpose() != Purpose.UNINSTALL)
+        return Lists.concat(Lists.map(deleted, Permit::live), changed).stream()
+                .filter(old -> old.at("/spec").has("volumeClaimTemplates"))
                 .flatMap(old -> templatedPvcs(new Workload(old), pvcs)
                         .map(pvc -> new Retained(pvc, Retained.Reason.UNMOUNTED, why.formatted(old.id()))))
                 .filter(pvc -> !after.has(pvc.id()) && after.workloads().noneMatch(next -> next.mounts(pvc.id())));
+    }
+
+    private static Optional<KubeObject> losingPvcs(ObjectChange change) {
+        return change.live().filter(live -> live.is("StatefulSet") && PvcPasswords.losesPvc(live, change.desired()));
     }
 
     /** Warns of each bound PVC that scaling this StatefulSet down deletes. */

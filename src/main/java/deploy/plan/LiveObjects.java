@@ -40,10 +40,9 @@ public record LiveObjects(Map<ObjectId, KubeObject> found, Map<ObjectId, ApiExce
         wanted.forEach((id, kind) ->
                 unread.merge(new Collection(kind, id.namespace()), live.found.containsKey(id) ? 0 : 1, Integer::sum));
         List<Collection> crowded = Lists.filter(unread.keySet(), each -> unread.getOrDefault(each, 0) > FEW);
-        Parallel.map(crowded, collection -> list(cluster, collection)).stream()
-                .flatMap(List::stream)
-                .filter(object -> wanted.containsKey(object.id()))
-                .forEach(object -> live.found.put(object.id(), object));
+        List<KubeObject> listed = Parallel.flatMap(crowded, collection -> list(cluster, collection));
+        listed.forEach(object -> live.found.put(object.id(), object));
+        live.found.keySet().retainAll(wanted.keySet());
         Parallel.each(
                 Lists.filter(wanted.entrySet(), entry -> !live.found.containsKey(entry.getKey())),
                 entry -> live.readOne(cluster, entry.getKey(), entry.getValue()));
@@ -55,8 +54,7 @@ public record LiveObjects(Map<ObjectId, KubeObject> found, Map<ObjectId, ApiExce
     }
 
     Optional<String> forbidden(ObjectId id) {
-        return Optional.ofNullable(unreadable.get(id))
-                .filter(error -> !error.isWebhookDown())
+        return Optional.ofNullable(awaitsConversion(id) ? null : unreadable.get(id))
                 .map(ApiException::getMessage);
     }
 

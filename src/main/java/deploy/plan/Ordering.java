@@ -80,12 +80,8 @@ public record Ordering(Map<ObjectId, Needs> needs) {
 
     /** The objects whose readiness any of these wait for. */
     public Set<ObjectId> awaitedBy(List<ObjectId> ids) {
-        Set<ObjectId> awaited = new HashSet<>();
-        ids.stream()
-                .map(id -> needs.getOrDefault(id, Needs.NONE))
-                .distinct()
-                .forEach(each -> awaited.addAll(each.ready()));
-        return awaited;
+        Set<Needs> distinct = Set.copyOf(Lists.map(ids, id -> needs.getOrDefault(id, Needs.NONE)));
+        return Set.copyOf(Lists.flatMap(distinct, Needs::ready));
     }
 
     /** Weights order the objects that have the same dependencies, so a subchart that waits keeps its inner order. */

@@ -50,10 +50,9 @@ public record PlanPrinter(Events events, Policy policy) {
         plan.all(Delete.class)
                 .forEach(delete -> items.put(delete.id(), Item.plain(delete.id(), Action.DELETE, timing(delete))));
         faults.forEach((id, why) -> items.put(id, Item.plain(id, Action.REFUSED, events.clean(why))));
-        List<PlanReport.Hook> hooks = new ArrayList<>();
-        for (DueHook due : plan.hooks()) {
-            due.hook().objects().forEach(object -> hooks.add(new PlanReport.Hook(due.event(), object.id())));
-        }
+        List<PlanReport.Hook> hooks = Lists.flatMap(
+                plan.hooks(),
+                due -> Lists.map(due.hook().objects(), each -> new PlanReport.Hook(due.event(), each.id())));
         List<String> notes = new ArrayList<>(unchecked);
         uncheckedCreates.forEach((reason, ids) -> notes.add(Words.some(ids) + ": " + reason));
         return new PlanReport(

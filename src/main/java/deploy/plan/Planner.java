@@ -21,6 +21,7 @@ import deploy.plan.Operation.Wait;
 import deploy.plan.Operation.Wait.Until;
 import deploy.plan.Operation.Write;
 import deploy.plan.PlanOptions.Waiting;
+import deploy.plan.delete.DeletionDecision.Retained;
 import deploy.plan.delete.DeletionGuard;
 import deploy.plan.delete.PruneCandidate;
 import deploy.plan.delete.ReleaseObjects;
@@ -37,7 +38,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
 /** Makes the plan of each command: which operations it has, and in which order. It writes nothing. */
 public record Planner(
@@ -54,10 +54,8 @@ public record Planner(
         first.all(Delete.class).forEach(delete -> reviewed.add(delete.live().uid()));
         first.all(RestoreAdopted.class)
                 .forEach(restore -> reviewed.add(restore.object().live().uid()));
-        Set<ObjectId> letGo = first.retained().stream()
-                .filter(each -> !each.reason().staysOwned())
-                .map(each -> each.id())
-                .collect(Collectors.toSet());
+        Set<ObjectId> letGo = Set.copyOf(
+                Lists.map(Lists.filter(first.retained(), each -> !each.reason().staysOwned()), Retained::id));
         Changes changes = changePlanner.plan(target.state(), history, ReadAhead.NONE);
         ObjectGraph after = changes.objects().after();
         List<PruneCandidate> spared = Lists.filter(

@@ -45,7 +45,7 @@ record UndoScope(Ownership ownership, History history, Set<ObjectId> lastGoodObj
 
     /**
      * A rollback prunes as an upgrade does, but gives back what failed revisions adopted. An automatic undo also spares
-     * what no run promised to remove, and what earlier runs retained.
+     * what no run promised to remove, and does not apply --delete-data to what earlier runs retained.
      *
      * @param ofThisRun adoptions that the failed revision's record may have had no room for
      * @param restores whether a good revision is applied again; if not, what earlier failed runs left goes on running

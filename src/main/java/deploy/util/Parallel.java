@@ -61,6 +61,10 @@ public final class Parallel {
         return results;
     }
 
+    public static <T, R> List<R> flatMap(Collection<T> items, Function<T, List<R>> work) {
+        return Lists.flatMap(map(items, work), results -> results);
+    }
+
     public static <T> void each(Collection<T> items, Consumer<T> work) {
         map(items, item -> {
             work.accept(item);

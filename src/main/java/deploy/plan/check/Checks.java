@@ -41,7 +41,7 @@ record Checks(KubeClient client) {
         services.namespacesOfChangingPods().forEach(namespace -> checks.add(() -> services.checkOthers(namespace)));
         routes.namespacesOfChangingServices().forEach(namespace -> checks.add(() -> routes.checkOthers(namespace)));
         references.uses().forEach((target, uses) -> checks.add(() -> references.check(target, uses)));
-        List<CheckResult> results = Lists.flatMap(Parallel.map(checks, Checks::orNothing), found -> found);
+        List<CheckResult> results = Parallel.flatMap(checks, Checks::orNothing);
         return Lists.concat(results, Lists.mapPresent(trials.get(), PodAdmission.Result::finding));
     }
 

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Tells whether the rest of a plan may cure what the server's dry run refused. Such a write is judged when it is applied. */
@@ -90,11 +91,10 @@ final class CurableRefusals {
         }
         List<KubeObject> changing = Lists.concat(
                 earlier, Lists.map(Lists.filter(writes, CurableRefusals::changesSpec), ObjectChange::desired));
-        return !deletedFirst.isEmpty()
-                || others(id).anyMatch(other -> isNamed(other, id, denial))
-                || Lists.any(
-                        changing,
-                        other -> !id.equals(other.id()) && !other.podSpec().isObject());
+        Predicate<KubeObject> isSetting =
+                other -> !id.equals(other.id()) && !other.podSpec().isObject();
+        boolean namesOther = others(id).anyMatch(other -> isNamed(other, id, denial));
+        return !deletedFirst.isEmpty() || namesOther || Lists.any(changing, isSetting);
     }
 
     private static boolean changesSpec(ObjectChange change) {

@@ -117,12 +117,11 @@ final class DryRun {
     }
 
     /** Before Kubernetes 1.32, a PVC's request cannot shrink even while it stays above the volume's capacity. */
-    private boolean shrinksBoundPvc(ObjectChange change) {
-        return change.live()
-                .filter(live -> live.is("PersistentVolumeClaim")
-                        && BoundPvcs.isBound(live)
-                        && GrowOnlyFields.isSmaller(change.after().json(), live.json()))
-                .isPresent();
+    private static boolean shrinksBoundPvc(ObjectChange change) {
+        Optional<KubeObject> bound =
+                change.live().filter(live -> live.is("PersistentVolumeClaim") && BoundPvcs.isBound(live));
+        return bound.isPresent()
+                && GrowOnlyFields.isSmaller(change.after().json(), bound.get().json());
     }
 
     private ObjectChange atLiveSize(ObjectChange change) {
@@ -136,20 +135,16 @@ final class DryRun {
     private Write judge(ApplyError refusal) {
         ObjectChange change = refusal.change();
         ApiException error = refusal.error();
-        List<ObjectId> blockers = deletes.stream()
-                .filter(delete -> !isFirst(delete) && CurableRefusals.isInTheWay(delete.live(), change, error))
-                .map(Delete::id)
-                .toList();
-        inTheWay.addAll(blockers);
+        List<Delete> blockers =
+                Lists.filter(deletes, each -> !isFirst(each) && CurableRefusals.isInTheWay(each.live(), change, error));
+        blockers.forEach(blocker -> inTheWay.add(blocker.id()));
         // The object has come or gone since it was read, so the write decides anew.
         boolean moved = error.isConflict()
                 || (error.reason() == Reason.NOT_FOUND
                         && error.details().name().equals(change.id().name())
                         && error.details().kind().equals(change.resource().plural()));
-        if (moved
-                || !blockers.isEmpty()
-                || curable.mayCure(change, error)
-                || (!refusal.isImmutable() && curable.redefines(change.id()))) {
+        boolean newSchema = !refusal.isImmutable() && curable.redefines(change.id());
+        if (moved || !blockers.isEmpty() || newSchema || curable.mayCure(change, error)) {
             Cause cause = error.reason() == Reason.NAMESPACE_NOT_FOUND ? Cause.NAMESPACE_IS_COMING : Cause.OTHER;
             return new Deferred(change, refusal.describe(), cause);
         }

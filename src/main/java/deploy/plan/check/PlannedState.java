@@ -3,6 +3,7 @@ package deploy.plan.check;
 import deploy.graph.CustomKinds;
 import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
+import deploy.kube.Selector;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.Operation.Delete;
@@ -44,8 +45,11 @@ record PlannedState(
                 plan.changes(), earlier, postHooks, leaving, new HookAccess(client.withoutRetry(), preHooks));
     }
 
-    boolean isForeign(KubeObject live) {
-        return declared(live.id()).isEmpty() && leaving(live.id()).isEmpty();
+    /** The objects of this kind that are not the release's; none if they cannot be listed. */
+    List<KubeObject> foreign(KubeClient client, ApiResource kind, String namespace) {
+        List<KubeObject> all = Checks.orNothing(() -> client.list(kind, namespace, Selector.ALL));
+        return Lists.filter(
+                all, live -> declared(live.id()).isEmpty() && leaving(live.id()).isEmpty());
     }
 
     /** The object as the manifest, crds/ or a hook will leave it. */

@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -54,10 +55,8 @@ record PodLabelsAndPorts(Map<String, String> labels, Set<String> ports) {
 
     /** The Service's target ports that are given by name. */
     static List<String> namedTargets(KubeObject service) {
-        return service.items("/spec/ports").stream()
-                .filter(port -> !Json.text(port, "/targetPort").matches("\\d*"))
-                .map(port -> portName(port, "/targetPort"))
-                .toList();
+        Predicate<JsonNode> named = port -> !Json.text(port, "/targetPort").matches("\\d*");
+        return Lists.map(Lists.filter(service.items("/spec/ports"), named), port -> portName(port, "/targetPort"));
     }
 
     private static String portName(JsonNode port, String field) {
@@ -93,12 +92,11 @@ record PodLabelsAndPorts(Map<String, String> labels, Set<String> ports) {
         return labels.entrySet().containsAll(selector(service).entrySet());
     }
 
-    /** Selected, and with at least one of the Service's ports. */
+    /** Whether the Service selects the pod, and the pod has at least one of the Service's ports. */
     boolean isEndpointOf(KubeObject service) {
         List<String> named = namedTargets(service);
-        return isSelectedBy(service)
-                && (named.isEmpty()
-                        || named.size() < service.items("/spec/ports").size()
-                        || named.stream().anyMatch(ports::contains));
+        boolean byNumber =
+                named.isEmpty() || named.size() < service.items("/spec/ports").size();
+        return isSelectedBy(service) && (byNumber || Lists.any(named, ports::contains));
     }
 }

@@ -4,7 +4,6 @@ import deploy.graph.Route;
 import deploy.graph.Route.Backend;
 import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
-import deploy.kube.Selector;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.fields.ObjectChange;
@@ -50,12 +49,8 @@ record RouteBackends(KubeClient client, PlannedState planned) {
 
     /** Checks others' routes to the release's Services. Their owners may be about to update them, so this only warns. */
     List<CheckResult> checkOthers(String namespace) {
-        return Parallel.map(ROUTES, kind -> Checks.orNothing(() -> client.list(kind, namespace, Selector.ALL))).stream()
-                .flatMap(List::stream)
-                .filter(planned::isForeign)
-                .flatMap(route -> compare(route, route).stream())
-                .map(CheckResult::asWarning)
-                .toList();
+        List<KubeObject> routes = Parallel.flatMap(ROUTES, kind -> planned.foreign(client, kind, namespace));
+        return Lists.mapPresent(routes, route -> compare(route, route).map(CheckResult::asWarning));
     }
 
     /** A backend that was broken already is no news, and a new one breaks something only by taking another's place. */
@@ -98,11 +93,11 @@ record RouteBackends(KubeClient client, PlannedState planned) {
     /** Someone else's Service may be about to change, and an operator or a hook may make one that is missing. */
     private boolean mayAppear(Prospect lost) {
         ObjectId service = lost.backend().service();
+        String namespace = service.namespace();
         return planned.find(service).isEmpty()
                 && (lost.before().isEmpty()
-                        ? planned.mayChangeFirst(ApiResource.SERVICES, service.namespace())
-                        : planned.instructsOperator()
-                                || planned.preHooks().mayWrite(ApiResource.SERVICES, service.namespace()));
+                        ? planned.mayChangeFirst(ApiResource.SERVICES, namespace)
+                        : planned.instructsOperator() || planned.preHooks().mayWrite(ApiResource.SERVICES, namespace));
     }
 
     private boolean isOurs(Backend backend) {

@@ -13,7 +13,6 @@ import deploy.util.Lists;
 import deploy.util.Parallel;
 import deploy.util.Words;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -27,55 +26,65 @@ import tools.jackson.databind.JsonNode;
  * Finds a Service that would lose its endpoints while the workload behind it stays.
  *
  * @param admitted the new pods as admission would leave them, which only a Service that seems lost waits for
+ * @param narrowing the workloads whose pods lose a label or a named port
  */
-record ServiceEndpoints(KubeClient client, PlannedState planned, Supplier<List<KubeObject>> admitted) {
+record ServiceEndpoints(
+        KubeClient client, PlannedState planned, Supplier<List<KubeObject>> admitted, List<ObjectChange> narrowing) {
     private static final List<ApiResource> WORKLOADS = List.of(ApiResource.DEPLOYMENTS, ApiResource.STATEFUL_SETS);
+
+    ServiceEndpoints(KubeClient client, PlannedState planned, Supplier<List<KubeObject>> admitted) {
+        this(
+                client,
+                planned,
+                admitted,
+                planned.workloads().filter(ServiceEndpoints::narrows).toList());
+    }
+
+    private static boolean narrows(ObjectChange workload) {
+        return !workload.policy().skip() && !dropped(workload).isEmpty();
+    }
 
     /** Checks a Service of the release. That costs no request unless its selector, its targets or their pods change. */
     Optional<CheckResult> check(ObjectChange service) {
         KubeObject after = service.after();
         return service.live()
                 .filter(before -> selectsPods(before) && selectsPods(after))
-                .filter(before -> !PodLabelsAndPorts.selector(before).equals(PodLabelsAndPorts.selector(after))
-                        || !PodLabelsAndPorts.namedTargets(before).equals(PodLabelsAndPorts.namedTargets(after))
-                        || before.items("/spec/ports").size()
-                                > after.items("/spec/ports").size()
-                        || planned.workloads().anyMatch(workload -> turnsAwayFrom(before, workload)))
+                .filter(before -> changesTargets(before, after) || losesPods(before))
                 .flatMap(before -> compare(before, after));
     }
 
+    private static boolean changesTargets(KubeObject before, KubeObject after) {
+        return !PodLabelsAndPorts.selector(before).equals(PodLabelsAndPorts.selector(after))
+                || !PodLabelsAndPorts.namedTargets(before).equals(PodLabelsAndPorts.namedTargets(after))
+                || before.items("/spec/ports").size()
+                        > after.items("/spec/ports").size();
+    }
+
     /** The namespaces in which a workload's pods lose a label or a named port. */
-    List<String> namespacesOfChangingPods() {
-        return planned.workloads()
-                .filter(each -> !dropped(each).isEmpty())
-                .map(each -> each.id().namespace())
-                .distinct()
-                .toList();
+    Set<String> namespacesOfChangingPods() {
+        return new LinkedHashSet<>(Lists.map(narrowing, each -> each.id().namespace()));
     }
 
     /** Checks others' Services for the release's pods. Their owners may be about to update them, so this only warns. */
     List<CheckResult> checkOthers(String namespace) {
-        return client.list(ApiResource.SERVICES, namespace, Selector.ALL).stream()
-                .filter(service -> selectsPods(service) && planned.isForeign(service))
-                .filter(service -> planned.workloads().anyMatch(workload -> turnsAwayFrom(service, workload)))
-                .flatMap(service -> compare(service, service).stream())
-                .map(CheckResult::asWarning)
-                .toList();
+        List<KubeObject> services = planned.foreign(client, ApiResource.SERVICES, namespace);
+        List<KubeObject> affected = Lists.filter(services, each -> selectsPods(each) && losesPods(each));
+        return Lists.mapPresent(affected, service -> compare(service, service).map(CheckResult::asWarning));
     }
 
     private static boolean selectsPods(KubeObject service) {
         return !Services.selector(service).isEmpty();
     }
 
-    /** Whether the workload's pods lose a label or a port that this Service asks for. */
-    private static boolean turnsAwayFrom(KubeObject service, ObjectChange workload) {
-        PodLabelsAndPorts dropped = dropped(workload);
+    /** Whether the pods of a workload lose a label or a port that this Service asks for. */
+    private boolean losesPods(KubeObject service) {
         Map<String, String> selector = PodLabelsAndPorts.selector(service);
-        boolean unaffected = Collections.disjoint(dropped.labels().entrySet(), selector.entrySet())
-                && Collections.disjoint(dropped.ports(), PodLabelsAndPorts.namedTargets(service));
-        return !unaffected
-                && !workload.policy().skip()
-                && workload.id().namespace().equals(service.namespace());
+        List<String> targets = PodLabelsAndPorts.namedTargets(service);
+        return narrowing.stream()
+                .filter(each -> each.id().namespace().equals(service.namespace()))
+                .map(ServiceEndpoints::dropped)
+                .anyMatch(lost -> Lists.any(selector.entrySet(), lost.labels().entrySet()::contains)
+                        || Lists.any(targets, lost.ports()::contains));
     }
 
     /** The labels and named ports that the workload's pods have now, and will not have. */
@@ -87,7 +96,7 @@ record ServiceEndpoints(KubeClient client, PlannedState planned, Supplier<List<K
     private Optional<CheckResult> compare(KubeObject before, KubeObject after) {
         String namespace = after.namespace();
         Set<String> selectors = new LinkedHashSet<>(List.of(selectorText(before), selectorText(after)));
-        List<KubeObject> pods = Lists.flatMap(Parallel.map(selectors, each -> livePods(namespace, each)), each -> each);
+        List<KubeObject> pods = Parallel.flatMap(selectors, labels -> livePods(namespace, labels));
         List<KubeObject> serving = Lists.filter(pods, pod -> serves(before, pod) && stays(pod));
         if (serving.isEmpty()) {
             return Optional.empty();
@@ -101,9 +110,8 @@ record ServiceEndpoints(KubeClient client, PlannedState planned, Supplier<List<K
         for (KubeObject pod : Lists.filter(admitted.get(), each -> namespace.equals(each.namespace()))) {
             next.add(PodLabelsAndPorts.of(pod.json()));
         }
-        for (List<KubeObject> others : Parallel.map(WORKLOADS, kind -> othersWorkloads(kind, namespace))) {
-            next.addAll(templates(others.stream(), namespace));
-        }
+        List<KubeObject> others = Parallel.flatMap(WORKLOADS, kind -> planned.foreign(client, kind, namespace));
+        next.addAll(templates(others.stream(), namespace));
         return loss(before, after, serving, next);
     }
 
@@ -208,10 +216,6 @@ record ServiceEndpoints(KubeClient client, PlannedState planned, Supplier<List<K
                         object.namespace().equals(namespace) && object.podSpec().isObject())
                 .map(object -> PodLabelsAndPorts.of(new Workload(object).template()))
                 .toList();
-    }
-
-    private List<KubeObject> othersWorkloads(ApiResource kind, String namespace) {
-        return Checks.orNothing(() -> Lists.filter(client.list(kind, namespace, Selector.ALL), planned::isForeign));
     }
 
     private static String selectorText(KubeObject service) {

@@ -6,6 +6,7 @@ import deploy.graph.Owner;
 import deploy.graph.Workload;
 import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
+import deploy.kube.KubeClient;
 import deploy.kube.RunContext;
 import deploy.kube.Selector;
 import deploy.model.KubeObject;
@@ -163,13 +164,15 @@ public final class BoundPvcs {
                 object, owner -> owner.kind().equals("Pod") ? Optional.empty() : owners.computeIfAbsent(owner, read));
     }
 
+    static Optional<KubeObject> readOwner(RunContext context, Owner owner, String namespace) {
+        KubeClient client = context.cluster().withoutRetryOn(ApiException::isWebhookDown);
+        Optional<ApiResource> kind = context.discovery().findAnyVersion(owner.apiVersion(), owner.kind());
+        return kind.flatMap(found -> client.get(found, namespace, owner.name()));
+    }
+
     private Optional<KubeObject> read(Owner owner, String namespace) {
         try {
-            return context.discovery()
-                    .findAnyVersion(owner.apiVersion(), owner.kind())
-                    .flatMap(kind -> context.cluster()
-                            .withoutRetryOn(ApiException::isWebhookDown)
-                            .get(kind, namespace, owner.name()));
+            return readOwner(context, owner, namespace);
         } catch (ApiException e) {
             if (!e.isForbidden() && !e.isWebhookDown()) {
                 throw e;

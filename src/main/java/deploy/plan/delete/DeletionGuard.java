@@ -1,6 +1,7 @@
 package deploy.plan.delete;
 
 import deploy.graph.CustomKinds;
+import deploy.graph.CustomKinds.MadeSecret;
 import deploy.graph.Owner;
 import deploy.graph.Workload;
 import deploy.kube.ApiResource;
@@ -59,9 +60,8 @@ public record DeletionGuard(RunContext context, ReleaseId id) {
 
     private static Permit permit(PruneCandidate candidate, ReleaseObjects release, BoundPvcs pvcs, Cascade cascade) {
         // An operator's Secret goes with its resource, unless the chart declares that Secret again.
-        boolean leavesSecret = CustomKinds.secretMadeBy(candidate.live())
-                .filter(made -> release.after().has(made.secret()))
-                .isPresent();
+        Optional<ObjectId> secret = CustomKinds.secretMadeBy(candidate.live()).map(MadeSecret::secret);
+        boolean leavesSecret = secret.isPresent() && release.after().has(secret.get());
         boolean detaches = candidate.id().is("StatefulSet") && protectsData(candidate, release);
         List<KubeObject> detached = detaches ? pvcs.lostWith(candidate.live()).pvcs() : List.of();
         return new Permit(candidate, leavesSecret ? Cascade.ORPHAN : cascade, detached);
@@ -69,16 +69,14 @@ public record DeletionGuard(RunContext context, ReleaseId id) {
 
     /** After a success, retains the ConfigMaps, Secrets, ServiceAccounts and PVCs that running pods still use. */
     public List<Retained> usedByRunningPods(List<PruneCandidate> candidates, ReleaseObjects release) {
-        return new RunningPods(context.cluster()).using(candidates, release);
+        return pods().using(candidates, release);
     }
 
     /** Decides on a hook's object from an earlier run, in whose place the next is to be created. */
     public DeletionDecision replaceHook(PruneCandidate old, ReleaseObjects release) {
         if (old.live().is("Job") || old.live().is("Pod")) {
             // A Job or Pod cannot run again while it is there, so no annotation keeps it.
-            return new RunningPods(context.cluster()).areAtWorkFor(old.live())
-                    ? new NotYet("it still runs")
-                    : stopHook(old);
+            return pods().areAtWorkFor(old.live()) ? new NotYet("it still runs") : stopHook(old);
         }
         return single(old, release);
     }
@@ -90,7 +88,7 @@ public record DeletionGuard(RunContext context, ReleaseId id) {
 
     /** @param hasEnded whether the hook has a verdict, as opposed to having run out of time */
     public DeletionDecision cleanUpHook(PruneCandidate hook, ReleaseObjects release, boolean hasEnded) {
-        if (!hasEnded && new RunningPods(context.cluster()).areAtWorkFor(hook.live())) {
+        if (!hasEnded && pods().areAtWorkFor(hook.live())) {
             return new NotYet("it still runs");
         }
         Optional<Retained> required = release.after().has(hook.id())
@@ -144,12 +142,16 @@ public record DeletionGuard(RunContext context, ReleaseId id) {
 
     /** Permits the deletion of a workload's pods, which --recreate-pods asks for. */
     public List<Permit> restart(KubeObject workload) {
-        List<KubeObject> pods = new RunningPods(context.cluster()).of(new Workload(workload));
+        List<KubeObject> pods = pods().of(new Workload(workload));
         return Lists.map(pods, pod -> plain(new PruneCandidate(ApiResource.PODS, pod), Cascade.BACKGROUND));
     }
 
     private static DeletionDecision unless(Optional<Retained> retained, PruneCandidate candidate) {
         return retained.isPresent() ? retained.get() : plain(candidate, Cascade.BACKGROUND);
+    }
+
+    private RunningPods pods() {
+        return new RunningPods(context.cluster());
     }
 
     private static Permit plain(PruneCandidate candidate, Cascade cascade) {
@@ -197,7 +199,7 @@ public record DeletionGuard(RunContext context, ReleaseId id) {
             return Optional.empty();
         }
         return loss.why()
-                .map(why -> new RunningPods(context.cluster()).mountAnyOf(loss.pvcs())
+                .map(why -> pods().mountAnyOf(loss.pvcs())
                         ? new Retained(live, Reason.RUNNING_DATA, why + ", and its pods still run")
                         : new Retained(live, Reason.DATA, why));
     }

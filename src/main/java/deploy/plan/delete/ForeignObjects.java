@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Looks for what a CRD or a Namespace holds that is not the release's. */
@@ -77,9 +78,7 @@ record ForeignObjects(RunContext context, ReleaseId release, ReleaseObjects obje
     private List<KubeObject> contentOf(KubeObject namespace) {
         List<ApiResource> kinds =
                 Lists.filter(context.discovery().namespacedResources(), kind -> !BY_PRODUCTS.contains(kind.kind()));
-        return Parallel.map(kinds, kind -> client().listMetadata(kind, namespace.name(), Selector.ALL)).stream()
-                .flatMap(List::stream)
-                .toList();
+        return Parallel.flatMap(kinds, kind -> client().listMetadata(kind, namespace.name(), Selector.ALL));
     }
 
     /** Those without an owner come first, since they are the ones that a person knows. */
@@ -94,22 +93,14 @@ record ForeignObjects(RunContext context, ReleaseId release, ReleaseObjects obje
 
     /** An object with an owner may go if that owner may. If the owner has gone, the object is garbage already. */
     private boolean mayGo(KubeObject object, Map<String, Optional<KubeObject>> byUid) {
-        Function<Owner, Optional<KubeObject>> lookUp =
-                owner -> byUid.computeIfAbsent(owner.uid(), uid -> read(owner, object.namespace()));
-        return mayGoItself(object)
-                || Owner.chain(object, lookUp)
-                        .map(lookUp)
-                        .anyMatch(owner -> owner.isEmpty() || mayGoItself(owner.get()));
+        Function<Owner, Optional<KubeObject>> lookUp = owner ->
+                byUid.computeIfAbsent(owner.uid(), uid -> BoundPvcs.readOwner(context, owner, object.namespace()));
+        Stream<Optional<KubeObject>> owners = Owner.chain(object, lookUp).map(lookUp);
+        return mayGoItself(object) || owners.anyMatch(owner -> owner.isEmpty() || mayGoItself(owner.get()));
     }
 
     private boolean mayGoItself(KubeObject object) {
         return object.isTerminating() || isAutoCreated(object) || isOwn(object);
-    }
-
-    private Optional<KubeObject> read(Owner owner, String namespace) {
-        return context.discovery()
-                .findAnyVersion(owner.apiVersion(), owner.kind())
-                .flatMap(resource -> client().get(resource, namespace, owner.name()));
     }
 
     private static boolean isAutoCreated(KubeObject object) {

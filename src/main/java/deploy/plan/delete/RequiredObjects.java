@@ -28,10 +28,10 @@ final class RequiredObjects {
     RequiredObjects(ReleaseObjects release, BoundPvcs pvcs, List<Retained> retained) {
         this.release = release;
         this.passwords = new PvcPasswords(pvcs, release);
+        List<KubeObject> staying = Lists.map(retained, Retained::live);
         this.users = release.users()
-                .and(retained.stream()
-                        .flatMap(each -> Stream.concat(Stream.of(each.live()), pvcs.statefulSetsOf(each.live())))
-                        .toList());
+                .and(Lists.concat(
+                        staying, staying.stream().flatMap(pvcs::statefulSetsOf).toList()));
     }
 
     List<Retained> among(List<PruneCandidate> leaving) {
@@ -80,22 +80,19 @@ final class RequiredObjects {
 
     /** A ServiceAccount stays while pods of the release run with it. */
     private Optional<Retained> runsPods(PruneCandidate candidate) {
-        return (candidate.id().is("ServiceAccount") ? users.workloads() : Stream.<Workload>empty())
-                .filter(workload -> workload.isLongRunning()
-                        && workload.wantsPods()
-                        && workload.id().namespace().equals(candidate.id().namespace())
-                        && workload.serviceAccount().equals(candidate.id().name()))
+        ObjectId account = candidate.id();
+        return (account.is("ServiceAccount") ? users.workloads() : Stream.<Workload>empty())
+                .filter(user -> user.isLongRunning() && user.wantsPods())
+                .filter(user -> account.equals(
+                        new ObjectId("", account.kind(), user.id().namespace(), user.serviceAccount())))
                 .findFirst()
                 .map(user -> new Retained(candidate.live(), Reason.REQUIRED, user.id() + " still uses it"));
     }
 
     private Optional<Retained> containsUser(PruneCandidate candidate) {
         boolean container = candidate.live().isAny("Namespace", "CustomResourceDefinition");
-        return (container ? users.objects().stream() : Stream.<KubeObject>empty())
-                .map(KubeObject::id)
-                .filter(candidate::contains)
-                .findFirst()
-                .map(other -> new Retained(candidate.live(), Reason.REQUIRED, "deleting it would delete " + other));
+        return Lists.first(container ? users.objects() : List.of(), user -> candidate.contains(user.id()))
+                .map(user -> new Retained(candidate.live(), Reason.REQUIRED, "deleting it would delete " + user.id()));
     }
 
     /** After an undo, the PVC of a workload that stays may already expect the failed revision's password. */

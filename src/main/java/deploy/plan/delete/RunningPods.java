@@ -21,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -67,9 +68,8 @@ public record RunningPods(KubeClient client) {
 
     /** The Service's ready endpoints; none if the account may not list pods. */
     public List<KubeObject> readyBehind(KubeObject service) {
-        return Lists.filter(
-                running(service.namespace(), Services.selectorText(Services.selector(service))),
-                pod -> pod.condition("Ready").isTrue());
+        List<KubeObject> pods = running(service.namespace(), Services.selectorText(Services.selector(service)));
+        return Lists.filter(pods, pod -> pod.condition("Ready").isTrue());
     }
 
     /** Whether one of the pods belongs to none of the leaving objects. */
@@ -78,11 +78,9 @@ public record RunningPods(KubeClient client) {
     }
 
     boolean mountAnyOf(List<KubeObject> pvcs) {
-        return pvcs.stream()
-                .map(KubeObject::namespace)
-                .distinct()
-                .flatMap(namespace -> running(namespace, "").stream())
-                .anyMatch(pod -> pvcs.stream().anyMatch(pvc -> new Workload(pod).mounts(pvc.id())));
+        Set<String> namespaces = Set.copyOf(Lists.map(pvcs, KubeObject::namespace));
+        List<KubeObject> pods = Lists.flatMap(namespaces, namespace -> running(namespace, ""));
+        return Lists.any(pods, pod -> Lists.any(pvcs, pvc -> new Workload(pod).mounts(pvc.id())));
     }
 
     /** The candidates that running pods of the workloads which stay still require, as behind a partition. */
@@ -106,15 +104,14 @@ public record RunningPods(KubeClient client) {
             }
         }
         Map<ObjectId, Retained> retained = new LinkedHashMap<>();
-        Parallel.map(selectors.entrySet(), each -> running(each.getKey().namespace(), each.getValue())).stream()
-                .flatMap(List::stream)
-                .filter(pod -> anyStays(List.of(pod), gone))
-                .forEach(pod -> {
-                    String why = pod.id() + " still uses it, so a later run deletes it";
-                    required(pod)
-                            .flatMap(id -> Stream.ofNullable(wanted.get(id)))
-                            .forEach(live -> retained.putIfAbsent(live.id(), new Retained(live, Reason.OLD_PODS, why)));
-                });
+        List<KubeObject> pods = Parallel.flatMap(
+                selectors.entrySet(), each -> running(each.getKey().namespace(), each.getValue()));
+        for (KubeObject pod : Lists.filter(pods, each -> anyStays(List.of(each), gone))) {
+            String why = pod.id() + " still uses it, so a later run deletes it";
+            required(pod)
+                    .flatMap(id -> Stream.ofNullable(wanted.get(id)))
+                    .forEach(live -> retained.putIfAbsent(live.id(), new Retained(live, Reason.OLD_PODS, why)));
+        }
         return List.copyOf(retained.values());
     }
 
@@ -126,11 +123,9 @@ public record RunningPods(KubeClient client) {
 
     /** The running pods with these labels; none if the account may not list pods. */
     private List<KubeObject> running(String namespace, String labels) {
-        return ApiException.unlessForbidden(() -> client.list(ApiResource.PODS, namespace, Selector.byLabels(labels)))
-                .orElse(List.of())
-                .stream()
-                .filter(pod -> !pod.isTerminating() && pod.text("/status/phase").equals("Running"))
-                .toList();
+        Supplier<List<KubeObject>> list = () -> client.list(ApiResource.PODS, namespace, Selector.byLabels(labels));
+        List<KubeObject> pods = ApiException.unlessForbidden(list).orElse(List.of());
+        return Lists.filter(pods, pod -> pod.text("/status/phase").equals("Running") && !pod.isTerminating());
     }
 
     /** Counts only the containers that `spec` names, and none that is declared as a sidecar. */

@@ -2,12 +2,13 @@ package deploy.plan.diff;
 
 import deploy.model.KubeObject;
 import deploy.util.Json;
+import deploy.util.Lists;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Masks the checksums with which charts restart their pods. Whoever has the chart can try passwords against the checksum
@@ -34,11 +35,19 @@ public record ChecksumMask(Set<String> checksums) {
             "(?i)(^|[^a-z])(git|vcs|commit|build|image|tag|version|revision|release|ref|id)($|[^a-z])|(?-i:^git|ommit)");
 
     public static ChecksumMask of(List<KubeObject> objects) {
-        return new ChecksumMask(objects.stream()
-                .flatMap(ChecksumMask::namedValues)
-                .filter(each -> isChecksum(each.getKey(), each.getValue()))
-                .map(Map.Entry::getValue)
-                .collect(Collectors.toSet()));
+        List<Map.Entry<String, String>> named = new ArrayList<>();
+        for (KubeObject object : objects) {
+            for (String field : List.of("annotations", "labels", "podAnnotations")) {
+                object.json()
+                        .findValues(field)
+                        .forEach(map -> named.addAll(Json.strings(map, "").entrySet()));
+            }
+            for (JsonNode variable : Lists.flatMap(object.json().findValues("env"), list -> Json.items(list, ""))) {
+                named.add(Map.entry(Json.text(variable, "/name"), Json.text(variable, "/value")));
+            }
+        }
+        named.removeIf(each -> !isChecksum(each.getKey(), each.getValue()));
+        return new ChecksumMask(Set.copyOf(Lists.map(named, Map.Entry::getValue)));
     }
 
     /** A chart may call its checksum anything, so a hash shows only if its name says that it is something else. */
@@ -55,15 +64,5 @@ public record ChecksumMask(Set<String> checksums) {
 
     public String apply(String value) {
         return checksums.contains(value) ? "(checksum)" : value;
-    }
-
-    private static Stream<Map.Entry<String, String>> namedValues(KubeObject object) {
-        return Stream.concat(
-                Stream.of("annotations", "labels", "podAnnotations")
-                        .flatMap(field -> object.json().findValues(field).stream())
-                        .flatMap(map -> Json.strings(map, "").entrySet().stream()),
-                object.json().findValues("env").stream()
-                        .flatMap(list -> Json.items(list, "").stream())
-                        .map(variable -> Map.entry(Json.text(variable, "/name"), Json.text(variable, "/value"))));
     }
 }

@@ -68,9 +68,8 @@ public final class Diff {
         }
         metadata.removeIf(value -> value.isObject() && value.isEmpty());
         if (object.is("Secret")) {
-            List.copyOf(content.propertyNames()).stream()
-                    .filter(field -> !OPEN_IN_SECRETS.contains(field))
-                    .forEach(field -> hideValues(content, field));
+            List<String> data = Lists.filter(content.propertyNames(), field -> !OPEN_IN_SECRETS.contains(field));
+            data.forEach(field -> hideValues(content, field));
             hideValues(metadata, "annotations");
         }
         if (object.is("CustomResourceDefinition")) {
@@ -117,10 +116,8 @@ public final class Diff {
             }
         } else if (hasNamedItems(before) && hasNamedItems(after) && sameOrder(names(before), names(after))) {
             for (String name : union(names(after), names(before))) {
-                compare(
-                        path + "[" + name + "]",
-                        Json.itemWith(before, "/name", name),
-                        Json.itemWith(after, "/name", name));
+                JsonNode old = Json.itemWith(before, "/name", name);
+                compare(path + "[" + name + "]", old, Json.itemWith(after, "/name", name));
             }
         } else if (holdsMaps(before) && holdsMaps(after) && before.size() == after.size() && !hasNamedItems(after)) {
             for (int i = 0; i < after.size(); i++) {
@@ -198,9 +195,8 @@ public final class Diff {
             return Json.array().addAll(value.valueStream().map(this::masked).toList());
         }
         String text = Json.text(value, "");
-        return value.isString() || !mask.apply(text).equals(text)
-                ? Json.object().stringNode(mask.apply(text))
-                : value;
+        String masked = mask.apply(text);
+        return value.isString() || !masked.equals(text) ? Json.object().stringNode(masked) : value;
     }
 
     private static boolean holdsMaps(JsonNode list) {

@@ -70,19 +70,15 @@ public final class RevisionDiff {
 
     /** A test, or an app whose database has changed, fails for what changed elsewhere. */
     private List<String> nothingOfItsOwn(ObjectId id) {
-        List<ObjectId> others = Stream.concat(after.keySet().stream(), before.keySet().stream())
-                .distinct()
-                .filter(other -> !other.equals(id) && hasChanged(other))
-                .toList();
+        Set<ObjectId> all = new LinkedHashSet<>(Lists.concat(after.keySet(), before.keySet()));
+        List<ObjectId> others = Lists.filter(all, other -> !other.equals(id) && hasChanged(other));
         String nothing = "nothing in its spec or in the chart's settings that it reads";
         return others.isEmpty() ? List.of(nothing) : List.of(nothing, "elsewhere: " + Words.some(others));
     }
 
     private boolean hasChanged(ObjectId id) {
-        return before.containsKey(id) != after.containsKey(id)
-                || fields(id).stream()
-                        .map(Field::path)
-                        .anyMatch(path -> !path.startsWith("metadata.labels") && !isBookkeeping(path));
+        Predicate<Field> counts = field -> !field.path().startsWith("metadata.labels") && !isBookkeeping(field.path());
+        return before.containsKey(id) != after.containsKey(id) || Lists.any(fields(id), counts);
     }
 
     /** These change with every version of a chart, or only echo a change that is listed. */
@@ -96,12 +92,10 @@ public final class RevisionDiff {
         if (before.containsKey(id) != after.containsKey(id)) {
             return Stream.of(id + (after.containsKey(id) ? " is new" : " has left the chart"));
         }
-        return fields(id).stream()
-                .filter(field -> !field.path().startsWith("metadata"))
-                .filter(field -> reference.key().isEmpty()
-                        || !field.path().contains(".")
-                        || field.path().endsWith("ata." + reference.key()))
-                .map(field -> id + " " + line(field));
+        String key = reference.key();
+        Predicate<String> isRead = path ->
+                !path.startsWith("metadata") && (key.isEmpty() || !path.contains(".") || path.endsWith("ata." + key));
+        return fields(id).stream().filter(field -> isRead.test(field.path())).map(field -> id + " " + line(field));
     }
 
     private List<Field> fields(ObjectId id) {

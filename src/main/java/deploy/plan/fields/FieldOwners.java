@@ -5,7 +5,8 @@ import deploy.model.KubeObject;
 import deploy.util.Json;
 import deploy.util.Lists;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
@@ -60,29 +61,22 @@ record FieldOwners(List<Owner> owners) {
     }
 
     FieldOwners item(JsonNode item) {
-        return below(fields -> fields.properties().stream()
-                .filter(entry -> entry.getKey().startsWith("k:") && Json.contains(item, key(entry.getKey())))
-                .map(Map.Entry::getValue)
-                .findFirst()
-                .orElse(MissingNode.getInstance()));
+        Predicate<String> isIt = name -> name.startsWith("k:") && Json.contains(item, key(name));
+        return below(fields ->
+                Lists.first(fields.propertyNames(), isIt).map(fields::path).orElse(MissingNode.getInstance()));
     }
 
     /** The fields by which the server tells this list's items apart; none for an atomic list. */
     List<String> listKeys() {
-        return owners.stream()
-                .flatMap(owner -> owner.fields().propertyNames().stream())
-                .filter(name -> name.startsWith("k:"))
-                .findFirst()
-                .map(name -> List.copyOf(key(name).propertyNames()))
-                .orElse(List.of());
+        List<String> names = Lists.flatMap(owners, owner -> owner.fields().propertyNames());
+        Optional<String> item = Lists.first(names, name -> name.startsWith("k:"));
+        return item.map(name -> List.copyOf(key(name).propertyNames())).orElse(List.of());
     }
 
     /** Whoever owns an atomic map, such as a Service's selector, owns all that is in it. */
     private FieldOwners below(UnaryOperator<JsonNode> step) {
-        List<Owner> named = owners.stream()
-                .map(owner -> owner.at(step.apply(owner.fields())))
-                .filter(owner -> owner.fields().isObject())
-                .toList();
+        List<Owner> all = Lists.map(owners, owner -> owner.at(step.apply(owner.fields())));
+        List<Owner> named = Lists.filter(all, owner -> owner.fields().isObject());
         return new FieldOwners(
                 named.isEmpty() ? Lists.filter(owners, owner -> owner.fields().isEmpty()) : named);
     }

@@ -15,9 +15,9 @@ public record WriteRequest(KubeClient client, ObjectChange change) {
     /** The object as the server would store it. One with nothing to change costs no request. */
     public KubeObject dryRun() {
         KubeObject result = send(client.dryRun(), false);
-        List<Overwrite> edits = change.mode().keepEdits()
-                ? Lists.filter(change.othersFields(result).lost(), Overwrite::byPerson)
-                : List.of();
+        List<Overwrite> lost =
+                change.mode().keepEdits() ? change.othersFields(result).lost() : List.of();
+        List<Overwrite> edits = Lists.filter(lost, Overwrite::byPerson);
         if (!edits.isEmpty()) {
             throw new WriteConflict("conflict: the chart would overwrite " + Words.some(edits)
                     + ", which --force-conflicts=false forbids");
