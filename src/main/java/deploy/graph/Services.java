@@ -2,7 +2,6 @@ package deploy.graph;
 
 import deploy.model.KubeObject;
 import deploy.util.Json;
-import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -28,10 +27,6 @@ public final class Services {
         return !selector.isEmpty()
                 && service.namespace().equals(workload.object().namespace())
                 && workload.podLabels().entrySet().containsAll(selector.entrySet());
-    }
-
-    public static boolean shareAddress(KubeObject service, KubeObject other) {
-        return !Collections.disjoint(addresses(service), addresses(other));
     }
 
     /** The IP addresses and node ports that no second Service can have. */

@@ -8,6 +8,7 @@ import deploy.release.RetainedObjects;
 import deploy.util.Lists;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * How the cluster differs from a desired state, before anything is put in order.
@@ -29,9 +30,10 @@ public record Changes(
      * @param owned those of them that stay the release's, so that a later run prunes them
      */
     Changes sparing(List<PruneCandidate> spared, List<PruneCandidate> owned, List<Operation.Retain> named) {
+        Set<ObjectId> ids = Set.copyOf(Lists.map(spared, PruneCandidate::id));
         return new Changes(
                 changes,
-                Lists.filter(leaving, candidate -> !spared.contains(candidate)),
+                Lists.filter(leaving, candidate -> !ids.contains(candidate.id())),
                 Lists.concat(retains, named),
                 objects.keeping(Lists.map(spared, PruneCandidate::live)),
                 remembered.and(Lists.map(owned, candidate -> RetainedObjects.stub(candidate.live()))),

@@ -44,8 +44,7 @@ record DeletionPlanner(RunContext context, DeletionGuard guard) {
         ReleaseObjects objects = changes.objects();
         DeletionGuard.Review review = guard.review(changes.leaving(), objects, List.of(), cascade);
         List<KubeObject> going = Lists.map(review.permits(), Permit::live);
-        DeletionSchedule schedule =
-                DeletionSchedule.of(context.cluster(), objects, going, ordering.awaited()::contains);
+        DeletionSchedule schedule = new DeletionSchedule(context.cluster(), objects, going, ordering.awaited());
         List<Delete> deletes =
                 Parallel.map(review.permits(), permit -> new Delete(permit, schedule.of(permit.live(), waits)));
         BoundPvcs pvcs = new BoundPvcs(context);

@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -105,7 +106,7 @@ public record Ordering(Map<ObjectId, Needs> needs) {
 
     /** What the dependencies of this group, the same for all its members, point at. */
     private static Needs resolve(List<ObjectChange> group, List<ObjectChange> all, Consumer<String> fault) {
-        List<ObjectId> members = Lists.map(group, ObjectChange::id);
+        Set<ObjectId> members = new LinkedHashSet<>(Lists.map(group, ObjectChange::id));
         Needs needs = new Needs(new HashSet<>(), new HashSet<>());
         for (Dependency dependency : group.get(0).policy().after()) {
             List<ObjectChange> matching =

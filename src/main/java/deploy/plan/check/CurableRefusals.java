@@ -12,6 +12,7 @@ import deploy.plan.fields.ObjectChange;
 import deploy.release.OwnWebhooks;
 import deploy.util.Lists;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -22,7 +23,12 @@ import java.util.stream.Stream;
 /** Tells whether the rest of a plan may cure what the server's dry run refused. Such a write is judged when it is applied. */
 final class CurableRefusals {
     private final List<ObjectChange> writes;
-    private final List<KubeObject> earlier;
+    private final List<ObjectId> touched;
+
+    /** What goes in before the manifest, and the objects whose spec changes. */
+    private final List<KubeObject> changing;
+
+    private final List<KubeObject> changingCrds;
     private final List<KubeObject> deletedFirst;
     private final Function<ApiException, Optional<String>> paramKind;
 
@@ -31,12 +37,16 @@ final class CurableRefusals {
      * @param paramKind that of the ValidatingAdmissionPolicy behind a denial: "" for none, and empty if it is not known
      */
     CurableRefusals(
-            List<ObjectChange> changes,
+            Collection<ObjectChange> changes,
             List<KubeObject> earlier,
             List<KubeObject> deletedFirst,
             Function<ApiException, Optional<String>> paramKind) {
         this.writes = Lists.filter(changes, change -> !(Operation.Write.of(change) instanceof Operation.Unchanged));
-        this.earlier = earlier;
+        this.touched = Lists.concat(
+                Lists.map(writes, ObjectChange::id), Lists.map(Lists.concat(earlier, deletedFirst), KubeObject::id));
+        List<ObjectChange> newSpecs = Lists.filter(writes, each -> each.changes("/spec") || each.isTerminating());
+        this.changing = Lists.concat(earlier, Lists.map(newSpecs, ObjectChange::desired));
+        this.changingCrds = Lists.filter(changing, object -> object.is("CustomResourceDefinition"));
         this.deletedFirst = deletedFirst;
         this.paramKind = paramKind;
     }
@@ -54,9 +64,7 @@ final class CurableRefusals {
 
     /** Whether the plan creates or changes the CRD of this object's kind. */
     boolean redefines(ObjectId id) {
-        return id.isCustom()
-                && (earlier.stream().anyMatch(object -> object.defines(id))
-                        || writes.stream().anyMatch(change -> change.desired().defines(id) && changesSpec(change)));
+        return id.isCustom() && Lists.any(changingCrds, crd -> crd.defines(id));
     }
 
     boolean mayCure(ObjectChange refused, ApiException error) {
@@ -69,7 +77,10 @@ final class CurableRefusals {
             case NAMESPACE_NOT_FOUND, NAMESPACE_TERMINATING, RBAC_DENIED -> newNamespace;
             case QUOTA_EXCEEDED, QUOTA_REQUIREMENT ->
                 newLimits || givingWay(id).findAny().isPresent();
-            case ALREADY_ALLOCATED -> givingWay(id).anyMatch(old -> Services.shareAddress(refused.desired(), old));
+            case ALREADY_ALLOCATED ->
+                givingWay(id)
+                        .map(Services::addresses)
+                        .anyMatch(held -> Lists.any(Services.addresses(refused.desired()), held::contains));
             case ADMISSION_DENIED -> newNamespace || mayPassAdmission(id, error);
             case NOT_FOUND, FORBIDDEN ->
                 newNamespace
@@ -89,23 +100,15 @@ final class CurableRefusals {
         if (parameters.isPresent()) {
             return others(id).anyMatch(other -> other.kind().equals(parameters.get()));
         }
-        List<KubeObject> changing = Lists.concat(
-                earlier, Lists.map(Lists.filter(writes, CurableRefusals::changesSpec), ObjectChange::desired));
+
         Predicate<KubeObject> isSetting =
                 other -> !id.equals(other.id()) && !other.podSpec().isObject();
         boolean namesOther = others(id).anyMatch(other -> isNamed(other, id, denial));
         return !deletedFirst.isEmpty() || namesOther || Lists.any(changing, isSetting);
     }
 
-    private static boolean changesSpec(ObjectChange change) {
-        return change.changes("/spec") || change.isTerminating();
-    }
-
     private Stream<ObjectId> others(ObjectId id) {
-        return Stream.concat(
-                        writes.stream().map(ObjectChange::id),
-                        Stream.concat(earlier.stream(), deletedFirst.stream()).map(KubeObject::id))
-                .filter(other -> !other.equals(id));
+        return touched.stream().filter(other -> !other.equals(id));
     }
 
     /** The live objects of the same kind that may give up a port or a share of a quota. */

@@ -12,7 +12,10 @@ import deploy.plan.Plan;
 import deploy.plan.delete.ReleaseObjects;
 import deploy.plan.fields.ObjectChange;
 import deploy.util.Lists;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -25,7 +28,7 @@ import java.util.stream.Stream;
  * @param leaving the live objects that this revision drops
  */
 record PlannedState(
-        List<ObjectChange> changes,
+        Map<ObjectId, ObjectChange> byId,
         List<KubeObject> earlier,
         List<KubeObject> postHooks,
         List<KubeObject> leaving,
@@ -41,8 +44,9 @@ record PlannedState(
         List<KubeObject> leaving = Lists.filter(
                 Lists.map(plan.all(Delete.class), Delete::live),
                 live -> !release.wasRetained(live.id()) && !(live.is("Service") && skipped.test(live)));
-        return new PlannedState(
-                plan.changes(), earlier, postHooks, leaving, new HookAccess(client.withoutRetry(), preHooks));
+        Map<ObjectId, ObjectChange> byId = new LinkedHashMap<>();
+        plan.changes().forEach(change -> byId.putIfAbsent(change.id(), change));
+        return new PlannedState(byId, earlier, postHooks, leaving, new HookAccess(client.withoutRetry(), preHooks));
     }
 
     /** The objects of this kind that are not the release's; none if they cannot be listed. */
@@ -63,11 +67,16 @@ record PlannedState(
     }
 
     Optional<ObjectChange> find(ObjectId id) {
-        return changes.stream().filter(each -> each.id().equals(id)).findFirst();
+        return Optional.ofNullable(byId.get(id));
+    }
+
+    Collection<ObjectChange> changes() {
+        return byId.values();
     }
 
     CurableRefusals curable(List<KubeObject> deletedFirst, KubeClient client) {
-        return new CurableRefusals(changes, earlier, deletedFirst, denial -> CurableRefusals.paramKind(client, denial));
+        return new CurableRefusals(
+                changes(), earlier, deletedFirst, denial -> CurableRefusals.paramKind(client, denial));
     }
 
     boolean skips(ObjectId id) {
@@ -75,16 +84,16 @@ record PlannedState(
     }
 
     Stream<ObjectChange> ofKind(String builtInKind) {
-        return changes.stream().filter(each -> each.id().is(builtInKind));
+        return changes().stream().filter(each -> each.id().is(builtInKind));
     }
 
     Stream<ObjectChange> workloads() {
-        return changes.stream().filter(each -> each.workload().isPresent());
+        return changes().stream().filter(each -> each.workload().isPresent());
     }
 
     /** The manifest's objects, and those that come beside it. */
     Stream<KubeObject> objects() {
-        return Stream.concat(changes.stream().map(ObjectChange::after), extras());
+        return Stream.concat(changes().stream().map(ObjectChange::after), extras());
     }
 
     private Stream<KubeObject> extras() {
@@ -93,7 +102,7 @@ record PlannedState(
 
     /** The objects that come, go, or change at one of these pointers. */
     Stream<KubeObject> changing(String... pointers) {
-        Stream<ObjectChange> changed = changes.stream().filter(each -> Lists.any(List.of(pointers), each::changes));
+        Stream<ObjectChange> changed = changes().stream().filter(each -> Lists.any(List.of(pointers), each::changes));
         return Stream.concat(changed.map(ObjectChange::after), Stream.concat(extras(), leaving.stream()));
     }
 

@@ -14,6 +14,7 @@ import deploy.plan.delete.ReleaseObjects.Purpose;
 import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,12 +23,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Decides when each object that has left the chart is deleted. The table is in docs/deleting.md. */
-public record DeletionSchedule(
-        KubeClient client,
-        ReleaseObjects release,
-        List<KubeObject> leaving,
-        Predicate<ObjectId> awaitedDuringApply,
-        Map<ObjectId, List<Reference>> references) {
+public final class DeletionSchedule {
     /** @param services for {@link When#ONCE_REPLACED}, the Services that would lose their last ready endpoints */
     public record Timing(When when, List<KubeObject> services) {
         public static Timing of(When when) {
@@ -39,16 +35,35 @@ public record DeletionSchedule(
         }
     }
 
+    private final RunningPods pods;
+    private final ReleaseObjects release;
+    private final List<KubeObject> leaving;
+    private final Map<ObjectId, List<Reference>> references;
+    private final Set<ObjectId> nextNames = new HashSet<>();
+    private final Set<String> nextAddresses = new HashSet<>();
+    private final List<Workload> awaitedWorkloads;
+
     /**
      * @param leaving all the live objects that are to be deleted
      * @param awaited the new objects that must be ready before the apply can end
      */
-    public static DeletionSchedule of(
-            KubeClient client, ReleaseObjects release, List<KubeObject> leaving, Predicate<ObjectId> awaited) {
+    public DeletionSchedule(
+            KubeClient client, ReleaseObjects release, List<KubeObject> leaving, Set<ObjectId> awaited) {
+        this.pods = new RunningPods(client);
+        this.release = release;
+        this.leaving = leaving;
         Set<Reference> uses =
                 leaving.isEmpty() ? Set.of() : release.users().references().keySet();
-        return new DeletionSchedule(
-                client, release, leaving, awaited, uses.stream().collect(Collectors.groupingBy(Reference::target)));
+        this.references = uses.stream().collect(Collectors.groupingBy(Reference::target));
+        ObjectGraph after = release.after();
+        this.awaitedWorkloads =
+                after.workloads().filter(each -> awaited.contains(each.id())).toList();
+        after.objects().forEach(next -> nextNames.add(withoutGroup(next.id())));
+        after.ofKind("Service").forEach(service -> nextAddresses.addAll(Services.addresses(service)));
+    }
+
+    private static ObjectId withoutGroup(ObjectId id) {
+        return new ObjectId("", id.kind(), id.namespace(), id.name());
     }
 
     /** @param waits whether the run waits for the new pods, without which no workload is kept serving */
@@ -72,42 +87,37 @@ public record DeletionSchedule(
     }
 
     private boolean conflicts(KubeObject old) {
-        return RequiredObjects.givesWayToMaker(old.id(), release)
-                || (!old.isAny("ConfigMap", "Secret")
-                        && Lists.any(release.after().objects(), next -> conflict(old, next)));
-    }
-
-    private boolean conflict(KubeObject old, KubeObject next) {
+        if (old.isAny("ConfigMap", "Secret")) {
+            return RequiredObjects.givesWayToMaker(old.id(), release);
+        }
         // Another group's kind, such as Knative's Service or OpenKruise's StatefulSet, makes objects of that name.
-        boolean namesake = next.name().equals(old.name())
-                && next.kind().equals(old.kind())
-                && next.namespace().equals(old.namespace());
+        boolean namesake = nextNames.contains(withoutGroup(old.id()));
+        Optional<ObjectId> scaled = ObjectGraph.scaleTarget(old).map(DeletionSchedule::withoutGroup);
         return namesake
-                || (old.is("Service") && next.is("Service") && Services.shareAddress(old, next))
-                || (old.is("Pod") && next.kind().equals("StatefulSet") && wantsPodName(new Workload(next), old))
-                || (ObjectGraph.scaleTarget(old).isPresent() && ObjectGraph.scales(old, next.id()))
-                || CustomKinds.secretMadeBy(old)
-                        .filter(made -> writesSecret(next, made.secret()))
-                        .isPresent()
-                || (old.podSpec().isObject()
-                        && next.podSpec().isObject()
-                        && holdsWhatIsAwaited(new Workload(old), new Workload(next)));
+                || scaled.filter(nextNames::contains).isPresent()
+                || (old.is("Service") && Lists.any(Services.addresses(old), nextAddresses::contains))
+                || (old.is("Pod") && release.after().workloads().anyMatch(next -> wantsPodName(next, old.id())))
+                || CustomKinds.secretMadeBy(old).filter(this::getsNewWriter).isPresent()
+                || Workload.of(old).filter(this::holdsWhatIsAwaited).isPresent();
     }
 
-    private static boolean wantsPodName(Workload set, KubeObject pod) {
-        return set.ordinalOfPod(pod.id()).filter(set::hasOrdinal).isPresent();
+    private static boolean wantsPodName(Workload next, ObjectId pod) {
+        return next.id().kind().equals("StatefulSet")
+                && next.ordinalOfPod(pod).filter(next::hasOrdinal).isPresent();
     }
 
-    private boolean writesSecret(KubeObject next, ObjectId secret) {
-        return next.id().equals(secret)
-                || (CustomKinds.makesSecret(next, secret) && !release.before().has(next.id()));
+    private boolean getsNewWriter(MadeSecret made) {
+        Predicate<KubeObject> isNewMaker = next -> CustomKinds.makesSecret(next, made.secret())
+                && !release.before().has(next.id());
+        return release.after().has(made.secret()) || Lists.any(release.after().objects(), isNewMaker);
     }
 
     /** An ordered apply would wait for ever for pods that need the old workload's PVC or host port. */
-    private boolean holdsWhatIsAwaited(Workload old, Workload next) {
-        return awaitedDuringApply.test(next.id())
-                && !(Collections.disjoint(old.pvcs(), next.pvcs())
-                        && Collections.disjoint(old.hostPorts(), next.hostPorts()));
+    private boolean holdsWhatIsAwaited(Workload old) {
+        return Lists.any(
+                awaitedWorkloads,
+                next -> !Collections.disjoint(old.pvcs(), next.pvcs())
+                        || !Collections.disjoint(old.hostPorts(), next.hostPorts()));
     }
 
     /** New pods would start with its content, which the chart has switched off by dropping it. */
@@ -140,7 +150,7 @@ public record DeletionSchedule(
     }
 
     private boolean dependsOn(KubeObject service, Workload old) {
-        List<KubeObject> endpoints = new RunningPods(client).readyBehind(service);
+        List<KubeObject> endpoints = pods.readyBehind(service);
         return Lists.any(endpoints, old::controls) && !RunningPods.anyStays(endpoints, leaving);
     }
 }

@@ -8,6 +8,7 @@ import deploy.model.ObjectId;
 import deploy.release.RetainedObjects.Password;
 import deploy.util.Lists;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -19,6 +20,7 @@ public final class PvcPasswords {
     private final BoundPvcs pvcs;
     private final ReleaseObjects release;
     private @Nullable Set<Password> unmounted;
+    private @Nullable Map<Reference, ObjectId> references;
 
     public PvcPasswords(BoundPvcs pvcs, ReleaseObjects release) {
         this.pvcs = pvcs;
@@ -46,7 +48,10 @@ public final class PvcPasswords {
 
     /** Why a Secret that stays must keep a key that the chart has dropped; empty if it need not. */
     public Optional<String> reasonToKeep(KubeObject secret, String key) {
-        return Optional.ofNullable(release.users().references().get(new Reference(secret.id(), key, false)))
+        if (references == null) {
+            references = release.users().references();
+        }
+        return Optional.ofNullable(references.get(new Reference(secret.id(), key, false)))
                 .map(user -> user + " still reads its key " + key)
                 .or(() -> pvcOpenedBy(secret, key)
                         .map(pvc -> "its key " + key + " may be the only password to the data in " + pvc
