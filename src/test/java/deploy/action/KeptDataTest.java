@@ -140,6 +140,22 @@ class KeptDataTest {
     }
 
     @Test
+    void anUnboundPvcOfAGoodRevisionIsReplacedOnlyWithTheFlag() {
+        cluster.upgrade(chart(merged(claim("data"), "spec: {storageClassName: unbound}")), "--wait=false")
+                .succeeds();
+
+        assertThat(cluster.upgrade(chart(SHARED_CLAIM))
+                        .fails()
+                        .says("--recreate-on-immutable")
+                        .deleted())
+                .isEmpty();
+        assertThat(cluster.upgrade(chart(SHARED_CLAIM), "--recreate-on-immutable")
+                        .succeeds()
+                        .deleted())
+                .containsExactly(CLAIM);
+    }
+
+    @Test
     void aClaimThatAFailedRevisionAdoptedIsNeverReplaced() {
         cluster.create(claim("data"));
         cluster.upgrade(chart(claim("data"), deployment("web", "broken")), "--take-ownership")

@@ -172,7 +172,8 @@ final class DryRun {
     private Write replaceOrRefuse(ApplyError refusal) {
         ObjectChange change = refusal.change();
         boolean grows = Recreation.onlyGrowsPvcs(change);
-        if (recreation.check(change, false) instanceof Recreation.Impossible impossible) {
+        boolean unbound = !BoundPvcs.isBound(change.live().orElseThrow());
+        if (recreation.check(change, unbound) instanceof Recreation.Impossible impossible) {
             String wayOut = refusal.needsNewPvc() ? ". Give the new claim another name, or delete this one first" : "";
             String joint = grows ? "; " : "; it is never recreated, since ";
             return new Refused(change, refusal.describe() + joint + impossible.why() + wayOut);
