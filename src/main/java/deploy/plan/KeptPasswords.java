@@ -3,6 +3,7 @@ package deploy.plan;
 import deploy.model.KubeObject;
 import deploy.plan.Operation.Retain;
 import deploy.plan.delete.DeletionDecision.Retained;
+import deploy.plan.delete.PruneCandidate;
 import deploy.plan.delete.PvcPasswords;
 import deploy.plan.delete.ReleaseObjects;
 import deploy.plan.fields.ObjectChange;
@@ -24,7 +25,7 @@ record KeptPasswords(PvcPasswords passwords) {
         List<KubeObject> stubs = new ArrayList<>();
         List<ObjectChange> changes = new ArrayList<>();
         for (ObjectChange change : found.changes()) {
-            Map<String, String> keys = keysToKeep(change);
+            Map<String, String> keys = keysToKeep(change, found.leaving());
             changes.add(keys.isEmpty() ? change : withLiveKeys(change, keys.keySet()));
             // Only --force would remove a key that the chart never had, so keeping such a key is not reported.
             keys.keySet().removeIf(key -> !change.lastApplied().declares("/data/" + key));
@@ -47,13 +48,13 @@ record KeptPasswords(PvcPasswords passwords) {
     }
 
     /** Each key comes with the reason to keep it. */
-    private Map<String, String> keysToKeep(ObjectChange change) {
+    private Map<String, String> keysToKeep(ObjectChange change, List<PruneCandidate> leaving) {
         Map<String, String> keys = new TreeMap<>();
         KubeObject desired = change.desired();
         if (desired.is("Secret") && change.live().isPresent()) {
             for (String key : change.live().get().at("/data").propertyNames()) {
                 if (!desired.at("/data").hasNonNull(key)) {
-                    passwords.reasonToKeep(desired, key).ifPresent(why -> keys.put(key, why));
+                    passwords.reasonToKeep(desired, key, leaving).ifPresent(why -> keys.put(key, why));
                 }
             }
         }

@@ -65,6 +65,22 @@ class RetentionTest {
                 .containsExactly("Database/pg", "Secret/login");
     }
 
+    @Test
+    void aKeyThatARetainedResourcesPodsReadStaysInItsSecret() {
+        installDatabaseWithAStatefulSet();
+        String password = cluster.get("Secret/login").text("/data/password");
+        FakeChart next = chart(object("v1", "Secret", "login", "stringData: {other: x}"));
+
+        for (int run = 0; run < 2; run++) {
+            cluster.upgrade(next).succeeds().says("keeping Database/pg");
+            assertThat(cluster.get("Secret/login").text("/data/password"))
+                    .isNotEmpty()
+                    .isEqualTo(password);
+        }
+        cluster.upgrade(next, "--delete-data").succeeds();
+        assertThat(cluster.get("Secret/login").text("/data/password")).isEmpty();
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"PersistentVolumeClaim", "StatefulSet"})
     void aResourceIsRetainedWhereRbacHidesWhatItHolds(String kind) {

@@ -46,20 +46,25 @@ public final class PvcPasswords {
         return Stream.concat(ofUnmountedPvcs().stream(), all).collect(Collectors.toSet());
     }
 
-    /** Why a Secret that stays must keep a key that the chart has dropped; empty if it need not. */
-    public Optional<String> reasonToKeep(KubeObject secret, String key) {
+    /**
+     * Why a Secret that stays must keep a key that the chart has dropped; empty if it need not.
+     *
+     * @param leaving a custom resource among them may own a StatefulSet whose pods read the key
+     */
+    public Optional<String> reasonToKeep(KubeObject secret, String key, List<PruneCandidate> leaving) {
         if (references == null) {
             references = release.users().references();
         }
         return Optional.ofNullable(references.get(new Reference(secret.id(), key, false)))
                 .map(user -> user + " still reads its key " + key)
-                .or(() -> pvcOpenedBy(secret, key)
+                .or(() -> pvcOpenedBy(secret, key, leaving)
                         .map(pvc -> "its key " + key + " may be the only password to the data in " + pvc
                                 + ", and goes when that has gone"));
     }
 
-    private Optional<ObjectId> pvcOpenedBy(KubeObject secret, String key) {
-        return ofUnmountedPvcs().stream()
+    private Optional<ObjectId> pvcOpenedBy(KubeObject secret, String key, List<PruneCandidate> leaving) {
+        Stream<KubeObject> operated = leaving.stream().map(PruneCandidate::live).flatMap(pvcs::statefulSetsOf);
+        return Stream.concat(ofUnmountedPvcs().stream(), operated.flatMap(set -> of(new Workload(set), pvcs)))
                 .filter(each -> each.secret().equals(secret.id()) && !release.deletesData(secret))
                 .filter(each -> each.key().equals(key) || (each.key().isEmpty() && !isStillReadWhole(each)))
                 .map(Password::claim)
