@@ -4,11 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import deploy.model.KubeObject;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.MissingNode;
@@ -17,7 +21,7 @@ import tools.jackson.databind.node.StringNode;
 
 /**
  * Takes each generated field of an object from the failed revision. A field that only embeds generated values, as a
- * database URL does, keeps the rest of its new text, so that a corrected host is not lost.
+ * database URL or a config file does, keeps the rest of its new text, so that a corrected host is not lost.
  */
 final class GeneratedFields {
     /** One generated value in this render, in a second render, and in the failed revision. */
@@ -26,6 +30,8 @@ final class GeneratedFields {
     private interface Choice {
         JsonNode among(JsonNode rendered, JsonNode again, JsonNode failed, boolean base64);
     }
+
+    private static final Pattern SETTING = Pattern.compile("\\s*[\\w.\"-]+\\s*[=:]");
 
     private final List<Value> values = new ArrayList<>();
 
@@ -39,7 +45,9 @@ final class GeneratedFields {
 
     KubeObject restore(KubeObject rendered, KubeObject again, KubeObject failed) {
         return merge(rendered, again, failed, (one, other, old, base64) -> {
-            String text = embedding(text(one, base64), text(other, base64)).orElse(text(old, base64));
+            String text = embedding(text(one, base64), text(other, base64))
+                    .or(() -> bySetting(text(one, base64), text(other, base64), text(old, base64)))
+                    .orElse(text(old, base64));
             String stored = base64 ? Base64.getEncoder().encodeToString(text.getBytes(UTF_8)) : text;
             return one.isString() && !text.equals(text(old, base64)) ? StringNode.valueOf(stored) : old;
         });
@@ -59,6 +67,28 @@ final class GeneratedFields {
             }
         }
         return one.equals(other) ? Optional.of(one) : Optional.empty();
+    }
+
+    /** A config file with the failed revision's line for each generated setting. Empty if one is not a setting of its own, as in a PEM block. */
+    private static Optional<String> bySetting(String rendered, String again, String failed) {
+        List<String> lines = List.of(rendered.split("\n", -1));
+        List<String> others = List.of(again.split("\n", -1));
+        List<String> merged = new ArrayList<>(lines);
+        for (int i = 0; i < lines.size(); i++) {
+            if (lines.size() == others.size() && lines.get(i).equals(others.get(i))) {
+                continue;
+            }
+            Matcher key = SETTING.matcher(lines.get(i));
+            Predicate<String> same = key.lookingAt() ? line -> line.startsWith(key.group()) : line -> false;
+            List<String> old = Lists.filter(List.of(failed.split("\n", -1)), same);
+            if (lines.size() != others.size()
+                    || old.size() != 1
+                    || Lists.filter(lines, same).size() != 1) {
+                return Optional.empty();
+            }
+            merged.set(i, old.get(0));
+        }
+        return Optional.of(String.join("\n", merged));
     }
 
     private static KubeObject merge(KubeObject rendered, KubeObject again, KubeObject failed, Choice choice) {

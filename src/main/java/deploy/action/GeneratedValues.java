@@ -69,10 +69,31 @@ record GeneratedValues(RunContext context, InstallRetry retry) {
         generated.forEach(each -> fields.learn(each.rendered, each.again, each.failed));
         Map<KubeObject, KubeObject> restored = new HashMap<>();
         generated.forEach(each -> restored.put(each.rendered, fields.restore(each.rendered, each.again, each.failed)));
+        boolean newConfig = objects.stream()
+                .filter(object -> object.isAny("ConfigMap", "Secret") && earlier.containsKey(object))
+                .anyMatch(object -> !restored.getOrDefault(object, object)
+                        .json()
+                        .equals(earlier.get(object).json()));
+        restored.replaceAll((fresh, old) -> withNewIdentity(old, fresh, newConfig));
         context.events()
-                .step("Keeping the values that the chart generated for the failed install, in "
-                        + Words.some(Lists.map(generated, each -> each.failed.id())));
+                .warn(
+                        "keeping the values that the chart generated for the failed install, in "
+                                + Words.some(Lists.map(generated, each -> each.failed.id()))
+                                + ", since data or a hook's work depends on them. To get new ones, uninstall the release and delete its PVCs");
         return rendered.withObjects(object -> restored.getOrDefault(object, object));
+    }
+
+    /** A Job runs again only under its new name, and pods read a corrected config only if its checksum annotation changes. */
+    private static KubeObject withNewIdentity(KubeObject restored, KubeObject fresh, boolean newConfig) {
+        return restored.edit(json -> {
+            if (fresh.isAny("Job", "Pod") && !fresh.name().isEmpty()) {
+                json.withObjectProperty("metadata").put("name", fresh.name());
+            }
+            if (newConfig && fresh.at("/spec/template/metadata/annotations").isObject()) {
+                json.withObject("/spec/template/metadata")
+                        .set("annotations", fresh.at("/spec/template/metadata/annotations"));
+            }
+        });
     }
 
     private static List<KubeObject> objectsOf(Release release) {

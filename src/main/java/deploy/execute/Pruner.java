@@ -63,11 +63,25 @@ final class Pruner {
     synchronized void deleteAfterSuccess(List<Delete> due) {
         try {
             List<PruneCandidate> found = refreshed(due);
-            executor.guard().usedByRunningPods(found, plan.objects()).forEach(this::retain);
+            found.stream()
+                    .filter(this::wasRewritten)
+                    .forEach(each -> retain(new Retained(
+                            each.live(),
+                            Retained.Reason.TAKEN_OVER,
+                            "someone has written new data to it during this run")));
+            executor.guard()
+                    .usedByRunningPods(Lists.filter(found, each -> pending.containsKey(each.id())), plan.objects())
+                    .forEach(this::retain);
             deleteUnlessRetained(due, Lists.filter(found, candidate -> pending.containsKey(candidate.id())));
         } catch (ApiException | StopSignal.Cancelled e) {
             context.events().warn(e.getMessage() + "; the next run prunes what is left");
         }
+    }
+
+    /** Helm 3 prunes before the post hooks, so a ConfigMap or Secret that one of them writes survives. */
+    private boolean wasRewritten(PruneCandidate now) {
+        Delete planned = pending.get(now.id());
+        return planned != null && !planned.live().at("/data").equals(now.live().at("/data"));
     }
 
     /** Minutes may have passed since the plan, in which another release took an object or someone marked it to be kept. */

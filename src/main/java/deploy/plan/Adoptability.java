@@ -72,7 +72,7 @@ record Adoptability(Events events, ReleaseStore store, Mode mode, Set<ObjectId> 
 
     /** Under Helm the other release would have deleted the object and freed its name. It never gives up a PVC's password. */
     private boolean isOnlyRetainedByItsRelease(KubeObject live) {
-        if (!live.isAny("Secret", "ConfigMap", "PersistentVolumeClaim")) {
+        if (!live.isAny("Secret", "ConfigMap", "PersistentVolumeClaim", "ServiceAccount")) {
             return false;
         }
         try {

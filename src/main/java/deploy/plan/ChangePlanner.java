@@ -79,9 +79,6 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
         wanted.values().removeIf(resource -> !RestMapper.isServed(resource));
         LiveObjects live = LiveObjects.read(context.cluster(), wanted, readAhead.among(wanted));
 
-        for (ObjectId id : Lists.concat(desired.keySet(), dropped.keySet())) {
-            live.forbidden(id).ifPresent(why -> faults.put(id, why));
-        }
         ReleaseObjects objects = new ReleaseObjects(
                 target.purpose(),
                 new ObjectGraph(applied.all()),
@@ -92,10 +89,21 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
                 target.policy());
         Set<ObjectId> own = applied.claimed(target.mode() == Mode.STORED);
         Adoptability adoptability = new Adoptability(context.events(), store, target.mode(), own, objects);
+        for (ObjectId id : Lists.concat(desired.keySet(), dropped.keySet())) {
+            // Helm 3 goes on when it may not read an object that has left the chart.
+            boolean needed = desired.containsKey(id)
+                    || (target.purpose() == ReleaseObjects.Purpose.UNINSTALL && !objects.wasRetained(id));
+            live.forbidden(id)
+                    .ifPresent(
+                            needed
+                                    ? why -> faults.put(id, why)
+                                    : why -> context.events().warn(id + " will stay: " + why));
+        }
         List<ObjectChange> owned = adoptability.owned(desired.values(), live, faults);
         List<ObjectChange> changes = new ReplicaOwners(context, ownership()).leaveReplicas(owned);
         List<KubeObject> former = Lists.map(dropped.values(), Declared::object);
-        List<KubeObject> unread = Lists.filter(former, object -> live.awaitsConversion(object.id()));
+        List<KubeObject> unread =
+                Lists.filter(former, object -> live.unreadable().containsKey(object.id()));
         RetainedObjects remembered = RetainedObjects.NONE.and(Lists.map(unread, RetainedObjects::stub));
         List<PruneCandidate> leaving = candidates(dropped, live, desired.keySet());
         Changes found = new Changes(changes, leaving, List.of(), objects, remembered, faults);

@@ -2,6 +2,7 @@ package deploy.action;
 
 import static deploy.fake.ApiCall.deleteOf;
 import static deploy.fake.ApiCall.writeOf;
+import static deploy.fake.ChartObjects.annotated;
 import static deploy.fake.ChartObjects.claim;
 import static deploy.fake.ChartObjects.configMap;
 import static deploy.fake.ChartObjects.crd;
@@ -9,6 +10,7 @@ import static deploy.fake.ChartObjects.custom;
 import static deploy.fake.ChartObjects.deployment;
 import static deploy.fake.ChartObjects.hook;
 import static deploy.fake.ChartObjects.inNamespace;
+import static deploy.fake.ChartObjects.job;
 import static deploy.fake.ChartObjects.kept;
 import static deploy.fake.ChartObjects.merged;
 import static deploy.fake.ChartObjects.namespace;
@@ -22,6 +24,7 @@ import deploy.fake.FakeCluster;
 import deploy.fake.FakeRun;
 import deploy.fake.PodOutcome;
 import deploy.fake.RequestFault;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -254,13 +257,78 @@ class PruningTest {
     }
 
     @Test
-    void aDeletionThatRbacForbidsIsFoundBeforeTheApply() {
-        cluster.upgrade(chart(BASE, service("old", 80))).succeeds();
-        cluster.deny("delete", "Service");
+    void aDeletionThatRbacForbidsOnlyWarnsAndStaysOwed() {
+        for (String verb : List.of("delete", "get")) {
+            cluster.upgrade(chart(BASE, service("old", 80))).succeeds();
+            cluster.deny(verb, "Service");
 
-        FakeRun run = cluster.upgrade(chart(configMap("base", "2")));
+            cluster.upgrade(chart(configMap("base", "2"))).succeeds().says("Service/old will stay", "cannot " + verb);
+            cluster.clearFaults();
 
-        assertThat(run.fails().says("cannot delete resource \"services\"").changes())
-                .isEmpty();
+            assertThat(cluster.upgrade(chart(BASE)).succeeds().deleted()).containsExactly("Service/old");
+        }
+    }
+
+    @Test
+    void anObjectIsDeletedToMakeRoomInAQuotaOnlyIfThatIsEnough() {
+        cluster.upgrade(chart(configMap("a", "1"))).succeeds();
+        cluster.always(
+                call -> call.ref().matches("ConfigMap/[bc]")
+                        && call.verb().equals("create")
+                        && cluster.has("ConfigMap/a"),
+                overQuota("count/configmaps", 1));
+
+        cluster.upgrade(chart(configMap("b", "1"), configMap("c", "1"))).fails().says("exceeded quota");
+        assertThat(cluster.objects()).containsExactly("ConfigMap/a");
+
+        cluster.upgrade(chart(configMap("b", "1"))).succeeds();
+        assertThat(cluster.objects()).containsExactly("ConfigMap/b");
+    }
+
+    @Test
+    void aServiceWithoutANodePortMakesNoRoomForOne() {
+        cluster.upgrade(chart(service("a", 80))).succeeds();
+        cluster.always(
+                call -> call.ref().equals("Service/b") && call.verb().equals("create"),
+                overQuota("services.nodeports", 0));
+
+        cluster.upgrade(chart(merged(service("b", 80), "spec: {type: NodePort}")))
+                .fails()
+                .says("exceeded quota");
+
+        assertThat(cluster.objects()).containsExactly("Service/a");
+    }
+
+    private static RequestFault overQuota(String resource, int limit) {
+        return RequestFault.status(
+                403,
+                "Forbidden",
+                "forbidden: exceeded quota: q, requested: %1$s=1, used: %1$s=%2$d, limited: %1$s=%2$d"
+                        .formatted(resource, limit));
+    }
+
+    @Test
+    void aLeavingConfigMapThatAPostHookWritesIsLetGo() {
+        cluster.upgrade(chart(BASE, configMap("old", "1"))).succeeds();
+        cluster.once(
+                writeOf("Job/fill"),
+                RequestFault.followedBy(() -> cluster.edit("ConfigMap/old", "kubectl", "data: {value: new}")));
+
+        cluster.upgrade(chart(BASE, hook("post-upgrade", job("fill", "v1")))).succeeds();
+        cluster.upgrade(chart(BASE)).succeeds();
+
+        assertThat(cluster.get("ConfigMap/old").text("/data/value")).isEqualTo("new");
+    }
+
+    @Test
+    void aServiceAccountThatBecomesAPostHookOutlivesTheRun() {
+        String account = "{apiVersion: v1, kind: ServiceAccount, metadata: {name: migrate}}";
+        cluster.upgrade(chart(BASE, account)).succeeds();
+
+        cluster.upgrade(chart(
+                        BASE, annotated(hook("post-upgrade", account), "helm.sh/hook-delete-policy", "hook-failed")))
+                .succeeds();
+
+        assertThat(cluster.objects()).contains("ServiceAccount/migrate");
     }
 }

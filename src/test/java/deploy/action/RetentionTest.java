@@ -183,6 +183,18 @@ class RetentionTest {
     }
 
     @Test
+    void anotherReleaseMayAdoptAServiceAccountThatOnlyRunningPodsRetain() {
+        String account = "{apiVersion: v1, kind: ServiceAccount, metadata: {name: app}}";
+        String web = merged(WEB, "spec: {template: {spec: {serviceAccountName: app}}}");
+        cluster.upgrade(chart(web, account)).succeeds();
+        assertThat(cluster.upgrade(chart(web)).succeeds().deleted()).isEmpty();
+
+        cluster.run(chart(account), "install", "accounts", "repo/chart").succeeds();
+
+        assertThat(cluster.uninstall().succeeds().deleted()).containsExactly("Deployment/web");
+    }
+
+    @Test
     void anotherReleaseMayNotAdoptThePasswordOfARetainedPvc() {
         cluster.upgrade(chart(mounting("data", READER), claim("data"), secret("login", "old-password")))
                 .succeeds();

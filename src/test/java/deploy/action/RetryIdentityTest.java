@@ -5,7 +5,9 @@ import static deploy.fake.ChartObjects.configMap;
 import static deploy.fake.ChartObjects.deployment;
 import static deploy.fake.ChartObjects.hook;
 import static deploy.fake.ChartObjects.job;
+import static deploy.fake.ChartObjects.merged;
 import static deploy.fake.ChartObjects.mounting;
+import static deploy.fake.ChartObjects.object;
 import static deploy.fake.ChartObjects.reading;
 import static deploy.fake.ChartObjects.secret;
 import static deploy.fake.FakeChart.chart;
@@ -81,6 +83,45 @@ class RetryIdentityTest {
 
         assertThat(password()).isEqualTo(first);
         assertInStep("db");
+    }
+
+    private static FakeChart withConfigFile(String host, String image) {
+        return chart(release -> {
+            String file = "cookie = " + UUID.randomUUID() + "\\nhost = " + host;
+            String checksum = "spec: {template: {metadata: {annotations: {checksum: c%d}}}}".formatted(file.hashCode());
+            return List.of(
+                    merged(DB, checksum),
+                    claim("data"),
+                    object("v1", "Secret", "login", "stringData: {password: \"%s\"}".formatted(file)),
+                    job("migrate-" + UUID.randomUUID(), "v1"),
+                    deployment("web", image));
+        });
+    }
+
+    @Test
+    void aFixBesideAGeneratedSettingIsAppliedAndRollsThePods() {
+        cluster.upgrade(withConfigFile("typo", "broken")).fails();
+        String first = password();
+        String checksum = cluster.get("Deployment/db").text("/spec/template/metadata/annotations/checksum");
+        String job = cluster.all("Job").get(0).name();
+
+        cluster.upgrade(withConfigFile("db", "v1")).succeeds().says("To get new ones");
+
+        assertThat(password()).isEqualTo(first.replace("typo", "db"));
+        assertThat(cluster.get("Deployment/db").text("/spec/template/metadata/annotations/checksum"))
+                .isNotEqualTo(checksum);
+        assertThat(cluster.all("Job"))
+                .singleElement()
+                .matches(next -> !next.name().equals(job));
+    }
+
+    @Test
+    void anUnchangedConfigKeepsItsChecksum() {
+        cluster.upgrade(withConfigFile("db", "broken")).fails();
+
+        FakeRun retry = cluster.upgrade(withConfigFile("db", "v1")).succeeds();
+
+        assertThat(retry.written()).doesNotContain("Deployment/db", "Secret/login");
     }
 
     @Test

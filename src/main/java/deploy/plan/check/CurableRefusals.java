@@ -127,19 +127,30 @@ final class CurableRefusals {
                 || text.contains(other.kind().toLowerCase(Locale.ROOT));
     }
 
-    /** Whether the server's refusal shows that this leaving object is in the way of the new one. */
-    static boolean isInTheWay(KubeObject old, ObjectChange refused, ApiException error) {
-        boolean sameKind = old.kind().equals(refused.id().kind());
-        if (error.isOverQuota()) {
-            return sameKind && old.namespace().equals(refused.id().namespace());
+    /** The leaving objects that the server's refusal shows to be in the way of the new one. */
+    List<KubeObject> inTheWay(List<KubeObject> leaving, ObjectChange refused, ApiException error) {
+        Optional<QuotaRefusal> quota = QuotaRefusal.of(error);
+        if (quota.isEmpty()) {
+            return Lists.filter(leaving, old -> isObjectedTo(old, refused, error));
         }
+        Predicate<KubeObject> counted =
+                object -> object.kind().equals(refused.id().kind())
+                        && object.namespace().equals(refused.id().namespace())
+                        && quota.get().shareOf(object) > 0;
+        List<KubeObject> created =
+                Lists.map(Lists.filter(writes, each -> each.live().isEmpty()), ObjectChange::desired);
+        List<KubeObject> holders = Lists.filter(leaving, counted);
+        return quota.get().isCuredBy(holders, Lists.filter(created, counted)) ? holders : List.of();
+    }
+
+    private static boolean isObjectedTo(KubeObject old, ObjectChange refused, ApiException error) {
         if (error.admissionName().filter(name -> OwnWebhooks.defines(old, name)).isPresent()) {
             return true;
         }
         List<String> names = new ArrayList<>(new Route(old).hosts());
         names.retainAll(new Route(refused.desired()).hosts());
         names.addAll(List.of(old.namespace() + "/" + old.name(), "\"" + old.name() + "\"", "'" + old.name() + "'"));
-        return sameKind
+        return old.kind().equals(refused.id().kind())
                 && error.reason() == ApiException.Reason.ADMISSION_DENIED
                 && names.stream().anyMatch(error::names);
     }

@@ -74,11 +74,12 @@ final class DryRun {
             }
         }
         Iterator<Optional<String>> refusals = undeletable.get().iterator();
-        deletes.forEach(delete -> refusals.next().ifPresent(why -> faults.put(delete.id(), why)));
+        // Helm 3 goes on when it may not prune an object.
+        deletes.forEach(delete -> refusals.next().ifPresent(why -> warnings.add(delete.id() + " will stay: " + why)));
 
         List<Operation> operations = new ArrayList<>(plan.operations());
         if (!writes.isEmpty()) {
-            List<Delete> first = Lists.filter(deletes, delete -> inTheWay.contains(delete.id()));
+            List<Delete> first = Lists.filter(deletes, delete -> !isFirst(delete) && inTheWay.contains(delete.id()));
             int start = operations.indexOf(plan.all(Write.class).get(0));
             operations.removeIf(operation -> operation instanceof Write || first.contains(operation));
             operations.addAll(start, Lists.concat(Lists.map(first, delete -> delete.at(When.BEFORE_APPLY)), writes));
@@ -135,8 +136,7 @@ final class DryRun {
     private Write judge(ApplyError refusal) {
         ObjectChange change = refusal.change();
         ApiException error = refusal.error();
-        List<Delete> blockers =
-                Lists.filter(deletes, each -> !isFirst(each) && CurableRefusals.isInTheWay(each.live(), change, error));
+        List<KubeObject> blockers = curable.inTheWay(Lists.map(deletes, Delete::live), change, error);
         blockers.forEach(blocker -> inTheWay.add(blocker.id()));
         // The object has come or gone since it was read, so the write decides anew.
         boolean moved = error.isConflict()

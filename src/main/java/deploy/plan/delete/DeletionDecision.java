@@ -30,7 +30,7 @@ public sealed interface DeletionDecision {
         public enum Reason {
             /** An annotation marks it to be kept. */
             RESOURCE_POLICY,
-            /** A custom resource of the release now controls it. */
+            /** A custom resource of the release now controls it, or someone has written new data to it during the run. */
             TAKEN_OVER,
             /** A StatefulSet's PVC that no pod will mount any more. */
             UNMOUNTED,

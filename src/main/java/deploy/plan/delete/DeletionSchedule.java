@@ -81,6 +81,11 @@ public final class DeletionSchedule {
         if (release.purpose() == Purpose.UNDO) {
             return Timing.of(When.BEFORE_APPLY);
         }
+        if (old.is("ServiceAccount")
+                && Lists.any(release.hooks(), hook -> hook.id().equals(old.id()))) {
+            // A later deletion would remove what the post hook has just created.
+            return Timing.of(When.AFTER_APPLY);
+        }
         boolean usedByPods = old.isAny("ConfigMap", "Secret", "ServiceAccount", "PersistentVolumeClaim");
         boolean holdsOthers = old.isAny("PersistentVolume", "CustomResourceDefinition", "Namespace");
         return Timing.of(usedByPods || holdsOthers ? When.AFTER_SUCCESS : When.AFTER_APPLY);
