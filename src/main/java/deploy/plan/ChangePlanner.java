@@ -8,7 +8,9 @@ import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.AppliedObjects.Declared;
 import deploy.plan.DesiredState.Mode;
+import deploy.plan.Operation.Retain;
 import deploy.plan.delete.BoundPvcs;
+import deploy.plan.delete.DeletionDecision.Retained;
 import deploy.plan.delete.PruneCandidate;
 import deploy.plan.delete.PvcPasswords;
 import deploy.plan.delete.ReleaseObjects;
@@ -24,14 +26,18 @@ import deploy.release.RetainedObjects;
 import deploy.release.Revision;
 import deploy.util.DeployException;
 import deploy.util.Lists;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** Reads the live objects, checks who owns them, and works out how they differ from a desired state. */
 public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode writing) {
@@ -82,14 +88,10 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
         for (ObjectId id : Lists.concat(desired.keySet(), dropped.keySet())) {
             live.forbidden(id).ifPresent(why -> faults.put(id, why));
         }
+        ObjectGraph before = new ObjectGraph(applied.all());
+        RetainedObjects retained = RetainedObjects.of(history.sinceLastGood()).and(forgotten);
         ReleaseObjects objects = new ReleaseObjects(
-                target.purpose(),
-                new ObjectGraph(applied.all()),
-                new ObjectGraph(next),
-                hooks,
-                RetainedObjects.of(history.sinceLastGood()).and(forgotten),
-                applied,
-                target.policy());
+                target.purpose(), before, new ObjectGraph(next), hooks, retained, applied, target.policy());
         Set<ObjectId> own = applied.claimed(target.mode() == Mode.STORED);
         Adoptability adoptability = new Adoptability(context.events(), store, target.mode(), own, objects);
         List<ObjectChange> owned = adoptability.owned(desired.values(), live, faults);
@@ -148,14 +150,16 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
     /** Whether a custom resource is ordered after a workload, which may be an operator that creates the CRD when it starts. */
     private boolean followsAWorkload(KubeObject object, DesiredState target) {
         ObjectPolicy own = target.policy().of(object);
+        Predicate<KubeObject> isLighter = other ->
+                target.policy().of(other).weight().orElse(0) < own.weight().orElse(0);
+        Predicate<KubeObject> isAwaited =
+                other -> Lists.any(own.after(), each -> each.target().test(other));
         return object.id().isCustom()
                 && target.objects().stream()
                         .filter(other ->
-                                !other.id().isCustom() && other.podSpec().isObject())
+                                other.podSpec().isObject() && !other.id().isCustom())
                         .map(other -> other.inNamespace(namespace()))
-                        .anyMatch(other -> target.policy().of(other).weight().orElse(0)
-                                        < own.weight().orElse(0)
-                                || Lists.any(own.after(), each -> each.target().test(other)));
+                        .anyMatch(isLighter.or(isAwaited));
     }
 
     /** The Secrets of hooks, and those that pods use, are read only to be redacted. */
@@ -172,10 +176,64 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
         // Two API groups may serve one object.
         Set<String> staying =
                 Set.copyOf(Lists.mapPresent(desired, id -> live.get(id).map(KubeObject::uid)));
-        return Lists.mapPresent(
-                dropped.values(),
-                former -> live.get(former.object().id())
-                        .filter(object -> ownership().owns(object) && !staying.contains(object.uid()))
-                        .map(object -> new PruneCandidate(former.resource(), object, former.object())));
+        Predicate<KubeObject> goes = object -> ownership().owns(object) && !staying.contains(object.uid());
+        return Lists.mapPresent(dropped.values(), former -> {
+            Optional<KubeObject> found = live.get(former.object().id()).filter(goes);
+            return found.map(object -> new PruneCandidate(former.resource(), object, former.object()));
+        });
+    }
+
+    /** Keeps, in a Secret that stays, each dropped key that pods still require or that may open retained data. */
+    private record KeptPasswords(PvcPasswords passwords) {
+        Changes addTo(Changes found) {
+            if (found.objects().purpose() == ReleaseObjects.Purpose.UNINSTALL) {
+                return found;
+            }
+            List<Retain> retains = new ArrayList<>(found.retains());
+            List<KubeObject> stubs = new ArrayList<>();
+            List<ObjectChange> changes = new ArrayList<>();
+            for (ObjectChange change : found.changes()) {
+                Map<String, String> keys = keysToKeep(change, found.leaving());
+                changes.add(keys.isEmpty() ? change : withLiveKeys(change, keys.keySet()));
+                // Only --force would remove a key that the chart never had, so keeping such a key is not reported.
+                keys.keySet().removeIf(key -> !change.lastApplied().declares("/data/" + key));
+                for (String why : keys.values()) {
+                    retains.add(new Retain(new Retained(change.live().orElseThrow(), Retained.Reason.PASSWORD, why)));
+                }
+                if (!keys.isEmpty()) {
+                    stubs.add(stubWithKeys(change.desired(), keys.keySet()));
+                }
+            }
+            RetainedObjects remembered = new RetainedObjects(found.remembered().objects(), passwords.ofUnmountedPvcs());
+            return new Changes(
+                    changes, found.leaving(), retains, found.objects(), remembered.and(stubs), found.faults());
+        }
+
+        /** The stub names the keys, so that a later run still knows them as the release's. */
+        private static KubeObject stubWithKeys(KubeObject secret, Set<String> keys) {
+            return RetainedObjects.stub(secret)
+                    .edit(json ->
+                            keys.forEach(key -> json.withObjectProperty("data").put(key, "")));
+        }
+
+        /** Each key comes with the reason to keep it. */
+        private Map<String, String> keysToKeep(ObjectChange change, List<PruneCandidate> leaving) {
+            Map<String, String> keys = new TreeMap<>();
+            KubeObject desired = change.desired();
+            if (desired.is("Secret") && change.live().isPresent()) {
+                for (String key : change.live().get().at("/data").propertyNames()) {
+                    if (!desired.at("/data").hasNonNull(key)) {
+                        passwords.reasonToKeep(desired, key, leaving).ifPresent(why -> keys.put(key, why));
+                    }
+                }
+            }
+            return keys;
+        }
+
+        private static ObjectChange withLiveKeys(ObjectChange change, Set<String> keys) {
+            JsonNode live = change.live().orElseThrow().at("/data");
+            return change.editing(
+                    json -> keys.forEach(key -> json.withObjectProperty("data").set(key, live.path(key))));
+        }
     }
 }

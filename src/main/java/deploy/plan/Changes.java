@@ -31,12 +31,9 @@ public record Changes(
      */
     Changes sparing(List<PruneCandidate> spared, List<PruneCandidate> owned, List<Operation.Retain> named) {
         Set<ObjectId> ids = Set.copyOf(Lists.map(spared, PruneCandidate::id));
-        return new Changes(
-                changes,
-                Lists.filter(leaving, candidate -> !ids.contains(candidate.id())),
-                Lists.concat(retains, named),
-                objects.keeping(Lists.map(spared, PruneCandidate::live)),
-                remembered.and(Lists.map(owned, candidate -> RetainedObjects.stub(candidate.live()))),
-                faults);
+        List<PruneCandidate> rest = Lists.filter(leaving, candidate -> !ids.contains(candidate.id()));
+        ReleaseObjects staying = objects.keeping(Lists.map(spared, PruneCandidate::live));
+        RetainedObjects stubs = remembered.and(Lists.map(owned, candidate -> RetainedObjects.stub(candidate.live())));
+        return new Changes(changes, rest, Lists.concat(retains, named), staying, stubs, faults);
     }
 }

@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -46,18 +47,17 @@ record OwedPruning(RunContext context, Ownership ownership, AppliedObjects appli
         });
         BoundPvcs pvcs = new BoundPvcs(context);
         Set<Password> passwords = new HashSet<>(RetainedObjects.of(older).passwords());
-        declared.values().stream()
-                .flatMap(former -> Workload.of(former.object()).stream())
-                .forEach(workload -> PvcPasswords.of(workload, pvcs).forEach(passwords::add));
+        for (Workload workload : Lists.mapPresent(declared.values(), former -> Workload.of(former.object()))) {
+            PvcPasswords.of(workload, pvcs).forEach(passwords::add);
+        }
         Set<ObjectId> secrets = passwords.stream().map(Password::secret).collect(Collectors.toSet());
-        List<KubeObject> stubs = LiveObjects.read(context.cluster(), wanted).found().values().stream()
-                .filter(live -> ownership.owns(live) && !isMarked(live))
-                .filter(live -> owed.contains(live.id())
-                        || secrets.contains(live.id())
-                        || pvcs.lostWith(live).why().isPresent())
-                .map(RetainedObjects::stub)
-                .toList();
-        return new RetainedObjects(stubs, passwords);
+        List<KubeObject> found =
+                List.copyOf(LiveObjects.read(context.cluster(), wanted).found().values());
+        List<KubeObject> ours = Lists.filter(found, live -> ownership.owns(live) && !isMarked(live));
+        Predicate<KubeObject> holdsData =
+                live -> secrets.contains(live.id()) || pvcs.lostWith(live).why().isPresent();
+        List<KubeObject> left = Lists.filter(ours, live -> owed.contains(live.id()) || holdsData.test(live));
+        return new RetainedObjects(Lists.map(left, RetainedObjects::stub), passwords);
     }
 
     private static boolean mayHoldData(KubeObject object) {

@@ -1,5 +1,6 @@
 package deploy.plan;
 
+import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.Operation.RestoreAdopted;
 import deploy.plan.Operation.Retain;
@@ -35,11 +36,10 @@ record UndoScope(Ownership ownership, History history, Set<ObjectId> lastGoodObj
     }
 
     Set<ObjectId> found(List<ObjectChange> changes) {
-        return changes.stream()
-                .filter(change ->
-                        change.live().isPresent() && !change.isTerminating() && !lastGoodObjects.contains(change.id()))
-                .filter(change -> !(ownership.owns(change.live().orElseThrow()) && isToBeUndone(change.id())))
-                .map(ObjectChange::id)
+        return Lists.mapPresent(changes, ObjectChange::live).stream()
+                .filter(live -> !live.isTerminating() && !lastGoodObjects.contains(live.id()))
+                .filter(live -> !(ownership.owns(live) && isToBeUndone(live.id())))
+                .map(KubeObject::id)
                 .collect(Collectors.toSet());
     }
 

@@ -68,11 +68,9 @@ final class DryRun {
         List<Write> writes = Parallel.map(plan.all(Write.class), this::check);
 
         Map<ObjectId, String> faults = new LinkedHashMap<>();
-        for (Write write : writes) {
-            if (write instanceof Refused refused) {
-                faults.put(write.change().id(), refused.reason());
-            }
-        }
+        plan.with(writes)
+                .all(Refused.class)
+                .forEach(refused -> faults.put(refused.change().id(), refused.reason()));
         Iterator<Optional<String>> refusals = undeletable.get().iterator();
         deletes.forEach(delete -> refusals.next().ifPresent(why -> faults.put(delete.id(), why)));
 

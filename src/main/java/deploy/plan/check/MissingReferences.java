@@ -73,12 +73,11 @@ record MissingReferences(KubeClient client, PlannedState planned) {
         }
         Map<String, String> data = Reference.data(found.get().json());
         // An empty one is there for a controller to fill, and generators take the keys from an annotation.
-        boolean hasKey = reference.key().isEmpty()
-                || data.isEmpty()
-                || data.containsKey(reference.key())
-                || found.get().annotations().entrySet().stream()
-                        .anyMatch(note -> note.getKey().contains("generat")
-                                && note.getValue().contains(reference.key()));
+        String key = reference.key();
+        boolean generated = Lists.any(
+                found.get().annotations().entrySet(),
+                note -> note.getKey().contains("generat") && note.getValue().contains(key));
+        boolean hasKey = key.isEmpty() || data.isEmpty() || data.containsKey(key) || generated;
         return hasKey ? Optional.empty() : Optional.of("the key " + reference.key() + " of " + reference.target());
     }
 

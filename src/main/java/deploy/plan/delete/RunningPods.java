@@ -21,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -36,15 +37,10 @@ public record RunningPods(KubeClient client) {
         if (!hook.is("Job") || hasEnded(hook)) {
             return false;
         }
-        try {
-            List<KubeObject> pods = Lists.filter(of(new Workload(hook)), pod -> !pod.isTerminating());
-            return Lists.any(pods, pod -> isRunning(pod, hook.podSpec()) || isConcluding(pod, hook));
-        } catch (ApiException e) {
-            if (e.isForbidden()) {
-                return true;
-            }
-            throw e;
-        }
+        Predicate<KubeObject> works =
+                pod -> !pod.isTerminating() && (isRunning(pod, hook.podSpec()) || isConcluding(pod, hook));
+        return ApiException.unlessForbidden(() -> Lists.any(of(new Workload(hook)), works))
+                .orElse(true);
     }
 
     private static boolean hasEnded(KubeObject job) {
@@ -130,14 +126,12 @@ public record RunningPods(KubeClient client) {
 
     /** Counts only the containers that `spec` names, and none that is declared as a sidecar. */
     static boolean isRunning(KubeObject pod, JsonNode spec) {
-        Set<String> names = Stream.of("/initContainers", "/containers")
-                .flatMap(list -> Json.items(spec, list).stream())
+        Set<String> names = Lists.concat(Json.items(spec, "/initContainers"), Json.items(spec, "/containers")).stream()
                 .filter(container -> !Json.text(container, "/restartPolicy").equals("Always"))
                 .map(container -> Json.text(container, "/name"))
                 .collect(Collectors.toSet());
-        return Stream.of("/status/initContainerStatuses", "/status/containerStatuses")
-                .flatMap(list -> pod.items(list).stream())
-                .anyMatch(status -> names.contains(Json.text(status, "/name"))
-                        && status.path("state").has("running"));
+        return Lists.concat(pod.items("/status/initContainerStatuses"), pod.items("/status/containerStatuses")).stream()
+                .filter(status -> status.path("state").has("running"))
+                .anyMatch(status -> names.contains(Json.text(status, "/name")));
     }
 }

@@ -15,6 +15,7 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -85,9 +86,8 @@ public final class Diff {
 
     private static void hideValues(ObjectNode parent, String field) {
         if (parent.path(field) instanceof ObjectNode values) {
-            List.copyOf(values.propertyNames()).stream()
-                    .filter(key -> !(field.equals("annotations") && key.startsWith("helm.sh/")))
-                    .forEach(key -> values.put(key, NEW_VALUE));
+            Predicate<String> shown = key -> field.equals("annotations") && key.startsWith("helm.sh/");
+            Lists.filter(values.propertyNames(), shown.negate()).forEach(key -> values.put(key, NEW_VALUE));
         } else if (parent.hasNonNull(field)) {
             parent.put(field, NEW_VALUE);
         }

@@ -1,5 +1,6 @@
 package deploy.plan.diff;
 
+import deploy.graph.ObjectGraph;
 import deploy.graph.Reference;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
@@ -10,10 +11,8 @@ import deploy.report.PlanReport.Field;
 import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -25,35 +24,25 @@ public final class RevisionDiff {
     private static final int LONGEST_VALUE = 60;
     private static final String POD_SPEC = "spec.template.spec.";
 
-    private final Map<ObjectId, KubeObject> before;
-    private final Map<ObjectId, KubeObject> after;
+    private final ObjectGraph before;
+    private final ObjectGraph after;
     private final Policy policy;
     private final Events events;
 
     public RevisionDiff(Release good, Release failed, Policy policy, Events events) {
-        this.before = objects(good);
-        this.after = objects(failed);
+        this.before = new ObjectGraph(good.objects());
+        this.after = new ObjectGraph(failed.objects());
         this.policy = policy;
         this.events = events;
-        events.redact(before.values());
-        events.redact(after.values());
-    }
-
-    private static Map<ObjectId, KubeObject> objects(Release release) {
-        Map<ObjectId, KubeObject> objects = new LinkedHashMap<>();
-        release.objects().forEach(object -> objects.put(object.id(), object));
-        return objects;
+        events.redact(Lists.concat(before.objects(), after.objects()));
     }
 
     /** The pod's spec comes first, then what it reads, then the rest of the object. */
     public List<String> of(ObjectId id) {
-        KubeObject object = after.get(id);
-        if (object == null) {
-            return List.of();
+        if (!before.has(id) || !after.has(id)) {
+            return after.has(id) ? List.of(id + " is new") : List.of();
         }
-        if (!before.containsKey(id)) {
-            return List.of(id + " is new");
-        }
+        KubeObject object = after.find(id).orElseThrow();
         List<Field> spec =
                 Lists.filter(fields(id), each -> each.path().startsWith("spec.") && !isBookkeeping(each.path()));
         Predicate<Field> ofPod = field -> field.path().startsWith(POD_SPEC);
@@ -70,7 +59,8 @@ public final class RevisionDiff {
 
     /** A test, or an app whose database has changed, fails for what changed elsewhere. */
     private List<String> nothingOfItsOwn(ObjectId id) {
-        Set<ObjectId> all = new LinkedHashSet<>(Lists.concat(after.keySet(), before.keySet()));
+        Set<ObjectId> all =
+                new LinkedHashSet<>(Lists.map(after.and(before.objects()).objects(), KubeObject::id));
         List<ObjectId> others = Lists.filter(all, other -> !other.equals(id) && hasChanged(other));
         String nothing = "nothing in its spec or in the chart's settings that it reads";
         return others.isEmpty() ? List.of(nothing) : List.of(nothing, "elsewhere: " + Words.some(others));
@@ -78,7 +68,7 @@ public final class RevisionDiff {
 
     private boolean hasChanged(ObjectId id) {
         Predicate<Field> counts = field -> !field.path().startsWith("metadata.labels") && !isBookkeeping(field.path());
-        return before.containsKey(id) != after.containsKey(id) || Lists.any(fields(id), counts);
+        return before.has(id) != after.has(id) || Lists.any(fields(id), counts);
     }
 
     /** These change with every version of a chart, or only echo a change that is listed. */
@@ -89,8 +79,8 @@ public final class RevisionDiff {
 
     private Stream<String> ofInput(Reference reference) {
         ObjectId id = reference.target();
-        if (before.containsKey(id) != after.containsKey(id)) {
-            return Stream.of(id + (after.containsKey(id) ? " is new" : " has left the chart"));
+        if (before.has(id) != after.has(id)) {
+            return Stream.of(id + (after.has(id) ? " is new" : " has left the chart"));
         }
         String key = reference.key();
         Predicate<String> isRead = path ->
@@ -99,12 +89,10 @@ public final class RevisionDiff {
     }
 
     private List<Field> fields(ObjectId id) {
-        KubeObject old = before.get(id);
-        KubeObject next = after.get(id);
-        if (old == null || next == null) {
-            return List.of();
-        }
-        return Diff.between(old, next, ObjectMask.of(List.of(next, old), policy, events));
+        return before.find(id)
+                .flatMap(old -> after.find(id)
+                        .map(next -> Diff.between(old, next, ObjectMask.of(List.of(next, old), policy, events))))
+                .orElse(List.of());
     }
 
     private String line(Field field) {

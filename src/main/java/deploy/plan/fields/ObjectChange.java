@@ -90,8 +90,7 @@ public record ObjectChange(
 
     /** The empty pointer stands for the whole object. A new object changes everywhere. */
     public boolean changes(String pointer) {
-        return live.filter(old -> Json.same(old.at(pointer), after().at(pointer)))
-                .isEmpty();
+        return live.isEmpty() || !Json.same(live.get().at(pointer), after().at(pointer));
     }
 
     public boolean changesPodTemplate() {
