@@ -85,6 +85,7 @@ class PlanIT {
         String text = plan(next).start().exits(2).stdout();
         assertThat(text).isEqualTo("""
                 - PersistentVolumeClaim/uploads: delete, WITH ALL THE DATA THAT IT HOLDS
+                    after success
                 ~ Deployment/web: update, restarts its pods
                     overwrites spec.template.spec.containers[main].image (set by kubectl-set)
                     spec.template.spec.containers[main].image
