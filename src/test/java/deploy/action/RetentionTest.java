@@ -66,6 +66,17 @@ class RetentionTest {
     }
 
     @Test
+    void aSecretThatTheOperatorsPodsWithAPvcRequireIsRetainedThoughItsResourceDoesNotNameIt() {
+        installDatabaseWithAStatefulSet();
+
+        assertThat(cluster.upgrade(chart(custom("Database", "pg")))
+                        .succeeds()
+                        .says("keeping Secret/login", "data-pg-0")
+                        .deleted())
+                .isEmpty();
+    }
+
+    @Test
     void aKeyThatARetainedResourcesPodsReadStaysInItsSecret() {
         installDatabaseWithAStatefulSet();
         String password = cluster.get("Secret/login").text("/data/password");

@@ -19,7 +19,7 @@ class SelfCureIT {
     final Scenario t = new Scenario();
 
     @Test
-    void itsOwnDeadWebhookBlocksNeitherItsRecordsNorItsCure() throws Exception {
+    void itsOwnDeadWebhookIsNamedWithTheCommandThatGetsPastIt() throws Exception {
         String webhook = webhook("secrets, deployments");
         t.upgrade(t.chart(SERVICE, idle("1")), "--wait=false").succeeds();
         t.upgrade(t.chart(SERVICE, idle("1"), webhook), "--wait=false").succeeds();
@@ -30,13 +30,16 @@ class SelfCureIT {
                                 .finish()
                         != 0);
 
-        t.upgrade(t.chart(SERVICE, idle("2"), webhook)).succeeds().says("exempt from it until this run ends");
+        t.upgrade(t.chart(SERVICE, idle("2")), "--timeout=3s")
+                .fails()
+                .says("kubectl delete validatingwebhookconfiguration " + t.namespace());
         assertThat(t.get("validatingwebhookconfiguration/" + t.namespace()).findValues("matchConditions"))
                 .isEmpty();
-        t.deploy("rollback", "r", "1").succeeds();
 
-        assertThat(t.exists("validatingwebhookconfiguration/" + t.namespace())).isFalse();
-        assertThat(t.records().statuses()).containsExactly("superseded", "superseded", "superseded", "deployed");
+        t.kubectl("delete", "validatingwebhookconfiguration", t.namespace());
+        t.upgrade(t.chart(SERVICE, idle("2"))).succeeds();
+
+        assertThat(t.records().statuses()).containsExactly("superseded", "superseded", "deployed");
     }
 
     @Test

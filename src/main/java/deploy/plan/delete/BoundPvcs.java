@@ -2,6 +2,7 @@ package deploy.plan.delete;
 
 import deploy.argo.Rollouts;
 import deploy.graph.CustomKinds;
+import deploy.graph.ObjectGraph;
 import deploy.graph.Owner;
 import deploy.graph.Workload;
 import deploy.kube.ApiException;
@@ -115,6 +116,18 @@ public final class BoundPvcs {
                 ? list(ApiResource.STATEFUL_SETS, owner.namespace()).orElse(List.of()).stream()
                         .filter(set -> isOwnedBy(set, owner))
                 : Stream.empty();
+    }
+
+    /** The pods with PVCs that the operators of these custom resources run in a namespace. */
+    Stream<Workload> podsRunFor(ObjectGraph resources, String namespace) {
+        boolean any = Lists.any(resources.objects(), each -> each.id().isCustom() && mayHoldData(each));
+        return (any ? list(ApiResource.PODS, namespace).orElse(List.of()) : List.<KubeObject>of())
+                .stream()
+                        .map(Workload::new)
+                        .filter(pod -> !pod.pvcs().isEmpty())
+                        .filter(pod -> ownersOf(pod.object())
+                                .map(owner -> owner.id(namespace))
+                                .anyMatch(id -> id.isCustom() && !Rollouts.is(id) && resources.has(id)));
     }
 
     /** The bound PVCs of a namespace, or of all for "". Empty if the account may not list them. */

@@ -24,9 +24,11 @@ final class RequiredObjects {
     private final ReleaseObjects release;
     private final PvcPasswords passwords;
     private final ObjectGraph users;
+    private final BoundPvcs pvcs;
 
     RequiredObjects(ReleaseObjects release, BoundPvcs pvcs, List<Retained> retained) {
         this.release = release;
+        this.pvcs = pvcs;
         this.passwords = new PvcPasswords(pvcs, release);
         List<KubeObject> staying = Lists.map(retained, Retained::live);
         this.users = release.users()
@@ -116,7 +118,10 @@ final class RequiredObjects {
             return Optional.empty();
         }
         Set<Password> known = mountedToo ? passwords.ofAllPvcs() : passwords.ofUnmountedPvcs();
-        return known.stream()
+        // A custom resource may not name the Secret that its operator gives to the pods.
+        Stream<Password> operated =
+                pvcs.podsRunFor(users, secret.id().namespace()).flatMap(pod -> PvcPasswords.of(pod, pvcs));
+        return Stream.concat(known.stream(), operated)
                 .filter(password -> password.secret().equals(secret.id()) && !going.contains(password.claim()))
                 .map(password -> "it may hold the only password to the data in " + password.claim())
                 .min(Comparator.naturalOrder());
