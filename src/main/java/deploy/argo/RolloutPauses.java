@@ -27,11 +27,9 @@ public final class RolloutPauses {
                 .takeWhile(Optional::isPresent)
                 .flatMap(Optional::stream)
                 .reduce(beforePromotion(declared).orElse(Duration.ZERO), Duration::plus);
-        return sameTemplate || total.compareTo(timeout) < 0
-                ? Optional.empty()
-                : Optional.of(declared.id() + " pauses for " + GoDuration.format(total) + " in all, and its timeout is "
-                        + GoDuration.format(timeout)
-                        + ": the wait will time out unless someone promotes it. Raise --timeout");
+        String warning = declared.id() + " pauses for " + GoDuration.format(total) + " in all, and its timeout is "
+                + GoDuration.format(timeout) + ": the wait will time out unless someone promotes it. Raise --timeout";
+        return sameTemplate || total.compareTo(timeout) < 0 ? Optional.empty() : Optional.of(warning);
     }
 
     /** Describes the timed pause that the Rollout is in, as a clause for its status; empty if it is in none. */
@@ -39,15 +37,15 @@ public final class RolloutPauses {
         List<String> reasons = rollout.at("/status/pauseConditions").findValuesAsString("reason");
         long index = rollout.number("/status/currentStepIndex", 0);
         if (reasons.contains("CanaryPauseStep")) {
-            return ofStep(rollout.at("/spec/strategy/canary/steps/" + index))
-                    .map(pause -> ", a pause of " + GoDuration.format(pause) + " at step " + (index + 1) + " of "
-                            + rollout.items("/spec/strategy/canary/steps").size())
-                    .orElse("");
+            int steps = rollout.items("/spec/strategy/canary/steps").size();
+            Optional<Duration> pause = ofStep(rollout.at("/spec/strategy/canary/steps/" + index));
+            return describe(pause, " at step " + (index + 1) + " of " + steps);
         }
-        return beforePromotion(rollout)
-                .filter(pause -> reasons.contains("BlueGreenPause"))
-                .map(pause -> ", a pause of " + GoDuration.format(pause) + " (autoPromotionSeconds)")
-                .orElse("");
+        return reasons.contains("BlueGreenPause") ? describe(beforePromotion(rollout), " (autoPromotionSeconds)") : "";
+    }
+
+    private static String describe(Optional<Duration> pause, String where) {
+        return pause.isEmpty() ? "" : ", a pause of " + GoDuration.format(pause.get()) + where;
     }
 
     /** The duration of a pause step, in which a bare number means seconds; empty for a pause without end. */

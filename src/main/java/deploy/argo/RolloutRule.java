@@ -19,6 +19,7 @@ import deploy.readiness.workload.OwnedPods;
 import deploy.readiness.workload.PodCreationErrors;
 import deploy.readiness.workload.TemplateEdits;
 import deploy.util.Json;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.time.Duration;
 import java.util.List;
@@ -100,13 +101,13 @@ public record RolloutRule(boolean rollback) implements WorkloadRule {
         if (name.isEmpty()) {
             return ofTemplate(snapshot.live(), rollout, snapshot);
         }
-        Lookup workload = snapshot.find(ApiResource.DEPLOYMENTS, name.get());
-        if (workload.object().isEmpty()) {
+        Lookup lookup = snapshot.find(ApiResource.DEPLOYMENTS, name.get());
+        if (lookup.object().isEmpty()) {
             return new Provisional(Pending.unobserved(), LAG, "workload", byStatus(rollout, snapshot));
         }
-        return rollout.hasObserved(workload.object().get())
-                ? ofTemplate(workload.object().get(), rollout, snapshot)
-                : Pending.unobserved("its controller has not seen the change of Deployment/" + name.get() + " yet");
+        String unseen = "its controller has not seen the change of Deployment/" + name.get() + " yet";
+        KubeObject source = lookup.object().get();
+        return rollout.hasObserved(source) ? ofTemplate(source, rollout, snapshot) : Pending.unobserved(unseen);
     }
 
     /**
@@ -116,9 +117,8 @@ public record RolloutRule(boolean rollback) implements WorkloadRule {
     private static Status invalid(RolloutStatus rollout) {
         String why = rollout.describe();
         // The condition has one reason for all errors, so the message is matched, without the values that it quotes.
-        if (!ABOUT_A_REFERENCE
-                .matcher(rollout.message().replaceAll("\"[^\"]*\"", ""))
-                .find()) {
+        String unquoted = rollout.message().replaceAll("\"[^\"]*\"", "");
+        if (!ABOUT_A_REFERENCE.matcher(unquoted).find()) {
             return Failed.curable(why, "Correct the Rollout's spec.");
         }
         String advice = "Create or correct what it refers to, or correct the name in the chart.";
@@ -147,9 +147,8 @@ public record RolloutRule(boolean rollback) implements WorkloadRule {
                 && !sameTemplate
                 && new RolloutStatus(tracked.applied()).currentHash().equals(rollout.currentHash());
         // If the hash is not just lagging, an admission webhook may have changed the ReplicaSet's template.
-        return hashLags
-                ? stale
-                : new Provisional(stale, snapshot.tolerance().failureGrace(), rollout.currentHash(), status);
+        Duration grace = snapshot.tolerance().failureGrace();
+        return hashLags ? stale : new Provisional(stale, grace, rollout.currentHash(), status);
     }
 
     private Status byStatus(RolloutStatus rollout, Snapshot snapshot) {
@@ -194,9 +193,8 @@ public record RolloutRule(boolean rollback) implements WorkloadRule {
         String advice = (rollout.hasOtherStableVersion() ? "Stable pods still serve. " : "") + "Deploy a fix";
         String retry =
                 ", or: kubectl argo rollouts retry rollout " + rollout.rollout().name();
-        return rollout.isAborted()
-                ? Problem.fatal(rollout.describe(), advice + retry)
-                : Problem.fatal(rollout.describe(), advice + ".").with(Reason.CURABLE);
+        Problem problem = Problem.fatal(rollout.describe(), advice + (rollout.isAborted() ? retry : "."));
+        return rollout.isAborted() ? problem : problem.with(Reason.CURABLE);
     }
 
     /**
@@ -236,9 +234,8 @@ public record RolloutRule(boolean rollback) implements WorkloadRule {
 
     private static Pending pending(OwnedPods pods, long desired, String state) {
         Pending pending = pods.pending(desired, PodCreationErrors.inStatus(pods), state);
-        return pending.worst().reason() == Reason.PROGRESSING
-                ? pending
-                : pending.and(Problem.waiting(state).with(Reason.PROGRESSING));
+        boolean saysSo = pending.worst().reason() == Reason.PROGRESSING;
+        return saysSo ? pending : pending.and(Problem.waiting(state).with(Reason.PROGRESSING));
     }
 
     private static boolean areAvailable(OwnedPods pods, long desired) {
@@ -249,7 +246,7 @@ public record RolloutRule(boolean rollback) implements WorkloadRule {
         return snapshot.owned(ApiResource.REPLICA_SETS).stream()
                 .filter(set -> !set.label(Rollouts.HASH_LABEL).equals(rollout.currentHash()))
                 .flatMap(set -> OwnedPods.of(set, snapshot).list().stream())
-                .map(pod -> pod.object().name())
+                .map(pod -> pod.name())
                 .sorted()
                 .toList();
     }
@@ -274,8 +271,7 @@ public record RolloutRule(boolean rollback) implements WorkloadRule {
     }
 
     private static Optional<KubeObject> currentSet(RolloutStatus rollout, Snapshot snapshot) {
-        return snapshot.owned(ApiResource.REPLICA_SETS).stream()
-                .filter(set -> set.label(Rollouts.HASH_LABEL).equals(rollout.currentHash()))
-                .findFirst();
+        List<KubeObject> sets = snapshot.owned(ApiResource.REPLICA_SETS);
+        return Lists.first(sets, set -> set.label(Rollouts.HASH_LABEL).equals(rollout.currentHash()));
     }
 }

@@ -6,11 +6,12 @@ import deploy.model.KubeObject;
 import deploy.release.History;
 import deploy.release.RecoveryState.RolloutState;
 import deploy.release.Revision;
-import java.util.Collections;
+import deploy.util.Lists;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 import tools.jackson.databind.JsonNode;
 
 /** Finds out what has become of the Argo Rollouts of the good revisions, which may have passed while paused. */
@@ -27,16 +28,14 @@ public record RolloutStates(RunContext context, String namespace) {
         boolean allPromoted =
                 history.rollouts(Map.of()).values().stream().allMatch(state -> state == RolloutState.PROMOTED);
         Map<Integer, RolloutState> states = new HashMap<>();
-        for (KubeObject rollout : objects(running).stream()
-                .filter(object -> Rollouts.is(object.id()))
-                .toList()) {
-            live(rollout)
-                    .map(RolloutStates::stateOf)
-                    .filter(state -> state != RolloutState.PROMOTED || !allPromoted)
-                    .ifPresent(state -> history.succeeded().stream()
-                            .takeWhile(revision -> template(rollout, revision).equals(template(rollout, running)))
-                            .forEach(revision -> states.merge(
-                                    revision.number(), state, (one, other) -> Collections.max(List.of(one, other)))));
+        for (KubeObject rollout : Lists.filter(objects(running), object -> Rollouts.is(object.id()))) {
+            Optional<RolloutState> state = live(rollout).map(RolloutStates::stateOf);
+            if (state.isPresent() && (state.get() != RolloutState.PROMOTED || !allPromoted)) {
+                history.succeeded().stream()
+                        .takeWhile(revision -> template(rollout, revision).equals(template(rollout, running)))
+                        .forEach(same ->
+                                states.merge(same.number(), state.get(), BinaryOperator.maxBy(Enum::compareTo)));
+            }
         }
         return states;
     }
@@ -46,9 +45,8 @@ public record RolloutStates(RunContext context, String namespace) {
             return RolloutState.ABORTED;
         }
         String stable = live.text("/status/stableRS");
-        return stable.isEmpty() || stable.equals(live.text("/status/currentPodHash"))
-                ? RolloutState.PROMOTED
-                : RolloutState.UNPROMOTED;
+        boolean promoted = stable.isEmpty() || stable.equals(live.text("/status/currentPodHash"));
+        return promoted ? RolloutState.PROMOTED : RolloutState.UNPROMOTED;
     }
 
     private Optional<KubeObject> live(KubeObject rollout) {

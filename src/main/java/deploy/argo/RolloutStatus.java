@@ -3,14 +3,12 @@ package deploy.argo;
 import deploy.model.Condition;
 import deploy.model.KubeObject;
 import deploy.util.Json;
-import deploy.util.Lists;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What an Argo Rollout's own status says. */
 public record RolloutStatus(KubeObject rollout) {
     private static final List<String> ANALYSES = List.of(
             "canary/currentStep", "canary/currentBackground", "blueGreen/prePromotion", "blueGreen/postPromotion");
@@ -24,9 +22,7 @@ public record RolloutStatus(KubeObject rollout) {
         return Rollouts.is(live.id()) && status.isObserved() && status.isAborted() && !status.isStable();
     }
 
-    /**
-     * A Rollout's observedGeneration is a string. Before Argo Rollouts 0.10 it was a hash, which cannot be compared.
-     */
+    /** observedGeneration is a string here. Before Argo Rollouts 0.10 it was a hash, which cannot be compared. */
     boolean isObserved() {
         return hasReached("/status/observedGeneration", rollout.generation());
     }
@@ -36,7 +32,7 @@ public record RolloutStatus(KubeObject rollout) {
     }
 
     private boolean hasReached(String field, long generation) {
-        return !rollout.text(field).isEmpty() && rollout.number(field, generation) >= generation;
+        return rollout.hasText(field) && rollout.number(field, generation) >= generation;
     }
 
     Optional<String> referencedDeployment() {
@@ -100,7 +96,7 @@ public record RolloutStatus(KubeObject rollout) {
 
     /** Whether another version is there to serve while this one fails. */
     boolean hasOtherStableVersion() {
-        return !rollout.text("/status/stableRS").isEmpty() && !isStable();
+        return rollout.hasText("/status/stableRS") && !isStable();
     }
 
     boolean isAborted() {
@@ -127,9 +123,8 @@ public record RolloutStatus(KubeObject rollout) {
      */
     boolean keepsFailureOf(KubeObject earlier) {
         Condition progressing = rollout.condition("Progressing");
-        return !isAborted()
-                && progressing.reason().matches("ProgressDeadlineExceeded|RolloutAborted")
-                && progressing.equals(earlier.condition("Progressing"));
+        boolean lingers = progressing.reason().matches("ProgressDeadlineExceeded|RolloutAborted");
+        return lingers && !isAborted() && progressing.equals(earlier.condition("Progressing"));
     }
 
     boolean isPausedInSpec() {
@@ -172,8 +167,7 @@ public record RolloutStatus(KubeObject rollout) {
 
     /** Whether only a person can end the pause. A pause after an inconclusive analysis does not count as a pass. */
     boolean awaitsPromotion() {
-        List<String> reasons =
-                Lists.map(rollout.items("/status/pauseConditions"), pause -> Json.text(pause, "/reason"));
+        List<String> reasons = Json.texts(rollout.json(), "/status/pauseConditions", "/reason");
         if (reasons.stream().anyMatch(reason -> reason.startsWith("Inconclusive")) || isAnalysing()) {
             return false;
         }
@@ -203,7 +197,7 @@ public record RolloutStatus(KubeObject rollout) {
     boolean isInPauseOrAnalysis() {
         return rollout.at("/status/pauseConditions").findValuesAsString("reason").stream()
                         .anyMatch(reason -> reason.matches("CanaryPauseStep|BlueGreenPause"))
-                || !rollout.text("/status/canary/currentExperiment").isEmpty()
+                || rollout.hasText("/status/canary/currentExperiment")
                 || Stream.of("canary/currentStep", "blueGreen/prePromotion", "blueGreen/postPromotion")
                         .anyMatch(run -> Json.text(analysis(run), "/status").matches("Pending|Running"));
     }

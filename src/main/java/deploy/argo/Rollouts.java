@@ -25,12 +25,10 @@ public final class Rollouts {
     /** The workload whose pod template the Rollout uses through workloadRef. */
     public static Optional<ObjectId> workloadRef(KubeObject rollout) {
         JsonNode ref = rollout.at("/spec/workloadRef");
+        String apiVersion = ref.path("apiVersion").asString("apps/v1");
+        String kind = ref.path("kind").asString("Deployment");
         return is(rollout.id()) && ref.isObject()
-                ? Optional.of(ObjectId.of(
-                        ref.path("apiVersion").asString("apps/v1"),
-                        ref.path("kind").asString("Deployment"),
-                        rollout.namespace(),
-                        Json.text(ref, "/name")))
+                ? Optional.of(ObjectId.of(apiVersion, kind, rollout.namespace(), Json.text(ref, "/name")))
                 : Optional.empty();
     }
 

@@ -100,9 +100,8 @@ abstract class BaseCommand {
         if (operands.size() >= least && operands.size() <= most) {
             return;
         }
-        String count = operands.size() < least
-                ? (least == most ? "" : "at least ") + Words.count(least, "argument")
-                : (least == most ? "" : "at most ") + Words.count(most, "argument");
+        String bound = least == most ? "" : operands.size() < least ? "at least " : "at most ";
+        String count = bound + Words.count(operands.size() < least ? least : most, "argument");
         Command command = getClass().getAnnotation(Command.class);
         throw new DeployException(
                 "\"deploy " + command.name() + "\" requires " + count + "\n\nUsage:  " + command.customSynopsis()[0]);

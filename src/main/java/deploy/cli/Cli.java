@@ -46,13 +46,10 @@ public final class Cli {
             return runWithoutCluster(words);
         }
         BaseCommand command = named.get();
-        ParsedFlags flags = new ParsedFlags(
-                command.spec(),
-                command.respell(words.subList(1, words.size()), host.environment()),
-                host.environment());
-        return command.global.help
-                ? print(Usage.of(command.spec()))
-                : run(command, flags, new Outputs(host, command, flags));
+        List<String> respelled = command.respell(words.subList(1, words.size()), host.environment());
+        ParsedFlags flags = new ParsedFlags(command.spec(), respelled, host.environment());
+        boolean help = command.global.help;
+        return help ? print(Usage.of(command.spec())) : run(command, flags, new Outputs(host, command, flags));
     }
 
     /** Prints help, the version or completions. The launcher follows --unknown with a typo and Helm's commands. */
@@ -168,9 +165,10 @@ public final class Cli {
             outputs.printText("Release " + deploying.releaseName + " has been cancelled.\n");
         }
         String message = command.errorPrefix + error.getMessage();
+        Outcome outcome = error instanceof RunOrder.Superseded ? Outcome.SUPERSEDED : Outcome.FAILED;
         return error instanceof Failure failure
                 ? new Ending(failure.outcome, message, failure.state)
-                : new Ending(error instanceof RunOrder.Superseded ? Outcome.SUPERSEDED : Outcome.FAILED, message, "");
+                : new Ending(outcome, message, "");
     }
 
     private int print(String text) {

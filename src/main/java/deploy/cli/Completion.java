@@ -3,6 +3,7 @@ package deploy.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import deploy.util.DeployException;
+import deploy.util.Lists;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -19,8 +20,7 @@ final class Completion {
     private final List<CommandSpec> commands = BaseCommand.allSpecs();
 
     String script(List<String> words) {
-        List<String> shells =
-                words.stream().filter(word -> !word.equals("--no-descriptions")).toList();
+        List<String> shells = Lists.filter(words, word -> !word.equals("--no-descriptions"));
         if (shells.size() != 1 || !shells.get(0).matches("bash|zsh|fish")) {
             throw new DeployException("\"deploy completion\" requires a shell\n\nUsage:  " + USAGE);
         }
@@ -65,9 +65,8 @@ final class Completion {
     }
 
     private static String fishRule(CommandSpec command, Flag flag) {
-        String value = values(flag).isEmpty()
-                ? flag.bareValue().isEmpty() ? " -r" : ""
-                : " -x -a " + fishQuoted(String.join(" ", values(flag)));
+        String anyValue = flag.bareValue().isEmpty() ? " -r" : "";
+        String value = values(flag).isEmpty() ? anyValue : " -x -a " + fishQuoted(String.join(" ", values(flag)));
         return "complete -c deploy -n " + fishQuoted("__fish_seen_subcommand_from " + String.join(" ", command.names()))
                 + names(flag)
                         .map(name -> name.startsWith("--") ? " -l " + name.substring(2) : " -s " + name.substring(1))

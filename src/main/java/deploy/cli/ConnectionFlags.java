@@ -5,7 +5,6 @@ import deploy.kube.config.KubeOptions;
 import java.util.List;
 import picocli.CommandLine.Option;
 
-/** Helm's flags for connecting to the cluster. */
 final class ConnectionFlags {
     @Option(
             names = {"-n", "--namespace"},

@@ -10,10 +10,12 @@ import deploy.report.PlanReport.Field;
 import deploy.report.PlanReport.Item;
 import deploy.report.format.PlanFormat;
 import deploy.util.DeployException;
+import deploy.util.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import picocli.CommandLine.Command;
@@ -66,8 +68,7 @@ final class DiffCommand extends ChartCommand {
         }
         operands = operands.subList(1, operands.size());
         requireOperands(2, 2);
-        List<Pattern> hidden =
-                flags.suppressLines.stream().map(DiffCommand::pattern).toList();
+        List<Pattern> hidden = Lists.map(flags.suppressLines, DiffCommand::pattern);
         // helmfile gives --create-namespace to the upgrade alone.
         chart.createNamespace = true;
         boolean mayInstall = flags.allowUnreleased || upgrade.install;
@@ -96,11 +97,12 @@ final class DiffCommand extends ChartCommand {
     }
 
     private List<Field> shownFields(Item item, List<Pattern> hidden) {
+        Predicate<String> matches =
+                text -> Lists.any(hidden, pattern -> pattern.matcher(text).find());
         return item.fields().stream()
                 .filter(field -> !isSuppressed(item.id()))
-                .map(field -> field.withoutLines(line -> hidden.stream()
-                        .anyMatch(pattern -> pattern.matcher(line).find()
-                                || pattern.matcher(field.path() + ": " + line).find())))
+                .map(field ->
+                        field.withoutLines(line -> matches.test(line) || matches.test(field.path() + ": " + line)))
                 .filter(field -> !field.removed().isEmpty() || !field.added().isEmpty())
                 .toList();
     }

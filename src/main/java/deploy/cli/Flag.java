@@ -1,6 +1,7 @@
 package deploy.cli;
 
 import deploy.helm.HelmArgument.Use;
+import deploy.util.Lists;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.util.List;
@@ -12,10 +13,8 @@ import picocli.CommandLine.Model.OptionSpec;
 record Flag(OptionSpec option) {
     /** The first long name, which both Helms know. */
     String name() {
-        return Stream.of(option.names())
-                .filter(name -> name.startsWith("--"))
-                .findFirst()
-                .orElseThrow();
+        Optional<String> longName = Lists.first(List.of(option.names()), name -> name.startsWith("--"));
+        return longName.orElseThrow();
     }
 
     boolean isList() {

@@ -6,12 +6,12 @@ import deploy.release.Release;
 import deploy.report.Text;
 import deploy.report.format.Palette;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Collectors;
 
 /** What Helm prints on stdout, which scripts read. */
 final class HelmText {
@@ -47,8 +47,7 @@ final class HelmText {
 
     /** Only the tests that have run are listed. */
     private static String tests(Release release, ZoneId zone) {
-        List<Hook> tests =
-                release.hooks().stream().filter(hook -> hook.runsOn("test")).toList();
+        List<Hook> tests = Lists.filter(release.hooks(), hook -> hook.runsOn("test"));
         StringBuilder text = new StringBuilder(tests.isEmpty() ? "TEST SUITE: None\n" : "");
         for (Hook test : tests) {
             Json.time(test.json(), "/last_run/started_at").ifPresent(started -> {
@@ -69,9 +68,7 @@ final class HelmText {
     }
 
     static String uninstalled(String name, List<ObjectId> kept) {
-        String list = kept.stream()
-                .map(id -> "[" + id.kind() + "] " + id.name() + "\n")
-                .collect(Collectors.joining());
+        String list = String.join("", Lists.map(kept, id -> "[" + id.kind() + "] " + id.name() + "\n"));
         return (kept.isEmpty() ? "" : "These resources were kept due to the resource policy:\n" + list + "\n")
                 + "release \"" + name + "\" uninstalled\n";
     }

@@ -13,6 +13,7 @@ import deploy.release.Commands;
 import deploy.release.ReleaseId;
 import deploy.release.StorageDriver;
 import deploy.release.lock.Holder;
+import deploy.util.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -61,9 +62,8 @@ record Invocation(
                 command.verdict.timeout,
                 command.historyMax(),
                 Holder.name(host.environment()));
-        List<Map.Entry<String, String>> clusterFlags = CLUSTER_FLAGS.stream()
-                .flatMap(flag -> flags.values(flag).stream().map(value -> Map.entry(flag, value)))
-                .toList();
+        List<Map.Entry<String, String>> clusterFlags =
+                Lists.flatMap(CLUSTER_FLAGS, flag -> Lists.map(flags.values(flag), value -> Map.entry(flag, value)));
         return new ReleaseWiring(context, new Commands(id(release), clusterFlags), storage, options);
     }
 

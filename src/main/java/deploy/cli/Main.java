@@ -44,10 +44,8 @@ public final class Main {
                 Runtime.getRuntime().halt(1);
             }
         };
-        Signals.handle(
-                Boolean.getBoolean("deploy.signals.relayed")
-                        ? Signals.withoutDuplicates(onSignal, host.clock())
-                        : onSignal);
+        boolean relayed = Boolean.getBoolean("deploy.signals.relayed");
+        Signals.handle(relayed ? Signals.withoutDuplicates(onSignal, host.clock()) : onSignal);
         System.exit(cli.run(List.of(words)));
     }
 

@@ -74,9 +74,8 @@ final class Outputs implements TerminalPrompt.Display {
     /** Throws if a report's file cannot be written. The other reports will then hold that error. */
     void openReports() {
         String stepSummary = host.variable("GITHUB_STEP_SUMMARY");
-        if (host.isGitHubActions()
-                && !stepSummary.isEmpty()
-                && !(command instanceof PlanCommand || command instanceof DiffCommand)) {
+        boolean onlyPlans = command instanceof PlanCommand || command instanceof DiffCommand;
+        if (host.isGitHubActions() && !stepSummary.isEmpty() && !onlyPlans) {
             reports.addAppending(stepSummary, GitHubReport::stepSummary);
         }
         addReports(path -> path.hasPlaceholders() ? "" : path.template());
@@ -194,5 +193,21 @@ final class Outputs implements TerminalPrompt.Display {
 
     private boolean isSmartTerminal(Outlet outlet) {
         return outlet.isTerminal() && !host.variable("TERM").equals("dumb");
+    }
+
+    /** The path of --report or --junit, which may hold {release} and {namespace}. */
+    private record ReportPath(String template) {
+        boolean hasPlaceholders() {
+            return template.contains("{release}") || template.contains("{namespace}");
+        }
+
+        String fill(String release, String namespace) {
+            return template.replace("{release}", safe(release)).replace("{namespace}", safe(namespace));
+        }
+
+        /** A run with a bad name writes its report too, and must not write it to another folder. */
+        private static String safe(String name) {
+            return name.isEmpty() ? "unknown" : name.replaceAll("[^\\w.-]|^\\.", "_");
+        }
     }
 }

@@ -2,12 +2,12 @@ package deploy.cli;
 
 import deploy.helm.HelmArgument;
 import deploy.util.DeployException;
+import deploy.util.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Stack;
-import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
@@ -66,20 +66,14 @@ final class ParsedFlags {
         return !values(flag).isEmpty();
     }
 
-    /** The flag's values on the command line. */
     List<String> values(String flag) {
-        return given.stream()
-                .filter(each -> each.flag().name().equals(flag))
-                .map(each -> each.value())
-                .toList();
+        return Lists.map(Lists.filter(given, it -> flag.equals(it.flag().name())), it -> it.value());
     }
 
     /** Which of a flag's names was typed last; the first name if none was. */
     String lastTyped(String... names) {
-        return words.stream()
-                .map(word -> word.split("=", 2)[0])
-                .filter(List.of(names)::contains)
-                .reduce(names[0], (earlier, later) -> later);
+        List<String> typed = Lists.map(words, word -> word.split("=", 2)[0]);
+        return Lists.last(typed, List.of(names)::contains).orElse(names[0]);
     }
 
     /**
@@ -118,9 +112,8 @@ final class ParsedFlags {
 
     private void readVariable(Flag flag, String name, String value) {
         try {
-            (flag.isList() ? Stream.of(value.split(",")) : Stream.of(value))
-                    .filter(text -> !text.isEmpty())
-                    .forEach(flag::set);
+            List<String> values = flag.isList() ? List.of(value.split(",")) : List.of(value);
+            Lists.filter(values, text -> !text.isEmpty()).forEach(flag::set);
         } catch (IllegalArgumentException e) {
             // Helm ignores a variable of its own that it cannot parse.
             if (flag.isOurOwn()) {
@@ -132,8 +125,7 @@ final class ParsedFlags {
     /** Helm's error for an unknown flag. It leaves out the value, which may be secret, and what picocli appended. */
     private static String unknownFlag(String word) {
         String flag = word.split("[= ]", 2)[0];
-        return flag.startsWith("--") || flag.length() < 2
-                ? "unknown flag: " + flag
-                : "unknown shorthand flag: '" + flag.charAt(1) + "' in " + flag;
+        boolean shorthand = !flag.startsWith("--") && flag.length() >= 2;
+        return shorthand ? "unknown shorthand flag: '" + flag.charAt(1) + "' in " + flag : "unknown flag: " + flag;
     }
 }

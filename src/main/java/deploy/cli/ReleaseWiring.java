@@ -110,10 +110,8 @@ final class ReleaseWiring {
 
     private ReleaseRun run() {
         RevisionRun revisionRun = new RevisionRun(context, options, records, planner, checker, executor);
-        return new ReleaseRun(
-                records,
-                revisionRun,
-                new FailureHandler(
-                        context, options, commands, records, planner, executor, rollbackPlanner, revisionRun));
+        FailureHandler failures = new FailureHandler(
+                context, options, commands, records, planner, executor, rollbackPlanner, revisionRun);
+        return new ReleaseRun(records, revisionRun, failures);
     }
 }

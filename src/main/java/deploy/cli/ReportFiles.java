@@ -96,9 +96,8 @@ final class ReportFiles {
 
     /** Whether the path must not be truncated: a pipe, a device, or a link such as /dev/stdout. */
     private static boolean isStream(Path path) {
-        boolean descriptor = Files.isSymbolicLink(path)
-                && (path.startsWith("/dev") || path.startsWith("/proc"))
-                && !path.startsWith("/dev/shm");
+        boolean virtual = (path.startsWith("/dev") || path.startsWith("/proc")) && !path.startsWith("/dev/shm");
+        boolean descriptor = virtual && Files.isSymbolicLink(path);
         return descriptor || (Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path));
     }
 

@@ -19,12 +19,11 @@ final class Usage {
 
     static String version() {
         // Only the plain archive has a manifest, and only the self-contained one a module.
-        return "deploy "
-                + Optional.ofNullable(Usage.class.getModule().getDescriptor())
-                        .flatMap(ModuleDescriptor::rawVersion)
-                        .or(() -> Optional.ofNullable(Usage.class.getPackage().getImplementationVersion()))
-                        .orElse("(not packaged)")
-                + "\n";
+        Optional<ModuleDescriptor> module =
+                Optional.ofNullable(Usage.class.getModule().getDescriptor());
+        String ofJar = Usage.class.getPackage().getImplementationVersion();
+        String version = module.flatMap(ModuleDescriptor::rawVersion).orElse(ofJar);
+        return "deploy " + (version == null ? "(not packaged)" : version) + "\n";
     }
 
     static String overview() {

@@ -50,9 +50,8 @@ final class Warmup {
             context.init(null, new TrustManager[0], null);
             SSLEngine engine = context.createSSLEngine();
             engine.setUseClientMode(true);
-            engine.wrap(
-                    ByteBuffer.allocate(0),
-                    ByteBuffer.allocate(engine.getSession().getPacketBufferSize()));
+            ByteBuffer packet = ByteBuffer.allocate(engine.getSession().getPacketBufferSize());
+            engine.wrap(ByteBuffer.allocate(0), packet);
             Cipher.getInstance("AES/GCM/NoPadding");
         } catch (GeneralSecurityException | SSLException e) {
             // If the connection needs what is missing, it reports the error itself.

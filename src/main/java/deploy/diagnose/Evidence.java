@@ -16,12 +16,12 @@ import deploy.report.Event.Diagnosis;
 import deploy.util.DeployException;
 import deploy.util.Lists;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Gathers logs and events for a failure, before a rollback removes them. What cannot be read is left out. */
 public record Evidence(RunContext context, LogStreams streams) {
@@ -29,34 +29,26 @@ public record Evidence(RunContext context, LogStreams streams) {
 
     public List<Diagnosis> of(TrackedResource tracked, List<Problem> problems) {
         // Problems with one message and container share a diagnosis, however often their pods have exited.
-        Map<List<String>, List<Problem>> byCause = new LinkedHashMap<>();
-        for (Problem problem : problems) {
-            List<String> key = List.of(
-                    problem.message(), problem.site().map(Site::container).orElse(""));
-            byCause.computeIfAbsent(key, first -> new ArrayList<>()).add(problem);
-        }
-        return byCause.values().stream()
-                .limit(MAX_CAUSES)
-                .map(group -> diagnose(tracked, group))
-                .toList();
+        Function<Problem, List<String>> cause = problem -> List.of(problem.message(), container(problem));
+        Stream<List<Problem>> groups = Lists.groups(problems, cause).stream().limit(MAX_CAUSES);
+        return groups.map(group -> diagnose(tracked, group)).toList();
+    }
+
+    private static String container(Problem problem) {
+        return problem.site().map(Site::container).orElse("");
     }
 
     private Diagnosis diagnose(TrackedResource tracked, List<Problem> group) {
         Problem first = group.get(0);
         Optional<Site> site = first.site();
         List<String> log =
-                site.map(found -> log(found, tracked.policy().logs())).orElse(List.of());
+                site.isEmpty() ? List.of() : log(site.get(), tracked.policy().logs());
         Set<String> pods = new TreeSet<>();
-        group.forEach(
-                problem -> problem.site().ifPresent(each -> pods.add(each.pod().name())));
-        return new Diagnosis(
-                tracked.id(),
-                first.cause(),
-                List.copyOf(pods),
-                site.map(Site::container).orElse(""),
-                log,
-                events(site.map(Site::pod).orElse(tracked.applied()), first.cause()),
-                log.isEmpty() ? first.advice().ifNoLog() : first.advice().text());
+        group.forEach(problem -> problem.site().map(Site::pod).ifPresent(pod -> pods.add(pod.name())));
+        List<String> events = events(site.map(Site::pod).orElse(tracked.applied()), first.cause());
+        String advice =
+                log.isEmpty() ? first.advice().ifNoLog() : first.advice().text();
+        return new Diagnosis(tracked.id(), first.cause(), List.copyOf(pods), container(first), log, events, advice);
     }
 
     private List<String> log(Site site, LogFilter filter) {
@@ -82,9 +74,7 @@ public record Evidence(RunContext context, LogStreams streams) {
 
     /** The server stops at the byte limit, which may be in the middle of the last line. */
     private List<String> markIfTruncated(List<String> lines) {
-        int bytes = lines.stream()
-                .mapToInt(line -> (line + "\r\n").getBytes(UTF_8).length)
-                .sum();
+        int bytes = (String.join("\r\n", lines) + "\r\n").getBytes(UTF_8).length;
         if (bytes < KubeClient.LOG_LIMIT_BYTES) {
             return lines;
         }

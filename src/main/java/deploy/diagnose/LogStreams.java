@@ -9,6 +9,7 @@ import deploy.policy.LogFilter;
 import deploy.readiness.PodPhase;
 import deploy.readiness.pod.Container;
 import deploy.report.Event.LogLine;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -125,19 +126,16 @@ public final class LogStreams implements AutoCloseable {
 
     /** The last lines seen of the container's latest run. */
     List<String> tail(KubeObject pod, String container) {
-        return logs.values().stream()
-                .filter(log -> log.pod.uid().equals(pod.uid()) && log.container.equals(container))
-                .reduce((older, newer) -> newer)
+        return Lists.last(logs.values(), log -> log.pod.uid().equals(pod.uid()) && log.container.equals(container))
                 .map(FollowedLog::tail)
                 .orElse(List.of());
     }
 
     /** Waits briefly for the remaining lines of containers that have ended. */
     public void drain() {
-        CompletableFuture.allOf(logs.values().stream()
-                        .filter(log -> log.containerEnded)
-                        .map(log -> log.ended)
-                        .toArray(CompletableFuture[]::new))
+        List<FollowedLog> ending = Lists.filter(logs.values(), log -> log.containerEnded);
+        CompletableFuture<?>[] ends = ending.stream().map(log -> log.ended).toArray(CompletableFuture[]::new);
+        CompletableFuture.allOf(ends)
                 .completeOnTimeout(null, 2, TimeUnit.SECONDS)
                 .join();
     }

@@ -7,29 +7,30 @@ import deploy.kube.KubeClient;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
+import deploy.util.Lists;
 import deploy.util.Parallel;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
 
 /** Makes sure that the Secrets which a pod reads are redacted before its log is shown, whoever made them and when. */
 record PodSecrets(RunContext context) {
     /** Returns false, with a warning, if a Secret cannot be read, since the log may then hold an unmasked value. */
     boolean redact(KubeObject pod) {
         KubeClient client = context.cluster().withPriority().withoutRetry();
-        List<ObjectId> secrets = Reference.readByPods(pod).stream()
-                .map(Reference::target)
-                .distinct()
-                .filter(id -> id.is("Secret"))
-                .toList();
+        Set<ObjectId> read = new LinkedHashSet<>(Lists.map(Reference.readByPods(pod), Reference::target));
+        List<ObjectId> secrets = Lists.filter(read, id -> id.is("Secret"));
         try {
+            Consumer<KubeObject> redact = secret -> context.events().redact(List.of(secret));
             Parallel.each(
                     secrets,
                     id -> client.get(ApiResource.SECRETS, id.namespace(), id.name())
-                            .ifPresent(secret -> context.events().redact(List.of(secret))));
+                            .ifPresent(redact));
             return true;
         } catch (ApiException e) {
-            context.events()
-                    .warn("the log of " + pod.id() + " is not shown, since its Secrets could not be read to mask them: "
-                            + e.getMessage());
+            String why = "its Secrets could not be read to mask them: " + e.getMessage();
+            context.events().warn("the log of " + pod.id() + " is not shown, since " + why);
             return false;
         }
     }

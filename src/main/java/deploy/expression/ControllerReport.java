@@ -2,12 +2,15 @@ package deploy.expression;
 
 import deploy.model.Condition;
 import deploy.util.Json;
+import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Quotes what a controller reports in a status or a condition. */
 public final class ControllerReport {
+    private static final List<String> CAUSE_FIELDS = List.of(
+            "reason", "phaseReason", "message", "lastMessage", "description", "errorMessage", "error", "error/message");
+
     private ControllerReport() {}
 
     public static String of(Condition condition) {
@@ -16,16 +19,8 @@ public final class ControllerReport {
 
     /** The reason and message fields in parentheses, after a space; empty if there are none. */
     public static String explanation(JsonNode report) {
-        String cause = Stream.of(
-                        "/reason",
-                        "/phaseReason",
-                        "/message",
-                        "/lastMessage",
-                        "/description",
-                        "/errorMessage",
-                        "/error",
-                        "/error/message")
-                .map(field -> Json.text(report, field).strip())
+        String cause = CAUSE_FIELDS.stream()
+                .map(field -> Json.text(report, "/" + field).strip())
                 .filter(text -> !text.isEmpty())
                 .distinct()
                 .collect(Collectors.joining(": "));

@@ -50,9 +50,7 @@ public sealed interface Expression {
                 return label + (holds ? " matches" : " does not match");
             }
             String shown = found.isContainer() ? "a list or map" : found.toString();
-            String wanted = value.filter(any -> !holds)
-                    .map(text -> ", not \"" + text + "\"")
-                    .orElse("");
+            String wanted = holds || value.isEmpty() ? "" : ", not \"" + value.get() + "\"";
             JsonNode holder = match.holder();
             return holder.has("type") && holder.has("status")
                     ? ControllerReport.of(new Condition(holder))
@@ -60,16 +58,13 @@ public sealed interface Expression {
         }
     }
 
-    /**
-     * Matches a regular expression, in which {@code <generation>} is the object's generation. Only rule files have it.
-     */
+    /** In rule files only: matches a regular expression, where {@code <generation>} is the object's generation. */
     record Like(OnPath at, String pattern) implements Expression {
         @Override
         public List<ExpressionResult> test(JsonNode object) {
             String generation = Long.toString(Generations.current(object));
-            return at.test(
-                    object,
-                    Pattern.compile(pattern.replace("<generation>", generation)).asPredicate());
+            Pattern wanted = Pattern.compile(pattern.replace("<generation>", generation));
+            return at.test(object, wanted.asPredicate());
         }
     }
 
@@ -77,9 +72,7 @@ public sealed interface Expression {
     record Not(Expression other) implements Expression {
         @Override
         public List<ExpressionResult> test(JsonNode object) {
-            return Lists.map(
-                    other.test(object),
-                    result -> new ExpressionResult(!result.holds(), result.stale(), result.description()));
+            return Lists.map(other.test(object), it -> new ExpressionResult(!it.holds(), it.stale(), it.description()));
         }
     }
 

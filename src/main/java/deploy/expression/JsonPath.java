@@ -1,8 +1,10 @@
 package deploy.expression;
 
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
@@ -31,9 +33,8 @@ record JsonPath(List<Segment> segments) {
     record Filter(JsonPath field, String operator, String operand) implements Segment {
         @Override
         public Stream<JsonNode> from(JsonNode node) {
-            return Json.items(node, "").stream()
-                    .filter(item -> field.walk(item).stream()
-                            .anyMatch(match -> exists(match.value()) && accepts(match.value())));
+            Predicate<Selection> passes = match -> exists(match.value()) && accepts(match.value());
+            return Json.items(node, "").stream().filter(item -> Lists.any(field.walk(item), passes));
         }
 
         private boolean accepts(JsonNode value) {

@@ -2,6 +2,7 @@ package deploy.expression;
 
 import deploy.expression.Reading.Waiting;
 import deploy.util.DeployException;
+import deploy.util.Lists;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -21,12 +22,9 @@ public record WaitRule(List<Expression> ready, List<Expression> failed) {
     }
 
     private Optional<Reading> failure(JsonNode object) {
-        List<ExpressionResult> found =
-                results(failed, object).filter(ExpressionResult::holds).toList();
-        return found.stream()
-                .filter(ExpressionResult::holdsNow)
-                .findFirst()
-                .<Reading>map(result -> Generations.failure(object, result.description()))
+        List<ExpressionResult> found = Lists.filter(results(failed, object), ExpressionResult::holds);
+        return Lists.first(found, ExpressionResult::holdsNow)
+                .map(result -> Generations.failure(object, result.description()))
                 .or(() -> found.stream().findFirst().map(stale -> Generations.await(object)));
     }
 
@@ -34,15 +32,13 @@ public record WaitRule(List<Expression> ready, List<Expression> failed) {
         if (ready.isEmpty()) {
             return Optional.empty();
         }
-        return results(ready, object)
-                .filter(result -> !result.holdsNow())
-                .findFirst()
+        return Lists.first(results(ready, object), result -> !result.holdsNow())
                 .<Reading>map(unmet -> unmet.stale() ? Generations.await(object) : new Waiting(unmet.description()))
                 .or(() -> Optional.of(Reading.READY));
     }
 
-    private static Stream<ExpressionResult> results(List<Expression> expressions, JsonNode object) {
-        return expressions.stream().flatMap(expression -> expression.test(object).stream());
+    private static List<ExpressionResult> results(List<Expression> expressions, JsonNode object) {
+        return Lists.flatMap(expressions, expression -> expression.test(object));
     }
 
     private static List<Expression> expressions(JsonNode node, String where) {

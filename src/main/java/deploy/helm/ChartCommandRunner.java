@@ -5,9 +5,12 @@ import deploy.kube.RunContext;
 import deploy.kube.config.PluginLogin;
 import deploy.release.Release;
 import deploy.util.Json;
+import deploy.util.Lists;
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,6 +29,7 @@ record ChartCommandRunner(
         ChartRequest request,
         PipedValues pipedValues,
         Supplier<Optional<PluginLogin>> login) {
+    private static final String VARIABLE = "DEPLOY_EXEC_CREDENTIAL";
 
     /** Throws {@link RenderException} unless Helm succeeds. */
     HelmRunner.Output run(List<String> command, RenderInput input, Set<Use> uses) {
@@ -69,9 +73,8 @@ record ChartCommandRunner(
         try (NamedPipes pipes = new NamedPipes()) {
             LoggerFactory.getLogger(ChartCommandRunner.class).debug("running helm {}", command.get(0));
             List<String> arguments = arguments(command, input, uses, pipes);
-            Map<String, String> variables = login.get()
-                    .map(shared -> SharedLogin.variables(shared, pipes))
-                    .orElse(Map.of());
+            Optional<PluginLogin> shared = login.get();
+            Map<String, String> variables = shared.isEmpty() ? Map.of() : loginVariables(shared.get(), pipes);
             if (!variables.isEmpty()) {
                 arguments.removeIf(argument -> argument.startsWith("--kubeconfig="));
             }
@@ -116,5 +119,20 @@ record ChartCommandRunner(
     /** In Helm 3 a post-renderer is an executable, which can be wrapped. In Helm 4 it is the name of a plugin. */
     private Optional<String> helm3PostRenderer(Set<Use> uses) {
         return request.postRenderer().filter(executable -> uses.contains(Use.POST_RENDERER) && helm.major() == 3);
+    }
+
+    /**
+     * Passes an exec plugin's credential to Helm, so that the plugin runs, and prompts, once however often Helm runs.
+     * Helm must not get --kubeconfig, which would override these variables.
+     */
+    private static Map<String, String> loginVariables(PluginLogin login, NamedPipes pipes) {
+        try {
+            Path overlay = pipes.plainFile(Json.bytesForYamlReader(login.overlay(VARIABLE)));
+            List<String> kubeconfigs = Lists.map(Lists.concat(List.of(overlay), login.kubeconfigs()), Path::toString);
+            return Map.of("KUBECONFIG", String.join(File.pathSeparator, kubeconfigs), VARIABLE, login.credential());
+        } catch (IOException noTemporaryFolder) {
+            // Helm then runs the plugin itself, which works unless the plugin prompts.
+            return Map.of();
+        }
     }
 }

@@ -1,6 +1,7 @@
 package deploy.helm;
 
 import deploy.helm.HelmArgument.Use;
+import deploy.util.Lists;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,11 +20,8 @@ public record ChartRequest(String chart, String namespace, List<HelmArgument> ar
     }
 
     public Optional<String> postRenderer() {
-        return arguments.stream()
-                .filter(argument -> argument.flag().equals(POST_RENDERER))
-                .map(HelmArgument::value)
-                .filter(value -> !value.isEmpty())
-                .reduce((earlier, later) -> later);
+        List<HelmArgument> flags = Lists.filter(arguments, each -> POST_RENDERER.equals(each.flag()));
+        return Lists.last(Lists.map(flags, HelmArgument::value), value -> !value.isEmpty());
     }
 
     boolean has(String flag) {

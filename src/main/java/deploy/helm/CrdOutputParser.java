@@ -2,13 +2,13 @@ package deploy.helm;
 
 import deploy.model.KubeObject;
 import deploy.model.Manifest;
+import deploy.util.Lists;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Finds the objects of crds/ in Helm's output, which does not mark where a file ends. */
 final class CrdOutputParser {
@@ -26,9 +26,8 @@ final class CrdOutputParser {
      * @param files the text of every file in crds/
      */
     static List<KubeObject> inTemplateOutput(String output, Supplier<String> files) {
-        List<String> parts = Stream.of(output.split("(?m)^(?=" + HEADER + ")"))
-                .filter(part -> part.startsWith(HEADER))
-                .toList();
+        List<String> parts =
+                Lists.filter(List.of(output.split("(?m)^(?=" + HEADER + ")")), part -> part.startsWith(HEADER));
         int end = parts.size();
         while (end > 0 && !FROM_CRDS.matcher(parts.get(end - 1)).lookingAt()) {
             end--;
@@ -39,9 +38,7 @@ final class CrdOutputParser {
                 end++;
             }
         }
-        return parts.subList(0, end).stream()
-                .flatMap(part -> Manifest.objects(part).stream())
-                .toList();
+        return Lists.flatMap(parts.subList(0, end), Manifest::objects);
     }
 
     /** Helm 3's `show crds` puts nothing between two files, so a top-level key that comes again starts a document. */

@@ -13,7 +13,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The user's Helm, and its version. */
 public final class Helm {
 
     private static final Pattern VERSION = Pattern.compile("(?m)^v?(\\d+)\\.(\\d+)\\S*");

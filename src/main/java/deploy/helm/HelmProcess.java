@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import deploy.util.DeployException;
 import deploy.util.LimitedInput;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import deploy.util.StopSignal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -22,9 +22,7 @@ public record HelmProcess(String binary, Map<String, String> environment) implem
 
     @Override
     public Output run(List<String> arguments, byte[] records, Map<String, String> variables, StopSignal stop) {
-        List<String> command = new ArrayList<>(List.of(binary));
-        command.addAll(arguments);
-        ProcessBuilder builder = new ProcessBuilder(command);
+        ProcessBuilder builder = new ProcessBuilder(Lists.concat(List.of(binary), arguments));
         builder.environment().clear();
         builder.environment().putAll(environment);
         builder.environment().putAll(variables);

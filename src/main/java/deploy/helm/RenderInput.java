@@ -22,10 +22,8 @@ public record RenderInput(String name, int revision, boolean installs, Optional<
     byte[] records() {
         ArrayNode records = Json.array();
         previous.filter(release -> !installs).ifPresent(release -> {
-            ObjectNode record = records.addObject()
-                    .put("name", name)
-                    .put("namespace", release.namespace())
-                    .put("version", revision - 1);
+            ObjectNode record = records.addObject().put("name", name).put("namespace", release.namespace());
+            record.put("version", revision - 1);
             record.putObject("info").put("status", "deployed");
             record.set("config", release.config());
             ObjectNode chart = record.putObject("chart");

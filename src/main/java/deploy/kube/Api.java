@@ -197,10 +197,9 @@ record Api(
 
     /** As "deployments/web". A create has the name in its body alone. */
     private static String subject(Request request) {
-        String path = request.path().replaceFirst("\\?.*", "")
-                + (request.method().equals("POST")
-                        ? "/" + Json.text(Json.parse(request.body()), "/metadata/name")
-                        : "");
+        boolean creates = request.method().equals("POST");
+        String name = creates ? "/" + Json.text(Json.parse(request.body()), "/metadata/name") : "";
+        String path = request.path().replaceFirst("\\?.*", "") + name;
         return path.replaceFirst(".*/([^/]+/[^/]*)$", "$1");
     }
 

@@ -108,7 +108,6 @@ public final class ApiException extends DeployException {
         }
     }
 
-    /** The same error, with advice after its message. */
     public ApiException withAdvice(String advice) {
         ApiStatus advised = new ApiStatus(code(), status.reason(), getMessage() + advice, details(), causes());
         return new ApiException(advised, reason, this);
@@ -146,7 +145,6 @@ public final class ApiException extends DeployException {
         return StatusText.admissionName(messageWithoutSubject());
     }
 
-    /** Whether an admission webhook or policy stopped the request. */
     public boolean isBlockedByAdmission() {
         return isWebhookDown() || reason == Reason.ADMISSION_DENIED;
     }
@@ -154,10 +152,9 @@ public final class ApiException extends DeployException {
     /** Whether the server's reason has this whole name in it. */
     public boolean names(String name) {
         String reason = messageWithoutSubject();
+        String wholeName = "(?<![\\w.-])" + Pattern.quote(name) + "(?![\\w-])";
         return reason.contains(name)
-                && Pattern.compile("(?<![\\w.-])" + Pattern.quote(name) + "(?![\\w-])")
-                        .matcher(reason)
-                        .find();
+                && Pattern.compile(wholeName).matcher(reason).find();
     }
 
     public boolean isUnanswered() {

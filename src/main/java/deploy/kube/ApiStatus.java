@@ -7,8 +7,10 @@ import deploy.kube.ApiException.Details;
 import deploy.kube.ApiException.Reason;
 import deploy.kube.Transport.Request;
 import deploy.util.Json;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -21,9 +23,7 @@ record ApiStatus(int code, String reason, String message, Details details, List<
 
     static ApiStatus parse(int code, byte[] body) {
         JsonNode status = jsonOrEmpty(body);
-        List<Cause> causes = Json.items(status, "/details/causes").stream()
-                .map(ApiStatus::cause)
-                .toList();
+        List<Cause> causes = Lists.map(Json.items(status, "/details/causes"), ApiStatus::cause);
         String message = Json.text(status, "/message");
         if (code == 401 && StatusText.denial(message).isEmpty()) {
             message = "Kubernetes cluster unreachable: the server did not accept the credentials (Unauthorized)";
@@ -32,10 +32,8 @@ record ApiStatus(int code, String reason, String message, Details details, List<
         } else if (causes.size() == 1 && causes.get(0).field().equals("patch")) {
             message = causes.get(0).message();
         }
-        Details details = new Details(
-                Json.text(status, "/details/group"),
-                Json.text(status, "/details/kind"),
-                Json.text(status, "/details/name"));
+        JsonNode about = status.path("details");
+        Details details = new Details(Json.text(about, "/group"), Json.text(about, "/kind"), Json.text(about, "/name"));
         return new ApiStatus(code, Json.text(status, "/reason"), message, details, causes);
     }
 
@@ -142,10 +140,7 @@ record ApiStatus(int code, String reason, String message, Details details, List<
     }
 
     private boolean hasFieldError(Predicate<String> detail) {
-        return causes.stream()
-                .filter(cause -> cause.reason().equals("FieldValueInvalid")
-                        || cause.reason().equals("FieldValueForbidden"))
-                .map(Cause::detail)
-                .anyMatch(detail);
+        Set<String> refusals = Set.of("FieldValueInvalid", "FieldValueForbidden");
+        return Lists.any(causes, cause -> refusals.contains(cause.reason()) && detail.test(cause.detail()));
     }
 }

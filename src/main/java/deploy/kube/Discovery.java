@@ -1,6 +1,7 @@
 package deploy.kube;
 
 import deploy.util.Json;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -15,7 +16,6 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.StringNode;
 
 /** What the cluster serves, asked once for each group version that is needed. */
 public final class Discovery {
@@ -58,11 +58,8 @@ public final class Discovery {
         return known;
     }
 
-    /** The same, for some API groups only. */
     public List<ApiResource> namespacedResources(Predicate<String> groups) {
-        List<String> versions = groupVersions().stream()
-                .filter(version -> groups.test(group(version)))
-                .toList();
+        List<String> versions = Lists.filter(groupVersions(), version -> groups.test(group(version)));
         Map<List<String>, ApiResource> byKind = new LinkedHashMap<>();
         for (List<ApiResource> ofVersion : Parallel.map(versions, this::listable)) {
             ofVersion.forEach(each -> byKind.putIfAbsent(List.of(group(each.apiVersion()), each.kind()), each));
@@ -74,7 +71,7 @@ public final class Discovery {
         List<JsonNode> served = servedUnlessDown(apiVersion, error -> error.code() == 503);
         return served.stream()
                 .filter(entry -> Json.flag(entry, "/namespaced") && !isSubresource(entry))
-                .filter(entry -> Json.items(entry, "/verbs").contains(StringNode.valueOf("list")))
+                .filter(entry -> Json.texts(entry, "/verbs", "").contains("list"))
                 .map(entry -> resource(apiVersion, entry, served))
                 .toList();
     }
@@ -82,10 +79,8 @@ public final class Discovery {
     /** An aggregated API that is down answers 503 for as long as it stays down, so that must not be retried. */
     private List<JsonNode> servedUnlessDown(String apiVersion, Predicate<ApiException> notRetried) {
         try {
-            return cluster.withoutRetryOn(notRetried)
-                    .find(ApiResource.root(apiVersion))
-                    .map(list -> Json.items(list, "/resources"))
-                    .orElse(List.of());
+            Optional<JsonNode> list = cluster.withoutRetryOn(notRetried).find(ApiResource.root(apiVersion));
+            return list.isEmpty() ? List.of() : Json.items(list.get(), "/resources");
         } catch (ApiException down) {
             return List.of();
         }
@@ -102,8 +97,7 @@ public final class Discovery {
 
     private static ApiResource resource(String apiVersion, JsonNode entry, List<JsonNode> served) {
         String plural = Json.text(entry, "/name");
-        boolean hasStatus =
-                served.stream().anyMatch(other -> Json.text(other, "/name").equals(plural + "/status"));
+        boolean hasStatus = Lists.any(served, other -> Json.text(other, "/name").equals(plural + "/status"));
         return new ApiResource(
                 apiVersion, Json.text(entry, "/kind"), plural, Json.flag(entry, "/namespaced"), hasStatus);
     }
@@ -130,9 +124,7 @@ public final class Discovery {
 
     /** Every group version and kind, as templates see them in .Capabilities.APIVersions. */
     public List<String> capabilities() {
-        return Parallel.map(groupVersions(), this::capabilitiesOf).stream()
-                .flatMap(List::stream)
-                .toList();
+        return Lists.flatMap(Parallel.map(groupVersions(), this::capabilitiesOf), ofVersion -> ofVersion);
     }
 
     private List<String> capabilitiesOf(String version) {
@@ -142,9 +134,7 @@ public final class Discovery {
     }
 
     public String serverVersion() {
-        return cluster.find("/version")
-                .map(found -> Json.text(found, "/gitVersion"))
-                .orElse("");
+        return Json.text(cluster.find("/version").orElseGet(Json::object), "/gitVersion");
     }
 
     private Supplier<List<JsonNode>> resources(String apiVersion) {

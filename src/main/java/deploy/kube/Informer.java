@@ -134,10 +134,8 @@ public final class Informer implements AutoCloseable {
         } catch (RuntimeException e) {
             // An event may have been lost or half applied, so only a new list is trusted.
             version = "";
-            markStale(
-                    e instanceof JacksonException
-                            ? "a watch event is not JSON"
-                            : DeployException.of(e).getMessage());
+            String why = DeployException.of(e).getMessage();
+            markStale(e instanceof JacksonException ? "a watch event is not JSON" : why);
         }
     }
 

@@ -6,6 +6,7 @@ import deploy.kube.Transport.Request;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.util.Json;
+import deploy.util.Lists;
 import deploy.util.StopSignal;
 import java.io.IOException;
 import java.io.InputStream;
@@ -56,7 +57,6 @@ public record KubeClient(Api api, Consumer<KubeObject> observer) {
         return new KubeWriter(this, true, false);
     }
 
-    /** A view that does not retry these errors. */
     public KubeClient withoutRetryOn(Predicate<ApiException> errors) {
         return new KubeClient(api.withoutRetryOn(errors), observer);
     }
@@ -66,7 +66,6 @@ public record KubeClient(Api api, Consumer<KubeObject> observer) {
         return new KubeClient(api.withoutWarnings(), observer);
     }
 
-    /** A view that tries each request once. */
     public KubeClient withoutRetry() {
         return withoutRetryOn(error -> true);
     }
@@ -98,15 +97,11 @@ public record KubeClient(Api api, Consumer<KubeObject> observer) {
     }
 
     public List<KubeObject> list(ApiResource resource, String namespace, Selector selector) {
-        return listing(resource, namespace, selector).items().stream()
-                .map(this::observed)
-                .toList();
+        return Lists.map(listing(resource, namespace, selector).items(), this::observed);
     }
 
     public List<KubeObject> listAllNamespaces(ApiResource resource, Selector selector) {
-        return pages(resource, resource.clusterPath(), selector, JSON).items().stream()
-                .map(this::observed)
-                .toList();
+        return Lists.map(pages(resource, resource.clusterPath(), selector, JSON).items(), this::observed);
     }
 
     public List<KubeObject> listMetadata(ApiResource resource, String namespace, Selector selector) {
@@ -128,9 +123,8 @@ public record KubeClient(Api api, Consumer<KubeObject> observer) {
                 throw ApiException.malformed(request, "is not a list of objects");
             }
             for (JsonNode item : page.path("items")) {
-                items.add(KubeObject.of(((ObjectNode) item)
-                        .put("apiVersion", resource.apiVersion())
-                        .put("kind", resource.kind())));
+                ((ObjectNode) item).put("apiVersion", resource.apiVersion()).put("kind", resource.kind());
+                items.add(KubeObject.of(item));
             }
             String next = Json.text(page, "/metadata/continue");
             if (next.isEmpty()) {
@@ -147,10 +141,8 @@ public record KubeClient(Api api, Consumer<KubeObject> observer) {
     }
 
     InputStream watch(ApiResource resource, String namespace, Selector selector, String since) throws IOException {
-        return api.stream(read(
-                resource.path(namespace) + "?watch=true&allowWatchBookmarks=true&resourceVersion="
-                        + ApiResource.encode(since) + selector.query(),
-                JSON));
+        String query = "?watch=true&allowWatchBookmarks=true&resourceVersion=" + ApiResource.encode(since);
+        return api.stream(read(resource.path(namespace) + query + selector.query(), JSON));
     }
 
     public List<String> lastLogLines(KubeObject pod, String container, boolean previousRun, int count) {

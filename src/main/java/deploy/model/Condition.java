@@ -1,6 +1,7 @@
 package deploy.model;
 
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -9,9 +10,7 @@ import tools.jackson.databind.JsonNode;
 /** One entry of {@code status.conditions}. As in kubectl, type and status are compared without regard to case. */
 public record Condition(JsonNode json) {
     public static List<Condition> all(JsonNode object) {
-        return Json.items(object, "/status/conditions").stream()
-                .map(Condition::new)
-                .toList();
+        return Lists.map(Json.items(object, "/status/conditions"), Condition::new);
     }
 
     /** Some controllers append conditions, so among several of one type, the one with the latest transition is used. */

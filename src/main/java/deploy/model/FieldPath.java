@@ -1,6 +1,7 @@
 package deploy.model;
 
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -39,11 +41,8 @@ public record FieldPath(List<String> steps) {
                     throw new IllegalArgumentException(
                             "expected a field, such as spec.template.spec.containers[main].image");
                 }
-                steps.add(IntStream.rangeClosed(1, 4)
-                        .mapToObj(step::group)
-                        .filter(Objects::nonNull)
-                        .findFirst()
-                        .orElseThrow());
+                Stream<String> spellings = IntStream.rangeClosed(1, 4).mapToObj(step::group);
+                steps.add(spellings.filter(Objects::nonNull).findFirst().orElseThrow());
             }
         }
         if (steps.contains("")
@@ -83,12 +82,9 @@ public record FieldPath(List<String> steps) {
 
     private static void copyItem(JsonNode source, ArrayNode target, int index, List<String> steps) {
         String name = Json.text(target.path(index), "/name");
-        JsonNode counterpart = name.isEmpty()
-                ? source.path(index)
-                : source.valueStream()
-                        .filter(item -> Json.text(item, "/name").equals(name))
-                        .findFirst()
-                        .orElse(MissingNode.getInstance());
+        Optional<JsonNode> namesake =
+                Lists.first(source.values(), item -> Json.text(item, "/name").equals(name));
+        JsonNode counterpart = name.isEmpty() ? source.path(index) : namesake.orElse(MissingNode.getInstance());
         remainingSteps(String.valueOf(index), steps)
                 .or(() -> remainingSteps(name, steps))
                 .ifPresent(rest -> {

@@ -1,6 +1,7 @@
 package deploy.model;
 
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -27,9 +28,8 @@ public record KubeObject(ObjectNode json, String source) {
 
     /** The object in this namespace, unless it names one itself. */
     public KubeObject inNamespace(String namespace) {
-        return namespace().isEmpty()
-                ? edit(copy -> copy.withObjectProperty("metadata").put("namespace", namespace))
-                : this;
+        Consumer<ObjectNode> move = copy -> copy.withObjectProperty("metadata").put("namespace", namespace);
+        return namespace().isEmpty() ? edit(move) : this;
     }
 
     /** The object without its status and the metadata that the server maintains. */
@@ -105,11 +105,8 @@ public record KubeObject(ObjectNode json, String source) {
 
     /** The UID of the object that controls this one, or empty. */
     public String controller() {
-        return items("/metadata/ownerReferences").stream()
-                .filter(owner -> Json.flag(owner, "/controller"))
-                .map(owner -> Json.text(owner, "/uid"))
-                .findFirst()
-                .orElse("");
+        Optional<JsonNode> owner = Lists.first(items("/metadata/ownerReferences"), it -> Json.flag(it, "/controller"));
+        return owner.isEmpty() ? "" : Json.text(owner.get(), "/uid");
     }
 
     /** A condition that is not there has an empty status. */
@@ -135,6 +132,10 @@ public record KubeObject(ObjectNode json, String source) {
 
     public String text(String pointer) {
         return Json.text(json, pointer);
+    }
+
+    public boolean hasText(String pointer) {
+        return !text(pointer).isEmpty();
     }
 
     public long number(String pointer, long absent) {

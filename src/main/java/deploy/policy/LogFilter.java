@@ -14,9 +14,8 @@ public record LogFilter(
         Map<String, Pattern> droppedLines) {
 
     public boolean shows(String container) {
-        return !skip
-                && !skippedContainers.contains(container)
-                && (onlyContainers.isEmpty() || onlyContainers.contains(container));
+        boolean chosen = onlyContainers.isEmpty() || onlyContainers.contains(container);
+        return chosen && !skip && !skippedContainers.contains(container);
     }
 
     public boolean shows(String container, String line) {

@@ -13,12 +13,9 @@ import java.util.stream.Stream;
 public record Match(String group, String kind, String namespace, String name, String chart) {
     /** @param part gives the value of each key; empty for one that is not set */
     static Match of(UnaryOperator<String> part) {
-        return new Match(
-                part.apply("group"),
-                part.apply("kind"),
-                part.apply("namespace"),
-                part.apply("name"),
-                part.apply("chart"));
+        String group = part.apply("group");
+        String kind = part.apply("kind");
+        return new Match(group, kind, part.apply("namespace"), part.apply("name"), part.apply("chart"));
     }
 
     public boolean test(KubeObject object) {

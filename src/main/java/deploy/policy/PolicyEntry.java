@@ -59,7 +59,6 @@ record PolicyEntry(
                 after, each -> !each.target().test(object) || each.target().equals(match)));
     }
 
-    /** This entry without its weight and dependencies. */
     PolicyEntry withoutOrder() {
         return parse(json.deepCopy().without(ORDER_KEYS), place);
     }

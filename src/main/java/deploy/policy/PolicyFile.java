@@ -56,8 +56,7 @@ public record PolicyFile(List<PolicyEntry> entries, boolean shared) {
 
         ArrayNode resources = Json.array();
         entries.forEach(entry -> entry.storedPart().ifPresent(resources::add));
-        return resources.isEmpty()
-                ? Optional.empty()
-                : Optional.of(Json.object().set("resources", resources));
+        JsonNode file = Json.object().set("resources", resources);
+        return resources.isEmpty() ? Optional.empty() : Optional.of(file);
     }
 }

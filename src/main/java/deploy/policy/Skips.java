@@ -35,21 +35,18 @@ public record Skips(List<Match> matches, boolean shared) {
 
     /** Refuses a name that matches nothing, since the object that was meant would still be judged. */
     public void check(List<KubeObject> objects, Consumer<String> warn) {
-        List<String> faults = matches.stream()
-                .filter(match -> objects.stream().noneMatch(match::test))
-                .map(match -> "--skip " + match.kind() + "/" + match.name() + " matches no object of this release"
-                        + alike(match, objects))
-                .toList();
+        List<Match> unmatched = Lists.filter(matches, match -> Lists.none(objects, match::test));
+        List<String> faults = Lists.map(unmatched, match -> fault(match, objects));
         if (!shared && !faults.isEmpty()) {
             throw new DeployException(Words.faults(faults));
         }
         faults.forEach(warn);
     }
 
-    private static String alike(Match match, List<KubeObject> objects) {
+    private static String fault(Match match, List<KubeObject> objects) {
         List<KubeObject> alike = Lists.filter(
-                objects,
-                object -> object.name().equals(match.name()) || object.kind().equalsIgnoreCase(match.kind()));
-        return alike.isEmpty() ? "" : ", which has " + Words.some(alike);
+                objects, each -> each.name().equals(match.name()) || each.kind().equalsIgnoreCase(match.kind()));
+        String hint = alike.isEmpty() ? "" : ", which has " + Words.some(alike);
+        return "--skip " + match.kind() + "/" + match.name() + " matches no object of this release" + hint;
     }
 }

@@ -98,13 +98,12 @@ final class WerfAnnotations {
     }
 
     private static Dependency dependency(String value) {
+        Set<String> keys = Set.of("state", "kind", "name", "namespace", "group", "version");
         Map<String, String> parts = new HashMap<>();
         for (String part : names(value)) {
             String[] pair = part.split("=", 2);
             String key = pair[0].strip();
-            if (pair.length < 2
-                    || !Set.of("state", "kind", "name", "namespace", "group", "version")
-                            .contains(key)) {
+            if (pair.length < 2 || !keys.contains(key)) {
                 throw new IllegalArgumentException("expected pairs such as state=ready,kind=StatefulSet,name=db");
             }
             parts.put(key, pair[1].strip());
@@ -120,17 +119,13 @@ final class WerfAnnotations {
     }
 
     private static List<String> names(String commaSeparated) {
-        return Stream.of(commaSeparated.split(","))
-                .map(String::strip)
-                .filter(name -> !name.isEmpty())
-                .toList();
+        Stream<String> names = Stream.of(commaSeparated.split(",")).map(String::strip);
+        return names.filter(name -> !name.isEmpty()).toList();
     }
 
     private static int distance(String one, String other) {
-        return DiffUtils.diff(
-                        one.chars().boxed().toList(), other.chars().boxed().toList())
-                .getDeltas()
-                .stream()
+        List<Integer> from = one.chars().boxed().toList();
+        return DiffUtils.diff(from, other.chars().boxed().toList()).getDeltas().stream()
                 .mapToInt(delta -> delta.getSource().size() + delta.getTarget().size())
                 .sum();
     }

@@ -3,6 +3,7 @@ package deploy.readiness;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.readiness.ClusterState.Cache;
+import deploy.util.Lists;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -34,9 +35,7 @@ public final class ClusterView {
         this.wholeNamespace = wholeNamespace;
     }
 
-    /**
-     * A view without label selectors, for an operator's objects, whose labels are unknown. It shares this one's needs.
-     */
+    /** A view without label selectors, since an operator's labels are unknown. It shares this one's needs. */
     public ClusterView wholeNamespace() {
         return new ClusterView(state, needs, staleness, true);
     }
@@ -82,9 +81,8 @@ public final class ClusterView {
 
     /** The objects whose controller reference names the owner. Labels are not used, since selectors may overlap. */
     public List<KubeObject> ownedBy(KubeObject owner, ApiResource kind) {
-        return dependentsOf(owner, kind, owner.namespace()).stream()
-                .filter(child -> child.controller().equals(owner.uid()))
-                .toList();
+        String uid = owner.uid();
+        return Lists.filter(dependentsOf(owner, kind, owner.namespace()), it -> uid.equals(it.controller()));
     }
 
     /** The objects with any owner reference to the owner, since not every operator sets {@code controller: true}. */
@@ -92,9 +90,7 @@ public final class ClusterView {
         return requiredCache(kind, namespace).index().childrenOf(owner);
     }
 
-    /**
-     * As {@link #dependentsOf}, but does not wait for a list that may never come, as when a conversion webhook is down.
-     */
+    /** As {@link #dependentsOf}, but does not wait for the list, which a broken conversion webhook may withhold. */
     public List<KubeObject> knownDependentsOf(KubeObject owner, ApiResource kind, String namespace) {
         return cache(watch(kind, namespace)).index().childrenOf(owner);
     }
@@ -122,9 +118,7 @@ public final class ClusterView {
 
     /** The object's Warning events, oldest first. Empty if RBAC forbids listing events. */
     public List<KubeObject> warningsAbout(KubeObject object) {
-        return events(object, WARNINGS).stream()
-                .sorted(Comparator.comparing(EventTime::of))
-                .toList();
+        return Lists.sorted(events(object, WARNINGS), Comparator.comparing(EventTime::of));
     }
 
     /** The events of this reason, of whatever type. */

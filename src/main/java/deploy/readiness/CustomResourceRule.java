@@ -31,7 +31,7 @@ public record CustomResourceRule(CustomResources customResources) implements Rea
         }
         if (reading instanceof Reading.Unknown unknown) {
             Status unverified = new Unverified(unknown.why());
-            if (snapshot.tracked().origin() != Origin.CREATED) {
+            if (snapshot.origin() != Origin.CREATED) {
                 return unverified;
             }
             if (expectsStatus(snapshot)) {
@@ -69,7 +69,7 @@ public record CustomResourceRule(CustomResources customResources) implements Rea
     /** Without an observed generation, only a changed status shows that the controller has reconciled. */
     private static boolean mayPredateTheChange(Snapshot snapshot) {
         KubeObject live = snapshot.live();
-        return snapshot.tracked().origin() == Origin.CHANGED
+        return snapshot.origin() == Origin.CHANGED
                 && live.id().isCustom()
                 && !live.at("/status").isEmpty()
                 && live.at("/status").findValue("observedGeneration") == null

@@ -15,9 +15,7 @@ public final class PreexistingFailure {
 
     private PreexistingFailure() {}
 
-    /**
-     * Returns the rule's status, but as pending if it is the same failure that the object showed when it was applied.
-     */
+    /** The rule's status, but pending if it is the same failure that the object showed when it was applied. */
     public static Status defer(ReadinessRule rule, Snapshot snapshot) {
         Status status = rule.evaluate(snapshot);
         Optional<Problem> failure = failure(status).filter(problem -> problem.reason() == Reason.CURABLE);
@@ -26,10 +24,8 @@ public final class PreexistingFailure {
         }
         KubeObject applied = snapshot.tracked().applied();
         Status asApplied = rule.evaluate(new Snapshot(snapshot.tracked(), applied, false, snapshot.cluster()));
-        boolean preexisting = failure(asApplied)
-                .filter(before -> before.message().equals(failure.get().message()))
-                .isPresent();
-        boolean answered = snapshot.tracked().origin() == Origin.CHANGED
+        boolean preexisting = failure(asApplied).map(Problem::message).equals(failure.map(Problem::message));
+        boolean answered = snapshot.origin() == Origin.CHANGED
                 && !snapshot.live().at("/status").equals(applied.at("/status"));
         return preexisting && !answered ? Pending.of(failure.get().with(new Problem.Preexisting())) : status;
     }

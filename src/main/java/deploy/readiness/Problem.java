@@ -43,9 +43,7 @@ public record Problem(
     public record Persistent(String key, boolean mayResolve, Certainty certainty) implements Signal {}
 
     public enum Certainty {
-        /**
-         * The error may be out of date. The grace period runs, but the object fails only if the error happens again.
-         */
+        /** The error may be out of date. The grace period runs, but the object fails only if it recurs. */
         UNCONFIRMED,
         LIKELY,
         /** Nothing could cure the problem, so the grace period is short. */

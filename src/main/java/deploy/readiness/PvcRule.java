@@ -7,7 +7,9 @@ import deploy.readiness.Status.Failed;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
 import deploy.readiness.Status.Ready;
+import deploy.util.Lists;
 import java.time.Duration;
+import java.util.List;
 
 /** A PVC is ready once it is bound, or while it waits for its first consumer and no pod mounts it. */
 public final class PvcRule implements ReadinessRule {
@@ -29,7 +31,7 @@ public final class PvcRule implements ReadinessRule {
 
     private static Status unbound(KubeObject pvc, ClusterView cluster) {
         String className = pvc.text("/spec/storageClassName");
-        boolean binding = !pvc.text("/spec/volumeName").isEmpty()
+        boolean binding = pvc.hasText("/spec/volumeName")
                 || !pvc.annotation("volume.kubernetes.io/selected-node").isEmpty()
                 || !pvc.annotation("volume.kubernetes.io/storage-provisioner").isEmpty();
         if (className.isEmpty() || binding) {
@@ -49,8 +51,7 @@ public final class PvcRule implements ReadinessRule {
     }
 
     private static boolean isUsed(KubeObject pvc, ClusterView cluster) {
-        return cluster.watchedPods(pvc.namespace()).stream()
-                .filter(PodPhase::isActive)
-                .anyMatch(pod -> new Workload(pod).mounts(pvc.id()));
+        List<KubeObject> pods = cluster.watchedPods(pvc.namespace());
+        return Lists.any(pods, pod -> PodPhase.isActive(pod) && new Workload(pod).mounts(pvc.id()));
     }
 }

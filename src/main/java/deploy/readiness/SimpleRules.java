@@ -27,15 +27,14 @@ public final class SimpleRules {
     }
 
     public static Status namespace(Snapshot snapshot) {
-        return snapshot.live().text("/status/phase").equals("Terminating")
-                ? Failed.because("is terminating", "Wait until it is gone, then deploy again.")
-                : Status.READY;
+        boolean ending = snapshot.live().text("/status/phase").equals("Terminating");
+        return ending ? Failed.because("is terminating", "Wait until it is gone, then deploy again.") : Status.READY;
     }
 
     /** New pods have no metrics for a while, so an autoscaler never blocks. */
     public static Status autoscaler(Snapshot snapshot) {
         // The run that applied the autoscaler has already shown the full message.
-        boolean brief = snapshot.tracked().origin() == Origin.UNCHANGED;
+        boolean brief = snapshot.origin() == Origin.UNCHANGED;
         return Stream.of("AbleToScale", "ScalingActive")
                 .map(snapshot.live()::condition)
                 .filter(condition -> condition.isFalse() && !condition.reason().equals("ScalingDisabled"))
@@ -60,9 +59,8 @@ public final class SimpleRules {
             Status failed = Failed.because(names.why(), "Rename it, or remove the CRD that holds the name.");
             return new Provisional(Pending.because(names.why()), Duration.ofSeconds(2), names.why(), failed);
         }
-        return snapshot.live().condition("Established").isTrue()
-                ? Status.READY
-                : Pending.starting("not established yet");
+        boolean established = snapshot.live().condition("Established").isTrue();
+        return established ? Status.READY : Pending.starting("not established yet");
     }
 
     public static Status apiService(Snapshot snapshot) {

@@ -20,6 +20,10 @@ public record Snapshot(TrackedResource tracked, KubeObject live, boolean gone, C
         return cluster.now();
     }
 
+    public Origin origin() {
+        return tracked.origin();
+    }
+
     public RunFacts run() {
         return cluster.run();
     }

@@ -2,6 +2,7 @@ package deploy.readiness;
 
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
+import deploy.util.Lists;
 import java.util.List;
 
 /** The rule for a kind whose pods decide its readiness. It also tells the tracker how that kind runs its pods. */
@@ -13,16 +14,13 @@ public interface WorkloadRule extends ReadinessRule {
 
     /** The objects that own the workload's pods directly: its ReplicaSets, or else the workload itself. */
     default List<KubeObject> podOwners(KubeObject workload, ClusterView cluster) {
-        return children().contains(ApiResource.REPLICA_SETS)
-                ? cluster.ownedBy(workload, ApiResource.REPLICA_SETS)
-                : List.of(workload);
+        boolean viaReplicaSets = children().contains(ApiResource.REPLICA_SETS);
+        return viaReplicaSets ? cluster.ownedBy(workload, ApiResource.REPLICA_SETS) : List.of(workload);
     }
 
     /** The workload's pods of every revision, terminating and ended ones too. */
     default List<KubeObject> pods(KubeObject workload, ClusterView cluster) {
-        return podOwners(workload, cluster).stream()
-                .flatMap(owner -> cluster.ownedBy(owner, ApiResource.PODS).stream())
-                .toList();
+        return Lists.flatMap(podOwners(workload, cluster), owner -> cluster.ownedBy(owner, ApiResource.PODS));
     }
 
     /** Whether the pod, which this one of the {@link #podOwners} owns, is known to be of an earlier revision. */

@@ -2,10 +2,11 @@ package deploy.report;
 
 import deploy.model.ObjectId;
 import deploy.util.GoDuration;
+import deploy.util.Lists;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.IntStream;
+import java.util.function.UnaryOperator;
 
 /** Everything that a run reports. */
 public sealed interface Event {
@@ -70,6 +71,21 @@ public sealed interface Event {
             return new Diagnosis(id, cause, pods, container, log, events, advice, changed, other);
         }
 
+        Diagnosis redacted(UnaryOperator<String> message, UnaryOperator<String> content) {
+            List<String> safeLog = Lists.map(log, content);
+            List<String> safeEvents = Lists.map(events, message);
+            return new Diagnosis(
+                    id,
+                    message.apply(cause),
+                    pods,
+                    container,
+                    safeLog,
+                    safeEvents,
+                    message.apply(advice),
+                    changed,
+                    notes);
+        }
+
         Diagnosis withChanged(List<String> other) {
             return new Diagnosis(id, cause, pods, container, log, events, advice, other, notes);
         }
@@ -79,10 +95,10 @@ public sealed interface Event {
     record Changed(ObjectId id, List<String> differences) implements Event {
         /** To the object's first diagnosis only. */
         public void addTo(List<Diagnosis> diagnoses) {
-            IntStream.range(0, diagnoses.size())
-                    .filter(i -> diagnoses.get(i).id().equals(id))
-                    .findFirst()
-                    .ifPresent(i -> diagnoses.set(i, diagnoses.get(i).withChanged(differences)));
+            int first = Lists.map(diagnoses, Diagnosis::id).indexOf(id);
+            if (first >= 0) {
+                diagnoses.set(first, diagnoses.get(first).withChanged(differences));
+            }
         }
     }
 

@@ -10,12 +10,14 @@ import deploy.report.Event.Progress;
 import deploy.report.Event.ResourceVerdict;
 import deploy.report.Event.Row;
 import deploy.report.Event.Started;
+import deploy.util.Lists;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * The one stream of a run's events. Every view gets text without secrets or control characters. Views are called under
@@ -89,24 +91,14 @@ public final class Events {
             return new LogLine(line.pod(), line.container(), cleanContent(line.text()));
         }
         if (event instanceof Progress progress) {
-            return new Progress(progress.rows().stream()
-                    .map(row -> new Row(row.id(), row.counts(), clean(row.reason()), row.elapsed()))
-                    .toList());
+            UnaryOperator<Row> cleaned = row -> new Row(row.id(), row.counts(), clean(row.reason()), row.elapsed());
+            return new Progress(Lists.map(progress.rows(), cleaned));
         }
         if (event instanceof ResourceVerdict verdict) {
             return new ResourceVerdict(verdict.id(), verdict.result(), clean(verdict.cause()), verdict.took());
         }
         if (event instanceof Diagnosis found) {
-            return new Diagnosis(
-                    found.id(),
-                    clean(found.cause()),
-                    found.pods(),
-                    found.container(),
-                    found.log().stream().map(this::cleanContent).toList(),
-                    found.events().stream().map(this::clean).toList(),
-                    clean(found.advice()),
-                    found.changed(),
-                    found.notes());
+            return found.redacted(this::clean, this::cleanContent);
         }
         if (event instanceof Ending ending) {
             return new Ending(ending.outcome(), clean(ending.error()), clean(ending.state()));

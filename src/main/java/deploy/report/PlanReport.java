@@ -1,14 +1,12 @@
 package deploy.report;
 
 import deploy.model.ObjectId;
+import deploy.util.Lists;
 import deploy.util.Words;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 
 /**
  * What an upgrade or a rollback would do. Its text is already free of secrets.
@@ -50,13 +48,10 @@ public record PlanReport(
         }
 
         public Field withoutLines(Predicate<String> hidden) {
-            UnaryOperator<List<String>> shown =
-                    lines -> lines.stream().filter(hidden.negate()).toList();
-            return new Field(
-                    path,
-                    shown.apply(removed),
-                    shown.apply(added),
-                    new Context(context.skips(), shown.apply(context.before()), shown.apply(context.after())));
+            Predicate<String> shown = hidden.negate();
+            List<String> before = Lists.filter(context.before(), shown);
+            Context around = new Context(context.skips(), before, Lists.filter(context.after(), shown));
+            return new Field(path, Lists.filter(removed, shown), Lists.filter(added, shown), around);
         }
     }
 
@@ -92,6 +87,10 @@ public record PlanReport(
             return new Item(id, action, other, restartsPods, overwrites, note, hookEvents);
         }
 
+        public boolean isRefused() {
+            return action == Action.REFUSED;
+        }
+
         public boolean isHook() {
             return !hookEvents.isEmpty();
         }
@@ -115,22 +114,14 @@ public record PlanReport(
 
     /** Each reason once. */
     public List<String> refusals() {
-        return items.stream()
-                .filter(item -> item.action() == Action.REFUSED)
-                .collect(Collectors.groupingBy(
-                        Item::note, LinkedHashMap::new, Collectors.mapping(Item::id, Collectors.toList())))
-                .entrySet()
-                .stream()
-                .map(refusal -> Words.some(refusal.getValue()) + ": " + refusal.getKey())
-                .toList();
+        List<List<Item>> byReason = Lists.groups(Lists.filter(items, Item::isRefused), Item::note);
+        return Lists.map(byReason, same -> Words.some(Lists.map(same, Item::id)) + ": " + same.get(0).note);
     }
 
     /** With other fields for each item, and the edits by hand of only some objects. */
     public PlanReport showing(Function<Item, List<Field>> fields, Predicate<ObjectId> edited) {
-        List<Item> shown =
-                items.stream().map(item -> item.with(fields.apply(item))).toList();
-        List<HandEdit> edits =
-                handEdits.stream().filter(edit -> edited.test(edit.id())).toList();
+        List<Item> shown = Lists.map(items, item -> item.with(fields.apply(item)));
+        List<HandEdit> edits = Lists.filter(handEdits, edit -> edited.test(edit.id()));
         return new PlanReport(
                 release, namespace, revision, restores, shown, hooks, kept, edits, warnings, unchecked, unchanged);
     }

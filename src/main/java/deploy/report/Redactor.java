@@ -2,6 +2,7 @@ package deploy.report;
 
 import deploy.model.KubeObject;
 import deploy.report.SecretValues.Occurrence;
+import deploy.util.Lists;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.Set;
@@ -73,9 +74,8 @@ final class Redactor {
     }
 
     private boolean isInName(String text, Occurrence found, int longerBy) {
-        return names.stream()
-                .filter(name -> name.length() >= found.text().length() + longerBy)
-                .anyMatch(name -> covers(name, text, found));
+        int shortest = found.text().length() + longerBy;
+        return Lists.any(names, name -> name.length() >= shortest && covers(name, text, found));
     }
 
     private static boolean covers(String name, String text, Occurrence found) {

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The values of a release's Secrets, in the forms in which they turn up in logs and messages. */
 final class SecretValues {
@@ -52,11 +53,7 @@ final class SecretValues {
     }
 
     private static Stream<String> valuesBut(Set<String> keys, JsonNode data) {
-        return data.isObject()
-                ? data.properties().stream()
-                        .filter(entry -> !keys.contains(entry.getKey()))
-                        .flatMap(entry -> scalars(entry.getValue()))
-                : scalars(data);
+        return scalars(data instanceof ObjectNode values ? values.deepCopy().without(keys) : data);
     }
 
     /** Finds scalars at any depth, because the API server's error quotes a value that is wrongly a map or a list. */
@@ -85,10 +82,9 @@ final class SecretValues {
         add(base64(value + "\n"));
         add(URLEncoder.encode(value.strip(), UTF_8));
         value.lines().map(String::strip).forEach(this::addBareAndQuoted);
-        EMBEDDED.stream()
-                .flatMap(pattern -> pattern.matcher(value).results())
-                .map(match -> match.group(1))
-                .forEach(this::addBareAndQuoted);
+        for (Pattern pattern : EMBEDDED) {
+            pattern.matcher(value).results().forEach(match -> addBareAndQuoted(match.group(1)));
+        }
     }
 
     private void addBareAndQuoted(String text) {

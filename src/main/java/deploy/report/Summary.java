@@ -6,6 +6,7 @@ import deploy.report.Event.Ending;
 import deploy.report.Event.Outcome;
 import deploy.report.Event.ResourceVerdict;
 import deploy.report.Event.Started;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,7 +14,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 
 /**
  * A whole run, for the report files.
@@ -70,9 +71,7 @@ public record Summary(
         }
 
         public boolean isTest(ObjectId id) {
-            return events.stream()
-                    .anyMatch(event ->
-                            event instanceof Event.Testing tests && tests.ids().contains(id));
+            return Lists.any(all(Event.Testing.class), tests -> tests.ids().contains(id));
         }
 
         public List<Diagnosis> diagnosesOf(ObjectId id) {
@@ -82,17 +81,13 @@ public record Summary(
 
     /** The release that failed, or else the first. */
     public ReleaseSummary mainRelease() {
-        return releases.stream()
-                .filter(release -> !release.ending().error().isEmpty())
-                .findFirst()
-                .orElse(releases.get(0));
+        Predicate<ReleaseSummary> failed = release -> !release.ending().error().isEmpty();
+        return Lists.first(releases, failed).orElse(releases.get(0));
     }
 
     public String title() {
-        return releases.stream()
-                .map(release -> release.started().release())
-                .collect(Collectors.joining(" ", "deploy ", ""))
-                .strip();
+        List<String> names = Lists.map(releases, release -> release.started().release());
+        return ("deploy " + String.join(" ", names)).strip();
     }
 
     /** The summary that a report file holds until its run ends, and keeps if the run is killed. */

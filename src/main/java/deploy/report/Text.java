@@ -1,6 +1,7 @@
 package deploy.report;
 
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Keeps text from charts and pods from acting on a terminal, a CI runner or a Markdown page. */
@@ -48,12 +49,10 @@ public final class Text {
 
     /** A run of backticks longer than any in the body, so that the body cannot close it. */
     private static String fenceFor(String body, int shortest) {
-        int longestRun = BACKTICKS
-                .matcher(body)
-                .results()
-                .mapToInt(run -> run.end() - run.start())
-                .max()
-                .orElse(0);
-        return "`".repeat(Math.max(shortest, longestRun + 1));
+        String fence = "`".repeat(shortest);
+        for (Matcher run = BACKTICKS.matcher(body); run.find(); ) {
+            fence = run.group().length() < fence.length() ? fence : run.group() + "`";
+        }
+        return fence;
     }
 }

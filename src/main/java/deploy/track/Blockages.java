@@ -45,9 +45,8 @@ final class Blockages {
             found.add(new Verdict.OldPodsBlock(live, pending.blockers()));
         }
         for (Problem problem : finding.problems()) {
-            if (problem.reason() == Reason.EXCEEDED_QUOTA
-                    && problem.signal() instanceof Problem.Persistent
-                    && !problem.isUnconfirmed()) {
+            boolean confirmed = problem.signal() instanceof Problem.Persistent && !problem.isUnconfirmed();
+            if (confirmed && problem.reason() == Reason.EXCEEDED_QUOTA) {
                 found.add(new Verdict.NeedsQuota(live));
             }
         }

@@ -17,7 +17,9 @@ import deploy.readiness.RunFacts;
 import deploy.readiness.Staleness;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.pod.Container;
+import deploy.util.Lists;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +27,7 @@ import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Runs the informers and lookups that the rules need, and copies their content into a {@link ClusterState}. */
 final class ClusterCache implements Informer.Observer, AutoCloseable {
@@ -77,9 +80,8 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
     }
 
     private Selector selector(Need.Watch watch) {
-        return watch.wholeNamespace() || !watch.fields().isEmpty()
-                ? Selector.byFields(watch.fields())
-                : scope.of(watch.kind(), watch.namespace());
+        boolean unscoped = watch.wholeNamespace() || !watch.fields().isEmpty();
+        return unscoped ? Selector.byFields(watch.fields()) : scope.of(watch.kind(), watch.namespace());
     }
 
     void applied(TrackedResource tracked) {
@@ -89,9 +91,9 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
 
     /** Whether each informer has either listed its objects or failed to. */
     boolean hasSynced() {
-        return informers.values().stream()
-                .noneMatch(informer ->
-                        informer.state() == State.STALE && informer.lastError().isEmpty());
+        Predicate<Informer> listing =
+                it -> it.state() == State.STALE && it.lastError().isEmpty();
+        return Lists.none(informers.values(), listing);
     }
 
     void awaitChange(Duration atMost) {
@@ -130,14 +132,10 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
     ClusterState state() {
         Map<Need.Watch, Cache> caches = new HashMap<>();
         watches.forEach((watch, informer) -> caches.put(watch, copy(informer)));
+        Instant now = context.now();
+        Map<Need.Get, Lookup> found = lookups.results();
         return new ClusterState(
-                context.now(),
-                caches,
-                lookups.results(),
-                history.containers(),
-                history.deletedWhileRunning(),
-                relatedKinds.results(),
-                run);
+                now, caches, found, history.containers(), history.deletedWhileRunning(), relatedKinds.results(), run);
     }
 
     /** Answers a question from the state, then starts whatever informers and lookups it asked for. */

@@ -21,6 +21,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /** Decides when one object's problems have lasted or repeated enough, under its policy, to fail it. */
 final class FailureBudget {
@@ -43,7 +45,6 @@ final class FailureBudget {
         this.tolerance = policy.tolerance();
     }
 
-    /** Resolves a provisional status by how long it has lasted. */
     Status resolve(Status status, Instant now) {
         Map<String, Instant> stillProvisional = new HashMap<>();
         Status resolved = status;
@@ -62,13 +63,11 @@ final class FailureBudget {
     /** A failure from before the apply counts as new once the object has left that state and come back to it. */
     private Status withPreexistingFailure(Status status) {
         List<Problem> problems = status instanceof Pending pending ? pending.problems() : List.of();
-        Optional<Problem> preexisting = problems.stream()
-                .filter(problem -> problem.signal() instanceof Problem.Preexisting)
-                .findFirst();
+        Optional<Problem> preexisting =
+                Lists.first(problems, problem -> problem.signal() instanceof Problem.Preexisting);
         if (preexisting.isEmpty()) {
-            leftPreexistingFailure |= problems.stream()
-                    .map(Problem::reason)
-                    .noneMatch(reason -> reason == Reason.CACHE_NOT_SYNCED || reason == Reason.GENERATION_NOT_OBSERVED);
+            Set<Reason> unseen = Set.of(Reason.CACHE_NOT_SYNCED, Reason.GENERATION_NOT_OBSERVED);
+            leftPreexistingFailure |= Lists.none(problems, problem -> unseen.contains(problem.reason()));
             return status;
         }
         return leftPreexistingFailure ? new Status.Failed(preexisting.get().with(new Final())) : status;
@@ -82,11 +81,9 @@ final class FailureBudget {
 
     /** An object that has used up its allowed exits is not starting, so it excuses no other object's crashes. */
     boolean isStarting(Pending pending) {
-        return pending.starting()
-                && pending.problems().stream()
-                        .noneMatch(problem -> problem.signal() instanceof Counted counted
-                                && isTooMany(counted)
-                                && !counted.siblingStarting());
+        Predicate<Problem> usedUp = problem ->
+                problem.signal() instanceof Counted counted && isTooMany(counted) && !counted.siblingStarting();
+        return pending.starting() && Lists.none(pending.problems(), usedUp);
     }
 
     /**

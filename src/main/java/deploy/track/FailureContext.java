@@ -6,6 +6,7 @@ import deploy.readiness.PodPhase;
 import deploy.readiness.Problem;
 import deploy.readiness.TrackedResource.Origin;
 import deploy.readiness.pod.Container;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,7 +42,7 @@ record FailureContext(Rules rules, ClusterView before) {
         }
         // An apply does not change the status, so the applied object still shows the earlier conditions.
         KubeObject applied = finding.tracked().applied();
-        return finding.problems().stream().anyMatch(problem -> problem.signal() instanceof Problem.Preexisting)
+        return Lists.any(finding.problems(), problem -> problem.signal() instanceof Problem.Preexisting)
                 || applied.condition("ReplicaFailure").isTrue()
                 || applied.condition("Failed").isTrue()
                 || WorkloadPods.of(applied, rules, before).all().stream()
@@ -49,16 +50,14 @@ record FailureContext(Rules rules, ClusterView before) {
     }
 
     private static boolean isFailing(KubeObject pod, Instant now) {
+        List<Container> containers = Container.of(pod);
         if (PodPhase.serves(pod)) {
-            return Container.of(pod).stream()
-                    .anyMatch(container -> container.restarts() > 1 && container.isInCrashLoop(now));
+            return Lists.any(containers, container -> container.restarts() > 1 && container.isInCrashLoop(now));
         }
+        Instant created = pod.time("/metadata/creationTimestamp").orElse(now);
         return PodPhase.hasFallenUnready(pod)
-                || pod.time("/metadata/creationTimestamp")
-                        .filter(now.minus(USUAL_START)::isAfter)
-                        .isPresent()
-                || Container.of(pod).stream()
-                        .anyMatch(container -> container.exits() > 0
-                                || !container.waitingReason().matches("|ContainerCreating|PodInitializing"));
+                || created.isBefore(now.minus(USUAL_START))
+                || Lists.any(containers, container -> container.exits() > 0)
+                || Lists.any(containers, each -> !each.waitingReason().matches("|ContainerCreating|PodInitializing"));
     }
 }

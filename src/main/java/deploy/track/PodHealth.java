@@ -10,6 +10,7 @@ import deploy.readiness.pod.Container;
 import deploy.readiness.pod.ContainerExits;
 import deploy.readiness.pod.Pod;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.LongStream;
 import tools.jackson.databind.JsonNode;
 
 /** Finds the pods of one workload that have exited or fallen unready since its observation began. */
@@ -86,19 +88,15 @@ final class PodHealth {
 
     /** On a lost node, the node controller marks the pod unready but leaves its containers' statuses as ready. */
     private static boolean isOnLostNode(Pod pod) {
-        return pod.object().items("/spec/readinessGates").isEmpty()
-                && pod.containers().stream()
-                        .filter(container -> !container.runsOnce() || !container.isInit())
-                        .allMatch(Container::isReady);
+        boolean unready = Lists.any(pod.containers(), each -> !each.isReady() && !(each.runsOnce() && each.isInit()));
+        return !unready && pod.object().items("/spec/readinessGates").isEmpty();
     }
 
     private static Duration timeToShowRecovery(Pod pod) {
-        return Duration.ofSeconds(pod.containers().stream()
-                .map(container -> container.spec().path("readinessProbe"))
+        List<JsonNode> probes = Lists.map(pod.containers(), each -> each.spec().path("readinessProbe"));
+        LongStream seconds = probes.stream()
                 .filter(JsonNode::isObject)
-                .mapToLong(
-                        probe -> Json.number(probe, "/periodSeconds", 10) * Json.number(probe, "/successThreshold", 1))
-                .max()
-                .orElse(0));
+                .mapToLong(it -> Json.number(it, "/periodSeconds", 10) * Json.number(it, "/successThreshold", 1));
+        return Duration.ofSeconds(seconds.max().orElse(0));
     }
 }

@@ -22,7 +22,6 @@ import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
-/** Turns findings into report events. */
 final class ProgressReporter {
     /** An object that passes sooner gets no progress row and no duration. */
     private static final Duration NOTICEABLE_WAIT = Duration.ofMillis(500);
@@ -78,10 +77,10 @@ final class ProgressReporter {
     /** @param oldServing an object's ready pods of earlier revisions, shown so that 0/2 does not read as an outage */
     void progress(List<Finding> notReady, ToLongFunction<Finding> oldServing) {
         List<Finding> shown = notReady.stream().anyMatch(Finding::isLong) ? withDeferredHooks(notReady) : notReady;
-        events.emit(new Progress(shown.stream()
-                .filter(finding -> finding.elapsed().compareTo(NOTICEABLE_WAIT) >= 0)
-                .map(finding -> new Row(finding.id(), counts(finding, oldServing), finding.cause(), finding.elapsed()))
-                .toList()));
+        List<Finding> slow = Lists.filter(shown, finding -> finding.elapsed().compareTo(NOTICEABLE_WAIT) >= 0);
+        List<Row> rows =
+                Lists.map(slow, each -> new Row(each.id(), counts(each, oldServing), each.cause(), each.elapsed()));
+        events.emit(new Progress(rows));
     }
 
     private static String counts(Finding finding, ToLongFunction<Finding> oldServing) {
@@ -95,12 +94,10 @@ final class ProgressReporter {
     /** @param last whether no other wait follows */
     void unawaited(List<Finding> findings, boolean last) {
         for (Finding finding : findings) {
+            boolean skipped = finding.tracked().policy().skip();
             if (finding.hasFailed()) {
                 events.warn("not awaited, but failing: " + finding.summary());
-            } else if (last
-                    && !finding.passes()
-                    && finding.id().is("Job")
-                    && !finding.tracked().policy().skip()) {
+            } else if (last && !finding.passes() && finding.id().is("Job") && !skipped) {
                 events.warn("not awaited without --wait-for-jobs, and unfinished: " + finding.summary());
             }
         }

@@ -14,13 +14,13 @@ import deploy.readiness.WorkloadRule;
 import deploy.readiness.pod.Container;
 import deploy.track.ReleaseEvaluator.ResourceStatus;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -99,9 +99,8 @@ record ProgressSigns(Rules rules, ClusterView cluster, BiFunction<KubeObject, Co
         String stage = ready ? "ready" : started ? "started" : "running";
         signs.add(new Sign(String.join(" ", pod.uid(), name, stage), ready ? Duration.ZERO : quiet));
         if (container.runsOnce()) {
-            signs.add(logged.apply(pod, container)
-                    .map(log -> reached(pod, name + " logged " + log.bytes()))
-                    .orElse(underWay(pod)));
+            Optional<Long> bytes = logged.apply(pod, container).map(LogVolume::bytes);
+            signs.add(bytes.isEmpty() ? underWay(pod) : reached(pod, name + " logged " + bytes.get()));
         } else if (!ready) {
             // A stuck server goes on logging the same lines, so only new lines count.
             logged.apply(pod, container).ifPresent(log -> signs.add(reached(pod, name + " said " + log.newLines())));
@@ -111,17 +110,14 @@ record ProgressSigns(Rules rules, ClusterView cluster, BiFunction<KubeObject, Co
 
     /** How long a probe takes to reach a threshold, which is how long the chart allows the container to be quiet. */
     private static Duration probeTime(JsonNode probe, String threshold, int byDefault) {
-        return probe.isMissingNode()
-                ? Duration.ZERO
-                : Duration.ofSeconds(Json.number(probe, "/initialDelaySeconds", 0)
-                        + Json.number(probe, "/periodSeconds", 10) * Json.number(probe, threshold, byDefault));
+        long probing = Json.number(probe, "/periodSeconds", 10) * Json.number(probe, threshold, byDefault);
+        long delay = Json.number(probe, "/initialDelaySeconds", 0);
+        return probe.isMissingNode() ? Duration.ZERO : Duration.ofSeconds(delay + probing);
     }
 
-    /**
-     * The Cluster Autoscaler and Karpenter announce a node in an event; the scheduler nominates one when it preempts.
-     */
+    /** Cluster Autoscaler and Karpenter announce a node in an event; the scheduler nominates one when it preempts. */
     private boolean isNodeComing(KubeObject pod) {
-        return !pod.text("/status/nominatedNodeName").isEmpty()
+        return pod.hasText("/status/nominatedNodeName")
                 || (pod.condition("PodScheduled").isFalse()
                         && !events(pod, "TriggeredScaleUp", "Nominated").isEmpty());
     }
@@ -136,15 +132,12 @@ record ProgressSigns(Rules rules, ClusterView cluster, BiFunction<KubeObject, Co
     }
 
     private List<KubeObject> events(KubeObject pod, String... reasons) {
-        return Stream.of(reasons)
-                .flatMap(reason -> cluster.eventsAbout(pod, reason).stream())
-                .toList();
+        return Lists.flatMap(List.of(reasons), reason -> cluster.eventsAbout(pod, reason));
     }
 
     private static boolean endsByItself(Problem problem) {
-        return problem.isUnconfirmed()
-                || problem.reason() == Reason.NOT_STABLE_YET
-                || problem.reason() == Reason.CACHE_NOT_SYNCED;
+        Reason reason = problem.reason();
+        return problem.isUnconfirmed() || reason == Reason.NOT_STABLE_YET || reason == Reason.CACHE_NOT_SYNCED;
     }
 
     private static Sign reached(KubeObject object, String what) {

@@ -12,6 +12,7 @@ import deploy.report.Event.Result;
 import deploy.util.Lists;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -49,9 +50,7 @@ final class ReleaseEvaluator {
         }
 
         Finding notReady(Result result, List<Problem> problems, Instant now) {
-            List<Problem> worstFirst = problems.stream()
-                    .sorted(Comparator.comparingInt(Problem::rank))
-                    .toList();
+            List<Problem> worstFirst = Lists.sorted(problems, Comparator.comparingInt(Problem::rank));
             return new Finding(observed, status, result, worstFirst, Duration.between(since, now));
         }
     }
@@ -89,12 +88,10 @@ final class ReleaseEvaluator {
     private Finding finding(ObjectState state, boolean othersStarting, Instant now) {
         if (state.status instanceof Ready ready) {
             // A workload that is scaled to zero, as by KEDA, looks ready although its pods were failing.
-            Ready remarks = state.lastError
-                    .filter(error -> ready.caveat() == Status.Caveat.NO_POD_RAN)
-                    .map(error -> "its pods were failing before it was scaled to zero: " + error.message())
-                    .map(ready::withWarning)
-                    .orElse(ready);
-            return state.passed(Result.READY, remarks, now);
+            Optional<String> error = state.lastError.map(Problem::message);
+            boolean masked = error.isPresent() && ready.caveat() == Status.Caveat.NO_POD_RAN;
+            String warning = "its pods were failing before it was scaled to zero: " + error.orElse("");
+            return state.passed(Result.READY, masked ? ready.withWarning(warning) : ready, now);
         }
         if (state.status instanceof Unverified unverified) {
             return state.passed(Result.UNVERIFIED, new Ready(unverified.note()), now);
@@ -119,5 +116,33 @@ final class ReleaseEvaluator {
         return worthSaying && !finding.hasErrors() && state.rate.isMoving(now)
                 ? finding.adding("the rollout is still making progress, and may only need a longer --timeout")
                 : finding;
+    }
+
+    /** Tells a rollout that is slow from one that is stuck. */
+    private static final class RolloutRate {
+        private static final Duration MIN_STEP_TIME = Duration.ofSeconds(30);
+
+        private long mostReady = -1;
+        private Instant lastStep = Instant.MIN;
+        private boolean hasMoved;
+        private Duration allowedStep = MIN_STEP_TIME;
+
+        void record(Pending pending, Instant now) {
+            if (pending.desired() == 0 || pending.ready() <= mostReady) {
+                return;
+            }
+            if (mostReady >= 0) {
+                hasMoved = true;
+                Duration slack = Duration.between(lastStep, now).multipliedBy(3).dividedBy(2);
+                allowedStep = Collections.max(List.of(allowedStep, slack));
+            }
+            mostReady = pending.ready();
+            lastStep = now;
+        }
+
+        /** Whether pods have been becoming ready, and the next is not overdue compared with the slowest so far. */
+        boolean isMoving(Instant now) {
+            return hasMoved && now.isBefore(lastStep.plus(allowedStep));
+        }
     }
 }

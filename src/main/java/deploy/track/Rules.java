@@ -106,9 +106,8 @@ public record Rules(
 
     /** Whether the object can stop being ready, and so is watched even if it looks ready at once. */
     public boolean canBecomeUnready(TrackedResource tracked) {
-        return isWorkload(tracked.id())
-                || (tracked.id().isCustom() && tracked.resource().hasStatus())
-                || owners().mayOwn(tracked.applied());
+        boolean reportsStatus = tracked.id().isCustom() && tracked.resource().hasStatus();
+        return isWorkload(tracked.id()) || reportsStatus || mayOwnWorkloads(tracked.applied());
     }
 
     /** Evaluates one object, with no side effects. The object is pending while any data that it needs may be stale. */
@@ -142,9 +141,9 @@ public record Rules(
         if (status instanceof Pending pending) {
             return HookOrder.explain(TerminatingPods.explain(pending, rule, snapshot), snapshot);
         }
-        if (status instanceof Status.Ready ready
-                && !runsToCompletion(snapshot.live())
-                && byPolicy(snapshot).isEmpty()) {
+        boolean byCounts =
+                !runsToCompletion(snapshot.live()) && byPolicy(snapshot).isEmpty();
+        if (byCounts && status instanceof Status.Ready ready) {
             Status counted = ReplicaCount.judge(ready, snapshot, workload -> isTemplateOfAnother(workload, snapshot));
             return delayIfPodsForbidden(counted, snapshot);
         }
@@ -170,9 +169,7 @@ public record Rules(
                 .map(reading -> CustomResourceRule.status(reading, snapshot));
     }
 
-    /**
-     * If RBAC forbids listing pods, crashes show only in the counts, so a workload with no probe must stay available.
-     */
+    /** If pods may not be listed, crashes show only in the counts, so a workload with no probe must stay available. */
     private Status delayIfPodsForbidden(Status status, Snapshot snapshot) {
         KubeObject live = snapshot.live();
         boolean unprobed = status instanceof Status.Ready ready

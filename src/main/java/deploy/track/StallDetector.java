@@ -73,19 +73,15 @@ final class StallDetector {
 
     private static Finding stalled(Finding finding, Duration limit) {
         List<Problem> advised = Lists.map(
-                finding.problems(),
-                problem -> problem.withAdvice(problem.advice().afterStall()));
+                finding.problems(), each -> each.withAdvice(each.advice().afterStall()));
         return finding.as(Result.STALLED, advised)
                 .adding("no progress for " + GoDuration.format(limit) + " (--stall-timeout)");
     }
 
-    /**
-     * Only objects with pods can stall: a load balancer or a cloud database shows no progress while it is provisioned.
-     */
+    /** Only objects with pods can stall: a load balancer or cloud database shows no progress while provisioned. */
     private boolean runsPods(Finding finding) {
         return rules.isWorkload(finding.id())
-                || finding.problems().stream()
-                        .anyMatch(problem -> problem.site().isPresent());
+                || Lists.any(finding.problems(), problem -> problem.site().isPresent());
     }
 
     /** An object that is yet to be pruned may hold the node, quota or name that this one waits for. */

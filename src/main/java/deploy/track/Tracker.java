@@ -17,6 +17,7 @@ import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.TrackedResource.Origin;
+import deploy.readiness.WorkloadRule;
 import deploy.readiness.pod.Container;
 import deploy.report.Event.Progress;
 import deploy.track.ProgressSigns.Sign;
@@ -119,9 +120,7 @@ public final class Tracker implements AutoCloseable {
         watched.add(tracked);
     }
 
-    /**
-     * Adds objects that another tracker judges, such as earlier hooks, since this one's pods may be waiting for them.
-     */
+    /** Adds objects that another tracker judges, such as earlier hooks, since this one's pods may wait for them. */
     public void addBystanders(List<TrackedResource> others) {
         others.forEach(run::applied);
         otherWorkloads.addAll(Lists.filter(others, options.rules()::canBecomeUnready));
@@ -163,9 +162,7 @@ public final class Tracker implements AutoCloseable {
         return poll(() -> evaluate(awaited, enough));
     }
 
-    /**
-     * Runs --observe after the wait: passes once the workloads have stayed healthy for as long as their policies ask.
-     */
+    /** Runs --observe after the wait: passes once the workloads have stayed healthy as long as their policies ask. */
     public Verdict observe(Predicate<TrackedResource> awaited) {
         ObservePeriod period = new ObservePeriod(options.rules(), Lists.filter(watched, awaited), context.now());
         if (period.workloads().isEmpty()) {
@@ -286,9 +283,8 @@ public final class Tracker implements AutoCloseable {
         for (Observation observed : observations) {
             statuses.add(status(observed, state));
             if (awaited.test(observed.tracked())) {
-                logs.follow(
-                        cache.ask(state, cluster -> podsToShow(observed, cluster)),
-                        observed.tracked().policy().logs());
+                List<KubeObject> pods = cache.ask(state, cluster -> podsToShow(observed, cluster));
+                logs.follow(pods, observed.tracked().policy().logs());
             }
         }
         return statuses;
@@ -310,17 +306,15 @@ public final class Tracker implements AutoCloseable {
 
     private List<KubeObject> podsToShow(Observation observed, ClusterView cluster) {
         TrackedResource tracked = observed.tracked();
-        return options.rules()
-                .workloadRule(tracked.id())
-                .filter(rule -> options.podLogs() || tracked.id().is("Job") || tracked.origin() == Origin.HOOK)
-                .map(rule -> Lists.filter(rule.pods(observed.live(), cluster), pod -> isNewOrUnfinished(pod, cluster)))
-                .orElse(List.of());
+        Optional<WorkloadRule> rule = options.rules().workloadRule(tracked.id());
+        boolean shown = options.podLogs() || tracked.id().is("Job") || tracked.origin() == Origin.HOOK;
+        List<KubeObject> pods = shown && rule.isPresent() ? rule.get().pods(observed.live(), cluster) : List.of();
+        return Lists.filter(pods, pod -> isNewOrUnfinished(pod, cluster));
     }
 
     private static boolean isNewOrUnfinished(KubeObject pod, ClusterView cluster) {
-        return Container.of(pod).stream()
-                .anyMatch(container -> cluster.history(pod, container.name()).podIsNew()
-                        || (container.runsOnce() && container.isRunning()));
+        Predicate<Container> isNew = it -> cluster.history(pod, it.name()).podIsNew();
+        return Lists.any(Container.of(pod), isNew.or(it -> it.runsOnce() && it.isRunning()));
     }
 
     @Override

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 
 /** Narrows each kind's informer to what the release can own, so that the rest of the namespace costs nothing. */
 record WatchScope(List<KubeObject> declared, Rules rules) {
@@ -21,16 +20,14 @@ record WatchScope(List<KubeObject> declared, Rules rules) {
         List<KubeObject> here =
                 Lists.filter(declared, object -> object.namespace().equals(namespace));
         List<KubeObject> own = Lists.filter(here, object -> object.kind().equals(kind.kind()));
-        List<Map<String, String>> labels = here.stream()
-                .filter(object -> rules.children(object.id()).contains(kind)
-                        && !object.kind().equals(kind.kind()))
-                .map(WatchScope::labelsOfChildren)
-                .collect(Collectors.toList());
-        if (labels.isEmpty() && own.size() == 1) {
+        List<KubeObject> others = Lists.filter(here, object -> !object.kind().equals(kind.kind()));
+        List<KubeObject> owners =
+                Lists.filter(others, object -> rules.children(object.id()).contains(kind));
+        if (owners.isEmpty() && own.size() == 1) {
             return Selector.byFields("metadata.name=" + own.get(0).name().replaceAll("[\\\\,=]", "\\\\$0"));
         }
-        own.forEach(object -> labels.add(object.labels()));
-        return Selector.byLabels(shared(labels));
+        List<Map<String, String>> ofChildren = Lists.map(owners, WatchScope::labelsOfChildren);
+        return Selector.byLabels(shared(Lists.concat(ofChildren, Lists.map(own, KubeObject::labels))));
     }
 
     private static Map<String, String> labelsOfChildren(KubeObject owner) {

@@ -12,6 +12,7 @@ import deploy.readiness.Status.Pending;
 import deploy.report.Event.Result;
 import deploy.track.PodHealth.Symptom;
 import deploy.util.GoDuration;
+import deploy.util.Lists;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -34,9 +35,7 @@ final class WorkloadHealth {
         this.began = began;
     }
 
-    /**
-     * Whether the workload has lost all its pods, as to an eviction, so that pods which depend on it may be unready.
-     */
+    /** Whether it has lost all its pods, as to an eviction, so that pods which depend on it may be unready. */
     boolean isReplacingAllPods() {
         return replacingAllPods;
     }
@@ -56,9 +55,8 @@ final class WorkloadHealth {
         WorkloadPods pods = WorkloadPods.of(snapshot.live(), rules, snapshot.cluster());
         boolean noneReady =
                 readiness.status() instanceof Pending pending && pending.desired() != 0 && pending.ready() == 0;
-        boolean down = !readiness.passes()
-                && (noneReady || !pods.all().isEmpty())
-                && pods.all().stream().noneMatch(PodPhase::serves);
+        boolean down =
+                !readiness.passes() && (noneReady || !pods.all().isEmpty()) && Lists.none(pods.all(), PodPhase::serves);
         List<Symptom> symptoms = symptoms(readiness, pods, snapshot);
         replacingAllPods = down && symptoms.isEmpty();
         if (replacingAllPods) {
@@ -70,10 +68,8 @@ final class WorkloadHealth {
             failures = readiness.problems();
         }
         if (!failures.isEmpty()) {
-            String elapsed = GoDuration.format(Duration.between(began, now));
-            return readiness
-                    .as(Result.FAILED, failures)
-                    .adding(elapsed + " into --observe " + GoDuration.format(period));
+            String when = GoDuration.format(Duration.between(began, now)) + " into --observe ";
+            return readiness.as(Result.FAILED, failures).adding(when + GoDuration.format(period));
         }
         if (!symptoms.isEmpty() || now.isBefore(began.plus(period))) {
             String doubt = symptoms.isEmpty() ? "" : "; a pod is not healthy";

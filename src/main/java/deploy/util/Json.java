@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.json.JsonFactory;
@@ -46,10 +47,10 @@ public final class Json {
 
     /** JSON that is also YAML with the same meaning: YAML refuses or folds some characters that JSON leaves bare. */
     public static byte[] bytesForYamlReader(JsonNode node) {
-        return NOT_BARE_IN_YAML
-                .matcher(Codec.MAPPER.writeValueAsString(node))
-                .replaceAll(match -> "\\\\u%04x".formatted((int) match.group().charAt(0)))
-                .getBytes(UTF_8);
+        Matcher bare = NOT_BARE_IN_YAML.matcher(Codec.MAPPER.writeValueAsString(node));
+        String escaped = bare.replaceAll(
+                match -> "\\\\u%04x".formatted((int) match.group().charAt(0)));
+        return escaped.getBytes(UTF_8);
     }
 
     public static ObjectNode object() {
@@ -88,11 +89,11 @@ public final class Json {
 
     /** Whether the trees are equal, counting 1 and 1.0 as the same number. */
     public static boolean same(JsonNode one, JsonNode other) {
-        return one.equals(
-                (a, b) -> a.isNumber() && b.isNumber()
-                        ? a.decimalValue().compareTo(b.decimalValue())
-                        : a.equals(b) ? 0 : 1,
-                other);
+        return one.equals((a, b) -> sameScalar(a, b) ? 0 : 1, other);
+    }
+
+    private static boolean sameScalar(JsonNode a, JsonNode b) {
+        return (a.isNumber() && b.isNumber()) ? a.decimalValue().compareTo(b.decimalValue()) == 0 : a.equals(b);
     }
 
     /** Whether every field and list item of `part` is in `whole`. An empty value in `part` matches anything. */
@@ -111,6 +112,11 @@ public final class Json {
 
     public static List<JsonNode> items(JsonNode node, String pointer) {
         return node.at(pointer) instanceof ArrayNode array ? List.copyOf(array.values()) : List.of();
+    }
+
+    /** The text of one field in each item of a list. */
+    public static List<String> texts(JsonNode node, String list, String field) {
+        return Lists.map(items(node, list), item -> text(item, field));
     }
 
     public static Map<String, String> strings(JsonNode node, String pointer) {

@@ -23,9 +23,8 @@ public final class Words {
     }
 
     public static String clip(String text, int length) {
-        return text.codePointCount(0, text.length()) <= length
-                ? text
-                : text.substring(0, text.offsetByCodePoints(0, length - 1)) + ELLIPSIS;
+        boolean fits = text.codePointCount(0, text.length()) <= length;
+        return fits ? text : text.substring(0, text.offsetByCodePoints(0, length - 1)) + ELLIPSIS;
     }
 
     /** Returns a single fault unchanged, and several as a bulleted list. */

@@ -1,6 +1,8 @@
 package deploy.yaml;
 
+import deploy.util.Lists;
 import java.util.Map;
+import java.util.Optional;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 
 /** An error in a document, before its location is added. The message holds none of the document's text. */
@@ -32,11 +34,9 @@ final class InvalidYamlException extends RuntimeException {
     }
 
     static String explain(MarkedYAMLException e) {
-        return EXPLANATIONS.entrySet().stream()
-                .filter(entry -> e.getProblem().startsWith(entry.getKey()))
-                .map(Map.Entry::getValue)
-                .findFirst()
-                .orElse(SYNTAX);
+        Optional<String> start =
+                Lists.first(EXPLANATIONS.keySet(), key -> e.getProblem().startsWith(key));
+        return start.map(EXPLANATIONS::get).orElse(SYNTAX);
     }
 
     /** An open quote or a missing colon is noticed only further down, so these point at where they began. */

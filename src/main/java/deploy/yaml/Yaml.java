@@ -8,7 +8,17 @@ import deploy.util.LimitedInput;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.CharsetDecoder;
 import java.util.List;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.composer.Composer;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.resolver.Resolver;
 import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 
@@ -42,9 +52,7 @@ public final class Yaml {
     /** A parsed file, with its text, so that an error about a value can give the line. */
     public record Source(String name, String text, JsonNode content) {
         public DeployException error(JsonPointer place, String problem) {
-            return new YamlLocation(name, 1)
-                    .plusLines(YamlLines.of(text, place))
-                    .error(problem);
+            return new YamlLocation(name, 1 + lineOf(text, place)).error(problem);
         }
     }
 
@@ -62,13 +70,48 @@ public final class Yaml {
     private static String decode(byte[] bytes, String source) {
         // Either byte order mark of UTF-16 starts with a byte that UTF-8 never uses.
         boolean wide = bytes.length > 0 && Byte.toUnsignedInt(bytes[0]) >= 0xFE;
+        CharsetDecoder decoder = (wide ? UTF_16 : UTF_8).newDecoder();
         try {
-            return (wide ? UTF_16 : UTF_8)
-                    .newDecoder()
-                    .decode(ByteBuffer.wrap(bytes))
-                    .toString();
+            return decoder.decode(ByteBuffer.wrap(bytes)).toString();
         } catch (CharacterCodingException e) {
             throw new DeployException(source + ": expected text in UTF-8, or in UTF-16 with a byte order mark", e);
         }
+    }
+
+    /**
+     * The line, from 0, of a value in valid YAML, or its parent's if it is absent. This parses the text again, so that
+     * normal reading keeps no positions.
+     */
+    private static int lineOf(String text, JsonPointer place) {
+        LoaderOptions options = new LoaderOptions();
+        options.setMaxAliasesForCollections(Integer.MAX_VALUE);
+        options.setNestingDepthLimit(YamlLimits.MAX_DEPTH + 1);
+        options.setTagInspector(tag -> true);
+        Composer composer = new Composer(new ParserImpl(new YamlStreamReader(text), options), new Resolver(), options);
+        Node root = composer.checkNode() ? composer.getNode() : null;
+        return root == null ? 0 : find(root, place, line(root));
+    }
+
+    private static int find(Node node, JsonPointer place, int nearest) {
+        int index = place.getMatchingIndex();
+        List<Node> items = node instanceof SequenceNode list ? list.getValue() : List.of();
+        if (index >= 0 && index < items.size()) {
+            Node item = items.get(index);
+            return find(item, place.tail(), line(item));
+        }
+        int found = nearest;
+        if (node instanceof MappingNode map) {
+            // If a key is written twice, the last one counts.
+            for (NodeTuple entry : map.getValue()) {
+                if (entry.getKeyNode() instanceof ScalarNode key && place.matchesProperty(key.getValue())) {
+                    found = find(entry.getValueNode(), place.tail(), line(key));
+                }
+            }
+        }
+        return found;
+    }
+
+    private static int line(Node node) {
+        return node.getStartMark().getLine();
     }
 }

@@ -51,10 +51,9 @@ final class YamlJson {
                 .maxStringLength(YamlLimits.MAX_SIZE)
                 .maxNameLength(YamlLimits.MAX_SIZE)
                 .build();
-        return JsonFactory.builder()
-                .streamReadConstraints(constraints)
-                .build()
-                .createParser(ObjectReadContext.empty(), text);
+        JsonFactory factory =
+                JsonFactory.builder().streamReadConstraints(constraints).build();
+        return factory.createParser(ObjectReadContext.empty(), text);
     }
 
     private static YamlLocation at(JsonParser parser, YamlLocation start) {

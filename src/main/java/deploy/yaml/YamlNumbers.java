@@ -66,9 +66,8 @@ final class YamlNumbers {
 
     /** The value after its trip through JSON: an integer if it is whole and fits 64 bits, else a double. */
     static JsonNode applied(JsonNode value) {
-        return value.isDouble() || value.isBigInteger()
-                ? applied(value.numberValue().doubleValue())
-                : value;
+        boolean viaDouble = value.isDouble() || value.isBigInteger();
+        return viaDouble ? applied(value.numberValue().doubleValue()) : value;
     }
 
     static JsonNode applied(double value) {

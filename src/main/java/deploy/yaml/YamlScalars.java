@@ -27,12 +27,11 @@ final class YamlScalars {
 
     static JsonNode resolve(ScalarEvent scalar) {
         String text = scalar.getValue();
-        if (scalar.getTag() == null) {
+        String tag = scalar.getTag();
+        if (tag == null) {
             return scalar.isPlain() ? plain(text) : StringNode.valueOf(text);
         }
-        return scalar.getTag().startsWith(CORE_TAG)
-                ? tagged(scalar.getTag().substring(CORE_TAG.length()), text)
-                : StringNode.valueOf(text);
+        return tag.startsWith(CORE_TAG) ? tagged(tag.substring(CORE_TAG.length()), text) : StringNode.valueOf(text);
     }
 
     static JsonNode plain(String text) {

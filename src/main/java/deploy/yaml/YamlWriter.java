@@ -51,9 +51,8 @@ final class YamlWriter {
 
         @Override
         public boolean needToQuoteValue(String value) {
-            return !YamlScalars.plain(value).isString()
-                    || YamlScalars.isTimestamp(value)
-                    || BASE_60.matcher(value).matches();
+            boolean sexagesimal = BASE_60.matcher(value).matches();
+            return sexagesimal || !YamlScalars.plain(value).isString() || YamlScalars.isTimestamp(value);
         }
     }
 }

@@ -22,9 +22,8 @@ record ClusterConfig(
         boolean trustFlag = options.insecure() || !options.caFile().isEmpty();
         Optional<Pem> authority = trustFlag ? authorityFlag(options) : section.pem("certificate-authority");
         boolean insecure = trustFlag ? options.insecure() : section.flag("insecure-skip-tls-verify");
-        String name = serverFlag || !options.tlsServerName().isEmpty()
-                ? options.tlsServerName()
-                : section.text("tls-server-name");
+        boolean byFlags = serverFlag || !options.tlsServerName().isEmpty();
+        String name = byFlags ? options.tlsServerName() : section.text("tls-server-name");
         if (url.isHttps() && insecure && authority.isPresent()) {
             throw authority.get().error("a certificate authority is not allowed with insecure-skip-tls-verify");
         }
@@ -32,9 +31,8 @@ record ClusterConfig(
     }
 
     static Optional<Pem> authorityFlag(KubeOptions options) {
-        return options.caFile().isEmpty()
-                ? Optional.empty()
-                : Optional.of(Pem.read(LocalFiles.path(options.caFile()), "--kube-ca-file"));
+        String file = options.caFile();
+        return file.isEmpty() ? Optional.empty() : Optional.of(Pem.read(LocalFiles.path(file), "--kube-ca-file"));
     }
 
     /** As in client-go, an address without a scheme is plain HTTP, whatever certificates come with it. */
@@ -43,12 +41,8 @@ record ClusterConfig(
         if (url == null) {
             throw new DeployException(source + " must be an http or https URL, or host:port");
         }
-        return url.newBuilder()
-                .username("")
-                .password("")
-                .query(null)
-                .fragment(null)
-                .build();
+        HttpUrl.Builder withoutLogin = url.newBuilder().username("").password("");
+        return withoutLogin.query(null).fragment(null).build();
     }
 
     /** The URL with its path prefix and no final slash. */

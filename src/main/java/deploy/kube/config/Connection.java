@@ -124,10 +124,8 @@ public final class Connection implements Transport {
             if (rejection.isPresent()) {
                 throw new DeployException("Kubernetes cluster unreachable: " + server() + ": " + rejection.get(), e);
             }
-            throw timeout.exit()
-                    ? new SocketTimeoutException(
-                            "no answer within " + timeouts.call().toSeconds() + "s")
-                    : e;
+            long seconds = timeouts.call().toSeconds();
+            throw timeout.exit() ? new SocketTimeoutException("no answer within " + seconds + "s") : e;
         } finally {
             timeout.exit();
         }

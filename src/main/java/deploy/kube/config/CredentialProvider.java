@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** A source of credentials, which may change over a long run. */
 interface CredentialProvider {
@@ -57,9 +58,8 @@ interface CredentialProvider {
 
     private static Optional<ClientCertificate> certificate(KubeconfigSection user) {
         String noKey = "a client certificate needs client-key or client-key-data";
-        return user.pem("client-certificate")
-                .map(certificate ->
-                        ClientCertificate.of(certificate, user.pem("client-key").orElseThrow(() -> user.error(noKey))));
+        Supplier<Pem> key = () -> user.pem("client-key").orElseThrow(() -> user.error(noKey));
+        return user.pem("client-certificate").map(certificate -> ClientCertificate.of(certificate, key.get()));
     }
 
     private static KubeconfigSection oidcConfig(KubeconfigSection provider) {

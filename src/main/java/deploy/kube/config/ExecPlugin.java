@@ -123,10 +123,9 @@ record ExecPlugin(String name, String apiVersion, PluginProcess process) {
                 : Arrays.stream(searchPath.split(File.pathSeparator))
                         .filter(folder -> new File(folder).isAbsolute())
                         .map(folder -> new File(folder, command));
-        return candidates
-                .filter(file -> file.isFile() && file.canExecute())
-                .findFirst()
-                .orElseThrow(() ->
-                        config.error(("executable " + command + " not found\n" + config.text("installHint")).strip()));
+        Optional<File> found =
+                candidates.filter(file -> file.isFile() && file.canExecute()).findFirst();
+        String missing = "executable " + command + " not found\n";
+        return found.orElseThrow(() -> config.error((missing + config.text("installHint")).strip()));
     }
 }

@@ -5,12 +5,18 @@ import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpClient.ProxyType;
 import io.fabric8.kubernetes.client.http.StandardHttpClientBuilder;
 import io.fabric8.kubernetes.client.okhttp.OkHttpClientFactory;
+import java.io.FilterOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.Proxy;
+import java.net.Socket;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import javax.net.SocketFactory;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.TrustManager;
 import okhttp3.Interceptor;
@@ -90,8 +96,74 @@ final class HttpClients {
     /** OkHttp repeats a request after a 503 with "Retry-After: 0", and has no setting against it. */
     private static Response preventResend(Interceptor.Chain chain) throws IOException {
         Response response = chain.proceed(chain.request());
-        return response.code() == 503 && "0".equals(response.header("Retry-After"))
-                ? response.newBuilder().removeHeader("Retry-After").build()
-                : response;
+        boolean resent = response.code() == 503 && "0".equals(response.header("Retry-After"));
+        return resent ? response.newBuilder().removeHeader("Retry-After").build() : response;
+    }
+
+    /** Closes itself when a write stalls. Pings cannot detect that, because they queue behind the write. */
+    private static final class WriteTimeoutSocket extends Socket {
+        private final Duration timeout;
+
+        WriteTimeoutSocket(Duration timeout) {
+            // A socket made without a proxy argument would obey the JVM's socksProxyHost property.
+            super(Proxy.NO_PROXY);
+            this.timeout = timeout;
+        }
+
+        @Override
+        public OutputStream getOutputStream() throws IOException {
+            return new FilterOutputStream(super.getOutputStream()) {
+                @Override
+                public void write(byte[] bytes, int offset, int length) throws IOException {
+                    Watchdog watchdog = Watchdog.start(timeout, WriteTimeoutSocket.this);
+                    try {
+                        out.write(bytes, offset, length);
+                    } finally {
+                        watchdog.exit();
+                    }
+                }
+            };
+        }
+    }
+
+    /** Gives OkHttp sockets with TCP_NODELAY. OkHttp connects them itself, so the connecting methods are never called. */
+    private static final class NoDelaySocketFactory extends SocketFactory {
+        interface SocketSupplier {
+            Socket open() throws IOException;
+        }
+
+        private final SocketSupplier source;
+
+        NoDelaySocketFactory(SocketSupplier source) {
+            this.source = source;
+        }
+
+        @Override
+        public Socket createSocket() throws IOException {
+            Socket socket = source.open();
+            // HTTP/2 writes many small frames, and each would otherwise wait for the last one's acknowledgement.
+            socket.setTcpNoDelay(true);
+            return socket;
+        }
+
+        @Override
+        public Socket createSocket(String host, int port) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public Socket createSocket(String host, int port, InetAddress localHost, int localPort) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public Socket createSocket(InetAddress host, int port) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public Socket createSocket(InetAddress host, int port, InetAddress localHost, int localPort) {
+            throw new UnsupportedOperationException();
+        }
     }
 }

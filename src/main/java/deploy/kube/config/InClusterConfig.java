@@ -40,9 +40,8 @@ record InClusterConfig(Path mount, Map<String, String> environment) {
     /** The pod's namespace, from POD_NAMESPACE or the service account's mount. Empty if neither has it. */
     String namespace() {
         Path file = mount.resolve("namespace");
-        return variable("POD_NAMESPACE").isEmpty() && Files.isReadable(file)
-                ? LocalFiles.readTrimmed(file, "the pod's namespace")
-                : variable("POD_NAMESPACE");
+        String named = variable("POD_NAMESPACE");
+        return named.isEmpty() && Files.isReadable(file) ? LocalFiles.readTrimmed(file, "the pod's namespace") : named;
     }
 
     private String variable(String name) {

@@ -2,7 +2,10 @@ package deploy.kube.config;
 
 import deploy.util.DeployException;
 import java.io.InterruptedIOException;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.time.Clock;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import okhttp3.Headers;
@@ -22,7 +25,7 @@ record KubeContext(
         KubeconfigSection server =
                 config.find("cluster", context.text("cluster")).orElse(KubeconfigSection.empty("the cluster"));
         KubeconfigSection user = config.find("user", context.text("user")).orElse(KubeconfigSection.empty("the user"));
-        Headers impersonation = Impersonation.headers(user, options);
+        Headers impersonation = impersonationHeaders(user, options);
         String namespace = namespace(options, context, pod);
 
         if (!options.apiServer().isEmpty() || !server.text("server").isEmpty()) {
@@ -75,5 +78,34 @@ record KubeContext(
         return context.has("cluster")
                 ? context.place() + " names cluster \"" + context.text("cluster") + "\", which has no server"
                 : "no current context with a cluster in " + config.origin() + "; set KUBECONFIG or --kube-context";
+    }
+
+    /** The headers that ask the server to act as another user. Each flag replaces its own field of the kubeconfig. */
+    private static Headers impersonationHeaders(KubeconfigSection user, KubeOptions options) {
+        String name = options.asUser().isEmpty() ? user.text("as") : options.asUser();
+        List<String> groups = options.asGroups().isEmpty() ? user.texts("as-groups") : options.asGroups();
+        Headers.Builder headers = new Headers.Builder();
+        groups.forEach(group -> addHeader(headers, "Impersonate-Group", group));
+        if (!user.text("as-uid").isEmpty()) {
+            addHeader(headers, "Impersonate-Uid", user.text("as-uid"));
+        }
+        KubeconfigSection extra = user.section("as-user-extra");
+        for (String key : extra.node().propertyNames()) {
+            String escaped = URLEncoder.encode(key, StandardCharsets.UTF_8).replace("+", "%20");
+            extra.texts(key).forEach(value -> addHeader(headers, "Impersonate-Extra-" + escaped, value));
+        }
+        if (!name.isEmpty()) {
+            addHeader(headers, "Impersonate-User", name);
+        } else if (headers.build().size() > 0) {
+            throw new DeployException("impersonating groups, a uid or extras needs a user: set --kube-as-user");
+        }
+        return headers.build();
+    }
+
+    private static void addHeader(Headers.Builder headers, String name, String value) {
+        if (value.chars().anyMatch(Character::isISOControl)) {
+            throw new DeployException("the value for " + name + " has a line break or another control character");
+        }
+        headers.addUnsafeNonAscii(name, value);
     }
 }

@@ -1,12 +1,13 @@
 package deploy.kube.config;
 
+import deploy.util.Lists;
 import deploy.yaml.Yaml;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -63,11 +64,8 @@ final class Kubeconfig {
         if (list.isEmpty()) {
             return List.of(LocalFiles.path(environment.getOrDefault("HOME", "")).resolve(".kube/config"));
         }
-        return Arrays.stream(list.split(File.pathSeparator))
-                .filter(name -> !name.isEmpty())
-                .distinct()
-                .map(LocalFiles::path)
-                .toList();
+        List<String> names = Lists.filter(List.of(list.split(File.pathSeparator)), name -> !name.isEmpty());
+        return Lists.map(new LinkedHashSet<>(names), LocalFiles::path);
     }
 
     private void add(Path file) {
@@ -87,9 +85,8 @@ final class Kubeconfig {
                     throw root.error("duplicate name \"" + name + "\" in " + kind + "s");
                 }
                 String place = kind + " \"" + name + "\" in " + file;
-                sections.putIfAbsent(
-                        new SectionName(kind, name),
-                        new KubeconfigSection(entry.node().path(kind), place, file));
+                KubeconfigSection section = new KubeconfigSection(entry.node().path(kind), place, file);
+                sections.putIfAbsent(new SectionName(kind, name), section);
             }
         }
     }

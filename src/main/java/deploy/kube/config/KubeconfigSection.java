@@ -2,6 +2,7 @@ package deploy.kube.config;
 
 import deploy.util.DeployException;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
@@ -46,18 +47,14 @@ record KubeconfigSection(JsonNode node, String place, Path file) {
     }
 
     List<KubeconfigSection> sections(String field) {
-        return items(field).stream()
-                .map(item -> new KubeconfigSection(item, place + ": " + field, file))
-                .toList();
+        return Lists.map(items(field), item -> new KubeconfigSection(item, place + ": " + field, file));
     }
 
     /** A relative path is resolved against the kubeconfig that contains it. */
     Optional<Path> path(String field) {
-        return Optional.of(text(field))
-                .filter(path -> !path.isEmpty())
-                .map(path -> file.toAbsolutePath()
-                        .resolveSibling(LocalFiles.path(path))
-                        .normalize());
+        Optional<Path> path =
+                Optional.of(text(field)).filter(name -> !name.isEmpty()).map(LocalFiles::path);
+        return path.map(file.toAbsolutePath()::resolveSibling).map(Path::normalize);
     }
 
     /** The file that the field names, or the base64 in the field of the same name with "-data". */

@@ -24,6 +24,7 @@ import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.Response;
+import okhttp3.ResponseBody;
 import tools.jackson.core.JacksonException;
 
 /**
@@ -170,14 +171,12 @@ final class OidcProvider implements CredentialProvider {
         }
         try (Response received = response) {
             if (received.isSuccessful()) {
-                return received.newBuilder()
-                        .body(received.peekBody(MAX_RESPONSE_BYTES))
-                        .build();
+                ResponseBody body = received.peekBody(MAX_RESPONSE_BYTES);
+                return received.newBuilder().body(body).build();
             }
             String answer = request.url().host() + " answered " + received.code();
-            throw received.code() >= 500 || received.code() == 429
-                    ? new IOException(answer)
-                    : new RefreshRejected(answer + ". Log in again");
+            boolean temporary = received.code() >= 500 || received.code() == 429;
+            throw temporary ? new IOException(answer) : new RefreshRejected(answer + ". Log in again");
         }
     }
 

@@ -70,10 +70,8 @@ final class OidcTokenStore {
                 Files.delete(lock);
             }
         } catch (IOException | DeployException e) {
-            LOG.warn(
-                    "cannot save the refreshed oidc tokens in {}: {}",
-                    file,
-                    e.getClass().getSimpleName());
+            String why = e.getClass().getSimpleName();
+            LOG.warn("cannot save the refreshed oidc tokens in {}: {}", file, why);
         }
     }
 

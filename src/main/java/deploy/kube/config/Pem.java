@@ -3,7 +3,9 @@ package deploy.kube.config;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import deploy.util.DeployException;
+import deploy.util.Lists;
 import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
@@ -36,12 +38,9 @@ record Pem(String text, String source) {
 
     List<X509Certificate> parseCertificates() {
         try {
-            return CertificateFactory.getInstance("X.509")
-                    .generateCertificates(
-                            new ByteArrayInputStream(certificates().bytes()))
-                    .stream()
-                    .map(X509Certificate.class::cast)
-                    .toList();
+            CertificateFactory factory = CertificateFactory.getInstance("X.509");
+            InputStream in = new ByteArrayInputStream(certificates().bytes());
+            return Lists.map(factory.generateCertificates(in), X509Certificate.class::cast);
         } catch (CertificateException e) {
             throw error("the certificate is malformed");
         }
@@ -69,11 +68,8 @@ record Pem(String text, String source) {
     }
 
     List<String> blocks(String type) {
-        return BLOCK.matcher(text)
-                .results()
-                .filter(block -> block.group(1).endsWith(type))
-                .map(MatchResult::group)
-                .toList();
+        List<MatchResult> blocks = BLOCK.matcher(text).results().toList();
+        return Lists.map(Lists.filter(blocks, block -> block.group(1).endsWith(type)), MatchResult::group);
     }
 
     /** Leaves out the text, which may be a private key. */

@@ -18,11 +18,8 @@ public record PluginLogin(List<Path> kubeconfigs, String userName, JsonNode user
 
     /** The ExecCredential, in JSON. */
     public String credential() {
-        return Json.object()
-                .put("apiVersion", API_VERSION)
-                .put("kind", "ExecCredential")
-                .set("status", status)
-                .toString();
+        ObjectNode credential = Json.object().put("apiVersion", API_VERSION).put("kind", "ExecCredential");
+        return credential.set("status", status).toString();
     }
 
     /**
@@ -31,12 +28,8 @@ public record PluginLogin(List<Path> kubeconfigs, String userName, JsonNode user
      */
     public JsonNode overlay(String variable) {
         ObjectNode entry = ((ObjectNode) user.deepCopy()).retain("as", "as-uid", "as-groups", "as-user-extra");
-        entry.putObject("exec")
-                .put("apiVersion", API_VERSION)
-                .put("interactiveMode", "Never")
-                .put("command", "printenv")
-                .putArray("args")
-                .add(variable);
+        ObjectNode exec = entry.putObject("exec").put("apiVersion", API_VERSION).put("interactiveMode", "Never");
+        exec.put("command", "printenv").putArray("args").add(variable);
         ObjectNode kubeconfig = Json.object().put("apiVersion", "v1").put("kind", "Config");
         kubeconfig.putArray("users").addObject().put("name", userName).set("user", entry);
         return kubeconfig;

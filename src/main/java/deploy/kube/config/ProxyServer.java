@@ -22,9 +22,8 @@ record ProxyServer(String scheme, String host, int port, String username, String
     static ProxyServer parse(String url, String source) {
         String[] parts = url.split("://", 2);
         String scheme = parts[0].toLowerCase(Locale.ROOT).replace("socks5h", "socks5");
-        HttpUrl parsed = parts.length == 2 && scheme.matches("https?|socks5")
-                ? HttpUrl.parse((scheme.equals("https") ? "https://" : "http://") + parts[1])
-                : null;
+        boolean known = parts.length == 2 && scheme.matches("https?|socks5");
+        HttpUrl parsed = known ? HttpUrl.parse((scheme.equals("https") ? "https://" : "http://") + parts[1]) : null;
         if (parsed == null) {
             throw new DeployException(source + " must be an http, https or socks5 URL");
         }
@@ -68,9 +67,8 @@ record ProxyServer(String scheme, String host, int port, String username, String
 
         @Override
         protected @Nullable PasswordAuthentication getPasswordAuthentication() {
-            boolean ours = "SOCKS5".equals(getRequestingProtocol())
-                    && host.equals(getRequestingHost())
-                    && port == getRequestingPort();
+            boolean sameAddress = host.equals(getRequestingHost()) && port == getRequestingPort();
+            boolean ours = sameAddress && "SOCKS5".equals(getRequestingProtocol());
             return ours ? new PasswordAuthentication(username, password.toCharArray()) : null;
         }
     }

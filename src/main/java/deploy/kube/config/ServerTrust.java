@@ -3,26 +3,40 @@ package deploy.kube.config;
 import deploy.util.DeployException;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 
 /** Builds the trust managers from the kubeconfig's CA, or else the system's CAs, or else the JVM's. */
 final class ServerTrust {
+    /** The CA bundles of Debian, Fedora, openSUSE, OpenELEC, RHEL, and Alpine or macOS. Only the first is read. */
+    private static final List<String> BUNDLES = List.of(
+            "/etc/ssl/certs/ca-certificates.crt",
+            "/etc/pki/tls/certs/ca-bundle.crt",
+            "/etc/ssl/ca-bundle.pem",
+            "/etc/pki/tls/cacert.pem",
+            "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",
+            "/etc/ssl/cert.pem");
+
+    private static final String FOLDERS = "/etc/ssl/certs:/etc/pki/tls/certs";
+
     private ServerTrust() {}
 
     static TrustManager[] of(ClusterConfig cluster, boolean verify, Map<String, String> environment) {
         try {
             List<X509Certificate> authorities = verify
-                    ? cluster.authority()
-                            .map(Pem::parseCertificates)
-                            .orElseGet(() -> SystemCaCertificates.find(environment))
+                    ? cluster.authority().map(Pem::parseCertificates).orElseGet(() -> systemAuthorities(environment))
                     : List.of();
             if (!authorities.isEmpty()) {
                 return trustOnly(authorities);
@@ -50,5 +64,42 @@ final class ServerTrust {
         TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
         factory.init(store);
         return factory.getTrustManagers();
+    }
+
+    /**
+     * The system's CA certificates, found as Go finds them, so that deploy trusts what Helm trusts.
+     * https://github.com/golang/go/blob/a6ea8606f434/src/crypto/x509/root_linux.go
+     */
+    private static List<X509Certificate> systemAuthorities(Map<String, String> environment) {
+        List<String> bundles =
+                variable(environment, "SSL_CERT_FILE").map(List::of).orElse(BUNDLES);
+        Stream<File> bundle =
+                bundles.stream().map(File::new).filter(File::isFile).limit(1);
+        String folders = variable(environment, "SSL_CERT_DIR").orElse(FOLDERS);
+        Stream<File> inFolders = Stream.of(folders.split(":"))
+                .flatMap(folder -> Stream.ofNullable(new File(folder).listFiles(File::isFile)))
+                .flatMap(Stream::of);
+        return Stream.concat(bundle, inFolders)
+                .flatMap(file -> unlessUnreadable(() -> certificatesIn(file.toPath())))
+                .distinct()
+                .flatMap(pem -> unlessUnreadable(() -> new Pem(pem, "").parseCertificates()))
+                .toList();
+    }
+
+    private static List<String> certificatesIn(Path file) {
+        return Pem.read(file, "the system's authorities").blocks("CERTIFICATE");
+    }
+
+    /** As in Go, a bad file or certificate does not spoil the others. */
+    private static <T> Stream<T> unlessUnreadable(Supplier<List<T>> read) {
+        try {
+            return read.get().stream();
+        } catch (DeployException e) {
+            return Stream.empty();
+        }
+    }
+
+    private static Optional<String> variable(Map<String, String> environment, String name) {
+        return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
     }
 }

@@ -22,10 +22,8 @@ final class SharedDial {
 
     static OkHttpClient addTo(OkHttpClient client) {
         SharedDial dial = new SharedDial(client.connectionPool());
-        return client.newBuilder()
-                .addInterceptor(dial::beforeDial)
-                .addNetworkInterceptor(dial::afterDial)
-                .build();
+        OkHttpClient.Builder builder = client.newBuilder().addInterceptor(dial::beforeDial);
+        return builder.addNetworkInterceptor(dial::afterDial).build();
     }
 
     private Response beforeDial(Interceptor.Chain chain) throws IOException {

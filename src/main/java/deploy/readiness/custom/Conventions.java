@@ -8,16 +8,29 @@ import deploy.expression.Reading.Unknown;
 import deploy.expression.Reading.Waiting;
 import deploy.model.Condition;
 import deploy.util.Json;
+import deploy.util.Lists;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
 /** Reads a status of unknown kind by the conditions and phases that most controllers use. */
 record Conventions(JsonNode object) {
+    private static final List<String> GOOD_ENDINGS = StatusWords.of("""
+            ready healthy synced synchronized valid reconciled accepted admitted programmed applied deployed
+            succeeded successful success""");
+    private static final Set<String> BAD_WORDS =
+            Set.of("failed", "failure", "error", "errors", "invalid", "degraded", "unhealthy");
+    private static final Pattern TURNED_OFF =
+            Pattern.compile("(?i)disabled|skipped|not_?(enabled|configured|required|requested|needed|applicable)");
+
     Reading read() {
+        boolean hasStatus = !object.path("status").isEmpty();
         return suspension()
                 .or(() -> Generations.awaitStatus(object))
                 .or(() -> when(first("True", "Stalled"), this::failure))
@@ -30,13 +43,10 @@ record Conventions(JsonNode object) {
                 .or(() -> byPhase(phase -> phase.meaning() != Phase.Meaning.GOOD))
                 .or(() -> when(errorCondition(), Conventions::await))
                 .or(() -> when(find(any -> true, "Available", "Healthy", "Succeeded"), Conventions::bySummary))
-                .or(() -> when(StatusHeuristics.troubledPart(object), Conventions::await))
+                .or(() -> when(troubledPart(), Conventions::await))
                 .or(this::byGoodSigns)
-                .or(() -> StatusHeuristics.staleness(object))
-                .orElseGet(() -> new Unknown(
-                        object.path("status").isEmpty()
-                                ? "it has no status"
-                                : "its status does not say if it is ready"));
+                .or(this::staleness)
+                .orElse(new Unknown(hasStatus ? "its status does not say if it is ready" : "it has no status"));
     }
 
     /** Suspension is checked before the generation, since a controller does not update a suspended object's status. */
@@ -44,9 +54,8 @@ record Conventions(JsonNode object) {
         if (Json.flag(object, "/spec/suspend")) {
             return Optional.of(Ready.held("suspended"));
         }
-        boolean paused = Json.flag(object, "/spec/paused")
-                || Json.text(object, "/metadata/annotations/crossplane.io~1paused")
-                        .equals("true");
+        String byCrossplane = Json.text(object, "/metadata/annotations/crossplane.io~1paused");
+        boolean paused = Json.flag(object, "/spec/paused") || byCrossplane.equals("true");
         return paused ? Optional.of(Ready.held("paused")) : Optional.empty();
     }
 
@@ -81,18 +90,13 @@ record Conventions(JsonNode object) {
 
     /** A phase such as Running often stays as it is while pods are down, so the flag and the count must agree. */
     private Optional<Reading> byGoodSigns() {
-        List<Reading> signs = Stream.of(
-                        StatusHeuristics.flag(object),
-                        StatusHeuristics.replicas(object),
-                        byPhase(any -> true),
-                        when(
-                                first("True", "Complete", "Completed", "Synced", "Reconciled", "Successful"),
-                                Conventions::bySummary))
-                .flatMap(Optional::stream)
-                .toList();
-        return signs.stream()
-                .filter(Waiting.class::isInstance)
-                .findFirst()
+        List<Reading> signs = new ArrayList<>();
+        flag().ifPresent(signs::add);
+        replicas().ifPresent(signs::add);
+        byPhase(any -> true).ifPresent(signs::add);
+        Optional<Condition> done = first("True", "Complete", "Completed", "Synced", "Reconciled", "Successful");
+        when(done, Conventions::bySummary).ifPresent(signs::add);
+        return Lists.first(signs, Waiting.class::isInstance)
                 .or(() -> signs.stream().findFirst())
                 .or(() -> Phase.ofOtherFields(object).map(this::reading));
     }
@@ -132,9 +136,64 @@ record Conventions(JsonNode object) {
     }
 
     private Optional<Condition> find(Predicate<Condition> wanted, String... types) {
-        return Stream.of(types)
-                .flatMap(type -> Condition.find(object, type).stream())
-                .filter(wanted)
-                .findFirst();
+        return Lists.first(Lists.mapPresent(List.of(types), type -> Condition.find(object, type)), wanted);
+    }
+
+    // The weaker signs below count only where no condition sums up the object, and never fail it.
+
+    /** Finds a condition that reports a failing part, such as DatabaseReady=False or ReconcileError=True. */
+    private Optional<Condition> troubledPart() {
+        return Lists.first(conditions(), each -> !Generations.isBehind(each.json(), object) && isTrouble(each));
+    }
+
+    /** Waits if every condition is about an earlier generation. A single such condition may just be a leftover. */
+    private Optional<Reading> staleness() {
+        List<Condition> all = conditions();
+        boolean stale = !all.isEmpty()
+                && !object.path("status").has("observedGeneration")
+                && all.stream().allMatch(condition -> Generations.isBehind(condition.json(), object));
+        return stale ? Optional.of(Generations.await(object)) : Optional.empty();
+    }
+
+    /** Reads a boolean status field such as {@code ready: false}. */
+    private Optional<Reading> flag() {
+        JsonNode status = object.path("status");
+        String field = status.path("ready").isBoolean() ? "ready" : "healthy";
+        Reading unready = new Waiting(field + " is false" + ControllerReport.explanation(status));
+        return status.path(field).booleanValueOpt().map(ready -> ready ? Reading.READY : unready);
+    }
+
+    /** Compares readyReplicas with status.replicas before spec.replicas, which an autoscaler may overrule. */
+    private Optional<Reading> replicas() {
+        long ready = Json.number(object, "/status/readyReplicas", -1);
+        long existing = Json.number(object, "/status/replicas", 0);
+        long wanted = existing > 0 ? existing : Json.number(object, "/spec/replicas", 0);
+        if (ready < 0 || wanted == 0) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                ready < wanted ? new Waiting(ready + " of " + wanted + " replicas are ready") : Reading.READY);
+    }
+
+    /** The object's latest condition of each type, and those of its ancestors. */
+    private List<Condition> conditions() {
+        List<Condition> conditions = new ArrayList<>();
+        Set<String> types = new LinkedHashSet<>(Lists.map(Condition.all(object), Condition::type));
+        types.forEach(type -> Condition.find(object, type).ifPresent(conditions::add));
+        // A policy of the Gateway API has its conditions under each object that it is attached to.
+        for (JsonNode ancestor : Json.items(object, "/status/ancestors")) {
+            conditions.addAll(Lists.map(Json.items(ancestor, "/conditions"), Condition::new));
+        }
+        return conditions;
+    }
+
+    private static boolean isTrouble(Condition condition) {
+        List<String> words = StatusWords.of(condition.type());
+        boolean bad = words.stream().anyMatch(BAD_WORDS::contains);
+        boolean turnedOff = TURNED_OFF.matcher(condition.reason()).find();
+        if (turnedOff || words.contains("last") || (!bad && !StatusWords.endsIn(words, GOOD_ENDINGS))) {
+            return false;
+        }
+        return bad == StatusWords.isNegated(words) ? condition.isFalse() : condition.isTrue();
     }
 }

@@ -8,8 +8,10 @@ import deploy.expression.Reading.Ready;
 import deploy.expression.Reading.Unknown;
 import deploy.expression.Reading.Waiting;
 import deploy.expression.WaitRule;
+import deploy.util.Lists;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 
 /** One entry of a {@link RuleFile}. docs/custom-resources.md explains the fields. */
@@ -25,9 +27,7 @@ record KindRule(List<RuleCase> exempt, List<Expression> silentUnless, List<RuleC
         Optional<Reading> read(JsonNode object) {
             String seen = "its rule says so";
             for (Expression expression : when) {
-                Optional<ExpressionResult> found = expression.test(object).stream()
-                        .filter(ExpressionResult::holdsNow)
-                        .findFirst();
+                Optional<ExpressionResult> found = Lists.first(expression.test(object), ExpressionResult::holdsNow);
                 if (found.isEmpty()) {
                     return Optional.empty();
                 }
@@ -57,10 +57,8 @@ record KindRule(List<RuleCase> exempt, List<Expression> silentUnless, List<RuleC
     }
 
     private Optional<Reading> unreported(JsonNode object) {
-        boolean reportExpected = silentUnless.isEmpty()
-                || silentUnless.stream()
-                        .flatMap(sign -> sign.test(object).stream())
-                        .anyMatch(ExpressionResult::holds);
+        Predicate<Expression> holds = sign -> Lists.any(sign.test(object), ExpressionResult::holds);
+        boolean reportExpected = silentUnless.isEmpty() || Lists.any(silentUnless, holds);
         return reportExpected ? Optional.empty() : Optional.of(new Unknown("no controller has reported on it"));
     }
 

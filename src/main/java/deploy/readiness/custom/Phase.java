@@ -77,9 +77,8 @@ record Phase(Meaning meaning, String description) {
 
     private static Optional<Phase> in(JsonNode status, String field) {
         String text = Json.text(status, "/" + field);
-        return meaning(subject(text))
-                .map(meaning -> new Phase(
-                        meaning, field.replace('/', ' ') + " is " + text + ControllerReport.explanation(status)));
+        String description = field.replace('/', ' ') + " is " + text + ControllerReport.explanation(status);
+        return meaning(subject(text)).map(meaning -> new Phase(meaning, description));
     }
 
     /**

@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.IntStream;
 import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 
@@ -27,9 +28,8 @@ public record RuleFile(Map<GroupKind, KindRule> rules) {
     /** An entry with no {@code group} takes it from the file's name, as the built-in ones do. */
     public static RuleFile read(InputStream in, String file, Set<GroupKind> judgedInCode) {
         Yaml.Source source = Yaml.source(in, file);
-        String group = file.replaceFirst(".*[/\\\\]", "")
-                .replaceFirst("\\.(ya?ml|json)$", "")
-                .replaceFirst("^_", "*");
+        String name = file.replaceFirst(".*[/\\\\]", "");
+        String group = name.replaceFirst("\\.(ya?ml|json)$", "").replaceFirst("^_", "*");
         try {
             return new RuleFile(rules(source.content(), group, judgedInCode));
         } catch (RuleNode.Mistake mistake) {
@@ -89,11 +89,9 @@ public record RuleFile(Map<GroupKind, KindRule> rules) {
 
     private static KindRule rule(RuleNode entry) {
         entry.checkKeys("group", "kind", "exempt", "silentUnless", "cases", "ready");
-        return new KindRule(
-                cases(entry.get("exempt")),
-                expressions(notEmpty(entry.get("silentUnless"))),
-                cases(entry.get("cases")),
-                expressions(notEmpty(entry.get("ready"))));
+        List<RuleCase> exempt = cases(entry.get("exempt"));
+        List<Expression> signs = expressions(notEmpty(entry.get("silentUnless")));
+        return new KindRule(exempt, signs, cases(entry.get("cases")), expressions(notEmpty(entry.get("ready"))));
     }
 
     private static List<RuleNode> notEmpty(RuleNode node) {
@@ -160,6 +158,76 @@ public record RuleFile(Map<GroupKind, KindRule> rules) {
             return ExpressionParser.parse(expression, "bad expression");
         } catch (DeployException e) {
             throw node.mistake(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** A value in a file of rules, which knows its place for error messages. */
+    private record RuleNode(JsonNode json, JsonPointer place) {
+        static final class Mistake extends RuntimeException {
+            private static final long serialVersionUID = 1;
+
+            final JsonPointer place;
+
+            private Mistake(JsonPointer place, String problem) {
+                super(problem);
+                this.place = place;
+            }
+        }
+
+        boolean has(String key) {
+            return json.has(key);
+        }
+
+        RuleNode get(String key) {
+            return new RuleNode(json.path(key), place.appendProperty(key));
+        }
+
+        RuleNode require(String key) {
+            if (!has(key)) {
+                throw mistake("\"" + key + "\" is missing");
+            }
+            return get(key);
+        }
+
+        /** A list's items, a single value as a list of one, or nothing for an absent key. */
+        List<RuleNode> items() {
+            if (!json.isArray()) {
+                return json.isMissingNode() ? List.of() : List.of(this);
+            }
+            return IntStream.range(0, json.size())
+                    .mapToObj(i -> new RuleNode(json.get(i), place.appendIndex(i)))
+                    .toList();
+        }
+
+        String text(String expected) {
+            if (!json.isString() || json.asString().isBlank()) {
+                throw mistake("expected " + expected);
+            }
+            return json.asString();
+        }
+
+        String textLike(String pattern, String expected) {
+            String text = text(expected).strip();
+            if (!text.matches(pattern)) {
+                throw mistake("expected " + expected + ", but found \"" + text + "\"");
+            }
+            return text;
+        }
+
+        void checkKeys(String... keys) {
+            String expected = String.join(", ", keys);
+            if (!json.isObject()) {
+                throw mistake("expected a map with the keys: " + expected);
+            }
+            for (String key : json.propertyNames()) {
+                if (!List.of(keys).contains(key)) {
+                    throw get(key).mistake("unknown key \"%s\"; expected: %s".formatted(key, expected));
+                }
+            }
+        }
+
+        Mistake mistake(String problem) {
+            return new Mistake(place, problem);
         }
     }
 }

@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The words of a phase, a condition's type or a field's name, however they are joined. */
 final class StatusWords {
@@ -16,11 +17,8 @@ final class StatusWords {
 
     /** Splits text into lower-case words: {@code TLSNotReady} and {@code tls_not_ready} both give tls, not, ready. */
     static List<String> of(String text) {
-        return WORD.matcher(text)
-                .results()
-                .map(MatchResult::group)
-                .map(word -> word.toLowerCase(Locale.ROOT))
-                .toList();
+        Stream<MatchResult> words = WORD.matcher(text).results();
+        return words.map(word -> word.group().toLowerCase(Locale.ROOT)).toList();
     }
 
     static boolean isNegated(List<String> words) {

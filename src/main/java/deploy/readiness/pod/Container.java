@@ -2,6 +2,7 @@ package deploy.readiness.pod;
 
 import deploy.model.KubeObject;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -45,9 +46,8 @@ public record Container(JsonNode spec, JsonNode status, String restartPolicy, bo
     }
 
     private static JsonNode statusOf(JsonNode spec, KubeObject pod, String statuses) {
-        return pod.items(statuses).stream()
-                .filter(status -> status.path("name").equals(spec.path("name")))
-                .findFirst()
+        JsonNode name = spec.path("name");
+        return Lists.first(pod.items(statuses), status -> status.path("name").equals(name))
                 .orElseGet(Json::object);
     }
 
@@ -83,9 +83,7 @@ public record Container(JsonNode spec, JsonNode status, String restartPolicy, bo
         return Json.text(status, "/state/waiting/message");
     }
 
-    /**
-     * The exits in the pod's whole life. restartCount rises only at the next start, so a stopped container adds one.
-     */
+    /** The exits in the pod's life. restartCount rises only at the next start, so a stopped container adds one. */
     public int exits() {
         return restarts() + (isDown() ? 1 : 0);
     }
@@ -111,8 +109,7 @@ public record Container(JsonNode spec, JsonNode status, String restartPolicy, bo
     /** Each action of restartPolicyRules restarts the container. */
     private boolean isRestartedByRule() {
         return Json.items(spec, "/restartPolicyRules").stream().anyMatch(rule -> {
-            boolean listed =
-                    Json.items(rule, "/exitCodes/values").stream().anyMatch(code -> code.asLong() == exitCode());
+            boolean listed = Lists.any(Json.items(rule, "/exitCodes/values"), code -> code.asLong() == exitCode());
             return listed == Json.text(rule, "/exitCodes/operator").equals("In");
         });
     }

@@ -10,7 +10,6 @@ import deploy.util.Words;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Says why a container exited. */
 public final class ContainerExits {
     private ContainerExits() {}
 

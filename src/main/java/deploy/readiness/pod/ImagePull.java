@@ -50,9 +50,7 @@ record ImagePull(Pod pod, Container container) {
         return whyOutdated().map(refused::unconfirmed).orElse(refused);
     }
 
-    /**
-     * Why the error may no longer hold. The pod's status keeps an error through the back-off, and during the next pull.
-     */
+    /** Why the error may no longer hold. A pod's status keeps it through the back-off and the next pull. */
     private Optional<String> whyOutdated() {
         List<KubeObject> failures =
                 Lists.filter(pod.warnings(), event -> event.text("/reason").equals("Failed"));
@@ -69,13 +67,13 @@ record ImagePull(Pod pod, Container container) {
             return Optional.of("that was before the apply, and the kubelet has not tried again yet");
         }
         Instant lastTry = lastPull.isAfter(Instant.EPOCH) ? lastPull : lastFailedPull;
-        return new Workload(pod.object())
-                .imagePullSecrets().stream()
-                        .filter(name -> lastTry.isAfter(Instant.EPOCH))
-                        .flatMap(name -> pod.snapshot().find(ApiResource.SECRETS, name).object().stream())
-                        .filter(secret -> EventTime.ofLastWrite(secret).isAfter(lastTry))
-                        .map(secret -> secret.id() + " has been written since, and the kubelet has not tried again yet")
-                        .findFirst();
+        List<String> secrets = new Workload(pod.object()).imagePullSecrets();
+        return secrets.stream()
+                .filter(name -> lastTry.isAfter(Instant.EPOCH))
+                .flatMap(name -> pod.snapshot().find(ApiResource.SECRETS, name).object().stream())
+                .filter(secret -> EventTime.ofLastWrite(secret).isAfter(lastTry))
+                .map(secret -> secret.id() + " has been written since, and the kubelet has not tried again yet")
+                .findFirst();
     }
 
     /** Older kubelets leave the reason out of a back-off, and try again only minutes later. */
@@ -84,11 +82,8 @@ record ImagePull(Pod pod, Container container) {
         if (!error.equals("Back-off pulling image \"" + image() + "\"")) {
             return error;
         }
-        return pod.warnings().stream()
-                .filter(this::isFailedPull)
-                .map(event -> event.text("/message"))
-                .reduce((older, newer) -> newer)
-                .orElse("backing off");
+        Optional<KubeObject> failure = Lists.last(pod.warnings(), this::isFailedPull);
+        return failure.map(event -> event.text("/message")).orElse("backing off");
     }
 
     /** Picks the attempt that came closest to succeeding, since one working credential or mirror would be enough. */

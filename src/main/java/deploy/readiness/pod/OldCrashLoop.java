@@ -13,6 +13,7 @@ import deploy.readiness.Snapshot;
 import deploy.readiness.TrackedResource.Origin;
 import deploy.util.GoDuration;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -53,12 +54,8 @@ record OldCrashLoop(KubeObject pod, Container container, ContainerHistory histor
     }
 
     private boolean isUnchanged() {
-        return history.loopExits() > 0
-                && (snapshot.isReapplied() || snapshot.tracked().origin() == Origin.FOUND)
-                && Reference.readByPods(pod).stream()
-                        .map(Reference::target)
-                        .distinct()
-                        .noneMatch(this::hasChanged);
+        boolean old = history.loopExits() > 0 && (snapshot.isReapplied() || snapshot.origin() == Origin.FOUND);
+        return old && Lists.none(Reference.readByPods(pod), reference -> hasChanged(reference.target()));
     }
 
     /** Whether this run has changed the object, or anybody has since the container last started. */

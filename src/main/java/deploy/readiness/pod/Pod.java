@@ -12,12 +12,16 @@ import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 
 /** The health of one pod, whatever owns it. */
 public record Pod(KubeObject object, Snapshot snapshot) {
     private static final String SETUP_FAILURES =
             "FailedAttachVolume|FailedMount|FailedCreatePodSandBox|NetworkNotReady";
+
+    public String name() {
+        return object.name();
+    }
 
     public boolean isReady() {
         return object.condition("Ready").isTrue();
@@ -40,20 +44,17 @@ public record Pod(KubeObject object, Snapshot snapshot) {
     }
 
     private boolean isNormalDuringStartup(Problem problem) {
-        return problem.isWaiting()
-                || problem.isUnconfirmed()
-                || (problem.signal() instanceof Counted counted
-                        && counted.running()
-                        && counted.exits() <= snapshot.tolerance().allowedFailures());
+        int allowed = snapshot.tolerance().allowedFailures();
+        boolean retrying =
+                problem.signal() instanceof Counted counted && counted.running() && counted.exits() <= allowed;
+        return retrying || problem.isWaiting() || problem.isUnconfirmed();
     }
 
     /** A container at its limit of exits is not starting, or two crash loops would keep excusing each other. */
     private boolean mayCrashAgain(Container container) {
         int exits = history(container).exits();
-        return exits > 0
-                && exits >= snapshot.tolerance().allowedFailures()
-                && container.isRunning()
-                && !stability(container).hasOutlivedLastRun();
+        boolean atLimit = exits > 0 && exits >= snapshot.tolerance().allowedFailures();
+        return atLimit && container.isRunning() && !stability(container).hasOutlivedLastRun();
     }
 
     public boolean isNew() {
@@ -69,8 +70,7 @@ public record Pod(KubeObject object, Snapshot snapshot) {
     /** The exits since the apply, plus those of an earlier crash loop that has continued. */
     public int exits() {
         return containers().stream()
-                .mapToInt(container ->
-                        history(container).exits() + oldLoop(container).confirmedExits())
+                .mapToInt(it -> history(it).exits() + oldLoop(it).confirmedExits())
                 .sum();
     }
 
@@ -83,21 +83,15 @@ public record Pod(KubeObject object, Snapshot snapshot) {
         if (isStablyReady()) {
             return List.of();
         }
-        List<Problem> ofContainers = containers().stream()
-                .flatMap(container -> problem(container).stream())
-                .toList();
+        List<Problem> ofContainers = Lists.mapPresent(containers(), this::problem);
         if (!stillRunning().isEmpty() && ofContainers.stream().allMatch(Problem::isWaiting)) {
-            return Stream.concat(Stream.of(keptRunning()), ofContainers.stream())
-                    .toList();
+            return Lists.concat(List.of(keptRunning()), ofContainers);
         }
         return ofContainers.isEmpty() ? List.of(ownProblem().at(object, "", Log.NONE)) : ofContainers;
     }
 
     private Problem keptRunning() {
-        List<String> done = containers().stream()
-                .filter(container -> !container.isInit() && container.isDone())
-                .map(Container::name)
-                .toList();
+        List<String> done = Lists.map(Lists.filter(regular(), Container::isDone), Container::name);
         List<String> running = Lists.map(stillRunning(), Container::name);
         String cause = Words.some(done) + " has finished, but " + Words.some(running) + " keeps the pod running";
         String advice =
@@ -120,18 +114,19 @@ public record Pod(KubeObject object, Snapshot snapshot) {
 
     /** A volume that another node still holds, or a network that gives no address, shows only in events. */
     private String setupWarning() {
-        return warnings().stream()
-                .filter(event -> event.text("/reason").matches(SETUP_FAILURES))
-                .reduce((older, newer) -> newer)
+        return Lists.last(warnings(), event -> event.text("/reason").matches(SETUP_FAILURES))
                 .map(event -> Words.clip(event.text("/message"), 300))
                 .orElse("");
     }
 
     /** The containers that keep the pod from ending although another one has ended. */
     public List<Container> stillRunning() {
-        List<Container> regular = Lists.filter(containers(), container -> !container.isInit());
-        boolean oneEnded = regular.stream().anyMatch(container -> container.isDone() || container.hasFailedForGood());
-        return oneEnded ? Lists.filter(regular, Container::isRunning) : List.of();
+        boolean oneEnded = Lists.any(regular(), container -> container.isDone() || container.hasFailedForGood());
+        return oneEnded ? Lists.filter(regular(), Container::isRunning) : List.of();
+    }
+
+    private List<Container> regular() {
+        return Lists.filter(containers(), container -> !container.isInit());
     }
 
     private Optional<Problem> problem(Container container) {
@@ -167,11 +162,9 @@ public record Pod(KubeObject object, Snapshot snapshot) {
     }
 
     private boolean siblingStarting(Container crashed) {
-        return containers().stream()
-                .anyMatch(other -> !other.name().equals(crashed.name())
-                        && other.isRunning()
-                        && !other.isReady()
-                        && history(other).exits() == 0);
+        Predicate<Container> starting =
+                it -> it.isRunning() && !it.isReady() && history(it).exits() == 0;
+        return Lists.any(containers(), other -> !other.name().equals(crashed.name()) && starting.test(other));
     }
 
     private boolean isStablyReady(Container container) {

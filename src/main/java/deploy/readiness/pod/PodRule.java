@@ -12,8 +12,10 @@ import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
 import deploy.readiness.TrackedResource.Origin;
 import deploy.readiness.WorkloadRule;
+import deploy.util.Lists;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** A pod that the chart declares itself. */
 public final class PodRule implements WorkloadRule {
@@ -27,7 +29,7 @@ public final class PodRule implements WorkloadRule {
         KubeObject object = snapshot.live();
         Pod pod = new Pod(object, snapshot);
         String phase = object.text("/status/phase");
-        boolean hook = snapshot.tracked().origin() == Origin.HOOK;
+        boolean hook = snapshot.origin() == Origin.HOOK;
         // A pod that is deleted while running also ends as Succeeded, if it exits with 0 on SIGTERM.
         if (phase.equals("Succeeded") && !snapshot.cluster().wasDeletedWhileRunning(object)) {
             return Status.READY;
@@ -35,10 +37,9 @@ public final class PodRule implements WorkloadRule {
         if (snapshot.gone() || object.isTerminating()) {
             return Status.deleted("was deleted unfinished");
         }
-        Optional<Problem> exit = pod.containers().stream()
-                .filter(container -> container.runsOnce() && container.isTerminated() && container.exitCode() != 0)
-                .map(container -> ContainerExits.problem(pod, container, new Final()))
-                .findFirst();
+        Predicate<Container> exited = it -> it.runsOnce() && it.isTerminated() && it.exitCode() != 0;
+        Optional<Problem> exit =
+                Lists.first(pod.containers(), exited).map(it -> ContainerExits.problem(pod, it, new Final()));
         if (phase.equals("Failed") || pod.containers().stream().anyMatch(Container::hasFailedForGood)) {
             String why = (object.text("/status/reason") + " " + object.text("/status/message")).strip();
             Problem failed =
@@ -50,9 +51,8 @@ public final class PodRule implements WorkloadRule {
                     Problem.waiting("running").at(object, object.text("/spec/containers/0/name"), Log.THIS_RUN);
             return new Pending(0, 1, List.of(running), true, List.of());
         }
-        if (snapshot.tracked().origin() == Origin.CHANGED
-                && pod.isReady()
-                && pod.containers().stream().anyMatch(Container::runsAnotherImage)) {
+        boolean changed = snapshot.origin() == Origin.CHANGED;
+        if (changed && pod.isReady() && Lists.any(pod.containers(), Container::runsAnotherImage)) {
             // A pod's image can change in place. The runtime may report the same image under another name, so the
             // mismatch is awaited only for the grace period.
             Pending restarting = Pending.starting("restarting with its new image");

@@ -9,16 +9,16 @@ import deploy.readiness.PodPhase;
 import deploy.readiness.Problem;
 import deploy.readiness.Reason;
 import deploy.util.Json;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
 /** Explains an unscheduled pod, adding what the scheduler's message lacks: the amounts, and the pods in the way. */
@@ -30,16 +30,13 @@ record Scheduling(KubeObject pod, ClusterView cluster) {
     Problem problem() {
         Condition scheduled = pod.condition("PodScheduled");
         String cause = scheduled.isFalse() ? DETAILS.matcher(scheduled.why()).replaceFirst("") : "not scheduled yet";
-        String amounts = INSUFFICIENT
-                .matcher(cause)
-                .results()
-                .flatMap(match -> compareWithLargestNode(match.group(1)).stream())
-                .collect(Collectors.joining("; "));
+        List<MatchResult> lacking = INSUFFICIENT.matcher(cause).results().toList();
+        List<String> amounts = Lists.mapPresent(lacking, match -> compareWithLargestNode(match.group(1)));
         List<String> gates = pod.at("/spec/schedulingGates").findValuesAsString("name");
         return Problem.waiting(cause, "Compare the pod's requests, selectors and claims with the nodes.")
                 .with(Reason.UNSCHEDULABLE)
                 .lacking(MissingObject.namedIn(cause))
-                .adding(amounts)
+                .adding(String.join("; ", amounts))
                 .adding(cause.contains("free ports") ? portHolders() : "")
                 .adding(cause.contains("anti-affinity") ? antiAffinityPods() : "")
                 .adding(scheduled.reason().equals("SchedulingGated") ? "its gates: " + Words.some(gates) : "");
@@ -50,17 +47,13 @@ record Scheduling(KubeObject pod, ClusterView cluster) {
         if (request.signum() == 0) {
             return Optional.empty();
         }
-        String largest = cluster.nodes().stream()
-                .map(node -> amount(node.at("/status/allocatable"), resource))
-                .max(Comparator.naturalOrder())
-                .map(most -> ", and the largest node has " + format(most, resource) + " in all")
-                .orElse("");
-        return Optional.of("it requests " + format(request, resource) + " " + resource + largest);
+        List<BigDecimal> sizes = Lists.map(cluster.nodes(), node -> amount(node.at("/status/allocatable"), resource));
+        String largest = sizes.isEmpty() ? "" : format(Collections.max(sizes), resource);
+        String comparison = largest.isEmpty() ? "" : ", and the largest node has " + largest + " in all";
+        return Optional.of("it requests " + format(request, resource) + " " + resource + comparison);
     }
 
-    /**
-     * The pod's effective request: the sum over containers that run together, or the largest init container's if more.
-     */
+    /** The effective request: the sum over containers that run together, or the largest init container's if more. */
     private BigDecimal request(String resource) {
         BigDecimal together = BigDecimal.ZERO;
         BigDecimal alone = amount(pod.at("/spec/resources/requests"), resource);
@@ -106,11 +99,8 @@ record Scheduling(KubeObject pod, ClusterView cluster) {
     }
 
     private List<String> placed(Predicate<KubeObject> inTheWay) {
-        return cluster.watchedPods(pod.namespace()).stream()
-                .filter(other -> !other.text("/spec/nodeName").isEmpty() && !PodPhase.hasEnded(other))
-                .filter(inTheWay)
-                .map(other -> "pod " + other.name())
-                .sorted()
-                .toList();
+        Predicate<KubeObject> onNode = other -> other.hasText("/spec/nodeName") && !PodPhase.hasEnded(other);
+        List<KubeObject> pods = Lists.filter(cluster.watchedPods(pod.namespace()), onNode.and(inTheWay));
+        return pods.stream().map(other -> "pod " + other.name()).sorted().toList();
     }
 }

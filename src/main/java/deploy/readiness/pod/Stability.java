@@ -58,11 +58,9 @@ record Stability(KubeObject pod, Container container, ContainerHistory history, 
             return stableFor;
         }
         if (container.isProbed()) {
-            boolean killed = container.spec().has("livenessProbe")
-                    && history.exits() > 0
-                    && history.livenessFailedAt().isPresent();
-            boolean looping =
-                    history.loopExits() > 0 || (snapshot.tracked().origin() == Origin.FOUND && history.exits() > 0);
+            boolean probeFailed = history.livenessFailedAt().isPresent();
+            boolean killed = probeFailed && container.spec().has("livenessProbe") && history.exits() > 0;
+            boolean looping = history.loopExits() > 0 || (snapshot.origin() == Origin.FOUND && history.exits() > 0);
             return killed || looping ? cappedByTimeout(outlive) : Duration.ZERO;
         }
         boolean crashed = container.restarts() > 0
@@ -75,9 +73,8 @@ record Stability(KubeObject pod, Container container, ContainerHistory history, 
         if (!mayFailLiveness()) {
             return false;
         }
-        Optional<Instant> failed = history()
-                .livenessFailedAt()
-                .filter(time -> !time.isBefore(history.runningSince().orElse(time)));
+        Instant started = history.runningSince().orElse(Instant.MIN);
+        Optional<Instant> failed = history.livenessFailedAt().filter(time -> !time.isBefore(started));
         Duration quiet = cappedByTimeout(period("livenessProbe").plus(REPORTING_LAG));
         // isBeingKilled comes first, so that the informer for Killing events has started by the time they matter.
         return failed.filter(time -> isBeingKilled() || snapshot.now().isBefore(time.plus(quiet)))

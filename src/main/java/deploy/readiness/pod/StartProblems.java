@@ -6,6 +6,7 @@ import deploy.readiness.Lookup;
 import deploy.readiness.MissingObject;
 import deploy.readiness.Problem;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -31,15 +32,14 @@ record StartProblems(Pod pod) {
         String reason = container.waitingReason();
         String cause = reason + ": " + container.waitingMessage();
         String image = container.image();
+        boolean isNew = pod.history(container).podIsNew();
         Problem problem = switch (reason) {
             case "InvalidImageName" ->
                 Problem.fatal(
                         reason + ": " + image + ": " + ImagePull.rootCause(container.waitingMessage(), image),
                         "Correct the image; is a value missing?");
             case "ErrImageNeverPull" ->
-                pod.history(container).podIsNew()
-                        ? Problem.fatal(cause, LOAD_IT)
-                        : Problem.persistent(image, true, cause, LOAD_IT);
+                isNew ? Problem.fatal(cause, LOAD_IT) : Problem.persistent(image, true, cause, LOAD_IT);
             case "ErrImagePull", "ImagePullBackOff" -> new ImagePull(pod, container).problem();
             case "ImageInspectError" -> inspection(cause, image);
             case "SignatureValidationFailed" ->
@@ -51,18 +51,14 @@ record StartProblems(Pod pod) {
         return Optional.ofNullable(problem);
     }
 
-    /**
-     * CRI-O reports an image name without a registry as ImageInspectError. Any other such error is the node's fault.
-     */
+    /** CRI-O reports an image name without a registry this way. Any other ImageInspectError is the node's fault. */
     private static Problem inspection(String cause, String image) {
         return cause.matches("(?s).*(short name|short-name \").*")
                 ? Problem.persistent(image, false, cause, "Name the image in full, with its registry.")
                 : Problem.waiting(cause, "Check the node's container runtime.");
     }
 
-    /**
-     * The kubelet's error stays until its next try, so the Secret or ConfigMap is looked up to see if it exists now.
-     */
+    /** The kubelet's error stays until its next try, so this looks up whether the Secret or ConfigMap exists now. */
     private Problem configuration(String cause) {
         Matcher object = MISSING.matcher(cause);
         Matcher key = MISSING_KEY.matcher(cause);
@@ -70,10 +66,7 @@ record StartProblems(Pod pod) {
         if (object.find()) {
             exists = find(object.group(1), object.group(2)).object().isPresent();
         } else if (key.find()) {
-            exists = find(key.group(2), key.group(3))
-                    .object()
-                    .filter(found -> hasKey(found, key.group(1)))
-                    .isPresent();
+            exists = find(key.group(2), key.group(3)).holds(found -> hasKey(found, key.group(1)));
         } else {
             return TRANSIENT.matcher(cause).find()
                     ? Problem.waiting(cause)
@@ -105,11 +98,8 @@ record StartProblems(Pod pod) {
         if (lookup.isAbsent()) {
             return Optional.of(cannotMount(kind, name, "not found"));
         }
-        return lookup.object()
-                .flatMap(found -> Json.items(source, "/items").stream()
-                        .map(item -> Json.text(item, "/key"))
-                        .filter(key -> !hasKey(found, key))
-                        .findFirst())
+        List<String> keys = Json.texts(source, "/items", "/key");
+        return Lists.first(keys, key -> lookup.holds(found -> !hasKey(found, key)))
                 .map(key -> cannotMount(kind, name, "it has no key " + key));
     }
 
@@ -119,8 +109,8 @@ record StartProblems(Pod pod) {
     }
 
     private Lookup find(String kind, String name) {
-        return pod.snapshot()
-                .find(kind.equalsIgnoreCase("secret") ? ApiResource.SECRETS : ApiResource.CONFIG_MAPS, name);
+        ApiResource resource = kind.equalsIgnoreCase("secret") ? ApiResource.SECRETS : ApiResource.CONFIG_MAPS;
+        return pod.snapshot().find(resource, name);
     }
 
     private static boolean hasKey(KubeObject object, String key) {

@@ -102,10 +102,8 @@ public final class DaemonSetRule implements WorkloadRule {
         boolean podDue = coverage.up().list().size() < coverage.desired() && !terminating;
         List<Problem> creationErrors =
                 podDue || coverage.isSurging() ? PodCreationErrors.inEvents(coverage.up()) : List.of();
-        String awaited = coverage.down().isEmpty() || coverage.outdated() == 0
-                ? "updating its pods"
-                : "updating its pods, but nodes that are down count against maxUnavailable: "
-                        + Words.some(coverage.down());
+        String stuck = ", but nodes that are down count against maxUnavailable: " + Words.some(coverage.down());
+        String awaited = "updating its pods" + (coverage.down().isEmpty() || coverage.outdated() == 0 ? "" : stuck);
         Pending pending = coverage.target().pending(coverage.desired(), creationErrors, awaited);
         return coverage.onDelete() && !podDue ? coverage.target().passIfOnlyUnready(pending) : pending;
     }
@@ -116,10 +114,9 @@ public final class DaemonSetRule implements WorkloadRule {
      */
     private static Predicate<KubeObject> isUpdated(Snapshot snapshot) {
         KubeObject set = snapshot.live();
-        Set<String> hashes = snapshot.owned(ApiResource.CONTROLLER_REVISIONS).stream()
-                .filter(revision -> templateOf(revision).equals(set.at("/spec/template")))
-                .map(revision -> revision.label("controller-revision-hash"))
-                .collect(Collectors.toSet());
+        List<KubeObject> revisions = snapshot.owned(ApiResource.CONTROLLER_REVISIONS);
+        List<KubeObject> current = Lists.filter(revisions, it -> templateOf(it).equals(set.at("/spec/template")));
+        List<String> hashes = Lists.map(current, revision -> revision.label("controller-revision-hash"));
         String generation = set.annotation(GENERATION_ANNOTATION);
         boolean allUpdated = snapshot.cluster().isForbidden(ApiResource.CONTROLLER_REVISIONS, set.namespace())
                 && set.number("/status/updatedNumberScheduled", 0) >= set.number("/status/desiredNumberScheduled", 0);
@@ -148,10 +145,8 @@ public final class DaemonSetRule implements WorkloadRule {
         for (KubeObject node : snapshot.cluster().nodes()) {
             Condition ready = node.condition("Ready");
             List<Pod> there = unready.getOrDefault(node.name(), List.of());
-            if (!there.isEmpty()
-                    && !ready.isTrue()
-                    && there.stream()
-                            .noneMatch(pod -> mayHaveBroken(ready, pod, updated.test(pod.object()), worksElsewhere))) {
+            Predicate<Pod> suspect = pod -> mayHaveBroken(ready, pod, updated.test(pod.object()), worksElsewhere);
+            if (!there.isEmpty() && !ready.isTrue() && Lists.none(there, suspect)) {
                 down.add(node.name());
             }
         }

@@ -79,9 +79,8 @@ public record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
         Set<KubeObject> found = new LinkedHashSet<>();
         List<KubeObject> parents = List.of(owner);
         for (int depth = 0; depth < MAX_DEPTH; depth++) {
-            parents = children(parents, kinds, cluster::knownDependentsOf).stream()
-                    .filter(child -> !child.isTerminating() && !child.uid().equals(owner.uid()))
-                    .toList();
+            List<KubeObject> below = children(parents, kinds, cluster::knownDependentsOf);
+            parents = Lists.filter(below, it -> !it.isTerminating() && !it.uid().equals(owner.uid()));
             found.addAll(parents);
         }
         return List.copyOf(found);
@@ -103,11 +102,11 @@ public record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
 
     /** Leaves out pods that run to completion, such as a workflow's steps, since their owner may let them fail. */
     private static boolean keepsRunning(KubeObject object) {
-        return object.is("Pod")
-                ? PodPhase.isActive(object)
-                        && object.text("/spec/restartPolicy").matches("|Always")
-                        && !isControlledByBuiltIn(object)
-                : !object.isTerminating();
+        if (!object.is("Pod")) {
+            return !object.isTerminating();
+        }
+        boolean restarts = object.text("/spec/restartPolicy").matches("|Always");
+        return restarts && PodPhase.isActive(object) && !isControlledByBuiltIn(object);
     }
 
     /** Some operators add themselves as a second owner to the pods of their StatefulSet. */

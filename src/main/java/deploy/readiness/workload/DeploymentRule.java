@@ -12,10 +12,12 @@ import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Ready;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.WorkloadRule;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -39,9 +41,8 @@ public final class DeploymentRule implements WorkloadRule {
         if (deployment.flag("/spec/paused")) {
             boolean heldBack = !runsOnlyItsTemplate(snapshot);
             Ready paused = Ready.despite("paused: its pods are not updated until it is resumed", heldBack);
-            boolean ran = newReplicaSet(snapshot)
-                    .filter(set -> set.number("/status/replicas", 0) > 0)
-                    .isPresent();
+            boolean ran =
+                    newReplicaSet(snapshot).filter(DeploymentRule::hasPods).isPresent();
             return heldBack && !ran ? paused.withNoPodRan() : paused;
         }
         if (!snapshot.isObserved()) {
@@ -69,13 +70,16 @@ public final class DeploymentRule implements WorkloadRule {
     private static boolean runsOnlyItsTemplate(Snapshot snapshot) {
         KubeObject deployment = snapshot.live();
         JsonNode template = templateWithoutHash(deployment);
-        boolean countsApply = snapshot.isObserved()
-                || snapshot.owned(ApiResource.REPLICA_SETS).stream()
-                        .anyMatch(set -> set.number("/status/replicas", 0) > 0
-                                && templateWithoutHash(set).equals(template));
+        Predicate<KubeObject> runsIt =
+                set -> hasPods(set) && templateWithoutHash(set).equals(template);
+        boolean countsApply = snapshot.isObserved() || Lists.any(snapshot.owned(ApiResource.REPLICA_SETS), runsIt);
         return countsApply
                 && deployment.number("/status/replicas", 0) == deployment.number("/status/updatedReplicas", 0)
                 && deployment.number("/status/availableReplicas", 0) >= snapshot.desiredReplicas();
+    }
+
+    private static boolean hasPods(KubeObject set) {
+        return set.number("/status/replicas", 0) > 0;
     }
 
     private static Pending withoutReplicaSet(KubeObject deployment, String awaited) {
@@ -104,10 +108,9 @@ public final class DeploymentRule implements WorkloadRule {
     private static Optional<KubeObject> byRevision(Snapshot snapshot) {
 
         String revision = snapshot.live().annotation(REVISION);
-        return snapshot.owned(ApiResource.REPLICA_SETS).stream()
-                .filter(set -> snapshot.live().number("/status/updatedReplicas", 0) > 0)
-                .filter(set -> !revision.isEmpty() && set.annotation(REVISION).equals(revision))
-                .findFirst();
+        boolean known = !revision.isEmpty() && snapshot.live().number("/status/updatedReplicas", 0) > 0;
+        List<KubeObject> sets = snapshot.owned(ApiResource.REPLICA_SETS);
+        return Lists.first(sets, set -> known && set.annotation(REVISION).equals(revision));
     }
 
     private static JsonNode templateWithoutHash(KubeObject owner) {
@@ -123,8 +126,7 @@ public final class DeploymentRule implements WorkloadRule {
         Condition progressing = snapshot.live().condition("Progressing");
         Condition before = snapshot.tracked().applied().condition("Progressing");
         return progressing.reason().equals("ProgressDeadlineExceeded")
-                && (snapshot.tracked().origin() == TrackedResource.Origin.FOUND
-                        || !progressing.json().equals(before.json()));
+                && (snapshot.origin() == TrackedResource.Origin.FOUND || !progressing.equals(before));
     }
 
     private static Status pastDeadline(Pending pending) {

@@ -15,14 +15,17 @@ import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Ready;
 import deploy.readiness.TrackedResource.Origin;
 import deploy.readiness.WorkloadRule;
+import deploy.readiness.pod.Container;
 import deploy.readiness.pod.ContainerExits;
 import deploy.readiness.pod.Pod;
+import deploy.util.Json;
 import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A Job is ready once it is complete. */
@@ -33,10 +36,8 @@ public final class JobRule implements WorkloadRule {
         if (job.condition("Complete").isTrue()) {
             return Status.READY;
         }
-        Optional<Condition> failure = Stream.of("Failed", "FailureTarget")
-                .map(job::condition)
-                .filter(Condition::isTrue)
-                .findFirst();
+        Optional<Condition> failure =
+                Lists.first(List.of(job.condition("Failed"), job.condition("FailureTarget")), Condition::isTrue);
         if (failure.isPresent()) {
             return failed(failure.get(), snapshot);
         }
@@ -58,7 +59,7 @@ public final class JobRule implements WorkloadRule {
                     : Pending.starting("suspended until the queue " + queue + " admits it");
         }
         // A suspended hook does not pass, since the later steps rely on its having run.
-        return snapshot.tracked().origin() == Origin.HOOK
+        return snapshot.origin() == Origin.HOOK
                 ? Pending.because("suspended")
                 : new Ready("suspended: it does not run until it is resumed");
     }
@@ -86,9 +87,8 @@ public final class JobRule implements WorkloadRule {
     }
 
     private static Problem betweenPods(Snapshot snapshot) {
-        return lastExit(snapshot)
-                .map(Problem::asWaiting)
-                .orElse(Problem.waiting("waiting for its controller").with(Reason.PROGRESSING));
+        Problem idle = Problem.waiting("waiting for its controller").with(Reason.PROGRESSING);
+        return lastExit(snapshot).map(Problem::asWaiting).orElse(idle);
     }
 
     private static Problem runningPod(KubeObject job, OwnedPods pods) {
@@ -112,5 +112,49 @@ public final class JobRule implements WorkloadRule {
                         .filter(container -> container.runsOnce() && container.exitCode() != 0)
                         .map(container -> ContainerExits.problem(pod, container, new Final())))
                 .findFirst();
+    }
+
+    /** Detects a failed pod that a sidecar keeps running. The Job counts a failure only once the pod ends. */
+    private record JobSidecars(Snapshot job) {
+        private static final Pattern SIDECAR_NAME =
+                Pattern.compile("proxy|sidecar|envoy|istio|linkerd|daprd|vault-agent");
+
+        /** The problem of a pod in which one container has failed for good while another runs on. */
+        Optional<Problem> failureBeside(Pod pod) {
+            List<Container> running = pod.stillRunning();
+            return pod.containers().stream()
+                    .filter(container -> container.hasFailedForGood() && !running.isEmpty())
+                    .min(Comparator.comparing(this::isSidecar))
+                    .map(failed -> ContainerExits.problem(pod, failed, signal(failed, running))
+                            .adding(Words.some(Lists.map(running, Container::name))
+                                    + " keeps the pod running, so the Job neither fails nor tries again"));
+        }
+
+        /** Fails the Job early only if no running container does real work, which would end and let the Job go on. */
+        private Problem.Signal signal(Container failed, List<Container> running) {
+            boolean onlySidecars = running.stream().allMatch(this::isSidecar);
+            boolean lastTry = isLastTry(job.live());
+            if (onlySidecars && lastTry) {
+                return new Problem.Final();
+            }
+            // Some sidecars watch the main container and end soon after it.
+            boolean isMain = failed.name().equals(Json.text(job.declared().podSpec(), "/containers/0/name"))
+                    && !isSidecar(failed);
+            return onlySidecars || (isMain && lastTry)
+                    ? new Problem.Persistent("sidecar", false, Problem.Certainty.LIKELY)
+                    : new Problem.Waiting();
+        }
+
+        private static boolean isLastTry(KubeObject job) {
+            return Stream.of("podFailurePolicy", "successPolicy", "backoffLimitPerIndex")
+                            .noneMatch(job.at("/spec")::has)
+                    && job.number("/status/failed", 0) >= job.number("/spec/backoffLimit", 6);
+        }
+
+        /** Whether the container was injected by a webhook, or has the name of a well-known sidecar. */
+        private boolean isSidecar(Container container) {
+            List<String> declared = Json.texts(job.declared().podSpec(), "/containers", "/name");
+            return SIDECAR_NAME.matcher(container.name()).find() || !declared.contains(container.name());
+        }
     }
 }

@@ -13,6 +13,7 @@ import deploy.readiness.Status.Ready;
 import deploy.readiness.pod.Pod;
 import deploy.util.Lists;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
@@ -65,13 +66,12 @@ public record OwnedPods(List<Pod> list, KubeObject owner, Snapshot snapshot) {
         if (delay > 0 && !list.isEmpty()) {
             return " (minReadySeconds is " + delay + ")";
         }
-        return all().stream()
-                .filter(pod ->
-                        list.size() < desired && !pod.text("/status/reason").isEmpty())
-                .max(Comparator.comparing(KubeObject::created))
-                .map(pod ->
-                        "; the last one ended as " + pod.text("/status/reason") + ": " + pod.text("/status/message"))
-                .orElse("");
+        List<KubeObject> ended = Lists.filter(all(), pod -> pod.hasText("/status/reason"));
+        if (ended.isEmpty() || list.size() >= desired) {
+            return "";
+        }
+        KubeObject last = Collections.max(ended, Comparator.comparing(KubeObject::created));
+        return "; the last one ended as " + last.text("/status/reason") + ": " + last.text("/status/message");
     }
 
     /** Under OnDelete, pods that run but stay unready may need a manual step, such as unsealing Vault. */

@@ -55,9 +55,7 @@ public record OwnerRule(CustomResources customResources, Function<ObjectId, Opti
         }
         Dependents owned = Dependents.of(
                 snapshot.live(), reach(own, snapshot), snapshot.cluster().wholeNamespace());
-        List<Pending> unready = owned.workloads().stream()
-                .flatMap(workload -> unready(workload, snapshot).stream())
-                .toList();
+        List<Pending> unready = Lists.mapPresent(owned.workloads(), workload -> unready(workload, snapshot));
         String cause = causeAmong(owned.others());
         if (own instanceof Failed failed) {
             Problem problem = failed.problem().adding(cause);
@@ -83,7 +81,7 @@ public record OwnerRule(CustomResources customResources, Function<ObjectId, Opti
         if (!((own instanceof Provisional provisional ? provisional.then() : own) instanceof Ready)) {
             return Dependents.Reach.OTHER_RESOURCES;
         }
-        return snapshot.tracked().origin() == Origin.UNCHANGED ? Dependents.Reach.CONTROLLERS : Dependents.Reach.PODS;
+        return snapshot.origin() == Origin.UNCHANGED ? Dependents.Reach.CONTROLLERS : Dependents.Reach.PODS;
     }
 
     /** A resource whose status says nothing counts as ready if it owns workloads and they are ready. */
@@ -97,7 +95,7 @@ public record OwnerRule(CustomResources customResources, Function<ObjectId, Opti
             return own;
         }
         Ready ready = new Ready("judged by what it owns: " + Words.some(withPods));
-        if (snapshot.tracked().origin() != Origin.CHANGED) {
+        if (snapshot.origin() != Origin.CHANGED) {
             return ready;
         }
         Pending unobserved = Pending.starting("its operator may not have seen this change yet");
@@ -120,15 +118,13 @@ public record OwnerRule(CustomResources customResources, Function<ObjectId, Opti
         if (!(status instanceof Pending pending)) {
             return Optional.empty();
         }
+        String prefix = workload.is("Pod") ? "" : workload.id() + ": ";
         return Optional.of(TerminatingPods.explain(pending, rule, snapshot)
                 .map(problem -> predatesChange(problem, workload, tracked) ? problem.asWaiting() : problem)
-                .map(problem ->
-                        workload.is("Pod") ? problem : problem.withMessage(workload.id() + ": " + problem.message())));
+                .map(problem -> problem.withMessage(prefix + problem.message())));
     }
 
-    /**
-     * Whether the failing pod is older than the change to its owner, which may cure it once the operator replaces it.
-     */
+    /** Whether the failing pod is older than its owner's change, which may cure it once the operator replaces it. */
     private static boolean predatesChange(Problem problem, KubeObject workload, TrackedResource owner) {
         Instant made =
                 problem.site().map(site -> site.pod().created()).orElseGet(() -> EventTime.ofLastWrite(workload));
@@ -161,8 +157,7 @@ public record OwnerRule(CustomResources customResources, Function<ObjectId, Opti
     private boolean isOtherStarting(Snapshot snapshot) {
         ClusterView cluster = snapshot.cluster().wholeNamespace();
         return Dependents.of(snapshot.live(), Dependents.Reach.OTHER_RESOURCES, cluster).others().stream()
-                .anyMatch(other ->
-                        other.is("Job") ? other.number("/status/active", 0) > 0 : isBeingProvisioned(other, cluster));
+                .anyMatch(it -> it.is("Job") ? it.number("/status/active", 0) > 0 : isBeingProvisioned(it, cluster));
     }
 
     /**
@@ -188,17 +183,15 @@ public record OwnerRule(CustomResources customResources, Function<ObjectId, Opti
                 .thenComparing(each -> causeOf(each).isPresent());
         Map<String, KubeObject> newest = new LinkedHashMap<>();
         others.forEach(other -> newest.merge(other.kind(), other, BinaryOperator.maxBy(byAge)));
-        List<String> causes = newest.values().stream()
-                .flatMap(other -> causeOf(other).map(why -> other.id() + ": " + Words.clip(why, 400)).stream())
-                .toList();
+        List<String> causes = Lists.mapPresent(
+                newest.values(), other -> causeOf(other).map(why -> other.id() + ": " + Words.clip(why, 400)));
         return String.join("; ", causes.subList(Math.max(0, causes.size() - 2), causes.size()));
     }
 
     private Optional<String> causeOf(KubeObject other) {
         if (other.is("Job")) {
-            return Optional.of(other.condition("Failed"))
-                    .filter(Condition::isTrue)
-                    .map(Condition::why);
+            Condition failed = other.condition("Failed");
+            return failed.isTrue() ? Optional.of(failed.why()) : Optional.empty();
         }
         Reading reading = customResources.read(other.json());
         String why = reading instanceof Reading.Waiting waiting

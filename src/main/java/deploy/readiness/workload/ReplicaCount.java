@@ -13,6 +13,7 @@ import deploy.readiness.Status.Provisional;
 import deploy.readiness.Status.Ready;
 import deploy.readiness.TrackedResource;
 import deploy.util.Words;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -46,9 +47,8 @@ public final class ReplicaCount {
         KubeObject scaler = live.object().orElse(tracked.applied());
         long minimum = minimum(tracked.applied());
         Condition able = scaler.condition(scaler.is("HorizontalPodAutoscaler") ? "AbleToScale" : "Ready");
-        String target = (scaler.text("/spec/scaleTargetRef/apiVersion") + " "
-                        + snapshot.live().id())
-                .strip();
+        String apiVersion = scaler.text("/spec/scaleTargetRef/apiVersion");
+        String target = (apiVersion + " " + snapshot.live().id()).strip();
         Ready unscaled = ready.withWarning(scaler.id() + " has not scaled " + target + " to its minimum of " + minimum
                 + (able.isFalse() ? ": " + able.why() : ""));
         String pods = Words.count(minimum, "available pod");
@@ -57,9 +57,8 @@ public final class ReplicaCount {
         Pending scaling = new Pending(snapshot.desiredReplicas(), minimum, List.of(awaited), false, List.of());
         // The autoscaler is applied together with its target, so its first sync may not have found the target.
         boolean unable = able.isFalse() && !able.message().contains("not found");
-        return unable
-                ? unscaled
-                : new Provisional(scaling, snapshot.tolerance().failureGrace(), "autoscaler", unscaled);
+        Duration grace = snapshot.tolerance().failureGrace();
+        return unable ? unscaled : new Provisional(scaling, grace, "autoscaler", unscaled);
     }
 
     private static long minimum(KubeObject scaler) {
@@ -67,8 +66,7 @@ public final class ReplicaCount {
             return scaler.number("/spec/minReplicas", 1);
         }
         boolean paused = scaler.annotations().entrySet().stream()
-                .anyMatch(pause -> pause.getKey().startsWith(KEDA_PAUSE)
-                        && !pause.getValue().equals("false"));
+                .anyMatch(pause -> pause.getKey().startsWith(KEDA_PAUSE) && !"false".equals(pause.getValue()));
         return scaler.kind().equals("ScaledObject") && !paused ? scaler.number("/spec/minReplicaCount", 0) : 0;
     }
 }

@@ -7,7 +7,6 @@ import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Ready;
 import deploy.readiness.WorkloadRule;
 import deploy.util.Json;
-import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.List;
 
@@ -32,7 +31,7 @@ public final class ReplicaSetRule implements WorkloadRule {
     }
 
     private static boolean runsImagesOf(KubeObject set, KubeObject pod) {
-        List<String> images = Lists.map(Json.items(set.podSpec(), "/containers"), spec -> Json.text(spec, "/image"));
+        List<String> images = Json.texts(set.podSpec(), "/containers", "/image");
         return pod.at("/spec/containers").findValuesAsString("image").containsAll(images);
     }
 }

@@ -14,6 +14,9 @@ import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** A StatefulSet is evaluated by its pods: its status counts include terminating pods and those below the partition. */
 public final class StatefulSetRule implements WorkloadRule {
@@ -31,10 +34,8 @@ public final class StatefulSetRule implements WorkloadRule {
          * none.
          */
         long index(KubeObject pod) {
-            return new Workload(set)
-                    .ordinalOfPod(pod.id())
-                    .map(ordinal -> ordinal - first)
-                    .orElse(-1L);
+            Optional<Long> ordinal = new Workload(set).ordinalOfPod(pod.id());
+            return ordinal.isEmpty() ? -1 : ordinal.get() - first;
         }
 
         boolean wants(KubeObject pod) {
@@ -76,9 +77,8 @@ public final class StatefulSetRule implements WorkloadRule {
         OwnedPods wanted = all.where(ordinals::wants);
         OwnedPods heldBack = wanted.where(ordinals::isHeldBack);
         OwnedPods done = wanted.where(pod -> ordinals.isUpdated(pod) || ordinals.isHeldBack(pod));
-        if (countsAgree(ordinals, all)
-                && done.areStablyReady(desired)
-                && all.list().size() <= desired) {
+        boolean scalingDown = all.list().size() > desired;
+        if (countsAgree(ordinals, all) && done.areStablyReady(desired) && !scalingDown) {
             if (all.areForbidden()) {
                 return Ready.byCounts(set.number("/status/updatedReplicas", 0) < desired);
             }
@@ -96,19 +96,16 @@ public final class StatefulSetRule implements WorkloadRule {
     private static Pending pending(Ordinals ordinals, OwnedPods all, OwnedPods done) {
         List<Problem> more = new ArrayList<>(
                 isPodDue(ordinals, all.where(ordinals::wants)) ? PodCreationErrors.inEvents(all) : List.of());
-        all.where(pod -> !ordinals.isTarget(pod)).list().stream()
-                .filter(pod -> !pod.isReady())
-                .forEach(pod -> more.add(oldPodNotReady(pod)));
+        List<Pod> old = all.where(pod -> !ordinals.isTarget(pod)).list();
+        more.addAll(Lists.map(Lists.filter(old, pod -> !pod.isReady()), StatefulSetRule::oldPodNotReady));
         String awaited = all.list().size() > ordinals.desired() ? "scaling down" : "updating its pods";
         OwnedPods targets = all.where(ordinals::isTarget);
         Pending found = targets.pending(ordinals.desired(), more, awaited);
         // Between two pods of a rolling update, the StatefulSet counts as starting.
         boolean betweenPods =
                 found.problems().stream().allMatch(problem -> problem.site().isEmpty() && problem.isWaiting());
-        List<KubeObject> blockers = all.list().stream()
-                .filter(pod -> isAbandoned(pod, ordinals))
-                .map(Pod::object)
-                .toList();
+        List<Pod> abandoned = Lists.filter(all.list(), pod -> isAbandoned(pod, ordinals));
+        List<KubeObject> blockers = Lists.map(abandoned, Pod::object);
         long ready = all.areForbidden() ? found.ready() : done.stablyReady();
         List<Pod> starting = Lists.filter(targets.list(), Pod::isStarting);
         return new Pending(ready, ordinals.desired(), found.problems(), found.starting() || betweenPods, blockers)
@@ -132,10 +129,7 @@ public final class StatefulSetRule implements WorkloadRule {
 
     private static String heldBackNote(Ordinals ordinals, OwnedPods heldBack) {
         String why = ordinals.onDelete() ? "OnDelete" : "partition " + ordinals.partition();
-        List<String> names = heldBack.list().stream()
-                .map(pod -> pod.object().name())
-                .sorted()
-                .toList();
+        Set<String> names = new TreeSet<>(Lists.map(heldBack.list(), pod -> pod.name()));
         return why + " holds back " + Words.some(names);
     }
 
@@ -143,14 +137,13 @@ public final class StatefulSetRule implements WorkloadRule {
     private static boolean isPodDue(Ordinals ordinals, OwnedPods wanted) {
         boolean terminating = wanted.all().stream().anyMatch(KubeObject::isTerminating);
         boolean parallel = ordinals.set().text("/spec/podManagementPolicy").equals("Parallel");
-        return wanted.list().size() < ordinals.desired()
-                && !terminating
-                && (parallel || wanted.list().stream().allMatch(Pod::isReady));
+        boolean itsTurn = parallel || wanted.list().stream().allMatch(Pod::isReady);
+        return itsTurn && !terminating && wanted.list().size() < ordinals.desired();
     }
 
     private static Problem oldPodNotReady(Pod pod) {
         Problem own = pod.problems().get(0);
-        String name = pod.object().name();
+        String name = pod.name();
         String advice = "The controller waits for it. Fix it, or delete it: kubectl delete pod " + name;
         return Problem.waiting("a pod of an earlier revision is not ready: " + own.message(), advice)
                 .atSiteOf(own);
@@ -180,8 +173,7 @@ public final class StatefulSetRule implements WorkloadRule {
 
     /** Without a probe, a crash loop is "ready" for a moment at every start; that does not count. */
     private static boolean wasNeverReady(Pod pod) {
-        return !PodPhase.hasFallenUnready(pod.object())
-                || pod.containers().stream()
-                        .anyMatch(container -> container.isDown() && !container.isProbed() && container.restarts() > 0);
+        boolean looping = Lists.any(pod.containers(), each -> each.isDown() && !each.isProbed() && each.restarts() > 0);
+        return looping || !PodPhase.hasFallenUnready(pod.object());
     }
 }

@@ -1,5 +1,6 @@
 package deploy.readiness.workload;
 
+import deploy.model.FieldPath;
 import deploy.model.KubeObject;
 import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
@@ -65,10 +66,9 @@ public final class TemplateEdits {
                     "Find out what else writes to it: kubectl get --show-managed-fields. If that is meant, name the field in the policy's ignoreFields.");
         }
         Status status = followed.get();
-        return status instanceof Ready ready && !edits.isEmpty()
-                ? ready.withWarning("someone else changed its pod template during the wait: "
-                        + Words.some(Lists.map(edits, Edit::describe)))
-                : status;
+        String changed = Words.some(Lists.map(edits, Edit::describe));
+        String warning = "someone else changed its pod template during the wait: " + changed;
+        return status instanceof Ready ready && !edits.isEmpty() ? ready.withWarning(warning) : status;
     }
 
     private static List<Edit> edits(Snapshot snapshot) {
@@ -77,9 +77,8 @@ public final class TemplateEdits {
         if (live.is("Pod") || live.is("Job") || live.generation() <= applied.generation()) {
             return List.of();
         }
-        KubeObject declared = snapshot.declared()
-                .edit(json ->
-                        snapshot.tracked().policy().ignoreFields().forEach(field -> field.copy(live.json(), json)));
+        List<FieldPath> ignored = snapshot.tracked().policy().ignoreFields();
+        KubeObject declared = snapshot.declared().edit(json -> ignored.forEach(field -> field.copy(live.json(), json)));
         Map<String, JsonNode> written = values(applied);
         Map<String, JsonNode> before = values(snapshot.run().before().getOrDefault(live.uid(), applied));
         Map<String, JsonNode> now = values(live);

@@ -7,10 +7,10 @@ import deploy.readiness.Status.Pending;
 import deploy.readiness.WorkloadRule;
 import deploy.util.GoDuration;
 import deploy.util.Json;
-import deploy.util.Lists;
 import deploy.util.Words;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 
 /** Explains a wait by terminating pods, which a controller may be waiting for without saying so. */
 public final class TerminatingPods {
@@ -18,10 +18,8 @@ public final class TerminatingPods {
 
     /** Names the terminating pods in the problems that have no better explanation. */
     public static Pending explain(Pending pending, WorkloadRule rule, Snapshot snapshot) {
-        return pending.map(
-                problem -> problem.reason() == Reason.PROGRESSING || problem.reason() == Reason.EXCEEDED_QUOTA
-                        ? problem.adding(describe(rule, snapshot))
-                        : problem);
+        Set<Reason> vague = Set.of(Reason.PROGRESSING, Reason.EXCEEDED_QUOTA);
+        return pending.map(each -> vague.contains(each.reason()) ? each.adding(describe(rule, snapshot)) : each);
     }
 
     private static String describe(WorkloadRule rule, Snapshot snapshot) {
@@ -34,10 +32,9 @@ public final class TerminatingPods {
     }
 
     private static String whyTerminating(KubeObject pod) {
-        List<String> finalizers = Lists.map(pod.items("/metadata/finalizers"), name -> Json.text(name, ""));
-        return finalizers.isEmpty()
-                ? "on node " + pod.text("/spec/nodeName") + ", with a grace period of "
-                        + GoDuration.format(Duration.ofSeconds(pod.number("/metadata/deletionGracePeriodSeconds", 30)))
-                : "finalizer " + Words.some(finalizers);
+        List<String> finalizers = Json.texts(pod.json(), "/metadata/finalizers", "");
+        Duration grace = Duration.ofSeconds(pod.number("/metadata/deletionGracePeriodSeconds", 30));
+        String node = "on node " + pod.text("/spec/nodeName") + ", with a grace period of " + GoDuration.format(grace);
+        return finalizers.isEmpty() ? node : "finalizer " + Words.some(finalizers);
     }
 }

@@ -11,6 +11,7 @@ import deploy.report.Event.ResourceVerdict;
 import deploy.report.Event.Result;
 import deploy.report.Text;
 import deploy.util.GoDuration;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -95,19 +96,19 @@ public final class Console implements Consumer<Event> {
             word = verdict.result() == Result.READY ? "stayed healthy" : word;
             after = " for " + GoDuration.format(period);
         }
-        String state = noted
-                ? palette.yellow(word) + after + " (" + Text.oneLine(verdict.cause()) + ")"
-                : palette.green(word) + after;
-        screen.print("  " + Text.oneLine(verdict.id()) + ": " + state);
+        String state = (noted ? palette.yellow(word) : palette.green(word)) + after;
+        String note = noted ? " (" + Text.oneLine(verdict.cause()) + ")" : "";
+        screen.print("  " + Text.oneLine(verdict.id()) + ": " + state + note);
     }
 
     private void end(Ending ending) {
         screen.show(List.of());
         // A terminal shows the cause in the diagnosis. A log keeps it in the error, since scripts may read only that.
         boolean terminal = screen instanceof LiveTable;
+        String error = ending.error();
         boolean causeInError = !terminal
                 && diagnoses.size() == 1
-                && ending.error().contains(diagnoses.get(0).cause());
+                && error.contains(diagnoses.get(0).cause());
         for (Diagnosis diagnosis : diagnoses.subList(0, Math.min(diagnoses.size(), MAX_DIAGNOSES))) {
             List<String> lines = block(diagnosis, causeInError ? "" : diagnosis.cause(), terminal, palette);
             screen.print("\n" + String.join("\n", lines));
@@ -115,11 +116,11 @@ public final class Console implements Consumer<Event> {
         if (diagnoses.size() > MAX_DIAGNOSES) {
             screen.print("\nand " + Words.count(diagnoses.size() - MAX_DIAGNOSES, "more cause"));
         }
-        if (ending.error().isEmpty()) {
+        if (error.isEmpty()) {
             UnverifiedResources.sentence(verdicts.values()).map(palette::yellow).ifPresent(screen::print);
         } else {
-            String error = terminal ? withoutShownCauses(ending.error()) : ending.error();
-            screen.print((diagnoses.isEmpty() ? "" : "\n") + palette.red("Error: ") + error);
+            String shown = terminal ? withoutShownCauses(error) : error;
+            screen.print((diagnoses.isEmpty() ? "" : "\n") + palette.red("Error: ") + shown);
         }
         if (!ending.state().isEmpty()) {
             screen.print(palette.bold(ending.state()));
@@ -131,10 +132,8 @@ public final class Console implements Consumer<Event> {
         String rest = error;
         for (Diagnosis shown : diagnoses.subList(0, Math.min(diagnoses.size(), MAX_DIAGNOSES))) {
             if (shown.cause().length() <= LONGEST_FIELD) {
-                rest = rest.replaceFirst(
-                        "(" + Pattern.quote(shown.id().toString()) + "): (?:pod \\S+: )?"
-                                + Pattern.quote(shown.cause()),
-                        "$1 (see above)");
+                String subject = "(" + Pattern.quote(shown.id().toString()) + "): (?:pod \\S+: )?";
+                rest = rest.replaceFirst(subject + Pattern.quote(shown.cause()), "$1 (see above)");
             }
         }
         return rest;
@@ -153,8 +152,7 @@ public final class Console implements Consumer<Event> {
                 diagnosis.pods().size() > 1 ? "pods" : "pod", List.of(Words.some(diagnosis.pods())), width, palette));
         lines.addAll(field("container", List.of(diagnosis.container()), width, palette));
         lines.addAll(field("cause", List.of(cause), width, palette));
-        lines.addAll(
-                field("log", diagnosis.log().stream().map(line -> "| " + line).toList(), Integer.MAX_VALUE, palette));
+        lines.addAll(field("log", Lists.map(diagnosis.log(), line -> "| " + line), Integer.MAX_VALUE, palette));
         lines.addAll(field("events", diagnosis.events(), width, palette));
         lines.addAll(field("changed", diagnosis.changed(), width, palette));
         lines.addAll(field("note", diagnosis.notes(), width, palette));
@@ -164,14 +162,11 @@ public final class Console implements Consumer<Event> {
 
     private static List<String> field(String label, List<String> values, int width, Palette palette) {
         List<String> lines = new ArrayList<>();
-        for (String value : values) {
-            if (!value.isEmpty()) {
-                String indent = "";
-                for (String part :
-                        Words.wrap(Words.clip(Text.oneLine(value), LONGEST_FIELD), width, Integer.MAX_VALUE)) {
-                    lines.add(palette.dim("  %-10s ".formatted(lines.isEmpty() ? label : "")) + indent + part);
-                    indent = "  ";
-                }
+        for (String value : Lists.filter(values, value -> !value.isEmpty())) {
+            String indent = "";
+            for (String part : Words.wrap(Words.clip(Text.oneLine(value), LONGEST_FIELD), width, Integer.MAX_VALUE)) {
+                lines.add(palette.dim("  %-10s ".formatted(lines.isEmpty() ? label : "")) + indent + part);
+                indent = "  ";
             }
         }
         return lines;

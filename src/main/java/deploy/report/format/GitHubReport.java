@@ -7,6 +7,7 @@ import deploy.report.Summary;
 import deploy.report.Summary.ReleaseSummary;
 import deploy.report.Text;
 import deploy.util.GoDuration;
+import deploy.util.Lists;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -24,17 +25,17 @@ public final class GitHubReport {
 
     public static String annotations(Summary summary) {
         Ending ending = summary.ending();
+        ReleaseSummary main = summary.mainRelease();
         if (ending.error().isEmpty()) {
-            return unverified(summary.mainRelease())
-                    .map(text -> annotation("warning", summary.mainRelease().title(), text))
-                    .orElse("");
+            Optional<String> warning = unverified(main);
+            return warning.isEmpty() ? "" : annotation("warning", main.title(), warning.get());
         }
         StringBuilder lines = new StringBuilder();
-        for (Diagnosis found : diagnoses(summary.mainRelease())) {
+        for (Diagnosis found : diagnoses(main)) {
             String evidence = String.join("\n", Console.block(found));
             lines.append(annotation("error", Text.oneLine(found.id()), evidence));
         }
-        return lines + annotation("error", summary.mainRelease().title(), ending.error() + "\n" + ending.state());
+        return lines + annotation("error", main.title(), ending.error() + "\n" + ending.state());
     }
 
     public static String stepSummary(Summary summary) {
@@ -87,10 +88,8 @@ public final class GitHubReport {
     }
 
     private static List<Diagnosis> diagnoses(ReleaseSummary release) {
-        return release.attempts().stream()
-                .flatMap(attempt -> attempt.diagnoses().stream())
-                .limit(MAX_DIAGNOSES)
-                .toList();
+        List<Diagnosis> all = Lists.flatMap(release.attempts(), Summary.RevisionSummary::diagnoses);
+        return all.subList(0, Math.min(all.size(), MAX_DIAGNOSES));
     }
 
     private static Optional<String> unverified(ReleaseSummary release) {
@@ -103,8 +102,7 @@ public final class GitHubReport {
     }
 
     private static String escape(String text) {
-        return Text.withoutRunnerCommands(Text.printable(text.strip()))
-                .replace("%", "%25")
-                .replace("\n", "%0A");
+        String safe = Text.withoutRunnerCommands(Text.printable(text.strip()));
+        return safe.replace("%", "%25").replace("\n", "%0A");
     }
 }

@@ -35,19 +35,14 @@ public final class JsonReport {
     }
 
     static ObjectNode identify(ObjectId id, ObjectNode into) {
-        return into.put("group", Text.oneLine(id.group()))
-                .put("kind", Text.oneLine(id.kind()))
-                .put("namespace", Text.oneLine(id.namespace()))
-                .put("name", Text.oneLine(id.name()));
+        into.put("group", Text.oneLine(id.group())).put("kind", Text.oneLine(id.kind()));
+        return into.put("namespace", Text.oneLine(id.namespace())).put("name", Text.oneLine(id.name()));
     }
 
     private static ObjectNode outcome(Event.Ending ending, Event.Started started) {
-        return Json.object()
-                .put("outcome", Event.word(ending.outcome()))
-                .put("release", started.release())
-                .put("namespace", started.namespace())
-                .put("error", ending.error())
-                .put("state", ending.state());
+        ObjectNode outcome = Json.object().put("outcome", Event.word(ending.outcome()));
+        outcome.put("release", started.release()).put("namespace", started.namespace());
+        return outcome.put("error", ending.error()).put("state", ending.state());
     }
 
     private static void describe(ReleaseSummary release, ObjectNode into) {
@@ -73,10 +68,9 @@ public final class JsonReport {
         UnverifiedResources.among(attempt.verdicts().values()).forEach(id -> identify(id, unverified.addObject()));
         ArrayNode resources = into.putArray("resources");
         for (ResourceVerdict verdict : attempt.verdicts().values()) {
-            ObjectNode resource = identify(verdict.id(), resources.addObject())
-                    .put("verdict", Event.word(verdict.result()))
-                    .put("cause", verdict.cause())
-                    .put("seconds", verdict.took().toMillis() / 1000.0);
+            ObjectNode resource = identify(verdict.id(), resources.addObject());
+            resource.put("verdict", Event.word(verdict.result())).put("cause", verdict.cause());
+            resource.put("seconds", verdict.took().toMillis() / 1000.0);
             if (attempt.isTest(verdict.id())) {
                 resource.put("test", true);
             }
@@ -90,10 +84,8 @@ public final class JsonReport {
     }
 
     private static ObjectNode evidence(Diagnosis diagnosis) {
-        ObjectNode evidence = Json.object()
-                .put("cause", diagnosis.cause())
-                .put("container", diagnosis.container())
-                .put("advice", diagnosis.advice());
+        ObjectNode evidence = Json.object().put("cause", diagnosis.cause());
+        evidence.put("container", diagnosis.container()).put("advice", diagnosis.advice());
         diagnosis.pods().forEach(evidence.putArray("pods")::add);
         diagnosis.log().forEach(evidence.putArray("log")::add);
         diagnosis.events().forEach(evidence.putArray("events")::add);

@@ -6,11 +6,11 @@ import deploy.report.Summary;
 import deploy.report.Summary.ReleaseSummary;
 import deploy.report.Summary.RevisionSummary;
 import deploy.report.Text;
+import deploy.util.Lists;
 import java.io.StringWriter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
@@ -65,9 +65,7 @@ public final class JunitReport {
         };
         String label = verdict.result() == Event.Result.UNVERIFIED ? "unverified: " : "";
         String message = verdict.cause().isEmpty() ? Event.word(verdict.result()) : label + verdict.cause();
-        String evidence = attempt.diagnosesOf(verdict.id()).stream()
-                .flatMap(diagnosis -> Console.block(diagnosis).stream())
-                .collect(Collectors.joining("\n"));
+        String evidence = String.join("\n", Lists.flatMap(attempt.diagnosesOf(verdict.id()), Console::block));
         String suite = attempt.isTest(verdict.id()) ? group + ".tests" : group;
         String detail = evidence.isEmpty() ? message : evidence;
         return new TestCase(suite, verdict.id().toString(), verdict.took(), mark, message, detail);
@@ -93,9 +91,7 @@ public final class JunitReport {
             }
             xml.writeEndElement();
         }
-        String objectNotes = summary.releases().stream()
-                .flatMap(release -> release.objectNotes().stream())
-                .collect(Collectors.joining("\n"));
+        String objectNotes = String.join("\n", Lists.flatMap(summary.releases(), ReleaseSummary::objectNotes));
         if (!objectNotes.isEmpty()) {
             xml.writeCharacters("\n");
             xml.writeStartElement("system-out");

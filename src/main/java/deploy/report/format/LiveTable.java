@@ -64,12 +64,11 @@ public final class LiveTable implements Screen {
         String layout = "  %-" + names + "s  %-" + counts + "s  %-" + times + "s  %s ";
         List<String> table = new ArrayList<>();
         table.add(palette.dim(layout.formatted("WAITING FOR", "READY", "TIME", "REASON")));
+        int linesEach = Math.max(1, MAX_REASON_LINES / rows.size());
         for (Row row : rows) {
             String reason = Text.oneLine(row.reason());
             boolean fits = layout.formatted("", "", "", reason).length() <= COLUMNS;
-            List<String> below = fits
-                    ? List.of()
-                    : Words.wrap(reason, COLUMNS - INDENT.length() - 1, Math.max(1, MAX_REASON_LINES / rows.size()));
+            List<String> below = fits ? List.of() : Words.wrap(reason, COLUMNS - INDENT.length() - 1, linesEach);
             table.add(layout.formatted(name(row), row.counts(), time(row), fits ? palette.yellow(reason) : ""));
             below.forEach(line -> table.add(INDENT + palette.yellow(line) + " "));
         }
@@ -83,9 +82,8 @@ public final class LiveTable implements Screen {
     private static String name(Row row) {
         String name = Text.oneLine(row.id());
         int half = WIDEST_NAME / 2;
-        return name.length() <= WIDEST_NAME
-                ? name
-                : name.substring(0, half - 1) + "…" + name.substring(name.length() - half);
+        boolean fits = name.length() <= WIDEST_NAME;
+        return fits ? name : name.substring(0, half - 1) + "…" + name.substring(name.length() - half);
     }
 
     private static String time(Row row) {

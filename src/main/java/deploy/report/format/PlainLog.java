@@ -4,11 +4,13 @@ import deploy.model.ObjectId;
 import deploy.report.Event.Row;
 import deploy.report.Text;
 import deploy.util.GoDuration;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.io.PrintStream;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -77,11 +79,9 @@ public final class PlainLog implements Screen {
     }
 
     private void remind(List<Row> waiting) {
-        Duration longest =
-                waiting.stream().map(Row::elapsed).max(Duration::compareTo).orElseThrow();
-        List<String> names = waiting.stream()
-                .map(row -> row.id() + (row.counts().isEmpty() ? "" : " (" + row.counts() + ")"))
-                .toList();
+        Duration longest = Collections.max(Lists.map(waiting, Row::elapsed));
+        List<String> names =
+                Lists.map(waiting, row -> row.id() + (row.counts().isEmpty() ? "" : " (" + row.counts() + ")"));
         print(Text.oneLine("Still waiting after " + GoDuration.format(longest) + " for " + Words.some(names)));
         waiting.stream()
                 .filter(row -> !row.reason().isEmpty())

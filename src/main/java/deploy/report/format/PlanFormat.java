@@ -1,6 +1,7 @@
 package deploy.report.format;
 
 import static deploy.report.format.JsonReport.identify;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import deploy.report.Event;
 import deploy.report.PlanReport;
@@ -11,14 +12,15 @@ import deploy.report.Text;
 import deploy.report.format.PlanOutline.Line;
 import deploy.report.format.PlanOutline.Section;
 import deploy.util.Json;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A plan as text, Markdown or JSON. */
 public record PlanFormat(PlanReport plan) {
     public String text(Palette palette) {
         List<String> lines = new ArrayList<>();
@@ -42,11 +44,8 @@ public record PlanFormat(PlanReport plan) {
 
     /** The JSON form lists changes in the order of the apply, and does not group those that repeat. */
     public String json() {
-        ObjectNode json = Json.object()
-                .put("release", plan.release())
-                .put("namespace", plan.namespace())
-                .put("revision", plan.revision())
-                .put("unchanged", plan.unchanged());
+        ObjectNode json = Json.object().put("release", plan.release()).put("namespace", plan.namespace());
+        json.put("revision", plan.revision()).put("unchanged", plan.unchanged());
         ArrayNode changes = json.putArray("changes");
         plan.items().forEach(item -> fill(changes.addObject(), item));
         ArrayNode keptList = json.putArray("kept");
@@ -54,11 +53,10 @@ public record PlanFormat(PlanReport plan) {
         ArrayNode hookList = json.putArray("hooks");
         plan.hooks().forEach(hook -> identify(hook.id(), hookList.addObject()).put("event", hook.event()));
         ArrayNode edits = json.putArray("handEdits");
-        plan.handEdits()
-                .forEach(edit -> identify(edit.id(), edits.addObject())
-                        .put("path", edit.path())
-                        .put("value", edit.value())
-                        .put("manager", edit.manager()));
+        for (PlanReport.HandEdit edit : plan.handEdits()) {
+            ObjectNode entry = identify(edit.id(), edits.addObject());
+            entry.put("path", edit.path()).put("value", edit.value()).put("manager", edit.manager());
+        }
         plan.warnings().forEach(json.putArray("warnings")::add);
         plan.unchecked().forEach(json.putArray("unchecked")::add);
         return json.toPrettyString() + "\n";
@@ -66,10 +64,9 @@ public record PlanFormat(PlanReport plan) {
 
     private String total(UnaryOperator<String> quote) {
         List<String> counts = new ArrayList<>();
+        List<Action> actions = Lists.map(Lists.filter(plan.items(), item -> !item.isHook()), Item::action);
         for (Action action : Action.values()) {
-            long count = plan.items().stream()
-                    .filter(item -> item.action() == action && !item.isHook())
-                    .count();
+            int count = Collections.frequency(actions, action);
             if (count > 0) {
                 counts.add(count + (action == Action.REFUSED ? " " : " to ") + Event.word(action));
             }
@@ -79,22 +76,17 @@ public record PlanFormat(PlanReport plan) {
             boolean allNew = hooks.stream().allMatch(hook -> hook.action() == Action.CREATE);
             counts.add(allNew ? Words.count(hooks.size(), "new hook") : Words.count(hooks.size(), "hook") + " changed");
         }
-        return "Plan for %s in %s, revision %s%s: %s%s."
-                .formatted(
-                        quote.apply(plan.release()),
-                        quote.apply(plan.namespace()),
-                        plan.revision(),
-                        plan.restores() == 0 ? "" : ", a rollback to revision " + plan.restores(),
-                        counts.isEmpty() ? "no changes" : String.join(", ", counts),
-                        plan.unchanged() == 0 ? "" : "; " + Words.count(plan.unchanged(), "object") + " unchanged");
+        String release = quote.apply(plan.release()) + " in " + quote.apply(plan.namespace());
+        String rollback = plan.restores() == 0 ? "" : ", a rollback to revision " + plan.restores();
+        String changes = counts.isEmpty() ? "no changes" : String.join(", ", counts);
+        String unchanged = plan.unchanged() == 0 ? "" : "; " + Words.count(plan.unchanged(), "object") + " unchanged";
+        return "Plan for %s, revision %s%s: %s%s.".formatted(release, plan.revision(), rollback, changes, unchanged);
     }
 
     private static void fill(ObjectNode change, Item item) {
-        identify(item.id(), change)
-                .put("action", Event.word(item.action()))
-                .put("restartsPods", item.restartsPods())
-                .put("losesData", item.losesData())
-                .put("note", item.note());
+        identify(item.id(), change).put("action", Event.word(item.action()));
+        change.put("restartsPods", item.restartsPods()).put("losesData", item.losesData());
+        change.put("note", item.note());
         item.hookEvents().forEach(change.putArray("hookEvents")::add);
         item.overwrites().forEach(change.putArray("overwrites")::add);
         ArrayNode fields = change.putArray("fields");
@@ -108,9 +100,8 @@ public record PlanFormat(PlanReport plan) {
     }
 
     private static String heading(Section section, Palette palette) {
-        String text = section.topic().sign + " "
-                + (section.subject().isEmpty() ? "" : section.subject() + ": ")
-                + section.effect();
+        String subject = section.subject().isEmpty() ? "" : section.subject() + ": ";
+        String text = section.topic().sign + " " + subject + section.effect();
         return switch (section.topic()) {
             case REFUSED, DELETED -> palette.bold(palette.red(text));
             case RECREATED, RESTARTED, CHANGED_HOOK, UPDATED, SHARED -> palette.bold(palette.yellow(text));
@@ -127,5 +118,83 @@ public record PlanFormat(PlanReport plan) {
             case ADDED -> palette.green(line.text());
             case WARNING -> palette.yellow(line.text());
         };
+    }
+
+    /** A plan that fits a comment on a pull request. */
+    private record PlanMarkdown(String total, List<Section> sections) {
+        /** A GitHub comment holds 65,536 characters. This limit is in bytes, and leaves room for a few more lines. */
+        private static final int MAX_BYTES = 64_000;
+
+        private static final int MAX_UNFOLDED_LINES = 30;
+        private static final int LONGEST_LINE = 500;
+
+        /** The bytes reserved for a section's code fences, its details element and its count of omitted lines. */
+        private static final int FRAME_BYTES = 120;
+
+        String text() {
+            String title = "### " + total + "\n";
+            StringBuilder whole = new StringBuilder(title);
+            sections.forEach(section -> whole.append(heading(section)).append(block(lines(section))));
+            return size(whole.toString()) <= MAX_BYTES ? whole.toString() : shortened(title);
+        }
+
+        /** Fits the headings first. The details share the remaining room, and earlier sections get more of it. */
+        private String shortened(String title) {
+            int room = MAX_BYTES - size(title);
+            int listed = 0;
+            while (listed < sections.size() && size(heading(sections.get(listed))) <= room - MAX_BYTES / 8) {
+                room -= size(heading(sections.get(listed++)));
+            }
+            StringBuilder text = new StringBuilder(title);
+            for (int i = 0; i < listed; i++) {
+                String block = block(firstLines(sections.get(i), room / Math.min(4, listed - i)));
+                String fitting = size(block) <= room ? block : "";
+                text.append(heading(sections.get(i))).append(fitting);
+                room -= size(fitting);
+            }
+            String more = listed == sections.size() ? "" : "… and " + (sections.size() - listed) + " more. ";
+            return text + "\n" + more + "Shortened to fit a comment: without `-o markdown`, the plan is whole.\n";
+        }
+
+        private static List<String> firstLines(Section section, int bytes) {
+            List<String> lines = lines(section);
+            List<String> first = new ArrayList<>();
+            int room = bytes - FRAME_BYTES;
+            for (String line : lines) {
+                String clipped = Words.clip(line, LONGEST_LINE);
+                room -= size(clipped) + 1;
+                if (room < 0) {
+                    break;
+                }
+                first.add(clipped);
+            }
+            if (!first.isEmpty() && first.size() < lines.size()) {
+                first.add("… and " + Words.count(lines.size() - first.size(), "more line"));
+            }
+            return first;
+        }
+
+        private static String heading(Section section) {
+            String subject = section.subject().isEmpty() ? "" : Text.code(section.subject()) + ": ";
+            return (section.losesData() ? "\n> [!CAUTION]\n> " : "\n") + subject + "**" + section.effect() + "**\n";
+        }
+
+        private static String block(List<String> lines) {
+            if (lines.isEmpty()) {
+                return "";
+            }
+            String fenced = Text.fenced("diff", lines);
+            return lines.size() <= MAX_UNFOLDED_LINES
+                    ? "\n" + fenced
+                    : "\n<details><summary>" + lines.size() + " lines</summary>\n\n" + fenced + "\n</details>\n";
+        }
+
+        private static List<String> lines(Section section) {
+            return section.details().stream().map(Line::text).toList();
+        }
+
+        private static int size(String text) {
+            return text.getBytes(UTF_8).length;
+        }
     }
 }

@@ -8,16 +8,16 @@ import deploy.report.PlanReport.Field;
 import deploy.report.PlanReport.HandEdit;
 import deploy.report.PlanReport.Item;
 import deploy.report.Text;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.Set;
 
 /** A plan's sections in reading order: risky changes come first, and a change to several objects is shown once. */
 final class PlanOutline {
@@ -69,11 +69,9 @@ final class PlanOutline {
 
     PlanOutline(PlanReport plan) {
         this.plan = plan;
-        for (Item item : plan.items()) {
-            if (item.action() == Action.UPDATE) {
-                byPath(item)
-                        .forEach(change -> shared.computeIfAbsent(change, key -> new ArrayList<>())
-                                .add(item));
+        for (Item item : Lists.filter(plan.items(), item -> item.action() == Action.UPDATE)) {
+            for (List<Field> change : byPath(item)) {
+                shared.computeIfAbsent(change, key -> new ArrayList<>()).add(item);
             }
         }
         shared.values().removeIf(items -> items.size() < 2);
@@ -93,8 +91,7 @@ final class PlanOutline {
     }
 
     private void addRefusals() {
-        Stream<Item> refused = plan.items().stream().filter(item -> item.action() == Action.REFUSED);
-        for (List<Item> items : grouped(refused, Item::note)) {
+        for (List<Item> items : Lists.groups(Lists.filter(plan.items(), Item::isRefused), Item::note)) {
             List<Line> reason = plain(items.get(0).note());
             addGroup(Topic.REFUSED, items, MAX_NAMES, "refused", reason);
         }
@@ -103,8 +100,7 @@ final class PlanOutline {
     /** A section for each changed object, except one whose changes are all listed under the shared changes. */
     private void addChanges() {
         for (Item item : plan.items()) {
-            if (item.action() != Action.REFUSED
-                    && !(isQuiet(item) && details(item).isEmpty())) {
+            if (!item.isRefused() && !(isQuiet(item) && details(item).isEmpty())) {
                 sections.add(new Section(topic(item), name(item.id()), effect(item), details(item), item.losesData()));
             }
         }
@@ -117,27 +113,23 @@ final class PlanOutline {
     }
 
     private void addSharedChanges() {
-        for (List<List<Field>> changes : grouped(shared.keySet().stream(), shared::get)) {
+        for (List<List<Field>> changes : Lists.groups(shared.keySet(), shared::get)) {
             boolean onlyLabels =
                     changes.stream().allMatch(change -> change.get(0).path().startsWith("metadata.labels."));
-            List<Line> details =
-                    changes.stream().flatMap(change -> lines(change).stream()).toList();
+            List<Line> details = Lists.flatMap(changes, PlanOutline::lines);
             List<Item> items = Objects.requireNonNull(shared.get(changes.get(0)));
             addGroup(Topic.SHARED, items, onlyLabels ? MAX_NAMES_FOR_LABELS : MAX_NAMES, "the same update", details);
         }
     }
 
     private void addUnchangedHooks() {
-        plan.hooks().stream()
-                .map(PlanReport.Hook::id)
-                .distinct()
-                .filter(id -> plan.items().stream()
-                        .noneMatch(item -> item.isHook() && item.id().equals(id)))
-                .forEach(id -> add(Topic.HOOK, name(id), runsAs(id), List.of()));
+        Set<ObjectId> unchanged = new LinkedHashSet<>(Lists.map(plan.hooks(), PlanReport.Hook::id));
+        Lists.filter(plan.items(), Item::isHook).forEach(changed -> unchanged.remove(changed.id()));
+        unchanged.forEach(id -> add(Topic.HOOK, name(id), runsAs(id), List.of()));
     }
 
     private void addHandEdits() {
-        for (List<HandEdit> edits : grouped(plan.handEdits().stream(), HandEdit::id)) {
+        for (List<HandEdit> edits : Lists.groups(plan.handEdits(), HandEdit::id)) {
             List<Line> lines = new ArrayList<>();
             for (HandEdit edit : edits) {
                 String value = edit.value().isEmpty() ? "" : ": " + edit.value();
@@ -209,11 +201,9 @@ final class PlanOutline {
 
     /** Says on which events the hook runs. Empty if it does not run in this plan. */
     private String runsAs(ObjectId id) {
-        String events = plan.hooks().stream()
-                .filter(hook -> hook.id().equals(id))
-                .map(PlanReport.Hook::event)
-                .distinct()
-                .collect(Collectors.joining(" and "));
+        List<PlanReport.Hook> runs =
+                Lists.filter(plan.hooks(), hook -> hook.id().equals(id));
+        String events = String.join(" and ", new LinkedHashSet<>(Lists.map(runs, PlanReport.Hook::event)));
         return events.isEmpty() ? "" : "runs as a " + events + " hook";
     }
 
@@ -246,13 +236,7 @@ final class PlanOutline {
     }
 
     private static List<List<Field>> byPath(Item item) {
-        return grouped(item.fields().stream(), Field::path);
-    }
-
-    /** Groups by key, keeping the order in which the keys first appear. */
-    private static <T> List<List<T>> grouped(Stream<T> members, Function<T, ?> key) {
-        return List.copyOf(members.collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
-                .values());
+        return Lists.groups(item.fields(), Field::path);
     }
 
     private String name(ObjectId id) {

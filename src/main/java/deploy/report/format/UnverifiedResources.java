@@ -4,6 +4,7 @@ import deploy.model.ObjectId;
 import deploy.report.Event.ResourceVerdict;
 import deploy.report.Event.Result;
 import deploy.report.Text;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.Collection;
 import java.util.List;
@@ -14,10 +15,7 @@ final class UnverifiedResources {
     private UnverifiedResources() {}
 
     static List<ObjectId> among(Collection<ResourceVerdict> verdicts) {
-        return verdicts.stream()
-                .filter(verdict -> verdict.result() == Result.UNVERIFIED)
-                .map(ResourceVerdict::id)
-                .toList();
+        return Lists.map(Lists.filter(verdicts, each -> each.result() == Result.UNVERIFIED), ResourceVerdict::id);
     }
 
     static Optional<String> sentence(Collection<ResourceVerdict> verdicts) {
