@@ -44,15 +44,12 @@ public final class AppliedObjects implements ReleaseObjects.Past {
         this.namespace = namespace;
         this.events = events;
         this.written = Lists.filter(
-                history.sinceLastGood(),
-                revision -> revision.recoveryState().stage().wroteObjects());
-        this.foundByFirst = written.stream()
-                .findFirst()
-                .map(first -> first.recoveryState().found())
-                .orElse(Set.of());
+                history.sinceLastGood(), each -> each.recoveryState().stage().wroteObjects());
+        this.foundByFirst =
+                written.isEmpty() ? Set.of() : written.get(0).recoveryState().found();
     }
 
-    /** Nothing, with a warning, for a damaged record. */
+    /** The revision's objects. A damaged record gives none, with a warning. */
     static List<KubeObject> declared(Revision revision, Events events) {
         try {
             return revision.declared();
@@ -62,7 +59,7 @@ public final class AppliedObjects implements ReleaseObjects.Past {
         }
     }
 
-    /** Without those of a kind that the cluster no longer serves. */
+    /** The revision's objects, without those of a kind that the cluster no longer serves. */
     public Set<ObjectId> idsOf(Revision revision) {
         return of(revision).keySet();
     }
@@ -73,17 +70,16 @@ public final class AppliedObjects implements ReleaseObjects.Past {
     }
 
     /**
-     * As in Helm, those of the last good revision or, while there is none, of the failed one before this. For a rollback,
-     * an uninstalled one counts too.
+     * The objects that are the release's whatever their annotations. As in Helm, they are those of the last good revision
+     * or, while there is none, of the failed one before this. For a rollback, an uninstalled revision counts too.
      */
     Set<ObjectId> claimed(boolean rollback) {
-        return history.lastGood()
-                .or(() -> history.latest()
-                        .filter(latest -> rollback
-                                || (!latest.status().isRemoved()
-                                        && latest.recoveryState().stage() != Stage.UNINSTALLED)))
-                .map(this::idsOf)
-                .orElse(Set.of());
+        Optional<Revision> latest = history.latest().filter(revision -> rollback || !isUninstalled(revision));
+        return history.lastGood().or(() -> latest).map(this::idsOf).orElse(Set.of());
+    }
+
+    private static boolean isUninstalled(Revision revision) {
+        return revision.status().isRemoved() || revision.recoveryState().stage() == Stage.UNINSTALLED;
     }
 
     /** The latest declaration of each object that may be in the cluster. */
@@ -98,22 +94,19 @@ public final class AppliedObjects implements ReleaseObjects.Past {
     }
 
     /**
-     * If Helm made the last good revision, the earlier ones that may know of what was kept: back to a good one that
-     * still has its notes. What Helm's own failed revisions left was never kept by us.
+     * The revisions before the last good one, if Helm made it, that may tell what deploy retained. They go back to a good
+     * one that still has its recovery state. Helm's own failed revisions are left out, since they retained nothing.
      */
     List<Revision> beforeHelmsTurn() {
-        int turn = history.lastGood()
-                .filter(good -> !hasNotes(good))
-                .map(Revision::number)
-                .orElse(0);
+        Optional<Revision> byHelm = history.lastGood().filter(good -> !hasNotes(good));
+        int turn = byHelm.map(Revision::number).orElse(0);
         int first = history.last(revision -> revision.number() < turn
                         && (revision.status().isRemoved() || (revision.status().isGood() && hasNotes(revision))))
                 .map(revision -> revision.number() + (revision.status().isRemoved() ? 1 : 0))
                 .orElse(0);
-        return history.revisions().stream()
-                .filter(revision -> revision.number() >= first && revision.number() < turn)
-                .filter(revision -> revision.status().isGood() || hasNotes(revision))
-                .toList();
+        List<Revision> between =
+                Lists.filter(history.revisions(), each -> each.number() >= first && each.number() < turn);
+        return Lists.filter(between, revision -> revision.status().isGood() || hasNotes(revision));
     }
 
     private static boolean hasNotes(Revision revision) {
@@ -126,20 +119,21 @@ public final class AppliedObjects implements ReleaseObjects.Past {
     }
 
     List<JsonNode> hooksThatMade(KubeObject live, List<Revision> revisions) {
-        return revisions.stream()
-                .flatMap(revision -> revision.hookObjects().stream())
-                .filter(hook -> hook.kind().equals(live.kind()))
-                .flatMap(hook -> mapper.served(hook).map(kind -> Normaliser.prepare(hook, kind, namespace)).stream())
-                .filter(hook -> Hook.made(hook, live))
-                .<JsonNode>map(KubeObject::json)
-                .toList();
+        List<KubeObject> hooks = Lists.flatMap(revisions, Revision::hookObjects);
+        List<KubeObject> ofKind =
+                Lists.mapPresent(Lists.filter(hooks, hook -> hook.kind().equals(live.kind())), this::prepare);
+        return Lists.map(Lists.filter(ofKind, hook -> Hook.made(hook, live)), KubeObject::json);
+    }
+
+    private Optional<KubeObject> prepare(KubeObject hook) {
+        return mapper.served(hook).map(kind -> Normaliser.prepare(hook, kind, namespace));
     }
 
     @Override
     public boolean onlyFailedWith(ObjectId id) {
         List<Revision> knowing =
                 Lists.filter(history.revisions(), revision -> of(revision).containsKey(id));
-        // The stub of what a revision has only kept has no spec.
+        // A revision that only retained the object has a stub of it, without a spec.
         return !knowing.isEmpty()
                 && !knowing.get(0).recoveryState().found().contains(id)
                 && knowing.stream()
@@ -150,18 +144,15 @@ public final class AppliedObjects implements ReleaseObjects.Past {
 
     /** Each way in which the revisions that were applied declared their objects. */
     List<KubeObject> all() {
-        return written.stream()
-                .flatMap(revision -> of(revision).values().stream())
-                .flatMap(List::stream)
-                .map(Declared::object)
-                .toList();
+        List<List<Declared>> versions = Lists.flatMap(written, each -> of(each).values());
+        return Lists.flatMap(versions, ofOneObject -> Lists.map(ofOneObject, Declared::object));
     }
 
     LastApplied lastApplied(ObjectId id) {
         List<JsonNode> declarations = new ArrayList<>();
-        written.forEach(revision -> of(revision)
-                .getOrDefault(id, List.of())
-                .forEach(each -> declarations.add(each.object().json())));
+        for (Declared each : Lists.flatMap(written, revision -> of(revision).getOrDefault(id, List.of()))) {
+            declarations.add(each.object().json());
+        }
 
         boolean fromTheStart = history.lastGood().isPresent()
                 ? lastGoodObjects().contains(id)
@@ -183,12 +174,12 @@ public final class AppliedObjects implements ReleaseObjects.Past {
     }
 
     private synchronized Map<ObjectId, List<Declared>> of(Revision revision) {
-        return byRevision.computeIfAbsent(
-                revision,
-                key -> declared(revision, events).stream()
-                        .flatMap(object -> normalise(object).stream())
-                        .collect(Collectors.groupingBy(
-                                each -> each.object().id(), LinkedHashMap::new, Collectors.toList())));
+        return byRevision.computeIfAbsent(revision, this::index);
+    }
+
+    private Map<ObjectId, List<Declared>> index(Revision revision) {
+        return Lists.mapPresent(declared(revision, events), this::normalise).stream()
+                .collect(Collectors.groupingBy(each -> each.object().id(), LinkedHashMap::new, Collectors.toList()));
     }
 
     Optional<Declared> normalise(KubeObject object) {

@@ -3,6 +3,7 @@ package deploy.plan;
 import deploy.model.KubeObject;
 import deploy.plan.Operation.Retain;
 import deploy.plan.delete.DeletionDecision.Retained;
+import deploy.plan.delete.PruneCandidate;
 import deploy.plan.delete.PvcPasswords;
 import deploy.plan.delete.ReleaseObjects;
 import deploy.plan.fields.ObjectChange;
@@ -24,36 +25,39 @@ record KeptPasswords(PvcPasswords passwords) {
         List<KubeObject> stubs = new ArrayList<>();
         List<ObjectChange> changes = new ArrayList<>();
         for (ObjectChange change : found.changes()) {
-            Map<String, String> keys = keysToKeep(change);
+            Map<String, String> keys = keysToKeep(change, found.leaving());
             changes.add(keys.isEmpty() ? change : withLiveKeys(change, keys.keySet()));
             // Only --force would remove a key that the chart never had, so keeping such a key is not reported.
             keys.keySet().removeIf(key -> !change.lastApplied().declares("/data/" + key));
-            keys.values()
-                    .forEach(why -> retains.add(
-                            new Retain(new Retained(change.live().orElseThrow(), Retained.Reason.PASSWORD, why))));
+            for (String why : keys.values()) {
+                retains.add(new Retain(new Retained(change.live().orElseThrow(), Retained.Reason.PASSWORD, why)));
+            }
             if (!keys.isEmpty()) {
-                // The stub names the keys, so that a later run still knows them as the release's.
-                stubs.add(RetainedObjects.stub(change.desired())
-                        .edit(json -> keys.keySet()
-                                .forEach(key -> json.withObjectProperty("data").put(key, ""))));
+                stubs.add(stubWithKeys(change.desired(), keys.keySet()));
             }
         }
-        return new Changes(
-                changes,
-                found.leaving(),
-                retains,
-                found.objects(),
-                new RetainedObjects(found.remembered().objects(), passwords.ofUnmountedPvcs()).and(stubs),
-                found.faults());
+        RetainedObjects remembered = new RetainedObjects(found.remembered().objects(), passwords.ofUnmountedPvcs());
+        return new Changes(changes, found.leaving(), retains, found.objects(), remembered.and(stubs), found.faults());
+    }
+
+    /** The stub names the keys, so that a later run still knows them as the release's. */
+    private static KubeObject stubWithKeys(KubeObject secret, Set<String> keys) {
+        return RetainedObjects.stub(secret)
+                .edit(json ->
+                        keys.forEach(key -> json.withObjectProperty("data").put(key, "")));
     }
 
     /** Each key comes with the reason to keep it. */
-    private Map<String, String> keysToKeep(ObjectChange change) {
+    private Map<String, String> keysToKeep(ObjectChange change, List<PruneCandidate> leaving) {
         Map<String, String> keys = new TreeMap<>();
-        change.live().filter(live -> live.is("Secret")).stream()
-                .flatMap(live -> live.at("/data").propertyNames().stream())
-                .filter(key -> !change.desired().at("/data").hasNonNull(key))
-                .forEach(key -> passwords.reasonToKeep(change.desired(), key).ifPresent(why -> keys.put(key, why)));
+        KubeObject desired = change.desired();
+        if (desired.is("Secret") && change.live().isPresent()) {
+            for (String key : change.live().get().at("/data").propertyNames()) {
+                if (!desired.at("/data").hasNonNull(key)) {
+                    passwords.reasonToKeep(desired, key, leaving).ifPresent(why -> keys.put(key, why));
+                }
+            }
+        }
         return keys;
     }
 

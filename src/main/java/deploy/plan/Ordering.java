@@ -12,9 +12,11 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -22,8 +24,8 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** What must be applied, or ready, before each object may be applied. */
-public final class Ordering {
-    private record Needs(Set<ObjectId> applied, Set<ObjectId> ready) {
+public record Ordering(Map<ObjectId, Needs> needs) {
+    record Needs(Set<ObjectId> applied, Set<ObjectId> ready) {
         static final Needs NONE = new Needs(Set.of(), Set.of());
 
         boolean includes(ObjectId id) {
@@ -33,16 +35,10 @@ public final class Ordering {
 
     public static final Ordering NONE = new Ordering(Map.of());
 
-    private final Map<ObjectId, Needs> needs;
-
-    private Ordering(Map<ObjectId, Needs> needs) {
-        this.needs = needs;
-    }
-
     /** Refuses a cycle or an unknown target. */
     public static Ordering of(List<ObjectChange> changes) {
         List<String> faults = new ArrayList<>();
-        Ordering ordering = new Ordering(needs(changes, faults::add));
+        Ordering ordering = new Ordering(needsOf(changes, faults::add));
         ordering.cycle(changes).ifPresent(faults::add);
         if (!faults.isEmpty()) {
             throw new DeployException(Words.faults(faults));
@@ -50,9 +46,9 @@ public final class Ordering {
         return ordering;
     }
 
-    /** For a stored revision, which Helm may have deployed without looking at its annotations. */
+    /** Only warns of faults, since Helm may have deployed a stored revision without looking at its annotations. */
     public static Ordering ofStored(List<ObjectChange> changes, Consumer<String> warn) {
-        Ordering ordering = new Ordering(needs(changes, warn));
+        Ordering ordering = new Ordering(needsOf(changes, warn));
         Optional<String> cycle = ordering.cycle(changes);
         cycle.ifPresent(warn);
         return cycle.isEmpty() ? ordering : NONE;
@@ -73,9 +69,8 @@ public final class Ordering {
         List<ObjectChange> sorted = new ArrayList<>();
         Set<ObjectId> done = new HashSet<>();
         while (true) {
-            List<ObjectChange> wave = Lists.filter(
-                    changes,
-                    change -> !done.contains(change.id()) && allows(change.id(), done::contains, done::contains));
+            List<ObjectChange> rest = Lists.filter(changes, change -> !done.contains(change.id()));
+            List<ObjectChange> wave = Lists.filter(rest, change -> allows(change.id(), done::contains, done::contains));
             if (wave.isEmpty()) {
                 return sorted;
             }
@@ -86,16 +81,12 @@ public final class Ordering {
 
     /** The objects whose readiness any of these wait for. */
     public Set<ObjectId> awaitedBy(List<ObjectId> ids) {
-        Set<ObjectId> awaited = new HashSet<>();
-        ids.stream()
-                .map(id -> needs.getOrDefault(id, Needs.NONE))
-                .distinct()
-                .forEach(each -> awaited.addAll(each.ready()));
-        return awaited;
+        Set<Needs> distinct = Set.copyOf(Lists.map(ids, id -> needs.getOrDefault(id, Needs.NONE)));
+        return Set.copyOf(Lists.flatMap(distinct, Needs::ready));
     }
 
     /** Weights order the objects that have the same dependencies, so a subchart that waits keeps its inner order. */
-    private static Map<ObjectId, Needs> needs(List<ObjectChange> changes, Consumer<String> fault) {
+    private static Map<ObjectId, Needs> needsOf(List<ObjectChange> changes, Consumer<String> fault) {
         Map<Set<Dependency>, List<ObjectChange>> alike = changes.stream()
                 .collect(Collectors.groupingBy(
                         change -> Set.copyOf(change.policy().after()), LinkedHashMap::new, Collectors.toList()));
@@ -115,13 +106,12 @@ public final class Ordering {
 
     /** What the dependencies of this group, the same for all its members, point at. */
     private static Needs resolve(List<ObjectChange> group, List<ObjectChange> all, Consumer<String> fault) {
-        List<ObjectId> members = group.stream().map(ObjectChange::id).toList();
+        Set<ObjectId> members = new LinkedHashSet<>(Lists.map(group, ObjectChange::id));
         Needs needs = new Needs(new HashSet<>(), new HashSet<>());
         for (Dependency dependency : group.get(0).policy().after()) {
-            List<ObjectId> targets = all.stream()
-                    .filter(other -> dependency.target().test(other.desired()))
-                    .map(ObjectChange::id)
-                    .toList();
+            List<ObjectChange> matching =
+                    Lists.filter(all, other -> dependency.target().test(other.desired()));
+            List<ObjectId> targets = Lists.map(matching, ObjectChange::id);
             if (targets.isEmpty()) {
                 fault.accept("%s would wait for %s, which is not in this release (hooks do not count)"
                         .formatted(Words.some(members), dependency.target()));
@@ -133,21 +123,21 @@ public final class Ordering {
         return needs;
     }
 
-    /** Lightest first. Namespaces and CRDs wait for no weight unless they are given one. */
+    /** Groups the objects by weight, lightest first. Namespaces and CRDs wait for no weight unless they are given one. */
     private static Collection<List<ObjectId>> byWeight(List<ObjectChange> group) {
-        return group.stream()
-                .filter(change -> change.policy().weight().isPresent()
-                        || !(change.id().is("Namespace") || change.id().is("CustomResourceDefinition")))
-                .collect(Collectors.groupingBy(
-                        change -> change.policy().weight().orElse(0),
-                        TreeMap::new,
-                        Collectors.mapping(ObjectChange::id, Collectors.toList())))
-                .values();
+        Map<Integer, List<ObjectId>> byWeight = new TreeMap<>();
+        for (ObjectChange change : group) {
+            OptionalInt weight = change.policy().weight();
+            if (weight.isPresent() || !change.desired().isAny("Namespace", "CustomResourceDefinition")) {
+                byWeight.computeIfAbsent(weight.orElse(0), key -> new ArrayList<>())
+                        .add(change.id());
+            }
+        }
+        return byWeight.values();
     }
 
     private Optional<String> cycle(List<ObjectChange> changes) {
-        List<ObjectId> blocked =
-                new ArrayList<>(changes.stream().map(ObjectChange::id).toList());
+        List<ObjectId> blocked = new ArrayList<>(Lists.map(changes, ObjectChange::id));
         blocked.removeAll(sorted(changes).stream().map(ObjectChange::id).collect(Collectors.toSet()));
         if (blocked.isEmpty()) {
             return Optional.empty();
@@ -156,14 +146,11 @@ public final class Ordering {
         ObjectId next = blocked.get(0);
         while (!path.contains(next)) {
             path.add(next);
-            next = blocked.stream()
-                    .filter(needs.getOrDefault(next, Needs.NONE)::includes)
-                    .findFirst()
-                    .orElseThrow();
+            Needs own = needs.getOrDefault(next, Needs.NONE);
+            next = Lists.first(blocked, own::includes).orElseThrow();
         }
         path.add(next);
-        return Optional.of(path.subList(path.indexOf(next), path.size()).stream()
-                .map(ObjectId::toString)
-                .collect(Collectors.joining(" waits for ", "the order has a cycle: ", "")));
+        List<String> cycle = Lists.map(path.subList(path.indexOf(next), path.size()), ObjectId::toString);
+        return Optional.of("the order has a cycle: " + String.join(" waits for ", cycle));
     }
 }

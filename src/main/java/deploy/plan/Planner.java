@@ -1,8 +1,10 @@
 package deploy.plan;
 
 import deploy.argo.Rollouts;
+import deploy.graph.ObjectGraph;
 import deploy.kube.KubeClient.Cascade;
 import deploy.kube.RunContext;
+import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.DeletionPlanner.Deletions;
 import deploy.plan.Operation.Delete;
@@ -19,6 +21,7 @@ import deploy.plan.Operation.Wait;
 import deploy.plan.Operation.Wait.Until;
 import deploy.plan.Operation.Write;
 import deploy.plan.PlanOptions.Waiting;
+import deploy.plan.delete.DeletionDecision.Retained;
 import deploy.plan.delete.DeletionGuard;
 import deploy.plan.delete.PruneCandidate;
 import deploy.plan.delete.ReleaseObjects;
@@ -33,10 +36,8 @@ import deploy.util.Lists;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 
 /** Makes the plan of each command: which operations it has, and in which order. It writes nothing. */
 public record Planner(
@@ -53,20 +54,14 @@ public record Planner(
         first.all(Delete.class).forEach(delete -> reviewed.add(delete.live().uid()));
         first.all(RestoreAdopted.class)
                 .forEach(restore -> reviewed.add(restore.object().live().uid()));
-        List<ObjectId> letGo = first.retained().stream()
-                .filter(each -> !each.reason().staysOwned())
-                .map(each -> each.id())
-                .toList();
+        Set<ObjectId> letGo = Set.copyOf(
+                Lists.map(Lists.filter(first.retained(), each -> !each.reason().staysOwned()), Retained::id));
         Changes changes = changePlanner.plan(target.state(), history, ReadAhead.NONE);
+        ObjectGraph after = changes.objects().after();
         List<PruneCandidate> spared = Lists.filter(
                 changes.leaving(), each -> !reviewed.contains(each.live().uid()));
-        Changes limited = changes.sparing(
-                spared,
-                Lists.filter(spared, each -> !letGo.contains(each.id())),
-                Lists.filter(
-                        first.all(Retain.class),
-                        retain ->
-                                !changes.objects().after().has(retain.decision().id())));
+        List<Retain> named = Lists.map(Lists.filter(first.retained(), each -> !after.has(each.id())), Retain::new);
+        Changes limited = changes.sparing(spared, Lists.filter(spared, each -> !letGo.contains(each.id())), named);
         return revision(target, history, limited).only(operation -> !operation.runsHooks(Phase.PRE));
     }
 
@@ -80,7 +75,7 @@ public record Planner(
         Ordering ordering = target.restore().isPresent()
                 ? Ordering.ofStored(all, context.events()::warn)
                 : Ordering.of(changes.faults().isEmpty() ? all : List.of());
-        Deletions deletions = deletionPlanner().plan(changes, Cascade.BACKGROUND, ordering, options.waits());
+        Deletions deletions = deletions(changes, Cascade.BACKGROUND, ordering, options.waits());
         List<Promote> promotions = promotions(target, all);
         boolean isUndo = changes.objects().purpose() == Purpose.UNDO;
 
@@ -105,9 +100,7 @@ public record Planner(
         }
         operations.addAll(deletions.at(When.AFTER_SUCCESS));
         operations.addAll(deletions.retains());
-        return plan(operations, changes, ordering)
-                .withWarnings(deletions.warnings())
-                .withWarnings(restarts.notes());
+        return plan(operations, changes, ordering).withWarnings(Lists.concat(deletions.warnings(), restarts.notes()));
     }
 
     /** Unless waiting was asked for, the hooks come first, as in Helm: some charts cannot become ready before them. */
@@ -125,7 +118,7 @@ public record Planner(
     public Plan removeCreated(DesiredState state, History history, List<Adoption> adopted) {
         UndoScope.Limited limited =
                 undoScope(history).limit(changePlanner.plan(state, history, ReadAhead.NONE), adopted, false);
-        Deletions deletions = deletionPlanner().plan(limited.changes(), Cascade.BACKGROUND, Ordering.NONE, false);
+        Deletions deletions = deletions(limited.changes(), Cascade.BACKGROUND, Ordering.NONE, false);
         List<Operation> operations = new ArrayList<>(limited.restores());
         operations.addAll(deletions.at(When.BEFORE_APPLY));
         operations.addAll(deletions.retains());
@@ -136,14 +129,12 @@ public record Planner(
     /** The Namespace that holds the release's records goes last, and not at all with --keep-history. */
     public Plan uninstall(DesiredState state, DueHooks hooks, History history, Cascade cascade, boolean keepHistory) {
         Changes changes = changePlanner.plan(state, history, ReadAhead.NONE);
-        Deletions deletions = deletionPlanner().plan(changes, cascade, Ordering.NONE, false);
-        Map<Boolean, List<Delete>> holdsRecords = deletions.deletes().stream()
-                .collect(Collectors.partitioningBy(
-                        delete -> delete.permit().object().contains(release.asObject())));
-        List<Delete> home = holdsRecords.getOrDefault(true, List.of());
+        Deletions deletions = deletions(changes, cascade, Ordering.NONE, false);
+        Predicate<Delete> holdsRecords = delete -> delete.permit().object().contains(release.asObject());
+        List<Delete> home = Lists.filter(deletions.deletes(), holdsRecords);
 
         List<Operation> operations = new ArrayList<>(hooks(Phase.PRE, hooks.pre(), OnError.STOP));
-        holdsRecords.getOrDefault(false, List.of()).forEach(delete -> operations.add(delete.at(When.AFTER_APPLY)));
+        operations.addAll(Lists.filter(deletions.deletes(), holdsRecords.negate()));
         operations.addAll(deletions.retains());
         operations.add(new StopIfRefused("", true));
         if (options.waiting() == Waiting.ASKED_FOR) {
@@ -154,11 +145,8 @@ public record Planner(
             home.forEach(delete -> operations.add(delete.at(When.AFTER_SUCCESS)));
             operations.add(new StopIfRefused("", true));
         }
-        return plan(operations, changes, Ordering.NONE)
-                .withWarnings(home.stream()
-                        .filter(delete -> keepHistory)
-                        .map(delete -> delete.id() + " stays: it holds the history")
-                        .toList());
+        List<String> staying = Lists.map(home, delete -> delete.id() + " stays: it holds the history");
+        return plan(operations, changes, Ordering.NONE).withWarnings(keepHistory ? staying : List.of());
     }
 
     /** The plan that only runs the tests of a release that is already applied. */
@@ -171,8 +159,8 @@ public record Planner(
         return undoScope(history).found(plan.changes());
     }
 
-    private DeletionPlanner deletionPlanner() {
-        return new DeletionPlanner(context, guard);
+    private Deletions deletions(Changes changes, Cascade cascade, Ordering ordering, boolean waits) {
+        return new DeletionPlanner(context, guard).plan(changes, cascade, ordering, waits);
     }
 
     private UndoScope undoScope(History history) {
@@ -184,29 +172,22 @@ public record Planner(
     }
 
     private List<RestartPods> podRestarts(List<ObjectChange> changes) {
-        return changes.stream()
-                .flatMap(change -> change.live().stream())
-                .filter(live -> options.restartPods()
-                        && Stream.of("Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "ReplicationController")
-                                .anyMatch(live::is))
-                .map(RestartPods::new)
-                .toList();
+        List<KubeObject> existing = options.restartPods() ? Lists.mapPresent(changes, ObjectChange::live) : List.of();
+        String[] kinds = {"Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "ReplicationController"};
+        return Lists.map(Lists.filter(existing, live -> live.isAny(kinds)), RestartPods::new);
     }
 
     private static List<UnblockStatefulSet> unblocking(List<ObjectChange> changes, ReleaseObjects objects) {
-        return changes.stream()
-                .map(ObjectChange::id)
-                .filter(id -> id.is("StatefulSet"))
-                .map(id -> new UnblockStatefulSet(
-                        id, objects.past().lastGoodObjects().contains(id)))
-                .toList();
+        Set<ObjectId> good = objects.past().lastGoodObjects();
+        List<ObjectId> statefulSets = Lists.filter(Lists.map(changes, ObjectChange::id), id -> id.is("StatefulSet"));
+        return Lists.map(statefulSets, id -> new UnblockStatefulSet(id, good.contains(id)));
     }
 
     private static List<Promote> promotions(RevisionTarget target, List<ObjectChange> changes) {
-        return target.restore().filter(RevisionTarget.Restore::promotes).stream()
-                .flatMap(restore -> changes.stream().map(ObjectChange::id).filter(Rollouts::is))
-                .map(Promote::new)
-                .toList();
+        boolean promotes =
+                target.restore().map(RevisionTarget.Restore::promotes).orElse(false);
+        List<ObjectId> rollouts = Lists.filter(Lists.map(changes, ObjectChange::id), Rollouts::is);
+        return promotes ? Lists.map(rollouts, Promote::new) : List.of();
     }
 
     private static Plan plan(List<Operation> operations, Changes changes, Ordering ordering) {

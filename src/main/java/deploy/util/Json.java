@@ -16,6 +16,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** JSON trees, read by pointer. As in Kubernetes, a missing field is its zero value. */
@@ -117,6 +118,12 @@ public final class Json {
     /** The text of one field in each item of a list. */
     public static List<String> texts(JsonNode node, String list, String field) {
         return Lists.map(items(node, list), item -> text(item, field));
+    }
+
+    /** The first item of the list that has this text at the pointer; a missing node if there is none. */
+    public static JsonNode itemWith(JsonNode list, String pointer, String text) {
+        return Lists.first(items(list, ""), item -> text(item, pointer).equals(text))
+                .orElse(MissingNode.getInstance());
     }
 
     public static Map<String, String> strings(JsonNode node, String pointer) {

@@ -2,6 +2,7 @@ package deploy.plan.check;
 
 import deploy.argo.Rollouts;
 import deploy.model.KubeObject;
+import deploy.plan.fields.ObjectChange;
 import deploy.util.Json;
 import deploy.util.Lists;
 import java.util.HashMap;
@@ -9,8 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -32,14 +32,18 @@ record PodLabelsAndPorts(Map<String, String> labels, Set<String> ports) {
 
     /** @param pod or a template */
     static PodLabelsAndPorts of(JsonNode pod) {
-        return new PodLabelsAndPorts(
-                Json.strings(pod, "/metadata/labels"),
-                Stream.of("/spec/containers", "/spec/initContainers")
-                        .flatMap(list -> Json.items(pod, list).stream())
-                        .flatMap(container -> Json.items(container, "/ports").stream())
-                        .filter(port -> !Json.text(port, "/name").isEmpty())
-                        .map(port -> portName(port, "/name"))
-                        .collect(Collectors.toSet()));
+        List<JsonNode> containers =
+                Lists.concat(Json.items(pod, "/spec/containers"), Json.items(pod, "/spec/initContainers"));
+        List<JsonNode> ports = Lists.flatMap(containers, container -> Json.items(container, "/ports"));
+        List<JsonNode> named =
+                Lists.filter(ports, port -> !Json.text(port, "/name").isEmpty());
+        Set<String> names = Set.copyOf(Lists.map(named, port -> portName(port, "/name")));
+        return new PodLabelsAndPorts(Json.strings(pod, "/metadata/labels"), names);
+    }
+
+    /** The pods that the workload will have after the change. */
+    static PodLabelsAndPorts next(ObjectChange workload) {
+        return of(workload.workload().orElseThrow().template());
     }
 
     /** The selector without the labels that controllers set. */
@@ -51,10 +55,8 @@ record PodLabelsAndPorts(Map<String, String> labels, Set<String> ports) {
 
     /** The Service's target ports that are given by name. */
     static List<String> namedTargets(KubeObject service) {
-        return service.items("/spec/ports").stream()
-                .filter(port -> !Json.text(port, "/targetPort").matches("\\d*"))
-                .map(port -> portName(port, "/targetPort"))
-                .toList();
+        Predicate<JsonNode> named = port -> !Json.text(port, "/targetPort").matches("\\d*");
+        return Lists.map(Lists.filter(service.items("/spec/ports"), named), port -> portName(port, "/targetPort"));
     }
 
     private static String portName(JsonNode port, String field) {
@@ -90,12 +92,11 @@ record PodLabelsAndPorts(Map<String, String> labels, Set<String> ports) {
         return labels.entrySet().containsAll(selector(service).entrySet());
     }
 
-    /** Selected, and with at least one of the Service's ports. */
+    /** Whether the Service selects the pod, and the pod has at least one of the Service's ports. */
     boolean isEndpointOf(KubeObject service) {
         List<String> named = namedTargets(service);
-        return isSelectedBy(service)
-                && (named.isEmpty()
-                        || named.size() < service.items("/spec/ports").size()
-                        || named.stream().anyMatch(ports::contains));
+        boolean byNumber =
+                named.isEmpty() || named.size() < service.items("/spec/ports").size();
+        return isSelectedBy(service) && (byNumber || Lists.any(named, ports::contains));
     }
 }

@@ -4,14 +4,17 @@ import deploy.graph.Route;
 import deploy.graph.Route.Backend;
 import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
-import deploy.kube.Selector;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.fields.ObjectChange;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds an Ingress or a Gateway API route that would lose a Service, or a port of it. */
@@ -36,65 +39,48 @@ record RouteBackends(KubeClient client, PlannedState planned) {
     }
 
     /** The namespaces in which a Service leaves, or changes its ports. */
-    List<String> namespacesOfChangingServices() {
-        return Stream.concat(
-                        planned.leaving().stream().filter(object -> object.is("Service")),
-                        planned.ofKind("Service")
-                                .filter(each -> each.changes("/spec/ports"))
-                                .flatMap(each -> each.live().stream()))
+    Set<String> namespacesOfChangingServices() {
+        Stream<ObjectChange> changed = planned.ofKind("Service").filter(each -> each.changes("/spec/ports"));
+        return Stream.concat(planned.leaving().stream(), changed.flatMap(each -> each.live().stream()))
+                .filter(object -> object.is("Service"))
                 .map(KubeObject::namespace)
-                .distinct()
-                .toList();
+                .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
-    /** Of the routes that others keep in front of the release's Services. They may be about to follow, so it only warns. */
+    /** Checks others' routes to the release's Services. Their owners may be about to update them, so this only warns. */
     List<CheckResult> checkOthers(String namespace) {
-        return Parallel.map(ROUTES, kind -> Checks.orNothing(() -> client.list(kind, namespace, Selector.ALL))).stream()
-                .flatMap(List::stream)
-                .filter(planned::isForeign)
-                .flatMap(route -> compare(route, route).stream())
-                .map(CheckResult::asWarning)
-                .toList();
+        List<KubeObject> routes = Parallel.flatMap(ROUTES, kind -> planned.foreign(client, kind, namespace));
+        return Lists.mapPresent(routes, route -> compare(route, route).map(CheckResult::asWarning));
     }
 
     /** A backend that was broken already is no news, and a new one breaks something only by taking another's place. */
     private Optional<CheckResult> compare(KubeObject before, KubeObject after) {
         List<Backend> old = new Route(before).backends();
         List<Backend> next = new Route(after).backends();
-        List<Prospect> prospects = Parallel.map(
-                Stream.concat(old.stream(), next.stream())
-                        .distinct()
-                        .filter(backend -> !old.contains(backend) || !next.contains(backend) || isOurs(backend))
-                        .toList(),
-                this::prospect);
-        long dropped = prospects.stream()
-                .filter(each -> each.worked() && !next.contains(each.backend()))
-                .count();
-        long replacements = prospects.stream()
-                .filter(each -> !old.contains(each.backend()) && each.willWork())
-                .count();
+        List<Backend> affected = Lists.filter(
+                new LinkedHashSet<>(Lists.concat(old, next)),
+                backend -> !old.contains(backend) || !next.contains(backend) || isOurs(backend));
+        List<Prospect> prospects = Parallel.map(affected, this::prospect);
+        List<Prospect> dropped = Lists.filter(prospects, each -> each.worked() && !next.contains(each.backend()));
+        List<Prospect> added = Lists.filter(prospects, each -> each.willWork() && !old.contains(each.backend()));
         return prospects.stream()
                 .filter(each -> next.contains(each.backend()) && !each.willWork())
-                .filter(each -> old.contains(each.backend()) ? each.worked() : dropped > replacements)
-                .filter(each -> planned.find(each.backend().service())
-                        .filter(service -> service.policy().skip())
-                        .isEmpty())
+                .filter(each -> old.contains(each.backend()) ? each.worked() : dropped.size() > added.size())
+                .filter(each -> !planned.skips(each.backend().service()))
                 .map(lost -> new CheckResult(
                         after.id(), describe(lost), !mayAppear(lost) && !isSwitchedOff(lost.backend(), next)))
                 .max(Comparator.comparing(CheckResult::certain));
     }
 
-    /** A part of the chart goes, pods and all, and nothing takes its place, while the route still serves the rest. */
+    /** Whether the Service leaves along with its pods and has no successor, while the route still serves the rest. */
     private boolean isSwitchedOff(Backend lost, List<Backend> all) {
-        return leaving(lost.service())
-                        .filter(service -> !PodLabelsAndPorts.selector(service).isEmpty())
-                        .filter(service -> planned.workloads()
-                                .flatMap(each -> each.workload().stream())
-                                .noneMatch(workload -> PodLabelsAndPorts.of(workload.template())
-                                        .isSelectedBy(service)))
-                        .isPresent()
+        Optional<KubeObject> service = planned.leaving(lost.service());
+        return service.isPresent()
+                && !PodLabelsAndPorts.selector(service.get()).isEmpty()
+                && planned.workloads()
+                        .noneMatch(each -> PodLabelsAndPorts.next(each).isSelectedBy(service.get()))
                 && planned.ofKind("Service").allMatch(each -> each.live().isPresent())
-                && all.stream().anyMatch(backend -> leaving(backend.service()).isEmpty());
+                && Lists.any(all, backend -> planned.leaving(backend.service()).isEmpty());
     }
 
     private static String describe(Prospect lost) {
@@ -107,33 +93,25 @@ record RouteBackends(KubeClient client, PlannedState planned) {
     /** Someone else's Service may be about to change, and an operator or a hook may make one that is missing. */
     private boolean mayAppear(Prospect lost) {
         ObjectId service = lost.backend().service();
+        String namespace = service.namespace();
         return planned.find(service).isEmpty()
                 && (lost.before().isEmpty()
-                        ? planned.mayChangeFirst(ApiResource.SERVICES, service.namespace())
-                        : planned.instructsOperator()
-                                || planned.preHooks().mayWrite(ApiResource.SERVICES, service.namespace()));
+                        ? planned.mayChangeFirst(ApiResource.SERVICES, namespace)
+                        : planned.instructsOperator() || planned.preHooks().mayWrite(ApiResource.SERVICES, namespace));
     }
 
     private boolean isOurs(Backend backend) {
         return planned.find(backend.service()).isPresent()
-                || leaving(backend.service()).isPresent();
-    }
-
-    private Optional<KubeObject> leaving(ObjectId id) {
-        return planned.leaving().stream()
-                .filter(object -> object.id().equals(id))
-                .findFirst();
+                || planned.leaving(backend.service()).isPresent();
     }
 
     private Prospect prospect(Backend backend) {
         ObjectId id = backend.service();
-        Optional<KubeObject> declared =
-                planned.objects().filter(object -> object.id().equals(id)).findFirst();
         if (isOurs(backend)) {
-            return new Prospect(
-                    backend, planned.find(id).flatMap(ObjectChange::live).or(() -> leaving(id)), declared);
+            Optional<KubeObject> live = planned.find(id).flatMap(ObjectChange::live);
+            return new Prospect(backend, live.or(() -> planned.leaving(id)), planned.declared(id));
         }
-        Optional<KubeObject> live = client.get(ApiResource.SERVICES, id.namespace(), id.name());
-        return new Prospect(backend, live, declared.or(() -> live));
+        Optional<KubeObject> live = client.get(ApiResource.SERVICES, id);
+        return new Prospect(backend, live, planned.declared(id).or(() -> live));
     }
 }

@@ -13,10 +13,11 @@ import deploy.util.Lists;
 import deploy.util.Parallel;
 import deploy.util.Words;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -25,99 +26,99 @@ import tools.jackson.databind.JsonNode;
  * Finds a Service that would lose its endpoints while the workload behind it stays.
  *
  * @param admitted the new pods as admission would leave them, which only a Service that seems lost waits for
+ * @param narrowing the workloads whose pods lose a label or a named port
  */
-record ServiceEndpoints(KubeClient client, PlannedState planned, Supplier<List<KubeObject>> admitted) {
+record ServiceEndpoints(
+        KubeClient client, PlannedState planned, Supplier<List<KubeObject>> admitted, List<ObjectChange> narrowing) {
     private static final List<ApiResource> WORKLOADS = List.of(ApiResource.DEPLOYMENTS, ApiResource.STATEFUL_SETS);
 
-    /** Of a Service of the release. It costs no request unless its selector, its targets or their pods change. */
+    ServiceEndpoints(KubeClient client, PlannedState planned, Supplier<List<KubeObject>> admitted) {
+        this(
+                client,
+                planned,
+                admitted,
+                planned.workloads().filter(ServiceEndpoints::narrows).toList());
+    }
+
+    private static boolean narrows(ObjectChange workload) {
+        return !workload.policy().skip() && !dropped(workload).isEmpty();
+    }
+
+    /** Checks a Service of the release. That costs no request unless its selector, its targets or their pods change. */
     Optional<CheckResult> check(ObjectChange service) {
         KubeObject after = service.after();
         return service.live()
                 .filter(before -> selectsPods(before) && selectsPods(after))
-                .filter(before -> !PodLabelsAndPorts.selector(before).equals(PodLabelsAndPorts.selector(after))
-                        || !PodLabelsAndPorts.namedTargets(before).equals(PodLabelsAndPorts.namedTargets(after))
-                        || before.items("/spec/ports").size()
-                                > after.items("/spec/ports").size()
-                        || planned.workloads().anyMatch(workload -> turnsAwayFrom(before, workload)))
+                .filter(before -> changesTargets(before, after) || losesPods(before))
                 .flatMap(before -> compare(before, after));
     }
 
-    /** The namespaces in which a workload's pods lose a label or a named port. */
-    List<String> namespacesOfChangingPods() {
-        return planned.workloads()
-                .filter(each -> !dropped(each).isEmpty())
-                .map(each -> each.id().namespace())
-                .distinct()
-                .toList();
+    private static boolean changesTargets(KubeObject before, KubeObject after) {
+        return !PodLabelsAndPorts.selector(before).equals(PodLabelsAndPorts.selector(after))
+                || !PodLabelsAndPorts.namedTargets(before).equals(PodLabelsAndPorts.namedTargets(after))
+                || before.items("/spec/ports").size()
+                        > after.items("/spec/ports").size();
     }
 
-    /** Of the Services that others keep in front of the release's pods. They may be about to follow, so it only warns. */
+    /** The namespaces in which a workload's pods lose a label or a named port. */
+    Set<String> namespacesOfChangingPods() {
+        return new LinkedHashSet<>(Lists.map(narrowing, each -> each.id().namespace()));
+    }
+
+    /** Checks others' Services for the release's pods. Their owners may be about to update them, so this only warns. */
     List<CheckResult> checkOthers(String namespace) {
-        return client.list(ApiResource.SERVICES, namespace, Selector.ALL).stream()
-                .filter(service -> selectsPods(service) && planned.isForeign(service))
-                .filter(service -> planned.workloads().anyMatch(workload -> turnsAwayFrom(service, workload)))
-                .flatMap(service -> compare(service, service).stream())
-                .map(CheckResult::asWarning)
-                .toList();
+        List<KubeObject> services = planned.foreign(client, ApiResource.SERVICES, namespace);
+        List<KubeObject> affected = Lists.filter(services, each -> selectsPods(each) && losesPods(each));
+        return Lists.mapPresent(affected, service -> compare(service, service).map(CheckResult::asWarning));
     }
 
     private static boolean selectsPods(KubeObject service) {
         return !Services.selector(service).isEmpty();
     }
 
-    /** Whether the workload's pods lose a label or a port that this Service asks for. */
-    private static boolean turnsAwayFrom(KubeObject service, ObjectChange workload) {
-        PodLabelsAndPorts dropped = dropped(workload);
-        return workload.id().namespace().equals(service.namespace())
-                && !workload.policy().skip()
-                && !(Collections.disjoint(
-                                dropped.labels().entrySet(),
-                                PodLabelsAndPorts.selector(service).entrySet())
-                        && Collections.disjoint(dropped.ports(), PodLabelsAndPorts.namedTargets(service)));
+    /** Whether the pods of a workload lose a label or a port that this Service asks for. */
+    private boolean losesPods(KubeObject service) {
+        Map<String, String> selector = PodLabelsAndPorts.selector(service);
+        List<String> targets = PodLabelsAndPorts.namedTargets(service);
+        return narrowing.stream()
+                .filter(each -> each.id().namespace().equals(service.namespace()))
+                .map(ServiceEndpoints::dropped)
+                .anyMatch(lost -> Lists.any(selector.entrySet(), lost.labels().entrySet()::contains)
+                        || Lists.any(targets, lost.ports()::contains));
     }
 
     /** The labels and named ports that the workload's pods have now, and will not have. */
     private static PodLabelsAndPorts dropped(ObjectChange workload) {
-        return PodLabelsAndPorts.of(
-                        workload.liveWorkload().map(Workload::template).orElseGet(Json::object))
-                .without(face(workload));
-    }
-
-    private static PodLabelsAndPorts face(ObjectChange workload) {
-        return PodLabelsAndPorts.of(workload.workload().orElseThrow().template());
+        JsonNode old = workload.liveWorkload().map(Workload::template).orElseGet(Json::object);
+        return PodLabelsAndPorts.of(old).without(PodLabelsAndPorts.next(workload));
     }
 
     private Optional<CheckResult> compare(KubeObject before, KubeObject after) {
-        List<KubeObject> pods = Parallel.map(
-                        Stream.of(before, after)
-                                .map(ServiceEndpoints::selectorText)
-                                .distinct()
-                                .toList(),
-                        labels -> client.list(ApiResource.PODS, after.namespace(), Selector.byLabels(labels)))
-                .stream()
-                .flatMap(List::stream)
-                .filter(pod ->
-                        !pod.isTerminating() && !pod.text("/status/phase").matches("Succeeded|Failed"))
-                .toList();
+        String namespace = after.namespace();
+        Set<String> selectors = new LinkedHashSet<>(List.of(selectorText(before), selectorText(after)));
+        List<KubeObject> pods = Parallel.flatMap(selectors, labels -> livePods(namespace, labels));
         List<KubeObject> serving = Lists.filter(pods, pod -> serves(before, pod) && stays(pod));
         if (serving.isEmpty()) {
             return Optional.empty();
         }
-        List<PodLabelsAndPorts> next =
-                new ArrayList<>(pods.stream().map(this::successor).toList());
-        next.addAll(templates(planned.objects(), after.namespace()));
+        List<PodLabelsAndPorts> next = new ArrayList<>(Lists.map(pods, this::successor));
+        next.addAll(templates(planned.objects(), namespace));
         if (loss(before, after, serving, next).isEmpty()) {
             return Optional.empty();
         }
-        // Only a Service that seems lost pays for a second look.
-        admitted.get().stream()
-                .filter(pod -> pod.namespace().equals(after.namespace()))
-                .forEach(pod -> next.add(PodLabelsAndPorts.of(pod.json())));
-        next.addAll(templates(
-                Parallel.map(WORKLOADS, kind -> othersWorkloads(kind, after.namespace())).stream()
-                        .flatMap(List::stream),
-                after.namespace()));
+        // The admitted pods and others' workloads cost requests, so they are added only if the Service seems lost.
+        for (KubeObject pod : Lists.filter(admitted.get(), each -> namespace.equals(each.namespace()))) {
+            next.add(PodLabelsAndPorts.of(pod.json()));
+        }
+        List<KubeObject> others = Parallel.flatMap(WORKLOADS, kind -> planned.foreign(client, kind, namespace));
+        next.addAll(templates(others.stream(), namespace));
         return loss(before, after, serving, next);
+    }
+
+    private List<KubeObject> livePods(String namespace, String labels) {
+        return Lists.filter(
+                client.list(ApiResource.PODS, namespace, Selector.byLabels(labels)),
+                pod -> !pod.isTerminating() && !pod.text("/status/phase").matches("Succeeded|Failed"));
     }
 
     private Optional<CheckResult> loss(
@@ -126,29 +127,22 @@ record ServiceEndpoints(KubeClient client, PlannedState planned, Supplier<List<K
                 serving.stream().flatMap(pod -> owner(pod).stream()).distinct().toList();
         String stays = behind.isEmpty()
                 ? "its pods keep running"
-                : Words.some(behind.stream().map(ObjectChange::id).toList())
-                        + (behind.size() == 1 ? " stays" : " stay");
+                : Words.some(Lists.map(behind, ObjectChange::id)) + (behind.size() == 1 ? " stays" : " stay");
         List<PodLabelsAndPorts> selected = Lists.filter(next, pod -> pod.isSelectedBy(after));
-        List<String> missing = Lists.filter(
-                PodLabelsAndPorts.namedTargets(after),
-                port -> selected.stream().noneMatch(pod -> pod.ports().contains(port)));
+        List<String> missing = new ArrayList<>(PodLabelsAndPorts.namedTargets(after));
+        selected.forEach(pod -> missing.removeAll(pod.ports()));
         String noPort = "no pod would have a port named " + Words.some(missing).replace("/TCP", "");
         if (selected.stream().noneMatch(pod -> pod.isEndpointOf(after))) {
             String why = selected.isEmpty() ? "no pod would match its selector " + selectorText(after) : noPort;
-            return Optional.of(new CheckResult(
-                    after.id(),
-                    "it would lose all its endpoints while " + stays + ": " + why,
-                    !behind.isEmpty() && !mayGetOtherPods(after, behind, selected.isEmpty())));
+            boolean certain = !behind.isEmpty() && !mayGetOtherPods(after, behind, selected.isEmpty());
+            String message = "it would lose all its endpoints while " + stays + ": " + why;
+            return Optional.of(new CheckResult(after.id(), message, certain));
         }
-        boolean wasMissing = missing.stream()
-                .allMatch(port -> PodLabelsAndPorts.namedTargets(before).contains(port)
-                        && serving.stream()
-                                .noneMatch(pod ->
-                                        PodLabelsAndPorts.of(pod.json()).ports().contains(port)));
-        return wasMissing
-                ? Optional.empty()
-                : Optional.of(
-                        new CheckResult(after.id(), "one of its ports would have no endpoints: " + noPort, false));
+        List<String> missingBefore = new ArrayList<>(PodLabelsAndPorts.namedTargets(before));
+        serving.forEach(
+                pod -> missingBefore.removeAll(PodLabelsAndPorts.of(pod.json()).ports()));
+        CheckResult warning = new CheckResult(after.id(), "one of its ports would have no endpoints: " + noPort, false);
+        return missingBefore.containsAll(missing) ? Optional.empty() : Optional.of(warning);
     }
 
     /** @param lacksLabels whether the selector matches nothing, as opposed to the ports */
@@ -187,11 +181,9 @@ record ServiceEndpoints(KubeClient client, PlannedState planned, Supplier<List<K
     }
 
     private static boolean serves(KubeObject service, KubeObject pod) {
+        Map<String, String> selector = Json.strings(service.json(), "/spec/selector");
         return (pod.condition("Ready").isTrue() || service.flag("/spec/publishNotReadyAddresses"))
-                && pod.labels()
-                        .entrySet()
-                        .containsAll(
-                                Json.strings(service.json(), "/spec/selector").entrySet())
+                && pod.labels().entrySet().containsAll(selector.entrySet())
                 && PodLabelsAndPorts.of(pod.json()).isEndpointOf(service);
     }
 
@@ -203,21 +195,19 @@ record ServiceEndpoints(KubeClient client, PlannedState planned, Supplier<List<K
 
     private boolean stays(KubeObject pod) {
         return owner(pod)
-                .map(each ->
-                        !each.policy().skip() && each.workload().orElseThrow().wantsPods())
-                .orElseGet(() -> planned.leaving().stream()
-                        .flatMap(object -> Workload.of(object).stream())
-                        .noneMatch(workload -> workload.controls(pod)));
+                .map(each -> !each.policy().skip() && new Workload(each.after()).wantsPods())
+                .orElseGet(
+                        () -> !Lists.any(Lists.mapPresent(planned.leaving(), Workload::of), old -> old.controls(pod)));
     }
 
     private PodLabelsAndPorts successor(KubeObject pod) {
-        PodLabelsAndPorts face = PodLabelsAndPorts.of(pod.json());
+        PodLabelsAndPorts now = PodLabelsAndPorts.of(pod.json());
         return owner(pod)
                 .filter(each ->
-                        each.workload().orElseThrow().rollsPods() || each.id().is("Pod"))
+                        new Workload(each.after()).rollsPods() || each.id().is("Pod"))
                 .flatMap(each -> each.liveWorkload()
-                        .map(old -> face.successor(PodLabelsAndPorts.of(old.template()), face(each))))
-                .orElse(face);
+                        .map(old -> now.successor(PodLabelsAndPorts.of(old.template()), PodLabelsAndPorts.next(each))))
+                .orElse(now);
     }
 
     /** Whatever has a pod template counts, at zero replicas too: pointing a Service at it is no mistake. */
@@ -226,10 +216,6 @@ record ServiceEndpoints(KubeClient client, PlannedState planned, Supplier<List<K
                         object.namespace().equals(namespace) && object.podSpec().isObject())
                 .map(object -> PodLabelsAndPorts.of(new Workload(object).template()))
                 .toList();
-    }
-
-    private List<KubeObject> othersWorkloads(ApiResource kind, String namespace) {
-        return Checks.orNothing(() -> Lists.filter(client.list(kind, namespace, Selector.ALL), planned::isForeign));
     }
 
     private static String selectorText(KubeObject service) {

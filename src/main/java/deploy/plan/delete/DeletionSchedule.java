@@ -2,6 +2,7 @@ package deploy.plan.delete;
 
 import deploy.argo.Rollouts;
 import deploy.graph.CustomKinds;
+import deploy.graph.CustomKinds.MadeSecret;
 import deploy.graph.ObjectGraph;
 import deploy.graph.Reference;
 import deploy.graph.Services;
@@ -13,9 +14,11 @@ import deploy.plan.delete.ReleaseObjects.Purpose;
 import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
@@ -32,41 +35,42 @@ public final class DeletionSchedule {
         }
     }
 
-    private static final List<String> AFTER_SUCCESS = List.of(
-            "ConfigMap",
-            "Secret",
-            "ServiceAccount",
-            "PersistentVolumeClaim",
-            "PersistentVolume",
-            "CustomResourceDefinition",
-            "Namespace");
-
     private final RunningPods pods;
     private final ReleaseObjects release;
     private final List<KubeObject> leaving;
-    private final Predicate<ObjectId> awaitedDuringApply;
     private final Map<ObjectId, List<Reference>> references;
+    private final Set<ObjectId> nextNames = new HashSet<>();
+    private final Set<String> nextAddresses = new HashSet<>();
+    private final List<Workload> awaitedWorkloads;
 
     /**
      * @param leaving all the live objects that are to be deleted
-     * @param awaitedDuringApply the new objects that must be ready before the apply can end
+     * @param awaited the new objects that must be ready before the apply can end
      */
     public DeletionSchedule(
-            KubeClient client,
-            ReleaseObjects release,
-            List<KubeObject> leaving,
-            Predicate<ObjectId> awaitedDuringApply) {
+            KubeClient client, ReleaseObjects release, List<KubeObject> leaving, Set<ObjectId> awaited) {
         this.pods = new RunningPods(client);
         this.release = release;
         this.leaving = leaving;
-        this.awaitedDuringApply = awaitedDuringApply;
-        this.references = leaving.isEmpty()
-                ? Map.of()
-                : release.users().references().keySet().stream().collect(Collectors.groupingBy(Reference::target));
+        Set<Reference> uses =
+                leaving.isEmpty() ? Set.of() : release.users().references().keySet();
+        this.references = uses.stream().collect(Collectors.groupingBy(Reference::target));
+        ObjectGraph after = release.after();
+        this.awaitedWorkloads =
+                after.workloads().filter(each -> awaited.contains(each.id())).toList();
+        after.objects().forEach(next -> nextNames.add(withoutGroup(next.id())));
+        after.ofKind("Service").forEach(service -> nextAddresses.addAll(Services.addresses(service)));
+    }
+
+    private static ObjectId withoutGroup(ObjectId id) {
+        return new ObjectId("", id.kind(), id.namespace(), id.name());
     }
 
     /** @param waits whether the run waits for the new pods, without which no workload is kept serving */
     public Timing of(KubeObject old, boolean waits) {
+        if (release.purpose() == Purpose.UNINSTALL) {
+            return Timing.of(When.AFTER_APPLY);
+        }
         if (conflicts(old) || isOptionalConfig(old)) {
             return Timing.of(When.BEFORE_APPLY);
         }
@@ -77,63 +81,48 @@ public final class DeletionSchedule {
         if (release.purpose() == Purpose.UNDO) {
             return Timing.of(When.BEFORE_APPLY);
         }
-        return Timing.of(AFTER_SUCCESS.stream().anyMatch(old::is) ? When.AFTER_SUCCESS : When.AFTER_APPLY);
+        boolean usedByPods = old.isAny("ConfigMap", "Secret", "ServiceAccount", "PersistentVolumeClaim");
+        boolean holdsOthers = old.isAny("PersistentVolume", "CustomResourceDefinition", "Namespace");
+        return Timing.of(usedByPods || holdsOthers ? When.AFTER_SUCCESS : When.AFTER_APPLY);
     }
 
     private boolean conflicts(KubeObject old) {
-        return RequiredObjects.givesWayToMaker(old.id(), release)
-                || (!old.is("ConfigMap")
-                        && !old.is("Secret")
-                        && release.after().objects().stream().anyMatch(next -> conflict(old, next)));
-    }
-
-    private boolean conflict(KubeObject old, KubeObject next) {
-        // A kind of another group, such as Knative's Service or OpenKruise's StatefulSet, makes objects of the same
-        // names.
-        boolean namesake = next.name().equals(old.name())
-                && next.kind().equals(old.kind())
-                && next.namespace().equals(old.namespace());
+        if (old.isAny("ConfigMap", "Secret")) {
+            return RequiredObjects.givesWayToMaker(old.id(), release);
+        }
+        // Another group's kind, such as Knative's Service or OpenKruise's StatefulSet, makes objects of that name.
+        boolean namesake = nextNames.contains(withoutGroup(old.id()));
+        Optional<ObjectId> scaled = ObjectGraph.scaleTarget(old).map(DeletionSchedule::withoutGroup);
         return namesake
-                || (old.is("Service")
-                        && next.is("Service")
-                        && !Collections.disjoint(Services.addresses(old), Services.addresses(next)))
-                || (old.is("Pod") && next.kind().equals("StatefulSet") && wantsPodName(new Workload(next), old))
-                || (ObjectGraph.scaleTarget(old).isPresent() && ObjectGraph.scales(old, next.id()))
-                || CustomKinds.secretMadeBy(old)
-                        .filter(made -> writesSecret(next, made.secret()))
-                        .isPresent()
-                || (old.podSpec().isObject()
-                        && next.podSpec().isObject()
-                        && holdsWhatIsAwaited(new Workload(old), new Workload(next)));
+                || scaled.filter(nextNames::contains).isPresent()
+                || (old.is("Service") && Lists.any(Services.addresses(old), nextAddresses::contains))
+                || (old.is("Pod") && release.after().workloads().anyMatch(next -> wantsPodName(next, old.id())))
+                || CustomKinds.secretMadeBy(old).filter(this::getsNewWriter).isPresent()
+                || Workload.of(old).filter(this::holdsWhatIsAwaited).isPresent();
     }
 
-    private static boolean wantsPodName(Workload statefulSet, KubeObject pod) {
-        return statefulSet
-                .ordinalOfPod(pod.id())
-                .filter(statefulSet::hasOrdinal)
-                .isPresent();
+    private static boolean wantsPodName(Workload next, ObjectId pod) {
+        return next.id().kind().equals("StatefulSet")
+                && next.ordinalOfPod(pod).filter(next::hasOrdinal).isPresent();
     }
 
-    private boolean writesSecret(KubeObject next, ObjectId secret) {
-        return next.id().equals(secret)
-                || (CustomKinds.secretMadeBy(next)
-                                .filter(made -> made.secret().equals(secret))
-                                .isPresent()
-                        && !release.before().has(next.id()));
+    private boolean getsNewWriter(MadeSecret made) {
+        Predicate<KubeObject> isNewMaker = next -> CustomKinds.makesSecret(next, made.secret())
+                && !release.before().has(next.id());
+        return release.after().has(made.secret()) || Lists.any(release.after().objects(), isNewMaker);
     }
 
     /** An ordered apply would wait for ever for pods that need the old workload's PVC or host port. */
-    private boolean holdsWhatIsAwaited(Workload old, Workload next) {
-        return awaitedDuringApply.test(next.id())
-                && !(Collections.disjoint(old.pvcs(), next.pvcs())
-                        && Collections.disjoint(old.hostPorts(), next.hostPorts()));
+    private boolean holdsWhatIsAwaited(Workload old) {
+        return Lists.any(
+                awaitedWorkloads,
+                next -> !Collections.disjoint(old.pvcs(), next.pvcs())
+                        || !Collections.disjoint(old.hostPorts(), next.hostPorts()));
     }
 
     /** New pods would start with its content, which the chart has switched off by dropping it. */
     private boolean isOptionalConfig(KubeObject old) {
-        ObjectId config = CustomKinds.secretMadeBy(old)
-                .map(CustomKinds.MadeSecret::secret)
-                .orElse(old.id());
+        ObjectId config = CustomKinds.secretMadeBy(old).map(MadeSecret::secret).orElse(old.id());
         List<Reference> uses = references.getOrDefault(config, List.of());
         return !uses.isEmpty() && uses.stream().allMatch(Reference::optional);
     }
@@ -150,17 +139,18 @@ public final class DeletionSchedule {
         return release.after()
                 .ofKind("Service")
                 .filter(service -> Services.selects(service, template.get()))
-                .filter(service -> {
-                    List<Workload> successors = release.after()
-                            .behind(service)
-                            .filter(Workload::wantsPods)
-                            .toList();
-                    return !successors.isEmpty() && successors.stream().allMatch(Workload::canOverlap);
-                })
-                .filter(service -> {
-                    List<KubeObject> endpoints = pods.readyBehind(service);
-                    return endpoints.stream().anyMatch(workload::controls) && !RunningPods.anyStays(endpoints, leaving);
-                })
+                .filter(service -> hasOverlappingSuccessor(service) && dependsOn(service, workload))
                 .toList();
+    }
+
+    private boolean hasOverlappingSuccessor(KubeObject service) {
+        List<Workload> successors =
+                release.after().behind(service).filter(Workload::wantsPods).toList();
+        return !successors.isEmpty() && successors.stream().allMatch(Workload::canOverlap);
+    }
+
+    private boolean dependsOn(KubeObject service, Workload old) {
+        List<KubeObject> endpoints = pods.readyBehind(service);
+        return Lists.any(endpoints, old::controls) && !RunningPods.anyStays(endpoints, leaving);
     }
 }

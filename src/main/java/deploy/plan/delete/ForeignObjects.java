@@ -1,5 +1,6 @@
 package deploy.plan.delete;
 
+import deploy.graph.ObjectGraph;
 import deploy.graph.Owner;
 import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
@@ -7,6 +8,7 @@ import deploy.kube.KubeClient;
 import deploy.kube.RunContext;
 import deploy.kube.Selector;
 import deploy.model.KubeObject;
+import deploy.model.ObjectId;
 import deploy.release.Hook;
 import deploy.release.Ownership;
 import deploy.release.ReleaseId;
@@ -22,6 +24,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** Looks for what a CRD or a Namespace holds that is not the release's. */
 record ForeignObjects(RunContext context, ReleaseId release, ReleaseObjects objects) {
@@ -54,31 +58,27 @@ record ForeignObjects(RunContext context, ReleaseId release, ReleaseObjects obje
                 foreign, object -> object.id() + (object.namespace().isEmpty() ? "" : " in " + object.namespace()));
         boolean allMarked = foreign.stream()
                 .allMatch(object -> Ownership.keepAnnotation(object).isPresent());
-        return Optional.of("deleting it would delete " + (allMarked ? "" : "what is not this release's: ")
-                        + Words.some(names))
-                .filter(why -> !foreign.isEmpty());
+        String why = "deleting it would delete " + (allMarked ? "" : "what is not this release's: ");
+        return foreign.isEmpty() ? Optional.empty() : Optional.of(why + Words.some(names));
     }
 
     private List<KubeObject> resourcesOf(KubeObject crd) {
-        return crd.items("/spec/versions").stream()
-                .filter(version -> Json.flag(version, "/served"))
-                .max(Comparator.comparing(version -> Json.flag(version, "/storage")))
-                .map(version -> new ApiResource(
-                        crd.text("/spec/group") + "/" + Json.text(version, "/name"),
-                        crd.text("/spec/names/kind"),
-                        crd.text("/spec/names/plural"),
-                        false,
-                        false))
-                .map(resource -> client().listAllNamespaces(resource, Selector.ALL))
-                .orElse(List.of());
+        List<JsonNode> served = Lists.filter(crd.items("/spec/versions"), version -> Json.flag(version, "/served"));
+        if (served.isEmpty()) {
+            return List.of();
+        }
+        JsonNode version =
+                Lists.first(served, each -> Json.flag(each, "/storage")).orElse(served.get(0));
+        String apiVersion = crd.text("/spec/group") + "/" + Json.text(version, "/name");
+        ApiResource kind =
+                new ApiResource(apiVersion, crd.text("/spec/names/kind"), crd.text("/spec/names/plural"), false, false);
+        return client().listAllNamespaces(kind, Selector.ALL);
     }
 
     private List<KubeObject> contentOf(KubeObject namespace) {
         List<ApiResource> kinds =
                 Lists.filter(context.discovery().namespacedResources(), kind -> !BY_PRODUCTS.contains(kind.kind()));
-        return Parallel.map(kinds, kind -> client().listMetadata(kind, namespace.name(), Selector.ALL)).stream()
-                .flatMap(List::stream)
-                .toList();
+        return Parallel.flatMap(kinds, kind -> client().listMetadata(kind, namespace.name(), Selector.ALL));
     }
 
     /** Those without an owner come first, since they are the ones that a person knows. */
@@ -87,29 +87,20 @@ record ForeignObjects(RunContext context, ReleaseId release, ReleaseObjects obje
         content.forEach(object -> byUid.put(object.uid(), Optional.of(object)));
         return content.stream()
                 .filter(object -> !mayGo(object, byUid))
-                .sorted(Comparator.comparing(
-                        object -> !object.items("/metadata/ownerReferences").isEmpty()))
+                .sorted(Comparator.comparing(object -> !Owner.of(object).isEmpty()))
                 .toList();
     }
 
     /** An object with an owner may go if that owner may. If the owner has gone, the object is garbage already. */
     private boolean mayGo(KubeObject object, Map<String, Optional<KubeObject>> byUid) {
-        Function<Owner, Optional<KubeObject>> lookUp =
-                owner -> byUid.computeIfAbsent(owner.uid(), uid -> read(owner, object.namespace()));
-        return mayGoItself(object)
-                || Owner.chain(object, lookUp)
-                        .anyMatch(owner ->
-                                lookUp.apply(owner).map(this::mayGoItself).orElse(true));
+        Function<Owner, Optional<KubeObject>> lookUp = owner ->
+                byUid.computeIfAbsent(owner.uid(), uid -> BoundPvcs.readOwner(context, owner, object.namespace()));
+        Stream<Optional<KubeObject>> owners = Owner.chain(object, lookUp).map(lookUp);
+        return mayGoItself(object) || owners.anyMatch(owner -> owner.isEmpty() || mayGoItself(owner.get()));
     }
 
     private boolean mayGoItself(KubeObject object) {
         return object.isTerminating() || isAutoCreated(object) || isOwn(object);
-    }
-
-    private Optional<KubeObject> read(Owner owner, String namespace) {
-        return context.discovery()
-                .findAnyVersion(owner.apiVersion(), owner.kind())
-                .flatMap(resource -> client().get(resource, namespace, owner.name()));
     }
 
     private static boolean isAutoCreated(KubeObject object) {
@@ -123,22 +114,17 @@ record ForeignObjects(RunContext context, ReleaseId release, ReleaseObjects obje
         if (Ownership.keepAnnotation(object).isPresent()) {
             return false;
         }
+        ObjectId id = object.id();
+        ObjectGraph before = objects.before();
+        boolean declared = before.has(id) || objects.after().has(id) || objects.wasRetained(id);
         boolean record = object.label("owner").equals("helm")
                 && object.label("name").equals(release.name())
                 && object.namespace().equals(release.namespace());
         return record
-                || (new Ownership(release).owns(object) && isDeclared(object))
+                || (new Ownership(release).owns(object) && declared)
                 || (Ownership.isUnclaimed(object) && isHook(object))
-                || (object.is("PersistentVolumeClaim")
-                        && objects.before()
-                                .workloads()
-                                .anyMatch(old -> old.ordinalOf(object.id()).isPresent()));
-    }
-
-    private boolean isDeclared(KubeObject object) {
-        return objects.before().has(object.id())
-                || objects.after().has(object.id())
-                || objects.wasRetained(object.id());
+                || (id.is("PersistentVolumeClaim")
+                        && before.workloads().anyMatch(old -> old.ordinalOf(id).isPresent()));
     }
 
     private boolean isHook(KubeObject object) {

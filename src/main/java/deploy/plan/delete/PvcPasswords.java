@@ -1,5 +1,6 @@
 package deploy.plan.delete;
 
+import deploy.graph.ObjectGraph;
 import deploy.graph.Reference;
 import deploy.graph.Workload;
 import deploy.model.KubeObject;
@@ -7,6 +8,7 @@ import deploy.model.ObjectId;
 import deploy.release.RetainedObjects.Password;
 import deploy.util.Lists;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -18,6 +20,7 @@ public final class PvcPasswords {
     private final BoundPvcs pvcs;
     private final ReleaseObjects release;
     private @Nullable Set<Password> unmounted;
+    private @Nullable Map<Reference, ObjectId> references;
 
     public PvcPasswords(BoundPvcs pvcs, ReleaseObjects release) {
         this.pvcs = pvcs;
@@ -39,50 +42,57 @@ public final class PvcPasswords {
     }
 
     Set<Password> ofAllPvcs() {
-        return Stream.concat(
-                        ofUnmountedPvcs().stream(), release.before().workloads().flatMap(old -> of(old, pvcs)))
-                .collect(Collectors.toSet());
+        Stream<Password> all = release.before().workloads().flatMap(old -> of(old, pvcs));
+        return Stream.concat(ofUnmountedPvcs().stream(), all).collect(Collectors.toSet());
     }
 
-    /** Why a Secret that stays must keep a key that the chart has dropped; empty if it need not. */
-    public Optional<String> reasonToKeep(KubeObject secret, String key) {
-        return Optional.ofNullable(release.users().references().get(new Reference(secret.id(), key, false)))
+    /**
+     * Why a Secret that stays must keep a key that the chart has dropped; empty if it need not.
+     *
+     * @param leaving a custom resource among them may own a StatefulSet whose pods read the key
+     */
+    public Optional<String> reasonToKeep(KubeObject secret, String key, List<PruneCandidate> leaving) {
+        if (references == null) {
+            references = release.users().references();
+        }
+        return Optional.ofNullable(references.get(new Reference(secret.id(), key, false)))
                 .map(user -> user + " still reads its key " + key)
-                .or(() -> pvcOpenedBy(secret, key)
+                .or(() -> pvcOpenedBy(secret, key, leaving)
                         .map(pvc -> "its key " + key + " may be the only password to the data in " + pvc
                                 + ", and goes when that has gone"));
     }
 
-    private Optional<ObjectId> pvcOpenedBy(KubeObject secret, String key) {
-        return ofUnmountedPvcs().stream()
-                .filter(password -> password.secret().equals(secret.id()) && !release.deletesData(secret))
-                .filter(password ->
-                        password.key().equals(key) || (password.key().isEmpty() && !isStillReadWhole(password)))
+    private Optional<ObjectId> pvcOpenedBy(KubeObject secret, String key, List<PruneCandidate> leaving) {
+        Stream<KubeObject> operated = leaving.stream().map(PruneCandidate::live).flatMap(pvcs::statefulSetsOf);
+        return Stream.concat(ofUnmountedPvcs().stream(), operated.flatMap(set -> of(new Workload(set), pvcs)))
+                .filter(each -> each.secret().equals(secret.id()) && !release.deletesData(secret))
+                .filter(each -> each.key().equals(key) || (each.key().isEmpty() && !isStillReadWhole(each)))
                 .map(Password::claim)
-                .filter(pvc ->
-                        release.before().find(pvc).filter(release::deletesData).isEmpty()
-                                || release.after().has(pvc))
+                .filter(pvc -> release.after().has(pvc)
+                        || !release.before().find(pvc).map(release::deletesData).orElse(false))
                 .findFirst();
     }
 
     /** A workload that stays, and reads the whole Secret, would go on seeing a key that the chart has dropped. */
     private boolean isStillReadWhole(Password password) {
-        return release.before()
-                        .workloads()
-                        .anyMatch(old ->
-                                old.mounts(password.claim()) && release.after().has(old.id()))
-                && release.after().references().keySet().stream()
-                        .anyMatch(reference -> reference.target().equals(password.secret())
-                                && reference.key().isEmpty());
+        ObjectGraph after = release.after();
+        return release.before().workloads().anyMatch(old -> old.mounts(password.claim()) && after.has(old.id()))
+                && Lists.any(
+                        after.references().keySet(),
+                        use -> use.key().isEmpty() && use.target().equals(password.secret()));
     }
 
     /** The manifests alone tell this, which spares the usual upgrade a list of PVCs. */
     private boolean losesPvc(Workload old) {
-        return !release.after()
-                .find(old.id())
-                .map(next -> new Workload(next).pvcs())
-                .orElse(Set.of())
-                .containsAll(old.pvcs());
+        Optional<KubeObject> next = release.after().find(old.id());
+        return next.isPresent()
+                ? losesPvc(old.object(), next.get())
+                : !old.pvcs().isEmpty();
+    }
+
+    /** Whether the next version of a workload lacks one of the old one's PVCs. */
+    public static boolean losesPvc(KubeObject old, KubeObject next) {
+        return !new Workload(next).pvcs().containsAll(new Workload(old).pvcs());
     }
 
     /** Each Secret that the workload's pods require, with each bound PVC that they mount. */

@@ -7,16 +7,21 @@ import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
 import deploy.kube.Selector;
+import deploy.model.Condition;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
+import deploy.plan.delete.DeletionDecision.Retained;
+import deploy.plan.delete.DeletionDecision.Retained.Reason;
 import deploy.util.Json;
 import deploy.util.Lists;
 import deploy.util.Parallel;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -32,9 +37,8 @@ public record RunningPods(KubeClient client) {
             return false;
         }
         try {
-            return of(new Workload(hook)).stream()
-                    .anyMatch(
-                            pod -> !pod.isTerminating() && (isRunning(pod, hook.podSpec()) || isConcluding(pod, hook)));
+            List<KubeObject> pods = Lists.filter(of(new Workload(hook)), pod -> !pod.isTerminating());
+            return Lists.any(pods, pod -> isRunning(pod, hook.podSpec()) || isConcluding(pod, hook));
         } catch (ApiException e) {
             if (e.isForbidden()) {
                 return true;
@@ -44,9 +48,9 @@ public record RunningPods(KubeClient client) {
     }
 
     private static boolean hasEnded(KubeObject job) {
-        return job.items("/status/conditions").stream()
-                .anyMatch(condition -> Json.text(condition, "/type").matches("Complete|Failed|FailureTarget")
-                        && Json.text(condition, "/status").equals("True"));
+        return Stream.of("Complete", "Failed", "FailureTarget")
+                .map(job::condition)
+                .anyMatch(Condition::isTrue);
     }
 
     /** A pod's containers succeed a moment before the pod says so, and the pod a moment before its Job. */
@@ -58,18 +62,14 @@ public record RunningPods(KubeClient client) {
     }
 
     List<KubeObject> of(Workload workload) {
-        return client
-                .list(ApiResource.PODS, workload.id().namespace(), Selector.byLabels(workload.podSelector()))
-                .stream()
-                .filter(workload::controls)
-                .toList();
+        Selector selector = Selector.byLabels(workload.podSelector());
+        return Lists.filter(client.list(ApiResource.PODS, workload.id().namespace(), selector), workload::controls);
     }
 
     /** The Service's ready endpoints; none if the account may not list pods. */
     public List<KubeObject> readyBehind(KubeObject service) {
-        return Lists.filter(
-                running(service.namespace(), Services.selectorText(Services.selector(service))),
-                pod -> pod.condition("Ready").isTrue());
+        List<KubeObject> pods = running(service.namespace(), Services.selectorText(Services.selector(service)));
+        return Lists.filter(pods, pod -> pod.condition("Ready").isTrue());
     }
 
     /** Whether one of the pods belongs to none of the leaving objects. */
@@ -78,44 +78,40 @@ public record RunningPods(KubeClient client) {
     }
 
     boolean mountAnyOf(List<KubeObject> pvcs) {
-        return pvcs.stream()
-                .map(KubeObject::namespace)
-                .distinct()
-                .flatMap(namespace -> running(namespace, "").stream())
-                .anyMatch(pod -> pvcs.stream().anyMatch(pvc -> new Workload(pod).mounts(pvc.id())));
+        Set<String> namespaces = Set.copyOf(Lists.map(pvcs, KubeObject::namespace));
+        List<KubeObject> pods = Lists.flatMap(namespaces, namespace -> running(namespace, ""));
+        return Lists.any(pods, pod -> Lists.any(pvcs, pvc -> new Workload(pod).mounts(pvc.id())));
     }
 
     /** The candidates that running pods of the workloads which stay still require, as behind a partition. */
-    List<DeletionDecision.Retained> using(List<PruneCandidate> candidates, ReleaseObjects release) {
+    List<Retained> using(List<PruneCandidate> candidates, ReleaseObjects release) {
         Map<ObjectId, KubeObject> wanted = new HashMap<>();
-        candidates.stream()
-                .filter(candidate -> RequiredObjects.isRetainable(candidate.id())
-                        || candidate.id().is("ServiceAccount"))
-                .forEach(candidate -> wanted.put(candidate.id(), candidate.live()));
+        for (PruneCandidate each : candidates) {
+            if (RequiredObjects.isRetainable(each.id()) || each.id().is("ServiceAccount")) {
+                wanted.put(each.id(), each.live());
+            }
+        }
         // The revision that named an object which was retained earlier may be long gone.
-        boolean anyRetained = wanted.keySet().stream().anyMatch(release::wasRetained);
-        Map<Boolean, List<Workload>> stays = release.before()
-                .workloads()
-                .collect(Collectors.partitioningBy(old -> release.after().has(old.id())));
-        List<KubeObject> gone = Lists.map(stays.getOrDefault(false, List.of()), Workload::object);
+        boolean anyRetained = Lists.any(wanted.keySet(), release::wasRetained);
+        List<KubeObject> gone = new ArrayList<>();
         Map<ObjectId, String> selectors = new HashMap<>();
-        stays.getOrDefault(true, List.of()).stream()
-                .filter(old -> anyRetained || required(old.object()).anyMatch(wanted::containsKey))
-                .forEach(old -> selectors.put(
-                        old.id(),
-                        old.podSelector().isEmpty() ? Services.selectorText(old.podLabels()) : old.podSelector()));
-        Map<ObjectId, DeletionDecision.Retained> retained = new LinkedHashMap<>();
-        Parallel.map(selectors.entrySet(), each -> running(each.getKey().namespace(), each.getValue())).stream()
-                .flatMap(List::stream)
-                .filter(pod -> anyStays(List.of(pod), gone))
-                .forEach(pod -> required(pod)
-                        .flatMap(id -> Stream.ofNullable(wanted.get(id)))
-                        .forEach(live -> retained.putIfAbsent(
-                                live.id(),
-                                new DeletionDecision.Retained(
-                                        live,
-                                        DeletionDecision.Retained.Reason.OLD_PODS,
-                                        pod.id() + " still uses it, so a later run deletes it"))));
+        for (Workload old : release.before().workloads().toList()) {
+            if (!release.after().has(old.id())) {
+                gone.add(old.object());
+            } else if (anyRetained || required(old.object()).anyMatch(wanted::containsKey)) {
+                String selector = old.podSelector();
+                selectors.put(old.id(), selector.isEmpty() ? Services.selectorText(old.podLabels()) : selector);
+            }
+        }
+        Map<ObjectId, Retained> retained = new LinkedHashMap<>();
+        List<KubeObject> pods = Parallel.flatMap(
+                selectors.entrySet(), each -> running(each.getKey().namespace(), each.getValue()));
+        for (KubeObject pod : Lists.filter(pods, each -> anyStays(List.of(each), gone))) {
+            String why = pod.id() + " still uses it, so a later run deletes it";
+            required(pod)
+                    .flatMap(id -> Stream.ofNullable(wanted.get(id)))
+                    .forEach(live -> retained.putIfAbsent(live.id(), new Retained(live, Reason.OLD_PODS, why)));
+        }
         return List.copyOf(retained.values());
     }
 
@@ -125,13 +121,11 @@ public record RunningPods(KubeClient client) {
                 .map(Reference::target);
     }
 
-    /** None if the account may not list pods. */
+    /** The running pods with these labels; none if the account may not list pods. */
     private List<KubeObject> running(String namespace, String labels) {
-        return ApiException.unlessForbidden(() -> client.list(ApiResource.PODS, namespace, Selector.byLabels(labels)))
-                .orElse(List.of())
-                .stream()
-                .filter(pod -> !pod.isTerminating() && pod.text("/status/phase").equals("Running"))
-                .toList();
+        Supplier<List<KubeObject>> list = () -> client.list(ApiResource.PODS, namespace, Selector.byLabels(labels));
+        List<KubeObject> pods = ApiException.unlessForbidden(list).orElse(List.of());
+        return Lists.filter(pods, pod -> pod.text("/status/phase").equals("Running") && !pod.isTerminating());
     }
 
     /** Counts only the containers that `spec` names, and none that is declared as a sidecar. */

@@ -2,12 +2,13 @@ package deploy.plan.diff;
 
 import deploy.model.KubeObject;
 import deploy.util.Json;
+import deploy.util.Lists;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Masks the checksums with which charts restart their pods. Whoever has the chart can try passwords against the checksum
@@ -20,7 +21,7 @@ public record ChecksumMask(Set<String> checksums) {
     /** Even a few digits of a hash rule out most guesses. Digits alone are a number, and letters alone a word. */
     private static final Pattern SHORT_HASH = Pattern.compile("(?=.*\\d)(?=.*[a-f])(?!\\d+e\\d$)[\\da-f]{6,}");
 
-    /** Also in decimal, as from adler32sum, in base64, or after its algorithm's name. */
+    /** A hash may also be in decimal, as from adler32sum, in base64, or after its algorithm's name. */
     private static final Pattern ANY_HASH =
             Pattern.compile("(\\w+[:-])?(\\p{XDigit}{4,}|(?=.*\\d)[A-Za-z\\d+/]{20,}=*)");
 
@@ -34,11 +35,19 @@ public record ChecksumMask(Set<String> checksums) {
             "(?i)(^|[^a-z])(git|vcs|commit|build|image|tag|version|revision|release|ref|id)($|[^a-z])|(?-i:^git|ommit)");
 
     public static ChecksumMask of(List<KubeObject> objects) {
-        return new ChecksumMask(objects.stream()
-                .flatMap(ChecksumMask::namedValues)
-                .filter(each -> isChecksum(each.getKey(), each.getValue()))
-                .map(Map.Entry::getValue)
-                .collect(Collectors.toSet()));
+        List<Map.Entry<String, String>> named = new ArrayList<>();
+        for (KubeObject object : objects) {
+            for (String field : List.of("annotations", "labels", "podAnnotations")) {
+                object.json()
+                        .findValues(field)
+                        .forEach(map -> named.addAll(Json.strings(map, "").entrySet()));
+            }
+            for (JsonNode variable : Lists.flatMap(object.json().findValues("env"), list -> Json.items(list, ""))) {
+                named.add(Map.entry(Json.text(variable, "/name"), Json.text(variable, "/value")));
+            }
+        }
+        named.removeIf(each -> !isChecksum(each.getKey(), each.getValue()));
+        return new ChecksumMask(Set.copyOf(Lists.map(named, Map.Entry::getValue)));
     }
 
     /** A chart may call its checksum anything, so a hash shows only if its name says that it is something else. */
@@ -49,22 +58,11 @@ public record ChecksumMask(Set<String> checksums) {
         if (NAMES_ID.matcher(name).find() && !NAMES_SETTINGS.matcher(name).find()) {
             return false;
         }
-        return (NAMES_HASH.matcher(name).find() ? ANY_HASH : SHORT_HASH)
-                .matcher(value)
-                .matches();
+        Pattern hash = NAMES_HASH.matcher(name).find() ? ANY_HASH : SHORT_HASH;
+        return hash.matcher(value).matches();
     }
 
     public String apply(String value) {
         return checksums.contains(value) ? "(checksum)" : value;
-    }
-
-    private static Stream<Map.Entry<String, String>> namedValues(KubeObject object) {
-        return Stream.concat(
-                Stream.of("annotations", "labels", "podAnnotations")
-                        .flatMap(field -> object.json().findValues(field).stream())
-                        .flatMap(map -> Json.strings(map, "").entrySet().stream()),
-                object.json().findValues("env").stream()
-                        .flatMap(list -> Json.items(list, "").stream())
-                        .map(variable -> Map.entry(Json.text(variable, "/name"), Json.text(variable, "/value"))));
     }
 }

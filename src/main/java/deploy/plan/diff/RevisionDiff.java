@@ -7,11 +7,15 @@ import deploy.policy.Policy;
 import deploy.release.Release;
 import deploy.report.Events;
 import deploy.report.PlanReport.Field;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -50,42 +54,31 @@ public final class RevisionDiff {
         if (!before.containsKey(id)) {
             return List.of(id + " is new");
         }
-        Map<Boolean, List<Field>> own = fields(id).stream()
-                .filter(field -> field.path().startsWith("spec.") && !isBookkeeping(field.path()))
-                .collect(Collectors.partitioningBy(field -> field.path().startsWith(POD_SPEC)));
-        List<String> lines = Stream.of(
-                        own.getOrDefault(true, List.of()).stream().map(this::line),
-                        Reference.in(object).stream().flatMap(this::ofInput),
-                        own.getOrDefault(false, List.of()).stream().map(this::line))
-                .flatMap(part -> part)
-                .distinct()
-                .toList();
+        List<Field> spec =
+                Lists.filter(fields(id), each -> each.path().startsWith("spec.") && !isBookkeeping(each.path()));
+        Predicate<Field> ofPod = field -> field.path().startsWith(POD_SPEC);
+        Set<String> lines = new LinkedHashSet<>(Lists.map(Lists.filter(spec, ofPod), this::line));
+        Reference.in(object).stream().flatMap(this::ofInput).forEach(lines::add);
+        lines.addAll(Lists.map(Lists.filter(spec, ofPod.negate()), this::line));
         if (lines.isEmpty()) {
             return nothingOfItsOwn(id);
         }
-        return lines.size() <= MOST_LINES
-                ? lines
-                : Stream.concat(
-                                lines.stream().limit(MOST_LINES),
-                                Stream.of("and " + (lines.size() - MOST_LINES) + " more"))
-                        .toList();
+        List<String> first = lines.stream().limit(MOST_LINES).toList();
+        int more = lines.size() - first.size();
+        return more == 0 ? first : Lists.concat(first, List.of("and " + more + " more"));
     }
 
     /** A test, or an app whose database has changed, fails for what changed elsewhere. */
     private List<String> nothingOfItsOwn(ObjectId id) {
-        List<ObjectId> others = Stream.concat(after.keySet().stream(), before.keySet().stream())
-                .distinct()
-                .filter(other -> !other.equals(id) && hasChanged(other))
-                .toList();
+        Set<ObjectId> all = new LinkedHashSet<>(Lists.concat(after.keySet(), before.keySet()));
+        List<ObjectId> others = Lists.filter(all, other -> !other.equals(id) && hasChanged(other));
         String nothing = "nothing in its spec or in the chart's settings that it reads";
         return others.isEmpty() ? List.of(nothing) : List.of(nothing, "elsewhere: " + Words.some(others));
     }
 
     private boolean hasChanged(ObjectId id) {
-        return before.containsKey(id) != after.containsKey(id)
-                || fields(id).stream()
-                        .map(Field::path)
-                        .anyMatch(path -> !path.startsWith("metadata.labels") && !isBookkeeping(path));
+        Predicate<Field> counts = field -> !field.path().startsWith("metadata.labels") && !isBookkeeping(field.path());
+        return before.containsKey(id) != after.containsKey(id) || Lists.any(fields(id), counts);
     }
 
     /** These change with every version of a chart, or only echo a change that is listed. */
@@ -99,12 +92,10 @@ public final class RevisionDiff {
         if (before.containsKey(id) != after.containsKey(id)) {
             return Stream.of(id + (after.containsKey(id) ? " is new" : " has left the chart"));
         }
-        return fields(id).stream()
-                .filter(field -> !field.path().startsWith("metadata"))
-                .filter(field -> reference.key().isEmpty()
-                        || !field.path().contains(".")
-                        || field.path().endsWith("ata." + reference.key()))
-                .map(field -> id + " " + line(field));
+        String key = reference.key();
+        Predicate<String> isRead = path ->
+                !path.startsWith("metadata") && (key.isEmpty() || !path.contains(".") || path.endsWith("ata." + key));
+        return fields(id).stream().filter(field -> isRead.test(field.path())).map(field -> id + " " + line(field));
     }
 
     private List<Field> fields(ObjectId id) {

@@ -1,10 +1,12 @@
 package deploy.plan.fields;
 
 import deploy.model.KubeObject;
-import deploy.model.ObjectId;
 import deploy.plan.fields.FieldOwners.Role;
 import deploy.util.Json;
 import deploy.util.Lists;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -20,7 +22,7 @@ import tools.jackson.databind.node.ObjectNode;
  * Decides each field of an object from what the release last applied, what it declares now, and the live object. The
  * table of cases is in docs/fields.md.
  */
-final class ThreeWayMerge {
+record ThreeWayMerge(String kind, boolean custom, boolean aggregated) {
     /** Maps whose keys have nothing to do with each other, so that others' keys stay when the chart drops the map. */
     static final Set<String> OPEN_MAPS =
             Set.of("metadata", "labels", "annotations", "data", "binaryData", "nodeSelector");
@@ -31,13 +33,8 @@ final class ThreeWayMerge {
     private record Field(
             String parent, String name, List<JsonNode> applied, JsonNode desired, JsonNode live, FieldOwners owners) {
         Field child(String key) {
-            return new Field(
-                    name,
-                    key,
-                    Lists.map(applied, value -> value.path(key)),
-                    desired.path(key),
-                    live.path(key),
-                    owners.field(key));
+            List<JsonNode> earlier = Lists.map(applied, value -> value.path(key));
+            return new Field(name, key, earlier, desired.path(key), live.path(key), owners.field(key));
         }
 
         boolean chartChanged() {
@@ -45,23 +42,13 @@ final class ThreeWayMerge {
         }
     }
 
-    private final String kind;
-    private final boolean custom;
-
-    private final boolean aggregated;
-
-    private ThreeWayMerge(KubeObject desired) {
-        ObjectId id = desired.id();
-        this.aggregated = id.is("ClusterRole") && desired.json().hasNonNull("aggregationRule");
-        this.kind = id.kind();
-        // Helm has no schema for an APIService either, and treats it as a custom resource.
-        this.custom = id.isCustom() || id.is("APIService");
-    }
-
     /** The live object as it should be after the write. */
     static KubeObject of(List<JsonNode> applied, KubeObject desired, KubeObject live) {
         Field root = new Field("", "", applied, desired.json(), live.json(), FieldOwners.of(live));
-        return new KubeObject(new ThreeWayMerge(desired).mergeMap(root), desired.source());
+        // Helm has no schema for an APIService either, and treats it as a custom resource.
+        boolean custom = desired.id().isCustom() || desired.is("APIService");
+        boolean aggregated = desired.is("ClusterRole") && desired.json().hasNonNull("aggregationRule");
+        return new KubeObject(new ThreeWayMerge(desired.kind(), custom, aggregated).mergeMap(root), desired.source());
     }
 
     private JsonNode merge(Field field) {
@@ -71,10 +58,10 @@ final class ThreeWayMerge {
         if (field.desired().isObject() && field.live().isObject()) {
             return mergeMap(field);
         }
-        return keysOfItems(field).<JsonNode>map(keys -> mergeList(field, keys)).orElseGet(() -> choose(field));
+        return mergeItems(field).orElseGet(() -> choose(field));
     }
 
-    /** For a scalar, a list that is replaced as a whole, or anything that the live object lacks. */
+    /** Decides a scalar, a list that is replaced as a whole, or anything that the live object lacks. */
     private JsonNode choose(Field field) {
         if (Json.same(field.desired(), field.live())) {
             return field.live();
@@ -82,19 +69,15 @@ final class ThreeWayMerge {
         if (field.chartChanged() || field.owners().include(Role.PERSON)) {
             return field.desired();
         }
+        boolean absent = field.live().isMissingNode();
+        boolean byController = field.owners().include(Role.CONTROLLER);
         // An empty value that no field manager has replaced was filled in by the server.
-        boolean leftToOthers = custom
-                || (ServerSpelling.isEmpty(field.desired(), field.name())
-                        && !field.live().isMissingNode()
-                        && (isFilledByController(field) || !field.owners().include(Role.CONTROLLER)));
-        boolean respelled =
-                !field.owners().include(Role.CONTROLLER) || field.live().isMissingNode();
-        return leftToOthers
-                        || (respelled
-                                && ServerSpelling.isStoredFormOf(
-                                        field.desired(), field.live(), field.parent(), field.name()))
-                ? field.live()
-                : field.desired();
+        boolean filledIn = !absent
+                && ServerSpelling.isEmpty(field.desired(), field.name())
+                && (isFilledByController(field) || !byController);
+        boolean respelled = (absent || !byController)
+                && ServerSpelling.isStoredFormOf(field.desired(), field.live(), field.parent(), field.name());
+        return custom || filledIn || respelled ? field.live() : field.desired();
     }
 
     private boolean isFilledByController(Field field) {
@@ -110,9 +93,7 @@ final class ThreeWayMerge {
         }
         JsonNode rest = field.live().isObject() && OPEN_MAPS.contains(field.name())
                 ? mergeMap(field)
-                : keysOfItems(field)
-                        .<JsonNode>map(keys -> mergeList(field, keys))
-                        .orElse(ABSENT);
+                : mergeItems(field).orElse(ABSENT);
         return rest.isEmpty() && !rest.equals(field.live()) ? ABSENT : rest;
     }
 
@@ -135,19 +116,18 @@ final class ThreeWayMerge {
     }
 
     /** Empty unless this is a list that is merged item by item. */
-    private Optional<ListKeys> keysOfItems(Field field) {
+    private Optional<JsonNode> mergeItems(Field field) {
         if (!field.live().isArray()
                 || field.desired().isObject()
                 || (field.desired().isValueNode() && !field.desired().isNull())) {
             return Optional.empty();
         }
         if (field.parent().equals("metadata") && field.name().equals("finalizers")) {
-            return Optional.of(ListKeys.BY_VALUE);
+            return Optional.of(mergeList(field, ListKeys.BY_VALUE));
         }
-        List<String> keys = custom ? field.owners().listKeys() : BuiltInSchema.mergeKeys(kind, field.name());
-        return Optional.of(new ListKeys(keys))
-                .filter(found ->
-                        !keys.isEmpty() && found.identifyAll(field.desired()) && found.identifyAll(field.live()));
+        ListKeys keys = new ListKeys(custom ? field.owners().listKeys() : BuiltInSchema.mergeKeys(kind, field.name()));
+        boolean keyed = !keys.fields().isEmpty() && keys.identifyAll(field.desired()) && keys.identifyAll(field.live());
+        return keyed ? Optional.of(mergeList(field, keys)) : Optional.empty();
     }
 
     private ArrayNode mergeList(Field list, ListKeys keys) {
@@ -158,23 +138,59 @@ final class ThreeWayMerge {
         desired.forEach((key, item) -> {
             JsonNode liveItem = live.getOrDefault(key, ABSENT);
             List<JsonNode> appliedItems = Lists.map(applied, items -> items.getOrDefault(key, ABSENT));
-            JsonNode merged = merge(new Field(
-                    list.parent(),
-                    list.name(),
-                    appliedItems,
-                    item,
-                    liveItem,
-                    list.owners().item(liveItem)));
+            FieldOwners owners = list.owners().item(liveItem);
+            JsonNode merged = merge(new Field(list.parent(), list.name(), appliedItems, item, liveItem, owners));
             if (!merged.isMissingNode()) {
                 declared.put(key, merged);
             }
         });
         Map<String, JsonNode> foreign = new LinkedHashMap<>(live);
-        foreign.keySet()
-                .removeIf(
-                        key -> desired.containsKey(key) || applied.stream().anyMatch(items -> items.containsKey(key)));
+        foreign.keySet().removeAll(desired.keySet());
+        applied.forEach(items -> foreign.keySet().removeAll(items.keySet()));
         foreign.values()
                 .removeIf(item -> item.isObject() && list.owners().item(item).areOnly(Role.HELM_APPLY));
         return ListKeys.interleave(declared, foreign, List.copyOf(live.keySet()));
+    }
+
+    /** The fields that tell a list's items apart. */
+    private record ListKeys(List<String> fields) {
+        static final ListKeys BY_VALUE = new ListKeys(List.of());
+
+        boolean identifyAll(JsonNode list) {
+            return list.valueStream().noneMatch(item -> parts(item).contains(""));
+        }
+
+        /** The items by key, in order. Charts repeat keys, as in a variable that is set twice, so each repetition is an item of its own. */
+        Map<String, JsonNode> index(JsonNode list) {
+            Map<String, Integer> repetitions = new HashMap<>();
+            Map<String, JsonNode> items = new LinkedHashMap<>();
+            for (JsonNode item : Json.items(list, "")) {
+                String key = (fields.isEmpty() ? item : parts(item)).toString();
+                items.put(key + repetitions.merge(key, 1, Integer::sum), item);
+            }
+            return items;
+        }
+
+        private List<String> parts(JsonNode item) {
+            return Lists.map(fields, field -> {
+                String value = Json.text(item.path(field), "");
+                return value.isEmpty() && field.equals("protocol") ? "TCP" : value;
+            });
+        }
+
+        /** Orders items as a strategic merge patch does: a foreign item stays ahead of a declared one that it was ahead of. */
+        static ArrayNode interleave(
+                Map<String, JsonNode> declared, Map<String, JsonNode> foreign, List<String> liveOrder) {
+            ArrayNode merged = Json.array();
+            Deque<Map.Entry<String, JsonNode>> waiting = new ArrayDeque<>(foreign.entrySet());
+            declared.forEach((key, item) -> {
+                while (!waiting.isEmpty() && liveOrder.indexOf(waiting.element().getKey()) < liveOrder.indexOf(key)) {
+                    merged.add(waiting.remove().getValue());
+                }
+                merged.add(item);
+            });
+            waiting.forEach(entry -> merged.add(entry.getValue()));
+            return merged;
+        }
     }
 }
