@@ -69,11 +69,12 @@ record GeneratedValues(RunContext context, InstallRetry retry) {
         generated.forEach(each -> fields.learn(each.rendered, each.again, each.failed));
         Map<KubeObject, KubeObject> restored = new HashMap<>();
         generated.forEach(each -> restored.put(each.rendered, fields.restore(each.rendered, each.again, each.failed)));
-        boolean newConfig = objects.stream()
-                .filter(object -> object.isAny("ConfigMap", "Secret") && earlier.containsKey(object))
-                .anyMatch(object -> !restored.getOrDefault(object, object)
-                        .json()
-                        .equals(earlier.get(object).json()));
+        boolean newConfig = Lists.any(
+                earlier.entrySet(),
+                pair -> pair.getKey().isAny("ConfigMap", "Secret")
+                        && !restored.getOrDefault(pair.getKey(), pair.getKey())
+                                .json()
+                                .equals(pair.getValue().json()));
         restored.replaceAll((fresh, old) -> withNewIdentity(old, fresh, newConfig));
         context.events()
                 .warn(
