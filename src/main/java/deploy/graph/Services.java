@@ -2,10 +2,12 @@ package deploy.graph;
 
 import deploy.model.KubeObject;
 import deploy.util.Json;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Reads what a Service selects and which addresses it holds. */
 public final class Services {
@@ -37,5 +39,16 @@ public final class Services {
                         service.items("/spec/ports").stream().map(port -> Json.text(port, "/nodePort")))
                 .filter(address -> !Set.of("", "0", "None").contains(address))
                 .collect(Collectors.toSet());
+    }
+
+    /** The Service with these addresses left for the server to assign. */
+    public static KubeObject without(Set<String> addresses, KubeObject service) {
+        return service.edit(json -> {
+            for (String field : List.of("clusterIP", "nodePort", "healthCheckNodePort")) {
+                json.findParents(field).stream()
+                        .filter(parent -> addresses.contains(Json.text(parent, "/" + field)))
+                        .forEach(parent -> ((ObjectNode) parent).remove(List.of(field, "clusterIPs")));
+            }
+        });
     }
 }

@@ -95,11 +95,9 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
             // Helm 3 goes on when it may not read an object that has left the chart.
             boolean needed = desired.containsKey(id)
                     || (target.purpose() == ReleaseObjects.Purpose.UNINSTALL && !objects.wasRetained(id));
-            live.forbidden(id)
-                    .ifPresent(
-                            needed
-                                    ? why -> faults.put(id, why)
-                                    : why -> context.events().warn(id + " will stay: " + why));
+            Optional<String> forbidden = live.forbidden(id);
+            forbidden.filter(why -> needed).ifPresent(why -> faults.put(id, why));
+            forbidden.filter(why -> !needed).ifPresent(why -> context.events().warn(id + " will stay: " + why));
         }
         List<ObjectChange> owned = adoptability.owned(desired.values(), live, faults);
         List<ObjectChange> changes = new ReplicaOwners(context, ownership()).leaveReplicas(owned);

@@ -26,7 +26,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Works out how an object with a changed immutable field can be deleted and created, if it is sure to come back. */
 public record Recreation(RunContext context, DeletionGuard guard) {
@@ -130,14 +129,8 @@ public record Recreation(RunContext context, DeletionGuard guard) {
 
     /** The server validates and admits a create before it checks the name. The trial omits the old Service's addresses. */
     private Optional<String> refusalToCreate(ObjectChange successor, KubeObject live) {
-        KubeObject trial = successor.desired().edit(json -> {
-            Set<String> held = live.is("Service") ? Services.addresses(live) : Set.of();
-            for (String field : List.of("clusterIP", "nodePort", "healthCheckNodePort")) {
-                json.findParents(field).stream()
-                        .filter(parent -> held.contains(Json.text(parent, "/" + field)))
-                        .forEach(parent -> ((ObjectNode) parent).remove(List.of(field, "clusterIPs")));
-            }
-        });
+        KubeObject trial =
+                Services.without(live.is("Service") ? Services.addresses(live) : Set.of(), successor.desired());
         try {
             client().dryRun().create(successor.resource(), trial);
             return Optional.empty();

@@ -299,11 +299,46 @@ class PruningTest {
         assertThat(cluster.objects()).containsExactly("Service/a");
     }
 
-    private static RequestFault overQuota(String resource, int limit) {
+    @Test
+    void aRetainedPvcThatFillsAQuotaIsNamedAndMakesRoomUnderDeleteData() {
+        cluster.upgrade(chart(BASE, claim("a"))).succeeds();
+        String size = cluster.get("PersistentVolumeClaim/a").text("/spec/resources/requests/storage");
+        cluster.always(
+                call -> call.ref().equals("PersistentVolumeClaim/b")
+                        && call.verb().equals("create")
+                        && cluster.has("PersistentVolumeClaim/a"),
+                overQuota("requests.storage", size));
+
+        cluster.upgrade(chart(BASE, claim("b"))).fails().says("the retained PersistentVolumeClaim/a", "--delete-data");
+
+        assertThat(cluster.upgrade(chart(BASE, claim("b")), "--delete-data")
+                        .succeeds()
+                        .deleted())
+                .containsExactly("PersistentVolumeClaim/a");
+    }
+
+    @Test
+    void aServiceKeepsItsNodePortIfItsSuccessorIsRefusedOverAnother() {
+        cluster.upgrade(chart(merged(service("a", 80), "spec: {type: NodePort, ports: [{port: 80, nodePort: 30001}]}")))
+                .succeeds();
+        cluster.always(
+                call -> call.ref().equals("Service/b") && call.verb().equals("create"),
+                RequestFault.status(
+                        422,
+                        "Invalid",
+                        "spec.ports[1].nodePort: Invalid value: 30002: provided port is already allocated"));
+        String ports = "spec: {type: NodePort, ports: [{port: 80, nodePort: 30001}, {port: 81, nodePort: 30002}]}";
+
+        cluster.upgrade(chart(merged(service("b", 80), ports))).fails().says("already allocated");
+
+        assertThat(cluster.objects()).containsExactly("Service/a");
+    }
+
+    private static RequestFault overQuota(String resource, Object limit) {
         return RequestFault.status(
                 403,
                 "Forbidden",
-                "forbidden: exceeded quota: q, requested: %1$s=1, used: %1$s=%2$d, limited: %1$s=%2$d"
+                "forbidden: exceeded quota: q, requested: %1$s=1, used: %1$s=%2$s, limited: %1$s=%2$s"
                         .formatted(resource, limit));
     }
 

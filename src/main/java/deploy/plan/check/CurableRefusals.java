@@ -16,6 +16,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -77,10 +78,7 @@ final class CurableRefusals {
             case NAMESPACE_NOT_FOUND, NAMESPACE_TERMINATING, RBAC_DENIED -> newNamespace;
             case QUOTA_EXCEEDED, QUOTA_REQUIREMENT ->
                 newLimits || givingWay(id).findAny().isPresent();
-            case ALREADY_ALLOCATED ->
-                givingWay(id)
-                        .map(Services::addresses)
-                        .anyMatch(held -> Lists.any(Services.addresses(refused.desired()), held::contains));
+            case ALREADY_ALLOCATED -> Lists.any(Services.addresses(refused.desired()), addressesOfOthers(id)::contains);
             case ADMISSION_DENIED -> newNamespace || mayPassAdmission(id, error);
             case NOT_FOUND, FORBIDDEN ->
                 newNamespace
@@ -109,6 +107,10 @@ final class CurableRefusals {
 
     private Stream<ObjectId> others(ObjectId id) {
         return touched.stream().filter(other -> !other.equals(id));
+    }
+
+    Set<String> addressesOfOthers(ObjectId service) {
+        return Set.copyOf(Lists.flatMap(givingWay(service).toList(), Services::addresses));
     }
 
     /** The live objects of the same kind that may give up a port or a share of a quota. */

@@ -1,5 +1,6 @@
 package deploy.plan.check;
 
+import deploy.graph.Services;
 import deploy.kube.ApiException;
 import deploy.kube.ApiException.Reason;
 import deploy.kube.KubeClient;
@@ -19,6 +20,7 @@ import deploy.plan.Plan;
 import deploy.plan.Recreation;
 import deploy.plan.RestMapper;
 import deploy.plan.delete.BoundPvcs;
+import deploy.plan.delete.DeletionDecision.Retained;
 import deploy.plan.delete.When;
 import deploy.plan.fields.GrowOnlyFields;
 import deploy.plan.fields.ObjectChange;
@@ -111,6 +113,14 @@ final class DryRun {
             return new Refused(change, e.getMessage());
         } catch (ApiException e) {
             ApplyError.throwIfTransient(e);
+            if (e.reason() == Reason.ALREADY_ALLOCATED && change.live().isEmpty()) {
+                // The old Service must not give up its port for a new one that is refused over another.
+                KubeObject trial = Services.without(curable.addressesOfOthers(change.id()), change.desired());
+                Write again = Write.of(new ObjectChange(change.resource(), trial, change.policy()));
+                if (!trial.equals(change.desired()) && check(again) instanceof Refused refused) {
+                    return new Refused(change, refused.reason());
+                }
+            }
             return shrinksBoundPvc(change) ? check(Write.of(atLiveSize(change))) : judge(new ApplyError(change, e));
         }
     }
@@ -148,10 +158,21 @@ final class DryRun {
         }
         Write write = refusal.needsNewPvc() && plan.objects().past().onlyFailedWith(change.id())
                 ? replaceFailedPvc(refusal)
-                : refusal.isImmutable() ? replaceOrRefuse(refusal) : new Refused(change, refusal.describe());
+                : refusal.isImmutable()
+                        ? replaceOrRefuse(refusal)
+                        : new Refused(change, refusal.describe() + retainedInQuota(refusal));
         return write instanceof Refused && preHooks.mayCure(refusal)
                 ? new Deferred(change, refusal.describe(), Cause.OTHER)
                 : write;
+    }
+
+    private String retainedInQuota(ApplyError refusal) {
+        List<Retained> data = Lists.filter(plan.retained(), each -> each.reason() == Retained.Reason.DATA);
+        String kind = refusal.change().id().kind();
+        return Lists.first(
+                        data, each -> refusal.error().isOverQuota() && each.id().is(kind))
+                .map(each -> "; the retained " + each.id() + " counts too, and --delete-data deletes it")
+                .orElse("");
     }
 
     /** Helm's --atomic would have deleted the PVC, and so made room for the corrected one. */
