@@ -83,12 +83,12 @@ class ImmutableFieldsIT {
     }
 
     @Test
-    void aClaimIsNeverRecreated() throws Exception {
+    void aPvcWithAVolumeIsNeverRecreated() throws Exception {
         String claim = """
                 apiVersion: v1
                 kind: PersistentVolumeClaim
                 metadata: {name: data}
-                spec: {storageClassName: %s, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Mi}}}
+                spec: {storageClassName: %s, volumeName: disk, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Mi}}}
                 """;
         t.upgrade(t.chart(claim.formatted("one"), configMap("settings", "a")), "--wait=false")
                 .succeeds();

@@ -20,17 +20,25 @@ class SelfCureIT {
 
     @Test
     void itsOwnDeadWebhookIsNamedWithTheCommandThatGetsPastIt() throws Exception {
-        String webhook = webhook("secrets, deployments");
+        String webhook = webhook("deployments");
         t.upgrade(t.chart(SERVICE, idle("1")), "--wait=false").succeeds();
         t.upgrade(t.chart(SERVICE, idle("1"), webhook), "--wait=false").succeeds();
         t.until(
                 "the webhook is in force",
-                () -> t.command("kubectl", "-n", t.namespace(), "create", "secret", "generic", "x", "--dry-run=server")
+                () -> t.command(
+                                        "kubectl",
+                                        "-n",
+                                        t.namespace(),
+                                        "create",
+                                        "deployment",
+                                        "x",
+                                        "--image=x",
+                                        "--dry-run=server")
                                 .start()
                                 .finish()
                         != 0);
 
-        t.upgrade(t.chart(SERVICE, idle("2")), "--timeout=3s")
+        t.upgrade(t.chart(SERVICE, idle("2"), webhook), "--timeout=3s")
                 .fails()
                 .says("kubectl delete validatingwebhookconfiguration " + t.namespace());
         assertThat(t.get("validatingwebhookconfiguration/" + t.namespace()).findValues("matchConditions"))
@@ -39,7 +47,7 @@ class SelfCureIT {
         t.kubectl("delete", "validatingwebhookconfiguration", t.namespace());
         t.upgrade(t.chart(SERVICE, idle("2"))).succeeds();
 
-        assertThat(t.records().statuses()).containsExactly("superseded", "superseded", "deployed");
+        assertThat(t.records().statuses()).containsExactly("superseded", "superseded", "failed", "deployed");
     }
 
     @Test

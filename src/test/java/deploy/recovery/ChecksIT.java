@@ -128,9 +128,14 @@ class ChecksIT {
 
         t.upgrade(t.chart(configMap("new", "1"), service("web", "ports: [{port: 80}]")), "--kube-as-user=ci")
                 .fails()
-                .says("cannot create resource \"services\"", "cannot delete resource \"configmaps\"");
+                .says("cannot create resource \"services\"");
 
         assertThat(t.exists("configmap/new")).isFalse();
+
+        t.upgrade(t.chart(configMap("new", "1")), "--kube-as-user=ci")
+                .succeeds()
+                .says("cannot delete resource \"configmaps\"");
+        assertThat(t.exists("configmap/old")).isTrue();
 
         String readOnly = service("web", "ports: [{name: a, port: 80}, {name: b, port: 81}]");
         t.upgrade(t.chart(configMap("old", "1"), readOnly)).succeeds();
