@@ -92,9 +92,9 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
         Set<ObjectId> own = applied.claimed(target.mode() == Mode.STORED);
         Adoptability adoptability = new Adoptability(context.events(), store, target.mode(), own, objects);
         for (ObjectId id : Lists.concat(desired.keySet(), dropped.keySet())) {
-            // Helm 3 goes on when it may not read an object that has left the chart.
-            boolean needed = desired.containsKey(id)
-                    || (target.purpose() == ReleaseObjects.Purpose.UNINSTALL && !objects.wasRetained(id));
+            // As in Helm 3, an upgrade goes on. An undo or a removal that cannot read an object must not pass for done.
+            boolean upgrades = target.purpose() == ReleaseObjects.Purpose.DEPLOY && target.mode() != Mode.STORED;
+            boolean needed = desired.containsKey(id) || !(upgrades || objects.wasRetained(id));
             Optional<String> forbidden = live.forbidden(id);
             forbidden.filter(why -> needed).ifPresent(why -> faults.put(id, why));
             forbidden.filter(why -> !needed).ifPresent(why -> context.events().warn(id + " will stay: " + why));

@@ -289,6 +289,21 @@ class UndoTest {
     }
 
     @Test
+    void aRollbackThatMayNotReadAnAdoptedObjectFailsAndTheNextGivesItBack() {
+        cluster.upgrade(chart(WEB)).succeeds();
+        cluster.create(configMap("adopted", "theirs"));
+        cluster.upgrade(chart(BROKEN, configMap("adopted", "ours")), "--take-ownership")
+                .fails();
+        cluster.deny("get", "ConfigMap");
+        cluster.rollback().fails().says("cannot get");
+        cluster.clearFaults();
+
+        cluster.rollback().succeeds();
+
+        assertThat(cluster.get("ConfigMap/adopted").text("/data/value")).isEqualTo("theirs");
+    }
+
+    @Test
     void theNextUndoDeletesWhatTheLastOneWasRefused() {
         cluster.upgrade(chart(WEB)).succeeds();
         FakeChart failing = chart(BROKEN, deployment("new", "v1"));
