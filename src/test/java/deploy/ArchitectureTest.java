@@ -126,7 +126,7 @@ class ArchitectureTest {
                 .resideInAnyPackage("deploy.track", "deploy.diagnose")
                 .should()
                 .accessTargetWhere(targetOwner(type(KubeClient.class))
-                        .and(not(target(nameMatching("get|list|lastLogLines|followLog|withoutRetry|withPriority")))))
+                        .and(not(target(nameMatching("get|list|forEach|endOfLog|followLog|with(out)?[A-Z].*")))))
                 .check(PRODUCT);
     }
 

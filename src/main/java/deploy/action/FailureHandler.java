@@ -25,6 +25,7 @@ import deploy.release.ReleaseStatus;
 import deploy.release.RetainedObjects;
 import deploy.release.Revision;
 import deploy.release.lock.ReleaseLock;
+import deploy.report.Event;
 import deploy.util.DeployException;
 import deploy.util.Words;
 import java.util.Comparator;
@@ -67,8 +68,11 @@ public record FailureHandler(
 
     RunResult handle(PlannedRevision next, ReleaseLock lock, RevisionRun.Failed outcome) {
         new FailedChanges(context.events(), options.policy()).report(outcome.cause(), next.release(), next.history());
-        if (outcome.cause() instanceof ReleaseLock.Lost) {
-            return new RunResult.Failed(outcome.cause(), "");
+        // The run that took over may itself have caused the failure, by replacing the pod template.
+        Optional<ReleaseLock.Lost> lost =
+                outcome.cause() instanceof ReleaseLock.Lost known ? Optional.of(known) : lock.takeover();
+        if (lost.isPresent()) {
+            return new RunResult.Failed(lost.get(), "");
         }
         FailedRun run = new FailedRun(next, lock, outcome, next.history().with(lock.revision()));
         boolean changedCluster = outcome.changedCluster();
@@ -80,7 +84,7 @@ public record FailureHandler(
             return leave(run, changedCluster ? stillInPlace(run) + stillThere(run) : nothingChanged(run));
         }
         context.stop().resume();
-        context.events().step("Revision " + run.number() + " failed; undoing it");
+        context.events().emit(new Event.Undoing(run.number(), run.cause().getMessage()));
         Undo undo = options.onFailure() == OnFailure.CLEAN_UP
                 ? Undo.CLEAN_UP
                 : lastGood(run).isPresent() ? Undo.ROLLBACK : Undo.UNINSTALL;
@@ -222,15 +226,19 @@ public record FailureHandler(
 
     private RunResult undoFailed(FailedRun run, History history, Undo undo, DeployException error) {
         ReleaseLock lock = run.lock();
-        if (!(error instanceof ReleaseLock.Lost)) {
-            boolean rollingBack = lock.release().revision() > run.number();
-            record(
-                    history,
-                    lock,
-                    rollingBack ? failedRelease(lock, ReleaseAction.ROLLBACK, error) : failedRelease(run),
-                    rollingBack ? lock.revision().recoveryState() : run.state());
+        Optional<ReleaseLock.Lost> lost =
+                error instanceof ReleaseLock.Lost known ? Optional.of(known) : lock.takeover();
+        if (lost.isPresent()) {
+            return new RunResult.Failed(
+                    run.cause(), "Its undo was not finished: " + lost.get().getMessage() + ".");
         }
-        String state = "No revision of " + lock.release().name() + " is known to be healthy: revision " + run.number()
+        boolean rollingBack = lock.release().revision() > run.number();
+        record(
+                history,
+                lock,
+                rollingBack ? failedRelease(lock, ReleaseAction.ROLLBACK, error) : failedRelease(run),
+                rollingBack ? lock.revision().recoveryState() : run.state());
+        String state = "No revision of " + lock.release().name() + " is known to be ready: revision " + run.number()
                 + " failed, and so did undoing it.";
         return new RunResult.UndoFailed(undo, run.cause(), error, state);
     }

@@ -2,6 +2,7 @@ package deploy.action;
 
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
+import deploy.plan.Operation;
 import deploy.plan.fields.ObjectChange;
 import deploy.release.History;
 import deploy.release.Revision;
@@ -35,7 +36,10 @@ final class RollbackSummary {
                 + (images.isEmpty() ? "" : (images.size() == 1 ? ", image " : ", images ") + Words.some(images));
     }
 
-    /** It says "healthy" only if the restored pods are the ones that serve, and nothing is unverified or skipped. */
+    /**
+     * It says "ready" only if the restored pods are the ones that serve, and nothing is unverified or skipped. It says
+     * "healthy" only if the chart's tests have passed too.
+     */
     static String of(PlannedRevision rollback, Revision source, Optional<Verdict.Passed> awaited) {
         String health = awaited.map(verdict -> verdict.heldBack().isEmpty()
                         ? running(rollback, verdict)
@@ -51,8 +55,9 @@ final class RollbackSummary {
                 rollback.plan().changes(), change -> change.policy().skip());
         List<ObjectId> unproven =
                 Lists.concat(Lists.map(verdict.unverified(), Finding::id), Lists.map(skipped, ObjectChange::id));
+        boolean tested = !rollback.plan().hooks(Operation.RunHooks.Phase.TEST).isEmpty();
         return unproven.isEmpty()
-                ? ", now runs and is healthy."
+                ? (tested ? ", now runs and is healthy: its tests have passed." : ", now runs and is ready.")
                 : ", now runs, but nothing has shown that " + Words.some(unproven)
                         + (unproven.size() == 1 ? " works." : " work.");
     }

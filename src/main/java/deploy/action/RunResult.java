@@ -5,7 +5,7 @@ import deploy.util.DeployException;
 
 /** How a run that took the lock ended. An error before the lock is thrown instead, and has changed nothing. */
 public sealed interface RunResult {
-    /** Which revision runs now and whether it is healthy, in a sentence; may be empty. */
+    /** Which revision runs now and whether it is ready, in a sentence; may be empty. */
     String state();
 
     enum Undo {

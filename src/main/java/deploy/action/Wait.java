@@ -3,7 +3,6 @@ package deploy.action;
 import deploy.execute.Executor;
 import deploy.execute.ReadinessWaiter;
 import deploy.kube.RunContext;
-import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.ChangePlanner;
 import deploy.plan.Changes;
@@ -27,12 +26,12 @@ import deploy.report.Event.ResourceVerdict;
 import deploy.report.Event.Result;
 import deploy.track.Tracker;
 import deploy.util.DeployException;
-import deploy.util.Json;
 import deploy.util.Lists;
 import deploy.util.Words;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.Map;
 
 /** The verdict on a release that is already applied. It changes nothing, unless it is to run the tests. */
 public record Wait(
@@ -46,14 +45,18 @@ public record Wait(
                 .filter(revision -> !revision.status().isRemoved())
                 .orElseThrow(Records::notFound);
         context.events().emit(new Event.Started(store.id().name(), store.id().namespace(), latest.number()));
-        Changes plan = read(latest);
-        refuse(plan, change -> change.live().isEmpty() && !mayBeGone(change), "not in the cluster");
+        Changes plan = read(latest, history);
+        Map<ObjectId, String> missing = new LinkedHashMap<>();
+        plan.changes().stream()
+                .filter(change -> change.live().isEmpty() && !change.policy().skip() && !mayBeGone(change))
+                .forEach(change -> missing.put(change.id(), ""));
+        refuse(missing, "not in the cluster");
         if (latest.status() != ReleaseStatus.DEPLOYED) {
             String status =
                     "revision " + latest.number() + " is " + latest.status().word();
             context.events().warn(status + "; judging its objects as they are now");
-            // It may have stopped before its apply, and the health of the revision before says nothing about it.
-            refuse(plan, Wait::runsOtherImages, "not updated to revision " + latest.number());
+            // It may have stopped before its apply, and the readiness of the revision before says nothing about it.
+            refuseUnapplied(plan, latest);
         }
         try {
             track(plan);
@@ -67,17 +70,20 @@ public record Wait(
         return latest.number();
     }
 
-    private Changes read(Revision latest) {
+    private Changes read(Revision latest, History history) {
         DesiredState state = DesiredState.stored(latest.release(), ReleaseObjects.Purpose.DEPLOY, options.policy());
-        Changes found = planner.plan(state, new History(List.of(latest)), ReadAhead.NONE);
+        Changes found = planner.plan(state, history, ReadAhead.NONE);
         options.policy().check(found.objects().after().and(state.hooks()).objects(), List.of(), context.events()::warn);
         Plan.refuse("", found.faults(), context.events());
         return found;
     }
 
     private void track(Changes plan) {
-        try (Tracker tracker =
-                new Tracker(context, options.tracking(), Lists.map(plan.changes(), ObjectChange::desired))) {
+        try (Tracker tracker = new Tracker(
+                context,
+                options.tracking(),
+                Lists.map(plan.changes(), ObjectChange::desired),
+                Executor.lastGood(plan.changes(), plan.objects()))) {
             plan.changes().forEach(change -> tracker.expect(change.resource(), change.id()));
             tracker.awaitCacheSync();
             plan.changes()
@@ -110,25 +116,32 @@ public record Wait(
         }
     }
 
-    private void refuse(Changes plan, Predicate<ObjectChange> faulty, String cause) {
-        List<ObjectId> ids = plan.changes().stream()
-                .filter(change -> !change.policy().skip() && faulty.test(change))
-                .map(ObjectChange::id)
-                .toList();
-        ids.forEach(id -> context.events().emit(new ResourceVerdict(id, Result.FAILED, cause, Duration.ZERO)));
-        if (!ids.isEmpty()) {
-            throw new DeployException(cause + ": " + Words.some(ids));
+    private void refuseUnapplied(Changes plan, Revision latest) {
+        Map<ObjectId, String> unapplied = new LinkedHashMap<>();
+        for (ObjectChange change :
+                Lists.filter(plan.changes(), each -> !each.policy().skip())) {
+            List<String> fields = UnappliedChanges.fields(change);
+            if (!fields.isEmpty()) {
+                unapplied.put(change.id(), " (" + Words.some(fields) + ")");
+            }
         }
+        // A run that did apply may rightly have put off its deletions.
+        if (!latest.recoveryState().stage().wroteObjects()) {
+            plan.leaving().stream()
+                    .filter(each -> !plan.objects().wasRetained(each.id()))
+                    .forEach(each -> unapplied.put(each.id(), " (not deleted)"));
+        }
+        refuse(unapplied, "not updated to revision " + latest.number());
     }
 
-    private static boolean runsOtherImages(ObjectChange change) {
-        return change.live()
-                .filter(live -> !images(live).containsAll(images(change.desired())))
-                .isPresent();
-    }
-
-    private static List<String> images(KubeObject object) {
-        return Lists.map(Json.items(object.podSpec(), "/containers"), container -> Json.text(container, "/image"));
+    /** @param details by object, what to add to its name */
+    private void refuse(Map<ObjectId, String> details, String cause) {
+        details.forEach((id, detail) ->
+                context.events().emit(new ResourceVerdict(id, Result.FAILED, cause + detail, Duration.ZERO)));
+        if (!details.isEmpty()) {
+            throw new DeployException(
+                    cause + ": " + Words.some(Lists.map(details.entrySet(), each -> each.getKey() + each.getValue())));
+        }
     }
 
     /** A Job with a TTL is meant to go. */

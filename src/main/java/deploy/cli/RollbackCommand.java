@@ -45,16 +45,17 @@ final class RollbackCommand extends BaseCommand {
         int revision = operands.size() == 2 ? parseRevision(operands.get(1)) : 0;
         String name = operands.get(0);
         Rollback rollback = invocation.open(name).rollback();
-        Success success = new Success(Outcome.DRY_RUN);
         if (dryRun.isOn()) {
             rollback.dryRun(revision, dryRun.isOnServer());
-        } else {
-            RunResult result = rollback.run(revision, diff, operation.breakLock);
-            success = new Success(
-                    Outcome.DEPLOYED, invocation.requireDeployed(result, name).state(), 0);
+            invocation.outputs().printText(HelmText.ROLLED_BACK);
+            return new Success(Outcome.DRY_RUN);
         }
-        invocation.outputs().printText(HelmText.ROLLED_BACK);
-        return success;
+        RunResult.Deployed deployed =
+                invocation.requireDeployed(rollback.run(revision, diff, operation.breakLock), name);
+        if (deployed.newRevision()) {
+            invocation.outputs().printText(HelmText.ROLLED_BACK);
+        }
+        return new Success(Outcome.DEPLOYED, deployed.state(), 0);
     }
 
     private static int parseRevision(String text) {

@@ -29,6 +29,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -73,9 +74,11 @@ final class RunFlags {
         @Option(
                 names = "--failure-grace",
                 paramLabel = "DURATION",
-                description = "How long a missing image or Secret, or refused pods, may stand (default 30s)")
+                description =
+                        "How long a missing image or Secret, or refused pods, may stand (default 30s; 2m for a new workload's Secret)")
         @Variable("DEPLOY_FAILURE_GRACE")
-        Duration failureGrace = Tolerance.DEFAULT.failureGrace();
+        @Nullable
+        Duration failureGrace;
 
         @Option(
                 names = "--stable-for",
@@ -116,6 +119,12 @@ final class RunFlags {
         boolean waitForJobs;
 
         @Option(
+                names = "--require-ready",
+                description = "Every replica, listener and custom resource must be ready, changed or not")
+        @Variable("DEPLOY_REQUIRE_READY")
+        boolean requireReady;
+
+        @Option(
                 names = "--test",
                 description = "Once the release is ready, run the chart's tests as part of the verdict")
         @Variable("DEPLOY_TEST")
@@ -124,7 +133,7 @@ final class RunFlags {
         @Option(
                 names = "--observe",
                 paramLabel = "DURATION",
-                description = "Once the release is ready, every workload must stay healthy for this long")
+                description = "Once the release is ready, every workload must stay ready for this long")
         @Variable("DEPLOY_OBSERVE")
         Duration observe = Duration.ZERO;
 
@@ -255,11 +264,13 @@ final class RunFlags {
     private Policy policy(String release, ParsedFlags flags) {
         Tolerance tolerance = new Tolerance(
                 verdict.allowedFailures.exits(),
-                verdict.failureGrace,
+                Objects.requireNonNullElse(verdict.failureGrace, Tolerance.DEFAULT.failureGrace()),
+                Objects.requireNonNullElse(verdict.failureGrace, Tolerance.DEFAULT.firstGrace()),
                 verdict.stableFor,
                 timeout(),
                 tracking.stallTimeout,
-                tracking.observe);
+                tracking.observe,
+                tracking.requireReady);
         return new Policy(
                 tolerance,
                 new Policy.Switches(

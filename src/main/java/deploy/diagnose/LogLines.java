@@ -37,7 +37,7 @@ record LogLines(Events events) {
     }
 
     /** Marks the start of a line as truncated, and hides any Secret's value that the cut went through. */
-    String truncated(String start) {
+    private String truncated(String start) {
         String redacted = events.cleanContent(start + "…");
         int length = redacted.codePointCount(0, redacted.length());
         return Words.clip(redacted, Math.max(1, length - UNRECOGNISED_PREFIX));

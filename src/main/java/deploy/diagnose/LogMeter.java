@@ -1,5 +1,6 @@
 package deploy.diagnose;
 
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashSet;
@@ -28,26 +29,25 @@ public final class LogMeter {
         return new LogVolume(bytes, newLines);
     }
 
-    /** Reads a log from its start to its end. Reading it again changes nothing. */
-    void read(InputStream log) throws IOException {
-        StringBuilder line = new StringBuilder();
-        byte[] buffer = new byte[8192];
-        long total = 0;
-        for (int count = log.read(buffer); count >= 0; count = log.read(buffer)) {
-            for (int i = 0; i < count; i++) {
-                if (buffer[i] == '\n' || buffer[i] == '\r') {
-                    recordLine(TIME.matcher(line).replaceAll("").hashCode());
-                    line.setLength(0);
-                } else if (line.length() < COMPARED_LENGTH) {
-                    line.append((char) buffer[i]);
-                }
+    /** Counts the bytes of a log that is read from its start, since a progress bar never ends its line. */
+    InputStream counting(InputStream log) {
+        return new FilterInputStream(log) {
+            private long total;
+
+            @Override
+            public int read(byte[] buffer, int offset, int length) throws IOException {
+                int count = super.read(buffer, offset, length);
+                total += Math.max(0, count);
+                recordLength(total);
+                return count;
             }
-            total += count;
-            recordLength(total);
-        }
+        };
     }
 
-    private synchronized void recordLine(int hash) {
+    synchronized void record(String line) {
+        int hash = TIME.matcher(line.substring(0, Math.min(line.length(), COMPARED_LENGTH)))
+                .replaceAll("")
+                .hashCode();
         if (seen.size() < MOST_REMEMBERED ? seen.add(hash) : !seen.contains(hash)) {
             newLines++;
         }

@@ -9,6 +9,7 @@ import deploy.model.ObjectId;
 import deploy.plan.delete.DeletionDecision;
 import deploy.plan.delete.DeletionGuard;
 import deploy.util.Lists;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -30,18 +31,20 @@ final class BlockingPods {
         this.guard = guard;
     }
 
-    /** Call it again for as long as they block. The lowest ordinal goes first, since pods are created in that order. */
-    void clear(KubeObject statefulSet, List<KubeObject> pods, boolean everSucceeded) {
+    /**
+     * Call it again for as long as they block. The lowest ordinal goes first, since pods are created in that order.
+     *
+     * @return the pods that may not be deleted
+     */
+    List<KubeObject> clear(KubeObject statefulSet, List<KubeObject> pods, boolean everSucceeded) {
+        List<KubeObject> staying = new ArrayList<>(Lists.filter(pods, pod -> deleted.contains(pod.id())));
         try {
             if (!isReplaced(lastDeleted.get(statefulSet.id()), pods)) {
-                return;
+                return staying;
             }
             Comparator<KubeObject> byOrdinal = Comparator.comparing(
                     pod -> new Workload(statefulSet).ordinalOfPod(pod.id()).orElse(0L));
-            for (KubeObject pod : pods.stream()
-                    .filter(each -> !deleted.contains(each.id()))
-                    .sorted(byOrdinal)
-                    .toList()) {
+            for (KubeObject pod : Lists.sorted(Lists.filter(pods, each -> !deleted.contains(each.id())), byOrdinal)) {
                 DeletionDecision decision = guard.unblock(pod, statefulSet, everSucceeded);
                 if (decision instanceof DeletionDecision.Permit permit) {
                     context.events()
@@ -51,8 +54,9 @@ final class BlockingPods {
                     new Deleter(context).delete(permit);
                     lastDeleted.put(statefulSet.id(), pod);
                     deleted.add(pod.id());
-                    return;
+                    return staying;
                 }
+                staying.add(pod);
                 if (decision instanceof DeletionDecision.NotYet notYet) {
                     context.events()
                             .warn(pod.id() + " is not ready, which holds up " + statefulSet.id()
@@ -61,7 +65,9 @@ final class BlockingPods {
             }
         } catch (ApiException e) {
             context.events().warn(e.getMessage());
+            return e.isForbidden() ? pods : staying;
         }
+        return staying;
     }
 
     /** The new pod need not be ready, which may take a quorum. It must run, or a bad image would take every pod down. */

@@ -36,6 +36,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** One run of one plan, from its first operation to its last. */
 final class Execution {
@@ -64,7 +65,7 @@ final class Execution {
         this.pruner = new Pruner(executor, plan);
         this.serving = new ServingWorkloads(context, pruner, plan);
         this.unblocker = new Unblocker(executor, plan, pruner);
-        this.waiter = new ReadinessWaiter(tracker, unblocker::unblock);
+        this.waiter = new ReadinessWaiter(tracker, blocked -> unblocker.unblock(blocked, tracker));
     }
 
     ExecutionResult run() {
@@ -167,7 +168,7 @@ final class Execution {
             stage = before;
         } else if (hooks.phase() == Phase.POST) {
             tracker.addBystanders(hookObjects);
-            tracker.excuseCrashesSoFar();
+            tracker.postHooksFinished();
         }
     }
 
@@ -189,14 +190,22 @@ final class Execution {
 
     private void await(Wait.Until until) {
         switch (until) {
-            case READY -> {
-                verdict = Optional.of(waiter.awaitAll(executor.options()::awaits));
-                serving.deleteNow();
-            }
+            case READY -> awaitReady(any -> true);
+            case BUILT_IN_KINDS_READY -> awaitReady(id -> !id.isCustom());
+            case CUSTOM_RESOURCES_READY -> awaitReady(ObjectId::isCustom);
             case OBSERVED -> waiter.observe(executor.options()::awaits);
             case PROMOTED -> unblocker.awaitPromotions(tracker);
             case GONE -> pruner.awaitGone();
         }
+        if (until == Wait.Until.READY || until == Wait.Until.CUSTOM_RESOURCES_READY) {
+            serving.deleteNow();
+        }
+    }
+
+    private void awaitReady(Predicate<ObjectId> among) {
+        Verdict.Passed passed = waiter.awaitAll(
+                tracked -> among.test(tracked.id()) && executor.options().awaits(tracked));
+        verdict = Optional.of(verdict.map(earlier -> earlier.and(passed)).orElse(passed));
     }
 
     private void refuse(Map<ObjectId, String> more) {

@@ -3,20 +3,31 @@ package deploy.execute;
 import deploy.kube.ApiException;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
+import deploy.model.ObjectId;
 import deploy.plan.ApplyError;
 import deploy.plan.Operation;
 import deploy.plan.Plan;
 import deploy.plan.PlanOptions;
 import deploy.plan.RestMapper;
 import deploy.plan.delete.DeletionGuard;
+import deploy.plan.delete.ReleaseObjects;
 import deploy.plan.fields.ObjectChange;
 import deploy.readiness.TrackedResource;
+import deploy.readiness.TrackedResource.LastGood;
 import deploy.release.OwnWebhooks;
 import deploy.release.Ownership;
 import deploy.release.RunRecord;
 import deploy.track.Tracker;
+import deploy.util.Json;
+import deploy.util.Lists;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** Runs plans. No other code writes or deletes an object of a release, which ArchitectureTest holds. */
 public record Executor(
@@ -29,7 +40,11 @@ public record Executor(
     public Tracker watch(Plan plan, List<TrackedResource> hookObjects) {
 
         boolean promotes = plan.has(Operation.Promote.class);
-        Tracker tracker = new Tracker(context, promotes ? tracking.restoring() : tracking, plan.desired());
+        Tracker tracker = new Tracker(
+                context,
+                promotes ? tracking.restoring() : tracking,
+                plan.desired(),
+                lastGood(plan.changes(), plan.objects()));
         plan.changes().stream()
                 .filter(change -> options.waits() && RestMapper.isServed(change.resource()))
                 .forEach(change -> tracker.expect(change.resource(), change.id()));
@@ -44,6 +59,22 @@ public record Executor(
                     .toList());
         }
         return tracker;
+    }
+
+    /** Tells, for each object, what the last good revision has of it. */
+    public static Function<ObjectId, LastGood> lastGood(List<ObjectChange> changes, ReleaseObjects objects) {
+        Set<ObjectId> good = objects.past().lastGoodObjects();
+        Map<ObjectId, LastGood> found = new HashMap<>();
+        for (ObjectChange change : Lists.filter(changes, each -> good.contains(each.id()))) {
+            JsonNode before =
+                    change.lastApplied().declarations().stream().findFirst().orElseGet(Json::object);
+            Stream<String> fields =
+                    Stream.concat(before.propertyNames().stream(), change.desired().json().propertyNames().stream());
+            boolean same = fields.allMatch(field -> field.equals("metadata")
+                    || before.path(field).equals(change.desired().json().path(field)));
+            found.put(change.id(), same ? LastGood.SAME : LastGood.DIFFERENT);
+        }
+        return id -> found.getOrDefault(id, LastGood.NONE);
     }
 
     /** @param tracker from {@link #watch} */

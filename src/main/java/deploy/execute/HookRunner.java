@@ -8,6 +8,7 @@ import deploy.plan.delete.PruneCandidate;
 import deploy.plan.delete.ReleaseObjects;
 import deploy.plan.fields.ObjectChange;
 import deploy.readiness.TrackedResource;
+import deploy.readiness.TrackedResource.LastGood;
 import deploy.readiness.TrackedResource.Origin;
 import deploy.release.Hook;
 import deploy.release.RunRecord;
@@ -129,7 +130,8 @@ record HookRunner(Executor executor, RunContext context, ReleaseObjects release,
                 .step((due.mode() == DueHook.Mode.RESTORE ? "Restoring the hook " : "Running " + due.event() + " hook ")
                         + change.id());
         boolean runsPods = change.id().is("Job") || change.id().is("Pod");
-        try (Tracker tracker = new Tracker(context, executor.tracking(), List.of(change.desired()))) {
+        LastGood lastGood = release.past().lastGoodObjects().isEmpty() ? LastGood.NONE : LastGood.DIFFERENT;
+        try (Tracker tracker = new Tracker(context, executor.tracking(), List.of(change.desired()), id -> lastGood)) {
             if (runsPods) {
                 tracker.expect(change.resource(), change.id());
                 record.amend(stored -> stored.withHookStarted(due.hook(), context.now()));

@@ -14,7 +14,7 @@ public record ReadinessWaiter(Tracker tracker, Consumer<Verdict.Blocked> unblock
         return await(awaited, ready -> false);
     }
 
-    /** Returns once the workloads have stayed healthy for as long as their policies ask, which may be no time at all. */
+    /** Returns once the workloads have stayed ready for as long as their policies ask, which may be no time at all. */
     public void observe(Predicate<TrackedResource> awaited) {
         if (tracker.observe(awaited) instanceof Verdict.Failed failed) {
             throw new NotReadyException(failed);

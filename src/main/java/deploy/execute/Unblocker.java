@@ -38,11 +38,12 @@ final class Unblocker {
         this.blockingPods = new BlockingPods(context, executor.guard());
     }
 
-    void unblock(Verdict.Blocked blocked) {
+    void unblock(Verdict.Blocked blocked, Tracker tracker) {
         if (blocked instanceof Verdict.OldPodsBlock old) {
             plan.all(UnblockStatefulSet.class).stream()
                     .filter(operation -> operation.id().equals(old.statefulSet().id()))
-                    .forEach(operation -> blockingPods.clear(old.statefulSet(), old.pods(), operation.everSucceeded()));
+                    .forEach(operation -> tracker.mayNotDelete(
+                            blockingPods.clear(old.statefulSet(), old.pods(), operation.everSucceeded())));
         } else if (blocked instanceof Verdict.NeedsPromotion promotion) {
             promote(promotion.resource(), promotion.rollout());
         } else if (blocked instanceof Verdict.NeedsQuota quota) {
@@ -63,7 +64,7 @@ final class Unblocker {
                 tracked -> open.contains(tracked.id()) && tracked.origin() == TrackedResource.Origin.CHANGED;
         while (tracker.await(due, ready -> context.now().isAfter(deadline)) instanceof Verdict.Blocked blocked) {
             if (blocked instanceof Verdict.NeedsPromotion promotion) {
-                unblock(promotion);
+                unblock(promotion, tracker);
                 open.remove(promotion.rollout().id());
             }
         }

@@ -14,7 +14,12 @@ public sealed interface Reading {
         }
     }
 
-    record Waiting(String why) implements Reading {}
+    /** @param serves whether the object already does its job, and only a part of it waits for the outside world */
+    record Waiting(String why, boolean serves) implements Reading {
+        public Waiting(String why) {
+            this(why, false);
+        }
+    }
 
     /** The object is in a state that its controller does not leave by itself. */
     record Failed(String why) implements Reading {}

@@ -1,7 +1,5 @@
 package deploy.kube;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import deploy.kube.Transport.Request;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
@@ -40,8 +38,6 @@ public record KubeClient(Api api, Consumer<KubeObject> observer) {
 
     /** The field manager of Helm 3 and 4, so that a release can move between them and deploy. */
     public static final String MANAGER = "helm";
-
-    public static final int LOG_LIMIT_BYTES = 200_000;
 
     static final String JSON = "application/json";
     static final String METADATA = JSON + ";as=PartialObjectMetadata;g=meta.k8s.io;v=v1," + JSON;
@@ -113,9 +109,20 @@ public record KubeClient(Api api, Consumer<KubeObject> observer) {
         return pages(resource, resource.path(namespace), selector, JSON);
     }
 
+    /** Passes on each object, and holds no more than one page in memory. */
+    public void forEach(ApiResource resource, String namespace, Consumer<KubeObject> action) {
+        pages(resource, resource.path(namespace), Selector.ALL, JSON, action);
+    }
+
     private Listing pages(ApiResource resource, String collection, Selector selector, String accept) {
-        String first = collection + "?limit=500" + selector.query();
         List<KubeObject> items = new ArrayList<>();
+        return new Listing(items, pages(resource, collection, selector, accept, items::add));
+    }
+
+    /** Returns the resourceVersion of the list. */
+    private String pages(
+            ApiResource resource, String collection, Selector selector, String accept, Consumer<KubeObject> action) {
+        String first = collection + "?limit=500" + selector.query();
         for (String path = first; ; ) {
             Request request = read(path, accept);
             JsonNode page = api.json(request);
@@ -124,11 +131,11 @@ public record KubeClient(Api api, Consumer<KubeObject> observer) {
             }
             for (JsonNode item : page.path("items")) {
                 ((ObjectNode) item).put("apiVersion", resource.apiVersion()).put("kind", resource.kind());
-                items.add(KubeObject.of(item));
+                action.accept(KubeObject.of(item));
             }
             String next = Json.text(page, "/metadata/continue");
             if (next.isEmpty()) {
-                return new Listing(items, Json.text(page, "/metadata/resourceVersion"));
+                return Json.text(page, "/metadata/resourceVersion");
             }
             path = first + "&continue=" + ApiResource.encode(next);
         }
@@ -145,9 +152,8 @@ public record KubeClient(Api api, Consumer<KubeObject> observer) {
         return api.stream(read(resource.path(namespace) + query + selector.query(), JSON));
     }
 
-    public List<String> lastLogLines(KubeObject pod, String container, boolean previousRun, int count) {
-        String query = "&tailLines=" + count + "&limitBytes=" + LOG_LIMIT_BYTES + "&previous=" + previousRun;
-        return new String(api.bytes(log(pod, container, query)), UTF_8).lines().toList();
+    public InputStream endOfLog(KubeObject pod, String container, boolean previousRun, int lines) throws IOException {
+        return api.stream(log(pod, container, "&tailLines=" + lines + "&previous=" + previousRun));
     }
 
     public InputStream followLog(KubeObject pod, String container) throws IOException {

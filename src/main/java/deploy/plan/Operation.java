@@ -131,7 +131,11 @@ public sealed interface Operation {
     record Wait(Until until) implements Operation {
         public enum Until {
             READY,
-            /** The workloads have stayed healthy for as long as --observe asks. */
+            /** The part of {@link #READY} that comes before the post hooks, as Helm 3's wait does. */
+            BUILT_IN_KINDS_READY,
+            /** The part that comes after them, since a custom resource may need what a hook does. */
+            CUSTOM_RESOURCES_READY,
+            /** The workloads have stayed ready for as long as --observe asks. */
             OBSERVED,
             /** Every {@link Promote} has been carried out, in a rollback that waits for nothing else. */
             PROMOTED,

@@ -106,8 +106,11 @@ public record Planner(
     /** Unless waiting was asked for, the hooks come first, as in Helm: some charts cannot become ready before them. */
     private List<Operation> waitAndPostHooks(List<DueHook> post, boolean promotes) {
         List<Operation> operations = new ArrayList<>(hooks(Phase.POST, post, OnError.STOP));
-        if (options.waits()) {
-            operations.add(options.waiting() == Waiting.ASKED_FOR ? 0 : operations.size(), new Wait(Until.READY));
+        if (options.waiting() == Waiting.ASKED_FOR && !post.isEmpty()) {
+            operations.add(0, new Wait(Until.BUILT_IN_KINDS_READY));
+            operations.add(new Wait(Until.CUSTOM_RESOURCES_READY));
+        } else if (options.waits()) {
+            operations.add(new Wait(Until.READY));
         } else if (promotes) {
             operations.add(new Wait(Until.PROMOTED));
         }

@@ -40,10 +40,12 @@ public record ObjectPolicy(
         boolean ignoreErrors;
         int allowedFailures;
         Duration failureGrace;
+        Duration firstGrace;
         Duration stableFor;
         Duration timeout;
         Duration stallTimeout;
         Duration observe;
+        boolean requireReady;
         Optional<WaitRule> rule = Optional.empty();
         boolean recreateOnImmutable;
         boolean restartOnConfigChange;
@@ -66,6 +68,8 @@ public record ObjectPolicy(
             this.timeout = flags.timeout();
             this.stallTimeout = flags.stallTimeout();
             this.observe = flags.observe();
+            this.firstGrace = flags.firstGrace();
+            this.requireReady = flags.requireReady();
             this.recreateOnImmutable = switches.recreateOnImmutable();
             this.restartOnConfigChange = switches.restartOnConfigChange();
             this.deleteData = switches.deleteData();
@@ -75,7 +79,15 @@ public record ObjectPolicy(
             return new ObjectPolicy(
                     skip,
                     ignoreErrors,
-                    new Tolerance(allowedFailures, failureGrace, stableFor, timeout, stallTimeout, observe),
+                    new Tolerance(
+                            allowedFailures,
+                            failureGrace,
+                            firstGrace,
+                            stableFor,
+                            timeout,
+                            stallTimeout,
+                            observe,
+                            requireReady),
                     rule,
                     new LogFilter(skipLogs, logReplicas, skippedContainers, onlyContainers, keptLines, droppedLines),
                     recreateOnImmutable,

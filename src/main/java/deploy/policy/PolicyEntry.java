@@ -34,6 +34,7 @@ record PolicyEntry(
             "timeout",
             "stallTimeout",
             "observe",
+            "requireReady",
             "ready",
             "failed",
             "weight",
@@ -77,7 +78,11 @@ record PolicyEntry(
         PolicyEntry entry = new PolicyEntry(place, match, new ArrayList<>(), after, json);
         read(entry, "skip", Scalars::bool, (builder, value) -> builder.skip = value);
         read(entry, "allowedFailures", Tolerance::parseAllowance, (builder, value) -> builder.allowedFailures = value);
-        read(entry, "failureGrace", GoDuration::parse, (builder, value) -> builder.failureGrace = value);
+        read(entry, "failureGrace", GoDuration::parse, (builder, value) -> {
+            builder.failureGrace = value;
+            builder.firstGrace = value;
+        });
+        read(entry, "requireReady", Scalars::bool, (builder, value) -> builder.requireReady = value);
         read(entry, "stableFor", GoDuration::parse, (builder, value) -> builder.stableFor = value);
         read(entry, "timeout", PolicyEntry::timeout, (builder, value) -> builder.timeout = value);
         read(entry, "stallTimeout", GoDuration::parse, (builder, value) -> builder.stallTimeout = value);

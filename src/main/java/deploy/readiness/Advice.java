@@ -19,7 +19,7 @@ public record Advice(String text, String ifNoLog, Optional<String> ifStalled) {
 
     public static Advice seeLogAnd(String more) {
         String ifNoLog = "There is no log to show. Check its command and settings." + more;
-        return new Advice("Fix what its log shows." + more, ifNoLog, Optional.empty());
+        return new Advice(more.strip(), ifNoLog, Optional.empty());
     }
 
     public Advice orIfStalled(String other) {

@@ -9,21 +9,19 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /**
  * A copy of all that the tracker knows at one moment.
  *
- * @param deletedWhileRunning the UIDs of pods that were deleted before they had succeeded
+ * @param pods the history of each pod, by its UID
  * @param relatedKinds by API group, as far as they have been discovered
  */
 public record ClusterState(
         Instant now,
         Map<Need.Watch, Cache> caches,
         Map<Need.Get, Lookup> lookups,
-        Map<ContainerHistory.ContainerId, ContainerHistory> containers,
-        Set<String> deletedWhileRunning,
+        Map<String, PodHistory> pods,
         Map<String, List<ApiResource>> relatedKinds,
         RunFacts run) {
 

@@ -126,13 +126,8 @@ public final class ClusterView {
         return events(object, "reason=" + reason);
     }
 
-    public boolean wasDeletedWhileRunning(KubeObject pod) {
-        return state.deletedWhileRunning().contains(pod.uid());
-    }
-
-    public ContainerHistory history(KubeObject pod, String container) {
-        return state.containers()
-                .getOrDefault(new ContainerHistory.ContainerId(pod.uid(), container), ContainerHistory.NONE);
+    public PodHistory history(KubeObject pod) {
+        return state.pods().getOrDefault(pod.uid(), PodHistory.NONE);
     }
 
     private List<KubeObject> events(KubeObject about, String fields) {

@@ -27,7 +27,7 @@ public record CustomResourceRule(CustomResources customResources) implements Rea
 
     public static Status status(Reading reading, Snapshot snapshot) {
         if (reading instanceof Reading.Waiting waiting) {
-            return Pending.starting(waiting.why());
+            return waiting.serves() ? PartlyServing.status(waiting.why(), snapshot) : Pending.starting(waiting.why());
         }
         if (reading instanceof Reading.Unknown unknown) {
             Status unverified = new Unverified(unknown.why());

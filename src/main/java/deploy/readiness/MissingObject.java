@@ -19,6 +19,15 @@ public record MissingObject(String kind, String name) {
                 .toList();
     }
 
+    public boolean isSecret() {
+        return kind.equalsIgnoreCase("Secret");
+    }
+
+    /** Whether it is a Secret or a ConfigMap. */
+    public boolean isConfig() {
+        return isSecret() || kind.equalsIgnoreCase("ConfigMap");
+    }
+
     boolean is(ObjectId id) {
         return kind.equalsIgnoreCase(id.kind()) && name.equals(id.name());
     }

@@ -1,6 +1,7 @@
 package deploy.readiness;
 
 import deploy.model.KubeObject;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -31,8 +32,11 @@ public record Problem(
      * @param exits the exits of all the pod's containers since the apply
      * @param running whether the container has been restarted and is running
      * @param siblingStarting whether another container of the pod, or a peer of the pod, is still starting
+     * @param runStartedAt when the run that exited began, by the cluster's clock
      */
-    public record Counted(int exits, boolean running, boolean siblingStarting) implements Signal {}
+    public record Counted(
+            int exits, boolean running, boolean siblingStarting, ContainerHistory.Exit last, Instant runStartedAt)
+            implements Signal {}
 
     /**
      * Fails the object if it lasts through the grace period.
@@ -126,7 +130,7 @@ public record Problem(
     /** This problem as it counts while another object, which its pod may depend on, is still starting. */
     public Problem excused() {
         if (signal instanceof Counted counted) {
-            return with(new Counted(counted.exits(), counted.running(), true));
+            return with(new Counted(counted.exits(), counted.running(), true, counted.last(), counted.runStartedAt()));
         }
         return signal instanceof Persistent persistent && persistent.mayResolve() ? asWaiting() : this;
     }

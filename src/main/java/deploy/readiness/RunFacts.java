@@ -22,6 +22,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * @param changed the objects that the run has created or changed, hooks included
  * @param autoscalers the release's HPAs and ScaledObjects that have been applied
  * @param later during a hook, the objects that are applied only after it
+ * @param undeletable the UIDs of old pods that block a StatefulSet's update, and that the run may not delete
  */
 public record RunFacts(
         Instant since,
@@ -29,13 +30,20 @@ public record RunFacts(
         Map<String, KubeObject> before,
         Set<ObjectId> changed,
         List<TrackedResource> autoscalers,
-        List<KubeObject> later) {
+        List<KubeObject> later,
+        Set<String> undeletable) {
 
     public static RunFacts of(Instant since, List<KubeObject> declared) {
         Map<ObjectId, KubeObject> byId = new HashMap<>();
         declared.forEach(object -> byId.put(object.id(), object));
         return new RunFacts(
-                since, byId, new ConcurrentHashMap<>(), new HashSet<>(), new ArrayList<>(), new ArrayList<>());
+                since,
+                byId,
+                new ConcurrentHashMap<>(),
+                new HashSet<>(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new HashSet<>());
     }
 
     /** Remembers a declared workload as it was before the apply, from an informer's first list. */

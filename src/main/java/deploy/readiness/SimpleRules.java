@@ -6,7 +6,6 @@ import deploy.readiness.Status.Failed;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
 import deploy.readiness.Status.Ready;
-import deploy.readiness.TrackedResource.Origin;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -33,12 +32,11 @@ public final class SimpleRules {
 
     /** New pods have no metrics for a while, so an autoscaler never blocks. */
     public static Status autoscaler(Snapshot snapshot) {
-        // The run that applied the autoscaler has already shown the full message.
-        boolean brief = snapshot.origin() == Origin.UNCHANGED;
+
         return Stream.of("AbleToScale", "ScalingActive")
                 .map(snapshot.live()::condition)
                 .filter(condition -> condition.isFalse() && !condition.reason().equals("ScalingDisabled"))
-                .<Status>map(condition -> new Ready("not scaling: " + (brief ? condition.reason() : condition.why())))
+                .<Status>map(condition -> new Ready("not scaling: " + condition.why()))
                 .findFirst()
                 .orElse(Status.READY);
     }

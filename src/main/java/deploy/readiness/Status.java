@@ -17,6 +17,8 @@ public sealed interface Status {
         NONE,
         /** Not all of the workload's pods are new and ready, or its controller does not confirm that they are. */
         INCOMPLETE,
+        /** The workload serves, and its spare replicas have no node. */
+        LACKS_NODES,
         NO_POD_RAN
     }
 
@@ -54,7 +56,11 @@ public sealed interface Status {
     }
 
     /** The object passes, but nothing has shown that it works. */
-    record Unverified(String note) implements Status {}
+    record Unverified(String note, String warning) implements Status {
+        public Unverified(String note) {
+            this(note, "");
+        }
+    }
 
     record Failed(Problem problem) implements Status {
         public static Failed because(String message, String advice) {
@@ -95,6 +101,10 @@ public sealed interface Status {
 
         public Pending with(Reason reason) {
             return map(problem -> problem.with(reason));
+        }
+
+        public Pending notStarting() {
+            return new Pending(ready, desired, problems, false, blockers);
         }
 
         public Pending and(Problem another) {

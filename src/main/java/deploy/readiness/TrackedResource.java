@@ -6,7 +6,17 @@ import deploy.model.ObjectId;
 import deploy.policy.ObjectPolicy;
 
 /** @param applied the server's answer to the apply */
-public record TrackedResource(ApiResource resource, KubeObject applied, Origin origin, ObjectPolicy policy) {
+public record TrackedResource(
+        ApiResource resource, KubeObject applied, Origin origin, ObjectPolicy policy, LastGood lastGood) {
+    /** What the release's last good revision has of the object. */
+    public enum LastGood {
+        /** Nothing. For a hook, the release has no good revision. */
+        NONE,
+        DIFFERENT,
+        /** The same content, apart from labels and annotations. */
+        SAME
+    }
+
     public enum Origin {
         CREATED,
         CHANGED,
@@ -14,6 +24,14 @@ public record TrackedResource(ApiResource resource, KubeObject applied, Origin o
         HOOK,
         /** Applied by an earlier run, and only observed by this one. */
         FOUND
+    }
+
+    public TrackedResource(ApiResource resource, KubeObject applied, Origin origin, ObjectPolicy policy) {
+        this(resource, applied, origin, policy, LastGood.DIFFERENT);
+    }
+
+    public TrackedResource with(LastGood other) {
+        return new TrackedResource(resource, applied, origin, policy, other);
     }
 
     public ObjectId id() {

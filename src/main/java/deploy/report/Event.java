@@ -41,8 +41,19 @@ public sealed interface Event {
         }
     }
 
-    /** Replaces any earlier verdict on the same object. */
-    record ResourceVerdict(ObjectId id, Result result, String cause, Duration took) implements Event {}
+    /**
+     * Replaces any earlier verdict on the same object.
+     *
+     * @param routine whether an unchanged object has passed at once, so that its note would be the same on every run
+     */
+    record ResourceVerdict(ObjectId id, Result result, String cause, Duration took, boolean routine) implements Event {
+        public ResourceVerdict(ObjectId id, Result result, String cause, Duration took) {
+            this(id, result, cause, took, false);
+        }
+    }
+
+    /** A revision has failed, and its undo begins. */
+    record Undoing(int revision, String cause) implements Event {}
 
     /** One cause of a failure, with its evidence. Pods that share the cause share the diagnosis. */
     record Diagnosis(
@@ -102,10 +113,10 @@ public sealed interface Event {
         }
     }
 
-    /** A workload has stayed healthy for this long. */
+    /** A workload has stayed ready for this long. */
     record Observed(ObjectId id, Duration period) implements Event {
         public String sentence() {
-            return Text.oneLine(id) + " stayed healthy for " + GoDuration.format(period);
+            return Text.oneLine(id) + " stayed ready for " + GoDuration.format(period);
         }
     }
 

@@ -95,7 +95,11 @@ public final class Events {
             return new Progress(Lists.map(progress.rows(), cleaned));
         }
         if (event instanceof ResourceVerdict verdict) {
-            return new ResourceVerdict(verdict.id(), verdict.result(), clean(verdict.cause()), verdict.took());
+            return new ResourceVerdict(
+                    verdict.id(), verdict.result(), clean(verdict.cause()), verdict.took(), verdict.routine());
+        }
+        if (event instanceof Event.Undoing undoing) {
+            return new Event.Undoing(undoing.revision(), clean(undoing.cause()));
         }
         if (event instanceof Diagnosis found) {
             return found.redacted(this::clean, this::cleanContent);

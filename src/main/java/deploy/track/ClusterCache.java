@@ -46,7 +46,7 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
     private final RunFacts run;
     private final RelatedKindDiscovery relatedKinds;
     private final Semaphore changes = new Semaphore(0);
-    private final PodHistory history = new PodHistory();
+    private final PodRecorder history = new PodRecorder();
     private final LookupCache lookups;
 
     ClusterCache(RunContext context, WatchScope scope, RunFacts run, boolean countEarlierExits) {
@@ -134,8 +134,7 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
         watches.forEach((watch, informer) -> caches.put(watch, copy(informer)));
         Instant now = context.now();
         Map<Need.Get, Lookup> found = lookups.results();
-        return new ClusterState(
-                now, caches, found, history.containers(), history.deletedWhileRunning(), relatedKinds.results(), run);
+        return new ClusterState(now, caches, found, history.histories(), relatedKinds.results(), run);
     }
 
     /** Answers a question from the state, then starts whatever informers and lookups it asked for. */

@@ -1,7 +1,9 @@
 package deploy.track;
 
-import deploy.policy.ObjectPolicy;
+import deploy.model.KubeObject;
 import deploy.policy.Tolerance;
+import deploy.readiness.MissingObject;
+import deploy.readiness.Observation;
 import deploy.readiness.Problem;
 import deploy.readiness.Problem.Counted;
 import deploy.readiness.Problem.Final;
@@ -10,6 +12,8 @@ import deploy.readiness.Reason;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
+import deploy.readiness.TrackedResource;
+import deploy.readiness.pod.Startup;
 import deploy.util.GoDuration;
 import deploy.util.Lists;
 import deploy.util.Words;
@@ -29,20 +33,27 @@ final class FailureBudget {
     /** The grace period of a certain failure: just long enough to notice that another object is starting. */
     private static final Duration SHORT_GRACE = Duration.ofSeconds(5);
 
+    /** A Service routes to a pod a moment after it is ready, and the cluster's times are in whole seconds. */
+    private static final Duration ENDPOINT_LAG = Duration.ofSeconds(5);
+
     private final boolean ignoreErrors;
     private final Tolerance tolerance;
 
-    /** By pod UID, the number of exits that are not counted because another object was still starting. */
-    private final Map<String, Integer> toleratedExits = new HashMap<>();
+    private final boolean isFirstRevision;
+    /** A container run that began before this time may have crashed only because something else was starting. */
+    private Instant excusedUntil = Instant.MIN;
+
+    private String excusedBy = "";
 
     private Map<String, Instant> persistentSince = Map.of();
     private Map<String, Instant> provisionalSince = Map.of();
     private long mostReady;
     private boolean leftPreexistingFailure;
 
-    FailureBudget(ObjectPolicy policy) {
-        this.ignoreErrors = policy.ignoreErrors();
-        this.tolerance = policy.tolerance();
+    FailureBudget(TrackedResource tracked) {
+        this.ignoreErrors = tracked.policy().ignoreErrors();
+        this.tolerance = tracked.policy().tolerance();
+        this.isFirstRevision = tracked.lastGood() == TrackedResource.LastGood.NONE;
     }
 
     Status resolve(Status status, Instant now) {
@@ -81,19 +92,26 @@ final class FailureBudget {
 
     /** An object that has used up its allowed exits is not starting, so it excuses no other object's crashes. */
     boolean isStarting(Pending pending) {
-        Predicate<Problem> usedUp = problem ->
-                problem.signal() instanceof Counted counted && isTooMany(counted) && !counted.siblingStarting();
+        Predicate<Problem> usedUp = problem -> problem.signal() instanceof Counted counted
+                && isTooMany(counted)
+                && !counted.running()
+                && !counted.siblingStarting();
         return pending.starting() && Lists.none(pending.problems(), usedUp);
     }
 
     /**
      * The problems that fail the object now.
      *
-     * @param othersStarting whether something else in the release is still starting
+     * @param starting names something else in the release that is starting
      */
-    List<Problem> failures(Pending pending, boolean othersStarting, Instant now) {
+    List<Problem> failures(
+            Observation object, Pending pending, Optional<String> starting, Neighbours neighbours, Instant now) {
         if (ignoreErrors) {
             return Lists.filter(pending.problems(), problem -> problem.signal() instanceof Final);
+        }
+        starting.ifPresent(other -> excuse(other, now));
+        if (Lists.any(pending.problems(), it -> it.signal() instanceof Counted counted && counted.siblingStarting())) {
+            excuse("something beside it", now);
         }
         boolean progressed = pending.ready() > mostReady;
         mostReady = Math.max(mostReady, pending.ready());
@@ -102,14 +120,16 @@ final class FailureBudget {
         for (Problem problem : pending.problems()) {
             if (problem.signal() instanceof Final) {
                 failures.add(problem);
-            } else if (problem.signal() instanceof Counted counted && isOverBudget(problem, counted, othersStarting)) {
-                failures.add(problem.withBudgetNote(
-                        "; more than the " + Words.count(tolerance.allowedFailures(), "exit") + " allowed"));
+            } else if (problem.signal() instanceof Counted counted) {
+                if (isOverBudget(counted) && nothingElseStarts(object, problem, counted, neighbours, now)) {
+                    failures.add(problem.withBudgetNote(
+                            "; more than the " + Words.count(tolerance.allowedFailures(), "exit") + " allowed"));
+                }
             } else if (problem.signal() instanceof Persistent persistent) {
-                boolean restartGrace = progressed || (othersStarting && persistent.mayResolve());
+                boolean restartGrace = progressed || (starting.isPresent() && persistent.mayResolve());
                 Instant since = restartGrace ? now : persistentSince.getOrDefault(persistent.key(), now);
                 stillPersistent.put(persistent.key(), since);
-                Duration grace = grace(persistent);
+                Duration grace = grace(problem, persistent);
                 if (!restartGrace && !problem.isUnconfirmed() && !now.isBefore(since.plus(grace))) {
                     failures.add(problem.withBudgetNote(" (for " + GoDuration.format(grace) + ")"));
                 }
@@ -120,37 +140,56 @@ final class FailureBudget {
     }
 
     /** A grace period that the user has lengthened is never shortened: they may know that a fix is on its way. */
-    private Duration grace(Persistent persistent) {
+    private Duration grace(Problem problem, Persistent persistent) {
         Duration grace = tolerance.failureGrace();
-        boolean shortened = persistent.certainty() == Problem.Certainty.CERTAIN
-                && grace.compareTo(Tolerance.DEFAULT.failureGrace()) <= 0;
-        return shortened ? Collections.min(List.of(grace, SHORT_GRACE)) : grace;
+        if (persistent.certainty() == Problem.Certainty.CERTAIN) {
+            boolean lengthened = grace.compareTo(Tolerance.DEFAULT.failureGrace()) > 0;
+            return lengthened ? grace : Collections.min(List.of(grace, SHORT_GRACE));
+        }
+        // Other releases may be arriving at the same time as a first revision, and bring what it reads.
+        return isFirstRevision && Lists.any(problem.missing(), MissingObject::isConfig)
+                ? tolerance.firstGrace()
+                : grace;
     }
 
     /** Adds to each problem why it has not failed the object yet. */
-    List<Problem> withBudgetNotes(Pending pending, boolean othersStarting) {
-        return Lists.map(pending.problems(), problem -> problem.withBudgetNote(budgetNote(problem, othersStarting)));
+    List<Problem> withBudgetNotes(Pending pending) {
+        return Lists.map(pending.problems(), problem -> problem.withBudgetNote(budgetNote(problem)));
     }
 
-    private String budgetNote(Problem problem, boolean othersStarting) {
+    private String budgetNote(Problem problem) {
         if (problem.signal() instanceof Problem.Preexisting) {
             return " (as before the apply; its controller may yet look again)";
         }
         if (!(problem.signal() instanceof Counted counted) || counted.exits() == 0) {
             return "";
         }
-        boolean tolerated = isTooMany(counted) && (othersStarting || counted.siblingStarting());
+        boolean excused = isTooMany(counted) && !isOverBudget(counted) && !excusedBy.isEmpty();
         return " (" + Words.count(counted.exits(), "exit") + " so far"
-                + (tolerated ? ", excused while something else is starting)" : ")");
+                + (excused ? ", excused since " + excusedBy + " was still starting)" : ")");
     }
 
     /** Once nothing else is starting, the pod fails only if a container run that began afterwards exits too. */
-    private boolean isOverBudget(Problem problem, Counted counted, boolean othersStarting) {
-        String pod = problem.site().map(site -> site.pod().uid()).orElse("");
-        if (othersStarting || counted.siblingStarting()) {
-            toleratedExits.merge(pod, counted.exits() + (counted.running() ? 1 : 0), Math::max);
-        }
-        return isTooMany(counted) && counted.exits() > toleratedExits.getOrDefault(pod, 0);
+    private boolean isOverBudget(Counted counted) {
+        return isTooMany(counted) && counted.last().runBegan().isAfter(excusedUntil);
+    }
+
+    /** Asks the rest of the namespace, and excuses the crash if anything there was starting when its run began. */
+    private boolean nothingElseStarts(
+            Observation object, Problem crash, Counted counted, Neighbours neighbours, Instant now) {
+        KubeObject pod = crash.site().orElseThrow().pod();
+        Optional<List<Startup>> answer =
+                neighbours.of(object, pod, counted.last().at());
+        Instant began = counted.runStartedAt().minus(ENDPOINT_LAG);
+        Optional<Startup> other =
+                answer.flatMap(found -> Lists.first(found, each -> each.until().isAfter(began)));
+        other.ifPresent(startup -> excuse(startup.id().toString(), now));
+        return answer.isPresent() && other.isEmpty();
+    }
+
+    private void excuse(String starting, Instant now) {
+        excusedBy = starting;
+        excusedUntil = now;
     }
 
     private boolean isTooMany(Counted counted) {

@@ -31,6 +31,8 @@ record FailureContext(Rules rules, ClusterView before) {
         if (wasFailing(finding)) {
             notes.add("It was already failing before this run.");
             notes.add("--skip " + finding.id() + " leaves it out of the verdict.");
+        } else if (finding.tracked().origin() == Origin.UNCHANGED && !finding.isChanged()) {
+            notes.add("This run did not change it, and it was ready before, so it may only be a victim.");
         }
         return notes;
     }
@@ -43,6 +45,10 @@ record FailureContext(Rules rules, ClusterView before) {
         // An apply does not change the status, so the applied object still shows the earlier conditions.
         KubeObject applied = finding.tracked().applied();
         return Lists.any(finding.problems(), problem -> problem.signal() instanceof Problem.Preexisting)
+                || (origin == Origin.UNCHANGED
+                        && applied.id().isCustom()
+                        && !rules.isWorkload(applied.id())
+                        && rules.wasUnready(finding.tracked()))
                 || applied.condition("ReplicaFailure").isTrue()
                 || applied.condition("Failed").isTrue()
                 || WorkloadPods.of(applied, rules, before).all().stream()

@@ -7,9 +7,12 @@ import deploy.readiness.Reason;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Ready;
 import deploy.readiness.TrackedResource;
+import deploy.readiness.TrackedResource.Origin;
 import deploy.report.Event.Result;
+import deploy.util.Lists;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
@@ -29,6 +32,16 @@ public record Finding(Observation observed, Status status, Result result, List<P
 
     public ObjectId id() {
         return tracked().id();
+    }
+
+    /** Whether this run has created or changed the object, or a failed try at the same revision has. */
+    boolean isChanged() {
+        boolean found = tracked().origin() == Origin.UNCHANGED || tracked().origin() == Origin.FOUND;
+        return !found || tracked().lastGood() != TrackedResource.LastGood.SAME;
+    }
+
+    static List<Finding> changedFirst(List<Finding> findings) {
+        return Lists.sorted(findings, Comparator.comparing(finding -> !finding.isChanged()));
     }
 
     Ready remarks() {

@@ -2,6 +2,7 @@ package deploy.track;
 
 import deploy.model.KubeObject;
 import deploy.readiness.Advice;
+import deploy.readiness.ContainerHistory;
 import deploy.readiness.PodPhase;
 import deploy.readiness.Problem;
 import deploy.readiness.Reason;
@@ -12,18 +13,20 @@ import deploy.readiness.pod.Pod;
 import deploy.util.Json;
 import deploy.util.Lists;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.LongStream;
 import tools.jackson.databind.JsonNode;
 
-/** Finds the pods of one workload that have exited or fallen unready since its observation began. */
-final class PodHealth {
+/**
+ * Finds the pods of one workload that have exited or fallen unready during --observe.
+ *
+ * @param began when the observation began
+ * @param passes whether the workload's rule passes it, as a DaemonSet's does despite a pod on a dead node
+ */
+record PodHealth(Snapshot snapshot, Instant began, boolean passes) {
     /** The kubelet stops a pod's containers a moment before it reports the pod as evicted. */
     private static final Duration EVICTION_LAG = Duration.ofSeconds(2);
 
@@ -31,50 +34,35 @@ final class PodHealth {
      * @param grace how long the symptom must last to be a failure
      * @param mayBeDependency whether the loss of another workload's pods could explain the symptom
      */
-    record Symptom(String key, Problem problem, Duration grace, boolean mayBeDependency) {}
+    record Symptom(Problem problem, Instant since, Duration grace, boolean mayBeDependency) {}
 
-    private record Baseline(JsonNode spec, int exits) {}
-
-    private final Map<String, Baseline> baselines = new HashMap<>();
-    private final Set<String> onceReady = new HashSet<>();
-    private boolean firstCheck = true;
-
-    /** @param passes whether the workload's rule passes it, as a DaemonSet's does despite a pod on a dead node */
-    List<Symptom> symptoms(List<KubeObject> pods, Snapshot snapshot, boolean passes) {
+    List<Symptom> symptoms(List<KubeObject> pods) {
         List<Symptom> symptoms = new ArrayList<>();
         for (KubeObject object : pods) {
             if (PodPhase.isActive(object)
                     && !object.condition("DisruptionTarget").isTrue()) {
                 Pod pod = new Pod(object, snapshot);
                 pod.containers().forEach(container -> exit(pod, container).ifPresent(symptoms::add));
-                unready(pod, passes).ifPresent(symptoms::add);
+                unready(pod).ifPresent(symptoms::add);
             }
         }
-        firstCheck = false;
         return symptoms;
     }
 
-    /** An in-place change of image or resources may restart the container once, which is no crash. */
     private Optional<Symptom> exit(Pod pod, Container container) {
-        String key = pod.object().uid() + "/" + container.name();
-        Baseline seen = new Baseline(container.spec(), firstCheck ? container.exits() : 0);
-        Baseline known = baselines.getOrDefault(key, seen);
-        Baseline baseline = known.spec().equals(seen.spec()) ? known : new Baseline(seen.spec(), known.exits() + 1);
-        baselines.put(key, baseline);
-        if (container.exits() <= baseline.exits()) {
+        ContainerHistory.Exit exit = pod.history().of(container.name()).lastExit();
+        if (exit.planned() || !exit.at().isAfter(began)) {
             return Optional.empty();
         }
-        Problem exit = ContainerExits.problem(pod, container, new Problem.Final());
-        return Optional.of(new Symptom(key, exit, EVICTION_LAG, false));
+        Problem problem = ContainerExits.problem(pod, container, new Problem.Final());
+        return Optional.of(new Symptom(problem, exit.at(), EVICTION_LAG, false));
     }
 
     /** A pod that has never been ready is still starting, as after scaling or an eviction. */
-    private Optional<Symptom> unready(Pod pod, boolean passes) {
-        KubeObject object = pod.object();
-        if (pod.isReady() || (firstCheck && !passes && PodPhase.hasFallenUnready(object))) {
-            onceReady.add(object.uid());
-        }
-        if (pod.isReady() || !onceReady.contains(object.uid()) || isOnLostNode(pod)) {
+    private Optional<Symptom> unready(Pod pod) {
+        Instant fell = pod.history().fellUnreadyAt().filter(began::isBefore).orElse(began);
+        boolean counts = fell.isAfter(began) || (!passes && pod.hasBeenReady());
+        if (pod.isReady() || !counts || isOnLostNode(pod)) {
             return Optional.empty();
         }
         Problem why = pod.problems().get(0);
@@ -82,8 +70,8 @@ final class PodHealth {
         Problem problem = why.with(new Problem.Final())
                 .withMessage("fell unready and stayed so: " + why.message())
                 .withAdvice(probed ? Advice.of("Find out what its probe depends on.") : why.advice());
-        Duration grace = pod.snapshot().tolerance().failureGrace().dividedBy(2);
-        return Optional.of(new Symptom(object.uid(), problem, grace.plus(timeToShowRecovery(pod)), true));
+        Duration grace = snapshot.tolerance().failureGrace().dividedBy(2);
+        return Optional.of(new Symptom(problem, fell, grace.plus(timeToShowRecovery(pod)), true));
     }
 
     /** On a lost node, the node controller marks the pod unready but leaves its containers' statuses as ready. */

@@ -119,16 +119,26 @@ final class ProgressReporter {
     /** When an app and its database both crash, the first to use up its allowance need not be the root cause. */
     static List<Finding> worthDiagnosing(List<Finding> notReady) {
         List<Finding> failed = Lists.filter(notReady, Finding::hasFailed);
-        Stream<Finding> others =
-                notReady.stream().filter(finding -> !finding.hasFailed() && (failed.isEmpty() || finding.hasErrors()));
-        return Stream.concat(failed.stream(), others).limit(MAX_DIAGNOSED).toList();
+        List<Finding> causes = Verdict.Failed.of(notReady).findings();
+        Stream<Finding> others = notReady.stream()
+                .filter(finding ->
+                        !finding.hasFailed() && (failed.isEmpty() || finding.hasErrors() || causes.contains(finding)));
+        List<Finding> all =
+                Finding.changedFirst(Stream.concat(failed.stream(), others).toList());
+        return all.stream().limit(MAX_DIAGNOSED).toList();
     }
 
     private void report(Finding finding) {
         boolean atOnce =
                 finding.passes() && finding.elapsed().compareTo(NOTICEABLE_WAIT) < 0 && !isChangedWorkload(finding);
         Duration took = atOnce ? Duration.ZERO : finding.elapsed();
-        events.emit(new ResourceVerdict(finding.id(), finding.result(), finding.cause(), took));
+        // The run that changed the object has shown its note. A note about its pods is repeated, since they serve
+        // users.
+        boolean routine = atOnce
+                && finding.tracked().origin() == Origin.UNCHANGED
+                && !finding.isChanged()
+                && !rules.isWorkload(finding.id());
+        events.emit(new ResourceVerdict(finding.id(), finding.result(), finding.cause(), took, routine));
         if (!finding.remarks().warning().isEmpty()) {
             events.warn(finding.id() + ": " + finding.remarks().warning());
         }

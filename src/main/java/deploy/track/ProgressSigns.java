@@ -1,10 +1,12 @@
 package deploy.track;
 
 import deploy.diagnose.LogMeter.LogVolume;
+import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.policy.Tolerance;
 import deploy.readiness.ClusterView;
 import deploy.readiness.EventTime;
+import deploy.readiness.MissingObject;
 import deploy.readiness.PodPhase;
 import deploy.readiness.Problem;
 import deploy.readiness.Reason;
@@ -35,6 +37,12 @@ record ProgressSigns(Rules rules, ClusterView cluster, BiFunction<KubeObject, Co
      * @param quiet how long it goes on counting, because no other change is expected in that time
      */
     record Sign(String key, Duration quiet) {}
+
+    /**
+     * The kubelet tries a failed mount again after up to 2 min 2 s. See
+     * https://github.com/kubernetes/kubernetes/blob/master/pkg/util/goroutinemap/exponentialbackoff/exponential_backoff.go
+     */
+    private static final Duration MOUNT_BACKOFF = Duration.ofSeconds(125);
 
     List<Sign> of(ResourceStatus current) {
         KubeObject live = current.observed().live();
@@ -78,6 +86,9 @@ record ProgressSigns(Rules rules, ClusterView cluster, BiFunction<KubeObject, Co
         if (pod.text("/spec/nodeName").isEmpty() && isNodeComing(pod)) {
             signs.add(underWay(pod));
         }
+        if (awaitsNextMount(pod)) {
+            signs.add(new Sign(pod.uid() + " has its volumes' sources", MOUNT_BACKOFF));
+        }
         Container.of(pod).forEach(container -> signs.addAll(ofContainer(pod, container)));
         return signs;
     }
@@ -91,7 +102,7 @@ record ProgressSigns(Rules rules, ClusterView cluster, BiFunction<KubeObject, Co
             return isPulling(pod, container) ? List.of(underWay(pod)) : List.of();
         }
         boolean ready = container.isReady();
-        boolean started = container.status().path("started").booleanValue(true);
+        boolean started = !container.isInStartupProbe();
         Duration quiet = started
                 ? probeTime(container.spec().path("readinessProbe"), "/successThreshold", 1)
                 : probeTime(container.spec().path("startupProbe"), "/failureThreshold", 3);
@@ -113,6 +124,27 @@ record ProgressSigns(Rules rules, ClusterView cluster, BiFunction<KubeObject, Co
         long probing = Json.number(probe, "/periodSeconds", 10) * Json.number(probe, threshold, byDefault);
         long delay = Json.number(probe, "/initialDelaySeconds", 0);
         return probe.isMissingNode() ? Duration.ZERO : Duration.ofSeconds(delay + probing);
+    }
+
+    /** Whether a mount has failed for want of Secrets or ConfigMaps that have all come since. */
+    private boolean awaitsNextMount(KubeObject pod) {
+        if (Lists.any(
+                Container.of(pod),
+                container -> container.isRunning() || container.lastExit().isObject())) {
+            return false;
+        }
+        List<KubeObject> failures = Lists.filter(
+                cluster.warningsAbout(pod), it -> it.text("/reason").equals("FailedMount"));
+        List<MissingObject> lacked = Lists.filter(
+                Lists.flatMap(failures, it -> MissingObject.namedIn(it.text("/message"))), MissingObject::isConfig);
+        return !lacked.isEmpty()
+                && lacked.stream()
+                        .allMatch(it -> cluster.find(
+                                        it.isSecret() ? ApiResource.SECRETS : ApiResource.CONFIG_MAPS,
+                                        pod.namespace(),
+                                        it.name())
+                                .object()
+                                .isPresent());
     }
 
     /** Cluster Autoscaler and Karpenter announce a node in an event; the scheduler nominates one when it preempts. */

@@ -1,5 +1,6 @@
 package deploy.track;
 
+import deploy.graph.Owner;
 import deploy.model.ObjectId;
 import deploy.readiness.Observation;
 import deploy.readiness.Problem;
@@ -23,11 +24,13 @@ import java.util.Optional;
 final class ReleaseEvaluator {
     record ResourceStatus(Observation observed, Status status) {}
 
-    private static final class ObjectState {
+    private final class ObjectState {
         final FailureBudget budget;
         final RolloutRate rate = new RolloutRate();
         final Instant since;
-        final Instant deadline;
+        final Optional<UntouchedResource> untouched;
+        Instant deadline;
+        boolean starting;
         Observation observed;
         Status status = Status.READY;
         boolean passedOnce;
@@ -35,13 +38,20 @@ final class ReleaseEvaluator {
 
         ObjectState(Observation observed, Instant since) {
             this.observed = observed;
-            this.budget = new FailureBudget(observed.tracked().policy());
+            this.budget = new FailureBudget(observed.tracked());
+            this.untouched = Optional.of(new UntouchedResource(rules, runBegan))
+                    .filter(unused -> UntouchedResource.is(observed.tracked(), rules));
             this.since = since;
             this.deadline = since.plus(observed.tracked().policy().tolerance().timeout());
         }
 
-        boolean isStarting() {
-            return status instanceof Pending pending && budget.isStarting(pending);
+        void update(ResourceStatus current, Instant now) {
+            observed = current.observed();
+            Status resolved = budget.resolve(current.status(), now);
+            starting = resolved instanceof Pending pending && budget.isStarting(pending);
+            status = untouched
+                    .map(resource -> resource.judge(observed, resolved))
+                    .orElse(resolved);
         }
 
         Finding passed(Result result, Ready remarks, Instant now) {
@@ -55,37 +65,64 @@ final class ReleaseEvaluator {
         }
     }
 
+    private final Rules rules;
+    private final Instant runBegan;
     private final Map<ObjectId, ObjectState> states = new HashMap<>();
     private Instant latestDeadline = Instant.MIN;
     private boolean hookWasRunning;
 
-    /** Makes the next evaluation treat a hook, which is tracked elsewhere, as an object that is starting. */
-    void hookFinished() {
-        hookWasRunning = true;
+    ReleaseEvaluator(Rules rules, Instant runBegan) {
+        this.rules = rules;
+        this.runBegan = runBegan;
     }
 
-    /** @param bystanders the statuses of objects that are not judged here, but excuse crashes while they start */
-    List<Finding> evaluate(List<ResourceStatus> statuses, List<Status> bystanders, Instant now) {
+    /** The next evaluation counts the post hooks as starting, and the custom resources' timeout begins. */
+    void postHooksFinished(Instant now) {
+        hookWasRunning = true;
+        for (ObjectState state : states.values()) {
+            if (state.observed.tracked().id().isCustom()) {
+                state.deadline =
+                        now.plus(state.observed.tracked().policy().tolerance().timeout());
+            }
+        }
+    }
+
+    /** @param bystanders objects that are not judged here, but excuse crashes while they start */
+    List<Finding> evaluate(
+            List<ResourceStatus> statuses, List<ResourceStatus> bystanders, Neighbours neighbours, Instant now) {
         List<ObjectState> updated = Lists.map(statuses, status -> update(status, now));
-        boolean elsewhere = hookWasRunning
-                || bystanders.stream().anyMatch(status -> status instanceof Pending pending && pending.starting());
-        long starting = updated.stream().filter(ObjectState::isStarting).count() + (elsewhere ? 1 : 0);
+        List<Observation> starting = Lists.concat(
+                Lists.map(Lists.filter(updated, state -> state.starting), state -> state.observed),
+                Lists.map(
+                        Lists.filter(bystanders, it -> it.status() instanceof Pending pending && pending.starting()),
+                        ResourceStatus::observed));
+        Optional<String> hook = Optional.of("a hook").filter(unused -> hookWasRunning);
         hookWasRunning = false;
-        return Lists.map(updated, state -> finding(state, starting > (state.isStarting() ? 1 : 0), now));
+        return Lists.map(
+                updated, state -> finding(state, other(starting, state.observed).or(() -> hook), neighbours, now));
+    }
+
+    /** An object's own start does not excuse its crashes, and nor does its owner's. */
+    private static Optional<String> other(List<Observation> starting, Observation own) {
+        List<String> owners = starting.isEmpty() ? List.of() : Lists.map(Owner.of(own.live()), Owner::uid);
+        return Lists.first(
+                        starting,
+                        it -> !it.tracked().id().equals(own.tracked().id())
+                                && !owners.contains(it.live().uid()))
+                .map(it -> it.tracked().id().toString());
     }
 
     private ObjectState update(ResourceStatus current, Instant now) {
         ObjectId id = current.observed().tracked().id();
         ObjectState state = states.computeIfAbsent(id, first -> new ObjectState(current.observed(), now));
-        state.observed = current.observed();
-        state.status = state.budget.resolve(current.status(), now);
+        state.update(current, now);
         if (state.deadline.isAfter(latestDeadline)) {
             latestDeadline = state.deadline;
         }
         return state;
     }
 
-    private Finding finding(ObjectState state, boolean othersStarting, Instant now) {
+    private Finding finding(ObjectState state, Optional<String> starting, Neighbours neighbours, Instant now) {
         if (state.status instanceof Ready ready) {
             // A workload that is scaled to zero, as by KEDA, looks ready although its pods were failing.
             Optional<String> error = state.lastError.map(Problem::message);
@@ -94,7 +131,7 @@ final class ReleaseEvaluator {
             return state.passed(Result.READY, masked ? ready.withWarning(warning) : ready, now);
         }
         if (state.status instanceof Unverified unverified) {
-            return state.passed(Result.UNVERIFIED, new Ready(unverified.note()), now);
+            return state.passed(Result.UNVERIFIED, new Ready(unverified.note()).withWarning(unverified.warning()), now);
         }
         if (state.status instanceof Failed failed) {
             return state.notReady(Result.FAILED, List.of(failed.problem()), now);
@@ -104,16 +141,15 @@ final class ReleaseEvaluator {
         if (!pending.worst().isWaiting()) {
             state.lastError = Optional.of(pending.worst());
         }
-        List<Problem> failures = state.budget.failures(pending, othersStarting, now);
+        List<Problem> failures = state.budget.failures(state.observed, pending, starting, neighbours, now);
         if (!failures.isEmpty()) {
             return state.notReady(Result.FAILED, failures, now);
         }
         // A resource that was ready once keeps waiting until the release's latest deadline.
         Instant deadline = state.passedOnce ? latestDeadline : state.deadline;
         Result result = now.isBefore(deadline) ? Result.PENDING : Result.TIMED_OUT;
-        Finding finding = state.notReady(result, state.budget.withBudgetNotes(pending, othersStarting), now);
-        boolean worthSaying = result == Result.TIMED_OUT || finding.isLong();
-        return worthSaying && !finding.hasErrors() && state.rate.isMoving(now)
+        Finding finding = state.notReady(result, state.budget.withBudgetNotes(pending), now);
+        return result == Result.TIMED_OUT && !finding.hasErrors() && state.rate.isMoving(now)
                 ? finding.adding("the rollout is still making progress, and may only need a longer --timeout")
                 : finding;
     }

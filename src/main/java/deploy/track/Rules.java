@@ -2,12 +2,14 @@ package deploy.track;
 
 import static deploy.kube.ApiResource.PODS;
 
+import deploy.expression.Reading;
 import deploy.expression.WaitRule;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.readiness.ClusterView;
 import deploy.readiness.CustomResourceRule;
+import deploy.readiness.EventTime;
 import deploy.readiness.HookOrder;
 import deploy.readiness.Observation;
 import deploy.readiness.PreexistingFailure;
@@ -21,11 +23,14 @@ import deploy.readiness.Status;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
 import deploy.readiness.TrackedResource;
+import deploy.readiness.TrackedResource.Origin;
 import deploy.readiness.WorkloadRule;
 import deploy.readiness.custom.CustomResources;
 import deploy.readiness.custom.GroupKind;
 import deploy.readiness.pod.Container;
 import deploy.readiness.pod.PodRule;
+import deploy.readiness.pod.Startup;
+import deploy.readiness.workload.CronJobRule;
 import deploy.readiness.workload.DaemonSetRule;
 import deploy.readiness.workload.DeploymentRule;
 import deploy.readiness.workload.JobRule;
@@ -43,6 +48,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import tools.jackson.databind.JsonNode;
 
 /**
  * The rule for each kind, and the checks that all kinds share.
@@ -60,7 +66,7 @@ public record Rules(
         return new Rules(awaitLoadBalancers, customResources, restoring);
     }
 
-    /** A built-in kind without a rule, such as a CronJob or an Ingress, only has to exist. */
+    /** A built-in kind without a rule, such as an Ingress, only has to exist. */
     private ReadinessRule rule(ObjectId id) {
         if (id.isCustom()) {
             ReadinessRule workload = customWorkloads.get(new GroupKind(id.group(), id.kind()));
@@ -72,6 +78,7 @@ public record Rules(
             case "apps/DaemonSet" -> new DaemonSetRule();
             case "apps/ReplicaSet", "/ReplicationController" -> new ReplicaSetRule();
             case "batch/Job" -> new JobRule();
+            case "batch/CronJob" -> new CronJobRule();
             case "/Pod" -> new PodRule();
             case "/PersistentVolumeClaim" -> new PvcRule();
             case "/Service" -> snapshot -> SimpleRules.service(snapshot.live(), awaitLoadBalancers);
@@ -126,8 +133,37 @@ public record Rules(
         if (workload.isPresent()) {
             return TemplateEdits.judge(snapshot, () -> ofWorkload(workload.get(), snapshot));
         }
-        Status own = PreexistingFailure.defer(this::byPolicyOrKind, snapshot);
+        Status own = limitStartup(PreexistingFailure.defer(this::byPolicyOrKind, snapshot), snapshot);
         return owners().mayOwn(live) && byPolicy(snapshot).isEmpty() ? owners().judge(own, snapshot) : own;
+    }
+
+    /** Whether a custom resource's own status was not ready when it was applied, which does not change the status. */
+    boolean wasUnready(TrackedResource tracked) {
+        JsonNode applied = tracked.applied().json();
+        Reading reading = tracked.policy()
+                .rule()
+                .flatMap(rule -> rule.read(applied))
+                .orElseGet(() -> customResources.read(applied));
+        return reading instanceof Reading.Waiting || reading instanceof Reading.Failed;
+    }
+
+    /**
+     * A Job or custom resource that this run found as it is counts as starting only if it began within the timeout, or in
+     * a failed try at this revision. One that was ready before the apply is a victim.
+     */
+    private Status limitStartup(Status status, Snapshot snapshot) {
+        TrackedResource tracked = snapshot.tracked();
+        boolean found = tracked.origin() == Origin.UNCHANGED || tracked.origin() == Origin.FOUND;
+        boolean isJob = tracked.id().is("Job");
+        if (!found || !(isJob || tracked.id().isCustom()) || !(status instanceof Pending pending)) {
+            return status;
+        }
+        boolean recent = tracked.lastGood() != TrackedResource.LastGood.SAME
+                || Startup.isRecent(
+                        EventTime.ofLastWrite(tracked.applied()),
+                        snapshot.tolerance().timeout(),
+                        snapshot.now());
+        return recent && (isJob || wasUnready(tracked)) ? pending : pending.notStarting();
     }
 
     private Status ofWorkload(WorkloadRule rule, Snapshot snapshot) {
@@ -139,7 +175,8 @@ public record Rules(
         }
         Status status = PreexistingFailure.defer(this::byPolicyOrKind, snapshot);
         if (status instanceof Pending pending) {
-            return HookOrder.explain(TerminatingPods.explain(pending, rule, snapshot), snapshot);
+            Pending explained = HookOrder.explain(TerminatingPods.explain(pending, rule, snapshot), snapshot);
+            return snapshot.live().is("Job") ? limitStartup(explained, snapshot) : explained;
         }
         boolean byCounts =
                 !runsToCompletion(snapshot.live()) && byPolicy(snapshot).isEmpty();

@@ -20,7 +20,7 @@ final class StallDetector {
     private final Rules rules;
     private final Map<String, Instant> firstSeen = new HashMap<>();
     private final Map<ObjectId, Instant> waitingSince = new HashMap<>();
-    private final Map<ObjectId, Instant> backingOffSince = new HashMap<>();
+
     private Instant lastProgress = Instant.MIN;
 
     private boolean pruningExpected;
@@ -63,7 +63,7 @@ final class StallDetector {
             waitingSince.remove(finding.id());
             return finding;
         }
-        if (awaitsRestart(finding, now)) {
+        if (awaitsRestart(finding)) {
             waitingSince.put(finding.id(), now);
         }
         Instant since = Collections.max(List.of(lastProgress, waitingSince.computeIfAbsent(finding.id(), id -> now)));
@@ -91,12 +91,11 @@ final class StallDetector {
     }
 
     /** A container in CrashLoopBackOff gets one more restart, since what it needs may have come up in the meantime. */
-    private boolean awaitsRestart(Finding finding, Instant now) {
-        if (finding.problems().stream()
-                .noneMatch(problem -> problem.signal() instanceof Problem.Counted counted && !counted.running())) {
-            backingOffSince.remove(finding.id());
-            return false;
-        }
-        return lastProgress.isAfter(backingOffSince.computeIfAbsent(finding.id(), id -> now));
+    private boolean awaitsRestart(Finding finding) {
+        return Lists.any(
+                finding.problems(),
+                problem -> problem.signal() instanceof Problem.Counted counted
+                        && !counted.running()
+                        && lastProgress.isAfter(counted.last().at()));
     }
 }

@@ -1,8 +1,7 @@
 package deploy.track;
 
 import deploy.diagnose.Evidence;
-import deploy.diagnose.LogActivity;
-import deploy.diagnose.LogStreams;
+import deploy.diagnose.PodLogs;
 import deploy.kube.ApiResource;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
@@ -12,13 +11,14 @@ import deploy.readiness.ClusterView;
 import deploy.readiness.Need;
 import deploy.readiness.Observation;
 import deploy.readiness.RunFacts;
-import deploy.readiness.Status;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
 import deploy.readiness.TrackedResource;
+import deploy.readiness.TrackedResource.LastGood;
 import deploy.readiness.TrackedResource.Origin;
 import deploy.readiness.WorkloadRule;
 import deploy.readiness.pod.Container;
+import deploy.readiness.pod.Startup;
 import deploy.report.Event.Progress;
 import deploy.track.ProgressSigns.Sign;
 import deploy.track.ReleaseEvaluator.ResourceStatus;
@@ -30,6 +30,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -57,10 +58,11 @@ public final class Tracker implements AutoCloseable {
     private final Options options;
     private final RunFacts run;
     private final ClusterCache cache;
-    private final LogStreams logs;
-    private final LogActivity logActivity;
+    private final PodLogs logs;
+    private final NamespaceSurvey survey;
+    private final Function<ObjectId, LastGood> lastGood;
     private final ProgressReporter reporter;
-    private final ReleaseEvaluator evaluator = new ReleaseEvaluator();
+    private final ReleaseEvaluator evaluator;
     private final List<TrackedResource> watched = new ArrayList<>();
 
     /** Objects whose status was final as applied, and that need no informer. */
@@ -77,13 +79,16 @@ public final class Tracker implements AutoCloseable {
     private final Blockages blockages = new Blockages();
     private boolean sawErrors;
 
-    public Tracker(RunContext context, Options options, List<KubeObject> declared) {
+    public Tracker(
+            RunContext context, Options options, List<KubeObject> declared, Function<ObjectId, LastGood> lastGood) {
         this.context = context;
         this.options = options;
         this.run = RunFacts.of(context.now(), declared);
         this.cache = new ClusterCache(context, new WatchScope(declared, options.rules()), run, options.observeOnly());
-        this.logs = new LogStreams(context);
-        this.logActivity = new LogActivity(context);
+        this.lastGood = lastGood;
+        this.evaluator = new ReleaseEvaluator(options.rules(), run.since());
+        this.logs = new PodLogs(context);
+        this.survey = new NamespaceSurvey(context, options.rules().customResources());
         this.reporter = new ProgressReporter(context.events(), options.rules());
         this.stalls = new StallDetector(options.rules());
         this.beforeApply = cache.state();
@@ -108,7 +113,8 @@ public final class Tracker implements AutoCloseable {
         beforeApply = cache.state();
     }
 
-    public void add(TrackedResource tracked) {
+    public void add(TrackedResource written) {
+        TrackedResource tracked = written.with(lastGood.apply(written.id()));
         cache.applied(tracked);
         if (!options.rules().canBecomeUnready(tracked)) {
             ResourceStatus applied = status(Observation.asApplied(tracked), cache.state());
@@ -148,9 +154,15 @@ public final class Tracker implements AutoCloseable {
         stalls.expectPruning();
     }
 
-    /** Pods that crashed while hooks ran may have been waiting for them. */
-    public void excuseCrashesSoFar() {
-        evaluator.hookFinished();
+    /** These old pods block their StatefulSet and will stay, so from now on their crashes count. */
+    public void mayNotDelete(List<KubeObject> pods) {
+        run.undeletable().addAll(Lists.map(pods, KubeObject::uid));
+    }
+
+    /** Pods that crashed while the post hooks ran may have been waiting for them, and so may custom resources. */
+    public void postHooksFinished() {
+        evaluator.postHooksFinished(context.now());
+        reporter.deferHooks(List.of());
         stalls.progressed(context.now());
     }
 
@@ -162,7 +174,7 @@ public final class Tracker implements AutoCloseable {
         return poll(() -> evaluate(awaited, enough));
     }
 
-    /** Runs --observe after the wait: passes once the workloads have stayed healthy as long as their policies ask. */
+    /** Runs --observe after the wait: passes once the workloads have stayed ready as long as their policies ask. */
     public Verdict observe(Predicate<TrackedResource> awaited) {
         ObservePeriod period = new ObservePeriod(options.rules(), Lists.filter(watched, awaited), context.now());
         if (period.workloads().isEmpty()) {
@@ -194,7 +206,8 @@ public final class Tracker implements AutoCloseable {
 
     private Optional<Verdict> evaluate(Predicate<TrackedResource> awaited, Predicate<Set<ObjectId>> enough) {
         List<ResourceStatus> statuses = statuses(awaited);
-        List<Finding> all = withStalls(evaluator.evaluate(statuses, bystanderStatuses(), context.now()), statuses);
+        List<Finding> all = withStalls(
+                evaluator.evaluate(statuses, bystanderStatuses(), this::neighbours, context.now()), statuses);
         List<Finding> findings = Lists.filter(all, finding -> awaited.test(finding.tracked()));
         List<Finding> notReady = Lists.filter(findings, finding -> !finding.passes());
         sawErrors |= notReady.stream().anyMatch(Finding::hasErrors);
@@ -206,18 +219,41 @@ public final class Tracker implements AutoCloseable {
             return Optional.of(blocked.get());
         }
         if (notReady.stream().anyMatch(finding -> finding.result().isFailure())) {
-            List<Finding> causes = fail(notReady).findings();
+            // A custom resource that is awaited only later may be what the failed pods were waiting for.
+            List<Finding> later = Lists.filter(all, finding -> !finding.passes() && isAwaitedLater(finding, awaited));
+            List<Finding> causes = fail(Lists.concat(notReady, later)).findings();
             return Optional.of(new Verdict.Failed(reporter.withDeferredHooks(causes)));
         }
         Verdict.Passed passed = new Verdict.Passed(Lists.filter(findings, Finding::passes));
         boolean goesOn = enough.test(passed.ready());
         if (notReady.isEmpty() || goesOn) {
             logs.drain();
-            reporter.unawaited(Lists.filter(all, finding -> !awaited.test(finding.tracked())), !goesOn);
+            reporter.unawaited(
+                    Lists.filter(all, finding -> !awaited.test(finding.tracked()) && !isAwaitedLater(finding, awaited)),
+                    !goesOn);
             return Optional.of(passed);
         }
         showProgress(notReady);
         return Optional.empty();
+    }
+
+    private static boolean isAwaitedLater(Finding finding, Predicate<TrackedResource> awaited) {
+        return finding.id().isCustom() && !finding.tracked().policy().skip() && !awaited.test(finding.tracked());
+    }
+
+    private Optional<List<Startup>> neighbours(Observation object, KubeObject pod, Instant earliest) {
+        return survey.since(
+                        earliest,
+                        pod.namespace(),
+                        object.tracked().policy().tolerance().timeout())
+                .map(found -> {
+                    ClusterView cluster = new ClusterView(cache.state());
+                    List<KubeObject> own = Lists.flatMap(
+                            watched,
+                            each -> WorkloadPods.of(cache.observe(each).live(), options.rules(), cluster)
+                                    .all());
+                    return Neighbours.among(found, watched, object.live(), Lists.concat(own, List.of(pod)));
+                });
     }
 
     /** Without a stall timeout, no signs of progress are read. */
@@ -227,16 +263,16 @@ public final class Tracker implements AutoCloseable {
         }
         ClusterState state = cache.state();
         List<Sign> signs = cache.ask(state, cluster -> signs(statuses, state, cluster));
-        logActivity.dropUnasked();
+        logs.dropUnmeasured();
         return stalls.judge(findings, signs, context.now());
     }
 
     private List<Sign> signs(List<ResourceStatus> statuses, ClusterState state, ClusterView cluster) {
         List<Sign> seen = new ArrayList<>();
-        ProgressSigns own = new ProgressSigns(options.rules(), cluster, logActivity::of);
+        ProgressSigns own = new ProgressSigns(options.rules(), cluster, logs::volume);
         statuses.forEach(each -> seen.addAll(own.of(each)));
         // The other workloads' pods do not match this tracker's label selector, so the whole namespace is watched.
-        ProgressSigns others = new ProgressSigns(options.rules(), cluster.wholeNamespace(), logActivity::of);
+        ProgressSigns others = new ProgressSigns(options.rules(), cluster.wholeNamespace(), logs::volume);
         for (TrackedResource other : otherWorkloads) {
             boolean custom = other.id().isCustom();
             seen.addAll(custom ? others.of(status(cache.observe(other), state)) : others.ofPods(other.applied()));
@@ -251,7 +287,7 @@ public final class Tracker implements AutoCloseable {
 
     private Optional<Verdict> evaluate(ObservePeriod period) {
         List<ResourceStatus> statuses = statuses(tracked -> period.workloads().contains(tracked.id()));
-        List<Finding> readiness = evaluator.evaluate(statuses, List.of(), context.now());
+        List<Finding> readiness = evaluator.evaluate(statuses, List.of(), Neighbours.NONE, context.now());
         List<Finding> findings = cache.ask(cache.state(), cluster -> period.judge(readiness, cluster));
         reporter.observed(findings);
         List<Finding> open = Lists.filter(findings, finding -> !finding.passes());
@@ -284,19 +320,18 @@ public final class Tracker implements AutoCloseable {
             statuses.add(status(observed, state));
             if (awaited.test(observed.tracked())) {
                 List<KubeObject> pods = cache.ask(state, cluster -> podsToShow(observed, cluster));
-                logs.follow(pods, observed.tracked().policy().logs());
+                logs.show(pods, observed.tracked().policy().logs());
             }
         }
         return statuses;
     }
 
-    private List<Status> bystanderStatuses() {
+    private List<ResourceStatus> bystanderStatuses() {
         if (!sawErrors || bystanders.isEmpty()) {
             return List.of();
         }
         ClusterState state = cache.state();
-        return Lists.map(
-                bystanders, other -> status(cache.observe(other), state).status());
+        return Lists.map(bystanders, other -> status(cache.observe(other), state));
     }
 
     private ResourceStatus status(Observation observed, ClusterState state) {
@@ -313,14 +348,14 @@ public final class Tracker implements AutoCloseable {
     }
 
     private static boolean isNewOrUnfinished(KubeObject pod, ClusterView cluster) {
-        Predicate<Container> isNew = it -> cluster.history(pod, it.name()).podIsNew();
+        Predicate<Container> isNew = it -> cluster.history(pod).of(it.name()).podIsNew();
         return Lists.any(Container.of(pod), isNew.or(it -> it.runsOnce() && it.isRunning()));
     }
 
     @Override
     public void close() {
         logs.close();
-        logActivity.close();
+
         cache.close();
     }
 }

@@ -21,6 +21,10 @@ public sealed interface Verdict {
             return findings.stream().map(Finding::id).collect(Collectors.toSet());
         }
 
+        public Passed and(Passed later) {
+            return new Passed(Lists.concat(findings, later.findings));
+        }
+
         /** Those that pass although pods of another version still serve, or their own pods are not ready. */
         public List<Finding> heldBack() {
             return Lists.filter(findings, finding -> finding.remarks().heldBack());
@@ -49,7 +53,11 @@ public sealed interface Verdict {
         static Failed of(List<Finding> notReady) {
             List<Finding> failed = Lists.filter(notReady, Finding::hasFailed);
             List<Finding> stalled = Lists.filter(notReady, finding -> finding.result() == Result.STALLED);
-            return new Failed(!failed.isEmpty() ? failed : !stalled.isEmpty() ? stalled : notReady);
+            List<Finding> causes = !failed.isEmpty() ? failed : !stalled.isEmpty() ? stalled : notReady;
+            // A client may use up its exits before the database that the run has broken does.
+            boolean onlyVictims = Lists.none(causes, Finding::isChanged);
+            return new Failed(Finding.changedFirst(
+                    Lists.filter(notReady, it -> causes.contains(it) || (onlyVictims && it.isChanged()))));
         }
 
         /** Whether the wait gave up on objects that may still be running, as it does after a stall too. */
@@ -59,7 +67,7 @@ public sealed interface Verdict {
 
         public String message() {
             String causes = Words.some(Lists.map(findings, Finding::summary));
-            if (!timedOut() || findings.get(0).result() == Result.STALLED) {
+            if (!timedOut() || Lists.any(findings, finding -> finding.result() == Result.STALLED)) {
                 return causes;
             }
             Duration waited = Collections.max(Lists.map(findings, Finding::elapsed));

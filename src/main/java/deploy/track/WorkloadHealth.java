@@ -1,7 +1,6 @@
 package deploy.track;
 
 import deploy.model.KubeObject;
-import deploy.policy.Tolerance;
 import deploy.readiness.PodPhase;
 import deploy.readiness.Problem;
 import deploy.readiness.Reason;
@@ -15,18 +14,15 @@ import deploy.util.GoDuration;
 import deploy.util.Lists;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Applies --observe to one object that has been ready. */
 final class WorkloadHealth {
     private final Rules rules;
     private final Instant began;
-    private final PodHealth podHealth = new PodHealth();
-    private Map<String, Instant> symptomSince = Map.of();
+    private Optional<Instant> awaitedSince = Optional.empty();
+    private Instant othersReplacedUntil = Instant.MIN;
     private Optional<Finding> passed = Optional.empty();
     private boolean replacingAllPods;
 
@@ -57,13 +53,22 @@ final class WorkloadHealth {
                 readiness.status() instanceof Pending pending && pending.desired() != 0 && pending.ready() == 0;
         boolean down =
                 !readiness.passes() && (noneReady || !pods.all().isEmpty()) && Lists.none(pods.all(), PodPhase::serves);
-        List<Symptom> symptoms = symptoms(readiness, pods, snapshot);
-        replacingAllPods = down && symptoms.isEmpty();
-        if (replacingAllPods) {
-            symptoms = List.of(awaited("down", readiness.problems().get(0), snapshot.tolerance()));
+        Optional<Problem> unseen = snapshot.cluster().staleness().map(Staleness::problem);
+        List<Symptom> symptoms = unseen.isPresent() ? List.of() : symptoms(readiness, pods, snapshot);
+        replacingAllPods = down && unseen.isEmpty() && symptoms.isEmpty();
+        // Being down or out of sight is not the release's fault, but must end within the timeout.
+        Optional<Problem> awaited =
+                replacingAllPods ? Optional.of(readiness.problems().get(0)) : unseen;
+        awaitedSince = awaited.map(problem -> awaitedSince.orElse(now));
+        if (awaited.isPresent()) {
+            symptoms = List.of(new Symptom(
+                    awaited.get(),
+                    awaitedSince.orElse(now),
+                    snapshot.tolerance().timeout(),
+                    false));
         }
-
-        List<Problem> failures = lasting(symptoms, othersReplacing, snapshot);
+        othersReplacedUntil = othersReplacing ? now : othersReplacedUntil;
+        List<Problem> failures = Lists.map(Lists.filter(symptoms, each -> hasLasted(each, now)), Symptom::problem);
         if (failures.isEmpty() && readiness.hasFailed() && (down || !isOnlyShortOfPods(readiness))) {
             failures = readiness.problems();
         }
@@ -72,7 +77,7 @@ final class WorkloadHealth {
             return readiness.as(Result.FAILED, failures).adding(when + GoDuration.format(period));
         }
         if (!symptoms.isEmpty() || now.isBefore(began.plus(period))) {
-            String doubt = symptoms.isEmpty() ? "" : "; a pod is not healthy";
+            String doubt = symptoms.isEmpty() ? "" : "; a pod is in trouble";
             Problem observing = Problem.waiting("observing it for " + GoDuration.format(period) + doubt);
             return readiness.as(Result.PENDING, List.of(observing));
         }
@@ -81,37 +86,17 @@ final class WorkloadHealth {
     }
 
     private List<Symptom> symptoms(Finding readiness, WorkloadPods pods, Snapshot snapshot) {
-        Optional<Staleness> staleness = snapshot.cluster().staleness();
-        if (staleness.isPresent()) {
-            return List.of(awaited("unseen", staleness.get().problem(), snapshot.tolerance()));
-        }
         if (snapshot.tracked().policy().ignoreErrors()) {
             return List.of();
         }
         boolean onDelete = snapshot.live().text("/spec/updateStrategy/type").equals("OnDelete");
         List<KubeObject> judged = onDelete ? pods.all() : pods.current();
-        return podHealth.symptoms(judged, snapshot, readiness.passes());
+        return new PodHealth(snapshot, began, readiness.passes()).symptoms(judged);
     }
 
-    /** A symptom that is not the release's fault, but must end before the workload passes. It gets the full timeout. */
-    private static Symptom awaited(String key, Problem problem, Tolerance tolerance) {
-        return new Symptom(key, problem, tolerance.timeout(), false);
-    }
-
-    private List<Problem> lasting(List<Symptom> symptoms, boolean othersReplacing, Snapshot snapshot) {
-        Instant now = snapshot.now();
-        Map<String, Instant> since = new HashMap<>();
-        List<Problem> failures = new ArrayList<>();
-        for (Symptom symptom : symptoms) {
-            Instant start =
-                    othersReplacing && symptom.mayBeDependency() ? now : symptomSince.getOrDefault(symptom.key(), now);
-            since.put(symptom.key(), start);
-            if (!now.isBefore(start.plus(symptom.grace()))) {
-                failures.add(symptom.problem());
-            }
-        }
-        symptomSince = since;
-        return failures;
+    private boolean hasLasted(Symptom symptom, Instant now) {
+        boolean excused = symptom.mayBeDependency() && othersReplacedUntil.isAfter(symptom.since());
+        return !now.isBefore((excused ? othersReplacedUntil : symptom.since()).plus(symptom.grace()));
     }
 
     /** An autoscaler may run into a quota, which says nothing about the health of the running pods. */

@@ -45,7 +45,7 @@ class BeyondReadyTest {
     void observingImpliesWaitingAndIsReported() throws IOException {
         cluster.upgrade(chart(WEB), "--observe=1s", "--wait=false", report())
                 .succeeds()
-                .says("Deployment/web: stayed healthy for 1s");
+                .says("Deployment/web: stayed ready for 1s");
 
         assertThat(Json.text(reported("web"), "/verdict")).isEqualTo("ready");
         assertThat(reported("web").path("observedSeconds").asDouble()).isOne();
@@ -82,7 +82,7 @@ class BeyondReadyTest {
 
         cluster.run(chart(), "wait", FakeCluster.RELEASE, "--test", "--observe=1s", "--stall-timeout=1m")
                 .succeeds()
-                .says("stayed healthy for 1s", "Running test hook Job/smoke");
+                .says("stayed ready for 1s", "Running test hook Job/smoke");
     }
 
     @Test

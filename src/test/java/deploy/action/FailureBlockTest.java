@@ -1,5 +1,6 @@
 package deploy.action;
 
+import static deploy.fake.ApiCall.writeOf;
 import static deploy.fake.ChartObjects.configMap;
 import static deploy.fake.ChartObjects.crd;
 import static deploy.fake.ChartObjects.custom;
@@ -15,6 +16,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import deploy.fake.FakeChart;
 import deploy.fake.FakeCluster;
 import deploy.fake.FakeRun;
+import deploy.fake.RequestFault;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,7 +81,7 @@ class FailureBlockTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"atomic", "rollback-on-failure"})
-    void theCauseIsStatedOnceAndTheFlagAsItWasTyped(String flag) {
+    void theCauseComesBeforeTheUndoAndTheFlagIsAsItWasTyped(String flag) {
         cluster.upgrade(chart(GOOD)).succeeds();
 
         FakeRun run = cluster.upgrade(chart(BROKEN), "--" + flag).fails();
@@ -88,12 +90,37 @@ class FailureBlockTest {
                 .singleElement()
                 .asString()
                 .contains("rolled back due to " + flag + " being set: Deployment/web: ", "InvalidImageName");
-        assertThat(run.stderr()).containsOnlyOnce("InvalidImageName");
+        assertThat(run.stderr())
+                .containsSubsequence("InvalidImageName", "Revision 2 failed; undoing it", "Restoring revision 1");
         assertThat(cluster.record(2).at("/info/description").asString()).contains("InvalidImageName");
     }
 
     @Test
-    void aRollbackDoesNotCallWhatIsUnverifiedHealthy() {
+    void aFailureWithNoDiagnosisIsAlsoExplainedBeforeTheUndo() {
+        cluster.upgrade(chart(GOOD)).succeeds();
+        cluster.once(writeOf("Deployment/web"), RequestFault.forbid());
+
+        FakeRun run =
+                cluster.upgrade(chart(deployment("web", "v2")), "--atomic").fails();
+
+        assertThat(run.stderr()).containsSubsequence("Revision 2 failed: Deployment/web: ", "Undoing it", "Restoring");
+    }
+
+    @Test
+    void onlyATestedRollbackIsCalledHealthy() {
+        String test = hook("test", job("smoke", "v1"));
+        cluster.upgrade(chart(GOOD, test), "--test").succeeds();
+
+        FakeRun undone =
+                cluster.upgrade(chart(BROKEN, test), "--test", "--atomic").fails();
+
+        assertThat(undone.says("now runs and is ready.").stderr()).doesNotContain("healthy");
+        cluster.upgrade(chart(deployment("web", "v2"), test)).succeeds();
+        cluster.rollback("1", "--test").succeeds().says("now runs and is healthy: its tests have passed.");
+    }
+
+    @Test
+    void aRollbackDoesNotCallWhatIsUnverifiedReady() {
         cluster.create(crd("Widget"));
         cluster.upgrade(chart(GOOD, custom("Widget", "w"))).succeeds();
 

@@ -40,7 +40,9 @@ class UsersRulesTest {
         cluster.upgrade(CHART, fails, passes).succeeds().says("Widget/w: ready", "fine by me");
         cluster.run(CHART, "wait", FakeCluster.RELEASE, passes, fails).fails().says("no good");
         cluster.upgrade(CHART, passes).succeeds();
-        cluster.rollback("1", passes).succeeds().says("fine by me");
+        cluster.rollback("1", passes, fails, "--require-ready", "--timeout=200ms")
+                .fails()
+                .says("no good");
     }
 
     @Test

@@ -71,7 +71,7 @@ class WayBackTest {
 
         cluster.upgrade(chart(deployment("web", "broken"), hook("pre-upgrade", job("migrate", "v1"))), "--atomic")
                 .fails()
-                .says("now runs and is healthy. Not undone: what the hook Job/migrate (revision 2) did.");
+                .says("now runs and is ready. Not undone: what the hook Job/migrate (revision 2) did.");
     }
 
     @Test
@@ -80,7 +80,9 @@ class WayBackTest {
         cluster.upgrade(chart(deployment("web", "v2"))).succeeds();
         cluster.upgrade(chart(deployment("web", "broken")), "--atomic").fails();
 
-        cluster.rollback().succeeds().says("already a copy of revision 2", "deploy rollback r 1");
+        FakeRun run = cluster.rollback().succeeds().says("already a copy of revision 2", "deploy rollback r 1");
+
+        assertThat(run.stdout()).doesNotContain("Rollback was a success");
 
         assertThat(cluster.history()).hasSize(4);
     }

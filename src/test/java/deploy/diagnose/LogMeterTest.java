@@ -3,15 +3,20 @@ package deploy.diagnose;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import deploy.report.Events;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class LogMeterTest {
     private final LogMeter meter = new LogMeter();
 
     private LogMeter.LogVolume read(String log) throws IOException {
-        meter.read(new ByteArrayInputStream(log.getBytes(UTF_8)));
+        Reader text = new InputStreamReader(meter.counting(new ByteArrayInputStream(log.getBytes(UTF_8))), UTF_8);
+        new LogLines(new Events(List.of())).read(text, meter::record);
         return meter.volume();
     }
 
@@ -31,7 +36,7 @@ class LogMeterTest {
     @Test
     void aReconnectionOrARestartThatSaysTheSameChangesNothing() throws IOException {
         LogMeter.LogVolume first = read("one\ntwo\n...");
-        assertThat(first).isEqualTo(new LogMeter.LogVolume(11, 2));
+        assertThat(first).isEqualTo(new LogMeter.LogVolume(11, 3));
         assertThat(read("one\n")).isEqualTo(first);
     }
 }

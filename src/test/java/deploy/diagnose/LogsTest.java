@@ -15,6 +15,8 @@ import deploy.readiness.Problem;
 import deploy.readiness.Problem.Log;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.TrackedResource.Origin;
+import deploy.readiness.pod.Container;
+import deploy.report.Event;
 import deploy.report.Events;
 import deploy.track.Kubelet;
 import deploy.track.StubApi;
@@ -25,8 +27,11 @@ import java.io.InputStream;
 import java.io.Reader;
 import java.io.SequenceInputStream;
 import java.io.StringReader;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -35,7 +40,7 @@ class LogsTest {
     private static final String PASSWORD = "S3CRET-PASSWORD";
 
     private final Events events = new Events(List.of());
-    private final List<String> lines = new ArrayList<>();
+    private final List<String> lines = new CopyOnWriteArrayList<>();
     private final KubeObject pod = Kubelet.ended(Kubelet.pod("task"), 1).object();
     private final ObjectPolicy policy = new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, PolicyFile.NONE).of(pod);
 
@@ -78,16 +83,37 @@ class LogsTest {
     }
 
     @Test
-    void aCutByTheServersByteLimitShowsNoPartOfASecret() {
-        RunContext context =
-                serving(new ByteArrayInputStream(("first\n" + "x".repeat(199_988) + "S3CRET").getBytes(UTF_8)));
-        Problem exit = Problem.fatal("exited", "").at(pod, "main", Log.THIS_RUN);
-        TrackedResource tracked = new TrackedResource(ApiResource.PODS, pod, Origin.HOOK, policy);
-        List<String> log = new Evidence(context, new LogStreams(context))
-                .of(tracked, List.of(exit))
-                .get(0)
-                .log();
-        assertThat(log).hasSize(2).last().asString().matches("[x*]+…");
+    void theTrueLastLinesAreShownHoweverLongTheOnesBeforeThem() {
+        String log = ("x".repeat(50_000) + "\n").repeat(20) + "the cause\n";
+        try (PodLogs logs = new PodLogs(serving(new ByteArrayInputStream(log.getBytes(UTF_8))))) {
+            assertThat(logs.lastLines(pod, "main", false, policy.logs()))
+                    .hasSize(LogTail.LINES)
+                    .endsWith("the cause");
+        }
+    }
+
+    @Test
+    void aLogThatIsShownAndMeasuredIsReadOnceAndNotRepeatedAfterAReconnection() {
+        AtomicInteger opened = new AtomicInteger();
+        Events shown = new Events(List.of(event -> lines.add(((Event.LogLine) event).text())));
+        Function<String, InputStream> server =
+                path -> StubApi.body(opened.incrementAndGet() == 1 ? "one\n" : "one\ntwo\n");
+        KubeObject running = Kubelet.unready(Kubelet.pod("task")).object();
+        try (PodLogs logs = new PodLogs(StubApi.context(server, shown))) {
+            logs.show(List.of(running), policy.logs());
+            logs.volume(running, Container.of(running).get(0));
+            awaitLines(logs, running, 1);
+            assertThat(opened).hasValue(1);
+            awaitLines(logs, running, 2);
+        }
+        assertThat(lines).containsExactly("one", "two");
+    }
+
+    private void awaitLines(PodLogs logs, KubeObject running, int count) {
+        for (int tries = 0; tries < 1000 && lines.size() < count; tries++) {
+            logs.show(List.of(running), policy.logs());
+            LockSupport.parkNanos(10_000_000);
+        }
     }
 
     @Test
@@ -96,7 +122,7 @@ class LogsTest {
         Problem exit = Problem.of(new Problem.Final(), "exited", Advice.SEE_LOG).at(pod, "main", Log.THIS_RUN);
         TrackedResource tracked = new TrackedResource(ApiResource.PODS, pod, Origin.HOOK, policy);
 
-        assertThat(new Evidence(context, new LogStreams(context))
+        assertThat(new Evidence(context, new PodLogs(context))
                         .of(tracked, List.of(exit))
                         .get(0)
                         .advice())
@@ -111,11 +137,12 @@ class LogsTest {
                 throw new IllegalStateException("unexpected");
             }
         };
-        try (LogStreams logs = new LogStreams(
+        try (PodLogs logs = new PodLogs(
                 serving(new SequenceInputStream(new ByteArrayInputStream("starting\n".getBytes(UTF_8)), broken)))) {
-            logs.follow(List.of(pod), policy.logs());
+            logs.show(List.of(pod), policy.logs());
             logs.drain();
-            assertThat(logs.tail(pod, "main")).containsExactly("starting", LogStreams.INCOMPLETE);
+            assertThat(logs.lastLines(pod, "main", false, policy.logs()))
+                    .containsExactly("starting", LogReader.INCOMPLETE);
         }
     }
 

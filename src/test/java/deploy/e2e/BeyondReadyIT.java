@@ -36,7 +36,7 @@ class BeyondReadyIT {
         t.kubectl("scale", "deployment/web", "--replicas=2");
         t.kubectl("rollout", "restart", "deployment/web");
 
-        run.succeeds().says("stayed healthy for 20s");
+        run.succeeds().says("stayed ready for 20s");
     }
 
     @Test

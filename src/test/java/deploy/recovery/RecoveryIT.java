@@ -49,7 +49,7 @@ class RecoveryIT {
         t.upgrade(settings("1")).succeeds();
 
         Run atomic = startStuck("--atomic").signal("TERM").fails();
-        atomic.says("received SIGTERM", "Revision 3, a rollback to revision 1, now runs and is healthy");
+        atomic.says("received SIGTERM", "Revision 3, a rollback to revision 1, now runs and is ready");
         assertThat(atomic.stdout()).contains("Release r has been cancelled.");
         assertThat(t.exists("deployment/stuck")).isFalse();
         assertThat(value()).isEqualTo("1");

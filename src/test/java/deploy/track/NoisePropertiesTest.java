@@ -82,7 +82,9 @@ class NoisePropertiesTest {
         Stage stage = stage(workload);
         Timeline crowded = stage.timeline();
         for (int i = 0; i < bystanders.size(); i++) {
-            crowded.show(bystander(stage, bystanders.get(i), theirState.of(stage.member("web-" + (i + 1)))));
+            // A younger pod of another owner may be starting, which NeighboursTest covers.
+            TestObject pod = stage.member("web-" + (i + 1)).createdAt(-3600);
+            crowded.show(bystander(stage, bystanders.get(i), theirState.of(pod)));
         }
         assertThat(results(crowded, stage, states, 1)).isEqualTo(results(stage.timeline(), stage, states, 1));
     }

@@ -44,7 +44,7 @@ class ObserveTest {
 
     @Test
     void aPodThatStaysUnreadyFailsItEvenAfterTheTimeIsUp() {
-        observing().after(55).show(down, unready(pod)).after(24).waits("not healthy");
+        observing().after(55).show(down, unready(pod)).after(24).waits("in trouble");
         t.after(1).fails("fell unready and stayed so");
     }
 

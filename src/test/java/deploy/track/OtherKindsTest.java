@@ -104,12 +104,27 @@ class OtherKindsTest {
     }
 
     @Test
-    void anUnchangedAutoscalerGivesOnlyItsReason() {
-        TestObject scaler = TestObject.of("autoscaling/v2", "HorizontalPodAutoscaler", "web")
-                .condition("ScalingActive", "False", "FailedGetResourceMetric", "a long story");
-        new Timeline().apply(scaler).passes("a long story");
-        assertThat(t.apply(Origin.UNCHANGED, scaler).finding().cause())
-                .isEqualTo("not scaling: FailedGetResourceMetric");
+    void onlyWaitWarnsOfACronJobWhoseLatestRunHasFailed() {
+        TestObject nightly =
+                TestObject.of("batch/v1", "CronJob", "nightly").status("lastScheduleTime: '" + Timeline.START + "'");
+        TestObject first =
+                TestObject.of("batch/v1", "Job", "nightly-1").ownedBy(nightly).createdAt(0);
+        TestObject failed = first.condition("Failed", "True", "BackoffLimitExceeded", "");
+        assertThat(new Timeline()
+                        .given(failed)
+                        .apply(Origin.UNCHANGED, nightly)
+                        .finding()
+                        .remarks()
+                        .warning())
+                .isEmpty();
+        new Timeline().apply(Origin.FOUND, nightly).warns("has ended without a success; none has succeeded");
+
+        t.given(failed).apply(Origin.FOUND, nightly).warns("Job/nightly-1, has failed: BackoffLimitExceeded");
+        t.show(TestObject.of("batch/v1", "Job", "nightly-2")
+                .ownedBy(nightly)
+                .createdAt(60)
+                .condition("Complete", "True", "", ""));
+        assertThat(t.finding().remarks().warning()).isEmpty();
     }
 
     @Test

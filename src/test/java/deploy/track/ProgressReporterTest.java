@@ -5,11 +5,13 @@ import static deploy.track.Kubelet.unready;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import deploy.readiness.Advice;
+import deploy.readiness.ContainerHistory;
 import deploy.readiness.Problem;
 import deploy.report.Event;
 import deploy.report.Event.Result;
 import deploy.report.Events;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -30,13 +32,15 @@ class ProgressReporterTest {
         assertThat(reported)
                 .hasSize(2)
                 .last()
-                .isEqualTo(new Event.ResourceVerdict(t.finding().id(), Result.READY, "", Duration.ofSeconds(3)));
+                .isEqualTo(new Event.ResourceVerdict(
+                        t.finding().id(), Result.READY, "", t.finding().elapsed()));
     }
 
     @Test
     void aFailureAlsoShowsWhatElseIsCrashingButNotWhatIsOnlyWaiting() {
         Finding waiting = finding(Result.PENDING, new Problem.Waiting());
-        Finding crashing = finding(Result.PENDING, new Problem.Counted(2, false, false));
+        Finding crashing = finding(
+                Result.PENDING, new Problem.Counted(2, false, false, ContainerHistory.Exit.NONE, Instant.EPOCH));
         Finding failed = finding(Result.FAILED, new Problem.Final());
         assertThat(ProgressReporter.worthDiagnosing(List.of(waiting, crashing, failed)))
                 .containsExactly(failed, crashing);

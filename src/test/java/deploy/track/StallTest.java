@@ -65,6 +65,14 @@ class StallTest {
     }
 
     @Test
+    void aPodWhoseSecretHasComeGetsTheKubeletsNextTryAtTheMount() {
+        TestObject failed =
+                pod.warning("e", "FailedMount", "MountVolume.SetUp failed for volume \"t\" : secret \"tls\" not found");
+        web.in(t).show(pod, failed).after(15).show(TestObject.of("v1", "Secret", "tls"));
+        t.after(140).waits().after(6).stalls();
+    }
+
+    @Test
     void anOldPodGetsItsGracePeriod() {
         TestObject old = ready(web.pod("old")).terminating().metadata("deletionGracePeriodSeconds: 90");
         web.in(t).show(old).after(109).waits().after(1).stalls();

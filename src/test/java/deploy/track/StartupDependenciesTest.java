@@ -8,7 +8,11 @@ import static deploy.track.Kubelet.restarted;
 import static deploy.track.Kubelet.unready;
 import static deploy.track.Kubelet.unschedulable;
 import static deploy.track.Kubelet.waiting;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import deploy.readiness.TrackedResource.LastGood;
+import deploy.readiness.TrackedResource.Origin;
+import deploy.util.Lists;
 import org.junit.jupiter.api.Test;
 
 /** Apps crash until their database is up. */
@@ -44,11 +48,67 @@ class StartupDependenciesTest {
     }
 
     @Test
-    void aPodPastItsAllowanceDoesNotCountAsStarting() {
-        t.show(restarted(db.pod(), 4, 1, false))
+    void aPodThatIsItselfCrashingExcusesNobody() {
+        t.show(restarted(db.pod(), 1, 20, false))
                 .after(10)
                 .show(crashed(web.pod(), 4))
                 .fails("code 3");
+    }
+
+    @Test
+    void aClientThatFellUnreadyIsAVictimAndExcusesNobody() {
+        t.show(ready(db.pod()), db.available(1)).after(5).show(db.deployment(), unready(db.pod()));
+        t.show(crashed(web.pod(), 4)).fails("code 3");
+    }
+
+    @Test
+    void aPodThatBeganBeforeTheTimeoutIsNoLongerStarting() {
+        t.show(unready(db.pod()).createdAt(-301), crashed(web.pod(), 4)).fails("code 3");
+    }
+
+    @Test
+    void anUnchangedCustomResourceThatFellUnreadyIsAVictimToo() {
+        TestObject monitor = TestObject.of("example.com/v1", "Monitor", "web").createdAt(0);
+        t.show(ready(db.pod()), db.available(1)).lastGood(LastGood.SAME);
+        t.apply(Origin.UNCHANGED, monitor.condition("Ready", "True", "", ""));
+        t.show(monitor.condition("Ready", "False", "Down", ""), crashed(web.pod(), 4))
+                .fails("code 3");
+    }
+
+    @Test
+    void theFailureLeadsWithWhatChangedEvenIfItsVictimFailsFirst() {
+        Timeline run = new Timeline().lastGood(LastGood.SAME).given(ready(web.pod()));
+        run.apply(Origin.UNCHANGED, web.deployment())
+                .lastGood(LastGood.DIFFERENT)
+                .apply(Origin.CHANGED, db.deployment());
+        run.show(web.replicaSet(), db.replicaSet(), crashed(db.pod(), 2), crashed(web.pod(), 4));
+
+        assertThat(Verdict.Failed.of(run.evaluateAll()).message())
+                .containsSubsequence("Deployment/db: ", "Deployment/web: ");
+        assertThat(Lists.map(
+                        ProgressReporter.worthDiagnosing(run.evaluateAll()),
+                        it -> it.id().name()))
+                .containsExactly("db", "web");
+    }
+
+    @Test
+    void aWorkloadWithNoGoodRevisionWaitsTwoMinutesForASecretButNotForAnImage() {
+        TestObject lacking = waiting(web.pod(), "CreateContainerConfigError", "secret \"login\" not found");
+        web.in(new Timeline().lastGood(LastGood.NONE))
+                .show(lacking)
+                .after(119)
+                .waits()
+                .after(1)
+                .fails("(for 2m)");
+        web.in(new Timeline().lastGood(LastGood.NONE))
+                .show(imageNotFound(web.pod()))
+                .after(30)
+                .fails("cannot pull");
+        web.in(new Timeline()).show(lacking).after(30).fails("(for 30s)");
+        web.in(new Timeline().lastGood(LastGood.NONE).policy("failureGrace: 5s"))
+                .show(lacking)
+                .after(5)
+                .fails("(for 5s)");
     }
 
     @Test

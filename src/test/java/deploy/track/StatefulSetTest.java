@@ -64,11 +64,26 @@ class StatefulSetTest {
     }
 
     @Test
-    void aHeldBackPodMustBeReadyButSpendsNoAllowance() {
+    void aHeldBackPodMustBeReadyAndItsCrashesCount() {
         t.apply(set.spec(CANARY))
-                .show(crashed(member(0, "old"), 9), ready(member(1, "new")))
+                .show(crashed(member(0, "old"), 3), ready(member(1, "new")))
                 .waits("earlier revision");
         assertThat(t.blockers()).isEmpty();
+        t.show(crashed(member(0, "old"), 4)).fails("earlier revision");
+    }
+
+    @Test
+    void aCrashingOldPodFailsTheUpdateOnlyOnceItMayNotBeDeleted() {
+        TestObject old = member(0, "old");
+        t.apply(set).show(crashed(old, 9), ready(member(1, "old"))).waits("earlier revision");
+        t.mayNotDelete(old).fails("a pod of an earlier revision is not ready: exited with code 3");
+    }
+
+    @Test
+    void aCrashingOldPodThatTheControllerWillReplaceFailsNothing() {
+        TestObject old = member(0, "old");
+        t.apply(set.spec("podManagementPolicy: Parallel")).mayNotDelete(old);
+        t.show(crashed(old, 9), ready(member(1, "old")).terminating()).waits();
     }
 
     @Test

@@ -21,9 +21,12 @@ import deploy.readiness.Status;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.TrackedResource.Origin;
 import deploy.readiness.custom.CustomResources;
+import deploy.readiness.pod.Startup;
 import deploy.report.Event.Result;
 import deploy.track.ProgressSigns.Sign;
 import deploy.track.ReleaseEvaluator.ResourceStatus;
+import deploy.util.Lists;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -48,10 +51,13 @@ final class Timeline {
     private final List<KubeObject> declared = new ArrayList<>();
     private final List<KubeObject> before = new ArrayList<>();
     private final List<KubeObject> later = new ArrayList<>();
-    private final PodHistory history = new PodHistory();
-    private final ReleaseEvaluator evaluator = new ReleaseEvaluator();
+    private final PodRecorder history = new PodRecorder();
+    private final Set<String> undeletable = new HashSet<>();
+    private TrackedResource.LastGood lastGood = TrackedResource.LastGood.DIFFERENT;
+    private int surveys;
     private Policy policy = new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, PolicyFile.NONE);
     private Rules rules = rules(true);
+    private final ReleaseEvaluator evaluator = new ReleaseEvaluator(rules, START);
     private final StallDetector stalls = new StallDetector(rules);
     private Optional<ObservePeriod> period = Optional.empty();
     private Optional<LogVolume> log = Optional.of(new LogVolume(0, 0));
@@ -85,6 +91,22 @@ final class Timeline {
         return this;
     }
 
+    /** What the last good revision has of the objects that are applied from now on. */
+    Timeline lastGood(TrackedResource.LastGood has) {
+        lastGood = has;
+        return this;
+    }
+
+    Timeline mayNotDelete(TestObject pod) {
+        undeletable.add(pod.object().uid());
+        return this;
+    }
+
+    /** How often the rest of the namespace has been looked at. */
+    int surveys() {
+        return surveys;
+    }
+
     Timeline restoring() {
         rules = rules.restoring();
         return this;
@@ -108,7 +130,7 @@ final class Timeline {
 
     Timeline apply(Origin origin, TestObject state) {
         KubeObject object = state.object();
-        resources.add(new TrackedResource(resource(object), object, origin, policy.of(object)));
+        resources.add(new TrackedResource(resource(object), object, origin, policy.of(object), lastGood));
         put(object, false);
         return this;
     }
@@ -152,7 +174,7 @@ final class Timeline {
     }
 
     Timeline hookEnds() {
-        evaluator.hookFinished();
+        evaluator.postHooksFinished(now);
         return show();
     }
 
@@ -222,7 +244,7 @@ final class Timeline {
         return is(Result.STALLED, "no progress for");
     }
 
-    private List<Finding> evaluateAll() {
+    List<Finding> evaluateAll() {
         List<Finding> findings = readiness();
         if (period.isPresent()) {
             return period.get().judge(findings, new ClusterView(state()));
@@ -248,12 +270,27 @@ final class Timeline {
     }
 
     private List<Finding> readiness() {
-        return evaluator.evaluate(
-                resources.stream()
-                        .map(each -> new ResourceStatus(observation(each), status(each)))
-                        .toList(),
-                bystanders.stream().map(this::status).toList(),
-                now);
+        return evaluator.evaluate(statuses(resources), statuses(bystanders), this::neighbours, now);
+    }
+
+    private List<ResourceStatus> statuses(List<TrackedResource> tracked) {
+        return Lists.map(tracked, each -> new ResourceStatus(observation(each), status(each)));
+    }
+
+    private Optional<List<Startup>> neighbours(Observation object, KubeObject pod, Instant earliest) {
+        surveys++;
+        Duration timeout = object.tracked().policy().tolerance().timeout();
+        List<Startup> found = objects.values().stream()
+                .filter(each -> (each.is("Pod") || each.id().isCustom()) && !deleted.contains(each.uid()))
+                .filter(each -> Startup.isRecent(each.created(), timeout, now))
+                .flatMap(each -> NamespaceSurvey.startup(each, rules.customResources(), now).stream())
+                .toList();
+        ClusterView cluster = new ClusterView(state());
+        List<KubeObject> releasePods = Lists.flatMap(
+                resources,
+                each -> WorkloadPods.of(observation(each).live(), rules, cluster)
+                        .all());
+        return Optional.of(Neighbours.among(found, resources, object.live(), releasePods));
     }
 
     /** Evaluates again until the rule has all that it needs, as the tracker does. */
@@ -295,6 +332,7 @@ final class Timeline {
         before.forEach(run::found);
         resources.forEach(run::applied);
         run.appliesLater(later);
+        run.undeletable().addAll(undeletable);
         List<ApiResource> customKinds = objects.values().stream()
                 .filter(object -> object.id().isCustom())
                 .map(this::resource)
@@ -302,8 +340,7 @@ final class Timeline {
                 .toList();
         Map<String, List<ApiResource>> related = new HashMap<>();
         objects.values().forEach(object -> related.put(object.id().group(), customKinds));
-        return new ClusterState(
-                now, caches, lookups, history.containers(), history.deletedWhileRunning(), related, run);
+        return new ClusterState(now, caches, lookups, history.histories(), related, run);
     }
 
     private ApiResource resource(KubeObject object) {
@@ -316,7 +353,9 @@ final class Timeline {
                 .filter(object -> !forbidden.contains(kind));
     }
 
+    /** Each state comes a moment after the one before. */
     private void put(KubeObject object, boolean before) {
+        now = now.plusNanos(1);
         objects.put(object.uid(), object);
         if (before) {
             this.before.add(object);

@@ -171,7 +171,7 @@ class TrackerTest {
                 Policy.Switches.OFF,
                 PolicyFile.parse(TestObject.yaml("resources: [{" + policyEntry + "}]"), "policy.yaml"));
         List<KubeObject> declared = Stream.of(applied).map(TestObject::object).toList();
-        tracker = new Tracker(context, options, declared);
+        tracker = new Tracker(context, options, declared, id -> TrackedResource.LastGood.DIFFERENT);
         for (KubeObject object : declared) {
             ApiResource resource = new ApiResource(object.apiVersion(), object.kind(), plural(object), true, true);
             tracker.expect(resource, object.id());

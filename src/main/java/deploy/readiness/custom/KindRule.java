@@ -19,6 +19,7 @@ record KindRule(List<RuleCase> exempt, List<Expression> silentUnless, List<RuleC
     enum CaseOutcome {
         READY,
         UNVERIFIED,
+        SERVING,
         WAITING,
         FAILED
     }
@@ -38,6 +39,7 @@ record KindRule(List<RuleCase> exempt, List<Expression> silentUnless, List<RuleC
                     switch (then) {
                         case READY -> say.isPresent() ? Ready.held(text) : Reading.READY;
                         case UNVERIFIED -> new Unknown(text);
+                        case SERVING -> new Waiting(text, true);
                         case WAITING -> new Waiting(text);
                         case FAILED -> Generations.failure(object, text);
                     });

@@ -121,6 +121,23 @@ public record Container(JsonNode spec, JsonNode status, String restartPolicy, bo
         return (isDown() || justStarted) && lastUptime().compareTo(SHORT_LIFE) <= 0;
     }
 
+    /** Whether the container has exited and has not yet outlived that run, by its node's clock. */
+    public boolean isCrashing(Instant now) {
+        Instant outlived = startedAt().orElse(now).plus(lastUptime()).plus(Stability.REPORTING_LAG);
+        return isDown() || (isRunning() && restarts() > 0 && now.isBefore(outlived));
+    }
+
+    public boolean isInStartupProbe() {
+        return isRunning()
+                && spec.has("startupProbe")
+                && !status.path("started").booleanValue(true);
+    }
+
+    /** When the run that last exited began, by its node's clock. */
+    Optional<Instant> lastRunStartedAt() {
+        return Json.time(lastExit(), "/startedAt").filter(Instant.EPOCH::isBefore);
+    }
+
     public boolean isReady() {
         return Json.flag(status, "/ready");
     }
@@ -137,7 +154,7 @@ public record Container(JsonNode spec, JsonNode status, String restartPolicy, bo
         return spec.has("readinessProbe") || spec.has("startupProbe");
     }
 
-    JsonNode lastExit() {
+    public JsonNode lastExit() {
         return status.at(isTerminated() ? "/state/terminated" : "/lastState/terminated");
     }
 

@@ -3,13 +3,18 @@ package deploy.readiness.pod;
 import deploy.model.KubeObject;
 import deploy.readiness.Advice;
 import deploy.readiness.ContainerHistory;
+import deploy.readiness.PodHistory;
+import deploy.readiness.PodPhase;
 import deploy.readiness.Problem;
 import deploy.readiness.Problem.Counted;
 import deploy.readiness.Problem.Log;
 import deploy.readiness.Reason;
 import deploy.readiness.Snapshot;
+import deploy.util.Json;
 import deploy.util.Lists;
 import deploy.util.Words;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -33,28 +38,40 @@ public record Pod(KubeObject object, Snapshot snapshot) {
     }
 
     /**
-     * Whether the pod is starting, with nothing known to be wrong. That includes waiting for a node, a volume or a
-     * registry: the release cannot pass before this pod is up, so tolerating other pods' crashes meanwhile can delay a
-     * failure but never hide one.
+     * Whether the pod began within the timeout, has not been ready yet, and is not crashing. Waiting for a node, a volume
+     * or a registry counts as starting. A pod that has fallen unready may be the victim of a crash, so it does not.
      */
     public boolean isStarting() {
-        return !isReady()
-                && containers().stream().noneMatch(this::mayCrashAgain)
-                && problems().stream().allMatch(this::isNormalDuringStartup);
+        return !hasBeenReady()
+                && Startup.isRecent(object.created(), snapshot.tolerance().timeout(), snapshot.now())
+                && containers().stream().noneMatch(this::isCrashing)
+                && problems().stream()
+                        .allMatch(it -> it.isWaiting() || it.isUnconfirmed() || it.signal() instanceof Counted);
     }
 
-    private boolean isNormalDuringStartup(Problem problem) {
-        int allowed = snapshot.tolerance().allowedFailures();
-        boolean retrying =
-                problem.signal() instanceof Counted counted && counted.running() && counted.exits() <= allowed;
-        return retrying || problem.isWaiting() || problem.isUnconfirmed();
+    /** A restarted container is crashing until it has outlived its last run, or two crash loops would excuse each other. */
+    private boolean isCrashing(Container container) {
+        boolean restarted = container.isRunning()
+                && history(container).exits() + history(container).loopExits() > 0;
+        return container.isDown() || (restarted && !stability(container).hasOutlivedLastRun());
     }
 
-    /** A container at its limit of exits is not starting, or two crash loops would keep excusing each other. */
-    private boolean mayCrashAgain(Container container) {
-        int exits = history(container).exits();
-        boolean atLimit = exits > 0 && exits >= snapshot.tolerance().allowedFailures();
-        return atLimit && container.isRunning() && !stability(container).hasOutlivedLastRun();
+    public boolean hasBeenReady() {
+        return isReady() || history().fellUnreadyAt().isPresent() || PodPhase.hasFallenUnready(object);
+    }
+
+    /** Whether a container's first run is inside its startup probe, or has just left it and awaits its readiness probe. */
+    public boolean isUsingStartupProbe() {
+        return Lists.any(containers(), container -> {
+            Duration readiness = Duration.ofSeconds(
+                            Json.number(container.spec(), "/readinessProbe/initialDelaySeconds", 0))
+                    .plus(snapshot.tolerance().failureGrace());
+            Optional<Instant> passed = history(container).startupProbePassedAt();
+            return container.exits() == 0
+                    && (container.isInStartupProbe()
+                            || passed.filter(snapshot.now().minus(readiness)::isBefore)
+                                    .isPresent());
+        });
     }
 
     public boolean isNew() {
@@ -137,7 +154,9 @@ public record Pod(KubeObject object, Snapshot snapshot) {
         boolean fine = container.isReady() && isStablyReady(container);
         if (container.isDown()
                 || (container.isRunning() && !fine && history(container).exits() > 0)) {
-            Counted counted = new Counted(exits(), container.isRunning(), siblingStarting(container));
+            ContainerHistory.Exit last = history(container).lastExit();
+            Instant started = container.lastRunStartedAt().orElse(last.runBegan());
+            Counted counted = new Counted(exits(), container.isRunning(), siblingStarting(container), last, started);
             return Optional.of(oldLoop(container).judge(ContainerExits.problem(this, container, counted)));
         }
         if (!container.isRunning() || fine) {
@@ -153,10 +172,9 @@ public record Pod(KubeObject object, Snapshot snapshot) {
         if (!container.isProbed()) {
             return Problem.waiting(container.runsOnce() ? container.name() + " is still running" : "starting");
         }
-        boolean startup = container.spec().has("startupProbe")
-                && !container.status().path("started").booleanValue(true);
+
         String check = "Check the probe's port and path against the app, or allow more time with ";
-        return Problem.waiting((startup ? "Startup" : "Readiness") + " probe is not passing")
+        return Problem.waiting((container.isInStartupProbe() ? "Startup" : "Readiness") + " probe is not passing")
                 .with(Reason.UNHEALTHY)
                 .withAdvice(Advice.of(check + "--timeout.").orIfStalled(check + "--stall-timeout."));
     }
@@ -187,7 +205,11 @@ public record Pod(KubeObject object, Snapshot snapshot) {
         return snapshot.cluster().eventsAbout(object, reason);
     }
 
+    public PodHistory history() {
+        return snapshot.cluster().history(object);
+    }
+
     ContainerHistory history(Container container) {
-        return snapshot.cluster().history(object, container.name());
+        return history().of(container.name());
     }
 }

@@ -31,7 +31,7 @@ public final class PodRule implements WorkloadRule {
         String phase = object.text("/status/phase");
         boolean hook = snapshot.origin() == Origin.HOOK;
         // A pod that is deleted while running also ends as Succeeded, if it exits with 0 on SIGTERM.
-        if (phase.equals("Succeeded") && !snapshot.cluster().wasDeletedWhileRunning(object)) {
+        if (phase.equals("Succeeded") && !snapshot.cluster().history(object).deletedWhileRunning()) {
             return Status.READY;
         }
         if (snapshot.gone() || object.isTerminating()) {

@@ -19,7 +19,7 @@ import tools.jackson.databind.JsonNode;
 /** Whether a container that the kubelet calls ready can be expected to stay so. */
 record Stability(KubeObject pod, Container container, ContainerHistory history, Snapshot snapshot) {
     /** The kubelet reports an exit or a probe's result a moment late, in whole seconds. */
-    private static final Duration REPORTING_LAG = Duration.ofSeconds(3);
+    static final Duration REPORTING_LAG = Duration.ofSeconds(3);
 
     /** Why the container cannot be called stable yet; empty if it can. */
     Optional<Problem> whyUnstable() {

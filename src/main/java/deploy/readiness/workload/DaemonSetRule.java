@@ -13,6 +13,7 @@ import deploy.readiness.pod.Pod;
 import deploy.util.Json;
 import deploy.util.Lists;
 import deploy.util.Words;
+import java.math.RoundingMode;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -74,7 +75,7 @@ public final class DaemonSetRule implements WorkloadRule {
         if (scheduled == 0) {
             return Ready.despite("no node matches it", false).withNoPodRan();
         }
-        Set<String> down = nodesDown(snapshot);
+        Set<String> down = snapshot.tolerance().requireReady() ? Set.of() : nodesDown(snapshot);
         // A pod on a node whose taints it does not tolerate is already left out of the desired number.
         long skipped = Math.max(0, down.size() - set.number("/status/numberMisscheduled", 0));
         OwnedPods up = OwnedPods.of(set, snapshot).where(pod -> !down.contains(nodeOf(pod)));
@@ -105,7 +106,16 @@ public final class DaemonSetRule implements WorkloadRule {
         String stuck = ", but nodes that are down count against maxUnavailable: " + Words.some(coverage.down());
         String awaited = "updating its pods" + (coverage.down().isEmpty() || coverage.outdated() == 0 ? "" : stuck);
         Pending pending = coverage.target().pending(coverage.desired(), creationErrors, awaited);
-        return coverage.onDelete() && !podDue ? coverage.target().passIfOnlyUnready(pending) : pending;
+        if (coverage.onDelete()) {
+            return podDue ? pending : coverage.target().passIfOnlyUnready(pending);
+        }
+        String limit = coverage.set().text("/spec/updateStrategy/rollingUpdate/maxUnavailable");
+        long maxUnavailable = terminating || coverage.outdated() > 0
+                ? 0
+                : SpareReplicas.scaled(limit, coverage.desired(), RoundingMode.UP);
+        long available = coverage.set().number("/status/numberAvailable", 0);
+        return SpareReplicas.pass(coverage.target(), pending, available, maxUnavailable)
+                .orElse(pending);
     }
 
     /**

@@ -27,7 +27,7 @@ public record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
             new ApiResource("apps/v1", "DaemonSet", "daemonsets", true, true),
             ApiResource.REPLICA_SETS);
 
-    private static final ApiResource JOBS = new ApiResource("batch/v1", "Job", "jobs", true, true);
+    static final ApiResource JOBS = new ApiResource("batch/v1", "Job", "jobs", true, true);
 
     private static final List<String> NAMESPACE_FIELDS = List.of(
             "/metadata/annotations/meta.helm.sh~1release-namespace",

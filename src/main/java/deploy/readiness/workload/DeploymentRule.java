@@ -12,8 +12,11 @@ import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Ready;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.WorkloadRule;
+import deploy.readiness.pod.Pod;
+import deploy.util.Json;
 import deploy.util.Lists;
 import deploy.util.Words;
+import java.math.RoundingMode;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -63,7 +66,25 @@ public final class DeploymentRule implements WorkloadRule {
                 : "waiting for " + Words.count(desired, "available pod");
         Pending pending = pods.map(found -> found.pending(desired, PodCreationErrors.inStatus(found), awaited))
                 .orElseGet(() -> withoutReplicaSet(deployment, awaited));
-        return hasPassedItsDeadline(snapshot) ? pastDeadline(pending) : pending;
+        boolean onlyNewPods = old == 0 && Lists.none(pods(deployment, snapshot.cluster()), KubeObject::isTerminating);
+        long available = deployment.number("/status/availableReplicas", 0);
+        // A startup probe says how long the app may take, which the default deadline of ten minutes knows nothing of.
+        boolean late = hasPassedItsDeadline(snapshot)
+                && pods.stream().noneMatch(found -> Lists.any(found.list(), Pod::isUsingStartupProbe));
+        return pods.filter(found -> onlyNewPods)
+                .flatMap(found -> SpareReplicas.pass(found, pending, available, maxUnavailable(deployment, desired)))
+                .orElseGet(() -> late ? pastDeadline(pending) : pending);
+    }
+
+    /**
+     * The controller allows one pod if both limits come to zero. See ResolveFenceposts in
+     * https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/deployment/util/deployment_util.go
+     */
+    private static long maxUnavailable(KubeObject deployment, long desired) {
+        JsonNode limits = deployment.at("/spec/strategy/rollingUpdate");
+        long unavailable = SpareReplicas.scaled(Json.text(limits, "/maxUnavailable"), desired, RoundingMode.DOWN);
+        long surge = SpareReplicas.scaled(Json.text(limits, "/maxSurge"), desired, RoundingMode.UP);
+        return limits.isObject() && unavailable + surge == 0 ? 1 : unavailable;
     }
 
     /** Until the controller has observed a change, the Deployment's own counts are about the earlier template. */

@@ -77,7 +77,9 @@ public record OwnedPods(List<Pod> list, KubeObject owner, Snapshot snapshot) {
     /** Under OnDelete, pods that run but stay unready may need a manual step, such as unsealing Vault. */
     Status passIfOnlyUnready(Pending pending) {
         List<Pod> unstable = Lists.filter(list, pod -> !pod.isStablyReady());
-        if (unstable.isEmpty() || !unstable.stream().allMatch(Pod::isRunningUnready)) {
+        if (snapshot.tolerance().requireReady()
+                || unstable.isEmpty()
+                || !unstable.stream().allMatch(Pod::isRunningUnready)) {
             return pending;
         }
         String key =

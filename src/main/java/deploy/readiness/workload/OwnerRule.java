@@ -111,7 +111,8 @@ public record OwnerRule(CustomResources customResources, Function<ObjectId, Opti
         WorkloadRule rule = workloadRules.apply(workload.id()).orElseThrow();
         Status status = rule.evaluate(snapshot);
         if (status instanceof Provisional provisional) {
-            status = provisional.meanwhile();
+            boolean serves = provisional.then() instanceof Ready ready && ready.caveat() == Status.Caveat.LACKS_NODES;
+            status = serves ? provisional.then() : provisional.meanwhile();
         } else if (status instanceof Failed failed) {
             status = Pending.of(failed.problem().asWaiting());
         }
@@ -147,7 +148,9 @@ public record OwnerRule(CustomResources customResources, Function<ObjectId, Opti
             }
         }
         own.ifPresent(pending -> problems.addAll(pending.problems()));
-        boolean untroubled = problems.stream().allMatch(Problem::isWaiting);
+        // A pod that is not starting, and only waits, has fallen unready and may be a victim.
+        boolean untroubled = problems.stream()
+                .allMatch(each -> each.isWaiting() && (busy || each.site().isEmpty()));
         long ready = workloads.stream().mapToLong(Pending::ready).sum();
         long desired = workloads.stream().mapToLong(Pending::desired).sum();
         return new Pending(ready, desired, problems, starting > 0 || otherStarting || untroubled, List.of());

@@ -58,6 +58,9 @@ public final class ReplicaCount {
         // The autoscaler is applied together with its target, so its first sync may not have found the target.
         boolean unable = able.isFalse() && !able.message().contains("not found");
         Duration grace = snapshot.tolerance().failureGrace();
+        if (snapshot.tolerance().requireReady()) {
+            return scaling.map(problem -> problem.adding(able.isFalse() ? able.why() : ""));
+        }
         return unable ? unscaled : new Provisional(scaling, grace, "autoscaler", unscaled);
     }
 

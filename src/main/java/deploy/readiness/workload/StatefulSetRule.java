@@ -8,11 +8,14 @@ import deploy.readiness.Snapshot;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Ready;
+import deploy.readiness.TrackedResource.Origin;
 import deploy.readiness.WorkloadRule;
 import deploy.readiness.pod.Pod;
 import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -23,6 +26,10 @@ public final class StatefulSetRule implements WorkloadRule {
     private record Ordinals(KubeObject set, long first, long desired) {
         boolean onDelete() {
             return set.text("/spec/updateStrategy/type").equals("OnDelete");
+        }
+
+        boolean isParallel() {
+            return set.text("/spec/podManagementPolicy").equals("Parallel");
         }
 
         long partition() {
@@ -97,7 +104,7 @@ public final class StatefulSetRule implements WorkloadRule {
         List<Problem> more = new ArrayList<>(
                 isPodDue(ordinals, all.where(ordinals::wants)) ? PodCreationErrors.inEvents(all) : List.of());
         List<Pod> old = all.where(pod -> !ordinals.isTarget(pod)).list();
-        more.addAll(Lists.map(Lists.filter(old, pod -> !pod.isReady()), StatefulSetRule::oldPodNotReady));
+        more.addAll(Lists.map(Lists.filter(old, pod -> !pod.isReady()), pod -> oldPodNotReady(pod, ordinals)));
         String awaited = all.list().size() > ordinals.desired() ? "scaling down" : "updating its pods";
         OwnedPods targets = all.where(ordinals::isTarget);
         Pending found = targets.pending(ordinals.desired(), more, awaited);
@@ -136,17 +143,23 @@ public final class StatefulSetRule implements WorkloadRule {
     /** Whether the controller should be creating a pod now, and is not just waiting for an earlier one. */
     private static boolean isPodDue(Ordinals ordinals, OwnedPods wanted) {
         boolean terminating = wanted.all().stream().anyMatch(KubeObject::isTerminating);
-        boolean parallel = ordinals.set().text("/spec/podManagementPolicy").equals("Parallel");
-        boolean itsTurn = parallel || wanted.list().stream().allMatch(Pod::isReady);
+        boolean itsTurn = ordinals.isParallel() || wanted.list().stream().allMatch(Pod::isReady);
         return itsTurn && !terminating && wanted.list().size() < ordinals.desired();
     }
 
-    private static Problem oldPodNotReady(Pod pod) {
-        Problem own = pod.problems().get(0);
+    /** A crashing old pod that blocks the update, and that nobody is going to delete, counts as a new one would. */
+    private static Problem oldPodNotReady(Pod pod, Ordinals ordinals) {
+        Problem own = Collections.min(pod.problems(), Comparator.comparingInt(Problem::rank));
+        boolean blocks = ordinals.wants(pod.object()) && (!ordinals.isParallel() || ordinals.isHeldBack(pod.object()));
+        boolean stays = !isAbandoned(pod, ordinals)
+                || pod.snapshot().origin() == Origin.FOUND
+                || pod.snapshot().run().undeletable().contains(pod.object().uid());
+        boolean counts = blocks && stays && own.signal() instanceof Problem.Counted counted && !counted.running();
         String name = pod.name();
         String advice = "The controller waits for it. Fix it, or delete it: kubectl delete pod " + name;
-        return Problem.waiting("a pod of an earlier revision is not ready: " + own.message(), advice)
+        Problem waiting = Problem.waiting("a pod of an earlier revision is not ready: " + own.message(), advice)
                 .atSiteOf(own);
+        return counts ? waiting.with(own.signal()) : waiting;
     }
 
     /**

@@ -124,10 +124,7 @@ public final class ReleaseLock implements RunRecord, AutoCloseable {
             throw error;
         }
         Instant asked = context.now();
-        Revision now = store.withoutRetry().reread(held.number()).orElseThrow(() -> new Lost(held.number()));
-        if (!now.isHeld() || !now.holder().equals(holder)) {
-            throw new Lost(now);
-        }
+        requireHeld();
         confirmed = asked;
     }
 
@@ -240,6 +237,29 @@ public final class ReleaseLock implements RunRecord, AutoCloseable {
             }
             mayPatch = e.isTransient() || e.isConflict();
             return false;
+        }
+    }
+
+    /** Reads whether another run has the release by now. If that cannot be read, the next write finds out. */
+    public synchronized Optional<Lost> takeover() {
+        try {
+            if (open) {
+                requireHeld();
+                requireLatest();
+            }
+            return Optional.empty();
+        } catch (Lost lost) {
+            return Optional.of(lost);
+        } catch (DeployException unreadable) {
+            return Optional.empty();
+        }
+    }
+
+    private void requireHeld() {
+        Revision now = store.withoutRetry().reread(held.number()).orElseThrow(() -> new Lost(held.number()));
+        if (!now.isHeld() || !now.holder().equals(holder)) {
+            displaced = now.metadata().annotation(LockBreaker.DISPLACED).equals(holder);
+            throw new Lost(now);
         }
     }
 

@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
-/** Prints the events for a person. Diagnoses are held back, so that the run ends with them. */
+/** Prints the events for a person. Diagnoses are held back until the run ends or its undo begins. */
 public final class Console implements Consumer<Event> {
     private static final int MAX_DIAGNOSES = 5;
     private static final int LONGEST_FIELD = 500;
@@ -34,6 +34,7 @@ public final class Console implements Consumer<Event> {
     private final Palette palette;
     private final boolean debug;
     private final List<Diagnosis> diagnoses = new ArrayList<>();
+    private final List<Diagnosis> shown = new ArrayList<>();
     private final Map<ObjectId, ResourceVerdict> verdicts = new LinkedHashMap<>();
 
     private final Map<ObjectId, Duration> observed = new HashMap<>();
@@ -65,6 +66,8 @@ public final class Console implements Consumer<Event> {
             observed.put(period.id(), period.period());
         } else if (event instanceof Event.Planned planned) {
             screen.print(new PlanFormat(planned.plan()).text(palette));
+        } else if (event instanceof Event.Undoing undoing) {
+            undoing(undoing);
         } else if (event instanceof Ending ending) {
             end(ending);
         }
@@ -86,19 +89,45 @@ public final class Console implements Consumer<Event> {
     private void printVerdict(ResourceVerdict verdict) {
         boolean passed = verdict.result() == Result.READY || verdict.result() == Result.UNVERIFIED;
         boolean noted = !verdict.cause().isEmpty();
-        if (!passed || (verdict.took().isZero() && !noted)) {
+        if (!passed || verdict.routine() || (verdict.took().isZero() && !noted)) {
             return;
         }
         String word = verdict.id().is("Job") && !noted ? "complete" : Event.word(verdict.result());
         String after = verdict.took().toSeconds() == 0 ? "" : " after " + GoDuration.format(verdict.took());
         Duration period = observed.remove(verdict.id());
         if (period != null) {
-            word = verdict.result() == Result.READY ? "stayed healthy" : word;
+            word = verdict.result() == Result.READY ? "stayed ready" : word;
             after = " for " + GoDuration.format(period);
         }
         String state = (noted ? palette.yellow(word) : palette.green(word)) + after;
         String note = noted ? " (" + Text.oneLine(verdict.cause()) + ")" : "";
         screen.print("  " + Text.oneLine(verdict.id()) + ": " + state + note);
+    }
+
+    /** An undo may take minutes, or be cut short by the CI job's limit, so the cause comes first. */
+    private void undoing(Event.Undoing undoing) {
+        screen.show(List.of());
+        String failed = "Revision " + undoing.revision() + " failed";
+        screen.print(
+                printDiagnoses(false)
+                        ? "\n" + failed + "; undoing it"
+                        : failed + ": " + undoing.cause() + "\nUndoing it");
+    }
+
+    /** Returns whether there were any. */
+    private boolean printDiagnoses(boolean withoutCause) {
+        boolean any = !diagnoses.isEmpty();
+        for (Diagnosis diagnosis : diagnoses.subList(0, Math.min(diagnoses.size(), MAX_DIAGNOSES))) {
+            List<String> lines =
+                    block(diagnosis, withoutCause ? "" : diagnosis.cause(), screen instanceof LiveTable, palette);
+            screen.print("\n" + String.join("\n", lines));
+            shown.add(diagnosis);
+        }
+        if (diagnoses.size() > MAX_DIAGNOSES) {
+            screen.print("\nand " + Words.count(diagnoses.size() - MAX_DIAGNOSES, "more cause"));
+        }
+        diagnoses.clear();
+        return any;
     }
 
     private void end(Ending ending) {
@@ -109,18 +138,14 @@ public final class Console implements Consumer<Event> {
         boolean causeInError = !terminal
                 && diagnoses.size() == 1
                 && error.contains(diagnoses.get(0).cause());
-        for (Diagnosis diagnosis : diagnoses.subList(0, Math.min(diagnoses.size(), MAX_DIAGNOSES))) {
-            List<String> lines = block(diagnosis, causeInError ? "" : diagnosis.cause(), terminal, palette);
-            screen.print("\n" + String.join("\n", lines));
-        }
-        if (diagnoses.size() > MAX_DIAGNOSES) {
-            screen.print("\nand " + Words.count(diagnoses.size() - MAX_DIAGNOSES, "more cause"));
-        }
+        printDiagnoses(causeInError);
         if (error.isEmpty()) {
-            UnverifiedResources.sentence(verdicts.values()).map(palette::yellow).ifPresent(screen::print);
+            UnverifiedResources.sentence(Lists.filter(verdicts.values(), verdict -> !verdict.routine()))
+                    .map(palette::yellow)
+                    .ifPresent(screen::print);
         } else {
-            String shown = terminal ? withoutShownCauses(error) : error;
-            screen.print((diagnoses.isEmpty() ? "" : "\n") + palette.red("Error: ") + shown);
+            String text = terminal ? withoutShownCauses(error) : error;
+            screen.print((shown.isEmpty() ? "" : "\n") + palette.red("Error: ") + text);
         }
         if (!ending.state().isEmpty()) {
             screen.print(palette.bold(ending.state()));
@@ -130,10 +155,10 @@ public final class Console implements Consumer<Event> {
     /** Shortens the error by the causes that were just printed. Reports and the release's record keep all of it. */
     private String withoutShownCauses(String error) {
         String rest = error;
-        for (Diagnosis shown : diagnoses.subList(0, Math.min(diagnoses.size(), MAX_DIAGNOSES))) {
-            if (shown.cause().length() <= LONGEST_FIELD) {
-                String subject = "(" + Pattern.quote(shown.id().toString()) + "): (?:pod \\S+: )?";
-                rest = rest.replaceFirst(subject + Pattern.quote(shown.cause()), "$1 (see above)");
+        for (Diagnosis each : shown) {
+            if (each.cause().length() <= LONGEST_FIELD) {
+                String subject = "(" + Pattern.quote(each.id().toString()) + "): (?:pod \\S+: )?";
+                rest = rest.replaceFirst(subject + Pattern.quote(each.cause()), "$1 (see above)");
             }
         }
         return rest;

@@ -9,11 +9,18 @@
   cases:
     - when: [condition=Accepted=False, 'jsonpath={.status.conditions[?(@.type=="Accepted")].reason}=UnsupportedAddress']
       then: failed
-    - {when: condition=ResolvedRefs=False, then: waiting}
-    - when: 'jsonpath={.status.listeners[*].conditions[?(@.type=="ResolvedRefs")].status}=False'
-      then: waiting
     - when: 'jsonpath={.status.listeners[*].conditions[?(@.type=="Accepted")].status}=False'
       then: waiting
+    # An HTTPS listener's certificate may need a DNS record for the address that the Gateway has only just been given.
+    - when:
+        - condition=Accepted
+        - condition=Programmed
+        - 'jsonpath={.status.listeners[*].conditions[?(@.type=="ResolvedRefs")].status}=True'
+        - &unresolved 'jsonpath={.status.listeners[*].conditions[?(@.type=="ResolvedRefs")].status}=False'
+      then: serving
+      say: 'a listener is pending: <seen>'
+    - {when: condition=ResolvedRefs=False, then: waiting}
+    - {when: *unresolved, then: waiting}
   ready: [condition=Accepted, condition=Programmed]
 
 # apis/v1/shared_types.go: conditions are per parent, and a parent that no controller owns gets none. One current

@@ -1,0 +1,64 @@
+package deploy.readiness.workload;
+
+import deploy.readiness.Snapshot;
+import deploy.readiness.Status;
+import deploy.readiness.Status.Pending;
+import deploy.readiness.Status.Provisional;
+import deploy.readiness.Status.Ready;
+import deploy.readiness.pod.Pod;
+import deploy.util.Lists;
+import deploy.util.Words;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Passes a workload whose missing replicas are within maxUnavailable and only lack a node, as Helm 3 does. It serves,
+ * and the rest is up to whoever adds nodes.
+ */
+final class SpareReplicas {
+    /** The scheduler retries a pod up to 10 s after the old pod that held its place has gone. */
+    private static final Duration SCHEDULER_BACKOFF = Duration.ofSeconds(12);
+
+    private SpareReplicas() {}
+
+    /**
+     * Empty unless the workload passes in this way.
+     *
+     * @param pods the pods of the new revision; no other may be left
+     * @param available the controller's own count, which allows for minReadySeconds
+     */
+    static Optional<Status> pass(OwnedPods pods, Pending pending, long available, long maxUnavailable) {
+        List<Pod> spare = Lists.filter(pods.list(), pod -> !pod.isStablyReady());
+        Snapshot snapshot = pods.snapshot();
+        boolean serves = pods.list().size() == pending.desired()
+                && !spare.isEmpty()
+                && spare.size() <= Math.min(maxUnavailable, pending.desired() - 1)
+                && available >= pending.desired() - spare.size();
+        if (!serves || snapshot.tolerance().requireReady() || !spare.stream().allMatch(SpareReplicas::lacksNode)) {
+            return Optional.empty();
+        }
+        String warning = "no node has room for " + Words.some(Lists.map(spare, Pod::name)) + ": "
+                + pending.worst().message();
+        Ready ready = new Ready(
+                pending.ready() + " of " + pending.desired() + " pods serve; --require-ready waits for all",
+                warning,
+                false,
+                Status.Caveat.LACKS_NODES);
+        boolean isNew = Lists.any(spare, Pod::isNew);
+        return Optional.of(isNew ? new Provisional(pending, SCHEDULER_BACKOFF, ready.note(), ready) : ready);
+    }
+
+    private static boolean lacksNode(Pod pod) {
+        return pod.object().condition("PodScheduled").reason().equals("Unschedulable");
+    }
+
+    /** A count, or a percentage of the desired count. */
+    static long scaled(String amount, long desired, RoundingMode rounding) {
+        BigDecimal number = new BigDecimal(amount.isEmpty() ? "0" : amount.replace("%", ""));
+        BigDecimal pods = amount.endsWith("%") ? number.multiply(BigDecimal.valueOf(desired, 2)) : number;
+        return pods.setScale(0, rounding).longValue();
+    }
+}

@@ -1,0 +1,83 @@
+package deploy.track;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import deploy.readiness.TrackedResource.LastGood;
+import deploy.readiness.TrackedResource.Origin;
+import deploy.report.Event.Result;
+import org.junit.jupiter.api.Test;
+
+/** The run answers only for the custom resources that it changed. */
+class UntouchedResourceTest {
+    private final TestObject widget = TestObject.of("example.com/v1", "Widget", "w");
+    private final TestObject pending = widget.condition("Ready", "False", "Pending", "the name does not resolve");
+    private final Timeline t = new Timeline().lastGood(LastGood.SAME);
+
+    private void warns() {
+        assertThat(t.is(Result.UNVERIFIED, "--require-ready")
+                        .finding()
+                        .remarks()
+                        .warning())
+                .contains("not ready before this run");
+    }
+
+    @Test
+    void oneThatWasUnreadyBeforeOnlyGetsAWarningWhateverItsMessageSaysNext() {
+        t.apply(Origin.UNCHANGED, pending);
+        warns();
+        t.show(widget.condition("Ready", "False", "Pending", "try 38"));
+        warns();
+    }
+
+    @Test
+    void soDoesOneThatHadFailedOrWhoseOldWorkFails() {
+        t.apply(Origin.UNCHANGED, widget.status("phase: Provisioning")).show(widget.status("phase: Failed"));
+        warns();
+        new Timeline()
+                .lastGood(LastGood.SAME)
+                .apply(Origin.UNCHANGED, widget.status("phase: Failed"))
+                .is(Result.UNVERIFIED, "");
+    }
+
+    @Test
+    void oneThatStartsNewWorkIsJudged() {
+        t.apply(Origin.UNCHANGED, widget.status("phase: Failed"))
+                .show()
+                .show(widget.status("phase: Progressing"))
+                .waits();
+        t.show(widget.status("phase: Failed")).fails("Failed");
+    }
+
+    @Test
+    void oneThatWasReadyIsJudged() {
+        t.apply(Origin.UNCHANGED, widget.condition("Ready", "True", "", ""))
+                .show(pending)
+                .waits("does not resolve");
+    }
+
+    @Test
+    void theRetryOfAFailedChangeAnswersForItAndSoDoesWait() {
+        t.lastGood(LastGood.DIFFERENT).apply(Origin.UNCHANGED, pending).waits();
+        new Timeline().lastGood(LastGood.NONE).apply(Origin.UNCHANGED, pending).waits();
+        new Timeline().lastGood(LastGood.SAME).apply(Origin.FOUND, pending).waits();
+    }
+
+    @Test
+    void requireReadyAwaitsIt() {
+        t.policy("requireReady: true").apply(Origin.UNCHANGED, pending).waits("does not resolve");
+    }
+
+    @Test
+    void itsPodsCountOnlyIfTheyWereReadyBeforeTheRun() {
+        App app = App.named("operated");
+        TestObject ready = widget.condition("Ready", "True", "", "");
+        TestObject old = app.pod().createdAt(-600);
+        t.given(app.deployment().ownedBy(widget), app.replicaSet(), Kubelet.unready(old))
+                .apply(Origin.UNCHANGED, ready);
+        warns();
+
+        TestObject fell = Kubelet.unready(old)
+                .status("conditions: [{type: Ready, status: 'False', lastTransitionTime: '" + Timeline.START + "'}]");
+        t.show(fell).waits("Readiness probe");
+    }
+}
