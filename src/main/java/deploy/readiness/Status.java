@@ -17,8 +17,8 @@ public sealed interface Status {
         NONE,
         /** Not all of the workload's pods are new and ready, or its controller does not confirm that they are. */
         INCOMPLETE,
-        /** The workload serves, and its spare replicas have no node. */
-        LACKS_NODES,
+        /** The workload serves, and some replicas within its maxUnavailable do not. */
+        SPARE_REPLICAS_DOWN,
         NO_POD_RAN
     }
 

@@ -34,6 +34,11 @@ public record TrackedResource(
         return new TrackedResource(resource, applied, origin, policy, other);
     }
 
+    /** Whether this run has found the object as the last good revision had it, and left it so. */
+    public boolean isUntouched() {
+        return origin == Origin.UNCHANGED && lastGood == LastGood.SAME;
+    }
+
     public ObjectId id() {
         return applied.id();
     }

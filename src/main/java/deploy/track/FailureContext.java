@@ -31,7 +31,7 @@ record FailureContext(Rules rules, ClusterView before) {
         if (wasFailing(finding)) {
             notes.add("It was already failing before this run.");
             notes.add("--skip " + finding.id() + " leaves it out of the verdict.");
-        } else if (finding.tracked().origin() == Origin.UNCHANGED && !finding.isChanged()) {
+        } else if (finding.tracked().isUntouched()) {
             notes.add("This run did not change it, and it was ready before, so it may only be a victim.");
         }
         return notes;

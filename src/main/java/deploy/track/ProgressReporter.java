@@ -134,10 +134,7 @@ final class ProgressReporter {
         Duration took = atOnce ? Duration.ZERO : finding.elapsed();
         // The run that changed the object has shown its note. A note about its pods is repeated, since they serve
         // users.
-        boolean routine = atOnce
-                && finding.tracked().origin() == Origin.UNCHANGED
-                && !finding.isChanged()
-                && !rules.isWorkload(finding.id());
+        boolean routine = atOnce && finding.tracked().isUntouched() && !rules.isWorkload(finding.id());
         events.emit(new ResourceVerdict(finding.id(), finding.result(), finding.cause(), took, routine));
         if (!finding.remarks().warning().isEmpty()) {
             events.warn(finding.id() + ": " + finding.remarks().warning());

@@ -48,6 +48,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -127,7 +128,9 @@ public record Rules(
     private Status status(Snapshot snapshot) {
         KubeObject live = snapshot.live();
         if (!runsToCompletion(live) && (snapshot.gone() || live.isTerminating())) {
-            return Status.deleted(snapshot.gone() ? "was deleted during the wait" : "is being deleted");
+            return hasFinished(live)
+                    ? new Status.Ready("finished, and was cleaned up")
+                    : Status.deleted(snapshot.gone() ? "was deleted during the wait" : "is being deleted");
         }
         Optional<WorkloadRule> workload = workloadRule(live.id());
         if (workload.isPresent()) {
@@ -190,6 +193,14 @@ public record Rules(
     private boolean isTemplateOfAnother(KubeObject workload, Snapshot snapshot) {
         return snapshot.run().declared().values().stream()
                 .anyMatch(user -> rule(user.id()) instanceof WorkloadRule rule && rule.usesTemplateOf(user, workload));
+    }
+
+    /** An operator may delete a one-off resource, such as a Workflow or a backup, as soon as it has succeeded. */
+    private static boolean hasFinished(KubeObject object) {
+        Stream<String> words = Stream.of("Succeeded", "Completed", "Complete");
+        return object.id().isCustom()
+                && words.anyMatch(word -> object.text("/status/phase").equalsIgnoreCase(word)
+                        || (object.condition(word).isTrue() && !object.hasText("/status/phase")));
     }
 
     private static boolean runsToCompletion(KubeObject object) {

@@ -9,7 +9,6 @@ import deploy.readiness.Status;
 import deploy.readiness.Status.Failed;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.TrackedResource;
-import deploy.readiness.TrackedResource.Origin;
 import deploy.readiness.pod.Container;
 import deploy.util.Lists;
 import java.time.Instant;
@@ -31,11 +30,11 @@ final class UntouchedResource {
         this.runBegan = runBegan;
     }
 
+    /** An APIService is treated alike, since Helm 3 does not wait for it either. */
     static boolean is(TrackedResource tracked, Rules rules) {
-        return tracked.id().isCustom()
+        return (tracked.id().isCustom() || tracked.id().is("APIService"))
                 && !rules.isWorkload(tracked.id())
-                && tracked.origin() == Origin.UNCHANGED
-                && tracked.lastGood() == TrackedResource.LastGood.SAME
+                && tracked.isUntouched()
                 && !tracked.policy().tolerance().requireReady();
     }
 

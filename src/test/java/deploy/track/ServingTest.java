@@ -1,10 +1,14 @@
 package deploy.track;
 
+import static deploy.track.Kubelet.crashed;
 import static deploy.track.Kubelet.pod;
 import static deploy.track.Kubelet.ready;
 import static deploy.track.Kubelet.unready;
 import static deploy.track.Kubelet.unschedulable;
 
+import deploy.readiness.TrackedResource.LastGood;
+import deploy.readiness.TrackedResource.Origin;
+import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -56,6 +60,24 @@ class ServingTest {
                 .show(web.oldReplicaSet(), old)
                 .after(60)
                 .waits();
+    }
+
+    @Test
+    void aSpareReplicaThatWasDownBeforeDoesNotFailARunThatLeavesItsWorkloadAlone() {
+        TestObject deployment = web.deployment()
+                .spec("replicas: 2, strategy: {rollingUpdate: {maxUnavailable: 1}}")
+                .status("replicas: 2, updatedReplicas: 2, availableReplicas: 1");
+        TestObject other = web.pod("web-b");
+        BiFunction<LastGood, TestObject, Timeline> run = (lastGood, before) -> new Timeline()
+                .given(web.replicaSet(), ready(web.pod()), before)
+                .lastGood(lastGood)
+                .apply(Origin.UNCHANGED, deployment);
+
+        run.apply(LastGood.SAME, crashed(other, 9))
+                .warns("not ready before this run either: web-b: exited with code 3");
+        run.apply(LastGood.SAME, unready(other)).warns("web-b: Readiness probe");
+        run.apply(LastGood.DIFFERENT, unready(other)).waits();
+        run.apply(LastGood.SAME, ready(other)).show(unready(other)).waits();
     }
 
     @Test

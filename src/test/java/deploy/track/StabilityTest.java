@@ -35,6 +35,12 @@ class StabilityTest {
     }
 
     @Test
+    void aLastRunThatWasCutShortDoesNotShortenThatWait() {
+        web.in(t).show(ready(pod), failure(0)).after(15).show(web.available(1), restarted(pod, 2, 1, true));
+        t.after(14).waits().after(1).passes();
+    }
+
+    @Test
     void aHiccupOfALongRunningContainerIsIgnored() {
         web.in(t.given(ready(pod))).show(web.available(1), failure(0)).passes();
     }

@@ -63,6 +63,23 @@ class UntouchedResourceTest {
     }
 
     @Test
+    void anApiServiceIsTreatedAlike() {
+        t.apply(
+                Origin.UNCHANGED,
+                TestObject.of("apiregistration.k8s.io/v1", "APIService", "metrics")
+                        .condition("Available", "False", "", ""));
+        warns();
+    }
+
+    @Test
+    void aOneOffResourceMayBeDeletedOnceItHasSucceededButNoOtherMay() {
+        TestObject done = widget.status("phase: Succeeded");
+        new Timeline().apply(widget).show(done).delete(done).after(5).passes("cleaned up");
+        TestObject running = widget.status("phase: Ready");
+        new Timeline().apply(running).delete(running).after(5).fails("deleted during the wait");
+    }
+
+    @Test
     void requireReadyAwaitsIt() {
         t.policy("requireReady: true").apply(Origin.UNCHANGED, pending).waits("does not resolve");
     }

@@ -61,7 +61,9 @@ record Stability(KubeObject pod, Container container, ContainerHistory history, 
             boolean probeFailed = history.livenessFailedAt().isPresent();
             boolean killed = probeFailed && container.spec().has("livenessProbe") && history.exits() > 0;
             boolean looping = history.loopExits() > 0 || (snapshot.origin() == Origin.FOUND && history.exits() > 0);
-            return killed || looping ? cappedByTimeout(outlive) : Duration.ZERO;
+            // The last run may have been cut short, and the kubelet stops sending events for a pod that has had many.
+            Duration untilKilled = killed ? timeToFail("livenessProbe").plus(REPORTING_LAG) : Duration.ZERO;
+            return killed || looping ? cappedByTimeout(Collections.max(List.of(outlive, untilKilled))) : Duration.ZERO;
         }
         boolean crashed = container.restarts() > 0
                 && (history.podIsNew() || container.lastUptime().compareTo(Container.SHORT_LIFE) <= 0);

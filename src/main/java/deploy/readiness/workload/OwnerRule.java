@@ -111,7 +111,8 @@ public record OwnerRule(CustomResources customResources, Function<ObjectId, Opti
         WorkloadRule rule = workloadRules.apply(workload.id()).orElseThrow();
         Status status = rule.evaluate(snapshot);
         if (status instanceof Provisional provisional) {
-            boolean serves = provisional.then() instanceof Ready ready && ready.caveat() == Status.Caveat.LACKS_NODES;
+            boolean serves =
+                    provisional.then() instanceof Ready ready && ready.caveat() == Status.Caveat.SPARE_REPLICAS_DOWN;
             status = serves ? provisional.then() : provisional.meanwhile();
         } else if (status instanceof Failed failed) {
             status = Pending.of(failed.problem().asWaiting());

@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Passes a workload whose missing replicas are within maxUnavailable and only lack a node, as Helm 3 does. It serves,
- * and the rest is up to whoever adds nodes.
+ * Passes a workload whose unready replicas are within maxUnavailable, as Helm 3 does, if they are not the run's doing:
+ * they only lack a node, or they were already unready in a workload that the run leaves as it is.
  */
 final class SpareReplicas {
     /** The scheduler retries a pod up to 10 s after the old pod that held its place has gone. */
@@ -37,22 +37,35 @@ final class SpareReplicas {
                 && !spare.isEmpty()
                 && spare.size() <= Math.min(maxUnavailable, pending.desired() - 1)
                 && available >= pending.desired() - spare.size();
-        if (!serves || snapshot.tolerance().requireReady() || !spare.stream().allMatch(SpareReplicas::lacksNode)) {
+        if (!serves
+                || snapshot.tolerance().requireReady()
+                || !spare.stream().allMatch(pod -> lacksNode(pod) || wasUnready(pod))) {
             return Optional.empty();
         }
-        String warning = "no node has room for " + Words.some(Lists.map(spare, Pod::name)) + ": "
-                + pending.worst().message();
+        String names = Words.some(Lists.map(spare, Pod::name));
+        String warning = (spare.stream().allMatch(SpareReplicas::lacksNode)
+                        ? "no node has room for " + names
+                        : "not ready before this run either: " + names)
+                + ": " + pending.worst().message();
         Ready ready = new Ready(
                 pending.ready() + " of " + pending.desired() + " pods serve; --require-ready waits for all",
                 warning,
                 false,
-                Status.Caveat.LACKS_NODES);
+                Status.Caveat.SPARE_REPLICAS_DOWN);
         boolean isNew = Lists.any(spare, Pod::isNew);
         return Optional.of(isNew ? new Provisional(pending, SCHEDULER_BACKOFF, ready.note(), ready) : ready);
     }
 
     private static boolean lacksNode(Pod pod) {
         return pod.object().condition("PodScheduled").reason().equals("Unschedulable");
+    }
+
+    /** A crash loop without a probe is ready for a moment at each start. */
+    private static boolean wasUnready(Pod pod) {
+        boolean looping = Lists.any(pod.history().containers().values(), container -> container.loopExits() > 0);
+        return pod.snapshot().tracked().isUntouched()
+                && !pod.isNew()
+                && (looping || (!pod.isReady() && pod.history().fellUnreadyAt().isEmpty()));
     }
 
     /** A count, or a percentage of the desired count. */
