@@ -1,5 +1,7 @@
 package deploy.track;
 
+import deploy.readiness.Reason;
+
 import deploy.graph.Owner;
 import deploy.model.ObjectId;
 import deploy.readiness.Observation;
@@ -149,7 +151,7 @@ final class ReleaseEvaluator {
         Instant deadline = state.passedOnce ? latestDeadline : state.deadline;
         Result result = now.isBefore(deadline) ? Result.PENDING : Result.TIMED_OUT;
         Finding finding = state.notReady(result, state.budget.withBudgetNotes(pending), now);
-        return result == Result.TIMED_OUT && !finding.hasErrors() && state.rate.isMoving(now)
+        return result == Result.TIMED_OUT && !finding.hasErrors() && !finding.has(Reason.UNSCHEDULABLE) && state.rate.isMoving(now)
                 ? finding.adding("the rollout is still making progress, and may only need a longer --timeout")
                 : finding;
     }
