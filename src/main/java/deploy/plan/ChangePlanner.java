@@ -42,6 +42,10 @@ import tools.jackson.databind.JsonNode;
 /** Reads the live objects, checks who owns them, and works out how they differ from a desired state. */
 public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode writing) {
 
+    ChangePlanner afterHooks() {
+        return new ChangePlanner(context, store, writing.afterHooks());
+    }
+
     private Ownership ownership() {
         return new Ownership(store.id());
     }
@@ -126,6 +130,7 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
     private Map<ObjectId, ObjectChange> desired(
             DesiredState target, RestMapper mapper, AppliedObjects applied, Map<ObjectId, String> faults) {
         boolean stored = target.mode() == Mode.STORED;
+        WriteMode mode = target.purpose() == ReleaseObjects.Purpose.UNDO ? writing.afterHooks() : writing;
         Map<ObjectId, ObjectChange> changes = new LinkedHashMap<>();
         for (KubeObject object : target.objects()) {
             Optional<ApiResource> resource = mapper.exact(object);
@@ -144,7 +149,7 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
             } else {
                 KubeObject desired = ownership().stamp(Normaliser.prepare(object, resource.get(), namespace()));
                 ObjectChange change = new ObjectChange(
-                        resource.get(), desired, target.policy().of(desired), writing);
+                        resource.get(), desired, target.policy().of(desired), mode);
                 if (changes.put(change.id(), change.withLastApplied(applied.lastApplied(change.id()))) != null) {
                     context.events().warn(change.id() + " is declared twice; the last one counts");
                 }

@@ -56,7 +56,7 @@ public record Planner(
                 .forEach(restore -> reviewed.add(restore.object().live().uid()));
         Set<ObjectId> letGo = Set.copyOf(
                 Lists.map(Lists.filter(first.retained(), each -> !each.reason().staysOwned()), Retained::id));
-        Changes changes = changePlanner.plan(target.state(), history, ReadAhead.NONE);
+        Changes changes = changePlanner.afterHooks().plan(target.state(), history, ReadAhead.NONE);
         ObjectGraph after = changes.objects().after();
         List<PruneCandidate> spared = Lists.filter(
                 changes.leaving(), each -> !reviewed.contains(each.live().uid()));

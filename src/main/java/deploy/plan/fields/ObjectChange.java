@@ -79,9 +79,16 @@ public record ObjectChange(
         return Objects.requireNonNull(merge.updateAndGet(known -> known != null ? known : Decision.of(this, false)));
     }
 
+    /** The same change, whose {@link #after} is the server's answer to its dry run. It is for checks, not for writing. */
+    public ObjectChange admittedAs(KubeObject answer) {
+        Decision admitted = new Decision(merged().verb(), answer, merged().notes());
+        return new ObjectChange(
+                resource, desired, live, lastApplied, policy, mode, scaledByOthers, new AtomicReference<>(admitted));
+    }
+
     /** What becomes of the fields that others have set, if the object ends up as this result. */
     public HandEdits othersFields(KubeObject result) {
-        return new HandEdits(live.orElse(desired), desired, result);
+        return new HandEdits(live.orElse(desired), desired, result, lastApplied);
     }
 
     public boolean isTerminating() {

@@ -4,9 +4,6 @@ import deploy.kube.KubeClient;
 import deploy.kube.KubeWriter;
 import deploy.model.KubeObject;
 import deploy.release.Ownership;
-import deploy.util.Lists;
-import deploy.util.Words;
-import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -15,12 +12,10 @@ public record WriteRequest(KubeClient client, ObjectChange change) {
     /** The object as the server would store it. One with nothing to change costs no request. */
     public KubeObject dryRun() {
         KubeObject result = send(client.dryRun(), false);
-        List<Overwrite> lost =
-                change.mode().keepEdits() ? change.othersFields(result).lost() : List.of();
-        List<Overwrite> edits = Lists.filter(lost, Overwrite::byPerson);
-        if (!edits.isEmpty()) {
-            throw new WriteConflict("conflict: the chart would overwrite " + Words.some(edits)
-                    + ", which --force-conflicts=false forbids");
+        Optional<String> conflict =
+                change.mode().keepEdits() ? change.othersFields(result).conflict(change.mode()) : Optional.empty();
+        if (conflict.isPresent()) {
+            throw new WriteConflict(conflict.get());
         }
         return result;
     }
