@@ -16,6 +16,7 @@ import static deploy.fake.ChartObjects.service;
 import static deploy.fake.FakeChart.chart;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import deploy.fake.ApiCall;
 import deploy.fake.FakeChart;
 import deploy.fake.FakeCluster;
 import deploy.fake.FakeRun;
@@ -26,6 +27,8 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The three-way decision, through whole commands. DecisionTest has its table. */
 class FieldsTest {
@@ -90,6 +93,54 @@ class FieldsTest {
         assertThat(cluster.get("Service/web").items("/spec/ports"))
                 .map(port -> port.path("port").asInt())
                 .containsExactly(81, 15090);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            kubectl-edit | {metadata: {labels: {team: null}}} | metadata.labels.team (changed or removed in the cluster)
+            kubectl-edit | {spec: {minReadySeconds: null}}    | spec.minReadySeconds (changed or removed in the cluster)
+            kubectl-edit | {spec: {template: {spec: {containers: [{name: main, image: v1}]}}}} | containers[main].readinessProbe (changed
+            k9s          | {spec: {replicas: 5}}              | spec.replicas (set by k9s)
+            """)
+    void withoutForcedConflictsAnEditThatKubectlDoesNotOwnIsProtectedToo(String manager, String edit, String conflict) {
+        String web = merged(
+                deployment("web", "v1"), "{metadata: {labels: {team: a}}, spec: {replicas: 2, minReadySeconds: 1}}");
+        cluster.upgrade(chart(web), "--wait=false").succeeds();
+        cluster.edit("Deployment/web", manager, edit);
+
+        FakeRun run = cluster.upgrade(chart(web), "--force-conflicts=false");
+
+        assertThat(run.fails().says("Deployment/web: conflict", conflict).changes())
+                .isEmpty();
+        cluster.upgrade(chart(web), "--wait=false").succeeds().says("the chart overwrites", conflict);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"v1, 0", "broken, 1"})
+    void withoutForcedConflictsWhatAHookRemovesIsPutBackByTheUpgradeOrItsUndo(String image, int exitCode) {
+        String web = merged(deployment("web", "v1"), "metadata: {labels: {serving: 'true'}}");
+        cluster.upgrade(chart(web)).succeeds();
+        cluster.once(
+                ApiCall.writeOf("Job/migrate"),
+                RequestFault.precededBy(
+                        () -> cluster.edit("Deployment/web", "kubectl-label", "metadata: {labels: {serving: null}}")));
+
+        FakeRun run = cluster.upgrade(
+                chart(web, hook("pre-upgrade", job("migrate", image))), "--force-conflicts=false", "--atomic");
+
+        assertThat(run.exitCode()).isEqualTo(exitCode);
+        assertThat(cluster.get("Deployment/web").label("serving")).isEqualTo("true");
+    }
+
+    @Test
+    void withoutForcedConflictsAnObjectIsNotRecreatedOverAnEdit() {
+        String frozen = configMap("a", "1") + "immutable: true";
+        cluster.upgrade(chart(frozen)).succeeds();
+        cluster.edit("ConfigMap/a", "kubectl-label", "metadata: {labels: {audited: 'true'}}");
+
+        cluster.upgrade(chart(frozen.replace("'1'", "'2'")), "--recreate-on-immutable", "--force-conflicts=false")
+                .fails()
+                .says("metadata.labels.audited (set by kubectl-label)");
     }
 
     @Test

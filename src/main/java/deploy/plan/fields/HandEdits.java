@@ -5,8 +5,11 @@ import deploy.plan.fields.FieldOwners.Owner;
 import deploy.plan.fields.FieldOwners.Role;
 import deploy.util.Json;
 import deploy.util.Lists;
+import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -19,6 +22,9 @@ public final class HandEdits {
 
     private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
+    /** The field managers of oc, k9s, the Kubernetes Dashboard, Lens and the consoles that run in a browser. */
+    private static final Set<String> CONSOLES = Set.of("oc", "k9s", "dashboard", "node-fetch", "Mozilla");
+
     /** One place in each state of the object. `typed` is what the person wrote, which leaves out the defaults. */
     private record Place(String path, JsonNode live, JsonNode desired, JsonNode target, JsonNode typed) {
         Place child(String key) {
@@ -30,12 +36,22 @@ public final class HandEdits {
     private final List<Overwrite> lost = new ArrayList<>();
 
     /** @param target the object as it is to be */
-    public HandEdits(KubeObject live, KubeObject desired, KubeObject target) {
+    public HandEdits(KubeObject live, KubeObject desired, KubeObject target, LastApplied applied) {
         for (Owner owner : FieldOwners.of(live).owners()) {
             if (owner.role() == Role.PERSON || owner.role() == Role.CONTROLLER) {
                 walk(owner, new Place("", live.json(), desired.json(), target.json(), typedBy(owner, live)));
             }
         }
+        UnownedEdits.overwritten(applied, live, target).forEach(path -> lost.add(new Overwrite(path, "", true)));
+    }
+
+    /** Why --force-conflicts=false refuses the write; empty if it overwrites no edit by a person. */
+    public Optional<String> conflict(WriteMode mode) {
+        List<Overwrite> edits = Lists.filter(lost, mode::protects);
+        return edits.isEmpty()
+                ? Optional.empty()
+                : Optional.of("conflict: the chart would overwrite " + Words.some(edits)
+                        + ", which --force-conflicts=false forbids");
     }
 
     public List<Addition> staying() {
@@ -75,7 +91,8 @@ public final class HandEdits {
             } else if (!fields.isEmpty()) {
                 walk(owner.at(fields), place);
             } else if (!Json.same(place.live(), place.target())) {
-                lost.add(new Overwrite(path, owner.manager(), owner.role() == Role.PERSON));
+                boolean byPerson = owner.role() == Role.PERSON || CONSOLES.contains(owner.manager());
+                lost.add(new Overwrite(path, owner.manager(), byPerson));
             } else if (place.desired().isMissingNode()) {
                 addIfTyped(owner, place);
             } else {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import deploy.model.KubeObject;
 import deploy.plan.fields.HandEdits;
+import deploy.plan.fields.LastApplied;
 import deploy.report.PlanReport.Context;
 import deploy.report.PlanReport.Field;
 import deploy.yaml.Yaml;
@@ -122,7 +123,7 @@ class DiffTest {
                 "metadata: {managedFields: [{manager: kubectl-edit, fieldsV1: {'f:spec': {'f:replicas': {}, 'f:paused': {}}}}]}";
         KubeObject live = object("Pod", managers + "\nspec: {replicas: 2, paused: true}");
         KubeObject result = object("Pod", "spec: {replicas: 1, paused: true}");
-        assertThat(new HandEdits(live, result, result).lost())
+        assertThat(new HandEdits(live, result, result, LastApplied.NOTHING).lost())
                 .map(Object::toString)
                 .containsExactly("spec.replicas (set by kubectl-edit)");
     }

@@ -5,7 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import deploy.model.KubeObject;
 import deploy.yaml.Yaml;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class HandEditsTest {
     private static final String LIVE = """
@@ -29,7 +33,30 @@ class HandEditsTest {
         return new HandEdits(
                 object(LIVE.formatted(manager)),
                 object("spec: {selector: {app: web}, env: [{name: A, value: a}]}"),
-                object(LIVE.formatted(manager).replace("edited", "a")));
+                object(LIVE.formatted(manager).replace("edited", "a")),
+                LastApplied.NOTHING);
+    }
+
+    /** `kubectl scale --replicas=0` leaves replicas without a field manager. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            scaled to zero          | {replicas: 3}          | {replicas: 0} | {replicas: 3}          | spec.replicas
+            a false that is stored  | {automount: false}     | {}            | {automount: false}     | spec.automount
+            a false that is dropped | {anyFlag: false}       | {}            | {anyFlag: true}        |
+            an unknown field        | {typo: 1}              | {}            | {}                     |
+            a new field             | {}                     | {}            | {replicas: 3}          |
+            the chart's own change  | {replicas: 3}          | {replicas: 3} | {replicas: 4}          |
+            filled by the server    | {clusterIP: ''}        | {clusterIP: a} | {clusterIP: b}        |
+            rewritten by admission  | {image: a}             | {image: mirror/a} | {image: b}         |
+            """)
+    void anEditWithoutAFieldManagerShowsAgainstWhatWasLastApplied(
+            String name, String applied, String live, String target, @Nullable String path) {
+        String managers = "metadata: {managedFields: [{manager: helm, fieldsV1: {'f:spec': {'f:image': {}}}}]}\n";
+        KubeObject next = object("spec: " + target);
+        LastApplied last = new LastApplied(List.of(object("spec: " + applied).json()));
+
+        assertThat(new HandEdits(object(managers + "spec: " + live), next, next, last).lost())
+                .isEqualTo(path == null ? List.of() : List.of(new Overwrite(path, "", true)));
     }
 
     private static KubeObject object(String yaml) {
