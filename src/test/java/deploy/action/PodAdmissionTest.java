@@ -1,5 +1,6 @@
 package deploy.action;
 
+import static deploy.fake.ChartObjects.crd;
 import static deploy.fake.ChartObjects.deployment;
 import static deploy.fake.ChartObjects.hook;
 import static deploy.fake.ChartObjects.inNamespace;
@@ -119,6 +120,9 @@ class PodAdmissionTest {
         refuse("job2", SECURITY);
         cluster.upgrade(chart(NEW, nightly.replace("job1", "job2"))).fails().says(REFUSED);
 
+        String suspended = merged(nightly.replace("job1", "job2"), "spec: {jobTemplate: {spec: {suspend: true}}}");
+        cluster.plan(chart(NEW, suspended)).succeeds();
+
         refuse("job1", SECURITY);
 
         cluster.upgrade(chart(NEW, nightly.replace("job1", "job2"))).succeeds().says(REFUSED);
@@ -148,17 +152,103 @@ class PodAdmissionTest {
         refuse("v2", SECURITY);
 
         cluster.plan(chart(OLD, next)).fails();
+        cluster.plan(chart(OLD, merged(next, "spec: {template: {spec: {affinity: {nodeAffinity: {}}}}}")))
+                .succeeds();
         cluster.plan(chart(OLD, merged(next, "spec: {template: {spec: {nodeSelector: {os: windows}}}}")))
                 .succeeds()
                 .says(REFUSED);
     }
 
     @Test
-    void theTrialAndTheReadsGoBesideTheDryRun() {
-        // None of the three is answered until all have been sent.
-        Phaser together = new Phaser(3);
+    void theErrorNamesTheFlagThatGetsPastIt() {
+        refuse("v2", SECURITY);
+
+        cluster.upgrade(chart(NEW)).fails().says("add --skip Deployment/web");
+        cluster.upgrade(chart(NEW), "--skip", "Deployment/web").succeeds();
+    }
+
+    @Test
+    void theTrialPodHasWhatAdmissionWritesIntoTheWorkload() {
+        String hardened =
+                cluster.get("Deployment/web").json().toString().replace("\"image\":\"v1\"", "\"image\":\"hardened\"");
+        cluster.always(call -> call.isDryRun() && call.kind().equals("Deployment"), RequestFault.answer(hardened));
+        refuse("v2", SECURITY);
+        cluster.plan(chart(NEW)).succeeds();
+
+        refuse("hardened", SECURITY);
+        cluster.plan(chart(NEW)).fails().says(REFUSED);
+    }
+
+    @Test
+    void withoutTheWorkloadsOwnDryRunARefusalOnlyWarns() {
         cluster.always(
-                call -> (call.isDryRun() && call.kind().matches("Pod|Deployment"))
+                call -> call.isDryRun() && call.kind().equals("Deployment"),
+                RequestFault.status(
+                        400, "BadRequest", "admission webhook \"harden.example.com\" does not support dry run"));
+        refuse("v2", SECURITY);
+
+        cluster.upgrade(chart(NEW)).succeeds().says(REFUSED);
+    }
+
+    @Test
+    void onOpenShiftARefusalOnlyWarns() {
+        cluster.create(crd("SecurityContextConstraints").replace("example.com", "security.openshift.io"));
+        refuse("v2", SECURITY);
+
+        cluster.upgrade(chart(NEW)).succeeds().says(REFUSED);
+    }
+
+    @Test
+    void aPolicyThatReadsWhoAsksOnlyWarns() {
+        cluster.always(call -> call.toString().contains("validatingadmissionpolicies"), RequestFault.answer("""
+                {"metadata": {}, "spec": {"matchConditions": [{"expression": "request.userInfo.username != 'x'"}]}}
+                """));
+        refuse("v2", "ValidatingAdmissionPolicy 'p' with binding 'p' denied request: no");
+
+        cluster.upgrade(chart(NEW)).succeeds().says(REFUSED);
+    }
+
+    @Test
+    void aWebhookThatLooksUpThePodsOwnerIsAskedWithoutOne() {
+        cluster.always(
+                call -> isTrial(call) && call.body().path("metadata").has("ownerReferences"),
+                RequestFault.refuse("workload owner not found"));
+        passesQuietly(NEW, deployment("new", "v1"));
+
+        refuse("v3", SECURITY);
+        cluster.upgrade(chart(deployment("web", "v3"), deployment("new", "v1")))
+                .fails()
+                .says(SECURITY);
+    }
+
+    @Test
+    void theTrialPodHasTheLabelsThatItsControllerAdds() {
+        String nightly = object("batch/v1", "CronJob", "nightly", """
+                spec:
+                  jobTemplate: {spec: {completionMode: Indexed, template: {spec: {containers: [{name: main, image: v1}]}}}}
+                """);
+        String db = merged(statefulSet("db", "v1"), "spec: {ordinals: {start: 5}}");
+
+        FakeRun run = cluster.plan(chart(OLD, nightly, db)).succeeds();
+
+        assertThat(run.requests())
+                .filteredOn(PodAdmissionTest::isTrial)
+                .flatMap(call -> Json.strings(call.body(), "/metadata/labels").entrySet())
+                .map(Object::toString)
+                .contains(
+                        "job-name=nightly",
+                        "batch.kubernetes.io/job-name=nightly",
+                        "batch.kubernetes.io/job-completion-index=0",
+                        "statefulset.kubernetes.io/pod-name=db-6",
+                        "apps.kubernetes.io/pod-index=6");
+    }
+
+    @Test
+    void theReadsGoBesideTheDryRun() {
+        // Neither is answered until both have been sent.
+        Phaser together = new Phaser(2);
+        cluster.always(
+                call -> (call.isDryRun() && call.kind().equals("Deployment"))
                         || call.ref().equals("PersistentVolumeClaim/disk"),
                 RequestFault.precededBy(together::arriveAndAwaitAdvance));
 
@@ -216,9 +306,10 @@ class PodAdmissionTest {
                 .findFirst()
                 .orElseThrow()
                 .body();
-        assertThat(pod.path("spec").propertyNames()).containsExactly("containers", "volumes");
+        assertThat(pod.path("spec").propertyNames()).containsExactly("containers", "hostname", "subdomain", "volumes");
+        assertThat(Json.text(pod, "/metadata/name")).isEqualTo("db-1");
         assertThat(Json.text(pod, "/spec/volumes/0/persistentVolumeClaim/claimName"))
-                .isEqualTo("data-db-0");
+                .isEqualTo("data-db-1");
         assertThat(Json.text(pod, "/metadata/ownerReferences/0/kind")).isEqualTo("StatefulSet");
     }
 

@@ -1,5 +1,7 @@
 package deploy.action;
 
+import static deploy.fake.ChartObjects.annotated;
+import static deploy.fake.ChartObjects.configMap;
 import static deploy.fake.ChartObjects.crd;
 import static deploy.fake.ChartObjects.custom;
 import static deploy.fake.ChartObjects.deployment;
@@ -20,11 +22,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** An Ingress or HTTPRoute that would lose a backend, and the healthy releases that look like it. */
 class RouteChecksTest {
     private static final String WEB = service("web", 80);
+    private static final String PODS = deployment("web", "v1");
 
     @RegisterExtension
     final FakeCluster cluster = new FakeCluster();
@@ -64,10 +68,12 @@ class RouteChecksTest {
     @ValueSource(strings = {"Ingress", "HTTPRoute"})
     void aLostServiceOrPortIsRefused(String kind) {
         String door = route(kind, "web", 80);
-        upgrade(WEB, door).succeeds();
+        upgrade(WEB, PODS, door).succeeds();
 
         upgrade(service("web", 81), door).fails().says(kind + "/door", "Service/web would have no port 80");
-        upgrade(service("site", 80), door).fails().says("Service/web leaves the chart");
+        upgrade(service("site", 80), PODS, door)
+                .fails()
+                .says("Service/web leaves the chart", "--skip " + kind + "/door");
         upgrade(WEB, route(kind, "web", 8080)).fails().says("Service/web would have no port 8080");
         upgrade(WEB, route(kind, "wbe", 80)).fails().says("Service/wbe is neither in the chart nor in the cluster");
 
@@ -137,9 +143,65 @@ class RouteChecksTest {
         upgrade(WEB, service("api", 80), deployment("api", "v1"), door).succeeds();
 
         upgrade(WEB, deployment("api", "v1"), door).fails().says("Service/api leaves the chart");
-        upgrade(WEB, service("next", 80), deployment("next", "v1"), door).fails();
-        upgrade(door).fails();
-        upgrade(WEB, door).succeeds().says("Service/api leaves the chart");
+        String stopped = merged(deployment("api", "v1"), "spec: {replicas: 0}");
+        cluster.plan(chart(WEB, stopped, door)).succeeds().says("Service/api leaves the chart");
+        cluster.plan(chart(WEB, service("next", 80), deployment("next", "v1"), door))
+                .succeeds()
+                .says("Service/api leaves");
+        upgrade(door).succeeds().says("leaves the chart");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Ingress", "HTTPRoute"})
+    void anAppThatMovesToAReleaseStillToComeOnlyWarns(String kind) {
+        upgrade(WEB, PODS, route(kind, "web", 80)).succeeds();
+
+        upgrade(route(kind, "theirs", 80)).succeeds().says("Service/theirs is neither in the chart nor in the cluster");
+    }
+
+    @Test
+    void aNewPathHasNoControlEvenIfAnotherPathGoes() {
+        String door = object(
+                "networking.k8s.io/v1",
+                "Ingress",
+                "door",
+                "spec: {rules: [{http: {paths: [{path: %s, backend: {service: {name: %s, port: {number: 80}}}}]}}]}");
+        upgrade(WEB, door.formatted("/old", "web")).succeeds();
+
+        upgrade(WEB, door.formatted("/old", "later")).fails();
+        upgrade(WEB, door.formatted("/new", "later")).succeeds().says("Service/later is neither");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Ingress, 0", "HTTPRoute, 1"})
+    void anIngressMayReachAServiceByItsTargetPort(String kind, int exitCode) {
+        upgrade(WEB, route(kind, "web", 80)).succeeds();
+
+        FakeRun run = upgrade(merged(WEB, "spec: {ports: [{port: 8080, targetPort: 80}]}"), route(kind, "web", 80));
+
+        assertThat(run.says("would have no port 80").exitCode()).isEqualTo(exitCode);
+    }
+
+    @Test
+    void aRedirectNeedsNoBackend() {
+        String door = ingress("web", "number: 80");
+        upgrade(WEB, PODS, door).succeeds();
+
+        upgrade(PODS, annotated(door, "nginx.ingress.kubernetes.io/permanent-redirect", "https://a.test"))
+                .succeeds();
+    }
+
+    @Test
+    void aServiceWithAnOwnerMayBeMadeAgain() {
+        upgrade(WEB, PODS, ingress("web", "number: 80")).succeeds();
+        cluster.create(configMap("owner", "1"));
+        cluster.edit(
+                "Service/web",
+                "operator",
+                "metadata: {ownerReferences: [{kind: ConfigMap, name: owner, uid: %s}]}"
+                        .formatted(cluster.get("ConfigMap/owner").uid()));
+
+        upgrade(PODS, ingress("web", "number: 80")).succeeds().says("Service/web leaves the chart");
     }
 
     @Test

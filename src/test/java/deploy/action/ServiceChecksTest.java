@@ -60,6 +60,12 @@ class ServiceChecksTest {
         cluster.upgrade(chart(WEB, FRONT)).succeeds();
     }
 
+    private void answerAccessReviews(boolean allowed) {
+        cluster.always(
+                call -> call.toString().contains("accessreviews"),
+                RequestFault.answer("{\"metadata\": {}, \"status\": {\"allowed\": %s}}".formatted(allowed)));
+    }
+
     static Stream<Arguments> faults() {
         return Stream.of(
                 arguments("no pod would match its selector app=wbe", chart(WEB, TYPO)),
@@ -72,6 +78,7 @@ class ServiceChecksTest {
     @ParameterizedTest(name = "{0}")
     @MethodSource("faults")
     void aCertainLossIsRefusedWithNothingChanged(String why, FakeChart next) {
+        answerAccessReviews(false);
         cluster.plan(next).fails().says(why);
 
         FakeRun run = cluster.upgrade(next)
@@ -79,6 +86,90 @@ class ServiceChecksTest {
                 .says("Service/front: it would lose all its endpoints while Deployment/web stays", why);
 
         assertThat(run.changes()).isEmpty();
+        run.says("add --skip Service/front");
+        cluster.upgrade(next, "--skip", "Service/front").succeeds();
+    }
+
+    @Test
+    void aHeadlessServiceKeepsItsAddressesWithoutItsPort() {
+        String peers = merged(FRONT, "{metadata: {name: peers}, spec: {clusterIP: None}}");
+        cluster.upgrade(chart(WEB, peers)).succeeds();
+
+        cluster.plan(chart(web("green", "http"), peers)).fails().says("tier=blue");
+        cluster.upgrade(chart(web("blue", "www"), peers)).succeeds().says("one of its ports would have no endpoints");
+    }
+
+    @Test
+    void aSidecarThatIsSwitchedOffMayLeaveItsServiceBehind() {
+        String exporter = """
+                spec:
+                  template:
+                    spec:
+                      containers:
+                        - {name: main, image: v1, ports: [{name: http, containerPort: 80}]}
+                        - {name: exporter, image: v1, ports: [{name: metrics, containerPort: 9100}]}
+                """;
+        cluster.upgrade(chart(merged(WEB, exporter), front("app: web", "metrics")))
+                .succeeds();
+
+        cluster.upgrade(chart(WEB, front("app: web", "metrics"))).succeeds().says("it would lose all its endpoints");
+    }
+
+    @Test
+    void aServiceMayHandItsPodsToAnother() {
+        String live = merged(FRONT, "metadata: {name: live}");
+        cluster.upgrade(chart(WEB, FRONT, live.replace("blue", "green"))).succeeds();
+
+        cluster.upgrade(chart(WEB, FRONT.replace("blue", "green"), live))
+                .succeeds()
+                .says("Service/front: it would lose");
+    }
+
+    @Test
+    void podsMayLeaveOneOfTwoServicesAsAPromotedCanaryDoes() {
+        String all = merged(front("app: web", "http"), "metadata: {name: all}");
+        cluster.upgrade(chart(WEB, FRONT, all)).succeeds();
+
+        cluster.plan(chart(WEB, TYPO, all)).fails();
+        cluster.upgrade(chart(web("green", "http"), FRONT, all)).succeeds().says("Service/front: it would lose");
+    }
+
+    @Test
+    void pointingAtAnotherReleasesDaemonSetWithoutPodsIsFine() {
+        cluster.create(merged(deployment("edge", "v1"), "kind: DaemonSet"));
+
+        assertThat(cluster.upgrade(chart(WEB, front("app: edge", "80")))
+                        .succeeds()
+                        .stderr())
+                .doesNotContain("endpoints");
+    }
+
+    @Test
+    void podsMayLabelThemselvesThroughARoleFromOutsideTheRelease() {
+        answerAccessReviews(true);
+
+        cluster.upgrade(chart(WEB, front("app: web, role: leader", "http")))
+                .succeeds()
+                .says("it would lose all");
+    }
+
+    @Test
+    void withoutATrialPodAWebhookMayAddAPortThatNoTemplateHad() {
+        FakeChart next = chart(web("blue", "www"), front("app: web", "proxy"));
+        cluster.plan(next).fails();
+        cluster.deny("create", "Pod");
+
+        cluster.plan(chart(web("blue", "www"), FRONT)).fails();
+        cluster.upgrade(next).succeeds().says("it would lose all its endpoints");
+    }
+
+    @Test
+    void aSelectorCountsAsAdmissionLeavesIt() {
+        cluster.always(
+                call -> call.isDryRun() && call.kind().equals("Service"),
+                RequestFault.answer(cluster.get("Service/front").json().toString()));
+
+        cluster.plan(chart(WEB, TYPO)).succeeds();
     }
 
     static Stream<Arguments> healthy() {
@@ -189,6 +280,7 @@ class ServiceChecksTest {
         String labelling = merged(rollout, "spec: {strategy: {canary: {stableMetadata: {labels: {role: stable}}}}}");
         String stable = front("app: web, role: stable", "http");
 
+        answerAccessReviews(false);
         cluster.plan(chart(rollout, stable)).fails().says("while Rollout/shop stays");
         cluster.plan(chart(labelling, stable)).succeeds();
     }
@@ -217,9 +309,7 @@ class ServiceChecksTest {
 
     @Test
     void theRefusalComesBeforeAHookThatCannotCureIt() {
-        cluster.always(
-                call -> call.toString().contains("accessreviews"),
-                RequestFault.answer("{\"metadata\": {}, \"status\": {\"allowed\": false}}"));
+        answerAccessReviews(false);
 
         FakeRun run = cluster.upgrade(chart(WEB, TYPO, hook("pre-upgrade", job("migrate", "v1"))));
 

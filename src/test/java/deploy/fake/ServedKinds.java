@@ -23,6 +23,7 @@ final class ServedKinds {
                     builtIn("policy/v1", true, true, "PodDisruptionBudget"),
                     builtIn("networking.k8s.io/v1", true, true, "Ingress"),
                     builtIn("networking.k8s.io/v1", true, false, "NetworkPolicy"),
+                    builtIn("networking.k8s.io/v1", false, false, "IngressClass"),
                     builtIn("discovery.k8s.io/v1", true, false, "EndpointSlice"),
                     builtIn("rbac.authorization.k8s.io/v1", true, false, "Role RoleBinding"),
                     builtIn("rbac.authorization.k8s.io/v1", false, false, "ClusterRole ClusterRoleBinding"),

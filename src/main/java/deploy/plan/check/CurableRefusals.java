@@ -10,6 +10,7 @@ import deploy.model.ObjectId;
 import deploy.plan.Operation;
 import deploy.plan.fields.ObjectChange;
 import deploy.release.OwnWebhooks;
+import deploy.util.Json;
 import deploy.util.Lists;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,6 +21,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** Tells whether the rest of a plan may cure what the server's dry run refused. Such a write is judged when it is applied. */
 final class CurableRefusals {
@@ -30,6 +32,10 @@ final class CurableRefusals {
     private final List<KubeObject> changing;
 
     private final List<KubeObject> changingCrds;
+
+    /** The subjects of the release's bindings, if the release changes any role or binding. */
+    private final List<JsonNode> newlyEntitled;
+
     private final List<KubeObject> deletedFirst;
     private final Function<ApiException, Optional<String>> paramKind;
 
@@ -48,19 +54,34 @@ final class CurableRefusals {
         List<ObjectChange> newSpecs = Lists.filter(writes, each -> each.changes("/spec") || each.isTerminating());
         this.changing = Lists.concat(earlier, Lists.map(newSpecs, ObjectChange::desired));
         this.changingCrds = Lists.filter(changing, object -> object.is("CustomResourceDefinition"));
+        List<KubeObject> declared = Lists.concat(earlier, Lists.map(changes, ObjectChange::desired));
+        boolean changesRbac = Lists.any(earlier, CurableRefusals::isRbac)
+                || Lists.any(
+                        writes,
+                        each -> isRbac(each.desired()) && (each.changes("/rules") || each.changes("/subjects")));
+        this.newlyEntitled = changesRbac
+                ? Lists.flatMap(Lists.filter(declared, CurableRefusals::isRbac), binding -> binding.items("/subjects"))
+                : List.of();
         this.deletedFirst = deletedFirst;
         this.paramKind = paramKind;
     }
 
-    /** A policy, unlike a webhook, sees no other object than its parameters. Empty without the right to read policies. */
-    static Optional<String> paramKind(KubeClient client, ApiException denial) {
+    private static boolean isRbac(KubeObject object) {
+        return object.isAny("Role", "ClusterRole", "RoleBinding", "ClusterRoleBinding");
+    }
+
+    /** The ValidatingAdmissionPolicy behind a denial. Empty for a webhook's, and without the right to read policies. */
+    static Optional<KubeObject> policyBehind(KubeClient client, ApiException denial) {
         try {
-            return denial.admissionName()
-                    .flatMap(name -> client.get(ApiResource.ADMISSION_POLICIES, "", name))
-                    .map(policy -> policy.text("/spec/paramKind/kind"));
+            return denial.admissionName().flatMap(name -> client.get(ApiResource.ADMISSION_POLICIES, "", name));
         } catch (ApiException cannotSee) {
             return Optional.empty();
         }
+    }
+
+    /** A policy, unlike a webhook, sees no other object than its parameters. */
+    static Optional<String> paramKind(KubeClient client, ApiException denial) {
+        return policyBehind(client, denial).map(policy -> policy.text("/spec/paramKind/kind"));
     }
 
     /** Whether the plan creates or changes the CRD of this object's kind. */
@@ -75,7 +96,8 @@ final class CurableRefusals {
         boolean newLimits = others(id).anyMatch(other -> other.is("ResourceQuota") || other.is("LimitRange"));
         return switch (error.reason()) {
             case WEBHOOK_UNAVAILABLE, DRY_RUN_UNSUPPORTED -> true;
-            case NAMESPACE_NOT_FOUND, NAMESPACE_TERMINATING, RBAC_DENIED -> newNamespace;
+            case NAMESPACE_NOT_FOUND, NAMESPACE_TERMINATING -> newNamespace;
+            case RBAC_DENIED -> newNamespace || Lists.any(newlyEntitled, subject -> mayBeDenied(subject, error));
             case QUOTA_EXCEEDED, QUOTA_REQUIREMENT ->
                 newLimits || givingWay(id).findAny().isPresent();
             case ALREADY_ALLOCATED -> Lists.any(Services.addresses(refused.desired()), addressesOfOthers(id)::contains);
@@ -84,9 +106,27 @@ final class CurableRefusals {
                 newNamespace
                         || newLimits
                         || (id.is("PriorityClass") && givingWay(id).findAny().isPresent())
+                        || changesStorageClassOf(refused.after())
                         || others(id).anyMatch(other -> isNamed(other, id, error));
             default -> false;
         };
+    }
+
+    /** The denial names the user, but not the user's groups. */
+    private static boolean mayBeDenied(JsonNode subject, ApiException denial) {
+        String kind = Json.text(subject, "/kind");
+        String name = (kind.equals("User") ? "User \"" : ":") + Json.text(subject, "/name") + "\" cannot ";
+        return kind.equals("Group") || denial.messageWithoutSubject().contains(name);
+    }
+
+    /** The server refuses to grow a PVC until its StorageClass allows that, and does not name the class. */
+    private boolean changesStorageClassOf(KubeObject pvc) {
+        return pvc.is("PersistentVolumeClaim")
+                && Lists.any(
+                        writes,
+                        each -> each.id().is("StorageClass")
+                                && each.id().name().equals(pvc.text("/spec/storageClassName"))
+                                && each.changes("/allowVolumeExpansion"));
     }
 
     /** A policy sees only its parameters. A webhook may look at anything, as one does that wants a PDB for each Deployment. */

@@ -48,6 +48,7 @@ final class DryRun {
     private final HookAccess preHooks;
     private final Set<ObjectId> inTheWay = ConcurrentHashMap.newKeySet();
     private final Set<String> warnings = ConcurrentHashMap.newKeySet();
+    private final Map<ObjectId, KubeObject> admitted = new ConcurrentHashMap<>();
 
     DryRun(KubeClient client, Recreation recreation, Plan plan, PlannedState state) {
         this.client = client;
@@ -87,6 +88,11 @@ final class DryRun {
         return plan.with(operations).withFaults(faults).withWarnings(List.copyOf(warnings));
     }
 
+    /** Each object whose write {@link #check()} found possible, with what admission has written into it. */
+    Map<ObjectId, KubeObject> admitted() {
+        return admitted;
+    }
+
     private Write check(Write write) {
         ObjectChange change = write.change();
         if (write instanceof Unchanged || write instanceof Replace) {
@@ -104,6 +110,9 @@ final class DryRun {
         }
         try {
             KubeObject result = new WriteRequest(client, change).dryRun();
+            if (!crdChanges) {
+                admitted.put(change.id(), result);
+            }
             if (crdChanges || change.live().isEmpty()) {
                 return crdChanges ? afterCrd : write;
             }
@@ -192,16 +201,22 @@ final class DryRun {
         ObjectChange change = refusal.change();
         boolean grows = Recreation.onlyGrowsPvcs(change);
         boolean unbound = !BoundPvcs.isBound(change.live().orElseThrow());
-        if (recreation.check(change, unbound) instanceof Recreation.Impossible impossible) {
+        Recreation.Outcome outcome = recreation.check(change, unbound);
+        if (outcome instanceof Recreation.Impossible impossible) {
             String wayOut = refusal.needsNewPvc() ? ". Give the new claim another name, or delete this one first" : "";
             String joint = grows ? "; " : "; it is never recreated, since ";
             return new Refused(change, refusal.describe() + joint + impossible.why() + wayOut);
         }
-        if (grows) {
-            return new Replace(change, "its claims grow, and its pods keep running");
+        if (!grows && !change.policy().recreateOnImmutable()) {
+            return new Refused(change, refusal.describe() + "; --recreate-on-immutable deletes and creates it");
         }
-        return change.policy().recreateOnImmutable()
-                ? new Replace(change, refusal.describe())
-                : new Refused(change, refusal.describe() + "; --recreate-on-immutable deletes and creates it");
+        KubeObject successor = ((Recreation.Possible) outcome).successor().desired();
+        Optional<String> conflict = change.othersFields(successor).conflict(change.mode());
+        if (conflict.isPresent()) {
+            return new Refused(change, conflict.get());
+        }
+        // The server returns no object for a name that is taken. The merged one has what admission wrote last time.
+        admitted.put(change.id(), change.after());
+        return new Replace(change, grows ? "its claims grow, and its pods keep running" : refusal.describe());
     }
 }

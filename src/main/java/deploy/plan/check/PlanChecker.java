@@ -25,7 +25,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** Checks a plan against the cluster: the server's dry run, and beside it the checks of Services, routes and pods. */
+/** Checks a plan against the cluster: the server's dry run, and then the checks of Services, routes and pods. */
 public record PlanChecker(RunContext context, PlanOptions options, DeletionGuard guard) {
     /** @param unchecked what could not be checked, and why */
     public record ReadOnlyResult(Plan plan, List<String> unchecked) {}
@@ -33,17 +33,28 @@ public record PlanChecker(RunContext context, PlanOptions options, DeletionGuard
     /** Returns the plan with the server's answers, and with every fault and warning that was found. */
     public Plan check(Plan plan) {
         PlannedState state = state(plan);
-        return withChecks(state, () -> dryRun(plan, state));
+        Checks checks = checks();
+        Supplier<List<CheckResult>> references = Parallel.start(() -> checks.missingReferences(state));
+        DryRun dryRun = newDryRun(plan, state);
+        Plan tried = dryRun.check();
+        return withResults(tried, Lists.concat(checks.all(state.admittedAs(dryRun.admitted())), references.get()));
     }
 
-    /** Runs only the dry run, since no other check may block a rollback or an uninstall. */
+    /** Runs the dry run and adds the warnings of an outage. No other check may block a rollback or an uninstall. */
     public Plan dryRun(Plan plan) {
-        return dryRun(plan, state(plan));
+        PlannedState state = state(plan);
+        DryRun dryRun = newDryRun(plan, state);
+        Plan tried = dryRun.check();
+        return withResults(tried, checks().warnings(state.admittedAs(dryRun.admitted())));
     }
 
-    private Plan dryRun(Plan plan, PlannedState state) {
+    private DryRun newDryRun(Plan plan, PlannedState state) {
         KubeClient client = context.cluster().withoutRetryOn(ApiException::isWebhookDown);
-        return new DryRun(client, new Recreation(context, guard), plan, state).check();
+        return new DryRun(client, new Recreation(context, guard), plan, state);
+    }
+
+    private Checks checks() {
+        return new Checks(context.cluster().withoutRetry().withoutWarnings(), context.discovery());
     }
 
     /** Checks for an account that may only read. There is no dry run, since that needs the right to write. */
@@ -59,7 +70,11 @@ public record PlanChecker(RunContext context, PlanOptions options, DeletionGuard
         if (!unreadable.isEmpty()) {
             unchecked.add("This account may not read " + Words.some(unreadable) + ", where any change is not shown.");
         }
-        return new ReadOnlyResult(isRollback ? local : withChecks(state(local), () -> local), unchecked);
+        PlannedState state = state(local);
+        List<CheckResult> results = isRollback
+                ? checks().warnings(state)
+                : Lists.concat(checks().all(state), checks().missingReferences(state));
+        return new ReadOnlyResult(withResults(local, results), unchecked);
     }
 
     /** The objects whose fault or refusal comes from the account not being allowed to read them. */
@@ -83,15 +98,12 @@ public record PlanChecker(RunContext context, PlanOptions options, DeletionGuard
                 Lists.map(Lists.filter(changes, each -> !unreadable.contains(each.id())), Write::of));
     }
 
-    private Plan withChecks(PlannedState state, Supplier<Plan> trial) {
-        Supplier<List<CheckResult>> checks =
-                Parallel.start(() -> new Checks(context.cluster().withoutRetry().withoutWarnings()).run(state));
-        Plan tried = trial.get();
+    private static Plan withResults(Plan tried, List<CheckResult> results) {
         Map<ObjectId, String> faults = new LinkedHashMap<>();
         List<String> warnings = new ArrayList<>();
-        for (CheckResult result : checks.get()) {
+        for (CheckResult result : results) {
             if (result.certain()) {
-                faults.put(result.id(), result.message());
+                faults.put(result.id(), result.message() + ". To apply it anyway, add --skip " + result.id());
             } else {
                 warnings.add(result.id() + ": " + result.message());
             }

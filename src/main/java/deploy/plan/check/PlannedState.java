@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -26,13 +27,15 @@ import java.util.stream.Stream;
  * @param earlier what goes in before the manifest: a Namespace, crds/, and the objects of pre hooks
  * @param postHooks the objects of the hooks that run after the apply
  * @param leaving the live objects that this revision drops
+ * @param admitted the objects that the server's dry run has accepted
  */
 record PlannedState(
         Map<ObjectId, ObjectChange> byId,
         List<KubeObject> earlier,
         List<KubeObject> postHooks,
         List<KubeObject> leaving,
-        HookAccess preHooks) {
+        HookAccess preHooks,
+        Set<ObjectId> admitted) {
     static PlannedState of(Plan plan, List<KubeObject> postHooks, KubeClient client) {
         List<KubeObject> preHooks = plan.hookObjects(Phase.PRE);
         List<KubeObject> earlier = Lists.concat(
@@ -46,7 +49,24 @@ record PlannedState(
                 live -> !release.wasRetained(live.id()) && !(live.is("Service") && skipped.test(live)));
         Map<ObjectId, ObjectChange> byId = new LinkedHashMap<>();
         plan.changes().forEach(change -> byId.putIfAbsent(change.id(), change));
-        return new PlannedState(byId, earlier, postHooks, leaving, new HookAccess(client.withoutRetry(), preHooks));
+        return new PlannedState(
+                byId, earlier, postHooks, leaving, new HookAccess(client.withoutRetry(), preHooks), Set.of());
+    }
+
+    /** The same state, with these objects as the server's dry run returned them. */
+    PlannedState admittedAs(Map<ObjectId, KubeObject> answers) {
+        Map<ObjectId, ObjectChange> changes = new LinkedHashMap<>(byId);
+        answers.forEach((id, answer) -> changes.computeIfPresent(id, (key, change) -> change.admittedAs(answer)));
+        return new PlannedState(changes, earlier, postHooks, leaving, preHooks, Set.copyOf(answers.keySet()));
+    }
+
+    /** The changes that the user has not taken out of the checks. */
+    List<ObjectChange> checked() {
+        return Lists.filter(changes(), each -> !each.policy().skip());
+    }
+
+    boolean writesNothing() {
+        return leaving.isEmpty() && Lists.none(changes(), each -> each.changes(""));
     }
 
     /** The objects of this kind that are not the release's; none if they cannot be listed. */

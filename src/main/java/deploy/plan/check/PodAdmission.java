@@ -1,9 +1,9 @@
 package deploy.plan.check;
 
-import deploy.argo.Rollouts;
 import deploy.graph.Workload;
 import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
+import deploy.kube.Discovery;
 import deploy.kube.KubeClient;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
@@ -13,15 +13,28 @@ import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Finds a workload whose new pods admission would refuse. The workload's own dry run does not show that. */
-record PodAdmission(KubeClient client, PlannedState planned) {
+record PodAdmission(KubeClient client, Discovery discovery, PlannedState planned) {
     /** @param pod as the server would store it */
-    record Result(Optional<KubeObject> pod, Optional<CheckResult> finding) {}
+    record Result(ObjectId workload, Optional<KubeObject> pod, Optional<CheckResult> finding) {}
+
+    /**
+     * The server's answer to one trial pod.
+     *
+     * @param controlled whether it refused the pod, and admitted one of the workload's present template
+     */
+    private record Answer(Optional<KubeObject> pod, Optional<Refusal> refusal, boolean controlled) {
+        boolean isConclusive() {
+            return pod.isPresent() || controlled;
+        }
+    }
+
+    private record Refusal(Refuser refuser, ApiException error) {}
 
     /** The admission plugin that refuses a pod. The plugins have no error codes, so their messages tell them apart. */
     private enum Refuser {
@@ -57,21 +70,42 @@ record PodAdmission(KubeClient client, PlannedState planned) {
     }
 
     Result check(ObjectChange workload) {
-        TrialPod trial = TrialPod.of(workload.workload().orElseThrow(), planned);
+        Answer answer = ask(workload, UnaryOperator.identity());
+        // A webhook may look up the pod's owner, as Kueue's does, and the trial pod's owner does not exist.
+        if (!answer.isConclusive()
+                && answer.refusal()
+                        .filter(each -> each.refuser() == Refuser.POLICY)
+                        .isPresent()) {
+            Answer bare = ask(workload, TrialPod::withoutOwner);
+            return result(workload, bare.isConclusive() ? bare : answer);
+        }
+        return result(workload, answer);
+    }
+
+    private Answer ask(ObjectChange workload, UnaryOperator<TrialPod> shape) {
+        TrialPod trial = shape.apply(TrialPod.of(workload.workload().orElseThrow(), planned));
         try {
-            return new Result(Optional.of(submit(trial)), Optional.empty());
+            return new Answer(Optional.of(submit(trial)), Optional.empty(), false);
         } catch (ApiException error) {
-            return new Result(Optional.empty(), judge(workload, trial, error));
+            Optional<Refusal> refusal = Refuser.of(error)
+                    .filter(refuser -> trial.exact() || refuser == Refuser.POD_SECURITY || isLimitRange(refuser, error))
+                    .filter(refuser -> !releaseMayCure(refuser, workload, error))
+                    .map(refuser -> new Refusal(refuser, error));
+            boolean controlled = refusal.isPresent()
+                    && workload.liveWorkload()
+                            .filter(present -> isAdmitted(shape.apply(TrialPod.of(present, planned))))
+                            .isPresent();
+            return new Answer(Optional.empty(), refusal, controlled);
         }
     }
 
-    private Optional<CheckResult> judge(ObjectChange workload, TrialPod trial, ApiException error) {
-        String why = Words.clip(error.messageWithoutSubject().replaceAll("\\s*\n\\s*", "; "), 1000);
-        return Refuser.of(error)
-                .filter(refuser -> trial.exact() || refuser == Refuser.POD_SECURITY || isLimitRange(refuser, error))
-                .filter(refuser -> !releaseMayCure(refuser, workload, error))
-                .map(refuser -> new CheckResult(
-                        workload.id(), "its new pods would be refused: " + why, isCertain(refuser, workload)));
+    private Result result(ObjectChange workload, Answer answer) {
+        Optional<CheckResult> finding = answer.refusal().map(refusal -> {
+            String why = Words.clip(refusal.error().messageWithoutSubject().replaceAll("\\s*\n\\s*", "; "), 1000);
+            boolean certain = answer.controlled() && isCertain(refusal, workload);
+            return new CheckResult(workload.id(), "its new pods would be refused: " + why, certain);
+        });
+        return new Result(workload.id(), answer.pod(), finding);
     }
 
     /** A quota, unlike a LimitRange, may apply to some priority classes only. */
@@ -100,99 +134,52 @@ record PodAdmission(KubeClient client, PlannedState planned) {
                 };
     }
 
-    /** The refusal counts only if pods are due, and the present template passes the same test. */
-    private boolean isCertain(Refuser refuser, ObjectChange workload) {
+    /** Without the workload's own dry run, the trial pod lacks what admission would write into the template. */
+    private boolean isCertain(Refusal refusal, ObjectChange workload) {
         String namespace = workload.id().namespace();
         HookAccess preHooks = planned.preHooks();
         return makesPodsNow(workload)
+                && planned.admitted().contains(workload.id())
                 && !planned.instructsOperator()
-                && workload.liveWorkload().filter(this::isAdmitted).isPresent()
-                && switch (refuser) {
+                && !dependsOnWhoAsks(refusal)
+                && switch (refusal.refuser()) {
                     case POD_SECURITY -> !preHooks.mayWrite(ApiResource.NAMESPACES, namespace);
                     case LIMITS -> !preHooks.mayWrite(LIMIT_RANGES, namespace);
                     case MISSING_CLASS, POLICY -> !preHooks.mayCallTheApi(namespace);
                 };
     }
 
+    /** The trial is made as this account. OpenShift hardens a pod by who creates it, and a policy may exempt controllers. */
+    private boolean dependsOnWhoAsks(Refusal refusal) {
+        boolean readsUser = CurableRefusals.policyBehind(client, refusal.error())
+                .map(policy -> policy.at("/spec").toString())
+                .filter(spec -> spec.contains("userInfo") || spec.contains("authorizer"))
+                .isPresent();
+        return readsUser
+                || discovery
+                        .find("security.openshift.io/v1", "SecurityContextConstraints")
+                        .isPresent();
+    }
+
     /** A DaemonSet may be meant for nodes that do not exist. */
     private static boolean makesPodsNow(ObjectChange each) {
         boolean hasNodes = !each.id().is("DaemonSet")
                 || (each.after().number("/status/desiredNumberScheduled", 0) > 0
-                        && !each.changes("/spec/template/spec/nodeSelector"));
-        return each.id().is("CronJob") || (each.workload().orElseThrow().rollsPods() && hasNodes);
+                        && Stream.of("nodeSelector", "affinity/nodeAffinity", "tolerations")
+                                .noneMatch(field -> each.changes("/spec/template/spec/" + field)));
+        JsonNode job = each.after().at("/spec/jobTemplate/spec");
+        return each.id().is("CronJob")
+                ? !Json.flag(job, "/suspend") && Json.number(job, "/parallelism", 1) > 0
+                : each.workload().orElseThrow().rollsPods() && hasNodes;
     }
 
-    /** The quota is asked last, so a pod that it turns away has passed the policies. */
-    private boolean isAdmitted(Workload workload) {
+    /** The quota and the name are checked last, so a pod that they turn away has passed the policies. */
+    private boolean isAdmitted(TrialPod trial) {
         try {
-            submit(TrialPod.of(workload, planned));
+            submit(trial);
             return true;
         } catch (ApiException e) {
-            return e.isOverQuota();
-        }
-    }
-
-    /**
-     * A pod as a workload's controller would ask for it, for a server dry run.
-     *
-     * @param exact false if it goes without a service account or a class that only the release will bring
-     */
-    private record TrialPod(KubeObject pod, boolean exact) {
-        private static final String HASH = "dryrun";
-
-        static TrialPod of(Workload workload, PlannedState planned) {
-            KubeObject owner = workload.object();
-            ObjectNode pod = Json.object().put("apiVersion", "v1").put("kind", "Pod");
-            ObjectNode metadata = pod.putObject("metadata")
-                    .put("generateName", owner.name() + "-")
-                    .put("namespace", owner.namespace());
-            workload.podLabels().forEach(metadata.putObject("labels")::put);
-            Json.strings(workload.template(), "/metadata/annotations").forEach(metadata.putObject("annotations")::put);
-            addController(owner, metadata);
-            ObjectNode spec = ((ObjectNode) owner.podSpec()).deepCopy();
-            pod.set("spec", spec);
-            owner.items("/spec/volumeClaimTemplates").forEach(template -> addVolume(template, owner, spec));
-
-            ObjectNode whole = spec.deepCopy();
-            for (String field : List.of("serviceAccountName", "serviceAccount")) {
-                if (planned.brings(
-                        new ObjectId("", "ServiceAccount", owner.namespace(), Json.text(whole, "/" + field)))) {
-                    spec.remove(field);
-                }
-            }
-            if (planned.brings(
-                    new ObjectId("scheduling.k8s.io", "PriorityClass", "", Json.text(whole, "/priorityClassName")))) {
-                spec.remove("priorityClassName");
-            }
-            return new TrialPod(KubeObject.of(pod), spec.equals(whole));
-        }
-
-        /** Policies tell a controller's pod from a bare one by its owner and its labels. */
-        private static void addController(KubeObject owner, ObjectNode metadata) {
-            boolean throughReplicaSet = owner.is("Deployment") || Rollouts.is(owner.id());
-            metadata.putArray("ownerReferences")
-                    .addObject()
-                    .put("apiVersion", throughReplicaSet ? "apps/v1" : owner.apiVersion())
-                    .put("kind", throughReplicaSet ? "ReplicaSet" : owner.is("CronJob") ? "Job" : owner.kind())
-                    .put("name", throughReplicaSet ? owner.name() + "-" + HASH : owner.name())
-                    .put("uid", "00000000-0000-0000-0000-000000000000")
-                    .put("controller", true);
-            if (throughReplicaSet || owner.is("StatefulSet") || owner.is("DaemonSet")) {
-                metadata.withObjectProperty("labels")
-                        .put(throughReplicaSet ? "pod-template-hash" : "controller-revision-hash", HASH);
-            }
-        }
-
-        /** A StatefulSet's PVC takes the place of a volume of the same name. */
-        private static void addVolume(JsonNode template, KubeObject owner, ObjectNode spec) {
-            String name = Json.text(template, "/metadata/name");
-            ArrayNode volumes = Json.array().addAll(Json.items(spec, "/volumes"));
-            volumes.removeIf(volume -> Json.text(volume, "/name").equals(name));
-            volumes.addObject()
-                    .put("name", name)
-                    .putObject("persistentVolumeClaim")
-                    .put("claimName", name + "-" + owner.name() + "-0");
-            spec.set("volumes", volumes);
+            return e.isOverQuota() || e.reason() == ApiException.Reason.ALREADY_EXISTS;
         }
     }
 }

@@ -32,13 +32,20 @@ record PodLabelsAndPorts(Map<String, String> labels, Set<String> ports) {
 
     /** @param pod or a template */
     static PodLabelsAndPorts of(JsonNode pod) {
-        List<JsonNode> containers =
-                Lists.concat(Json.items(pod, "/spec/containers"), Json.items(pod, "/spec/initContainers"));
-        List<JsonNode> ports = Lists.flatMap(containers, container -> Json.items(container, "/ports"));
-        List<JsonNode> named =
-                Lists.filter(ports, port -> !Json.text(port, "/name").isEmpty());
-        Set<String> names = Set.copyOf(Lists.map(named, port -> portName(port, "/name")));
+        Set<String> names = Set.copyOf(Lists.flatMap(containers(pod), PodLabelsAndPorts::namedPorts));
         return new PodLabelsAndPorts(Json.strings(pod, "/metadata/labels"), names);
+    }
+
+    /** @param pod or a template */
+    static List<JsonNode> containers(JsonNode pod) {
+        return Lists.concat(Json.items(pod, "/spec/containers"), Json.items(pod, "/spec/initContainers"));
+    }
+
+    private static List<String> namedPorts(JsonNode container) {
+        List<JsonNode> named = Lists.filter(
+                Json.items(container, "/ports"),
+                port -> !Json.text(port, "/name").isEmpty());
+        return Lists.map(named, port -> portName(port, "/name"));
     }
 
     /** The pods that the workload will have after the change. */
@@ -92,11 +99,12 @@ record PodLabelsAndPorts(Map<String, String> labels, Set<String> ports) {
         return labels.entrySet().containsAll(selector(service).entrySet());
     }
 
-    /** Whether the Service selects the pod, and the pod has at least one of the Service's ports. */
+    /** A pod that has none of the Service's ports is no endpoint, except that a headless Service still lists it in DNS. */
     boolean isEndpointOf(KubeObject service) {
         List<String> named = namedTargets(service);
         boolean byNumber =
                 named.isEmpty() || named.size() < service.items("/spec/ports").size();
-        return isSelectedBy(service) && (byNumber || Lists.any(named, ports::contains));
+        boolean headless = service.text("/spec/clusterIP").equals("None");
+        return isSelectedBy(service) && (byNumber || headless || Lists.any(named, ports::contains));
     }
 }

@@ -1,7 +1,9 @@
 package deploy.plan.check;
 
+import deploy.graph.Owner;
 import deploy.graph.Route;
 import deploy.graph.Route.Backend;
+import deploy.graph.Services;
 import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
 import deploy.model.KubeObject;
@@ -14,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -67,20 +70,28 @@ record RouteBackends(KubeClient client, PlannedState planned) {
                 .filter(each -> next.contains(each.backend()) && !each.willWork())
                 .filter(each -> old.contains(each.backend()) ? each.worked() : dropped.size() > added.size())
                 .filter(each -> !planned.skips(each.backend().service()))
-                .map(lost -> new CheckResult(
-                        after.id(), describe(lost), !mayAppear(lost) && !isSwitchedOff(lost.backend(), next)))
+                .map(lost -> new CheckResult(after.id(), describe(lost), isCertain(lost, before, after, dropped)))
                 .max(Comparator.comparing(CheckResult::certain));
     }
 
-    /** Whether the Service leaves along with its pods and has no successor, while the route still serves the rest. */
-    private boolean isSwitchedOff(Backend lost, List<Backend> all) {
-        Optional<KubeObject> service = planned.leaving(lost.service());
-        return service.isPresent()
-                && !PodLabelsAndPorts.selector(service.get()).isEmpty()
-                && planned.workloads()
-                        .noneMatch(each -> PodLabelsAndPorts.next(each).isSelectedBy(service.get()))
-                && planned.ofKind("Service").allMatch(each -> each.live().isPresent())
-                && Lists.any(all, backend -> planned.leaving(backend.service()).isEmpty());
+    /** The control is the backend that served the same requests until now. */
+    private boolean isCertain(Prospect lost, KubeObject before, KubeObject after, List<Prospect> dropped) {
+        List<Backend> predecessors = new Route(before).backendsInPlaceOf(lost.backend(), new Route(after));
+        List<Prospect> controls = new Route(before).backends().contains(lost.backend())
+                ? List.of(lost)
+                : Lists.filter(dropped, each -> predecessors.contains(each.backend()));
+        return Lists.any(controls, control -> !isSwitchedOff(control.backend().service()))
+                && !mayAppear(lost)
+                && !new Route(after).mayWorkWithout(lost.backend(), lost.after());
+    }
+
+    /** Whether the Service leaves the chart, and no workload of the release goes on running behind it. */
+    private boolean isSwitchedOff(ObjectId id) {
+        Predicate<KubeObject> hasPods = service -> planned.workloads()
+                .filter(each -> each.live().isPresent())
+                .map(each -> each.workload().orElseThrow())
+                .anyMatch(workload -> workload.wantsPods() && Services.selects(service, workload));
+        return planned.leaving(id).filter(hasPods.negate()).isPresent();
     }
 
     private static String describe(Prospect lost) {
@@ -90,14 +101,16 @@ record RouteBackends(KubeClient client, PlannedState planned) {
         return "it would lose a backend: " + lost.backend().service() + why;
     }
 
-    /** Someone else's Service may be about to change, and an operator or a hook may make one that is missing. */
+    /** Someone else's Service may be about to change, and an owner, an operator or a hook may make one that is missing. */
     private boolean mayAppear(Prospect lost) {
         ObjectId service = lost.backend().service();
         String namespace = service.namespace();
         return planned.find(service).isEmpty()
                 && (lost.before().isEmpty()
                         ? planned.mayChangeFirst(ApiResource.SERVICES, namespace)
-                        : planned.instructsOperator() || planned.preHooks().mayWrite(ApiResource.SERVICES, namespace));
+                        : !Owner.of(lost.before().get()).isEmpty()
+                                || planned.instructsOperator()
+                                || planned.preHooks().mayWrite(ApiResource.SERVICES, namespace));
     }
 
     private boolean isOurs(Backend backend) {

@@ -7,6 +7,7 @@ import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
 import deploy.kube.Selector;
 import deploy.model.KubeObject;
+import deploy.model.ObjectId;
 import deploy.plan.fields.ObjectChange;
 import deploy.util.Json;
 import deploy.util.Lists;
@@ -25,14 +26,20 @@ import tools.jackson.databind.JsonNode;
 /**
  * Finds a Service that would lose its endpoints while the workload behind it stays.
  *
- * @param admitted the new pods as admission would leave them, which only a Service that seems lost waits for
+ * @param admitted each workload's trial pod as admission left it, which only a Service that seems lost waits for
  * @param narrowing the workloads whose pods lose a label or a named port
  */
 record ServiceEndpoints(
-        KubeClient client, PlannedState planned, Supplier<List<KubeObject>> admitted, List<ObjectChange> narrowing) {
-    private static final List<ApiResource> WORKLOADS = List.of(ApiResource.DEPLOYMENTS, ApiResource.STATEFUL_SETS);
+        KubeClient client,
+        PlannedState planned,
+        Supplier<Map<ObjectId, KubeObject>> admitted,
+        List<ObjectChange> narrowing) {
+    private static final List<ApiResource> WORKLOADS = List.of(
+            ApiResource.DEPLOYMENTS,
+            ApiResource.STATEFUL_SETS,
+            new ApiResource("apps/v1", "DaemonSet", "daemonsets", true, true));
 
-    ServiceEndpoints(KubeClient client, PlannedState planned, Supplier<List<KubeObject>> admitted) {
+    ServiceEndpoints(KubeClient client, PlannedState planned, Supplier<Map<ObjectId, KubeObject>> admitted) {
         this(
                 client,
                 planned,
@@ -107,7 +114,7 @@ record ServiceEndpoints(
             return Optional.empty();
         }
         // The admitted pods and others' workloads cost requests, so they are added only if the Service seems lost.
-        for (KubeObject pod : Lists.filter(admitted.get(), each -> namespace.equals(each.namespace()))) {
+        for (KubeObject pod : Lists.filter(admitted.get().values(), each -> namespace.equals(each.namespace()))) {
             next.add(PodLabelsAndPorts.of(pod.json()));
         }
         List<KubeObject> others = Parallel.flatMap(WORKLOADS, kind -> planned.foreign(client, kind, namespace));
@@ -134,7 +141,9 @@ record ServiceEndpoints(
         String noPort = "no pod would have a port named " + Words.some(missing).replace("/TCP", "");
         if (selected.stream().noneMatch(pod -> pod.isEndpointOf(after))) {
             String why = selected.isEmpty() ? "no pod would match its selector " + selectorText(after) : noPort;
-            boolean certain = !behind.isEmpty() && !mayGetOtherPods(after, behind, selected.isEmpty());
+            boolean certain = !behind.isEmpty()
+                    && !new EmptiedService(planned, before, after, behind).looksIntended()
+                    && !mayGetOtherPods(after, behind, selected.isEmpty());
             String message = "it would lose all its endpoints while " + stays + ": " + why;
             return Optional.of(new CheckResult(after.id(), message, certain));
         }
@@ -159,8 +168,11 @@ record ServiceEndpoints(
         boolean injects = planned.changesMutation(service.namespace())
                 || Stream.of("/metadata/annotations", "/metadata/labels")
                         .anyMatch(map -> mayEnableInjector(Json.strings(before, map), Json.strings(after, map)));
+        // Only a trial pod shows what the cluster's own webhooks add to new pods.
+        boolean untried = workload.changesPodTemplate() && !admitted.get().containsKey(workload.id());
         if (!lacksLabels) {
-            return injects;
+            Set<String> known = PodLabelsAndPorts.of(before).ports();
+            return injects || (untried && !known.containsAll(PodLabelsAndPorts.namedTargets(service)));
         }
         Map<String, String> lacking = PodLabelsAndPorts.selector(service);
         lacking.entrySet().removeAll(PodLabelsAndPorts.of(after).labels().entrySet());
@@ -168,7 +180,14 @@ record ServiceEndpoints(
                 .flatMap(template -> PodLabelsAndPorts.of(template).labels().keySet().stream())
                 .anyMatch(lacking::containsKey);
         return Rollouts.addsLabels(workload.after(), lacking)
-                || (!declared && (injects || planned.grants(ApiResource.PODS, "patch", "update")));
+                || (!declared && (injects || untried || mayLabelItself(workload)));
+    }
+
+    /** Patroni and its like label the leader's pod. Their role need not be part of the release. */
+    private boolean mayLabelItself(ObjectChange workload) {
+        return planned.grants(ApiResource.PODS, "patch", "update")
+                || new HookAccess(client, List.of(workload.after()))
+                        .mayWrite(ApiResource.PODS, workload.id().namespace());
     }
 
     /** Injectors are switched on by a key with their own prefix, as sidecar.istio.io/inject is. */

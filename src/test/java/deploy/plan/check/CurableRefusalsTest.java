@@ -39,6 +39,33 @@ class CurableRefusalsTest {
         assertThat(mayCure(pending, refusal(created(refused), code, message))).isEqualTo(curable);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "User, ci, ci, true",
+        "User, other, ci, false",
+        "ServiceAccount, ci, system:serviceaccount:shop:ci, true",
+        "Group, team, ci, true"
+    })
+    void aBindingOfTheReleaseMayGrantTheMissingRight(String kind, String name, String user, boolean curable) {
+        CurableRefusals pending = curable(
+                List.of(created("RoleBinding/b subjects: [{kind: %s, name: %s}]".formatted(kind, name))), List.of());
+        String denial = "services is forbidden: User \"" + user + "\" cannot create resource \"services\"";
+
+        assertThat(mayCure(pending, refusal(created("Service/web"), 403, denial)))
+                .isEqualTo(curable);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"fast, true", "slow, false"})
+    void aStorageClassMayAllowExpansionInTheSameRelease(String name, boolean curable) {
+        String storageClass = "StorageClass/" + name + " allowVolumeExpansion: ";
+        CurableRefusals pending = curable(List.of(changed(storageClass + false, storageClass + true)), List.of());
+        ObjectChange pvc = created("PersistentVolumeClaim/data spec: {storageClassName: fast}");
+
+        assertThat(mayCure(pending, refusal(pvc, 403, "only dynamically provisioned pvc can be resized")))
+                .isEqualTo(curable);
+    }
+
     @Test
     void aChangedConfigMapCuresNoDenialThatDoesNotNameIt() {
         CurableRefusals pending =
