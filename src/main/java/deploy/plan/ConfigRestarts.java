@@ -25,7 +25,7 @@ import tools.jackson.databind.JsonNode;
  * The workloads whose settings change while their pod template does not, and what becomes of them.
  *
  * @param changes all the changes, with the restarts in them
- * @param notes a warning for each workload that keeps its pods
+ * @param notes a warning for each changed password beside a PVC, and for each workload that keeps its pods
  */
 record ConfigRestarts(List<ObjectChange> changes, List<Operation.AnnounceRestart> operations, List<String> notes) {
     /** On the pod template, and never in the manifest. It holds a revision's number, which tells nothing of a Secret. */
@@ -34,8 +34,9 @@ record ConfigRestarts(List<ObjectChange> changes, List<Operation.AnnounceRestart
     static ConfigRestarts of(Changes plan, RevisionTarget target, AppliedObjects applied, History history) {
         Map<ObjectId, PodConfig> settings = new HashMap<>();
         List<ObjectChange> declared = Lists.filter(plan.changes(), change -> isConfig(change.desired()));
-        for (PodConfig config :
-                Lists.concat(ofPreHooks(plan, target, applied, history), Lists.map(declared, PodConfig::of))) {
+        List<PodConfig> all =
+                Lists.concat(ofPreHooks(plan, target, applied, history), Lists.map(declared, PodConfig::of));
+        for (PodConfig config : all) {
             if (config.changes("")) {
                 settings.put(config.id(), config);
             }
@@ -44,7 +45,8 @@ record ConfigRestarts(List<ObjectChange> changes, List<Operation.AnnounceRestart
         boolean undo = plan.objects().purpose() == ReleaseObjects.Purpose.UNDO;
         List<ObjectChange> changes = new ArrayList<>();
         List<Operation.AnnounceRestart> restarted = new ArrayList<>();
-        List<String> notes = new ArrayList<>();
+        List<String> passwords = new ChangedPasswords(plan, all).warnings();
+        List<String> notes = new ArrayList<>(passwords);
         for (ObjectChange change : plan.changes()) {
             List<PodConfig> stale = staleInputs(change, settings, plan);
             boolean restarts = !stale.isEmpty()
@@ -54,7 +56,7 @@ record ConfigRestarts(List<ObjectChange> changes, List<Operation.AnnounceRestart
             if (restarts) {
                 restarted.add(new Operation.AnnounceRestart(change.id(), Lists.map(stale, PodConfig::id)));
             } else if (!undo && !change.policy().skip()) {
-                note(change.desired(), stale).ifPresent(notes::add);
+                note(change.desired(), stale, passwords.isEmpty()).ifPresent(notes::add);
             }
         }
         return new ConfigRestarts(changes, restarted, notes);
@@ -73,7 +75,8 @@ record ConfigRestarts(List<ObjectChange> changes, List<Operation.AnnounceRestart
         return object.isAny("ConfigMap", "Secret");
     }
 
-    private static Optional<String> note(KubeObject workload, List<PodConfig> stale) {
+    /** @param advises false beside a changed password, since the flag would restart every pod that reads it */
+    private static Optional<String> note(KubeObject workload, List<PodConfig> stale, boolean advises) {
         List<PodConfig> uncovered = Lists.filter(stale, each -> !each.areReloadedFor(workload));
         if (uncovered.isEmpty()) {
             return Optional.empty();
@@ -82,7 +85,7 @@ record ConfigRestarts(List<ObjectChange> changes, List<Operation.AnnounceRestart
                 ? "--restart-on-config-change restarts them along with such a change"
                 : "it is paused, or its update strategy replaces no pods";
         return Optional.of(workload.id() + " will not restart, so its pods may keep the old settings of "
-                + Words.some(Lists.map(uncovered, PodConfig::id)) + "; " + advice);
+                + Words.some(Lists.map(uncovered, PodConfig::id)) + (advises ? "; " + advice : ""));
     }
 
     /** The changing settings that a workload's pods read, if nothing else replaces those pods. */
@@ -123,7 +126,7 @@ record ConfigRestarts(List<ObjectChange> changes, List<Operation.AnnounceRestart
      *
      * @param earlier each content that pods may have loaded
      */
-    private record PodConfig(KubeObject next, List<JsonNode> earlier) {
+    record PodConfig(KubeObject next, List<JsonNode> earlier) {
         /** A run that failed may have written the content and not got as far as the restart. */
         static PodConfig of(ObjectChange each) {
             List<JsonNode> declared = each.lastApplied().declarations();
