@@ -93,6 +93,7 @@ public record RevisionRun(
                     adopted = rememberAdopted(next, plan.throwIfFaulty(context.events()), lock);
                 }
                 announce(next, plan);
+                next.history().lastGood().ifPresent(records.store()::dropApplyMethod);
                 done = executor.run(plan, lock, started.tracker());
             }
             return succeed(next, plan, done.orThrow(), lock);

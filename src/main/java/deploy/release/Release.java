@@ -98,11 +98,20 @@ public final class Release {
         return edit(copy -> copy.withObjectProperty("info").put(field, value));
     }
 
+    /** Whether Helm 4 applied this revision on the server, and so takes the objects' field managers to be its own. */
+    boolean isServerSideApplied() {
+        return Json.text(json, "/apply_method").equals("ssa");
+    }
+
+    /** Without apply_method, Helm 4 knows that the objects were patched as Helm 3 patches them. */
+    Release withoutApplyMethod() {
+        return edit(copy -> copy.remove("apply_method"));
+    }
+
     /** This content as a new revision, whose hooks have not run. */
     public Release asRevision(int revision, String firstDeployed, Instant now) {
         return edit(copy -> {
-                    // Without apply_method, Helm 4 knows that the objects were patched as Helm 3 patches them.
-                    copy.put("version", revision).remove("apply_method");
+                    copy.put("version", revision);
                     copy.withObjectProperty("info")
                             .put("first_deployed", firstDeployed.isEmpty() ? now.toString() : firstDeployed)
                             .put("last_deployed", now.toString())
@@ -111,6 +120,7 @@ public final class Release {
                         copy.withObjectProperty("info").remove("deleted");
                     }
                 })
+                .withoutApplyMethod()
                 .withoutHookRuns(hook -> true);
     }
 

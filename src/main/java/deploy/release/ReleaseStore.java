@@ -173,6 +173,27 @@ public record ReleaseStore(
         return update(revised(revision, status, content, json -> unhold(json, status)), content);
     }
 
+    /**
+     * Call this before the first patch. Helm 4 takes over patched fields only if the deployed record does not say that
+     * it was applied on the server, and that record stays the deployed one if this run fails.
+     */
+    public void dropApplyMethod(Revision deployed) {
+        Optional<Release> content = deployed.releaseIfReadable()
+                .filter(Release::isServerSideApplied)
+                .map(Release::withoutApplyMethod);
+        try {
+            content.ifPresent(release -> waitingForWebhooks(Duration.ZERO)
+                    .update(revised(deployed, deployed.status(), content, json -> {}), content));
+        } catch (ApiException e) {
+            // A conflict means that the record has been rewritten since, as before an undo by this very run.
+            if (!e.isConflict()) {
+                context.events()
+                        .warn("could not update revision " + deployed.number()
+                                + ", so Helm 4 may need --force-conflicts if this run fails: " + e.getMessage());
+            }
+        }
+    }
+
     public void delete(Revision revision) {
         write(client -> {
             client.delete(driver.resource(), revision.metadata(), Cascade.BACKGROUND);

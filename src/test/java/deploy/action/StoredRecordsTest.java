@@ -8,14 +8,19 @@ import static deploy.fake.ChartObjects.job;
 import static deploy.fake.ChartObjects.mounting;
 import static deploy.fake.ChartObjects.reading;
 import static deploy.fake.ChartObjects.secret;
+import static deploy.fake.ChartObjects.service;
 import static deploy.fake.FakeChart.chart;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import deploy.fake.ApiCall;
 import deploy.fake.FakeChart;
 import deploy.fake.FakeCluster;
+import deploy.fake.RequestFault;
 import deploy.fake.SavedNamespace;
 import deploy.model.KubeObject;
+import deploy.util.Json;
 import java.io.IOException;
+import java.util.Base64;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -25,6 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Releases that earlier builds left on a real cluster carry on. The script {@code record}, beside the saved namespaces
@@ -44,6 +50,23 @@ class StoredRecordsTest {
 
     @RegisterExtension
     final FakeCluster cluster = new FakeCluster();
+
+    @Test
+    void aRecordOfHelm4StopsSayingServerSideBeforeTheFirstPatch() {
+        cluster.upgrade(chart(deployment("web", "v1"))).succeeds();
+        byte[] byHelm4 = Json.bytes(((ObjectNode) cluster.record(1)).put("apply_method", "ssa"));
+        String stored = Base64.getEncoder().encodeToString(Base64.getEncoder().encode(byHelm4));
+        cluster.edit(FakeCluster.recordRef(1), "helm", "data: {release: '%s'}".formatted(stored));
+        cluster.upgrade(chart(deployment("web", "v1"), service("web", 99999))).fails();
+        assertThat(cluster.get(FakeCluster.recordRef(1)).text("/data/release")).isEqualTo(stored);
+        cluster.once(ApiCall.writeOf("Deployment/web"), RequestFault.kill());
+
+        cluster.upgrade(chart(deployment("web", "v2")));
+
+        assertThat(cluster.record(1).has("apply_method")).isFalse();
+        cluster.upgrade(chart(deployment("web", "v2"))).succeeds();
+        assertThat(cluster.history()).startsWith("1 superseded");
+    }
 
     static Stream<String> formats() {
         return Stream.of("notes-v1", "notes-v2");
