@@ -35,7 +35,8 @@ final class ChartFlags {
 
     @Option(
             names = "--disable-openapi-validation",
-            description = "Always on: an unknown field is dropped with a warning")
+            description = "Needed only before Kubernetes 1.25; later, an unknown field is dropped with a warning")
+    @PassedToHelm(Use.TEMPLATES)
     boolean disableOpenapiValidation;
 
     @Option(

@@ -42,6 +42,12 @@ final class HelmDiffFlags {
             description = "No effect: a text has three lines of context")
     int context;
 
+    @Option(
+            names = {"-D", "--find-renames"},
+            paramLabel = "FRACTION",
+            description = "No effect: a renamed object is deleted and created, and is shown so")
+    double findRenames;
+
     @Option(names = "--kube-version", paramLabel = "VERSION", description = "No effect: the cluster's own counts")
     String kubeVersion = "";
 

@@ -31,6 +31,10 @@ record ChartCommandRunner(
         Supplier<Optional<PluginLogin>> login) {
     private static final String VARIABLE = "DEPLOY_EXEC_CREDENTIAL";
 
+    NewerFlags newerFlags() {
+        return new NewerFlags(helm, request);
+    }
+
     /** Throws {@link RenderException} unless Helm succeeds. */
     HelmRunner.Output run(List<String> command, RenderInput input, Set<Use> uses) {
         Instant deadline = context.now().plus(context.timeout());
@@ -40,7 +44,7 @@ record ChartCommandRunner(
                 return output;
             }
             if (!HelmStderr.isClusterOutage(output.stderr()) || context.now().isAfter(deadline)) {
-                throw new RenderException(output);
+                throw new RenderException(output, newerFlags().adviceOn(output.stderr()));
             }
             // This request is retried through the outage, but fails soon if the cluster has never answered.
             context.discovery().serverVersion();
@@ -80,7 +84,7 @@ record ChartCommandRunner(
             }
             HelmRunner.Output output = helm.run(arguments, input.records(), variables);
             // A Helm that is too old, or a signal, explains a failure better than Helm's own error.
-            helm.major();
+            helm.requireSupported();
             context.stop().check();
             String stderr = pipes.withDisplayNames(output.stderr());
             String named = helm3PostRenderer(uses)
@@ -104,7 +108,7 @@ record ChartCommandRunner(
         for (HelmArgument argument : request.arguments()) {
             boolean wrapped = postRenderer.isPresent() && argument.flag().equals(ChartRequest.POST_RENDERER);
             boolean accepted = argument.use() == Use.OLD_VALUES ? !input.installs() : uses.contains(argument.use());
-            if (accepted && !wrapped) {
+            if (accepted && !wrapped && !newerFlags().isUnknown(argument.flag())) {
                 arguments.add(pipedValues.forHelm(argument, pipes));
             }
         }
@@ -127,8 +131,12 @@ record ChartCommandRunner(
      */
     private static Map<String, String> loginVariables(PluginLogin login, NamedPipes pipes) {
         try {
-            Path overlay = pipes.plainFile(Json.bytesForYamlReader(login.overlay(VARIABLE)));
-            List<String> kubeconfigs = Lists.map(Lists.concat(List.of(overlay), login.kubeconfigs()), Path::toString);
+            byte[] overlay = Json.bytesForYamlReader(login.overlay(VARIABLE));
+            // Among entries of one name the first file wins, but the last one does in the client-go of Helm 3.14 to
+            // 3.16.
+            List<Path> files = Lists.concat(
+                    List.of(pipes.plainFile(overlay)), login.kubeconfigs(), List.of(pipes.plainFile(overlay)));
+            List<String> kubeconfigs = Lists.map(files, Path::toString);
             return Map.of("KUBECONFIG", String.join(File.pathSeparator, kubeconfigs), VARIABLE, login.credential());
         } catch (IOException noTemporaryFolder) {
             // Helm then runs the plugin itself, which works unless the plugin prompts.

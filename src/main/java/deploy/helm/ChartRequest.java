@@ -24,6 +24,13 @@ public record ChartRequest(String chart, String namespace, List<HelmArgument> ar
         return Lists.last(Lists.map(flags, HelmArgument::value), value -> !value.isEmpty());
     }
 
+    /** The flag's last value; empty if it was not given. */
+    String value(String flag) {
+        return Lists.last(arguments, each -> each.flag().equals(flag))
+                .map(HelmArgument::value)
+                .orElse("");
+    }
+
     boolean has(String flag) {
         return arguments.stream().anyMatch(argument -> argument.flag().equals(flag));
     }

@@ -17,40 +17,53 @@ public final class Helm {
 
     private static final Pattern VERSION = Pattern.compile("(?m)^v?(\\d+)\\.(\\d+)\\S*");
 
+    public record Version(int major, int minor, String text) {
+        boolean isBefore3(int minorOf3) {
+            return major < 3 || (major == 3 && minor < minorOf3);
+        }
+    }
+
+    /** The oldest Helm 3 that is tested. Before 3.13 there is no --dry-run=server, which rendering needs. */
+    private static final int OLDEST_MINOR = 14;
+
     private final HelmRunner runner;
     private final StopSignal stop;
-    private @Nullable Supplier<Integer> major;
+    private @Nullable Supplier<Version> version;
 
     public Helm(HelmRunner runner, StopSignal stop) {
         this.runner = runner;
         this.stop = stop;
     }
 
-    /** The major version. Throws if this Helm is not supported. */
+    /** The major version. Throws if the program is not Helm. */
     public int major() {
-        return askVersion().get();
+        return askVersion().get().major();
+    }
+
+    /** Throws unless this Helm can render for deploy. A rollback and an uninstall work with an older one too. */
+    void requireSupported() {
+        Version found = askVersion().get();
+        if (found.isBefore3(OLDEST_MINOR)) {
+            throw unsupported("is Helm " + found.text() + ", which is too old");
+        }
     }
 
     /** Starts `helm version` in the background, once. */
-    public synchronized Supplier<Integer> askVersion() {
-        if (major == null) {
-            major = Parallel.start(this::readMajorVersion);
+    public synchronized Supplier<Version> askVersion() {
+        if (version == null) {
+            version = Parallel.start(this::readVersion);
         }
-        return major;
+        return version;
     }
 
-    private int readMajorVersion() {
+    private Version readVersion() {
         Output answer = run(List.of("version", "--short"), "[]".getBytes(UTF_8), Map.of());
-        Matcher version = VERSION.matcher(answer.stdout());
-        if (!version.find()) {
+        Matcher text = VERSION.matcher(answer.stdout());
+        if (!text.find()) {
             String why = HelmStderr.error(answer.stderr()).lines().findFirst().orElse("");
             throw unsupported("does not answer as Helm 3 or 4 does" + (why.isEmpty() ? "" : " (" + why + ")"));
         }
-        int number = Integer.parseInt(version.group(1));
-        if (number < 3 || (number == 3 && Integer.parseInt(version.group(2)) < 14)) {
-            throw unsupported("is Helm " + version.group());
-        }
-        return number;
+        return new Version(Integer.parseInt(text.group(1)), Integer.parseInt(text.group(2)), text.group());
     }
 
     private DeployException unsupported(String why) {

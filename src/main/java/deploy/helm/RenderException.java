@@ -4,8 +4,8 @@ import deploy.util.DeployException;
 
 /** Helm could not fetch or render the chart. The message is Helm's. */
 public final class RenderException extends DeployException {
-    RenderException(HelmRunner.Output output) {
-        super(message(output));
+    RenderException(HelmRunner.Output output, String advice) {
+        super(message(output) + advice);
     }
 
     private static String message(HelmRunner.Output output) {

@@ -61,10 +61,11 @@ public final class Renderer {
         return record(RenderInput.NAMELESS, Use.NAMING).name();
     }
 
-    /** The output of Helm's own dry run, unchanged. */
+    /** The output of Helm's own dry run. */
     public String dryRun(RenderInput input, boolean byUpgrade, boolean onServer) {
         String mode = onServer ? "--dry-run=server" : "--dry-run=client";
-        return run(byUpgrade ? List.of("upgrade", "--install", mode) : List.of("install", mode), input, Use.PRINTING);
+        List<String> command = byUpgrade ? List.of("upgrade", "--install", mode) : List.of("install", mode);
+        return commands.newerFlags().applyTo(run(command, input, Use.PRINTING));
     }
 
     /** The crds/ of the chart and of its enabled subcharts. */

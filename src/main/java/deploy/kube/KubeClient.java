@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
@@ -100,8 +101,12 @@ public record KubeClient(Api api, Consumer<KubeObject> observer) {
         return Lists.map(pages(resource, resource.clusterPath(), selector, JSON).items(), this::observed);
     }
 
+    /** Some proxies, such as older versions of Teleport, refuse to list only metadata. They get a plain list. */
     public List<KubeObject> listMetadata(ApiResource resource, String namespace, Selector selector) {
-        return pages(resource, resource.path(namespace), selector, METADATA_LIST)
+        return ApiException.unless(
+                        error -> Set.of(400, 406, 415).contains(error.code()),
+                        () -> pages(resource, resource.path(namespace), selector, METADATA_LIST))
+                .orElseGet(() -> listing(resource, namespace, selector))
                 .items();
     }
 

@@ -29,7 +29,7 @@ class DiffCommandTest {
         FakeRun run = diff(
                 CHART,
                 "--allow-unreleased --kube-version 1.34.0 --api-versions a/v1 --disable-validation --color --context 5"
-                        + " --namespace new --detailed-exitcode --strip-trailing-cr --include-tests --show-secrets"
+                        + " --namespace new --detailed-exitcode --strip-trailing-cr --find-renames 0.5 --include-tests --show-secrets"
                         + " --output dyff --reset-values --three-way-merge --dry-run=server");
 
         assertThat(run.exitCode()).as("%s", run).isEqualTo(2);

@@ -49,15 +49,16 @@ class SharedLoginIT {
 
     private Path kubeconfigWithPlugin() throws Exception {
         String token = t.kubectl("create", "token", "default").strip();
+        // The plugin has no arguments, so that it would show any that an older Helm mixes in from the shared login.
+        Path plugin = t.file("login", "#!/bin/sh\n[ $# = 0 ] || exit 1\n" + PLUGIN.formatted(token));
+        assertThat(plugin.toFile().setExecutable(true)).isTrue();
         JsonNode config = Json.parse(t.kubectl("config", "view", "--minify", "--flatten", "-o", "json"));
         ((ObjectNode) config.at("/users/0"))
                 .putObject("user")
                 .putObject("exec")
                 .put("apiVersion", "client.authentication.k8s.io/v1")
                 .put("interactiveMode", "Always")
-                .put("command", "sh")
-                .putArray("args")
-                .add(t.file("login", PLUGIN.formatted(token)).toString());
+                .put("command", plugin.toString());
         return t.file("kubeconfig", config.toString());
     }
 }

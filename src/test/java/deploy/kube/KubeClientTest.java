@@ -54,6 +54,18 @@ class KubeClientTest {
     }
 
     @Test
+    void listsWholeObjectsThroughAProxyThatRefusesListsOfMetadata() {
+        KubeClient client = context(request -> request.accept().contains("PartialObjectMetadata")
+                        ? response(400, "{\"message\":\"unexpected type\"}")
+                        : response(200, "{\"items\":[" + OBJECT + "]}"))
+                .cluster();
+
+        assertThat(client.listMetadata(QUOTAS, "shop", Selector.ALL))
+                .extracting(KubeObject::name)
+                .containsExactly("q");
+    }
+
+    @Test
     void listsAcrossNamespaces() {
         KubeClient client = context(request -> response(200, "{\"items\":[" + OBJECT + "]}"))
                 .cluster();

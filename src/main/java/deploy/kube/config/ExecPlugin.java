@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import deploy.util.DeployException;
 import deploy.util.Json;
+import deploy.yaml.Yaml;
 import java.io.File;
 import java.io.InterruptedIOException;
 import java.nio.file.Path;
@@ -76,9 +77,18 @@ record ExecPlugin(String name, String apiVersion, PluginProcess process) {
     private JsonNode parse(byte[] stdout) {
         try {
             return Json.parse(stdout);
-        } catch (JacksonException e) {
+        } catch (JacksonException notJson) {
+            return parseYaml(stdout);
+        }
+    }
+
+    /** client-go takes YAML too, which `aws eks get-token` prints if the profile asks for it. */
+    private JsonNode parseYaml(byte[] stdout) {
+        try {
+            return Yaml.read(stdout, name);
+        } catch (DeployException e) {
             // The parser's message quotes its input, which may hold the token.
-            throw new DeployException(name + ": expected an ExecCredential in JSON on stdout");
+            throw new DeployException(name + ": expected an ExecCredential in JSON or YAML on stdout");
         }
     }
 

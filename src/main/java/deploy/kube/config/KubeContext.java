@@ -18,10 +18,11 @@ record KubeContext(
         Headers impersonation,
         String namespace,
         Kubeconfig config,
-        String userName) {
+        String contextName) {
     static KubeContext resolve(KubeOptions options, Map<String, String> environment, InClusterConfig pod, Clock clock) {
         Kubeconfig config = Kubeconfig.load(options.kubeconfig(), environment);
-        KubeconfigSection context = context(config, options);
+        String name = options.context().isEmpty() ? config.currentContext() : options.context();
+        KubeconfigSection context = context(config, name);
         KubeconfigSection server =
                 config.find("cluster", context.text("cluster")).orElse(KubeconfigSection.empty("the cluster"));
         KubeconfigSection user = config.find("user", context.text("user")).orElse(KubeconfigSection.empty("the user"));
@@ -34,7 +35,7 @@ record KubeContext(
             CredentialProvider credentials = cluster.url().isHttps()
                     ? CredentialProvider.of(context.text("user"), user, options.token(), cluster, environment, clock)
                     : () -> Credentials.NONE;
-            return new KubeContext(cluster, credentials, impersonation, namespace, config, context.text("user"));
+            return new KubeContext(cluster, credentials, impersonation, namespace, config, name);
         }
         // Helm would fall back to localhost:8080 here. deploy does not, since that may be the wrong cluster.
         if (!pod.exists()) {
@@ -43,20 +44,25 @@ record KubeContext(
         if (impersonation.size() > 0) {
             throw new DeployException("Helm cannot impersonate with a pod's service account alone: give a kubeconfig");
         }
-        return new KubeContext(
-                pod.cluster(options), pod.credentials(options), impersonation, namespace, config, context.text("user"));
+        return new KubeContext(pod.cluster(options), pod.credentials(options), impersonation, namespace, config, name);
     }
 
     Optional<PluginLogin> pluginLogin() throws InterruptedIOException {
         if (!(credentials instanceof ExecCredentialProvider plugin)) {
             return Optional.empty();
         }
-        JsonNode user = config.find("user", userName).orElseThrow().node();
-        return Optional.of(new PluginLogin(config.files(), userName, user, plugin.status()));
+        // A context is missing only if the kubeconfig has no current one, and its user has no name.
+        Optional<KubeconfigSection> context = config.find("context", contextName);
+        if (context.isEmpty()) {
+            return Optional.empty();
+        }
+        JsonNode user =
+                config.find("user", context.get().text("user")).orElseThrow().node();
+        return Optional.of(
+                new PluginLogin(config.files(), contextName, context.get().node(), user, plugin.status()));
     }
 
-    private static KubeconfigSection context(Kubeconfig config, KubeOptions options) {
-        String name = options.context().isEmpty() ? config.currentContext() : options.context();
+    private static KubeconfigSection context(Kubeconfig config, String name) {
         Optional<KubeconfigSection> context = config.find("context", name);
         if (context.isEmpty() && !name.isEmpty()) {
             throw new DeployException(

@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.X509Certificate;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -79,11 +81,32 @@ final class ServerTrust {
         Stream<File> inFolders = Stream.of(folders.split(":"))
                 .flatMap(folder -> Stream.ofNullable(new File(folder).listFiles(File::isFile)))
                 .flatMap(Stream::of);
-        return Stream.concat(bundle, inFolders)
+        Stream<X509Certificate> inFiles = Stream.concat(bundle, inFolders)
                 .flatMap(file -> unlessUnreadable(() -> certificatesIn(file.toPath())))
                 .distinct()
-                .flatMap(pem -> unlessUnreadable(() -> new Pem(pem, "").parseCertificates()))
-                .toList();
+                .flatMap(pem -> unlessUnreadable(() -> new Pem(pem, "").parseCertificates()));
+        return Stream.concat(inFiles, keychainAuthorities().stream()).toList();
+    }
+
+    /**
+     * On macOS Go asks the Keychain, which is where a company installs its CA. The JDK's view of the Keychain has the
+     * certificates that are marked as trusted. Apple's own roots are in /etc/ssl/cert.pem.
+     */
+    private static List<X509Certificate> keychainAuthorities() {
+        List<X509Certificate> authorities = new ArrayList<>();
+        try {
+            KeyStore keychain = KeyStore.getInstance("KeychainStore");
+            keychain.load(null, null);
+            for (String alias : Collections.list(keychain.aliases())) {
+                if (keychain.isCertificateEntry(alias)
+                        && keychain.getCertificate(alias) instanceof X509Certificate found) {
+                    authorities.add(found);
+                }
+            }
+        } catch (GeneralSecurityException | IOException noKeychain) {
+            // Every system but macOS ends here.
+        }
+        return authorities;
     }
 
     private static List<String> certificatesIn(Path file) {

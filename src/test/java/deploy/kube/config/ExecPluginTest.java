@@ -18,6 +18,7 @@ import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
 
 class ExecPluginTest extends Loopback {
     private static final String V1 = "client.authentication.k8s.io/v1";
@@ -52,6 +53,41 @@ class ExecPluginTest extends Loopback {
                 {"kind": "ExecCredential", "apiVersion": "%s", "spec": {"interactive": false,
                  "cluster": {"server": "%s", "certificate-authority-data": "%s", "config": {"audience": "x"}}}}
                 """.formatted(V1, url(), Identity.base64(Identity.AUTHORITY.certificate()))));
+    }
+
+    @Test
+    void aPluginMayAnswerInYaml() throws IOException {
+        script("bin/issue-token", """
+                cat <<END
+                apiVersion: %s
+                kind: ExecCredential
+                spec: {}
+                status:
+                  expirationTimestamp: 2999-01-01T00:00:00Z
+                  token: k8s-aws-v1.abc
+                END
+                """.formatted(V1));
+        Connection connection = connect();
+
+        assertThat(seen(connection).authorization()).isEqualTo("Bearer k8s-aws-v1.abc");
+        assertThat(Json.text(
+                        Json.parse(connection.pluginLogin().orElseThrow().credential()), "/status/expirationTimestamp"))
+                .isEqualTo("2999-01-01T00:00:00Z");
+    }
+
+    @Test
+    void theLoginIsLentToHelmAsAnotherUserOfTheSameContext() throws IOException {
+        plugin("", "\"token\": \"s3cret\"");
+        PluginLogin login = connect().pluginLogin().orElseThrow();
+
+        JsonNode overlay = login.overlay("CREDENTIAL");
+
+        assertThat(Json.text(overlay, "/contexts/0/name")).isEqualTo(login.contextName());
+        assertThat(Json.text(overlay, "/contexts/0/context/cluster")).isEqualTo(Json.text(login.context(), "/cluster"));
+        assertThat(Json.text(overlay, "/contexts/0/context/user"))
+                .isEqualTo(Json.text(overlay, "/users/0/name"))
+                .isNotEqualTo(Json.text(login.context(), "/user"));
+        assertThat(overlay.toString()).doesNotContain("s3cret");
     }
 
     @Test
@@ -137,7 +173,8 @@ class ExecPluginTest extends Loopback {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             echo s3cret; echo session expired >&2; exit 3 | ``                  | exit code 3 session expired
-            echo s3cret                                   | ``                  | expected an ExecCredential in JSON
+            echo "{s3cret"                                | ``                  | expected an ExecCredential in JSON or YAML
+            echo s3cret                                   | ``                  | credential plugin
             exec yes s3cret                               | ``                  | limit of 1 MiB
             exit 0                                        | ``                  | expected an ExecCredential of
             version=v0                                    | "token": "s3cret"   | expected an ExecCredential of

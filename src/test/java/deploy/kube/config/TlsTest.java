@@ -7,6 +7,8 @@ import deploy.util.DeployException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.security.Provider;
+import java.security.Security;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -178,6 +180,18 @@ class TlsTest extends Loopback {
         environment.remove("SSL_CERT_FILE");
         environment.put("SSL_CERT_DIR", "/nowhere:" + bundle.getParent());
         assertThat(open().send(GET).status()).isEqualTo(200);
+    }
+
+    /** A key store of the same name stands in for the one that the JDK has on macOS. */
+    @Test
+    void anAuthorityInTheKeychainIsTrusted() throws Exception {
+        Provider keychain = new FixedKeychain(new Pem(Identity.AUTHORITY.certificate(), "")
+                .parseCertificates()
+                .get(0));
+        Security.insertProviderAt(keychain, 1);
+        closing(() -> Security.removeProvider(keychain.getName()));
+
+        assertThat(connect("server: '" + url() + "'", "").send(GET).status()).isEqualTo(200);
     }
 
     private static String user(String certificate, String key) {

@@ -1,0 +1,86 @@
+package deploy.helm;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import deploy.model.Manifest;
+import deploy.util.Json;
+import deploy.util.Lists;
+import deploy.yaml.Yaml;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Stands in for the flags that the installed Helm 3 is too old to know. */
+record NewerFlags(Helm helm, ChartRequest request) {
+    private static final String HIDE_SECRET = "--hide-secret";
+    private static final String HIDE_NOTES = "--hide-notes";
+    private static final String SKIP_SCHEMA = "--skip-schema-validation";
+
+    /** The minor version of Helm 3 that brought each flag. */
+    private static final Map<String, Integer> SINCE = Map.of(HIDE_SECRET, 15, HIDE_NOTES, 16, SKIP_SCHEMA, 16);
+
+    private static final String MANIFEST = "MANIFEST:\n";
+    private static final Pattern HEADER = Pattern.compile("(---\\n)?(# Source: .*\\n)?");
+
+    /** Only these flags wait for Helm's version. */
+    boolean isUnknown(String flag) {
+        Integer since = SINCE.get(flag);
+        return since != null && helm.askVersion().get().isBefore3(since);
+    }
+
+    private boolean isLeftToUs(String flag) {
+        return request.value(flag).matches("(?i)true|t|1") && isUnknown(flag);
+    }
+
+    /** Values that meet the schema render the same without the flag, and nothing can make this Helm take others. */
+    String adviceOn(String stderr) {
+        return stderr.contains("schema") && isLeftToUs(SKIP_SCHEMA)
+                ? "\n" + SKIP_SCHEMA + " needs Helm 3." + SINCE.get(SKIP_SCHEMA) + " or later"
+                : "";
+    }
+
+    /** The output of Helm's dry run, without what the flags would have hidden. */
+    String applyTo(String output) {
+        boolean hidesSecrets = isLeftToUs(HIDE_SECRET);
+        String format = request.value("--output");
+        if (hidesSecrets && format.matches("(?i)json|yaml")) {
+            return withoutSecretsInRecord(output, format.equalsIgnoreCase("json"));
+        }
+        boolean hidesNotes = isLeftToUs(HIDE_NOTES) && !format.matches("(?i)json|yaml");
+        if (!hidesSecrets && !hidesNotes) {
+            return output;
+        }
+        int manifest = ("\n" + output).indexOf("\n" + MANIFEST) + MANIFEST.length();
+        int notes = output.indexOf("\nNOTES:\n", manifest - 1) + 1;
+        String objects = output.substring(manifest, notes == 0 ? output.length() : notes);
+        return output.substring(0, manifest)
+                + (hidesSecrets ? withoutSecrets(objects) : objects)
+                + (hidesNotes ? "" : output.substring(manifest + objects.length()));
+    }
+
+    /** Progress and OCI digests may come before the record. */
+    private static String withoutSecretsInRecord(String output, boolean json) {
+        int start = json
+                ? output.stripTrailing().lastIndexOf('\n') + 1
+                : Math.max(0, ("\n" + output).indexOf("\nchart:\n"));
+        byte[] printed = output.substring(start).getBytes(UTF_8);
+        ObjectNode record = (ObjectNode) (json ? Json.parse(printed) : Yaml.read(printed, "Helm's dry run"));
+        record.put("manifest", withoutSecrets(Json.text(record, "/manifest")));
+        return output.substring(0, start) + (json ? new String(Json.bytes(record), UTF_8) + "\n" : Yaml.write(record));
+    }
+
+    private static String withoutSecrets(String manifest) {
+        return String.join("", Lists.map(List.of(manifest.split("(?m)^(?=---$)")), NewerFlags::hiddenIfSecret));
+    }
+
+    private static String hiddenIfSecret(String document) {
+        Matcher header = HEADER.matcher(document);
+        if (!header.lookingAt() || Lists.none(Manifest.objects(document), object -> object.is("Secret"))) {
+            return document;
+        }
+        return header.group() + "# HIDDEN: The Secret output has been suppressed\n"
+                + (document.endsWith("\n\n") ? "\n" : "");
+    }
+}
