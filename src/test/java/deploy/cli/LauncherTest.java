@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The launcher, in a folder whose name has spaces, between scripts that stand in for Helm and Java. */
@@ -179,8 +180,10 @@ class LauncherTest {
 
     /** Helm dies of the signal if it gets one, and the plugin cleans up only after the run has ended. */
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void aSignalReachesTheRunBehindHelmSecretsAndThePluginIsWaitedFor(boolean helmDies) throws Exception {
+    @CsvSource({"false, /proc/", "true, /proc/", "true, /no-proc-as-on-macos/"})
+    void aSignalReachesTheRunBehindHelmSecretsAndThePluginIsWaitedFor(boolean helmDies, String proc) throws Exception {
+        Path relay = home.resolve("deploy/libexec/relay-signals");
+        Files.writeString(relay, Files.readString(relay).replace("/proc/", proc));
         Path decrypted = Files.writeString(home.resolve("secrets.yaml.dec"), "");
         script("plugin", "\"$HELM_SECRETS_HELM_PATH\" upgrade; sleep 0.3; rm '" + decrypted + "'; exit 1");
         script("real/helm", "[ \"$1\" = secrets ] || exit 0; export HELM_PID=$$; '" + home + "/plugin'; exit");
