@@ -51,6 +51,7 @@ class OrderingIT {
 
     @Test
     void weightsAndDependenciesHoldEvenWithoutWaiting() throws Exception {
+        t.assumeKubernetes(27, "schedulingGates");
         Chart chart = t.chart(
                 database("1"),
                 configMap("free", "a"),
@@ -87,6 +88,7 @@ class OrderingIT {
 
     @Test
     void aSubchartWaitsForAnotherInUpgradesAndBothKindsOfRollback() throws Exception {
+        t.assumeKubernetes(27, "schedulingGates");
         t.file("policy.yaml", "resources: [{chart: app, after: {chart: db}}, {name: bad, after: {chart: app}}]");
 
         Run install = t.upgrade(umbrella("1"), "--policy=policy.yaml").start();

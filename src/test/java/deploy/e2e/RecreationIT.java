@@ -48,7 +48,8 @@ class RecreationIT {
                 spec: {storageClassName: %1$s, capacity: {storage: 1Gi}, accessModes: [ReadWriteOnce], hostPath: {path: /var/lib/%1$s}}
                 """.formatted(t.namespace(), allowed));
         String set = Manifests.deployment("db", "1").replace("Deployment", "StatefulSet")
-                + "  volumeClaimTemplates: [{metadata: {name: data}, spec: {storageClassName: " + t.namespace()
+                + "  serviceName: db\n  volumeClaimTemplates: [{metadata: {name: data}, spec: {storageClassName: "
+                + t.namespace()
                 + ", accessModes: [ReadWriteOnce], resources: {requests: {storage: %s}}}}]\n";
         t.upgrade(t.chart(set.formatted("1Gi"))).succeeds();
         String pod = Json.text(t.get("pod/db-0"), "/metadata/uid");

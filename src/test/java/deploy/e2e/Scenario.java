@@ -1,6 +1,7 @@
 package deploy.e2e;
 
 import static org.assertj.core.api.Assertions.fail;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import deploy.util.Json;
 import java.io.IOException;
@@ -52,7 +53,9 @@ public final class Scenario implements BeforeEachCallback, AfterEachCallback {
         }
         renderWith(Helm.HELM4);
         Files.createDirectories(folder);
-        kubectl("create", "namespace", namespace);
+        // The server sets this label only from Kubernetes 1.21, and the tests' webhooks select by it.
+        create("{apiVersion: v1, kind: Namespace, metadata: {name: %1$s, labels: {kubernetes.io/metadata.name: %1$s}}}"
+                .formatted(namespace));
         deleteAfterwards("namespace/" + namespace);
         until("pods can be created", () -> exists("serviceaccount/default"));
     }
@@ -65,6 +68,20 @@ public final class Scenario implements BeforeEachCallback, AfterEachCallback {
                     .env("KUBECONFIG", Sandbox.kubeconfig())
                     .succeeds();
         }
+    }
+
+    /** Skips the test on a Kubernetes before 1.MINOR, which brought this feature. */
+    public void assumeKubernetes(int minor, String feature) throws Exception {
+        String version = Json.text(Json.parse(kubectl("get", "--raw=/version")), "/gitVersion");
+        assumeTrue(minorOf(version) >= minor, feature + " needs Kubernetes 1." + minor);
+    }
+
+    public int minorVersionOf(Helm helm) throws Exception {
+        return minorOf(command(helm.binary(), "version", "--short").succeeds().stdout());
+    }
+
+    private static int minorOf(String version) {
+        return Integer.parseInt(version.split("[.+]", -1)[1]);
     }
 
     /** Unique, so also a good part of the name of anything cluster-wide. */

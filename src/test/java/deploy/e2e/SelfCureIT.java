@@ -98,6 +98,7 @@ class SelfCureIT {
 
     @Test
     void aPolicyThatWantsASiblingGetsIt() throws Exception {
+        t.assumeKubernetes(30, "ValidatingAdmissionPolicy");
         t.deleteAfterwards("validatingadmissionpolicy/" + t.namespace());
         t.deleteAfterwards("validatingadmissionpolicybinding/" + t.namespace());
         t.create("""
@@ -170,6 +171,7 @@ class SelfCureIT {
 
     @Test
     void aRollbackMakesRoomForItsRecord() throws Exception {
+        t.assumeKubernetes(24, "a namespace without token Secrets");
         for (String value : List.of("1", "2", "3")) {
             t.upgrade(t.chart(configMap("a", value))).succeeds();
         }

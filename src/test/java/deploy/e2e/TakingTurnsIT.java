@@ -87,6 +87,7 @@ class TakingTurnsIT {
     @ParameterizedTest
     @EnumSource
     void whatHelmWroteIsReallyRemovedAndHelmCanGoOn(Helm helm) throws Exception {
+        t.assumeKubernetes(25, "a chart that only the server validates");
         Chart chart = t.chart(TRAPS.replace("GROUP", defineWidgets()));
         t.helm(helm, "install", RELEASE, chart, "--set=old=true").succeeds();
 
@@ -123,7 +124,7 @@ class TakingTurnsIT {
         List<String> pods = podNames();
 
         t.upgrade(t.chart(web, """
-                apiVersion: autoscaling/v2
+                apiVersion: autoscaling/v1
                 kind: HorizontalPodAutoscaler
                 metadata: {name: web}
                 spec: {minReplicas: 1, maxReplicas: 3, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}
@@ -135,6 +136,7 @@ class TakingTurnsIT {
 
     @Test
     void slipsThatHelm3AcceptsKeepTheirMeaning() throws Exception {
+        t.assumeKubernetes(25, "a chart that only the server validates");
         String variables = "unknown: 1, env: [{name: PATH, value: /a}, {name: PATH, value: '$(PATH):/b'}]";
         String ports = "ports: [{name: http, containerPort: 80}, {name: metrics, containerPort: 80}]";
         String nulls = "apiVersion: %s/v1\nkind: Widget\nmetadata: {name: one}\nspec: {size: null, free: {a: null}}"

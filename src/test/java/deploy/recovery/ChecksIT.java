@@ -22,6 +22,7 @@ class ChecksIT {
 
     @Test
     void everyFaultIsListedAndNothingChanges() throws Exception {
+        t.assumeKubernetes(19, "an immutable ConfigMap");
         t.upgrade(t.chart(configMap("settings", "1"), configMap("frozen", "1") + "immutable: true"))
                 .succeeds();
         t.create(configMap("theirs", "1"));

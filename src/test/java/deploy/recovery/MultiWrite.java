@@ -80,7 +80,7 @@ enum MultiWrite {
     private String autoscaled(String workload) {
         return workload.replace("  replicas: " + REPLICAS + "\n", "") + "---\n"
                 + object(
-                        "autoscaling/v2",
+                        "autoscaling/v1",
                         "HorizontalPodAutoscaler",
                         NAME,
                         "spec: {scaleTargetRef: {apiVersion: apps/v1, kind: %s, name: web}, maxReplicas: 5}"

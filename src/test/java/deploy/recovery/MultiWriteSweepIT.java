@@ -95,7 +95,12 @@ class MultiWriteSweepIT {
     @ParameterizedTest
     @MethodSource("shares")
     void afterACancelOrAKillAtAnyWriteEveryCommandSucceedsAndNothingIsLost(MultiWrite swept, int share)
-            throws IOException, InterruptedException {
+            throws Exception {
+        if (swept.hasPvcs()) {
+            t.assumeKubernetes(27, "persistentVolumeClaimRetentionPolicy");
+        } else if (swept == MultiWrite.RECREATE_CONFIG_MAP) {
+            t.assumeKubernetes(19, "an immutable ConfigMap");
+        }
         operation = swept;
         // The server gives out the lowest 256 addresses last.
         String address = "10.96.0." + (240 + share);

@@ -138,6 +138,8 @@ final class SweepBench implements AutoCloseable {
         return Parallel.map(kinds, kind -> cluster.list(kind, namespace, Selector.ALL)).stream()
                 .flatMap(List::stream)
                 .filter(object -> !NOT_OURS.contains(object.name()))
+                // Before Kubernetes 1.24, each ServiceAccount gets a Secret.
+                .filter(object -> !object.text("/type").equals("kubernetes.io/service-account-token"))
                 .toList();
     }
 

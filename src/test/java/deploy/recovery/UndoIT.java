@@ -86,6 +86,7 @@ class UndoIT {
 
     @Test
     void aRollbackThatIsRefusedInPartRestoresTheRestAndShowsBothCauses() throws Exception {
+        t.assumeKubernetes(19, "an immutable ConfigMap");
         String dependent = annotated(configMap("later", "%s"), "werf.io/weight: '1'");
         t.upgrade(t.chart(configMap("frozen", "1"), dependent.formatted(1))).succeeds();
 
@@ -123,6 +124,7 @@ class UndoIT {
 
     @Test
     void anObjectThatChangesItsApiVersionOrItsReleaseIsNotPruned() throws Exception {
+        t.assumeKubernetes(23, "autoscaling/v2");
         String scaler = "spec: {maxReplicas: 2, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: none}}";
         t.upgrade(t.chart(object("autoscaling/v1", "HorizontalPodAutoscaler", "web", scaler), configMap("moved", "1")))
                 .succeeds();

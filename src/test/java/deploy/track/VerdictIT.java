@@ -47,6 +47,7 @@ class VerdictIT {
 
     @Test
     void aBrokenFirstStatefulSetIsMendedByTheFixAndItsCanaryCanBeReverted() throws Exception {
+        t.assumeKubernetes(27, "a StatefulSet's ordinals");
         t.upgrade(statefulSet("typo", 0), SHORT_GRACE).fails().says("pod        db-5", "not found");
         t.upgrade(statefulSet("1", 0)).succeeds().says("Deleting Pod/db-5");
 
@@ -59,6 +60,7 @@ class VerdictIT {
 
     @Test
     void podsThatAQuotaRefusesFailWithOrWithoutTheRightToEvents() throws Exception {
+        t.assumeKubernetes(27, "a StatefulSet's ordinals");
         t.kubectl("create", "quota", "none", "--hard=pods=0");
         t.until(
                 "the quota is in force",

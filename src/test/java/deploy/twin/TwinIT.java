@@ -1,7 +1,9 @@
 package deploy.twin;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import deploy.e2e.Helm;
 import deploy.e2e.Scenario;
 import deploy.fake.CommitSeed;
 import deploy.kube.Transport;
@@ -68,6 +70,10 @@ class TwinIT {
 
     @Test
     void deployAgreesWithHelm3() throws Exception {
+        t.assumeKubernetes(24, "a namespace without token Secrets");
+        assumeTrue(
+                t.minorVersionOf(Helm.HELM3) >= 19,
+                "deploy follows Helm 3.19, and older ones clean up hooks differently");
         long seed = Long.getLong(
                 "twin.seed", FIRST_KNOWN_SEED + CommitSeed.get("twin.sample") % (KNOWN_HISTORIES - SAMPLE));
         String crd = "crd/widgets." + TwinNamespace.WIDGET_GROUP;
