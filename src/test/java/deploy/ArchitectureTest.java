@@ -16,6 +16,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import deploy.argo.RolloutPauses;
 import deploy.argo.RolloutRule;
 import deploy.argo.RolloutStatus;
+import deploy.cli.Host;
 import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
 import deploy.kube.KubeWriter;
@@ -62,6 +63,7 @@ class ArchitectureTest {
             "deploy.kube",
             "deploy.report.format",
             "deploy.report",
+            "deploy.redact",
             "deploy.model",
             "deploy.yaml",
             "deploy.util");
@@ -127,6 +129,35 @@ class ArchitectureTest {
                 .should()
                 .accessTargetWhere(targetOwner(type(KubeClient.class))
                         .and(not(target(nameMatching("get|list|forEach|endOfLog|followLog|with(out)?[A-Z].*")))))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void nothingPrintsAroundTheRedactor() {
+        noClasses()
+                .should()
+                .accessField(System.class, "out")
+                .orShould()
+                .accessField(System.class, "err")
+                .check(PRODUCT);
+        noClasses().should().callMethod(Throwable.class, "printStackTrace").check(PRODUCT);
+        noClasses()
+                .that()
+                .haveNameNotMatching("deploy\\.cli\\.(Cli|Outputs|Host).*")
+                .should()
+                .callMethod(Host.Outlet.class, "stream")
+                .check(PRODUCT);
+        noClasses()
+                .that()
+                .haveNameNotMatching("deploy\\.cli\\.Outputs.*")
+                .and()
+                .resideOutsideOfPackage("deploy.report.format")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("deploy.report.format")
+                .andShould()
+                .dependOnClassesThat()
+                .haveNameMatching(".*\\.(Screen|Console|PlanFormat|\\w+Report)")
                 .check(PRODUCT);
     }
 

@@ -2,7 +2,6 @@ package deploy.action;
 
 import deploy.execute.NotReadyException;
 import deploy.plan.diff.RevisionDiff;
-import deploy.policy.Policy;
 import deploy.release.History;
 import deploy.release.Release;
 import deploy.release.Revision;
@@ -13,7 +12,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Reports how the objects that failed differ from the last good revision. */
-record FailedChanges(Events events, Policy policy) {
+record FailedChanges(Events events) {
     void report(Throwable failure, Release failed, History history) {
         try {
             history.lastGood()
@@ -30,7 +29,7 @@ record FailedChanges(Events events, Policy policy) {
     }
 
     private void report(NotReadyException failure, Revision good, Release failed) {
-        RevisionDiff diff = new RevisionDiff(good.release(), failed, policy, events);
+        RevisionDiff diff = new RevisionDiff(good.release(), failed, events.redactor());
         failure.verdict()
                 .findings()
                 .forEach(finding -> events.emit(new Event.Changed(finding.id(), diff.of(finding.id()))));

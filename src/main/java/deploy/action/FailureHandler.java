@@ -67,7 +67,7 @@ public record FailureHandler(
     }
 
     RunResult handle(PlannedRevision next, ReleaseLock lock, RevisionRun.Failed outcome) {
-        new FailedChanges(context.events(), options.policy()).report(outcome.cause(), next.release(), next.history());
+        new FailedChanges(context.events()).report(outcome.cause(), next.release(), next.history());
         // The run that took over may itself have caused the failure, by replacing the pod template.
         Optional<ReleaseLock.Lost> lost =
                 outcome.cause() instanceof ReleaseLock.Lost known ? Optional.of(known) : lock.takeover();
@@ -251,7 +251,9 @@ public record FailureHandler(
         return lock.release()
                 .with(
                         ReleaseStatus.FAILED,
-                        action.failed(lock.release().name(), context.events().clean(cause.getMessage())));
+                        action.failed(
+                                lock.release().name(),
+                                context.events().redactor().message(cause.getMessage())));
     }
 
     private void record(History history, ReleaseLock lock, Release outcome, RecoveryState state) {

@@ -36,7 +36,7 @@ public record PlanReporter(RunContext context, RunOptions options, ReleaseStore 
                 .map(restore -> restore.source().number())
                 .orElse(0);
         List<HookChanges.Changed> hooks = options.planning().hooks() ? changedHooks(next, tests) : List.of();
-        return new PlanPrinter(context.events(), options.policy())
+        return new PlanPrinter(context.events().redactor())
                 .print(checked.plan(), next.release(), restores, hooks, checked.unchecked());
     }
 

@@ -86,7 +86,8 @@ public record Records(
                 found,
                 RetainedObjects.NONE,
                 policy.file().storedPart(),
-                rollouts);
+                rollouts,
+                Set.of());
     }
 
     /** Creates the revision's pending record. Empty if the history has changed, and must be read again. */

@@ -1,5 +1,6 @@
 package deploy.action;
 
+import deploy.redact.Redacted;
 import deploy.release.ReleaseStatus;
 
 /** Helm's words for each way of making a revision. */
@@ -18,7 +19,7 @@ enum ReleaseAction {
         this.subject = subject;
     }
 
-    String failed(String release, String cause) {
+    String failed(String release, Redacted cause) {
         return subject + " \"" + release + "\" failed: " + cause;
     }
 }

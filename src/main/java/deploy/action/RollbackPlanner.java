@@ -3,6 +3,7 @@ package deploy.action;
 import deploy.argo.RolloutStates;
 import deploy.graph.Reference;
 import deploy.kube.RunContext;
+import deploy.kube.SecretLookups;
 import deploy.plan.DesiredState;
 import deploy.plan.DueHook;
 import deploy.plan.DueHooks;
@@ -59,6 +60,8 @@ public record RollbackPlanner(RunContext context, RunOptions options, Planner pl
     private PlannedRevision plan(
             History history, Revision source, Release release, Purpose purpose, List<Adoption> adopted) {
         boolean automatic = purpose == Purpose.UNDO;
+        SecretLookups.redact(source.recoveryState().lookups(), context);
+        context.events().redactor().learnSupplied(release.config());
         Policy policy = policyOf(source);
         DesiredState state = DesiredState.stored(release, purpose, policy);
         Map<Integer, RolloutState> rollouts = rollouts(history);
@@ -71,7 +74,8 @@ public record RollbackPlanner(RunContext context, RunOptions options, Planner pl
         Plan plan = planner.revision(target, history, ReadAhead.NONE);
         context.events().step(RollbackSummary.target(source, state.objects()));
         boolean undoable = !automatic && options.onFailure() != RunOptions.OnFailure.LEAVE;
-        RecoveryState pending = records.pendingState(policy, undoable, planner.foundBy(plan, history), rollouts);
+        RecoveryState pending = records.pendingState(policy, undoable, planner.foundBy(plan, history), rollouts)
+                .withLookups(source.recoveryState().lookups());
         String description = automatic ? describe(source) : options.descriptionOr(describe(source));
         return new PlannedRevision(
                 ReleaseAction.ROLLBACK, history, release, source.userLabels(), pending, target, plan, description);

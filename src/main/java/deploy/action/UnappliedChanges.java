@@ -3,10 +3,10 @@ package deploy.action;
 import deploy.model.KubeObject;
 import deploy.plan.diff.Diff;
 import deploy.plan.fields.ObjectChange;
+import deploy.redact.Redactor;
 import deploy.report.PlanReport;
 import deploy.util.Lists;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import tools.jackson.databind.JsonNode;
 
 /** Finds what a revision that is not deployed was to change, and the cluster still lacks. */
@@ -28,6 +28,6 @@ final class UnappliedChanges {
     }
 
     private static List<String> paths(KubeObject one, KubeObject other) {
-        return Lists.map(Diff.between(one, other, UnaryOperator.identity()), PlanReport.Field::path);
+        return Lists.map(Diff.between(one, other, new Redactor()), PlanReport.Field::path);
     }
 }

@@ -53,10 +53,12 @@ public record Upgrade(
     public RunResult run(Consumer<Boolean> absent) {
         context.discovery().prefetch(List.of("v1", "apps/v1"));
         try {
-            return releaseRun.run(history -> {
+            RunResult result = releaseRun.run(history -> {
                 absent.accept(history.isAbsent());
                 return prepare(history);
             });
+            checkUnmask();
+            return result;
         } catch (NothingToDo nothing) {
             if (runOptions.planning().waits()) {
                 waitAction.run();
@@ -65,6 +67,10 @@ public record Upgrade(
             }
             return nothing.result();
         }
+    }
+
+    private void checkUnmask() {
+        runOptions.policy().checkUnmask(context.events().redactor().unmasked(), context.events()::warn);
     }
 
     /** Renders and plans. Then it puts in what the templates and the records need: crds/ and the Namespace. */
@@ -113,9 +119,9 @@ public record Upgrade(
                             .warn("the next run first finishes the replacement of "
                                     + each.successor().id()));
         });
-        return new PlanResult(
-                reporter.report(withPrerequisites(planner.draft(history)), tests),
-                !history.isAbsent() && unsettled.isEmpty());
+        PlanReport report = reporter.report(withPrerequisites(planner.draft(history)), tests);
+        checkUnmask();
+        return new PlanResult(report, !history.isAbsent() && unsettled.isEmpty());
     }
 
     /** Returns what Helm's dry run prints. On the server, the plan is checked as well. */

@@ -64,7 +64,7 @@ public record Wait(
                 test(latest, plan);
             }
         } catch (DeployException e) {
-            new FailedChanges(context.events(), options.policy()).report(e, latest.release(), history);
+            new FailedChanges(context.events()).report(e, latest.release(), history);
             throw e;
         }
         return latest.number();

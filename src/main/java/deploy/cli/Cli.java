@@ -8,10 +8,10 @@ import deploy.kube.config.Connection;
 import deploy.release.lock.RunOrder;
 import deploy.report.Event.Ending;
 import deploy.report.Event.Outcome;
-import deploy.report.Text;
 import deploy.util.DeployException;
 import deploy.util.StopSignal;
 import deploy.util.TerminalPrompt;
+import deploy.util.Text;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
@@ -49,7 +49,12 @@ public final class Cli {
         List<String> respelled = command.respell(words.subList(1, words.size()), host.environment());
         ParsedFlags flags = new ParsedFlags(command.spec(), respelled, host.environment());
         boolean help = command.global.help;
-        return help ? print(Usage.of(command.spec())) : run(command, flags, new Outputs(host, command, flags));
+        if (help) {
+            return print(Usage.of(command.spec()));
+        }
+        Outputs outputs = new Outputs(host, command, flags);
+        outputs.events().redactor().learnProcess(words, host.environment());
+        return run(command, flags, outputs);
     }
 
     /** Prints help, the version or completions. The launcher follows --unknown with a typo and Helm's commands. */
@@ -150,7 +155,7 @@ public final class Cli {
         Helm helm = new Helm(host.helm(), stop);
         afterWarmup.execute(helm::askVersion);
         command.warnOfIgnoredFlags(helm, outputs.events()::warn);
-        Connection connection = Connection.open(command.connection.kubeOptions(), host.environment());
+        Connection connection = Connection.open(command.connection.kubeOptions(), host.environment(), outputs.events());
         namespace = connection.namespace();
         try (Transport transport = host.wire().apply(connection)) {
             Throttle throttle = new Throttle(command.connection.qps, command.connection.burstLimit);
@@ -162,7 +167,7 @@ public final class Cli {
 
     private Ending ending(DeployException error, BaseCommand command, Outputs outputs) {
         if (signalled.get() && command instanceof DeployCommand deploying && !deploying.releaseName.isEmpty()) {
-            outputs.printText("Release " + deploying.releaseName + " has been cancelled.\n");
+            outputs.print(new HelmOutput("Release " + deploying.releaseName + " has been cancelled.\n"));
         }
         String message = command.errorPrefix + error.getMessage();
         Outcome outcome = error instanceof RunOrder.Superseded ? Outcome.SUPERSEDED : Outcome.FAILED;

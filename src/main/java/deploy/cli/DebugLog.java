@@ -41,7 +41,7 @@ final class DebugLog {
         for (Events run : runs) {
             String safe = text;
             for (Events other : runs) {
-                safe = other.equals(run) ? safe : other.clean(safe);
+                safe = other.equals(run) ? safe : other.redactor().message(safe).toString();
             }
             run.emit(new Event.Message(Event.Level.DEBUG, safe));
         }

@@ -46,7 +46,8 @@ abstract class DeployCommand extends ChartCommand {
         AtomicBoolean installs = new AtomicBoolean(options.entry() == Upgrade.Entry.INSTALL);
         errorPrefix = installs.get() ? "INSTALLATION FAILED: " : "UPGRADE FAILED: ";
         if (dryRun.isOn()) {
-            outputs.printData(outputs.chartText(upgrade.dryRun(dryRun.isOnServer())), output == ReleaseFormat.JSON);
+            outputs.print(new HelmOutput(
+                    outputs.chartText(upgrade.dryRun(dryRun.isOnServer())), output == ReleaseFormat.JSON));
             return new Success(Outcome.DRY_RUN);
         }
         RunResult result;
@@ -71,20 +72,20 @@ abstract class DeployCommand extends ChartCommand {
     private void announceInstall(Invocation invocation) {
         errorPrefix = "";
         if (output == ReleaseFormat.TABLE) {
-            invocation.outputs().printText(HelmText.installing(releaseName));
+            invocation.outputs().print(new HelmOutput(HelmText.installing(releaseName)));
         }
     }
 
     private void print(Invocation invocation, Release release, String headline) {
         Outputs outputs = invocation.outputs();
         switch (output) {
-            case JSON -> outputs.printData(new String(Json.bytes(release.json()), UTF_8) + "\n", true);
-            case YAML -> outputs.printData(Yaml.write(release.json()), false);
+            case JSON -> outputs.print(new HelmOutput(new String(Json.bytes(release.json()), UTF_8) + "\n", true));
+            case YAML -> outputs.print(new HelmOutput(Yaml.write(release.json())));
             case TABLE -> {
                 String notes = chart.hideNotes ? "" : outputs.chartText(release.info("notes"));
                 ZoneId zone = invocation.host().clock().getZone();
                 String status = HelmText.status(release, invocation.helm().major(), notes, outputs.palette(), zone);
-                outputs.printText(headline + status);
+                outputs.print(new HelmOutput(headline + status));
             }
         }
     }

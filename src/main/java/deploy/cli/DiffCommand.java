@@ -1,6 +1,7 @@
 package deploy.cli;
 
 import deploy.action.Upgrade;
+import deploy.cli.PlanCommand.PlanOutput;
 import deploy.cli.RunFlags.UpdateFlags;
 import deploy.helm.Helm;
 import deploy.model.ObjectId;
@@ -8,7 +9,6 @@ import deploy.report.Event.Outcome;
 import deploy.report.PlanReport;
 import deploy.report.PlanReport.Field;
 import deploy.report.PlanReport.Item;
-import deploy.report.format.PlanFormat;
 import deploy.util.DeployException;
 import deploy.util.Lists;
 import java.util.ArrayList;
@@ -78,12 +78,12 @@ final class DiffCommand extends ChartCommand {
         PlanReport plan = result.plan();
 
         Outputs outputs = invocation.outputs();
-        PlanFormat format = new PlanFormat(plan.showing(item -> shownFields(item, hidden), id -> !isSuppressed(id)));
-        switch (flags.output) {
-            case "json", "structured" -> outputs.printData(format.json(), true);
-            case "markdown" -> outputs.printText(format.markdown());
-            default -> outputs.printText(format.text(outputs.palette()));
-        }
+        PlanOutput format = switch (flags.output) {
+            case "json", "structured" -> PlanOutput.JSON;
+            case "markdown" -> PlanOutput.MARKDOWN;
+            default -> PlanOutput.TABLE;
+        };
+        outputs.print(plan.showing(item -> shownFields(item, hidden), id -> !isSuppressed(id)), format);
         // helmfile compares every release before it applies the first, which may be what cures a refusal.
         plan.refusals().forEach(why -> outputs.events().warn("as things stand, the upgrade would be refused: " + why));
         boolean due = !plan.items().isEmpty() || !result.deployed();

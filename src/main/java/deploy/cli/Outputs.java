@@ -3,10 +3,11 @@ package deploy.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import deploy.cli.Host.Outlet;
+import deploy.cli.PlanCommand.PlanOutput;
 import deploy.report.Events;
+import deploy.report.PlanReport;
 import deploy.report.Summary;
 import deploy.report.SummaryCollector;
-import deploy.report.Text;
 import deploy.report.format.Console;
 import deploy.report.format.GitHubReport;
 import deploy.report.format.JsonReport;
@@ -14,9 +15,11 @@ import deploy.report.format.JunitReport;
 import deploy.report.format.LiveTable;
 import deploy.report.format.Palette;
 import deploy.report.format.PlainLog;
+import deploy.report.format.PlanFormat;
 import deploy.report.format.Screen;
 import deploy.util.Parallel;
 import deploy.util.TerminalPrompt;
+import deploy.util.Text;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.List;
@@ -62,7 +65,7 @@ final class Outputs implements TerminalPrompt.Display {
         Palette palette = palette(host.stderr());
         this.screen =
                 isSmartTerminal(host.stderr()) && !inCi ? new LiveTable(log, palette) : new PlainLog(log, host.clock());
-        this.reports = new ReportFiles(warning -> screen.print("Warning: " + Text.printable(warning)));
+        this.reports = new ReportFiles(this::warnAfterTheEnding);
         this.events = new Events(List.of(
                 new SummaryCollector(host.clock(), this::report), new Console(screen, palette, command.global.debug)));
     }
@@ -141,18 +144,19 @@ final class Outputs implements TerminalPrompt.Display {
         return palette(host.stdout());
     }
 
-    /** Prints machine-readable output. In JSON, a GitHub workflow command is escaped, which keeps its value. */
-    void printData(String text, boolean json) {
-        if (json && host.isGitHubActions()) {
-            write(text.replace("##[", "#\\u0023["));
-        } else {
-            printText(text);
-        }
+    /** Prints the text unchanged, except that GitHub workflow commands in it are disabled, or in JSON escaped. */
+    void print(HelmOutput output) {
+        write(output.text(), output.isJson());
     }
 
-    /** Prints the text unchanged, except that GitHub workflow commands in it are disabled. */
-    void printText(String text) {
-        write(host.isGitHubActions() ? Text.withoutRunnerCommands(text) : text);
+    void print(PlanReport plan, PlanOutput format) {
+        PlanFormat redacted = new PlanFormat(events.redactor().redact(plan, PlanReport.class));
+        String text = switch (format) {
+            case TABLE -> redacted.text(palette());
+            case JSON -> redacted.json();
+            case MARKDOWN -> redacted.markdown();
+        };
+        write(text, format == PlanOutput.JSON);
     }
 
     /** Strips control characters from a chart's text if stdout is a terminal or a GitHub Actions log. */
@@ -160,11 +164,18 @@ final class Outputs implements TerminalPrompt.Display {
         return host.stdout().isTerminal() || host.isGitHubActions() ? Text.printable(text) : text;
     }
 
-    private void write(String text) {
+    private void write(String text, boolean json) {
         stderr.awaitDelivery(CATCH_UP);
-        byte[] bytes = text.getBytes(UTF_8);
+        String harmless = !host.isGitHubActions()
+                ? text
+                : json ? text.replace("##[", "#\\u0023[") : Text.withoutRunnerCommands(text);
+        byte[] bytes = harmless.getBytes(UTF_8);
         stdout.write(bytes, 0, bytes.length);
         stdout.awaitDelivery(CATCH_UP);
+    }
+
+    private void warnAfterTheEnding(String warning) {
+        screen.print("Warning: " + events.redactor().message(warning));
     }
 
     private void report(Summary summary) {

@@ -5,7 +5,6 @@ import deploy.cli.RunFlags.UpdateFlags;
 import deploy.helm.HelmArgument.Use;
 import deploy.report.Event.Outcome;
 import deploy.report.PlanReport;
-import deploy.report.format.PlanFormat;
 import deploy.util.DeployException;
 import deploy.util.Words;
 import picocli.CommandLine.Command;
@@ -45,13 +44,7 @@ final class PlanCommand extends ChartCommand {
         requireOperands(2, 2);
         Upgrade action = action(invocation, chart.options(Upgrade.Entry.UPGRADE_OR_INSTALL, false, false));
         PlanReport plan = action.plan(false).plan();
-        Outputs outputs = invocation.outputs();
-        PlanFormat format = new PlanFormat(plan);
-        switch (output) {
-            case JSON -> outputs.printData(format.json(), true);
-            case MARKDOWN -> outputs.printText(format.markdown());
-            case TABLE -> outputs.printText(format.text(outputs.palette()));
-        }
+        invocation.outputs().print(plan, output);
         if (!plan.refusals().isEmpty()) {
             throw new DeployException("the upgrade would be refused: " + Words.faults(plan.refusals()));
         }

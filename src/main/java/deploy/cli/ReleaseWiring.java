@@ -86,7 +86,7 @@ final class ReleaseWiring {
         rollbackPlanner = new RollbackPlanner(context, options, planner, records);
         reporter = new PlanReporter(context, options, store, checker);
         context.events().emit(new Event.Started(id.name(), id.namespace(), 0));
-        context.events().unmask(secret -> options.policy().of(secret).unmask());
+        context.events().redactor().unmask(secret -> options.policy().of(secret).unmask());
     }
 
     Upgrade upgrade(Upgrade.Options upgrade, Renderer renderer) {

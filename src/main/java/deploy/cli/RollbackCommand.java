@@ -47,13 +47,13 @@ final class RollbackCommand extends BaseCommand {
         Rollback rollback = invocation.open(name).rollback();
         if (dryRun.isOn()) {
             rollback.dryRun(revision, dryRun.isOnServer());
-            invocation.outputs().printText(HelmText.ROLLED_BACK);
+            invocation.outputs().print(new HelmOutput(HelmText.ROLLED_BACK));
             return new Success(Outcome.DRY_RUN);
         }
         RunResult.Deployed deployed =
                 invocation.requireDeployed(rollback.run(revision, diff, operation.breakLock), name);
         if (deployed.newRevision()) {
-            invocation.outputs().printText(HelmText.ROLLED_BACK);
+            invocation.outputs().print(new HelmOutput(HelmText.ROLLED_BACK));
         }
         return new Success(Outcome.DEPLOYED, deployed.state(), 0);
     }

@@ -56,7 +56,7 @@ final class UninstallCommand extends BaseCommand {
                 kept = uninstall.uninstall();
             }
             events.emit(new Event.ReleaseSucceeded(outcome));
-            invocation.outputs().printText(HelmText.uninstalled(release.name(), kept));
+            invocation.outputs().print(new HelmOutput(HelmText.uninstalled(release.name(), kept)));
         }
         return new Success(outcome);
     }

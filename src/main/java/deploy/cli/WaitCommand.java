@@ -21,7 +21,7 @@ final class WaitCommand extends BaseCommand {
         requireOperands(1, 1);
         String name = operands.get(0);
         int revision = invocation.open(name).waitAction().run();
-        invocation.outputs().printText("Release \"" + name + "\" is ready at revision " + revision + ".\n");
+        invocation.outputs().print(new HelmOutput("Release \"" + name + "\" is ready at revision " + revision + ".\n"));
         return new Success(Outcome.DEPLOYED);
     }
 }

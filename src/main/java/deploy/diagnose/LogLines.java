@@ -38,7 +38,7 @@ record LogLines(Events events) {
 
     /** Marks the start of a line as truncated, and hides any Secret's value that the cut went through. */
     private String truncated(String start) {
-        String redacted = events.cleanContent(start + "…");
+        String redacted = events.redactor().content(start + "…").toString();
         int length = redacted.codePointCount(0, redacted.length());
         return Words.clip(redacted, Math.max(1, length - UNRECOGNISED_PREFIX));
     }

@@ -21,8 +21,10 @@ record PodSecrets(RunContext context) {
         KubeClient client = context.cluster().withPriority().withoutRetry();
         Set<ObjectId> read = new LinkedHashSet<>(Lists.map(Reference.readByPods(pod), Reference::target));
         List<ObjectId> secrets = Lists.filter(read, id -> id.is("Secret"));
+        // An operator's pod, or an injected sidecar, may have a password in a variable that no manifest declares.
+        context.events().redactor().learnSupplied(pod.at("/spec"));
         try {
-            Consumer<KubeObject> redact = secret -> context.events().redact(List.of(secret));
+            Consumer<KubeObject> redact = context.events().redactor()::learnIfSecret;
             Parallel.each(
                     secrets,
                     id -> client.get(ApiResource.SECRETS, id.namespace(), id.name())

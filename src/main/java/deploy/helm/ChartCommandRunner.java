@@ -2,7 +2,10 @@ package deploy.helm;
 
 import deploy.helm.HelmArgument.Use;
 import deploy.kube.RunContext;
+import deploy.kube.SecretLookups;
 import deploy.kube.config.PluginLogin;
+import deploy.model.ObjectId;
+import deploy.redact.Redactor;
 import deploy.release.Release;
 import deploy.util.Json;
 import deploy.util.Lists;
@@ -22,12 +25,17 @@ import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 
-/** Runs a Helm command on the chart with those of the user's flags that it accepts, and retries through outages. */
+/**
+ * Runs a Helm command on the chart with those of the user's flags that it accepts, and retries through outages.
+ *
+ * @param secretsRead gathers the Secrets that Helm has read
+ */
 record ChartCommandRunner(
         Helm helm,
         RunContext context,
         ChartRequest request,
         PipedValues pipedValues,
+        Set<ObjectId> secretsRead,
         Supplier<Optional<PluginLogin>> login) {
     private static final String VARIABLE = "DEPLOY_EXEC_CREDENTIAL";
 
@@ -86,12 +94,30 @@ record ChartCommandRunner(
             // A Helm that is too old, or a signal, explains a failure better than Helm's own error.
             helm.requireSupported();
             context.stop().check();
-            String stderr = pipes.withDisplayNames(output.stderr());
+            RequestLog log = new RequestLog(output.stderr());
+            secretsRead.addAll(log.secretsRead());
+            SecretLookups.redact(log.secretsRead(), context);
+            String stderr = pipes.withDisplayNames(log.rest());
+            if (!stderr.isBlank()) {
+                redactInputs(input);
+            }
             String named = helm3PostRenderer(uses)
                     .map(executable -> MemoryDriver.withPostRendererName(stderr, executable))
                     .orElse(stderr);
             return new HelmRunner.Output(output.status(), output.stdout(), named);
         }
+    }
+
+    /** Helm's errors and warnings may quote the values, and there may be no rendered Secret yet that has them. */
+    private void redactInputs(RenderInput input) {
+        Redactor redactor = context.events().redactor();
+        for (HelmArgument values :
+                Lists.filter(request.arguments(), argument -> argument.flag().equals("--values"))) {
+            pipedValues
+                    .texts(values)
+                    .forEach(text -> redactor.learnSupplied(Json.object().stringNode(text)));
+        }
+        input.previous().ifPresent(previous -> redactor.learnSupplied(previous.config()));
     }
 
     private List<String> arguments(List<String> command, RenderInput input, Set<Use> uses, NamedPipes pipes) {
@@ -112,7 +138,7 @@ record ChartCommandRunner(
                 arguments.add(pipedValues.forHelm(argument, pipes));
             }
         }
-        arguments.addAll(List.of("--namespace=" + request.namespace(), "--"));
+        arguments.addAll(List.of(RequestLog.FLAG, "--namespace=" + request.namespace(), "--"));
         if (!input.name().isEmpty()) {
             arguments.add(input.name());
         }

@@ -1,15 +1,21 @@
 package deploy.helm;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import deploy.util.DeployException;
 import deploy.util.LimitedInput;
 import java.io.BufferedInputStream;
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -34,6 +40,21 @@ final class PipedValues {
         }
         Matcher files = (values ? VALUES_FILE : SET_FILE).matcher(argument.value());
         return argument.flag() + "=" + files.replaceAll(file -> Matcher.quoteReplacement(served(file.group(), pipes)));
+    }
+
+    /** The text of the files of a --values argument, as far as they are local. */
+    synchronized List<String> texts(HelmArgument values) {
+        List<String> texts = new ArrayList<>();
+        for (String file : VALUES_FILE
+                .matcher(values.value())
+                .results()
+                .map(MatchResult::group)
+                .toList()) {
+            if (contents.containsKey(file) || new File(file).isFile()) {
+                texts.add(new String(contents.containsKey(file) ? contents.get(file) : read(file), UTF_8));
+            }
+        }
+        return texts;
     }
 
     private String served(String file, NamedPipes pipes) {

@@ -5,6 +5,7 @@ import deploy.kube.Discovery;
 import deploy.kube.RunContext;
 import deploy.kube.config.PluginLogin;
 import deploy.model.KubeObject;
+import deploy.model.ObjectId;
 import deploy.release.Release;
 import deploy.util.DeployException;
 import deploy.util.Json;
@@ -16,6 +17,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
@@ -35,11 +37,17 @@ public final class Renderer {
             Supplier<Optional<PluginLogin>> login) {
         this.context = context;
         this.request = request;
-        this.commands = new ChartCommandRunner(helm, context, request, new PipedValues(stdin), login);
+        this.commands = new ChartCommandRunner(
+                helm, context, request, new PipedValues(stdin), ConcurrentHashMap.newKeySet(), login);
     }
 
     public ChartRequest request() {
         return request;
+    }
+
+    /** The Secrets that the templates have read with lookup so far. */
+    public Set<ObjectId> lookups() {
+        return Set.copyOf(commands.secretsRead());
     }
 
     /** The next record, as Helm would store it. */

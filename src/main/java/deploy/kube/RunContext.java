@@ -7,7 +7,6 @@ import deploy.util.StopSignal;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 
@@ -24,8 +23,7 @@ public record RunContext(
     /** For the work on one release: it has its own stop signal and fence, and redacts each Secret that it meets. */
     public RunContext forRelease(WriteFence fence) {
         StopSignal own = stop.child();
-        KubeClient client =
-                new KubeClient(cluster.api().stoppedBy(own, fence), object -> events.redact(List.of(object)));
+        KubeClient client = new KubeClient(cluster.api().stoppedBy(own, fence), events.redactor()::learnIfSecret);
         return new RunContext(client, new Discovery(client), events, own, clock, timeout);
     }
 

@@ -4,6 +4,7 @@ import deploy.graph.ObjectGraph;
 import deploy.graph.Reference;
 import deploy.kube.ApiResource;
 import deploy.kube.RunContext;
+import deploy.kube.SecretLookups;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.AppliedObjects.Declared;
@@ -14,7 +15,6 @@ import deploy.plan.delete.DeletionDecision.Retained;
 import deploy.plan.delete.PruneCandidate;
 import deploy.plan.delete.PvcPasswords;
 import deploy.plan.delete.ReleaseObjects;
-import deploy.plan.diff.PasswordMask;
 import deploy.plan.fields.ObjectChange;
 import deploy.plan.fields.WriteMode;
 import deploy.policy.ObjectPolicy;
@@ -29,6 +29,7 @@ import deploy.util.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -121,8 +122,13 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
         List<KubeObject> all =
                 Lists.concat(next, Lists.flatMap(stored, each -> AppliedObjects.declared(each, context.events())));
         List<KubeObject> withOldHooks = Lists.concat(all, Lists.flatMap(stored, Revision::hookObjects));
-        context.events().redact(withOldHooks);
-        context.events().redact(List.of(PasswordMask.asSecret(withOldHooks, target.policy())));
+        context.events().redactor().learn(new LinkedHashSet<>(withOldHooks));
+        for (Revision revision : stored) {
+            revision.releaseIfReadable()
+                    .ifPresent(release -> context.events().redactor().learnSupplied(release.config()));
+        }
+        SecretLookups.redact(
+                Set.copyOf(Lists.flatMap(stored, each -> each.recoveryState().lookups())), context);
         context.discovery().prefetch(all.stream().map(KubeObject::apiVersion).collect(Collectors.toSet()));
         return new RestMapper(context.discovery(), next);
     }

@@ -7,11 +7,9 @@ import deploy.plan.Operation.Delete;
 import deploy.plan.Operation.Write;
 import deploy.plan.diff.Diff;
 import deploy.plan.diff.HookChanges;
-import deploy.plan.diff.ObjectMask;
 import deploy.plan.fields.ObjectChange;
-import deploy.policy.Policy;
+import deploy.redact.Redactor;
 import deploy.release.Release;
-import deploy.report.Events;
 import deploy.report.PlanReport;
 import deploy.report.PlanReport.Action;
 import deploy.report.PlanReport.Field;
@@ -25,8 +23,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Turns a checked plan into the report that {@code deploy plan} prints, with each object's diff and no secret. */
-public record PlanPrinter(Events events, Policy policy) {
+/** Turns a checked plan into the report that {@code deploy plan} prints, with each object's diff. */
+public record PlanPrinter(Redactor redactor) {
     /**
      * @param restores the revision that a rollback goes back to; 0 for an upgrade
      * @param unchecked what the check of the plan had to leave out
@@ -34,13 +32,16 @@ public record PlanPrinter(Events events, Policy policy) {
     public PlanReport print(
             Plan plan, Release next, int restores, List<HookChanges.Changed> changedHooks, List<String> unchecked) {
         Map<ObjectId, Item> items = new LinkedHashMap<>();
-        Map<ObjectId, String> faults = new LinkedHashMap<>(plan.faults());
         Map<String, List<ObjectId>> uncheckedCreates = new LinkedHashMap<>();
         List<HandEdit> handEdits = new ArrayList<>();
         for (Write write : Lists.concat(plan.prerequisites(), plan.all(Write.class))) {
             ObjectId id = write.change().id();
+            // The server's refusal may quote a password that only the live object has.
+            write.change()
+                    .live()
+                    .filter(live -> !(write instanceof Operation.Unchanged))
+                    .ifPresent(live -> redactor.learn(List.of(live)));
             item(write).ifPresent(item -> items.put(id, item));
-            faults.computeIfPresent(id, (key, why) -> mask(write.change()).message(why));
             handEdits.addAll(handEdits(write));
             if (write instanceof Deferred deferred && write.change().live().isEmpty()) {
                 String why = reason(deferred);
@@ -49,7 +50,7 @@ public record PlanPrinter(Events events, Policy policy) {
         }
         plan.all(Delete.class)
                 .forEach(delete -> items.put(delete.id(), Item.plain(delete.id(), Action.DELETE, timing(delete))));
-        faults.forEach((id, why) -> items.put(id, Item.plain(id, Action.REFUSED, events.clean(why))));
+        plan.faults().forEach((id, why) -> items.put(id, Item.plain(id, Action.REFUSED, why)));
         List<PlanReport.Hook> hooks = Lists.flatMap(
                 plan.hooks(),
                 due -> Lists.map(due.hook().objects(), each -> new PlanReport.Hook(due.event(), each.id())));
@@ -62,10 +63,10 @@ public record PlanPrinter(Events events, Policy policy) {
                 restores,
                 Lists.concat(items.values(), Lists.map(changedHooks, this::hook)),
                 hooks,
-                Lists.map(plan.retained(), each -> new PlanReport.Kept(each.id(), events.clean(each.explanation()))),
+                Lists.map(plan.retained(), each -> new PlanReport.Kept(each.id(), each.explanation())),
                 handEdits,
-                Lists.map(plan.warnings(), events::clean),
-                Lists.map(notes, events::clean),
+                plan.warnings(),
+                notes,
                 Lists.filter(plan.changes(), change -> !items.containsKey(change.id()))
                         .size());
     }
@@ -83,21 +84,21 @@ public record PlanPrinter(Events events, Policy policy) {
                 : (when.isEmpty() ? "" : when + ", ") + "without its PVCs";
     }
 
-    private String reason(Deferred deferred) {
+    private static String reason(Deferred deferred) {
         return deferred.cause() == Deferred.Cause.NAMESPACE_IS_COMING
                 ? "the server cannot check what goes into a namespace until it exists"
-                : mask(deferred.change()).message(deferred.reason());
+                : deferred.reason();
     }
 
     private Optional<Item> item(Write write) {
         ObjectChange change = write.change();
         if (write instanceof Operation.Refused refused) {
-            String why = mask(change).message(refused.reason());
+            String why = refused.reason();
             return Optional.of(Item.plain(change.id(), Action.REFUSED, why));
         }
         if (change.live().isEmpty()) {
             return Optional.of(
-                    Item.plain(change.id(), Action.CREATE, "").with(Diff.created(change.desired(), mask(change))));
+                    Item.plain(change.id(), Action.CREATE, "").with(Diff.created(change.desired(), redactor)));
         }
         if (write instanceof Operation.Patch patch) {
             KubeObject result = patch.dryRunResult().orElse(change.decision().target());
@@ -106,7 +107,7 @@ public record PlanPrinter(Events events, Policy policy) {
             return item.fields().isEmpty() ? Optional.empty() : Optional.of(item);
         }
         if (write instanceof Operation.Replace replace) {
-            return Optional.of(replaced(change, mask(change).message(replace.reason())));
+            return Optional.of(replaced(change, replace.reason()));
         }
         if (write instanceof Deferred deferred) {
             String note = "cannot be checked before the rest is applied: " + reason(deferred);
@@ -118,31 +119,28 @@ public record PlanPrinter(Events events, Policy policy) {
     private Item update(ObjectChange change, KubeObject result, String note) {
         KubeObject live = change.live().orElseThrow();
         // Under --force and without a dry run, the result is the bare declaration.
-        List<Field> fields = withCleanPaths(
-                result.uid().isEmpty()
-                        ? Diff.declared(live, result, mask(change))
-                        : Diff.between(live, result, mask(change, result)));
-        List<String> lost = Lists.map(change.othersFields(result).lost(), each -> events.clean(each.toString()));
+        List<Field> fields =
+                result.uid().isEmpty() ? Diff.declared(live, result, redactor) : Diff.between(live, result, redactor);
+        List<String> lost = Lists.map(change.othersFields(result).lost(), Object::toString);
         boolean restarts = rollsPods(result) && changesTemplate(fields);
-        return new Item(live.id(), Action.UPDATE, fields, restarts, lost, events.clean(note), List.of());
+        return new Item(live.id(), Action.UPDATE, fields, restarts, lost, note, List.of());
     }
 
     /** A StatefulSet that is replaced keeps its pods. */
     private Item replaced(ObjectChange change, String note) {
         KubeObject desired = change.desired();
-        List<Field> fields = withCleanPaths(Diff.declared(change.live().orElseThrow(), desired, mask(change)));
+        List<Field> fields = Diff.declared(change.live().orElseThrow(), desired, redactor);
         boolean restarts = rollsPods(desired) && (!desired.is("StatefulSet") || changesTemplate(fields));
         return new Item(change.id(), Action.RECREATE, fields, restarts, List.of(), note, List.of());
     }
 
     private Item hook(HookChanges.Changed hook) {
         KubeObject object = hook.after().or(hook::before).orElseThrow();
-        ObjectMask mask = ObjectMask.of(List.of(hook.before().orElse(object), object), policy, events);
         Action action =
                 hook.after().isEmpty() ? Action.DELETE : hook.before().isEmpty() ? Action.CREATE : Action.UPDATE;
         List<Field> fields = switch (action) {
-            case CREATE -> Diff.created(object, mask);
-            case UPDATE -> withCleanPaths(Diff.between(hook.before().orElseThrow(), object, mask));
+            case CREATE -> Diff.created(object, redactor);
+            case UPDATE -> Diff.between(hook.before().orElseThrow(), object, redactor);
             default -> List.of();
         };
         return new Item(object.id(), action, fields, false, List.of(), "", hook.events());
@@ -154,18 +152,14 @@ public record PlanPrinter(Events events, Policy policy) {
             return List.of();
         }
         return Lists.map(change.othersFields(change.decision().target()).staying(), edit -> {
-            String value = change.id().is("Secret") ? "" : Diff.brief(edit.value(), mask(change));
-            return new HandEdit(change.id(), events.clean(edit.path()), value, events.clean(edit.manager()));
+            String value = change.id().is("Secret")
+                    ? ""
+                    : Diff.brief(
+                            edit.path(),
+                            edit.value(),
+                            redactor.maskFor(List.of(change.live().orElseThrow())));
+            return new HandEdit(change.id(), edit.path(), value, edit.manager());
         });
-    }
-
-    private ObjectMask mask(ObjectChange change, KubeObject... more) {
-        List<KubeObject> states = List.of(change.desired(), change.live().orElse(change.desired()));
-        return ObjectMask.of(Lists.concat(states, List.of(more)), policy, events);
-    }
-
-    private List<Field> withCleanPaths(List<Field> fields) {
-        return Lists.map(fields, old -> new Field(events.clean(old.path()), old.removed(), old.added(), old.context()));
     }
 
     private static boolean changesTemplate(List<Field> fields) {

@@ -2,6 +2,7 @@ package deploy.policy;
 
 import deploy.model.KubeObject;
 import deploy.policy.ObjectPolicy.PolicyBuilder;
+import deploy.redact.Redactor;
 import deploy.util.DeployException;
 import deploy.util.Lists;
 import deploy.util.Words;
@@ -48,6 +49,19 @@ public record Policy(Tolerance flags, Switches switches, PolicyFile file, Skips 
         for (PolicyEntry entry : Lists.filter(file.entries(), file::isMeantForThisRelease)) {
             if (!entry.json().has("unmask") && all.stream().noneMatch(entry.match()::test)) {
                 warn.accept(entry.place() + " (" + entry.match() + ") matches no object of this release");
+            }
+        }
+    }
+
+    /** Warns of each key under unmask that has spared nothing. Call it last, since a Secret may come during the run. */
+    public void checkUnmask(List<Redactor.Unmasked> spared, Consumer<String> warn) {
+        for (PolicyEntry entry : Lists.filter(file.entries(), file::isMeantForThisRelease)) {
+            for (String key : entry.unmask()) {
+                if (Lists.none(
+                        spared, each -> each.key().equals(key) && entry.match().test(each.object()))) {
+                    warn.accept(entry.place() + " (" + entry.match() + "): unmask has \"" + key
+                            + "\", which matches nothing that would be masked");
+                }
             }
         }
     }

@@ -60,6 +60,10 @@ record PolicyEntry(
                 after, each -> !each.target().test(object) || each.target().equals(match)));
     }
 
+    List<String> unmask() {
+        return texts(json.path("unmask"), place + ": unmask");
+    }
+
     PolicyEntry withoutOrder() {
         return parse(json.deepCopy().without(ORDER_KEYS), place);
     }
@@ -93,7 +97,7 @@ record PolicyEntry(
         read(entry, "deleteData", Scalars::bool, (builder, value) -> builder.deleteData = value);
         List<FieldPath> ignored = fieldPaths(json.path("ignoreFields"), place + ": ignoreFields");
         entry.settings().add(builder -> builder.ignoreFields.addAll(ignored));
-        List<String> unmasked = texts(json.path("unmask"), place + ": unmask");
+        List<String> unmasked = entry.unmask();
         entry.settings().add(builder -> builder.unmask.addAll(unmasked));
         if (json.has("ready") || json.has("failed")) {
             WaitRule rule = WaitRule.parse(json.path("ready"), json.path("failed"), place);

@@ -6,6 +6,7 @@ import deploy.report.Event;
 import deploy.util.Json;
 import deploy.util.Lists;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param found objects new to the release that were already in the cluster
  * @param policy the part of the policy file that a rollback follows
  * @param rollouts what this run found had become of the Argo Rollouts of earlier revisions
+ * @param lookups the Secrets outside the release that its templates read, whose values its manifest may hold
  */
 public record RecoveryState(
         Optional<Instant> startedAt,
@@ -33,11 +35,18 @@ public record RecoveryState(
         Set<ObjectId> found,
         RetainedObjects leftovers,
         Optional<JsonNode> policy,
-        Map<Integer, RolloutState> rollouts) {
+        Map<Integer, RolloutState> rollouts,
+        Set<ObjectId> lookups) {
     public static final RecoveryState NONE = new RecoveryState(
-            Optional.empty(), Stage.APPLIED, false, Set.of(), RetainedObjects.NONE, Optional.empty(), Map.of());
-
-    private static final int VERSION = 2;
+            Optional.empty(),
+            Stage.APPLIED,
+            false,
+            Set.of(),
+            RetainedObjects.NONE,
+            Optional.empty(),
+            Map.of(),
+            Set.of());
+    private static final int VERSION = 3;
 
     /** How far a revision got. */
     public enum Stage {
@@ -64,12 +73,16 @@ public record RecoveryState(
 
     /** For a revision that has ended, with nothing left to undo. */
     public RecoveryState settled(Stage reached, RetainedObjects left) {
-        return new RecoveryState(startedAt, reached, false, Set.of(), left, policy, rollouts);
+        return new RecoveryState(startedAt, reached, false, Set.of(), left, policy, rollouts, lookups);
+    }
+
+    public RecoveryState withLookups(Collection<ObjectId> secrets) {
+        return new RecoveryState(startedAt, stage, undoable, found, leftovers, policy, rollouts, Set.copyOf(secrets));
     }
 
     public RecoveryState failedAt(Stage reached) {
         return new RecoveryState(
-                startedAt, reached, undoable && reached != Stage.REFUSED, found, leftovers, policy, rollouts);
+                startedAt, reached, undoable && reached != Stage.REFUSED, found, leftovers, policy, rollouts, lookups);
     }
 
     public String encode() {
@@ -89,13 +102,14 @@ public record RecoveryState(
             List.of(each.claim().namespace(), each.claim().name(), each.secret().name(), each.key())
                     .forEach(passwords.addArray()::add);
         }
+        json.putArray("lookups").addAll(Lists.map(lookups, RecoveryState::encode));
         policy.ifPresent(stored -> json.set("ordering", stored));
         rollouts.forEach(
                 (revision, state) -> json.withObjectProperty("rollouts").put(revision.toString(), Event.word(state)));
         return ReleaseCodec.encode(json);
     }
 
-    /** Version 1 is version 2 without startedAt, stage, passwords and rollouts. */
+    /** Version 2 lacks lookups, and version 1 also lacks startedAt, stage, passwords and rollouts. */
     public static RecoveryState decode(String encoded) {
         JsonNode json = ReleaseCodec.decodeIfReadable(encoded);
         Map<Integer, RolloutState> rollouts = new HashMap<>();
@@ -111,7 +125,14 @@ public record RecoveryState(
         Stage stage = named(Json.text(json, "/stage"), Stage.APPLIED);
         Optional<Instant> startedAt = Json.time(json, "/startedAt");
         return new RecoveryState(
-                startedAt, stage, Json.flag(json, "/undoable"), found, leftovers, json.optional("ordering"), rollouts);
+                startedAt,
+                stage,
+                Json.flag(json, "/undoable"),
+                found,
+                leftovers,
+                json.optional("ordering"),
+                rollouts,
+                Set.copyOf(Lists.map(Json.items(json, "/lookups"), RecoveryState::decodeId)));
     }
 
     private static <T extends Enum<T>> T named(String word, T otherwise) {

@@ -1,12 +1,13 @@
 package deploy.report;
 
 import deploy.model.ObjectId;
+import deploy.redact.PodOutput;
 import deploy.util.GoDuration;
 import deploy.util.Lists;
+import deploy.util.Text;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.UnaryOperator;
 
 /** Everything that a run reports. */
 public sealed interface Event {
@@ -18,7 +19,7 @@ public sealed interface Event {
 
     record Message(Level level, String text) implements Event {}
 
-    record LogLine(String pod, String container, String text) implements Event {}
+    record LogLine(String pod, String container, @PodOutput String text) implements Event {}
 
     record Row(ObjectId id, String counts, String reason, Duration elapsed) {}
 
@@ -61,7 +62,7 @@ public sealed interface Event {
             String cause,
             List<String> pods,
             String container,
-            List<String> log,
+            @PodOutput List<String> log,
             List<String> events,
             String advice,
             List<String> changed,
@@ -80,21 +81,6 @@ public sealed interface Event {
 
         public Diagnosis withNotes(List<String> other) {
             return new Diagnosis(id, cause, pods, container, log, events, advice, changed, other);
-        }
-
-        Diagnosis redacted(UnaryOperator<String> message, UnaryOperator<String> content) {
-            List<String> safeLog = Lists.map(log, content);
-            List<String> safeEvents = Lists.map(events, message);
-            return new Diagnosis(
-                    id,
-                    message.apply(cause),
-                    pods,
-                    container,
-                    safeLog,
-                    safeEvents,
-                    message.apply(advice),
-                    changed,
-                    notes);
         }
 
         Diagnosis withChanged(List<String> other) {

@@ -1,6 +1,7 @@
 package deploy.report;
 
 import deploy.model.ObjectId;
+import deploy.redact.Redacted;
 import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.List;
@@ -9,7 +10,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * What an upgrade or a rollback would do. Its text is already free of secrets.
+ * What an upgrade or a rollback would do.
  *
  * @param restores the revision that a rollback goes back to; 0 for an upgrade
  * @param items every change, those of hooks too
@@ -42,14 +43,14 @@ public record PlanReport(
      *
      * @param path empty for the whole of a new object
      */
-    public record Field(String path, List<String> removed, List<String> added, Context context) {
-        public Field(String path, List<String> removed, List<String> added) {
+    public record Field(String path, List<Redacted> removed, List<Redacted> added, Context context) {
+        public Field(String path, List<Redacted> removed, List<Redacted> added) {
             this(path, removed, added, Context.NONE);
         }
 
         public Field withoutLines(Predicate<String> hidden) {
-            Predicate<String> shown = hidden.negate();
-            List<String> before = Lists.filter(context.before(), shown);
+            Predicate<Redacted> shown = line -> !hidden.test(line.toString());
+            List<Redacted> before = Lists.filter(context.before(), shown);
             Context around = new Context(context.skips(), before, Lists.filter(context.after(), shown));
             return new Field(path, Lists.filter(removed, shown), Lists.filter(added, shown), around);
         }
@@ -60,7 +61,7 @@ public record PlanReport(
      *
      * @param skips whether lines are left out between the field's last change and these
      */
-    public record Context(boolean skips, List<String> before, List<String> after) {
+    public record Context(boolean skips, List<Redacted> before, List<Redacted> after) {
         public static final Context NONE = new Context(false, List.of(), List.of());
     }
 

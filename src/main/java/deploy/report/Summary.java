@@ -7,6 +7,7 @@ import deploy.report.Event.Outcome;
 import deploy.report.Event.ResourceVerdict;
 import deploy.report.Event.Started;
 import deploy.util.Lists;
+import deploy.util.Text;
 import deploy.util.Words;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,8 +1,10 @@
 package deploy.action;
 
 import static deploy.fake.ApiCall.writeOf;
+import static deploy.fake.ChartObjects.configMap;
 import static deploy.fake.ChartObjects.crd;
 import static deploy.fake.ChartObjects.custom;
+import static deploy.fake.ChartObjects.deployment;
 import static deploy.fake.ChartObjects.hook;
 import static deploy.fake.ChartObjects.job;
 import static deploy.fake.ChartObjects.merged;
@@ -18,11 +20,17 @@ import deploy.fake.FakeChart;
 import deploy.fake.FakeCluster;
 import deploy.fake.FakeRun;
 import deploy.fake.RequestFault;
+import deploy.redact.PasswordForms;
 import deploy.util.Json;
+import deploy.util.Lists;
+import deploy.yaml.Yaml;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.List;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -31,6 +39,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A refusal that quotes a Secret's value is redacted, whichever command meets it. */
 class RedactionTest {
@@ -162,6 +171,103 @@ class RedactionTest {
         refuseQuoting("hooks-own-value");
 
         cluster.upgrade(chartWith(FIRST)).fails().says("found the value ***");
+    }
+
+    @Test
+    void ofAValueThatATemplateLookedUp() {
+        cluster.create(secret("outside", "looked-up-one"));
+        FakeChart first = chart(configMap("c", "looked-up-one")).lookingUp("outside");
+        assertThat(cluster.plan(first).succeeds().toString())
+                .contains("value: '***'")
+                .doesNotContain("looked-up", "round_trippers");
+        cluster.upgrade(first).succeeds();
+
+        FakeChart withoutLookup = chart(configMap("c", "plain"));
+        assertThat(cluster.plan(withoutLookup).succeeds().stdout()).contains("- ***", "+ plain");
+        cluster.upgrade(withoutLookup).succeeds();
+        cluster.rollback("3", "--diff").succeeds().says("+ ***");
+
+        cluster.edit("Secret/outside", "vault", "stringData: {password: looked-up-two}");
+        FakeRun rotated = cluster.plan(chart(configMap("c", "looked-up-two")).lookingUp("outside"))
+                .succeeds();
+        assertThat(rotated.toString()).contains("- ***", "+ ***").doesNotContain("looked-up");
+    }
+
+    @Test
+    void inHelmsErrorOfWhatWasSupplied() throws IOException {
+        Path values = Files.writeString(
+                folder.resolve("values.yaml"), "\uFEFFdb:\r\n  password: from-a-file\r\n  name: orders\r\n");
+        FakeChart failing = chart(release -> {
+            throw new IllegalStateException("bad: from-a-file, from-a-flag, orders");
+        });
+
+        cluster.upgrade(failing, "-f", values.toString(), "--set", "a=b,smtp.pw=from-a-flag")
+                .fails()
+                .says("bad: ***, ***, orders");
+    }
+
+    @Test
+    void anUnmaskEntryThatMatchesNothingGetsAWarning() throws IOException {
+        Path policy = Files.writeString(
+                folder.resolve("policy.yaml"),
+                "resources: [{kind: Secret, name: s, unmask: [password, hots]}, {name: typo, unmask: password}]");
+
+        FakeRun run = cluster.plan(chartWith(FIRST), "--policy=" + policy).succeeds();
+
+        assertThat(run.stderr().lines().filter(line -> line.contains("matches nothing")))
+                .satisfiesExactly(
+                        key -> assertThat(key).contains("\"hots\""),
+                        name -> assertThat(name).contains("typo"));
+    }
+
+    /** A failed atomic upgrade whose hook prints passwords from its Secret, and whose chart copies them into a ConfigMap. */
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2, 3, 4, 5, 6})
+    void noPlantedPasswordIsInAnyOutputOrReport(long seed) throws IOException {
+        Random random = new Random(seed);
+        ObjectNode secret = Json.object().put("apiVersion", "v1").put("kind", "Secret");
+        secret.putObject("metadata").put("name", "login");
+        List<String> printed = new ArrayList<>();
+        for (PasswordForms.Holder holder : PasswordForms.HOLDERS) {
+            String password = holder.randomPassword(random);
+            secret.withObjectProperty("data").put("key" + printed.size(), PasswordForms.base64(holder.with(password)));
+            printed.add(PasswordForms.ENCODINGS
+                    .get(random.nextInt(PasswordForms.ENCODINGS.size()))
+                    .apply(password));
+        }
+        ObjectNode copy = Json.object().put("apiVersion", "v1").put("kind", "ConfigMap");
+        copy.putObject("metadata").put("name", "copy");
+
+        copy.putObject("data").put("file", String.join("\n", printed));
+        FakeChart next = chart(
+                Yaml.write(secret),
+                Yaml.write(copy),
+                hook("post-upgrade", reading("login", "key0", job("migrate", "broken"))));
+        try (FakeCluster own = new FakeCluster()) {
+            own.upgrade(chart(deployment("web", "v1"))).succeeds();
+            own.always(ApiCall::isLog, RequestFault.answer("begin\n" + String.join("\n", printed) + "\n"));
+            List<String> outputs = new ArrayList<>(Lists.map(
+                    List.of("table", "json", "markdown"),
+                    format -> own.plan(next, "-o", format).succeeds().toString()));
+            outputs.add(own.upgrade(
+                            next,
+                            "--atomic",
+                            "--diff",
+                            "--debug",
+                            "--report=" + folder.resolve("a"),
+                            "--junit=" + folder.resolve("b"))
+                    .fails()
+                    .says("| ***")
+                    .toString());
+            outputs.addAll(List.of(
+                    Files.readString(folder.resolve("a")),
+                    Files.readString(folder.resolve("b")),
+                    Json.text(own.record(2), "/info/description")));
+
+            assertThat(outputs)
+                    .allSatisfy(output ->
+                            assertThat(output).doesNotContain(Lists.map(printed, text -> text.substring(0, 8))));
+        }
     }
 
     /** The hook runs until the run has had the chance to show its log. */

@@ -198,7 +198,7 @@ class CliTest {
     void aDebugMessageIsRedactedWhicheverRunKnowsTheSecret() {
         List<Event> shown = new ArrayList<>();
         Events other = new Events(List.of(shown::add));
-        other.redact(List.of(KubeObject.of(Json.parse("""
+        other.redactor().learn(List.of(KubeObject.of(Json.parse("""
                 {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "db"}, "stringData": {"key": "hunter22"}}"""))));
         onRequest =
                 () -> LoggerFactory.getLogger(CliTest.class).debug("login {}", "hunter22", new IOException("hunter22"));

@@ -45,9 +45,10 @@ class LogsTest {
     private final ObjectPolicy policy = new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, PolicyFile.NONE).of(pod);
 
     LogsTest() {
-        events.redact(List.of(TestObject.of("v1", "Secret", "login")
-                .with("stringData: {key: " + PASSWORD + "}")
-                .object()));
+        events.redactor()
+                .learn(List.of(TestObject.of("v1", "Secret", "login")
+                        .with("stringData: {key: " + PASSWORD + "}")
+                        .object()));
     }
 
     @Test

@@ -55,9 +55,10 @@ final class FakeHelm implements HelmRunner {
     @Override
     public Output run(List<String> arguments, byte[] records, Map<String, String> variables, StopSignal stop) {
         try {
-            return new Output(0, answer(arguments, Json.parse(records)), "");
+            return new Output(
+                    0, answer(arguments, Json.parse(records)), arguments.contains("--v=6") ? chart.stderr() : "");
         } catch (IllegalStateException e) {
-            return new Output(1, "", "Error: " + e.getMessage() + "\n");
+            return new Output(1, "", chart.stderr() + "Error: " + e.getMessage() + "\n");
         }
     }
 

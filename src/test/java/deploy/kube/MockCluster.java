@@ -49,8 +49,10 @@ public final class MockCluster implements BeforeEachCallback, AfterEachCallback 
                 new io.fabric8.mockwebserver.Context(), new MockWebServer(), new HashMap<>(), dispatcher, false);
         server.init(InetAddress.getLoopbackAddress(), 0);
         String url = "http://127.0.0.1:" + server.getPort();
-        connection =
-                Connection.open(new KubeOptions("/dev/null", "", "", url, "", "", "", List.of(), "", false), Map.of());
+        connection = Connection.open(
+                new KubeOptions("/dev/null", "", "", url, "", "", "", List.of(), "", false),
+                Map.of(),
+                new Events(List.of()));
     }
 
     @Override

@@ -86,7 +86,8 @@ final class SweepBench implements AutoCloseable {
                 "PATH", System.getenv("PATH"),
                 "HOME", scenario.folder().toString(),
                 "KUBECONFIG", Sandbox.kubeconfig().toString());
-        connection = Connection.open(new KubeOptions("", "", "", "", "", "", "", List.of(), "", false), environment);
+        connection = Connection.open(
+                new KubeOptions("", "", "", "", "", "", "", List.of(), "", false), environment, new Events(List.of()));
         Events unheard = new Events(List.of());
         cluster = RunContext.of(
                         connection,

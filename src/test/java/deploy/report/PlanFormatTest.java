@@ -19,7 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class PlanFormatTest {
-    private static final Field VERSION = new Field("metadata.labels.chart", List.of("1"), List.of("2"));
+    private static final Field VERSION = Samples.field("metadata.labels.chart", List.of("1"), List.of("2"));
     private static final Item CLAIM =
             Item.plain(new ObjectId("", "PersistentVolumeClaim", "other", "data"), Action.DELETE, "");
 
@@ -42,7 +42,7 @@ class PlanFormatTest {
         PlanFormat plan = format(Stream.of(
                 Item.plain(id("new"), Action.CREATE, ""),
                 update("a", false, VERSION),
-                update("b", false, VERSION, new Field("spec.port", List.of("80"), List.of("81"))),
+                update("b", false, VERSION, Samples.field("spec.port", List.of("80"), List.of("81"))),
                 update("web", true, VERSION),
                 CLAIM,
                 Item.plain(id("x"), Action.REFUSED, "no such kind"),
@@ -76,7 +76,7 @@ class PlanFormatTest {
 
     @Test
     void aLongDiffIsFoldedAndStaysWholeIfItFits() {
-        Field text = new Field("data.a", List.of(), Collections.nCopies(500, "line"));
+        Field text = Samples.field("data.a", List.of(), Collections.nCopies(500, "line"));
 
         assertThat(format(Stream.of(update("a", false, text))).markdown())
                 .contains("<details><summary>501 lines</summary>", "+ line\n".repeat(500))
@@ -90,7 +90,7 @@ class PlanFormatTest {
                 .mapToObj(i -> update(
                         "o" + i,
                         false,
-                        new Field("data." + i, List.of(), Collections.nCopies(lines, letter.repeat(width)))));
+                        Samples.field("data." + i, List.of(), Collections.nCopies(lines, letter.repeat(width)))));
 
         String markdown = format(Stream.concat(large, Stream.of(CLAIM))).markdown();
 

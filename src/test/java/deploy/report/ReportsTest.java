@@ -22,6 +22,7 @@ import deploy.report.format.JunitReport;
 import deploy.report.format.Palette;
 import deploy.report.format.PlanFormat;
 import deploy.util.Json;
+import deploy.util.Text;
 import java.io.StringReader;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -188,7 +189,7 @@ class ReportsTest {
 
     @Test
     void foreignTextInAPlanStaysText() {
-        Field field = new Field("data.a", List.of(), List.of("```", "@all"));
+        Field field = Samples.field("data.a", List.of(), List.of("```", "@all"));
         Item item = new Item(
                 deployment(HOSTILE), Action.UPDATE, List.of(field), false, List.of(), "```\n::error::<b>", List.of());
         PlanReport plan = new PlanReport(

@@ -4,13 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
+import deploy.redact.Redactor;
 import deploy.report.Event.Row;
+import deploy.report.PlanReport.Field;
+import deploy.util.Lists;
 import deploy.yaml.Yaml;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.List;
 
 final class Samples {
     static final ObjectId WEB = deployment("web");
@@ -20,6 +24,11 @@ final class Samples {
             "\033[2J\033]0;title\007\0\r\n::error::x ##[error]y ]]></failure><b>&amp; ``` | @all [a](b) \uD800\uFFFF";
 
     private Samples() {}
+
+    static Field field(String path, List<String> removed, List<String> added) {
+        Redactor redactor = new Redactor();
+        return new Field(path, Lists.map(removed, redactor::content), Lists.map(added, redactor::content));
+    }
 
     static ObjectId deployment(String name) {
         return new ObjectId("apps", "Deployment", "prod", name);

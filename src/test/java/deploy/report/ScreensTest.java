@@ -16,6 +16,7 @@ import deploy.report.format.Console;
 import deploy.report.format.LiveTable;
 import deploy.report.format.Palette;
 import deploy.report.format.PlainLog;
+import deploy.util.Text;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.time.Duration;

@@ -41,13 +41,17 @@ class StabilityTest {
     }
 
     @Test
-void aPodThatCrashedAfterItHadPassedItsProbeIsNotCalledReadyUntilItOutlivesThatRun() {
-    web.in(t).show(ready(web.pod())).after(8).show(crashed(web.pod(), 1));
-    t.show(web.available(1), restarted(web.pod(), 1, 8, true)).after(10).waits("1 exit so far").after(1).passes();
-}
+    void aPodThatCrashedAfterItHadPassedItsProbeIsNotCalledReadyUntilItOutlivesThatRun() {
+        web.in(t).show(ready(web.pod())).after(8).show(crashed(web.pod(), 1));
+        t.show(web.available(1), restarted(web.pod(), 1, 8, true))
+                .after(10)
+                .waits("1 exit so far")
+                .after(1)
+                .passes();
+    }
 
-@Test
-void aHiccupOfALongRunningContainerIsIgnored() {
+    @Test
+    void aHiccupOfALongRunningContainerIsIgnored() {
         web.in(t.given(ready(pod))).show(web.available(1), failure(0)).passes();
     }
 

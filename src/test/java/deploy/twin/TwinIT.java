@@ -9,6 +9,7 @@ import deploy.fake.CommitSeed;
 import deploy.kube.Transport;
 import deploy.kube.config.Connection;
 import deploy.kube.config.KubeOptions;
+import deploy.report.Events;
 import deploy.twin.HistoryPlayer.Disagreement;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,7 +84,7 @@ class TwinIT {
         Programs programs = new Programs(t.folder());
         KubeOptions defaults = new KubeOptions("", "", "", "", "", "", "", List.of(), "", false);
         ExecutorService threads = Executors.newCachedThreadPool();
-        try (Transport transport = Connection.open(defaults, programs.environment())) {
+        try (Transport transport = Connection.open(defaults, programs.environment(), new Events(List.of()))) {
             List<Callable<Void>> workers = new ArrayList<>();
             for (int pair = 0; pair < NAMESPACE_PAIRS; pair++) {
                 TwinNamespace helm = namespace(transport, "helm-" + pair);

@@ -2,6 +2,7 @@ package deploy.kube.config;
 
 import deploy.kube.Streams;
 import deploy.kube.Transport;
+import deploy.report.Events;
 import deploy.util.DeployException;
 import deploy.util.StopSignal;
 import java.io.ByteArrayInputStream;
@@ -54,10 +55,12 @@ public final class Connection implements Transport {
     }
 
     /** Reads and checks the configuration. It uses no network and runs no plugin. */
-    public static Connection open(KubeOptions options, Map<String, String> environment) {
+    public static Connection open(KubeOptions options, Map<String, String> environment, Events events) {
         InClusterConfig pod = new InClusterConfig(InClusterConfig.MOUNT, environment);
         return new Connection(
-                KubeContext.resolve(options, environment, pod, Clock.systemUTC()), environment, Timeouts.DEFAULT);
+                KubeContext.resolve(options, environment, pod, Clock.systemUTC(), events),
+                environment,
+                Timeouts.DEFAULT);
     }
 
     /** Empty unless the user logs in through a credential plugin. Runs the plugin if its last answer has expired. */

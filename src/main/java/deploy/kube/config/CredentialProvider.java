@@ -1,5 +1,6 @@
 package deploy.kube.config;
 
+import deploy.report.Events;
 import io.fabric8.kubernetes.client.utils.HttpClientUtils;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,7 +26,8 @@ interface CredentialProvider {
             String tokenFlag,
             ClusterConfig cluster,
             Map<String, String> environment,
-            Clock clock) {
+            Clock clock,
+            Events events) {
         String token = tokenFlag.isEmpty() ? user.text("token") : tokenFlag;
         Credentials fixed = new Credentials(basic(user), certificate(user))
                 .withToken(token, tokenFlag.isEmpty() ? user.place() : "--kube-token");
@@ -41,7 +43,7 @@ interface CredentialProvider {
             return new TokenFileProvider(tokenFile.get(), fixed);
         }
         if (user.has("exec") && fixed.equals(Credentials.NONE)) {
-            return new ExecCredentialProvider(ExecPlugin.of(user.section("exec"), cluster, environment), clock);
+            return new ExecCredentialProvider(ExecPlugin.of(user.section("exec"), cluster, environment, events), clock);
         }
         if (user.has("auth-provider") && fixed.authorization().isEmpty()) {
             return new OidcProvider(oidcConfig(user.section("auth-provider")), userName, fixed, environment, clock);

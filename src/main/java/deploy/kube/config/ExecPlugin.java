@@ -2,6 +2,8 @@ package deploy.kube.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import deploy.redact.Redactor;
+import deploy.report.Events;
 import deploy.util.DeployException;
 import deploy.util.Json;
 import deploy.yaml.Yaml;
@@ -26,13 +28,16 @@ import tools.jackson.databind.node.ObjectNode;
  * An exec credential plugin. fabric8's own support sets no KUBERNETES_EXEC_INFO, ignores the expiry, and parses stderr
  * together with stdout.
  */
-record ExecPlugin(String name, String apiVersion, PluginProcess process) {
+record ExecPlugin(String name, String apiVersion, PluginProcess process, Redactor redactor) {
     private static final String V1 = "client.authentication.k8s.io/v1";
     private static final String V1BETA1 = "client.authentication.k8s.io/v1beta1";
 
     record ExecCredential(Credentials credentials, Instant expiry, JsonNode status) {}
 
-    static ExecPlugin of(KubeconfigSection config, ClusterConfig cluster, Map<String, String> inherited) {
+    static ExecPlugin of(
+            KubeconfigSection config, ClusterConfig cluster, Map<String, String> inherited, Events events) {
+        // A plugin that fails may print its arguments and variables.
+        events.redactor().learnSupplied(config.node());
         String apiVersion = config.text("apiVersion");
         if (!apiVersion.equals(V1) && !apiVersion.equals(V1BETA1)) {
             throw config.error("apiVersion must be " + V1 + " or " + V1BETA1 + ", not \"" + apiVersion + "\"");
@@ -56,7 +61,11 @@ record ExecPlugin(String name, String apiVersion, PluginProcess process) {
         List<String> command = new ArrayList<>(config.texts("args"));
         command.add(0, executable(config, inherited.getOrDefault("PATH", "")).toString());
         String name = "credential plugin " + config.text("command");
-        return new ExecPlugin(name, apiVersion, new PluginProcess(name, command, environment, interactive));
+        return new ExecPlugin(
+                name,
+                apiVersion,
+                new PluginProcess(name, command, environment, interactive, events::step),
+                events.redactor());
     }
 
     ExecCredential run() throws InterruptedIOException {
@@ -66,6 +75,7 @@ record ExecPlugin(String name, String apiVersion, PluginProcess process) {
             throw answer.error("expected an ExecCredential of " + apiVersion + " on stdout");
         }
         KubeconfigSection status = answer.section("status");
+        redactor.learnSupplied(status.node());
         Credentials credentials =
                 new Credentials(Optional.empty(), certificate(status)).withToken(status.text("token"), name);
         if (credentials.equals(Credentials.NONE)) {

@@ -1,5 +1,6 @@
 package deploy.kube.config;
 
+import deploy.report.Events;
 import deploy.util.DeployException;
 import java.io.InterruptedIOException;
 import java.net.URLEncoder;
@@ -19,7 +20,8 @@ record KubeContext(
         String namespace,
         Kubeconfig config,
         String contextName) {
-    static KubeContext resolve(KubeOptions options, Map<String, String> environment, InClusterConfig pod, Clock clock) {
+    static KubeContext resolve(
+            KubeOptions options, Map<String, String> environment, InClusterConfig pod, Clock clock, Events events) {
         Kubeconfig config = Kubeconfig.load(options.kubeconfig(), environment);
         String name = options.context().isEmpty() ? config.currentContext() : options.context();
         KubeconfigSection context = context(config, name);
@@ -33,7 +35,8 @@ record KubeContext(
             ClusterConfig cluster = ClusterConfig.of(server, options);
             // client-go keeps credentials off plain HTTP.
             CredentialProvider credentials = cluster.url().isHttps()
-                    ? CredentialProvider.of(context.text("user"), user, options.token(), cluster, environment, clock)
+                    ? CredentialProvider.of(
+                            context.text("user"), user, options.token(), cluster, environment, clock, events)
                     : () -> Credentials.NONE;
             return new KubeContext(cluster, credentials, impersonation, namespace, config, name);
         }

@@ -4,27 +4,41 @@ import deploy.util.DeployException;
 import deploy.util.LimitedInput;
 import deploy.util.Parallel;
 import deploy.util.TerminalPrompt;
-import java.io.ByteArrayOutputStream;
+import deploy.util.Words;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.InterruptedIOException;
+import java.io.Reader;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.function.Consumer;
 
 /** Runs a credential plugin for its stdout. It has no time limit, since it may be waiting for a person to log in. */
 final class PluginProcess {
     private static final int MAX_STDOUT_BYTES = 1 << 20;
-    private static final int MAX_STDERR_COPY_BYTES = 4096;
+    private static final int MOST_QUOTED = 4096;
+    private static final int LONGEST_LINE = 65_536;
+    private static final Duration PROMPT_PAUSE = Duration.ofMillis(300);
 
     private final String name;
     private final ProcessBuilder builder;
+    private final Consumer<String> log;
 
-    PluginProcess(String name, List<String> command, Map<String, String> environment, boolean interactive) {
+    PluginProcess(
+            String name,
+            List<String> command,
+            Map<String, String> environment,
+            boolean interactive,
+            Consumer<String> log) {
         this.name = name;
+        this.log = log;
         this.builder = new ProcessBuilder(command);
         if (interactive) {
             // Plugins prompt on stderr, and many do so only if it is a terminal.
@@ -88,15 +102,31 @@ final class PluginProcess {
         }
     }
 
-    /** Passes stderr on at once, since it may hold a prompt or a device code. Returns its start, for errors. */
-    private static String relay(InputStream stderr) throws IOException {
-        ByteArrayOutputStream copy = new ByteArrayOutputStream();
-        byte[] buffer = new byte[1024];
-        for (int count = stderr.read(buffer); count >= 0; count = stderr.read(buffer)) {
-            System.err.write(buffer, 0, count);
-            System.err.flush();
-            copy.write(buffer, 0, Math.min(count, MAX_STDERR_COPY_BYTES - copy.size()));
+    /**
+     * Passes stderr on by whole lines, so that no secret is cut in two before it is masked. A line that stays unfinished
+     * may be a prompt or a device code, so it follows after a pause. Returns the first lines, for errors.
+     */
+    private String relay(InputStream stderr) throws IOException, InterruptedException {
+        Reader text = new BufferedReader(new InputStreamReader(stderr, StandardCharsets.UTF_8));
+        StringBuilder quoted = new StringBuilder();
+        StringBuilder line = new StringBuilder();
+        for (int next = text.read(); next >= 0 || !line.isEmpty(); next = text.read()) {
+            if (next >= 0 && next != '\n') {
+                line.append((char) next);
+            }
+            if (next < 0 || next == '\n' || line.length() >= LONGEST_LINE || hasPaused(text)) {
+                log.accept(line.toString());
+                quoted.append(quoted.length() < MOST_QUOTED ? Words.clip(line.toString(), MOST_QUOTED) + "\n" : "");
+                line.setLength(0);
+            }
         }
-        return copy.toString(StandardCharsets.UTF_8);
+        return quoted.toString();
+    }
+
+    private static boolean hasPaused(Reader text) throws IOException, InterruptedException {
+        if (!text.ready()) {
+            Thread.sleep(PROMPT_PAUSE.toMillis());
+        }
+        return !text.ready();
     }
 }

@@ -4,19 +4,21 @@ import com.github.difflib.DiffUtils;
 import com.github.difflib.patch.AbstractDelta;
 import com.github.difflib.patch.Chunk;
 import deploy.model.KubeObject;
+import deploy.redact.FieldMask;
+import deploy.redact.Redacted;
+import deploy.redact.Redactor;
 import deploy.report.PlanReport.Context;
 import deploy.report.PlanReport.Field;
 import deploy.util.Json;
 import deploy.util.Lists;
 import deploy.util.Words;
-import deploy.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
+import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -37,27 +39,26 @@ public final class Diff {
 
     private final boolean secret;
     private final boolean onlyDeclared;
-    private final UnaryOperator<String> mask;
+    private final FieldMask mask;
     private final List<Field> fields = new ArrayList<>();
 
-    private Diff(KubeObject after, boolean onlyDeclared, UnaryOperator<String> mask) {
+    private Diff(KubeObject after, boolean onlyDeclared, FieldMask mask) {
         this.secret = after.is("Secret");
         this.onlyDeclared = onlyDeclared;
         this.mask = mask;
     }
 
-    /** @param mask hides the Secrets' values where they turn up in other objects; paths are left to the caller */
-    public static List<Field> between(KubeObject live, KubeObject result, UnaryOperator<String> mask) {
-        return new Diff(result, false, mask).of(live, result);
+    public static List<Field> between(KubeObject live, KubeObject result, Redactor redactor) {
+        return new Diff(result, false, redactor.maskFor(List.of(live, result))).of(live, result);
     }
 
     /** Compares without the server's result. A key that the chart leaves out may be a default, so it is skipped. */
-    public static List<Field> declared(KubeObject live, KubeObject desired, UnaryOperator<String> mask) {
-        return new Diff(desired, true, mask).of(live, desired);
+    public static List<Field> declared(KubeObject live, KubeObject desired, Redactor redactor) {
+        return new Diff(desired, true, redactor.maskFor(List.of(live, desired))).of(live, desired);
     }
 
     /** The content of a new object, as one field without a path. What its heading says already is left out. */
-    public static List<Field> created(KubeObject object, UnaryOperator<String> mask) {
+    public static List<Field> created(KubeObject object, Redactor redactor) {
         ObjectNode content = object.content().deepCopy();
         content.remove(List.of("apiVersion", "kind"));
         ObjectNode metadata = content.withObjectProperty("metadata").remove(List.of("name", "namespace"));
@@ -80,8 +81,8 @@ public final class Diff {
         if (metadata.isEmpty()) {
             content.remove("metadata");
         }
-        Diff diff = new Diff(object, false, mask);
-        return content.isEmpty() ? List.of() : List.of(new Field("", List.of(), diff.masked(diff.lines(content))));
+        FieldMask mask = redactor.maskFor(List.of(object));
+        return content.isEmpty() ? List.of() : List.of(new Field("", List.of(), mask.yaml("", content)));
     }
 
     private static void hideValues(ObjectNode parent, String field) {
@@ -94,8 +95,11 @@ public final class Diff {
     }
 
     /** A scalar, or a variable's value, on part of a line; empty for anything else. */
-    public static String brief(JsonNode value, UnaryOperator<String> mask) {
-        return Words.clip(mask.apply(Json.text(value, value.isObject() ? "/value" : "")), LONGEST_BRIEF);
+    public static String brief(String path, JsonNode value, FieldMask mask) {
+        return Words.clip(
+                mask.line(path, Json.text(value, value.isObject() ? "/value" : ""))
+                        .toString(),
+                LONGEST_BRIEF);
     }
 
     private List<Field> of(KubeObject before, KubeObject after) {
@@ -138,65 +142,55 @@ public final class Diff {
                 && !(hasKeys && path.equals(field));
     }
 
-    private static List<String> placeholder(JsonNode value, String text) {
-        return value.isMissingNode() ? List.of() : List.of(text);
+    private List<Redacted> placeholder(JsonNode value, String text) {
+        return value.isMissingNode() ? List.of() : List.of(mask.line("", text));
     }
 
     private static Set<String> union(Collection<String> first, Collection<String> second) {
         return new LinkedHashSet<>(Lists.concat(first, second));
     }
 
+    /** A text is compared as it is, so that a line whose secret has changed shows. Other values are masked first. */
     private void compareLines(String path, JsonNode before, JsonNode after) {
-        List<String> old = lines(before);
-        List<AbstractDelta<String>> deltas = DiffUtils.diff(old, lines(after)).getDeltas();
+        List<Line> old = lines(path, before);
+        List<AbstractDelta<Line>> deltas = DiffUtils.diff(
+                        old, lines(path, after), (one, other) -> one.text().equals(other.text()))
+                .getDeltas();
         int shown = 0;
         for (int i = 0; i < deltas.size(); i++) {
-            Chunk<String> lost = deltas.get(i).getSource();
+            Chunk<Line> lost = deltas.get(i).getSource();
             int next = i + 1 < deltas.size() ? deltas.get(i + 1).getSource().getPosition() : old.size();
             int from = Math.max(shown, lost.getPosition() - CONTEXT_LINES);
             int end = lost.getPosition() + lost.size();
             int to = Math.min(next, end + CONTEXT_LINES);
-            List<String> above = masked(old.subList(from, lost.getPosition()));
-            Context context = new Context(from > shown, above, masked(old.subList(end, to)));
-            List<String> added = deltas.get(i).getTarget().getLines();
-            fields.add(new Field(path, masked(lost.getLines()), masked(added), context));
+            Context context = new Context(
+                    from > shown, masked(old.subList(from, lost.getPosition())), masked(old.subList(end, to)));
+            List<Redacted> added = masked(deltas.get(i).getTarget().getLines());
+            fields.add(new Field(path, mask.likeSuccessors(masked(lost.getLines()), added), added, context));
             shown = to;
         }
         if (deltas.isEmpty()) {
             // Only a type, a line end or a masked value differs.
-            fields.add(new Field(path, asJson(before), asJson(after)));
+            fields.add(new Field(path, List.of(mask.json(path, before)), List.of(mask.json(path, after))));
         }
     }
 
-    private List<String> asJson(JsonNode value) {
-        return List.of(mask.apply(masked(value).toString()));
+    /** Most lines of a long text are never shown, so each is masked only when it is. */
+    private record Line(String text, Supplier<Redacted> masked) {}
+
+    private List<Line> lines(String path, JsonNode value) {
+        if (value.isString() && !value.asString().isBlank()) {
+            return value.asString()
+                    .lines()
+                    .map(line -> new Line(line, () -> mask.line(path, line)))
+                    .toList();
+        }
+        List<Redacted> yaml = value.isMissingNode() ? List.of() : mask.yaml(path, value);
+        return Lists.map(yaml, line -> new Line(line.toString(), () -> line));
     }
 
-    private List<String> lines(JsonNode value) {
-        if (value.isMissingNode()) {
-            return List.of();
-        }
-        boolean bare = value.isString() && !value.asString().isBlank();
-        return (bare ? value.asString() : Yaml.write(masked(value))).lines().toList();
-    }
-
-    private List<String> masked(List<String> lines) {
-        return lines.stream().map(mask).toList();
-    }
-
-    /** Masks a value before it is written as YAML or JSON, which may fold or escape a value past recognition. */
-    private JsonNode masked(JsonNode value) {
-        if (value.isObject()) {
-            ObjectNode copy = Json.object();
-            value.forEachEntry((key, child) -> copy.set(key, masked(child)));
-            return copy;
-        }
-        if (value.isArray()) {
-            return Json.array().addAll(value.valueStream().map(this::masked).toList());
-        }
-        String text = Json.text(value, "");
-        String masked = mask.apply(text);
-        return value.isString() || !masked.equals(text) ? Json.object().stringNode(masked) : value;
+    private static List<Redacted> masked(List<Line> lines) {
+        return Lists.map(lines, line -> line.masked().get());
     }
 
     private static boolean holdsMaps(JsonNode list) {

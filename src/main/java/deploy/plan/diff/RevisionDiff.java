@@ -4,9 +4,9 @@ import deploy.graph.ObjectGraph;
 import deploy.graph.Reference;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
-import deploy.policy.Policy;
+import deploy.redact.Redacted;
+import deploy.redact.Redactor;
 import deploy.release.Release;
-import deploy.report.Events;
 import deploy.report.PlanReport.Field;
 import deploy.util.Lists;
 import deploy.util.Words;
@@ -26,15 +26,13 @@ public final class RevisionDiff {
 
     private final ObjectGraph before;
     private final ObjectGraph after;
-    private final Policy policy;
-    private final Events events;
+    private final Redactor redactor;
 
-    public RevisionDiff(Release good, Release failed, Policy policy, Events events) {
+    public RevisionDiff(Release good, Release failed, Redactor redactor) {
         this.before = new ObjectGraph(good.objects());
         this.after = new ObjectGraph(failed.objects());
-        this.policy = policy;
-        this.events = events;
-        events.redact(Lists.concat(before.objects(), after.objects()));
+        this.redactor = redactor;
+        redactor.learn(Lists.concat(before.objects(), after.objects()));
     }
 
     /** The pod's spec comes first, then what it reads, then the rest of the object. */
@@ -90,15 +88,14 @@ public final class RevisionDiff {
 
     private List<Field> fields(ObjectId id) {
         return before.find(id)
-                .flatMap(old -> after.find(id)
-                        .map(next -> Diff.between(old, next, ObjectMask.of(List.of(next, old), policy, events))))
+                .flatMap(old -> after.find(id).map(next -> Diff.between(old, next, redactor)))
                 .orElse(List.of());
     }
 
     private String line(Field field) {
         String old = joined(field.removed());
         String next = joined(field.added());
-        String path = events.clean(field.path()).replace(POD_SPEC, "");
+        String path = field.path().replace(POD_SPEC, "");
         if (old.equals(next) && old.contains("***")) {
             return path + ": differs where it is masked";
         }
@@ -108,8 +105,10 @@ public final class RevisionDiff {
         return path + ": " + shown(old, from) + " -> " + shown(next, from);
     }
 
-    private static String joined(List<String> lines) {
-        return lines.stream().map(line -> line.strip().replaceFirst("^- ", "")).collect(Collectors.joining(" "));
+    private static String joined(List<Redacted> lines) {
+        return lines.stream()
+                .map(line -> line.toString().strip().replaceFirst("^- ", ""))
+                .collect(Collectors.joining(" "));
     }
 
     private static String shown(String value, int from) {

@@ -64,9 +64,15 @@ record Stability(KubeObject pod, Container container, ContainerHistory history, 
             // The last run may have been cut short, and the kubelet stops sending events for a pod that has had many.
             Duration untilKilled = killed ? timeToFail("livenessProbe").plus(REPORTING_LAG) : Duration.ZERO;
             boolean passedThenCrashed = history.exits() > 0
-        && container.lastUptime().compareTo(Container.SHORT_LIFE) <= 0
-        && snapshot.cluster().history(pod).fellUnreadyAt().filter(history.lastExit().runBegan()::isBefore).isPresent();
-return killed || looping || passedThenCrashed ? cappedByTimeout(Collections.max(List.of(outlive, untilKilled))) : Duration.ZERO;
+                    && container.lastUptime().compareTo(Container.SHORT_LIFE) <= 0
+                    && snapshot.cluster()
+                            .history(pod)
+                            .fellUnreadyAt()
+                            .filter(history.lastExit().runBegan()::isBefore)
+                            .isPresent();
+            return killed || looping || passedThenCrashed
+                    ? cappedByTimeout(Collections.max(List.of(outlive, untilKilled)))
+                    : Duration.ZERO;
         }
         boolean crashed = container.restarts() > 0
                 && (history.podIsNew() || container.lastUptime().compareTo(Container.SHORT_LIFE) <= 0);

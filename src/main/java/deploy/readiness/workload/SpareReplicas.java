@@ -49,7 +49,9 @@ final class SpareReplicas {
                 + ": " + pending.worst().message();
         Ready ready = new Ready(
                 pending.ready() + " of " + pending.desired() + " pods serve; --require-ready waits for all",
-                warning, true, Status.Caveat.SPARE_REPLICAS_DOWN);
+                warning,
+                true,
+                Status.Caveat.SPARE_REPLICAS_DOWN);
         boolean isNew = Lists.any(spare, Pod::isNew);
         return Optional.of(isNew ? new Provisional(pending, SCHEDULER_BACKOFF, ready.note(), ready) : ready);
     }

@@ -7,8 +7,8 @@ import deploy.report.Event.ResourceVerdict;
 import deploy.report.Summary;
 import deploy.report.Summary.ReleaseSummary;
 import deploy.report.Summary.RevisionSummary;
-import deploy.report.Text;
 import deploy.util.Json;
+import deploy.util.Text;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 

@@ -1,8 +1,8 @@
 package deploy.report.format;
 
 import deploy.report.Event.Row;
-import deploy.report.Text;
 import deploy.util.GoDuration;
+import deploy.util.Text;
 import deploy.util.Words;
 import java.io.PrintStream;
 import java.util.ArrayList;

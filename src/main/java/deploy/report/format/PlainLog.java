@@ -2,9 +2,9 @@ package deploy.report.format;
 
 import deploy.model.ObjectId;
 import deploy.report.Event.Row;
-import deploy.report.Text;
 import deploy.util.GoDuration;
 import deploy.util.Lists;
+import deploy.util.Text;
 import deploy.util.Words;
 import java.io.PrintStream;
 import java.time.Clock;

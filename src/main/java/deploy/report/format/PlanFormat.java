@@ -2,16 +2,17 @@ package deploy.report.format;
 
 import static deploy.report.format.JsonReport.identify;
 
+import deploy.redact.Redacted;
 import deploy.report.Event;
 import deploy.report.PlanReport;
 import deploy.report.PlanReport.Action;
 import deploy.report.PlanReport.Field;
 import deploy.report.PlanReport.Item;
-import deploy.report.Text;
 import deploy.report.format.PlanOutline.Line;
 import deploy.report.format.PlanOutline.Section;
 import deploy.util.Json;
 import deploy.util.Lists;
+import deploy.util.Text;
 import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -91,11 +92,15 @@ public record PlanFormat(PlanReport plan) {
         ArrayNode fields = change.putArray("fields");
         for (Field field : item.fields()) {
             ObjectNode entry = fields.addObject().put("path", field.path());
-            field.removed().forEach(entry.putArray("removed")::add);
-            field.added().forEach(entry.putArray("added")::add);
-            field.context().before().forEach(entry.putArray("before")::add);
-            field.context().after().forEach(entry.putArray("after")::add);
+            addLines(field.removed(), entry.putArray("removed"));
+            addLines(field.added(), entry.putArray("added"));
+            addLines(field.context().before(), entry.putArray("before"));
+            addLines(field.context().after(), entry.putArray("after"));
         }
+    }
+
+    private static void addLines(List<Redacted> lines, ArrayNode list) {
+        lines.forEach(line -> list.add(line.toString()));
     }
 
     private static String heading(Section section, Palette palette) {

@@ -2,9 +2,9 @@ package deploy.report.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import deploy.report.Text;
 import deploy.report.format.PlanOutline.Line;
 import deploy.report.format.PlanOutline.Section;
+import deploy.util.Text;
 import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.List;

@@ -8,9 +8,7 @@ import deploy.kube.Transport.Request;
 import deploy.kube.Transport.Response;
 import deploy.util.DeployException;
 import deploy.util.Json;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
@@ -27,14 +25,28 @@ class ExecPluginTest extends Loopback {
 
     @Test
     void whatAPluginWritesToStderrIsShownAndDoesNotSpoilItsToken() throws Exception {
-        ByteArrayOutputStream shown = new ByteArrayOutputStream();
-        PrintStream stderr = System.err;
-        closing(() -> System.setErr(stderr));
-        System.setErr(new PrintStream(shown, true, UTF_8));
-        plugin("echo 'open the login page' >&2; sleep 0.3", "\"token\": \"abc\"");
+        plugin("echo 'open the login page' >&2; printf 'your code: 12' >&2; sleep 1", "\"token\": \"abc\"");
 
         assertThat(seen(connect()).authorization()).isEqualTo("Bearer abc");
-        assertThat(shown.toString(UTF_8)).contains("open the login page");
+        assertThat(reported)
+                .map(Object::toString)
+                .anyMatch(line -> line.contains("open the login page"))
+                .anyMatch(line -> line.contains("your code: 12"));
+    }
+
+    @Test
+    void aPluginsStderrIsRedacted() throws Exception {
+        plugin("echo \"$1 with $KEY_PASSWORD got access_token=a1b2c3d4e5\" >&2; exit 1", "");
+        Connection connection = connect(
+                cluster(),
+                EXEC.formatted(", args: [--client-secret=first], env: [{name: KEY_PASSWORD, value: second}]"));
+
+        assertThatThrownBy(() -> connection.send(GET)).satisfies(error -> events.step(error.getMessage()));
+
+        assertThat(reported)
+                .hasSize(2)
+                .allSatisfy(event ->
+                        assertThat(event.toString()).contains("--client-secret=*** with *** got access_token=***"));
     }
 
     @Test

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import deploy.kube.Transport.Request;
+import deploy.report.Events;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -42,7 +43,7 @@ class InteractivePluginIT extends Loopback {
 
         public static void main(String[] arguments) throws IOException {
             KubeOptions options = new KubeOptions("", "", "", "", "", "", "", List.of(), "", false);
-            try (Connection connection = Connection.open(options, System.getenv())) {
+            try (Connection connection = Connection.open(options, System.getenv(), new Events(List.of()))) {
                 connection.send(new Request("GET", "/version", "", "", new byte[0]));
             }
         }

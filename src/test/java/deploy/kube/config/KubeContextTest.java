@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import deploy.kube.Transport.Request;
+import deploy.report.Events;
 import deploy.util.DeployException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import org.junit.jupiter.api.Test;
@@ -30,7 +32,8 @@ class KubeContextTest extends Loopback {
         Relay relay = closing(new Relay(server.port(), Relay.NONE));
         Path file = write("config", kubeconfig(cluster("https://127.0.0.1:" + relay.port()), ""));
 
-        Connection connection = closing(Connection.open(options("--kubeconfig=" + file, "--namespace=web"), Map.of()));
+        Connection connection = closing(
+                Connection.open(options("--kubeconfig=" + file, "--namespace=web"), Map.of(), new Events(List.of())));
 
         assertThat(connection.namespace()).isEqualTo("web");
         assertThat(relay.greetings).isEmpty();

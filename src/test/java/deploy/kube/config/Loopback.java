@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import deploy.kube.Transport.Request;
 import deploy.kube.Transport.Response;
+import deploy.report.Event;
+import deploy.report.Events;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -101,9 +104,13 @@ abstract class Loopback {
     }
 
     /** The folder "pod" stands for the service account's mount. */
+    final List<Event> reported = new CopyOnWriteArrayList<>();
+
+    final Events events = new Events(List.of(reported::add));
+
     Connection open(String... flags) {
         InClusterConfig pod = new InClusterConfig(folder.resolve("pod"), environment);
-        KubeContext target = KubeContext.resolve(options(flags), environment, pod, Clock.systemUTC());
+        KubeContext target = KubeContext.resolve(options(flags), environment, pod, Clock.systemUTC(), events);
         return closing(new Connection(target, environment, timeouts));
     }
 

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import deploy.model.KubeObject;
 import deploy.plan.fields.HandEdits;
 import deploy.plan.fields.LastApplied;
-import deploy.report.PlanReport.Context;
+import deploy.redact.Redactor;
 import deploy.report.PlanReport.Field;
 import deploy.yaml.Yaml;
 import java.util.List;
@@ -18,8 +18,10 @@ class DiffTest {
     }
 
     private static List<String> diff(String kind, String before, String after) {
-        return words(Diff.between(
-                object(kind, before), object(kind, after), text -> text.replaceAll("secret\t?\\d", "***")));
+        Redactor redactor = new Redactor();
+        redactor.learn(List.of(object(
+                "Secret", "stringData: {a: secret1, b: secret2, c: \"secret\\t1\", d: \"secret\\t2\", db: shop}")));
+        return words(Diff.between(object(kind, before), object(kind, after), redactor));
     }
 
     private static List<String> words(List<Field> fields) {
@@ -67,18 +69,16 @@ class DiffTest {
         String text = "data: {f: \"%s\"}".formatted("abcdefghijklmnop".replaceAll("[a-z]", "$0\\\\n"));
         String next = text.replace("b\\n", "B\\n").replace("e\\n", "E\\n").replace("o\\n", "O\\n");
 
-        assertThat(Diff.between(object("ConfigMap", text), object("ConfigMap", next), line -> line))
-                .map(Field::context)
-                .containsExactly(
-                        new Context(false, List.of("a"), List.of("c", "d")),
-                        new Context(false, List.of(), List.of("f", "g", "h")),
-                        new Context(true, List.of("l", "m", "n"), List.of("p")));
+        assertThat(Diff.between(object("ConfigMap", text), object("ConfigMap", next), new Redactor()))
+                .map(field -> field.context().skips() + " " + field.context().before() + " "
+                        + field.context().after())
+                .containsExactly("false [a] [c, d]", "false [] [f, g, h]", "true [l, m, n] [p]");
     }
 
     @Test
     void aSecretWhoseDataIsNoMapShowsNoValueEither() {
         assertThat(diff("Secret", "data: ab", "data: [cd]")).containsExactly("data [(old value)] [(new value)]");
-        assertThat(words(Diff.created(object("Secret", "stringData: [cd]"), text -> text)))
+        assertThat(words(Diff.created(object("Secret", "stringData: [cd]"), new Redactor())))
                 .containsExactly(" [] [stringData: (new value)]");
     }
 
@@ -110,10 +110,31 @@ class DiffTest {
     }
 
     @Test
+    void theValueThatASecretHadBeforeItsRotationIsMaskedToo() {
+        assertThat(diff(
+                        "ConfigMap",
+                        "data: {a: forgotten, f: \"x=1\\nup=forgotten;\"}",
+                        "data: {a: secret1, f: \"x=2\\nup=secret1;\"}"))
+                .containsExactly("data.a [***] [***]", "data.f [x=1, up=***;] [x=2, up=***;]");
+    }
+
+    @Test
+    void namesAndImagesStayWholeThoughASecretHoldsTheSameWord() {
+        String pod =
+                "metadata: {name: shop, labels: {app: %s}}\nspec: {serviceAccountName: %1$s, containers: [{name: a, image: '%1$s:%2$s', args: [%1$s]}]}";
+        assertThat(diff("Pod", pod.formatted("old", 1), pod.formatted("shop", 2)))
+                .containsExactly(
+                        "metadata.labels.app [old] [shop]",
+                        "spec.serviceAccountName [old] [shop]",
+                        "spec.containers[a].image [old:1] [shop:2]",
+                        "spec.containers[a].args [- old] [- '***']");
+    }
+
+    @Test
     void withoutADryRunOnlyWhatTheChartDeclaresIsCompared() {
         KubeObject live = object("Job", "spec: {backoffLimit: 6, containers: [{name: a, image: old, pull: Always}]}");
         KubeObject desired = object("Job", "spec: {containers: [{name: a, image: new}]}");
-        assertThat(words(Diff.declared(live, desired, text -> text)))
+        assertThat(words(Diff.declared(live, desired, new Redactor())))
                 .containsExactly("spec.containers[a].image [old] [new]");
     }
 

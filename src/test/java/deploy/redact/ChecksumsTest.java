@@ -1,24 +1,30 @@
-package deploy.plan.diff;
+package deploy.redact;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import deploy.model.KubeObject;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.node.ObjectNode;
 
-class ChecksumMaskTest {
+class ChecksumsTest {
+    private static final String SHA256 = "9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08";
+
     /** As an annotation, and as a variable. */
     private static List<String> shown(String name, String value) {
         ObjectNode annotated = Json.object();
         annotated.putObject("metadata").putObject("annotations").put(name, value);
         ObjectNode withVariable = Json.object();
         withVariable.putArray("env").addObject().put("name", name).put("value", value);
-        return List.of(annotated, withVariable).stream()
-                .map(json -> ChecksumMask.of(List.of(new KubeObject(json, ""))).apply(value))
-                .toList();
+        return Lists.map(
+                List.of(annotated, withVariable),
+                json -> new Redactor()
+                        .maskFor(List.of(new KubeObject(json, "")))
+                        .line("a", value)
+                        .toString());
     }
 
     @ParameterizedTest
@@ -31,10 +37,24 @@ class ChecksumMaskTest {
         "credentials-digest, n4bQgYhMfWWaL+qgxVrQFaO/TxsrC4Is0V1sFbDwCgg=",
         "rollme, 9f86d08",
         "restart-trigger, a94a8fe5ccb19ba61c4c0873d391e987982fbbd3",
-        "secret-version, 9f86d081"
+        "secret-version, 9f86d081",
+        "build, " + SHA256
     })
     void aHashIsMaskedWhateverItIsCalled(String name, String value) {
         assertThat(shown(name, value)).containsOnly("(checksum)");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "rollout | v2-" + SHA256 + "-blue | v2-(checksum)-blue",
+                "checksums | db=9f86d081,cache=884c7d65 | db=(checksum),cache=(checksum)",
+                "JAVA_OPTS | -Xmx1g -Dconfig.checksum=9f86d081 | -Xmx1g -Dconfig.checksum=(checksum)",
+                "state | {\"secret\":\"" + SHA256 + "\"} | {\"secret\":\"(checksum)\"}"
+            })
+    void soIsOneInsideALongerValue(String name, String value, String masked) {
+        assertThat(shown(name, value)).containsOnly(masked);
     }
 
     @ParameterizedTest
@@ -47,9 +67,11 @@ class ChecksumMaskTest {
         "HASH_ITERATIONS, 100000",
         "PASSWORD_HASH, bcrypt",
         "MAX_BYTES, 10485760",
-        "pattern, facade"
+        "pattern, facade",
+        "owner, 123e4567-e89b-12d3-a456-426614174000",
+        "SIDECAR, registry.example.com/app@sha256:" + SHA256
     })
-    void idsNumbersAndWordsShow(String name, String value) {
+    void idsNumbersWordsAndImagesShow(String name, String value) {
         assertThat(shown(name, value)).containsOnly(value);
     }
 }

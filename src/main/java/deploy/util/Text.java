@@ -1,4 +1,4 @@
-package deploy.report;
+package deploy.util;
 
 import java.util.List;
 import java.util.regex.Matcher;

@@ -1,4 +1,4 @@
-package deploy.report;
+package deploy.util;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,0 +1,218 @@
+package deploy.redact;
+
+import deploy.model.KubeObject;
+import deploy.model.ObjectId;
+import deploy.redact.ObjectScan.Password;
+import deploy.util.Json;
+import deploy.util.Lists;
+import deploy.util.Parallel;
+import deploy.util.Text;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Takes secrets and control characters out of all that a run prints or writes. It learns the secrets from the objects
+ * that the run meets, and may be used from any thread.
+ */
+public final class Redactor {
+    /** A key, variable or setting of an object that the policy's unmask has spared. */
+    public record Unmasked(KubeObject object, String key) {}
+
+    private static final Pattern SHORT_WORD = Pattern.compile("[a-z]{1,7}|\\d{1,7}");
+    private static final Pattern FIELD_PATH = Pattern.compile(
+            "(?<![\\w.-])(?:(?:spec|metadata|status|data|stringData)\\.|[a-z]\\w{0,40}+\\[)[\\w./\\[\\]-]++");
+
+    private final SecretValues secrets = new SecretValues();
+    /** The passwords among the chart's values and the variables. Unlike {@link #secrets}, no object declares them. */
+    private final SecretValues supplied = new SecretValues();
+
+    private final TextIndex checksums = new TextIndex();
+    private final TextIndex names = new TextIndex();
+    private final Set<JsonNode> learnt = ConcurrentHashMap.newKeySet();
+    private final Set<String> harmlessValues = ConcurrentHashMap.newKeySet();
+    private final Queue<Unmasked> unmasked = new ConcurrentLinkedQueue<>();
+    private final Set<ObjectId> read = ConcurrentHashMap.newKeySet();
+    private volatile CompletableFuture<Void> learningProcess = CompletableFuture.completedFuture(null);
+    private volatile Function<KubeObject, Set<String>> harmless = object -> Set.of();
+
+    /** @param keys gives the keys, variables and settings of an object whose values need no masking */
+    public void unmask(Function<KubeObject, Set<String>> keys) {
+        harmless = keys;
+    }
+
+    public List<Unmasked> unmasked() {
+        return List.copyOf(unmasked);
+    }
+
+    /** Learns a name that is to stay whole. */
+    public void learnName(String name) {
+        names.add(name);
+    }
+
+    /** Learns an object's name and, for a Secret, its values. This is cheap enough for each answer of the server. */
+    public void learnIfSecret(KubeObject object) {
+        Stream.of(object.kind(), object.name(), object.namespace()).forEach(names::add);
+        // A release record is large, changes with each heartbeat, and is never printed.
+        if (object.is("Secret") && !object.text("/type").equals("helm.sh/release.v1")) {
+            learnData(object, object.at("/data"), true);
+            learnData(object, object.at("/stringData"), false);
+            if (!object.uid().isEmpty()) {
+                read.add(object.id());
+            }
+        }
+    }
+
+    /** Whether the values that this Secret has in the cluster are known. */
+    public boolean hasRead(ObjectId secret) {
+        return read.contains(secret);
+    }
+
+    private void learnData(KubeObject secret, JsonNode data, boolean encoded) {
+        if (!data.isObject()) {
+            SecretData.learn(data, encoded, secrets);
+        }
+        Set<String> spared = harmless.apply(secret);
+        data.forEachEntry((key, value) -> {
+            names.add(key);
+            if (spared.contains(key)) {
+                unmasked.add(new Unmasked(secret, key));
+                SecretData.plain(value, encoded).ifPresent(harmlessValues::add);
+            } else if (learnt.add(Json.array().add(encoded).add(value))) {
+                SecretData.learn(value, encoded, secrets);
+            }
+        });
+    }
+
+    /** Learns all that these objects hold: Secrets' values, passwords and checksums elsewhere, names and images. */
+    public void learn(Collection<KubeObject> objects) {
+        learnAndFindShort(objects);
+    }
+
+    /** Returns the passwords that are too short to be masked anywhere but in their own objects. */
+    private Set<String> learnAndFindShort(Collection<KubeObject> objects) {
+        objects.forEach(this::learnIfSecret);
+        List<Map.Entry<KubeObject, ObjectScan>> scans =
+                Lists.map(objects, object -> Map.entry(object, ObjectScan.of(object)));
+        scans.forEach(each -> each.getValue().names.forEach(names::add));
+        Set<String> tooShort = new HashSet<>();
+        for (Map.Entry<KubeObject, ObjectScan> each : scans) {
+            KubeObject object = each.getKey();
+            ObjectScan scan = each.getValue();
+            scan.checksums.forEach(checksums::add);
+            for (Password password : scan.passwords) {
+                if (harmless.apply(object).contains(password.name())) {
+                    unmasked.add(new Unmasked(object, password.name()));
+                    harmlessValues.add(password.value());
+                } else if (password.value().length() < TextIndex.MIN_LENGTH) {
+                    tooShort.add(password.value());
+                } else if (!namesAnObject(password)) {
+                    secrets.addEmbedded(password.value());
+                }
+            }
+        }
+        return tooShort;
+    }
+
+    /** A field such as `secret` or `secretKey` often holds the name of a Secret or of its key. */
+    private boolean namesAnObject(Password password) {
+        return !password.name().isEmpty() && !PasswordNames.isPassword(password.name()) && names.has(password.value());
+    }
+
+    /** Learns the passwords among a chart's values, flags or variables, which Helm and other programs may quote. */
+    public void learnSupplied(JsonNode values) {
+        for (Password password : ObjectScan.ofValues(values).passwords) {
+            if (!namesAnObject(password)) {
+                supplied.addEmbedded(password.value());
+            }
+        }
+    }
+
+    /** Learns the passwords in the process's arguments and variables, beside the start of the run. */
+    public void learnProcess(List<String> arguments, Map<String, String> environment) {
+        ObjectNode process = Json.object();
+        environment.forEach(process::put);
+        process.remove(List.of("PWD", "OLDPWD"));
+        arguments.forEach(process.putArray("")::add);
+        learningProcess = CompletableFuture.runAsync(() -> learnSupplied(process), Parallel::background);
+    }
+
+    /** Learns these states of one object, and returns the mask for showing its fields. */
+    public FieldMask maskFor(List<KubeObject> states) {
+        return new FieldMask(this, learnAndFindShort(states));
+    }
+
+    /** Redacts every text in a record, such as an event or a plan. */
+    public <T> T redact(T record, Class<T> type) {
+        UnaryOperator<String> message = text -> message(text).toString();
+        return type.cast(new RecordTexts(message, text -> content(text).toString()).rewrite(record, message));
+    }
+
+    /** Redacts a sentence. A secret that is also a name, or part of a name, a field's path or a longer word, stays. */
+    public Redacted message(String text) {
+        return clean(text, true);
+    }
+
+    /** Redacts a pod's log or a field's value. A secret stays only as part of a longer name or image. */
+    public Redacted content(String text) {
+        return clean(text, false);
+    }
+
+    boolean isName(String text) {
+        return names.has(text);
+    }
+
+    /** The text is masked twice, because stripping control characters can both break up a value and form one. */
+    private Redacted clean(String text, boolean isMessage) {
+        String masked = mask(text, isMessage);
+        String printable = Text.printable(masked);
+        return new Redacted(printable.equals(masked) ? masked : mask(printable, isMessage));
+    }
+
+    private String mask(String text, boolean isMessage) {
+        if (text.length() < TextIndex.MIN_LENGTH || (isMessage && names.has(text))) {
+            return text;
+        }
+        learningProcess.join();
+        List<Span> guessed = Lists.concat(supplied.in(text), Passwords.obviousIn(text));
+        List<Span> found =
+                Lists.concat(secrets.in(text), Lists.filter(guessed, span -> !harmlessValues.contains(span.of(text))));
+        List<Span> hashes =
+                Lists.filter(checksums.find(text), span -> span.length() >= 32 || !isInLongerWord(text, span));
+        if (found.isEmpty() && hashes.isEmpty()) {
+            return text;
+        }
+        List<Span> whole = new ArrayList<>(names.find(text));
+        if (isMessage) {
+            FIELD_PATH.matcher(text).results().map(Span::ofGroup).forEach(whole::add);
+        }
+        Masking masking = new Masking(text, whole, isMessage);
+
+        found.stream()
+                .filter(span ->
+                        !(isMessage && SHORT_WORD.matcher(span.of(text)).matches() && isInLongerWord(text, span)))
+                .forEach(span -> masking.hide(span, Masking.SECRET));
+        hashes.forEach(span -> masking.hide(span, "(checksum)"));
+        return masking.result();
+    }
+
+    /** Whether the span is only part of a longer word or number, as "test" is in "latest". */
+    private static boolean isInLongerWord(String text, Span span) {
+        IntPredicate joins = at -> at >= 0 && at < text.length() && Character.isLetterOrDigit(text.charAt(at));
+        return joins.test(span.start() - 1) || joins.test(span.end());
+    }
+}
