@@ -67,12 +67,18 @@ class DeploymentTest {
         "autoscaling/v2, HorizontalPodAutoscaler, minReplicas",
         "keda.sh/v1alpha1, ScaledObject, minReplicaCount"
     })
-    void anAutoscalersMinimumIsAwaitedUnlessTheCountIsZero(String apiVersion, String kind, String minimum) {
+    void anAutoscalersMinimumIsAwaited(String apiVersion, String kind, String minimum) {
         TestObject scaler = TestObject.of(apiVersion, kind, "s")
                 .spec(minimum + ": 2, scaleTargetRef: {kind: Deployment, name: web}");
         web.in(t).apply(scaler).show(web.available(1), ready(web.pod())).waits("2 available pods");
         t.show(web.available(2).spec("replicas: 2"), ready(web.pod("web-b"))).passes();
-        t.show(web.available(0).spec("replicas: 0")).passes();
+    }
+
+    @Test
+    void anHpaLeavesAWorkloadAtZero() {
+        TestObject scaler = TestObject.of("autoscaling/v2", "HorizontalPodAutoscaler", "s")
+                .spec("minReplicas: 2, scaleTargetRef: {kind: Deployment, name: web}");
+        web.in(t).apply(scaler).show(web.available(0).spec("replicas: 0")).passes("zero replicas");
     }
 
     @Test

@@ -29,16 +29,24 @@ public final class ReplicaCount {
         if (snapshot.live().is("DaemonSet") || ready.caveat() == Status.Caveat.NO_POD_RAN) {
             return ready;
         }
-        if (snapshot.desiredReplicas() == 0) {
-            return isTemplate.test(snapshot.live()) ? ready : ready.withNoPodRan("it has zero replicas, so ");
+        boolean atZero = snapshot.desiredReplicas() == 0;
+        if (atZero && isTemplate.test(snapshot.live())) {
+            return ready;
         }
+        Ready asItIs = atZero ? ready.withNoPodRan("it has zero replicas, so ") : ready;
         for (TrackedResource scaler : snapshot.run().autoscalers()) {
-            boolean own = ObjectGraph.scales(scaler.applied(), snapshot.live().id());
+            boolean own = ObjectGraph.scales(scaler.applied(), snapshot.live().id())
+                    && (!atZero || scalesFromZero(scaler.applied()));
             if (own && ready.caveat() == Status.Caveat.NONE && minimum(scaler.applied()) > snapshot.desiredReplicas()) {
-                return belowMinimum(scaler, ready, snapshot);
+                return belowMinimum(scaler, asItIs, snapshot);
             }
         }
-        return ready;
+        return asItIs;
+    }
+
+    /** An HPA does nothing at zero. KEDA enforces its minimum there too, unless it has an idle count. */
+    private static boolean scalesFromZero(KubeObject scaler) {
+        return scaler.kind().equals("ScaledObject") && !scaler.at("/spec").hasNonNull("idleReplicaCount");
     }
 
     /** A working autoscaler enforces its minimum at its next sync, so that is awaited only for the grace period. */
