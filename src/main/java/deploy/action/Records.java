@@ -77,7 +77,11 @@ public record Records(
      * @param found the objects that are new to the release and already in the cluster
      */
     RecoveryState pendingState(
-            Policy policy, boolean undoable, Set<ObjectId> found, Map<Integer, RolloutState> rollouts) {
+            Policy policy,
+            boolean undoable,
+            Set<ObjectId> found,
+            Map<Integer, RolloutState> rollouts,
+            Map<ObjectId, Integer> restarts) {
         Optional<Instant> startedAt = Optional.of(waiter.startedAt());
         return new RecoveryState(
                 startedAt,
@@ -86,7 +90,8 @@ public record Records(
                 found,
                 RetainedObjects.NONE,
                 policy.file().storedPart(),
-                rollouts);
+                rollouts,
+                restarts);
     }
 
     /** Creates the revision's pending record. Empty if the history has changed, and must be read again. */

@@ -203,7 +203,8 @@ public record RevisionPlanner(
                 policy,
                 run.undoes(operation),
                 planner.foundBy(plan, history),
-                new RolloutStates(context, id.namespace()).find(history));
+                new RolloutStates(context, id.namespace()).find(history),
+                plan.restarts());
         String description = run.descriptionOr(installs ? "Install complete" : "Upgrade complete");
         return new PlannedRevision(operation, history, release, labels(history), pending, target, plan, description);
     }

@@ -71,7 +71,8 @@ public record RollbackPlanner(RunContext context, RunOptions options, Planner pl
         Plan plan = planner.revision(target, history, ReadAhead.NONE);
         context.events().step(RollbackSummary.target(source, state.objects()));
         boolean undoable = !automatic && options.onFailure() != RunOptions.OnFailure.LEAVE;
-        RecoveryState pending = records.pendingState(policy, undoable, planner.foundBy(plan, history), rollouts);
+        RecoveryState pending =
+                records.pendingState(policy, undoable, planner.foundBy(plan, history), rollouts, plan.restarts());
         String description = automatic ? describe(source) : options.descriptionOr(describe(source));
         return new PlannedRevision(
                 ReleaseAction.ROLLBACK, history, release, source.userLabels(), pending, target, plan, description);

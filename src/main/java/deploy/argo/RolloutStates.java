@@ -16,6 +16,8 @@ import tools.jackson.databind.JsonNode;
 
 /** Finds out what has become of the Argo Rollouts of the good revisions, which may have passed while paused. */
 public record RolloutStates(RunContext context, String namespace) {
+    /** A restart for new settings makes another version of the same declared template. */
+    private record PodTemplate(JsonNode declared, int restartedBy) {}
     /** By revision, for those that have the template which runs. It has to be asked before the next apply changes that. */
     public Map<Integer, RolloutState> find(History history) {
         List<Revision> applied = history.sinceLastGood().stream()
@@ -44,8 +46,7 @@ public record RolloutStates(RunContext context, String namespace) {
         if (RolloutStatus.isAbortedOnCurrentTemplate(live)) {
             return RolloutState.ABORTED;
         }
-        String stable = live.text("/status/stableRS");
-        boolean promoted = stable.isEmpty() || stable.equals(live.text("/status/currentPodHash"));
+        boolean promoted = !Rollouts.hasStableVersion(live) || Rollouts.isPromoted(live);
         return promoted ? RolloutState.PROMOTED : RolloutState.UNPROMOTED;
     }
 
@@ -64,13 +65,19 @@ public record RolloutStates(RunContext context, String namespace) {
     }
 
     /** The Rollout's own pod template in that revision, or that of the workload which it refers to. */
-    private static List<JsonNode> template(KubeObject rollout, Revision revision) {
+    private List<PodTemplate> template(KubeObject rollout, Revision revision) {
         String referred = rollout.text("/spec/workloadRef/kind") + "/" + rollout.text("/spec/workloadRef/name");
         return objects(revision).stream()
                 .filter(object -> object.id().equals(rollout.id())
                         || object.id().toString().equals(referred))
-                .map(object -> object.at("/spec/template"))
+                .map(object -> new PodTemplate(object.at("/spec/template"), restartedBy(object, revision)))
                 .toList();
+    }
+
+    private int restartedBy(KubeObject workload, Revision revision) {
+        return revision.recoveryState()
+                .restarts()
+                .getOrDefault(workload.inNamespace(namespace).id(), 0);
     }
 
     private static List<KubeObject> objects(Revision revision) {

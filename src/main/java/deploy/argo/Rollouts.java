@@ -34,8 +34,46 @@ public final class Rollouts {
 
     /** Whether the Rollout scales this workload down, and so decides its replica count. */
     public static boolean takesOver(KubeObject rollout, ObjectId workload) {
-        return workloadRef(rollout).equals(Optional.of(workload))
-                && rollout.text("/spec/workloadRef/scaleDown").matches("onsuccess|progressively");
+        return workloadRef(rollout).equals(Optional.of(workload)) && scalesDown(rollout);
+    }
+
+    /** Whether the object is a Rollout that scales down the workload which it refers to. */
+    public static boolean scalesDown(KubeObject rollout) {
+        return is(rollout.id()) && rollout.text("/spec/workloadRef/scaleDown").matches("onsuccess|progressively");
+    }
+
+    /** Edits a Rollout, or a patch for one, so that it leaves the replica count of its workload alone. */
+    public static void stopScaleDown(ObjectNode rollout) {
+        rollout.withObject("/spec/workloadRef").put("scaleDown", "never");
+    }
+
+    /** A Rollout without a stable version skips its steps. */
+    public static boolean hasStableVersion(KubeObject rollout) {
+        return rollout.hasText("/status/stableRS");
+    }
+
+    /** Whether the current version is the stable one. */
+    public static boolean isPromoted(KubeObject rollout) {
+        return rollout.text("/status/currentPodHash").equals(rollout.text("/status/stableRS"));
+    }
+
+    public static Optional<ObjectId> activeService(KubeObject rollout) {
+        return service(rollout, "/spec/strategy/blueGreen/activeService");
+    }
+
+    /** The Service that stays on the stable pods until a new version is promoted. */
+    public static Optional<ObjectId> stableService(KubeObject rollout) {
+        return activeService(rollout).or(() -> service(rollout, "/spec/strategy/canary/stableService"));
+    }
+
+    private static Optional<ObjectId> service(KubeObject rollout, String field) {
+        return Optional.of(new ObjectId("", "Service", rollout.namespace(), rollout.text(field)))
+                .filter(service -> !service.name().isEmpty());
+    }
+
+    /** Whether the controller has put the hash of one version in the Service's selector. */
+    public static boolean selectsOneVersion(KubeObject service) {
+        return service.at("/spec/selector").has(HASH_LABEL);
     }
 
     /** The patch that resumes a Rollout which its spec pauses; empty if it is not paused. */
@@ -47,7 +85,7 @@ public final class Rollouts {
     /** The status patch of {@code kubectl argo rollouts promote --full}; empty if the current version is the stable one. */
     public static Optional<ObjectNode> promotionPatch(KubeObject rollout) {
         return Optional.of(Json.object().set("status", Json.object().put("promoteFull", true)))
-                .filter(patch -> !rollout.text("/status/currentPodHash").equals(rollout.text("/status/stableRS")));
+                .filter(patch -> !isPromoted(rollout));
     }
 
     /** Whether the Rollout's strategy gives these labels to its stable, canary, active or preview pods. */

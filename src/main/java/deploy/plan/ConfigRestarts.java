@@ -18,8 +18,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The workloads whose settings change while their pod template does not, and what becomes of them.
@@ -30,6 +32,8 @@ import tools.jackson.databind.JsonNode;
 record ConfigRestarts(List<ObjectChange> changes, List<Operation.AnnounceRestart> operations, List<String> notes) {
     /** On the pod template, and never in the manifest. It holds a revision's number, which tells nothing of a Secret. */
     private static final String ANNOTATION = "deploy/restarted-by-revision";
+
+    private static final String POD_ANNOTATIONS = "/spec/template/metadata/annotations";
 
     static ConfigRestarts of(Changes plan, RevisionTarget target, AppliedObjects applied, History history) {
         Map<ObjectId, PodConfig> settings = new HashMap<>();
@@ -47,11 +51,16 @@ record ConfigRestarts(List<ObjectChange> changes, List<Operation.AnnounceRestart
         List<String> notes = new ArrayList<>();
         for (ObjectChange change : plan.changes()) {
             List<PodConfig> stale = staleInputs(change, settings, plan);
-            boolean restarts = !stale.isEmpty()
-                    && new Workload(change.desired()).rollsPods()
-                    && ((change.policy().restartOnConfigChange() && !undo) || undoesRestart(change, target));
-            changes.add(restarts ? stamped(change, target.number()) : change);
-            if (restarts) {
+            boolean canRestart = !stale.isEmpty() && new Workload(change.desired()).rollsPods();
+            Optional<ObjectChange> rolled = Optional.empty();
+            if (canRestart || (target.restore().isPresent() && change.changesPodTemplate())) {
+                rolled = withRestoredStamp(change, target);
+            }
+            if (canRestart && change.policy().restartOnConfigChange() && !undo) {
+                rolled = rolled.or(() -> Optional.of(change.editing(stamp(target.number()))));
+            }
+            changes.add(rolled.orElse(change));
+            if (canRestart && rolled.isPresent()) {
                 restarted.add(new Operation.AnnounceRestart(change.id(), Lists.map(stale, PodConfig::id)));
             } else if (!undo && !change.policy().skip()) {
                 note(change.desired(), stale).ifPresent(notes::add);
@@ -105,17 +114,34 @@ record ConfigRestarts(List<ObjectChange> changes, List<Operation.AnnounceRestart
                 .toList();
     }
 
-    /** Pods that were restarted for later settings get the old ones back, whatever the rollback's own flags. */
-    private static boolean undoesRestart(ObjectChange change, RevisionTarget target) {
-        JsonNode annotations = change.live().orElseThrow().at("/spec/template/metadata/annotations");
-        long restartedBy = Json.number(annotations.path(ANNOTATION), "", 0);
-        return target.restore().isPresent()
-                && restartedBy > target.restore().get().source().number();
+    /** The workloads that these changes leave with a stamp. */
+    static Map<ObjectId, Integer> after(List<ObjectChange> changes) {
+        Map<ObjectId, Integer> stamps = new HashMap<>();
+        changes.forEach(
+                change -> stamps.put(change.id(), stampOf(change.decision().target())));
+        stamps.values().removeIf(stamp -> stamp == 0);
+        return stamps;
     }
 
-    private static ObjectChange stamped(ObjectChange change, int revision) {
-        return change.editing(json ->
-                json.withObject("/spec/template/metadata/annotations").put(ANNOTATION, String.valueOf(revision)));
+    /**
+     * A rollback puts back the stamp that its revision had, whatever its own flags. The pods get the old settings, and the
+     * controller goes back to the ReplicaSet of that revision, which may still be serving. Empty if the stamp is the same.
+     */
+    private static Optional<ObjectChange> withRestoredStamp(ObjectChange change, RevisionTarget target) {
+        int live = change.live().map(ConfigRestarts::stampOf).orElse(0);
+        return target.restore()
+                .map(restore -> restore.source().recoveryState().restarts().getOrDefault(change.id(), 0))
+                .filter(earlier -> earlier != live)
+                .map(earlier -> earlier == 0 ? change.alsoApplied(stamp(live)) : change.editing(stamp(earlier)));
+    }
+
+    /** The revision that last restarted the workload; 0 if none has. */
+    private static int stampOf(KubeObject workload) {
+        return (int) Json.number(workload.at(POD_ANNOTATIONS).path(ANNOTATION), "", 0);
+    }
+
+    private static Consumer<ObjectNode> stamp(int revision) {
+        return json -> json.withObject(POD_ANNOTATIONS).put(ANNOTATION, String.valueOf(revision));
     }
 
     /**
@@ -150,7 +176,7 @@ record ConfigRestarts(List<ObjectChange> changes, List<Operation.AnnounceRestart
 
         /** Whether Stakater's Reloader or Wave restarts the workload when these settings change. */
         boolean areReloadedFor(KubeObject workload) {
-            Map<String, String> notes = Json.strings(workload.json(), "/spec/template/metadata/annotations");
+            Map<String, String> notes = Json.strings(workload.json(), POD_ANNOTATIONS);
             notes.putAll(workload.annotations());
             String ofKind = next.kind().toLowerCase(Locale.ROOT) + ".reloader.stakater.com/";
             boolean automatic = Stream.of(

@@ -58,6 +58,11 @@ public record Plan(
         return writes;
     }
 
+    /** For each workload that will carry a restart for new settings, the revision that restarted it. */
+    public Map<ObjectId, Integer> restarts() {
+        return ConfigRestarts.after(changes());
+    }
+
     public List<DueHook> hooks() {
         return all(RunHooks.class).stream().flatMap(run -> run.hooks().stream()).toList();
     }

@@ -25,6 +25,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param found objects new to the release that were already in the cluster
  * @param policy the part of the policy file that a rollback follows
  * @param rollouts what this run found had become of the Argo Rollouts of earlier revisions
+ * @param restarts for each workload that carries a restart for new settings, the revision that restarted it
  */
 public record RecoveryState(
         Optional<Instant> startedAt,
@@ -33,9 +34,17 @@ public record RecoveryState(
         Set<ObjectId> found,
         RetainedObjects leftovers,
         Optional<JsonNode> policy,
-        Map<Integer, RolloutState> rollouts) {
+        Map<Integer, RolloutState> rollouts,
+        Map<ObjectId, Integer> restarts) {
     public static final RecoveryState NONE = new RecoveryState(
-            Optional.empty(), Stage.APPLIED, false, Set.of(), RetainedObjects.NONE, Optional.empty(), Map.of());
+            Optional.empty(),
+            Stage.APPLIED,
+            false,
+            Set.of(),
+            RetainedObjects.NONE,
+            Optional.empty(),
+            Map.of(),
+            Map.of());
 
     private static final int VERSION = 2;
 
@@ -64,12 +73,12 @@ public record RecoveryState(
 
     /** For a revision that has ended, with nothing left to undo. */
     public RecoveryState settled(Stage reached, RetainedObjects left) {
-        return new RecoveryState(startedAt, reached, false, Set.of(), left, policy, rollouts);
+        return new RecoveryState(startedAt, reached, false, Set.of(), left, policy, rollouts, restarts);
     }
 
     public RecoveryState failedAt(Stage reached) {
         return new RecoveryState(
-                startedAt, reached, undoable && reached != Stage.REFUSED, found, leftovers, policy, rollouts);
+                startedAt, reached, undoable && reached != Stage.REFUSED, found, leftovers, policy, rollouts, restarts);
     }
 
     public String encode() {
@@ -92,10 +101,14 @@ public record RecoveryState(
         policy.ifPresent(stored -> json.set("ordering", stored));
         rollouts.forEach(
                 (revision, state) -> json.withObjectProperty("rollouts").put(revision.toString(), Event.word(state)));
+        restarts.forEach((id, revision) -> json.withArrayProperty("restarts")
+                .addObject()
+                .put("revision", revision)
+                .set("workload", encode(id)));
         return ReleaseCodec.encode(json);
     }
 
-    /** Version 1 is version 2 without startedAt, stage, passwords and rollouts. */
+    /** Version 1 is version 2 without startedAt, stage, passwords, rollouts and restarts. */
     public static RecoveryState decode(String encoded) {
         JsonNode json = ReleaseCodec.decodeIfReadable(encoded);
         Map<Integer, RolloutState> rollouts = new HashMap<>();
@@ -104,6 +117,10 @@ public record RecoveryState(
                 rollouts.put(Integer.valueOf(revision), named(state, RolloutState.PROMOTED));
             }
         });
+        Map<ObjectId, Integer> restarts = new HashMap<>();
+        Json.items(json, "/restarts")
+                .forEach(
+                        each -> restarts.put(decodeId(each.path("workload")), (int) Json.number(each, "/revision", 0)));
         RetainedObjects leftovers = new RetainedObjects(
                 Lists.map(Lists.filter(Json.items(json, "/leftovers"), JsonNode::isObject), KubeObject::of),
                 Set.copyOf(Lists.map(Json.items(json, "/passwords"), RecoveryState::decodePassword)));
@@ -111,7 +128,14 @@ public record RecoveryState(
         Stage stage = named(Json.text(json, "/stage"), Stage.APPLIED);
         Optional<Instant> startedAt = Json.time(json, "/startedAt");
         return new RecoveryState(
-                startedAt, stage, Json.flag(json, "/undoable"), found, leftovers, json.optional("ordering"), rollouts);
+                startedAt,
+                stage,
+                Json.flag(json, "/undoable"),
+                found,
+                leftovers,
+                json.optional("ordering"),
+                rollouts,
+                restarts);
     }
 
     private static <T extends Enum<T>> T named(String word, T otherwise) {

@@ -120,7 +120,8 @@ class ConfigRestartTest {
                 .fails();
 
         assertThat(cluster.history()).containsExactly("1 superseded", "2 failed", "3 deployed");
-        assertThat(restartedBy()).isEqualTo("3");
+        assertThat(restartedBy()).isEmpty();
+        assertThat(cluster.all("ReplicaSet")).hasSize(2);
     }
 
     @Test
@@ -142,7 +143,18 @@ class ConfigRestartTest {
         assertThat(restartedBy()).isEqualTo("2");
 
         cluster.rollback("1").succeeds();
-        assertThat(restartedBy()).isEqualTo("5");
+        assertThat(restartedBy()).isEmpty();
+        cluster.rollback("3").succeeds().says("Restarting Deployment/web");
+        assertThat(restartedBy()).isEqualTo("2");
+    }
+
+    @Test
+    void aRollbackThatChangesTheTemplateAnywayRestoresItsStampToo() {
+        cluster.upgrade(chart(WEB, NEW), FLAG).succeeds();
+        cluster.upgrade(chart(reading("login", "password", deployment("web", "v2")), NEW))
+                .succeeds();
+        cluster.rollback("1").succeeds();
+        assertThat(restartedBy()).isEmpty();
     }
 
     @Test

@@ -7,11 +7,14 @@ import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.policy.ObjectPolicy;
 import deploy.util.Json;
+import deploy.util.Lists;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -59,6 +62,12 @@ public record ObjectChange(
 
     public ObjectChange editing(Consumer<ObjectNode> edit) {
         return withDesired(resource, desired.edit(edit));
+    }
+
+    /** Counts the desired object with this edit as one that the release has applied, so that the write takes the edit back. */
+    public ObjectChange alsoApplied(Consumer<ObjectNode> edit) {
+        List<JsonNode> edited = List.of(desired.edit(edit).json());
+        return withLastApplied(new LastApplied(Lists.concat(lastApplied.declarations(), edited)));
     }
 
     public ObjectChange leavingReplicas() {

@@ -46,6 +46,7 @@ class RunOrderTest {
                                         Set.of(),
                                         RetainedObjects.NONE,
                                         Optional.empty(),
+                                        Map.of(),
                                         Map.of())
                                 .encode());
         return history;
