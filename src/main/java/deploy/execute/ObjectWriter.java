@@ -1,5 +1,6 @@
 package deploy.execute;
 
+import deploy.graph.CustomKinds;
 import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
@@ -69,7 +70,8 @@ record ObjectWriter(RunContext context, KubeClient client) {
     static boolean hasChanged(KubeObject live, KubeObject written) {
         return live.generation() == 0
                 ? !live.content().without("metadata").equals(written.content().without("metadata"))
-                : live.generation() != written.generation();
+                : live.generation() != written.generation()
+                        || !CustomKinds.settingsInAnnotations(live).equals(CustomKinds.settingsInAnnotations(written));
     }
 
     /** Decides anew whenever the object has changed since it was read. */

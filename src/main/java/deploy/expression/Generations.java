@@ -22,6 +22,12 @@ public final class Generations {
         return Json.number(report, "/observedGeneration", Long.MAX_VALUE) < current(object);
     }
 
+    /** Whether the status, or any condition in it, names the current generation. */
+    public static boolean isReportedOn(JsonNode object) {
+        return object.path("status").findValues("observedGeneration").stream()
+                .anyMatch(generation -> Json.number(generation, "", -1) >= current(object));
+    }
+
     /** The object without a stale observedGeneration, so that its status counts as current. */
     public static JsonNode asIfObserved(JsonNode object) {
         if (!isBehind(object.path("status"), object)) {

@@ -16,8 +16,16 @@ public sealed interface Reading {
 
     record Waiting(String why) implements Reading {}
 
-    /** The object is in a state that its controller does not leave by itself. */
-    record Failed(String why) implements Reading {}
+    /**
+     * The object is in a state that its controller does not leave by itself.
+     *
+     * @param lastAttempt whether it reports a piece of work that has ended, and keeps doing so until other work starts
+     */
+    record Failed(String why, boolean lastAttempt) implements Reading {
+        public Failed(String why) {
+            this(why, false);
+        }
+    }
 
     /** The object has no status, an unrecognised one, or work that is not awaited, so its readiness is unknown. */
     record Unknown(String why) implements Reading {}

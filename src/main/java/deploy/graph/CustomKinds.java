@@ -2,6 +2,8 @@ package deploy.graph;
 
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -58,6 +60,14 @@ public final class CustomKinds {
     private static Optional<MadeSecret> made(KubeObject maker, String field, boolean overwrites) {
         String name = maker.text(field).isEmpty() ? maker.name() : maker.text(field);
         return Optional.of(new MadeSecret(new ObjectId("", "Secret", maker.namespace(), name), overwrites));
+    }
+
+    /** The annotations that the operator obeys as it does the spec, although they change no generation. */
+    public static Map<String, String> settingsInAnnotations(KubeObject object) {
+        Map<String, String> settings =
+                new HashMap<>(object.id().group().equals("keda.sh") ? object.annotations() : Map.of());
+        settings.keySet().removeIf(key -> !key.startsWith("autoscaling.keda.sh/"));
+        return settings;
     }
 
     /** Whether the operator deletes this PVC along with the resource, although no owner reference leads to it. */

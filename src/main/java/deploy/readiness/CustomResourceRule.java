@@ -1,8 +1,11 @@
 package deploy.readiness;
 
+import deploy.expression.Generations;
 import deploy.expression.Reading;
+import deploy.graph.CustomKinds;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
+import deploy.model.ObjectId;
 import deploy.readiness.Status.Failed;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
@@ -10,7 +13,12 @@ import deploy.readiness.Status.Ready;
 import deploy.readiness.Status.Unverified;
 import deploy.readiness.TrackedResource.Origin;
 import deploy.readiness.custom.CustomResources;
+import deploy.util.Lists;
 import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import tools.jackson.databind.JsonNode;
 
 /** Turns what a custom resource's status says into a verdict, allowing its controller time for a first report. */
 public record CustomResourceRule(CustomResources customResources) implements ReadinessRule {
@@ -20,12 +28,23 @@ public record CustomResourceRule(CustomResources customResources) implements Rea
     /** How long to wait for the CRD. If RBAC forbids reading it, the lookup never succeeds. */
     private static final Duration READING_CRD = Duration.ofMillis(500);
 
+    private static final String CONDITIONS = "/status/conditions";
+
     @Override
     public Status evaluate(Snapshot snapshot) {
-        return status(customResources.read(snapshot.live().json()), snapshot);
+        return status(
+                customResources.read(snapshot.live().json()),
+                snapshot,
+                object -> Optional.of(customResources.read(object)));
     }
 
+    /** @param reading by the rule that the policy has for the object */
     public static Status status(Reading reading, Snapshot snapshot) {
+        return status(
+                reading, snapshot, object -> snapshot.tracked().policy().rule().flatMap(rule -> rule.read(object)));
+    }
+
+    private static Status status(Reading reading, Snapshot snapshot, Function<JsonNode, Optional<Reading>> reader) {
         if (reading instanceof Reading.Waiting waiting) {
             return Pending.starting(waiting.why());
         }
@@ -40,10 +59,46 @@ public record CustomResourceRule(CustomResources customResources) implements Rea
             Pending unread = Pending.because("reading its CRD").with(Reason.CACHE_NOT_SYNCED);
             return definition(snapshot).known() ? unverified : new Provisional(unread, READING_CRD, "crd", unverified);
         }
+        if (reading instanceof Reading.Failed failed && failed.lastAttempt()) {
+            return ofLastAttempt(failed, snapshot);
+        }
         Status status = reading instanceof Reading.Failed failed
-                ? Failed.curable(failed.why(), "See its status and its controller's log.")
+                ? failure(failed)
                 : new Ready(((Reading.Ready) reading).note());
-        return mayPredateTheChange(snapshot) ? afterFirstReport("its status has not changed yet", status) : status;
+        if (status instanceof Ready && sharesItsSecret(snapshot)) {
+            return afterFirstReport("another Certificate of the release writes the same Secret", status);
+        }
+        return mayPredateTheChange(reading, snapshot, reader)
+                ? afterFirstReport("its status has not changed yet", status)
+                : status;
+    }
+
+    /** cert-manager issues both Certificates, and calls each ready until it notices that the other has overwritten it. */
+    private static boolean sharesItsSecret(Snapshot snapshot) {
+        KubeObject live = snapshot.live();
+        if (!live.kind().equals("Certificate") || !snapshot.run().changed().contains(live.id())) {
+            return false;
+        }
+        ObjectId secret = CustomKinds.secretMadeBy(live).orElseThrow().secret();
+        return Lists.any(
+                snapshot.run().declared().values(),
+                other -> other.kind().equals(live.kind())
+                        && !other.id().equals(live.id())
+                        && CustomKinds.makesSecret(other, secret));
+    }
+
+    /** An attempt that had failed before the change says nothing about it, and the change may start no other. */
+    private static Status ofLastAttempt(Reading.Failed failed, Snapshot snapshot) {
+        boolean earlier = snapshot.origin() == Origin.CHANGED
+                && snapshot.live()
+                        .at(CONDITIONS)
+                        .equals(snapshot.tracked().applied().at(CONDITIONS));
+        String note = "it still reports an earlier failure: " + failed.why();
+        return earlier ? afterFirstReport(note, new Unverified(note)) : failure(failed);
+    }
+
+    private static Status failure(Reading.Failed failed) {
+        return Failed.curable(failed.why(), "See its status and its controller's log.");
     }
 
     /** Some kinds, such as Argo's Experiment, have a status but no subresource for it. */
@@ -66,13 +121,22 @@ public record CustomResourceRule(CustomResources customResources) implements Rea
         return new Provisional(unobserved, FIRST_REPORT, "", then);
     }
 
-    /** Without an observed generation, only a changed status shows that the controller has reconciled. */
-    private static boolean mayPredateTheChange(Snapshot snapshot) {
+    /**
+     * Without the new generation in it, a status is about the change only once what decides has changed. Other fields do
+     * not tell: KEDA writes some of them before it has checked the triggers.
+     */
+    private static boolean mayPredateTheChange(
+            Reading reading, Snapshot snapshot, Function<JsonNode, Optional<Reading>> reader) {
         KubeObject live = snapshot.live();
-        return snapshot.origin() == Origin.CHANGED
-                && live.id().isCustom()
-                && !live.at("/status").isEmpty()
-                && live.at("/status").findValue("observedGeneration") == null
-                && live.at("/status").equals(snapshot.tracked().applied().at("/status"));
+        KubeObject applied = snapshot.tracked().applied();
+        if (snapshot.origin() != Origin.CHANGED || !live.id().isCustom() || Generations.isReportedOn(live.json())) {
+            return false;
+        }
+        Predicate<KubeObject> readsTheSame = other -> reader.apply(other.json()).equals(Optional.of(reading));
+        boolean restsOnStatus = !readsTheSame.test(live.edit(json -> json.remove("status")));
+        KubeObject withOldStatus = live.edit(json -> json.set("status", applied.at("/status")));
+        return restsOnStatus
+                && readsTheSame.test(withOldStatus)
+                && live.condition("Ready").equals(applied.condition("Ready"));
     }
 }

@@ -20,7 +20,8 @@ record KindRule(List<RuleCase> exempt, List<Expression> silentUnless, List<RuleC
         READY,
         UNVERIFIED,
         WAITING,
-        FAILED
+        FAILED,
+        REJECTED
     }
 
     record RuleCase(List<Expression> when, CaseOutcome then, Optional<String> say) {
@@ -40,6 +41,7 @@ record KindRule(List<RuleCase> exempt, List<Expression> silentUnless, List<RuleC
                         case UNVERIFIED -> new Unknown(text);
                         case WAITING -> new Waiting(text);
                         case FAILED -> Generations.failure(object, text);
+                        case REJECTED -> new Reading.Failed(text, true);
                     });
         }
     }

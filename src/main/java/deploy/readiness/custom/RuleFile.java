@@ -107,7 +107,10 @@ public record RuleFile(Map<GroupKind, KindRule> rules) {
     private static RuleCase oneCase(RuleNode node) {
         node.checkKeys("when", "then", "say");
         String then = node.has("then")
-                ? node.get("then").textLike("ready|unverified|waiting|failed", "ready, unverified, waiting or failed")
+                ? node.get("then")
+                        .textLike(
+                                "ready|unverified|waiting|failed|rejected",
+                                "ready, unverified, waiting, failed or rejected")
                 : "ready";
         return new RuleCase(
                 expressions(node.require("when").items()),

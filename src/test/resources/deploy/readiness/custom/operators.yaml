@@ -122,7 +122,7 @@
     - {reads: Waiting Failed, status: {phase: Failed}}
 - object: flagger.app/v1beta1 Canary
   steps:
-    - {reads: Waiting analysis failed, status: {phase: Failed, conditions: [Promoted=False Failed analysis failed]}}
+    - {reads: Failed analysis failed, status: {phase: Failed, conditions: [Promoted=False Failed analysis failed]}}
     - {reads: Waiting Finalising, status: {phase: Finalising}}
     - {reads: Ready awaits approval, status: {phase: WaitingPromotion}}
     - {reads: Ready, status: {phase: Initialized}}

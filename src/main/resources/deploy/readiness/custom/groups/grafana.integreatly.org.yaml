@@ -1,11 +1,17 @@
 # Grafana Operator
 
-# grafana/grafana-operator, controllers/grafana_controller.go: a failed stage is retried.
+# grafana/grafana-operator, controllers/grafana_controller.go: a failed stage is retried. Only the condition
+# GrafanaReady names a generation, and older operators do not write it.
 - kind: Grafana
   exempt:
     - &suspended {when: 'jsonpath={.spec.suspend}=true', say: suspended}
   silentUnless: jsonpath={.status.stageStatus}
-  ready: ['jsonpath={.status.stageStatus}=success', 'jsonpath={.status.stage}=complete']
+  cases:
+    - when:
+        - &success jsonpath={.status.stageStatus}=success
+        - &complete jsonpath={.status.stage}=complete
+        - {not: 'jsonpath={.status.conditions[?(@.type=="GrafanaReady")].type}'}
+  ready: [*success, *complete, condition=GrafanaReady]
 
 # controllers/controller_shared.go and controllers/dashboard_controller.go: each kind has its own ...Synchronized.
 # Charts ship dashboards to clusters that have no Grafana for them.
