@@ -1,10 +1,12 @@
 package deploy.execute;
 
+import deploy.graph.ObjectGraph;
 import deploy.graph.Reference;
 import deploy.kube.ApiException;
 import deploy.kube.KubeClient;
 import deploy.kube.RunContext;
 import deploy.model.KindOrder;
+import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.ApplyError;
 import deploy.plan.Operation;
@@ -13,6 +15,7 @@ import deploy.plan.Ordering;
 import deploy.plan.Plan;
 import deploy.plan.RestMapper;
 import deploy.plan.fields.WriteConflict;
+import deploy.plan.fields.WriteRequest;
 import deploy.readiness.TrackedResource;
 import deploy.release.RunRecord;
 import deploy.report.Event;
@@ -55,6 +58,7 @@ final class Applier {
     private final Plan plan;
     private final RunRecord record;
     private final ReadinessWaiter waiter;
+    private final List<KubeObject> leaving;
     private final Map<ObjectId, String> refused = new ConcurrentHashMap<>();
     private List<Write> all = List.of();
 
@@ -64,6 +68,7 @@ final class Applier {
         this.plan = plan;
         this.record = record;
         this.waiter = waiter;
+        this.leaving = Lists.map(plan.all(Operation.Delete.class), Operation.Delete::live);
     }
 
     /** Returns what the server refused on the way, in a plan that goes on after a refusal. */
@@ -172,7 +177,14 @@ final class Applier {
     private TrackedResource write(KubeClient client, Write step) {
         return step instanceof Operation.Replace replace
                 ? new Replacer(executor, context.ignoringSignals()).replace(replace, record)
-                : new ObjectWriter(context, client).perform(step);
+                : new ObjectWriter(context, client).perform(afterAutoscaler(client, step));
+    }
+
+    /** An autoscaler that was deleted before the apply may have scaled its target since the plan, as KEDA's finalizer does. */
+    private Write afterAutoscaler(KubeClient client, Write step) {
+        boolean lostOne =
+                step instanceof Operation.Unchanged && Lists.any(leaving, old -> ObjectGraph.scales(old, id(step)));
+        return lostOne ? Write.of(new WriteRequest(client, step.change()).reread()) : step;
     }
 
     /** A webhook behind a Service of the release may start only once the other writes have been made. */
