@@ -186,6 +186,9 @@ public record RolloutRule(boolean rollback) implements WorkloadRule {
             Ready wedged = wedged(rollout, snapshot);
             return new Provisional(pending, snapshot.tolerance().failureGrace(), state + wedged.warning(), wedged);
         }
+        for (Problem problem : new AnalysisJobs(snapshot).problems()) {
+            pending = pending.and(problem);
+        }
         return pending;
     }
 

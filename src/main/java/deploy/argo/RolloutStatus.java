@@ -198,8 +198,16 @@ public record RolloutStatus(KubeObject rollout) {
         return rollout.at("/status/pauseConditions").findValuesAsString("reason").stream()
                         .anyMatch(reason -> reason.matches("CanaryPauseStep|BlueGreenPause"))
                 || rollout.hasText("/status/canary/currentExperiment")
-                || Stream.of("canary/currentStep", "blueGreen/prePromotion", "blueGreen/postPromotion")
-                        .anyMatch(run -> Json.text(analysis(run), "/status").matches("Pending|Running"));
+                || !blockingAnalyses().isEmpty();
+    }
+
+    /** The names of the unfinished AnalysisRuns that the update waits for. It does not wait for one in the background. */
+    List<String> blockingAnalyses() {
+        return Stream.of("canary/currentStep", "blueGreen/prePromotion", "blueGreen/postPromotion")
+                .map(this::analysis)
+                .filter(run -> Json.text(run, "/status").matches("Pending|Running"))
+                .map(run -> Json.text(run, "/name"))
+                .toList();
     }
 
     private boolean isAnalysing() {
