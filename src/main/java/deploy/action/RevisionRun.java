@@ -1,11 +1,9 @@
 package deploy.action;
 
-import deploy.argo.RolloutPauses;
 import deploy.execute.ExecutionResult;
 import deploy.execute.Executor;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
-import deploy.plan.Operation;
 import deploy.plan.Operation.RunHooks.Phase;
 import deploy.plan.Plan;
 import deploy.plan.Planner;
@@ -80,7 +78,7 @@ public record RevisionRun(
         List<Adoption> adopted = List.of();
         Plan plan = next.plan();
         try {
-            warnOfLongPauses(plan);
+
             if (!plan.hooks(Phase.PRE).isEmpty()) {
                 done = runPreHooks(next, lock);
                 hooksRan = done.orThrow().changedCluster();
@@ -138,17 +136,6 @@ public record RevisionRun(
                 && plan.objects().purpose() == ReleaseObjects.Purpose.DEPLOY
                 && plan.hooks(Phase.TEST).isEmpty()) {
             context.events().warn(Wait.NO_TESTS);
-        }
-    }
-
-    private void warnOfLongPauses(Plan plan) {
-        if (options.planning().waits() && !plan.has(Operation.Promote.class)) {
-            plan.changes().stream()
-                    .filter(change -> !change.policy().skip())
-                    .forEach(change -> change.live()
-                            .flatMap(live -> RolloutPauses.longerThan(
-                                    change.policy().tolerance().timeout(), change.desired(), live))
-                            .ifPresent(context.events()::warn));
         }
     }
 

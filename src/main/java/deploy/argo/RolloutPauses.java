@@ -1,7 +1,6 @@
 package deploy.argo;
 
 import deploy.model.KubeObject;
-import deploy.readiness.workload.TemplateEdits;
 import deploy.util.GoDuration;
 import deploy.util.Json;
 import java.time.Duration;
@@ -13,13 +12,8 @@ import tools.jackson.databind.JsonNode;
 public final class RolloutPauses {
     private RolloutPauses() {}
 
-    /** A warning if this update has to sit out more pauses than the timeout allows. A first install skips its steps. */
-    public static Optional<String> longerThan(Duration timeout, KubeObject declared, KubeObject live) {
-        if (!Rollouts.is(declared.id()) || live.text("/status/stableRS").isEmpty()) {
-            return Optional.empty();
-        }
-        boolean sameTemplate =
-                Json.contains(live.at("/spec/template"), TemplateEdits.comparable(declared.at("/spec/template")));
+    /** A warning if an update of this Rollout has to sit out more pauses than the timeout allows. */
+    public static Optional<String> longerThan(Duration timeout, KubeObject declared) {
         // The wait ends at the first pause that needs a person.
         Duration total = declared.items("/spec/strategy/canary/steps").stream()
                 .filter(step -> step.has("pause"))
@@ -29,7 +23,7 @@ public final class RolloutPauses {
                 .reduce(beforePromotion(declared).orElse(Duration.ZERO), Duration::plus);
         String warning = declared.id() + " pauses for " + GoDuration.format(total) + " in all, and its timeout is "
                 + GoDuration.format(timeout) + ": the wait will time out unless someone promotes it. Raise --timeout";
-        return sameTemplate || total.compareTo(timeout) < 0 ? Optional.empty() : Optional.of(warning);
+        return total.compareTo(timeout) < 0 ? Optional.empty() : Optional.of(warning);
     }
 
     /** Describes the timed pause that the Rollout is in, as a clause for its status; empty if it is in none. */

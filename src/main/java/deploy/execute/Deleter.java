@@ -25,7 +25,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Sends the deletions that the guard has permitted, and waits for them. No other code deletes an object of the chart. */
 record Deleter(RunContext context) {
-    /** How long the StatefulSet controller gets to see a change. Without a controller, nothing is lost by going on. */
+    /** How long a controller gets to see a change. Without a controller, nothing is lost by going on. */
     private static final Duration CONTROLLER_LAG = Duration.ofSeconds(30);
 
     void delete(Permit permit) {
@@ -77,17 +77,14 @@ record Deleter(RunContext context) {
         }
     }
 
-    /** Waits until the StatefulSet controller has acted on this generation, which includes adopting its pods. */
-    void awaitObserved(ApiResource resource, KubeObject statefulSet) {
+    /** Waits until the controller has acted on this generation. For a StatefulSet, that includes adopting its pods. */
+    void awaitObserved(ApiResource resource, KubeObject written) {
         Duration limit = Collections.min(List.of(CONTROLLER_LAG, context.timeout()));
-        Predicate<KubeObject> lags = live -> live.number("/status/observedGeneration", 0) < statefulSet.generation();
+        Predicate<KubeObject> lags = live -> live.number("/status/observedGeneration", 0) < written.generation();
         context.awaitBriefly(
                 limit,
                 Duration.ofMillis(100),
-                () -> context.cluster()
-                        .reread(resource, statefulSet)
-                        .filter(lags)
-                        .isEmpty());
+                () -> context.cluster().reread(resource, written).filter(lags).isEmpty());
     }
 
     void awaitGone(ApiResource resource, KubeObject live) {

@@ -14,6 +14,7 @@ import deploy.plan.Operation.Retain;
 import deploy.plan.Operation.RunHooks;
 import deploy.plan.Operation.RunHooks.Phase;
 import deploy.plan.Operation.StopIfRefused;
+import deploy.plan.Operation.StopScaleDown;
 import deploy.plan.Operation.UnblockStatefulSet;
 import deploy.plan.Operation.Wait;
 import deploy.plan.Operation.Write;
@@ -111,6 +112,9 @@ final class Execution {
             context.events().emit(new Event.Restarted(restart.workload(), restart.config()));
         } else if (operation instanceof RestartPods restart) {
             Parallel.each(executor.guard().restart(restart.workload()), new Deleter(context)::delete);
+        } else if (operation instanceof StopScaleDown stop) {
+            beginApply();
+            new RolloutWriter(context).stopScaleDown(stop);
         } else if (operation instanceof Wait wait) {
             await(wait.until());
         } else if (operation instanceof StopIfRefused stop) {

@@ -1,11 +1,7 @@
 package deploy.execute;
 
 import deploy.argo.Rollouts;
-import deploy.kube.ApiException;
-import deploy.kube.ApiResource;
-import deploy.kube.KubeWriter;
 import deploy.kube.RunContext;
-import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.Operation.Delete;
 import deploy.plan.Operation.Promote;
@@ -15,8 +11,10 @@ import deploy.plan.delete.When;
 import deploy.readiness.TrackedResource;
 import deploy.track.Tracker;
 import deploy.track.Verdict;
+import deploy.util.Lists;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -44,7 +42,7 @@ final class Unblocker {
                     .filter(operation -> operation.id().equals(old.statefulSet().id()))
                     .forEach(operation -> blockingPods.clear(old.statefulSet(), old.pods(), operation.everSucceeded()));
         } else if (blocked instanceof Verdict.NeedsPromotion promotion) {
-            promote(promotion.resource(), promotion.rollout());
+            new RolloutWriter(context).promote(promotion.resource(), promotion.rollout());
         } else if (blocked instanceof Verdict.NeedsQuota quota) {
             pruner.delete(plan.all(Delete.class).stream()
                     .filter(delete -> delete.when() == When.ONCE_REPLACED
@@ -59,8 +57,7 @@ final class Unblocker {
     void awaitPromotions(Tracker tracker) {
         Instant deadline = context.now().plus(PROMOTION_PATIENCE);
         Set<ObjectId> open = plan.all(Promote.class).stream().map(Promote::id).collect(Collectors.toSet());
-        Predicate<TrackedResource> due =
-                tracked -> open.contains(tracked.id()) && tracked.origin() == TrackedResource.Origin.CHANGED;
+        Predicate<TrackedResource> due = tracked -> open.contains(tracked.id()) && hasChanged(tracked);
         while (tracker.await(due, ready -> context.now().isAfter(deadline)) instanceof Verdict.Blocked blocked) {
             if (blocked instanceof Verdict.NeedsPromotion promotion) {
                 unblock(promotion);
@@ -69,22 +66,12 @@ final class Unblocker {
         }
     }
 
-    private void promote(ApiResource resource, KubeObject rollout) {
-        KubeWriter writer = context.cluster().writer();
-        try {
-            Rollouts.resumePatch(rollout).ifPresent(patch -> writer.mergePatch(resource, rollout, patch));
-            Rollouts.promotionPatch(rollout).ifPresent(patch -> {
-                if (resource.hasStatus()) {
-                    writer.mergePatchStatus(resource, rollout, patch);
-                } else {
-                    writer.mergePatch(resource, rollout, patch);
-                }
-                context.events().step("Taking " + rollout.id() + " straight to the restored version, past its steps");
-            });
-        } catch (ApiException e) {
-            context.events()
-                    .warn("could not promote " + rollout.id() + ", so the rollback goes through its steps: "
-                            + e.getMessage());
-        }
+    /** Under workloadRef, a new version changes only the workload that the Rollout refers to. */
+    private boolean hasChanged(TrackedResource rollout) {
+        Optional<ObjectId> workload = Rollouts.workloadRef(rollout.applied());
+        return rollout.origin() == TrackedResource.Origin.CHANGED
+                || Lists.any(
+                        plan.changes(),
+                        change -> workload.equals(Optional.of(change.id())) && change.changesPodTemplate());
     }
 }

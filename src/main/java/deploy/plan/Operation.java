@@ -1,5 +1,6 @@
 package deploy.plan;
 
+import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.delete.DeletionDecision.Permit;
@@ -127,6 +128,9 @@ public sealed interface Operation {
 
     /** During any wait of a rollback, takes this object past its canary or blue-green steps. */
     record Promote(ObjectId id) implements Operation {}
+
+    /** Before the apply, stops a Rollout from scaling down the Deployment that is to run its own pods again. */
+    record StopScaleDown(ApiResource resource, KubeObject rollout) implements Operation {}
 
     record Wait(Until until) implements Operation {
         public enum Until {

@@ -1,6 +1,5 @@
 package deploy.plan;
 
-import deploy.argo.Rollouts;
 import deploy.graph.ObjectGraph;
 import deploy.kube.KubeClient.Cascade;
 import deploy.kube.RunContext;
@@ -26,6 +25,7 @@ import deploy.plan.delete.DeletionGuard;
 import deploy.plan.delete.PruneCandidate;
 import deploy.plan.delete.ReleaseObjects;
 import deploy.plan.delete.ReleaseObjects.Purpose;
+import deploy.plan.delete.RunningPods;
 import deploy.plan.delete.When;
 import deploy.plan.fields.ObjectChange;
 import deploy.release.Adoption;
@@ -71,18 +71,23 @@ public record Planner(
                 .orElseGet(() -> new UndoScope.Limited(found, List.of()));
         Changes changes = limited.changes();
         ConfigRestarts restarts = ConfigRestarts.of(changes, target, changePlanner.appliedObjects(history), history);
-        List<ObjectChange> all = Lists.concat(restarts.changes(), target.terminatingCrds());
+        List<ObjectChange> all = Lists.concat(
+                Lists.map(restarts.changes(), RolloutPlanner::restoringScaleDown), target.terminatingCrds());
         Ordering ordering = target.restore().isPresent()
                 ? Ordering.ofStored(all, context.events()::warn)
                 : Ordering.of(changes.faults().isEmpty() ? all : List.of());
         Deletions deletions = deletions(changes, Cascade.BACKGROUND, ordering, options.waits());
-        List<Promote> promotions = promotions(target, all);
+        RolloutPlanner rollouts = new RolloutPlanner(all);
+        boolean promotes =
+                target.restore().filter(RevisionTarget.Restore::promotes).isPresent();
+        List<Promote> promotions = promotes ? rollouts.promotions() : List.of();
         boolean isUndo = changes.objects().purpose() == Purpose.UNDO;
 
         List<Operation> operations =
                 new ArrayList<>(hooks(Phase.PRE, target.hooks().pre(), OnError.STOP));
         operations.addAll(restarts.operations());
         operations.addAll(deletions.at(When.BEFORE_APPLY));
+        operations.addAll(rollouts.scaleDownStops(deletions.deletes()));
         ordering.sorted(all).forEach(change -> operations.add(Write.of(change)));
         operations.addAll(limited.restores());
         operations.addAll(deletions.at(When.AFTER_APPLY));
@@ -100,7 +105,10 @@ public record Planner(
         }
         operations.addAll(deletions.at(When.AFTER_SUCCESS));
         operations.addAll(deletions.retains());
-        return plan(operations, changes, ordering).withWarnings(Lists.concat(deletions.warnings(), restarts.notes()));
+        List<String> aboutRollouts =
+                new RolloutWarnings(new RunningPods(context.cluster()), rollouts).find(options.waits() && !promotes);
+        return plan(operations, changes, ordering)
+                .withWarnings(Lists.concat(deletions.warnings(), restarts.notes(), aboutRollouts));
     }
 
     /** Unless waiting was asked for, the hooks come first, as in Helm: some charts cannot become ready before them. */
@@ -181,13 +189,6 @@ public record Planner(
         Set<ObjectId> good = objects.past().lastGoodObjects();
         List<ObjectId> statefulSets = Lists.filter(Lists.map(changes, ObjectChange::id), id -> id.is("StatefulSet"));
         return Lists.map(statefulSets, id -> new UnblockStatefulSet(id, good.contains(id)));
-    }
-
-    private static List<Promote> promotions(RevisionTarget target, List<ObjectChange> changes) {
-        boolean promotes =
-                target.restore().map(RevisionTarget.Restore::promotes).orElse(false);
-        List<ObjectId> rollouts = Lists.filter(Lists.map(changes, ObjectChange::id), Rollouts::is);
-        return promotes ? Lists.map(rollouts, Promote::new) : List.of();
     }
 
     private static Plan plan(List<Operation> operations, Changes changes, Ordering ordering) {

@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import deploy.argo.RolloutPauses;
 import deploy.kube.ApiResource;
-import deploy.model.KubeObject;
 import deploy.readiness.TrackedResource.Origin;
 import deploy.report.Event.Result;
 import java.time.Duration;
@@ -216,14 +215,62 @@ class RolloutTest {
     void pausesThatOutlastTheTimeoutAreKnownBeforeTheApply() {
         TestObject next = rollout.spec(
                 "strategy: {canary: {steps: [{pause: {duration: 200}}, {setWeight: 5}, {pause: {duration: 2m}}, {pause: {}}, {pause: {duration: 9h}}]}}");
-        KubeObject running = healthy.spec(template("1")).object();
-        assertThat(RolloutPauses.longerThan(Duration.ofMinutes(5), next.object(), running)
+        assertThat(RolloutPauses.longerThan(Duration.ofMinutes(5), next.object())
                         .orElseThrow())
                 .contains("pauses for 5m20s");
-        assertThat(RolloutPauses.longerThan(Duration.ofMinutes(6), next.object(), running))
+        assertThat(RolloutPauses.longerThan(Duration.ofMinutes(6), next.object()))
                 .isEmpty();
-        assertThat(RolloutPauses.longerThan(Duration.ofMinutes(5), next.object(), healthy.object()))
-                .isEmpty();
+    }
+
+    /** Shows an AnalysisRun named smoke, whose Job has a pod that cannot pull its image. */
+    private Timeline analysing(String analysis, String jobSpec) {
+        TestObject job = TestObject.of("batch/v1", "Job", "uid.smoke.1")
+                .metadata("annotations: {analysisrun.argoproj.io/metric-name: errors}")
+                .spec(jobSpec);
+        TestObject run = TestObject.of("argoproj.io/v1alpha1", "AnalysisRun", "smoke")
+                .status("metricResults: [{measurements: [{phase: Running, metadata: {job-name: uid.smoke.1}}]}]");
+        return t.apply(rollout.status(analysis.formatted("{name: smoke, status: Running}")))
+                .show(
+                        newSet,
+                        ready(newPod),
+                        run,
+                        job,
+                        Kubelet.waiting(pod("check-a").ownedBy(job), "ErrImagePull", "manifest unknown"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"canary: {currentStepAnalysisRunStatus: %s}", "blueGreen: {prePromotionAnalysisRunStatus: %s}"})
+    void anAnalysisJobThatCannotStartFailsItAfterTheGrace(String analysis) {
+        analysing(analysis, "backoffLimit: 0")
+                .after(29)
+                .waits("analysis metric errors")
+                .after(1)
+                .fails("cannot pull the image");
+    }
+
+    @Test
+    void anAnalysisJobWithADeadlineIsOnlyNamed() {
+        analysing("canary: {currentStepAnalysisRunStatus: %s}", "activeDeadlineSeconds: 90")
+                .after(60)
+                .waits();
+        assertThat(t.finding().problems()).anyMatch(problem -> problem.cause().contains("cannot pull the image"));
+    }
+
+    @Test
+    void anAnalysisJobThatRunsQuietlyIsNoStall() {
+        t.policy("stallTimeout: 10s");
+        analysing("canary: {currentStepAnalysisRunStatus: %s}", "backoffLimit: 0");
+        t.show(ready(pod("check-a").ownedBy(TestObject.of("batch/v1", "Job", "uid.smoke.1"))))
+                .after(60)
+                .waits("AnalysisRun/smoke is Running");
+    }
+
+    @Test
+    void theJobOfABackgroundAnalysisHoldsNothingUp() {
+        analysing("canary: {currentBackgroundAnalysisRunStatus: %s}", "backoffLimit: 0")
+                .after(60)
+                .waits();
     }
 
     @Test
