@@ -46,7 +46,7 @@ public record CustomResourceRule(CustomResources customResources) implements Rea
 
     private static Status status(Reading reading, Snapshot snapshot, Function<JsonNode, Optional<Reading>> reader) {
         if (reading instanceof Reading.Waiting waiting) {
-            return Pending.starting(waiting.why());
+            return waiting.serves() ? PartlyServing.status(waiting.why(), snapshot) : Pending.starting(waiting.why());
         }
         if (reading instanceof Reading.Unknown unknown) {
             Status unverified = new Unverified(unknown.why());

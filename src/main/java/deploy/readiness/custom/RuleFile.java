@@ -109,8 +109,8 @@ public record RuleFile(Map<GroupKind, KindRule> rules) {
         String then = node.has("then")
                 ? node.get("then")
                         .textLike(
-                                "ready|unverified|waiting|failed|rejected",
-                                "ready, unverified, waiting, failed or rejected")
+                                "ready|unverified|serving|waiting|failed|rejected",
+                                "ready, unverified, serving, waiting, failed or rejected")
                 : "ready";
         return new RuleCase(
                 expressions(node.require("when").items()),
