@@ -1,5 +1,8 @@
 package deploy.execute;
 
+import deploy.plan.fields.ObjectChange;
+import deploy.argo.Rollouts;
+
 import deploy.kube.ApiException;
 import deploy.kube.KubeClient.Cascade;
 import deploy.kube.RunContext;
@@ -180,7 +183,8 @@ final class Pruner {
         try {
             deleter.delete(permit);
             deleted.put(permit.id(), permit);
-            pending.remove(permit.id());
+pending.remove(permit.id());
+Parallel.each(servicesManagedBy(permit.id()), new RolloutWriter(context)::cleanUp);
         } catch (ApiException e) {
             if (e.isUnanswered()) {
                 throw e;
@@ -194,7 +198,12 @@ final class Pruner {
         }
     }
 
-    /** An object that earlier runs retained is named again only while it runs pods. */
+    private List<KubeObject> servicesManagedBy(ObjectId rollout) {
+    List<KubeObject> staying = Rollouts.is(rollout) ? Lists.mapPresent(plan.changes(), ObjectChange::live) : List.of();
+    return Lists.filter(staying, each -> Rollouts.manages(rollout, each));
+}
+
+/** An object that earlier runs retained is named again only while it runs pods. */
     synchronized void retain(Retained decision) {
         retained.add(decision);
         pending.remove(decision.id());

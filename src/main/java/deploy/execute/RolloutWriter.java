@@ -11,7 +11,7 @@ import deploy.plan.Operation.StopScaleDown;
 import deploy.util.Json;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The writes to an Argo Rollout that no manifest asks for. A refusal only warns, since Helm makes none of them. */
+/** The writes for an Argo Rollout that no manifest asks for. A refusal only warns, since Helm makes none of them. */
 record RolloutWriter(RunContext context) {
     /** Does what {@code kubectl argo rollouts promote --full} does. */
     void promote(ApiResource resource, KubeObject rollout) {
@@ -33,7 +33,19 @@ record RolloutWriter(RunContext context) {
         }
     }
 
-    /** Returns once the controller has seen the change, since until then it still scales the workload down. */
+    /**
+ * Takes the hash of a deleted Rollout out of the selector of a Service that stays. The controller does that too, but
+ * may get to it only after the Rollout's pods have gone, or may have been uninstalled.
+ */
+void cleanUp(KubeObject service) {
+    try {
+        context.cluster().writer().mergePatch(ApiResource.SERVICES, service, Rollouts.serviceCleanUpPatch());
+    } catch (ApiException e) {
+        context.events().warn(service.id() + " has no endpoints until Argo Rollouts removes " + Rollouts.HASH_LABEL + " from its selector: " + e.getMessage());
+    }
+}
+
+/** Returns once the controller has seen the change, since until then it still scales the workload down. */
     void stopScaleDown(StopScaleDown operation) {
         KubeObject rollout = operation.rollout();
         ObjectId workload = Rollouts.workloadRef(rollout).orElseThrow();
