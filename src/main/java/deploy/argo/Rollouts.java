@@ -17,9 +17,9 @@ public final class Rollouts {
     public static final String HASH_LABEL = "rollouts-pod-template-hash";
 
     /** On a Service, the name of the Rollout that has put the hash in its selector. */
-private static final String MANAGED_BY = "argo-rollouts.argoproj.io/managed-by-rollouts";
+    private static final String MANAGED_BY = "argo-rollouts.argoproj.io/managed-by-rollouts";
 
-private Rollouts() {}
+    private Rollouts() {}
 
     public static boolean is(ObjectId id) {
         return id.kind().equals(KIND) && id.group().equals("argoproj.io");
@@ -80,23 +80,25 @@ private Rollouts() {}
     }
 
     /** Whether the object is a Service that this Rollout has narrowed to one version. */
-public static boolean manages(ObjectId rollout, KubeObject service) {
-    return is(rollout) && service.is("Service") && service.namespace().equals(rollout.namespace())
-        && service.annotation(MANAGED_BY).equals(rollout.name());
-}
+    public static boolean manages(ObjectId rollout, KubeObject service) {
+        return is(rollout)
+                && service.is("Service")
+                && service.namespace().equals(rollout.namespace())
+                && service.annotation(MANAGED_BY).equals(rollout.name());
+    }
 
-/**
- * The patch that the controller sends for a Service once its Rollout has gone. See
- * https://github.com/argoproj/argo-rollouts/blob/master/service/service.go
- */
-public static ObjectNode serviceCleanUpPatch() {
-    ObjectNode patch = Json.object();
-    patch.withObject("/metadata/annotations").putNull(MANAGED_BY);
-    patch.withObject("/spec/selector").putNull(HASH_LABEL);
-    return patch;
-}
+    /**
+     * The patch that the controller sends for a Service once its Rollout has gone. See
+     * https://github.com/argoproj/argo-rollouts/blob/master/service/service.go
+     */
+    public static ObjectNode serviceCleanUpPatch() {
+        ObjectNode patch = Json.object();
+        patch.withObject("/metadata/annotations").putNull(MANAGED_BY);
+        patch.withObject("/spec/selector").putNull(HASH_LABEL);
+        return patch;
+    }
 
-/** The patch that resumes a Rollout which its spec pauses; empty if it is not paused. */
+    /** The patch that resumes a Rollout which its spec pauses; empty if it is not paused. */
     public static Optional<ObjectNode> resumePatch(KubeObject rollout) {
         return Optional.of(Json.object().set("spec", Json.object().put("paused", false)))
                 .filter(patch -> rollout.flag("/spec/paused"));

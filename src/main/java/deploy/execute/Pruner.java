@@ -1,8 +1,6 @@
 package deploy.execute;
 
-import deploy.plan.fields.ObjectChange;
 import deploy.argo.Rollouts;
-
 import deploy.kube.ApiException;
 import deploy.kube.KubeClient.Cascade;
 import deploy.kube.RunContext;
@@ -18,6 +16,7 @@ import deploy.plan.delete.DeletionGuard;
 import deploy.plan.delete.PruneCandidate;
 import deploy.plan.delete.ReleaseObjects.Purpose;
 import deploy.plan.delete.When;
+import deploy.plan.fields.ObjectChange;
 import deploy.report.Event;
 import deploy.util.DeployException;
 import deploy.util.Json;
@@ -183,8 +182,8 @@ final class Pruner {
         try {
             deleter.delete(permit);
             deleted.put(permit.id(), permit);
-pending.remove(permit.id());
-Parallel.each(servicesManagedBy(permit.id()), new RolloutWriter(context)::cleanUp);
+            pending.remove(permit.id());
+            Parallel.each(servicesManagedBy(permit.id()), new RolloutWriter(context)::cleanUp);
         } catch (ApiException e) {
             if (e.isUnanswered()) {
                 throw e;
@@ -199,11 +198,12 @@ Parallel.each(servicesManagedBy(permit.id()), new RolloutWriter(context)::cleanU
     }
 
     private List<KubeObject> servicesManagedBy(ObjectId rollout) {
-    List<KubeObject> staying = Rollouts.is(rollout) ? Lists.mapPresent(plan.changes(), ObjectChange::live) : List.of();
-    return Lists.filter(staying, each -> Rollouts.manages(rollout, each));
-}
+        List<KubeObject> staying =
+                Rollouts.is(rollout) ? Lists.mapPresent(plan.changes(), ObjectChange::live) : List.of();
+        return Lists.filter(staying, each -> Rollouts.manages(rollout, each));
+    }
 
-/** An object that earlier runs retained is named again only while it runs pods. */
+    /** An object that earlier runs retained is named again only while it runs pods. */
     synchronized void retain(Retained decision) {
         retained.add(decision);
         pending.remove(decision.id());

@@ -34,18 +34,20 @@ record RolloutWriter(RunContext context) {
     }
 
     /**
- * Takes the hash of a deleted Rollout out of the selector of a Service that stays. The controller does that too, but
- * may get to it only after the Rollout's pods have gone, or may have been uninstalled.
- */
-void cleanUp(KubeObject service) {
-    try {
-        context.cluster().writer().mergePatch(ApiResource.SERVICES, service, Rollouts.serviceCleanUpPatch());
-    } catch (ApiException e) {
-        context.events().warn(service.id() + " has no endpoints until Argo Rollouts removes " + Rollouts.HASH_LABEL + " from its selector: " + e.getMessage());
+     * Takes the hash of a deleted Rollout out of the selector of a Service that stays. The controller does that too, but
+     * may get to it only after the Rollout's pods have gone, or may have been uninstalled.
+     */
+    void cleanUp(KubeObject service) {
+        try {
+            context.cluster().writer().mergePatch(ApiResource.SERVICES, service, Rollouts.serviceCleanUpPatch());
+        } catch (ApiException e) {
+            context.events()
+                    .warn(service.id() + " has no endpoints until Argo Rollouts removes " + Rollouts.HASH_LABEL
+                            + " from its selector: " + e.getMessage());
+        }
     }
-}
 
-/** Returns once the controller has seen the change, since until then it still scales the workload down. */
+    /** Returns once the controller has seen the change, since until then it still scales the workload down. */
     void stopScaleDown(StopScaleDown operation) {
         KubeObject rollout = operation.rollout();
         ObjectId workload = Rollouts.workloadRef(rollout).orElseThrow();

@@ -118,16 +118,22 @@ class RolloutUpgradesTest {
     }
 
     @Test
-void theActiveServiceOfADeletedRolloutLosesItsHashAtOnce() {
-    installBlueGreen();
-    cluster.edit("Service/web", "rollouts-controller", "metadata: {annotations: {argo-rollouts.argoproj.io/managed-by-rollouts: web}}");
-    assertThat(cluster.upgrade(chart(FRONT, WEB)).succeeds().changes()).containsSubsequence("write Deployment/web", "delete Rollout/web", "write Service/web");
-    assertThat(cluster.get("Service/web").at("/spec/selector").propertyNames()).containsExactly("app");
-    assertThat(cluster.get("Service/web").annotations()).doesNotContainKey("argo-rollouts.argoproj.io/managed-by-rollouts");
-}
+    void theActiveServiceOfADeletedRolloutLosesItsHashAtOnce() {
+        installBlueGreen();
+        cluster.edit(
+                "Service/web",
+                "rollouts-controller",
+                "metadata: {annotations: {argo-rollouts.argoproj.io/managed-by-rollouts: web}}");
+        assertThat(cluster.upgrade(chart(FRONT, WEB)).succeeds().changes())
+                .containsSubsequence("write Deployment/web", "delete Rollout/web", "write Service/web");
+        assertThat(cluster.get("Service/web").at("/spec/selector").propertyNames())
+                .containsExactly("app");
+        assertThat(cluster.get("Service/web").annotations())
+                .doesNotContainKey("argo-rollouts.argoproj.io/managed-by-rollouts");
+    }
 
-@Test
-void aNewLabelInTheTemplateAndTheActiveSelectorGetsAWarning() {
+    @Test
+    void aNewLabelInTheTemplateAndTheActiveSelectorGetsAWarning() {
         installBlueGreen();
         FakeChart next = chart(merged(FRONT, "spec: {selector: {tier: front}}"), merged(blueGreen("v2", "web"), TIER));
         String warning = "Service/web will have no endpoints until Rollout/web is promoted";
