@@ -162,10 +162,10 @@ class FieldsTest {
                         .succeeds()
                         .changes())
                 .isEmpty();
-        assertThat(cluster.upgrade(chart(rollouts, web), "--wait=false")
+        assertThat(cluster.upgrade(chart(rollouts, web), "--wait=false", "--timeout=1s")
                         .succeeds()
                         .written())
-                .containsExactly("Deployment/web");
+                .containsExactly("Rollout/web", "Deployment/web");
     }
 
     @Test
