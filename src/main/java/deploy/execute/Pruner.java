@@ -1,5 +1,6 @@
 package deploy.execute;
 
+import deploy.argo.Rollouts;
 import deploy.kube.ApiException;
 import deploy.kube.KubeClient.Cascade;
 import deploy.kube.RunContext;
@@ -15,6 +16,7 @@ import deploy.plan.delete.DeletionGuard;
 import deploy.plan.delete.PruneCandidate;
 import deploy.plan.delete.ReleaseObjects.Purpose;
 import deploy.plan.delete.When;
+import deploy.plan.fields.ObjectChange;
 import deploy.report.Event;
 import deploy.util.DeployException;
 import deploy.util.Json;
@@ -181,6 +183,7 @@ final class Pruner {
             deleter.delete(permit);
             deleted.put(permit.id(), permit);
             pending.remove(permit.id());
+            Parallel.each(servicesManagedBy(permit.id()), new RolloutWriter(context)::cleanUp);
         } catch (ApiException e) {
             if (e.isUnanswered()) {
                 throw e;
@@ -192,6 +195,12 @@ final class Pruner {
                 context.events().warn("could not delete " + refusal + "; the next run prunes what is left");
             }
         }
+    }
+
+    private List<KubeObject> servicesManagedBy(ObjectId rollout) {
+        List<KubeObject> staying =
+                Rollouts.is(rollout) ? Lists.mapPresent(plan.changes(), ObjectChange::live) : List.of();
+        return Lists.filter(staying, each -> Rollouts.manages(rollout, each));
     }
 
     /** An object that earlier runs retained is named again only while it runs pods. */

@@ -1,12 +1,13 @@
 package deploy.release;
 
+import java.util.Collection;
+
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.report.Event;
 import deploy.util.Json;
 import deploy.util.Lists;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param found objects new to the release that were already in the cluster
  * @param policy the part of the policy file that a rollback follows
  * @param rollouts what this run found had become of the Argo Rollouts of earlier revisions
+ * @param restarts for each workload that carries a restart for new settings, the revision that restarted it
  * @param lookups the Secrets outside the release that its templates read, whose values its manifest may hold
  */
 public record RecoveryState(
@@ -36,8 +38,8 @@ public record RecoveryState(
         RetainedObjects leftovers,
         Optional<JsonNode> policy,
         Map<Integer, RolloutState> rollouts,
-        Set<ObjectId> lookups) {
-    public static final RecoveryState NONE = new RecoveryState(
+        Map<ObjectId, Integer> restarts, Set<ObjectId> lookups) {
+public static final RecoveryState NONE = new RecoveryState(
             Optional.empty(),
             Stage.APPLIED,
             false,
@@ -45,8 +47,9 @@ public record RecoveryState(
             RetainedObjects.NONE,
             Optional.empty(),
             Map.of(),
-            Set.of());
-    private static final int VERSION = 3;
+            Map.of(), Set.of());
+
+private static final int VERSION = 3;
 
     /** How far a revision got. */
     public enum Stage {
@@ -73,19 +76,19 @@ public record RecoveryState(
 
     /** For a revision that has ended, with nothing left to undo. */
     public RecoveryState settled(Stage reached, RetainedObjects left) {
-        return new RecoveryState(startedAt, reached, false, Set.of(), left, policy, rollouts, lookups);
-    }
+        return new RecoveryState(startedAt, reached, false, Set.of(), left, policy, rollouts, restarts, lookups);
+}
 
-    public RecoveryState withLookups(Collection<ObjectId> secrets) {
-        return new RecoveryState(startedAt, stage, undoable, found, leftovers, policy, rollouts, Set.copyOf(secrets));
-    }
+public RecoveryState withLookups(Collection<ObjectId> secrets) {
+    return new RecoveryState(startedAt, stage, undoable, found, leftovers, policy, rollouts, restarts, Set.copyOf(secrets));
+}
 
     public RecoveryState failedAt(Stage reached) {
         return new RecoveryState(
-                startedAt, reached, undoable && reached != Stage.REFUSED, found, leftovers, policy, rollouts, lookups);
-    }
+                startedAt, reached, undoable && reached != Stage.REFUSED, found, leftovers, policy, rollouts, restarts, lookups);
+}
 
-    public String encode() {
+public String encode() {
         if (equals(NONE)) {
             return "";
         }
@@ -103,13 +106,17 @@ public record RecoveryState(
                     .forEach(passwords.addArray()::add);
         }
         json.putArray("lookups").addAll(Lists.map(lookups, RecoveryState::encode));
-        policy.ifPresent(stored -> json.set("ordering", stored));
+policy.ifPresent(stored -> json.set("ordering", stored));
         rollouts.forEach(
                 (revision, state) -> json.withObjectProperty("rollouts").put(revision.toString(), Event.word(state)));
+        restarts.forEach((id, revision) -> json.withArrayProperty("restarts")
+                .addObject()
+                .put("revision", revision)
+                .set("workload", encode(id)));
         return ReleaseCodec.encode(json);
     }
 
-    /** Version 2 lacks lookups, and version 1 also lacks startedAt, stage, passwords and rollouts. */
+    /** Version 2 lacks restarts and lookups, and version 1 also lacks startedAt, stage, passwords and rollouts. */
     public static RecoveryState decode(String encoded) {
         JsonNode json = ReleaseCodec.decodeIfReadable(encoded);
         Map<Integer, RolloutState> rollouts = new HashMap<>();
@@ -118,6 +125,10 @@ public record RecoveryState(
                 rollouts.put(Integer.valueOf(revision), named(state, RolloutState.PROMOTED));
             }
         });
+        Map<ObjectId, Integer> restarts = new HashMap<>();
+        Json.items(json, "/restarts")
+                .forEach(
+                        each -> restarts.put(decodeId(each.path("workload")), (int) Json.number(each, "/revision", 0)));
         RetainedObjects leftovers = new RetainedObjects(
                 Lists.map(Lists.filter(Json.items(json, "/leftovers"), JsonNode::isObject), KubeObject::of),
                 Set.copyOf(Lists.map(Json.items(json, "/passwords"), RecoveryState::decodePassword)));
@@ -130,9 +141,7 @@ public record RecoveryState(
                 Json.flag(json, "/undoable"),
                 found,
                 leftovers,
-                json.optional("ordering"),
-                rollouts,
-                Set.copyOf(Lists.map(Json.items(json, "/lookups"), RecoveryState::decodeId)));
+                json.optional("ordering"), rollouts, restarts, Set.copyOf(Lists.map(Json.items(json, "/lookups"), RecoveryState::decodeId)));
     }
 
     private static <T extends Enum<T>> T named(String word, T otherwise) {

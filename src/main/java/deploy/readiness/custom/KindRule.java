@@ -21,7 +21,8 @@ record KindRule(List<RuleCase> exempt, List<Expression> silentUnless, List<RuleC
         UNVERIFIED,
         SERVING,
         WAITING,
-        FAILED
+        FAILED,
+        REJECTED
     }
 
     record RuleCase(List<Expression> when, CaseOutcome then, Optional<String> say) {
@@ -42,6 +43,7 @@ record KindRule(List<RuleCase> exempt, List<Expression> silentUnless, List<RuleC
                         case SERVING -> new Waiting(text, true);
                         case WAITING -> new Waiting(text);
                         case FAILED -> Generations.failure(object, text);
+                        case REJECTED -> new Reading.Failed(text, true);
                     });
         }
     }

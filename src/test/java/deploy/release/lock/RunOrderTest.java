@@ -46,8 +46,7 @@ class RunOrderTest {
                                         Set.of(),
                                         RetainedObjects.NONE,
                                         Optional.empty(),
-                                        Map.of(),
-                                        Set.of())
+                                        Map.of(), Map.of(), Set.of())
                                 .encode());
         return history;
     }
