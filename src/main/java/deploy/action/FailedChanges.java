@@ -1,5 +1,12 @@
 package deploy.action;
 
+import java.util.stream.Collectors;
+import deploy.track.Finding;
+import java.util.Map;
+import deploy.model.ObjectId;
+import java.util.Optional;
+import deploy.health.UnhealthyException;
+
 import deploy.execute.NotReadyException;
 import deploy.plan.diff.RevisionDiff;
 import deploy.release.History;
@@ -18,9 +25,9 @@ record FailedChanges(Events events) {
             history.lastGood()
                     .filter(good -> good.number() != failed.revision())
                     .ifPresent(good -> Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-                            .filter(NotReadyException.class::isInstance)
-                            .findFirst()
-                            .ifPresent(cause -> report((NotReadyException) cause, good, failed)));
+                            .flatMap(cause -> workloads(cause).stream())
+.findFirst()
+.ifPresent(workloads -> report(workloads, good, failed)));
         } catch (RuntimeException e) {
             // An explanation must not stand in the way of the undo.
             events.debug(
@@ -28,10 +35,16 @@ record FailedChanges(Events events) {
         }
     }
 
-    private void report(NotReadyException failure, Revision good, Release failed) {
-        RevisionDiff diff = new RevisionDiff(good.release(), failed, events.redactor());
-        failure.verdict()
-                .findings()
-                .forEach(finding -> events.emit(new Event.Changed(finding.id(), diff.of(finding.id()))));
+    /** For each object that was diagnosed, the one whose changes may explain that. */
+private static Optional<Map<ObjectId, ObjectId>> workloads(Throwable failure) {
+    if (failure instanceof NotReadyException notReady) {
+        return Optional.of(notReady.verdict().findings().stream().map(Finding::id).distinct().collect(Collectors.toMap(id -> id, id -> id)));
     }
+    return failure instanceof UnhealthyException unhealthy ? Optional.of(unhealthy.workloads()) : Optional.empty();
+}
+
+private void report(Map<ObjectId, ObjectId> workloads, Revision good, Release failed) {
+    RevisionDiff diff = new RevisionDiff(good.release(), failed, events.redactor());
+    workloads.forEach((diagnosed, workload) -> events.emit(new Event.Changed(diagnosed, diff.of(workload))));
+}
 }

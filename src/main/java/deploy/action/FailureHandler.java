@@ -1,5 +1,7 @@
 package deploy.action;
 
+import deploy.execute.CanaryException;
+
 import deploy.action.RunOptions.OnFailure;
 import deploy.action.RunResult.Undo;
 import deploy.execute.Executor;
@@ -124,7 +126,10 @@ public record FailureHandler(
                 .map(good ->
                         " The last good revision is " + good.number() + ": " + commands.rollback(good.number()) + flag)
                 .orElse("");
-        return "Revision " + run.number() + " failed, and what it changed is still in place." + wayBack;
+        String left = run.cause() instanceof CanaryException
+        ? " failed before any running workload was changed. What its hooks did, and what it created, is still in place."
+        : " failed, and what it changed is still in place.";
+return "Revision " + run.number() + left + wayBack;
     }
 
     private static String stillThere(FailedRun run) {

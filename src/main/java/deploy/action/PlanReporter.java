@@ -29,7 +29,7 @@ public record PlanReporter(RunContext context, RunOptions options, ReleaseStore 
 
         PlanChecker.ReadOnlyResult checked = store.isWritable()
                 ? new PlanChecker.ReadOnlyResult(check(next), List.of())
-                : checker.checkReadOnly(next.plan(), next.isRollback());
+                : checker.checkReadOnly(next.plan(), next.release().revision(), next.isRollback());
         checked.plan().warnings().forEach(context.events()::warn);
         int restores = next.target()
                 .restore()
@@ -41,7 +41,7 @@ public record PlanReporter(RunContext context, RunOptions options, ReleaseStore 
     }
 
     private Plan check(PlannedRevision next) {
-        return next.isRollback() ? checker.dryRun(next.plan()) : checker.check(next.plan());
+        return next.isRollback() ? checker.dryRun(next.plan()) : checker.check(next.plan(), next.release().revision());
     }
 
     /** Compares with the last good revision. A rollback's hooks are all known, so only those that it runs are of interest. */

@@ -66,7 +66,7 @@ public record RevisionRun(
 
     private HeadStart start(PlannedRevision next, Plan plan, List<TrackedResource> hookObjects) {
         // No check of ours may block the way back.
-        Supplier<Plan> checked = Parallel.start(() -> next.isRollback() ? checker.dryRun(plan) : checker.check(plan));
+        Supplier<Plan> checked = Parallel.start(() -> next.isRollback() ? checker.dryRun(plan) : checker.check(plan, next.release().revision()));
         return new HeadStart(executor.watch(plan, hookObjects), checked);
     }
 
@@ -103,7 +103,7 @@ public record RevisionRun(
     /** A migration cannot be undone, so the rest of the plan is checked first. Its warnings wait for the second check. */
     private ExecutionResult runPreHooks(PlannedRevision next, ReleaseLock lock) {
         if (!next.isRollback()) {
-            checker.check(next.plan()).throwIfFaulty(context.events());
+            checker.check(next.plan(), next.release().revision()).throwIfFaulty(context.events());
         }
         return executor.run(next.plan().only(operation -> operation.runsHooks(Phase.PRE)), lock);
     }
@@ -143,7 +143,7 @@ public record RevisionRun(
     private Succeeded succeed(PlannedRevision next, Plan plan, ExecutionResult done, ReleaseLock lock) {
         String state = next.target()
                 .restore()
-                .map(restore -> RollbackSummary.of(next, restore.source(), done.verdict()))
+                .map(restore -> RollbackSummary.of(next, restore.source(), done))
                 .orElse("");
         Release outcome = lock.release().with(ReleaseStatus.DEPLOYED, next.description());
         RecoveryState settled = next.recoveryState().settled(Stage.APPLIED, done.leftovers(plan));

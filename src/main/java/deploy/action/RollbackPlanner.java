@@ -1,5 +1,7 @@
 package deploy.action;
 
+import deploy.plan.check.PortForwardAccess;
+
 import deploy.kube.SecretLookups;
 
 import deploy.argo.RolloutStates;
@@ -46,7 +48,8 @@ public record RollbackPlanner(RunContext context, RunOptions options, Planner pl
         options.policy()
                 .skips()
                 .check(Lists.concat(next.plan().desired(), next.target().state().hooks()), context.events()::warn);
-        return next;
+new PortForwardAccess(context.cluster()).require(next.plan(), context.events());
+return next;
     }
 
     /** The rollback that undoes a failure of this very run. */

@@ -1,5 +1,8 @@
 package deploy.action;
 
+import java.util.ArrayList;
+import deploy.execute.ExecutionResult;
+
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.Operation;
@@ -38,11 +41,11 @@ final class RollbackSummary {
 
     /**
      * It says "ready" only if the restored pods are the ones that serve, and nothing is unverified or skipped. It says
-     * "healthy" only if the chart's tests have passed too.
+     * "healthy" only if the checks or the chart's tests have passed too.
      */
-    static String of(PlannedRevision rollback, Revision source, Optional<Verdict.Passed> awaited) {
-        String health = awaited.map(verdict -> verdict.heldBack().isEmpty()
-                        ? running(rollback, verdict)
+    static String of(PlannedRevision rollback, Revision source, ExecutionResult done) {
+String health = done.verdict().map(verdict -> verdict.heldBack().isEmpty()
+? done.lateFailure().map(check -> ", now runs, but fails " + check.getMessage() + ".").orElseGet(() -> running(rollback, verdict))
                         : ", is applied, but its pods are not all the ones that serve: "
                                 + Words.some(Lists.map(verdict.heldBack(), Finding::summary)) + ".")
                 .orElse(", is applied; it was not waited for.");
@@ -55,9 +58,15 @@ final class RollbackSummary {
                 rollback.plan().changes(), change -> change.policy().skip());
         List<ObjectId> unproven =
                 Lists.concat(Lists.map(verdict.unverified(), Finding::id), Lists.map(skipped, ObjectChange::id));
-        boolean tested = !rollback.plan().hooks(Operation.RunHooks.Phase.TEST).isEmpty();
-        return unproven.isEmpty()
-                ? (tested ? ", now runs and is healthy: its tests have passed." : ", now runs and is ready.")
+        List<String> passed = new ArrayList<>();
+if (rollback.plan().has(Operation.RunChecks.class)) {
+    passed.add("checks");
+}
+if (!rollback.plan().hooks(Operation.RunHooks.Phase.TEST).isEmpty()) {
+    passed.add("tests");
+}
+return unproven.isEmpty()
+? ", now runs and is " + (passed.isEmpty() ? "ready." : "healthy: its " + String.join(" and ", passed) + " have passed.")
                 : ", now runs, but nothing has shown that " + Words.some(unproven)
                         + (unproven.size() == 1 ? " works." : " work.");
     }

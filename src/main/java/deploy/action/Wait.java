@@ -1,5 +1,9 @@
 package deploy.action;
 
+import deploy.plan.Operation;
+import deploy.execute.PlanChecks;
+import deploy.plan.check.PortForwardAccess;
+
 import deploy.execute.Executor;
 import deploy.execute.ReadinessWaiter;
 import deploy.kube.RunContext;
@@ -35,7 +39,7 @@ import java.util.Map;
 
 /** The verdict on a release that is already applied. It changes nothing, unless it is to run the tests. */
 public record Wait(
-        RunContext context, RunOptions options, ReleaseStore store, ChangePlanner planner, Executor executor) {
+        RunContext context, RunOptions options, ReleaseStore store, Planner planner, Executor executor) {
     static final String NO_TESTS = "--test has nothing to run: the chart has no test hook that is not skipped";
 
     /** Returns the revision that was judged. */
@@ -59,7 +63,7 @@ public record Wait(
             refuseUnapplied(plan, latest);
         }
         try {
-            track(plan);
+            track(plan, latest.number());
             if (options.test()) {
                 test(latest, plan);
             }
@@ -72,18 +76,20 @@ public record Wait(
 
     private Changes read(Revision latest, History history) {
         DesiredState state = DesiredState.stored(latest.release(), ReleaseObjects.Purpose.DEPLOY, options.policy());
-        Changes found = planner.plan(state, history, ReadAhead.NONE);
+        Changes found = planner.changePlanner().plan(state, history, ReadAhead.NONE);
         options.policy().check(found.objects().after().and(state.hooks()).objects(), List.of(), context.events()::warn);
         Plan.refuse("", found.faults(), context.events());
         return found;
     }
 
-    private void track(Changes plan) {
+    private void track(Changes plan, int revision) {
+Plan checking = planner.checks(plan, Operation.RunChecks.Timing.ONCE_READY);
+new PortForwardAccess(context.cluster()).require(checking, context.events());
         try (Tracker tracker = new Tracker(
                 context,
                 options.tracking(),
                 Lists.map(plan.changes(), ObjectChange::desired),
-                Executor.lastGood(plan.changes(), plan.objects()))) {
+                Executor.lastGood(plan.changes(), plan.objects())); PlanChecks checks = new PlanChecks(executor, checking, tracker, revision)) {
             plan.changes().forEach(change -> tracker.expect(change.resource(), change.id()));
             tracker.awaitCacheSync();
             plan.changes()
@@ -92,7 +98,8 @@ public record Wait(
                                     new TrackedResource(change.resource(), live, Origin.FOUND, change.policy()))));
             ReadinessWaiter waiter = new ReadinessWaiter(tracker, blocked -> {});
             waiter.awaitAll(options.planning()::awaits);
-            waiter.observe(options.planning()::awaits);
+            checking.all(Operation.RunChecks.class).forEach(checks::run);
+checks.during(() -> waiter.observe(options.planning()::awaits));
         }
     }
 

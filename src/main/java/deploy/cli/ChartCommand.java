@@ -14,6 +14,9 @@ abstract class ChartCommand extends BaseCommand {
     final TrackingFlags tracking = runFlags.tracking;
 
     @Mixin
+    final CheckFlags checking = runFlags.checking;
+
+    @Mixin
     final OperationFlags operation = runFlags.operation;
 
     @Mixin

@@ -1,5 +1,7 @@
 package deploy.cli;
 
+import java.time.Duration;
+
 import deploy.action.Upgrade;
 import deploy.helm.HelmArgument.Use;
 import deploy.release.Revision;
@@ -29,6 +31,10 @@ final class ChartFlags {
             names = {"--atomic", "--rollback-on-failure"},
             description = "Undo a failure: roll back, or uninstall a first install")
     boolean atomic;
+
+@Option(names = "--canary", paramLabel = "DURATION", description = "First run one pod of each changed Deployment for this long, with no traffic")
+@Variable("DEPLOY_CANARY")
+Duration canary = Duration.ZERO;
 
     @Option(names = "--take-ownership", description = "Adopt objects that belong to no release, or to another")
     boolean takeOwnership;

@@ -1,5 +1,7 @@
 package deploy.cli;
 
+import deploy.policy.Check;
+
 import deploy.cli.DryRunFlag.DryRunMode;
 import deploy.cli.RunFlags.Allowance;
 import deploy.cli.RunFlags.WaitMode;
@@ -34,7 +36,7 @@ final class Converters {
             GoDuration::parse,
             Match.class,
             Skips::parse,
-            Allowance.class,
+            Check.class, Check::parse, Allowance.class,
             text -> new Allowance(Tolerance.parseAllowance(text)),
             WaitMode.class,
             Converters::waitMode,

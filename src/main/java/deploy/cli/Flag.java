@@ -31,7 +31,13 @@ record Flag(OptionSpec option) {
         return annotation(Variable.class).map(Variable::value);
     }
 
-    boolean isOurOwn() {
+    /** The values in the text of the flag's variable. */
+List<String> valuesIn(String text) {
+    boolean splits = isList() && annotation(Variable.class).filter(Variable::isWhole).isEmpty();
+    return splits ? List.of(text.split(",")) : List.of(text);
+}
+
+boolean isOurOwn() {
         return variable().filter(name -> name.startsWith("DEPLOY_")).isPresent();
     }
 

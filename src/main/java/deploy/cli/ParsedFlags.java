@@ -112,8 +112,7 @@ final class ParsedFlags {
 
     private void readVariable(Flag flag, String name, String value) {
         try {
-            List<String> values = flag.isList() ? List.of(value.split(",")) : List.of(value);
-            Lists.filter(values, text -> !text.isEmpty()).forEach(flag::set);
+            Lists.filter(flag.valuesIn(value), text -> !text.isEmpty()).forEach(flag::set);
         } catch (IllegalArgumentException e) {
             // Helm ignores a variable of its own that it cannot parse.
             if (flag.isOurOwn()) {

@@ -21,6 +21,9 @@ final class RollbackCommand extends BaseCommand {
     final TrackingFlags tracking = runFlags.tracking;
 
     @Mixin
+    final CheckFlags checking = runFlags.checking;
+
+    @Mixin
     final OperationFlags operation = runFlags.operation;
 
     @Mixin

@@ -1,5 +1,7 @@
 package deploy.cli;
 
+import deploy.policy.CheckOptions;
+
 import deploy.action.RunOptions;
 import deploy.action.RunOptions.OnFailure;
 import deploy.argo.RolloutRule;
@@ -57,7 +59,8 @@ final class RunFlags {
 
     final VerdictFlags verdict = new VerdictFlags();
     final TrackingFlags tracking = new TrackingFlags();
-    final OperationFlags operation = new OperationFlags();
+    final CheckFlags checking = new CheckFlags();
+final OperationFlags operation = new OperationFlags();
     final ApplyFlags apply = new ApplyFlags();
     final UpdateFlags update = new UpdateFlags();
     private @Nullable PolicyFile policyFile;
@@ -235,12 +238,15 @@ final class RunFlags {
         boolean atomic = invocation.command() instanceof ChartCommand command && command.chart.atomic;
         boolean onlyWaits = invocation.command() instanceof WaitCommand;
         Helm helm = invocation.helm();
+Policy policy = policy(release, invocation);
+// An uninstall shares the policy file, and has no use for its checks.
+CheckOptions checks = invocation.command() instanceof UninstallCommand ? CheckOptions.NONE : checking.checks(policy.file(), invocation);
         Waiting waiting = atomic || onlyWaits
                 ? Waiting.ASKED_FOR
                 : switch (operation.wait) {
                     case DEFAULT -> Waiting.BY_DEFAULT;
                     case WATCHER, LEGACY -> Waiting.ASKED_FOR;
-                    case HOOK_ONLY -> tracking.test || !tracking.observe.isZero() ? Waiting.BY_DEFAULT : Waiting.NONE;
+                    case HOOK_ONLY -> tracking.test || !checks.all().isEmpty() || !tracking.observe.isZero() ? Waiting.BY_DEFAULT : Waiting.NONE;
                 };
         OnFailure unlessAtomic = update.cleanupOnFail ? OnFailure.CLEAN_UP : OnFailure.LEAVE;
         Map<GroupKind, WorkloadRule> customWorkloads = Map.of(RolloutRule.KIND, new RolloutRule());
@@ -252,16 +258,17 @@ final class RunFlags {
                 customWorkloads);
         WriteMode writing = new WriteMode(apply.force, !apply.forceConflicts);
         return new RunOptions(
-                new PlanOptions(waiting, tracking.waitForJobs, !operation.noHooks, update.recreatePods, writing),
+                new PlanOptions(waiting, tracking.waitForJobs, !operation.noHooks, update.recreatePods, writing, checks),
                 tracking.test,
                 atomic ? OnFailure.ROLL_BACK : unlessAtomic,
                 operation.description,
-                policy(release, invocation.flags()),
+                policy,
                 new Tracker.Options(rules, tracking.logs, onlyWaits));
     }
 
     /** What a variable names is shared by a whole pipeline. */
-    private Policy policy(String release, ParsedFlags flags) {
+    private Policy policy(String release, Invocation invocation) {
+ParsedFlags flags = invocation.flags();
         Tolerance tolerance = new Tolerance(
                 verdict.allowedFailures.exits(),
                 Objects.requireNonNullElse(verdict.failureGrace, Tolerance.DEFAULT.failureGrace()),
@@ -269,8 +276,7 @@ final class RunFlags {
                 verdict.stableFor,
                 timeout(),
                 tracking.stallTimeout,
-                tracking.observe,
-                tracking.requireReady);
+                tracking.observe, invocation.command() instanceof ChartCommand command ? command.chart.canary : Duration.ZERO, tracking.requireReady);
         return new Policy(
                 tolerance,
                 new Policy.Switches(

@@ -10,4 +10,7 @@ import java.lang.annotation.Target;
 @Target(ElementType.FIELD)
 @interface Variable {
     String value();
+
+/** Whether the variable of a repeatable flag holds one value, which may have commas. */
+boolean isWhole() default false;
 }

@@ -14,6 +14,9 @@ final class WaitCommand extends BaseCommand {
     final TrackingFlags tracking = runFlags.tracking;
 
     @Mixin
+    final CheckFlags checking = runFlags.checking;
+
+    @Mixin
     final ReportFlags reports = reportFlags;
 
     @Override

@@ -1,12 +1,20 @@
 package deploy.diagnose;
 
+import java.io.IOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.BufferedReader;
+import deploy.report.Events;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.regex.Pattern;
 
 /** The last lines of a log. A stack trace is folded to its first frames, so that the exception above it stays in view. */
-final class LogTail {
+public final class LogTail {
     static final int LINES = 15;
     private static final int FRAMES_KEPT = 2;
 
@@ -30,7 +38,16 @@ final class LogTail {
     private final Deque<String> lines = new ArrayDeque<>();
     private int frames;
 
-    synchronized void add(String line) {
+    /** Reads a program's output to its end, or until the stream breaks. */
+public void addAll(InputStream output, Events events) {
+    try (Reader text = new BufferedReader(new InputStreamReader(output, UTF_8))) {
+        new LogLines(events).read(text, this::add);
+    } catch (IOException e) {
+        add(LogReader.INCOMPLETE);
+    }
+}
+
+synchronized void add(String line) {
         // Go leaves an empty line between the traces of its goroutines.
         boolean isFrame = FRAME.matcher(line).matches() || (line.isBlank() && frames > FRAMES_KEPT);
         frames = isFrame ? frames + 1 : 0;
@@ -44,7 +61,7 @@ final class LogTail {
         }
     }
 
-    synchronized List<String> lines() {
+    public synchronized List<String> lines() {
         return List.copyOf(lines);
     }
 }

@@ -129,8 +129,8 @@ public final class PodLogs implements AutoCloseable {
      * The end of a container's log, for a failure. The container may have been restarted since it was last seen, or its
      * earlier run cleared away, so the other run is tried too, and then what was shown before the pod was deleted.
      */
-    List<String> lastLines(KubeObject pod, String container, boolean previousRun, LogFilter filter) {
-        ContainerId id = new ContainerId(pod.uid(), container);
+    public List<String> lastLines(KubeObject pod, String container, boolean previousRun, LogFilter filter) {
+ContainerId id = new ContainerId(pod.uid(), container);
         return read(pod, container, previousRun, filter)
                 .or(() -> read(pod, container, !previousRun, filter))
                 .or(() -> Lists.last(

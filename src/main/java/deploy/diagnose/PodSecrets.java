@@ -15,9 +15,9 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** Makes sure that the Secrets which a pod reads are redacted before its log is shown, whoever made them and when. */
-record PodSecrets(RunContext context) {
+public record PodSecrets(RunContext context) {
     /** Returns false, with a warning, if a Secret cannot be read, since the log may then hold an unmasked value. */
-    boolean redact(KubeObject pod) {
+    public boolean redact(KubeObject pod) {
         KubeClient client = context.cluster().withPriority().withoutRetry();
         Set<ObjectId> read = new LinkedHashSet<>(Lists.map(Reference.readByPods(pod), Reference::target));
         List<ObjectId> secrets = Lists.filter(read, id -> id.is("Secret"));

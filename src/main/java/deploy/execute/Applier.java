@@ -72,12 +72,12 @@ final class Applier {
     }
 
     /** Returns what the server refused on the way, in a plan that goes on after a refusal. */
-    Map<ObjectId, String> apply(List<Write> steps) {
+    Map<ObjectId, String> apply(List<Write> steps, List<Write> earlier) {
         all = steps;
         List<Write> left = new ArrayList<>(steps);
-        Set<ObjectId> applied = new HashSet<>();
-        Set<ObjectId> ready = new HashSet<>();
-        while (!left.isEmpty()) {
+        Set<ObjectId> applied = new HashSet<>(Lists.map(earlier, Applier::id));
+        Set<ObjectId> ready = new HashSet<>(Lists.map(Lists.filter(earlier, step -> step.change().policy().skip()), Applier::id));
+while (!left.isEmpty()) {
             List<Write> wave =
                     Lists.filter(left, step -> plan.ordering().allows(id(step), applied::contains, ready::contains));
             if (wave.isEmpty()) {

@@ -32,9 +32,14 @@ record Deleter(RunContext context) {
         if (!permit.detachedPvcs().isEmpty()) {
             detach(permit);
         }
-        context.cluster().writer().delete(permit.object().resource(), permit.live(), permit.cascade());
-        context.events().emit(new Event.Deleted(permit.id()));
-    }
+        deleteUnreported(permit);
+context.events().emit(new Event.Deleted(permit.id()));
+}
+
+/** For what the run itself has made for a while, such as a canary. */
+void deleteUnreported(Permit permit) {
+    context.cluster().writer().delete(permit.object().resource(), permit.live(), permit.cascade());
+}
 
     /**
      * The policy changes first, or the controller would put its owner references back. Each write is safe by itself, so

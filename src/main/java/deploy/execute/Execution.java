@@ -50,7 +50,9 @@ final class Execution {
     private final ServingWorkloads serving;
     private final Unblocker unblocker;
     private final ReadinessWaiter waiter;
-    private final Map<ObjectId, String> refused = new LinkedHashMap<>();
+    private final PlanChecks checks;
+private final List<Write> written = new ArrayList<>();
+private final Map<ObjectId, String> refused = new LinkedHashMap<>();
     private final List<TrackedResource> hookObjects = new ArrayList<>();
     private Stage stage = Stage.REFUSED;
     private boolean changedCluster;
@@ -67,11 +69,12 @@ final class Execution {
         this.serving = new ServingWorkloads(context, pruner, plan);
         this.unblocker = new Unblocker(executor, plan, pruner);
         this.waiter = new ReadinessWaiter(tracker, blocked -> unblocker.unblock(blocked, tracker));
+this.checks = new PlanChecks(executor, plan, tracker, record.map(each -> each.release().revision()).orElse(0));
     }
 
     ExecutionResult run() {
         Optional<DeployException> failure = Optional.empty();
-        try (ServingWorkloads unused = serving) {
+        try (ServingWorkloads unused = serving; PlanChecks alsoUnused = checks) {
             batches().forEach(this::perform);
         } catch (RuntimeException | VirtualMachineError thrown) {
             failure = Optional.of(DeployException.of(thrown));
@@ -99,8 +102,15 @@ final class Execution {
             runHooks(hooks);
         } else if (operation instanceof Write) {
             beginApply();
-            refuse(new Applier(executor, plan, record.orElseThrow(), waiter)
-                    .apply(plan.with(batch).all(Write.class)));
+            List<Write> writes = plan.with(batch).all(Write.class);
+refuse(new Applier(executor, plan, record.orElseThrow(), waiter).apply(writes, written));
+written.addAll(writes);
+} else if (operation instanceof Operation.RunCanaries canaries) {
+new CanaryRunner(executor, plan, tracker).run(canaries.canaries(), checks.options());
+} else if (operation instanceof Operation.RemoveCanaries leftovers) {
+new CanaryRunner(executor, plan, tracker).removeLeftovers(leftovers.permits());
+} else if (operation instanceof Operation.RunChecks run) {
+lateFailure = checks.run(run).or(() -> lateFailure);
         } else if (operation instanceof RestoreAdopted restore) {
             beginApply();
             refuse(new AdoptedObjects(executor).giveBack(restore));
@@ -197,7 +207,7 @@ final class Execution {
             case READY -> awaitReady(any -> true);
             case BUILT_IN_KINDS_READY -> awaitReady(id -> !id.isCustom());
             case CUSTOM_RESOURCES_READY -> awaitReady(ObjectId::isCustom);
-            case OBSERVED -> waiter.observe(executor.options()::awaits);
+            case OBSERVED -> checks.during(() -> waiter.observe(executor.options()::awaits));
             case PROMOTED -> unblocker.awaitPromotions(tracker);
             case GONE -> pruner.awaitGone();
         }

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  * @param undeleted the planned deletions that were refused, or whose turn never came
  * @param verdict empty unless the plan waited for readiness
  * @param failure what ended the plan early
- * @param lateFailure a hook's failure that let the rest of the plan run
+ * @param lateFailure the failure of a hook or check that let the rest of the plan run
  */
 public record ExecutionResult(
         RecoveryState.Stage stage,

@@ -18,7 +18,7 @@ public interface Transport extends AutoCloseable {
     /** Returns once the whole body has arrived, or throws when that takes too long. */
     Response send(Request request) throws IOException;
 
-    /** Returns once the headers have arrived. The body may then stay silent for any time. */
+    /** Returns once the headers have arrived. The body may then stay silent for any time, and may be a {@link Tunnel}. */
     Response stream(Request request) throws IOException;
 
     @Override

@@ -34,7 +34,13 @@ public record ObjectPolicy(
         OptionalInt weight,
         List<Dependency> after) {
 
-    /** Collects the settings. Each source of policy overwrites the one before. */
+    /** The policy for this Deployment's canary, which one exit fails, and which is observed for its own time. */
+public ObjectPolicy forCanary() {
+    Tolerance strict = new Tolerance(0, tolerance.failureGrace(), tolerance.firstGrace(), tolerance.stableFor(), tolerance.timeout(), tolerance.stallTimeout(), tolerance.canary(), Duration.ZERO, false);
+    return new ObjectPolicy(false, false, strict, Optional.empty(), logs, false, false, false, List.of(), unmask, OptionalInt.empty(), List.of());
+}
+
+/** Collects the settings. Each source of policy overwrites the one before. */
     static final class PolicyBuilder {
         boolean skip;
         boolean ignoreErrors;
@@ -45,6 +51,7 @@ public record ObjectPolicy(
         Duration timeout;
         Duration stallTimeout;
         Duration observe;
+Duration canary;
         boolean requireReady;
         Optional<WaitRule> rule = Optional.empty();
         boolean recreateOnImmutable;
@@ -68,6 +75,7 @@ public record ObjectPolicy(
             this.timeout = flags.timeout();
             this.stallTimeout = flags.stallTimeout();
             this.observe = flags.observe();
+this.canary = flags.canary();
             this.firstGrace = flags.firstGrace();
             this.requireReady = flags.requireReady();
             this.recreateOnImmutable = switches.recreateOnImmutable();
@@ -86,8 +94,7 @@ public record ObjectPolicy(
                             stableFor,
                             timeout,
                             stallTimeout,
-                            observe,
-                            requireReady),
+                            observe, canary, requireReady),
                     rule,
                     new LogFilter(skipLogs, logReplicas, skippedContainers, onlyContainers, keptLines, droppedLines),
                     recreateOnImmutable,

@@ -33,8 +33,7 @@ record PolicyEntry(
             "stableFor",
             "timeout",
             "stallTimeout",
-            "observe",
-            "requireReady",
+            "observe", "canary", "requireReady",
             "ready",
             "failed",
             "weight",
@@ -91,7 +90,8 @@ record PolicyEntry(
         read(entry, "timeout", PolicyEntry::timeout, (builder, value) -> builder.timeout = value);
         read(entry, "stallTimeout", GoDuration::parse, (builder, value) -> builder.stallTimeout = value);
         read(entry, "observe", GoDuration::parse, (builder, value) -> builder.observe = value);
-        read(entry, "weight", Scalars::integer, (builder, value) -> builder.weight = OptionalInt.of(value));
+        read(entry, "canary", GoDuration::parse, (builder, value) -> builder.canary = value);
+read(entry, "weight", Scalars::integer, (builder, value) -> builder.weight = OptionalInt.of(value));
         read(entry, "recreateOnImmutable", Scalars::bool, (builder, value) -> builder.recreateOnImmutable = value);
         read(entry, "restartOnConfigChange", Scalars::bool, (builder, value) -> builder.restartOnConfigChange = value);
         read(entry, "deleteData", Scalars::bool, (builder, value) -> builder.deleteData = value);
@@ -130,7 +130,7 @@ record PolicyEntry(
     }
 
     /** Reads one value, or a list of them. */
-    private static List<String> texts(JsonNode node, String place) {
+    static List<String> texts(JsonNode node, String place) {
         List<String> texts = (node.isArray() || node.isMissingNode() ? Json.items(node, "") : List.of(node))
                 .stream().map(item -> Json.text(item, "").strip()).toList();
         if (texts.contains("")) {

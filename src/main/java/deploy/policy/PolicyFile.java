@@ -1,5 +1,10 @@
 package deploy.policy;
 
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import java.util.Map;
+import tools.jackson.databind.node.ObjectNode;
+
 import deploy.util.DeployException;
 import deploy.util.Json;
 import deploy.util.Lists;
@@ -14,21 +19,29 @@ import tools.jackson.databind.node.ArrayNode;
  *
  * @param shared whether other releases get the file too
  */
-public record PolicyFile(List<PolicyEntry> entries, boolean shared) {
-    public static final PolicyFile NONE = new PolicyFile(List.of(), false);
+public record PolicyFile(List<PolicyEntry> entries, List<CheckEntry> checkEntries, boolean shared) {
+public static final PolicyFile NONE = new PolicyFile(List.of(), List.of(), false);
 
     public static PolicyFile parse(JsonNode root, String source) {
         if (root.isNull()) {
             return NONE;
         }
-        JsonNode resources = PolicyEntry.map(root, source, List.of("resources")).path("resources");
-        if (!resources.isArray() && !resources.isNull() && !resources.isMissingNode()) {
-            throw new DeployException(source + ": resources: expected a list");
-        }
-        List<PolicyEntry> entries = new ArrayList<>();
-        resources.forEach(node -> entries.add(PolicyEntry.parse(node, source + ": resources[" + entries.size() + "]")));
-        return new PolicyFile(entries, false);
+        ObjectNode file = PolicyEntry.map(root, source, List.of("resources", "checks"));
+return new PolicyFile(list(file, "resources", source, PolicyEntry::parse), list(file, "checks", source, CheckEntry::parse), false);
+}
+
+private static <T> List<T> list(ObjectNode file, String key, String source, BiFunction<JsonNode, String, T> parse) {
+    JsonNode items = file.path(key);
+    if (!items.isArray() && !items.isNull() && !items.isMissingNode()) {
+        throw new DeployException(source + ": " + key + ": expected a list");
     }
+    return IntStream.range(0, items.size()).mapToObj(i -> parse.apply(items.path(i), source + ": " + key + "[" + i + "]")).toList();
+}
+
+/** @param environment has the values for each ${NAME} in a header */
+public List<Check> checks(Map<String, String> environment) {
+    return Lists.map(checkEntries, entry -> entry.check(name -> Optional.ofNullable(environment.get(name))));
+}
 
     /**
      * This file without the entries for other releases.
@@ -38,6 +51,7 @@ public record PolicyFile(List<PolicyEntry> entries, boolean shared) {
     public PolicyFile forRelease(String release, boolean shared) {
         return new PolicyFile(
                 Lists.filter(entries, entry -> entry.release().isEmpty() || Match.matches(entry.release(), release)),
+Lists.filter(checkEntries, entry -> entry.release().isEmpty() || Match.matches(entry.release(), release)),
                 shared || entries.stream().anyMatch(entry -> !entry.release().isEmpty()));
     }
 
@@ -48,7 +62,7 @@ public record PolicyFile(List<PolicyEntry> entries, boolean shared) {
 
     /** This file's settings, with the order and the ignored fields that were stored with a revision. */
     public PolicyFile withStored(PolicyFile other) {
-        return new PolicyFile(Lists.concat(Lists.map(entries, PolicyEntry::withoutOrder), other.entries), shared);
+        return new PolicyFile(Lists.concat(Lists.map(entries, PolicyEntry::withoutOrder), other.entries), checkEntries, shared);
     }
 
     /** The part that a rollback must know, as a policy file of its own: the order, and the ignored fields. */

@@ -8,6 +8,7 @@ import java.time.Duration;
  * @param firstGrace how long a workload with no good revision waits for a Secret or ConfigMap
  * @param stallTimeout zero if stalls are not detected
  * @param observe how long the object must stay ready once the release is ready
+ * @param canary how long a Deployment's canary must stay ready; zero for no canary
  * @param requireReady whether every replica, listener and custom resource must be ready, changed or not
  */
 public record Tolerance(
@@ -17,8 +18,7 @@ public record Tolerance(
         Duration stableFor,
         Duration timeout,
         Duration stallTimeout,
-        Duration observe,
-        boolean requireReady) {
+        Duration observe, Duration canary, boolean requireReady) {
     public static final int UNLIMITED = Integer.MAX_VALUE;
     public static final Duration FOREVER = Duration.ofDays(365);
     public static final Tolerance DEFAULT = new Tolerance(
@@ -28,8 +28,7 @@ public record Tolerance(
             Duration.ofSeconds(5),
             Duration.ofMinutes(5),
             Duration.ZERO,
-            Duration.ZERO,
-            false);
+            Duration.ZERO, Duration.ZERO, false);
 
     /** Throws IllegalArgumentException, saying what was expected. */
     public static int parseAllowance(String text) {

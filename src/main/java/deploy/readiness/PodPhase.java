@@ -1,5 +1,7 @@
 package deploy.readiness;
 
+import deploy.graph.Canaries;
+
 import deploy.model.Condition;
 import deploy.model.KubeObject;
 import java.time.Instant;
@@ -19,12 +21,17 @@ public final class PodPhase {
     }
 
     public static boolean serves(KubeObject pod) {
-        return isActive(pod) && pod.condition("Ready").isTrue();
-    }
+        return isActive(pod) && ready(pod).isTrue();
+}
+
+/** A canary's readiness gate is never met, so its containers decide. */
+public static Condition ready(KubeObject pod) {
+    return pod.condition(pod.label(Canaries.LABEL).isEmpty() ? "Ready" : "ContainersReady");
+}
 
     /** Whether the pod was ready once. Otherwise its Ready condition has not changed since the pod started. */
     public static boolean hasFallenUnready(KubeObject pod) {
-        Condition ready = pod.condition("Ready");
+        Condition ready = ready(pod);
         Instant started = pod.time("/status/startTime").orElse(Instant.MAX);
         return !ready.isTrue()
                 && ready.since().orElse(Instant.EPOCH).minusSeconds(1).isAfter(started);

@@ -15,6 +15,7 @@ import java.util.function.Predicate;
  * @param restores the revision that a rollback goes back to; 0 for an upgrade
  * @param items every change, those of hooks too
  * @param hooks those that would run
+ * @param trials the canaries and the checks
  * @param warnings those of the checks, each beginning with its object
  * @param unchecked what could not be checked, and why
  */
@@ -24,8 +25,7 @@ public record PlanReport(
         int revision,
         int restores,
         List<Item> items,
-        List<Hook> hooks,
-        List<Kept> kept,
+        List<Hook> hooks, List<Trial> trials, List<Kept> kept,
         List<HandEdit> handEdits,
         List<String> warnings,
         List<String> unchecked,
@@ -113,7 +113,10 @@ public record PlanReport(
 
     public record Hook(String event, ObjectId id) {}
 
-    /** Each reason once. */
+    /** A canary's pod or a check, and what it does. It is no change. */
+public record Trial(ObjectId id, String description) {}
+
+/** Each reason once. */
     public List<String> refusals() {
         List<List<Item>> byReason = Lists.groups(Lists.filter(items, Item::isRefused), Item::note);
         return Lists.map(byReason, same -> Words.some(Lists.map(same, Item::id)) + ": " + same.get(0).note);
@@ -124,6 +127,6 @@ public record PlanReport(
         List<Item> shown = Lists.map(items, item -> item.with(fields.apply(item)));
         List<HandEdit> edits = Lists.filter(handEdits, edit -> edited.test(edit.id()));
         return new PlanReport(
-                release, namespace, revision, restores, shown, hooks, kept, edits, warnings, unchecked, unchanged);
+                release, namespace, revision, restores, shown, hooks, trials, kept, edits, warnings, unchecked, unchanged);
     }
 }

@@ -1,5 +1,7 @@
 package deploy.track;
 
+import deploy.readiness.PodPhase;
+
 import deploy.model.KubeObject;
 import deploy.readiness.ContainerHistory;
 import deploy.readiness.ContainerHistory.Exit;
@@ -25,7 +27,7 @@ final class PodRecorder {
             deletedWhileRunning |=
                     pod.isTerminating() && !pod.text("/status/phase").equals("Succeeded");
             boolean wasReady = ready;
-            ready = pod.condition("Ready").isTrue();
+            ready = PodPhase.ready(pod).isTrue();
             if (wasReady && !ready) {
                 fellUnreadyAt = Optional.of(now);
             }

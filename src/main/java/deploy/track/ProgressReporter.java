@@ -1,5 +1,8 @@
 package deploy.track;
 
+import java.util.HashSet;
+import java.util.Set;
+
 import deploy.diagnose.Evidence;
 import deploy.model.ObjectId;
 import deploy.readiness.Status;
@@ -32,7 +35,8 @@ final class ProgressReporter {
     private final Rules rules;
     private final Map<ObjectId, Result> reported = new HashMap<>();
 
-    private List<ObjectId> deferredHooks = List.of();
+    private final Set<ObjectId> stayedReady = new HashSet<>();
+private List<ObjectId> deferredHooks = List.of();
 
     ProgressReporter(Events events, Rules rules) {
         this.events = events;
@@ -51,7 +55,8 @@ final class ProgressReporter {
     /** Reports the results of workloads under --observe. */
     void observed(List<Finding> findings) {
         for (Finding finding : findings) {
-            if (finding.passes() && reported.get(finding.id()) == Result.PENDING) {
+            if (finding.passes() && stayedReady.add(finding.id())) {
+reported.remove(finding.id());
                 events.emit(new Observed(
                         finding.id(), finding.tracked().policy().tolerance().observe()));
             }

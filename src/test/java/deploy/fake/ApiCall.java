@@ -93,7 +93,11 @@ public final class ApiCall {
         return ObjectStore.ref(kind(), namespace, name());
     }
 
-    public boolean isLog() {
+    public boolean isPortForward() {
+    return subresource.equals("portforward");
+}
+
+public boolean isLog() {
         return subresource.equals("log");
     }
 

@@ -22,6 +22,7 @@ final class FakeApiServer {
     final ServedKinds kinds = new ServedKinds(store);
     final ObjectRegistry registry = new ObjectRegistry(store);
     final PodStatuses kubelet = new PodStatuses();
+volatile FakeTunnel.Server web = FakeTunnel.Server.BY_IMAGE;
     private final Controllers controllers = new Controllers(store, registry, kubelet);
 
     static Response response(int status, byte[] body) {
@@ -66,7 +67,10 @@ final class FakeApiServer {
         if (call.subresource.equals("log")) {
             return response(200, ("log of " + live.get().name() + "\n").getBytes(UTF_8));
         }
-        String manager = call.query("fieldManager");
+        if (call.isPortForward()) {
+    return response(200, new FakeTunnel(live.get(), call.query("ports"), web));
+}
+String manager = call.query("fieldManager");
         return switch (call.verb()) {
             case "get" -> response(200, Json.bytes(view(call, kind, live.get())));
             case "list" -> response(200, Json.bytes(list(call, kind)));

@@ -210,7 +210,12 @@ public final class FakeCluster implements AfterEachCallback, AutoCloseable {
         server.change(() -> server.kubelet.setOutcome(image, outcome));
     }
 
-    /** Spoils every matching request, until {@link #clearFaults}. */
+    /** Decides what the pods answer through port forwarding. */
+public void serve(FakeTunnel.Server web) {
+    server.web = web;
+}
+
+/** Spoils every matching request, until {@link #clearFaults}. */
     public void always(Predicate<ApiCall> which, RequestFault fault) {
         faults.add(new FaultRule(which, fault));
     }

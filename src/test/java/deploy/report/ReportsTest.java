@@ -199,6 +199,7 @@ class ReportsTest {
                 0,
                 List.of(item),
                 List.of(new PlanReport.Hook("pre-upgrade", item.id())),
+                List.of(),
                 List.of(new PlanReport.Kept(item.id(), Text.printable(HOSTILE))),
                 List.of(new PlanReport.HandEdit(item.id(), HOSTILE, HOSTILE, HOSTILE)),
                 List.of(Text.printable(HOSTILE)),

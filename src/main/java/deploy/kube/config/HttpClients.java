@@ -68,10 +68,7 @@ final class HttpClients {
     private OkHttpClient likeClientGo(OkHttpClient client) {
         SniSocketFactory tls = new SniSocketFactory(client.sslSocketFactory(), cluster::serverName, timeouts.connect());
         return client.newBuilder()
-                .socketFactory(new NoDelaySocketFactory(
-                        hasTlsProxy()
-                                ? () -> ProxyServer.tlsSocket(client.sslSocketFactory(), verifiesCertificates())
-                                : () -> new WriteTimeoutSocket(timeouts.write())))
+                .socketFactory(new UnconnectedSocketFactory(() -> socket(client)))
                 .sslSocketFactory(tls, Objects.requireNonNull(client.x509TrustManager()))
                 .hostnameVerifier((host, session) ->
                         cluster.insecure() || client.hostnameVerifier().verify(cluster.serverName(host), session))
@@ -84,7 +81,14 @@ final class HttpClients {
                 .build();
     }
 
-    /** Plain HTTP needs no trust store. Go verifies an HTTPS proxy with the cluster's TLS settings. */
+    private Socket socket(OkHttpClient client) throws IOException {
+    Socket socket = hasTlsProxy() ? ProxyServer.tlsSocket(client.sslSocketFactory(), verifiesCertificates()) : new WriteTimeoutSocket(timeouts.write());
+    // HTTP/2 writes many small frames, and each would otherwise wait for the last one's acknowledgement.
+    socket.setTcpNoDelay(true);
+    return socket;
+}
+
+/** Plain HTTP needs no trust store. Go verifies an HTTPS proxy with the cluster's TLS settings. */
     private boolean verifiesCertificates() {
         return !cluster.insecure() && (cluster.url().isHttps() || hasTlsProxy());
     }
@@ -126,44 +130,5 @@ final class HttpClients {
         }
     }
 
-    /** Gives OkHttp sockets with TCP_NODELAY. OkHttp connects them itself, so the connecting methods are never called. */
-    private static final class NoDelaySocketFactory extends SocketFactory {
-        interface SocketSupplier {
-            Socket open() throws IOException;
-        }
-
-        private final SocketSupplier source;
-
-        NoDelaySocketFactory(SocketSupplier source) {
-            this.source = source;
-        }
-
-        @Override
-        public Socket createSocket() throws IOException {
-            Socket socket = source.open();
-            // HTTP/2 writes many small frames, and each would otherwise wait for the last one's acknowledgement.
-            socket.setTcpNoDelay(true);
-            return socket;
-        }
-
-        @Override
-        public Socket createSocket(String host, int port) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public Socket createSocket(String host, int port, InetAddress localHost, int localPort) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public Socket createSocket(InetAddress host, int port) {
-            throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public Socket createSocket(InetAddress host, int port, InetAddress localHost, int localPort) {
-            throw new UnsupportedOperationException();
-        }
-    }
+    
 }

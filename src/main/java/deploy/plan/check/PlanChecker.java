@@ -1,5 +1,9 @@
 package deploy.plan.check;
 
+import deploy.kube.ApiResource;
+import deploy.plan.Canary;
+import deploy.plan.canary.CanaryPlanner;
+
 import deploy.kube.ApiException;
 import deploy.kube.KubeClient;
 import deploy.kube.RunContext;
@@ -31,14 +35,31 @@ public record PlanChecker(RunContext context, PlanOptions options, DeletionGuard
     public record ReadOnlyResult(Plan plan, List<String> unchecked) {}
 
     /** Returns the plan with the server's answers, and with every fault and warning that was found. */
-    public Plan check(Plan plan) {
-        PlannedState state = state(plan);
-        Checks checks = checks();
+    public Plan check(Plan plan, int revision) {
+PlannedState state = state(plan);
+Checks checks = checks();
+Supplier<Map<ObjectId, String>> forwarding = Parallel.start(() -> new PortForwardAccess(context.cluster()).faults(plan));
         Supplier<List<CheckResult>> references = Parallel.start(() -> checks.missingReferences(state));
         DryRun dryRun = newDryRun(plan, state);
         Plan tried = dryRun.check();
-        return withResults(tried, Lists.concat(checks.all(state.admittedAs(dryRun.admitted())), references.get()));
+        Plan checked = withResults(tried, Lists.concat(checks.all(state.admittedAs(dryRun.admitted())), references.get()));
+return withCanaryRights(CanaryPlanner.addTo(checked.withFaults(forwarding.get()), guard.id().name(), revision, context));
+}
+
+/** Any other refusal of a canary may be cured by what the run creates first. */
+private Plan withCanaryRights(Plan plan) {
+    Map<ObjectId, String> faults = new LinkedHashMap<>();
+    for (Canary canary : Lists.flatMap(plan.all(Operation.RunCanaries.class), Operation.RunCanaries::canaries)) {
+        try {
+            context.cluster().withoutRetry().withoutWarnings().dryRun().create(ApiResource.PODS, canary.pod());
+        } catch (ApiException e) {
+            if (e.isRbacDenied()) {
+                faults.put(canary.pod().id(), e.getMessage() + ". --canary needs create, get, list and delete on pods");
+            }
+        }
     }
+    return plan.withFaults(faults);
+}
 
     /** Runs the dry run and adds the warnings of an outage. No other check may block a rollback or an uninstall. */
     public Plan dryRun(Plan plan) {
@@ -58,7 +79,7 @@ public record PlanChecker(RunContext context, PlanOptions options, DeletionGuard
     }
 
     /** Checks for an account that may only read. There is no dry run, since that needs the right to write. */
-    public ReadOnlyResult checkReadOnly(Plan plan, boolean isRollback) {
+    public ReadOnlyResult checkReadOnly(Plan plan, int revision, boolean isRollback) {
         Set<ObjectId> unreadable = unreadable(plan);
         Map<ObjectId, String> faults = new LinkedHashMap<>(plan.faults());
         faults.keySet().removeAll(unreadable);
@@ -74,7 +95,8 @@ public record PlanChecker(RunContext context, PlanOptions options, DeletionGuard
         List<CheckResult> results = isRollback
                 ? checks().warnings(state)
                 : Lists.concat(checks().all(state), checks().missingReferences(state));
-        return new ReadOnlyResult(withResults(local, results), unchecked);
+        Plan checked = withResults(local, results);
+return new ReadOnlyResult(isRollback ? checked : CanaryPlanner.addTo(checked, guard.id().name(), revision, context), unchecked);
     }
 
     /** The objects whose fault or refusal comes from the account not being allowed to read them. */

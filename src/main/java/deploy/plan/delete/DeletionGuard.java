@@ -1,5 +1,7 @@
 package deploy.plan.delete;
 
+import deploy.graph.Canaries;
+
 import deploy.graph.CustomKinds;
 import deploy.graph.CustomKinds.MadeSecret;
 import deploy.graph.Owner;
@@ -146,7 +148,12 @@ public record DeletionGuard(RunContext context, ReleaseId id) {
         return Lists.map(pods, pod -> plain(new PruneCandidate(ApiResource.PODS, pod), Cascade.BACKGROUND));
     }
 
-    private static DeletionDecision unless(Optional<Retained> retained, PruneCandidate candidate) {
+    /** Permits the deletion of a canary of this release, or of its copy of a ConfigMap or Secret. */
+public Optional<Permit> removeCanary(PruneCandidate candidate) {
+    return Optional.of(plain(candidate, Cascade.BACKGROUND)).filter(permit -> Canaries.isOf(id.name(), permit.live()));
+}
+
+private static DeletionDecision unless(Optional<Retained> retained, PruneCandidate candidate) {
         return retained.isPresent() ? retained.get() : plain(candidate, Cascade.BACKGROUND);
     }
 

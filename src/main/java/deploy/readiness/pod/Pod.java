@@ -29,7 +29,7 @@ public record Pod(KubeObject object, Snapshot snapshot) {
     }
 
     public boolean isReady() {
-        return object.condition("Ready").isTrue();
+        return PodPhase.ready(object).isTrue();
     }
 
     /** Whether the pod is ready, and each container can be expected to stay so. */
@@ -121,7 +121,7 @@ public record Pod(KubeObject object, Snapshot snapshot) {
             return new Scheduling(object, snapshot.cluster()).problem();
         }
         if (containers().stream().anyMatch(Container::isRunning)) {
-            String why = object.condition("Ready").message();
+            String why = PodPhase.ready(object).message();
             return Problem.waiting(why.isEmpty() ? "not ready" : "not ready: " + why);
         }
         return new StartProblems(this)

@@ -40,7 +40,7 @@ public record Startup(ObjectId id, String uid, List<String> owners, Instant unti
         if (ofJob || !(PodPhase.serves(pod) || PodPhase.hasFallenUnready(pod))) {
             return Optional.of(of(pod, Instant.MAX));
         }
-        return PodPhase.serves(pod) ? pod.condition("Ready").since().map(time -> of(pod, time)) : Optional.empty();
+        return PodPhase.serves(pod) ? PodPhase.ready(pod).since().map(time -> of(pod, time)) : Optional.empty();
     }
 
     public static Optional<Startup> ofCustomResource(KubeObject resource, Reading reading) {

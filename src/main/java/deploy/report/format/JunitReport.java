@@ -59,7 +59,7 @@ public final class JunitReport {
 
     private static TestCase resource(String group, ResourceVerdict verdict, RevisionSummary attempt) {
         Mark mark = switch (verdict.result()) {
-            case READY -> Mark.PASS;
+            case READY, PASSED -> Mark.PASS;
             case FAILED, STALLED, TIMED_OUT -> Mark.FAILURE;
             case APPLIED, UNVERIFIED, PENDING -> Mark.SKIPPED;
         };

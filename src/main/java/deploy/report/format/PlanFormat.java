@@ -52,7 +52,10 @@ public record PlanFormat(PlanReport plan) {
         plan.kept().forEach(kept -> identify(kept.id(), keptList.addObject()).put("reason", kept.reason()));
         ArrayNode hookList = json.putArray("hooks");
         plan.hooks().forEach(hook -> identify(hook.id(), hookList.addObject()).put("event", hook.event()));
-        ArrayNode edits = json.putArray("handEdits");
+        ArrayNode canaries = json.putArray("canaries");
+ArrayNode checks = json.putArray("checks");
+plan.trials().forEach(each -> identify(each.id(), (each.id().is("Pod") ? canaries : checks).addObject()).put("description", each.description()));
+ArrayNode edits = json.putArray("handEdits");
         for (PlanReport.HandEdit edit : plan.handEdits()) {
             ObjectNode entry = identify(edit.id(), edits.addObject());
             entry.put("path", edit.path()).put("value", edit.value()).put("manager", edit.manager());
@@ -111,7 +114,7 @@ public record PlanFormat(PlanReport plan) {
             case RECREATED, RESTARTED, CHANGED_HOOK, UPDATED, SHARED -> palette.bold(palette.yellow(text));
             case CREATED -> palette.bold(palette.green(text));
             case WARNED, KEPT, HAND_EDIT, UNCHECKED -> palette.yellow(text);
-            case HOOK -> text;
+            case HOOK, TRIAL -> text;
         };
     }
 

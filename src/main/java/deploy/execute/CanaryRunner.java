@@ -1,0 +1,177 @@
+package deploy.execute;
+
+import deploy.plan.Operation.Write;
+import deploy.readiness.TrackedResource.Origin;
+import deploy.readiness.TrackedResource.LastGood;
+import deploy.plan.delete.DeletionDecision.Permit;
+import deploy.kube.ApiException;
+import deploy.kube.ApiResource;
+import deploy.plan.Canary;
+import deploy.plan.canary.CanaryPlanner;
+import deploy.health.Checker;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.stream.Collectors;
+import deploy.model.Condition;
+import deploy.util.DeployException;
+import deploy.health.DueCheck;
+import java.time.Duration;
+import java.util.function.Function;
+import java.util.HashSet;
+import java.time.Instant;
+import deploy.model.KubeObject;
+import java.util.LinkedHashMap;
+import java.util.List;
+import deploy.util.Lists;
+import java.util.Map;
+import deploy.model.ObjectId;
+import java.util.Objects;
+import deploy.plan.Operation;
+import java.util.Optional;
+import deploy.util.Parallel;
+import deploy.plan.Plan;
+import java.util.function.Predicate;
+import deploy.plan.delete.PruneCandidate;
+import deploy.release.lock.ReleaseLock;
+import deploy.track.ReleasePods;
+import deploy.kube.RunContext;
+import java.util.Set;
+import deploy.util.StopSignal;
+import java.util.stream.Stream;
+import deploy.policy.Tolerance;
+import deploy.readiness.TrackedResource;
+import deploy.track.Tracker;
+import deploy.health.UnhealthyException;
+import deploy.util.Words;
+
+/**
+ * Starts the canaries side by side, judges them, and deletes them whatever the verdict.
+ *
+ * @param release tracks what the run has created for them so far
+ */
+record CanaryRunner(Executor executor, Plan plan, Tracker release) {
+    private RunContext context() {
+        return executor.context();
+    }
+
+    void run(List<Canary> canaries, Checker.Options checking) {
+        List<KubeObject> pods = Lists.map(canaries, Canary::pod);
+        List<KubeObject> copies = Lists.map(Lists.groups(Lists.flatMap(canaries, Canary::copies), KubeObject::id), same -> same.get(0));
+        Map<ObjectId, Canary> byPod = canaries.stream().collect(Collectors.toMap(canary -> canary.pod().id(), canary -> canary));
+        canaries.forEach(canary -> context().events().step(canary.pod().id() + " " + canary.description()));
+        try (Tracker tracker = new Tracker(context(), executor.tracking(), pods, id -> LastGood.DIFFERENT);
+                Checker checker = checker(tracker, byPod, checking)) {
+            pods.forEach(pod -> tracker.expect(ApiResource.PODS, pod.id()));
+            tracker.awaitCacheSync();
+            Parallel.each(copies, this::create);
+            List<TrackedResource> started = Parallel.map(canaries, canary -> new TrackedResource(ApiResource.PODS, create(canary.pod()), Origin.CREATED, canary.policy().forCanary()));
+            started.forEach(tracker::add);
+            tracker.addBystanders(release.unsettled());
+            judge(tracker, checker);
+        } catch (ReleaseLock.Lost | StopSignal.Cancelled stopped) {
+            throw stopped;
+        } catch (DeployException e) {
+            throw failure(e, byPod);
+        } finally {
+            remove(Lists.concat(pods, copies));
+        }
+    }
+
+    private void judge(Tracker tracker, Checker checker) {
+        ReadinessWaiter waiter = new ReadinessWaiter(tracker, blocked -> {});
+        Set<ObjectId> withoutRoom = new HashSet<>();
+Instant began = context().now();
+tracker.whileWaiting(() -> {
+    checker.repeatOnNewPods();
+    tracker.pods().pods().stream().filter(each -> isKeptApart(each, began) && withoutRoom.add(each.pod().id())).forEach(each -> context().events()
+            .warn(each.pod().id() + " is given up: anti-affinity lets it run on no node beside the old pods"));
+});
+Predicate<TrackedResource> awaited = each -> !withoutRoom.contains(each.id());
+waiter.awaitAll(awaited);
+waiter.observe(awaited);
+checker.finishOnNewPods();
+}
+
+/** The rollout itself makes room by stopping an old pod first, which a canary must not do. */
+private boolean isKeptApart(ReleasePods.Member canary, Instant began) {
+    Condition scheduled = canary.pod().condition("PodScheduled");
+    Tolerance tolerance = canary.workload().policy().tolerance();
+    Duration patience = Collections.min(List.of(tolerance.failureGrace(), tolerance.timeout().dividedBy(2)));
+    return scheduled.isFalse() && scheduled.message().contains("anti-affinity") && context().now().isAfter(began.plus(patience));
+}
+
+    private Checker checker(Tracker tracker, Map<ObjectId, Canary> byPod, Checker.Options options) {
+        List<DueCheck> checks = Lists.flatMap(plan.all(Operation.RunChecks.class), Operation.RunChecks::checks);
+        Function<KubeObject, Map<String, String>> labels = pod -> Objects.requireNonNull(byPod.get(pod.id())).labels();
+        return new Checker(context(), checks, options, () -> tracker.pods().beside(release.pods()), labels);
+    }
+
+    private CanaryException failure(DeployException cause, Map<ObjectId, Canary> byPod) {
+        Map<ObjectId, ObjectId> failed = new LinkedHashMap<>(cause instanceof UnhealthyException check ? check.workloads() : Map.of());
+        if (cause instanceof NotReadyException notReady) {
+            notReady.verdict().findings().forEach(finding -> failed.put(finding.id(), finding.id()));
+        }
+        failed.replaceAll((shown, pod) -> Objects.requireNonNull(byPod.get(pod)).deployment());
+        warnOfLaterChanges(failed.values());
+        return new CanaryException("the canary failed: " + cause.getMessage(), failed);
+    }
+
+    /** ConfigMaps and Secrets are left out, since the canary has read them as they are to be. */
+    private void warnOfLaterChanges(Collection<ObjectId> failed) {
+        List<ObjectId> later = plan.operations().stream()
+                .dropWhile(operation -> !(operation instanceof Operation.RunCanaries))
+                .flatMap(operation -> operation instanceof Write write && CanaryPlanner.changesContent(write) ? Stream.of(write.change().id()) : Stream.empty())
+                .filter(id -> !failed.contains(id) && !id.is("ConfigMap") && !id.is("Secret"))
+                .toList();
+        if (!failed.isEmpty() && !later.isEmpty()) {
+            context().events().warn("the canary ran before the changes to " + Words.some(later) + ". If it needs them, give "
+                    + Words.some(Set.copyOf(failed)) + " `canary: 0` in the policy");
+        }
+    }
+
+    /** The server may need a moment to see a new ServiceAccount, and a create whose answer was lost has still happened. */
+    private KubeObject create(KubeObject object) {
+        Instant settled = context().now().plus(ObjectWriter.SETTLING);
+        while (true) {
+            try {
+                return context().cluster().writer().create(resource(object), object);
+            } catch (ApiException e) {
+                Optional<KubeObject> made = e.isConflict() ? own(object, context()).map(Permit::live) : Optional.empty();
+                if (made.isPresent()) {
+                    return made.get();
+                }
+                if (!e.isForbidden() || e.isRbacDenied() || context().now().isAfter(settled)) {
+                    throw new DeployException(object.id() + ": " + e.getMessage(), e);
+                }
+                context().stop().sleep(Duration.ofMillis(500));
+            }
+        }
+    }
+
+    private void remove(List<KubeObject> objects) {
+RunContext patient = context().ignoringSignals();
+Parallel.each(objects, object -> orWarn(object.id(), () -> own(object, patient).ifPresent(new Deleter(patient)::deleteUnreported)));
+}
+
+void removeLeftovers(List<Permit> permits) {
+    context().events().step("Deleting what an earlier canary left: " + Words.some(Lists.map(permits, Permit::id)));
+    Parallel.each(permits, permit -> orWarn(permit.id(), () -> new Deleter(context()).delete(permit)));
+}
+
+/** A canary that stays gets no traffic and has a deadline, so it fails no run. */
+private void orWarn(ObjectId id, Runnable deletion) {
+    try {
+        deletion.run();
+    } catch (ApiException e) {
+        context().events().warn("could not delete " + id + ": " + e.getMessage());
+    }
+}
+
+    private Optional<Permit> own(KubeObject object, RunContext through) {
+        return through.cluster().get(resource(object), object.id()).flatMap(live -> executor.guard().removeCanary(new PruneCandidate(resource(object), live)));
+    }
+
+    private static ApiResource resource(KubeObject object) {
+        return object.is("Pod") ? ApiResource.PODS : object.is("Secret") ? ApiResource.SECRETS : ApiResource.CONFIG_MAPS;
+    }
+}
