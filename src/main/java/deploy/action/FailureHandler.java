@@ -1,9 +1,8 @@
 package deploy.action;
 
-import deploy.execute.CanaryException;
-
 import deploy.action.RunOptions.OnFailure;
 import deploy.action.RunResult.Undo;
+import deploy.execute.CanaryException;
 import deploy.execute.Executor;
 import deploy.kube.RunContext;
 import deploy.model.ObjectId;
@@ -127,9 +126,9 @@ public record FailureHandler(
                         " The last good revision is " + good.number() + ": " + commands.rollback(good.number()) + flag)
                 .orElse("");
         String left = run.cause() instanceof CanaryException
-        ? " failed before any running workload was changed. What its hooks did, and what it created, is still in place."
-        : " failed, and what it changed is still in place.";
-return "Revision " + run.number() + left + wayBack;
+                ? " failed before any running workload was changed. What its hooks did, and what it created, is still in place."
+                : " failed, and what it changed is still in place.";
+        return "Revision " + run.number() + left + wayBack;
     }
 
     private static String stillThere(FailedRun run) {

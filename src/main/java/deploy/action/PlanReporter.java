@@ -41,7 +41,9 @@ public record PlanReporter(RunContext context, RunOptions options, ReleaseStore 
     }
 
     private Plan check(PlannedRevision next) {
-        return next.isRollback() ? checker.dryRun(next.plan()) : checker.check(next.plan(), next.release().revision());
+        return next.isRollback()
+                ? checker.dryRun(next.plan())
+                : checker.check(next.plan(), next.release().revision());
     }
 
     /** Compares with the last good revision. A rollback's hooks are all known, so only those that it runs are of interest. */

@@ -90,7 +90,9 @@ public record Records(
                 found,
                 RetainedObjects.NONE,
                 policy.file().storedPart(),
-                rollouts, restarts, Set.of());
+                rollouts,
+                restarts,
+                Set.of());
     }
 
     /** Creates the revision's pending record. Empty if the history has changed, and must be read again. */

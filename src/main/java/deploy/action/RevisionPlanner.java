@@ -195,17 +195,19 @@ public record RevisionPlanner(
         RevisionTarget target = new RevisionTarget(
                 release.revision(), state, run.withTests(hooks, release, policy), terminatingCrds, Optional.empty());
         Plan plan = planner.revision(target, history, readAhead);
-context.events().redactor().learnSupplied(release.config());
+        context.events().redactor().learnSupplied(release.config());
         List<KubeObject> leaving = new ArrayList<>(Lists.map(plan.retained(), retained -> retained.live()));
         plan.all(Operation.Delete.class)
                 .forEach(delete -> leaving.add(delete.permit().object().declared()));
         policy.check(Lists.concat(plan.desired(), state.hooks()), leaving, context.events()::warn);
         RecoveryState pending = records.pendingState(
-                policy,
-                run.undoes(operation),
-                planner.foundBy(plan, history),
-                new RolloutStates(context, id.namespace()).find(history),
-                plan.restarts()).withLookups(Lists.filter(renderer.lookups(), secret -> !plan.objects().after().has(secret)));
+                        policy,
+                        run.undoes(operation),
+                        planner.foundBy(plan, history),
+                        new RolloutStates(context, id.namespace()).find(history),
+                        plan.restarts())
+                .withLookups(Lists.filter(
+                        renderer.lookups(), secret -> !plan.objects().after().has(secret)));
         String description = run.descriptionOr(installs ? "Install complete" : "Upgrade complete");
         return new PlannedRevision(operation, history, release, labels(history), pending, target, plan, description);
     }

@@ -66,7 +66,9 @@ public record RevisionRun(
 
     private HeadStart start(PlannedRevision next, Plan plan, List<TrackedResource> hookObjects) {
         // No check of ours may block the way back.
-        Supplier<Plan> checked = Parallel.start(() -> next.isRollback() ? checker.dryRun(plan) : checker.check(plan, next.release().revision()));
+        Supplier<Plan> checked = Parallel.start(() -> next.isRollback()
+                ? checker.dryRun(plan)
+                : checker.check(plan, next.release().revision()));
         return new HeadStart(executor.watch(plan, hookObjects), checked);
     }
 

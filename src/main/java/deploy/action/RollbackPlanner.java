@@ -1,12 +1,9 @@
 package deploy.action;
 
-import deploy.plan.check.PortForwardAccess;
-
-import deploy.kube.SecretLookups;
-
 import deploy.argo.RolloutStates;
 import deploy.graph.Reference;
 import deploy.kube.RunContext;
+import deploy.kube.SecretLookups;
 import deploy.plan.DesiredState;
 import deploy.plan.DueHook;
 import deploy.plan.DueHooks;
@@ -15,6 +12,7 @@ import deploy.plan.Planner;
 import deploy.plan.ReadAhead;
 import deploy.plan.RevisionTarget;
 import deploy.plan.RevisionTarget.Restore;
+import deploy.plan.check.PortForwardAccess;
 import deploy.plan.delete.ReleaseObjects.Purpose;
 import deploy.policy.Policy;
 import deploy.policy.PolicyFile;
@@ -48,8 +46,8 @@ public record RollbackPlanner(RunContext context, RunOptions options, Planner pl
         options.policy()
                 .skips()
                 .check(Lists.concat(next.plan().desired(), next.target().state().hooks()), context.events()::warn);
-new PortForwardAccess(context.cluster()).require(next.plan(), context.events());
-return next;
+        new PortForwardAccess(context.cluster()).require(next.plan(), context.events());
+        return next;
     }
 
     /** The rollback that undoes a failure of this very run. */
@@ -65,8 +63,8 @@ return next;
             History history, Revision source, Release release, Purpose purpose, List<Adoption> adopted) {
         boolean automatic = purpose == Purpose.UNDO;
         SecretLookups.redact(source.recoveryState().lookups(), context);
-context.events().redactor().learnSupplied(release.config());
-Policy policy = policyOf(source);
+        context.events().redactor().learnSupplied(release.config());
+        Policy policy = policyOf(source);
         DesiredState state = DesiredState.stored(release, purpose, policy);
         Map<Integer, RolloutState> rollouts = rollouts(history);
         boolean promotes = history.rollouts(rollouts).getOrDefault(source.number(), RolloutState.PROMOTED)
@@ -78,8 +76,9 @@ Policy policy = policyOf(source);
         Plan plan = planner.revision(target, history, ReadAhead.NONE);
         context.events().step(RollbackSummary.target(source, state.objects()));
         boolean undoable = !automatic && options.onFailure() != RunOptions.OnFailure.LEAVE;
-        RecoveryState pending =
-                records.pendingState(policy, undoable, planner.foundBy(plan, history), rollouts, plan.restarts()).withLookups(source.recoveryState().lookups());
+        RecoveryState pending = records.pendingState(
+                        policy, undoable, planner.foundBy(plan, history), rollouts, plan.restarts())
+                .withLookups(source.recoveryState().lookups());
         String description = automatic ? describe(source) : options.descriptionOr(describe(source));
         return new PlannedRevision(
                 ReleaseAction.ROLLBACK, history, release, source.userLabels(), pending, target, plan, description);

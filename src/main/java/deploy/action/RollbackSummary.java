@@ -1,8 +1,6 @@
 package deploy.action;
 
-import java.util.ArrayList;
 import deploy.execute.ExecutionResult;
-
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.Operation;
@@ -16,11 +14,11 @@ import deploy.util.Json;
 import deploy.util.Lists;
 import deploy.util.Parallel;
 import deploy.util.Words;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** Says which revision a rollback goes to, and what runs afterwards. */
 final class RollbackSummary {
@@ -44,8 +42,11 @@ final class RollbackSummary {
      * "healthy" only if the checks or the chart's tests have passed too.
      */
     static String of(PlannedRevision rollback, Revision source, ExecutionResult done) {
-String health = done.verdict().map(verdict -> verdict.heldBack().isEmpty()
-? done.lateFailure().map(check -> ", now runs, but fails " + check.getMessage() + ".").orElseGet(() -> running(rollback, verdict))
+        String health = done.verdict()
+                .map(verdict -> verdict.heldBack().isEmpty()
+                        ? done.lateFailure()
+                                .map(check -> ", now runs, but fails " + check.getMessage() + ".")
+                                .orElseGet(() -> running(rollback, verdict))
                         : ", is applied, but its pods are not all the ones that serve: "
                                 + Words.some(Lists.map(verdict.heldBack(), Finding::summary)) + ".")
                 .orElse(", is applied; it was not waited for.");
@@ -59,14 +60,17 @@ String health = done.verdict().map(verdict -> verdict.heldBack().isEmpty()
         List<ObjectId> unproven =
                 Lists.concat(Lists.map(verdict.unverified(), Finding::id), Lists.map(skipped, ObjectChange::id));
         List<String> passed = new ArrayList<>();
-if (rollback.plan().has(Operation.RunChecks.class)) {
-    passed.add("checks");
-}
-if (!rollback.plan().hooks(Operation.RunHooks.Phase.TEST).isEmpty()) {
-    passed.add("tests");
-}
-return unproven.isEmpty()
-? ", now runs and is " + (passed.isEmpty() ? "ready." : "healthy: its " + String.join(" and ", passed) + " have passed.")
+        if (rollback.plan().has(Operation.RunChecks.class)) {
+            passed.add("checks");
+        }
+        if (!rollback.plan().hooks(Operation.RunHooks.Phase.TEST).isEmpty()) {
+            passed.add("tests");
+        }
+        return unproven.isEmpty()
+                ? ", now runs and is "
+                        + (passed.isEmpty()
+                                ? "ready."
+                                : "healthy: its " + String.join(" and ", passed) + " have passed.")
                 : ", now runs, but nothing has shown that " + Words.some(unproven)
                         + (unproven.size() == 1 ? " works." : " work.");
     }

@@ -1,21 +1,19 @@
 package deploy.action;
 
-import deploy.plan.Operation;
-import deploy.execute.PlanChecks;
-import deploy.plan.check.PortForwardAccess;
-
 import deploy.execute.Executor;
+import deploy.execute.PlanChecks;
 import deploy.execute.ReadinessWaiter;
 import deploy.kube.RunContext;
 import deploy.model.ObjectId;
-import deploy.plan.ChangePlanner;
 import deploy.plan.Changes;
 import deploy.plan.DesiredState;
 import deploy.plan.DueHook;
 import deploy.plan.DueHooks;
+import deploy.plan.Operation;
 import deploy.plan.Plan;
 import deploy.plan.Planner;
 import deploy.plan.ReadAhead;
+import deploy.plan.check.PortForwardAccess;
 import deploy.plan.delete.ReleaseObjects;
 import deploy.plan.fields.ObjectChange;
 import deploy.readiness.TrackedResource;
@@ -38,8 +36,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The verdict on a release that is already applied. It changes nothing, unless it is to run the tests. */
-public record Wait(
-        RunContext context, RunOptions options, ReleaseStore store, Planner planner, Executor executor) {
+public record Wait(RunContext context, RunOptions options, ReleaseStore store, Planner planner, Executor executor) {
     static final String NO_TESTS = "--test has nothing to run: the chart has no test hook that is not skipped";
 
     /** Returns the revision that was judged. */
@@ -83,13 +80,14 @@ public record Wait(
     }
 
     private void track(Changes plan, int revision) {
-Plan checking = planner.checks(plan, Operation.RunChecks.Timing.ONCE_READY);
-new PortForwardAccess(context.cluster()).require(checking, context.events());
+        Plan checking = planner.checks(plan, Operation.RunChecks.Timing.ONCE_READY);
+        new PortForwardAccess(context.cluster()).require(checking, context.events());
         try (Tracker tracker = new Tracker(
-                context,
-                options.tracking(),
-                Lists.map(plan.changes(), ObjectChange::desired),
-                Executor.lastGood(plan.changes(), plan.objects())); PlanChecks checks = new PlanChecks(executor, checking, tracker, revision)) {
+                        context,
+                        options.tracking(),
+                        Lists.map(plan.changes(), ObjectChange::desired),
+                        Executor.lastGood(plan.changes(), plan.objects()));
+                PlanChecks checks = new PlanChecks(executor, checking, tracker, revision)) {
             plan.changes().forEach(change -> tracker.expect(change.resource(), change.id()));
             tracker.awaitCacheSync();
             plan.changes()
@@ -99,7 +97,7 @@ new PortForwardAccess(context.cluster()).require(checking, context.events());
             ReadinessWaiter waiter = new ReadinessWaiter(tracker, blocked -> {});
             waiter.awaitAll(options.planning()::awaits);
             checking.all(Operation.RunChecks.class).forEach(checks::run);
-checks.during(() -> waiter.observe(options.planning()::awaits));
+            checks.during(() -> waiter.observe(options.planning()::awaits));
         }
     }
 

@@ -1,11 +1,10 @@
 package deploy.cli;
 
-import java.time.Duration;
-
 import deploy.action.Upgrade;
 import deploy.helm.HelmArgument.Use;
 import deploy.release.Revision;
 import deploy.util.DeployException;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,9 +31,12 @@ final class ChartFlags {
             description = "Undo a failure: roll back, or uninstall a first install")
     boolean atomic;
 
-@Option(names = "--canary", paramLabel = "DURATION", description = "First run one pod of each changed Deployment for this long, with no traffic")
-@Variable("DEPLOY_CANARY")
-Duration canary = Duration.ZERO;
+    @Option(
+            names = "--canary",
+            paramLabel = "DURATION",
+            description = "First run one pod of each changed Deployment for this long, with no traffic")
+    @Variable("DEPLOY_CANARY")
+    Duration canary = Duration.ZERO;
 
     @Option(names = "--take-ownership", description = "Adopt objects that belong to no release, or to another")
     boolean takeOwnership;

@@ -1,10 +1,9 @@
 package deploy.cli;
 
-import deploy.policy.Check;
-
 import deploy.cli.DryRunFlag.DryRunMode;
 import deploy.cli.RunFlags.Allowance;
 import deploy.cli.RunFlags.WaitMode;
+import deploy.policy.Check;
 import deploy.policy.Match;
 import deploy.policy.Scalars;
 import deploy.policy.Skips;
@@ -36,7 +35,9 @@ final class Converters {
             GoDuration::parse,
             Match.class,
             Skips::parse,
-            Check.class, Check::parse, Allowance.class,
+            Check.class,
+            Check::parse,
+            Allowance.class,
             text -> new Allowance(Tolerance.parseAllowance(text)),
             WaitMode.class,
             Converters::waitMode,

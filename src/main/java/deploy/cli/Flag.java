@@ -32,12 +32,13 @@ record Flag(OptionSpec option) {
     }
 
     /** The values in the text of the flag's variable. */
-List<String> valuesIn(String text) {
-    boolean splits = isList() && annotation(Variable.class).filter(Variable::isWhole).isEmpty();
-    return splits ? List.of(text.split(",")) : List.of(text);
-}
+    List<String> valuesIn(String text) {
+        boolean splits =
+                isList() && annotation(Variable.class).filter(Variable::isWhole).isEmpty();
+        return splits ? List.of(text.split(",")) : List.of(text);
+    }
 
-boolean isOurOwn() {
+    boolean isOurOwn() {
         return variable().filter(name -> name.startsWith("DEPLOY_")).isPresent();
     }
 

@@ -53,7 +53,7 @@ final class ReleaseWiring {
     private final RunContext context;
     private final RunOptions options;
     private final Commands commands;
-    
+
     private final Planner planner;
     private final PlanChecker checker;
     private final Executor executor;
@@ -72,7 +72,8 @@ final class ReleaseWiring {
         ReleaseStore store = new ReleaseStore(context, storage.driver(), id, webhooks::explain);
         DeletionGuard guard = new DeletionGuard(context, id);
         RunOrder order = new RunOrder(context.now());
-        ChangePlanner changePlanner = new ChangePlanner(context, store, options.planning().writing());
+        ChangePlanner changePlanner =
+                new ChangePlanner(context, store, options.planning().writing());
         planner = new Planner(context, id, options.planning(), changePlanner, guard);
         checker = new PlanChecker(context, options.planning(), guard);
         executor = new Executor(context, options.planning(), options.tracking(), guard, webhooks);

@@ -1,7 +1,5 @@
 package deploy.cli;
 
-import deploy.policy.CheckOptions;
-
 import deploy.action.RunOptions;
 import deploy.action.RunOptions.OnFailure;
 import deploy.argo.RolloutRule;
@@ -10,6 +8,7 @@ import deploy.helm.HelmArgument.Use;
 import deploy.plan.PlanOptions;
 import deploy.plan.PlanOptions.Waiting;
 import deploy.plan.fields.WriteMode;
+import deploy.policy.CheckOptions;
 import deploy.policy.Match;
 import deploy.policy.Policy;
 import deploy.policy.PolicyFile;
@@ -60,7 +59,7 @@ final class RunFlags {
     final VerdictFlags verdict = new VerdictFlags();
     final TrackingFlags tracking = new TrackingFlags();
     final CheckFlags checking = new CheckFlags();
-final OperationFlags operation = new OperationFlags();
+    final OperationFlags operation = new OperationFlags();
     final ApplyFlags apply = new ApplyFlags();
     final UpdateFlags update = new UpdateFlags();
     private @Nullable PolicyFile policyFile;
@@ -238,15 +237,20 @@ final OperationFlags operation = new OperationFlags();
         boolean atomic = invocation.command() instanceof ChartCommand command && command.chart.atomic;
         boolean onlyWaits = invocation.command() instanceof WaitCommand;
         Helm helm = invocation.helm();
-Policy policy = policy(release, invocation);
-// An uninstall shares the policy file, and has no use for its checks.
-CheckOptions checks = invocation.command() instanceof UninstallCommand ? CheckOptions.NONE : checking.checks(policy.file(), invocation);
+        Policy policy = policy(release, invocation);
+        // An uninstall shares the policy file, and has no use for its checks.
+        CheckOptions checks = invocation.command() instanceof UninstallCommand
+                ? CheckOptions.NONE
+                : checking.checks(policy.file(), invocation);
         Waiting waiting = atomic || onlyWaits
                 ? Waiting.ASKED_FOR
                 : switch (operation.wait) {
                     case DEFAULT -> Waiting.BY_DEFAULT;
                     case WATCHER, LEGACY -> Waiting.ASKED_FOR;
-                    case HOOK_ONLY -> tracking.test || !checks.all().isEmpty() || !tracking.observe.isZero() ? Waiting.BY_DEFAULT : Waiting.NONE;
+                    case HOOK_ONLY ->
+                        tracking.test || !checks.all().isEmpty() || !tracking.observe.isZero()
+                                ? Waiting.BY_DEFAULT
+                                : Waiting.NONE;
                 };
         OnFailure unlessAtomic = update.cleanupOnFail ? OnFailure.CLEAN_UP : OnFailure.LEAVE;
         Map<GroupKind, WorkloadRule> customWorkloads = Map.of(RolloutRule.KIND, new RolloutRule());
@@ -258,7 +262,8 @@ CheckOptions checks = invocation.command() instanceof UninstallCommand ? CheckOp
                 customWorkloads);
         WriteMode writing = new WriteMode(apply.force, !apply.forceConflicts);
         return new RunOptions(
-                new PlanOptions(waiting, tracking.waitForJobs, !operation.noHooks, update.recreatePods, writing, checks),
+                new PlanOptions(
+                        waiting, tracking.waitForJobs, !operation.noHooks, update.recreatePods, writing, checks),
                 tracking.test,
                 atomic ? OnFailure.ROLL_BACK : unlessAtomic,
                 operation.description,
@@ -268,7 +273,7 @@ CheckOptions checks = invocation.command() instanceof UninstallCommand ? CheckOp
 
     /** What a variable names is shared by a whole pipeline. */
     private Policy policy(String release, Invocation invocation) {
-ParsedFlags flags = invocation.flags();
+        ParsedFlags flags = invocation.flags();
         Tolerance tolerance = new Tolerance(
                 verdict.allowedFailures.exits(),
                 Objects.requireNonNullElse(verdict.failureGrace, Tolerance.DEFAULT.failureGrace()),
@@ -276,7 +281,9 @@ ParsedFlags flags = invocation.flags();
                 verdict.stableFor,
                 timeout(),
                 tracking.stallTimeout,
-                tracking.observe, invocation.command() instanceof ChartCommand command ? command.chart.canary : Duration.ZERO, tracking.requireReady);
+                tracking.observe,
+                invocation.command() instanceof ChartCommand command ? command.chart.canary : Duration.ZERO,
+                tracking.requireReady);
         return new Policy(
                 tolerance,
                 new Policy.Switches(

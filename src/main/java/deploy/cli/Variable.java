@@ -11,6 +11,6 @@ import java.lang.annotation.Target;
 @interface Variable {
     String value();
 
-/** Whether the variable of a repeatable flag holds one value, which may have commas. */
-boolean isWhole() default false;
+    /** Whether the variable of a repeatable flag holds one value, which may have commas. */
+    boolean isWhole() default false;
 }

@@ -1,13 +1,13 @@
 package deploy.diagnose;
 
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.BufferedReader;
+
 import deploy.report.Events;
+import java.io.BufferedReader;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
-
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -39,15 +39,15 @@ public final class LogTail {
     private int frames;
 
     /** Reads a program's output to its end, or until the stream breaks. */
-public void addAll(InputStream output, Events events) {
-    try (Reader text = new BufferedReader(new InputStreamReader(output, UTF_8))) {
-        new LogLines(events).read(text, this::add);
-    } catch (IOException e) {
-        add(LogReader.INCOMPLETE);
+    public void addAll(InputStream output, Events events) {
+        try (Reader text = new BufferedReader(new InputStreamReader(output, UTF_8))) {
+            new LogLines(events).read(text, this::add);
+        } catch (IOException e) {
+            add(LogReader.INCOMPLETE);
+        }
     }
-}
 
-synchronized void add(String line) {
+    synchronized void add(String line) {
         // Go leaves an empty line between the traces of its goroutines.
         boolean isFrame = FRAME.matcher(line).matches() || (line.isBlank() && frames > FRAMES_KEPT);
         frames = isFrame ? frames + 1 : 0;

@@ -130,7 +130,7 @@ public final class PodLogs implements AutoCloseable {
      * earlier run cleared away, so the other run is tried too, and then what was shown before the pod was deleted.
      */
     public List<String> lastLines(KubeObject pod, String container, boolean previousRun, LogFilter filter) {
-ContainerId id = new ContainerId(pod.uid(), container);
+        ContainerId id = new ContainerId(pod.uid(), container);
         return read(pod, container, previousRun, filter)
                 .or(() -> read(pod, container, !previousRun, filter))
                 .or(() -> Lists.last(

@@ -76,8 +76,9 @@ final class Applier {
         all = steps;
         List<Write> left = new ArrayList<>(steps);
         Set<ObjectId> applied = new HashSet<>(Lists.map(earlier, Applier::id));
-        Set<ObjectId> ready = new HashSet<>(Lists.map(Lists.filter(earlier, step -> step.change().policy().skip()), Applier::id));
-while (!left.isEmpty()) {
+        Set<ObjectId> ready = new HashSet<>(
+                Lists.map(Lists.filter(earlier, step -> step.change().policy().skip()), Applier::id));
+        while (!left.isEmpty()) {
             List<Write> wave =
                     Lists.filter(left, step -> plan.ordering().allows(id(step), applied::contains, ready::contains));
             if (wave.isEmpty()) {

@@ -1,8 +1,8 @@
 package deploy.execute;
 
-import java.util.Map;
-import deploy.model.ObjectId;
 import deploy.health.UnhealthyException;
+import deploy.model.ObjectId;
+import java.util.Map;
 
 /** A canary has failed, so no workload that was running has been changed. */
 public final class CanaryException extends UnhealthyException {

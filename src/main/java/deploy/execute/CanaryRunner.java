@@ -1,48 +1,48 @@
 package deploy.execute;
 
-import deploy.plan.Operation.Write;
-import deploy.readiness.TrackedResource.Origin;
-import deploy.readiness.TrackedResource.LastGood;
-import deploy.plan.delete.DeletionDecision.Permit;
+import deploy.health.Checker;
+import deploy.health.DueCheck;
+import deploy.health.UnhealthyException;
 import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
-import deploy.plan.Canary;
-import deploy.plan.canary.CanaryPlanner;
-import deploy.health.Checker;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import deploy.model.Condition;
-import deploy.util.DeployException;
-import deploy.health.DueCheck;
-import java.time.Duration;
-import java.util.function.Function;
-import java.util.HashSet;
-import java.time.Instant;
-import deploy.model.KubeObject;
-import java.util.LinkedHashMap;
-import java.util.List;
-import deploy.util.Lists;
-import java.util.Map;
-import deploy.model.ObjectId;
-import java.util.Objects;
-import deploy.plan.Operation;
-import java.util.Optional;
-import deploy.util.Parallel;
-import deploy.plan.Plan;
-import java.util.function.Predicate;
-import deploy.plan.delete.PruneCandidate;
-import deploy.release.lock.ReleaseLock;
-import deploy.track.ReleasePods;
 import deploy.kube.RunContext;
-import java.util.Set;
-import deploy.util.StopSignal;
-import java.util.stream.Stream;
+import deploy.model.Condition;
+import deploy.model.KubeObject;
+import deploy.model.ObjectId;
+import deploy.plan.Canary;
+import deploy.plan.Operation;
+import deploy.plan.Operation.Write;
+import deploy.plan.Plan;
+import deploy.plan.canary.CanaryPlanner;
+import deploy.plan.delete.DeletionDecision.Permit;
+import deploy.plan.delete.PruneCandidate;
 import deploy.policy.Tolerance;
 import deploy.readiness.TrackedResource;
+import deploy.readiness.TrackedResource.LastGood;
+import deploy.readiness.TrackedResource.Origin;
+import deploy.release.lock.ReleaseLock;
+import deploy.track.ReleasePods;
 import deploy.track.Tracker;
-import deploy.health.UnhealthyException;
+import deploy.util.DeployException;
+import deploy.util.Lists;
+import deploy.util.Parallel;
+import deploy.util.StopSignal;
 import deploy.util.Words;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Starts the canaries side by side, judges them, and deletes them whatever the verdict.
@@ -56,15 +56,23 @@ record CanaryRunner(Executor executor, Plan plan, Tracker release) {
 
     void run(List<Canary> canaries, Checker.Options checking) {
         List<KubeObject> pods = Lists.map(canaries, Canary::pod);
-        List<KubeObject> copies = Lists.map(Lists.groups(Lists.flatMap(canaries, Canary::copies), KubeObject::id), same -> same.get(0));
-        Map<ObjectId, Canary> byPod = canaries.stream().collect(Collectors.toMap(canary -> canary.pod().id(), canary -> canary));
+        List<KubeObject> copies =
+                Lists.map(Lists.groups(Lists.flatMap(canaries, Canary::copies), KubeObject::id), same -> same.get(0));
+        Map<ObjectId, Canary> byPod = canaries.stream()
+                .collect(Collectors.toMap(canary -> canary.pod().id(), canary -> canary));
         canaries.forEach(canary -> context().events().step(canary.pod().id() + " " + canary.description()));
         try (Tracker tracker = new Tracker(context(), executor.tracking(), pods, id -> LastGood.DIFFERENT);
                 Checker checker = checker(tracker, byPod, checking)) {
             pods.forEach(pod -> tracker.expect(ApiResource.PODS, pod.id()));
             tracker.awaitCacheSync();
             Parallel.each(copies, this::create);
-            List<TrackedResource> started = Parallel.map(canaries, canary -> new TrackedResource(ApiResource.PODS, create(canary.pod()), Origin.CREATED, canary.policy().forCanary()));
+            List<TrackedResource> started = Parallel.map(
+                    canaries,
+                    canary -> new TrackedResource(
+                            ApiResource.PODS,
+                            create(canary.pod()),
+                            Origin.CREATED,
+                            canary.policy().forCanary()));
             started.forEach(tracker::add);
             tracker.addBystanders(release.unsettled());
             judge(tracker, checker);
@@ -80,34 +88,44 @@ record CanaryRunner(Executor executor, Plan plan, Tracker release) {
     private void judge(Tracker tracker, Checker checker) {
         ReadinessWaiter waiter = new ReadinessWaiter(tracker, blocked -> {});
         Set<ObjectId> withoutRoom = new HashSet<>();
-Instant began = context().now();
-tracker.whileWaiting(() -> {
-    checker.repeatOnNewPods();
-    tracker.pods().pods().stream().filter(each -> isKeptApart(each, began) && withoutRoom.add(each.pod().id())).forEach(each -> context().events()
-            .warn(each.pod().id() + " is given up: anti-affinity lets it run on no node beside the old pods"));
-});
-Predicate<TrackedResource> awaited = each -> !withoutRoom.contains(each.id());
-waiter.awaitAll(awaited);
-waiter.observe(awaited);
-checker.finishOnNewPods();
-}
+        Instant began = context().now();
+        tracker.whileWaiting(() -> {
+            checker.repeatOnNewPods();
+            tracker.pods().pods().stream()
+                    .filter(each -> isKeptApart(each, began)
+                            && withoutRoom.add(each.pod().id()))
+                    .forEach(each -> context()
+                            .events()
+                            .warn(each.pod().id()
+                                    + " is given up: anti-affinity lets it run on no node beside the old pods"));
+        });
+        Predicate<TrackedResource> awaited = each -> !withoutRoom.contains(each.id());
+        waiter.awaitAll(awaited);
+        waiter.observe(awaited);
+        checker.finishOnNewPods();
+    }
 
-/** The rollout itself makes room by stopping an old pod first, which a canary must not do. */
-private boolean isKeptApart(ReleasePods.Member canary, Instant began) {
-    Condition scheduled = canary.pod().condition("PodScheduled");
-    Tolerance tolerance = canary.workload().policy().tolerance();
-    Duration patience = Collections.min(List.of(tolerance.failureGrace(), tolerance.timeout().dividedBy(2)));
-    return scheduled.isFalse() && scheduled.message().contains("anti-affinity") && context().now().isAfter(began.plus(patience));
-}
+    /** The rollout itself makes room by stopping an old pod first, which a canary must not do. */
+    private boolean isKeptApart(ReleasePods.Member canary, Instant began) {
+        Condition scheduled = canary.pod().condition("PodScheduled");
+        Tolerance tolerance = canary.workload().policy().tolerance();
+        Duration patience = Collections.min(
+                List.of(tolerance.failureGrace(), tolerance.timeout().dividedBy(2)));
+        return scheduled.isFalse()
+                && scheduled.message().contains("anti-affinity")
+                && context().now().isAfter(began.plus(patience));
+    }
 
     private Checker checker(Tracker tracker, Map<ObjectId, Canary> byPod, Checker.Options options) {
         List<DueCheck> checks = Lists.flatMap(plan.all(Operation.RunChecks.class), Operation.RunChecks::checks);
-        Function<KubeObject, Map<String, String>> labels = pod -> Objects.requireNonNull(byPod.get(pod.id())).labels();
+        Function<KubeObject, Map<String, String>> labels =
+                pod -> Objects.requireNonNull(byPod.get(pod.id())).labels();
         return new Checker(context(), checks, options, () -> tracker.pods().beside(release.pods()), labels);
     }
 
     private CanaryException failure(DeployException cause, Map<ObjectId, Canary> byPod) {
-        Map<ObjectId, ObjectId> failed = new LinkedHashMap<>(cause instanceof UnhealthyException check ? check.workloads() : Map.of());
+        Map<ObjectId, ObjectId> failed =
+                new LinkedHashMap<>(cause instanceof UnhealthyException check ? check.workloads() : Map.of());
         if (cause instanceof NotReadyException notReady) {
             notReady.verdict().findings().forEach(finding -> failed.put(finding.id(), finding.id()));
         }
@@ -120,12 +138,16 @@ private boolean isKeptApart(ReleasePods.Member canary, Instant began) {
     private void warnOfLaterChanges(Collection<ObjectId> failed) {
         List<ObjectId> later = plan.operations().stream()
                 .dropWhile(operation -> !(operation instanceof Operation.RunCanaries))
-                .flatMap(operation -> operation instanceof Write write && CanaryPlanner.changesContent(write) ? Stream.of(write.change().id()) : Stream.empty())
+                .flatMap(operation -> operation instanceof Write write && CanaryPlanner.changesContent(write)
+                        ? Stream.of(write.change().id())
+                        : Stream.empty())
                 .filter(id -> !failed.contains(id) && !id.is("ConfigMap") && !id.is("Secret"))
                 .toList();
         if (!failed.isEmpty() && !later.isEmpty()) {
-            context().events().warn("the canary ran before the changes to " + Words.some(later) + ". If it needs them, give "
-                    + Words.some(Set.copyOf(failed)) + " `canary: 0` in the policy");
+            context()
+                    .events()
+                    .warn("the canary ran before the changes to " + Words.some(later) + ". If it needs them, give "
+                            + Words.some(Set.copyOf(failed)) + " `canary: 0` in the policy");
         }
     }
 
@@ -136,7 +158,8 @@ private boolean isKeptApart(ReleasePods.Member canary, Instant began) {
             try {
                 return context().cluster().writer().create(resource(object), object);
             } catch (ApiException e) {
-                Optional<KubeObject> made = e.isConflict() ? own(object, context()).map(Permit::live) : Optional.empty();
+                Optional<KubeObject> made =
+                        e.isConflict() ? own(object, context()).map(Permit::live) : Optional.empty();
                 if (made.isPresent()) {
                     return made.get();
                 }
@@ -149,29 +172,36 @@ private boolean isKeptApart(ReleasePods.Member canary, Instant began) {
     }
 
     private void remove(List<KubeObject> objects) {
-RunContext patient = context().ignoringSignals();
-Parallel.each(objects, object -> orWarn(object.id(), () -> own(object, patient).ifPresent(new Deleter(patient)::deleteUnreported)));
-}
-
-void removeLeftovers(List<Permit> permits) {
-    context().events().step("Deleting what an earlier canary left: " + Words.some(Lists.map(permits, Permit::id)));
-    Parallel.each(permits, permit -> orWarn(permit.id(), () -> new Deleter(context()).delete(permit)));
-}
-
-/** A canary that stays gets no traffic and has a deadline, so it fails no run. */
-private void orWarn(ObjectId id, Runnable deletion) {
-    try {
-        deletion.run();
-    } catch (ApiException e) {
-        context().events().warn("could not delete " + id + ": " + e.getMessage());
+        RunContext patient = context().ignoringSignals();
+        Parallel.each(
+                objects,
+                object -> orWarn(
+                        object.id(), () -> own(object, patient).ifPresent(new Deleter(patient)::deleteUnreported)));
     }
-}
+
+    void removeLeftovers(List<Permit> permits) {
+        context().events().step("Deleting what an earlier canary left: " + Words.some(Lists.map(permits, Permit::id)));
+        Parallel.each(permits, permit -> orWarn(permit.id(), () -> new Deleter(context()).delete(permit)));
+    }
+
+    /** A canary that stays gets no traffic and has a deadline, so it fails no run. */
+    private void orWarn(ObjectId id, Runnable deletion) {
+        try {
+            deletion.run();
+        } catch (ApiException e) {
+            context().events().warn("could not delete " + id + ": " + e.getMessage());
+        }
+    }
 
     private Optional<Permit> own(KubeObject object, RunContext through) {
-        return through.cluster().get(resource(object), object.id()).flatMap(live -> executor.guard().removeCanary(new PruneCandidate(resource(object), live)));
+        return through.cluster()
+                .get(resource(object), object.id())
+                .flatMap(live -> executor.guard().removeCanary(new PruneCandidate(resource(object), live)));
     }
 
     private static ApiResource resource(KubeObject object) {
-        return object.is("Pod") ? ApiResource.PODS : object.is("Secret") ? ApiResource.SECRETS : ApiResource.CONFIG_MAPS;
+        return object.is("Pod")
+                ? ApiResource.PODS
+                : object.is("Secret") ? ApiResource.SECRETS : ApiResource.CONFIG_MAPS;
     }
 }

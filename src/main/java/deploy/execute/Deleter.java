@@ -33,13 +33,13 @@ record Deleter(RunContext context) {
             detach(permit);
         }
         deleteUnreported(permit);
-context.events().emit(new Event.Deleted(permit.id()));
-}
+        context.events().emit(new Event.Deleted(permit.id()));
+    }
 
-/** For what the run itself has made for a while, such as a canary. */
-void deleteUnreported(Permit permit) {
-    context.cluster().writer().delete(permit.object().resource(), permit.live(), permit.cascade());
-}
+    /** For what the run itself has made for a while, such as a canary. */
+    void deleteUnreported(Permit permit) {
+        context.cluster().writer().delete(permit.object().resource(), permit.live(), permit.cascade());
+    }
 
     /**
      * The policy changes first, or the controller would put its owner references back. Each write is safe by itself, so

@@ -51,8 +51,8 @@ final class Execution {
     private final Unblocker unblocker;
     private final ReadinessWaiter waiter;
     private final PlanChecks checks;
-private final List<Write> written = new ArrayList<>();
-private final Map<ObjectId, String> refused = new LinkedHashMap<>();
+    private final List<Write> written = new ArrayList<>();
+    private final Map<ObjectId, String> refused = new LinkedHashMap<>();
     private final List<TrackedResource> hookObjects = new ArrayList<>();
     private Stage stage = Stage.REFUSED;
     private boolean changedCluster;
@@ -69,12 +69,17 @@ private final Map<ObjectId, String> refused = new LinkedHashMap<>();
         this.serving = new ServingWorkloads(context, pruner, plan);
         this.unblocker = new Unblocker(executor, plan, pruner);
         this.waiter = new ReadinessWaiter(tracker, blocked -> unblocker.unblock(blocked, tracker));
-this.checks = new PlanChecks(executor, plan, tracker, record.map(each -> each.release().revision()).orElse(0));
+        this.checks = new PlanChecks(
+                executor,
+                plan,
+                tracker,
+                record.map(each -> each.release().revision()).orElse(0));
     }
 
     ExecutionResult run() {
         Optional<DeployException> failure = Optional.empty();
-        try (ServingWorkloads unused = serving; PlanChecks alsoUnused = checks) {
+        try (ServingWorkloads unused = serving;
+                PlanChecks alsoUnused = checks) {
             batches().forEach(this::perform);
         } catch (RuntimeException | VirtualMachineError thrown) {
             failure = Optional.of(DeployException.of(thrown));
@@ -103,14 +108,14 @@ this.checks = new PlanChecks(executor, plan, tracker, record.map(each -> each.re
         } else if (operation instanceof Write) {
             beginApply();
             List<Write> writes = plan.with(batch).all(Write.class);
-refuse(new Applier(executor, plan, record.orElseThrow(), waiter).apply(writes, written));
-written.addAll(writes);
-} else if (operation instanceof Operation.RunCanaries canaries) {
-new CanaryRunner(executor, plan, tracker).run(canaries.canaries(), checks.options());
-} else if (operation instanceof Operation.RemoveCanaries leftovers) {
-new CanaryRunner(executor, plan, tracker).removeLeftovers(leftovers.permits());
-} else if (operation instanceof Operation.RunChecks run) {
-lateFailure = checks.run(run).or(() -> lateFailure);
+            refuse(new Applier(executor, plan, record.orElseThrow(), waiter).apply(writes, written));
+            written.addAll(writes);
+        } else if (operation instanceof Operation.RunCanaries canaries) {
+            new CanaryRunner(executor, plan, tracker).run(canaries.canaries(), checks.options());
+        } else if (operation instanceof Operation.RemoveCanaries leftovers) {
+            new CanaryRunner(executor, plan, tracker).removeLeftovers(leftovers.permits());
+        } else if (operation instanceof Operation.RunChecks run) {
+            lateFailure = checks.run(run).or(() -> lateFailure);
         } else if (operation instanceof RestoreAdopted restore) {
             beginApply();
             refuse(new AdoptedObjects(executor).giveBack(restore));

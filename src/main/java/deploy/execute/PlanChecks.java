@@ -1,18 +1,18 @@
 package deploy.execute;
 
-import deploy.plan.Operation.RunChecks;
 import deploy.health.Checker;
+import deploy.health.UnhealthyException;
+import deploy.kube.RunContext;
+import deploy.model.KubeObject;
+import deploy.plan.Operation.RunChecks;
+import deploy.plan.Plan;
+import deploy.release.ReleaseId;
+import deploy.track.Tracker;
 import deploy.util.DeployException;
 import java.time.Duration;
 import java.time.Instant;
-import deploy.model.KubeObject;
 import java.util.Map;
 import java.util.Optional;
-import deploy.plan.Plan;
-import deploy.release.ReleaseId;
-import deploy.kube.RunContext;
-import deploy.track.Tracker;
-import deploy.health.UnhealthyException;
 
 /** Ties a plan's checks to its waits: new pods are asked during the rollout, and everything again during --observe. */
 public final class PlanChecks implements AutoCloseable {
@@ -25,11 +25,22 @@ public final class PlanChecks implements AutoCloseable {
     public PlanChecks(Executor executor, Plan plan, Tracker tracker, int revision) {
         Optional<RunChecks> run = plan.all(RunChecks.class).stream().findFirst();
         ReleaseId release = executor.guard().id();
-        Map<String, String> variables = Map.of("DEPLOY_RELEASE", release.name(), "DEPLOY_NAMESPACE", release.namespace(), "DEPLOY_REVISION", String.valueOf(revision));
+        Map<String, String> variables = Map.of(
+                "DEPLOY_RELEASE",
+                release.name(),
+                "DEPLOY_NAMESPACE",
+                release.namespace(),
+                "DEPLOY_REVISION",
+                String.valueOf(revision));
         this.executor = executor;
         this.tracker = tracker;
-        this.options = new Checker.Options(executor.options().checks(), plan.objects().policy(), variables, run.filter(RunChecks::failsTheRun).isPresent());
-        this.checker = run.map(each -> new Checker(executor.context(), each.checks(), options, tracker::pods, KubeObject::labels));
+        this.options = new Checker.Options(
+                executor.options().checks(),
+                plan.objects().policy(),
+                variables,
+                run.filter(RunChecks::failsTheRun).isPresent());
+        this.checker = run.map(
+                each -> new Checker(executor.context(), each.checks(), options, tracker::pods, KubeObject::labels));
         if (run.filter(each -> each.timing() == RunChecks.Timing.DURING_ROLLOUT).isPresent()) {
             tracker.whileWaiting(checker.orElseThrow()::askNewPods);
         }

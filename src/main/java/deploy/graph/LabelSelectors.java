@@ -1,8 +1,8 @@
 package deploy.graph;
 
 import deploy.util.Json;
-import tools.jackson.databind.JsonNode;
 import java.util.Map;
+import tools.jackson.databind.JsonNode;
 
 /** Evaluates a metav1.LabelSelector. */
 public final class LabelSelectors {
@@ -10,7 +10,8 @@ public final class LabelSelectors {
 
     /** An empty selector matches everything. */
     public static boolean matches(JsonNode selector, Map<String, String> labels) {
-        return labels.entrySet().containsAll(Json.strings(selector, "/matchLabels").entrySet())
+        return labels.entrySet()
+                        .containsAll(Json.strings(selector, "/matchLabels").entrySet())
                 && Json.items(selector, "/matchExpressions").stream().allMatch(each -> holds(each, labels));
     }
 

@@ -1,12 +1,12 @@
 package deploy.health;
 
-import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
+import deploy.util.Parallel;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import deploy.util.Parallel;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** The tries of one check on one target. A failure counts only once several tries in a row have had it. */
@@ -44,17 +44,18 @@ final class Attempts {
     }
 
     /** Forgets the failures of a target that has never passed, since it may need something that is still starting. */
-void excuse() {
-    if (!hasEverPassed) {
-        failures = 0;
-        failingSince = Instant.MAX;
+    void excuse() {
+        if (!hasEverPassed) {
+            failures = 0;
+            failingSince = Instant.MAX;
+        }
     }
-}
 
     /** @param grace how long a target that may still be starting has for its first answer */
     boolean hasFailed(Target target, Duration grace, Instant now) {
         boolean starting = last.kind() == Answer.Kind.UNAVAILABLE && !hasEverPassed && target.mayStillStart();
-        return last.kind() == Answer.Kind.FINAL || (failures >= TRIES && !(starting && now.isBefore(failingSince.plus(grace))));
+        return last.kind() == Answer.Kind.FINAL
+                || (failures >= TRIES && !(starting && now.isBefore(failingSince.plus(grace))));
     }
 
     boolean passes() {

@@ -1,18 +1,18 @@
 package deploy.health;
 
-import java.time.Duration;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.time.Instant;
+import deploy.kube.RunContext;
 import deploy.model.KubeObject;
-import java.util.List;
-import deploy.util.Lists;
-import java.util.Map;
 import deploy.model.ObjectId;
-import java.util.Optional;
 import deploy.readiness.PodPhase;
 import deploy.track.ReleasePods;
-import deploy.kube.RunContext;
+import deploy.util.Lists;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** Chooses what each check asks. */
 final class CheckTargets {
@@ -33,10 +33,11 @@ final class CheckTargets {
     /** The ready pods of the new revision that this run has brought. */
     List<Target> newPods(DueCheck check, ReleasePods release) {
         return check.backend().stream()
-                .flatMap(backend -> release.pods().stream().filter(each -> each.isNew()
-                        && PodPhase.serves(each.pod())
-                        && backend.selects(each.pod().namespace(), labels.apply(each.pod()))
-                        && backend.portOf(each.pod()).isPresent()))
+                .flatMap(backend -> release.pods().stream()
+                        .filter(each -> each.isNew()
+                                && PodPhase.serves(each.pod())
+                                && backend.selects(each.pod().namespace(), labels.apply(each.pod()))
+                                && backend.portOf(each.pod()).isPresent()))
                 .map(each -> new Target(check, Optional.of(each.pod()), Optional.of(each.workload())))
                 .toList();
     }
@@ -54,8 +55,11 @@ final class CheckTargets {
         release.pods().forEach(member -> members.put(member.pod().uid(), member));
         Function<KubeObject, Optional<ReleasePods.Member>> member = pod -> Optional.ofNullable(members.get(pod.uid()));
         List<KubeObject> pods = servingPods(check.id(), check.backend().get());
-        List<KubeObject> current = Lists.filter(pods, pod -> member.apply(pod).filter(ReleasePods.Member::isOld).isEmpty());
-        return Lists.map(current.isEmpty() ? pods : current, pod -> new Target(check, Optional.of(pod), member.apply(pod).map(ReleasePods.Member::workload)));
+        List<KubeObject> current = Lists.filter(
+                pods, pod -> member.apply(pod).filter(ReleasePods.Member::isOld).isEmpty());
+        return Lists.map(
+                current.isEmpty() ? pods : current,
+                pod -> new Target(check, Optional.of(pod), member.apply(pod).map(ReleasePods.Member::workload)));
     }
 
     private List<KubeObject> servingPods(ObjectId check, ServiceBackend backend) {

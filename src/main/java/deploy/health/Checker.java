@@ -1,28 +1,28 @@
 package deploy.health;
 
-import java.util.ArrayList;
-import java.util.function.BiFunction;
+import deploy.diagnose.PodSecrets;
+import deploy.kube.RunContext;
+import deploy.model.KubeObject;
 import deploy.policy.Check;
 import deploy.policy.CheckOptions;
-import java.util.Collections;
-import java.time.Duration;
+import deploy.policy.Policy;
 import deploy.report.Event;
-import java.util.function.Function;
-import java.util.HashMap;
+import deploy.track.ReleasePods;
+import deploy.util.Lists;
+import deploy.util.StopSignal;
+import deploy.util.Words;
+import java.time.Duration;
 import java.time.Instant;
-import deploy.model.KubeObject;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import deploy.util.Lists;
 import java.util.Map;
 import java.util.Optional;
-import deploy.diagnose.PodSecrets;
-import deploy.policy.Policy;
-import deploy.track.ReleasePods;
-import deploy.kube.RunContext;
-import deploy.util.StopSignal;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import deploy.util.Words;
 
 /** Runs a plan's checks. The requests and commands run in the background, and one thread polls for their answers. */
 public final class Checker implements AutoCloseable {
@@ -46,7 +46,12 @@ public final class Checker implements AutoCloseable {
     private Instant nextPoll = Instant.MIN;
 
     /** @param labels gives the labels by which a Service is taken to select a pod */
-    public Checker(RunContext context, List<DueCheck> checks, Options options, Supplier<ReleasePods> release, Function<KubeObject, Map<String, String>> labels) {
+    public Checker(
+            RunContext context,
+            List<DueCheck> checks,
+            Options options,
+            Supplier<ReleasePods> release,
+            Function<KubeObject, Map<String, String>> labels) {
         this.context = context;
         this.checks = checks;
         this.options = options;
@@ -83,7 +88,8 @@ public final class Checker implements AutoCloseable {
         context.events().step("Running " + Words.some(Lists.map(checks, DueCheck::id)));
         Instant began = context.now();
         Map<DueCheck, List<Target>> passed = settle(targets::all, true);
-        passed.forEach((check, asked) -> reporter.passed(check, check.backend().isPresent() ? asked.size() : 0, Duration.between(began, context.now())));
+        passed.forEach((check, asked) -> reporter.passed(
+                check, check.backend().isPresent() ? asked.size() : 0, Duration.between(began, context.now())));
     }
 
     /** Ends an observation: waits for the tries under way, and until each failure has been confirmed or has gone. */
@@ -96,7 +102,8 @@ public final class Checker implements AutoCloseable {
         settle(targets::newPods, false);
     }
 
-    private Map<DueCheck, List<Target>> settle(BiFunction<DueCheck, ReleasePods, List<Target>> chosen, boolean needsPods) {
+    private Map<DueCheck, List<Target>> settle(
+            BiFunction<DueCheck, ReleasePods, List<Target>> chosen, boolean needsPods) {
         Instant began = context.now();
         try {
             while (true) {
@@ -104,7 +111,10 @@ public final class Checker implements AutoCloseable {
                 Map<DueCheck, List<Target>> asked = new LinkedHashMap<>();
                 checks.forEach(check -> asked.put(check, chosen.apply(check, pods)));
                 List<Target> open = advance(Lists.flatMap(asked.values(), each -> each), pods, false, began);
-                List<DueCheck> withoutPods = Lists.filter(checks, check -> needsPods && asked.getOrDefault(check, List.of()).isEmpty());
+                List<DueCheck> withoutPods = Lists.filter(
+                        checks,
+                        check -> needsPods
+                                && asked.getOrDefault(check, List.of()).isEmpty());
                 if (open.isEmpty() && withoutPods.isEmpty()) {
                     return asked;
                 }
@@ -123,7 +133,11 @@ public final class Checker implements AutoCloseable {
             ServiceBackend backend = check.backend().orElseThrow();
             String why = "no ready pod behind " + backend.service() + " has the port " + backend.targetPort();
             if (waited.compareTo(Collections.min(List.of(grace(), context.timeout()))) >= 0) {
-                throw reporter.failed(new Target(check, Optional.empty(), Optional.empty()), new Answer(Answer.Kind.FINAL, why), waited, options.explains());
+                throw reporter.failed(
+                        new Target(check, Optional.empty(), Optional.empty()),
+                        new Answer(Answer.Kind.FINAL, why),
+                        waited,
+                        options.explains());
             }
             rows.add(new Event.Row(check.id(), "", why, waited));
         }
@@ -141,7 +155,8 @@ public final class Checker implements AutoCloseable {
     private List<Target> advance(List<Target> asked, ReleasePods pods, boolean repeats, Instant began) {
         Instant now = context.now();
         attempts.values().forEach(each -> each.collect(now));
-        long room = MOST_AT_ONCE - attempts.values().stream().filter(Attempts::isRunning).count();
+        long room = MOST_AT_ONCE
+                - attempts.values().stream().filter(Attempts::isRunning).count();
         for (Target target : asked) {
             Attempts tries = attemptsOf(target);
             if (target.workload().filter(own -> pods.isOtherStarting(own.id())).isPresent()) {
@@ -154,7 +169,9 @@ public final class Checker implements AutoCloseable {
                 tries.start(() -> ask(target));
             }
         }
-        return Lists.filter(asked, target -> !attemptsOf(target).passes() || attemptsOf(target).isRunning());
+        return Lists.filter(
+                asked,
+                target -> !attemptsOf(target).passes() || attemptsOf(target).isRunning());
     }
 
     private Attempts attemptsOf(Target target) {
@@ -174,11 +191,13 @@ public final class Checker implements AutoCloseable {
             return new CommandCheck(context, timeout, environment).run(command, closed);
         }
         if (check instanceof Check.OfUrl url) {
-            return new HttpCheck(context, timeout, !options.policy().switches().hideLogs()).ask(url, options.checks().environment());
+            return new HttpCheck(context, timeout, !options.policy().switches().hideLogs())
+                    .ask(url, options.checks().environment());
         }
         KubeObject pod = target.pod().orElseThrow();
         boolean showsBody = !reporter.logFilter(target).skip() && new PodSecrets(context).redact(pod);
-        return new HttpCheck(context, timeout, showsBody).ask((Check.OfService) check, target.check().backend().orElseThrow(), pod);
+        return new HttpCheck(context, timeout, showsBody)
+                .ask((Check.OfService) check, target.check().backend().orElseThrow(), pod);
     }
 
     /** Ends the commands that still run. */

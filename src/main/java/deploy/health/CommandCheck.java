@@ -1,17 +1,17 @@
 package deploy.health;
 
-import java.io.IOException;
-import deploy.policy.Check;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import deploy.util.GoDuration;
-import java.time.Instant;
 import deploy.diagnose.LogTail;
-import java.util.Map;
-import java.io.OutputStream;
-import deploy.util.Parallel;
 import deploy.kube.RunContext;
+import deploy.policy.Check;
+import deploy.util.GoDuration;
+import deploy.util.Parallel;
 import deploy.util.StopSignal;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** Runs the user's command once. Exit code 0 passes. */
@@ -32,19 +32,24 @@ record CommandCheck(RunContext context, Duration timeout, Map<String, String> en
 
     /** @param stop ends the command early */
     Answer run(Check.OfCommand check, StopSignal stop) {
-        ProcessBuilder builder = new ProcessBuilder("/bin/sh", "-c", SUPERVISOR, "deploy", check.command()).redirectErrorStream(true);
+        ProcessBuilder builder =
+                new ProcessBuilder("/bin/sh", "-c", SUPERVISOR, "deploy", check.command()).redirectErrorStream(true);
         builder.environment().clear();
         builder.environment().putAll(environment);
         try {
             Process process = builder.start();
             LogTail tail = new LogTail();
-            CompletableFuture<Void> read = CompletableFuture.runAsync(() -> tail.addAll(process.getInputStream(), context.events()), Parallel::background);
+            CompletableFuture<Void> read = CompletableFuture.runAsync(
+                    () -> tail.addAll(process.getInputStream(), context.events()), Parallel::background);
             boolean ended = await(process, stop);
-            read.completeOnTimeout(null, LAST_OUTPUT.toMillis(), TimeUnit.MILLISECONDS).join();
+            read.completeOnTimeout(null, LAST_OUTPUT.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
             if (ended && process.exitValue() == 0) {
                 return Answer.PASSED;
             }
-            String why = ended ? "exited with code " + process.exitValue() : "did not end within " + GoDuration.format(timeout) + " (--check-timeout)";
+            String why = ended
+                    ? "exited with code " + process.exitValue()
+                    : "did not end within " + GoDuration.format(timeout) + " (--check-timeout)";
             return new Answer(Answer.Kind.FINAL, why, tail.lines());
         } catch (IOException e) {
             return new Answer(Answer.Kind.FINAL, "could not be started: " + e.getMessage());

@@ -1,7 +1,7 @@
 package deploy.health;
 
-import deploy.policy.Check;
 import deploy.model.ObjectId;
+import deploy.policy.Check;
 import java.util.Optional;
 
 /**
@@ -16,8 +16,11 @@ public record DueCheck(ObjectId id, Check check, Optional<ServiceBackend> backen
     /** What the check does, for the plan. */
     public String description() {
         if (backend.isPresent()) {
-            return "asks each new pod behind " + backend.get().service() + " at port " + backend.get().targetPort();
+            return "asks each new pod behind " + backend.get().service() + " at port "
+                    + backend.get().targetPort();
         }
-        return check instanceof Check.OfCommand ? "runs once the release is ready: " + check : "is asked once the release is ready";
+        return check instanceof Check.OfCommand
+                ? "runs once the release is ready: " + check
+                : "is asked once the release is ready";
     }
 }

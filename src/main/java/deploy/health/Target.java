@@ -1,10 +1,10 @@
 package deploy.health;
 
-import deploy.readiness.pod.Container;
 import deploy.model.KubeObject;
+import deploy.readiness.TrackedResource;
+import deploy.readiness.pod.Container;
 import deploy.util.Lists;
 import java.util.Optional;
-import deploy.readiness.TrackedResource;
 
 /**
  * What one check asks: a pod, a URL or a command.

@@ -1,16 +1,15 @@
 package deploy.health;
 
+import deploy.kube.Tunnel;
+import deploy.kube.config.UnconnectedSocketFactory;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import deploy.kube.Tunnel;
-import deploy.kube.config.UnconnectedSocketFactory;
-
-import java.net.InetAddress;
 import java.net.Proxy;
 import java.net.Socket;
 import java.net.SocketAddress;
 import javax.net.SocketFactory;
+
 /** Shows a tunnel to OkHttp as a socket, so that no port of this machine has to be opened for it. */
 final class TunnelSocket extends Socket {
     private final Tunnel tunnel;

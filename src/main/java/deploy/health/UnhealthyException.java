@@ -1,8 +1,8 @@
 package deploy.health;
 
+import deploy.model.ObjectId;
 import deploy.util.DeployException;
 import java.util.Map;
-import deploy.model.ObjectId;
 
 /** A check or a canary has failed. */
 public class UnhealthyException extends DeployException {

@@ -166,14 +166,15 @@ public record KubeClient(Api api, Consumer<KubeObject> observer) {
     }
 
     public Tunnel forward(KubeObject pod, long port) throws IOException {
-    return forward(pod.namespace(), pod.name(), port);
-}
+        return forward(pod.namespace(), pod.name(), port);
+    }
 
-public Tunnel forward(String namespace, String pod, long port) throws IOException {
-    return (Tunnel) api.stream(read(ApiResource.PODS.path(namespace, pod) + "/portforward?ports=" + port, Tunnel.PROTOCOL));
-}
+    public Tunnel forward(String namespace, String pod, long port) throws IOException {
+        return (Tunnel)
+                api.stream(read(ApiResource.PODS.path(namespace, pod) + "/portforward?ports=" + port, Tunnel.PROTOCOL));
+    }
 
-private static Request log(KubeObject pod, String container, String query) {
+    private static Request log(KubeObject pod, String container, String query) {
         return read(ApiResource.PODS.path(pod) + "/log?container=" + ApiResource.encode(container) + query, "*/*");
     }
 

@@ -1,24 +1,24 @@
 package deploy.plan;
 
+import deploy.graph.ObjectGraph;
+import deploy.health.DueCheck;
+import deploy.health.ServiceBackend;
 import deploy.kube.ApiResource;
-import java.util.ArrayList;
+import deploy.kube.RunContext;
+import deploy.model.KubeObject;
+import deploy.model.ObjectId;
+import deploy.plan.delete.ReleaseObjects;
 import deploy.policy.Check;
 import deploy.util.DeployException;
-import deploy.health.DueCheck;
+import deploy.util.StopSignal;
+import deploy.util.Words;
+import java.util.ArrayList;
 import java.util.HashSet;
-import deploy.model.KubeObject;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import deploy.graph.ObjectGraph;
-import deploy.model.ObjectId;
 import java.util.Optional;
-import deploy.plan.delete.ReleaseObjects;
-import deploy.kube.RunContext;
-import deploy.health.ServiceBackend;
 import java.util.Set;
-import deploy.util.StopSignal;
-import deploy.util.Words;
 
 /** Finds the Service and the port of each check. One that cannot be found is a fault of the plan. */
 record CheckPlanner(RunContext context, String namespace, ReleaseObjects objects) {
@@ -45,7 +45,9 @@ record CheckPlanner(RunContext context, String namespace, ReleaseObjects objects
 
     /** A name is printed as it is, so it is redacted here. */
     private ObjectId id(Check check, Set<ObjectId> taken) {
-        String name = check instanceof Check.OfCommand ? "command" : context.events().redactor().message(check.toString()).toString();
+        String name = check instanceof Check.OfCommand
+                ? "command"
+                : context.events().redactor().message(check.toString()).toString();
         ObjectId id = new ObjectId("", DueCheck.KIND, namespace, name);
         for (int number = 2; !taken.add(id); number++) {
             id = new ObjectId("", DueCheck.KIND, namespace, name + " " + number);
@@ -57,10 +59,16 @@ record CheckPlanner(RunContext context, String namespace, ReleaseObjects objects
     private KubeObject service(String name) {
         ObjectId id = new ObjectId("", "Service", namespace, name);
         ObjectGraph declared = objects.after().and(objects.hooks());
-        String known = Words.some(declared.ofKind("Service").map(KubeObject::name).toList());
+        String known =
+                Words.some(declared.ofKind("Service").map(KubeObject::name).toList());
         return declared.find(id)
-                .or(() -> declared.ofKind("Service").filter(each -> each.name().equals(name)).findFirst())
-                .or(() -> objects.before().has(id) ? Optional.empty() : context.cluster().get(ApiResource.SERVICES, id))
-                .orElseThrow(() -> new DeployException("there is no " + id + (known.isEmpty() ? "" : "; the release has " + known)));
+                .or(() -> declared.ofKind("Service")
+                        .filter(each -> each.name().equals(name))
+                        .findFirst())
+                .or(() -> objects.before().has(id)
+                        ? Optional.empty()
+                        : context.cluster().get(ApiResource.SERVICES, id))
+                .orElseThrow(() -> new DeployException(
+                        "there is no " + id + (known.isEmpty() ? "" : "; the release has " + known)));
     }
 }

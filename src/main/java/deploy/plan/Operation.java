@@ -1,7 +1,6 @@
 package deploy.plan;
 
 import deploy.health.DueCheck;
-
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
@@ -135,28 +134,28 @@ public sealed interface Operation {
     record StopScaleDown(ApiResource resource, KubeObject rollout) implements Operation {}
 
     /** Runs each canary with the checks of its Services, and deletes it. A failure ends the plan. */
-record RunCanaries(List<Canary> canaries) implements Operation {}
+    record RunCanaries(List<Canary> canaries) implements Operation {}
 
-/** Deletes the canaries that a killed run has left, and their copies of ConfigMaps and Secrets. */
-record RemoveCanaries(List<Permit> permits) implements Operation {}
+    /** Deletes the canaries that a killed run has left, and their copies of ConfigMaps and Secrets. */
+    record RemoveCanaries(List<Permit> permits) implements Operation {}
 
-/** Waits until these checks have passed. They are repeated during a later {@link Wait.Until#OBSERVED}. */
-record RunChecks(List<DueCheck> checks, Timing timing) implements Operation {
-    public enum Timing {
-        /** Each new pod is also asked during the waits before this operation, so that the first bad one fails the run. */
-        DURING_ROLLOUT,
-        /** A first install serves nobody yet and may need its post hooks, and a rollback restores all first. */
-        ONCE_READY,
-        /** A failure only keeps the undo from being called healthy. */
-        AFTER_UNDO
+    /** Waits until these checks have passed. They are repeated during a later {@link Wait.Until#OBSERVED}. */
+    record RunChecks(List<DueCheck> checks, Timing timing) implements Operation {
+        public enum Timing {
+            /** Each new pod is also asked during the waits before this operation, so that the first bad one fails the run. */
+            DURING_ROLLOUT,
+            /** A first install serves nobody yet and may need its post hooks, and a rollback restores all first. */
+            ONCE_READY,
+            /** A failure only keeps the undo from being called healthy. */
+            AFTER_UNDO
+        }
+
+        public boolean failsTheRun() {
+            return timing != Timing.AFTER_UNDO;
+        }
     }
 
-    public boolean failsTheRun() {
-        return timing != Timing.AFTER_UNDO;
-    }
-}
-
-record Wait(Until until) implements Operation {
+    record Wait(Until until) implements Operation {
         public enum Until {
             READY,
             /** The part of {@link #READY} that comes before the post hooks, as Helm 3's wait does. */

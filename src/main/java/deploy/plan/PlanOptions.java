@@ -1,8 +1,7 @@
 package deploy.plan;
 
-import deploy.policy.CheckOptions;
-
 import deploy.plan.fields.WriteMode;
+import deploy.policy.CheckOptions;
 import deploy.readiness.TrackedResource;
 
 /**
@@ -11,7 +10,13 @@ import deploy.readiness.TrackedResource;
  * @param hooks false under --no-hooks
  * @param restartPods Helm's --recreate-pods
  */
-public record PlanOptions(Waiting waiting, boolean waitForJobs, boolean hooks, boolean restartPods, WriteMode writing, CheckOptions checks) {
+public record PlanOptions(
+        Waiting waiting,
+        boolean waitForJobs,
+        boolean hooks,
+        boolean restartPods,
+        WriteMode writing,
+        CheckOptions checks) {
     public enum Waiting {
         NONE,
         /** Waiting was not asked for, so post hooks run right after the apply, as they do in Helm without --wait. */

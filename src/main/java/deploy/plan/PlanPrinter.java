@@ -1,8 +1,6 @@
 package deploy.plan;
 
-import deploy.report.PlanReport.Trial;
 import deploy.health.DueCheck;
-
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.Operation.Deferred;
@@ -18,6 +16,7 @@ import deploy.report.PlanReport.Action;
 import deploy.report.PlanReport.Field;
 import deploy.report.PlanReport.HandEdit;
 import deploy.report.PlanReport.Item;
+import deploy.report.PlanReport.Trial;
 import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.ArrayList;
@@ -54,8 +53,9 @@ public record PlanPrinter(Redactor redactor) {
         plan.all(Delete.class)
                 .forEach(delete -> items.put(delete.id(), Item.plain(delete.id(), Action.DELETE, timing(delete))));
         Lists.flatMap(plan.all(Operation.RemoveCanaries.class), Operation.RemoveCanaries::permits)
-        .forEach(left -> items.put(left.id(), Item.plain(left.id(), Action.DELETE, "an earlier canary left it")));
-plan.faults().forEach((id, why) -> items.put(id, Item.plain(id, Action.REFUSED, why)));
+                .forEach(left ->
+                        items.put(left.id(), Item.plain(left.id(), Action.DELETE, "an earlier canary left it")));
+        plan.faults().forEach((id, why) -> items.put(id, Item.plain(id, Action.REFUSED, why)));
         List<PlanReport.Hook> hooks = Lists.flatMap(
                 plan.hooks(),
                 due -> Lists.map(due.hook().objects(), each -> new PlanReport.Hook(due.event(), each.id())));
@@ -67,7 +67,9 @@ plan.faults().forEach((id, why) -> items.put(id, Item.plain(id, Action.REFUSED, 
                 next.revision(),
                 restores,
                 Lists.concat(items.values(), Lists.map(changedHooks, this::hook)),
-                hooks, trials(plan), Lists.map(plan.retained(), each -> new PlanReport.Kept(each.id(), each.explanation())),
+                hooks,
+                trials(plan),
+                Lists.map(plan.retained(), each -> new PlanReport.Kept(each.id(), each.explanation())),
                 handEdits,
                 plan.warnings(),
                 notes,
@@ -76,14 +78,14 @@ plan.faults().forEach((id, why) -> items.put(id, Item.plain(id, Action.REFUSED, 
     }
 
     private static List<Trial> trials(Plan plan) {
-    List<Canary> canaries = Lists.flatMap(plan.all(Operation.RunCanaries.class), Operation.RunCanaries::canaries);
-    List<DueCheck> checks = Lists.flatMap(plan.all(Operation.RunChecks.class), Operation.RunChecks::checks);
-    return Lists.concat(
-            Lists.map(canaries, canary -> new Trial(canary.pod().id(), canary.description())),
-            Lists.map(checks, check -> new Trial(check.id(), check.description())));
-}
+        List<Canary> canaries = Lists.flatMap(plan.all(Operation.RunCanaries.class), Operation.RunCanaries::canaries);
+        List<DueCheck> checks = Lists.flatMap(plan.all(Operation.RunChecks.class), Operation.RunChecks::checks);
+        return Lists.concat(
+                Lists.map(canaries, canary -> new Trial(canary.pod().id(), canary.description())),
+                Lists.map(checks, check -> new Trial(check.id(), check.description())));
+    }
 
-/** A deletion right after the apply is Helm's timing, and needs no note. */
+    /** A deletion right after the apply is Helm's timing, and needs no note. */
     private static String timing(Delete delete) {
         String when = switch (delete.when()) {
             case BEFORE_APPLY -> "before the apply";

@@ -1,8 +1,5 @@
 package deploy.plan;
 
-import deploy.plan.Operation.RunChecks;
-import deploy.plan.Operation.RunChecks.Timing;
-
 import deploy.graph.ObjectGraph;
 import deploy.kube.KubeClient.Cascade;
 import deploy.kube.RunContext;
@@ -14,6 +11,8 @@ import deploy.plan.Operation.Promote;
 import deploy.plan.Operation.RestartPods;
 import deploy.plan.Operation.RestoreAdopted;
 import deploy.plan.Operation.Retain;
+import deploy.plan.Operation.RunChecks;
+import deploy.plan.Operation.RunChecks.Timing;
 import deploy.plan.Operation.RunHooks;
 import deploy.plan.Operation.RunHooks.OnError;
 import deploy.plan.Operation.RunHooks.Phase;
@@ -89,7 +88,7 @@ public record Planner(
         List<Operation> operations =
                 new ArrayList<>(hooks(Phase.PRE, target.hooks().pre(), OnError.STOP));
         operations.addAll(leftoverCanaries(history, changes));
-operations.addAll(restarts.operations());
+        operations.addAll(restarts.operations());
         operations.addAll(deletions.at(When.BEFORE_APPLY));
         operations.addAll(rollouts.scaleDownStops(deletions.deletes()));
         ordering.sorted(all).forEach(change -> operations.add(Write.of(change)));
@@ -103,11 +102,13 @@ operations.addAll(restarts.operations());
         target.restore()
                 .ifPresent(restore -> operations.add(new StopIfRefused("all the rest is restored, but not ", false)));
         Timing timing = isUndo
-        ? Timing.AFTER_UNDO
-        : target.restore().isEmpty() && history.lastGood().isPresent() ? Timing.DURING_ROLLOUT : Timing.ONCE_READY;
-Plan checks = checks(changes, timing);
-operations.addAll(checks.operations());
-// An undo is neither observed nor tested.
+                ? Timing.AFTER_UNDO
+                : target.restore().isEmpty() && history.lastGood().isPresent()
+                        ? Timing.DURING_ROLLOUT
+                        : Timing.ONCE_READY;
+        Plan checks = checks(changes, timing);
+        operations.addAll(checks.operations());
+        // An undo is neither observed nor tested.
         if (!isUndo) {
             operations.add(new Wait(Until.OBSERVED));
             operations.addAll(hooks(Phase.TEST, target.hooks().tests(), OnError.STOP));
@@ -117,22 +118,27 @@ operations.addAll(checks.operations());
         List<String> aboutRollouts =
                 new RolloutWarnings(new RunningPods(context.cluster()), rollouts).find(options.waits() && !promotes);
         return plan(operations, changes, ordering)
-.withFaults(checks.faults())
-.withWarnings(Lists.concat(deletions.warnings(), restarts.notes(), aboutRollouts, checks.warnings()));
-}
+                .withFaults(checks.faults())
+                .withWarnings(Lists.concat(deletions.warnings(), restarts.notes(), aboutRollouts, checks.warnings()));
+    }
 
-/** The plan that only runs the checks. The revision that an undo restores may lack a Service that the failed one had. */
-public Plan checks(Changes changes, Timing timing) {
-    CheckPlanner.Planned planned = new CheckPlanner(context, release.namespace(), changes.objects()).plan(options.checks().all());
-    Plan plan = plan(planned.checks().isEmpty() ? List.of() : List.of(new RunChecks(planned.checks(), timing)), changes, Ordering.NONE);
-    return timing == Timing.AFTER_UNDO
-            ? plan.withWarnings(Lists.map(planned.faults().entrySet(), fault -> fault.getKey() + " is left out: " + fault.getValue()))
-            : plan.withFaults(planned.faults());
-}
+    /** The plan that only runs the checks. The revision that an undo restores may lack a Service that the failed one had. */
+    public Plan checks(Changes changes, Timing timing) {
+        CheckPlanner.Planned planned = new CheckPlanner(context, release.namespace(), changes.objects())
+                .plan(options.checks().all());
+        Plan plan = plan(
+                planned.checks().isEmpty() ? List.of() : List.of(new RunChecks(planned.checks(), timing)),
+                changes,
+                Ordering.NONE);
+        return timing == Timing.AFTER_UNDO
+                ? plan.withWarnings(Lists.map(
+                        planned.faults().entrySet(), fault -> fault.getKey() + " is left out: " + fault.getValue()))
+                : plan.withFaults(planned.faults());
+    }
 
-private List<Operation> leftoverCanaries(History history, Changes changes) {
-    return new LeftoverCanaries(context, release.name(), guard).removal(history, changes.objects());
-}
+    private List<Operation> leftoverCanaries(History history, Changes changes) {
+        return new LeftoverCanaries(context, release.name(), guard).removal(history, changes.objects());
+    }
 
     /** Unless waiting was asked for, the hooks come first, as in Helm: some charts cannot become ready before them. */
     private List<Operation> waitAndPostHooks(List<DueHook> post, boolean promotes) {
@@ -169,7 +175,7 @@ private List<Operation> leftoverCanaries(History history, Changes changes) {
 
         List<Operation> operations = new ArrayList<>(hooks(Phase.PRE, hooks.pre(), OnError.STOP));
         operations.addAll(leftoverCanaries(history, changes));
-operations.addAll(Lists.filter(deletions.deletes(), holdsRecords.negate()));
+        operations.addAll(Lists.filter(deletions.deletes(), holdsRecords.negate()));
         operations.addAll(deletions.retains());
         operations.add(new StopIfRefused("", true));
         if (options.waiting() == Waiting.ASKED_FOR) {

@@ -1,12 +1,12 @@
 package deploy.policy;
 
-import okhttp3.HttpUrl;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import okhttp3.HttpUrl;
 
 /** A question that shows whether a release works, from --check, --check-command or the policy file's checks. */
 public sealed interface Check {
@@ -30,9 +30,10 @@ public sealed interface Check {
      * @param port the name or number of one of the Service's ports; may be empty
      * @param https empty if the Service's port decides
      */
-    record OfService(String service, String port, String path, Optional<Boolean> https, Request request) implements Check {
-        private static final Pattern SYNTAX =
-                Pattern.compile("(?:service|svc)/([a-z0-9][a-z0-9-]{0,62})(?::([a-z0-9-]{1,15}))?(/[^\\s#\\p{Cntrl}]*)?");
+    record OfService(String service, String port, String path, Optional<Boolean> https, Request request)
+            implements Check {
+        private static final Pattern SYNTAX = Pattern.compile(
+                "(?:service|svc)/([a-z0-9][a-z0-9-]{0,62})(?::([a-z0-9-]{1,15}))?(/[^\\s#\\p{Cntrl}]*)?");
 
         @Override
         public String toString() {
@@ -64,7 +65,12 @@ public sealed interface Check {
     static Check parse(String text, Optional<Boolean> https, Request request) {
         Matcher service = OfService.SYNTAX.matcher(text);
         if (service.matches()) {
-            return new OfService(service.group(1), Objects.toString(service.group(2), ""), Objects.toString(service.group(3), "/"), https, request);
+            return new OfService(
+                    service.group(1),
+                    Objects.toString(service.group(2), ""),
+                    Objects.toString(service.group(3), "/"),
+                    https,
+                    request);
         }
         if (HttpUrl.parse(text) == null || !text.matches("https?://\\S+")) {
             throw new IllegalArgumentException("expected service/NAME[:PORT]/PATH, or an http or https URL");

@@ -1,17 +1,17 @@
 package deploy.policy;
 
 import deploy.util.DeployException;
-import java.util.function.Function;
 import deploy.util.Json;
-import tools.jackson.databind.JsonNode;
+import deploy.util.Lists;
 import java.util.LinkedHashMap;
 import java.util.List;
-import deploy.util.Lists;
 import java.util.Map;
-import java.util.regex.Matcher;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * One item of a policy file's {@code checks}.
@@ -63,10 +63,15 @@ record CheckEntry(String place, String release, ObjectNode json) {
         Map<String, String> headers = new LinkedHashMap<>();
         json.path("headers").forEachEntry((name, template) -> {
             String value = VARIABLE.matcher(Json.text(template, ""))
-                    .replaceAll(found -> Matcher.quoteReplacement(variables.apply(found.group(1)).orElseThrow(
-                            () -> new IllegalArgumentException("the header " + name + " needs the variable " + found.group(1)))));
-            if (!name.matches("[\\w-]+") || !template.isValueNode() || !value.strip().matches("[\\t -~]*")) {
-                throw new IllegalArgumentException("the header " + name + " needs a plain name, and one line of ASCII as its value");
+                    .replaceAll(found -> Matcher.quoteReplacement(variables
+                            .apply(found.group(1))
+                            .orElseThrow(() -> new IllegalArgumentException(
+                                    "the header " + name + " needs the variable " + found.group(1)))));
+            if (!name.matches("[\\w-]+")
+                    || !template.isValueNode()
+                    || !value.strip().matches("[\\t -~]*")) {
+                throw new IllegalArgumentException(
+                        "the header " + name + " needs a plain name, and one line of ASCII as its value");
             }
             headers.put(name, value.strip());
         });

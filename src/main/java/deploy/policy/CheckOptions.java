@@ -1,10 +1,10 @@
 package deploy.policy;
 
+import deploy.util.Words;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import deploy.util.Words;
 
 /**
  * The checks of one run.

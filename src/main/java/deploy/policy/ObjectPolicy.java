@@ -35,12 +35,33 @@ public record ObjectPolicy(
         List<Dependency> after) {
 
     /** The policy for this Deployment's canary, which one exit fails, and which is observed for its own time. */
-public ObjectPolicy forCanary() {
-    Tolerance strict = new Tolerance(0, tolerance.failureGrace(), tolerance.firstGrace(), tolerance.stableFor(), tolerance.timeout(), tolerance.stallTimeout(), tolerance.canary(), Duration.ZERO, false);
-    return new ObjectPolicy(false, false, strict, Optional.empty(), logs, false, false, false, List.of(), unmask, OptionalInt.empty(), List.of());
-}
+    public ObjectPolicy forCanary() {
+        Tolerance strict = new Tolerance(
+                0,
+                tolerance.failureGrace(),
+                tolerance.firstGrace(),
+                tolerance.stableFor(),
+                tolerance.timeout(),
+                tolerance.stallTimeout(),
+                tolerance.canary(),
+                Duration.ZERO,
+                false);
+        return new ObjectPolicy(
+                false,
+                false,
+                strict,
+                Optional.empty(),
+                logs,
+                false,
+                false,
+                false,
+                List.of(),
+                unmask,
+                OptionalInt.empty(),
+                List.of());
+    }
 
-/** Collects the settings. Each source of policy overwrites the one before. */
+    /** Collects the settings. Each source of policy overwrites the one before. */
     static final class PolicyBuilder {
         boolean skip;
         boolean ignoreErrors;
@@ -51,7 +72,7 @@ public ObjectPolicy forCanary() {
         Duration timeout;
         Duration stallTimeout;
         Duration observe;
-Duration canary;
+        Duration canary;
         boolean requireReady;
         Optional<WaitRule> rule = Optional.empty();
         boolean recreateOnImmutable;
@@ -75,7 +96,7 @@ Duration canary;
             this.timeout = flags.timeout();
             this.stallTimeout = flags.stallTimeout();
             this.observe = flags.observe();
-this.canary = flags.canary();
+            this.canary = flags.canary();
             this.firstGrace = flags.firstGrace();
             this.requireReady = flags.requireReady();
             this.recreateOnImmutable = switches.recreateOnImmutable();
@@ -94,7 +115,9 @@ this.canary = flags.canary();
                             stableFor,
                             timeout,
                             stallTimeout,
-                            observe, canary, requireReady),
+                            observe,
+                            canary,
+                            requireReady),
                     rule,
                     new LogFilter(skipLogs, logReplicas, skippedContainers, onlyContainers, keptLines, droppedLines),
                     recreateOnImmutable,

@@ -33,7 +33,9 @@ record PolicyEntry(
             "stableFor",
             "timeout",
             "stallTimeout",
-            "observe", "canary", "requireReady",
+            "observe",
+            "canary",
+            "requireReady",
             "ready",
             "failed",
             "weight",
@@ -91,7 +93,7 @@ record PolicyEntry(
         read(entry, "stallTimeout", GoDuration::parse, (builder, value) -> builder.stallTimeout = value);
         read(entry, "observe", GoDuration::parse, (builder, value) -> builder.observe = value);
         read(entry, "canary", GoDuration::parse, (builder, value) -> builder.canary = value);
-read(entry, "weight", Scalars::integer, (builder, value) -> builder.weight = OptionalInt.of(value));
+        read(entry, "weight", Scalars::integer, (builder, value) -> builder.weight = OptionalInt.of(value));
         read(entry, "recreateOnImmutable", Scalars::bool, (builder, value) -> builder.recreateOnImmutable = value);
         read(entry, "restartOnConfigChange", Scalars::bool, (builder, value) -> builder.restartOnConfigChange = value);
         read(entry, "deleteData", Scalars::bool, (builder, value) -> builder.deleteData = value);

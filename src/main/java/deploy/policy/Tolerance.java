@@ -18,7 +18,9 @@ public record Tolerance(
         Duration stableFor,
         Duration timeout,
         Duration stallTimeout,
-        Duration observe, Duration canary, boolean requireReady) {
+        Duration observe,
+        Duration canary,
+        boolean requireReady) {
     public static final int UNLIMITED = Integer.MAX_VALUE;
     public static final Duration FOREVER = Duration.ofDays(365);
     public static final Tolerance DEFAULT = new Tolerance(
@@ -28,7 +30,9 @@ public record Tolerance(
             Duration.ofSeconds(5),
             Duration.ofMinutes(5),
             Duration.ZERO,
-            Duration.ZERO, Duration.ZERO, false);
+            Duration.ZERO,
+            Duration.ZERO,
+            false);
 
     /** Throws IllegalArgumentException, saying what was expected. */
     public static int parseAllowance(String text) {

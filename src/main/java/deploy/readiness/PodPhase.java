@@ -1,7 +1,6 @@
 package deploy.readiness;
 
 import deploy.graph.Canaries;
-
 import deploy.model.Condition;
 import deploy.model.KubeObject;
 import java.time.Instant;
@@ -22,12 +21,12 @@ public final class PodPhase {
 
     public static boolean serves(KubeObject pod) {
         return isActive(pod) && ready(pod).isTrue();
-}
+    }
 
-/** A canary's readiness gate is never met, so its containers decide. */
-public static Condition ready(KubeObject pod) {
-    return pod.condition(pod.label(Canaries.LABEL).isEmpty() ? "Ready" : "ContainersReady");
-}
+    /** A canary's readiness gate is never met, so its containers decide. */
+    public static Condition ready(KubeObject pod) {
+        return pod.condition(pod.label(Canaries.LABEL).isEmpty() ? "Ready" : "ContainersReady");
+    }
 
     /** Whether the pod was ready once. Otherwise its Ready condition has not changed since the pod started. */
     public static boolean hasFallenUnready(KubeObject pod) {

@@ -1,13 +1,12 @@
 package deploy.release;
 
-import java.util.Collection;
-
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.report.Event;
 import deploy.util.Json;
 import deploy.util.Lists;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,8 +37,9 @@ public record RecoveryState(
         RetainedObjects leftovers,
         Optional<JsonNode> policy,
         Map<Integer, RolloutState> rollouts,
-        Map<ObjectId, Integer> restarts, Set<ObjectId> lookups) {
-public static final RecoveryState NONE = new RecoveryState(
+        Map<ObjectId, Integer> restarts,
+        Set<ObjectId> lookups) {
+    public static final RecoveryState NONE = new RecoveryState(
             Optional.empty(),
             Stage.APPLIED,
             false,
@@ -47,9 +47,10 @@ public static final RecoveryState NONE = new RecoveryState(
             RetainedObjects.NONE,
             Optional.empty(),
             Map.of(),
-            Map.of(), Set.of());
+            Map.of(),
+            Set.of());
 
-private static final int VERSION = 3;
+    private static final int VERSION = 3;
 
     /** How far a revision got. */
     public enum Stage {
@@ -77,18 +78,27 @@ private static final int VERSION = 3;
     /** For a revision that has ended, with nothing left to undo. */
     public RecoveryState settled(Stage reached, RetainedObjects left) {
         return new RecoveryState(startedAt, reached, false, Set.of(), left, policy, rollouts, restarts, lookups);
-}
+    }
 
-public RecoveryState withLookups(Collection<ObjectId> secrets) {
-    return new RecoveryState(startedAt, stage, undoable, found, leftovers, policy, rollouts, restarts, Set.copyOf(secrets));
-}
+    public RecoveryState withLookups(Collection<ObjectId> secrets) {
+        return new RecoveryState(
+                startedAt, stage, undoable, found, leftovers, policy, rollouts, restarts, Set.copyOf(secrets));
+    }
 
     public RecoveryState failedAt(Stage reached) {
         return new RecoveryState(
-                startedAt, reached, undoable && reached != Stage.REFUSED, found, leftovers, policy, rollouts, restarts, lookups);
-}
+                startedAt,
+                reached,
+                undoable && reached != Stage.REFUSED,
+                found,
+                leftovers,
+                policy,
+                rollouts,
+                restarts,
+                lookups);
+    }
 
-public String encode() {
+    public String encode() {
         if (equals(NONE)) {
             return "";
         }
@@ -106,7 +116,7 @@ public String encode() {
                     .forEach(passwords.addArray()::add);
         }
         json.putArray("lookups").addAll(Lists.map(lookups, RecoveryState::encode));
-policy.ifPresent(stored -> json.set("ordering", stored));
+        policy.ifPresent(stored -> json.set("ordering", stored));
         rollouts.forEach(
                 (revision, state) -> json.withObjectProperty("rollouts").put(revision.toString(), Event.word(state)));
         restarts.forEach((id, revision) -> json.withArrayProperty("restarts")
@@ -141,7 +151,10 @@ policy.ifPresent(stored -> json.set("ordering", stored));
                 Json.flag(json, "/undoable"),
                 found,
                 leftovers,
-                json.optional("ordering"), rollouts, restarts, Set.copyOf(Lists.map(Json.items(json, "/lookups"), RecoveryState::decodeId)));
+                json.optional("ordering"),
+                rollouts,
+                restarts,
+                Set.copyOf(Lists.map(Json.items(json, "/lookups"), RecoveryState::decodeId)));
     }
 
     private static <T extends Enum<T>> T named(String word, T otherwise) {

@@ -30,9 +30,9 @@ public sealed interface Event {
         /** Applied, and not waited for. */
         APPLIED,
         READY,
-/** A check has got the answer that it expects. */
-PASSED,
-UNVERIFIED,
+        /** A check has got the answer that it expects. */
+        PASSED,
+        UNVERIFIED,
         PENDING,
         FAILED,
         /** No progress for the stall timeout. */

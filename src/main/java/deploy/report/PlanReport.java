@@ -25,7 +25,9 @@ public record PlanReport(
         int revision,
         int restores,
         List<Item> items,
-        List<Hook> hooks, List<Trial> trials, List<Kept> kept,
+        List<Hook> hooks,
+        List<Trial> trials,
+        List<Kept> kept,
         List<HandEdit> handEdits,
         List<String> warnings,
         List<String> unchecked,
@@ -114,9 +116,9 @@ public record PlanReport(
     public record Hook(String event, ObjectId id) {}
 
     /** A canary's pod or a check, and what it does. It is no change. */
-public record Trial(ObjectId id, String description) {}
+    public record Trial(ObjectId id, String description) {}
 
-/** Each reason once. */
+    /** Each reason once. */
     public List<String> refusals() {
         List<List<Item>> byReason = Lists.groups(Lists.filter(items, Item::isRefused), Item::note);
         return Lists.map(byReason, same -> Words.some(Lists.map(same, Item::id)) + ": " + same.get(0).note);
@@ -127,6 +129,7 @@ public record Trial(ObjectId id, String description) {}
         List<Item> shown = Lists.map(items, item -> item.with(fields.apply(item)));
         List<HandEdit> edits = Lists.filter(handEdits, edit -> edited.test(edit.id()));
         return new PlanReport(
-                release, namespace, revision, restores, shown, hooks, trials, kept, edits, warnings, unchecked, unchanged);
+                release, namespace, revision, restores, shown, hooks, trials, kept, edits, warnings, unchecked,
+                unchanged);
     }
 }

@@ -123,7 +123,10 @@ final class FailureBudget {
             } else if (problem.signal() instanceof Counted counted) {
                 if (isOverBudget(counted) && nothingElseStarts(object, problem, counted, neighbours, now)) {
                     failures.add(problem.withBudgetNote(
-                            tolerance.allowedFailures() == 0 ? "; no exit is allowed" : "; more than the " + Words.count(tolerance.allowedFailures(), "exit") + " allowed"));
+                            tolerance.allowedFailures() == 0
+                                    ? "; no exit is allowed"
+                                    : "; more than the " + Words.count(tolerance.allowedFailures(), "exit")
+                                            + " allowed"));
                 }
             } else if (problem.signal() instanceof Persistent persistent) {
                 boolean restartGrace = progressed || (starting.isPresent() && persistent.mayResolve());

@@ -1,12 +1,11 @@
 package deploy.track;
 
-import deploy.readiness.PodPhase;
-
 import deploy.model.KubeObject;
 import deploy.readiness.ContainerHistory;
 import deploy.readiness.ContainerHistory.Exit;
 import deploy.readiness.EventTime;
 import deploy.readiness.PodHistory;
+import deploy.readiness.PodPhase;
 import deploy.readiness.pod.Container;
 import java.time.Instant;
 import java.util.HashMap;

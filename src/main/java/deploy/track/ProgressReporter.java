@@ -1,8 +1,5 @@
 package deploy.track;
 
-import java.util.HashSet;
-import java.util.Set;
-
 import deploy.diagnose.Evidence;
 import deploy.model.ObjectId;
 import deploy.readiness.Status;
@@ -19,8 +16,10 @@ import deploy.util.Parallel;
 import deploy.util.Words;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
@@ -36,7 +35,7 @@ final class ProgressReporter {
     private final Map<ObjectId, Result> reported = new HashMap<>();
 
     private final Set<ObjectId> stayedReady = new HashSet<>();
-private List<ObjectId> deferredHooks = List.of();
+    private List<ObjectId> deferredHooks = List.of();
 
     ProgressReporter(Events events, Rules rules) {
         this.events = events;
@@ -56,7 +55,7 @@ private List<ObjectId> deferredHooks = List.of();
     void observed(List<Finding> findings) {
         for (Finding finding : findings) {
             if (finding.passes() && stayedReady.add(finding.id())) {
-reported.remove(finding.id());
+                reported.remove(finding.id());
                 events.emit(new Observed(
                         finding.id(), finding.tracked().policy().tolerance().observe()));
             }

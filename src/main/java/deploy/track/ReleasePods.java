@@ -1,19 +1,19 @@
 package deploy.track;
 
-import deploy.track.ReleaseEvaluator.ResourceStatus;
-import java.util.ArrayList;
-import deploy.readiness.ClusterView;
-import java.util.stream.Collectors;
 import deploy.model.KubeObject;
-import java.util.List;
-import deploy.util.Lists;
 import deploy.model.ObjectId;
+import deploy.readiness.ClusterView;
 import deploy.readiness.Observation;
-import deploy.readiness.pod.Pod;
-import java.util.Set;
 import deploy.readiness.Status;
-import java.util.stream.Stream;
 import deploy.readiness.TrackedResource;
+import deploy.readiness.pod.Pod;
+import deploy.track.ReleaseEvaluator.ResourceStatus;
+import deploy.util.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The pods of a tracker's objects at one moment.
@@ -32,10 +32,14 @@ public record ReleasePods(List<Member> pods, Set<ObjectId> starting) {
         for (Observation each : Lists.map(statuses, ResourceStatus::observed)) {
             WorkloadPods own = WorkloadPods.of(each.live(), rules, cluster);
             own.old().forEach(pod -> pods.add(new Member(pod, each.tracked(), true, false)));
-            own.current().forEach(pod -> pods.add(new Member(pod, each.tracked(), false, new Pod(pod, each.in(cluster)).isNew())));
+            own.current()
+                    .forEach(pod ->
+                            pods.add(new Member(pod, each.tracked(), false, new Pod(pod, each.in(cluster)).isNew())));
         }
-        Stream<ResourceStatus> starting = statuses.stream().filter(each -> each.status() instanceof Status.Pending pending && pending.starting());
-        return new ReleasePods(pods, starting.map(each -> each.observed().tracked().id()).collect(Collectors.toSet()));
+        Stream<ResourceStatus> starting =
+                statuses.stream().filter(each -> each.status() instanceof Status.Pending pending && pending.starting());
+        return new ReleasePods(
+                pods, starting.map(each -> each.observed().tracked().id()).collect(Collectors.toSet()));
     }
 
     public boolean isOtherStarting(ObjectId own) {

@@ -78,7 +78,7 @@ public final class Tracker implements AutoCloseable {
     private ClusterState beforeApply;
     private final Blockages blockages = new Blockages();
     private boolean sawErrors;
-private Runnable whileWaiting = () -> {};
+    private Runnable whileWaiting = () -> {};
 
     public Tracker(
             RunContext context, Options options, List<KubeObject> declared, Function<ObjectId, LastGood> lastGood) {
@@ -156,18 +156,18 @@ private Runnable whileWaiting = () -> {};
     }
 
     /** Runs this after each evaluation that does not end the wait. It may throw, which does end it. */
-public void whileWaiting(Runnable task) {
-    whileWaiting = task;
-}
+    public void whileWaiting(Runnable task) {
+        whileWaiting = task;
+    }
 
-public ReleasePods pods() {
-    List<Observation> observations = Lists.map(watched, cache::observe);
-    ClusterState state = cache.state();
-    List<ResourceStatus> statuses = Lists.map(observations, observed -> status(observed, state));
-    return cache.ask(state, cluster -> ReleasePods.of(statuses, options.rules(), cluster));
-}
+    public ReleasePods pods() {
+        List<Observation> observations = Lists.map(watched, cache::observe);
+        ClusterState state = cache.state();
+        List<ResourceStatus> statuses = Lists.map(observations, observed -> status(observed, state));
+        return cache.ask(state, cluster -> ReleasePods.of(statuses, options.rules(), cluster));
+    }
 
-/** These old pods block their StatefulSet and will stay, so from now on their crashes count. */
+    /** These old pods block their StatefulSet and will stay, so from now on their crashes count. */
     public void mayNotDelete(List<KubeObject> pods) {
         run.undeletable().addAll(Lists.map(pods, KubeObject::uid));
     }
@@ -208,7 +208,7 @@ public ReleasePods pods() {
                     return verdict.get();
                 }
                 whileWaiting.run();
-context.stop().sleep(DEBOUNCE);
+                context.stop().sleep(DEBOUNCE);
                 cache.awaitChange(RESYNC);
             }
         } finally {

@@ -1,7 +1,6 @@
 package deploy.track;
 
 import deploy.graph.Canaries;
-
 import deploy.model.KubeObject;
 import deploy.readiness.PodPhase;
 import deploy.readiness.Problem;
@@ -76,7 +75,8 @@ final class WorkloadHealth {
         }
         if (!failures.isEmpty()) {
             boolean isCanary = !snapshot.live().label(Canaries.LABEL).isEmpty();
-String when = GoDuration.format(Duration.between(began, now)) + (isCanary ? " into --canary " : " into --observe ");
+            String when = GoDuration.format(Duration.between(began, now))
+                    + (isCanary ? " into --canary " : " into --observe ");
             return readiness.as(Result.FAILED, failures).adding(when + GoDuration.format(period));
         }
         if (!symptoms.isEmpty() || now.isBefore(began.plus(period))) {

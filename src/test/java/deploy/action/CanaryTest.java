@@ -1,43 +1,44 @@
 package deploy.action;
 
-import static deploy.fake.ChartObjects.reading;
-import static deploy.fake.ChartObjects.hook;
-import static deploy.fake.FakeChart.chart;
-import static deploy.fake.ChartObjects.crd;
+import static deploy.fake.ApiCall.writeOf;
 import static deploy.fake.ChartObjects.annotated;
 import static deploy.fake.ChartObjects.claim;
-import static deploy.fake.ChartObjects.mounting;
-import static deploy.fake.ChartObjects.merged;
-import static deploy.fake.ChartObjects.object;
 import static deploy.fake.ChartObjects.configMap;
-import static deploy.fake.ChartObjects.secret;
-import static org.assertj.core.api.Assertions.assertThat;
-import static deploy.fake.ChartObjects.job;
-import static deploy.fake.ApiCall.writeOf;
+import static deploy.fake.ChartObjects.crd;
 import static deploy.fake.ChartObjects.deployment;
+import static deploy.fake.ChartObjects.hook;
+import static deploy.fake.ChartObjects.job;
+import static deploy.fake.ChartObjects.merged;
+import static deploy.fake.ChartObjects.mounting;
+import static deploy.fake.ChartObjects.object;
+import static deploy.fake.ChartObjects.reading;
+import static deploy.fake.ChartObjects.secret;
 import static deploy.fake.ChartObjects.service;
-import java.io.IOException;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.CsvSource;
+import static deploy.fake.FakeChart.chart;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import deploy.fake.FakeChart;
 import deploy.fake.FakeCluster;
 import deploy.fake.FakeRun;
-import java.nio.file.Files;
-import java.util.function.Function;
-import deploy.util.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import deploy.util.Lists;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.extension.RegisterExtension;
 import deploy.fake.RequestFault;
+import deploy.util.Json;
+import deploy.util.Lists;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 
 /** --canary in whole runs. */
 class CanaryTest {
@@ -58,30 +59,49 @@ class CanaryTest {
 
     @Test
     void itRunsAfterThePreHooksAndIsGoneBeforeTheDeploymentChanges() {
-        assertThat(cluster.upgrade(chart(deployment("web", "v1"), FRONT), CANARY).succeeds().written()).doesNotContain("Pod/web-canary-1");
+        assertThat(cluster.upgrade(chart(deployment("web", "v1"), FRONT), CANARY)
+                        .succeeds()
+                        .written())
+                .doesNotContain("Pod/web-canary-1");
 
-        FakeRun run = cluster.upgrade(chart(V2, FRONT, hook("pre-upgrade", job("migrate", "v1"))), CANARY).succeeds().says(POD + ": stayed ready");
+        FakeRun run = cluster.upgrade(chart(V2, FRONT, hook("pre-upgrade", job("migrate", "v1"))), CANARY)
+                .succeeds()
+                .says(POD + ": stayed ready");
 
-        assertThat(run.changes()).containsExactly("write Job/migrate", "write " + POD, "delete " + POD, "write Deployment/web");
+        assertThat(run.changes())
+                .containsExactly("write Job/migrate", "write " + POD, "delete " + POD, "write Deployment/web");
         JsonNode pod = created(run, POD);
-        assertThat(Json.strings(pod, "/metadata/labels")).containsOnly(Map.entry("app", "web"), Map.entry("deploy/canary", "r"));
+        assertThat(Json.strings(pod, "/metadata/labels"))
+                .containsOnly(Map.entry("app", "web"), Map.entry("deploy/canary", "r"));
         assertThat(Json.text(pod, "/spec/readinessGates/0/conditionType")).isEqualTo("deploy/canary");
-        assertThat(Json.text(pod, "/metadata/ownerReferences/0/uid")).isEqualTo(cluster.get("Deployment/web").uid());
+        assertThat(Json.text(pod, "/metadata/ownerReferences/0/uid"))
+                .isEqualTo(cluster.get("Deployment/web").uid());
         assertThat(Json.number(pod, "/spec/activeDeadlineSeconds", 0)).isPositive();
     }
 
     @ParameterizedTest
     @CsvSource({"broken, InvalidImageName", "errors, answered 500"})
     void ifItFailsNothingThatServesHasChanged(String image, String cause) {
-        cluster.upgrade(chart(reading("login", "password", deployment("web", "v1")), FRONT, secret("login", "old-one"), configMap("gone", "a"))).succeeds();
-        FakeChart next = chart(reading("login", "password", deployment("web", image)), FRONT, secret("login", "new-one"));
+        cluster.upgrade(chart(
+                        reading("login", "password", deployment("web", "v1")),
+                        FRONT,
+                        secret("login", "old-one"),
+                        configMap("gone", "a")))
+                .succeeds();
+        FakeChart next =
+                chart(reading("login", "password", deployment("web", image)), FRONT, secret("login", "new-one"));
 
-        FakeRun run = cluster.upgrade(next, CANARY, "--check=service/web/", "--atomic").fails().says("the canary failed", cause, "v1 -> " + image, "Nothing was changed");
+        FakeRun run = cluster.upgrade(next, CANARY, "--check=service/web/", "--atomic")
+                .fails()
+                .says("the canary failed", cause, "v1 -> " + image, "Nothing was changed");
 
         assertThat(run.written()).containsExactly("Secret/login-canary-2", POD);
         assertThat(run.deleted()).containsExactlyInAnyOrder("Secret/login-canary-2", POD);
-        assertThat(created(run, POD).findValuesAsString("name")).contains("login-canary-2").doesNotContain("login");
-        assertThat(Json.text(created(run, "Secret/login-canary-2"), "/data/password")).isEqualTo("bmV3LW9uZQ==");
+        assertThat(created(run, POD).findValuesAsString("name"))
+                .contains("login-canary-2")
+                .doesNotContain("login");
+        assertThat(Json.text(created(run, "Secret/login-canary-2"), "/data/password"))
+                .isEqualTo("bmV3LW9uZQ==");
     }
 
     @Test
@@ -89,27 +109,48 @@ class CanaryTest {
         cluster.upgrade(chart(deployment("web", "v1"), FRONT)).succeeds();
         String isolation = object("networking.k8s.io/v1", "NetworkPolicy", "all", "spec: {podSelector: {}}");
 
-        FakeRun run = cluster.upgrade(chart(V2, FRONT, isolation, configMap("next", "a"), service("cache", 6379), deployment("cache", "v1")), CANARY).succeeds();
+        FakeRun run = cluster.upgrade(
+                        chart(
+                                V2,
+                                FRONT,
+                                isolation,
+                                configMap("next", "a"),
+                                service("cache", 6379),
+                                deployment("cache", "v1")),
+                        CANARY)
+                .succeeds();
 
-        assertThat(run.written()).containsExactly("ConfigMap/next", "Service/cache", "Deployment/cache", POD, "NetworkPolicy/all", "Deployment/web");
+        assertThat(run.written())
+                .containsExactly(
+                        "ConfigMap/next",
+                        "Service/cache",
+                        "Deployment/cache",
+                        POD,
+                        "NetworkPolicy/all",
+                        "Deployment/web");
     }
 
     @Test
     void aRenamedDeploymentBehindTheSameServiceGetsOne() {
         cluster.upgrade(chart(deployment("web", "v1"), FRONT)).succeeds();
 
-        FakeRun run = cluster.upgrade(chart(merged(deployment("web", "broken"), "metadata: {name: shop}"), FRONT), CANARY).fails();
+        FakeRun run = cluster.upgrade(
+                        chart(merged(deployment("web", "broken"), "metadata: {name: shop}"), FRONT), CANARY)
+                .fails();
 
         assertThat(run.changes()).containsExactly("write Pod/shop-canary-2", "delete Pod/shop-canary-2");
     }
 
     @Test
     void severalRunSideBySideAndThePolicyTurnsOneOff() throws IOException {
-        Function<String, FakeChart> all = image -> chart(deployment("a", image), deployment("b", image), deployment("queue", image), deployment("same", "v1"));
+        Function<String, FakeChart> all = image -> chart(
+                deployment("a", image), deployment("b", image), deployment("queue", image), deployment("same", "v1"));
         cluster.upgrade(all.apply("v1")).succeeds();
         Path policy = Files.writeString(folder.resolve("policy.yaml"), "resources: [{name: queue, canary: 0}]");
 
-        List<String> changes = cluster.upgrade(all.apply("v2"), CANARY, "--policy=" + policy).succeeds().changes();
+        List<String> changes = cluster.upgrade(all.apply("v2"), CANARY, "--policy=" + policy)
+                .succeeds()
+                .changes();
 
         assertThat(changes.subList(0, 2)).containsExactlyInAnyOrder("write Pod/a-canary-2", "write Pod/b-canary-2");
         assertThat(changes).noneMatch(change -> change.matches(".*(queue|same)-canary.*"));
@@ -127,11 +168,17 @@ class CanaryTest {
     void whereTwoVersionsMustNotOverlapItIsSkippedWithTheReason(String next, String why) {
         cluster.upgrade(chart(deployment("web", "v1"), claim("data"))).succeeds();
 
-        assertThat(cluster.upgrade(chart(next, claim("data")), CANARY).succeeds().says("Deployment/web gets no canary", why).written()).doesNotContain(POD);
+        assertThat(cluster.upgrade(chart(next, claim("data")), CANARY)
+                        .succeeds()
+                        .says("Deployment/web gets no canary", why)
+                        .written())
+                .doesNotContain(POD);
     }
 
     static Stream<String> routersThatIgnoreTheGate() {
-        return Stream.of(merged(FRONT, "spec: {publishNotReadyAddresses: true}"), annotated(FRONT, "cloud.google.com/neg-status", "x"));
+        return Stream.of(
+                merged(FRONT, "spec: {publishNotReadyAddresses: true}"),
+                annotated(FRONT, "cloud.google.com/neg-status", "x"));
     }
 
     @ParameterizedTest
@@ -139,19 +186,30 @@ class CanaryTest {
     void itStaysOutOfAServiceThatIgnoresTheGateAndIsStillChecked(String service) {
         cluster.upgrade(chart(deployment("web", "v1"), service)).succeeds();
 
-        FakeRun run = cluster.upgrade(chart(deployment("web", "errors"), service), CANARY, "--check=service/web/").fails().says("lacks the label app", "answered 500");
+        FakeRun run = cluster.upgrade(chart(deployment("web", "errors"), service), CANARY, "--check=service/web/")
+                .fails()
+                .says("lacks the label app", "answered 500");
 
         assertThat(Json.strings(created(run, POD), "/metadata/labels")).containsOnlyKeys("deploy/canary");
     }
 
     @Test
     void soDoesItForATargetGroupBindingOrWhereRbacHidesOne() {
-        cluster.create(crd("TargetGroupBinding").replace("example.com", "elbv2.k8s.aws").replace("name: v1", "name: v1beta1"));
+        cluster.create(crd("TargetGroupBinding")
+                .replace("example.com", "elbv2.k8s.aws")
+                .replace("name: v1", "name: v1beta1"));
         cluster.upgrade(chart(deployment("web", "v1"), FRONT)).succeeds();
-        assertThat(cluster.plan(chart(V2, FRONT), CANARY).succeeds().stdout()).contains("> " + POD + ": canary").doesNotContain("lacks");
+        assertThat(cluster.plan(chart(V2, FRONT), CANARY).succeeds().stdout())
+                .contains("> " + POD + ": canary")
+                .doesNotContain("lacks");
 
-        cluster.create(object("elbv2.k8s.aws/v1beta1", "TargetGroupBinding", "tg", "spec: {targetType: ip, serviceRef: {name: web}}"));
-        assertThat(cluster.plan(chart(V2, FRONT), CANARY).stdout()).contains("lacks the label app, since TargetGroupBinding/tg");
+        cluster.create(object(
+                "elbv2.k8s.aws/v1beta1",
+                "TargetGroupBinding",
+                "tg",
+                "spec: {targetType: ip, serviceRef: {name: web}}"));
+        assertThat(cluster.plan(chart(V2, FRONT), CANARY).stdout())
+                .contains("lacks the label app, since TargetGroupBinding/tg");
         cluster.deny("list", "TargetGroupBinding");
         assertThat(cluster.plan(chart(V2, FRONT), CANARY).stdout()).contains("lacks the label app, since RBAC hides");
     }
@@ -159,20 +217,35 @@ class CanaryTest {
     @Test
     void ifANetworkPolicyNeedsThatLabelThereIsNoCanary() {
         String service = merged(FRONT, "spec: {publishNotReadyAddresses: true}");
-        cluster.create(object("networking.k8s.io/v1", "NetworkPolicy", "db", "spec: {podSelector: {matchLabels: {app: db}}, ingress: [{from: [{podSelector: {matchLabels: {app: web}}}]}]}"));
+        cluster.create(
+                object(
+                        "networking.k8s.io/v1",
+                        "NetworkPolicy",
+                        "db",
+                        "spec: {podSelector: {matchLabels: {app: db}}, ingress: [{from: [{podSelector: {matchLabels: {app: web}}}]}]}"));
         cluster.upgrade(chart(deployment("web", "v1"), service)).succeeds();
 
-        cluster.upgrade(chart(V2, service), CANARY).succeeds().says("gets no canary", "NetworkPolicy/db needs the label app");
+        cluster.upgrade(chart(V2, service), CANARY)
+                .succeeds()
+                .says("gets no canary", "NetworkPolicy/db needs the label app");
     }
 
     @ParameterizedTest
     @CsvSource({"cpu, false", "memory, true"})
     void anAutoscalerThatWouldCountItDoesNotSelectIt(String resource, boolean lacksLabel) {
-        String autoscaler = object("autoscaling/v2", "HorizontalPodAutoscaler", "web",
-                "spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, maxReplicas: 3, metrics: [{type: Resource, resource: {name: " + resource + "}}]}");
+        String autoscaler = object(
+                "autoscaling/v2",
+                "HorizontalPodAutoscaler",
+                "web",
+                "spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, maxReplicas: 3, metrics: [{type: Resource, resource: {name: "
+                        + resource + "}}]}");
         cluster.upgrade(chart(deployment("web", "v1"), autoscaler)).succeeds();
 
-        assertThat(cluster.plan(chart(V2, autoscaler), CANARY).succeeds().stdout().contains("lacks the label app")).isEqualTo(lacksLabel);
+        assertThat(cluster.plan(chart(V2, autoscaler), CANARY)
+                        .succeeds()
+                        .stdout()
+                        .contains("lacks the label app"))
+                .isEqualTo(lacksLabel);
     }
 
     @Test
@@ -180,13 +253,18 @@ class CanaryTest {
         cluster.upgrade(chart(deployment("web", "v1"))).succeeds();
         cluster.deny("create", "Pod");
 
-        assertThat(cluster.upgrade(chart(V2, hook("pre-upgrade", job("migrate", "v1"))), CANARY).fails().says("--canary needs create").changes()).isEmpty();
+        assertThat(cluster.upgrade(chart(V2, hook("pre-upgrade", job("migrate", "v1"))), CANARY)
+                        .fails()
+                        .says("--canary needs create")
+                        .changes())
+                .isEmpty();
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"upgrade r repo/chart", "rollback r", "uninstall r"})
     void theNextRunRemovesWhatAKilledOneLeft(String command) {
-        Function<String, FakeChart> version = word -> chart(reading("login", "password", deployment("web", word)), secret("login", "password-" + word));
+        Function<String, FakeChart> version = word ->
+                chart(reading("login", "password", deployment("web", word)), secret("login", "password-" + word));
         cluster.upgrade(version.apply("v1")).succeeds();
         cluster.once(writeOf(POD), RequestFault.kill().afterTakingEffect());
         cluster.upgrade(version.apply("v2"), "--canary=1h");

@@ -1,42 +1,43 @@
 package deploy.action;
 
-import static deploy.fake.ChartObjects.hook;
-import static deploy.fake.ChartObjects.merged;
 import static deploy.fake.ChartObjects.configMap;
+import static deploy.fake.ChartObjects.deployment;
+import static deploy.fake.ChartObjects.hook;
 import static deploy.fake.ChartObjects.job;
+import static deploy.fake.ChartObjects.merged;
 import static deploy.fake.ChartObjects.secret;
+import static deploy.fake.ChartObjects.service;
 import static deploy.fake.FakeChart.chart;
 import static org.assertj.core.api.Assertions.assertThat;
-import static deploy.fake.ChartObjects.deployment;
-import static deploy.fake.ChartObjects.service;
-import java.io.IOException;
+
+import com.sun.net.httpserver.HttpServer;
 import deploy.fake.ApiCall;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
 import deploy.fake.FakeChart;
 import deploy.fake.FakeCluster;
 import deploy.fake.FakeRun;
-import java.nio.file.Files;
-import deploy.util.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import deploy.util.Lists;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import deploy.fake.PodOutcome;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import deploy.fake.RequestFault;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.locks.LockSupport;
 import deploy.fake.FakeTunnel;
-
-import com.sun.net.httpserver.HttpServer;
+import deploy.fake.PodOutcome;
+import deploy.fake.RequestFault;
+import deploy.util.Json;
+import deploy.util.Lists;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+
 /** --check and --check-command in whole runs. */
 class CheckTest {
     private static final String CHECK = "--check=service/web/orders";
@@ -51,7 +52,8 @@ class CheckTest {
     private final List<String> asked = new CopyOnWriteArrayList<>();
 
     private static FakeChart shop(String image, String... more) {
-        return chart(Lists.concat(List.of(deployment("web", image), FRONT), List.of(more)).toArray(String[]::new));
+        return chart(Lists.concat(List.of(deployment("web", image), FRONT), List.of(more))
+                .toArray(String[]::new));
     }
 
     private String policy(String text) throws IOException {
@@ -72,7 +74,11 @@ class CheckTest {
 
         cluster.upgrade(shop("v2"), CHECK, "--wait=false").succeeds().says("Check/service/web/orders: passed on 1 pod");
 
-        assertThat(asked).singleElement().asString().startsWith("v2 8080 GET /orders HTTP/1.1").contains("Host: web\r\n");
+        assertThat(asked)
+                .singleElement()
+                .asString()
+                .startsWith("v2 8080 GET /orders HTTP/1.1")
+                .contains("Host: web\r\n");
     }
 
     @Test
@@ -82,18 +88,26 @@ class CheckTest {
 
         cluster.upgrade(shop("errors"), CHECK, "--atomic", "--report=" + report)
                 .fails()
-                .says("pod web-", "GET /orders on port 8080 answered 500: the database is gone", "v1 -> errors", "is healthy: its checks have passed");
+                .says(
+                        "pod web-",
+                        "GET /orders on port 8080 answered 500: the database is gone",
+                        "v1 -> errors",
+                        "is healthy: its checks have passed");
 
         JsonNode json = Json.parse(Files.readString(report));
-        assertThat(Json.text(Json.itemWith(json.path("resources"), "/kind", "Check"), "/verdict")).isEqualTo("failed");
-        assertThat(Json.text(Json.itemWith(json.at("/rollback/resources"), "/kind", "Check"), "/verdict")).isEqualTo("passed");
+        assertThat(Json.text(Json.itemWith(json.path("resources"), "/kind", "Check"), "/verdict"))
+                .isEqualTo("failed");
+        assertThat(Json.text(Json.itemWith(json.at("/rollback/resources"), "/kind", "Check"), "/verdict"))
+                .isEqualTo("passed");
     }
 
     @Test
     void anUndoThatFailsItsCheckIsCompleteButNotHealthy() {
         cluster.upgrade(shop("errors-1")).succeeds();
 
-        FakeRun run = cluster.upgrade(shop("errors-2"), CHECK, "--atomic").fails().says("now runs, but fails Check/service/web/orders");
+        FakeRun run = cluster.upgrade(shop("errors-2"), CHECK, "--atomic")
+                .fails()
+                .says("now runs, but fails Check/service/web/orders");
 
         assertThat(run.stderr()).doesNotContain("healthy");
         assertThat(cluster.history()).endsWith("3 deployed");
@@ -101,18 +115,19 @@ class CheckTest {
 
     @Test
     void theFirstBadPodFailsTheRunWhileTheReleaseIsStillNotReady() throws IOException {
-    cluster.upgrade(shop("v1")).succeeds();
-    String never = policy("resources: [{kind: Deployment, ready: 'jsonpath={.status.never}'}]");
+        cluster.upgrade(shop("v1")).succeeds();
+        String never = policy("resources: [{kind: Deployment, ready: 'jsonpath={.status.never}'}]");
 
-    cluster.upgrade(shop("errors"), CHECK, never, "--timeout=1h").fails().says("answered 500");
-}
+        cluster.upgrade(shop("errors"), CHECK, never, "--timeout=1h").fails().says("answered 500");
+    }
 
     @Test
     void aFailureIsPutOffWhileAnotherWorkloadStarts() {
         cluster.upgrade(shop("v1")).succeeds();
         AtomicBoolean databaseIsUp = new AtomicBoolean();
         cluster.serve((pod, port, request) -> asked.add("") && databaseIsUp.get() ? "200 ok" : "500 no database");
-        FakeRun run = cluster.startUpgrade(shop("v2", deployment("db", "slow")), CHECK).await(() -> asked.size() > 3);
+        FakeRun run = cluster.startUpgrade(shop("v2", deployment("db", "slow")), CHECK)
+                .await(() -> asked.size() > 3);
 
         databaseIsUp.set(true);
         cluster.setOutcome("slow", PodOutcome.HEALTHY);
@@ -137,19 +152,27 @@ class CheckTest {
 
     @Test
     void aServiceWithNoReadyPodFailsItsCheck() {
-        cluster.upgrade(chart(merged(deployment("web", "v1"), "spec: {replicas: 0}"), FRONT), CHECK, "--failure-grace=0s").fails().says("no ready pod behind Service/web");
+        cluster.upgrade(
+                        chart(merged(deployment("web", "v1"), "spec: {replicas: 0}"), FRONT),
+                        CHECK,
+                        "--failure-grace=0s")
+                .fails()
+                .says("no ready pod behind Service/web");
     }
 
     @Test
     void thePolicySetsTheStatusTheTextAndTheHeadersAndTheBodyIsRedacted() throws IOException {
-        String flag = policy("checks:\n- {check: 'service/web:80/admin', status: [401], contains: denied, headers: {Host: shop.example.com, X-Api-Key: k3y-in-header}}"
-                + "\n- {check: service/none, release: other}");
+        String flag = policy(
+                "checks:\n- {check: 'service/web:80/admin', status: [401], contains: denied, headers: {Host: shop.example.com, X-Api-Key: k3y-in-header}}"
+                        + "\n- {check: service/none, release: other}");
         cluster.serve((pod, port, request) -> asked.add(request) ? "401 denied" : "");
         cluster.upgrade(shop("v1"), flag).succeeds();
         assertThat(asked).singleElement().asString().contains("Host: shop.example.com", "X-Api-Key: k3y-in-header");
 
         cluster.serve((pod, port, request) -> "401 k3y-in-header is not s3cret-value");
-        cluster.upgrade(shop("v2", secret("login", "s3cret-value")), flag).fails().says("answered 401 without \"denied\": *** is not ***");
+        cluster.upgrade(shop("v2", secret("login", "s3cret-value")), flag)
+                .fails()
+                .says("answered 401 without \"denied\": *** is not ***");
     }
 
     @ParameterizedTest
@@ -160,7 +183,11 @@ class CheckTest {
             --check-command=              | is empty
             """)
     void aCheckThatCannotWorkIsRefusedBeforeAnythingChanges(String flag, String why) {
-        assertThat(cluster.upgrade(shop("v1", hook("pre-install", job("migrate", "v1"))), flag).fails().says(why).changes()).isEmpty();
+        assertThat(cluster.upgrade(shop("v1", hook("pre-install", job("migrate", "v1"))), flag)
+                        .fails()
+                        .says(why)
+                        .changes())
+                .isEmpty();
         assertThat(cluster.history()).isEmpty();
     }
 
@@ -173,7 +200,8 @@ class CheckTest {
             checks: service/web                                            | checks: expected a list
             """)
     void aBadCheckInThePolicyIsNamed(String text, String why) throws IOException {
-        assertThat(cluster.upgrade(shop("v1"), policy(text)).fails().says(why).changes()).isEmpty();
+        assertThat(cluster.upgrade(shop("v1"), policy(text)).fails().says(why).changes())
+                .isEmpty();
     }
 
     @Test
@@ -182,8 +210,13 @@ class CheckTest {
         cluster.upgrade(shop("v2")).succeeds();
         cluster.always(ApiCall::isPortForward, RequestFault.forbid());
 
-        assertThat(cluster.upgrade(shop("v3"), CHECK).fails().says("pods/portforward").changes()).isEmpty();
-        assertThat(cluster.rollback("1", CHECK).fails().says("pods/portforward").changes()).isEmpty();
+        assertThat(cluster.upgrade(shop("v3"), CHECK)
+                        .fails()
+                        .says("pods/portforward")
+                        .changes())
+                .isEmpty();
+        assertThat(cluster.rollback("1", CHECK).fails().says("pods/portforward").changes())
+                .isEmpty();
         cluster.clearFaults();
         cluster.always(ApiCall::isPortForward, RequestFault.status(400, "BadRequest", "Upgrade request required"));
         cluster.plan(shop("v3"), CHECK).fails().says("perhaps by a proxy");
@@ -193,9 +226,14 @@ class CheckTest {
     void aPlanShowsTheChecksAndRunsNone() {
         Path mark = folder.resolve("ran");
 
-        FakeRun run = cluster.plan(shop("v1"), CHECK, "--check-command=touch " + mark).succeeds();
+        FakeRun run =
+                cluster.plan(shop("v1"), CHECK, "--check-command=touch " + mark).succeeds();
 
-        assertThat(run.stdout()).contains("> Check/service/web/orders: check", "asks each new pod behind Service/web at port 8080", "> Check/command: check");
+        assertThat(run.stdout())
+                .contains(
+                        "> Check/service/web/orders: check",
+                        "asks each new pod behind Service/web at port 8080",
+                        "> Check/command: check");
         assertThat(mark).doesNotExist();
         assertThat(asked).isEmpty();
     }
@@ -210,7 +248,8 @@ class CheckTest {
         });
         server.start();
         try {
-            String url = "--check=http://bob:hunter22@127.0.0.1:" + server.getAddress().getPort();
+            String url = "--check=http://bob:hunter22@127.0.0.1:"
+                    + server.getAddress().getPort();
             cluster.upgrade(shop("v1"), url + "/good").succeeds();
             FakeRun run = cluster.upgrade(shop("v2"), url + "/bad").fails().says("GET answered 404");
 
@@ -223,9 +262,12 @@ class CheckTest {
 
     @Test
     void aCommandGetsTheReleaseAndItsLastLinesAreShownRedacted() {
-        String command = "--check-command=echo $DEPLOY_RELEASE/$DEPLOY_NAMESPACE/$DEPLOY_REVISION; echo s3cret-$(echo value) >&2; exit 3";
+        String command =
+                "--check-command=echo $DEPLOY_RELEASE/$DEPLOY_NAMESPACE/$DEPLOY_REVISION; echo s3cret-$(echo value) >&2; exit 3";
 
-        cluster.upgrade(shop("v1", secret("login", "s3cret-value")), command).fails().says("| r/apps/1", "| ***", "exited with code 3");
+        cluster.upgrade(shop("v1", secret("login", "s3cret-value")), command)
+                .fails()
+                .says("| r/apps/1", "| ***", "exited with code 3");
     }
 
     @ParameterizedTest
@@ -233,12 +275,16 @@ class CheckTest {
     void aCommandsChildrenEndWithIt(String then, int exitCode) throws IOException {
         Path pid = folder.resolve("pid");
 
-        FakeRun run = cluster.upgrade(shop("v1"), "--check-timeout=2s", "--check-command=(sleep 600 & echo $! > " + pid + "); " + then);
+        FakeRun run = cluster.upgrade(
+                shop("v1"), "--check-timeout=2s", "--check-command=(sleep 600 & echo $! > " + pid + "); " + then);
 
         assertThat(run.exitCode()).isEqualTo(exitCode);
-        Optional<ProcessHandle> child = ProcessHandle.of(Long.parseLong(Files.readString(pid).strip()));
+        Optional<ProcessHandle> child =
+                ProcessHandle.of(Long.parseLong(Files.readString(pid).strip()));
         // A killed process stays in the table until something reaps it, and then has no command any more.
-        for (int tries = 0; tries < 500 && child.flatMap(each -> each.info().command()).isPresent(); tries++) {
+        for (int tries = 0;
+                tries < 500 && child.flatMap(each -> each.info().command()).isPresent();
+                tries++) {
             LockSupport.parkNanos(10_000_000);
         }
         assertThat(child.flatMap(each -> each.info().command())).isEmpty();
@@ -248,6 +294,8 @@ class CheckTest {
     void checksRepeatDuringTheObservationEvenWithoutAWorkload() {
         String once = "--check-command=mkdir " + folder.resolve("first-time");
 
-        cluster.upgrade(chart(configMap("a", "b")), once, "--observe=1h").fails().says("Check/command: passed", "exists");
+        cluster.upgrade(chart(configMap("a", "b")), once, "--observe=1h")
+                .fails()
+                .says("Check/command: passed", "exists");
     }
 }

@@ -94,10 +94,10 @@ public final class ApiCall {
     }
 
     public boolean isPortForward() {
-    return subresource.equals("portforward");
-}
+        return subresource.equals("portforward");
+    }
 
-public boolean isLog() {
+    public boolean isLog() {
         return subresource.equals("log");
     }
 

@@ -22,7 +22,7 @@ final class FakeApiServer {
     final ServedKinds kinds = new ServedKinds(store);
     final ObjectRegistry registry = new ObjectRegistry(store);
     final PodStatuses kubelet = new PodStatuses();
-volatile FakeTunnel.Server web = FakeTunnel.Server.BY_IMAGE;
+    volatile FakeTunnel.Server web = FakeTunnel.Server.BY_IMAGE;
     private final Controllers controllers = new Controllers(store, registry, kubelet);
 
     static Response response(int status, byte[] body) {
@@ -68,9 +68,9 @@ volatile FakeTunnel.Server web = FakeTunnel.Server.BY_IMAGE;
             return response(200, ("log of " + live.get().name() + "\n").getBytes(UTF_8));
         }
         if (call.isPortForward()) {
-    return response(200, new FakeTunnel(live.get(), call.query("ports"), web));
-}
-String manager = call.query("fieldManager");
+            return response(200, new FakeTunnel(live.get(), call.query("ports"), web));
+        }
+        String manager = call.query("fieldManager");
         return switch (call.verb()) {
             case "get" -> response(200, Json.bytes(view(call, kind, live.get())));
             case "list" -> response(200, Json.bytes(list(call, kind)));

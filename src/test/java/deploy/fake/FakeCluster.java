@@ -211,11 +211,11 @@ public final class FakeCluster implements AfterEachCallback, AutoCloseable {
     }
 
     /** Decides what the pods answer through port forwarding. */
-public void serve(FakeTunnel.Server web) {
-    server.web = web;
-}
+    public void serve(FakeTunnel.Server web) {
+        server.web = web;
+    }
 
-/** Spoils every matching request, until {@link #clearFaults}. */
+    /** Spoils every matching request, until {@link #clearFaults}. */
     public void always(Predicate<ApiCall> which, RequestFault fault) {
         faults.add(new FaultRule(which, fault));
     }

@@ -56,7 +56,8 @@ final class PodStatuses {
                 .add(condition("PodScheduled", true, pod))
                 .add(condition("Initialized", true, pod))
                 .add(condition("ContainersReady", ready, pod))
-                .add(condition("Ready", ready && pod.items("/spec/readinessGates").isEmpty(), pod));
+                .add(condition(
+                        "Ready", ready && pod.items("/spec/readinessGates").isEmpty(), pod));
         pod.items("/spec/containers")
                 .forEach(container -> status.withArrayProperty("containerStatuses")
                         .addObject()

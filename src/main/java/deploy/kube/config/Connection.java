@@ -1,9 +1,8 @@
 package deploy.kube.config;
 
-import deploy.kube.Tunnel;
-
 import deploy.kube.Streams;
 import deploy.kube.Transport;
+import deploy.kube.Tunnel;
 import deploy.report.Events;
 import deploy.util.DeployException;
 import deploy.util.StopSignal;
@@ -114,11 +113,14 @@ public final class Connection implements Transport {
     /** The timeout covers the whole response, except for a successful stream, where it covers only the headers. */
     private Response execute(Request request, Credentials credentials, boolean streaming) throws IOException {
         if (request.accept().equals(Tunnel.PROTOCOL)) {
-    okhttp3.Request upgrade = toOkHttp(request, credentials).newBuilder().removeHeader("Accept").build();
-    return WebSocketTunnel.open(client(credentials), upgrade, timeouts.connect());
-}
-Call call = newCall(request, credentials);
-Watchdog timeout = Watchdog.start(timeouts.call(), call::cancel);
+            okhttp3.Request upgrade = toOkHttp(request, credentials)
+                    .newBuilder()
+                    .removeHeader("Accept")
+                    .build();
+            return WebSocketTunnel.open(client(credentials), upgrade, timeouts.connect());
+        }
+        Call call = newCall(request, credentials);
+        Watchdog timeout = Watchdog.start(timeouts.call(), call::cancel);
         try {
             okhttp3.Response response = call.execute();
             InputStream body = new CallBody(call, response.body().byteStream());
@@ -141,25 +143,26 @@ Watchdog timeout = Watchdog.start(timeouts.call(), call::cancel);
     }
 
     private synchronized Call newCall(Request request, Credentials credentials) throws IOException {
-    Call call = client(credentials).newCall(toOkHttp(request, credentials));
-    openCalls.add(call);
-    return call;
-}
-
-private synchronized OkHttpClient client(Credentials credentials) throws IOException {
-    if (closed) {
-        throw new IOException("the connection is closed");
+        Call call = client(credentials).newCall(toOkHttp(request, credentials));
+        openCalls.add(call);
+        return call;
     }
-    return clients.computeIfAbsent(credentials.certificate(), certificate -> SharedDial.addTo(factory.create(certificate)));
-}
 
-private okhttp3.Request toOkHttp(Request request, Credentials credentials) {
-    return new okhttp3.Request.Builder()
-            .url(server() + request.path())
-            .headers(headers(request, credentials))
-            .method(request.method(), body(request))
-            .build();
-}
+    private synchronized OkHttpClient client(Credentials credentials) throws IOException {
+        if (closed) {
+            throw new IOException("the connection is closed");
+        }
+        return clients.computeIfAbsent(
+                credentials.certificate(), certificate -> SharedDial.addTo(factory.create(certificate)));
+    }
+
+    private okhttp3.Request toOkHttp(Request request, Credentials credentials) {
+        return new okhttp3.Request.Builder()
+                .url(server() + request.path())
+                .headers(headers(request, credentials))
+                .method(request.method(), body(request))
+                .build();
+    }
 
     private Headers headers(Request request, Credentials credentials) {
         Headers.Builder headers = context.impersonation().newBuilder().add("User-Agent", "deploy");

@@ -8,7 +8,6 @@ import io.fabric8.kubernetes.client.okhttp.OkHttpClientFactory;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.InetAddress;
 import java.net.Proxy;
 import java.net.Socket;
 import java.time.Duration;
@@ -16,7 +15,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import javax.net.SocketFactory;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.TrustManager;
 import okhttp3.Interceptor;
@@ -82,13 +80,15 @@ final class HttpClients {
     }
 
     private Socket socket(OkHttpClient client) throws IOException {
-    Socket socket = hasTlsProxy() ? ProxyServer.tlsSocket(client.sslSocketFactory(), verifiesCertificates()) : new WriteTimeoutSocket(timeouts.write());
-    // HTTP/2 writes many small frames, and each would otherwise wait for the last one's acknowledgement.
-    socket.setTcpNoDelay(true);
-    return socket;
-}
+        Socket socket = hasTlsProxy()
+                ? ProxyServer.tlsSocket(client.sslSocketFactory(), verifiesCertificates())
+                : new WriteTimeoutSocket(timeouts.write());
+        // HTTP/2 writes many small frames, and each would otherwise wait for the last one's acknowledgement.
+        socket.setTcpNoDelay(true);
+        return socket;
+    }
 
-/** Plain HTTP needs no trust store. Go verifies an HTTPS proxy with the cluster's TLS settings. */
+    /** Plain HTTP needs no trust store. Go verifies an HTTPS proxy with the cluster's TLS settings. */
     private boolean verifiesCertificates() {
         return !cluster.insecure() && (cluster.url().isHttps() || hasTlsProxy());
     }
@@ -129,6 +129,4 @@ final class HttpClients {
             };
         }
     }
-
-    
 }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import javax.net.SocketFactory;
+
 /** Gives OkHttp its sockets. OkHttp connects them itself, so the connecting methods are never called. */
 public final class UnconnectedSocketFactory extends SocketFactory {
     public interface Source {

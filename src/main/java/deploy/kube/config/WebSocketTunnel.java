@@ -1,29 +1,29 @@
 package deploy.kube.config;
 
-import okio.Okio;
-import java.io.IOException;
-import okhttp3.OkHttpClient;
+import deploy.kube.Streams;
+import deploy.kube.Transport.Response;
+import deploy.kube.Tunnel;
 import java.io.ByteArrayInputStream;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.HashSet;
-import java.io.InputStream;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.Set;
-import java.net.SocketTimeoutException;
-import deploy.kube.Streams;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
-import deploy.kube.Tunnel;
-
+import okhttp3.OkHttpClient;
 import okhttp3.WebSocket;
 import okhttp3.WebSocketListener;
 import okio.Buffer;
 import okio.ByteString;
+import okio.Okio;
 import okio.Pipe;
-import deploy.kube.Transport.Response;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Port forwarding over a WebSocket. Each message begins with its channel, 0 for data and 1 for an error, and the first
  * on each channel only repeats the port. See
@@ -39,17 +39,22 @@ final class WebSocketTunnel extends Tunnel {
     private volatile String error = "";
 
     private WebSocketTunnel(OkHttpClient client, okhttp3.Request request) {
-        socket = client.newWebSocket(request.newBuilder().header("Sec-WebSocket-Protocol", PROTOCOL).build(), new Listener());
+        socket = client.newWebSocket(
+                request.newBuilder().header("Sec-WebSocket-Protocol", PROTOCOL).build(), new Listener());
     }
 
     /** The response's body is the tunnel, unless the server or a proxy has refused it. */
     static Response open(OkHttpClient client, okhttp3.Request request, Duration timeout) throws IOException {
         WebSocketTunnel tunnel = new WebSocketTunnel(client, request);
         try {
-            return tunnel.opened.orTimeout(timeout.toMillis(), TimeUnit.MILLISECONDS).join();
+            return tunnel.opened
+                    .orTimeout(timeout.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
         } catch (CompletionException e) {
             tunnel.close();
-            throw e.getCause() instanceof IOException cause ? cause : new SocketTimeoutException("no answer within " + timeout.toSeconds() + "s");
+            throw e.getCause() instanceof IOException cause
+                    ? cause
+                    : new SocketTimeoutException("no answer within " + timeout.toSeconds() + "s");
         }
     }
 
@@ -113,7 +118,8 @@ final class WebSocketTunnel extends Tunnel {
                 }
                 // A proxy that drops the upgrade may answer with a success.
                 int status = refusal.code() < 300 ? 426 : refusal.code();
-                InputStream body = new ByteArrayInputStream(refusal.peekBody(BUFFER_BYTES).bytes());
+                InputStream body =
+                        new ByteArrayInputStream(refusal.peekBody(BUFFER_BYTES).bytes());
                 opened.complete(new Response(status, body, List.of(), Optional.empty()));
             } catch (IOException e) {
                 opened.completeExceptionally(e);

@@ -1,37 +1,39 @@
 package deploy.plan.canary;
 
+import deploy.graph.LabelSelectors;
+import deploy.graph.ObjectGraph;
+import deploy.graph.Services;
+import deploy.graph.Workload;
 import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.function.Function;
-import java.util.HashMap;
-import deploy.util.Json;
-import tools.jackson.databind.JsonNode;
-import deploy.model.KubeObject;
-import deploy.graph.LabelSelectors;
-import java.util.LinkedHashMap;
-import java.util.List;
-import deploy.util.Lists;
-import java.util.Map;
-import deploy.graph.ObjectGraph;
-import deploy.model.ObjectId;
-import java.util.Optional;
-import deploy.util.Parallel;
-import java.util.function.Predicate;
 import deploy.kube.RunContext;
 import deploy.kube.Selector;
-import deploy.graph.Services;
+import deploy.model.KubeObject;
+import deploy.model.ObjectId;
+import deploy.util.Json;
+import deploy.util.Lists;
+import deploy.util.Parallel;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
-import deploy.graph.Workload;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** Chooses which of a template's labels a canary must go without, so that nothing routes traffic to it or counts it. */
 final class CanaryLabels {
     private static final List<String> TARGET_GROUP_APIS = List.of("elbv2.k8s.aws/v1beta1", "eks.amazonaws.com/v1");
-    private static final List<String> IGNORES_READINESS = List.of("cloud.google.com/neg", "cloud.google.com/neg-status");
-    private static final ApiResource NETWORK_POLICIES = new ApiResource("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies", true, false);
+    private static final List<String> IGNORES_READINESS =
+            List.of("cloud.google.com/neg", "cloud.google.com/neg-status");
+    private static final ApiResource NETWORK_POLICIES =
+            new ApiResource("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies", true, false);
 
     /** @param obstacle why there can be no canary; empty if there can */
     record Choice(Map<String, String> labels, List<String> notes, Optional<String> obstacle) {}
@@ -47,17 +49,27 @@ final class CanaryLabels {
 
     /** @param declared the release's objects before and after the run */
     CanaryLabels(RunContext context, String namespace, List<KubeObject> declared) {
-        Function<ApiResource, Optional<List<KubeObject>>> list = kind -> ApiException.unlessForbidden(() -> context.cluster().list(kind, namespace, Selector.ALL));
+        Function<ApiResource, Optional<List<KubeObject>>> list =
+                kind -> ApiException.unlessForbidden(() -> context.cluster().list(kind, namespace, Selector.ALL));
         Function<String, Optional<List<KubeObject>>> served = type -> context.discovery()
-                .find(type.substring(0, type.indexOf(' ')), type.substring(type.indexOf(' ') + 1)).map(list).orElse(Optional.of(List.of()));
-        List<KubeObject> own = Lists.filter(declared, object -> object.namespace().equals(namespace));
+                .find(type.substring(0, type.indexOf(' ')), type.substring(type.indexOf(' ') + 1))
+                .map(list)
+                .orElse(Optional.of(List.of()));
+        List<KubeObject> own =
+                Lists.filter(declared, object -> object.namespace().equals(namespace));
         Supplier<Optional<List<KubeObject>>> livePolicies = Parallel.start(() -> list.apply(NETWORK_POLICIES));
-        Supplier<Optional<List<KubeObject>>> liveAutoscalers = Parallel.start(() -> served.apply("autoscaling/v2 HorizontalPodAutoscaler"));
-        List<Optional<List<KubeObject>>> bindings = Parallel.map(TARGET_GROUP_APIS, api -> served.apply(api + " TargetGroupBinding"));
+        Supplier<Optional<List<KubeObject>>> liveAutoscalers =
+                Parallel.start(() -> served.apply("autoscaling/v2 HorizontalPodAutoscaler"));
+        List<Optional<List<KubeObject>>> bindings =
+                Parallel.map(TARGET_GROUP_APIS, api -> served.apply(api + " TargetGroupBinding"));
         liveServices = list.apply(ApiResource.SERVICES);
         services = Lists.concat(liveServices.orElse(List.of()), Lists.filter(own, object -> object.is("Service")));
-        policies = Lists.concat(livePolicies.get().orElse(List.of()), Lists.filter(own, object -> object.kind().endsWith("NetworkPolicy")));
-        targetGroups = bindings.contains(Optional.<List<KubeObject>>empty()) ? Optional.empty() : Optional.of(Lists.flatMap(bindings, Optional::orElseThrow));
+        policies = Lists.concat(
+                livePolicies.get().orElse(List.of()),
+                Lists.filter(own, object -> object.kind().endsWith("NetworkPolicy")));
+        targetGroups = bindings.contains(Optional.<List<KubeObject>>empty())
+                ? Optional.empty()
+                : Optional.of(Lists.flatMap(bindings, Optional::orElseThrow));
         autoscalers = liveAutoscalers.get().orElse(own);
     }
 
@@ -75,12 +87,16 @@ final class CanaryLabels {
             if (!labels.keySet().containsAll(each.keys())) {
                 continue;
             }
-            Optional<String> spare = each.keys().stream().sorted().filter(key -> neededBy(key, labels).isEmpty()).findFirst();
+            Optional<String> spare = each.keys().stream()
+                    .sorted()
+                    .filter(key -> neededBy(key, labels).isEmpty())
+                    .findFirst();
             spare.ifPresent(key -> notes.add("it lacks the label " + key + ", since " + each.what()));
             spare.ifPresent(labels::remove);
             if (spare.isEmpty() && each.isRequired()) {
                 String key = Collections.min(each.keys());
-                String why = each.what() + ", and " + neededBy(key, labels).orElseThrow() + " needs the label " + key + " that it selects by";
+                String why = each.what() + ", and " + neededBy(key, labels).orElseThrow() + " needs the label " + key
+                        + " that it selects by";
                 return new Choice(labels, notes, Optional.of(why));
             }
         }
@@ -90,14 +106,18 @@ final class CanaryLabels {
     private List<Selecting> selecting(Workload workload) {
         List<Selecting> found = new ArrayList<>();
         for (KubeObject service : Lists.filter(services, each -> Services.selects(each, workload))) {
-            ignoresGate(service).ifPresent(why -> found.add(new Selecting(Services.selector(service).keySet(), why, true)));
+            ignoresGate(service)
+                    .ifPresent(why ->
+                            found.add(new Selecting(Services.selector(service).keySet(), why, true)));
         }
         if (liveServices.isEmpty()) {
             String why = "RBAC hides whether a Service would send it traffic";
             workload.matchLabels().keySet().forEach(key -> found.add(new Selecting(Set.of(key), why, true)));
         }
-        for (KubeObject autoscaler : Lists.filter(autoscalers, each -> ObjectGraph.scales(each, workload.id()) && countsUnreadyPods(each))) {
-            found.add(new Selecting(workload.matchLabels().keySet(), autoscaler.id() + " would count its usage", false));
+        for (KubeObject autoscaler :
+                Lists.filter(autoscalers, each -> ObjectGraph.scales(each, workload.id()) && countsUnreadyPods(each))) {
+            found.add(
+                    new Selecting(workload.matchLabels().keySet(), autoscaler.id() + " would count its usage", false));
         }
         return found;
     }
@@ -108,7 +128,9 @@ final class CanaryLabels {
      * https://github.com/kubernetes-sigs/aws-load-balancer-controller/blob/main/pkg/backend/endpoint_resolver.go
      */
     private Optional<String> ignoresGate(KubeObject service) {
-        if (service.flag("/spec/publishNotReadyAddresses") || service.annotation("service.alpha.kubernetes.io/tolerate-unready-endpoints").equals("true")) {
+        if (service.flag("/spec/publishNotReadyAddresses")
+                || service.annotation("service.alpha.kubernetes.io/tolerate-unready-endpoints")
+                        .equals("true")) {
             return Optional.of(service.id() + " publishes addresses that are not ready");
         }
         if (Lists.any(IGNORES_READINESS, key -> !service.annotation(key).isEmpty())) {
@@ -117,7 +139,10 @@ final class CanaryLabels {
         if (targetGroups.isEmpty()) {
             return Optional.of("RBAC hides whether a TargetGroupBinding routes to " + service.id());
         }
-        return Lists.first(targetGroups.get(), binding -> binding.text("/spec/serviceRef/name").equals(service.name()) && !binding.text("/spec/targetType").equals("instance"))
+        return Lists.first(
+                        targetGroups.get(),
+                        binding -> binding.text("/spec/serviceRef/name").equals(service.name())
+                                && !binding.text("/spec/targetType").equals("instance"))
                 .map(binding -> binding.id() + " of " + service.id() + " ignores readiness gates");
     }
 
@@ -126,19 +151,24 @@ final class CanaryLabels {
      * https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/podautoscaler/replica_calculator.go
      */
     private static boolean countsUnreadyPods(KubeObject autoscaler) {
-        return Lists.any(autoscaler.items("/spec/metrics"), metric -> metric.has("pods")
-                || Stream.of("/resource/name", "/containerResource/name").anyMatch(name -> !Json.text(metric, name).matches("|cpu")));
+        return Lists.any(
+                autoscaler.items("/spec/metrics"),
+                metric -> metric.has("pods")
+                        || Stream.of("/resource/name", "/containerResource/name")
+                                .anyMatch(name -> !Json.text(metric, name).matches("|cpu")));
     }
 
     /** The NetworkPolicy that would treat the pod differently without this label. Cilium's policies select likewise. */
     private Optional<ObjectId> neededBy(String key, Map<String, String> labels) {
         Map<String, String> without = new HashMap<>(labels);
         without.remove(key);
-        Predicate<JsonNode> differs = selector -> LabelSelectors.matches(selector, labels) != LabelSelectors.matches(selector, without);
-        Predicate<KubeObject> needsIt = policy -> Stream.of("podSelector", "endpointSelector", "fromEndpoints", "toEndpoints")
-                .flatMap(field -> policy.json().findValues(field).stream())
-                .flatMap(value -> value.isArray() ? value.valueStream() : Stream.of(value))
-                .anyMatch(differs);
+        Predicate<JsonNode> differs =
+                selector -> LabelSelectors.matches(selector, labels) != LabelSelectors.matches(selector, without);
+        Predicate<KubeObject> needsIt =
+                policy -> Stream.of("podSelector", "endpointSelector", "fromEndpoints", "toEndpoints")
+                        .flatMap(field -> policy.json().findValues(field).stream())
+                        .flatMap(value -> value.isArray() ? value.valueStream() : Stream.of(value))
+                        .anyMatch(differs);
         return Lists.first(policies, needsIt).map(KubeObject::id);
     }
 }

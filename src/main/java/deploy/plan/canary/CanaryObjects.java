@@ -1,21 +1,21 @@
 package deploy.plan.canary;
 
 import deploy.graph.Canaries;
-import java.util.Collections;
-import java.time.Duration;
-import deploy.util.Json;
-import tools.jackson.databind.JsonNode;
+import deploy.graph.Reference;
+import deploy.graph.Workload;
 import deploy.model.KubeObject;
+import deploy.model.ObjectId;
+import deploy.plan.fields.ObjectChange;
+import deploy.policy.Tolerance;
+import deploy.util.Json;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import deploy.plan.fields.ObjectChange;
-import deploy.model.ObjectId;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Optional;
-import deploy.graph.Reference;
 import java.util.stream.Stream;
-import deploy.policy.Tolerance;
-import deploy.graph.Workload;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Makes a canary's pod, and its copies of the ConfigMaps and Secrets that the run changes.
@@ -25,8 +25,24 @@ import deploy.graph.Workload;
 record CanaryObjects(String release, int revision, Map<ObjectId, KubeObject> changedConfig) {
     /** The fields of a pod's spec that name a Secret or a ConfigMap, with its kind. */
     private static final Map<String, String> SOURCES = Map.of(
-            "secretRef", "Secret", "secretKeyRef", "Secret", "secret", "Secret", "nodePublishSecretRef", "Secret", "azureFile", "Secret", "imagePullSecrets", "Secret",
-            "configMapRef", "ConfigMap", "configMapKeyRef", "ConfigMap", "configMap", "ConfigMap");
+            "secretRef",
+            "Secret",
+            "secretKeyRef",
+            "Secret",
+            "secret",
+            "Secret",
+            "nodePublishSecretRef",
+            "Secret",
+            "azureFile",
+            "Secret",
+            "imagePullSecrets",
+            "Secret",
+            "configMapRef",
+            "ConfigMap",
+            "configMapKeyRef",
+            "ConfigMap",
+            "configMap",
+            "ConfigMap");
 
     /** A pod's name is its host name too. */
     private static final int LONGEST_NAME = 63;
@@ -43,7 +59,9 @@ record CanaryObjects(String release, int revision, Map<ObjectId, KubeObject> cha
         spec.withArrayProperty("readinessGates").addObject().put("conditionType", Canaries.GATE);
         Tolerance tolerance = change.policy().tolerance();
         Duration start = Collections.min(List.of(tolerance.timeout(), LONGEST_START));
-        spec.put("activeDeadlineSeconds", start.plus(tolerance.canary()).plusMinutes(2).toSeconds());
+        spec.put(
+                "activeDeadlineSeconds",
+                start.plus(tolerance.canary()).plusMinutes(2).toSeconds());
         SOURCES.forEach((field, kind) -> spec.findValues(field).stream()
                 .flatMap(value -> value.isArray() ? value.valueStream() : Stream.of(value))
                 .forEach(source -> useCopy(source, kind, next.id().namespace())));
@@ -68,7 +86,8 @@ record CanaryObjects(String release, int revision, Map<ObjectId, KubeObject> cha
     }
 
     private KubeObject copy(KubeObject config, ObjectChange user) {
-        ObjectNode copy = config.json().deepCopy().retain("apiVersion", "kind", "type", "data", "binaryData", "stringData");
+        ObjectNode copy =
+                config.json().deepCopy().retain("apiVersion", "kind", "type", "data", "binaryData", "stringData");
         metadata(config.id(), user, false, copy).putObject("labels").put(Canaries.LABEL, release);
         return KubeObject.of(copy);
     }
@@ -78,9 +97,16 @@ record CanaryObjects(String release, int revision, Map<ObjectId, KubeObject> cha
      * replicas, and whatever a killed run leaves goes with the Deployment at the latest.
      */
     private ObjectNode metadata(ObjectId original, ObjectChange owner, boolean controller, ObjectNode into) {
-        ObjectNode metadata = into.putObject("metadata").put("name", name(original)).put("namespace", original.namespace());
-        owner.live().ifPresent(live -> metadata.putArray("ownerReferences").addObject()
-                .put("apiVersion", live.apiVersion()).put("kind", live.kind()).put("name", live.name()).put("uid", live.uid()).put("controller", controller));
+        ObjectNode metadata =
+                into.putObject("metadata").put("name", name(original)).put("namespace", original.namespace());
+        owner.live()
+                .ifPresent(live -> metadata.putArray("ownerReferences")
+                        .addObject()
+                        .put("apiVersion", live.apiVersion())
+                        .put("kind", live.kind())
+                        .put("name", live.name())
+                        .put("uid", live.uid())
+                        .put("controller", controller));
         return metadata;
     }
 
@@ -92,6 +118,8 @@ record CanaryObjects(String release, int revision, Map<ObjectId, KubeObject> cha
             return name + suffix;
         }
         String hash = "-%08x".formatted(name.hashCode());
-        return name.substring(0, LONGEST_NAME - suffix.length() - hash.length()).replaceFirst("\\W+$", "") + hash + suffix;
+        return name.substring(0, LONGEST_NAME - suffix.length() - hash.length()).replaceFirst("\\W+$", "")
+                + hash
+                + suffix;
     }
 }

@@ -1,14 +1,12 @@
 package deploy.plan.check;
 
-import deploy.kube.ApiResource;
-import deploy.plan.Canary;
-import deploy.plan.canary.CanaryPlanner;
-
 import deploy.kube.ApiException;
+import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
+import deploy.plan.Canary;
 import deploy.plan.Operation;
 import deploy.plan.Operation.Refused;
 import deploy.plan.Operation.RunHooks.Phase;
@@ -16,6 +14,7 @@ import deploy.plan.Operation.Write;
 import deploy.plan.Plan;
 import deploy.plan.PlanOptions;
 import deploy.plan.Recreation;
+import deploy.plan.canary.CanaryPlanner;
 import deploy.plan.delete.DeletionGuard;
 import deploy.plan.fields.ObjectChange;
 import deploy.util.Lists;
@@ -36,30 +35,35 @@ public record PlanChecker(RunContext context, PlanOptions options, DeletionGuard
 
     /** Returns the plan with the server's answers, and with every fault and warning that was found. */
     public Plan check(Plan plan, int revision) {
-PlannedState state = state(plan);
-Checks checks = checks();
-Supplier<Map<ObjectId, String>> forwarding = Parallel.start(() -> new PortForwardAccess(context.cluster()).faults(plan));
+        PlannedState state = state(plan);
+        Checks checks = checks();
+        Supplier<Map<ObjectId, String>> forwarding =
+                Parallel.start(() -> new PortForwardAccess(context.cluster()).faults(plan));
         Supplier<List<CheckResult>> references = Parallel.start(() -> checks.missingReferences(state));
         DryRun dryRun = newDryRun(plan, state);
         Plan tried = dryRun.check();
-        Plan checked = withResults(tried, Lists.concat(checks.all(state.admittedAs(dryRun.admitted())), references.get()));
-return withCanaryRights(CanaryPlanner.addTo(checked.withFaults(forwarding.get()), guard.id().name(), revision, context));
-}
+        Plan checked =
+                withResults(tried, Lists.concat(checks.all(state.admittedAs(dryRun.admitted())), references.get()));
+        return withCanaryRights(CanaryPlanner.addTo(
+                checked.withFaults(forwarding.get()), guard.id().name(), revision, context));
+    }
 
-/** Any other refusal of a canary may be cured by what the run creates first. */
-private Plan withCanaryRights(Plan plan) {
-    Map<ObjectId, String> faults = new LinkedHashMap<>();
-    for (Canary canary : Lists.flatMap(plan.all(Operation.RunCanaries.class), Operation.RunCanaries::canaries)) {
-        try {
-            context.cluster().withoutRetry().withoutWarnings().dryRun().create(ApiResource.PODS, canary.pod());
-        } catch (ApiException e) {
-            if (e.isRbacDenied()) {
-                faults.put(canary.pod().id(), e.getMessage() + ". --canary needs create, get, list and delete on pods");
+    /** Any other refusal of a canary may be cured by what the run creates first. */
+    private Plan withCanaryRights(Plan plan) {
+        Map<ObjectId, String> faults = new LinkedHashMap<>();
+        for (Canary canary : Lists.flatMap(plan.all(Operation.RunCanaries.class), Operation.RunCanaries::canaries)) {
+            try {
+                context.cluster().withoutRetry().withoutWarnings().dryRun().create(ApiResource.PODS, canary.pod());
+            } catch (ApiException e) {
+                if (e.isRbacDenied()) {
+                    faults.put(
+                            canary.pod().id(),
+                            e.getMessage() + ". --canary needs create, get, list and delete on pods");
+                }
             }
         }
+        return plan.withFaults(faults);
     }
-    return plan.withFaults(faults);
-}
 
     /** Runs the dry run and adds the warnings of an outage. No other check may block a rollback or an uninstall. */
     public Plan dryRun(Plan plan) {
@@ -96,7 +100,8 @@ private Plan withCanaryRights(Plan plan) {
                 ? checks().warnings(state)
                 : Lists.concat(checks().all(state), checks().missingReferences(state));
         Plan checked = withResults(local, results);
-return new ReadOnlyResult(isRollback ? checked : CanaryPlanner.addTo(checked, guard.id().name(), revision, context), unchecked);
+        return new ReadOnlyResult(
+                isRollback ? checked : CanaryPlanner.addTo(checked, guard.id().name(), revision, context), unchecked);
     }
 
     /** The objects whose fault or refusal comes from the account not being allowed to read them. */

@@ -1,35 +1,38 @@
 package deploy.plan.check;
 
-import java.io.IOException;
-import deploy.kube.ApiException;
 import deploy.health.DueCheck;
-import deploy.report.Events;
+import deploy.health.ServiceBackend;
+import deploy.kube.ApiException;
 import deploy.kube.KubeClient;
 import deploy.model.KubeObject;
-import java.util.LinkedHashMap;
-import java.util.List;
-import deploy.util.Lists;
-import java.util.Map;
 import deploy.model.ObjectId;
 import deploy.plan.Operation;
-import java.util.Optional;
-import deploy.util.Parallel;
 import deploy.plan.Plan;
-import deploy.health.ServiceBackend;
+import deploy.report.Events;
+import deploy.util.Lists;
+import deploy.util.Parallel;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** Tries the port forwarding that a plan's checks will need, since RBAC or a proxy may not let it through. */
 public record PortForwardAccess(KubeClient cluster) {
     /** For a rollback or `wait`, whose other faults stop nothing or have been reported already. */
-public void require(Plan plan, Events events) {
-    Map<ObjectId, String> faults = new LinkedHashMap<>(plan.withFaults(faults(plan)).faults());
-    faults.keySet().removeIf(id -> !id.is(DueCheck.KIND));
-    Plan.refuse("", faults, events);
-}
+    public void require(Plan plan, Events events) {
+        Map<ObjectId, String> faults =
+                new LinkedHashMap<>(plan.withFaults(faults(plan)).faults());
+        faults.keySet().removeIf(id -> !id.is(DueCheck.KIND));
+        Plan.refuse("", faults, events);
+    }
 
-Map<ObjectId, String> faults(Plan plan) {
+    Map<ObjectId, String> faults(Plan plan) {
         Map<ObjectId, String> faults = new LinkedHashMap<>();
-        for (Operation.RunChecks run : Lists.filter(plan.all(Operation.RunChecks.class), Operation.RunChecks::failsTheRun)) {
-            List<Optional<String>> refusals = Parallel.map(run.checks(), check -> check.backend().flatMap(this::refusal));
+        for (Operation.RunChecks run :
+                Lists.filter(plan.all(Operation.RunChecks.class), Operation.RunChecks::failsTheRun)) {
+            List<Optional<String>> refusals =
+                    Parallel.map(run.checks(), check -> check.backend().flatMap(this::refusal));
             for (int i = 0; i < refusals.size(); i++) {
                 ObjectId id = run.checks().get(i).id();
                 refusals.get(i).ifPresent(why -> faults.put(id, why));
@@ -43,15 +46,23 @@ Map<ObjectId, String> faults(Plan plan) {
         try {
             Optional<KubeObject> pod = backend.servingPods(cluster).stream().findFirst();
             String name = pod.map(KubeObject::name).orElse(backend.service().name() + "-not-there-yet");
-            cluster.forward(backend.service().namespace(), name, pod.flatMap(backend::portOf).orElse(backend.port())).close();
+            cluster.forward(
+                            backend.service().namespace(),
+                            name,
+                            pod.flatMap(backend::portOf).orElse(backend.port()))
+                    .close();
             return Optional.empty();
         } catch (ApiException e) {
             if (e.isRbacDenied()) {
-                return Optional.of(e.getMessage() + ". A check needs list on pods, and get and create on pods/portforward");
+                return Optional.of(
+                        e.getMessage() + ". A check needs list on pods, and get and create on pods/portforward");
             }
             // One pod that has just gone, or whose node is down, says nothing about the next ones.
             boolean passes = e.isNotFound() || e.code() == 500 || e.code() == 503 || e.code() == 429;
-            return passes ? Optional.empty() : Optional.of("port forwarding is not let through, perhaps by a proxy without WebSockets: " + e.getMessage());
+            return passes
+                    ? Optional.empty()
+                    : Optional.of("port forwarding is not let through, perhaps by a proxy without WebSockets: "
+                            + e.getMessage());
         } catch (IOException e) {
             return Optional.of("port forwarding is not let through: " + e.getMessage());
         }

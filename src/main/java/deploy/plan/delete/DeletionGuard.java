@@ -1,7 +1,6 @@
 package deploy.plan.delete;
 
 import deploy.graph.Canaries;
-
 import deploy.graph.CustomKinds;
 import deploy.graph.CustomKinds.MadeSecret;
 import deploy.graph.Owner;
@@ -149,11 +148,12 @@ public record DeletionGuard(RunContext context, ReleaseId id) {
     }
 
     /** Permits the deletion of a canary of this release, or of its copy of a ConfigMap or Secret. */
-public Optional<Permit> removeCanary(PruneCandidate candidate) {
-    return Optional.of(plain(candidate, Cascade.BACKGROUND)).filter(permit -> Canaries.isOf(id.name(), permit.live()));
-}
+    public Optional<Permit> removeCanary(PruneCandidate candidate) {
+        return Optional.of(plain(candidate, Cascade.BACKGROUND))
+                .filter(permit -> Canaries.isOf(id.name(), permit.live()));
+    }
 
-private static DeletionDecision unless(Optional<Retained> retained, PruneCandidate candidate) {
+    private static DeletionDecision unless(Optional<Retained> retained, PruneCandidate candidate) {
         return retained.isPresent() ? retained.get() : plain(candidate, Cascade.BACKGROUND);
     }
 

@@ -88,10 +88,11 @@ public final class Console implements Consumer<Event> {
     /** A resource that was ready at once gets a line only if its verdict has a note. */
     private void printVerdict(ResourceVerdict verdict) {
         if (verdict.result() == Result.PASSED) {
-    screen.print("  " + Text.oneLine(verdict.id()) + ": " + palette.green("passed") + (verdict.cause().isEmpty() ? "" : " on " + verdict.cause()));
-    return;
-}
-boolean passed = verdict.result() == Result.READY || verdict.result() == Result.UNVERIFIED;
+            screen.print("  " + Text.oneLine(verdict.id()) + ": " + palette.green("passed")
+                    + (verdict.cause().isEmpty() ? "" : " on " + verdict.cause()));
+            return;
+        }
+        boolean passed = verdict.result() == Result.READY || verdict.result() == Result.UNVERIFIED;
         boolean noted = !verdict.cause().isEmpty();
         if (!passed || verdict.routine() || (verdict.took().isZero() && !noted)) {
             return;

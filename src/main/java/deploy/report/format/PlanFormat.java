@@ -53,9 +53,11 @@ public record PlanFormat(PlanReport plan) {
         ArrayNode hookList = json.putArray("hooks");
         plan.hooks().forEach(hook -> identify(hook.id(), hookList.addObject()).put("event", hook.event()));
         ArrayNode canaries = json.putArray("canaries");
-ArrayNode checks = json.putArray("checks");
-plan.trials().forEach(each -> identify(each.id(), (each.id().is("Pod") ? canaries : checks).addObject()).put("description", each.description()));
-ArrayNode edits = json.putArray("handEdits");
+        ArrayNode checks = json.putArray("checks");
+        plan.trials()
+                .forEach(each -> identify(each.id(), (each.id().is("Pod") ? canaries : checks).addObject())
+                        .put("description", each.description()));
+        ArrayNode edits = json.putArray("handEdits");
         for (PlanReport.HandEdit edit : plan.handEdits()) {
             ObjectNode entry = identify(edit.id(), edits.addObject());
             entry.put("path", edit.path()).put("value", edit.value()).put("manager", edit.manager());

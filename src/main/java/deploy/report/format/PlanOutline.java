@@ -33,7 +33,9 @@ final class PlanOutline {
         UPDATED("~"),
         SHARED("~"),
         CREATED("+"),
-        HOOK(">"), TRIAL(">"), HAND_EDIT("*"),
+        HOOK(">"),
+        TRIAL(">"),
+        HAND_EDIT("*"),
         UNCHECKED("?");
 
         final String sign;
@@ -80,9 +82,14 @@ final class PlanOutline {
         addSharedChanges();
         plan.kept().forEach(kept -> add(Topic.KEPT, name(kept.id()), "kept", plain(kept.reason())));
         addUnchangedHooks();
-        plan.trials().forEach(each -> add(Topic.TRIAL, name(each.id()), each.id().is("Pod") ? "canary" : "check", plain(each.description())));
-addHandEdits();
-addList(Topic.UNCHECKED, "Not checked", plan.unchecked());
+        plan.trials()
+                .forEach(each -> add(
+                        Topic.TRIAL,
+                        name(each.id()),
+                        each.id().is("Pod") ? "canary" : "check",
+                        plain(each.description())));
+        addHandEdits();
+        addList(Topic.UNCHECKED, "Not checked", plan.unchecked());
         sections.sort(Comparator.comparing(Section::topic).thenComparing(section -> !section.losesData()));
     }
 

@@ -46,7 +46,9 @@ class RunOrderTest {
                                         Set.of(),
                                         RetainedObjects.NONE,
                                         Optional.empty(),
-                                        Map.of(), Map.of(), Set.of())
+                                        Map.of(),
+                                        Map.of(),
+                                        Set.of())
                                 .encode());
         return history;
     }
