@@ -1,4 +1,4 @@
-# A real chart would fetch the page from its Service. The sandbox routes none, so this test is given the text.
+# A real chart would fetch the page from its Service. The sandbox has no DNS, so this test is given the text.
 apiVersion: v1
 kind: Pod
 metadata:

@@ -26,7 +26,7 @@ public final class FakeTunnel extends Tunnel {
     private final ByteArrayOutputStream request = new ByteArrayOutputStream();
     private InputStream response;
 
-    FakeTunnel(KubeObject pod, String port, Server server) {
+    public FakeTunnel(KubeObject pod, String port, Server server) {
         this.pod = pod;
         this.port = port;
         this.server = server;

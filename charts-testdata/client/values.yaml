@@ -1,0 +1,3 @@
+# Any busybox will do.
+image: busybox:1.37
+url: ""
