@@ -156,7 +156,8 @@ public record Recreation(RunContext context, DeletionGuard guard) {
             return Optional.empty();
         }
         return context.cluster().listAllNamespaces(ApiResource.SERVICES, Selector.ALL).stream()
-                .filter(other -> Lists.any(other.items("/spec/clusterIPs"), held -> address.equals(held.asString())))
+                // Before Kubernetes 1.20, a Service has only clusterIP.
+.filter(other -> address.equals(other.text("/spec/clusterIP")) || Json.texts(other.json(), "/spec/clusterIPs", "").contains(address))
                 .findFirst()
                 .map(other -> "its new address " + address + " is already allocated to " + other.id() + " in "
                         + other.namespace());

@@ -187,6 +187,16 @@ class InstallAndUpgradeTest {
     }
 
     @Test
+    void aServiceIsNotRecreatedWithAnAddressThatAnotherHoldsInClusterIpAlone() {
+        cluster.create(merged(service("other", 80), "spec: {clusterIP: 10.96.9.9}"));
+        cluster.upgrade(chart(service("web", 80))).succeeds();
+
+        FakeRun run = cluster.upgrade(chart(merged(service("web", 80), "spec: {clusterIP: 10.96.9.9}")), "--recreate-on-immutable");
+
+        assertThat(run.fails().says("already allocated to Service/other").changes()).isEmpty();
+    }
+
+    @Test
     void recreateOnImmutableSparesABoundClaim() {
         cluster.upgrade(chart(claim("data"))).succeeds();
 
