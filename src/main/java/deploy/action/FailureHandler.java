@@ -108,11 +108,13 @@ public record FailureHandler(
     }
 
     private static String nothingChanged(FailedRun run) {
+List<ObjectId> crds = run.revision().appliedCrds();
+String changed = crds.isEmpty() ? "Nothing was changed" : "Only crds/ was applied (" + Words.some(crds) + ")";
         return run.history()
                 .lastGood()
                 .filter(good -> run.earlier().noneMatch(state -> state.stage().wroteObjects()))
-                .map(good -> "Nothing was changed: revision " + good.number() + " still runs.")
-                .orElse("Nothing was changed.");
+                .map(good -> changed + ": revision " + good.number() + " still runs.")
+                .orElse(changed + ".");
     }
 
     /** A rollback must recreate what this run has recreated, so it needs the same flag. */

@@ -1,5 +1,8 @@
 package deploy.action;
 
+import java.util.List;
+import deploy.model.ObjectId;
+
 import deploy.plan.Operation;
 import deploy.plan.Plan;
 import deploy.plan.RevisionTarget;
@@ -17,6 +20,7 @@ import java.util.Optional;
  *
  * @param history the history that it was made from
  * @param description what its record says after a success
+ * @param appliedCrds the objects of crds/ that the run has applied already
  */
 record PlannedRevision(
         ReleaseAction action,
@@ -26,7 +30,8 @@ record PlannedRevision(
         RecoveryState recoveryState,
         RevisionTarget target,
         Plan plan,
-        String description) {
+        String description,
+List<ObjectId> appliedCrds) {
     /** A record that is too large is one fault among the others, so that all are listed together. */
     PlannedRevision {
         Optional<String> tooLarge = SizeLimit.fault(release);
@@ -41,8 +46,12 @@ record PlannedRevision(
     }
 
     PlannedRevision with(Plan other) {
-        return new PlannedRevision(action, history, release, labels, recoveryState, target, other, description);
-    }
+        return new PlannedRevision(action, history, release, labels, recoveryState, target, other, description, appliedCrds);
+}
+
+PlannedRevision after(List<ObjectId> crds) {
+return new PlannedRevision(action, history, release, labels, recoveryState, target, plan, description, crds);
+}
 
     String headline(Plan checked) {
         int unchanged = checked.all(Operation.Unchanged.class).size();

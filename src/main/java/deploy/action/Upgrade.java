@@ -1,5 +1,7 @@
 package deploy.action;
 
+import deploy.model.ObjectId;
+
 import deploy.action.RevisionPlanner.Draft;
 import deploy.execute.Executor;
 import deploy.kube.RunContext;
@@ -39,6 +41,7 @@ public record Upgrade(
             Entry entry,
             boolean replace,
             boolean createNamespace,
+NamespacePlanner.Metadata namespaceMetadata,
             boolean skipCrds,
             boolean upgradeCrds,
             boolean takeOwnership,
@@ -88,11 +91,16 @@ public record Upgrade(
         if (draft.hasFaults()) {
             reporter.throwIfRefused(withPrerequisites(draft));
         }
-        if (!draft.crds().isEmpty()) {
-            executor.run(new Operation.InstallCrds(draft.crds()));
-            draft = planner.draft(history);
-        }
-        PlannedRevision next = draft.require();
+        List<ObjectId> crds = Lists.map(draft.crds(), write -> write.change().id());
+if (!crds.isEmpty()) {
+// No undo takes a CRD back, so a running release's changes are checked first.
+if (draft.revision().isPresent() && history.lastGood().isPresent()) {
+reporter.throwIfFaulty(withPrerequisites(draft));
+}
+executor.run(new Operation.InstallCrds(draft.crds()));
+draft = planner.draft(history);
+}
+PlannedRevision next = draft.require().after(crds);
         if (options.createNamespace()) {
             missingNamespace(next)
                     .ifPresent(create ->
@@ -165,7 +173,7 @@ public record Upgrade(
 
     private Optional<Operation.CreateNamespace> missingNamespace(PlannedRevision next) {
         return next.history().revisions().isEmpty()
-                ? new NamespacePlanner(context.cluster(), store.id().namespace()).ifMissing(next.plan())
+                ? new NamespacePlanner(context, store.id().namespace(), options.namespaceMetadata()).ifMissing(next.plan())
                 : Optional.empty();
     }
 }

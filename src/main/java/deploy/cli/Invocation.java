@@ -49,7 +49,7 @@ record Invocation(
             arguments.add(new HelmArgument(Use.PRINTING, "--debug", "true"));
         }
         ChartRequest request = new ChartRequest(chart, connection.namespace(), arguments);
-        return new Renderer(helm, context, request, host.stdin(), connection::pluginLogin);
+        return new Renderer(helm, context, request, host.stdin(), host.environment(), connection::pluginLogin);
     }
 
     ReleaseWiring open(String release) {

@@ -36,7 +36,7 @@ final class RenderFlags {
                     Use.POST_RENDERER,
                     "--post-renderer",
                     "NAME",
-                    "A program (Helm 3) or plugin (Helm 4) that rewrites the manifest"),
+                    "A program, or a plugin of Helm 4, that rewrites the manifest"),
             list(Use.POST_RENDERER, "--post-renderer-args", "TEXT", "An argument for the post-renderer"));
 
     @Spec

@@ -1,5 +1,7 @@
 package deploy.cli;
 
+import deploy.util.Words;
+
 import com.github.difflib.DiffUtils;
 import deploy.util.DeployException;
 import java.util.List;
@@ -18,7 +20,7 @@ final class UnknownCommand {
         String typed = word.toLowerCase(Locale.ROOT);
         String near = Stream.concat(BaseCommand.NAMES.stream(), helmCommands.stream())
                 .distinct()
-                .filter(command -> command.startsWith(typed) || edits(typed, command) <= MAX_EDITS)
+                .filter(command -> command.startsWith(typed) || Words.edits(typed, command) <= MAX_EDITS)
                 .map(command -> "\t" + command + "\n")
                 .collect(Collectors.joining());
         return new DeployException("unknown command \"" + word + "\" for \"deploy\"\n"
@@ -26,10 +28,5 @@ final class UnknownCommand {
                 + "Run 'deploy --help' for usage.");
     }
 
-    private static int edits(String one, String other) {
-        return DiffUtils.diff(List.of(one.split("")), List.of(other.split(""))).getDeltas().stream()
-                .mapToInt(delta ->
-                        Math.max(delta.getSource().size(), delta.getTarget().size()))
-                .sum();
-    }
+    
 }

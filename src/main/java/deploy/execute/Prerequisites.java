@@ -1,5 +1,7 @@
 package deploy.execute;
 
+import deploy.util.Lists;
+
 import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
 import deploy.kube.RunContext;
@@ -36,7 +38,7 @@ record Prerequisites(RunContext context) {
         if (!faults.isEmpty()) {
             throw new DeployException("crds/: " + Words.faults(faults));
         }
-        context.events().step("Applying " + Words.count(crds.size(), "object") + " from crds/");
+        context.events().step("Applying " + Words.count(crds.size(), "object") + " from crds/: " + Words.some(Lists.map(crds, write -> write.change().id().name())));
         List<KubeObject> written = Parallel.map(crds, write -> new ObjectWriter(context).write(write.change()));
         context.await("the CRDs to be served", () -> {
             context.discovery().invalidate();

@@ -39,7 +39,11 @@ record ChartCommandRunner(
         Supplier<Optional<PluginLogin>> login) {
     private static final String VARIABLE = "DEPLOY_EXEC_CREDENTIAL";
 
-    NewerFlags newerFlags() {
+    ChartCommandRunner with(ChartRequest other) {
+return new ChartCommandRunner(helm, context, other, pipedValues, secretsRead, login);
+}
+
+NewerFlags newerFlags() {
         return new NewerFlags(helm, request);
     }
 

@@ -21,7 +21,6 @@ record NewerFlags(Helm helm, ChartRequest request) {
     /** The minor version of Helm 3 that brought each flag. */
     private static final Map<String, Integer> SINCE = Map.of(HIDE_SECRET, 15, HIDE_NOTES, 16, SKIP_SCHEMA, 16);
 
-    private static final String MANIFEST = "MANIFEST:\n";
     private static final Pattern HEADER = Pattern.compile("(---\\n)?(# Source: .*\\n)?");
 
     /** Only these flags wait for Helm's version. */
@@ -42,33 +41,9 @@ record NewerFlags(Helm helm, ChartRequest request) {
     }
 
     /** The output of Helm's dry run, without what the flags would have hidden. */
-    String applyTo(String output) {
-        boolean hidesSecrets = isLeftToUs(HIDE_SECRET);
-        String format = request.value("--output");
-        if (hidesSecrets && format.matches("(?i)json|yaml")) {
-            return withoutSecretsInRecord(output, format.equalsIgnoreCase("json"));
-        }
-        boolean hidesNotes = isLeftToUs(HIDE_NOTES) && !format.matches("(?i)json|yaml");
-        if (!hidesSecrets && !hidesNotes) {
-            return output;
-        }
-        int manifest = ("\n" + output).indexOf("\n" + MANIFEST) + MANIFEST.length();
-        int notes = output.indexOf("\nNOTES:\n", manifest - 1) + 1;
-        String objects = output.substring(manifest, notes == 0 ? output.length() : notes);
-        return output.substring(0, manifest)
-                + (hidesSecrets ? withoutSecrets(objects) : objects)
-                + (hidesNotes ? "" : output.substring(manifest + objects.length()));
-    }
-
-    /** Progress and OCI digests may come before the record. */
-    private static String withoutSecretsInRecord(String output, boolean json) {
-        int start = json
-                ? output.stripTrailing().lastIndexOf('\n') + 1
-                : Math.max(0, ("\n" + output).indexOf("\nchart:\n"));
-        byte[] printed = output.substring(start).getBytes(UTF_8);
-        ObjectNode record = (ObjectNode) (json ? Json.parse(printed) : Yaml.read(printed, "Helm's dry run"));
-        record.put("manifest", withoutSecrets(Json.text(record, "/manifest")));
-        return output.substring(0, start) + (json ? new String(Json.bytes(record), UTF_8) + "\n" : Yaml.write(record));
+    DryRunOutput applyTo(DryRunOutput output) {
+        DryRunOutput shown = isLeftToUs(HIDE_SECRET) ? output.withManifest(NewerFlags::withoutSecrets) : output;
+        return isLeftToUs(HIDE_NOTES) ? shown.withoutNotes() : shown;
     }
 
     private static String withoutSecrets(String manifest) {
@@ -80,7 +55,6 @@ record NewerFlags(Helm helm, ChartRequest request) {
         if (!header.lookingAt() || Lists.none(Manifest.objects(document), object -> object.is("Secret"))) {
             return document;
         }
-        return header.group() + "# HIDDEN: The Secret output has been suppressed\n"
-                + (document.endsWith("\n\n") ? "\n" : "");
+        return header.group() + "# HIDDEN: The Secret output has been suppressed\n";
     }
 }

@@ -1,5 +1,8 @@
 package deploy.plan;
 
+import tools.jackson.databind.node.ObjectNode;
+import deploy.plan.fields.WriteConflict;
+
 import deploy.graph.Services;
 import deploy.graph.Workload;
 import deploy.kube.ApiException;
@@ -37,19 +40,33 @@ public record Recreation(RunContext context, DeletionGuard guard) {
 
     public record Impossible(String why) implements Outcome {}
 
-    /** Whether all that stops a StatefulSet's update is that its volumeClaimTemplates ask for more storage. */
-    public static boolean onlyGrowsPvcs(ObjectChange change) {
-        KubeObject live = change.live().orElseThrow();
-        if (!live.is("StatefulSet") || grownTemplates(change).isEmpty()) {
-            return false;
-        }
-        return ApplyError.frozenFields(change.editing(json -> {
-                    for (JsonNode template : Json.items(json, "/spec/volumeClaimTemplates")) {
-                        GrowOnlyFields.copySize(GrowOnlyFields.templateLike(template, live.json()), template);
-                    }
-                }))
-                .isEmpty();
-    }
+    /**
+ * Whether all that stops a StatefulSet's update is in the sizes, labels or annotations of its volumeClaimTemplates, so
+ * that its pods stay on the same disks. The server tells, by accepting the update without those changes.
+ */
+public boolean keepsItsPvcs(ObjectChange change) {
+JsonNode live = change.live().orElseThrow().json();
+if (!change.id().is("StatefulSet") || Lists.any(change.desired().items("/spec/volumeClaimTemplates"), template -> GrowOnlyFields.templateLike(template, live).isMissingNode())) {
+return false;
+}
+ObjectChange withoutThem = change.editing(json -> {
+for (JsonNode template : Json.items(json, "/spec/volumeClaimTemplates")) {
+JsonNode present = GrowOnlyFields.templateLike(template, live);
+GrowOnlyFields.copySize(present, template);
+((ObjectNode) template).set("metadata", present.path("metadata"));
+}
+});
+try {
+new WriteRequest(client(), withoutThem).dryRun();
+return true;
+} catch (WriteConflict e) {
+// The server has accepted it, and the conflict with a person's edit is found again later.
+return true;
+} catch (ApiException e) {
+ApplyError.throwIfTransient(e);
+return false;
+}
+}
 
     /** Checks again a replacement that the dry run has chosen. */
     public Outcome check(ObjectChange change) {

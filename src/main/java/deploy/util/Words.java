@@ -1,5 +1,7 @@
 package deploy.util;
 
+import com.github.difflib.DiffUtils;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -44,5 +46,12 @@ public final class Words {
         }
         lines.add(rest);
         return lines;
+    }
+
+    /** How many characters must be added, removed or replaced to turn one word into the other. */
+    public static int edits(String one, String other) {
+        return DiffUtils.diff(List.of(one.split("")), List.of(other.split(""))).getDeltas().stream()
+                .mapToInt(delta -> Math.max(delta.getSource().size(), delta.getTarget().size()))
+                .sum();
     }
 }

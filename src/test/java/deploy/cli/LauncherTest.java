@@ -71,6 +71,22 @@ class LauncherTest {
         assertThat(run("-nx", "--qps=5", "del", "r").stdout()).endsWith("[del][-nx][--qps=5][r]");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "v4.2.0, list --all -A, [list][-A]",
+        "v4.2.0, ls -aq --filter data, [ls][-q][--filter][data]",
+        "v4.2.0, -n data list -a -ndata, [-n][data][list][-ndata]",
+        "v4.2.0, repo add --no-update a b, [repo][add][a][b]",
+        "v4.2.0, status r --show-resources, [status][r]",
+        "v4.2.0, get values r -a, [get][values][r][-a]",
+        "v3.19.0, list -aq --all, [list][-aq][--all]"
+    })
+    void helm4DoesNotGetTheFlagsThatItHasDropped(String version, String words, String passed) throws Exception {
+        script("real/helm", "[ \"$1\" != version ] || { echo " + version + "; exit; }; " + ECHO);
+
+        assertThat(run(words.split(" ")).stdout()).isEqualTo(passed);
+    }
+
     @Test
     void otherCommandsKeepTheirArgumentsStreamsAndExitCode() throws Exception {
         script("real/helm", ECHO + "; cat; echo \"locale ${LC_ALL:-unset}\" >&2; exit 7");

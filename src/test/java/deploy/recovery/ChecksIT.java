@@ -34,11 +34,11 @@ class ChecksIT {
                         configMap("theirs", "2"),
                         service("web", "ports: [{port: 99999}]"),
                         object("nowhere.example.com/v1", "Gadget", "g", ""))
-                .with("files/dump.txt", Base64.getEncoder().encodeToString(noise));
+                .with("values.yaml", "dump: " + Base64.getEncoder().encodeToString(noise));
 
         t.upgrade(chart)
                 .fails()
-                .says("5 faults", "immutable", "theirs", "99999", "Gadget", "too large", "files/dump.txt");
+                .says("5 faults", "immutable", "theirs", "99999", "Gadget", "too large", "values.yaml");
 
         assertThat(t.get("configmap/settings").at("/data/value").asString()).isEqualTo("1");
     }

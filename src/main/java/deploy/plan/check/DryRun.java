@@ -199,15 +199,15 @@ final class DryRun {
     /** The error advises --recreate-on-immutable only where that flag would work. */
     private Write replaceOrRefuse(ApplyError refusal) {
         ObjectChange change = refusal.change();
-        boolean grows = Recreation.onlyGrowsPvcs(change);
+        boolean keepsPvcs = recreation.keepsItsPvcs(change);
         boolean unbound = !BoundPvcs.isBound(change.live().orElseThrow());
         Recreation.Outcome outcome = recreation.check(change, unbound);
         if (outcome instanceof Recreation.Impossible impossible) {
             String wayOut = refusal.needsNewPvc() ? ". Give the new claim another name, or delete this one first" : "";
-            String joint = grows ? "; " : "; it is never recreated, since ";
+            String joint = keepsPvcs ? "; " : "; it is never recreated, since ";
             return new Refused(change, refusal.describe() + joint + impossible.why() + wayOut);
         }
-        if (!grows && !change.policy().recreateOnImmutable()) {
+        if (!keepsPvcs && !change.policy().recreateOnImmutable()) {
             return new Refused(change, refusal.describe() + "; --recreate-on-immutable deletes and creates it");
         }
         KubeObject successor = ((Recreation.Possible) outcome).successor().desired();
@@ -217,6 +217,7 @@ final class DryRun {
         }
         // The server returns no object for a name that is taken. The merged one has what admission wrote last time.
         admitted.put(change.id(), change.after());
-        return new Replace(change, grows ? "its claims grow, and its pods keep running" : refusal.describe());
+        String claims = ((Recreation.Possible) outcome).grownClaims().isEmpty() ? "its volumeClaimTemplates change" : "its claims grow";
+return new Replace(change, keepsPvcs ? claims + ", and its pods keep running" : refusal.describe());
     }
 }

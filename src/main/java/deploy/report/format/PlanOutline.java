@@ -98,9 +98,8 @@ final class PlanOutline {
     }
 
     private void addRefusals() {
-        for (List<Item> items : Lists.groups(Lists.filter(plan.items(), Item::isRefused), Item::note)) {
-            List<Line> reason = plain(items.get(0).note());
-            addGroup(Topic.REFUSED, items, MAX_NAMES, "refused", reason);
+        for (List<Item> items : Lists.groups(Lists.filter(plan.items(), Item::isRefused), this::details)) {
+addGroup(Topic.REFUSED, items, MAX_NAMES, "refused", details(items.get(0)));
         }
     }
 

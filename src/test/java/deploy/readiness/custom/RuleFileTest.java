@@ -66,6 +66,11 @@ class RuleFileTest {
     }
 
     @Test
+    void aKindMatchesInAnyLetterCase() {
+        assertThat(read("example.com", "PizzaOven", "", saying("example.com", "pizzaoven", "mine"))).isEqualTo(Ready.held("mine"));
+    }
+
+    @Test
     void theMostSpecificRuleWinsAndThenTheLaterFile() {
         RuleFile[] files = {
             saying("a.b.example.com", "Oven", "earlier"),
