@@ -108,8 +108,8 @@ public record FailureHandler(
     }
 
     private static String nothingChanged(FailedRun run) {
-List<ObjectId> crds = run.revision().appliedCrds();
-String changed = crds.isEmpty() ? "Nothing was changed" : "Only crds/ was applied (" + Words.some(crds) + ")";
+        List<ObjectId> crds = run.revision().appliedCrds();
+        String changed = crds.isEmpty() ? "Nothing was changed" : "Only crds/ was applied (" + Words.some(crds) + ")";
         return run.history()
                 .lastGood()
                 .filter(good -> run.earlier().noneMatch(state -> state.stage().wroteObjects()))

@@ -21,12 +21,12 @@ public record PlanReporter(RunContext context, RunOptions options, ReleaseStore 
     }
 
     /** The same without the warnings, for a run that will check its plan again. */
-void throwIfFaulty(PlannedRevision next) {
-check(next).throwIfFaulty(context.events());
-}
+    void throwIfFaulty(PlannedRevision next) {
+        check(next).throwIfFaulty(context.events());
+    }
 
-/**
- * An account that cannot write the release's records is not the one that will deploy, so its rights refuse nothing.
+    /**
+     * An account that cannot write the release's records is not the one that will deploy, so its rights refuse nothing.
      *
      * @param tests whether a changed test hook counts
      */

@@ -1,8 +1,6 @@
 package deploy.action;
 
-import java.util.List;
 import deploy.model.ObjectId;
-
 import deploy.plan.Operation;
 import deploy.plan.Plan;
 import deploy.plan.RevisionTarget;
@@ -12,6 +10,7 @@ import deploy.release.Release;
 import deploy.release.ReleaseId;
 import deploy.release.SizeLimit;
 import deploy.util.Words;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -31,7 +30,7 @@ record PlannedRevision(
         RevisionTarget target,
         Plan plan,
         String description,
-List<ObjectId> appliedCrds) {
+        List<ObjectId> appliedCrds) {
     /** A record that is too large is one fault among the others, so that all are listed together. */
     PlannedRevision {
         Optional<String> tooLarge = SizeLimit.fault(release);
@@ -46,12 +45,13 @@ List<ObjectId> appliedCrds) {
     }
 
     PlannedRevision with(Plan other) {
-        return new PlannedRevision(action, history, release, labels, recoveryState, target, other, description, appliedCrds);
-}
+        return new PlannedRevision(
+                action, history, release, labels, recoveryState, target, other, description, appliedCrds);
+    }
 
-PlannedRevision after(List<ObjectId> crds) {
-return new PlannedRevision(action, history, release, labels, recoveryState, target, plan, description, crds);
-}
+    PlannedRevision after(List<ObjectId> crds) {
+        return new PlannedRevision(action, history, release, labels, recoveryState, target, plan, description, crds);
+    }
 
     String headline(Plan checked) {
         int unchanged = checked.all(Operation.Unchanged.class).size();

@@ -1,8 +1,5 @@
 package deploy.action;
 
-import deploy.release.SizeLimit;
-import deploy.util.Words;
-
 import deploy.argo.RolloutStates;
 import deploy.helm.RenderException;
 import deploy.helm.RenderInput;
@@ -27,9 +24,11 @@ import deploy.release.History;
 import deploy.release.RecoveryState;
 import deploy.release.Release;
 import deploy.release.ReleaseId;
+import deploy.release.SizeLimit;
 import deploy.report.Event;
 import deploy.util.Lists;
 import deploy.util.Parallel;
+import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -186,7 +185,9 @@ public record RevisionPlanner(
                 .orElse("");
         Release fresh = rendered.asRevision(input.revision(), firstDeployed, context.now())
                 .with(operation.pending, installs ? "Initial install underway" : "Preparing upgrade");
-        Release release = fitted(retry.map(each -> each.withInstallHooks(fresh, () -> withGeneratedValues(retry, () -> renderer.render(asInstall(input))))).orElse(fresh));
+        Release release = fitted(retry.map(each -> each.withInstallHooks(
+                        fresh, () -> withGeneratedValues(retry, () -> renderer.render(asInstall(input)))))
+                .orElse(fresh));
         DueHooks hooks = run.planning().hooks() ? hooks(retry, operation, release) : DueHooks.NONE;
         DesiredState.Mode mode =
                 options.takeOwnership() ? DesiredState.Mode.TAKE_OWNERSHIP : DesiredState.Mode.RENDERED;
@@ -198,7 +199,7 @@ public record RevisionPlanner(
         Plan plan = planner.revision(target, history, readAhead);
         context.events().redactor().learnSupplied(release.config());
         ValueWarnings.of(release, input.previous()).forEach(context.events()::warn);
-List<KubeObject> leaving = new ArrayList<>(Lists.map(plan.retained(), retained -> retained.live()));
+        List<KubeObject> leaving = new ArrayList<>(Lists.map(plan.retained(), retained -> retained.live()));
         plan.all(Operation.Delete.class)
                 .forEach(delete -> leaving.add(delete.permit().object().declared()));
         policy.check(Lists.concat(plan.desired(), state.hooks()), leaving, context.events()::warn);
@@ -211,17 +212,19 @@ List<KubeObject> leaving = new ArrayList<>(Lists.map(plan.retained(), retained -
                 .withLookups(Lists.filter(
                         renderer.lookups(), secret -> !plan.objects().after().has(secret)));
         String description = run.descriptionOr(installs ? "Install complete" : "Upgrade complete");
-        return new PlannedRevision(operation, history, release, labels(history), pending, target, plan, description, List.of());
-}
+        return new PlannedRevision(
+                operation, history, release, labels(history), pending, target, plan, description, List.of());
+    }
 
-private Release fitted(Release release) {
-SizeLimit.Fitted fitted = SizeLimit.fit(release);
-if (!fitted.leftOut().isEmpty()) {
-context.events().warn("a record holds at most 1 MiB, so this one lacks the chart's " + Words.some(fitted.leftOut())
-+ ". No upgrade or rollback needs them; .helmignore keeps a file out of the chart");
-}
-return fitted.release();
-}
+    private Release fitted(Release release) {
+        SizeLimit.Fitted fitted = SizeLimit.fit(release);
+        if (!fitted.leftOut().isEmpty()) {
+            context.events()
+                    .warn("a record holds at most 1 MiB, so this one lacks the chart's " + Words.some(fitted.leftOut())
+                            + ". No upgrade or rollback needs them; .helmignore keeps a file out of the chart");
+        }
+        return fitted.release();
+    }
 
     private DueHooks hooks(Optional<InstallRetry> retry, ReleaseAction action, Release release) {
         if (retry.isEmpty()) {

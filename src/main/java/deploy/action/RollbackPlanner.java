@@ -81,7 +81,15 @@ public record RollbackPlanner(RunContext context, RunOptions options, Planner pl
                 .withLookups(source.recoveryState().lookups());
         String description = automatic ? describe(source) : options.descriptionOr(describe(source));
         return new PlannedRevision(
-                ReleaseAction.ROLLBACK, history, release, source.userLabels(), pending, target, plan, description, List.of());
+                ReleaseAction.ROLLBACK,
+                history,
+                release,
+                source.userLabels(),
+                pending,
+                target,
+                plan,
+                description,
+                List.of());
     }
 
     /** Besides the rollback hooks, it restores each hook's ConfigMap or Secret that the restored pods use. */

@@ -1,10 +1,9 @@
 package deploy.action;
 
-import deploy.model.ObjectId;
-
 import deploy.action.RevisionPlanner.Draft;
 import deploy.execute.Executor;
 import deploy.kube.RunContext;
+import deploy.model.ObjectId;
 import deploy.plan.NamespacePlanner;
 import deploy.plan.Operation;
 import deploy.plan.Plan;
@@ -41,7 +40,7 @@ public record Upgrade(
             Entry entry,
             boolean replace,
             boolean createNamespace,
-NamespacePlanner.Metadata namespaceMetadata,
+            NamespacePlanner.Metadata namespaceMetadata,
             boolean skipCrds,
             boolean upgradeCrds,
             boolean takeOwnership,
@@ -92,15 +91,15 @@ NamespacePlanner.Metadata namespaceMetadata,
             reporter.throwIfRefused(withPrerequisites(draft));
         }
         List<ObjectId> crds = Lists.map(draft.crds(), write -> write.change().id());
-if (!crds.isEmpty()) {
-// No undo takes a CRD back, so a running release's changes are checked first.
-if (draft.revision().isPresent() && history.lastGood().isPresent()) {
-reporter.throwIfFaulty(withPrerequisites(draft));
-}
-executor.run(new Operation.InstallCrds(draft.crds()));
-draft = planner.draft(history);
-}
-PlannedRevision next = draft.require().after(crds);
+        if (!crds.isEmpty()) {
+            // No undo takes a CRD back, so a running release's changes are checked first.
+            if (draft.revision().isPresent() && history.lastGood().isPresent()) {
+                reporter.throwIfFaulty(withPrerequisites(draft));
+            }
+            executor.run(new Operation.InstallCrds(draft.crds()));
+            draft = planner.draft(history);
+        }
+        PlannedRevision next = draft.require().after(crds);
         if (options.createNamespace()) {
             missingNamespace(next)
                     .ifPresent(create ->
@@ -173,7 +172,8 @@ PlannedRevision next = draft.require().after(crds);
 
     private Optional<Operation.CreateNamespace> missingNamespace(PlannedRevision next) {
         return next.history().revisions().isEmpty()
-                ? new NamespacePlanner(context, store.id().namespace(), options.namespaceMetadata()).ifMissing(next.plan())
+                ? new NamespacePlanner(context, store.id().namespace(), options.namespaceMetadata())
+                        .ifMissing(next.plan())
                 : Optional.empty();
     }
 }

@@ -1,24 +1,25 @@
 package deploy.action;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import deploy.release.Release;
+import deploy.util.Json;
+import deploy.util.Lists;
+import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.stream.Collectors;
 import java.util.HashSet;
-import deploy.util.Json;
-import tools.jackson.databind.JsonNode;
 import java.util.List;
-import deploy.util.Lists;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import deploy.release.Release;
 import java.util.Set;
-import deploy.util.Words;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** Finds supplied values that will probably not do what the user means. These are guesses, so they only warn. */
 final class ValueWarnings {
@@ -37,12 +38,16 @@ final class ValueWarnings {
     static List<String> of(Release next, Optional<Release> previous) {
         ValueWarnings warnings = new ValueWarnings(next);
         warnings.findTypos(List.of(), next.config(), next.json().at("/chart/values"));
-        List<String> dropped = previous.map(old -> dropped("", old.config(), next.config())).orElse(List.of());
-        List<String> found = new ArrayList<>(warnings.typos.stream().limit(MOST_NAMED).toList());
+        List<String> dropped =
+                previous.map(old -> dropped("", old.config(), next.config())).orElse(List.of());
+        List<String> found =
+                new ArrayList<>(warnings.typos.stream().limit(MOST_NAMED).toList());
         if (!dropped.isEmpty()) {
             String more = dropped.size() > MOST_NAMED ? " and " + (dropped.size() - MOST_NAMED) + " more" : "";
-            found.add("this upgrade drops values that revision " + previous.orElseThrow().revision() + " was given: "
-                    + String.join(", ", dropped.stream().limit(MOST_NAMED).toList()) + more + ". If that is not meant, --reset-then-reuse-values keeps them");
+            found.add("this upgrade drops values that revision "
+                    + previous.orElseThrow().revision() + " was given: "
+                    + String.join(", ", dropped.stream().limit(MOST_NAMED).toList()) + more
+                    + ". If that is not meant, --reset-then-reuse-values keeps them");
         }
         return found;
     }
@@ -63,10 +68,14 @@ final class ValueWarnings {
         supplied.forEachEntry((key, value) -> {
             if (defaults.path(key).isObject()) {
                 findTypos(Lists.concat(path, List.of(key)), value, defaults.path(key));
-            } else if (!defaults.has(key) && !defaults.isEmpty() && hasFixedKeys(path, defaults) && !words().contains(key)) {
+            } else if (!defaults.has(key)
+                    && !defaults.isEmpty()
+                    && hasFixedKeys(path, defaults)
+                    && !words().contains(key)) {
                 String prefix = path.stream().map(step -> step + ".").collect(Collectors.joining());
                 Lists.first(List.copyOf(defaults.propertyNames()), known -> !supplied.has(known) && isNear(key, known))
-                        .ifPresent(known -> typos.add("the chart has no value " + prefix + key + ": did you mean " + prefix + known + "?"));
+                        .ifPresent(known -> typos.add(
+                                "the chart has no value " + prefix + key + ": did you mean " + prefix + known + "?"));
             }
         });
     }
@@ -79,11 +88,14 @@ final class ValueWarnings {
         if (path.isEmpty()) {
             return true;
         }
-        boolean inSubchart = Lists.any(Json.items(next.json(), "/chart/metadata/dependencies"),
-                each -> List.of(Json.text(each, "/name"), Json.text(each, "/alias")).contains(path.get(0)));
+        boolean inSubchart = Lists.any(
+                Json.items(next.json(), "/chart/metadata/dependencies"),
+                each -> List.of(Json.text(each, "/name"), Json.text(each, "/alias"))
+                        .contains(path.get(0)));
         return inSubchart
                 ? defaults.propertyNames().stream().allMatch(key -> key.matches("[a-z][A-Za-z0-9]*"))
-                : defaults.propertyNames().stream().anyMatch(key -> words().contains(path.get(path.size() - 1) + "." + key));
+                : defaults.propertyNames().stream()
+                        .anyMatch(key -> words().contains(path.get(path.size() - 1) + "." + key));
     }
 
     /** Each field and quoted word in the templates, such as tag, and each pair of fields, such as image.tag. */
@@ -109,10 +121,13 @@ final class ValueWarnings {
             return true;
         }
         int length = Math.min(one.length(), other.length());
-        if (length < 3 || Math.abs(one.length() - other.length()) > 2 || one.replaceAll("\\d", "").equals(other.replaceAll("\\d", ""))) {
+        if (length < 3
+                || Math.abs(one.length() - other.length()) > 2
+                || one.replaceAll("\\d", "").equals(other.replaceAll("\\d", ""))) {
             return false;
         }
-        boolean sameLetters = Arrays.equals(one.chars().sorted().toArray(), other.chars().sorted().toArray());
+        boolean sameLetters = Arrays.equals(
+                one.chars().sorted().toArray(), other.chars().sorted().toArray());
         return Words.edits(one, other) <= (sameLetters || length >= 10 ? 2 : length >= 4 ? 1 : 0);
     }
 

@@ -1,12 +1,11 @@
 package deploy.cli;
 
-import deploy.util.Lists;
-import deploy.plan.NamespacePlanner;
-
 import deploy.action.Upgrade;
 import deploy.helm.HelmArgument.Use;
+import deploy.plan.NamespacePlanner;
 import deploy.release.Revision;
 import deploy.util.DeployException;
+import deploy.util.Lists;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,15 +25,21 @@ final class ChartFlags {
     @Option(names = "--create-namespace", description = "Create the namespace when installing")
     boolean createNamespace;
 
-    @Option(names = "--namespace-label", paramLabel = "KEY=VALUE", description = "A label for the namespace that --create-namespace creates; repeatable")
-@Variable("DEPLOY_NAMESPACE_LABEL")
-List<String> namespaceLabels = List.of();
+    @Option(
+            names = "--namespace-label",
+            paramLabel = "KEY=VALUE",
+            description = "A label for the namespace that --create-namespace creates; repeatable")
+    @Variable("DEPLOY_NAMESPACE_LABEL")
+    List<String> namespaceLabels = List.of();
 
-@Option(names = "--namespace-annotation", paramLabel = "KEY=VALUE", description = "An annotation for that namespace; repeatable")
-@Variable(value = "DEPLOY_NAMESPACE_ANNOTATION", isWhole = true)
-List<String> namespaceAnnotations = List.of();
+    @Option(
+            names = "--namespace-annotation",
+            paramLabel = "KEY=VALUE",
+            description = "An annotation for that namespace; repeatable")
+    @Variable(value = "DEPLOY_NAMESPACE_ANNOTATION", isWhole = true)
+    List<String> namespaceAnnotations = List.of();
 
-@Option(names = "--skip-crds", description = "Leave the chart's crds/ alone")
+    @Option(names = "--skip-crds", description = "Leave the chart's crds/ alone")
     boolean skipCrds;
 
     @Option(
@@ -74,31 +79,44 @@ List<String> namespaceAnnotations = List.of();
     boolean hideNotes;
 
     Upgrade.Options options(Upgrade.Entry entry, boolean replace, boolean skipUnchanged) {
-        NamespacePlanner.Metadata metadata = new NamespacePlanner.Metadata(pairs("--namespace-label", splitAtCommas(namespaceLabels)), pairs("--namespace-annotation", namespaceAnnotations));
-return new Upgrade.Options(entry, replace, createNamespace, metadata, skipCrds, upgradeCrds, takeOwnership, diff, skipUnchanged, recordLabels());
-}
+        NamespacePlanner.Metadata metadata = new NamespacePlanner.Metadata(
+                pairs("--namespace-label", splitAtCommas(namespaceLabels)),
+                pairs("--namespace-annotation", namespaceAnnotations));
+        return new Upgrade.Options(
+                entry,
+                replace,
+                createNamespace,
+                metadata,
+                skipCrds,
+                upgradeCrds,
+                takeOwnership,
+                diff,
+                skipUnchanged,
+                recordLabels());
+    }
 
-private Map<String, String> recordLabels() {
-Map<String, String> parsed = pairs("--labels", splitAtCommas(labels));
-Lists.first(List.copyOf(parsed.keySet()), Revision.SYSTEM_LABELS::contains).ifPresent(name -> {
-throw new DeployException("user supplied labels contains system reserved label name: " + name);
-});
-return parsed;
-}
+    private Map<String, String> recordLabels() {
+        Map<String, String> parsed = pairs("--labels", splitAtCommas(labels));
+        Lists.first(List.copyOf(parsed.keySet()), Revision.SYSTEM_LABELS::contains)
+                .ifPresent(name -> {
+                    throw new DeployException("user supplied labels contains system reserved label name: " + name);
+                });
+        return parsed;
+    }
 
-private static List<String> splitAtCommas(List<String> lists) {
-return Lists.flatMap(lists, list -> List.of(list.replace("\"", "").split(",")));
-}
+    private static List<String> splitAtCommas(List<String> lists) {
+        return Lists.flatMap(lists, list -> List.of(list.replace("\"", "").split(",")));
+    }
 
-private static Map<String, String> pairs(String flag, List<String> pairs) {
-Map<String, String> parsed = new LinkedHashMap<>();
-for (String pair : pairs) {
-String[] parts = pair.split("=", 2);
-if (parts.length < 2) {
-throw new DeployException(ParsedFlags.invalidArgument(flag, pair, "must be formatted as key=value"));
-}
-parsed.put(parts[0], parts[1]);
-}
-return parsed;
-}
+    private static Map<String, String> pairs(String flag, List<String> pairs) {
+        Map<String, String> parsed = new LinkedHashMap<>();
+        for (String pair : pairs) {
+            String[] parts = pair.split("=", 2);
+            if (parts.length < 2) {
+                throw new DeployException(ParsedFlags.invalidArgument(flag, pair, "must be formatted as key=value"));
+            }
+            parsed.put(parts[0], parts[1]);
+        }
+        return parsed;
+    }
 }

@@ -1,9 +1,7 @@
 package deploy.cli;
 
-import deploy.util.Words;
-
-import com.github.difflib.DiffUtils;
 import deploy.util.DeployException;
+import deploy.util.Words;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -27,6 +25,4 @@ final class UnknownCommand {
                 + (near.isEmpty() ? "" : "\nDid you mean this?\n" + near + "\n")
                 + "Run 'deploy --help' for usage.");
     }
-
-    
 }

@@ -1,7 +1,5 @@
 package deploy.execute;
 
-import deploy.util.Lists;
-
 import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
 import deploy.kube.RunContext;
@@ -10,6 +8,7 @@ import deploy.model.KubeObject;
 import deploy.plan.Operation;
 import deploy.util.DeployException;
 import deploy.util.Json;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import deploy.util.Words;
 import java.util.List;
@@ -38,7 +37,10 @@ record Prerequisites(RunContext context) {
         if (!faults.isEmpty()) {
             throw new DeployException("crds/: " + Words.faults(faults));
         }
-        context.events().step("Applying " + Words.count(crds.size(), "object") + " from crds/: " + Words.some(Lists.map(crds, write -> write.change().id().name())));
+        context.events()
+                .step("Applying " + Words.count(crds.size(), "object") + " from crds/: "
+                        + Words.some(
+                                Lists.map(crds, write -> write.change().id().name())));
         List<KubeObject> written = Parallel.map(crds, write -> new ObjectWriter(context).write(write.change()));
         context.await("the CRDs to be served", () -> {
             context.discovery().invalidate();

@@ -40,10 +40,10 @@ record ChartCommandRunner(
     private static final String VARIABLE = "DEPLOY_EXEC_CREDENTIAL";
 
     ChartCommandRunner with(ChartRequest other) {
-return new ChartCommandRunner(helm, context, other, pipedValues, secretsRead, login);
-}
+        return new ChartCommandRunner(helm, context, other, pipedValues, secretsRead, login);
+    }
 
-NewerFlags newerFlags() {
+    NewerFlags newerFlags() {
         return new NewerFlags(helm, request);
     }
 

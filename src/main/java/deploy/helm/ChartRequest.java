@@ -25,19 +25,19 @@ public record ChartRequest(String chart, String namespace, List<HelmArgument> ar
     }
 
     /** Helm 3 leaves out an empty one. */
-List<String> postRendererArguments() {
-List<HelmArgument> flags = Lists.filter(arguments, each -> each.flag().equals("--post-renderer-args"));
-return Lists.filter(Lists.map(flags, HelmArgument::value), value -> !value.isEmpty());
-}
+    List<String> postRendererArguments() {
+        List<HelmArgument> flags = Lists.filter(arguments, each -> each.flag().equals("--post-renderer-args"));
+        return Lists.filter(Lists.map(flags, HelmArgument::value), value -> !value.isEmpty());
+    }
 
-/** The same request with --reset-then-reuse-values in place of any flag about old values. */
-ChartRequest overNewDefaults() {
-List<HelmArgument> others = Lists.filter(arguments, each -> each.use() != Use.OLD_VALUES);
-HelmArgument flag = new HelmArgument(Use.OLD_VALUES, "--reset-then-reuse-values", "true");
-return new ChartRequest(chart, namespace, Lists.concat(others, List.of(flag)));
-}
+    /** The same request with --reset-then-reuse-values in place of any flag about old values. */
+    ChartRequest overNewDefaults() {
+        List<HelmArgument> others = Lists.filter(arguments, each -> each.use() != Use.OLD_VALUES);
+        HelmArgument flag = new HelmArgument(Use.OLD_VALUES, "--reset-then-reuse-values", "true");
+        return new ChartRequest(chart, namespace, Lists.concat(others, List.of(flag)));
+    }
 
-/** The flag's last value; empty if it was not given. */
+    /** The flag's last value; empty if it was not given. */
     String value(String flag) {
         return Lists.last(arguments, each -> each.flag().equals(flag))
                 .map(HelmArgument::value)

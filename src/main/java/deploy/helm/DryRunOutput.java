@@ -1,10 +1,11 @@
 package deploy.helm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import deploy.util.Json;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.function.UnaryOperator;
 import deploy.yaml.Yaml;
+import java.util.function.UnaryOperator;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * What Helm's dry run has printed.
@@ -24,7 +25,11 @@ record DryRunOutput(String text, String format) {
         }
         // Helm prints a line break after the manifest.
         int end = Math.max(manifestStart(), notesStart() - 1);
-        return new DryRunOutput(text.substring(0, manifestStart()) + change.apply(text.substring(manifestStart(), end)) + text.substring(end), format);
+        return new DryRunOutput(
+                text.substring(0, manifestStart())
+                        + change.apply(text.substring(manifestStart(), end))
+                        + text.substring(end),
+                format);
     }
 
     DryRunOutput withoutNotes() {
@@ -43,7 +48,8 @@ record DryRunOutput(String text, String format) {
     /** Progress and OCI digests may come before the record. */
     private String inRecord(UnaryOperator<String> change) {
         boolean json = format.equalsIgnoreCase("json");
-        int start = json ? text.stripTrailing().lastIndexOf('\n') + 1 : Math.max(0, ("\n" + text).indexOf("\nchart:\n"));
+        int start =
+                json ? text.stripTrailing().lastIndexOf('\n') + 1 : Math.max(0, ("\n" + text).indexOf("\nchart:\n"));
         byte[] printed = text.substring(start).getBytes(UTF_8);
         ObjectNode record = (ObjectNode) (json ? Json.parse(printed) : Yaml.read(printed, "Helm's dry run"));
         record.put("manifest", change.apply(Json.text(record, "/manifest")));

@@ -43,17 +43,17 @@ public record HelmProcess(String binary, Map<String, String> environment) implem
     }
 
     private static Output run(ProcessBuilder builder, byte[] stdin, StopSignal stop) {
-try {
-return finish(builder.start(), stdin, stop);
-} catch (IOException e) {
-throw new DeployException("cannot run Helm: " + e.getMessage(), e);
-}
-}
+        try {
+            return finish(builder.start(), stdin, stop);
+        } catch (IOException e) {
+            throw new DeployException("cannot run Helm: " + e.getMessage(), e);
+        }
+    }
 
-/** Feeds Helm or a post-renderer, and waits for its output. */
-static Output finish(Process process, byte[] stdin, StopSignal stop) {
-try {
-Parallel.background(() -> feed(process.getOutputStream(), stdin));
+    /** Feeds Helm or a post-renderer, and waits for its output. */
+    static Output finish(Process process, byte[] stdin, StopSignal stop) {
+        try {
+            Parallel.background(() -> feed(process.getOutputStream(), stdin));
             Supplier<String> stdout =
                     Parallel.start(() -> read(process, process.getInputStream(), MAX_STDOUT, "the rendered chart"));
             Supplier<String> stderr =

@@ -1,16 +1,11 @@
 package deploy.helm;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import deploy.model.Manifest;
-import deploy.util.Json;
 import deploy.util.Lists;
-import deploy.yaml.Yaml;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Stands in for the flags that the installed Helm 3 is too old to know. */
 record NewerFlags(Helm helm, ChartRequest request) {

@@ -1,12 +1,13 @@
 package deploy.helm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.IOException;
+
 import deploy.util.DeployException;
-import java.util.List;
 import deploy.util.Lists;
-import java.util.Map;
 import deploy.util.StopSignal;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
 
 /**
  * Runs a post-renderer program as Helm 3 does, for Helm 4, which takes only plugins. The program reads the manifest
@@ -29,11 +30,15 @@ record PostRenderer(ChartRequest request, Map<String, String> environment, StopS
         try {
             process = builder.start();
         } catch (IOException e) {
-            throw new DeployException("--post-renderer " + program + " is no plugin of Helm's, and no program that can be run: " + e.getMessage(), e);
+            throw new DeployException(
+                    "--post-renderer " + program + " is no plugin of Helm's, and no program that can be run: "
+                            + e.getMessage(),
+                    e);
         }
         HelmRunner.Output output = HelmProcess.finish(process, manifest.getBytes(UTF_8), stop);
         if (output.status() != 0) {
-            throw new DeployException(FAILED + "error while running command " + program + ". error output:\n" + output.stderr() + ": exit status " + output.status());
+            throw new DeployException(FAILED + "error while running command " + program + ". error output:\n"
+                    + output.stderr() + ": exit status " + output.status());
         }
         // An empty manifest would prune the whole release.
         if (output.stdout().isBlank() && !manifest.isBlank()) {

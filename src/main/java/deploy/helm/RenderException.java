@@ -9,10 +9,10 @@ public final class RenderException extends DeployException {
     }
 
     RenderException(RenderException failure, String advice) {
-super(failure.getMessage() + advice);
-}
+        super(failure.getMessage() + advice);
+    }
 
-private static String message(HelmRunner.Output output) {
+    private static String message(HelmRunner.Output output) {
         String text = HelmStderr.error(output.stderr());
         if (text.endsWith("\" has no deployed releases")) {
             // An upgrade is always given a deployed record, so another Helm command must have read it first.

@@ -1,7 +1,5 @@
 package deploy.helm;
 
-import java.util.Map;
-
 import deploy.helm.HelmArgument.Use;
 import deploy.kube.Discovery;
 import deploy.kube.RunContext;
@@ -17,6 +15,7 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -30,18 +29,18 @@ public final class Renderer {
     private final RunContext context;
     private final ChartRequest request;
     private final ChartCommandRunner commands;
-private final PostRenderer postRenderer;
+    private final PostRenderer postRenderer;
 
     public Renderer(
             Helm helm,
             RunContext context,
             ChartRequest request,
             InputStream stdin,
-Map<String, String> environment,
+            Map<String, String> environment,
             Supplier<Optional<PluginLogin>> login) {
         this.context = context;
         this.request = request;
-this.postRenderer = new PostRenderer(request, environment, context.stop());
+        this.postRenderer = new PostRenderer(request, environment, context.stop());
         this.commands = new ChartCommandRunner(
                 helm, context, request, new PipedValues(stdin), ConcurrentHashMap.newKeySet(), login);
     }
@@ -79,8 +78,9 @@ this.postRenderer = new PostRenderer(request, environment, context.stop());
         String mode = onServer ? "--dry-run=server" : "--dry-run=client";
         List<String> command = byUpgrade ? List.of("upgrade", "--install", mode) : List.of("install", mode);
         Rendered rendered = run(command, input, Use.PRINTING);
-DryRunOutput output = commands.newerFlags().applyTo(new DryRunOutput(rendered.stdout(), request.value("--output")));
-return (rendered.needsPostRenderer() ? output.withManifest(postRenderer::apply) : output).text();
+        DryRunOutput output =
+                commands.newerFlags().applyTo(new DryRunOutput(rendered.stdout(), request.value("--output")));
+        return (rendered.needsPostRenderer() ? output.withManifest(postRenderer::apply) : output).text();
     }
 
     /** The crds/ of the chart and of its enabled subcharts. */
@@ -91,49 +91,54 @@ return (rendered.needsPostRenderer() ? output.withManifest(postRenderer::apply) 
     private Release record(RenderInput input, Use... more) {
         String command = input.installs() ? "install" : "upgrade";
         Rendered rendered = run(List.of(command, "--dry-run=server", "--output=json"), input, more);
-ObjectNode record = parse(rendered.stdout());
-if (rendered.needsPostRenderer()) {
-record.put("manifest", postRenderer.apply(Json.text(record, "/manifest")));
-}
-return new Release(record);
-}
+        ObjectNode record = parse(rendered.stdout());
+        if (rendered.needsPostRenderer()) {
+            record.put("manifest", postRenderer.apply(Json.text(record, "/manifest")));
+        }
+        return new Release(record);
+    }
 
-/** @param needsPostRenderer whether the post-renderer is a program that this Helm would not run */
-private record Rendered(String stdout, boolean needsPostRenderer) {}
+    /** @param needsPostRenderer whether the post-renderer is a program that this Helm would not run */
+    private record Rendered(String stdout, boolean needsPostRenderer) {}
 
-private Rendered run(List<String> command, RenderInput input, Use... more) {
-Set<Use> uses = EnumSet.of(Use.SOURCE, Use.VALUES, Use.TEMPLATES, Use.POST_RENDERER, Use.DEPENDENCIES);
-uses.addAll(List.of(more));
-return run(command, input, uses);
-}
+    private Rendered run(List<String> command, RenderInput input, Use... more) {
+        Set<Use> uses = EnumSet.of(Use.SOURCE, Use.VALUES, Use.TEMPLATES, Use.POST_RENDERER, Use.DEPENDENCIES);
+        uses.addAll(List.of(more));
+        return run(command, input, uses);
+    }
 
-private Rendered run(List<String> command, RenderInput input, Set<Use> uses) {
-try {
-HelmRunner.Output output = commands.run(command, input, uses);
-HelmStderr.relay(output.stderr(), context.events());
-return new Rendered(output.stdout(), !uses.contains(Use.POST_RENDERER));
-} catch (RenderException failure) {
-if (PostRenderer.isNoPlugin(failure) && uses.remove(Use.POST_RENDERER)) {
-return run(command, input, uses);
-}
-throw lacksNewDefaults(failure, command, input)
-? new RenderException(failure, "\n--reuse-values hides the new chart's defaults. It renders with --reset-then-reuse-values")
-: failure;
-}
-}
+    private Rendered run(List<String> command, RenderInput input, Set<Use> uses) {
+        try {
+            HelmRunner.Output output = commands.run(command, input, uses);
+            HelmStderr.relay(output.stderr(), context.events());
+            return new Rendered(output.stdout(), !uses.contains(Use.POST_RENDERER));
+        } catch (RenderException failure) {
+            if (PostRenderer.isNoPlugin(failure) && uses.remove(Use.POST_RENDERER)) {
+                return run(command, input, uses);
+            }
+            throw lacksNewDefaults(failure, command, input)
+                    ? new RenderException(
+                            failure,
+                            "\n--reuse-values hides the new chart's defaults. It renders with --reset-then-reuse-values")
+                    : failure;
+        }
+    }
 
-/** A failure of the post-renderer is not the values' fault, though the trial without it would pass. */
-private boolean lacksNewDefaults(RenderException failure, List<String> command, RenderInput input) {
-if (input.installs() || !request.has("--reuse-values") || !request.reusesValues() || failure.getMessage().contains("post render")) {
-return false;
-}
-try {
-commands.with(request.overNewDefaults()).run(command, input, Set.of(Use.SOURCE, Use.VALUES, Use.TEMPLATES));
-return true;
-} catch (RenderException likewise) {
-return false;
-}
-}
+    /** A failure of the post-renderer is not the values' fault, though the trial without it would pass. */
+    private boolean lacksNewDefaults(RenderException failure, List<String> command, RenderInput input) {
+        if (input.installs()
+                || !request.has("--reuse-values")
+                || !request.reusesValues()
+                || failure.getMessage().contains("post render")) {
+            return false;
+        }
+        try {
+            commands.with(request.overNewDefaults()).run(command, input, Set.of(Use.SOURCE, Use.VALUES, Use.TEMPLATES));
+            return true;
+        } catch (RenderException likewise) {
+            return false;
+        }
+    }
 
     /** Progress and OCI digests may come before the record, which is one line. */
     private ObjectNode parse(String stdout) {
@@ -141,7 +146,7 @@ return false;
         stdout.substring(0, start).lines().forEach(context.events()::step);
         try {
             if (Json.parse(stdout.substring(start)) instanceof ObjectNode record) {
-return record;
+                return record;
             }
         } catch (JacksonException e) {
             // The parser's message quotes the output, which may hold secrets.

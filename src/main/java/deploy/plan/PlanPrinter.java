@@ -55,7 +55,12 @@ public record PlanPrinter(Redactor redactor) {
         Lists.flatMap(plan.all(Operation.RemoveCanaries.class), Operation.RemoveCanaries::permits)
                 .forEach(left ->
                         items.put(left.id(), Item.plain(left.id(), Action.DELETE, "an earlier canary left it")));
-        plan.faults().forEach((id, why) -> items.merge(id, Item.plain(id, Action.REFUSED, why), (planned, refused) -> planned.action() == Action.CREATE ? refused : refused.with(planned.fields())));
+        plan.faults()
+                .forEach((id, why) -> items.merge(
+                        id,
+                        Item.plain(id, Action.REFUSED, why),
+                        (planned, refused) ->
+                                planned.action() == Action.CREATE ? refused : refused.with(planned.fields())));
         List<PlanReport.Hook> hooks = Lists.flatMap(
                 plan.hooks(),
                 due -> Lists.map(due.hook().objects(), each -> new PlanReport.Hook(due.event(), each.id())));
@@ -107,8 +112,11 @@ public record PlanPrinter(Redactor redactor) {
     private Optional<Item> item(Write write) {
         ObjectChange change = write.change();
         if (write instanceof Operation.Refused refused) {
-            List<Field> fields = change.live().map(live -> Diff.declared(live, change.desired(), redactor)).orElse(List.of());
-return Optional.of(Item.plain(change.id(), Action.REFUSED, refused.reason()).with(fields));
+            List<Field> fields = change.live()
+                    .map(live -> Diff.declared(live, change.desired(), redactor))
+                    .orElse(List.of());
+            return Optional.of(
+                    Item.plain(change.id(), Action.REFUSED, refused.reason()).with(fields));
         }
         if (change.live().isEmpty()) {
             return Optional.of(

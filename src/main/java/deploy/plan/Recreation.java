@@ -1,8 +1,5 @@
 package deploy.plan;
 
-import tools.jackson.databind.node.ObjectNode;
-import deploy.plan.fields.WriteConflict;
-
 import deploy.graph.Services;
 import deploy.graph.Workload;
 import deploy.kube.ApiException;
@@ -19,6 +16,7 @@ import deploy.plan.delete.DeletionGuard;
 import deploy.plan.delete.PruneCandidate;
 import deploy.plan.fields.GrowOnlyFields;
 import deploy.plan.fields.ObjectChange;
+import deploy.plan.fields.WriteConflict;
 import deploy.plan.fields.WriteRequest;
 import deploy.release.RetainedObjects;
 import deploy.util.Json;
@@ -29,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Works out how an object with a changed immutable field can be deleted and created, if it is sure to come back. */
 public record Recreation(RunContext context, DeletionGuard guard) {
@@ -41,32 +40,35 @@ public record Recreation(RunContext context, DeletionGuard guard) {
     public record Impossible(String why) implements Outcome {}
 
     /**
- * Whether all that stops a StatefulSet's update is in the sizes, labels or annotations of its volumeClaimTemplates, so
- * that its pods stay on the same disks. The server tells, by accepting the update without those changes.
- */
-public boolean keepsItsPvcs(ObjectChange change) {
-JsonNode live = change.live().orElseThrow().json();
-if (!change.id().is("StatefulSet") || Lists.any(change.desired().items("/spec/volumeClaimTemplates"), template -> GrowOnlyFields.templateLike(template, live).isMissingNode())) {
-return false;
-}
-ObjectChange withoutThem = change.editing(json -> {
-for (JsonNode template : Json.items(json, "/spec/volumeClaimTemplates")) {
-JsonNode present = GrowOnlyFields.templateLike(template, live);
-GrowOnlyFields.copySize(present, template);
-((ObjectNode) template).set("metadata", present.path("metadata"));
-}
-});
-try {
-new WriteRequest(client(), withoutThem).dryRun();
-return true;
-} catch (WriteConflict e) {
-// The server has accepted it, and the conflict with a person's edit is found again later.
-return true;
-} catch (ApiException e) {
-ApplyError.throwIfTransient(e);
-return false;
-}
-}
+     * Whether all that stops a StatefulSet's update is in the sizes, labels or annotations of its volumeClaimTemplates, so
+     * that its pods stay on the same disks. The server tells, by accepting the update without those changes.
+     */
+    public boolean keepsItsPvcs(ObjectChange change) {
+        JsonNode live = change.live().orElseThrow().json();
+        if (!change.id().is("StatefulSet")
+                || Lists.any(
+                        change.desired().items("/spec/volumeClaimTemplates"),
+                        template -> GrowOnlyFields.templateLike(template, live).isMissingNode())) {
+            return false;
+        }
+        ObjectChange withoutThem = change.editing(json -> {
+            for (JsonNode template : Json.items(json, "/spec/volumeClaimTemplates")) {
+                JsonNode present = GrowOnlyFields.templateLike(template, live);
+                GrowOnlyFields.copySize(present, template);
+                ((ObjectNode) template).set("metadata", present.path("metadata"));
+            }
+        });
+        try {
+            new WriteRequest(client(), withoutThem).dryRun();
+            return true;
+        } catch (WriteConflict e) {
+            // The server has accepted it, and the conflict with a person's edit is found again later.
+            return true;
+        } catch (ApiException e) {
+            ApplyError.throwIfTransient(e);
+            return false;
+        }
+    }
 
     /** Checks again a replacement that the dry run has chosen. */
     public Outcome check(ObjectChange change) {
@@ -174,7 +176,8 @@ return false;
         }
         return context.cluster().listAllNamespaces(ApiResource.SERVICES, Selector.ALL).stream()
                 // Before Kubernetes 1.20, a Service has only clusterIP.
-.filter(other -> address.equals(other.text("/spec/clusterIP")) || Json.texts(other.json(), "/spec/clusterIPs", "").contains(address))
+                .filter(other -> address.equals(other.text("/spec/clusterIP"))
+                        || Json.texts(other.json(), "/spec/clusterIPs", "").contains(address))
                 .findFirst()
                 .map(other -> "its new address " + address + " is already allocated to " + other.id() + " in "
                         + other.namespace());

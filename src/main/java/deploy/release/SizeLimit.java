@@ -1,22 +1,19 @@
 package deploy.release;
 
-import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.List;
-import deploy.util.Lists;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Set;
-
 import deploy.util.DeployException;
 import deploy.util.Json;
+import deploy.util.Lists;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.StringNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A record must fit in one Secret. */
 public final class SizeLimit {
@@ -53,15 +50,21 @@ public final class SizeLimit {
         if (excess(release) <= 0) {
             return new Fitted(release, List.of());
         }
-        Map<String, JsonNode> files = new HashMap<>(Map.of(SCHEMA, release.json().at("/chart/schema")));
-        FILE_LISTS.forEach(list -> release.json().path("chart").path(list).forEach(file -> files.put(Json.text(file, "/name"), file.path("data"))));
+        Map<String, JsonNode> files =
+                new HashMap<>(Map.of(SCHEMA, release.json().at("/chart/schema")));
+        FILE_LISTS.forEach(list -> release.json()
+                .path("chart")
+                .path(list)
+                .forEach(file -> files.put(Json.text(file, "/name"), file.path("data"))));
         files.values().removeIf(data -> !data.isString());
         Iterator<Part> largest = largestFirst(files).iterator();
         List<Part> leftOut = new ArrayList<>();
         Release fitted = release;
         while (excess(fitted) > 0 && largest.hasNext()) {
             // A file compresses better beside others than alone, so the sizes are only an estimate.
-            for (int owed = excess(fitted); owed > 0 && largest.hasNext(); owed -= leftOut.get(leftOut.size() - 1).size()) {
+            for (int owed = excess(fitted);
+                    owed > 0 && largest.hasNext();
+                    owed -= leftOut.get(leftOut.size() - 1).size()) {
                 leftOut.add(largest.next());
             }
             fitted = without(release, Set.copyOf(Lists.map(leftOut, Part::name)));
@@ -71,9 +74,11 @@ public final class SizeLimit {
 
     private static Release without(Release release, Set<String> names) {
         ObjectNode json = Json.object().setAll(release.json());
-        ObjectNode chart = json.putObject("chart").setAll((ObjectNode) release.json().path("chart"));
+        ObjectNode chart =
+                json.putObject("chart").setAll((ObjectNode) release.json().path("chart"));
         for (String list : FILE_LISTS) {
-            List<JsonNode> kept = Lists.filter(Json.items(chart, "/" + list), file -> !names.contains(Json.text(file, "/name")));
+            List<JsonNode> kept =
+                    Lists.filter(Json.items(chart, "/" + list), file -> !names.contains(Json.text(file, "/name")));
             chart.putArray(list).addAll(kept);
         }
         if (names.contains(SCHEMA)) {
@@ -95,9 +100,14 @@ public final class SizeLimit {
         parts.put("values.yaml", release.json().at("/chart/values"));
         parts.put("the supplied values", release.config());
         parts.put("the notes", release.json().at("/info/notes"));
-        String largest = largestFirst(parts).stream().filter(part -> part.size() > 1024).limit(5).map(Part::toString).collect(Collectors.joining(", "));
-        return Optional.of("the release is too large to store: " + kib(release.encoded().length()) + " compressed, and a record holds at most "
-                + kib(LIMIT) + (largest.isEmpty() ? "" : ". Largest: " + largest) + ". Split it into several releases.");
+        String largest = largestFirst(parts).stream()
+                .filter(part -> part.size() > 1024)
+                .limit(5)
+                .map(Part::toString)
+                .collect(Collectors.joining(", "));
+        return Optional.of("the release is too large to store: "
+                + kib(release.encoded().length()) + " compressed, and a record holds at most " + kib(LIMIT)
+                + (largest.isEmpty() ? "" : ". Largest: " + largest) + ". Split it into several releases.");
     }
 
     private record Part(String name, int size) {
@@ -109,7 +119,8 @@ public final class SizeLimit {
 
     private static List<Part> largestFirst(Map<String, JsonNode> parts) {
         return parts.entrySet().stream()
-                .map(part -> new Part(part.getKey(), ReleaseCodec.encode(part.getValue()).length()))
+                .map(part -> new Part(
+                        part.getKey(), ReleaseCodec.encode(part.getValue()).length()))
                 .sorted(Comparator.comparingInt(Part::size).reversed().thenComparing(Part::name))
                 .toList();
     }

@@ -1,7 +1,6 @@
 package deploy.util;
 
 import com.github.difflib.DiffUtils;
-
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -51,7 +50,8 @@ public final class Words {
     /** How many characters must be added, removed or replaced to turn one word into the other. */
     public static int edits(String one, String other) {
         return DiffUtils.diff(List.of(one.split("")), List.of(other.split(""))).getDeltas().stream()
-                .mapToInt(delta -> Math.max(delta.getSource().size(), delta.getTarget().size()))
+                .mapToInt(delta ->
+                        Math.max(delta.getSource().size(), delta.getTarget().size()))
                 .sum();
     }
 }

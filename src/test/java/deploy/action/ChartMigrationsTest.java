@@ -1,14 +1,5 @@
 package deploy.action;
 
-import deploy.fake.FakeChart;
-import deploy.fake.FakeCluster;
-import deploy.fake.FakeRun;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static deploy.fake.ChartObjects.configMap;
 import static deploy.fake.ChartObjects.crd;
 import static deploy.fake.ChartObjects.deployment;
@@ -17,15 +8,29 @@ import static deploy.fake.ChartObjects.statefulSet;
 import static deploy.fake.FakeChart.chart;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import deploy.fake.FakeChart;
+import deploy.fake.FakeCluster;
+import deploy.fake.FakeRun;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** What a new version of a chart does to immutable fields and to crds/. */
 class ChartMigrationsTest {
-    private static final String NEW_SELECTOR = merged(deployment("web", "v1"), "spec: {selector: {matchLabels: {part: api}}, template: {metadata: {labels: {part: api}}}}");
+    private static final String NEW_SELECTOR = merged(
+            deployment("web", "v1"),
+            "spec: {selector: {matchLabels: {part: api}}, template: {metadata: {labels: {part: api}}}}");
 
     @RegisterExtension
     final FakeCluster cluster = new FakeCluster();
 
     private static String database(String metadata, String spec) {
-        return merged(statefulSet("db", "v1"), "spec: {volumeClaimTemplates: [{metadata: {name: data, %s}, spec: {%s accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]}".formatted(metadata, spec));
+        return merged(
+                statefulSet("db", "v1"),
+                "spec: {volumeClaimTemplates: [{metadata: {name: data, %s}, spec: {%s accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]}"
+                        .formatted(metadata, spec));
     }
 
     @ParameterizedTest
@@ -35,23 +40,32 @@ class ChartMigrationsTest {
         List<String> uids = uids();
 
         cluster.upgrade(chart(database(metadata, ""))).succeeds().says("its pods keep running");
-        assertThat(cluster.get("StatefulSet/db").text("/spec/volumeClaimTemplates/0/metadata/labels/chart").isEmpty()).isEqualTo(metadata.isEmpty());
+        assertThat(cluster.get("StatefulSet/db")
+                        .text("/spec/volumeClaimTemplates/0/metadata/labels/chart")
+                        .isEmpty())
+                .isEqualTo(metadata.isEmpty());
         cluster.rollback().succeeds();
 
-        assertThat(cluster.get("StatefulSet/db").text("/spec/volumeClaimTemplates/0/metadata/labels/chart")).isEqualTo("db-1");
+        assertThat(cluster.get("StatefulSet/db").text("/spec/volumeClaimTemplates/0/metadata/labels/chart"))
+                .isEqualTo("db-1");
         assertThat(uids()).isEqualTo(uids);
     }
 
     private List<String> uids() {
-        return List.of(cluster.get("Pod/db-0").uid(), cluster.get("PersistentVolumeClaim/data-db-0").uid());
+        return List.of(
+                cluster.get("Pod/db-0").uid(),
+                cluster.get("PersistentVolumeClaim/data-db-0").uid());
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", "storageClassName: fast,"})
     void anotherStorageClassStillNeedsTheFlag(String spec) {
-        cluster.upgrade(chart(database("labels: {chart: db-1}", "storageClassName: slow,"))).succeeds();
+        cluster.upgrade(chart(database("labels: {chart: db-1}", "storageClassName: slow,")))
+                .succeeds();
 
-        FakeRun run = cluster.upgrade(chart(database("labels: {chart: db-2}", spec))).fails().says("--recreate-on-immutable");
+        FakeRun run = cluster.upgrade(chart(database("labels: {chart: db-2}", spec)))
+                .fails()
+                .says("--recreate-on-immutable");
 
         assertThat(run.changes()).isEmpty();
     }
@@ -60,14 +74,17 @@ class ChartMigrationsTest {
     void aPlanShowsWhatChangesInARefusedObject() {
         cluster.upgrade(chart(deployment("web", "v1"))).succeeds();
 
-        assertThat(cluster.plan(chart(NEW_SELECTOR)).fails().stdout()).contains("refused", "spec.selector.matchLabels.part");
+        assertThat(cluster.plan(chart(NEW_SELECTOR)).fails().stdout())
+                .contains("refused", "spec.selector.matchLabels.part");
     }
 
     @Test
     void aRefusedUpgradeCreatesNoCrd() {
         cluster.upgrade(chart(deployment("web", "v1"))).succeeds();
 
-        FakeRun run = cluster.upgrade(chart(NEW_SELECTOR).withCrds(crd("Widget"))).fails().says("immutable");
+        FakeRun run = cluster.upgrade(chart(NEW_SELECTOR).withCrds(crd("Widget")))
+                .fails()
+                .says("immutable");
 
         assertThat(run.changes()).isEmpty();
     }
@@ -75,19 +92,27 @@ class ChartMigrationsTest {
     @Test
     void aRefusalThatShowsOnlyOnceTheCrdsAreInSaysThatTheyAre() {
         cluster.upgrade(chart(deployment("web", "v1"))).succeeds();
-        FakeChart next = chart(release -> List.of(cluster.all("CustomResourceDefinition").isEmpty() ? deployment("web", "v1") : NEW_SELECTOR));
+        FakeChart next = chart(release ->
+                List.of(cluster.all("CustomResourceDefinition").isEmpty() ? deployment("web", "v1") : NEW_SELECTOR));
 
-        cluster.upgrade(next.withCrds(crd("Widget"))).fails().says("from crds/: widgets.", "Only crds/ was applied (CustomResourceDefinition/widgets.");
+        cluster.upgrade(next.withCrds(crd("Widget")))
+                .fails()
+                .says("from crds/: widgets.", "Only crds/ was applied (CustomResourceDefinition/widgets.");
     }
 
     @Test
     void aNewNamespaceGetsItsLabelsAndAnnotationsAndAnExistingOneAWarning() {
         String[] flags = {"--create-namespace", "--namespace-label=a=1,b=", "--namespace-annotation=owners=x,y=z"};
 
-        cluster.upgrade(chart(configMap("a", "1")), flags).succeeds().says("exists, so it does not get --namespace-label");
-        cluster.upgrade(chart(configMap("a", "1")), flags[0], flags[1], flags[2], "--namespace=fresh").succeeds();
+        cluster.upgrade(chart(configMap("a", "1")), flags)
+                .succeeds()
+                .says("exists, so it does not get --namespace-label");
+        cluster.upgrade(chart(configMap("a", "1")), flags[0], flags[1], flags[2], "--namespace=fresh")
+                .succeeds();
 
-        assertThat(cluster.get("Namespace/fresh").labels()).containsEntry("a", "1").containsEntry("b", "");
+        assertThat(cluster.get("Namespace/fresh").labels())
+                .containsEntry("a", "1")
+                .containsEntry("b", "");
         assertThat(cluster.get("Namespace/fresh").annotation("owners")).isEqualTo("x,y=z");
         cluster.upgrade(chart(), "--namespace-label=a").fails().says("--namespace-label", "key=value");
     }

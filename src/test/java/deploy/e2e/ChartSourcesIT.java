@@ -1,9 +1,5 @@
 package deploy.e2e;
 
-import java.util.Base64;
-import java.util.Random;
-import org.junit.jupiter.api.Test;
-
 import static deploy.e2e.Manifests.configMap;
 import static deploy.e2e.Scenario.RELEASE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,6 +11,9 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -81,60 +80,70 @@ class ChartSourcesIT {
         assertThat(Json.text(t.records().read(1), "/manifest"))
                 .contains("after")
                 .doesNotContain("before");
-}
+    }
 
-@ParameterizedTest
-@EnumSource
-void aPostRendererProgramSeesNoHookWhicheverHelmRenders(Helm helm) throws Exception {
-t.renderWith(helm);
-String hook = configMap("early", "before").replace("metadata:", "metadata:\n  annotations: {helm.sh/hook: pre-install}");
-Chart chart = t.chart(configMap("settings", "before"), hook);
-Object[] flags = {"--post-renderer=sed", "--post-renderer-args=-e", "--post-renderer-args=s/before/after/"};
+    @ParameterizedTest
+    @EnumSource
+    void aPostRendererProgramSeesNoHookWhicheverHelmRenders(Helm helm) throws Exception {
+        t.renderWith(helm);
+        String hook = configMap("early", "before")
+                .replace("metadata:", "metadata:\n  annotations: {helm.sh/hook: pre-install}");
+        Chart chart = t.chart(configMap("settings", "before"), hook);
+        Object[] flags = {"--post-renderer=sed", "--post-renderer-args=-e", "--post-renderer-args=s/before/after/"};
 
-assertThat(t.upgrade(chart, flags).args("--dry-run").succeeds().stdout()).containsSubsequence("HOOKS:", "before", "MANIFEST:", "after");
-t.upgrade(chart, "--post-renderer=false").fails().says("error while running post render on files", "exit status 1");
-deploys("after", chart, flags);
+        assertThat(t.upgrade(chart, flags).args("--dry-run").succeeds().stdout())
+                .containsSubsequence("HOOKS:", "before", "MANIFEST:", "after");
+        t.upgrade(chart, "--post-renderer=false")
+                .fails()
+                .says("error while running post render on files", "exit status 1");
+        deploys("after", chart, flags);
 
-assertThat(Json.text(t.get("configmap/early"), "/data/value")).isEqualTo("before");
-assertThat(Json.text(t.records().read(1), "/manifest")).contains("after").doesNotContain("before");
-}
+        assertThat(Json.text(t.get("configmap/early"), "/data/value")).isEqualTo("before");
+        assertThat(Json.text(t.records().read(1), "/manifest"))
+                .contains("after")
+                .doesNotContain("before");
+    }
 
-@Test
-void aPostRendererThatIsMissingOrPrintsNothingChangesNothing() throws Exception {
-t.renderWith(Helm.HELM4);
-Chart chart = t.chart(configMap("settings", "1"));
-deploys("1", chart);
+    @Test
+    void aPostRendererThatIsMissingOrPrintsNothingChangesNothing() throws Exception {
+        t.renderWith(Helm.HELM4);
+        Chart chart = t.chart(configMap("settings", "1"));
+        deploys("1", chart);
 
-t.upgrade(chart, "--post-renderer=./missing").fails().says("./missing is no plugin of Helm's, and no program");
-t.upgrade(chart, "--post-renderer=true").fails().says("produced empty output");
+        t.upgrade(chart, "--post-renderer=./missing").fails().says("./missing is no plugin of Helm's, and no program");
+        t.upgrade(chart, "--post-renderer=true").fails().says("produced empty output");
 
-assertThat(t.exists("configmap/settings")).isTrue();
-}
+        assertThat(t.exists("configmap/settings")).isTrue();
+    }
 
-@Test
-void aRenderThatFailsOnlyForWantOfANewDefaultNamesTheFlagThatWorks() throws Exception {
-deploys("1", t.chart(configMap("settings", "1")).with("values.yaml", "user: stock"));
-Chart next = t.chart(configMap("settings", "{{ .Values.metrics.port }}"));
+    @Test
+    void aRenderThatFailsOnlyForWantOfANewDefaultNamesTheFlagThatWorks() throws Exception {
+        deploys("1", t.chart(configMap("settings", "1")).with("values.yaml", "user: stock"));
+        Chart next = t.chart(configMap("settings", "{{ .Values.metrics.port }}"));
 
-assertThat(t.upgrade(next, "--reuse-values").fails().stderr()).doesNotContain("--reset-then-reuse-values");
-t.upgrade(next.with("values.yaml", "metrics: {port: 8001}"), "--reuse-values").fails().says("It renders with --reset-then-reuse-values");
-}
+        assertThat(t.upgrade(next, "--reuse-values").fails().stderr()).doesNotContain("--reset-then-reuse-values");
+        t.upgrade(next.with("values.yaml", "metrics: {port: 8001}"), "--reuse-values")
+                .fails()
+                .says("It renders with --reset-then-reuse-values");
+    }
 
-@ParameterizedTest
-@EnumSource
-void helmGoesOnFromARecordThatLacksTheChartsLargestFile(Helm helm) throws Exception {
-byte[] noise = new byte[900_000];
-new Random(1).nextBytes(noise);
-Chart large = t.chart(configMap("settings", "1")).with("dump.txt", Base64.getEncoder().encodeToString(noise)).with("small.txt", "stays");
-Chart next = t.chart(configMap("settings", "2"));
+    @ParameterizedTest
+    @EnumSource
+    void helmGoesOnFromARecordThatLacksTheChartsLargestFile(Helm helm) throws Exception {
+        byte[] noise = new byte[900_000];
+        new Random(1).nextBytes(noise);
+        Chart large = t.chart(configMap("settings", "1"))
+                .with("dump.txt", Base64.getEncoder().encodeToString(noise))
+                .with("small.txt", "stays");
+        Chart next = t.chart(configMap("settings", "2"));
 
-t.upgrade(large).succeeds().says("lacks the chart's dump.txt");
-t.helm(helm, "upgrade", Scenario.RELEASE, next, "--reuse-values").succeeds();
-t.helm(helm, "rollback", Scenario.RELEASE, "1").succeeds();
+        t.upgrade(large).succeeds().says("lacks the chart's dump.txt");
+        t.helm(helm, "upgrade", Scenario.RELEASE, next, "--reuse-values").succeeds();
+        t.helm(helm, "rollback", Scenario.RELEASE, "1").succeeds();
 
-assertThat(Json.texts(t.records().read(1), "/chart/files", "/name")).containsExactly("small.txt");
-assertThat(Json.text(t.get("configmap/settings"), "/data/value")).isEqualTo("1");
-}
+        assertThat(Json.texts(t.records().read(1), "/chart/files", "/name")).containsExactly("small.txt");
+        assertThat(Json.text(t.get("configmap/settings"), "/data/value")).isEqualTo("1");
+    }
 
     @ParameterizedTest
     @EnumSource

@@ -71,10 +71,17 @@ class NewerFlagsTest {
 
     @Test
     void secretsAndNotesAreHiddenInTheTable() {
-        assertThat(flags("v3.14.4", "--hide-secret").applyTo(new DryRunOutput(TABLE + NOTES, "")).text())
+        assertThat(flags("v3.14.4", "--hide-secret")
+                        .applyTo(new DryRunOutput(TABLE + NOTES, ""))
+                        .text())
                 .isEqualTo(TABLE.replace(SECRET, HIDDEN) + NOTES);
-        assertThat(flags("v3.14.4", "--hide-notes").applyTo(new DryRunOutput(TABLE + NOTES, "")).text()).isEqualTo(TABLE);
-        assertThat(flags("v3.14.4", "--hide-notes", "--hide-secret=false").applyTo(new DryRunOutput(TABLE, "")).text())
+        assertThat(flags("v3.14.4", "--hide-notes")
+                        .applyTo(new DryRunOutput(TABLE + NOTES, ""))
+                        .text())
+                .isEqualTo(TABLE);
+        assertThat(flags("v3.14.4", "--hide-notes", "--hide-secret=false")
+                        .applyTo(new DryRunOutput(TABLE, ""))
+                        .text())
                 .isEqualTo(TABLE);
     }
 
@@ -85,7 +92,9 @@ class NewerFlagsTest {
         record.putObject("chart");
         String printed = format.equals("json") ? record + "\n" : Yaml.write(record);
 
-        String hidden = flags("v3.14.4", "--hide-secret").applyTo(new DryRunOutput(printed, format)).text();
+        String hidden = flags("v3.14.4", "--hide-secret")
+                .applyTo(new DryRunOutput(printed, format))
+                .text();
 
         assertThat(Json.text(Yaml.read(hidden.getBytes(UTF_8), "output"), "/manifest"))
                 .isEqualTo(MANIFEST.replace(SECRET, HIDDEN));

@@ -36,9 +36,7 @@ class ChecksIT {
                         object("nowhere.example.com/v1", "Gadget", "g", ""))
                 .with("values.yaml", "dump: " + Base64.getEncoder().encodeToString(noise));
 
-        t.upgrade(chart)
-                .fails()
-                .says("5 faults", "immutable", "theirs", "99999", "Gadget", "too large", "values.yaml");
+        t.upgrade(chart).fails().says("5 faults", "immutable", "theirs", "99999", "Gadget", "too large", "values.yaml");
 
         assertThat(t.get("configmap/settings").at("/data/value").asString()).isEqualTo("1");
     }

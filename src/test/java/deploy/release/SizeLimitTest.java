@@ -1,12 +1,12 @@
 package deploy.release;
 
-import java.util.Base64;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import deploy.util.Json;
-import tools.jackson.databind.node.ObjectNode;
+import java.util.Base64;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-
-import static org.assertj.core.api.Assertions.assertThat;
+import tools.jackson.databind.node.ObjectNode;
 
 class SizeLimitTest {
     private final Random random = new Random(1);
@@ -19,7 +19,11 @@ class SizeLimitTest {
     }
 
     private void add(String list, String name, int bytes) {
-        json.withObjectProperty("chart").withArrayProperty(list).addObject().put("name", name).put("data", noise(bytes));
+        json.withObjectProperty("chart")
+                .withArrayProperty(list)
+                .addObject()
+                .put("name", name)
+                .put("data", noise(bytes));
     }
 
     @Test
@@ -33,7 +37,8 @@ class SizeLimitTest {
 
         assertThat(fitted.leftOut()).map(part -> part.split(" ")[0]).containsExactly("large", "values.schema.json");
         assertThat(Json.texts(fitted.release().json(), "/chart/files", "/name")).containsExactly("small");
-        assertThat(Json.texts(fitted.release().json(), "/chart/templates", "/name")).containsExactly("middle");
+        assertThat(Json.texts(fitted.release().json(), "/chart/templates", "/name"))
+                .containsExactly("middle");
         assertThat(SizeLimit.fault(fitted.release())).isEmpty();
     }
 
@@ -46,6 +51,7 @@ class SizeLimitTest {
         SizeLimit.Fitted fitted = SizeLimit.fit(new Release(json));
 
         assertThat(fitted.leftOut()).isEmpty();
-        assertThat(SizeLimit.fault(fitted.release()).orElseThrow()).containsSubsequence("Largest: ConfigMap/more (", ", ConfigMap/less (");
+        assertThat(SizeLimit.fault(fitted.release()).orElseThrow())
+                .containsSubsequence("Largest: ConfigMap/more (", ", ConfigMap/less (");
     }
 }

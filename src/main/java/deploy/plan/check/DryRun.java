@@ -217,7 +217,9 @@ final class DryRun {
         }
         // The server returns no object for a name that is taken. The merged one has what admission wrote last time.
         admitted.put(change.id(), change.after());
-        String claims = ((Recreation.Possible) outcome).grownClaims().isEmpty() ? "its volumeClaimTemplates change" : "its claims grow";
-return new Replace(change, keepsPvcs ? claims + ", and its pods keep running" : refusal.describe());
+        String claims = ((Recreation.Possible) outcome).grownClaims().isEmpty()
+                ? "its volumeClaimTemplates change"
+                : "its claims grow";
+        return new Replace(change, keepsPvcs ? claims + ", and its pods keep running" : refusal.describe());
     }
 }

@@ -1,19 +1,18 @@
 package deploy.readiness.custom;
 
-import java.util.Locale;
-
 import deploy.util.Json;
 import deploy.util.Lists;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import tools.jackson.databind.JsonNode;
 
 /** The API group and kind that a rule is for. A rule file may give {@code *.DOMAIN} and {@code *} for them. */
 public record GroupKind(String group, String kind) {
-/** People write a kind in any letter case, as kubectl lets them. */
-public GroupKind {
-kind = kind.toLowerCase(Locale.ROOT);
-}
+    /** People write a kind in any letter case, as kubectl lets them. */
+    public GroupKind {
+        kind = kind.toLowerCase(Locale.ROOT);
+    }
     /** The object's keys, most specific first: its kind in its group and each parent domain, then any kind. */
     static List<GroupKind> covering(JsonNode object) {
         String group = Json.text(object, "/apiVersion").replaceFirst("/?[^/]*$", "");

@@ -99,7 +99,7 @@ final class PlanOutline {
 
     private void addRefusals() {
         for (List<Item> items : Lists.groups(Lists.filter(plan.items(), Item::isRefused), this::details)) {
-addGroup(Topic.REFUSED, items, MAX_NAMES, "refused", details(items.get(0)));
+            addGroup(Topic.REFUSED, items, MAX_NAMES, "refused", details(items.get(0)));
         }
     }
 

@@ -67,7 +67,8 @@ class RuleFileTest {
 
     @Test
     void aKindMatchesInAnyLetterCase() {
-        assertThat(read("example.com", "PizzaOven", "", saying("example.com", "pizzaoven", "mine"))).isEqualTo(Ready.held("mine"));
+        assertThat(read("example.com", "PizzaOven", "", saying("example.com", "pizzaoven", "mine")))
+                .isEqualTo(Ready.held("mine"));
     }
 
     @Test
