@@ -69,7 +69,9 @@ record ExecPlugin(String name, String apiVersion, PluginProcess process, Redacto
     }
 
     ExecCredential run() throws InterruptedIOException {
-        KubeconfigSection answer = new KubeconfigSection(parse(process.run()), name, Path.of(""));
+        byte[] stdout =
+                process.run(bytes -> redactor.learnSupplied(Json.object().stringNode(new String(bytes, UTF_8))));
+        KubeconfigSection answer = new KubeconfigSection(parse(stdout), name, Path.of(""));
         if (!answer.text("kind").equals("ExecCredential")
                 || !answer.text("apiVersion").equals(apiVersion)) {
             throw answer.error("expected an ExecCredential of " + apiVersion + " on stdout");

@@ -16,8 +16,11 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 
 /** Runs a credential plugin for its stdout. It has no time limit, since it may be waiting for a person to log in. */
@@ -26,6 +29,9 @@ final class PluginProcess {
     private static final int MOST_QUOTED = 4096;
     private static final int LONGEST_LINE = 65_536;
     private static final Duration PROMPT_PAUSE = Duration.ofMillis(300);
+
+    /** A plugin may log the token that it is about to return, so its stderr waits this long for its answer. */
+    private static final Duration ANSWER_WAIT = Duration.ofSeconds(2);
 
     private final String name;
     private final ProcessBuilder builder;
@@ -59,27 +65,39 @@ final class PluginProcess {
         }
     }
 
-    byte[] run() throws InterruptedIOException {
+    /** @param answered is given stdout before the stderr of a quick plugin is logged */
+    byte[] run(Consumer<byte[]> answered) throws InterruptedIOException {
         if (!builder.redirectInput().equals(Redirect.INHERIT)) {
-            return readStdout();
+            return readStdout(answered);
         }
         TerminalPrompt prompt = TerminalPrompt.begin();
         try {
-            return readStdout();
+            return readStdout(answered);
         } finally {
             prompt.end();
         }
     }
 
-    private byte[] readStdout() throws InterruptedIOException {
+    private byte[] readStdout(Consumer<byte[]> answered) throws InterruptedIOException {
         Process process = start();
         try {
-            FutureTask<String> stderr = new FutureTask<>(() -> relay(process.getErrorStream()));
+            CountDownLatch hasAnswered = new CountDownLatch(1);
+            FutureTask<String> stderr = new FutureTask<>(() -> {
+                boolean unused = hasAnswered.await(ANSWER_WAIT.toMillis(), TimeUnit.MILLISECONDS);
+                return relay(process.getErrorStream());
+            });
             Parallel.background(stderr);
             byte[] stdout = LimitedInput.readAll(process.getInputStream(), MAX_STDOUT_BYTES, name + ": stdout");
+            answered.accept(stdout);
+            hasAnswered.countDown();
             int exitCode = process.waitFor();
             if (exitCode != 0) {
                 throw new DeployException((name + " failed with exit code " + exitCode + "\n" + stderr.get()).strip());
+            }
+            try {
+                stderr.get(2 * PROMPT_PAUSE.toMillis(), TimeUnit.MILLISECONDS);
+            } catch (TimeoutException stillOpen) {
+                // A browser or an agent that the plugin has started may keep stderr open.
             }
             return stdout;
         } catch (ExecutionException e) {

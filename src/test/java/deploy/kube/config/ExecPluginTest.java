@@ -35,6 +35,14 @@ class ExecPluginTest extends Loopback {
     }
 
     @Test
+    void aTokenThatAPluginLogsBeforeItAnswersIsMasked() throws Exception {
+        plugin("echo 'got opaque-word' >&2; sleep 0.1", "\"token\": \"opaque-word\"");
+
+        assertThat(seen(connect()).authorization()).isEqualTo("Bearer opaque-word");
+        assertThat(reported).singleElement().asString().contains("got ***");
+    }
+
+    @Test
     void aPluginsStderrIsRedacted() throws Exception {
         plugin("echo \"$1 with $KEY_PASSWORD got access_token=a1b2c3d4e5\" >&2; exit 1", "");
         Connection connection = connect(
