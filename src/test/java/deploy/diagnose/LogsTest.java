@@ -58,6 +58,13 @@ class LogsTest {
     }
 
     @Test
+    void theLinesOfAPrivateKeyAreMasked() throws IOException {
+        String log = "key: -----BEGIN EC PRIVATE KEY-----\nMHcCAQEE\nAwEH+Q==\n-----END EC PRIVATE KEY-----\nstarted";
+        new LogLines(events).read(new StringReader(log), lines::add);
+        assertThat(lines).endsWith("***", "***", "-----END EC PRIVATE KEY-----", "started");
+    }
+
+    @Test
     void aLongLineIsShownBeforeItEndsAndItsRestIsSkipped() throws IOException {
         Reader log = new StringReader("x".repeat(3 * LogLines.MAX_LENGTH) + "\nnext") {
             private int position;
