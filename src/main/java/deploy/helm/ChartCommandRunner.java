@@ -111,12 +111,7 @@ record ChartCommandRunner(
     /** Helm's errors and warnings may quote the values, and there may be no rendered Secret yet that has them. */
     private void redactInputs(RenderInput input) {
         Redactor redactor = context.events().redactor();
-        for (HelmArgument values :
-                Lists.filter(request.arguments(), argument -> argument.flag().equals("--values"))) {
-            pipedValues
-                    .texts(values)
-                    .forEach(text -> redactor.learnSupplied(Json.object().stringNode(text)));
-        }
+        Lists.flatMap(request.arguments(), new SuppliedValues(pipedValues)::of).forEach(redactor::learnSupplied);
         input.previous().ifPresent(previous -> redactor.learnSupplied(previous.config()));
     }
 

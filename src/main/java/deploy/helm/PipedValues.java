@@ -42,14 +42,11 @@ final class PipedValues {
         return argument.flag() + "=" + files.replaceAll(file -> Matcher.quoteReplacement(served(file.group(), pipes)));
     }
 
-    /** The text of the files of a --values argument, as far as they are local. */
-    synchronized List<String> texts(HelmArgument values) {
+    /** The text of the files in a list with commas, as far as they are local. */
+    synchronized List<String> texts(String files) {
         List<String> texts = new ArrayList<>();
-        for (String file : VALUES_FILE
-                .matcher(values.value())
-                .results()
-                .map(MatchResult::group)
-                .toList()) {
+        for (String file :
+                VALUES_FILE.matcher(files).results().map(MatchResult::group).toList()) {
             if (contents.containsKey(file) || new File(file).isFile()) {
                 texts.add(new String(contents.containsKey(file) ? contents.get(file) : read(file), UTF_8));
             }

@@ -206,6 +206,26 @@ class RedactionTest {
                 .says("bad: ***, ***, orders");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            --set         | a=b,db.password=sword\\,fish,c=d | ''
+            --set         | db.passwords={other,sword,fish}  | ''
+            --set-literal | db.password=sword,fish           | ''
+            --set-file    | a=FILE,db.password=FILE          | sword,fish
+            --values      | FILE                             | 'db: {passwords: [sword, fish]}'
+            --values      | FILE                             | '{a: &pw "sword,fish", password: *pw}'
+            """)
+    void inHelmsErrorHoweverThePasswordWasSupplied(String flag, String value, String content) throws IOException {
+        Path file = Files.writeString(folder.resolve("supplied"), content);
+        FakeChart failing = chart(release -> {
+            throw new IllegalStateException("bad: sword,fish.");
+        });
+
+        FakeRun run = cluster.upgrade(failing, flag, value.replace("FILE", file.toString()));
+
+        assertThat(run.fails().says("bad: ***").stderr()).doesNotContain("sword,", "fish");
+    }
+
     @Test
     void anUnmaskEntryThatMatchesNothingGetsAWarning() throws IOException {
         Path policy = Files.writeString(
@@ -242,7 +262,7 @@ class RedactionTest {
         FakeChart next = chart(
                 Yaml.write(secret),
                 Yaml.write(copy),
-                hook("post-upgrade", reading("login", "key0", job("migrate", "broken"))));
+                hook("post-upgrade", reading("login", "key0", job("migrate", "slow"))));
         try (FakeCluster own = new FakeCluster()) {
             own.upgrade(chart(deployment("web", "v1"))).succeeds();
             own.always(ApiCall::isLog, RequestFault.answer("begin\n" + String.join("\n", printed) + "\n"));
@@ -252,6 +272,7 @@ class RedactionTest {
             outputs.add(own.upgrade(
                             next,
                             "--atomic",
+                            "--timeout=1s",
                             "--diff",
                             "--debug",
                             "--report=" + folder.resolve("a"),
