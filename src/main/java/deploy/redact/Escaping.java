@@ -66,11 +66,15 @@ enum Escaping {
     }
 
     private static String unescape(String escape) {
-        if (escape.matches("%.*|\\\\x.{3,}")) {
-            return new String(HexFormat.of().parseHex(escape.replaceAll("%|\\\\x", "")), UTF_8);
+        if (escape.startsWith("%") || (escape.startsWith("\\x") && escape.length() > 4)) {
+            return new String(HexFormat.of().parseHex(escape.replace("%", "").replace("\\x", "")), UTF_8);
         }
-        if (escape.matches("\\\\[xu].+|&#x.+")) {
-            return Character.toString(Integer.parseInt(escape.replaceAll("^\\\\.|&#x|;", ""), 16));
+        if (escape.startsWith("&#")) {
+            boolean hex = escape.charAt(2) == 'x';
+            return Character.toString(Integer.parseInt(escape, hex ? 3 : 2, escape.length() - 1, hex ? 16 : 10));
+        }
+        if (escape.length() > 2 && (escape.startsWith("\\x") || escape.startsWith("\\u"))) {
+            return Character.toString(Integer.parseInt(escape.substring(2), 16));
         }
         return switch (escape) {
             case "\\n" -> "\n";
@@ -81,10 +85,7 @@ enum Escaping {
             case "&gt;" -> ">";
             case "&quot;" -> "\"";
             case "&apos;" -> "'";
-            default ->
-                escape.startsWith("&#")
-                        ? Character.toString(Integer.parseInt(escape.replaceAll("\\D", "")))
-                        : escape.substring(1);
+            default -> escape.substring(1);
         };
     }
 }

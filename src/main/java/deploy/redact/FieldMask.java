@@ -14,17 +14,20 @@ import tools.jackson.databind.node.ObjectNode;
 public final class FieldMask {
     /** The keys, or the ends of the paths, whose values name something. */
     private static final Pattern NAMING = Pattern.compile(
-            "(?i)(^|.*\\.)(\\w*(?<!user|host|db|database)names?|namespace|kind|key|\\w*image|repository)|.*(labels|selector)\\..*");
+            "(?i)(^|.*\\.)(\\w*(?<!user|host|db|database)names?|namespace|kind|key|(target)?port|\\w*image|repository)|.*(labels|selector)\\..*");
 
     /** This keeps the work linear in the length of a file that changes everywhere. */
     private static final int MOST_SUCCESSORS = 100;
 
     private final Redactor redactor;
-    private final Set<String> shortPasswords;
+    private final List<Pattern> shortPasswords;
 
     FieldMask(Redactor redactor, Set<String> shortPasswords) {
         this.redactor = redactor;
-        this.shortPasswords = shortPasswords;
+        this.shortPasswords = Lists.map(
+                shortPasswords,
+                password -> Pattern.compile(
+                        "(?m)(?<=^|[:=] ?[\"']?|\\w )" + Pattern.quote(password) + "(?=[\"']?($|[;&@]))"));
     }
 
     /** One line of the text at this path. */
@@ -35,9 +38,8 @@ public final class FieldMask {
             return redactor.message(text);
         }
         String masked = text;
-        for (String password : shortPasswords) {
-            masked = masked.replaceAll(
-                    "(?m)(?<=^|[:=] ?[\"']?|\\w )" + Pattern.quote(password) + "(?=[\"']?($|[;&@]))", Masking.SECRET);
+        for (Pattern password : shortPasswords) {
+            masked = password.matcher(masked).replaceAll(Masking.SECRET);
         }
         return redactor.content(masked);
     }

@@ -1,8 +1,10 @@
 package deploy.redact;
 
 import deploy.model.KubeObject;
+import deploy.redact.PasswordNames.Meaning;
 import deploy.util.Json;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -18,6 +20,7 @@ final class ObjectScan {
     private static final Pattern IMAGE =
             Pattern.compile("[\\w.-]++(:\\d++)?(/[\\w.-]++)*+(:[\\w.-]++)?(@sha256:\\p{XDigit}++)?");
 
+    private static final Pattern FLAG = Pattern.compile("--?[\\w.-]+");
     private static final Pattern IMAGE_FLAG = Pattern.compile("--[\\w.-]*image=(\\S++)");
     /** The fields of built-in kinds that name another object, a container, a port or a key. */
     private static final Set<String> NAME_FIELDS = Set.of(
@@ -67,6 +70,10 @@ final class ObjectScan {
             scanText(key, node.asString(), hasNames);
         } else if (node.isArray()) {
             scanArguments(node);
+            if (key.equals("command")) {
+                String line = String.join(" ", Json.texts(node, "", ""));
+                Passwords.byForm(line).forEach(span -> addPassword("", span.of(line)));
+            }
             node.forEach(item -> walk(key, item, hasNames));
         } else if (node.isObject()) {
             scanMap(key, node);
@@ -76,7 +83,7 @@ final class ObjectScan {
     }
 
     private void scanText(String key, String text, boolean hasNames) {
-        if ((hasNames && NAME_FIELDS.contains(key)) || isImage(key, text)) {
+        if ((hasNames && NAME_FIELDS.contains(key)) || key.equals("helm.sh/chart") || isImage(key, text)) {
             names.add(text);
             return;
         }
@@ -123,9 +130,15 @@ final class ObjectScan {
     }
 
     private void scanNamed(String name, JsonNode value, boolean mayBeChecksum) {
-        if (!value.isObject() && PasswordNames.isSensitive(name)) {
-            addPassword(name, Json.text(value, ""));
-            Json.items(value, "").forEach(item -> addPassword(name, Json.text(item, "")));
+        Meaning meaning = PasswordNames.meaningOf(name);
+        if (meaning != Meaning.HARMLESS) {
+            // A map in a password's place has either the value or a reference to a Secret.
+            for (JsonNode item : value.isArray() ? value : List.of(value)) {
+                String text = Json.text(item, item.isObject() ? "/value" : "");
+                if (Passwords.isPassword(meaning, text)) {
+                    addPassword(name, text);
+                }
+            }
         }
         if (mayBeChecksum) {
             checksums.addAll(Checksums.named(name, Json.text(value, "")));
@@ -137,7 +150,7 @@ final class ObjectScan {
         for (int i = 1; i < list.size(); i++) {
             String flag = Json.text(list.path(i - 1), "");
             if (flag.startsWith("-")
-                    && flag.matches("--?[\\w.-]+")
+                    && FLAG.matcher(flag).matches()
                     && !Json.text(list.path(i), "").startsWith("-")) {
                 scanNamed(flag, list.path(i), false);
             }

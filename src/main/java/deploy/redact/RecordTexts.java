@@ -55,7 +55,10 @@ record RecordTexts(UnaryOperator<String> message, UnaryOperator<String> podOutpu
             values[i] = rewrite(value, components[i].isAnnotationPresent(PodOutput.class) ? podOutput : message);
             changed |= !values[i].equals(value);
         }
+        if (!changed) {
+            return record;
+        }
         Class<?>[] types = Stream.of(components).map(RecordComponent::getType).toArray(Class<?>[]::new);
-        return changed ? record.getClass().getConstructor(types).newInstance(values) : record;
+        return record.getClass().getConstructor(types).newInstance(values);
     }
 }

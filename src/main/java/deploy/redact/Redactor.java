@@ -3,6 +3,7 @@ package deploy.redact;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.redact.ObjectScan.Password;
+import deploy.redact.PasswordNames.Meaning;
 import deploy.util.Json;
 import deploy.util.Lists;
 import deploy.util.Parallel;
@@ -20,10 +21,10 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Takes secrets and control characters out of all that a run prints or writes. It learns the secrets from the objects
@@ -34,8 +35,15 @@ public final class Redactor {
     public record Unmasked(KubeObject object, String key) {}
 
     private static final Pattern SHORT_WORD = Pattern.compile("[a-z]{1,7}|\\d{1,7}");
+    private static final Pattern BETWEEN_BRACKETS = Pattern.compile("[^\\[\\]]++");
     private static final Pattern FIELD_PATH = Pattern.compile(
             "(?<![\\w.-])(?:(?:spec|metadata|status|data|stringData)\\.|[a-z]\\w{0,40}+\\[)[\\w./\\[\\]-]++");
+
+    /** A Secret may hold the user name "deploy". The verdict and the commands that errors suggest must survive that. */
+    private static final List<String> OWN_WORDS = List.of("deploy", "helm", "kubectl", "rollback", "ready", "failed");
+
+    /** CI runners set variables such as BUILDKITE_STEP_KEY=deploy. No token is that short. */
+    private static final int SHORTEST_TOKEN = 8;
 
     private final SecretValues secrets = new SecretValues();
     /** The passwords among the chart's values and the variables. Unlike {@link #secrets}, no object declares them. */
@@ -49,6 +57,10 @@ public final class Redactor {
     private final Set<ObjectId> read = ConcurrentHashMap.newKeySet();
     private volatile CompletableFuture<Void> learningProcess = CompletableFuture.completedFuture(null);
     private volatile Function<KubeObject, Set<String>> harmless = object -> Set.of();
+
+    public Redactor() {
+        OWN_WORDS.forEach(names::add);
+    }
 
     /** @param keys gives the keys, variables and settings of an object whose values need no masking */
     public void unmask(Function<KubeObject, Set<String>> keys) {
@@ -130,7 +142,11 @@ public final class Redactor {
 
     /** A field such as `secret` or `secretKey` often holds the name of a Secret or of its key. */
     private boolean namesAnObject(Password password) {
-        return !password.name().isEmpty() && !PasswordNames.isPassword(password.name()) && names.has(password.value());
+        return !password.name().isEmpty() && names.has(password.value()) && !isNamedPassword(password);
+    }
+
+    private static boolean isNamedPassword(Password password) {
+        return PasswordNames.meaningOf(password.name()) == Meaning.PASSWORD;
     }
 
     /** Learns the passwords among a chart's values, flags or variables, which Helm and other programs may quote. */
@@ -144,11 +160,25 @@ public final class Redactor {
 
     /** Learns the passwords in the process's arguments and variables, beside the start of the run. */
     public void learnProcess(List<String> arguments, Map<String, String> environment) {
-        ObjectNode process = Json.object();
-        environment.forEach(process::put);
-        process.remove(List.of("PWD", "OLDPWD"));
-        arguments.forEach(process.putArray("")::add);
-        learningProcess = CompletableFuture.runAsync(() -> learnSupplied(process), Parallel::background);
+        learningProcess = CompletableFuture.runAsync(
+                () -> {
+                    learnSupplied(Json.array().addAll(Lists.map(arguments, Json.object()::stringNode)));
+                    environment.forEach(this::learnVariable);
+                },
+                Parallel::background);
+    }
+
+    /** A runner's variables also hold prose, such as the commit message "Fix token: refresh it". */
+    private void learnVariable(String name, String value) {
+        for (Password password : ObjectScan.ofValues(Json.object().put(name, value)).passwords) {
+            boolean counts = password.name().equals(name)
+                    ? isNamedPassword(password) || password.value().length() >= SHORTEST_TOKEN
+                    : password.name().isEmpty() || Passwords.isObvious(password.name(), password.value());
+            boolean isFolder = name.endsWith("PWD") && value.startsWith("/");
+            if (counts && !isFolder) {
+                supplied.addEmbedded(password.value());
+            }
+        }
     }
 
     /** Learns these states of one object, and returns the mask for showing its fields. */
@@ -179,8 +209,17 @@ public final class Redactor {
     /** The text is masked twice, because stripping control characters can both break up a value and form one. */
     private Redacted clean(String text, boolean isMessage) {
         String masked = mask(text, isMessage);
-        String printable = Text.printable(masked);
+        String printable = isPlainAscii(masked) ? masked : Text.printable(masked);
         return new Redacted(printable.equals(masked) ? masked : mask(printable, isMessage));
+    }
+
+    private static boolean isPlainAscii(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) < ' ' || text.charAt(i) > '~') {
+                return false;
+            }
+        }
+        return true;
     }
 
     private String mask(String text, boolean isMessage) {
@@ -198,7 +237,13 @@ public final class Redactor {
         }
         List<Span> whole = new ArrayList<>(names.find(text));
         if (isMessage) {
-            FIELD_PATH.matcher(text).results().map(Span::ofGroup).forEach(whole::add);
+            // A password with a bracket in it may look like a path, so only what lies between brackets stays whole.
+            Matcher part = BETWEEN_BRACKETS.matcher(text);
+            for (Matcher path = FIELD_PATH.matcher(text); path.find(); ) {
+                for (part.region(path.start(), path.end()); part.find(); ) {
+                    whole.add(new Span(part.start(), part.end()));
+                }
+            }
         }
         Masking masking = new Masking(text, whole, isMessage);
 

@@ -16,6 +16,8 @@ final class SecretData {
     private static final Pattern STRUCTURE = Pattern.compile(
             "(- )?\"?[\\w.-]++\"?(:|: ?[{\\[|>-]++}?]?|\\h*+[:=]\\h*+(true|false|null|\"\")),?|\\[[\\w. -]++]|</?[\\w:-]++>|-----.*|[\\p{Punct}\\h]{0,5}");
 
+    private static final Pattern SPACE = Pattern.compile("\\s");
+
     private SecretData() {}
 
     /** Finds scalars at any depth, because the API server's error quotes a value that is wrongly a map or a list. */
@@ -62,7 +64,8 @@ final class SecretData {
 
     private static Optional<String> fromBase64(String text) {
         try {
-            return Optional.of(new String(Base64.getDecoder().decode(text.replaceAll("\\s", "")), UTF_8));
+            return Optional.of(
+                    new String(Base64.getDecoder().decode(SPACE.matcher(text).replaceAll("")), UTF_8));
         } catch (IllegalArgumentException notBase64) {
             return Optional.empty();
         }

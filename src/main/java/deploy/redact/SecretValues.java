@@ -6,16 +6,16 @@ import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.Base64;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /** Known secrets, which it finds in a text as they are, escaped, or in base64. */
 final class SecretValues {
     /** A URL inside JSON is encoded twice, and so is the password in a Secret's .dockerconfigjson. */
     private static final int MOST_ENCODINGS = 2;
 
-    private static final Pattern BASE64 = Pattern.compile("[A-Za-z0-9+/_-]{6,}+=*+");
+    /** The shortest secret takes this many digits. */
+    private static final int SHORTEST_BASE64 = 6;
+
     private static final Pattern PLAIN_WORD = Pattern.compile("[a-z/_-]*+|[0-9-]*+");
     /** The base64 command breaks its output into lines, and so may break a secret. */
     private static final int SHORTEST_FULL_LINE = 60;
@@ -53,23 +53,44 @@ final class SecretValues {
                         .ifPresent(decoded ->
                                 found.addAll(Lists.map(in(decoded.text(), encodings - 1), decoded::inEscapedText)));
             }
-            for (Matcher run = BASE64.matcher(text); run.find(); ) {
-                if (!PLAIN_WORD.matcher(run.group()).matches() && holdsSecret(run.group(), encodings - 1)) {
-                    found.add(new Span(run.start(), run.end()));
+            for (int start = 0, end; start < text.length(); start = end + 1) {
+                end = endOfBase64(text, start);
+                if (end - start >= SHORTEST_BASE64 && holdsSecret(text.substring(start, end), encodings - 1)) {
+                    int padded = text.startsWith("==", end) ? end + 2 : text.startsWith("=", end) ? end + 1 : end;
+                    found.add(new Span(start, padded));
                 }
             }
         }
         return found;
     }
 
+    private static int endOfBase64(String text, int start) {
+        int end = start;
+        while (end < text.length() && isBase64(text.charAt(end))) {
+            end++;
+        }
+        return end;
+    }
+
+    private static boolean isBase64(char c) {
+        return c < 128 && (Character.isLetterOrDigit(c) || c == '+' || c == '/' || c == '-' || c == '_');
+    }
+
     /** A word may stand right before the base64, so each of the four alignments is tried. */
     private boolean holdsSecret(String run, int encodings) {
-        String digits = run.replace("=", "").replace('-', '+').replace('_', '/');
+        if (PLAIN_WORD.matcher(run).matches()) {
+            return false;
+        }
+        String digits = run.replace('-', '+').replace('_', '/');
         String end = run.length() >= SHORTEST_FULL_LINE ? Words.ELLIPSIS : "";
-        return IntStream.range(0, 4)
-                .mapToObj(digits::substring)
-                .map(aligned -> aligned.length() % 4 == 1 ? aligned.substring(0, aligned.length() - 1) : aligned)
-                .anyMatch(aligned -> !in(new String(Base64.getDecoder().decode(aligned), UTF_8) + end, encodings)
-                        .isEmpty());
+        for (int start = 0; start < 4; start++) {
+            int length = digits.length() - start;
+            String aligned = digits.substring(start, digits.length() - (length % 4 == 1 ? 1 : 0));
+            if (!in(new String(Base64.getDecoder().decode(aligned), UTF_8) + end, encodings)
+                    .isEmpty()) {
+                return true;
+            }
+        }
+        return false;
     }
 }

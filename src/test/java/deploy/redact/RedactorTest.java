@@ -224,6 +224,8 @@ class RedactorTest {
             Authorization: Bearer abc123def456                            | Authorization: Bearer ***
             got eyJhbGciOiJub25lIn0.eyJzdWIiOiIxIn0.c2ln.                 | got ***.
             login with client_secret=a1b2c3d4e5 failed                    | login with client_secret=*** failed
+            cloning https://ghp_a1B2c3D4e5F6g7H8i9J0@github.com/a         | cloning https://***@github.com/a
+            login with password=Hunter22 failed                           | login with password=*** failed
             cannot get token: connection refused                          | cannot get token: connection refused
             token: 2030-01-01T00:00:00Z                                   | token: 2030-01-01T00:00:00Z
             see http://example.com:8080/users/a@b                         | see http://example.com:8080/users/a@b
@@ -231,6 +233,40 @@ class RedactorTest {
             """)
     void whatIsPlainlyAPasswordIsMaskedThoughNoSecretIsKnownToHoldIt(String text, String masked) {
         assertThat(content(text)).isEqualTo(masked);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "--- PASS: TestLogin2Factor (0.01s)",
+                "tests pass=12/12,fail=0",
+                "Image ID: docker-pullable://nginx:1.25@sha256:0123456789abcdef",
+                "url=http://web:8080;owner=bob@example.com",
+                "failed to read secret: Secret/prod-db-v2 is missing",
+                "failed to fetch token: https://auth1.example.com/token returned 500",
+                "InvalidTokenException: AADSTS700016",
+                "msg=syncing key=default/web-5d8f7c9b6-x2x4z",
+                "tokenizer=bert-base-uncased-v2 primary_key=order_id_2024",
+                "Basic auth=disabled"
+            })
+    void anOrdinaryLogLineStaysWhole(String line) {
+        assertThat(content(line)).isEqualTo(line);
+    }
+
+    @Test
+    void aSecretDoesNotGarbleTheVerdictOrASuggestedCommand() {
+        secret("stringData: {user: deploy, state: failed}");
+        String message = "Revision 4 failed. The last good revision is 3: deploy rollback r 3";
+
+        assertThat(message(message)).isEqualTo(message);
+        assertThat(content("logged in as deploy")).isEqualTo("logged in as ***");
+    }
+
+    @Test
+    void aPasswordWithABracketIsNoFieldPath() {
+        secret("stringData: {a: 'q7x[Kd92z', b: 'ab[cd]ef'}");
+
+        assertThat(message("bad q7x[Kd92z and ab[cd]ef")).isEqualTo("bad *** and ***");
     }
 
     @Test
