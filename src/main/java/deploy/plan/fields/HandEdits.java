@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
@@ -26,9 +27,29 @@ public final class HandEdits {
     private static final Set<String> CONSOLES = Set.of("oc", "k9s", "dashboard", "node-fetch", "Mozilla");
 
     /** One place in each state of the object. `typed` is what the person wrote, which leaves out the defaults. */
-    private record Place(String path, JsonNode live, JsonNode desired, JsonNode target, JsonNode typed) {
+    private record Place(
+            String path, JsonNode live, JsonNode desired, JsonNode target, JsonNode typed, List<JsonNode> applied) {
         Place child(String key) {
-            return new Place(path + step(key), at(live, key), at(desired, key), at(target, key), at(typed, key));
+            List<JsonNode> declared = Lists.map(applied, each -> at(each, key));
+            return new Place(
+                    path + step(key), at(live, key), at(desired, key), at(target, key), at(typed, key), declared);
+        }
+
+        /**
+         * Whether the write undoes what this place's owner did. An atomic map, such as a Service's selector, has one
+         * owner for all its keys, so only the keys that differ from what the release applied are that owner's.
+         */
+        boolean isOverwritten() {
+            if (!live.isObject() || !target.isObject()) {
+                return !Json.same(live, target);
+            }
+            return Stream.concat(live.propertyNames().stream(), target.propertyNames().stream())
+                    .map(name -> child("f:" + name))
+                    .anyMatch(key -> !Json.same(key.live, key.target) && !key.isAsApplied());
+        }
+
+        private boolean isAsApplied() {
+            return Lists.any(applied, each -> Json.same(each, live));
         }
     }
 
@@ -39,7 +60,8 @@ public final class HandEdits {
     public HandEdits(KubeObject live, KubeObject desired, KubeObject target, LastApplied applied) {
         for (Owner owner : FieldOwners.of(live).owners()) {
             if (owner.role() == Role.PERSON || owner.role() == Role.CONTROLLER) {
-                walk(owner, new Place("", live.json(), desired.json(), target.json(), typedBy(owner, live)));
+                JsonNode typed = typedBy(owner, live);
+                walk(owner, new Place("", live.json(), desired.json(), target.json(), typed, applied.declarations()));
             }
         }
         UnownedEdits.overwritten(applied, live, target).forEach(path -> lost.add(new Overwrite(path, "", true)));
@@ -90,15 +112,15 @@ public final class HandEdits {
                 addIfTyped(owner, place);
             } else if (!fields.isEmpty()) {
                 walk(owner.at(fields), place);
-            } else if (!Json.same(place.live(), place.target())) {
+            } else if (place.isOverwritten()) {
                 boolean byPerson = owner.role() == Role.PERSON || CONSOLES.contains(owner.manager());
                 lost.add(new Overwrite(path, owner.manager(), byPerson));
             } else if (place.desired().isMissingNode()) {
                 addIfTyped(owner, place);
             } else {
-                // An atomic map, such as a Service's selector, has one owner for all its keys.
                 place.live().propertyNames().stream()
-                        .filter(name -> !place.desired().has(name))
+                        .filter(name ->
+                                !place.desired().has(name) && place.target().has(name))
                         .forEach(name -> addIfTyped(owner, place.child("f:" + name)));
             }
         });

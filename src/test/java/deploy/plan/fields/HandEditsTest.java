@@ -59,6 +59,28 @@ class HandEditsTest {
                 .isEqualTo(path == null ? List.of() : List.of(new Overwrite(path, "", true)));
     }
 
+    /** Argo Rollouts comes to own the whole selector by adding its hash, here `h`. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            the chart adds a key       | {a: x}       | {a: x, h: z}       | {a: x, b: w, h: z} | false
+            the chart changes a key    | {a: x}       | {a: x, h: z}       | {a: w, h: z}       | false
+            the chart drops a key      | {a: x, b: w} | {a: x, b: w, h: z} | {a: x, h: z}       | false
+            the added key is lost      | {a: x}       | {a: x, h: z}       | {a: x}             | true
+            a changed key is restored  | {a: x}       | {a: w}             | {a: x}             | true
+            a removed key is restored  | {a: x, b: w} | {a: x}             | {a: x, b: w}       | true
+            """)
+    void theOwnerOfASelectorLosesOnlyTheKeysThatItChanged(
+            String name, String applied, String live, String target, boolean lost) {
+        String managers =
+                "metadata: {managedFields: [{manager: rollouts-controller, fieldsV1: {'f:spec': {'f:selector': {}}}}]}\n";
+        KubeObject next = object("spec: {selector: " + target + "}");
+        LastApplied last = new LastApplied(
+                List.of(object("spec: {selector: " + applied + "}").json()));
+
+        assertThat(new HandEdits(object(managers + "spec: {selector: " + live + "}"), next, next, last).lost())
+                .isEqualTo(lost ? List.of(new Overwrite("spec.selector", "rollouts-controller", false)) : List.of());
+    }
+
     private static KubeObject object(String yaml) {
         return KubeObject.of(Yaml.read(yaml.getBytes(UTF_8), "test"));
     }
