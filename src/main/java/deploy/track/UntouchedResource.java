@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A custom resource that is as the last good revision had it. If it was unready before the run, that is not the run's
@@ -24,6 +25,9 @@ final class UntouchedResource {
     private final Rules rules;
     private final Instant runBegan;
     private boolean judged;
+
+    /** The refusals of its workloads' pods that stood when the run first looked. A refusal has no pod to date it by. */
+    private @Nullable List<String> refusedAtFirst;
 
     UntouchedResource(Rules rules, Instant runBegan) {
         this.rules = rules;
@@ -45,25 +49,40 @@ final class UntouchedResource {
         if (Lists.any(problems, problem -> problem.reason() == Reason.CACHE_NOT_SYNCED)) {
             return status;
         }
-        judged |= problems.isEmpty() || observed.gone() || !isAsBefore(observed, status, problems);
+        if (refusedAtFirst == null) {
+            refusedAtFirst = Lists.map(Lists.filter(problems, UntouchedResource::isRefusal), Problem::message);
+        }
+        judged |= problems.isEmpty() || observed.gone();
+        if (rules.wasUnready(observed.tracked())) {
+            // Old work that ends in a failure is no new work.
+            judged |= !step(observed.live()).equals(step(observed.tracked().applied())) && !(status instanceof Failed);
+            return judged ? status : notAwaited(problems.get(0));
+        }
+        List<Problem> old = Lists.filter(problems, this::predatesRun);
+        judged |= old.isEmpty();
         if (judged) {
             return status;
         }
-        String warning = "it was not ready before this run, which does not change it: "
-                + problems.get(0).message();
+        // A pod that was already down must not hide the others, which the run may have broken.
+        List<Problem> others = Lists.filter(problems, it -> it.site().isPresent() && !old.contains(it));
+        return status instanceof Pending all && !others.isEmpty()
+                ? new Pending(all.ready(), all.desired(), others, all.starting(), all.blockers())
+                : notAwaited(old.get(0));
+    }
+
+    private static Status notAwaited(Problem problem) {
+        String warning = "it was not ready before this run, which does not change it: " + problem.message();
         return new Status.Unverified("not ready, and not awaited without --require-ready", warning);
     }
 
-    private boolean isAsBefore(Observation observed, Status status, List<Problem> problems) {
-        TrackedResource tracked = observed.tracked();
-        boolean sameStep = step(observed.live()).equals(step(tracked.applied()));
-        if (rules.wasUnready(tracked)) {
-            // Old work that ends in a failure is no new work.
-            return sameStep || status instanceof Failed;
-        }
-        return Lists.any(
-                problems,
-                problem -> problem.site().filter(site -> wasUnready(site.pod())).isPresent());
+    private static boolean isRefusal(Problem problem) {
+        return problem.site().isEmpty() && problem.signal() instanceof Problem.Persistent;
+    }
+
+    private boolean predatesRun(Problem problem) {
+        return problem.site()
+                .map(site -> wasUnready(site.pod()))
+                .orElse(isRefusal(problem) && refusedAtFirst != null && refusedAtFirst.contains(problem.message()));
     }
 
     /** The phase and the conditions, without the messages and times that a controller rewrites at each retry. */

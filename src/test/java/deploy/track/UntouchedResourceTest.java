@@ -80,6 +80,47 @@ class UntouchedResourceTest {
     }
 
     @Test
+    void aPodThatWasAlreadyDownHidesNoOtherAndIsNotAwaitedWithIt() {
+        App ui = App.named("ui");
+        App db = App.named("db");
+        TestObject serving = Kubelet.ready(db.pod().createdAt(-600));
+        t.given(
+                        ui.deployment().ownedBy(widget),
+                        ui.replicaSet(),
+                        Kubelet.unready(ui.pod().createdAt(-600)))
+                .given(db.available(1).ownedBy(widget), db.replicaSet(), serving)
+                .apply(Origin.UNCHANGED, widget.condition("Ready", "True", "", ""));
+        warns();
+
+        TestObject fell = Kubelet.unready(serving)
+                .status("conditions: [{type: Ready, status: 'False', lastTransitionTime: '" + Timeline.START + "'}]");
+        t.show(fell).waits("Deployment/db");
+        t.show(serving);
+        warns();
+    }
+
+    @Test
+    void podsThatWereAlreadyRefusedOnlyGetAWarning() {
+        App app = App.named("operated");
+        TestObject ready = widget.condition("Ready", "True", "", "");
+        TestObject refused = app.replicaSet().condition("ReplicaFailure", "True", "FailedCreate", "no root");
+        t.given(app.deployment().ownedBy(widget), refused)
+                .apply(Origin.UNCHANGED, ready)
+                .after(60);
+        warns();
+
+        new Timeline()
+                .lastGood(LastGood.SAME)
+                .given(app.available(1).ownedBy(widget), app.replicaSet(), Kubelet.ready(app.pod()))
+                .apply(Origin.UNCHANGED, ready)
+                .passes()
+                .delete(app.pod())
+                .show(refused)
+                .after(30)
+                .fails("no root");
+    }
+
+    @Test
     void requireReadyAwaitsIt() {
         t.policy("requireReady: true").apply(Origin.UNCHANGED, pending).waits("does not resolve");
     }
