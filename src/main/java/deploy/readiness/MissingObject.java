@@ -28,7 +28,7 @@ public record MissingObject(String kind, String name) {
         return isSecret() || kind.equalsIgnoreCase("ConfigMap");
     }
 
-    boolean is(ObjectId id) {
+    public boolean is(ObjectId id) {
         return kind.equalsIgnoreCase(id.kind()) && name.equals(id.name());
     }
 }

@@ -1,6 +1,7 @@
 package deploy.track;
 
 import deploy.model.KubeObject;
+import deploy.model.ObjectId;
 import deploy.policy.Tolerance;
 import deploy.readiness.MissingObject;
 import deploy.readiness.Observation;
@@ -40,6 +41,7 @@ final class FailureBudget {
     private final Tolerance tolerance;
 
     private final boolean isFirstRevision;
+    private final Set<ObjectId> release;
     /** A container run that began before this time may have crashed only because something else was starting. */
     private Instant excusedUntil = Instant.MIN;
 
@@ -50,7 +52,9 @@ final class FailureBudget {
     private long mostReady;
     private boolean leftPreexistingFailure;
 
-    FailureBudget(TrackedResource tracked) {
+    /** @param release a live view of the objects that the run has applied */
+    FailureBudget(TrackedResource tracked, Set<ObjectId> release) {
+        this.release = release;
         this.ignoreErrors = tracked.policy().ignoreErrors();
         this.tolerance = tracked.policy().tolerance();
         this.isFirstRevision = tracked.lastGood() == TrackedResource.LastGood.NONE;
@@ -147,9 +151,8 @@ final class FailureBudget {
             return lengthened ? grace : Collections.min(List.of(grace, SHORT_GRACE));
         }
         // Other releases may be arriving at the same time as a first revision, and bring what it reads.
-        return isFirstRevision && Lists.any(problem.missing(), MissingObject::isConfig)
-                ? tolerance.firstGrace()
-                : grace;
+        Predicate<MissingObject> mayArrive = missing -> missing.isConfig() && Lists.none(release, missing::is);
+        return isFirstRevision && Lists.any(problem.missing(), mayArrive) ? tolerance.firstGrace() : grace;
     }
 
     /** Adds to each problem why it has not failed the object yet. */

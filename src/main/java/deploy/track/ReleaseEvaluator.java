@@ -1,11 +1,10 @@
 package deploy.track;
 
-import deploy.readiness.Reason;
-
 import deploy.graph.Owner;
 import deploy.model.ObjectId;
 import deploy.readiness.Observation;
 import deploy.readiness.Problem;
+import deploy.readiness.Reason;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Failed;
 import deploy.readiness.Status.Pending;
@@ -40,7 +39,7 @@ final class ReleaseEvaluator {
 
         ObjectState(Observation observed, Instant since) {
             this.observed = observed;
-            this.budget = new FailureBudget(observed.tracked());
+            this.budget = new FailureBudget(observed.tracked(), states.keySet());
             this.untouched = Optional.of(new UntouchedResource(rules, runBegan))
                     .filter(unused -> UntouchedResource.is(observed.tracked(), rules));
             this.since = since;
@@ -151,7 +150,10 @@ final class ReleaseEvaluator {
         Instant deadline = state.passedOnce ? latestDeadline : state.deadline;
         Result result = now.isBefore(deadline) ? Result.PENDING : Result.TIMED_OUT;
         Finding finding = state.notReady(result, state.budget.withBudgetNotes(pending), now);
-        return result == Result.TIMED_OUT && !finding.hasErrors() && !finding.has(Reason.UNSCHEDULABLE) && state.rate.isMoving(now)
+        return result == Result.TIMED_OUT
+                        && !finding.hasErrors()
+                        && !finding.has(Reason.UNSCHEDULABLE)
+                        && state.rate.isMoving(now)
                 ? finding.adding("the rollout is still making progress, and may only need a longer --timeout")
                 : finding;
     }

@@ -112,6 +112,15 @@ class StartupDependenciesTest {
     }
 
     @Test
+    void noOtherReleaseBringsAKeyThatTheChartsOwnConfigMapLacks() {
+        web.in(new Timeline().lastGood(LastGood.NONE))
+                .apply(TestObject.of("v1", "ConfigMap", "settings"))
+                .show(waiting(web.pod(), "CreateContainerConfigError", "couldn''t find key b in ConfigMap ns/settings"))
+                .after(30)
+                .fails("(for 30s)");
+    }
+
+    @Test
     void twoCrashLoopsDoNotEarnEachOtherAnotherTry() {
         t.show(restarted(web.pod(), 3, 5, false), restarted(db.pod(), 3, 5, false))
                 .after(5);
