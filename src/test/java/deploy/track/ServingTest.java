@@ -54,12 +54,47 @@ class ServingTest {
     }
 
     @Test
-    void anOldPodThatStillHoldsThePlaceIsAwaited() {
-        TestObject old = ready(pod("old").ownedBy(web.oldReplicaSet())).terminating();
+    void anOldPodThatStillHoldsThePlaceIsAwaitedThroughItsGracePeriod() {
+        TestObject old = ready(pod("old").ownedBy(web.oldReplicaSet()))
+                .metadata("deletionTimestamp: '" + Timeline.START.plusSeconds(60) + "'");
+
         twoReplicas("maxUnavailable: 1")
                 .show(web.oldReplicaSet(), old)
-                .after(60)
-                .waits();
+                .after(71)
+                .waits()
+                .after(1)
+                .warns("no node has room for web-b");
+    }
+
+    @Test
+    void aSpareReplicaThatWasAlreadyRefusedDoesNotFailARunThatLeavesItsWorkloadAlone() {
+        TestObject deployment = web.deployment()
+                .spec("replicas: 2, strategy: {rollingUpdate: {maxUnavailable: 1}}")
+                .status("replicas: 1, updatedReplicas: 1, availableReplicas: 1");
+        TestObject refused =
+                web.replicaSet().spec("replicas: 2").condition("ReplicaFailure", "True", "FailedCreate", "no room");
+        BiFunction<LastGood, TestObject, Timeline> run = (lastGood, applied) -> new Timeline()
+                .given(refused, ready(web.pod()))
+                .lastGood(lastGood)
+                .apply(Origin.UNCHANGED, applied)
+                .show(deployment)
+                .after(30);
+
+        run.apply(LastGood.SAME, deployment).warns("it lacked 1 pod before this run too: its pods are refused");
+        run.apply(LastGood.DIFFERENT, deployment).fails("no room");
+        run.apply(LastGood.SAME, deployment.status("availableReplicas: 2")).fails("no room");
+    }
+
+    @Test
+    void scalingUpDoesNotAnswerForAReplicaThatWasAlreadyDown() {
+        TestObject deployment = web.deployment()
+                .spec("replicas: 3, strategy: {rollingUpdate: {maxUnavailable: 1}}")
+                .status("replicas: 3, updatedReplicas: 3, availableReplicas: 2");
+
+        t.given(web.replicaSet(), ready(web.pod()), unready(web.pod("web-b"))).apply(Origin.CHANGED, deployment);
+
+        t.show(unready(web.pod("web-c"))).waits();
+        t.show(ready(web.pod("web-c"))).warns("not ready before this run either: web-b");
     }
 
     @Test

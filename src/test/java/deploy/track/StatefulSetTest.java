@@ -9,6 +9,7 @@ import static deploy.track.Kubelet.unready;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import deploy.kube.ApiResource;
+import deploy.readiness.TrackedResource;
 import org.junit.jupiter.api.Test;
 
 class StatefulSetTest {
@@ -133,6 +134,15 @@ class StatefulSetTest {
                 .show(imageNotFound(member(0, "new")))
                 .after(30)
                 .fails("not found");
+        t.show(crashed(member(0, "new"), 4)).fails("code 3");
+    }
+
+    @Test
+    void anOnDeletePodThatWasAlreadyCrashingOnlyGetsAWarningWhileAnotherServes() {
+        t.given(ready(member(0, "new")), crashed(member(1, "new"), 9))
+                .lastGood(TrackedResource.LastGood.SAME)
+                .apply(TrackedResource.Origin.UNCHANGED, set.spec(ON_DELETE).status("readyReplicas: 1"))
+                .warns("not ready before this run either: db-1");
         t.show(crashed(member(0, "new"), 4)).fails("code 3");
     }
 

@@ -66,7 +66,8 @@ public final class DeploymentRule implements WorkloadRule {
                 : "waiting for " + Words.count(desired, "available pod");
         Pending pending = pods.map(found -> found.pending(desired, PodCreationErrors.inStatus(found), awaited))
                 .orElseGet(() -> withoutReplicaSet(deployment, awaited));
-        boolean onlyNewPods = old == 0 && Lists.none(pods(deployment, snapshot.cluster()), KubeObject::isTerminating);
+        boolean onlyNewPods = old == 0
+                && Lists.none(pods(deployment, snapshot.cluster()), pod -> SpareReplicas.isAboutToGo(pod, snapshot));
         long available = deployment.number("/status/availableReplicas", 0);
         // A startup probe says how long the app may take, which the default deadline of ten minutes knows nothing of.
         boolean late = hasPassedItsDeadline(snapshot)

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /** The active pods of one controller. */
@@ -76,6 +77,11 @@ public record OwnedPods(List<Pod> list, KubeObject owner, Snapshot snapshot) {
 
     /** Under OnDelete, pods that run but stay unready may need a manual step, such as unsealing Vault. */
     Status passIfOnlyUnready(Pending pending) {
+        // An update replaces no pod under OnDelete, so there is no maxUnavailable for those that were already down.
+        Optional<Status> serving = SpareReplicas.pass(this, pending, pending.ready(), pending.desired());
+        if (serving.isPresent() && Lists.none(list, Pod::isNew)) {
+            return serving.get();
+        }
         List<Pod> unstable = Lists.filter(list, pod -> !pod.isStablyReady());
         if (snapshot.tolerance().requireReady()
                 || unstable.isEmpty()

@@ -53,6 +53,11 @@ public final class PodCreationErrors {
         return List.of(problem(failure.message(), lastTry, pods));
     }
 
+    static boolean isRefusal(Problem problem) {
+        return problem.signal() instanceof Problem.Persistent persistent
+                && persistent.key().equals(GRACE_KEY);
+    }
+
     private static List<KubeObject> refusals(OwnedPods pods) {
         List<KubeObject> warnings = pods.snapshot().cluster().warningsAbout(pods.owner());
         return Lists.filter(warnings, event -> event.text("/reason").equals("FailedCreate"));
