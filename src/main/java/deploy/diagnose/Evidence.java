@@ -41,7 +41,7 @@ public record Evidence(RunContext context, PodLogs logs) {
                 site.isEmpty() ? List.of() : log(site.get(), tracked.policy().logs());
         Set<String> pods = new TreeSet<>();
         group.forEach(problem -> problem.site().map(Site::pod).ifPresent(pod -> pods.add(pod.name())));
-        List<String> events = events(site.map(Site::pod).orElse(tracked.applied()), first.cause());
+        List<String> events = events(site.map(Site::pod).orElse(tracked.applied()), first);
         String advice =
                 log.isEmpty() ? first.advice().ifNoLog() : first.advice().text();
         return new Diagnosis(tracked.id(), first.cause(), List.copyOf(pods), container(first), log, events, advice);
@@ -52,12 +52,12 @@ public record Evidence(RunContext context, PodLogs logs) {
         return shown ? logs.lastLines(site.pod(), site.container(), site.log() == Log.PREVIOUS_RUN, filter) : List.of();
     }
 
-    private List<String> events(KubeObject about, String cause) {
+    private List<String> events(KubeObject about, Problem problem) {
         String namespace = about.namespace().isEmpty() ? "default" : about.namespace();
         try {
             Selector warnings = Selector.byFields("type=Warning,involvedObject.uid=" + about.uid());
             return WarningEvents.besides(
-                    cause,
+                    problem,
                     context.cluster().withPriority().withoutRetry().list(ApiResource.EVENTS, namespace, warnings));
         } catch (DeployException unreadable) {
             return List.of();

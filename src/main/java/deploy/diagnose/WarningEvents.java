@@ -2,6 +2,7 @@ package deploy.diagnose;
 
 import deploy.model.KubeObject;
 import deploy.readiness.EventTime;
+import deploy.readiness.Problem;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -18,17 +19,24 @@ final class WarningEvents {
     private WarningEvents() {}
 
     /** The events that add to the cause, newest first, and one of each category. */
-    static List<String> besides(String cause, List<KubeObject> events) {
+    static List<String> besides(Problem problem, List<KubeObject> events) {
         Set<String> seen = new HashSet<>();
         return events.stream()
                 .filter(event -> !NOISE.contains(event.text("/reason")))
-                .filter(event -> !repeats(cause, event.text("/message").strip()))
+                .filter(event -> !(problem.signal() instanceof Problem.Counted && followsFromAnExit(event)))
+                .filter(event ->
+                        !repeats(problem.cause(), event.text("/message").strip()))
                 .sorted(Comparator.comparing(EventTime::of).reversed())
                 .filter(event -> seen.add(category(event)))
                 .limit(MAX_EVENTS)
                 .map(event ->
                         event.text("/reason") + ": " + event.text("/message").strip())
                 .toList();
+    }
+
+    /** A container that exits refuses its readiness probe too, and quoting that would send the reader to the probe. */
+    private static boolean followsFromAnExit(KubeObject event) {
+        return event.text("/message").matches("(?s)Readiness probe failed: .*connection refused\\s*");
     }
 
     /** Kubernetes wraps an error in layers of "context: ", and the root cause comes last. */
