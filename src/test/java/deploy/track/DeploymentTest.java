@@ -7,6 +7,7 @@ import static deploy.track.Kubelet.pod;
 import static deploy.track.Kubelet.ready;
 import static deploy.track.Kubelet.unready;
 import static deploy.track.TestObject.template;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import deploy.kube.ApiResource;
 import deploy.readiness.TrackedResource.Origin;
@@ -198,6 +199,16 @@ class DeploymentTest {
     private TestObject refused(String why) {
         return web.replicaSet()
                 .condition("ReplicaFailure", "True", "FailedCreate", "pods \"web-x\" is forbidden: " + why);
+    }
+
+    @Test
+    void theAdviceForAMissingKeyIsToAddIt() {
+        String error = "couldn''t find key b in ConfigMap ns/settings";
+        Finding finding = web.in(new Timeline())
+                .show(Kubelet.waiting(web.pod(), "CreateContainerConfigError", error))
+                .finding();
+
+        assertThat(finding.problems().get(0).advice().text()).startsWith("Add the key");
     }
 
     @Test

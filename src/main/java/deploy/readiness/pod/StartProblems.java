@@ -26,6 +26,7 @@ record StartProblems(Pod pod) {
     private static final Pattern MISSING_KEY =
             Pattern.compile("couldn't find key (\\S+) in (Secret|ConfigMap) \\S+/(\\S+)");
     private static final String CREATE_IT = "Create it, or correct its name in the chart's values.";
+    private static final String ADD_KEY = "Add the key, or correct its name where the pod reads it.";
     private static final String LOAD_IT = "Load the image on the node, or allow pulling it.";
 
     Optional<Problem> of(Container container) {
@@ -63,10 +64,12 @@ record StartProblems(Pod pod) {
         Matcher object = MISSING.matcher(cause);
         Matcher key = MISSING_KEY.matcher(cause);
         boolean exists;
+        String advice = CREATE_IT;
         if (object.find()) {
             exists = find(object.group(1), object.group(2)).object().isPresent();
         } else if (key.find()) {
             exists = find(key.group(2), key.group(3)).holds(found -> hasKey(found, key.group(1)));
+            advice = ADD_KEY;
         } else {
             return TRANSIENT.matcher(cause).find()
                     ? Problem.waiting(cause)
@@ -74,7 +77,7 @@ record StartProblems(Pod pod) {
         }
         return exists
                 ? Problem.waiting("starting")
-                : Problem.persistent(cause, true, cause, CREATE_IT).lacking(MissingObject.namedIn(cause));
+                : Problem.persistent(cause, true, cause, advice).lacking(MissingObject.namedIn(cause));
     }
 
     /** A volume that cannot be mounted shows only in events, so its source is looked up instead. */
@@ -96,16 +99,16 @@ record StartProblems(Pod pod) {
         Lookup lookup = find(kind, name);
 
         if (lookup.isAbsent()) {
-            return Optional.of(cannotMount(kind, name, "not found"));
+            return Optional.of(cannotMount(kind, name, "not found", CREATE_IT));
         }
         List<String> keys = Json.texts(source, "/items", "/key");
         return Lists.first(keys, key -> lookup.holds(found -> !hasKey(found, key)))
-                .map(key -> cannotMount(kind, name, "it has no key " + key));
+                .map(key -> cannotMount(kind, name, "it has no key " + key, ADD_KEY));
     }
 
-    private static Problem cannotMount(String kind, String name, String why) {
+    private static Problem cannotMount(String kind, String name, String why, String advice) {
         String cause = "cannot mount the " + kind + " \"" + name + "\": " + why;
-        return Problem.persistent(cause, true, cause, CREATE_IT).lacking(List.of(new MissingObject(kind, name)));
+        return Problem.persistent(cause, true, cause, advice).lacking(List.of(new MissingObject(kind, name)));
     }
 
     private Lookup find(String kind, String name) {
