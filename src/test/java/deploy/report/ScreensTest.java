@@ -173,6 +173,15 @@ class ScreensTest {
     }
 
     @Test
+    void aBlockThatWouldOnlyNameTheObjectIsLeftOut() {
+        Console console = new Console(log, Palette.PLAIN, false);
+        console.accept(new Diagnosis(WEB, "no room", List.of(), "", List.of(), List.of(), ""));
+        console.accept(new Ending(Outcome.FAILED, "Deployment/web: no room", ""));
+
+        assertThat(printed().lines()).containsExactly("Error: Deployment/web: no room");
+    }
+
+    @Test
     void aLogOfSeveralFailuresHasEachCauseInItsBlockAndInTheError() {
         Console console = new Console(log, Palette.PLAIN, false);
         console.accept(new Diagnosis(WEB, "no room", List.of(), "", List.of(), List.of(), ""));

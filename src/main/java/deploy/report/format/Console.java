@@ -120,8 +120,10 @@ public final class Console implements Consumer<Event> {
         for (Diagnosis diagnosis : diagnoses.subList(0, Math.min(diagnoses.size(), MAX_DIAGNOSES))) {
             List<String> lines =
                     block(diagnosis, withoutCause ? "" : diagnosis.cause(), screen instanceof LiveTable, palette);
-            screen.print("\n" + String.join("\n", lines));
-            shown.add(diagnosis);
+            if (lines.size() > 1) {
+                screen.print("\n" + String.join("\n", lines));
+                shown.add(diagnosis);
+            }
         }
         if (diagnoses.size() > MAX_DIAGNOSES) {
             screen.print("\nand " + Words.count(diagnoses.size() - MAX_DIAGNOSES, "more cause"));
