@@ -1,5 +1,10 @@
 package deploy.action;
 
+import deploy.track.Finding;
+import deploy.util.Lists;
+import deploy.execute.NotReadyException;
+import java.util.Set;
+
 import deploy.action.RunOptions.OnFailure;
 import deploy.action.RunResult.Undo;
 import deploy.execute.CanaryException;
@@ -58,7 +63,8 @@ public record FailureHandler(
         }
 
         RecoveryState state() {
-            return revision.recoveryState().failedAt(outcome.done().stage());
+            List<Finding> findings = cause() instanceof NotReadyException notReady ? notReady.verdict().findings() : List.of();
+return revision.recoveryState().failedAt(outcome.done().stage(), Set.copyOf(Lists.map(findings, Finding::id)));
         }
 
         /** The failed revisions before this one. */

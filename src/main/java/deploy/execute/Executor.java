@@ -64,7 +64,10 @@ public record Executor(
     /** Tells, for each object, what the last good revision has of it. */
     public static Function<ObjectId, LastGood> lastGood(List<ObjectChange> changes, ReleaseObjects objects) {
         Set<ObjectId> good = objects.past().lastGoodObjects();
-        Map<ObjectId, LastGood> found = new HashMap<>();
+        // A retry that changes nothing must not excuse what its failed try has broken.
+boolean repeats = objects.purpose() == ReleaseObjects.Purpose.DEPLOY && changes.stream().allMatch(change -> Operation.Write.of(change) instanceof Operation.Unchanged);
+Set<ObjectId> broken = repeats ? objects.past().unready() : Set.of();
+Map<ObjectId, LastGood> found = new HashMap<>();
         for (ObjectChange change : Lists.filter(changes, each -> good.contains(each.id()))) {
             JsonNode before =
                     change.lastApplied().declarations().stream().findFirst().orElseGet(Json::object);
@@ -72,7 +75,7 @@ public record Executor(
                     Stream.concat(before.propertyNames().stream(), change.desired().json().propertyNames().stream());
             boolean same = fields.allMatch(field -> field.equals("metadata")
                     || before.path(field).equals(change.desired().json().path(field)));
-            found.put(change.id(), same ? LastGood.SAME : LastGood.DIFFERENT);
+            found.put(change.id(), same && !broken.contains(change.id()) ? LastGood.SAME : LastGood.DIFFERENT);
         }
         return id -> found.getOrDefault(id, LastGood.NONE);
     }

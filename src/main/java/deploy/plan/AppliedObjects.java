@@ -130,7 +130,12 @@ public final class AppliedObjects implements ReleaseObjects.Past {
     }
 
     @Override
-    public boolean onlyFailedWith(ObjectId id) {
+public Set<ObjectId> unready() {
+return Set.copyOf(Lists.flatMap(history.unfinished(), revision -> revision.recoveryState().unready()));
+}
+
+@Override
+public boolean onlyFailedWith(ObjectId id) {
         List<Revision> knowing =
                 Lists.filter(history.revisions(), revision -> of(revision).containsKey(id));
         // A revision that only retained the object has a stub of it, without a spec.

@@ -28,6 +28,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param rollouts what this run found had become of the Argo Rollouts of earlier revisions
  * @param restarts for each workload that carries a restart for new settings, the revision that restarted it
  * @param lookups the Secrets outside the release that its templates read, whose values its manifest may hold
+ * @param unready the objects over which the revision failed
  */
 public record RecoveryState(
         Optional<Instant> startedAt,
@@ -38,7 +39,8 @@ public record RecoveryState(
         Optional<JsonNode> policy,
         Map<Integer, RolloutState> rollouts,
         Map<ObjectId, Integer> restarts,
-        Set<ObjectId> lookups) {
+        Set<ObjectId> lookups,
+Set<ObjectId> unready) {
     public static final RecoveryState NONE = new RecoveryState(
             Optional.empty(),
             Stage.APPLIED,
@@ -48,7 +50,8 @@ public record RecoveryState(
             Optional.empty(),
             Map.of(),
             Map.of(),
-            Set.of());
+Set.of(),
+Set.of());
 
     private static final int VERSION = 3;
 
@@ -77,15 +80,15 @@ public record RecoveryState(
 
     /** For a revision that has ended, with nothing left to undo. */
     public RecoveryState settled(Stage reached, RetainedObjects left) {
-        return new RecoveryState(startedAt, reached, false, Set.of(), left, policy, rollouts, restarts, lookups);
+        return new RecoveryState(startedAt, reached, false, Set.of(), left, policy, rollouts, restarts, lookups, Set.of());
     }
 
     public RecoveryState withLookups(Collection<ObjectId> secrets) {
         return new RecoveryState(
-                startedAt, stage, undoable, found, leftovers, policy, rollouts, restarts, Set.copyOf(secrets));
+                startedAt, stage, undoable, found, leftovers, policy, rollouts, restarts, Set.copyOf(secrets), unready);
     }
 
-    public RecoveryState failedAt(Stage reached) {
+    public RecoveryState failedAt(Stage reached, Set<ObjectId> notReady) {
         return new RecoveryState(
                 startedAt,
                 reached,
@@ -95,10 +98,11 @@ public record RecoveryState(
                 policy,
                 rollouts,
                 restarts,
-                lookups);
-    }
+lookups,
+notReady);
+}
 
-    public String encode() {
+public String encode() {
         if (equals(NONE)) {
             return "";
         }
@@ -116,7 +120,8 @@ public record RecoveryState(
                     .forEach(passwords.addArray()::add);
         }
         json.putArray("lookups").addAll(Lists.map(lookups, RecoveryState::encode));
-        policy.ifPresent(stored -> json.set("ordering", stored));
+        json.putArray("unready").addAll(Lists.map(unready, RecoveryState::encode));
+policy.ifPresent(stored -> json.set("ordering", stored));
         rollouts.forEach(
                 (revision, state) -> json.withObjectProperty("rollouts").put(revision.toString(), Event.word(state)));
         restarts.forEach((id, revision) -> json.withArrayProperty("restarts")
@@ -126,7 +131,7 @@ public record RecoveryState(
         return ReleaseCodec.encode(json);
     }
 
-    /** Version 2 lacks restarts and lookups, and version 1 also lacks startedAt, stage, passwords and rollouts. */
+    /** Version 2 lacks restarts, lookups and unready, and version 1 also lacks startedAt, stage, passwords and rollouts. */
     public static RecoveryState decode(String encoded) {
         JsonNode json = ReleaseCodec.decodeIfReadable(encoded);
         Map<Integer, RolloutState> rollouts = new HashMap<>();
@@ -154,7 +159,8 @@ public record RecoveryState(
                 json.optional("ordering"),
                 rollouts,
                 restarts,
-                Set.copyOf(Lists.map(Json.items(json, "/lookups"), RecoveryState::decodeId)));
+                Set.copyOf(Lists.map(Json.items(json, "/lookups"), RecoveryState::decodeId)),
+Set.copyOf(Lists.map(Json.items(json, "/unready"), RecoveryState::decodeId)));
     }
 
     private static <T extends Enum<T>> T named(String word, T otherwise) {

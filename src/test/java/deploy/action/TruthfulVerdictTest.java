@@ -1,6 +1,9 @@
 package deploy.action;
 
+import deploy.fake.ApiCall;
+
 import static deploy.fake.ApiCall.writeOf;
+import static deploy.fake.ChartObjects.configMap;
 import static deploy.fake.ChartObjects.crd;
 import static deploy.fake.ChartObjects.custom;
 import static deploy.fake.ChartObjects.deployment;
@@ -44,7 +47,21 @@ class TruthfulVerdictTest {
     }
 
     @Test
-    void anUntouchedUnreadyResourceBlocksNeitherTheRunNorItsUndo() {
+    void aRetryThatChangesNothingAnswersForTheResourceThatItsFailedTryBroke() {
+cluster.create(crd("Widget"));
+cluster.upgrade(chart(configMap("settings", "1"), WIDGET), "--wait=false").succeeds();
+cluster.edit("Widget/w", "operator", UNREADY.replace("False", "True"));
+cluster.once(ApiCall.writeOf("ConfigMap/settings"), RequestFault.precededBy(() -> cluster.edit("Widget/w", "operator", UNREADY)));
+FakeChart bad = chart(configMap("settings", "2"), WIDGET);
+
+cluster.upgrade(bad, "--timeout=1s").fails().says("Widget/w");
+cluster.upgrade(bad, "--timeout=1s").fails().says("Widget/w");
+
+cluster.rollback().succeeds().says("it was not ready before");
+}
+
+@Test
+void anUntouchedUnreadyResourceBlocksNeitherTheRunNorItsUndo() {
         givenAnUnreadyWidget();
         String relabelled = merged(WIDGET, "metadata: {labels: {helm.sh/chart: chart-2}}");
 

@@ -38,7 +38,8 @@ class LifecycleIT {
         t.deploy("rollback", RELEASE, 1, "--wait").succeeds();
         expect(helm, "1", "superseded", "superseded", "failed", "superseded", "deployed");
 
-        t.helm(helm, "upgrade", RELEASE, "app", image("3"), "--wait").succeeds();
+        // Helm 4's own watcher never syncs with an old API server.
+t.helm(helm, "upgrade", RELEASE, "app", image("3"), helm == Helm.HELM4 ? "--wait=legacy" : "--wait").succeeds();
         expect(helm, "3", "superseded", "superseded", "failed", "superseded", "superseded", "deployed");
 
         t.deploy("uninstall", RELEASE, "--wait").succeeds();

@@ -49,7 +49,14 @@ class UntouchedResourceTest {
     }
 
     @Test
-    void oneThatWasReadyIsJudged() {
+    void aRoutineRetryThatEndsWhereItBeganOnlyGetsTheWarning() {
+t.apply(Origin.UNCHANGED, pending).show().show(widget.condition("Ready", "Unknown", "Progressing", "")).waits();
+t.show(pending);
+warns();
+}
+
+@Test
+void oneThatWasReadyIsJudged() {
         t.apply(Origin.UNCHANGED, widget.condition("Ready", "True", "", ""))
                 .show(pending)
                 .waits("does not resolve");
