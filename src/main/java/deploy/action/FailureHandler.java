@@ -1,14 +1,10 @@
 package deploy.action;
 
-import deploy.track.Finding;
-import deploy.util.Lists;
-import deploy.execute.NotReadyException;
-import java.util.Set;
-
 import deploy.action.RunOptions.OnFailure;
 import deploy.action.RunResult.Undo;
 import deploy.execute.CanaryException;
 import deploy.execute.Executor;
+import deploy.execute.NotReadyException;
 import deploy.kube.RunContext;
 import deploy.model.ObjectId;
 import deploy.plan.DesiredState;
@@ -32,12 +28,15 @@ import deploy.release.RetainedObjects;
 import deploy.release.Revision;
 import deploy.release.lock.ReleaseLock;
 import deploy.report.Event;
+import deploy.track.Finding;
 import deploy.util.DeployException;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -63,8 +62,11 @@ public record FailureHandler(
         }
 
         RecoveryState state() {
-            List<Finding> findings = cause() instanceof NotReadyException notReady ? notReady.verdict().findings() : List.of();
-return revision.recoveryState().failedAt(outcome.done().stage(), Set.copyOf(Lists.map(findings, Finding::id)));
+            List<Finding> findings = cause() instanceof NotReadyException notReady
+                    ? notReady.verdict().findings()
+                    : List.of();
+            return revision.recoveryState()
+                    .failedAt(outcome.done().stage(), Set.copyOf(Lists.map(findings, Finding::id)));
         }
 
         /** The failed revisions before this one. */

@@ -92,8 +92,8 @@ public record Records(
                 policy.file().storedPart(),
                 rollouts,
                 restarts,
-Set.of(),
-Set.of());
+                Set.of(),
+                Set.of());
     }
 
     /** Creates the revision's pending record. Empty if the history has changed, and must be read again. */

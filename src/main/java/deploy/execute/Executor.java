@@ -65,9 +65,10 @@ public record Executor(
     public static Function<ObjectId, LastGood> lastGood(List<ObjectChange> changes, ReleaseObjects objects) {
         Set<ObjectId> good = objects.past().lastGoodObjects();
         // A retry that changes nothing must not excuse what its failed try has broken.
-boolean repeats = objects.purpose() == ReleaseObjects.Purpose.DEPLOY && changes.stream().allMatch(change -> Operation.Write.of(change) instanceof Operation.Unchanged);
-Set<ObjectId> broken = repeats ? objects.past().unready() : Set.of();
-Map<ObjectId, LastGood> found = new HashMap<>();
+        boolean repeats = objects.purpose() == ReleaseObjects.Purpose.DEPLOY
+                && changes.stream().allMatch(change -> Operation.Write.of(change) instanceof Operation.Unchanged);
+        Set<ObjectId> broken = repeats ? objects.past().unready() : Set.of();
+        Map<ObjectId, LastGood> found = new HashMap<>();
         for (ObjectChange change : Lists.filter(changes, each -> good.contains(each.id()))) {
             JsonNode before =
                     change.lastApplied().declarations().stream().findFirst().orElseGet(Json::object);

@@ -130,12 +130,13 @@ public final class AppliedObjects implements ReleaseObjects.Past {
     }
 
     @Override
-public Set<ObjectId> unready() {
-return Set.copyOf(Lists.flatMap(history.unfinished(), revision -> revision.recoveryState().unready()));
-}
+    public Set<ObjectId> unready() {
+        return Set.copyOf(Lists.flatMap(
+                history.unfinished(), revision -> revision.recoveryState().unready()));
+    }
 
-@Override
-public boolean onlyFailedWith(ObjectId id) {
+    @Override
+    public boolean onlyFailedWith(ObjectId id) {
         List<Revision> knowing =
                 Lists.filter(history.revisions(), revision -> of(revision).containsKey(id));
         // A revision that only retained the object has a stub of it, without a spec.

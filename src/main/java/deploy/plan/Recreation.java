@@ -157,7 +157,8 @@ public record Recreation(RunContext context, DeletionGuard guard) {
         }
         return context.cluster().listAllNamespaces(ApiResource.SERVICES, Selector.ALL).stream()
                 // Before Kubernetes 1.20, a Service has only clusterIP.
-.filter(other -> address.equals(other.text("/spec/clusterIP")) || Json.texts(other.json(), "/spec/clusterIPs", "").contains(address))
+                .filter(other -> address.equals(other.text("/spec/clusterIP"))
+                        || Json.texts(other.json(), "/spec/clusterIPs", "").contains(address))
                 .findFirst()
                 .map(other -> "its new address " + address + " is already allocated to " + other.id() + " in "
                         + other.namespace());

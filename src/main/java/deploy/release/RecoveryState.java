@@ -40,7 +40,7 @@ public record RecoveryState(
         Map<Integer, RolloutState> rollouts,
         Map<ObjectId, Integer> restarts,
         Set<ObjectId> lookups,
-Set<ObjectId> unready) {
+        Set<ObjectId> unready) {
     public static final RecoveryState NONE = new RecoveryState(
             Optional.empty(),
             Stage.APPLIED,
@@ -50,8 +50,8 @@ Set<ObjectId> unready) {
             Optional.empty(),
             Map.of(),
             Map.of(),
-Set.of(),
-Set.of());
+            Set.of(),
+            Set.of());
 
     private static final int VERSION = 3;
 
@@ -80,7 +80,8 @@ Set.of());
 
     /** For a revision that has ended, with nothing left to undo. */
     public RecoveryState settled(Stage reached, RetainedObjects left) {
-        return new RecoveryState(startedAt, reached, false, Set.of(), left, policy, rollouts, restarts, lookups, Set.of());
+        return new RecoveryState(
+                startedAt, reached, false, Set.of(), left, policy, rollouts, restarts, lookups, Set.of());
     }
 
     public RecoveryState withLookups(Collection<ObjectId> secrets) {
@@ -98,11 +99,11 @@ Set.of());
                 policy,
                 rollouts,
                 restarts,
-lookups,
-notReady);
-}
+                lookups,
+                notReady);
+    }
 
-public String encode() {
+    public String encode() {
         if (equals(NONE)) {
             return "";
         }
@@ -121,7 +122,7 @@ public String encode() {
         }
         json.putArray("lookups").addAll(Lists.map(lookups, RecoveryState::encode));
         json.putArray("unready").addAll(Lists.map(unready, RecoveryState::encode));
-policy.ifPresent(stored -> json.set("ordering", stored));
+        policy.ifPresent(stored -> json.set("ordering", stored));
         rollouts.forEach(
                 (revision, state) -> json.withObjectProperty("rollouts").put(revision.toString(), Event.word(state)));
         restarts.forEach((id, revision) -> json.withArrayProperty("restarts")
@@ -160,7 +161,7 @@ policy.ifPresent(stored -> json.set("ordering", stored));
                 rollouts,
                 restarts,
                 Set.copyOf(Lists.map(Json.items(json, "/lookups"), RecoveryState::decodeId)),
-Set.copyOf(Lists.map(Json.items(json, "/unready"), RecoveryState::decodeId)));
+                Set.copyOf(Lists.map(Json.items(json, "/unready"), RecoveryState::decodeId)));
     }
 
     private static <T extends Enum<T>> T named(String word, T otherwise) {

@@ -55,11 +55,12 @@ final class UntouchedResource {
         judged |= problems.isEmpty() || observed.gone();
         if (rules.wasUnready(observed.tracked())) {
             // Old work that ends in a failure is no new work.
-            boolean asBefore = step(observed.live()).equals(step(observed.tracked().applied()));
-judged |= !asBefore && !(status instanceof Failed);
-// A controller's routine retry leads back to what the resource was waiting for.
-boolean waitsAsBefore = asBefore && status instanceof Pending && !problems.isEmpty();
-return judged && !waitsAsBefore ? status : notAwaited(problems.get(0));
+            boolean asBefore =
+                    step(observed.live()).equals(step(observed.tracked().applied()));
+            judged |= !asBefore && !(status instanceof Failed);
+            // A controller's routine retry leads back to what the resource was waiting for.
+            boolean waitsAsBefore = asBefore && status instanceof Pending && !problems.isEmpty();
+            return judged && !waitsAsBefore ? status : notAwaited(problems.get(0));
         }
         List<Problem> old = Lists.filter(problems, this::predatesRun);
         judged |= old.isEmpty();

@@ -191,9 +191,11 @@ class InstallAndUpgradeTest {
         cluster.create(merged(service("other", 80), "spec: {clusterIP: 10.96.9.9}"));
         cluster.upgrade(chart(service("web", 80))).succeeds();
 
-        FakeRun run = cluster.upgrade(chart(merged(service("web", 80), "spec: {clusterIP: 10.96.9.9}")), "--recreate-on-immutable");
+        FakeRun run = cluster.upgrade(
+                chart(merged(service("web", 80), "spec: {clusterIP: 10.96.9.9}")), "--recreate-on-immutable");
 
-        assertThat(run.fails().says("already allocated to Service/other").changes()).isEmpty();
+        assertThat(run.fails().says("already allocated to Service/other").changes())
+                .isEmpty();
     }
 
     @Test

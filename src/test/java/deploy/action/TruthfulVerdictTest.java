@@ -1,7 +1,5 @@
 package deploy.action;
 
-import deploy.fake.ApiCall;
-
 import static deploy.fake.ApiCall.writeOf;
 import static deploy.fake.ChartObjects.configMap;
 import static deploy.fake.ChartObjects.crd;
@@ -15,6 +13,7 @@ import static deploy.fake.ChartObjects.service;
 import static deploy.fake.FakeChart.chart;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import deploy.fake.ApiCall;
 import deploy.fake.FakeChart;
 import deploy.fake.FakeCluster;
 import deploy.fake.FakeRun;
@@ -48,20 +47,23 @@ class TruthfulVerdictTest {
 
     @Test
     void aRetryThatChangesNothingAnswersForTheResourceThatItsFailedTryBroke() {
-cluster.create(crd("Widget"));
-cluster.upgrade(chart(configMap("settings", "1"), WIDGET), "--wait=false").succeeds();
-cluster.edit("Widget/w", "operator", UNREADY.replace("False", "True"));
-cluster.once(ApiCall.writeOf("ConfigMap/settings"), RequestFault.precededBy(() -> cluster.edit("Widget/w", "operator", UNREADY)));
-FakeChart bad = chart(configMap("settings", "2"), WIDGET);
+        cluster.create(crd("Widget"));
+        cluster.upgrade(chart(configMap("settings", "1"), WIDGET), "--wait=false")
+                .succeeds();
+        cluster.edit("Widget/w", "operator", UNREADY.replace("False", "True"));
+        cluster.once(
+                ApiCall.writeOf("ConfigMap/settings"),
+                RequestFault.precededBy(() -> cluster.edit("Widget/w", "operator", UNREADY)));
+        FakeChart bad = chart(configMap("settings", "2"), WIDGET);
 
-cluster.upgrade(bad, "--timeout=1s").fails().says("Widget/w");
-cluster.upgrade(bad, "--timeout=1s").fails().says("Widget/w");
+        cluster.upgrade(bad, "--timeout=1s").fails().says("Widget/w");
+        cluster.upgrade(bad, "--timeout=1s").fails().says("Widget/w");
 
-cluster.rollback().succeeds().says("it was not ready before");
-}
+        cluster.rollback().succeeds().says("it was not ready before");
+    }
 
-@Test
-void anUntouchedUnreadyResourceBlocksNeitherTheRunNorItsUndo() {
+    @Test
+    void anUntouchedUnreadyResourceBlocksNeitherTheRunNorItsUndo() {
         givenAnUnreadyWidget();
         String relabelled = merged(WIDGET, "metadata: {labels: {helm.sh/chart: chart-2}}");
 

@@ -1,13 +1,12 @@
 package deploy.e2e;
 
-import deploy.util.Json;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.Test;
-
-
 import static deploy.e2e.Manifests.SERVE;
 import static deploy.e2e.Manifests.deployment;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import deploy.util.Json;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** --check and --canary with a real kubelet's port forwarding and the real controllers. */
 class CanaryIT {
@@ -25,7 +24,9 @@ class CanaryIT {
 
     @Test
     void aVersionThatFailsItsCheckIsUndoneAndTheUndoIsHealthy() throws Exception {
-        t.upgrade(t.chart(deployment("web", "1", WORKS), SERVICE), CHECK).succeeds().says("passed on 1 pod");
+        t.upgrade(t.chart(deployment("web", "1", WORKS), SERVICE), CHECK)
+                .succeeds()
+                .says("passed on 1 pod");
 
         t.upgrade(t.chart(deployment("web", "2"), SERVICE), CHECK, "--atomic")
                 .fails()
@@ -43,7 +44,8 @@ class CanaryIT {
                 .fails()
                 .says("| lost 42", "the canary failed");
 
-        assertThat(Json.number(t.get("deployment/web"), "/metadata/generation", 0)).isOne();
+        assertThat(Json.number(t.get("deployment/web"), "/metadata/generation", 0))
+                .isOne();
     }
 
     @Test
@@ -57,12 +59,16 @@ class CanaryIT {
                 """;
         t.upgrade(t.chart(deployment("web", "1", WORKS), SERVICE, budget)).succeeds();
 
-        Run run = t.upgrade(t.chart(deployment("web", "2", WORKS), SERVICE, budget), CHECK, "--canary=10s").start();
+        Run run = t.upgrade(t.chart(deployment("web", "2", WORKS), SERVICE, budget), CHECK, "--canary=10s")
+                .start();
         t.until("it observes the canary", () -> run.stderr().contains("Observing"));
 
-        assertThat(Json.texts(t.get("endpoints/web"), "/subsets/0/addresses", "/targetRef/name")).hasSize(1).doesNotContain("web-canary-2");
+        assertThat(Json.texts(t.get("endpoints/web"), "/subsets/0/addresses", "/targetRef/name"))
+                .hasSize(1)
+                .doesNotContain("web-canary-2");
         assertThat(Json.number(t.get("deployment/web"), "/status/replicas", 0)).isOne();
-        assertThat(Json.number(t.get("pdb/web"), "/status/disruptionsAllowed", 0)).isOne();
+        assertThat(Json.number(t.get("pdb/web"), "/status/disruptionsAllowed", 0))
+                .isOne();
         run.succeeds().says("stayed ready for 10s");
         t.until("the canary has gone", () -> !t.exists("pod/web-canary-2"));
     }

@@ -53,7 +53,7 @@ class CoreFailuresIT {
     @ParameterizedTest
     @EnumSource
     void finishedBackupPodsWithTheWorkloadsLabelsAreIgnored(Helm renderer) throws Exception {
-t.assumeKubernetes(21, "CronJob in batch/v1");
+        t.assumeKubernetes(21, "CronJob in batch/v1");
         t.renderWith(renderer);
         upgrade("backup-pods", "1").succeeds();
         t.kubectl("create", "job", "good", "--from=cronjob/r-good-backup");

@@ -39,7 +39,8 @@ class LifecycleIT {
         expect(helm, "1", "superseded", "superseded", "failed", "superseded", "deployed");
 
         // Helm 4's own watcher never syncs with an old API server.
-t.helm(helm, "upgrade", RELEASE, "app", image("3"), helm == Helm.HELM4 ? "--wait=legacy" : "--wait").succeeds();
+        t.helm(helm, "upgrade", RELEASE, "app", image("3"), helm == Helm.HELM4 ? "--wait=legacy" : "--wait")
+                .succeeds();
         expect(helm, "3", "superseded", "superseded", "failed", "superseded", "superseded", "deployed");
 
         t.deploy("uninstall", RELEASE, "--wait").succeeds();

@@ -1,28 +1,26 @@
 package deploy.recovery;
 
-import java.io.IOException;
-import deploy.e2e.Scenario;
-import deploy.kube.ApiResource;
-import java.util.ArrayList;
-import java.util.Collections;
-import deploy.fake.CommitSeed;
-import java.util.Comparator;
-import deploy.model.KubeObject;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import java.util.stream.Stream;
-import org.junit.jupiter.params.provider.ValueSource;
-
-
 import static deploy.e2e.Manifests.configMap;
 import static deploy.recovery.SweepBench.history;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import deploy.e2e.Scenario;
+import deploy.fake.CommitSeed;
+import deploy.kube.ApiResource;
+import deploy.model.KubeObject;
 import deploy.recovery.FaultyWire.Call;
 import deploy.recovery.SweepBench.Outcome;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Spoils one request of an upgrade with a canary and a check, and runs it again. -Dsweep=all takes every case; otherwise
@@ -32,7 +30,13 @@ class CanarySweepIT {
     private static final boolean ALL = "all".equals(System.getProperty("sweep"));
     private static final int SAMPLE = 3;
     private static final long SEED = CommitSeed.get("sweep.seed");
-    private static final List<ApiResource> KINDS = List.of(ApiResource.DEPLOYMENTS, ApiResource.REPLICA_SETS, ApiResource.PODS, ApiResource.SERVICES, ApiResource.CONFIG_MAPS, ApiResource.SECRETS);
+    private static final List<ApiResource> KINDS = List.of(
+            ApiResource.DEPLOYMENTS,
+            ApiResource.REPLICA_SETS,
+            ApiResource.PODS,
+            ApiResource.SERVICES,
+            ApiResource.CONFIG_MAPS,
+            ApiResource.SECRETS);
 
     private record Case(Call call, Fault fault) {}
 
@@ -92,22 +96,32 @@ class CanarySweepIT {
         assertThat(outcome.exitCode()).as(outcome.output()).isEqualTo(works ? 0 : 1);
         assertRuns(works ? "2" : "1");
         List<KubeObject> objects = bench.objects();
-        assertThat(objects).filteredOn(object -> !object.isTerminating()).noneMatch(object -> object.name().contains("canary"));
+        assertThat(objects)
+                .filteredOn(object -> !object.isTerminating())
+                .noneMatch(object -> object.name().contains("canary"));
         assertThat(history(objects)).containsOnlyOnce("deployed").isSubsetOf("deployed", "superseded", "failed");
     }
 
     /** The generation shows that a bad version was not applied even for a moment. */
     private void assertRuns(String version) {
-        KubeObject deployment = bench.cluster().get(ApiResource.DEPLOYMENTS, t.namespace(), "web").orElseThrow();
+        KubeObject deployment = bench.cluster()
+                .get(ApiResource.DEPLOYMENTS, t.namespace(), "web")
+                .orElseThrow();
         assertThat(deployment.text("/spec/template/spec/containers/0/image")).endsWith(":" + version);
         assertThat(works || deployment.generation() == 1).isTrue();
-        assertThat(bench.cluster().get(ApiResource.CONFIG_MAPS, t.namespace(), "settings").orElseThrow().text("/data/value")).isEqualTo(version);
+        assertThat(bench.cluster()
+                        .get(ApiResource.CONFIG_MAPS, t.namespace(), "settings")
+                        .orElseThrow()
+                        .text("/data/value"))
+                .isEqualTo(version);
     }
 
     /** The other sweeps have the requests that every upgrade makes. */
     private static List<Case> chosen(List<Call> calls) {
         List<Case> cases = new ArrayList<>();
-        for (Call call : calls.stream().sorted(Comparator.comparing(Call::line).thenComparing(Call::repeat)).toList()) {
+        for (Call call : calls.stream()
+                .sorted(Comparator.comparing(Call::line).thenComparing(Call::repeat))
+                .toList()) {
             if (call.writes() || call.line().matches(".*(canary|portforward|/services\\b|/pods\\b).*")) {
                 Stream.of(Fault.values())
                         .filter(fault -> call.writes() || !fault.takesEffect())
@@ -126,7 +140,12 @@ class CanarySweepIT {
 
     private String chart(String tag) throws IOException {
         String container = "envFrom: [{configMapRef: {name: settings}}], readinessProbe: {tcpSocket: {port: 80}},";
-        String workload = Samples.workload("web", 1, StandInNode.POD_FIELDS, container).replace(":1'", ":" + tag + "'");
-        return t.chart(workload, configMap("settings", tag), Samples.service("web", "selector: {app: web}, ports: [{port: 80}]")).toString();
+        String workload =
+                Samples.workload("web", 1, StandInNode.POD_FIELDS, container).replace(":1'", ":" + tag + "'");
+        return t.chart(
+                        workload,
+                        configMap("settings", tag),
+                        Samples.service("web", "selector: {app: web}, ports: [{port: 80}]"))
+                .toString();
     }
 }

@@ -101,7 +101,10 @@ final class FaultyWire implements Transport {
     private synchronized Call note(Request request) {
         boolean dryDelete = request.method().equals("DELETE") && new String(request.body(), UTF_8).contains("dryRun");
         String line = request.method() + " "
-                + request.path().replaceFirst("&resourceVersion=\\d+", "").replaceFirst("/namespaces/[^/]+", "").replaceFirst("(/pods/web)-[a-z0-9]{5,10}-[a-z0-9]{5}/", "$1/")
+                + request.path()
+                        .replaceFirst("&resourceVersion=\\d+", "")
+                        .replaceFirst("/namespaces/[^/]+", "")
+                        .replaceFirst("(/pods/web)-[a-z0-9]{5,10}-[a-z0-9]{5}/", "$1/")
                 + (dryDelete ? "?dryRun" : "");
         Call call = new Call(
                 line, calls.stream().filter(other -> other.line().equals(line)).count());

@@ -110,7 +110,10 @@ final class SweepBench implements AutoCloseable {
 
     private Outcome run(List<String> words, Map<Call, Fault> faults, LockTiming timing) {
         AtomicReference<Cli> cli = new AtomicReference<>();
-        FaultyWire wire = new FaultyWire(new StandInPorts(connection, cluster), faults, signal -> cli.get().signal(signal));
+        FaultyWire wire = new FaultyWire(
+                new StandInPorts(connection, cluster),
+                faults,
+                signal -> cli.get().signal(signal));
         ByteArrayOutputStream output = new ByteArrayOutputStream();
         Host.Outlet outlet = new Host.Outlet(new PrintStream(output, true, UTF_8), false);
         cli.set(new Cli(new Host(

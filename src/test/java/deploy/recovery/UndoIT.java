@@ -39,9 +39,9 @@ class UndoIT {
                 .says("has been uninstalled", "keeping PersistentVolumeClaim/data", "keeping Secret/password");
 
         // Before Kubernetes 1.24, each ServiceAccount gets a Secret.
-assertThat(t.kubectl("get", "deployments,secrets,pvc", "-o=name").lines())
-.filteredOn(name -> !name.startsWith("secret/default-token-"))
-.containsExactly("secret/password", "secret/sh.helm.release.v1.r.v1", "persistentvolumeclaim/data");
+        assertThat(t.kubectl("get", "deployments,secrets,pvc", "-o=name").lines())
+                .filteredOn(name -> !name.startsWith("secret/default-token-"))
+                .containsExactly("secret/password", "secret/sh.helm.release.v1.r.v1", "persistentvolumeclaim/data");
     }
 
     @Test

@@ -50,13 +50,16 @@ class UntouchedResourceTest {
 
     @Test
     void aRoutineRetryThatEndsWhereItBeganOnlyGetsTheWarning() {
-t.apply(Origin.UNCHANGED, pending).show().show(widget.condition("Ready", "Unknown", "Progressing", "")).waits();
-t.show(pending);
-warns();
-}
+        t.apply(Origin.UNCHANGED, pending)
+                .show()
+                .show(widget.condition("Ready", "Unknown", "Progressing", ""))
+                .waits();
+        t.show(pending);
+        warns();
+    }
 
-@Test
-void oneThatWasReadyIsJudged() {
+    @Test
+    void oneThatWasReadyIsJudged() {
         t.apply(Origin.UNCHANGED, widget.condition("Ready", "True", "", ""))
                 .show(pending)
                 .waits("does not resolve");

@@ -49,8 +49,8 @@ public record ReleaseObjects(
         /** Whether a failed revision created the object, and no good one has declared it. */
         boolean onlyFailedWith(ObjectId id);
 
-/** The objects over which the revisions since the last good one have failed. */
-Set<ObjectId> unready();
+        /** The objects over which the revisions since the last good one have failed. */
+        Set<ObjectId> unready();
     }
 
     /** The same, with more objects that stay. */

@@ -48,9 +48,9 @@ class RunOrderTest {
                                         Optional.empty(),
                                         Map.of(),
                                         Map.of(),
-Set.of(),
-Set.of())
-.encode());
+                                        Set.of(),
+                                        Set.of())
+                                .encode());
         return history;
     }
 
