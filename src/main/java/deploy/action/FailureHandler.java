@@ -4,6 +4,7 @@ import deploy.action.RunOptions.OnFailure;
 import deploy.action.RunResult.Undo;
 import deploy.execute.CanaryException;
 import deploy.execute.Executor;
+import deploy.execute.NotReadyException;
 import deploy.kube.RunContext;
 import deploy.model.ObjectId;
 import deploy.plan.DesiredState;
@@ -27,12 +28,15 @@ import deploy.release.RetainedObjects;
 import deploy.release.Revision;
 import deploy.release.lock.ReleaseLock;
 import deploy.report.Event;
+import deploy.track.Finding;
 import deploy.util.DeployException;
+import deploy.util.Lists;
 import deploy.util.Words;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -58,7 +62,11 @@ public record FailureHandler(
         }
 
         RecoveryState state() {
-            return revision.recoveryState().failedAt(outcome.done().stage());
+            List<Finding> findings = cause() instanceof NotReadyException notReady
+                    ? notReady.verdict().findings()
+                    : List.of();
+            return revision.recoveryState()
+                    .failedAt(outcome.done().stage(), Set.copyOf(Lists.map(findings, Finding::id)));
         }
 
         /** The failed revisions before this one. */

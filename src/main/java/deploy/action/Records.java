@@ -92,6 +92,7 @@ public record Records(
                 policy.file().storedPart(),
                 rollouts,
                 restarts,
+                Set.of(),
                 Set.of());
     }
 

@@ -39,7 +39,7 @@ final class ReleaseEvaluator {
 
         ObjectState(Observation observed, Instant since) {
             this.observed = observed;
-            this.budget = new FailureBudget(observed.tracked());
+            this.budget = new FailureBudget(observed.tracked(), states.keySet());
             this.untouched = Optional.of(new UntouchedResource(rules, runBegan))
                     .filter(unused -> UntouchedResource.is(observed.tracked(), rules));
             this.since = since;

@@ -48,6 +48,7 @@ class RunOrderTest {
                                         Optional.empty(),
                                         Map.of(),
                                         Map.of(),
+                                        Set.of(),
                                         Set.of())
                                 .encode());
         return history;
