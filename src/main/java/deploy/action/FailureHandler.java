@@ -125,10 +125,12 @@ public record FailureHandler(
                 .orElse(changed + ".");
     }
 
-    /** A rollback must recreate what this run has recreated, so it needs the same flag. */
+    /** A rollback must recreate what this run or an earlier try has recreated, so it needs the same flag. */
     private String stillInPlace(FailedRun run) {
-        boolean recreated = run.outcome().plan().all(Operation.Replace.class).stream()
-                .anyMatch(replace -> replace.change().policy().recreateOnImmutable());
+        boolean isRetry = run.earlier().findAny().isPresent();
+        boolean recreated = run.outcome().plan().all(Operation.Write.class).stream()
+                .anyMatch(write -> write.change().policy().recreateOnImmutable()
+                        && (isRetry || write instanceof Operation.Replace));
         String flag = recreated ? " --recreate-on-immutable" : "";
         String wayBack = lastGood(run)
                 .filter(good -> !run.revision().isRollback())

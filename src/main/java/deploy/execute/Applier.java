@@ -58,16 +58,18 @@ final class Applier {
     private final Plan plan;
     private final RunRecord record;
     private final ReadinessWaiter waiter;
+    private final SelectorSwitcher selectors;
     private final List<KubeObject> leaving;
     private final Map<ObjectId, String> refused = new ConcurrentHashMap<>();
     private List<Write> all = List.of();
 
-    Applier(Executor executor, Plan plan, RunRecord record, ReadinessWaiter waiter) {
+    Applier(Executor executor, Plan plan, RunRecord record, ReadinessWaiter waiter, SelectorSwitcher selectors) {
         this.executor = executor;
         this.context = executor.context();
         this.plan = plan;
         this.record = record;
         this.waiter = waiter;
+        this.selectors = selectors;
         this.leaving = Lists.map(plan.all(Operation.Delete.class), Operation.Delete::live);
     }
 
@@ -178,7 +180,7 @@ final class Applier {
     private TrackedResource write(KubeClient client, Write step) {
         return step instanceof Operation.Replace replace
                 ? new Replacer(executor, context.ignoringSignals()).replace(replace, record)
-                : new ObjectWriter(context, client).perform(afterAutoscaler(client, step));
+                : selectors.write(afterAutoscaler(client, step), new ObjectWriter(context, client)::perform);
     }
 
     /** An autoscaler that was deleted before the apply may have scaled its target since the plan, as KEDA's finalizer does. */

@@ -47,10 +47,10 @@ final class BlockingPods {
             for (KubeObject pod : Lists.sorted(Lists.filter(pods, each -> !deleted.contains(each.id())), byOrdinal)) {
                 DeletionDecision decision = guard.unblock(pod, statefulSet, everSucceeded);
                 if (decision instanceof DeletionDecision.Permit permit) {
-                    context.events()
-                            .step(
-                                    "Deleting " + pod.id()
-                                            + ": it is of an abandoned revision, and its StatefulSet would wait for it for ever");
+                    String why = new Workload(statefulSet).hasNewPvcFor(pod)
+                            ? "it must be made anew to get its PVC"
+                            : "it is of an abandoned revision, and its StatefulSet would wait for it for ever";
+                    context.events().step("Deleting " + pod.id() + ": " + why);
                     new Deleter(context).delete(permit);
                     lastDeleted.put(statefulSet.id(), pod);
                     deleted.add(pod.id());

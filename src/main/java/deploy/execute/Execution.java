@@ -48,6 +48,7 @@ final class Execution {
     private final Tracker tracker;
     private final Pruner pruner;
     private final ServingWorkloads serving;
+    private final SelectorSwitcher selectors;
     private final Unblocker unblocker;
     private final ReadinessWaiter waiter;
     private final PlanChecks checks;
@@ -67,6 +68,7 @@ final class Execution {
         this.tracker = tracker;
         this.pruner = new Pruner(executor, plan);
         this.serving = new ServingWorkloads(context, pruner, plan);
+        this.selectors = new SelectorSwitcher(context, plan);
         this.unblocker = new Unblocker(executor, plan, pruner);
         this.waiter = new ReadinessWaiter(tracker, blocked -> unblocker.unblock(blocked, tracker));
         this.checks = new PlanChecks(
@@ -79,8 +81,10 @@ final class Execution {
     ExecutionResult run() {
         Optional<DeployException> failure = Optional.empty();
         try (ServingWorkloads unused = serving;
-                PlanChecks alsoUnused = checks) {
+                PlanChecks alsoUnused = checks;
+                SelectorSwitcher switcher = selectors) {
             batches().forEach(this::perform);
+            switcher.switchNow();
         } catch (RuntimeException | VirtualMachineError thrown) {
             failure = Optional.of(DeployException.of(thrown));
         }
@@ -108,7 +112,7 @@ final class Execution {
         } else if (operation instanceof Write) {
             beginApply();
             List<Write> writes = plan.with(batch).all(Write.class);
-            refuse(new Applier(executor, plan, record.orElseThrow(), waiter).apply(writes, written));
+            refuse(new Applier(executor, plan, record.orElseThrow(), waiter, selectors).apply(writes, written));
             written.addAll(writes);
         } else if (operation instanceof Operation.RunCanaries canaries) {
             new CanaryRunner(executor, plan, tracker).run(canaries.canaries(), checks.options());
@@ -135,8 +139,10 @@ final class Execution {
             await(wait.until());
         } else if (operation instanceof StopIfRefused stop) {
             stopIfRefused(stop);
-        } else if (!(operation instanceof UnblockStatefulSet || operation instanceof Promote)) {
-            // The Unblocker carries those two out whenever a wait calls for them.
+        } else if (!(operation instanceof UnblockStatefulSet
+                || operation instanceof Promote
+                || operation instanceof Operation.SwitchSelector)) {
+            // The Unblocker and the SelectorSwitcher carry those out when they fall due.
             throw new IllegalStateException("unknown operation " + operation.getClass());
         }
     }
@@ -224,6 +230,7 @@ final class Execution {
     private void awaitReady(Predicate<ObjectId> among) {
         Verdict.Passed passed = waiter.awaitAll(
                 tracked -> among.test(tracked.id()) && executor.options().awaits(tracked));
+        selectors.switchNow();
         verdict = Optional.of(verdict.map(earlier -> earlier.and(passed)).orElse(passed));
     }
 

@@ -2,12 +2,14 @@ package deploy.execute;
 
 import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
+import deploy.kube.KubeClient;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.ApplyError;
 import deploy.plan.Normaliser;
 import deploy.plan.Operation;
+import deploy.plan.PodHandover;
 import deploy.plan.Recreation;
 import deploy.plan.fields.GrowOnlyFields;
 import deploy.plan.fields.ObjectChange;
@@ -15,8 +17,11 @@ import deploy.plan.fields.WriteConflict;
 import deploy.readiness.TrackedResource;
 import deploy.release.Replacement;
 import deploy.release.RunRecord;
+import deploy.util.Lists;
+import deploy.util.Parallel;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
 /** Deletes an object and creates its successor. A signal waits for that to end, and after a kill the next command ends it. */
@@ -52,7 +57,7 @@ record Replacer(Executor executor, RunContext uninterrupted) {
     private KubeObject replace(Recreation.Possible possible, RunRecord record) {
         KubeObject old = possible.permit().live();
         ApiResource resource = possible.successor().resource();
-        Optional<KubeObject> fallback = old.is("StatefulSet")
+        Optional<KubeObject> fallback = possible.permit().cascade() == KubeClient.Cascade.ORPHAN
                 ? Optional.of(Normaliser.prepare(old, resource, old.namespace()))
                 : Optional.empty();
         Replacement replacement =
@@ -99,20 +104,47 @@ record Replacer(Executor executor, RunContext uninterrupted) {
         }
     }
 
-    /** If the successor is refused after all, the old StatefulSet comes back, so that its pods are not left without an owner. */
+    /** If the successor is refused after all, an orphaning workload comes back, so that its pods are not left without an owner. */
     private KubeObject createSuccessor(Replacement replacement, RunRecord record) {
         KubeObject created;
         try {
+            replacement.fallback().ifPresent(old -> label(old, replacement.successor()));
             created = create(replacement.resource(), replacement.successor());
         } catch (ApiException e) {
             if (!e.isTransient()) {
-                replacement.fallback().ifPresent(old -> create(replacement.resource(), old));
+                replacement.fallback().ifPresent(old -> putBack(replacement, old));
                 record.end(replacement);
             }
             throw e;
         }
         record.end(replacement);
         return created;
+    }
+
+    private void putBack(Replacement replacement, KubeObject old) {
+        try {
+            label(replacement.successor(), old);
+        } finally {
+            create(replacement.resource(), old);
+        }
+    }
+
+    private void label(KubeObject from, KubeObject to) {
+        List<PodHandover.Relabel> pending = new PodHandover(uninterrupted.cluster(), from, to).pending();
+        for (List<PodHandover.Relabel> ofKind : Lists.groups(pending, PodHandover.Relabel::resource)) {
+            Parallel.each(ofKind, this::send);
+        }
+    }
+
+    private void send(PodHandover.Relabel relabel) {
+        try {
+            relabel.send(uninterrupted.cluster().writer());
+        } catch (ApiException e) {
+            // A pod that has gone, or has been replaced under its name, needs no label.
+            if (!e.isNotFound() && !e.isConflict()) {
+                throw e;
+            }
+        }
     }
 
     /** The server may take a moment to free the old object's port or its share of a quota. */
@@ -132,7 +164,7 @@ record Replacer(Executor executor, RunContext uninterrupted) {
                 uninterrupted.stop().sleep(Duration.ofMillis(created.isEmpty() ? 250 : 0));
             }
         }
-        if (object.is("StatefulSet")) {
+        if (object.isAny("StatefulSet", "Deployment", "DaemonSet")) {
             // An uninstall that followed at once would leave the pods that are not adopted yet.
             new Deleter(uninterrupted).awaitObserved(resource, created.get());
         }

@@ -3,6 +3,7 @@ package deploy.graph;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -122,6 +123,14 @@ public record Workload(KubeObject object) {
 
     public Optional<Long> ordinalOf(ObjectId pvc, JsonNode template) {
         return ordinalAfter(prefix(template), pvc);
+    }
+
+    /** Whether a StatefulSet has gained a volumeClaimTemplate since this pod was made. No volume can be added to a pod. */
+    public boolean hasNewPvcFor(KubeObject pod) {
+        Set<ObjectId> mounted = new Workload(pod).pvcs();
+        return Lists.any(
+                object.items("/spec/volumeClaimTemplates"),
+                template -> Lists.none(mounted, pvc -> ordinalOf(pvc, template).isPresent()));
     }
 
     /** The ordinal of a StatefulSet's pod of this name. */

@@ -130,6 +130,9 @@ public sealed interface Operation {
     /** During any wait of a rollback, takes this object past its canary or blue-green steps. */
     record Promote(ObjectId id) implements Operation {}
 
+    /** The write of this Service leaves its selector, which is changed once the new one has ready pods. */
+    record SwitchSelector(ObjectChange service) implements Operation {}
+
     /** Before the apply, stops a Rollout from scaling down the Deployment that is to run its own pods again. */
     record StopScaleDown(ApiResource resource, KubeObject rollout) implements Operation {}
 

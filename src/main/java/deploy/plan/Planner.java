@@ -92,6 +92,7 @@ public record Planner(
         operations.addAll(deletions.at(When.BEFORE_APPLY));
         operations.addAll(rollouts.scaleDownStops(deletions.deletes()));
         ordering.sorted(all).forEach(change -> operations.add(Write.of(change)));
+        operations.addAll(SelectorSwitches.among(all, changes.objects()));
         operations.addAll(limited.restores());
         operations.addAll(deletions.at(When.AFTER_APPLY));
         operations.addAll(podRestarts(all));

@@ -34,8 +34,13 @@ public record Recreation(RunContext context, DeletionGuard guard) {
 
     public sealed interface Outcome {}
 
-    /** @param grownClaims changes to a StatefulSet's PVCs, which its controller would leave as they are */
-    public record Possible(Permit permit, ObjectChange successor, List<ObjectChange> grownClaims) implements Outcome {}
+    /**
+     * @param grownClaims changes to a StatefulSet's PVCs, which its controller would leave as they are
+     * @param downtime why all of a workload's pods stop at once; empty if they do not
+     */
+    public record Possible(
+            Permit permit, ObjectChange successor, List<ObjectChange> grownClaims, Optional<String> downtime)
+            implements Outcome {}
 
     public record Impossible(String why) implements Outcome {}
 
@@ -79,14 +84,23 @@ public record Recreation(RunContext context, DeletionGuard guard) {
     /** @param replacesPvc whether a PVC may go */
     public Outcome check(ObjectChange change, boolean replacesPvc) {
         KubeObject live = change.live().orElseThrow();
-        DeletionDecision answer = guard.recreate(new PruneCandidate(change.resource(), live), replacesPvc);
+        ObjectChange successor = successor(change);
+        WorkloadDowntime pods = new WorkloadDowntime(client(), new Workload(live), new Workload(successor.desired()));
+        boolean rolls = live.isAny("Deployment", "DaemonSet", "StatefulSet");
+        Optional<String> overlap = rolls ? pods.overlap() : Optional.empty();
+        Optional<String> downtime = rolls ? overlap.or(pods::refusalToLabel) : Optional.empty();
+        KubeClient.Cascade cascade = overlap.isPresent()
+                ? KubeClient.Cascade.FOREGROUND
+                : rolls && downtime.isEmpty() ? KubeClient.Cascade.ORPHAN : KubeClient.Cascade.BACKGROUND;
+        DeletionDecision answer = guard.recreate(new PruneCandidate(change.resource(), live), replacesPvc, cascade);
         if (!(answer instanceof Permit permit)) {
             return new Impossible(((DeletionDecision.Retained) answer).why());
         }
-        ObjectChange successor = successor(change);
         try {
             List<ObjectChange> pvcs = grownPvcs(change);
-            return (live.is("StatefulSet") ? statefulSetLoss(live, successor.desired()) : Optional.<String>empty())
+            return (live.is("StatefulSet")
+                            ? downtime.or(() -> shrinkingPvcs(live, successor.desired()))
+                            : Optional.<String>empty())
                     .or(() -> mountedBy(live))
                     .or(() -> missingPermission(permit))
                     .or(() -> refusalToCreate(successor, live))
@@ -94,7 +108,7 @@ public record Recreation(RunContext context, DeletionGuard guard) {
                     .or(() ->
                             Lists.mapPresent(pvcs, this::refusalToGrow).stream().findFirst())
                     .<Outcome>map(Impossible::new)
-                    .orElse(new Possible(permit, successor, pvcs));
+                    .orElse(new Possible(permit, successor, pvcs, downtime));
         } catch (ApiException e) {
             ApplyError.throwIfTransient(e);
             return new Impossible(e.getMessage());
@@ -136,10 +150,7 @@ public record Recreation(RunContext context, DeletionGuard guard) {
                 .map(pod -> pod.id() + " still mounts it: roll back or stop that pod's workload first");
     }
 
-    private static Optional<String> statefulSetLoss(KubeObject live, KubeObject next) {
-        if (!Json.contains(live.at("/spec/template/metadata/labels"), next.at("/spec/selector/matchLabels"))) {
-            return Optional.of("its new selector would not adopt its pods");
-        }
+    private static Optional<String> shrinkingPvcs(KubeObject live, KubeObject next) {
         Predicate<JsonNode> shrinks =
                 each -> GrowOnlyFields.isSmaller(each, GrowOnlyFields.templateLike(each, live.json()));
         return Lists.first(next.items("/spec/volumeClaimTemplates"), shrinks)

@@ -14,6 +14,7 @@ import deploy.plan.Operation;
 import deploy.plan.Operation.RunHooks.Phase;
 import deploy.plan.Operation.Write;
 import deploy.plan.Plan;
+import deploy.plan.delete.BoundPvcs;
 import deploy.plan.delete.When;
 import deploy.plan.fields.ObjectChange;
 import deploy.util.Json;
@@ -154,8 +155,7 @@ public final class CanaryPlanner {
                 .find(pvc)
                 .or(() -> ApiException.unlessForbidden(() -> context.cluster().get(ApiResource.CLAIMS, pvc))
                         .flatMap(found -> found))
-                .filter(found ->
-                        Lists.any(Json.texts(found.json(), "/spec/accessModes", ""), mode -> mode.endsWith("Many")))
+                .filter(BoundPvcs::isShareable)
                 .isPresent();
     }
 

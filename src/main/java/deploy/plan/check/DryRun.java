@@ -210,16 +210,25 @@ final class DryRun {
         if (!keepsPvcs && !change.policy().recreateOnImmutable()) {
             return new Refused(change, refusal.describe() + "; --recreate-on-immutable deletes and creates it");
         }
-        KubeObject successor = ((Recreation.Possible) outcome).successor().desired();
+        Recreation.Possible possible = (Recreation.Possible) outcome;
+        possible.downtime()
+                .ifPresent(why -> warnings.add(
+                        change.id() + " will be down: all its pods stop before the new ones start, since " + why));
+        KubeObject successor = possible.successor().desired();
         Optional<String> conflict = change.othersFields(successor).conflict(change.mode());
         if (conflict.isPresent()) {
             return new Refused(change, conflict.get());
         }
         // The server returns no object for a name that is taken. The merged one has what admission wrote last time.
         admitted.put(change.id(), change.after());
-        String claims = ((Recreation.Possible) outcome).grownClaims().isEmpty()
-                ? "its volumeClaimTemplates change"
-                : "its claims grow";
-        return new Replace(change, keepsPvcs ? claims + ", and its pods keep running" : refusal.describe());
+        String claims = possible.grownClaims().isEmpty() ? "its volumeClaimTemplates change" : "its claims grow";
+        return new Replace(
+                change,
+                keepsPvcs
+                        ? claims + ", and its pods keep running"
+                        : refusal.describe()
+                                + (possible.permit().cascade() == KubeClient.Cascade.ORPHAN
+                                        ? "; its pods are replaced as in any update"
+                                        : ""));
     }
 }

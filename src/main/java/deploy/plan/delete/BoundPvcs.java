@@ -12,6 +12,7 @@ import deploy.kube.RunContext;
 import deploy.kube.Selector;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
+import deploy.util.Json;
 import deploy.util.Lists;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -155,6 +156,11 @@ public final class BoundPvcs {
     public static boolean isBound(KubeObject pvcOrVolume) {
         return pvcOrVolume.text("/status/phase").matches("Bound|Released")
                 || !pvcOrVolume.text("/spec/volumeName").isEmpty();
+    }
+
+    /** Whether pods on several nodes may mount it. */
+    public static boolean isShareable(KubeObject pvc) {
+        return Lists.any(Json.texts(pvc.json(), "/spec/accessModes", ""), mode -> mode.endsWith("Many"));
     }
 
     private Optional<List<KubeObject>> list(ApiResource kind, String namespace) {

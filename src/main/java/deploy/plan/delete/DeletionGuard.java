@@ -105,16 +105,18 @@ public record DeletionGuard(RunContext context, ReleaseId id) {
     }
 
     /**
-     * Decides on an object whose immutable field changes. A StatefulSet leaves its pods and PVCs to its successor.
+     * Decides on an object whose immutable field changes. A StatefulSet always leaves its pods and PVCs to its successor.
      *
      * @param replacesPvc whether a PVC may go. Nothing else that holds data ever does
      */
-    public DeletionDecision recreate(PruneCandidate old, boolean replacesPvc) {
+    public DeletionDecision recreate(PruneCandidate old, boolean replacesPvc, Cascade cascade) {
         if (old.live().is("StatefulSet")) {
             return plain(old, Cascade.ORPHAN);
         }
         boolean mayGo = old.live().is("PersistentVolumeClaim") && replacesPvc;
-        return unless((mayGo ? Optional.<Retained>empty() : lostByRecreating(old.live())).or(() -> marked(old)), old);
+        Optional<Retained> retained =
+                (mayGo ? Optional.<Retained>empty() : lostByRecreating(old.live())).or(() -> marked(old));
+        return retained.isPresent() ? retained.get() : plain(old, cascade);
     }
 
     /** Decides on a hook that cannot be updated in place. Its content was to change anyway, so no mark keeps it. */

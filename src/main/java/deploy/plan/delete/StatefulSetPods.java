@@ -4,7 +4,7 @@ import deploy.graph.Workload;
 import deploy.model.KubeObject;
 import java.util.Optional;
 
-/** Decides whether a StatefulSet's unready pod, which blocks its update, may be deleted. */
+/** Decides whether a StatefulSet's pod, which blocks its update, may be deleted. */
 final class StatefulSetPods {
     private StatefulSetPods() {}
 
@@ -18,6 +18,9 @@ final class StatefulSetPods {
         boolean isCurrent = revision.equals(statefulSet.text("/status/currentRevision"));
         if (statefulSet.text("/spec/updateStrategy/type").equals("OnDelete")) {
             return Optional.of("its StatefulSet's strategy is OnDelete");
+        }
+        if (pod.condition("Ready").isTrue() && new Workload(statefulSet).hasNewPvcFor(pod)) {
+            return Optional.empty();
         }
         if (revision.equals(nextRevisionOf(pod, statefulSet, isCurrent))) {
             return Optional.of("it would come back on the same revision");

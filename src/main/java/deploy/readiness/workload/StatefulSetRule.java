@@ -23,7 +23,12 @@ import java.util.TreeSet;
 
 /** A StatefulSet is evaluated by its pods: its status counts include terminating pods and those below the partition. */
 public final class StatefulSetRule implements WorkloadRule {
-    private record Ordinals(KubeObject set, long first, long desired) {
+    /** @param recreates whether the run may have recreated it, and so replaces the pods that lack a new PVC */
+    private record Ordinals(KubeObject set, long first, long desired, boolean recreates) {
+        boolean lacksPvc(KubeObject pod) {
+            return recreates && new Workload(set).hasNewPvcFor(pod);
+        }
+
         boolean onDelete() {
             return set.text("/spec/updateStrategy/type").equals("OnDelete");
         }
@@ -54,7 +59,7 @@ public final class StatefulSetRule implements WorkloadRule {
         }
 
         boolean isUpdated(KubeObject pod) {
-            return is(pod, "updateRevision");
+            return is(pod, "updateRevision") && !lacksPvc(pod);
         }
 
         /** Whether this pod's problems can fail the StatefulSet. */
@@ -79,7 +84,11 @@ public final class StatefulSetRule implements WorkloadRule {
         }
         KubeObject set = snapshot.live();
         long desired = snapshot.desiredReplicas();
-        Ordinals ordinals = new Ordinals(set, set.number("/spec/ordinals/start", 0), desired);
+        Ordinals ordinals = new Ordinals(
+                set,
+                set.number("/spec/ordinals/start", 0),
+                desired,
+                snapshot.tracked().policy().recreateOnImmutable());
         OwnedPods all = OwnedPods.of(set, snapshot);
         OwnedPods wanted = all.where(ordinals::wants);
         OwnedPods heldBack = wanted.where(ordinals::isHeldBack);
@@ -112,11 +121,30 @@ public final class StatefulSetRule implements WorkloadRule {
         boolean betweenPods =
                 found.problems().stream().allMatch(problem -> problem.site().isEmpty() && problem.isWaiting());
         List<Pod> abandoned = Lists.filter(all.list(), pod -> isAbandoned(pod, ordinals));
-        List<KubeObject> blockers = Lists.map(abandoned, Pod::object);
+        List<KubeObject> blockers =
+                Lists.map(abandoned.isEmpty() ? nextWithoutPvc(ordinals, all) : abandoned, Pod::object);
         long ready = all.areForbidden() ? found.ready() : done.stablyReady();
         List<Pod> starting = Lists.filter(targets.list(), Pod::isStarting);
         return new Pending(ready, ordinals.desired(), found.problems(), found.starting() || betweenPods, blockers)
                 .map(problem -> mayWaitForPeer(problem, starting) ? problem.excused() : problem);
+    }
+
+    /**
+     * The controller goes through the pods from the lowest ordinal, and stops at the first that lacks a PVC. That pod is due
+     * once all the others are ready.
+     */
+    private static List<Pod> nextWithoutPvc(Ordinals ordinals, OwnedPods all) {
+        OwnedPods wanted = all.where(ordinals::wants);
+        OwnedPods replaced = wanted.where(pod -> !ordinals.lacksPvc(pod));
+        return wanted.where(ordinals::lacksPvc).list().stream()
+                .min(Comparator.comparingLong(pod -> ordinals.index(pod.object())))
+                .filter(next -> !ordinals.isHeldBack(next.object())
+                        && wanted.list().size() == ordinals.desired()
+                        && replaced.areStablyReady(replaced.list().size())
+                        && wanted.list().stream()
+                                .allMatch(pod -> pod.isReady() || pod.name().equals(next.name())))
+                .stream()
+                .toList();
     }
 
     /** Members of a cluster often exit until they have a quorum, so a crash is excused while a peer is starting. */
