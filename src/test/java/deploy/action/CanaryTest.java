@@ -214,6 +214,27 @@ class CanaryTest {
         assertThat(cluster.plan(chart(V2, FRONT), CANARY).stdout()).contains("lacks the label app, since RBAC hides");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            multicluster.x-k8s.io/v1alpha1          | ServiceExport     | web   | true  | {}
+            multicluster.x-k8s.io/v1alpha1          | ServiceExport     | other | false | {}
+            application-networking.k8s.aws/v1alpha1 | TargetGroupPolicy | any   | true  | {}
+            appmesh.k8s.aws/v1beta2 | VirtualNode | a | true  | {podSelector: {matchLabels: {app: web}}, serviceDiscovery: {awsCloudMap: {serviceName: web}}}
+            appmesh.k8s.aws/v1beta2 | VirtualNode | a | false | {podSelector: {matchLabels: {app: db}}, serviceDiscovery: {awsCloudMap: {serviceName: db}}}
+            appmesh.k8s.aws/v1beta2 | VirtualNode | a | false | {podSelector: {matchLabels: {app: web}}, serviceDiscovery: {dns: {hostname: web}}}
+            """)
+    void soDoesItForLatticeAndCloudMap(String api, String kind, String name, boolean lacksLabel, String spec) {
+        cluster.create(crd(kind)
+                .replace("example.com", api.replaceFirst("/.*", ""))
+                .replace("name: v1", "name: " + api.replaceFirst(".*/", "")));
+        cluster.create(object(api, kind, name, "spec: " + spec));
+        cluster.upgrade(chart(deployment("web", "v1"), FRONT)).succeeds();
+
+        FakeRun run = cluster.upgrade(chart(V2, FRONT), CANARY).succeeds();
+
+        assertThat(created(run, POD).at("/metadata/labels").has("app")).isEqualTo(!lacksLabel);
+    }
+
     @Test
     void ifANetworkPolicyNeedsThatLabelThereIsNoCanary() {
         String service = merged(FRONT, "spec: {publishNotReadyAddresses: true}");

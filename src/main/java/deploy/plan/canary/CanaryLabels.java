@@ -29,7 +29,11 @@ import tools.jackson.databind.JsonNode;
 
 /** Chooses which of a template's labels a canary must go without, so that nothing routes traffic to it or counts it. */
 final class CanaryLabels {
-    private static final List<String> TARGET_GROUP_APIS = List.of("elbv2.k8s.aws/v1beta1", "eks.amazonaws.com/v1");
+    /** The kinds that make a controller route to a Service's pods, whatever their readiness gates say. */
+    private static final List<String> ROUTES = List.of(
+            "elbv2.k8s.aws/v1beta1 TargetGroupBinding",
+            "eks.amazonaws.com/v1 TargetGroupBinding",
+            "multicluster.x-k8s.io/v1alpha1 ServiceExport");
     private static final List<String> IGNORES_READINESS =
             List.of("cloud.google.com/neg", "cloud.google.com/neg-status");
     private static final ApiResource NETWORK_POLICIES =
@@ -44,7 +48,9 @@ final class CanaryLabels {
     private final Optional<List<KubeObject>> liveServices;
     private final List<KubeObject> services;
     private final List<KubeObject> policies;
-    private final Optional<List<KubeObject>> targetGroups;
+    private final List<Optional<List<KubeObject>>> routes;
+    private final Optional<List<KubeObject>> virtualNodes;
+    private final boolean hasLattice;
     private final List<KubeObject> autoscalers;
 
     /** @param declared the release's objects before and after the run */
@@ -60,16 +66,18 @@ final class CanaryLabels {
         Supplier<Optional<List<KubeObject>>> livePolicies = Parallel.start(() -> list.apply(NETWORK_POLICIES));
         Supplier<Optional<List<KubeObject>>> liveAutoscalers =
                 Parallel.start(() -> served.apply("autoscaling/v2 HorizontalPodAutoscaler"));
-        List<Optional<List<KubeObject>>> bindings =
-                Parallel.map(TARGET_GROUP_APIS, api -> served.apply(api + " TargetGroupBinding"));
+        Supplier<Optional<List<KubeObject>>> liveVirtualNodes =
+                Parallel.start(() -> served.apply("appmesh.k8s.aws/v1beta2 VirtualNode"));
+        routes = Parallel.map(ROUTES, served);
         liveServices = list.apply(ApiResource.SERVICES);
         services = Lists.concat(liveServices.orElse(List.of()), Lists.filter(own, object -> object.is("Service")));
         policies = Lists.concat(
                 livePolicies.get().orElse(List.of()),
                 Lists.filter(own, object -> object.kind().endsWith("NetworkPolicy")));
-        targetGroups = bindings.contains(Optional.<List<KubeObject>>empty())
-                ? Optional.empty()
-                : Optional.of(Lists.flatMap(bindings, Optional::orElseThrow));
+        virtualNodes = liveVirtualNodes.get();
+        hasLattice = context.discovery()
+                .find("application-networking.k8s.aws/v1alpha1", "TargetGroupPolicy")
+                .isPresent();
         autoscalers = liveAutoscalers.get().orElse(own);
     }
 
@@ -94,9 +102,12 @@ final class CanaryLabels {
             spare.ifPresent(key -> notes.add("it lacks the label " + key + ", since " + each.what()));
             spare.ifPresent(labels::remove);
             if (spare.isEmpty() && each.isRequired()) {
-                String key = Collections.min(each.keys());
-                String why = each.what() + ", and " + neededBy(key, labels).orElseThrow() + " needs the label " + key
-                        + " that it selects by";
+                String why = each.what()
+                        + each.keys().stream()
+                                .min(Comparator.naturalOrder())
+                                .map(key -> ", and " + neededBy(key, labels).orElseThrow() + " needs the label " + key
+                                        + " that it selects by")
+                                .orElse(", whatever its labels");
                 return new Choice(labels, notes, Optional.of(why));
             }
         }
@@ -110,8 +121,19 @@ final class CanaryLabels {
                     .ifPresent(why ->
                             found.add(new Selecting(Services.selector(service).keySet(), why, true)));
         }
-        if (liveServices.isEmpty()) {
-            String why = "RBAC hides whether a Service would send it traffic";
+        for (KubeObject node : virtualNodes.orElse(List.of())) {
+            JsonNode selector = node.at("/spec/podSelector");
+            if (node.hasText("/spec/serviceDiscovery/awsCloudMap/serviceName")
+                    && selector.isObject()
+                    && LabelSelectors.matches(selector, workload.podLabels())) {
+                List<String> keys =
+                        Lists.filter(workload.podLabels().keySet(), key -> needs(selector, key, workload.podLabels()));
+                found.add(new Selecting(Set.copyOf(keys), node.id() + " would register it in Cloud Map", true));
+            }
+        }
+        if (liveServices.isEmpty() || virtualNodes.isEmpty()) {
+            String why = "RBAC hides whether a " + (liveServices.isEmpty() ? "Service" : "VirtualNode")
+                    + " would send it traffic";
             workload.matchLabels().keySet().forEach(key -> found.add(new Selecting(Set.of(key), why, true)));
         }
         for (KubeObject autoscaler :
@@ -126,6 +148,7 @@ final class CanaryLabels {
      * GKE and the AWS Load Balancer Controller register a pod once its containers are ready, since their own readiness
      * gates wait for that. See resolvePodEndpointsWithEndpointsData in
      * https://github.com/kubernetes-sigs/aws-load-balancer-controller/blob/main/pkg/backend/endpoint_resolver.go
+     * The controllers of VPC Lattice and of Cloud Map's ServiceExports register every endpoint, ready or not.
      */
     private Optional<String> ignoresGate(KubeObject service) {
         if (service.flag("/spec/publishNotReadyAddresses")
@@ -136,14 +159,24 @@ final class CanaryLabels {
         if (Lists.any(IGNORES_READINESS, key -> !service.annotation(key).isEmpty())) {
             return Optional.of("the network endpoint groups of " + service.id() + " ignore readiness gates");
         }
-        if (targetGroups.isEmpty()) {
-            return Optional.of("RBAC hides whether a TargetGroupBinding routes to " + service.id());
+        // A Lattice route may be in any namespace, so every Service of such a cluster is taken to have one.
+        if (hasLattice) {
+            return Optional.of("VPC Lattice, which ignores readiness gates, may route to " + service.id());
         }
-        return Lists.first(
-                        targetGroups.get(),
-                        binding -> binding.text("/spec/serviceRef/name").equals(service.name())
-                                && !binding.text("/spec/targetType").equals("instance"))
-                .map(binding -> binding.id() + " of " + service.id() + " ignores readiness gates");
+        int hidden = routes.indexOf(Optional.<List<KubeObject>>empty());
+        if (hidden >= 0) {
+            String kind = ROUTES.get(hidden).replaceFirst(".* ", "");
+            return Optional.of("RBAC hides whether a " + kind + " routes to " + service.id());
+        }
+        return Lists.first(Lists.flatMap(routes, Optional::orElseThrow), route -> routesToPods(route, service))
+                .map(route -> route.id() + " of " + service.id() + " ignores readiness gates");
+    }
+
+    private static boolean routesToPods(KubeObject route, KubeObject service) {
+        return route.kind().equals("ServiceExport")
+                ? route.name().equals(service.name())
+                : route.text("/spec/serviceRef/name").equals(service.name())
+                        && !route.text("/spec/targetType").equals("instance");
     }
 
     /**
@@ -160,15 +193,17 @@ final class CanaryLabels {
 
     /** The NetworkPolicy that would treat the pod differently without this label. Cilium's policies select likewise. */
     private Optional<ObjectId> neededBy(String key, Map<String, String> labels) {
-        Map<String, String> without = new HashMap<>(labels);
-        without.remove(key);
-        Predicate<JsonNode> differs =
-                selector -> LabelSelectors.matches(selector, labels) != LabelSelectors.matches(selector, without);
         Predicate<KubeObject> needsIt =
                 policy -> Stream.of("podSelector", "endpointSelector", "fromEndpoints", "toEndpoints")
                         .flatMap(field -> policy.json().findValues(field).stream())
                         .flatMap(value -> value.isArray() ? value.valueStream() : Stream.of(value))
-                        .anyMatch(differs);
+                        .anyMatch(selector -> needs(selector, key, labels));
         return Lists.first(policies, needsIt).map(KubeObject::id);
+    }
+
+    private static boolean needs(JsonNode selector, String key, Map<String, String> labels) {
+        Map<String, String> without = new HashMap<>(labels);
+        without.remove(key);
+        return LabelSelectors.matches(selector, labels) != LabelSelectors.matches(selector, without);
     }
 }
