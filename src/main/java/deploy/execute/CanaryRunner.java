@@ -50,6 +50,9 @@ import java.util.stream.Stream;
  * @param release tracks what the run has created for them so far
  */
 record CanaryRunner(Executor executor, Plan plan, Tracker release) {
+    private static final Pattern FULL = Pattern.compile("Insufficient |Too many pods|topology spread");
+    private static final ApiResource QUOTAS = new ApiResource("v1", "ResourceQuota", "resourcequotas", true, true);
+
     private RunContext context() {
         return executor.context();
     }
@@ -61,43 +64,67 @@ record CanaryRunner(Executor executor, Plan plan, Tracker release) {
         Map<ObjectId, Canary> byPod = canaries.stream()
                 .collect(Collectors.toMap(canary -> canary.pod().id(), canary -> canary));
         canaries.forEach(canary -> context().events().step(canary.pod().id() + " " + canary.description()));
+        List<KubeObject> deleted;
         try (Tracker tracker = new Tracker(context(), executor.tracking(), pods, id -> LastGood.DIFFERENT);
                 Checker checker = checker(tracker, byPod, checking)) {
             pods.forEach(pod -> tracker.expect(ApiResource.PODS, pod.id()));
             tracker.awaitCacheSync();
-            Parallel.each(copies, this::create);
-            List<TrackedResource> started = Parallel.map(
-                    canaries,
-                    canary -> new TrackedResource(
-                            ApiResource.PODS,
-                            create(canary.pod()),
-                            Origin.CREATED,
-                            canary.policy().forCanary()));
+            Set<ObjectId> copied = Set.copyOf(Lists.map(
+                    Lists.flatMap(Parallel.map(copies, this::create), made -> made.stream().toList()), KubeObject::id));
+            List<TrackedResource> started = Parallel.flatMap(canaries, canary -> start(canary, copied));
             started.forEach(tracker::add);
             tracker.addBystanders(release.unsettled());
-            judge(tracker, checker);
+            judge(tracker, checker, byPod);
         } catch (ReleaseLock.Lost | StopSignal.Cancelled stopped) {
             throw stopped;
         } catch (DeployException e) {
             throw failure(e, byPod);
         } finally {
-            remove(Lists.concat(pods, copies));
+            deleted = remove(Lists.concat(pods, copies));
         }
+        awaitQuota(Lists.filter(deleted, object -> object.is("Pod")));
     }
 
-    private void judge(Tracker tracker, Checker checker) {
+    /** The rollout may fit a full quota by stopping an old pod first, which a canary must not do. */
+    private List<TrackedResource> start(Canary canary, Set<ObjectId> copied) {
+        Optional<KubeObject> pod =
+                copied.containsAll(Lists.map(canary.copies(), KubeObject::id)) ? create(canary.pod()) : Optional.empty();
+        if (pod.isEmpty()) {
+            giveUp(canary, "a ResourceQuota has no room for it");
+        }
+        return pod.stream()
+                .map(made -> new TrackedResource(
+                        ApiResource.PODS, made, Origin.CREATED, canary.policy().forCanary()))
+                .toList();
+    }
+
+    private void giveUp(Canary canary, String why) {
+        context().events().warn(canary.deployment() + " gets no canary: " + why);
+    }
+
+    /** A terminating pod holds its share of a quota, which the rollout's first new pod may need. */
+    private void awaitQuota(List<KubeObject> pods) {
+        Parallel.each(pods, pod -> {
+            Optional<List<KubeObject>> quotas = ApiException.unlessForbidden(
+                    () -> context().cluster().list(QUOTAS, pod.namespace(), Selector.ALL));
+            if (quotas.filter(List::isEmpty).isEmpty()) {
+                new Deleter(context()).stillThereAfter(context().timeout(), ApiResource.PODS, pod);
+            }
+        });
+    }
+
+    private void judge(Tracker tracker, Checker checker, Map<ObjectId, Canary> byPod) {
         ReadinessWaiter waiter = new ReadinessWaiter(tracker, blocked -> {});
         Set<ObjectId> withoutRoom = new HashSet<>();
         Instant began = context().now();
         tracker.whileWaiting(() -> {
             checker.repeatOnNewPods();
-            tracker.pods().pods().stream()
-                    .filter(each -> isKeptApart(each, began)
-                            && withoutRoom.add(each.pod().id()))
-                    .forEach(each -> context()
-                            .events()
-                            .warn(each.pod().id()
-                                    + " is given up: anti-affinity lets it run on no node beside the old pods"));
+            for (ReleasePods.Member each : tracker.pods().pods()) {
+                Canary canary = Objects.requireNonNull(byPod.get(each.pod().id()));
+                if (findsNoNode(canary, each.pod(), began) && withoutRoom.add(each.pod().id())) {
+                    giveUp(canary, "no node has room for it beside the old pods");
+                }
+            }
         });
         Predicate<TrackedResource> awaited = each -> !withoutRoom.contains(each.id());
         waiter.awaitAll(awaited);
@@ -105,15 +132,28 @@ record CanaryRunner(Executor executor, Plan plan, Tracker release) {
         checker.finishOnNewPods();
     }
 
-    /** The rollout itself makes room by stopping an old pod first, which a canary must not do. */
-    private boolean isKeptApart(ReleasePods.Member canary, Instant began) {
-        Condition scheduled = canary.pod().condition("PodScheduled");
-        Tolerance tolerance = canary.workload().policy().tolerance();
-        Duration patience = Collections.min(
-                List.of(tolerance.failureGrace(), tolerance.timeout().dividedBy(2)));
+    /**
+     * The rollout itself may make room by stopping an old pod first, which a canary must not do. A node autoscaler has
+     * half the timeout to add a node. A version that requests other amounts may be at fault itself, so it is not excused.
+     */
+    private boolean findsNoNode(Canary canary, KubeObject pod, Instant began) {
+        Condition scheduled = pod.condition("PodScheduled");
+        Tolerance tolerance = canary.policy().tolerance();
+        Duration half = tolerance.timeout().dividedBy(2);
+        boolean isKeptApart = scheduled.message().contains("anti-affinity");
+        Duration patience = isKeptApart ? Collections.min(List.of(tolerance.failureGrace(), half)) : half;
         return scheduled.isFalse()
-                && scheduled.message().contains("anti-affinity")
-                && context().now().isAfter(began.plus(patience));
+                && context().now().isAfter(began.plus(patience))
+                && (isKeptApart || (FULL.matcher(scheduled.message()).find() && requestsAsBefore(canary)));
+    }
+
+    private boolean requestsAsBefore(Canary canary) {
+        return Lists.any(
+                Lists.mapPresent(plan.changes(), ObjectChange::live),
+                live -> live.id().equals(canary.deployment())
+                        && live.podSpec()
+                                .findValues("resources")
+                                .equals(canary.pod().at("/spec").findValues("resources")));
     }
 
     private Checker checker(Tracker tracker, Map<ObjectId, Canary> byPod, Checker.Options options) {
@@ -151,19 +191,32 @@ record CanaryRunner(Executor executor, Plan plan, Tracker release) {
         }
     }
 
-    /** The server may need a moment to see a new ServiceAccount, and a create whose answer was lost has still happened. */
-    private KubeObject create(KubeObject object) {
-        Instant settled = context().now().plus(ObjectWriter.SETTLING);
+    /**
+     * Returns nothing if a quota has no room. The server may need a moment to see a new ServiceAccount, and a create whose
+     * answer was lost has still happened.
+     */
+    private Optional<KubeObject> create(KubeObject object) {
+        Instant began = context().now();
+        Instant quotaFreed = began;
         while (true) {
             try {
-                return context().cluster().writer().create(resource(object), object);
+                return Optional.of(context().cluster().writer().create(resource(object), object));
             } catch (ApiException e) {
-                Optional<KubeObject> made =
-                        e.isConflict() ? own(object, context()).map(Permit::live) : Optional.empty();
+                Optional<KubeObject> made = e.isConflict() || e.isOverQuota()
+                        ? own(object, context()).map(Permit::live)
+                        : Optional.empty();
                 if (made.isPresent()) {
-                    return made.get();
+                    return made;
                 }
-                if (!e.isForbidden() || e.isRbacDenied() || context().now().isAfter(settled)) {
+                if (e.isOverQuota() && isFreeingQuota(object.namespace())) {
+                    quotaFreed = context().now();
+                }
+                boolean isLate = context().now().isAfter(quotaFreed.plus(ObjectWriter.SETTLING))
+                        || context().now().isAfter(began.plus(context().timeout()));
+                if (e.isOverQuota() && isLate) {
+                    return Optional.empty();
+                }
+                if (!e.isForbidden() || e.isRbacDenied() || isLate) {
                     throw new DeployException(object.id() + ": " + e.getMessage(), e);
                 }
                 context().stop().sleep(Duration.ofMillis(500));
@@ -171,12 +224,20 @@ record CanaryRunner(Executor executor, Plan plan, Tracker release) {
         }
     }
 
-    private void remove(List<KubeObject> objects) {
+    /** A terminating pod, such as the canary of the last try, is about to give its share back. */
+    private boolean isFreeingQuota(String namespace) {
+        return Lists.any(context().cluster().list(ApiResource.PODS, namespace, Selector.ALL), KubeObject::isTerminating);
+    }
+
+    /** Returns what it has deleted. */
+    private List<KubeObject> remove(List<KubeObject> objects) {
         RunContext patient = context().ignoringSignals();
-        Parallel.each(
-                objects,
-                object -> orWarn(
-                        object.id(), () -> own(object, patient).ifPresent(new Deleter(patient)::deleteUnreported)));
+        List<KubeObject> deleted = new CopyOnWriteArrayList<>();
+        Parallel.each(objects, object -> orWarn(object.id(), () -> own(object, patient).ifPresent(permit -> {
+            new Deleter(patient).deleteUnreported(permit);
+            deleted.add(permit.live());
+        })));
+        return deleted;
     }
 
     void removeLeftovers(List<Permit> permits) {

@@ -269,6 +269,62 @@ class CanaryTest {
                 .isEqualTo(lacksLabel);
     }
 
+    private static RequestFault overQuota() {
+        return RequestFault.status(403, "Forbidden", "pods \"x\" is forbidden: exceeded quota: q, requested: pods=1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {POD, "Secret/login-canary-2"})
+    void aFullQuotaSkipsItAndFailsNoGoodRelease(String refused) {
+        Function<String, FakeChart> version = word ->
+                chart(reading("login", "password", deployment("web", word)), secret("login", "password-" + word));
+        cluster.upgrade(version.apply("v1")).succeeds();
+        cluster.always(writeOf(refused), overQuota());
+
+        cluster.upgrade(version.apply("v2"), CANARY, "--timeout=2s")
+                .succeeds()
+                .says("Deployment/web gets no canary: a ResourceQuota has no room");
+
+        assertThat(List.of(POD, "Secret/login-canary-2")).noneMatch(cluster::has);
+    }
+
+    @Test
+    void underAQuotaTheRolloutWaitsUntilItHasGone() {
+        cluster.create(object("v1", "ResourceQuota", "q", "spec: {hard: {pods: 2}}"));
+        cluster.upgrade(chart(deployment("web", "v1"))).succeeds();
+        cluster.once(
+                writeOf(POD),
+                RequestFault.followedBy(() -> cluster.edit(POD, "test", "metadata: {finalizers: [example.com/slow]}")));
+        FakeRun run = cluster.startUpgrade(chart(V2), CANARY).awaitOutput("Waiting for the old " + POD);
+        assertThat(run.written()).doesNotContain("Deployment/web");
+
+        cluster.edit(POD, "test", "metadata: {finalizers: null}");
+
+        assertThat(run.succeeds().written()).contains("Deployment/web");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Insufficient cpu, 1, true", "Insufficient cpu, 900, false", "untolerated taint, 1, false"})
+    void fullNodesSkipItUnlessTheNewVersionMayBeAtFault(String why, int cpu, boolean skipped) {
+        String spec = "spec: {template: {spec: {containers: [{name: app, image: %s, resources: {requests: {cpu: '%d'}}}]}}}";
+        cluster.upgrade(chart(merged(V2, spec.formatted("v1", 1)))).succeeds();
+        FakeRun run = cluster.startUpgrade(chart(merged(V2, spec.formatted("slow", cpu))), CANARY, "--timeout=4s", "--wait=false")
+                .await(() -> cluster.find(POD).filter(pod -> pod.hasText("/status/phase")).isPresent());
+
+        cluster.edit(POD, "scheduler", """
+                status:
+                  phase: Pending
+                  containerStatuses: null
+                  conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable, message: %s}]
+                """.formatted(why));
+
+        if (skipped) {
+            run.succeeds().says("Deployment/web gets no canary: no node has room");
+        } else {
+            run.fails().says("the canary failed", why);
+        }
+    }
+
     @Test
     void withoutTheRightToCreatePodsItIsRefusedBeforeTheHooks() {
         cluster.upgrade(chart(deployment("web", "v1"))).succeeds();
