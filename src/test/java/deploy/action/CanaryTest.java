@@ -105,6 +105,23 @@ class CanaryTest {
     }
 
     @Test
+    void changedSettingsAloneAreTriedBeforeRunningPodsSeeThem() {
+        Function<String, FakeChart> version = word -> chart(
+                reading("login", "password", deployment("web", "v1")),
+                deployment("other", "v1"),
+                FRONT,
+                secret("login", word));
+        cluster.upgrade(version.apply("old-one")).succeeds();
+        cluster.serve((pod, port, request) -> pod.name().contains("canary") ? "500 wrong password" : "200 ok");
+
+        FakeRun run = cluster.upgrade(version.apply("new-one"), CANARY, "--check=service/web/")
+                .fails()
+                .says("the canary failed", "Nothing was changed");
+
+        assertThat(run.written()).containsExactly("Secret/login-canary-2", POD);
+    }
+
+    @Test
     void whatIsNewAndLeavesRunningPodsAloneComesFirst() {
         cluster.upgrade(chart(deployment("web", "v1"), FRONT)).succeeds();
         String isolation = object("networking.k8s.io/v1", "NetworkPolicy", "all", "spec: {podSelector: {}}");

@@ -74,7 +74,7 @@ public final class CanaryPlanner {
         List<Write> early = earlyCreations(changedConfig.keySet());
         CanaryObjects objects = new CanaryObjects(release, revision, changedConfig);
         List<Canary> canaries = new ArrayList<>();
-        for (Write write : Lists.filter(asking, this::replacesServingPods)) {
+        for (Write write : Lists.filter(asking, each -> changesServingPods(each, changedConfig.keySet()))) {
             canary(write, early, changedConfig.keySet(), objects).ifPresent(canaries::add);
         }
         if (canaries.isEmpty()) {
@@ -98,12 +98,16 @@ public final class CanaryPlanner {
         return plan.with(operations).withWarnings(warnings);
     }
 
-    /** A new Deployment counts if a Service already selects its pods, as after a rename. */
-    private boolean replacesServingPods(Write write) {
+    /**
+     * A new Deployment counts if a Service already selects its pods, as after a rename. Changed settings count too, since
+     * running pods see them at once in a volume, and otherwise at their next restart.
+     */
+    private boolean changesServingPods(Write write, Set<ObjectId> changedConfig) {
         Workload next = next(write);
-        return !(write instanceof Operation.Unchanged)
+        boolean changes = (!(write instanceof Operation.Unchanged) && write.change().changesPodTemplate())
+                || Lists.any(Reference.ofPods(next.object()), reference -> changedConfig.contains(reference.target()));
+        return changes
                 && !write.change().policy().skip()
-                && write.change().changesPodTemplate()
                 && next.wantsPods()
                 && next.rollsPods()
                 && (write.change().live().isPresent() || labelsIn(next).isServed(next));
