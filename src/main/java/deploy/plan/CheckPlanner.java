@@ -31,7 +31,7 @@ record CheckPlanner(RunContext context, String namespace, ReleaseObjects objects
             ObjectId id = id(check, taken);
             try {
                 Optional<ServiceBackend> backend = check instanceof Check.OfService ofService
-                        ? Optional.of(ServiceBackend.of(service(ofService.service()), ofService))
+                        ? Optional.of(backend(ofService))
                         : Optional.empty();
                 planned.checks().add(new DueCheck(id, check, backend));
             } catch (StopSignal.Cancelled stopped) {
@@ -41,6 +41,40 @@ record CheckPlanner(RunContext context, String namespace, ReleaseObjects objects
             }
         }
         return planned;
+    }
+
+    /**
+     * A pod without the named port is no endpoint, so neither a canary nor a new pod would be asked. A sidecar may be
+     * injected with the port, so the check is refused only if the templates that run now declare theirs.
+     */
+    private ServiceBackend backend(Check.OfService check) {
+        ServiceBackend next = ServiceBackend.of(service(check.service()), check);
+        List<Boolean> after = declaresPort(objects.after(), next);
+        if (!after.isEmpty() && !after.contains(true) && declaredPortBefore(next.service(), check)) {
+            throw new DeployException(
+                    "no pod behind " + next.service() + " would have a port named " + next.targetPort());
+        }
+        return next;
+    }
+
+    private boolean declaredPortBefore(ObjectId service, Check.OfService check) {
+        try {
+            return objects.before()
+                    .find(service)
+                    .filter(old -> declaresPort(objects.before(), ServiceBackend.of(old, check))
+                            .contains(true))
+                    .isPresent();
+        } catch (DeployException theServicePortIsNew) {
+            return false;
+        }
+    }
+
+    /** For each workload behind the Service, whether its template has the target port. */
+    private static List<Boolean> declaresPort(ObjectGraph graph, ServiceBackend backend) {
+        return graph.workloads()
+                .filter(each -> backend.selects(each.id().namespace(), each.podLabels()))
+                .map(each -> backend.portOf(KubeObject.of(each.template())).isPresent())
+                .toList();
     }
 
     /** A name is printed as it is, so it is redacted here. */

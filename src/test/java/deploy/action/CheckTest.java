@@ -136,6 +136,19 @@ class CheckTest {
     }
 
     @Test
+    void aNamedPortThatThePodsWouldLoseIsRefusedBeforeAnythingChanges() {
+        String service = merged(FRONT, "spec: {ports: [{name: http, port: 80, targetPort: web}, {name: other, port: 90}]}");
+        String spec = "spec: {template: {spec: {containers: [{name: app, image: v1, ports: [{name: %s, containerPort: 8080}]}]}}}";
+        cluster.upgrade(chart(merged(deployment("web", "v1"), spec.formatted("web")), service), CHECK).succeeds();
+
+        FakeRun run = cluster.upgrade(chart(merged(deployment("web", "v1"), spec.formatted("renamed")), service), CHECK)
+                .fails()
+                .says("no pod behind Service/web would have a port named web");
+
+        assertThat(run.changes()).isEmpty();
+    }
+
+    @Test
     void twoFailedTriesAreABlip() {
         cluster.serve((pod, port, request) -> asked.add("") && asked.size() > 2 ? "302 " : "503 busy");
 
