@@ -149,6 +149,16 @@ class CheckTest {
     }
 
     @Test
+    void aRollbackThatACheckRefusesSaysThatItDidNothingAndHowToGoOn() {
+        cluster.upgrade(chart(deployment("web", "v1"))).succeeds();
+        cluster.upgrade(shop("v2")).succeeds();
+
+        cluster.rollback("1", CHECK).fails().says("nothing was changed", "leave it out of --check, DEPLOY_CHECK");
+
+        assertThat(cluster.history()).hasSize(2);
+    }
+
+    @Test
     void twoFailedTriesAreABlip() {
         cluster.serve((pod, port, request) -> asked.add("") && asked.size() > 2 ? "302 " : "503 busy");
 

@@ -24,7 +24,9 @@ public record PortForwardAccess(KubeClient cluster) {
         Map<ObjectId, String> faults =
                 new LinkedHashMap<>(plan.withFaults(faults(plan)).faults());
         faults.keySet().removeIf(id -> !id.is(DueCheck.KIND));
-        Plan.refuse("", faults, events);
+        faults.replaceAll((id, why) ->
+                why + ". To go on without this check, leave it out of --check, DEPLOY_CHECK and the policy file");
+        Plan.refuse("nothing was changed: ", faults, events);
     }
 
     Map<ObjectId, String> faults(Plan plan) {
