@@ -1,5 +1,10 @@
 package deploy.execute;
 
+import java.util.concurrent.CopyOnWriteArrayList;
+import deploy.plan.fields.ObjectChange;
+import java.util.regex.Pattern;
+import deploy.kube.Selector;
+
 import deploy.health.Checker;
 import deploy.health.DueCheck;
 import deploy.health.UnhealthyException;

@@ -1,5 +1,7 @@
 package deploy.plan.canary;
 
+import java.util.Comparator;
+
 import deploy.graph.LabelSelectors;
 import deploy.graph.ObjectGraph;
 import deploy.graph.Services;
