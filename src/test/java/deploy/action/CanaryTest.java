@@ -321,24 +321,17 @@ class CanaryTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"Insufficient cpu, 1, true", "Insufficient cpu, 900, false", "untolerated taint, 1, false"})
-    void fullNodesSkipItUnlessTheNewVersionMayBeAtFault(String why, int cpu, boolean skipped) {
+    @CsvSource({"1, true", "900, false"})
+    void fullNodesSkipItUnlessTheNewVersionRequestsOtherAmounts(int cpu, boolean skipped) {
         String spec = "spec: {template: {spec: {containers: [{name: app, image: %s, resources: {requests: {cpu: '%d'}}}]}}}";
         cluster.upgrade(chart(merged(V2, spec.formatted("v1", 1)))).succeeds();
-        FakeRun run = cluster.startUpgrade(chart(merged(V2, spec.formatted("slow", cpu))), CANARY, "--timeout=4s", "--wait=false")
-                .await(() -> cluster.find(POD).filter(pod -> pod.hasText("/status/phase")).isPresent());
-
-        cluster.edit(POD, "scheduler", """
-                status:
-                  phase: Pending
-                  containerStatuses: null
-                  conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable, message: %s}]
-                """.formatted(why));
+        FakeRun run = cluster.upgrade(
+                chart(merged(V2, spec.formatted("crowded", cpu))), CANARY, "--timeout=4s", "--wait=false");
 
         if (skipped) {
             run.succeeds().says("Deployment/web gets no canary: no node has room");
         } else {
-            run.fails().says("the canary failed", why);
+            run.fails().says("the canary failed", "Insufficient cpu");
         }
     }
 

@@ -32,6 +32,14 @@ final class PodStatuses {
                 .filter(each -> each != PodOutcome.HEALTHY)
                 .findFirst()
                 .orElse(PodOutcome.HEALTHY);
+        if (outcome == PodOutcome.CROWDED) {
+            ObjectNode pending = Json.object().put("phase", "Pending");
+            pending.putArray("conditions")
+                    .add(condition("PodScheduled", false, pod)
+                            .put("reason", "Unschedulable")
+                            .put("message", "0/1 nodes are available: 1 Insufficient cpu."));
+            return pending;
+        }
         boolean runsOnce = pod.text("/spec/restartPolicy").matches("Never|OnFailure");
         boolean ready = outcome == PodOutcome.HEALTHY && !runsOnce;
         String started = pod.text("/metadata/creationTimestamp");
