@@ -1,5 +1,7 @@
 package deploy.policy;
 
+import java.util.function.Function;
+
 import deploy.util.DeployException;
 import deploy.util.Json;
 import deploy.util.Lists;
@@ -41,9 +43,9 @@ public record PolicyFile(List<PolicyEntry> entries, List<CheckEntry> checkEntrie
                 .toList();
     }
 
-    /** @param environment has the values for each ${NAME} in a header */
-    public List<Check> checks(Map<String, String> environment) {
-        return Lists.map(checkEntries, entry -> entry.check(name -> Optional.ofNullable(environment.get(name))));
+    /** @param variables gives the value for each ${NAME} in a header */
+    public List<Check> checks(Function<String, Optional<String>> variables) {
+        return Lists.map(checkEntries, entry -> entry.check(variables));
     }
 
     /**

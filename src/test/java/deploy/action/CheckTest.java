@@ -159,6 +159,14 @@ class CheckTest {
     }
 
     @Test
+    void aHeaderFromTheEnvironmentIsMaskedWhateverItsName() throws IOException {
+        String flag = policy("checks: [{check: service/web, headers: {X-Shop: '${KUBECONFIG}'}}]");
+        cluster.serve((pod, port, request) -> "500 " + request.replaceAll("(?s).*(X-Shop: \\S+).*", "$1"));
+
+        cluster.upgrade(shop("v1"), flag).fails().says("answered 500: X-Shop: ***");
+    }
+
+    @Test
     void twoFailedTriesAreABlip() {
         cluster.serve((pod, port, request) -> asked.add("") && asked.size() > 2 ? "302 " : "503 busy");
 
