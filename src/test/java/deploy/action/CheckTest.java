@@ -160,7 +160,8 @@ class CheckTest {
 
     @Test
     void aHeaderFromTheEnvironmentIsMaskedWhateverItsName() throws IOException {
-        String flag = policy("checks: [{check: service/web, headers: {X-Shop: '${KUBECONFIG}'}}]");
+        cluster.setVariable("SHOP", "abcd1234efgh5678");
+        String flag = policy("checks: [{check: service/web, headers: {X-Shop: '${SHOP}'}}]");
         cluster.serve((pod, port, request) -> "500 " + request.replaceAll("(?s).*(X-Shop: \\S+).*", "$1"));
 
         cluster.upgrade(shop("v1"), flag).fails().says("answered 500: X-Shop: ***");

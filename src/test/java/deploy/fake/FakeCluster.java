@@ -48,6 +48,8 @@ public final class FakeCluster implements AfterEachCallback, AutoCloseable {
     private final List<FakeRun> runs = new CopyOnWriteArrayList<>();
     private final Path kubeconfig;
 
+    private final Map<String, String> variables = new HashMap<>();
+
     public FakeCluster() {
         try {
             kubeconfig = Files.writeString(Files.createTempFile("fake", ".kubeconfig"), KUBECONFIG);
@@ -108,8 +110,14 @@ public final class FakeCluster implements AfterEachCallback, AutoCloseable {
         return Stream.concat(Stream.of(command), Stream.of(flags)).toArray(String[]::new);
     }
 
+    public void setVariable(String name, String value) {
+        variables.put(name, value);
+    }
+
     Map<String, String> environment() {
-        return Map.of("KUBECONFIG", kubeconfig.toString(), "DEPLOY_STABLE_FOR", "0s");
+        Map<String, String> all = new HashMap<>(Map.of("KUBECONFIG", kubeconfig.toString(), "DEPLOY_STABLE_FOR", "0s"));
+        all.putAll(variables);
+        return all;
     }
 
     public Optional<KubeObject> find(String ref) {
