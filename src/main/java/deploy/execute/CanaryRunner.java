@@ -135,6 +135,11 @@ record CanaryRunner(Executor executor, Plan plan, Tracker release) {
         waiter.awaitAll(awaited);
         waiter.observe(awaited);
         checker.finishOnNewPods();
+        // A pod "stays ready" even while it fails a check, so the canary's own verdict gets a line.
+        tracker.pods().pods().stream()
+                .filter(each -> awaited.test(each.workload()))
+                .map(each -> Objects.requireNonNull(byPod.get(each.pod().id())).deployment())
+                .forEach(deployment -> context().events().step("The canary of " + deployment + " has passed"));
     }
 
     /**

@@ -66,7 +66,7 @@ class CanaryTest {
 
         FakeRun run = cluster.upgrade(chart(V2, FRONT, hook("pre-upgrade", job("migrate", "v1"))), CANARY)
                 .succeeds()
-                .says(POD + ": stayed ready");
+                .says("The canary of Deployment/web has passed");
 
         assertThat(run.changes())
                 .containsExactly("write Job/migrate", "write " + POD, "delete " + POD, "write Deployment/web");
