@@ -35,7 +35,7 @@ public record ServiceBackend(
         String target = Json.text(port, "/targetPort");
         boolean https = check.https()
                 .orElse(is(port, "443")
-                        || is(port, "https")
+                        || Json.text(port, "/name").matches("https(-.*)?")
                         || Json.text(port, "/appProtocol").equals("https"));
         long number = Json.number(port, "/port", 0);
         return new ServiceBackend(

@@ -1,5 +1,10 @@
 package deploy.action;
 
+import deploy.fake.ChartObjects;
+import deploy.policy.Check;
+import deploy.model.KubeObject;
+import deploy.health.ServiceBackend;
+
 import static deploy.fake.ChartObjects.configMap;
 import static deploy.fake.ChartObjects.deployment;
 import static deploy.fake.ChartObjects.hook;
@@ -165,6 +170,14 @@ class CheckTest {
         cluster.serve((pod, port, request) -> "500 " + request.replaceAll("(?s).*(X-Shop: \\S+).*", "$1"));
 
         cluster.upgrade(shop("v1"), flag).fails().says("answered 500: X-Shop: ***");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"https, true", "https-web, true", "http-web, false", "httpserver, false"})
+    void aPortWhoseNameSaysHttpsIsAskedOverTls(String name, boolean https) {
+        KubeObject service = KubeObject.of(ChartObjects.parse(merged(FRONT, "spec: {ports: [{port: 8443, name: " + name + "}]}")));
+
+        assertThat(ServiceBackend.of(service, (Check.OfService) Check.parse("service/web/")).https()).isEqualTo(https);
     }
 
     @Test

@@ -1,5 +1,7 @@
 package deploy.fake;
 
+import java.util.HashMap;
+
 import deploy.model.KubeObject;
 import deploy.model.Manifest;
 import deploy.util.Json;
