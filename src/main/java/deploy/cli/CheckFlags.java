@@ -48,15 +48,15 @@ final class CheckFlags {
         Redactor redactor = invocation.context().events().redactor();
         List<Check> inFile = file.checks(name -> {
             // What is kept out of the file is likely a secret, whatever its header is called.
-            Optional<String> value = Optional.ofNullable(invocation.host().environment().get(name));
+            Optional<String> value =
+                    Optional.ofNullable(invocation.host().environment().get(name));
             value.ifPresent(text -> redactor.learnSupplied(Json.object().put("token", text.strip())));
             return value;
         });
         List<Check> all = Lists.concat(targets, inFile, Lists.map(commands, Check.OfCommand::new)).stream()
                 .distinct()
                 .toList();
-        inFile.forEach(
-                check -> redactHeaders(check, redactor));
+        inFile.forEach(check -> redactHeaders(check, redactor));
         return all.isEmpty()
                 ? CheckOptions.NONE
                 : new CheckOptions(all, Optional.ofNullable(timeout), environment(invocation));

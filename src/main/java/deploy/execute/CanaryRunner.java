@@ -1,16 +1,12 @@
 package deploy.execute;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import deploy.plan.fields.ObjectChange;
-import java.util.regex.Pattern;
-import deploy.kube.Selector;
-
 import deploy.health.Checker;
 import deploy.health.DueCheck;
 import deploy.health.UnhealthyException;
 import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
 import deploy.kube.RunContext;
+import deploy.kube.Selector;
 import deploy.model.Condition;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
@@ -21,6 +17,7 @@ import deploy.plan.Plan;
 import deploy.plan.canary.CanaryPlanner;
 import deploy.plan.delete.DeletionDecision.Permit;
 import deploy.plan.delete.PruneCandidate;
+import deploy.plan.fields.ObjectChange;
 import deploy.policy.Tolerance;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.TrackedResource.LastGood;
@@ -44,8 +41,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -75,7 +74,10 @@ record CanaryRunner(Executor executor, Plan plan, Tracker release) {
             pods.forEach(pod -> tracker.expect(ApiResource.PODS, pod.id()));
             tracker.awaitCacheSync();
             Set<ObjectId> copied = Set.copyOf(Lists.map(
-                    Lists.flatMap(Parallel.map(copies, this::create), made -> made.stream().toList()), KubeObject::id));
+                    Lists.flatMap(
+                            Parallel.map(copies, this::create),
+                            made -> made.stream().toList()),
+                    KubeObject::id));
             List<TrackedResource> started = Parallel.flatMap(canaries, canary -> start(canary, copied));
             started.forEach(tracker::add);
             tracker.addBystanders(release.unsettled());
@@ -92,8 +94,9 @@ record CanaryRunner(Executor executor, Plan plan, Tracker release) {
 
     /** The rollout may fit a full quota by stopping an old pod first, which a canary must not do. */
     private List<TrackedResource> start(Canary canary, Set<ObjectId> copied) {
-        Optional<KubeObject> pod =
-                copied.containsAll(Lists.map(canary.copies(), KubeObject::id)) ? create(canary.pod()) : Optional.empty();
+        Optional<KubeObject> pod = copied.containsAll(Lists.map(canary.copies(), KubeObject::id))
+                ? create(canary.pod())
+                : Optional.empty();
         if (pod.isEmpty()) {
             giveUp(canary, "a ResourceQuota has no room for it");
         }
@@ -110,8 +113,8 @@ record CanaryRunner(Executor executor, Plan plan, Tracker release) {
     /** A terminating pod holds its share of a quota, which the rollout's first new pod may need. */
     private void awaitQuota(List<KubeObject> pods) {
         Parallel.each(pods, pod -> {
-            Optional<List<KubeObject>> quotas = ApiException.unlessForbidden(
-                    () -> context().cluster().list(QUOTAS, pod.namespace(), Selector.ALL));
+            Optional<List<KubeObject>> quotas =
+                    ApiException.unlessForbidden(() -> context().cluster().list(QUOTAS, pod.namespace(), Selector.ALL));
             if (quotas.filter(List::isEmpty).isEmpty()) {
                 new Deleter(context()).stillThereAfter(context().timeout(), ApiResource.PODS, pod);
             }
@@ -126,7 +129,8 @@ record CanaryRunner(Executor executor, Plan plan, Tracker release) {
             checker.repeatOnNewPods();
             for (ReleasePods.Member each : tracker.pods().pods()) {
                 Canary canary = Objects.requireNonNull(byPod.get(each.pod().id()));
-                if (findsNoNode(canary, each.pod(), began) && withoutRoom.add(each.pod().id())) {
+                if (findsNoNode(canary, each.pod(), began)
+                        && withoutRoom.add(each.pod().id())) {
                     giveUp(canary, "no node has room for it beside the old pods");
                 }
             }
@@ -236,17 +240,22 @@ record CanaryRunner(Executor executor, Plan plan, Tracker release) {
 
     /** A terminating pod, such as the canary of the last try, is about to give its share back. */
     private boolean isFreeingQuota(String namespace) {
-        return Lists.any(context().cluster().list(ApiResource.PODS, namespace, Selector.ALL), KubeObject::isTerminating);
+        return Lists.any(
+                context().cluster().list(ApiResource.PODS, namespace, Selector.ALL), KubeObject::isTerminating);
     }
 
     /** Returns what it has deleted. */
     private List<KubeObject> remove(List<KubeObject> objects) {
         RunContext patient = context().ignoringSignals();
         List<KubeObject> deleted = new CopyOnWriteArrayList<>();
-        Parallel.each(objects, object -> orWarn(object.id(), () -> own(object, patient).ifPresent(permit -> {
-            new Deleter(patient).deleteUnreported(permit);
-            deleted.add(permit.live());
-        })));
+        Parallel.each(
+                objects,
+                object -> orWarn(
+                        object.id(),
+                        () -> own(object, patient).ifPresent(permit -> {
+                            new Deleter(patient).deleteUnreported(permit);
+                            deleted.add(permit.live());
+                        })));
         return deleted;
     }
 

@@ -30,9 +30,8 @@ record CheckPlanner(RunContext context, String namespace, ReleaseObjects objects
         for (Check check : checks) {
             ObjectId id = id(check, taken);
             try {
-                Optional<ServiceBackend> backend = check instanceof Check.OfService ofService
-                        ? Optional.of(backend(ofService))
-                        : Optional.empty();
+                Optional<ServiceBackend> backend =
+                        check instanceof Check.OfService ofService ? Optional.of(backend(ofService)) : Optional.empty();
                 planned.checks().add(new DueCheck(id, check, backend));
             } catch (StopSignal.Cancelled stopped) {
                 throw stopped;

@@ -1,14 +1,12 @@
 package deploy.policy;
 
-import java.util.function.Function;
-
 import deploy.util.DeployException;
 import deploy.util.Json;
 import deploy.util.Lists;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;

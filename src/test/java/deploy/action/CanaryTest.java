@@ -323,7 +323,8 @@ class CanaryTest {
     @ParameterizedTest
     @CsvSource({"1, true", "900, false"})
     void fullNodesSkipItUnlessTheNewVersionRequestsOtherAmounts(int cpu, boolean skipped) {
-        String spec = "spec: {template: {spec: {containers: [{name: app, image: %s, resources: {requests: {cpu: '%d'}}}]}}}";
+        String spec =
+                "spec: {template: {spec: {containers: [{name: app, image: %s, resources: {requests: {cpu: '%d'}}}]}}}";
         cluster.upgrade(chart(merged(V2, spec.formatted("v1", 1)))).succeeds();
         FakeRun run = cluster.upgrade(
                 chart(merged(V2, spec.formatted("crowded", cpu))), CANARY, "--timeout=4s", "--wait=false");

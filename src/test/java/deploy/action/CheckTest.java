@@ -1,10 +1,5 @@
 package deploy.action;
 
-import deploy.fake.ChartObjects;
-import deploy.policy.Check;
-import deploy.model.KubeObject;
-import deploy.health.ServiceBackend;
-
 import static deploy.fake.ChartObjects.configMap;
 import static deploy.fake.ChartObjects.deployment;
 import static deploy.fake.ChartObjects.hook;
@@ -23,6 +18,9 @@ import deploy.fake.FakeRun;
 import deploy.fake.FakeTunnel;
 import deploy.fake.PodOutcome;
 import deploy.fake.RequestFault;
+import deploy.health.ServiceBackend;
+import deploy.model.KubeObject;
+import deploy.policy.Check;
 import deploy.util.Json;
 import deploy.util.Lists;
 import java.io.IOException;
@@ -142,9 +140,12 @@ class CheckTest {
 
     @Test
     void aNamedPortThatThePodsWouldLoseIsRefusedBeforeAnythingChanges() {
-        String service = merged(FRONT, "spec: {ports: [{name: http, port: 80, targetPort: web}, {name: other, port: 90}]}");
-        String spec = "spec: {template: {spec: {containers: [{name: app, image: v1, ports: [{name: %s, containerPort: 8080}]}]}}}";
-        cluster.upgrade(chart(merged(deployment("web", "v1"), spec.formatted("web")), service), CHECK).succeeds();
+        String service =
+                merged(FRONT, "spec: {ports: [{name: http, port: 80, targetPort: web}, {name: other, port: 90}]}");
+        String spec =
+                "spec: {template: {spec: {containers: [{name: app, image: v1, ports: [{name: %s, containerPort: 8080}]}]}}}";
+        cluster.upgrade(chart(merged(deployment("web", "v1"), spec.formatted("web")), service), CHECK)
+                .succeeds();
 
         FakeRun run = cluster.upgrade(chart(merged(deployment("web", "v1"), spec.formatted("renamed")), service), CHECK)
                 .fails()
@@ -175,9 +176,12 @@ class CheckTest {
     @ParameterizedTest
     @CsvSource({"https, true", "https-web, true", "http-web, false", "httpserver, false"})
     void aPortWhoseNameSaysHttpsIsAskedOverTls(String name, boolean https) {
-        KubeObject service = KubeObject.of(ChartObjects.parse(merged(FRONT, "spec: {ports: [{port: 8443, name: " + name + "}]}")));
+        cluster.create(merged(FRONT, "spec: {ports: [{port: 8443, name: " + name + "}]}"));
+        KubeObject service = cluster.get("Service/web");
 
-        assertThat(ServiceBackend.of(service, (Check.OfService) Check.parse("service/web/")).https()).isEqualTo(https);
+        assertThat(ServiceBackend.of(service, (Check.OfService) Check.parse("service/web/"))
+                        .https())
+                .isEqualTo(https);
     }
 
     @Test

@@ -1,7 +1,5 @@
 package deploy.fake;
 
-import java.util.HashMap;
-
 import deploy.model.KubeObject;
 import deploy.model.Manifest;
 import deploy.util.Json;
@@ -13,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,7 +1,5 @@
 package deploy.plan.canary;
 
-import java.util.Comparator;
-
 import deploy.graph.LabelSelectors;
 import deploy.graph.ObjectGraph;
 import deploy.graph.Services;
@@ -16,7 +14,7 @@ import deploy.util.Json;
 import deploy.util.Lists;
 import deploy.util.Parallel;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,6 +34,7 @@ final class CanaryLabels {
             "elbv2.k8s.aws/v1beta1 TargetGroupBinding",
             "eks.amazonaws.com/v1 TargetGroupBinding",
             "multicluster.x-k8s.io/v1alpha1 ServiceExport");
+
     private static final List<String> IGNORES_READINESS =
             List.of("cloud.google.com/neg", "cloud.google.com/neg-status");
     private static final ApiResource NETWORK_POLICIES =

@@ -104,7 +104,8 @@ public final class CanaryPlanner {
      */
     private boolean changesServingPods(Write write, Set<ObjectId> changedConfig) {
         Workload next = next(write);
-        boolean changes = (!(write instanceof Operation.Unchanged) && write.change().changesPodTemplate())
+        boolean changes = (!(write instanceof Operation.Unchanged)
+                        && write.change().changesPodTemplate())
                 || Lists.any(Reference.ofPods(next.object()), reference -> changedConfig.contains(reference.target()));
         return changes
                 && !write.change().policy().skip()
