@@ -4,9 +4,9 @@ import deploy.util.DeployException;
 import deploy.util.Json;
 import deploy.util.Lists;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -41,9 +41,9 @@ public record PolicyFile(List<PolicyEntry> entries, List<CheckEntry> checkEntrie
                 .toList();
     }
 
-    /** @param environment has the values for each ${NAME} in a header */
-    public List<Check> checks(Map<String, String> environment) {
-        return Lists.map(checkEntries, entry -> entry.check(name -> Optional.ofNullable(environment.get(name))));
+    /** @param variables gives the value for each ${NAME} in a header */
+    public List<Check> checks(Function<String, Optional<String>> variables) {
+        return Lists.map(checkEntries, entry -> entry.check(variables));
     }
 
     /**

@@ -66,7 +66,7 @@ class CanaryTest {
 
         FakeRun run = cluster.upgrade(chart(V2, FRONT, hook("pre-upgrade", job("migrate", "v1"))), CANARY)
                 .succeeds()
-                .says(POD + ": stayed ready");
+                .says("The canary of Deployment/web has passed");
 
         assertThat(run.changes())
                 .containsExactly("write Job/migrate", "write " + POD, "delete " + POD, "write Deployment/web");
@@ -102,6 +102,23 @@ class CanaryTest {
                 .doesNotContain("login");
         assertThat(Json.text(created(run, "Secret/login-canary-2"), "/data/password"))
                 .isEqualTo("bmV3LW9uZQ==");
+    }
+
+    @Test
+    void changedSettingsAloneAreTriedBeforeRunningPodsSeeThem() {
+        Function<String, FakeChart> version = word -> chart(
+                reading("login", "password", deployment("web", "v1")),
+                deployment("other", "v1"),
+                FRONT,
+                secret("login", word));
+        cluster.upgrade(version.apply("old-one")).succeeds();
+        cluster.serve((pod, port, request) -> pod.name().contains("canary") ? "500 wrong password" : "200 ok");
+
+        FakeRun run = cluster.upgrade(version.apply("new-one"), CANARY, "--check=service/web/")
+                .fails()
+                .says("the canary failed", "Nothing was changed");
+
+        assertThat(run.written()).containsExactly("Secret/login-canary-2", POD);
     }
 
     @Test
@@ -214,6 +231,27 @@ class CanaryTest {
         assertThat(cluster.plan(chart(V2, FRONT), CANARY).stdout()).contains("lacks the label app, since RBAC hides");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            multicluster.x-k8s.io/v1alpha1          | ServiceExport     | web   | true  | {}
+            multicluster.x-k8s.io/v1alpha1          | ServiceExport     | other | false | {}
+            application-networking.k8s.aws/v1alpha1 | TargetGroupPolicy | any   | true  | {}
+            appmesh.k8s.aws/v1beta2 | VirtualNode | a | true  | {podSelector: {matchLabels: {app: web}}, serviceDiscovery: {awsCloudMap: {serviceName: web}}}
+            appmesh.k8s.aws/v1beta2 | VirtualNode | a | false | {podSelector: {matchLabels: {app: db}}, serviceDiscovery: {awsCloudMap: {serviceName: db}}}
+            appmesh.k8s.aws/v1beta2 | VirtualNode | a | false | {podSelector: {matchLabels: {app: web}}, serviceDiscovery: {dns: {hostname: web}}}
+            """)
+    void soDoesItForLatticeAndCloudMap(String api, String kind, String name, boolean lacksLabel, String spec) {
+        cluster.create(crd(kind)
+                .replace("example.com", api.replaceFirst("/.*", ""))
+                .replace("name: v1", "name: " + api.replaceFirst(".*/", "")));
+        cluster.create(object(api, kind, name, "spec: " + spec));
+        cluster.upgrade(chart(deployment("web", "v1"), FRONT)).succeeds();
+
+        FakeRun run = cluster.upgrade(chart(V2, FRONT), CANARY).succeeds();
+
+        assertThat(created(run, POD).at("/metadata/labels").has("app")).isEqualTo(!lacksLabel);
+    }
+
     @Test
     void ifANetworkPolicyNeedsThatLabelThereIsNoCanary() {
         String service = merged(FRONT, "spec: {publishNotReadyAddresses: true}");
@@ -246,6 +284,56 @@ class CanaryTest {
                         .stdout()
                         .contains("lacks the label app"))
                 .isEqualTo(lacksLabel);
+    }
+
+    private static RequestFault overQuota() {
+        return RequestFault.status(403, "Forbidden", "pods \"x\" is forbidden: exceeded quota: q, requested: pods=1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {POD, "Secret/login-canary-2"})
+    void aFullQuotaSkipsItAndFailsNoGoodRelease(String refused) {
+        Function<String, FakeChart> version = word ->
+                chart(reading("login", "password", deployment("web", word)), secret("login", "password-" + word));
+        cluster.upgrade(version.apply("v1")).succeeds();
+        cluster.always(writeOf(refused), overQuota());
+
+        cluster.upgrade(version.apply("v2"), CANARY, "--timeout=2s")
+                .succeeds()
+                .says("Deployment/web gets no canary: a ResourceQuota has no room");
+
+        assertThat(List.of(POD, "Secret/login-canary-2")).noneMatch(cluster::has);
+    }
+
+    @Test
+    void underAQuotaTheRolloutWaitsUntilItHasGone() {
+        cluster.create(object("v1", "ResourceQuota", "q", "spec: {hard: {pods: 2}}"));
+        cluster.upgrade(chart(deployment("web", "v1"))).succeeds();
+        cluster.once(
+                writeOf(POD),
+                RequestFault.followedBy(() -> cluster.edit(POD, "test", "metadata: {finalizers: [example.com/slow]}")));
+        FakeRun run = cluster.startUpgrade(chart(V2), CANARY).awaitOutput("Waiting for the old " + POD);
+        assertThat(run.written()).doesNotContain("Deployment/web");
+
+        cluster.edit(POD, "test", "metadata: {finalizers: null}");
+
+        assertThat(run.succeeds().written()).contains("Deployment/web");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, true", "900, false"})
+    void fullNodesSkipItUnlessTheNewVersionRequestsOtherAmounts(int cpu, boolean skipped) {
+        String spec =
+                "spec: {template: {spec: {containers: [{name: app, image: %s, resources: {requests: {cpu: '%d'}}}]}}}";
+        cluster.upgrade(chart(merged(V2, spec.formatted("v1", 1)))).succeeds();
+        FakeRun run = cluster.upgrade(
+                chart(merged(V2, spec.formatted("crowded", cpu))), CANARY, "--timeout=4s", "--wait=false");
+
+        if (skipped) {
+            run.succeeds().says("Deployment/web gets no canary: no node has room");
+        } else {
+            run.fails().says("the canary failed", "Insufficient cpu");
+        }
     }
 
     @Test

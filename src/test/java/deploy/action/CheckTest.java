@@ -18,6 +18,9 @@ import deploy.fake.FakeRun;
 import deploy.fake.FakeTunnel;
 import deploy.fake.PodOutcome;
 import deploy.fake.RequestFault;
+import deploy.health.ServiceBackend;
+import deploy.model.KubeObject;
+import deploy.policy.Check;
 import deploy.util.Json;
 import deploy.util.Lists;
 import java.io.IOException;
@@ -133,6 +136,52 @@ class CheckTest {
         cluster.setOutcome("slow", PodOutcome.HEALTHY);
 
         run.succeeds();
+    }
+
+    @Test
+    void aNamedPortThatThePodsWouldLoseIsRefusedBeforeAnythingChanges() {
+        String service =
+                merged(FRONT, "spec: {ports: [{name: http, port: 80, targetPort: web}, {name: other, port: 90}]}");
+        String spec =
+                "spec: {template: {spec: {containers: [{name: app, image: v1, ports: [{name: %s, containerPort: 8080}]}]}}}";
+        cluster.upgrade(chart(merged(deployment("web", "v1"), spec.formatted("web")), service), CHECK)
+                .succeeds();
+
+        FakeRun run = cluster.upgrade(chart(merged(deployment("web", "v1"), spec.formatted("renamed")), service), CHECK)
+                .fails()
+                .says("no pod behind Service/web would have a port named web");
+
+        assertThat(run.changes()).isEmpty();
+    }
+
+    @Test
+    void aRollbackThatACheckRefusesSaysThatItDidNothingAndHowToGoOn() {
+        cluster.upgrade(chart(deployment("web", "v1"))).succeeds();
+        cluster.upgrade(shop("v2")).succeeds();
+
+        cluster.rollback("1", CHECK).fails().says("nothing was changed", "leave it out of --check, DEPLOY_CHECK");
+
+        assertThat(cluster.history()).hasSize(2);
+    }
+
+    @Test
+    void aHeaderFromTheEnvironmentIsMaskedWhateverItsName() throws IOException {
+        cluster.setVariable("SHOP", "abcd1234efgh5678");
+        String flag = policy("checks: [{check: service/web, headers: {X-Shop: '${SHOP}'}}]");
+        cluster.serve((pod, port, request) -> "500 " + request.replaceAll("(?s).*(X-Shop: \\S+).*", "$1"));
+
+        cluster.upgrade(shop("v1"), flag).fails().says("answered 500: X-Shop: ***");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"https, true", "https-web, true", "http-web, false", "httpserver, false"})
+    void aPortWhoseNameSaysHttpsIsAskedOverTls(String name, boolean https) {
+        cluster.create(merged(FRONT, "spec: {ports: [{port: 8443, name: " + name + "}]}"));
+        KubeObject service = cluster.get("Service/web");
+
+        assertThat(ServiceBackend.of(service, (Check.OfService) Check.parse("service/web/"))
+                        .https())
+                .isEqualTo(https);
     }
 
     @Test
