@@ -1,5 +1,9 @@
 package deploy.action;
 
+import deploy.fake.ApiCall;
+import deploy.util.Json;
+import deploy.util.Lists;
+
 import static deploy.fake.ChartObjects.configMap;
 import static deploy.fake.ChartObjects.crd;
 import static deploy.fake.ChartObjects.deployment;
@@ -23,7 +27,9 @@ class ChartMigrationsTest {
             deployment("web", "v1"),
             "spec: {selector: {matchLabels: {part: api}}, template: {metadata: {labels: {part: api}}}}");
 
-    @RegisterExtension
+    private static final String RECREATE = "--recreate-on-immutable";
+
+@RegisterExtension
     final FakeCluster cluster = new FakeCluster();
 
     private static String database(String metadata, String spec) {
@@ -71,7 +77,31 @@ class ChartMigrationsTest {
     }
 
     @Test
-    void aPlanShowsWhatChangesInARefusedObject() {
+    void aDeploymentWhosePodsCannotOverlapStopsThemFirstAndThePlanSaysSo() {
+String recreate = "spec: {strategy: {type: Recreate}}";
+cluster.upgrade(chart(merged(deployment("web", "v1"), recreate))).succeeds();
+FakeChart next = chart(merged(NEW_SELECTOR, recreate));
+
+cluster.plan(next, RECREATE).succeeds().says("Deployment/web will be down", "Recreate");
+assertThat(propagation(cluster.upgrade(next, RECREATE).succeeds())).isEqualTo("Foreground");
+}
+
+@Test
+void withoutTheRightToLabelItsPodsADeploymentIsStillRecreated() {
+cluster.upgrade(chart(deployment("web", "v1"))).succeeds();
+cluster.deny("patch", "Pod");
+
+FakeRun run = cluster.upgrade(chart(NEW_SELECTOR), RECREATE).succeeds().says("will be down", "cannot be labelled");
+
+assertThat(propagation(run)).isEqualTo("Background");
+}
+
+private static String propagation(FakeRun run) {
+return Json.text(Lists.first(run.requests(), ApiCall.deleteOf("Deployment/web")).orElseThrow().body(), "/propagationPolicy");
+}
+
+@Test
+void aPlanShowsWhatChangesInARefusedObject() {
         cluster.upgrade(chart(deployment("web", "v1"))).succeeds();
 
         assertThat(cluster.plan(chart(NEW_SELECTOR)).fails().stdout())

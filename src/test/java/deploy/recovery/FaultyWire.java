@@ -104,7 +104,7 @@ final class FaultyWire implements Transport {
                 + request.path()
                         .replaceFirst("&resourceVersion=\\d+", "")
                         .replaceFirst("/namespaces/[^/]+", "")
-                        .replaceFirst("(/pods/web)-[a-z0-9]{5,10}-[a-z0-9]{5}/", "$1/")
+                        .replaceFirst("(/pods/web)-[a-z0-9]{7,10}-[a-z0-9]{5}\\b", "$1")
                 + (dryDelete ? "?dryRun" : "");
         Call call = new Call(
                 line, calls.stream().filter(other -> other.line().equals(line)).count());

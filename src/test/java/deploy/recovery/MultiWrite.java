@@ -10,6 +10,7 @@ import java.util.List;
 enum MultiWrite {
     GROW_STATEFUL_SET("StatefulSet"),
     RECREATE_STATEFUL_SET("StatefulSet"),
+    RECREATE_WITH_NEW_SELECTOR("StatefulSet"),
     PRUNE_STATEFUL_SET("StatefulSet"),
     RECREATE_DEPLOYMENT("Deployment"),
     REPLACE_HOOK("ConfigMap"),
@@ -37,11 +38,13 @@ enum MultiWrite {
             case RECREATE_STATEFUL_SET ->
                 autoscaled(
                         statefulSet("whenScaled: Delete, whenDeleted: Delete", "web-" + version, "1Gi", storageClass));
+            case RECREATE_WITH_NEW_SELECTOR ->
+                statefulSet("whenScaled: Delete", "web", "1Gi", storageClass).replace("{app: web}", "{app: web, version: v" + version + "}") + front(version);
             case PRUNE_STATEFUL_SET ->
                 configMap("settings", version)
                         + (next ? "" : "---\n" + statefulSet("whenDeleted: Delete", "web", "1Gi", storageClass));
             case RECREATE_DEPLOYMENT ->
-                autoscaled(workload("").replace("{app: web}", "{app: web, version: v" + version + "}"));
+                autoscaled(workload("").replace("{app: web}", "{app: web, version: v" + version + "}")) + front(version);
             case REPLACE_HOOK ->
                 annotated(configMap(NAME, version), "helm.sh/hook: 'pre-install,pre-upgrade'") + "---\n"
                         + workload("envFrom: [{configMapRef: {name: web}}],");
@@ -74,7 +77,12 @@ enum MultiWrite {
     }
 
     boolean keepsItsPods() {
-        return this != PRUNE_STATEFUL_SET && this != RECREATE_DEPLOYMENT;
+        return this != PRUNE_STATEFUL_SET && this != RECREATE_DEPLOYMENT && this != RECREATE_WITH_NEW_SELECTOR;
+    }
+
+    /** It is headless, so that it is the same after each install. */
+    private static String front(String version) {
+        return "---\n" + Samples.service("front", "clusterIP: None, selector: {app: web, version: v" + version + "}");
     }
 
     private String autoscaled(String workload) {
