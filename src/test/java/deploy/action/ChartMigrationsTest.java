@@ -1,9 +1,5 @@
 package deploy.action;
 
-import deploy.fake.ApiCall;
-import deploy.util.Json;
-import deploy.util.Lists;
-
 import static deploy.fake.ChartObjects.configMap;
 import static deploy.fake.ChartObjects.crd;
 import static deploy.fake.ChartObjects.deployment;
@@ -12,9 +8,12 @@ import static deploy.fake.ChartObjects.statefulSet;
 import static deploy.fake.FakeChart.chart;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import deploy.fake.ApiCall;
 import deploy.fake.FakeChart;
 import deploy.fake.FakeCluster;
 import deploy.fake.FakeRun;
+import deploy.util.Json;
+import deploy.util.Lists;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -29,7 +28,7 @@ class ChartMigrationsTest {
 
     private static final String RECREATE = "--recreate-on-immutable";
 
-@RegisterExtension
+    @RegisterExtension
     final FakeCluster cluster = new FakeCluster();
 
     private static String database(String metadata, String spec) {
@@ -78,30 +77,35 @@ class ChartMigrationsTest {
 
     @Test
     void aDeploymentWhosePodsCannotOverlapStopsThemFirstAndThePlanSaysSo() {
-String recreate = "spec: {strategy: {type: Recreate}}";
-cluster.upgrade(chart(merged(deployment("web", "v1"), recreate))).succeeds();
-FakeChart next = chart(merged(NEW_SELECTOR, recreate));
+        String recreate = "spec: {strategy: {type: Recreate}}";
+        cluster.upgrade(chart(merged(deployment("web", "v1"), recreate))).succeeds();
+        FakeChart next = chart(merged(NEW_SELECTOR, recreate));
 
-cluster.plan(next, RECREATE).succeeds().says("Deployment/web will be down", "Recreate");
-assertThat(propagation(cluster.upgrade(next, RECREATE).succeeds())).isEqualTo("Foreground");
-}
+        cluster.plan(next, RECREATE).succeeds().says("Deployment/web will be down", "Recreate");
+        assertThat(propagation(cluster.upgrade(next, RECREATE).succeeds())).isEqualTo("Foreground");
+    }
 
-@Test
-void withoutTheRightToLabelItsPodsADeploymentIsStillRecreated() {
-cluster.upgrade(chart(deployment("web", "v1"))).succeeds();
-cluster.deny("patch", "Pod");
+    @Test
+    void withoutTheRightToLabelItsPodsADeploymentIsStillRecreated() {
+        cluster.upgrade(chart(deployment("web", "v1"))).succeeds();
+        cluster.deny("patch", "Pod");
 
-FakeRun run = cluster.upgrade(chart(NEW_SELECTOR), RECREATE).succeeds().says("will be down", "cannot be labelled");
+        FakeRun run =
+                cluster.upgrade(chart(NEW_SELECTOR), RECREATE).succeeds().says("will be down", "cannot be labelled");
 
-assertThat(propagation(run)).isEqualTo("Background");
-}
+        assertThat(propagation(run)).isEqualTo("Background");
+    }
 
-private static String propagation(FakeRun run) {
-return Json.text(Lists.first(run.requests(), ApiCall.deleteOf("Deployment/web")).orElseThrow().body(), "/propagationPolicy");
-}
+    private static String propagation(FakeRun run) {
+        return Json.text(
+                Lists.first(run.requests(), ApiCall.deleteOf("Deployment/web"))
+                        .orElseThrow()
+                        .body(),
+                "/propagationPolicy");
+    }
 
-@Test
-void aPlanShowsWhatChangesInARefusedObject() {
+    @Test
+    void aPlanShowsWhatChangesInARefusedObject() {
         cluster.upgrade(chart(deployment("web", "v1"))).succeeds();
 
         assertThat(cluster.plan(chart(NEW_SELECTOR)).fails().stdout())

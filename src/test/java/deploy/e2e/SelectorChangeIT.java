@@ -1,16 +1,16 @@
 package deploy.e2e;
 
-import java.io.IOException;
-import org.junit.jupiter.params.provider.CsvSource;
-import deploy.util.Json;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static deploy.e2e.Scenario.RELEASE;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import deploy.util.Json;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** --recreate-on-immutable hands running pods to a workload with another selector or claim template, with the real controllers. */
 class SelectorChangeIT {
@@ -20,7 +20,8 @@ class SelectorChangeIT {
     final Scenario t = new Scenario();
 
     private Chart chart(String kind, String labels, String tag) throws IOException {
-        String service = "{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {selector: {app: web}, ports: [{port: 80}]}}";
+        String service =
+                "{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {selector: {app: web}, ports: [{port: 80}]}}";
         return t.chart(workload(kind, tag).replace("{app: web}", labels), service.replace("{app: web}", labels));
     }
 
@@ -39,13 +40,16 @@ class SelectorChangeIT {
             Deployment  | {app: web, part: a} | {app: web, part: b}
             StatefulSet | {app: web, part: a} | {app: web, part: b}
             """)
-    void anOldPodServesThroughABrokenVersionAndItsRetryAndThePrintedRollbackWorks(String kind, String before, String after) throws Exception {
+    void anOldPodServesThroughABrokenVersionAndItsRetryAndThePrintedRollbackWorks(
+            String kind, String before, String after) throws Exception {
         t.upgrade(chart(kind, before, "1")).succeeds();
         t.until("it has endpoints", () -> !endpoints().isEmpty());
         List<String> old = endpoints();
 
         for (int attempt = 0; attempt < 2; attempt++) {
-            t.upgrade(chart(kind, after, "missing"), RECREATE, "--failure-grace=1s").fails().says("rollback r 1", RECREATE);
+            t.upgrade(chart(kind, after, "missing"), RECREATE, "--failure-grace=1s")
+                    .fails()
+                    .says("rollback r 1", RECREATE);
             assertThat(endpoints()).isNotEmpty().isSubsetOf(old);
         }
 
@@ -62,17 +66,22 @@ class SelectorChangeIT {
 
         assertThat(t.serving("app=web")).containsExactly("2");
         assertThat(Json.text(t.get("service/web"), "/spec/selector/part")).isEqualTo("b");
-        assertThat(t.list("pods,replicasets,controllerrevisions", "app=web")).allMatch(each -> each.at("/metadata").has("ownerReferences"));
+        assertThat(t.list("pods,replicasets,controllerrevisions", "app=web"))
+                .allMatch(each -> each.at("/metadata").has("ownerReferences"));
     }
 
     @Test
     void aStatefulSetThatGainsAClaimTemplateGetsNewPodsInTurn() throws Exception {
         t.upgrade(t.chart(workload("StatefulSet", "1"))).succeeds();
-        String claim = "  volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Mi}}}}]\n";
+        String claim =
+                "  volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Mi}}}}]\n";
 
-        Run run = t.upgrade(t.chart(workload("StatefulSet", "1") + claim), RECREATE).succeeds();
+        Run run = t.upgrade(t.chart(workload("StatefulSet", "1") + claim), RECREATE)
+                .succeeds();
 
         assertThat(run.stderr()).containsSubsequence("Deleting Pod/web-0", "Deleting Pod/web-1");
-        assertThat(t.list("pods", "app=web")).hasSize(2).allMatch(pod -> pod.toString().contains("\"claimName\":\"data-web-"));
+        assertThat(t.list("pods", "app=web"))
+                .hasSize(2)
+                .allMatch(pod -> pod.toString().contains("\"claimName\":\"data-web-"));
     }
 }

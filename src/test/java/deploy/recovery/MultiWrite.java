@@ -39,12 +39,15 @@ enum MultiWrite {
                 autoscaled(
                         statefulSet("whenScaled: Delete, whenDeleted: Delete", "web-" + version, "1Gi", storageClass));
             case RECREATE_WITH_NEW_SELECTOR ->
-                statefulSet("whenScaled: Delete", "web", "1Gi", storageClass).replace("{app: web}", "{app: web, version: v" + version + "}") + front(version);
+                statefulSet("whenScaled: Delete", "web", "1Gi", storageClass)
+                                .replace("{app: web}", "{app: web, version: v" + version + "}")
+                        + front(version);
             case PRUNE_STATEFUL_SET ->
                 configMap("settings", version)
                         + (next ? "" : "---\n" + statefulSet("whenDeleted: Delete", "web", "1Gi", storageClass));
             case RECREATE_DEPLOYMENT ->
-                autoscaled(workload("").replace("{app: web}", "{app: web, version: v" + version + "}")) + front(version);
+                autoscaled(workload("").replace("{app: web}", "{app: web, version: v" + version + "}"))
+                        + front(version);
             case REPLACE_HOOK ->
                 annotated(configMap(NAME, version), "helm.sh/hook: 'pre-install,pre-upgrade'") + "---\n"
                         + workload("envFrom: [{configMapRef: {name: web}}],");
