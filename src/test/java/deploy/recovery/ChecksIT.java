@@ -158,10 +158,10 @@ class ChecksIT {
                                 hook,
                                 service(
                                         "leak",
-                                        "ports: [{port: 80, name: made-last-time}, {port: 0, name: made-last-time}]")))
+                                        "ports: [{port: 80}], sessionAffinity: made-last-time")))
                 .fails();
 
-        assertThat(plan.stdout() + plan.stderr()).contains("Duplicate value").doesNotContain("made-last-time");
+        assertThat(plan.stdout() + plan.stderr()).contains("Unsupported value").doesNotContain("made-last-time");
     }
 
     private String nodePortOf(String service) throws Exception {
