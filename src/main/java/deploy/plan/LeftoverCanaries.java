@@ -15,12 +15,12 @@ import deploy.util.Lists;
 import deploy.util.Parallel;
 import java.util.List;
 
-/** Finds the canaries, and their copies of ConfigMaps and Secrets, that a killed run has left. */
+/** Finds the canaries, and their copies of ConfigMaps and Secrets, that a run has left because it was killed or could not delete them. */
 record LeftoverCanaries(RunContext context, String release, DeletionGuard guard) {
-    /** Only a revision that has not succeeded can have left any, so an ordinary upgrade makes no request for this. */
+    /** An upgrade without --canary that follows a success makes no request for this. */
     List<Operation> removal(History history, ReleaseObjects objects) {
-        boolean mayHaveRun =
-                history.lastGood().isPresent() && !history.unfinished().isEmpty();
+        boolean usesCanaries = objects.after().ofKind("Deployment").anyMatch(each -> !objects.policy().of(each).tolerance().canary().isZero());
+boolean mayHaveRun = history.lastGood().isPresent() && (usesCanaries || !history.unfinished().isEmpty());
         List<String> namespaces = objects.before()
                 .ofKind("Deployment")
                 .map(KubeObject::namespace)
