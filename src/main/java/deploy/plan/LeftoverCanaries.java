@@ -19,8 +19,12 @@ import java.util.List;
 record LeftoverCanaries(RunContext context, String release, DeletionGuard guard) {
     /** An upgrade without --canary that follows a success makes no request for this. */
     List<Operation> removal(History history, ReleaseObjects objects) {
-        boolean usesCanaries = objects.after().ofKind("Deployment").anyMatch(each -> !objects.policy().of(each).tolerance().canary().isZero());
-boolean mayHaveRun = history.lastGood().isPresent() && (usesCanaries || !history.unfinished().isEmpty());
+        boolean usesCanaries = objects.after()
+                .ofKind("Deployment")
+                .anyMatch(
+                        each -> !objects.policy().of(each).tolerance().canary().isZero());
+        boolean mayHaveRun = history.lastGood().isPresent()
+                && (usesCanaries || !history.unfinished().isEmpty());
         List<String> namespaces = objects.before()
                 .ofKind("Deployment")
                 .map(KubeObject::namespace)

@@ -365,18 +365,18 @@ class CanaryTest {
 
     @Test
     void oneThatASuccessfulRunCouldNotDeleteGoesWithTheNextRunThatHasTheFlag() {
-cluster.upgrade(chart(deployment("web", "v1"))).succeeds();
-cluster.deny("delete", "Pod");
-cluster.upgrade(chart(V2), CANARY).succeeds().says("could not delete " + POD);
-cluster.clearFaults();
+        cluster.upgrade(chart(deployment("web", "v1"))).succeeds();
+        cluster.deny("delete", "Pod");
+        cluster.upgrade(chart(V2), CANARY).succeeds().says("could not delete " + POD);
+        cluster.clearFaults();
 
-cluster.upgrade(chart(V2), CANARY).succeeds();
+        cluster.upgrade(chart(V2), CANARY).succeeds();
 
-assertThat(cluster.has(POD)).isFalse();
-}
+        assertThat(cluster.has(POD)).isFalse();
+    }
 
-@Test
-void aSignalRemovesItToo() {
+    @Test
+    void aSignalRemovesItToo() {
         cluster.upgrade(chart(deployment("web", "v1"))).succeeds();
         FakeRun run = cluster.startUpgrade(chart(V2), "--canary=1h").awaitOutput("Observing " + POD);
 

@@ -272,6 +272,14 @@ class CheckTest {
     }
 
     @Test
+    void oneLostConnectionIsNoRefusalOfPortForwarding() {
+        cluster.upgrade(shop("v1")).succeeds();
+        cluster.once(ApiCall::isPortForward, RequestFault.cut());
+
+        cluster.upgrade(shop("v2"), CHECK).succeeds().says("passed on 1 pod");
+    }
+
+    @Test
     void aPlanShowsTheChecksAndRunsNone() {
         Path mark = folder.resolve("ran");
 

@@ -53,7 +53,8 @@ class ChartSourcesIT {
         String registry = startRegistry();
         t.command(helm.binary(), "push", "repo/" + ARCHIVE, registry, "--plain-http")
                 .succeeds();
-        Run pulled = deploys("registry", registry + "/demo", "--version=1.0.0", "--plain-http", "--reset-then-reuse-values");
+        Run pulled =
+                deploys("registry", registry + "/demo", "--version=1.0.0", "--plain-http", "--reset-then-reuse-values");
         assertThat(pulled.stderr()).doesNotContain("Warning");
     }
 
@@ -99,7 +100,7 @@ class ChartSourcesIT {
         t.upgrade(chart, flags).succeeds();
 
         assertThat(Json.text(t.get("configmap/settings"), "/data/value")).isEqualTo("after");
-assertThat(Json.text(t.get("configmap/early"), "/data/value")).isEqualTo("before");
+        assertThat(Json.text(t.get("configmap/early"), "/data/value")).isEqualTo("before");
         assertThat(Json.text(t.records().read(1), "/manifest"))
                 .contains("after")
                 .doesNotContain("before");

@@ -17,6 +17,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,10 +25,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Spoils one request of an upgrade with a canary and a check, and runs it again. -Dsweep=all takes every case; otherwise
- * the commit picks the sample, or -Dsweep.seed=N does.
+ * the commit picks the sample, or -Dsweep.seed=N does. -Dsweep.only=REGEX narrows the choice.
  */
 class CanarySweepIT {
     private static final boolean ALL = "all".equals(System.getProperty("sweep"));
+    private static final Pattern ONLY = Pattern.compile(System.getProperty("sweep.only", ""));
     private static final int SAMPLE = 3;
     private static final long SEED = CommitSeed.get("sweep.seed");
     private static final List<ApiResource> KINDS = List.of(
@@ -128,6 +130,7 @@ class CanarySweepIT {
                         .forEach(fault -> cases.add(new Case(call, fault)));
             }
         }
+        cases.removeIf(each -> !ONLY.matcher(each.toString()).find());
         Collections.shuffle(cases, new Random(SEED));
         return ALL ? cases : cases.stream().limit(SAMPLE).toList();
     }

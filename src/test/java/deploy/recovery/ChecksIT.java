@@ -154,11 +154,7 @@ class ChecksIT {
                         "plan",
                         "--install",
                         "r",
-                        t.chart(
-                                hook,
-                                service(
-                                        "leak",
-                                        "ports: [{port: 80}], sessionAffinity: made-last-time")))
+                        t.chart(hook, service("leak", "ports: [{port: 80}], sessionAffinity: made-last-time")))
                 .fails();
 
         assertThat(plan.stdout() + plan.stderr()).contains("Unsupported value").doesNotContain("made-last-time");

@@ -19,6 +19,8 @@ import java.util.Optional;
 
 /** Tries the port forwarding that a plan's checks will need, since RBAC or a proxy may not let it through. */
 public record PortForwardAccess(KubeClient cluster) {
+    /** One lost connection is a blip. A proxy that cuts WebSockets cuts every one. */
+    private static final int TRIES = 3;
     /** For a rollback or `wait`, whose other faults stop nothing or have been reported already. */
     public void require(Plan plan, Events events) {
         Map<ObjectId, String> faults =
@@ -34,7 +36,7 @@ public record PortForwardAccess(KubeClient cluster) {
         for (Operation.RunChecks run :
                 Lists.filter(plan.all(Operation.RunChecks.class), Operation.RunChecks::failsTheRun)) {
             List<Optional<String>> refusals =
-                    Parallel.map(run.checks(), check -> check.backend().flatMap(this::refusal));
+                    Parallel.map(run.checks(), check -> check.backend().flatMap(backend -> refusal(backend, TRIES)));
             for (int i = 0; i < refusals.size(); i++) {
                 ObjectId id = run.checks().get(i).id();
                 refusals.get(i).ifPresent(why -> faults.put(id, why));
@@ -44,7 +46,7 @@ public record PortForwardAccess(KubeClient cluster) {
     }
 
     /** RBAC is asked before the pod is looked for, so where none serves yet, a pod that does not exist will do. */
-    private Optional<String> refusal(ServiceBackend backend) {
+    private Optional<String> refusal(ServiceBackend backend, int tries) {
         try {
             Optional<KubeObject> pod = backend.servingPods(cluster).stream().findFirst();
             String name = pod.map(KubeObject::name).orElse(backend.service().name() + "-not-there-yet");
@@ -66,7 +68,9 @@ public record PortForwardAccess(KubeClient cluster) {
                     : Optional.of("port forwarding is not let through, perhaps by a proxy without WebSockets: "
                             + e.getMessage());
         } catch (IOException e) {
-            return Optional.of("port forwarding is not let through: " + e.getMessage());
+            return tries > 1
+                    ? refusal(backend, tries - 1)
+                    : Optional.of("port forwarding is not let through: " + e.getMessage());
         }
     }
 }
