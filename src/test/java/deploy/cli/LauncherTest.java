@@ -78,6 +78,8 @@ class LauncherTest {
         "v4.2.0, -n data list -a -ndata, [-n][data][list][-ndata]",
         "v4.2.0, repo add --no-update a b, [repo][add][a][b]",
         "v4.2.0, status r --show-resources, [status][r]",
+        "v4.2.0, list --all=true --all-namespaces, [list][--all-namespaces]",
+        "v4.2.0, status r --show-desc=true, [status][r]",
         "v4.2.0, get values r -a, [get][values][r][-a]",
         "v3.19.0, list -aq --all, [list][-aq][--all]"
     })
