@@ -59,6 +59,7 @@ final class Applier {
     private final RunRecord record;
     private final ReadinessWaiter waiter;
     private final SelectorSwitcher selectors;
+    private final Object selectorChange = new Object();
     private final List<KubeObject> leaving;
     private final Map<ObjectId, String> refused = new ConcurrentHashMap<>();
     private List<Write> all = List.of();
@@ -179,8 +180,22 @@ final class Applier {
 
     private TrackedResource write(KubeClient client, Write step) {
         return step instanceof Operation.Replace replace
-                ? new Replacer(executor, context.ignoringSignals()).replace(replace, record)
+                ? replace(replace)
                 : selectors.write(afterAutoscaler(client, step), new ObjectWriter(context, client)::perform);
+    }
+
+    /** Selectors change one at a time, so that no workload takes over the pods that another has just left without an owner. */
+    private TrackedResource replace(Operation.Replace step) {
+        Replacer replacer = new Replacer(executor, context.ignoringSignals());
+        KubeObject next = step.change().desired();
+        if (!next.isAny("Deployment", "DaemonSet", "StatefulSet")
+                || step.change().live().stream()
+                        .allMatch(live -> live.at("/spec/selector").equals(next.at("/spec/selector")))) {
+            return replacer.replace(step, record);
+        }
+        synchronized (selectorChange) {
+            return replacer.replace(step, record);
+        }
     }
 
     /** An autoscaler that was deleted before the apply may have scaled its target since the plan, as KEDA's finalizer does. */

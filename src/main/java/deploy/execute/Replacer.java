@@ -44,6 +44,7 @@ record Replacer(Executor executor, RunContext uninterrupted) {
             throw new WriteConflict("it is not recreated, since " + ((Recreation.Impossible) outcome).why());
         }
         context.stop().check();
+        possible.warning().ifPresent(context.events()::warn);
         context.events().step("Recreating " + change.id() + ": " + operation.reason());
         try {
             return new TrackedResource(
@@ -108,7 +109,10 @@ record Replacer(Executor executor, RunContext uninterrupted) {
     private KubeObject createSuccessor(Replacement replacement, RunRecord record) {
         KubeObject created;
         try {
-            replacement.fallback().ifPresent(old -> label(old, replacement.successor()));
+            replacement
+                    .fallback()
+                    .filter(old -> isMissing(replacement))
+                    .ifPresent(old -> label(old, replacement.successor()));
             created = create(replacement.resource(), replacement.successor());
         } catch (ApiException e) {
             if (!e.isTransient()) {
@@ -119,6 +123,14 @@ record Replacer(Executor executor, RunContext uninterrupted) {
         }
         record.end(replacement);
         return created;
+    }
+
+    /** After a kill, someone may have created the workload again with its old selector. Other labels would take its pods. */
+    private boolean isMissing(Replacement replacement) {
+        return uninterrupted
+                .cluster()
+                .get(replacement.resource(), replacement.successor().id())
+                .isEmpty();
     }
 
     private void putBack(Replacement replacement, KubeObject old) {

@@ -40,7 +40,12 @@ public record Recreation(RunContext context, DeletionGuard guard) {
      */
     public record Possible(
             Permit permit, ObjectChange successor, List<ObjectChange> grownClaims, Optional<String> downtime)
-            implements Outcome {}
+            implements Outcome {
+        public Optional<String> warning() {
+            return downtime.map(
+                    why -> successor.id() + " will be down: all its pods stop before the new ones start, since " + why);
+        }
+    }
 
     public record Impossible(String why) implements Outcome {}
 
@@ -88,7 +93,9 @@ public record Recreation(RunContext context, DeletionGuard guard) {
         WorkloadDowntime pods = new WorkloadDowntime(client(), new Workload(live), new Workload(successor.desired()));
         boolean rolls = live.isAny("Deployment", "DaemonSet", "StatefulSet");
         Optional<String> overlap = rolls ? pods.overlap() : Optional.empty();
-        Optional<String> downtime = rolls ? overlap.or(pods::refusalToLabel) : Optional.empty();
+        Optional<String> downtime = rolls
+                ? overlap.or(() -> pods.otherAdopter(change.resource())).or(pods::refusalToLabel)
+                : Optional.empty();
         KubeClient.Cascade cascade = overlap.isPresent()
                 ? KubeClient.Cascade.FOREGROUND
                 : rolls && downtime.isEmpty() ? KubeClient.Cascade.ORPHAN : KubeClient.Cascade.BACKGROUND;

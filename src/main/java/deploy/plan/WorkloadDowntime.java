@@ -1,9 +1,12 @@
 package deploy.plan;
 
+import deploy.graph.LabelSelectors;
 import deploy.graph.Workload;
 import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
+import deploy.kube.Selector;
+import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.delete.BoundPvcs;
 import deploy.util.Lists;
@@ -37,6 +40,25 @@ record WorkloadDowntime(KubeClient cluster, Workload old, Workload next) {
                 .flatMap(found -> found)
                 .filter(BoundPvcs::isShareable)
                 .isPresent();
+    }
+
+    /**
+     * Names another workload of this kind that would adopt the pods while they have no owner, and then stop them as
+     * outdated. A StatefulSet adopts only pods that bear its name.
+     */
+    Optional<String> otherAdopter(ApiResource kind) {
+        if (old.object().is("StatefulSet")) {
+            return Optional.empty();
+        }
+        List<KubeObject> all = ApiException.unlessForbidden(
+                        () -> cluster.list(kind, old.id().namespace(), Selector.ALL))
+                .orElse(List.of());
+        return Lists.first(all, other -> !other.id().equals(old.id()) && (selects(other, old) || selects(other, next)))
+                .map(other -> "the selector of " + other.id() + " matches them too");
+    }
+
+    private static boolean selects(KubeObject other, Workload workload) {
+        return LabelSelectors.matches(other.at("/spec/selector"), workload.podLabels());
     }
 
     /** Why the pods cannot be labelled for the successor; empty if they can. One trial for each kind shows what RBAC allows. */

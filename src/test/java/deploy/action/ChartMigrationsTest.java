@@ -4,6 +4,7 @@ import static deploy.fake.ChartObjects.configMap;
 import static deploy.fake.ChartObjects.crd;
 import static deploy.fake.ChartObjects.deployment;
 import static deploy.fake.ChartObjects.merged;
+import static deploy.fake.ChartObjects.service;
 import static deploy.fake.ChartObjects.statefulSet;
 import static deploy.fake.FakeChart.chart;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +13,7 @@ import deploy.fake.ApiCall;
 import deploy.fake.FakeChart;
 import deploy.fake.FakeCluster;
 import deploy.fake.FakeRun;
+import deploy.fake.RequestFault;
 import deploy.util.Json;
 import deploy.util.Lists;
 import java.util.List;
@@ -94,6 +96,59 @@ class ChartMigrationsTest {
                 cluster.upgrade(chart(NEW_SELECTOR), RECREATE).succeeds().says("will be down", "cannot be labelled");
 
         assertThat(propagation(run)).isEqualTo("Background");
+    }
+
+    @Test
+    void podsThatAnotherDeploymentWouldAdoptAreNotLeftWithoutAnOwner() {
+        String broad = merged(deployment("web", "v1"), "metadata: {name: broad}");
+        cluster.upgrade(chart(deployment("web", "v1"), broad)).succeeds();
+        FakeChart next = chart(NEW_SELECTOR, broad);
+
+        cluster.plan(next, RECREATE).succeeds().says("Deployment/web will be down", "selector of Deployment/broad");
+        assertThat(propagation(cluster.upgrade(next, RECREATE).succeeds())).isEqualTo("Background");
+    }
+
+    @Test
+    void selectorsChangeOneWorkloadAtATime() {
+        List<String> old = Lists.map(List.of("a", "b", "c", "d"), name -> deployment(name, "v1"));
+        cluster.upgrade(chart(old.toArray(String[]::new))).succeeds();
+
+        FakeRun run = cluster.upgrade(
+                        chart(Lists.map(old, each -> part("new", each)).toArray(String[]::new)), RECREATE)
+                .succeeds();
+
+        List<ApiCall> writes = Lists.filter(
+                run.requests(),
+                call -> call.isWrite() && !call.isDryRun() && call.kind().equals("Deployment"));
+        assertThat(String.join(" ", Lists.map(writes, ApiCall::verb))).matches("(delete create ?){4}");
+    }
+
+    private static String part(String value, String workload) {
+        return merged(
+                workload,
+                "spec: {selector: {matchLabels: {part: %s}}, template: {metadata: {labels: {part: %s}}}}"
+                        .formatted(value, value));
+    }
+
+    private static String front(String part) {
+        return merged(service("web", 80), "spec: {selector: {part: %s}}".formatted(part));
+    }
+
+    @Test
+    void aWorkloadThatWasPutBackAfterAKillKeepsItsPods() {
+        String old = part("a", statefulSet("db", "v1"));
+        cluster.upgrade(chart(old)).succeeds();
+        cluster.once(ApiCall.deleteOf("StatefulSet/db"), RequestFault.kill().afterTakingEffect());
+        FakeRun killed = cluster.upgrade(chart(part("b", statefulSet("db", "v1"))), RECREATE);
+        assertThat(killed.wasKilled()).isTrue();
+        cluster.create(
+                merged(
+                        old,
+                        "metadata: {labels: {app.kubernetes.io/managed-by: Helm}, annotations: {meta.helm.sh/release-name: r, meta.helm.sh/release-namespace: apps}}"));
+
+        cluster.rollback("1", RECREATE).succeeds();
+
+        assertThat(cluster.get("Pod/db-0").label("part")).isEqualTo("a");
     }
 
     private static String propagation(FakeRun run) {

@@ -211,9 +211,7 @@ final class DryRun {
             return new Refused(change, refusal.describe() + "; --recreate-on-immutable deletes and creates it");
         }
         Recreation.Possible possible = (Recreation.Possible) outcome;
-        possible.downtime()
-                .ifPresent(why -> warnings.add(
-                        change.id() + " will be down: all its pods stop before the new ones start, since " + why));
+        possible.warning().ifPresent(warnings::add);
         KubeObject successor = possible.successor().desired();
         Optional<String> conflict = change.othersFields(successor).conflict(change.mode());
         if (conflict.isPresent()) {
