@@ -1,6 +1,7 @@
 package deploy.execute;
 
 import deploy.kube.ApiException;
+import deploy.kube.KubeClient;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
 import deploy.plan.Operation;
@@ -58,17 +59,10 @@ final class SelectorSwitcher implements AutoCloseable {
 
     /** Returns false if the run has ended first. */
     private boolean switchWhenDue(ObjectChange change) {
-        RunningPods pods = new RunningPods(context.cluster().withoutRetry());
         while (true) {
             try {
                 ended.sleep(POLL);
-                List<String> next = Lists.map(pods.readyBehind(change.desired()), KubeObject::uid);
-                if (!next.isEmpty()
-                        && next.size()
-                                >= Lists.filter(
-                                                pods.readyBehind(change.live().orElseThrow()),
-                                                pod -> !next.contains(pod.uid()))
-                                        .size()) {
+                if (isDue(change, context.cluster().withoutRetry())) {
                     ended.check();
                     apply(change);
                     return true;
@@ -81,6 +75,15 @@ final class SelectorSwitcher implements AutoCloseable {
         }
     }
 
+    /** With no ready pod on either side, nothing is lost, and the new pods may need the Service to become ready. */
+    private static boolean isDue(ObjectChange change, KubeClient client) {
+        RunningPods pods = new RunningPods(client);
+        List<String> next = Lists.map(pods.readyBehind(change.desired()), KubeObject::uid);
+        List<KubeObject> old = pods.readyBehind(change.live().orElseThrow());
+        return next.size()
+                >= Lists.filter(old, pod -> !next.contains(pod.uid())).size();
+    }
+
     private void apply(ObjectChange change) {
         new ObjectWriter(context).perform(Write.of(new WriteRequest(context.cluster(), change).reread()));
     }
@@ -90,6 +93,12 @@ final class SelectorSwitcher implements AutoCloseable {
         close();
         watchers.forEach((change, watcher) -> {
             if (!watcher.join()) {
+                if (!isDue(change, context.cluster())) {
+                    context.events()
+                            .warn(
+                                    change.id()
+                                            + " leaves its old pods before the new ones are ready, since the run does not wait for them");
+                }
                 apply(change);
             }
         });

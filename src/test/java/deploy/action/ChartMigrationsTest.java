@@ -135,6 +135,29 @@ class ChartMigrationsTest {
     }
 
     @Test
+    void aServiceWhoseOldPodsHaveGoneIsSwitchedBeforeTheNewOnesAreReady() {
+        String recreate = "spec: {strategy: {type: Recreate}}";
+        cluster.upgrade(chart(part("a", merged(deployment("web", "v1"), recreate)), front("a")))
+                .succeeds();
+
+        FakeRun run = cluster.startUpgrade(
+                chart(part("b", merged(deployment("web", "slow"), recreate)), front("b")), RECREATE);
+
+        run.await(() -> cluster.get("Service/web").text("/spec/selector/part").equals("b"));
+        assertThat(run.isRunning()).isTrue();
+        run.kill();
+    }
+
+    @Test
+    void aRunThatDoesNotWaitSaysThatTheServiceLeavesItsReadyPods() {
+        cluster.upgrade(chart(part("a", deployment("web", "v1")), front("a"))).succeeds();
+
+        cluster.upgrade(chart(part("b", deployment("web", "slow")), front("b")), RECREATE, "--wait=false")
+                .succeeds()
+                .says("Service/web leaves its old pods");
+    }
+
+    @Test
     void aWorkloadThatWasPutBackAfterAKillKeepsItsPods() {
         String old = part("a", statefulSet("db", "v1"));
         cluster.upgrade(chart(old)).succeeds();
