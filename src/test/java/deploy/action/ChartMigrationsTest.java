@@ -123,6 +123,18 @@ class ChartMigrationsTest {
         assertThat(String.join(" ", Lists.map(writes, ApiCall::verb))).matches("(delete create ?){4}");
     }
 
+    @Test
+    void aWaitForAPodThatLacksItsNewPvcNamesTheFlag() {
+        String withClaim = merged(statefulSet("db", "v2"), "spec: {replicas: 2}");
+        cluster.upgrade(chart(merged(statefulSet("db", "v1"), "spec: {replicas: 2, volumeClaimTemplates: null}")))
+                .succeeds();
+        String held = merged(withClaim, "spec: {updateStrategy: {type: OnDelete}}");
+        cluster.upgrade(chart(held), RECREATE, "--wait=false").succeeds();
+        cluster.edit("Pod/db-1", "test", "metadata: {finalizers: [example.com/hold]}");
+
+        cluster.upgrade(chart(withClaim), "--timeout=2s").fails().says("--recreate-on-immutable replaces such pods");
+    }
+
     private static String part(String value, String workload) {
         return merged(
                 workload,

@@ -115,6 +115,10 @@ public final class StatefulSetRule implements WorkloadRule {
         List<Pod> old = all.where(pod -> !ordinals.isTarget(pod)).list();
         more.addAll(Lists.map(Lists.filter(old, pod -> !pod.isReady()), pod -> oldPodNotReady(pod, ordinals)));
         String awaited = all.list().size() > ordinals.desired() ? "scaling down" : "updating its pods";
+        if (!ordinals.recreates()
+                && Lists.any(all.list(), pod -> new Workload(ordinals.set()).hasNewPvcFor(pod.object()))) {
+            awaited += ", but one lacks the PVC of a new claim template; --recreate-on-immutable replaces such pods";
+        }
         OwnedPods targets = all.where(ordinals::isTarget);
         Pending found = targets.pending(ordinals.desired(), more, awaited);
         // Between two pods of a rolling update, the StatefulSet counts as starting.
