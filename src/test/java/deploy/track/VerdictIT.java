@@ -34,7 +34,7 @@ class VerdictIT {
         String probed = deployment("web", "1", IDLE).replace("readinessProbe", "livenessProbe");
         t.upgrade(t.chart(probed), "--allowed-failures=0", "--stable-for=1m")
                 .fails()
-                .says("more than the 0 exits allowed");
+                .says("failed its liveness probe", "no exit is allowed");
     }
 
     @Test
