@@ -72,6 +72,7 @@ class SelectorChangeIT {
 
     @Test
     void aStatefulSetThatGainsAClaimTemplateGetsNewPodsInTurn() throws Exception {
+        t.assumeKubernetes(25, "a StatefulSet's status while its controller is stuck");
         t.upgrade(t.chart(workload("StatefulSet", "1"))).succeeds();
         String claim =
                 "  volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Mi}}}}]\n";
