@@ -1,6 +1,8 @@
 package deploy.cli;
 
 import deploy.helm.Helm;
+import deploy.helm.HelmRunner;
+import deploy.helm.PostRenderedTemplate;
 import deploy.kube.RunContext;
 import deploy.kube.Throttle;
 import deploy.kube.Transport;
@@ -57,9 +59,18 @@ public final class Cli {
         return run(command, flags, outputs);
     }
 
-    /** Prints help, the version or completions. The launcher follows --unknown with a typo and Helm's commands. */
+    /**
+     * Prints help, the version or completions. The launcher follows --unknown with a typo and Helm's commands, and
+     * --post-render with a template command whose post-renderer Helm has refused.
+     */
     private int runWithoutCluster(List<String> words) {
         try {
+            if (words.indexOf("--post-render") == 0) {
+                HelmRunner.Output output = new PostRenderedTemplate(host.helm().binary(), host.environment(), stop)
+                        .run(words.subList(1, words.size()));
+                print(output.stdout());
+                return output.status();
+            }
             return print(
                     switch (words.isEmpty() ? "" : words.get(0)) {
                         case "--version" -> Usage.version();

@@ -2,11 +2,11 @@ package deploy.execute;
 
 import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
-import deploy.kube.KubeClient;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.ApplyError;
+import deploy.plan.DetachedReplicaSets;
 import deploy.plan.Normaliser;
 import deploy.plan.Operation;
 import deploy.plan.PodHandover;
@@ -58,7 +58,7 @@ record Replacer(Executor executor, RunContext uninterrupted) {
     private KubeObject replace(Recreation.Possible possible, RunRecord record) {
         KubeObject old = possible.permit().live();
         ApiResource resource = possible.successor().resource();
-        Optional<KubeObject> fallback = possible.permit().cascade() == KubeClient.Cascade.ORPHAN
+        Optional<KubeObject> fallback = possible.keepsPods()
                 ? Optional.of(Normaliser.prepare(old, resource, old.namespace()))
                 : Optional.empty();
         Replacement replacement =
@@ -71,13 +71,23 @@ record Replacer(Executor executor, RunContext uninterrupted) {
             new ObjectWriter(uninterrupted).write(pvc);
         }
         Deleter deleter = new Deleter(uninterrupted);
-        deleter.delete(possible.permit());
+        try {
+            if (possible.detaches()) {
+                send(new DetachedReplicaSets(uninterrupted.cluster(), old.uid()).detach(old, replacement.successor()));
+            }
+            deleter.delete(possible.permit());
+        } catch (ApiException e) {
+            if (possible.detaches() && !e.isTransient()) {
+                attach(replacement, old);
+            }
+            throw e;
+        }
         deleter.awaitGone(resource, old);
         return createSuccessor(replacement, record);
     }
 
     /**
-     * Finishes a stored replacement. One whose old object was never deleted has done no harm, and is dropped. A lasting
+     * Finishes a stored replacement. One whose old object was never deleted is taken back. A lasting
      * refusal only warns, since the command that follows may be the cure.
      */
     void resume(Replacement replacement, RunRecord record) {
@@ -87,6 +97,7 @@ record Replacer(Executor executor, RunContext uninterrupted) {
                 .get(replacement.resource(), id)
                 .filter(live -> live.uid().equals(replacement.uid()));
         if (old.filter(live -> !live.isTerminating()).isPresent()) {
+            attach(replacement, old.get());
             record.end(replacement);
             return;
         }
@@ -121,6 +132,7 @@ record Replacer(Executor executor, RunContext uninterrupted) {
             }
             throw e;
         }
+        attach(replacement, created);
         record.end(replacement);
         return created;
     }
@@ -137,12 +149,21 @@ record Replacer(Executor executor, RunContext uninterrupted) {
         try {
             label(replacement.successor(), old);
         } finally {
-            create(replacement.resource(), old);
+            attach(replacement, create(replacement.resource(), old));
+        }
+    }
+
+    private void attach(Replacement replacement, KubeObject live) {
+        if (live.is("Deployment")) {
+            send(new DetachedReplicaSets(uninterrupted.cluster(), replacement.uid()).attachTo(live));
         }
     }
 
     private void label(KubeObject from, KubeObject to) {
-        List<PodHandover.Relabel> pending = new PodHandover(uninterrupted.cluster(), from, to).pending();
+        send(new PodHandover(uninterrupted.cluster(), from, to).pending());
+    }
+
+    private void send(List<PodHandover.Relabel> pending) {
         for (List<PodHandover.Relabel> ofKind : Lists.groups(pending, PodHandover.Relabel::resource)) {
             Parallel.each(ofKind, this::send);
         }

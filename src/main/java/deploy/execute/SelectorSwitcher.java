@@ -93,12 +93,7 @@ final class SelectorSwitcher implements AutoCloseable {
         close();
         watchers.forEach((change, watcher) -> {
             if (!watcher.join()) {
-                if (!isDue(change, context.cluster())) {
-                    context.events()
-                            .warn(
-                                    change.id()
-                                            + " leaves its old pods before the new ones are ready, since the run does not wait for them");
-                }
+
                 apply(change);
             }
         });

@@ -42,7 +42,7 @@ public record HelmProcess(String binary, Map<String, String> environment) implem
         }
     }
 
-    private static Output run(ProcessBuilder builder, byte[] stdin, StopSignal stop) {
+    static Output run(ProcessBuilder builder, byte[] stdin, StopSignal stop) {
         try {
             return finish(builder.start(), stdin, stop);
         } catch (IOException e) {

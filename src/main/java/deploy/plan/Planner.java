@@ -92,7 +92,8 @@ public record Planner(
         operations.addAll(deletions.at(When.BEFORE_APPLY));
         operations.addAll(rollouts.scaleDownStops(deletions.deletes()));
         ordering.sorted(all).forEach(change -> operations.add(Write.of(change)));
-        operations.addAll(SelectorSwitches.among(all, changes.objects()));
+        List<Operation.SwitchSelector> switches = SelectorSwitches.among(all, changes.objects());
+        operations.addAll(switches);
         operations.addAll(limited.restores());
         operations.addAll(deletions.at(When.AFTER_APPLY));
         operations.addAll(podRestarts(all));
@@ -119,6 +120,7 @@ public record Planner(
         List<String> aboutRollouts =
                 new RolloutWarnings(new RunningPods(context.cluster()), rollouts).find(options.waits() && !promotes);
         return plan(operations, changes, ordering)
+                .withWarnings(options.waits() ? List.of() : Lists.map(switches, SelectorSwitches::warningWithoutWait))
                 .withFaults(checks.faults())
                 .withWarnings(Lists.concat(deletions.warnings(), restarts.notes(), aboutRollouts, checks.warnings()));
     }

@@ -13,6 +13,8 @@ import deploy.util.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -27,19 +29,31 @@ public record PodHandover(KubeClient cluster, KubeObject old, KubeObject next) {
      */
     private static final String TEMPLATE_GENERATION = "pod-template-generation";
 
-    /** @param labels a merge patch */
-    public record Relabel(ApiResource resource, KubeObject object, ObjectNode labels) {
+    /**
+     * @param labels a merge patch
+     * @param owners replace the object's owner references
+     */
+    public record Relabel(ApiResource resource, KubeObject object, ObjectNode labels, Optional<ArrayNode> owners) {
+        Relabel(ApiResource resource, KubeObject object, ObjectNode labels) {
+            this(resource, object, labels, Optional.empty());
+        }
+
         public void send(KubeWriter writer) {
             ObjectNode metadata = Json.object().put("uid", object.uid()).set("labels", labels);
+            owners.ifPresent(references -> metadata.set("ownerReferences", references));
             writer.mergePatchMetadata(resource, object, metadata);
         }
     }
 
     /** What is still to be labelled. It finds the same objects before and after they are orphaned. */
     public List<Relabel> pending() {
-        if (old.at("/spec/selector").equals(next.at("/spec/selector"))) {
-            return List.of();
-        }
+        return old.at("/spec/selector").equals(next.at("/spec/selector"))
+                ? List.of()
+                : Lists.filter(all(), each -> !each.labels().isEmpty());
+    }
+
+    /** With the objects that need no label. */
+    List<Relabel> all() {
         List<Relabel> all = new ArrayList<>();
         if (old.is("Deployment")) {
             List<KubeObject> replicaSets = left(ApiResource.REPLICA_SETS);
@@ -58,7 +72,7 @@ public record PodHandover(KubeClient cluster, KubeObject old, KubeObject next) {
                 }
             }
         }
-        return Lists.filter(all, each -> !each.labels().isEmpty());
+        return all;
     }
 
     /** A ReplicaSet's pods only gain labels, for the Services. With another value, their ReplicaSet would lose them. */
@@ -85,15 +99,21 @@ public record PodHandover(KubeClient cluster, KubeObject old, KubeObject next) {
                         && Owner.of(each).stream().filter(Owner::controller).allMatch(owner -> owner.is(old.id())));
     }
 
-    /** Gives each key of the new selector the value that it has in the new template, or removes it. */
     private ObjectNode toMatch(KubeObject object) {
-        Workload successor = new Workload(next);
+        ObjectNode patch = selectorLabels(next);
+        return patch.remove(Lists.filter(
+                patch.propertyNames(),
+                key -> Objects.equals(object.labels().get(key), patch.path(key).stringValue(null))));
+    }
+
+    /** A merge patch that gives each key of the workload's selector the value that it has in its template, or removes it. */
+    static ObjectNode selectorLabels(KubeObject object) {
+        Workload workload = new Workload(object);
         ObjectNode patch = Json.object();
         for (String key : Lists.concat(
-                successor.matchLabels().keySet(), Json.texts(next.json(), "/spec/selector/matchExpressions", "/key"))) {
-            if (!Objects.equals(object.labels().get(key), successor.podLabels().get(key))) {
-                patch.put(key, successor.podLabels().get(key));
-            }
+                workload.matchLabels().keySet(),
+                Json.texts(object.json(), "/spec/selector/matchExpressions", "/key"))) {
+            patch.put(key, workload.podLabels().get(key));
         }
         return patch;
     }

@@ -37,10 +37,19 @@ public record Recreation(RunContext context, DeletionGuard guard) {
     /**
      * @param grownClaims changes to a StatefulSet's PVCs, which its controller would leave as they are
      * @param downtime why all of a workload's pods stop at once; empty if they do not
+     * @param detaches whether a Deployment's pods reach its successor as {@link DetachedReplicaSets}
      */
     public record Possible(
-            Permit permit, ObjectChange successor, List<ObjectChange> grownClaims, Optional<String> downtime)
+            Permit permit,
+            ObjectChange successor,
+            List<ObjectChange> grownClaims,
+            Optional<String> downtime,
+            boolean detaches)
             implements Outcome {
+        public boolean keepsPods() {
+            return detaches || permit.cascade() == KubeClient.Cascade.ORPHAN;
+        }
+
         public Optional<String> warning() {
             return downtime.map(
                     why -> successor.id() + " will be down: all its pods stop before the new ones start, since " + why);
@@ -93,12 +102,15 @@ public record Recreation(RunContext context, DeletionGuard guard) {
         WorkloadDowntime pods = new WorkloadDowntime(client(), new Workload(live), new Workload(successor.desired()));
         boolean rolls = live.isAny("Deployment", "DaemonSet", "StatefulSet");
         Optional<String> overlap = rolls ? pods.overlap() : Optional.empty();
+        Optional<String> adopter = rolls && overlap.isEmpty() ? pods.otherAdopter(change.resource()) : Optional.empty();
         Optional<String> downtime = rolls
-                ? overlap.or(() -> pods.otherAdopter(change.resource())).or(pods::refusalToLabel)
+                ? overlap.or(() -> adopter.filter(any -> !pods.surges()))
+                        .or(() -> pods.refusalToLabel(adopter.isPresent()))
                 : Optional.empty();
+        boolean keepsPods = rolls && downtime.isEmpty();
         KubeClient.Cascade cascade = overlap.isPresent()
                 ? KubeClient.Cascade.FOREGROUND
-                : rolls && downtime.isEmpty() ? KubeClient.Cascade.ORPHAN : KubeClient.Cascade.BACKGROUND;
+                : keepsPods && adopter.isEmpty() ? KubeClient.Cascade.ORPHAN : KubeClient.Cascade.BACKGROUND;
         DeletionDecision answer = guard.recreate(new PruneCandidate(change.resource(), live), replacesPvc, cascade);
         if (!(answer instanceof Permit permit)) {
             return new Impossible(((DeletionDecision.Retained) answer).why());
@@ -115,7 +127,7 @@ public record Recreation(RunContext context, DeletionGuard guard) {
                     .or(() ->
                             Lists.mapPresent(pvcs, this::refusalToGrow).stream().findFirst())
                     .<Outcome>map(Impossible::new)
-                    .orElse(new Possible(permit, successor, pvcs, downtime));
+                    .orElse(new Possible(permit, successor, pvcs, downtime, keepsPods && adopter.isPresent()));
         } catch (ApiException e) {
             ApplyError.throwIfTransient(e);
             return new Impossible(e.getMessage());

@@ -26,6 +26,11 @@ final class SelectorSwitches {
                 Operation.SwitchSelector::new);
     }
 
+    static String warningWithoutWait(Operation.SwitchSelector operation) {
+        return operation.service().id()
+                + " leaves its old pods before the new ones are ready, since the run does not wait for them";
+    }
+
     private static boolean losesOldPods(ObjectChange service, ObjectChange workload, ReleaseObjects objects) {
         return Services.selects(service.desired(), new Workload(workload.desired()))
                 && objects.before()

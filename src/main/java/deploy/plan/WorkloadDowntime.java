@@ -24,15 +24,19 @@ record WorkloadDowntime(KubeClient cluster, Workload old, Workload next) {
         if (next.object().text("/spec/strategy/type").equals("Recreate")) {
             return Optional.of("its strategy is Recreate");
         }
-        boolean surges =
-                !next.object().text("/spec/strategy/rollingUpdate/maxSurge").matches("0%?");
-        if (surges && !Collections.disjoint(old.hostPorts(), next.hostPorts())) {
+        if (surges() && !Collections.disjoint(old.hostPorts(), next.hostPorts())) {
             return Optional.of("its pods use a host port");
         }
         return old.pvcs().stream()
                 .filter(pvc -> next.mounts(pvc) && !isShareable(pvc))
                 .findFirst()
                 .map(pvc -> pvc + " cannot be shared");
+    }
+
+    /** Whether this is a Deployment that may run more pods than its replicas. */
+    boolean surges() {
+        return next.object().is("Deployment")
+                && !next.object().text("/spec/strategy/rollingUpdate/maxSurge").matches("0%?");
     }
 
     private boolean isShareable(ObjectId pvc) {
@@ -62,9 +66,11 @@ record WorkloadDowntime(KubeClient cluster, Workload old, Workload next) {
     }
 
     /** Why the pods cannot be labelled for the successor; empty if they can. One trial for each kind shows what RBAC allows. */
-    Optional<String> refusalToLabel() {
+    Optional<String> refusalToLabel(boolean detaches) {
         try {
-            List<PodHandover.Relabel> pending = new PodHandover(cluster, old.object(), next.object()).pending();
+            List<PodHandover.Relabel> pending = detaches
+                    ? new DetachedReplicaSets(cluster, old.object().uid()).detach(old.object(), next.object())
+                    : new PodHandover(cluster, old.object(), next.object()).pending();
             Lists.groups(pending, PodHandover.Relabel::resource)
                     .forEach(ofKind -> ofKind.get(0).send(cluster.dryRun()));
             return Optional.empty();

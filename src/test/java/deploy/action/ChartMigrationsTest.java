@@ -14,6 +14,7 @@ import deploy.fake.FakeChart;
 import deploy.fake.FakeCluster;
 import deploy.fake.FakeRun;
 import deploy.fake.RequestFault;
+import deploy.model.KubeObject;
 import deploy.util.Json;
 import deploy.util.Lists;
 import java.util.List;
@@ -98,11 +99,36 @@ class ChartMigrationsTest {
         assertThat(propagation(run)).isEqualTo("Background");
     }
 
-    @Test
-    void podsThatAnotherDeploymentWouldAdoptAreNotLeftWithoutAnOwner() {
+    @ParameterizedTest
+    @ValueSource(strings = {"", "patch", "delete", "create"})
+    void aReplicaSetThatAnotherDeploymentWouldAdoptEndsWithItsOwnWhereverTheRunIsKilled(String killedAfter) {
         String broad = merged(deployment("web", "v1"), "metadata: {name: broad}");
         cluster.upgrade(chart(deployment("web", "v1"), broad)).succeeds();
+        KubeObject replicaSet = Lists.first(
+                        cluster.all("ReplicaSet"), each -> each.name().startsWith("web"))
+                .orElseThrow();
         FakeChart next = chart(NEW_SELECTOR, broad);
+        assertThat(cluster.plan(next, RECREATE).succeeds().stderr()).doesNotContain("will be down");
+        cluster.once(
+                call -> call.verb().equals(killedAfter)
+                        && !call.isDryRun()
+                        && call.kind().matches("ReplicaSet|Deployment"),
+                RequestFault.kill().afterTakingEffect());
+
+        assertThat(cluster.upgrade(next, RECREATE).wasKilled()).isEqualTo(!killedAfter.isEmpty());
+        cluster.upgrade(next, RECREATE).succeeds();
+
+        KubeObject after = cluster.get("ReplicaSet/" + replicaSet.name());
+        assertThat(after.uid()).isEqualTo(replicaSet.uid());
+        assertThat(after.controller()).isEqualTo(cluster.get("Deployment/web").uid());
+        assertThat(after.labels()).containsAllEntriesOf(replicaSet.labels()).doesNotContainKey("deploy/detached-from");
+    }
+
+    @Test
+    void withoutASurgeADeploymentWhoseSelectorOverlapsIsDownAndThePlanSaysSo() {
+        String broad = merged(deployment("web", "v1"), "metadata: {name: broad}");
+        cluster.upgrade(chart(deployment("web", "v1"), broad)).succeeds();
+        FakeChart next = chart(merged(NEW_SELECTOR, "spec: {strategy: {rollingUpdate: {maxSurge: 0}}}"), broad);
 
         cluster.plan(next, RECREATE).succeeds().says("Deployment/web will be down", "selector of Deployment/broad");
         assertThat(propagation(cluster.upgrade(next, RECREATE).succeeds())).isEqualTo("Background");
@@ -164,9 +190,10 @@ class ChartMigrationsTest {
     void aRunThatDoesNotWaitSaysThatTheServiceLeavesItsReadyPods() {
         cluster.upgrade(chart(part("a", deployment("web", "v1")), front("a"))).succeeds();
 
-        cluster.upgrade(chart(part("b", deployment("web", "slow")), front("b")), RECREATE, "--wait=false")
-                .succeeds()
-                .says("Service/web leaves its old pods");
+        FakeChart next = chart(part("b", deployment("web", "slow")), front("b"));
+
+        cluster.plan(next, RECREATE, "--wait=false").succeeds().says("Service/web leaves its old pods");
+        cluster.upgrade(next, RECREATE, "--wait=false").succeeds().says("Service/web leaves its old pods");
     }
 
     @Test

@@ -94,6 +94,9 @@ class ChartSourcesIT {
 
         assertThat(t.upgrade(chart, flags).args("--dry-run").succeeds().stdout())
                 .containsSubsequence("HOOKS:", "before", "MANIFEST:", "after");
+        assertThat(t.deploy("template", RELEASE, chart).args(flags).succeeds().stdout())
+                .containsSubsequence("name: settings", "after", "name: early", "before");
+        t.deploy("template", RELEASE, chart, "--post-renderer", "false").fails().says("exit status 1");
         t.upgrade(chart, "--post-renderer=false")
                 .fails()
                 .says("error while running post render on files", "exit status 1");

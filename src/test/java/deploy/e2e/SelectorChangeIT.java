@@ -71,8 +71,32 @@ class SelectorChangeIT {
     }
 
     @Test
+    void aDeploymentWhoseSelectorOverlapsAnothersKeepsItsOldPodUntilANewOneIsReady() throws Exception {
+        String worker = workload("Deployment", "1").replace("name: web", "name: worker");
+        String service =
+                "{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {selector: {app: web}, ports: [{port: 80}]}}";
+        t.upgrade(t.chart(workload("Deployment", "1"), worker.replace("{app: web}", "{app: web, part: a}"), service))
+                .succeeds();
+        t.until("both have endpoints", () -> endpoints().size() == 2);
+        List<String> old = endpoints();
+        String next = worker.replace("{app: web}", "{app: web, part: b}");
+
+        t.upgrade(
+                        t.chart(workload("Deployment", "1"), next.replace("busybox:1", "busybox:missing"), service),
+                        RECREATE,
+                        "--failure-grace=1s")
+                .fails();
+        assertThat(endpoints()).containsExactlyInAnyOrderElementsOf(old);
+        t.upgrade(t.chart(workload("Deployment", "1"), next.replace("busybox:1", "busybox:2"), service), RECREATE)
+                .succeeds();
+
+        assertThat(t.serving("app=web")).containsExactlyInAnyOrder("1", "2");
+        assertThat(t.list("replicasets", "deploy/detached-from")).isEmpty();
+    }
+
+    @Test
     void aStatefulSetThatGainsAClaimTemplateGetsNewPodsInTurn() throws Exception {
-        t.assumeKubernetes(25, "a StatefulSet's status while its controller is stuck");
+
         t.upgrade(t.chart(workload("StatefulSet", "1"))).succeeds();
         String claim =
                 "  volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Mi}}}}]\n";

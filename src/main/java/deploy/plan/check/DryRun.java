@@ -225,8 +225,6 @@ final class DryRun {
                 keepsPvcs
                         ? claims + ", and its pods keep running"
                         : refusal.describe()
-                                + (possible.permit().cascade() == KubeClient.Cascade.ORPHAN
-                                        ? "; its pods are replaced as in any update"
-                                        : ""));
+                                + (possible.keepsPods() ? "; its pods are replaced as in any update" : ""));
     }
 }

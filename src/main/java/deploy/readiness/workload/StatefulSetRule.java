@@ -59,7 +59,7 @@ public final class StatefulSetRule implements WorkloadRule {
         }
 
         boolean isUpdated(KubeObject pod) {
-            return is(pod, "updateRevision") && !lacksPvc(pod);
+            return (is(pod, "updateRevision") || !set.hasText("/status/updateRevision")) && !lacksPvc(pod);
         }
 
         /** Whether this pod's problems can fail the StatefulSet. */
@@ -79,9 +79,7 @@ public final class StatefulSetRule implements WorkloadRule {
 
     @Override
     public Status evaluate(Snapshot snapshot) {
-        if (!snapshot.isObserved()) {
-            return Pending.unobserved();
-        }
+
         KubeObject set = snapshot.live();
         long desired = snapshot.desiredReplicas();
         Ordinals ordinals = new Ordinals(
@@ -91,6 +89,12 @@ public final class StatefulSetRule implements WorkloadRule {
                 snapshot.tracked().policy().recreateOnImmutable());
         OwnedPods all = OwnedPods.of(set, snapshot);
         OwnedPods wanted = all.where(ordinals::wants);
+        if (!snapshot.isObserved()) {
+            // An older controller, such as that of Kubernetes 1.18, writes no status while a pod lacks a PVC.
+            boolean stuck = !set.hasText("/status/updateRevision")
+                    && !wanted.where(ordinals::lacksPvc).list().isEmpty();
+            return stuck ? pending(ordinals, all, wanted.where(ordinals::isUpdated)) : Pending.unobserved();
+        }
         OwnedPods heldBack = wanted.where(ordinals::isHeldBack);
         OwnedPods done = wanted.where(pod -> ordinals.isUpdated(pod) || ordinals.isHeldBack(pod));
         boolean scalingDown = all.list().size() > desired;
