@@ -40,10 +40,12 @@ class ArchitectureTest {
     private static final List<String> TOP_TO_BOTTOM = List.of(
             "deploy.cli",
             "deploy.action",
+            "deploy.saved",
             "deploy.helm",
             "deploy.execute",
             "deploy.plan.check",
             "deploy.plan.canary",
+            "deploy.plan.drift",
             "deploy.plan",
             "deploy.plan.diff",
             "deploy.plan.delete",

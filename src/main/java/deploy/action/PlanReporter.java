@@ -4,6 +4,8 @@ import deploy.kube.RunContext;
 import deploy.plan.Plan;
 import deploy.plan.PlanPrinter;
 import deploy.plan.check.PlanChecker;
+import deploy.plan.diff.Detail;
+import deploy.plan.diff.Diff;
 import deploy.plan.diff.HookChanges;
 import deploy.release.ReleaseStore;
 import deploy.release.Revision;
@@ -11,9 +13,11 @@ import deploy.report.PlanReport;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Checks a revision that is not going to run yet, and reports what its plan would do. It writes nothing. */
-public record PlanReporter(RunContext context, RunOptions options, ReleaseStore store, PlanChecker checker) {
+public record PlanReporter(
+        RunContext context, RunOptions options, ReleaseStore store, PlanChecker checker, Detail detail) {
     /** Throws the faults that would stop a run of this very account. */
     void throwIfRefused(PlannedRevision next) {
         Plan checked = check(next);
@@ -31,17 +35,23 @@ public record PlanReporter(RunContext context, RunOptions options, ReleaseStore 
      * @param tests whether a changed test hook counts
      */
     PlanReport report(PlannedRevision next, boolean tests) {
+        return report(next, tests, checked -> {});
+    }
+
+    /** @param veto may throw when it is shown the checked plan */
+    PlanReport report(PlannedRevision next, boolean tests, Consumer<Plan> veto) {
 
         PlanChecker.ReadOnlyResult checked = store.isWritable()
                 ? new PlanChecker.ReadOnlyResult(check(next), List.of())
                 : checker.checkReadOnly(next.plan(), next.release().revision(), next.isRollback());
+        veto.accept(checked.plan());
         checked.plan().warnings().forEach(context.events()::warn);
         int restores = next.target()
                 .restore()
                 .map(restore -> restore.source().number())
                 .orElse(0);
         List<HookChanges.Changed> hooks = options.planning().hooks() ? changedHooks(next, tests) : List.of();
-        return new PlanPrinter(context.events().redactor())
+        return new PlanPrinter(new Diff(context.events().redactor(), detail))
                 .print(checked.plan(), next.release(), restores, hooks, checked.unchecked());
     }
 

@@ -1,7 +1,6 @@
 package deploy.action;
 
 import deploy.action.Upgrade.Entry;
-import deploy.helm.ChartRequest;
 import deploy.helm.RenderInput;
 import deploy.release.History;
 import deploy.release.Release;
@@ -12,7 +11,7 @@ import deploy.util.Json;
 import java.util.Optional;
 
 /** Decides what a render starts from. A release that has never succeeded may be tried again by either command. */
-record RenderInputs(ReleaseId id, Upgrade.Options options, ChartRequest request) {
+record RenderInputs(ReleaseId id, Upgrade.Options options, boolean reusesValues) {
     /** `install --replace` starts afresh, as in Helm. */
     Optional<InstallRetry> retry(History history) {
         return InstallRetry.after(history).filter(retry -> !options.replace());
@@ -45,7 +44,7 @@ record RenderInputs(ReleaseId id, Upgrade.Options options, ChartRequest request)
         try {
             return base.release();
         } catch (Revision.Unreadable e) {
-            if (request.reusesValues()) {
+            if (reusesValues) {
                 throw new DeployException(
                         e.getMessage() + ". Its values cannot be reused: give them again, with --reset-values");
             }

@@ -3,7 +3,6 @@ package deploy.action;
 import deploy.argo.RolloutStates;
 import deploy.helm.RenderException;
 import deploy.helm.RenderInput;
-import deploy.helm.Renderer;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
 import deploy.model.Manifest;
@@ -27,17 +26,13 @@ import deploy.release.ReleaseId;
 import deploy.release.SizeLimit;
 import deploy.report.Event;
 import deploy.util.Lists;
-import deploy.util.Parallel;
 import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Supplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** From a history and a chart to the next revision and its plan, without writing anything. */
 public record RevisionPlanner(
@@ -45,7 +40,7 @@ public record RevisionPlanner(
         ReleaseId id,
         RunOptions run,
         Upgrade.Options options,
-        Renderer renderer,
+        ReleaseSource source,
         Planner planner,
         Records records) {
     /**
@@ -63,29 +58,25 @@ public record RevisionPlanner(
         }
     }
 
-    private static final Logger LOG = LoggerFactory.getLogger(RevisionPlanner.class);
-
     private RenderInputs inputs() {
-        return new RenderInputs(id, options, renderer.request());
+        return new RenderInputs(id, options, source.reusesValues());
     }
 
     String helmsDryRun(History history, boolean byUpgrade, boolean onServer) {
-        return renderer.dryRun(inputs().after(history), byUpgrade, onServer);
+        return source.helmsDryRun(inputs().after(history), byUpgrade, onServer);
     }
 
     /** If the templates fail while CRDs of the chart are missing, the failure is held back: they may need those. */
     Draft draft(History history) {
+        source.requireCurrent(history);
         RenderInput input = inputs().after(history);
-        Supplier<List<KubeObject>> crds = renderer.request().updatesDependencies()
-                ? () -> crds(input, history)
-                : Parallel.start(() -> crds(input, history));
-        // A post-renderer is a program of the user's, which may change the cluster.
-        ReadAhead readAhead = renderer.request().postRenderer().isPresent()
+        Supplier<List<KubeObject>> crds = source.crds(input, inputs().retry(history));
+        ReadAhead readAhead = source.runsPostRenderer()
                 ? ReadAhead.NONE
                 : planner.changePlanner().readAhead(history, run.policy());
         Release rendered;
         try {
-            rendered = render(input, history);
+            rendered = source.release(input, inputs().retry(history));
         } catch (RenderException failure) {
             return withoutRevision(history, crds, failure);
         }
@@ -115,53 +106,6 @@ public record RevisionPlanner(
         return new Draft(Optional.empty(), Optional.of(failure), steps);
     }
 
-    private Release render(RenderInput input, History history) {
-        Optional<InstallRetry> retry = inputs().retry(history);
-        Supplier<Release> render = () -> {
-            Release release = orAsInstall(input, history, renderer::render);
-            return retry.filter(each -> each.missesKeptObjects(release)).isPresent()
-                    ? renderer.render(asInstall(input))
-                    : release;
-        };
-        return withGeneratedValues(retry, render);
-    }
-
-    private Release withGeneratedValues(Optional<InstallRetry> retry, Supplier<Release> render) {
-        Release rendered = render.get();
-        return retry.map(each -> new GeneratedValues(context, each).choose(rendered, render))
-                .orElse(rendered);
-    }
-
-    private <T> T orAsInstall(RenderInput input, History history, Function<RenderInput, T> render) {
-        try {
-            return render.apply(input);
-        } catch (RenderException failure) {
-            if (input.installs()
-                    || inputs().retry(history)
-                            .filter(InstallRetry::lacksObjects)
-                            .isEmpty()) {
-                throw failure;
-            }
-            return render.apply(asInstall(input));
-        }
-    }
-
-    private static RenderInput asInstall(RenderInput input) {
-        return new RenderInput(input.name(), input.revision(), true, input.previous());
-    }
-
-    private List<KubeObject> crds(RenderInput input, History history) {
-        try {
-            return options.skipCrds() ? List.of() : orAsInstall(input, history, renderer::crds);
-        } catch (RenderException e) {
-            if (input.installs() || options.upgradeCrds()) {
-                throw e;
-            }
-            LOG.debug("could not compare crds/ with the cluster: {}", e.getMessage());
-            return List.of();
-        }
-    }
-
     private List<Write> crdSteps(History history, List<KubeObject> crds) {
         CrdPlanner.Options how = new CrdPlanner.Options(
                 run.policy(), id.namespace(), history.lastGood().isEmpty(), options.upgradeCrds());
@@ -180,14 +124,8 @@ public record RevisionPlanner(
         boolean installs =
                 input.installs() || retry.filter(InstallRetry::followsRemoval).isPresent();
         ReleaseAction operation = installs ? ReleaseAction.INSTALL : ReleaseAction.UPGRADE;
-        String firstDeployed = input.previous()
-                .map(previous -> previous.info("first_deployed"))
-                .orElse("");
-        Release fresh = rendered.asRevision(input.revision(), firstDeployed, context.now())
-                .with(operation.pending, installs ? "Initial install underway" : "Preparing upgrade");
-        Release release = fitted(retry.map(each -> each.withInstallHooks(
-                        fresh, () -> withGeneratedValues(retry, () -> renderer.render(asInstall(input)))))
-                .orElse(fresh));
+        Release release =
+                fitted(rendered.with(operation.pending, installs ? "Initial install underway" : "Preparing upgrade"));
         DueHooks hooks = run.planning().hooks() ? hooks(retry, operation, release) : DueHooks.NONE;
         DesiredState.Mode mode =
                 options.takeOwnership() ? DesiredState.Mode.TAKE_OWNERSHIP : DesiredState.Mode.RENDERED;
@@ -210,7 +148,7 @@ public record RevisionPlanner(
                         new RolloutStates(context, id.namespace()).find(history),
                         plan.restarts())
                 .withLookups(Lists.filter(
-                        renderer.lookups(), secret -> !plan.objects().after().has(secret)));
+                        source.lookups(), secret -> !plan.objects().after().has(secret)));
         String description = run.descriptionOr(installs ? "Install complete" : "Upgrade complete");
         return new PlannedRevision(
                 operation, history, release, labels(history), pending, target, plan, description, List.of());

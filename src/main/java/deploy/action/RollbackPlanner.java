@@ -15,7 +15,6 @@ import deploy.plan.RevisionTarget.Restore;
 import deploy.plan.check.PortForwardAccess;
 import deploy.plan.delete.ReleaseObjects.Purpose;
 import deploy.policy.Policy;
-import deploy.policy.PolicyFile;
 import deploy.release.Adoption;
 import deploy.release.History;
 import deploy.release.Hook;
@@ -64,7 +63,7 @@ public record RollbackPlanner(RunContext context, RunOptions options, Planner pl
         boolean automatic = purpose == Purpose.UNDO;
         SecretLookups.redact(source.recoveryState().lookups(), context);
         context.events().redactor().learnSupplied(release.config());
-        Policy policy = policyOf(source);
+        Policy policy = source.policyOver(options.policy());
         DesiredState state = DesiredState.stored(release, purpose, policy);
         Map<Integer, RolloutState> rollouts = rollouts(history);
         boolean promotes = history.rollouts(rollouts).getOrDefault(source.number(), RolloutState.PROMOTED)
@@ -119,15 +118,6 @@ public record RollbackPlanner(RunContext context, RunOptions options, Planner pl
                 .flatMap(revision -> revision.hooks().stream())
                 .anyMatch(later -> later.hasNameOf(hook)
                         && later.runsOn("pre-upgrade", "post-upgrade", "pre-rollback", "post-rollback"));
-    }
-
-    private Policy policyOf(Revision source) {
-        Policy policy = options.policy();
-        return source.recoveryState()
-                .policy()
-                .map(stored -> PolicyFile.parse(stored, "the policy stored with revision " + source.number()))
-                .map(stored -> policy.with(policy.file().withStored(stored)))
-                .orElse(policy);
     }
 
     private static String describe(Revision source) {

@@ -1,6 +1,7 @@
 package deploy.action;
 
 import deploy.execute.ExecutionResult;
+import deploy.graph.Workload;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.Operation;
@@ -10,7 +11,6 @@ import deploy.release.Revision;
 import deploy.track.Finding;
 import deploy.track.Verdict;
 import deploy.util.DeployException;
-import deploy.util.Json;
 import deploy.util.Lists;
 import deploy.util.Parallel;
 import deploy.util.Words;
@@ -27,11 +27,7 @@ final class RollbackSummary {
     private RollbackSummary() {}
 
     static String target(Revision source, List<KubeObject> objects) {
-        List<String> images = objects.stream()
-                .flatMap(object -> Json.items(object.podSpec(), "/containers").stream())
-                .map(container -> Json.text(container, "/image"))
-                .distinct()
-                .toList();
+        List<String> images = Workload.images(objects);
         return "Restoring revision " + source.number() + ": chart "
                 + source.release().chart()
                 + (images.isEmpty() ? "" : (images.size() == 1 ? ", image " : ", images ") + Words.some(images));

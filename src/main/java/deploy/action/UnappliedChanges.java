@@ -1,10 +1,9 @@
 package deploy.action;
 
 import deploy.model.KubeObject;
-import deploy.plan.diff.Diff;
+import deploy.plan.diff.Comparison;
+import deploy.plan.diff.Difference;
 import deploy.plan.fields.ObjectChange;
-import deploy.redact.Redactor;
-import deploy.report.PlanReport;
 import deploy.util.Lists;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
@@ -28,6 +27,6 @@ final class UnappliedChanges {
     }
 
     private static List<String> paths(KubeObject one, KubeObject other) {
-        return Lists.map(Diff.between(one, other, new Redactor()), PlanReport.Field::path);
+        return Lists.map(Comparison.PLAIN.of(one, other), Difference::path);
     }
 }

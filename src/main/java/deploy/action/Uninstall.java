@@ -4,16 +4,20 @@ import deploy.execute.ExecutionResult;
 import deploy.execute.Executor;
 import deploy.kube.KubeClient.Cascade;
 import deploy.kube.RunContext;
+import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.DesiredState;
 import deploy.plan.DueHooks;
 import deploy.plan.Operation;
+import deploy.plan.Operation.RunHooks.Phase;
 import deploy.plan.Plan;
 import deploy.plan.Planner;
 import deploy.plan.check.PlanChecker;
 import deploy.plan.delete.DeletionDecision.Retained;
+import deploy.plan.delete.PruneCandidate;
 import deploy.plan.delete.ReleaseObjects;
 import deploy.release.History;
+import deploy.release.Ownership;
 import deploy.release.RecoveryState;
 import deploy.release.RecoveryState.Stage;
 import deploy.release.Release;
@@ -45,6 +49,9 @@ public record Uninstall(
         while (true) {
             History history = records.awaitTurn(LockWaiter::awaitToUninstall);
             if (history.isAbsent()) {
+                if (history.latest().isPresent() && run.policy().mayDeleteData()) {
+                    executor.run(planOfLeftovers(history)).orThrow();
+                }
                 forget(history);
                 return List.of();
             }
@@ -72,16 +79,40 @@ public record Uninstall(
         History history = records.store().history();
         if (history.latest().isEmpty()) {
             requireIgnorable();
-        } else if (!history.isAbsent()) {
-            Plan plan =
-                    plan(history, markedForDeletion(history, history.latest().orElseThrow()));
-            List<ObjectId> deleted = Lists.map(plan.all(Operation.Delete.class), Operation.Delete::id);
+        } else if (!history.isAbsent() || run.policy().mayDeleteData()) {
+            Plan plan = history.isAbsent()
+                    ? planOfLeftovers(history)
+                    : plan(history, markedForDeletion(history, history.latest().orElseThrow()));
+            List<ObjectId> deleted = Lists.concat(
+                    Lists.map(plan.all(Operation.Delete.class), Operation.Delete::id),
+                    Lists.flatMap(plan.all(Operation.DeleteData.class), data -> dataOf(data, plan)));
             deleted.forEach(id -> context.events().step("Would delete " + id));
             for (Retained each : plan.retained()) {
                 context.events().emit(new Event.Kept(each.id(), each.explanation(), Event.Level.WARNING));
             }
             new OrphanReport(context, plan.objects()).report(deleted);
         }
+    }
+
+    /** With the objects that the delete hooks have yet to make. */
+    private List<ObjectId> dataOf(Operation.DeleteData data, Plan plan) {
+        List<KubeObject> coming = Lists.concat(plan.hookObjects(Phase.PRE), plan.hookObjects(Phase.POST));
+        List<KubeObject> all = Lists.concat(
+                Lists.map(data.hookObjects(), PruneCandidate::live),
+                Lists.filter(coming, data.hooks()::contains),
+                Lists.map(data.pvcs(), PruneCandidate::live));
+        return all.stream()
+                .filter(object -> Ownership.keepAnnotation(object).isEmpty())
+                .map(KubeObject::id)
+                .distinct()
+                .toList();
+    }
+
+    /** For a release that --keep-history has uninstalled. Its records alone still tie its data to it. */
+    private Plan planOfLeftovers(History history) {
+        DesiredState nothing = DesiredState.nothing(List.of(), ReleaseObjects.Purpose.UNINSTALL, run.policy());
+        return planner.uninstall(nothing, DueHooks.NONE, history, options.cascade(), true)
+                .only(operation -> !(operation instanceof Operation.Delete));
     }
 
     private Plan plan(History history, Release uninstalling) {

@@ -13,6 +13,10 @@ import deploy.release.ReleaseStore;
 import deploy.release.Revision;
 import deploy.report.Event;
 import deploy.report.PlanReport;
+import deploy.saved.BaseRevision;
+import deploy.saved.ClusterIdentity;
+import deploy.saved.ReviewedObjects;
+import deploy.saved.SavedPlan;
 import deploy.util.Lists;
 import java.util.List;
 import java.util.Map;
@@ -49,11 +53,23 @@ public record Upgrade(
             Map<String, String> labels) {}
 
     /** @param deployed whether the latest revision succeeded; if not, an upgrade is due whatever the plan says */
-    public record PlanResult(PlanReport plan, boolean deployed) {}
+    public record PlanResult(PlanReport plan, boolean deployed, PlannedRevision revision) {
+        public SavedPlan saved(ClusterIdentity cluster, SavedPlan.Settings settings) {
+            return new SavedPlan(
+                    revision.release(),
+                    revision.target().state().crds(),
+                    revision.recoveryState().lookups(),
+                    cluster,
+                    BaseRevision.of(revision.history()),
+                    ReviewedObjects.of(revision.plan()),
+                    settings);
+        }
+    }
 
     /** @param absent is told, before anything changes, whether the release does not exist yet */
     public RunResult run(Consumer<Boolean> absent) {
         context.discovery().prefetch(List.of("v1", "apps/v1"));
+        planner.source().requireUsable();
         try {
             RunResult result = releaseRun.run(history -> {
                 absent.accept(history.isAbsent());
@@ -126,13 +142,15 @@ public record Upgrade(
                             .warn("the next run first finishes the replacement of "
                                     + each.successor().id()));
         });
-        PlanReport report = reporter.report(withPrerequisites(planner.draft(history)), tests);
+        PlannedRevision next = withPrerequisites(planner.draft(history));
+        PlanReport report = reporter.report(next, tests);
         checkUnmask();
-        return new PlanResult(report, !history.isAbsent() && unsettled.isEmpty());
+        return new PlanResult(report, !history.isAbsent() && unsettled.isEmpty(), next);
     }
 
     /** Returns what Helm's dry run prints. On the server, the plan is checked as well. */
     public String dryRun(boolean onServer) {
+        planner.source().requireUsable();
         boolean byUpgrade = options.entry() != Entry.INSTALL;
         // As in Helm, the dry run of an install does not ask whether the name is free.
         History history = byUpgrade ? store.history() : new History(List.of());
@@ -149,7 +167,9 @@ public record Upgrade(
     /** A chart that renders only once its CRDs are in has nothing to show before that. */
     private void showDiffIfAsked(Draft draft) {
         if (options.showDiff() && draft.revision().isPresent()) {
-            context.events().emit(new Event.Planned(reporter.report(withPrerequisites(draft), false)));
+            context.events()
+                    .emit(new Event.Planned(
+                            reporter.report(withPrerequisites(draft), false, planner.source()::requireAllowed)));
         } else if (options.showDiff()) {
             context.events().warn("--diff has nothing to show: the chart does not render before its crds/ are in");
         }

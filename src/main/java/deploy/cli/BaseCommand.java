@@ -1,6 +1,5 @@
 package deploy.cli;
 
-import deploy.cli.RunFlags.VerdictFlags;
 import deploy.helm.Helm;
 import deploy.util.DeployException;
 import deploy.util.Words;
@@ -17,13 +16,13 @@ import picocli.CommandLine.Parameters;
 /** The flags and checks that all commands share. Each flag is an annotated field of a command or of a mixin. */
 abstract class BaseCommand {
     /** The commands that deploy implements. The launcher passes every other command to Helm. */
-    static final List<String> NAMES = List.of("install", "upgrade", "rollback", "uninstall", "plan", "wait", "diff");
+    static final List<String> NAMES = List.of(
+            "install", "upgrade", "rollback", "uninstall", "plan", "apply", "wait", "drift", "revisions", "diff");
 
     final RunFlags runFlags = new RunFlags();
     final ReportFlags reportFlags = new ReportFlags();
 
-    @Mixin
-    final VerdictFlags verdict = runFlags.verdict;
+    final DetailFlag detail = new DetailFlag();
 
     @Mixin
     final GlobalFlags global = new GlobalFlags();
@@ -46,7 +45,10 @@ abstract class BaseCommand {
                     case "rollback" -> new RollbackCommand();
                     case "uninstall", "delete", "del", "un" -> new UninstallCommand();
                     case "plan" -> new PlanCommand();
+                    case "apply" -> new ApplyCommand();
                     case "wait" -> new WaitCommand();
+                    case "drift" -> new DriftCommand();
+                    case "revisions" -> new RevisionsCommand();
                     case "diff" -> new DiffCommand();
                     default -> null;
                 });
@@ -58,6 +60,15 @@ abstract class BaseCommand {
     }
 
     abstract Success run(Invocation invocation);
+
+    /** Comes before the connection is opened. Throws for a bad flag. */
+    void prepare(ParsedFlags flags, Host host, Helm helm) {
+        flags.throwIfErrors();
+    }
+
+    boolean needsHelm() {
+        return true;
+    }
 
     CommandSpec spec() {
         return CommandSpec.forAnnotatedObject(this);
@@ -75,7 +86,9 @@ abstract class BaseCommand {
 
     /** As in Helm, only an upgrade or a rollback trims the history. */
     int historyMax() {
-        return this instanceof UpgradeCommand || this instanceof RollbackCommand ? runFlags.update.historyMax : 0;
+        return this instanceof UpgradeCommand || this instanceof ApplyCommand || this instanceof RollbackCommand
+                ? runFlags.update.historyMax
+                : 0;
     }
 
     /** Warns of each Helm flag that deploy accepts but does not act on. */
@@ -84,7 +97,7 @@ abstract class BaseCommand {
             warn.accept("--server-side has no effect: deploy decides each field itself, and sends a patch");
         }
 
-        if (!global.contentCache.isEmpty() && helm.major() == 3) {
+        if (!global.contentCache.isEmpty() && needsHelm() && helm.major() == 3) {
             warn.accept("--content-cache has no effect with Helm 3");
         }
         if (!global.verbosity.isEmpty()) {

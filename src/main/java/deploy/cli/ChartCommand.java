@@ -3,13 +3,24 @@ package deploy.cli;
 import deploy.action.Upgrade;
 import deploy.cli.RunFlags.ApplyFlags;
 import deploy.cli.RunFlags.OperationFlags;
+import deploy.cli.RunFlags.PolicyFlag;
 import deploy.cli.RunFlags.TrackingFlags;
+import deploy.cli.RunFlags.VerdictFlags;
 import deploy.helm.Renderer;
 import deploy.util.DeployException;
 import picocli.CommandLine.Mixin;
 
 /** What the commands that take a chart share: install, upgrade and plan. */
 abstract class ChartCommand extends BaseCommand {
+    @Mixin
+    final VerdictFlags verdict = runFlags.verdict;
+
+    @Mixin
+    final PolicyFlag policy = runFlags.policy;
+
+    @Mixin
+    final DetailFlag diffDetail = detail;
+
     @Mixin
     final TrackingFlags tracking = runFlags.tracking;
 

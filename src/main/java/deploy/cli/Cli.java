@@ -126,7 +126,6 @@ public final class Cli {
         int exitCode = 1;
         try {
             outputs.openReports();
-            flags.throwIfErrors();
             Success success = connectAndRun(command, flags, outputs);
             outputs.events().emit(new Ending(success.outcome(), "", success.state()));
             exitCode = success.exitCode();
@@ -164,7 +163,10 @@ public final class Cli {
 
     private Success connectAndRun(BaseCommand command, ParsedFlags flags, Outputs outputs) {
         Helm helm = new Helm(host.helm(), stop);
-        afterWarmup.execute(helm::askVersion);
+        command.prepare(flags, host, helm);
+        if (command.needsHelm()) {
+            afterWarmup.execute(helm::askVersion);
+        }
         command.warnOfIgnoredFlags(helm, outputs.events()::warn);
         Connection connection = Connection.open(command.connection.kubeOptions(), host.environment(), outputs.events());
         namespace = connection.namespace();

@@ -1,10 +1,11 @@
 package deploy.cli;
 
 import deploy.action.Upgrade;
-import deploy.cli.PlanCommand.PlanOutput;
+import deploy.cli.PlanFlags.PlanOutput;
 import deploy.cli.RunFlags.UpdateFlags;
 import deploy.helm.Helm;
 import deploy.model.ObjectId;
+import deploy.policy.Policy;
 import deploy.report.Event.Outcome;
 import deploy.report.PlanReport;
 import deploy.report.PlanReport.Field;
@@ -25,8 +26,11 @@ import picocli.CommandLine.Option;
 /** The plan, behind the flags of the helm-diff plugin. The launcher comes here only if that is not installed. */
 @Command(
         name = "diff",
-        customSynopsis = "deploy diff upgrade NAME CHART [flags]",
-        header = "Answer helmfile with the plan, where the helm-diff plugin is not installed.")
+        customSynopsis = {
+            "deploy diff upgrade NAME CHART [flags]",
+            "  deploy diff revision NAME REVISION [REVISION] [flags]"
+        },
+        header = "Show the plan, or compare two revisions, unless helm-diff is installed.")
 final class DiffCommand extends ChartCommand {
     @Mixin
     final UpgradeFlags upgrade = new UpgradeFlags();
@@ -63,12 +67,40 @@ final class DiffCommand extends ChartCommand {
 
     @Override
     Success run(Invocation invocation) {
-        if (operands.isEmpty() || !operands.get(0).equals("upgrade")) {
-            throw new DeployException("without the helm-diff plugin, there is only: deploy diff upgrade NAME CHART");
+        String topic = operands.isEmpty() ? "" : operands.get(0);
+        if (!topic.matches("upgrade|revision")) {
+            throw new DeployException(
+                    "without the helm-diff plugin, there are only: deploy diff upgrade NAME CHART, and deploy diff revision NAME REVISION [REVISION]");
         }
         operands = operands.subList(1, operands.size());
-        requireOperands(2, 2);
         List<Pattern> hidden = Lists.map(flags.suppressLines, DiffCommand::pattern);
+        detail.full |= format() == PlanOutput.JSON;
+        boolean changes = topic.equals("upgrade") ? upgrade(invocation, hidden) : revision(invocation, hidden);
+        return new Success(Outcome.DRY_RUN, "", detailedExitcode && changes ? 2 : 0);
+    }
+
+    /** Without a second revision, the latest is taken. */
+    private boolean revision(Invocation invocation, List<Pattern> hidden) {
+        if (operands.size() < 2 || operands.size() > 3) {
+            throw new DeployException(
+                    "\"deploy diff revision\" requires a release and one or two revisions\n\nUsage:  deploy diff revision NAME REVISION [REVISION] [flags]");
+        }
+        int to = operands.size() == 3 ? RollbackCommand.parseRevision(operands.get(2)) : 0;
+        Policy shown = runFlags.policy(operands.get(0), invocation);
+        invocation
+                .context()
+                .events()
+                .redactor()
+                .unmask(secret -> shown.of(secret).unmask());
+        PlanReport changes = invocation
+                .revisions(operands.get(0))
+                .compare(RollbackCommand.parseRevision(operands.get(1)), to, flags.includeTests, detail.detail());
+        print(invocation.outputs(), changes, hidden);
+        return !changes.items().isEmpty();
+    }
+
+    private boolean upgrade(Invocation invocation, List<Pattern> hidden) {
+        requireOperands(2, 2);
         // helmfile gives --create-namespace to the upgrade alone.
         chart.createNamespace = true;
         boolean mayInstall = flags.allowUnreleased || upgrade.install;
@@ -78,16 +110,22 @@ final class DiffCommand extends ChartCommand {
         PlanReport plan = result.plan();
 
         Outputs outputs = invocation.outputs();
-        PlanOutput format = switch (flags.output) {
+        print(outputs, plan, hidden);
+        // helmfile compares every release before it applies the first, which may be what cures a refusal.
+        plan.refusals().forEach(why -> outputs.events().warn("as things stand, the upgrade would be refused: " + why));
+        return !plan.items().isEmpty() || !result.deployed();
+    }
+
+    private PlanOutput format() {
+        return switch (flags.output) {
             case "json", "structured" -> PlanOutput.JSON;
             case "markdown" -> PlanOutput.MARKDOWN;
             default -> PlanOutput.TABLE;
         };
-        outputs.print(plan.showing(item -> shownFields(item, hidden), id -> !isSuppressed(id)), format);
-        // helmfile compares every release before it applies the first, which may be what cures a refusal.
-        plan.refusals().forEach(why -> outputs.events().warn("as things stand, the upgrade would be refused: " + why));
-        boolean due = !plan.items().isEmpty() || !result.deployed();
-        return new Success(Outcome.DRY_RUN, "", detailedExitcode && due ? 2 : 0);
+    }
+
+    private void print(Outputs outputs, PlanReport plan, List<Pattern> hidden) {
+        outputs.print(plan.showing(item -> shownFields(item, hidden), id -> !isSuppressed(id)), format());
     }
 
     private boolean isSuppressed(ObjectId id) {
@@ -103,7 +141,9 @@ final class DiffCommand extends ChartCommand {
                 .filter(field -> !isSuppressed(item.id()))
                 .map(field ->
                         field.withoutLines(line -> matches.test(line) || matches.test(field.path() + ": " + line)))
-                .filter(field -> !field.removed().isEmpty() || !field.added().isEmpty())
+                .filter(field -> hidden.isEmpty()
+                        || !field.removed().isEmpty()
+                        || !field.added().isEmpty())
                 .toList();
     }
 

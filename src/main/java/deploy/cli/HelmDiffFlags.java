@@ -12,7 +12,7 @@ final class HelmDiffFlags {
     boolean includeTests;
 
     @Option(
-            names = "--output",
+            names = {"-o", "--output"},
             paramLabel = "FORMAT",
             description = "json or structured, markdown, or simple for no fields; any other gives the text")
     String output = "";

@@ -1,5 +1,6 @@
 package deploy.cli;
 
+import deploy.action.Revisions;
 import deploy.action.RunOptions;
 import deploy.action.RunResult;
 import deploy.helm.ChartRequest;
@@ -8,9 +9,12 @@ import deploy.helm.HelmArgument;
 import deploy.helm.HelmArgument.Use;
 import deploy.helm.Renderer;
 import deploy.kube.RunContext;
+import deploy.kube.WriteFence;
 import deploy.kube.config.Connection;
 import deploy.release.Commands;
 import deploy.release.ReleaseId;
+import deploy.release.ReleaseIndex;
+import deploy.release.RunInfo;
 import deploy.release.StorageDriver;
 import deploy.release.lock.Holder;
 import deploy.util.Lists;
@@ -52,19 +56,42 @@ record Invocation(
         return new Renderer(helm, context, request, host.stdin(), host.environment(), connection::pluginLogin);
     }
 
+    /** For a command that only reads. */
+    ReleaseIndex index() {
+        return new ReleaseIndex(context.forRelease(new WriteFence()), driver());
+    }
+
+    Revisions revisions(String release) {
+        ReleaseIndex index = index();
+        context.events().redactor().learnName(release);
+        return new Revisions(index.context(), index.store(id(release)));
+    }
+
+    private StorageDriver driver() {
+        return StorageDriver.named(host.variable("HELM_DRIVER"));
+    }
+
     ReleaseWiring open(String release) {
+        return open(release, "");
+    }
+
+    /** @param commit that of a saved plan, which counts over this job's own */
+    ReleaseWiring open(String release, String commit) {
+        RunInfo run = RunInfo.in(host.environment()).withCommit(commit);
         RunOptions options = command.runFlags.options(this, release);
         outputs.openNamedReports(release, connection.namespace());
         ReleaseWiring.Storage storage = new ReleaseWiring.Storage(
-                StorageDriver.named(host.variable("HELM_DRIVER")),
+                driver(),
                 host.timing(),
                 command.runFlags.operation.breakLock,
-                command.verdict.timeout,
+                command.runFlags.verdict.timeout,
                 command.historyMax(),
-                Holder.name(host.environment()));
+                run,
+                Holder.name(run, host.variable("HOSTNAME")));
         List<Map.Entry<String, String>> clusterFlags =
                 Lists.flatMap(CLUSTER_FLAGS, flag -> Lists.map(flags.values(flag), value -> Map.entry(flag, value)));
-        return new ReleaseWiring(context, new Commands(id(release), clusterFlags), storage, options);
+        return new ReleaseWiring(
+                context, new Commands(id(release), clusterFlags), storage, options, command.detail.detail());
     }
 
     /** Throws for any result but a success, in Helm's words. */

@@ -3,12 +3,15 @@ package deploy.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import deploy.cli.Host.Outlet;
-import deploy.cli.PlanCommand.PlanOutput;
+import deploy.cli.PlanFlags.PlanOutput;
+import deploy.report.DriftReport;
 import deploy.report.Events;
 import deploy.report.PlanReport;
+import deploy.report.RevisionReport;
 import deploy.report.Summary;
 import deploy.report.SummaryCollector;
 import deploy.report.format.Console;
+import deploy.report.format.DriftFormat;
 import deploy.report.format.GitHubReport;
 import deploy.report.format.JsonReport;
 import deploy.report.format.JunitReport;
@@ -16,7 +19,9 @@ import deploy.report.format.LiveTable;
 import deploy.report.format.Palette;
 import deploy.report.format.PlainLog;
 import deploy.report.format.PlanFormat;
+import deploy.report.format.RevisionsFormat;
 import deploy.report.format.Screen;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import deploy.util.TerminalPrompt;
 import deploy.util.Text;
@@ -77,7 +82,10 @@ final class Outputs implements TerminalPrompt.Display {
     /** Throws if a report's file cannot be written. The other reports will then hold that error. */
     void openReports() {
         String stepSummary = host.variable("GITHUB_STEP_SUMMARY");
-        boolean onlyPlans = command instanceof PlanCommand || command instanceof DiffCommand;
+        boolean onlyPlans = command instanceof PlanCommand
+                || command instanceof DiffCommand
+                || command instanceof DriftCommand
+                || command instanceof RevisionsCommand;
         if (host.isGitHubActions() && !stepSummary.isEmpty() && !onlyPlans) {
             reports.addAppending(stepSummary, GitHubReport::stepSummary);
         }
@@ -157,6 +165,22 @@ final class Outputs implements TerminalPrompt.Display {
             case MARKDOWN -> redacted.markdown();
         };
         write(text, format == PlanOutput.JSON);
+    }
+
+    void print(DriftReport drift, PlanOutput format) {
+        DriftFormat redacted = new DriftFormat(events.redactor().redact(drift, DriftReport.class));
+        String text = switch (format) {
+            case TABLE -> redacted.text(palette());
+            case JSON -> redacted.json();
+            case MARKDOWN -> redacted.markdown();
+        };
+        write(text, format == PlanOutput.JSON);
+    }
+
+    void print(List<RevisionReport> revisions, boolean json) {
+        RevisionsFormat redacted = new RevisionsFormat(
+                Lists.map(revisions, each -> events.redactor().redact(each, RevisionReport.class)));
+        write(json ? redacted.json() : redacted.text(palette()), json);
     }
 
     /** Strips control characters from a chart's text if stdout is a terminal or a GitHub Actions log. */

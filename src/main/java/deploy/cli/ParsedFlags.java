@@ -4,12 +4,16 @@ import deploy.helm.HelmArgument;
 import deploy.util.DeployException;
 import deploy.util.Lists;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.Stack;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 
 /**
  * Fills a command's fields under the rules of pflag, Helm's flag library. Picocli splits the arguments, and this class
@@ -23,26 +27,40 @@ final class ParsedFlags {
     private final List<GivenFlag> given = new ArrayList<>();
     private final List<String> errors = new ArrayList<>();
 
-    private final List<String> words;
+    private final List<GivenFlag> fromVariables = new ArrayList<>();
+    private final List<String> unknown = new ArrayList<>();
+    private final List<String> words = new ArrayList<>();
 
     ParsedFlags(CommandSpec command, List<String> words, Map<String, String> environment) {
-        this.words = words;
         CommandSpec parser = CommandSpec.create();
         command.positionalParameters().forEach(parser::addPositional);
-        List<Flag> flags = command.options().stream().map(Flag::new).toList();
+        parse(parser, command.options(), words, environment);
+    }
+
+    /** Binds more flags, which a saved plan has kept. */
+    void add(List<OptionSpec> options, List<String> more, Map<String, String> variables) {
+        parse(CommandSpec.create(), options, more, variables);
+    }
+
+    private void parse(
+            CommandSpec parser, List<OptionSpec> options, List<String> more, Map<String, String> environment) {
+        words.addAll(more);
+        List<Flag> flags = Lists.map(options, Flag::new);
         for (Flag flag : flags) {
             parser.addOption(flag.option().toBuilder()
                     .preprocessor((rest, spec, option, info) -> take(flag, rest, "=".equals(info.get("separator"))))
                     .build());
         }
-        List<String> unknown = new CommandLine(parser)
+        List<String> unmatched = new CommandLine(parser)
                 .setExpandAtFiles(false)
                 .setOverwrittenOptionsAllowed(true)
                 .setUnmatchedArgumentsAllowed(true)
-                .parseArgs(words.toArray(String[]::new))
+                .parseArgs(more.toArray(String[]::new))
                 .unmatched();
+        // A flag's value may be secret, and picocli appends to the word.
+        unmatched.forEach(word -> unknown.add(word.split("[= ]", 2)[0]));
         // An unknown flag is named before a bad value.
-        errors.addAll(0, unknown.stream().map(ParsedFlags::unknownFlag).toList());
+        errors.addAll(0, Lists.map(unknown, ParsedFlags::unknownFlag));
         for (Flag flag : flags) {
             if (!has(flag.name())) {
                 flag.variable().ifPresent(name -> readVariable(flag, name, environment.getOrDefault(name, "")));
@@ -59,6 +77,34 @@ final class ParsedFlags {
         if (!errors.isEmpty()) {
             throw new DeployException(errors.get(0));
         }
+    }
+
+    List<String> unknown() {
+        return unknown;
+    }
+
+    /** Those of these flags that were given, each as --name=value. */
+    List<String> words(Set<String> flags) {
+        return Lists.map(
+                Lists.filter(given, each -> flags.contains(each.flag().name())),
+                each -> lastTyped(longNames(each.flag())) + "=" + each.value());
+    }
+
+    private static String[] longNames(Flag flag) {
+        return Stream.of(flag.option().names())
+                .filter(name -> name.startsWith("--"))
+                .toArray(String[]::new);
+    }
+
+    /** The variables that stood in for these flags. */
+    Map<String, String> variables(Set<String> flags) {
+        Map<String, String> variables = new LinkedHashMap<>();
+        Lists.filter(
+                        fromVariables,
+                        each -> flags.contains(each.flag().name())
+                                && !each.value().isEmpty())
+                .forEach(each -> variables.put(each.flag().variable().orElseThrow(), each.value()));
+        return variables;
     }
 
     /** Whether the flag is on the command line. Its variable does not count. */
@@ -111,6 +157,7 @@ final class ParsedFlags {
     }
 
     private void readVariable(Flag flag, String name, String value) {
+        fromVariables.add(new GivenFlag(flag, value));
         try {
             Lists.filter(flag.valuesIn(value), text -> !text.isEmpty()).forEach(flag::set);
         } catch (IllegalArgumentException e) {
@@ -121,9 +168,8 @@ final class ParsedFlags {
         }
     }
 
-    /** Helm's error for an unknown flag. It leaves out the value, which may be secret, and what picocli appended. */
-    private static String unknownFlag(String word) {
-        String flag = word.split("[= ]", 2)[0];
+    /** Helm's error for an unknown flag. */
+    private static String unknownFlag(String flag) {
         boolean shorthand = !flag.startsWith("--") && flag.length() >= 2;
         return shorthand ? "unknown shorthand flag: '" + flag.charAt(1) + "' in " + flag : "unknown flag: " + flag;
     }

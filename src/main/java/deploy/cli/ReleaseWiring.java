@@ -1,9 +1,12 @@
 package deploy.cli;
 
+import deploy.action.AppliedPlan;
 import deploy.action.FailureHandler;
 import deploy.action.PlanReporter;
 import deploy.action.Records;
 import deploy.action.ReleaseRun;
+import deploy.action.ReleaseSource;
+import deploy.action.RenderedChart;
 import deploy.action.RevisionPlanner;
 import deploy.action.RevisionRun;
 import deploy.action.Rollback;
@@ -20,17 +23,20 @@ import deploy.plan.ChangePlanner;
 import deploy.plan.Planner;
 import deploy.plan.check.PlanChecker;
 import deploy.plan.delete.DeletionGuard;
+import deploy.plan.diff.Detail;
 import deploy.release.Commands;
 import deploy.release.HistoryPruner;
 import deploy.release.OwnWebhooks;
 import deploy.release.ReleaseId;
 import deploy.release.ReleaseStore;
+import deploy.release.RunInfo;
 import deploy.release.StorageDriver;
 import deploy.release.lock.LockAcquirer;
 import deploy.release.lock.LockTiming;
 import deploy.release.lock.LockWaiter;
 import deploy.release.lock.RunOrder;
 import deploy.report.Event;
+import deploy.saved.SavedPlan;
 import java.time.Duration;
 
 /** Builds the objects that work on one release. They all share its write fence, stop signal and redaction. */
@@ -48,6 +54,7 @@ final class ReleaseWiring {
             boolean breakLock,
             Duration askedTimeout,
             int historyMax,
+            RunInfo run,
             String holder) {}
 
     private final RunContext context;
@@ -62,14 +69,14 @@ final class ReleaseWiring {
     private final RollbackPlanner rollbackPlanner;
     private final PlanReporter reporter;
 
-    ReleaseWiring(RunContext process, Commands commands, Storage storage, RunOptions options) {
+    ReleaseWiring(RunContext process, Commands commands, Storage storage, RunOptions options, Detail detail) {
         ReleaseId id = commands.release();
         WriteFence fence = new WriteFence();
         this.context = process.forRelease(fence);
         this.options = options;
         this.commands = commands;
         OwnWebhooks webhooks = new OwnWebhooks(context.cluster(), id, commands);
-        ReleaseStore store = new ReleaseStore(context, storage.driver(), id, webhooks::explain);
+        ReleaseStore store = new ReleaseStore(context, storage.driver(), id, storage.run(), webhooks::explain);
         DeletionGuard guard = new DeletionGuard(context, id);
         RunOrder order = new RunOrder(context.now());
         ChangePlanner changePlanner =
@@ -85,14 +92,22 @@ final class ReleaseWiring {
                 new HistoryPruner(context, store, storage.historyMax()),
                 executor);
         rollbackPlanner = new RollbackPlanner(context, options, planner, records);
-        reporter = new PlanReporter(context, options, store, checker);
+        reporter = new PlanReporter(context, options, store, checker, detail);
         context.events().emit(new Event.Started(id.name(), id.namespace(), 0));
         context.events().redactor().unmask(secret -> options.policy().of(secret).unmask());
     }
 
     Upgrade upgrade(Upgrade.Options upgrade, Renderer renderer) {
+        return upgrade(upgrade, new RenderedChart(context, renderer, upgrade));
+    }
+
+    Upgrade apply(Upgrade.Options upgrade, SavedPlan saved, String server) {
+        return upgrade(upgrade, new AppliedPlan(context, records.store(), saved, server));
+    }
+
+    private Upgrade upgrade(Upgrade.Options upgrade, ReleaseSource source) {
         RevisionPlanner revisions =
-                new RevisionPlanner(context, commands.release(), options, upgrade, renderer, planner, records);
+                new RevisionPlanner(context, commands.release(), options, upgrade, source, planner, records);
         return new Upgrade(
                 context, options, upgrade, records.store(), revisions, reporter, executor, run(), waitAction());
     }

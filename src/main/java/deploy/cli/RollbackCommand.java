@@ -4,8 +4,10 @@ import deploy.action.Rollback;
 import deploy.action.RunResult;
 import deploy.cli.RunFlags.ApplyFlags;
 import deploy.cli.RunFlags.OperationFlags;
+import deploy.cli.RunFlags.PolicyFlag;
 import deploy.cli.RunFlags.TrackingFlags;
 import deploy.cli.RunFlags.UpdateFlags;
+import deploy.cli.RunFlags.VerdictFlags;
 import deploy.report.Event.Outcome;
 import deploy.util.DeployException;
 import picocli.CommandLine.Command;
@@ -17,6 +19,15 @@ import picocli.CommandLine.Option;
         customSynopsis = "deploy rollback NAME [REVISION] [flags]",
         header = "Restore a revision; by default the last good one before the latest.")
 final class RollbackCommand extends BaseCommand {
+    @Mixin
+    final VerdictFlags verdict = runFlags.verdict;
+
+    @Mixin
+    final PolicyFlag policy = runFlags.policy;
+
+    @Mixin
+    final DetailFlag diffDetail = detail;
+
     @Mixin
     final TrackingFlags tracking = runFlags.tracking;
 
@@ -61,7 +72,7 @@ final class RollbackCommand extends BaseCommand {
         return new Success(Outcome.DEPLOYED, deployed.state(), 0);
     }
 
-    private static int parseRevision(String text) {
+    static int parseRevision(String text) {
         if (!text.matches("\\d{1,9}")) {
             throw new DeployException("could not convert revision to a number: \"" + text + "\"");
         }

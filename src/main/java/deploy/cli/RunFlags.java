@@ -22,6 +22,7 @@ import deploy.track.Rules;
 import deploy.track.Tracker;
 import deploy.util.DeployException;
 import deploy.yaml.Yaml;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -31,6 +32,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -62,9 +64,20 @@ final class RunFlags {
     final OperationFlags operation = new OperationFlags();
     final ApplyFlags apply = new ApplyFlags();
     final UpdateFlags update = new UpdateFlags();
+    final PolicyFlag policy = new PolicyFlag();
+
+    /** The policy and rules files by name. Each is read once, since it may be a pipe, and a saved plan brings its own. */
+    final Map<String, byte[]> files = new ConcurrentHashMap<>();
+
     private @Nullable PolicyFile policyFile;
 
-    /** Every command. */
+    static final class PolicyFlag {
+        @Option(names = "--policy", paramLabel = "FILE", description = "Policy and order by kind, name or chart")
+        @Variable("DEPLOY_POLICY")
+        String file = "";
+    }
+
+    /** Every command that waits. */
     static final class VerdictFlags {
         @Option(
                 names = "--allowed-failures",
@@ -92,10 +105,6 @@ final class RunFlags {
         @Option(names = "--hide-logs", description = "Show no pod's log, in the output or in reports")
         @Variable("DEPLOY_HIDE_LOGS")
         boolean hideLogs;
-
-        @Option(names = "--policy", paramLabel = "FILE", description = "Policy and order by kind, name or chart")
-        @Variable("DEPLOY_POLICY")
-        String policy = "";
 
         @Option(
                 names = "--timeout",
@@ -174,7 +183,8 @@ final class RunFlags {
 
         @Option(
                 names = "--delete-data",
-                description = "Also delete what holds data, and a CRD or Namespace with others' objects in it")
+                description =
+                        "Also delete what holds data, and a CRD or Namespace with others' objects in it; on uninstall, StatefulSets' PVCs and hooks' objects too")
         @Variable("DEPLOY_DELETE_DATA")
         boolean deleteData;
 
@@ -272,7 +282,7 @@ final class RunFlags {
     }
 
     /** What a variable names is shared by a whole pipeline. */
-    private Policy policy(String release, Invocation invocation) {
+    Policy policy(String release, Invocation invocation) {
         ParsedFlags flags = invocation.flags();
         Tolerance tolerance = new Tolerance(
                 verdict.allowedFailures.exits(),
@@ -292,10 +302,9 @@ final class RunFlags {
                 new Skips(tracking.skip, !flags.has("--skip")));
     }
 
-    /** Read once, since it may be a pipe. */
     private PolicyFile policyFile() {
         if (policyFile == null) {
-            String file = verdict.policy;
+            String file = policy.file;
             policyFile = file.isEmpty()
                     ? PolicyFile.NONE
                     : read("policy", file, in -> PolicyFile.parse(Yaml.read(in, file), file));
@@ -303,9 +312,13 @@ final class RunFlags {
         return policyFile;
     }
 
-    private static <T> T read(String what, String file, Function<InputStream, T> parse) {
+    private <T> T read(String what, String file, Function<InputStream, T> parse) {
+        return parse.apply(new ByteArrayInputStream(files.computeIfAbsent(file, name -> bytes(what, name))));
+    }
+
+    private static byte[] bytes(String what, String file) {
         try (InputStream in = Files.newInputStream(Path.of(file))) {
-            return parse.apply(in);
+            return Yaml.bytes(in, file);
         } catch (IOException e) {
             throw new DeployException("cannot read the " + what + " file " + file + ": "
                     + (e instanceof NoSuchFileException ? "no such file" : e.getMessage()));

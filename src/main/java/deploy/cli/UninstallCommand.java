@@ -2,6 +2,8 @@ package deploy.cli;
 
 import deploy.action.Uninstall;
 import deploy.cli.RunFlags.OperationFlags;
+import deploy.cli.RunFlags.PolicyFlag;
+import deploy.cli.RunFlags.VerdictFlags;
 import deploy.kube.KubeClient.Cascade;
 import deploy.model.ObjectId;
 import deploy.release.ReleaseId;
@@ -19,6 +21,12 @@ import picocli.CommandLine.Option;
         customSynopsis = "deploy uninstall NAME... [flags]",
         header = "Remove releases.")
 final class UninstallCommand extends BaseCommand {
+    @Mixin
+    final VerdictFlags verdict = runFlags.verdict;
+
+    @Mixin
+    final PolicyFlag policy = runFlags.policy;
+
     @Mixin
     final OperationFlags operation = runFlags.operation;
 

@@ -1,6 +1,8 @@
 package deploy.cli;
 
+import deploy.cli.RunFlags.PolicyFlag;
 import deploy.cli.RunFlags.TrackingFlags;
+import deploy.cli.RunFlags.VerdictFlags;
 import deploy.report.Event.Outcome;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -10,6 +12,12 @@ import picocli.CommandLine.Mixin;
         customSynopsis = "deploy wait NAME [flags]",
         header = "Give the verdict on a release that is already applied, and change nothing.")
 final class WaitCommand extends BaseCommand {
+    @Mixin
+    final VerdictFlags verdict = runFlags.verdict;
+
+    @Mixin
+    final PolicyFlag policy = runFlags.policy;
+
     @Mixin
     final TrackingFlags tracking = runFlags.tracking;
 

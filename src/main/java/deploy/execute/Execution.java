@@ -125,6 +125,9 @@ final class Execution {
             refuse(new AdoptedObjects(executor).giveBack(restore));
         } else if (operation instanceof Delete delete) {
             delete(delete.when(), plan.with(batch).all(Delete.class));
+        } else if (operation instanceof Operation.DeleteData data) {
+            beginApply();
+            pruner.deleteData(data);
         } else if (operation instanceof Retain retain) {
             pruner.retain(retain.decision());
         } else if (operation instanceof AnnounceRestart restart) {

@@ -129,6 +129,7 @@ record HookRunner(Executor executor, RunContext context, ReleaseObjects release,
         context.events()
                 .step((due.mode() == DueHook.Mode.RESTORE ? "Restoring the hook " : "Running " + due.event() + " hook ")
                         + change.id());
+        context.events().emit(new Event.RunningHook(change.id()));
         boolean runsPods = change.id().is("Job") || change.id().is("Pod");
         LastGood lastGood = release.past().lastGoodObjects().isEmpty() ? LastGood.NONE : LastGood.DIFFERENT;
         try (Tracker tracker = new Tracker(context, executor.tracking(), List.of(change.desired()), id -> lastGood)) {

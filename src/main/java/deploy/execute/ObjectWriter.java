@@ -38,7 +38,9 @@ record ObjectWriter(RunContext context, KubeClient client) {
         ObjectChange change = resolved(write.change());
         change.decision().notes().forEach(note -> context.events().warn(change.id() + ": " + note));
         HandEdits planned = change.othersFields(change.decision().target());
-        List<String> added = Lists.map(planned.staying(), each -> each.path() + " (set by " + each.manager() + ")");
+        List<String> added = Lists.map(
+                planned.staying(),
+                each -> each.path() + " (set by " + each.manager().name() + ")");
         if (!added.isEmpty()) {
             context.events().step(change.id() + " keeps what the chart does not declare: " + Words.some(added));
         }

@@ -14,6 +14,7 @@ import deploy.plan.delete.DeletionDecision.Permit;
 import deploy.plan.delete.DeletionDecision.Retained;
 import deploy.plan.delete.DeletionGuard;
 import deploy.plan.delete.PruneCandidate;
+import deploy.plan.delete.ReleaseData;
 import deploy.plan.delete.ReleaseObjects.Purpose;
 import deploy.plan.delete.When;
 import deploy.plan.fields.ObjectChange;
@@ -59,6 +60,23 @@ final class Pruner {
     /** A deletion that the server refuses does not stop the others. */
     synchronized void delete(List<Delete> due) {
         deleteUnlessRetained(due, refreshed(due));
+    }
+
+    synchronized void deleteData(Operation.DeleteData operation) {
+        ReleaseData data = new ReleaseData(context, executor.guard().id());
+        deleteIfPermitted(data.hookObjects(operation.hooks()));
+        List<Optional<PruneCandidate>> pvcs = Parallel.map(
+                operation.pvcs(),
+                pvc -> context.cluster()
+                        .reread(pvc.resource(), pvc.live())
+                        .map(live -> new PruneCandidate(pvc.resource(), live)));
+        deleteIfPermitted(data.unused(Lists.mapPresent(pvcs, pvc -> pvc), set -> deleted.containsKey(set.id())));
+    }
+
+    private void deleteIfPermitted(List<PruneCandidate> candidates) {
+        DeletionGuard.Review review = executor.guard().review(candidates, plan.objects(), retained, Cascade.BACKGROUND);
+        review.retained().forEach(this::retain);
+        deleteInOrder(review.permits());
     }
 
     /** The release is good by now, so what cannot be deleted is left to the next run. */

@@ -18,6 +18,14 @@ public record Workload(KubeObject object) {
         return object.podSpec().isObject() ? Optional.of(new Workload(object)) : Optional.empty();
     }
 
+    /** The images of these objects' containers, each once. */
+    public static List<String> images(List<KubeObject> objects) {
+        return objects.stream()
+                .flatMap(object -> Json.texts(object.podSpec(), "/containers", "/image").stream())
+                .distinct()
+                .toList();
+    }
+
     public ObjectId id() {
         return object.id();
     }

@@ -48,6 +48,11 @@ public final class Helm {
         }
     }
 
+    /** For a run that renders nothing, and acts as the Helm that made its plan would. */
+    public synchronized void assumeMajor(int major) {
+        version = () -> new Version(major, 0, "v" + major);
+    }
+
     /** Starts `helm version` in the background, once. */
     public synchronized Supplier<Version> askVersion() {
         if (version == null) {

@@ -101,12 +101,17 @@ public record KubeClient(Api api, Consumer<KubeObject> observer) {
         return Lists.map(pages(resource, resource.clusterPath(), selector, JSON).items(), this::observed);
     }
 
-    /** Some proxies, such as older versions of Teleport, refuse to list only metadata. They get a plain list. */
+    /**
+     * Some proxies, such as older versions of Teleport, refuse to list only metadata. They get a plain list.
+     *
+     * @param namespace empty for all
+     */
     public List<KubeObject> listMetadata(ApiResource resource, String namespace, Selector selector) {
+        String path = namespace.isEmpty() ? resource.clusterPath() : resource.path(namespace);
         return ApiException.unless(
                         error -> Set.of(400, 406, 415).contains(error.code()),
-                        () -> pages(resource, resource.path(namespace), selector, METADATA_LIST))
-                .orElseGet(() -> listing(resource, namespace, selector))
+                        () -> pages(resource, path, selector, METADATA_LIST))
+                .orElseGet(() -> pages(resource, path, selector, JSON))
                 .items();
     }
 

@@ -15,6 +15,7 @@ import deploy.util.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -123,6 +124,11 @@ public final class AppliedObjects implements ReleaseObjects.Past {
         List<KubeObject> ofKind =
                 Lists.mapPresent(Lists.filter(hooks, hook -> hook.kind().equals(live.kind())), this::prepare);
         return Lists.map(Lists.filter(ofKind, hook -> Hook.made(hook, live)), KubeObject::json);
+    }
+
+    /** Each distinct declaration of a hook's object in these revisions, oldest first. */
+    List<KubeObject> hooksOf(List<Revision> revisions) {
+        return Lists.mapPresent(new LinkedHashSet<>(Lists.flatMap(revisions, Revision::hookObjects)), this::prepare);
     }
 
     private Optional<KubeObject> prepare(KubeObject hook) {

@@ -180,7 +180,7 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
     }
 
     /** The Secrets of hooks, and those that pods use, are read only to be redacted. */
-    private static Map<ObjectId, ApiResource> secretsOf(List<KubeObject> objects, List<KubeObject> hooks) {
+    static Map<ObjectId, ApiResource> secretsOf(List<KubeObject> objects, List<KubeObject> hooks) {
         Map<ObjectId, ApiResource> secrets = new HashMap<>();
         List<Reference> used = Lists.flatMap(Lists.concat(objects, hooks), Reference::readByPods);
         Stream.concat(hooks.stream().map(KubeObject::id), used.stream().map(Reference::target))

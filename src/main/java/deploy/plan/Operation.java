@@ -111,6 +111,15 @@ public sealed interface Operation {
         }
     }
 
+    /**
+     * Ends an uninstall under --delete-data, once the post-delete hooks no longer need any of this.
+     *
+     * @param hookObjects the objects of the hooks as they were at the time of the plan
+     * @param hooks their declarations, by which they are found again, since the delete hooks make new ones
+     */
+    record DeleteData(List<PruneCandidate> pvcs, List<PruneCandidate> hookObjects, List<KubeObject> hooks)
+            implements Operation {}
+
     /** Leaves an object, or a key of a Secret, that would otherwise be deleted, and says so. */
     record Retain(Retained decision) implements Operation {}
 

@@ -8,8 +8,8 @@ import deploy.plan.Operation.Delete;
 import deploy.plan.Operation.Write;
 import deploy.plan.diff.Diff;
 import deploy.plan.diff.HookChanges;
+import deploy.plan.diff.KeyChanges;
 import deploy.plan.fields.ObjectChange;
-import deploy.redact.Redactor;
 import deploy.release.Release;
 import deploy.report.PlanReport;
 import deploy.report.PlanReport.Action;
@@ -26,7 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Turns a checked plan into the report that {@code deploy plan} prints, with each object's diff. */
-public record PlanPrinter(Redactor redactor) {
+public record PlanPrinter(Diff diff) {
     /**
      * @param restores the revision that a rollback goes back to; 0 for an upgrade
      * @param unchecked what the check of the plan had to leave out
@@ -42,8 +42,12 @@ public record PlanPrinter(Redactor redactor) {
             write.change()
                     .live()
                     .filter(live -> !(write instanceof Operation.Unchanged))
-                    .ifPresent(live -> redactor.learn(List.of(live)));
-            item(write).ifPresent(item -> items.put(id, item));
+                    .ifPresent(live -> diff.redactor().learn(List.of(live)));
+            item(write)
+                    .ifPresent(item -> items.put(
+                            id,
+                            item.leadingWith(KeyChanges.between(
+                                    write.change().live(), write.change().after()))));
             handEdits.addAll(handEdits(write));
             if (write instanceof Deferred deferred && write.change().live().isEmpty()) {
                 String why = reason(deferred);
@@ -71,6 +75,7 @@ public record PlanPrinter(Redactor redactor) {
                 next.namespace(),
                 next.revision(),
                 restores,
+                0,
                 Lists.concat(items.values(), Lists.map(changedHooks, this::hook)),
                 hooks,
                 trials(plan),
@@ -113,14 +118,13 @@ public record PlanPrinter(Redactor redactor) {
         ObjectChange change = write.change();
         if (write instanceof Operation.Refused refused) {
             List<Field> fields = change.live()
-                    .map(live -> Diff.declared(live, change.desired(), redactor))
+                    .map(live -> diff.declared(live, change.desired()))
                     .orElse(List.of());
             return Optional.of(
                     Item.plain(change.id(), Action.REFUSED, refused.reason()).with(fields));
         }
         if (change.live().isEmpty()) {
-            return Optional.of(
-                    Item.plain(change.id(), Action.CREATE, "").with(Diff.created(change.desired(), redactor)));
+            return Optional.of(Item.plain(change.id(), Action.CREATE, "").with(diff.created(change.desired())));
         }
         if (write instanceof Operation.Patch patch) {
             KubeObject result = patch.dryRunResult().orElse(change.decision().target());
@@ -141,8 +145,7 @@ public record PlanPrinter(Redactor redactor) {
     private Item update(ObjectChange change, KubeObject result, String note) {
         KubeObject live = change.live().orElseThrow();
         // Under --force and without a dry run, the result is the bare declaration.
-        List<Field> fields =
-                result.uid().isEmpty() ? Diff.declared(live, result, redactor) : Diff.between(live, result, redactor);
+        List<Field> fields = result.uid().isEmpty() ? diff.declared(live, result) : diff.between(live, result);
         List<String> lost = Lists.map(change.othersFields(result).lost(), Object::toString);
         boolean restarts = rollsPods(result) && changesTemplate(fields);
         return new Item(live.id(), Action.UPDATE, fields, restarts, lost, note, List.of());
@@ -151,21 +154,24 @@ public record PlanPrinter(Redactor redactor) {
     /** A StatefulSet that is replaced keeps its pods. */
     private Item replaced(ObjectChange change, String note) {
         KubeObject desired = change.desired();
-        List<Field> fields = Diff.declared(change.live().orElseThrow(), desired, redactor);
+        List<Field> fields = diff.declared(change.live().orElseThrow(), desired);
         boolean restarts = rollsPods(desired) && (!desired.is("StatefulSet") || changesTemplate(fields));
         return new Item(change.id(), Action.RECREATE, fields, restarts, List.of(), note, List.of());
     }
 
-    private Item hook(HookChanges.Changed hook) {
+    Item hook(HookChanges.Changed hook) {
         KubeObject object = hook.after().or(hook::before).orElseThrow();
         Action action =
                 hook.after().isEmpty() ? Action.DELETE : hook.before().isEmpty() ? Action.CREATE : Action.UPDATE;
         List<Field> fields = switch (action) {
-            case CREATE -> Diff.created(object, redactor);
-            case UPDATE -> Diff.between(hook.before().orElseThrow(), object, redactor);
+            case CREATE -> diff.created(object);
+            case UPDATE -> diff.between(hook.before().orElseThrow(), object);
             default -> List.of();
         };
-        return new Item(object.id(), action, fields, false, List.of(), "", hook.events());
+        return new Item(object.id(), action, fields, false, List.of(), "", hook.events())
+                .leadingWith(hook.after()
+                        .map(after -> KeyChanges.between(hook.before(), after))
+                        .orElse(List.of()));
     }
 
     private List<HandEdit> handEdits(Write write) {
@@ -179,8 +185,8 @@ public record PlanPrinter(Redactor redactor) {
                     : Diff.brief(
                             edit.path(),
                             edit.value(),
-                            redactor.maskFor(List.of(change.live().orElseThrow())));
-            return new HandEdit(change.id(), edit.path(), value, edit.manager());
+                            diff.redactor().maskFor(List.of(change.live().orElseThrow())));
+            return new HandEdit(change.id(), edit.path(), value, edit.manager().name());
         });
     }
 

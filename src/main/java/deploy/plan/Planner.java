@@ -185,6 +185,11 @@ public record Planner(
             operations.add(new Wait(Until.GONE));
         }
         operations.addAll(hooks(Phase.POST, hooks.post(), OnError.FAIL_AT_END));
+        new DataPlanner(context, changePlanner.store(), changePlanner.appliedObjects(history), state.policy())
+                .plan(history, Lists.map(deletions.deletes(), Delete::live))
+                .ifPresent(data -> operations.addAll(Lists.concat(
+                        List.of(data, new StopIfRefused("", true)),
+                        options.waiting() == Waiting.ASKED_FOR ? List.of(new Wait(Until.GONE)) : List.of())));
         if (!keepHistory) {
             home.forEach(delete -> operations.add(delete.at(When.AFTER_SUCCESS)));
             operations.add(new StopIfRefused("", true));

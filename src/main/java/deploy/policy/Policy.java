@@ -31,6 +31,12 @@ public record Policy(Tolerance flags, Switches switches, PolicyFile file, Skips 
         public static final Switches OFF = new Switches(false, false, false, false);
     }
 
+    /** Whether the flag or any entry of the file asks for data to be deleted. */
+    public boolean mayDeleteData() {
+        return switches.deleteData()
+                || Lists.any(file.entries(), entry -> entry.json().has("deleteData"));
+    }
+
     /** Ignores invalid annotations, so that a stored revision can always be restored. */
     public ObjectPolicy of(KubeObject object) {
         return resolve(object, fault -> {}, unused -> {});

@@ -6,6 +6,7 @@ import deploy.util.Text;
 import deploy.yaml.Yaml;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -45,8 +46,8 @@ public final class FieldMask {
     }
 
     /** The value is masked before it is written, since YAML may fold or escape a secret past recognition. */
-    public List<Redacted> yaml(String path, JsonNode value) {
-        return Yaml.write(masked(path, value))
+    public List<Redacted> yaml(String path, JsonNode value, UnaryOperator<JsonNode> reshape) {
+        return Yaml.write(reshape.apply(masked(path, value)))
                 .lines()
                 .map(line -> new Redacted(Text.printable(line)))
                 .toList();

@@ -30,16 +30,20 @@ public record ReleaseStore(
         KubeClient cluster,
         StorageDriver driver,
         ReleaseId id,
+        RunInfo run,
         UnaryOperator<ApiException> explain) {
-
-    /** @param explain adds advice to the error of a write that admission blocks */
-    public ReleaseStore(RunContext context, StorageDriver driver, ReleaseId id, UnaryOperator<ApiException> explain) {
-        this(context, context.cluster().withPriority(), driver, id, explain);
+    /**
+     * @param run is written into each new record
+     * @param explain adds advice to the error of a write that admission blocks
+     */
+    public ReleaseStore(
+            RunContext context, StorageDriver driver, ReleaseId id, RunInfo run, UnaryOperator<ApiException> explain) {
+        this(context, context.cluster().withPriority(), driver, id, run, explain);
     }
 
     /** A view for writes that may fail, whose errors nobody reads. */
     public ReleaseStore withoutRetry() {
-        return new ReleaseStore(context, cluster.withoutRetry(), driver, id, error -> error);
+        return new ReleaseStore(context, cluster.withoutRetry(), driver, id, run, error -> error);
     }
 
     /** A view that waits only this long for a webhook that does not answer. */
@@ -47,11 +51,11 @@ public record ReleaseStore(
         Instant deadline = context.now().plus(patience);
         Predicate<ApiException> givesUp =
                 error -> error.isWebhookDown() && !context.now().isBefore(deadline);
-        return new ReleaseStore(context, cluster.withoutRetryOn(givesUp), driver, id, explain);
+        return new ReleaseStore(context, cluster.withoutRetryOn(givesUp), driver, id, run, explain);
     }
 
     public History historyOf(ReleaseId other) {
-        return new ReleaseStore(context, cluster, driver, other, explain).history();
+        return new ReleaseStore(context, cluster, driver, other, run, explain).history();
     }
 
     /** Whether an admission webhook or policy would stop a write to this record. */
@@ -84,9 +88,20 @@ public record ReleaseStore(
 
     /** Without any content. */
     public History outline() {
-        return new History(Lists.map(
-                cluster.listMetadata(driver.resource(), id.namespace(), selector("")),
-                metadata -> revision(metadata, Optional.empty())));
+        return outlineOf(cluster.listMetadata(driver.resource(), id.namespace(), selector("")));
+    }
+
+    History outlineOf(List<KubeObject> records) {
+        return new History(Lists.map(records, metadata -> revision(metadata, Optional.empty())));
+    }
+
+    /** Reads every revision with its content in one list, and keeps only what the function makes of each. */
+    public <T> List<T> mapRevisions(Function<Revision, T> function) {
+        List<KubeObject> records = cluster.list(driver.resource(), id.namespace(), selector(""));
+        return Parallel.map(
+                records,
+                Runtime.getRuntime().availableProcessors(),
+                stored -> function.apply(revision(stored, Optional.of(stored))));
     }
 
     public Optional<Revision> reread(int number) {
@@ -119,6 +134,7 @@ public record ReleaseStore(
                 .put("status", release.status().word())
                 .put("createdAt", String.valueOf(context.now().getEpochSecond()));
         note(json, notes);
+        annotate(json, RunInfo.ANNOTATION, run.encode());
         if (driver == StorageDriver.SECRET) {
             json.put("type", "helm.sh/release.v1");
         }
@@ -240,6 +256,13 @@ public record ReleaseStore(
                 adoptions, each -> driver == StorageDriver.SECRET || !each.id().is("Secret")));
         if (SizeLimit.hasRoomFor(encoded, release)) {
             record.withObjectProperty("data").put(Adoption.DATA_KEY, driver.wrap(encoded));
+        }
+    }
+
+    /** Notes the time at which a revision has ended, if this run made it. */
+    public void noteEnd(ObjectNode record) {
+        if (RunInfo.decode(KubeObject.of(record).annotation(RunInfo.ANNOTATION)).equals(run)) {
+            annotate(record, RunInfo.ANNOTATION, run.ended(context.now()).encode());
         }
     }
 

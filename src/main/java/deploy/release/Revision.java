@@ -2,6 +2,8 @@ package deploy.release;
 
 import deploy.model.KubeObject;
 import deploy.model.Manifest;
+import deploy.policy.Policy;
+import deploy.policy.PolicyFile;
 import deploy.util.DeployException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -66,6 +68,19 @@ public final class Revision {
         return RecoveryState.decode(metadata.annotation(NOTES));
     }
 
+    /** This policy with the order and the ignored fields that were stored with the revision. */
+    public Policy policyOver(Policy policy) {
+        return recoveryState()
+                .policy()
+                .map(stored -> PolicyFile.parse(stored, "the policy stored with revision " + number()))
+                .map(stored -> policy.with(policy.file().withStored(stored)))
+                .orElse(policy);
+    }
+
+    public RunInfo runInfo() {
+        return RunInfo.decode(metadata.annotation(RunInfo.ANNOTATION));
+    }
+
     public Map<String, String> userLabels() {
         Map<String, String> labels = new LinkedHashMap<>(metadata.labels());
         labels.keySet().removeAll(SYSTEM_LABELS);
@@ -85,7 +100,7 @@ public final class Revision {
     }
 
     /** Helm marks a failed revision as superseded when it goes on from it, and then only Helm's description tells. */
-    boolean hasFailedOnce() {
+    public boolean hasFailedOnce() {
         return status() != ReleaseStatus.DEPLOYED
                 && releaseIfReadable()
                         .filter(found -> found.info("description")

@@ -111,6 +111,8 @@ public sealed interface Event {
     /** These objects are the chart's tests, and are about to run. */
     record Testing(List<ObjectId> ids) implements Event {}
 
+    record RunningHook(ObjectId id) implements Event {}
+
     /** The verdicts that follow belong to this revision. */
     record Started(String release, String namespace, int revision) implements Event {}
 

@@ -13,6 +13,7 @@ import java.util.function.Predicate;
  * What an upgrade or a rollback would do.
  *
  * @param restores the revision that a rollback goes back to; 0 for an upgrade
+ * @param comparedWith the stored revision that another is compared with; 0 for a plan
  * @param items every change, those of hooks too
  * @param hooks those that would run
  * @param trials the canaries and the checks
@@ -24,6 +25,7 @@ public record PlanReport(
         String namespace,
         int revision,
         int restores,
+        int comparedWith,
         List<Item> items,
         List<Hook> hooks,
         List<Trial> trials,
@@ -50,6 +52,11 @@ public record PlanReport(
             this(path, removed, added, Context.NONE);
         }
 
+        /** A field whose lines a sentence stands in for, except those that it loses. */
+        public static Field summary(String path, List<Redacted> lost, Redacted sentence) {
+            return new Field(path, lost, List.of(), new Context(false, List.of(sentence), List.of()));
+        }
+
         public Field withoutLines(Predicate<String> hidden) {
             Predicate<Redacted> shown = line -> !hidden.test(line.toString());
             List<Redacted> before = Lists.filter(context.before(), shown);
@@ -67,6 +74,16 @@ public record PlanReport(
         public static final Context NONE = new Context(false, List.of(), List.of());
     }
 
+    /** What an object loses and gains of the values that a reviewer looks for first. */
+    public record KeyChange(Topic topic, List<String> lost, List<String> gained) {
+        public enum Topic {
+            HOST,
+            PORT,
+            REPLICAS,
+            IMAGE
+        }
+    }
+
     /**
      * @param overwrites the edits by hand that would be lost
      * @param hookEvents empty unless it is a hook, whose action says what becomes of it in the chart
@@ -78,16 +95,35 @@ public record PlanReport(
             boolean restartsPods,
             List<String> overwrites,
             String note,
-            List<String> hookEvents) {
+            List<String> hookEvents,
+            List<KeyChange> keyChanges) {
         private static final Set<String> HOLD_DATA =
                 Set.of("PersistentVolumeClaim", "PersistentVolume", "CustomResourceDefinition", "Namespace");
+
+        public Item(
+                ObjectId id,
+                Action action,
+                List<Field> fields,
+                boolean restartsPods,
+                List<String> overwrites,
+                String note,
+                List<String> hookEvents) {
+            this(id, action, fields, restartsPods, overwrites, note, hookEvents, List.of());
+        }
+
+        public Item leadingWith(List<KeyChange> changes) {
+            return new Item(id, action, fields, restartsPods, overwrites, note, hookEvents, changes);
+        }
 
         public static Item plain(ObjectId id, Action action, String note) {
             return new Item(id, action, List.of(), false, List.of(), note, List.of());
         }
 
+        /** The key changes go if the fields do, since they would show what has been left out. */
         public Item with(List<Field> other) {
-            return new Item(id, action, other, restartsPods, overwrites, note, hookEvents);
+            return other.equals(fields)
+                    ? this
+                    : new Item(id, action, other, restartsPods, overwrites, note, hookEvents);
         }
 
         public boolean isRefused() {
@@ -118,6 +154,14 @@ public record PlanReport(
     /** A canary's pod or a check, and what it does. It is no change. */
     public record Trial(ObjectId id, String description) {}
 
+    /** The changes between two stored revisions. */
+    public static PlanReport between(
+            String release, String namespace, int from, int to, List<Item> items, int unchanged) {
+        return new PlanReport(
+                release, namespace, to, 0, from, items, List.of(), List.of(), List.of(), List.of(), List.of(),
+                List.of(), unchanged);
+    }
+
     /** Each reason once. */
     public List<String> refusals() {
         List<List<Item>> byReason = Lists.groups(Lists.filter(items, Item::isRefused), Item::note);
@@ -129,7 +173,18 @@ public record PlanReport(
         List<Item> shown = Lists.map(items, item -> item.with(fields.apply(item)));
         List<HandEdit> edits = Lists.filter(handEdits, edit -> edited.test(edit.id()));
         return new PlanReport(
-                release, namespace, revision, restores, shown, hooks, trials, kept, edits, warnings, unchecked,
+                release,
+                namespace,
+                revision,
+                restores,
+                comparedWith,
+                shown,
+                hooks,
+                trials,
+                kept,
+                edits,
+                warnings,
+                unchecked,
                 unchanged);
     }
 }

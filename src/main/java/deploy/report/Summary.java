@@ -58,13 +58,20 @@ public record Summary(
             Map<ObjectId, ResourceVerdict> verdicts,
             List<Diagnosis> diagnoses,
             Map<ObjectId, Event.Observed> observed,
-            List<Event> events) {
+            List<Event> events,
+            Timeline timeline) {
         RevisionSummary(Started started) {
-            this(started, new LinkedHashMap<>(), new ArrayList<>(), new LinkedHashMap<>(), new ArrayList<>());
+            this(
+                    started,
+                    new LinkedHashMap<>(),
+                    new ArrayList<>(),
+                    new LinkedHashMap<>(),
+                    new ArrayList<>(),
+                    new Timeline());
         }
 
         RevisionSummary of(Started other) {
-            return new RevisionSummary(other, verdicts, diagnoses, observed, events);
+            return new RevisionSummary(other, verdicts, diagnoses, observed, events, timeline);
         }
 
         public <T extends Event> List<T> all(Class<T> type) {

@@ -57,7 +57,17 @@ public final class SummaryCollector implements Consumer<Event> {
                 warnings.add(kept.sentence());
             }
             addTo(unfinished.getFirst(), event);
+            addToTimeline(unfinished.getFirst(), event);
         }
+    }
+
+    private void addToTimeline(List<RevisionSummary> attempts, Event event) {
+        Timeline timeline = attempts.get(attempts.size() - 1).timeline();
+        Duration now = Duration.between(releaseBegan, clock.instant());
+        if (event instanceof Started started && started.revision() > 0 && attempts.size() == 1) {
+            timeline.planned(Duration.ZERO, now);
+        }
+        timeline.add(event, now);
     }
 
     private void expect(Started release) {

@@ -38,6 +38,11 @@ public final class Parallel {
 
     /** Keeps the items' order. After a failure no item starts, and running ones end before it is thrown. */
     public static <T, R> List<R> map(Collection<T> items, Function<T, R> work) {
+        return map(items, WIDTH, work);
+    }
+
+    /** The same with fewer at once, for work that takes much memory. */
+    public static <T, R> List<R> map(Collection<T> items, int width, Function<T, R> work) {
         List<T> input = List.copyOf(items);
         if (input.size() < 2) {
             return input.stream().map(work).toList();
@@ -53,7 +58,7 @@ public final class Parallel {
                 next.set(input.size());
             }
         };
-        CompletableFuture<?>[] workers = new CompletableFuture<?>[Math.min(WIDTH, input.size())];
+        CompletableFuture<?>[] workers = new CompletableFuture<?>[Math.min(width, input.size())];
         for (int i = 0; i < workers.length; i++) {
             workers[i] = CompletableFuture.runAsync(worker, THREADS);
         }

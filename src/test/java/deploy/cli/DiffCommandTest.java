@@ -76,6 +76,6 @@ class DiffCommandTest {
 
     @Test
     void thePluginsOtherCommandsAreRefused() {
-        cluster.run(CHART, "diff", "revision", "r", "1").fails().says("only: deploy diff upgrade");
+        cluster.run(CHART, "diff", "rollback", "r", "1").fails().says("only: deploy diff upgrade");
     }
 }

@@ -117,6 +117,13 @@ public final class FakeRun {
         return await(() -> stderr().contains(text));
     }
 
+    /** Asserts what stdout holds. */
+    public FakeRun prints(String... texts) {
+        exitCode();
+        assertThat(stdout()).contains(texts);
+        return this;
+    }
+
     public boolean isRunning() {
         return !exitCode.isDone();
     }

@@ -34,7 +34,19 @@ class PlanFormatTest {
     private static PlanFormat format(Stream<Item> items) {
         List<PlanReport.Kept> kept = List.of(new PlanReport.Kept(id("k"), "it holds data"));
         return new PlanFormat(new PlanReport(
-                "shop", "prod", 2, 0, items.toList(), List.of(), List.of(), kept, List.of(), List.of(), List.of(), 1));
+                "shop",
+                "prod",
+                2,
+                0,
+                0,
+                items.toList(),
+                List.of(),
+                List.of(),
+                kept,
+                List.of(),
+                List.of(),
+                List.of(),
+                1));
     }
 
     @Test

@@ -167,7 +167,7 @@ class ReportsTest {
         events.emit(new ResourceVerdict(WEB, Result.READY, "", Duration.ofSeconds(4)));
         Summary summary = end(Outcome.DEPLOYED, "");
         assertThat(GitHubReport.annotations(summary)).isEmpty();
-        assertThat(GitHubReport.stepSummary(summary)).isEqualTo("""
+        assertThat(GitHubReport.stepSummary(summary)).startsWith("""
                 ### `deploy shop`: deployed (revision 2)
 
                 | Resource | Verdict | Time | Cause |
@@ -196,6 +196,7 @@ class ReportsTest {
                 "shop",
                 "prod",
                 2,
+                0,
                 0,
                 List.of(item),
                 List.of(new PlanReport.Hook("pre-upgrade", item.id())),

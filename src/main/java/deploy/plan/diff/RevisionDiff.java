@@ -65,8 +65,13 @@ public final class RevisionDiff {
     }
 
     private boolean hasChanged(ObjectId id) {
-        Predicate<Field> counts = field -> !field.path().startsWith("metadata.labels") && !isBookkeeping(field.path());
-        return before.has(id) != after.has(id) || Lists.any(fields(id), counts);
+        Predicate<Difference> counts =
+                place -> !place.path().startsWith("metadata.labels") && !isBookkeeping(place.path());
+        return before.has(id) != after.has(id)
+                || Lists.any(
+                        Comparison.PLAIN.of(
+                                before.find(id).orElseThrow(), after.find(id).orElseThrow()),
+                        counts);
     }
 
     /** These change with every version of a chart, or only echo a change that is listed. */
@@ -88,7 +93,7 @@ public final class RevisionDiff {
 
     private List<Field> fields(ObjectId id) {
         return before.find(id)
-                .flatMap(old -> after.find(id).map(next -> Diff.between(old, next, redactor)))
+                .flatMap(old -> after.find(id).map(next -> new Diff(redactor, Detail.FIRST_LINE).between(old, next)))
                 .orElse(List.of());
     }
 

@@ -25,8 +25,15 @@ public record Decision(Verb verb, KubeObject target, List<String> notes) {
         REPLACE
     }
 
-    /** @param force Helm's --force: the chart's object replaces the live one, with all that others added to it */
-    static Decision of(ObjectChange change, boolean force) {
+    enum Strategy {
+        MERGE,
+        /** A merge in which a custom resource, too, gets every declared field back. */
+        RESTORE,
+        /** Helm's --force: the chart's object replaces the live one, with all that others added to it. */
+        FORCE
+    }
+
+    static Decision of(ObjectChange change, Strategy strategy) {
         if (change.live().isEmpty()) {
             return new Decision(Verb.CREATE, change.desired(), List.of());
         }
@@ -35,12 +42,12 @@ public record Decision(Verb verb, KubeObject target, List<String> notes) {
         ObjectNode json = (ObjectNode) withKeptFields(change.desired().json(), change, notes);
         KubeObject desired = new KubeObject(json, change.desired().source());
         // The server assigns parts of these kinds' specs and then refuses to change them, so --force patches them.
-        if (force && !live.isAny("PersistentVolumeClaim", "PersistentVolume", "Job", "Pod")) {
+        if (strategy == Strategy.FORCE && !live.isAny("PersistentVolumeClaim", "PersistentVolume", "Job", "Pod")) {
             return new Decision(Verb.REPLACE, desired, notes);
         }
         List<JsonNode> applied = Lists.map(
                 change.lastApplied().declarations(), declared -> withKeptFields(declared, change, new ArrayList<>()));
-        KubeObject merged = withoutExemptions(ThreeWayMerge.of(applied, desired, live));
+        KubeObject merged = withoutExemptions(ThreeWayMerge.of(applied, desired, live, strategy == Strategy.RESTORE));
         return new Decision(merged.json().equals(live.json()) ? Verb.NONE : Verb.PATCH, merged, notes);
     }
 

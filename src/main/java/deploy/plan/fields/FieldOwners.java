@@ -1,6 +1,5 @@
 package deploy.plan.fields;
 
-import deploy.kube.KubeClient;
 import deploy.model.KubeObject;
 import deploy.util.Json;
 import deploy.util.Lists;
@@ -15,7 +14,7 @@ import tools.jackson.databind.node.MissingNode;
  * Who last wrote one field of a live object, by its managedFields. In their trees "f:" is a field, and "k:" a list's item
  * by its keys.
  */
-record FieldOwners(List<Owner> owners) {
+public record FieldOwners(List<Owner> owners) {
     enum Role {
         /** Helm 3, or deploy. */
         HELM,
@@ -25,27 +24,33 @@ record FieldOwners(List<Owner> owners) {
         CONTROLLER
     }
 
-    record Owner(String manager, Role role, JsonNode fields) {
+    record Owner(FieldManager manager, Role role, JsonNode fields) {
         Owner at(JsonNode child) {
             return new Owner(manager, role, child);
         }
     }
 
-    static FieldOwners of(KubeObject live) {
+    public static FieldOwners of(KubeObject live) {
         return new FieldOwners(live.items("/metadata/managedFields").stream()
                 .filter(entry -> !Json.text(entry, "/subresource").equals("status"))
-                .map(entry -> new Owner(Json.text(entry, "/manager"), role(entry), entry.path("fieldsV1")))
+                .map(entry -> new Owner(manager(entry), role(entry), entry.path("fieldsV1")))
                 .filter(owner -> !owner.fields().isEmpty())
                 .toList());
     }
 
+    private static FieldManager manager(JsonNode entry) {
+        return new FieldManager(Json.text(entry, "/manager"), Json.text(entry, "/time"));
+    }
+
     private static Role role(JsonNode entry) {
-        String manager = Json.text(entry, "/manager");
-        // The server gives the name before-first-apply to fields whose writer it does not know.
-        if (manager.equals(KubeClient.MANAGER) || manager.equals("before-first-apply")) {
+        if (manager(entry).isHelm()) {
             return Json.text(entry, "/operation").equals("Apply") ? Role.HELM_APPLY : Role.HELM;
         }
-        return manager.startsWith("kubectl") ? Role.PERSON : Role.CONTROLLER;
+        return manager(entry).name().startsWith("kubectl") ? Role.PERSON : Role.CONTROLLER;
+    }
+
+    public List<FieldManager> managers() {
+        return Lists.map(owners, Owner::manager);
     }
 
     boolean include(Role role) {
@@ -56,11 +61,11 @@ record FieldOwners(List<Owner> owners) {
         return !owners.isEmpty() && owners.stream().allMatch(owner -> owner.role() == role);
     }
 
-    FieldOwners field(String name) {
+    public FieldOwners field(String name) {
         return below(fields -> fields.path("f:" + name));
     }
 
-    FieldOwners item(JsonNode item) {
+    public FieldOwners item(JsonNode item) {
         Predicate<String> isIt = name -> name.startsWith("k:") && Json.contains(item, key(name));
         return below(fields ->
                 Lists.first(fields.propertyNames(), isIt).map(fields::path).orElse(MissingNode.getInstance()));

@@ -9,7 +9,6 @@ import deploy.util.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
@@ -19,12 +18,9 @@ import tools.jackson.databind.node.MissingNode;
 /** What a write does to the fields that people and controllers have set, going by the live object's managedFields. */
 public final class HandEdits {
     /** A field that a person added, that the chart does not declare, and that the write leaves. */
-    public record Addition(String path, JsonNode value, String manager) {}
+    public record Addition(String path, JsonNode value, FieldManager manager) {}
 
     private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
-
-    /** The field managers of oc, k9s, the Kubernetes Dashboard, Lens and the consoles that run in a browser. */
-    private static final Set<String> CONSOLES = Set.of("oc", "k9s", "dashboard", "node-fetch", "Mozilla");
 
     /** One place in each state of the object. `typed` is what the person wrote, which leaves out the defaults. */
     private record Place(
@@ -87,7 +83,7 @@ public final class HandEdits {
     /** The fields that the person typed. Whoever creates an object owns its defaults too, so managedFields cannot tell. */
     private static JsonNode typedBy(Owner owner, KubeObject live) {
         try {
-            return switch (owner.manager()) {
+            return switch (owner.manager().name()) {
                 case "kubectl-create" -> MissingNode.getInstance();
                 case "kubectl-client-side-apply" -> Json.parse(live.annotation(LAST_APPLIED));
                 default -> live.json();
@@ -113,8 +109,8 @@ public final class HandEdits {
             } else if (!fields.isEmpty()) {
                 walk(owner.at(fields), place);
             } else if (place.isOverwritten()) {
-                boolean byPerson = owner.role() == Role.PERSON || CONSOLES.contains(owner.manager());
-                lost.add(new Overwrite(path, owner.manager(), byPerson));
+                lost.add(new Overwrite(
+                        path, owner.manager().name(), owner.manager().isPerson()));
             } else if (place.desired().isMissingNode()) {
                 addIfTyped(owner, place);
             } else {
@@ -127,7 +123,7 @@ public final class HandEdits {
     }
 
     private void addIfTyped(Owner owner, Place place) {
-        if (owner.role() == Role.PERSON && !place.typed().isMissingNode()) {
+        if (owner.manager().isPerson() && !place.typed().isMissingNode()) {
             staying.add(new Addition(place.path().substring(1), place.live(), owner.manager()));
         }
     }

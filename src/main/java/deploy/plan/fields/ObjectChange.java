@@ -76,7 +76,7 @@ public record ObjectChange(
 
     /** What is to be written. The plan, the dry run and the write all ask here. */
     public Decision decision() {
-        return mode.force() ? Decision.of(this, true) : merged();
+        return mode.force() ? Decision.of(this, Decision.Strategy.FORCE) : merged();
     }
 
     /** The object after a patch. The server's defaults stay in it, so it can be compared with the live object. */
@@ -84,8 +84,14 @@ public record ObjectChange(
         return merged().target();
     }
 
+    /** The live object with every declared field put back, whoever has changed it. Drift is measured against it. */
+    public KubeObject restored() {
+        return Decision.of(this, Decision.Strategy.RESTORE).target();
+    }
+
     private Decision merged() {
-        return Objects.requireNonNull(merge.updateAndGet(known -> known != null ? known : Decision.of(this, false)));
+        return Objects.requireNonNull(
+                merge.updateAndGet(known -> known != null ? known : Decision.of(this, Decision.Strategy.MERGE)));
     }
 
     /** The same change, whose {@link #after} is the server's answer to its dry run. It is for checks, not for writing. */

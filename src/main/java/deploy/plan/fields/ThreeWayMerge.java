@@ -21,8 +21,10 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * Decides each field of an object from what the release last applied, what it declares now, and the live object. The
  * table of cases is in docs/fields.md.
+ *
+ * @param leavesEdits whether a field that the chart has not changed stays as the cluster has it, unless kubectl wrote it
  */
-record ThreeWayMerge(String kind, boolean custom, boolean aggregated) {
+record ThreeWayMerge(String kind, boolean custom, boolean aggregated, boolean leavesEdits) {
     /** Maps whose keys have nothing to do with each other, so that others' keys stay when the chart drops the map. */
     static final Set<String> OPEN_MAPS =
             Set.of("metadata", "labels", "annotations", "data", "binaryData", "nodeSelector");
@@ -42,13 +44,19 @@ record ThreeWayMerge(String kind, boolean custom, boolean aggregated) {
         }
     }
 
-    /** The live object as it should be after the write. */
-    static KubeObject of(List<JsonNode> applied, KubeObject desired, KubeObject live) {
+    /**
+     * The live object as it should be after the write.
+     *
+     * @param restoresAll whether a custom resource gets every declared field back, as a built-in kind does
+     */
+    static KubeObject of(List<JsonNode> applied, KubeObject desired, KubeObject live, boolean restoresAll) {
         Field root = new Field("", "", applied, desired.json(), live.json(), FieldOwners.of(live));
         // Helm has no schema for an APIService either, and treats it as a custom resource.
         boolean custom = desired.id().isCustom() || desired.is("APIService");
         boolean aggregated = desired.is("ClusterRole") && desired.json().hasNonNull("aggregationRule");
-        return new KubeObject(new ThreeWayMerge(desired.kind(), custom, aggregated).mergeMap(root), desired.source());
+        return new KubeObject(
+                new ThreeWayMerge(desired.kind(), custom, aggregated, custom && !restoresAll).mergeMap(root),
+                desired.source());
     }
 
     private JsonNode merge(Field field) {
@@ -77,7 +85,7 @@ record ThreeWayMerge(String kind, boolean custom, boolean aggregated) {
                 && (isFilledByController(field) || !byController);
         boolean respelled = (absent || !byController)
                 && ServerSpelling.isStoredFormOf(field.desired(), field.live(), field.parent(), field.name());
-        return custom || filledIn || respelled ? field.live() : field.desired();
+        return leavesEdits || filledIn || respelled ? field.live() : field.desired();
     }
 
     private boolean isFilledByController(Field field) {

@@ -145,6 +145,7 @@ public final class ReleaseLock implements RunRecord, AutoCloseable {
                 json -> {
                     ReleaseStore.unhold(json, outcome.status());
                     ReleaseStore.note(json, notes);
+                    store.noteEnd(json);
                     if (outcome.status() == ReleaseStatus.DEPLOYED) {
                         json.withObjectProperty("data").remove(Adoption.DATA_KEY);
                     }
@@ -169,6 +170,7 @@ public final class ReleaseLock implements RunRecord, AutoCloseable {
                     store.revised(old, failed.status(), content, json -> {
                         ReleaseStore.unhold(json, failed.status());
                         ReleaseStore.note(json, failedNotes);
+                        store.noteEnd(json);
                     }),
                     content);
         } catch (ApiException e) {

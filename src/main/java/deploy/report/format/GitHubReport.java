@@ -59,6 +59,7 @@ public final class GitHubReport {
         if (!rows.isEmpty()) {
             parts.add("| Resource | Verdict | Time | Cause |\n|---|---|---|---|\n" + String.join("", rows));
         }
+        MermaidTimeline.of(release).ifPresent(parts::add);
         List<String> notes = release.objectNotes();
         if (!notes.isEmpty()) {
             String more = notes.size() > MAX_ROWS ? "\nand " + (notes.size() - MAX_ROWS) + " more" : "";

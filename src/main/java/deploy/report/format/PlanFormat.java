@@ -23,8 +23,12 @@ import tools.jackson.databind.node.ObjectNode;
 
 public record PlanFormat(PlanReport plan) {
     public String text(Palette palette) {
+        return text(new PlanOutline(plan).sections(), total(Text::oneLine), palette);
+    }
+
+    static String text(List<Section> sections, String total, Palette palette) {
         List<String> lines = new ArrayList<>();
-        for (Section section : new PlanOutline(plan).sections()) {
+        for (Section section : sections) {
             // The text form leaves out the warnings, because they are already on stderr.
             if (section.topic() != PlanOutline.Topic.WARNED) {
                 lines.add(heading(section, palette));
@@ -34,7 +38,7 @@ public record PlanFormat(PlanReport plan) {
         if (!lines.isEmpty()) {
             lines.add("");
         }
-        lines.add(total(Text::oneLine));
+        lines.add(total);
         return Text.withoutRunnerCommands(String.join("\n", lines)) + "\n";
     }
 
@@ -85,7 +89,10 @@ public record PlanFormat(PlanReport plan) {
         String rollback = plan.restores() == 0 ? "" : ", a rollback to revision " + plan.restores();
         String changes = counts.isEmpty() ? "no changes" : String.join(", ", counts);
         String unchanged = plan.unchanged() == 0 ? "" : "; " + Words.count(plan.unchanged(), "object") + " unchanged";
-        return "Plan for %s, revision %s%s: %s%s.".formatted(release, plan.revision(), rollback, changes, unchanged);
+        String subject = plan.comparedWith() == 0
+                ? "Plan for " + release + ", revision " + plan.revision() + rollback
+                : "From revision " + plan.comparedWith() + " to revision " + plan.revision() + " of " + release;
+        return subject + ": " + changes + unchanged + ".";
     }
 
     private static void fill(ObjectNode change, Item item) {
@@ -95,13 +102,16 @@ public record PlanFormat(PlanReport plan) {
         item.hookEvents().forEach(change.putArray("hookEvents")::add);
         item.overwrites().forEach(change.putArray("overwrites")::add);
         ArrayNode fields = change.putArray("fields");
-        for (Field field : item.fields()) {
-            ObjectNode entry = fields.addObject().put("path", field.path());
-            addLines(field.removed(), entry.putArray("removed"));
-            addLines(field.added(), entry.putArray("added"));
-            addLines(field.context().before(), entry.putArray("before"));
-            addLines(field.context().after(), entry.putArray("after"));
-        }
+        item.fields().forEach(field -> fill(fields.addObject(), field));
+    }
+
+    static ObjectNode fill(ObjectNode entry, Field field) {
+        entry.put("path", field.path());
+        addLines(field.removed(), entry.putArray("removed"));
+        addLines(field.added(), entry.putArray("added"));
+        addLines(field.context().before(), entry.putArray("before"));
+        addLines(field.context().after(), entry.putArray("after"));
+        return entry;
     }
 
     private static void addLines(List<Redacted> lines, ArrayNode list) {
@@ -113,8 +123,10 @@ public record PlanFormat(PlanReport plan) {
         String text = section.topic().sign + " " + subject + section.effect();
         return switch (section.topic()) {
             case REFUSED, DELETED -> palette.bold(palette.red(text));
-            case RECREATED, RESTARTED, CHANGED_HOOK, UPDATED, SHARED -> palette.bold(palette.yellow(text));
-            case CREATED -> palette.bold(palette.green(text));
+            case DIGEST -> palette.bold(text);
+            case RECREATED, RBAC_UPDATED, RESTARTED, CHANGED_HOOK, UPDATED, SHARED ->
+                palette.bold(palette.yellow(text));
+            case RBAC_CREATED, CREATED -> palette.bold(palette.green(text));
             case WARNED, KEPT, HAND_EDIT, UNCHECKED -> palette.yellow(text);
             case HOOK, TRIAL -> text;
         };

@@ -28,6 +28,9 @@ final class PlanOutline {
         DELETED("-"),
         RECREATED("±"),
         KEPT("="),
+        DIGEST("#"),
+        RBAC_UPDATED("~"),
+        RBAC_CREATED("+"),
         RESTARTED("~"),
         CHANGED_HOOK(">"),
         UPDATED("~"),
@@ -61,6 +64,9 @@ final class PlanOutline {
     private static final int MAX_NAMES_FOR_LABELS = 4;
     private static final int WIDTH = 110;
 
+    /** A longer plan opens with a digest. */
+    private static final int SCREEN_LINES = 40;
+
     private final PlanReport plan;
 
     /** For each field that changes alike in several objects, those objects. */
@@ -76,6 +82,7 @@ final class PlanOutline {
             }
         }
         shared.values().removeIf(items -> items.size() < 2);
+        shared.keySet().removeIf(change -> change.get(0).path().matches("(rules|subjects)(\\[.*)?"));
         addRefusals();
         addList(Topic.WARNED, Words.count(plan.warnings().size(), "warning"), plan.warnings());
         addChanges();
@@ -90,6 +97,14 @@ final class PlanOutline {
                         plain(each.description())));
         addHandEdits();
         addList(Topic.UNCHECKED, "Not checked", plan.unchecked());
+        List<Line> digest = PlanDigest.of(plan);
+        if (!digest.isEmpty()
+                && sections.stream()
+                                .mapToInt(section -> 1 + section.details().size())
+                                .sum()
+                        > SCREEN_LINES) {
+            add(Topic.DIGEST, "", "Hosts, ports, replicas and images", digest);
+        }
         sections.sort(Comparator.comparing(Section::topic).thenComparing(section -> !section.losesData()));
     }
 
@@ -181,9 +196,10 @@ final class PlanOutline {
         if (item.isHook()) {
             return Topic.CHANGED_HOOK;
         }
+        boolean rbac = item.id().group().equals("rbac.authorization.k8s.io");
         return switch (item.action()) {
-            case CREATE -> Topic.CREATED;
-            case UPDATE -> item.restartsPods() ? Topic.RESTARTED : Topic.UPDATED;
+            case CREATE -> rbac ? Topic.RBAC_CREATED : Topic.CREATED;
+            case UPDATE -> rbac ? Topic.RBAC_UPDATED : item.restartsPods() ? Topic.RESTARTED : Topic.UPDATED;
             case RECREATE -> Topic.RECREATED;
             case DELETE -> Topic.DELETED;
             case REFUSED -> Topic.REFUSED;
@@ -224,17 +240,7 @@ final class PlanOutline {
 
     /** @param change all the places at which one field changes */
     private static List<Line> lines(List<Field> change) {
-        List<Line> lines = new ArrayList<>(plain(Text.oneLine(change.get(0).path())));
-        for (Field field : change) {
-            if (field.context().skips()) {
-                lines.add(new Line(Tone.PLAIN, "…"));
-            }
-            field.context().before().forEach(line -> lines.add(new Line(Tone.PLAIN, "  " + line)));
-            field.removed().forEach(line -> lines.add(new Line(Tone.REMOVED, "- " + line)));
-            field.added().forEach(line -> lines.add(new Line(Tone.ADDED, "+ " + line)));
-            field.context().after().forEach(line -> lines.add(new Line(Tone.PLAIN, "  " + line)));
-        }
-        return lines;
+        return Lists.concat(plain(Text.oneLine(change.get(0).path())), FieldLines.of(change));
     }
 
     private static List<Line> plain(String text) {
@@ -246,7 +252,11 @@ final class PlanOutline {
     }
 
     private String name(ObjectId id) {
-        boolean inReleaseNamespace = id.namespace().isEmpty() || id.namespace().equals(plan.namespace());
+        return name(id, plan.namespace());
+    }
+
+    static String name(ObjectId id, String releaseNamespace) {
+        boolean inReleaseNamespace = id.namespace().isEmpty() || id.namespace().equals(releaseNamespace);
         return Text.oneLine(inReleaseNamespace ? id : id + " in " + id.namespace());
     }
 }

@@ -21,7 +21,7 @@ class DiffTest {
         Redactor redactor = new Redactor();
         redactor.learn(List.of(object(
                 "Secret", "stringData: {a: secret1, b: secret2, c: \"secret\\t1\", d: \"secret\\t2\", db: shop}")));
-        return words(Diff.between(object(kind, before), object(kind, after), redactor));
+        return words(new Diff(redactor, Detail.FULL).between(object(kind, before), object(kind, after)));
     }
 
     private static List<String> words(List<Field> fields) {
@@ -69,7 +69,7 @@ class DiffTest {
         String text = "data: {f: \"%s\"}".formatted("abcdefghijklmnop".replaceAll("[a-z]", "$0\\\\n"));
         String next = text.replace("b\\n", "B\\n").replace("e\\n", "E\\n").replace("o\\n", "O\\n");
 
-        assertThat(Diff.between(object("ConfigMap", text), object("ConfigMap", next), new Redactor()))
+        assertThat(new Diff(new Redactor(), Detail.FULL).between(object("ConfigMap", text), object("ConfigMap", next)))
                 .map(field -> field.context().skips() + " " + field.context().before() + " "
                         + field.context().after())
                 .containsExactly("false [a] [c, d]", "false [] [f, g, h]", "true [l, m, n] [p]");
@@ -78,7 +78,7 @@ class DiffTest {
     @Test
     void aSecretWhoseDataIsNoMapShowsNoValueEither() {
         assertThat(diff("Secret", "data: ab", "data: [cd]")).containsExactly("data [(old value)] [(new value)]");
-        assertThat(words(Diff.created(object("Secret", "stringData: [cd]"), new Redactor())))
+        assertThat(words(new Diff(new Redactor(), Detail.FULL).created(object("Secret", "stringData: [cd]"))))
                 .containsExactly(" [] [stringData: (new value)]");
     }
 
@@ -134,7 +134,7 @@ class DiffTest {
     void withoutADryRunOnlyWhatTheChartDeclaresIsCompared() {
         KubeObject live = object("Job", "spec: {backoffLimit: 6, containers: [{name: a, image: old, pull: Always}]}");
         KubeObject desired = object("Job", "spec: {containers: [{name: a, image: new}]}");
-        assertThat(words(Diff.declared(live, desired, new Redactor())))
+        assertThat(words(new Diff(new Redactor(), Detail.FULL).declared(live, desired)))
                 .containsExactly("spec.containers[a].image [old] [new]");
     }
 

@@ -150,7 +150,8 @@ class DecisionTest {
                 "Apply",
                 "{'f:rules': {}}");
 
-        assertThat(ThreeWayMerge.of(List.of(desired.json()), desired, live).items("/rules"))
+        assertThat(ThreeWayMerge.of(List.of(desired.json()), desired, live, false)
+                        .items("/rules"))
                 .hasSize(rules);
     }
 
@@ -212,9 +213,12 @@ class DecisionTest {
                                 .of(desired))
                 .withLive(Optional.of(spec("v1 Thing", live)));
 
-        assertThat(Decision.of(change, false).target().at("/spec")).isEqualTo(yaml("{" + expected + "}"));
-        assertThat(Decision.of(change, true).target().at("/spec")).isEqualTo(yaml("{" + expected + "}"));
-        assertThat(Decision.of(change.withLive(Optional.empty()), false).target())
+        assertThat(Decision.of(change, Decision.Strategy.MERGE).target().at("/spec"))
+                .isEqualTo(yaml("{" + expected + "}"));
+        assertThat(Decision.of(change, Decision.Strategy.FORCE).target().at("/spec"))
+                .isEqualTo(yaml("{" + expected + "}"));
+        assertThat(Decision.of(change.withLive(Optional.empty()), Decision.Strategy.MERGE)
+                        .target())
                 .isEqualTo(desired);
     }
 
@@ -235,7 +239,8 @@ class DecisionTest {
                         desired,
                         new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, PolicyFile.NONE).of(desired))
                 .withLive(Optional.of(live));
-        return Decision.of(before.isEmpty() ? change : change.withLastApplied(new LastApplied(before)), false);
+        return Decision.of(
+                before.isEmpty() ? change : change.withLastApplied(new LastApplied(before)), Decision.Strategy.MERGE);
     }
 
     private static KubeObject spec(String kind, String fields) {

@@ -2,13 +2,18 @@ package deploy.release.lock;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import deploy.release.RunInfo;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class HolderTest {
+    private static String name(Map<String, String> environment) {
+        return Holder.name(RunInfo.in(environment), environment.getOrDefault("HOSTNAME", ""));
+    }
+
     @Test
     void aJobIsNamedByWhoStartedItAndItsLink() {
-        assertThat(Holder.name(Map.of(
+        assertThat(name(Map.of(
                         "USER", "runner",
                         "HOSTNAME", "build-7",
                         "GITHUB_ACTOR", "ana",
@@ -20,12 +25,12 @@ class HolderTest {
 
     @Test
     void aLinkLosesItsCredentialsAndHalfALinkIsNone() {
-        assertThat(Holder.name(Map.of("GITHUB_RUN_ID", "42", "BUILD_URL", "https://ci:s3cret@example.com/job/$1")))
+        assertThat(name(Map.of("GITHUB_RUN_ID", "42", "BUILD_URL", "https://ci:s3cret@example.com/job/$1")))
                 .contains(", job https://example.com/job/$1 ");
     }
 
     @Test
     void twoRunsOfOneProcessDiffer() {
-        assertThat(Holder.name(Map.of())).doesNotContain("job").isNotEqualTo(Holder.name(Map.of()));
+        assertThat(name(Map.of())).doesNotContain("job").isNotEqualTo(name(Map.of()));
     }
 }

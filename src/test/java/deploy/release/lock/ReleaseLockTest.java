@@ -24,6 +24,7 @@ import deploy.release.ReleaseId;
 import deploy.release.ReleaseStatus;
 import deploy.release.ReleaseStore;
 import deploy.release.Revision;
+import deploy.release.RunInfo;
 import deploy.release.StorageDriver;
 import io.fabric8.mockwebserver.http.MockResponse;
 import java.time.Clock;
@@ -50,7 +51,7 @@ class ReleaseLockTest {
     /** One run of the program. */
     private record Run(RunContext context, ReleaseStore records, WriteFence fence) {
         Optional<ReleaseLock> open(History history, LockTiming timing) {
-            return new LockAcquirer(context, records, timing, fence, Holder.name(Map.of()))
+            return new LockAcquirer(context, records, timing, fence, Holder.name(RunInfo.in(Map.of()), ""))
                     .open(history, release(history.nextNumber(), PENDING_UPGRADE), Map.of(), RecoveryState.NONE);
         }
 
@@ -233,6 +234,9 @@ class ReleaseLockTest {
         RunContext context =
                 server.context(timeout, Clock.offset(Clock.systemUTC(), later)).forRelease(fence);
         ReleaseId id = new ReleaseId("r", "shop");
-        return new Run(context, new ReleaseStore(context, StorageDriver.SECRET, id, error -> error), fence);
+        return new Run(
+                context,
+                new ReleaseStore(context, StorageDriver.SECRET, id, RunInfo.in(Map.of()), error -> error),
+                fence);
     }
 }
