@@ -173,7 +173,7 @@ class DriftTest {
     @Test
     void anObjectThatMayNotBeReadIsNamedAsNotChecked() {
         cluster.upgrade(chart(configMap("a", "1"), service("web", 80))).succeeds();
-        cluster.deny("get|list", "Service");
+        cluster.deny("get,list", "Service");
 
         drift("r").succeeds().prints("Not checked", "Service/web", "and others not checked");
     }

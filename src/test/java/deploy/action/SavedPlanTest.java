@@ -265,7 +265,7 @@ class SavedPlanTest {
         save(chart(custom("Unknown", "a"))).fails();
         assertThat(file).doesNotExist();
 
-        cluster.always(ApiCall::isWrite, RequestFault.forbid());
+        cluster.always(call -> call.isWrite() || call.isDryRun(), RequestFault.forbid());
         save(chart(deployment("web", "v2"))).succeeds().prints("may only read");
         cluster.clearFaults();
 
