@@ -97,13 +97,18 @@ public final class Cli {
             current.events().step("Received " + name + ": stopping. A second signal exits at once.");
             return false;
         }
-        if (current != null) {
-            String state = "The next run recovers the release by itself.";
-            current.events().emit(new Ending(Outcome.FAILED, "context canceled: received a second signal", state));
-            current.deliverBriefly();
-        }
-        return true;
+        abandon("context canceled: received a second signal");
+return true;
+}
+
+/** Reports that the process is about to halt. Its record stays pending, as after a kill. */
+void abandon(String error) {
+    Outputs current = activeOutputs;
+    if (current != null) {
+        current.events().emit(new Ending(Outcome.FAILED, error, "The next run recovers the release by itself."));
+        current.deliverBriefly();
     }
+}
 
     /** Reports an exception from a background thread, which the JVM would print without redaction. */
     void reportUncaught(Throwable bug) {

@@ -1,5 +1,7 @@
 package deploy.cli;
 
+import deploy.util.DeployException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import deploy.cli.Host.Outlet;
@@ -44,7 +46,16 @@ public final class Main {
                 Runtime.getRuntime().halt(1);
             }
         };
-        boolean relayed = Boolean.getBoolean("deploy.signals.relayed");
+        if (Boolean.getBoolean("deploy.memory.guard")) {
+    MemoryGuard.start(() -> {
+        try {
+            cli.abandon(DeployException.outOfMemory().getMessage());
+        } finally {
+            Runtime.getRuntime().halt(1);
+        }
+    });
+}
+boolean relayed = Boolean.getBoolean("deploy.signals.relayed");
         Signals.handle(relayed ? Signals.withoutDuplicates(onSignal, host.clock()) : onSignal);
         System.exit(cli.run(List.of(words)));
     }

@@ -1,5 +1,6 @@
 package deploy.diagnose;
 
+import java.util.concurrent.atomic.AtomicLong;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import deploy.kube.RunContext;
@@ -24,7 +25,13 @@ import org.slf4j.LoggerFactory;
 final class LogReader {
     static final String INCOMPLETE = "(the rest of the log could not be read)";
 
-    interface Source {
+    /** More than a person reads or a CI system keeps, and masking it takes time. */
+private static final long MOST_SHOWN_CHARS = 4 << 20;
+
+/** Ends the reading of a log that is neither shown any more nor measured. */
+private static final class Enough extends RuntimeException {}
+
+interface Source {
         InputStream open() throws IOException;
     }
 
@@ -36,11 +43,13 @@ final class LogReader {
     private volatile Instant endedAt = Instant.MIN;
     private volatile boolean broken;
     private volatile boolean closed;
+private volatile boolean measured;
+private final AtomicLong shownChars = new AtomicLong();
     private volatile @Nullable InputStream body;
     /** A log is always read from its start, so a second reading skips the lines that the first has passed on. */
     private long linesRead;
 
-    private long linesPassedOn;
+    private volatile long linesPassedOn;
 
     LogReader(RunContext context, KubeObject pod, LogMeter meter) {
         this.context = context;
@@ -76,13 +85,34 @@ final class LogReader {
 
     private void accept(String line, Optional<Predicate<String>> passOn) {
         meter.record(line);
-        if (++linesRead > linesPassedOn && passOn.isPresent() && !closed) {
-            linesPassedOn = linesRead;
-            if (passOn.get().test(line)) {
-                tail.add(line);
-            }
-        }
+        if (isCut() && !measured) {
+    throw new Enough();
+}
+if (++linesRead > linesPassedOn && passOn.isPresent() && !closed && !isCut()) {
+    linesPassedOn = linesRead;
+    if (passOn.get().test(line)) {
+        tail.add(line);
+        shownChars.addAndGet(line.length() + 1L);
     }
+    if (isCut()) {
+        context.events().step("The log of Pod/" + pod.name() + " is over " + (MOST_SHOWN_CHARS >> 20) + " MiB, so the rest is skipped, but for its last lines");
+    }
+}
+}
+
+/** Whether as much has been shown as ever will be. */
+boolean isCut() {
+    return shownChars.get() > MOST_SHOWN_CHARS;
+}
+
+/** Reads on past what is shown, for --stall-timeout. */
+void measure() {
+    measured = true;
+}
+
+long linesShown() {
+    return linesPassedOn;
+}
 
     CompletableFuture<Void> reading() {
         return reading;
@@ -99,7 +129,7 @@ final class LogReader {
     /** The lines of a log that broke off are marked, or they would be taken for the container's last. */
     List<String> lastLines() {
         List<String> lines = tail.lines();
-        return broken && !lines.isEmpty() ? Lists.concat(lines, List.of(INCOMPLETE)) : lines;
+        return (broken || isCut()) && !lines.isEmpty() ? Lists.concat(lines, List.of(INCOMPLETE)) : lines;
     }
 
     /** Gives up on a log that has not ended. */

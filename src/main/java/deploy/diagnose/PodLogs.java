@@ -35,10 +35,13 @@ public final class PodLogs implements AutoCloseable {
     private static final class Followed {
         final LogReader reader;
         final Optional<Predicate<String>> show;
-        boolean containerEnded;
-        boolean measured;
+        final KubeObject pod;
+boolean containerEnded;
+boolean measured;
+boolean drained;
 
-        Followed(LogReader reader, Optional<Predicate<String>> show) {
+Followed(LogReader reader, KubeObject pod, Optional<Predicate<String>> show) {
+this.pod = pod;
             this.reader = reader;
             this.show = show;
         }
@@ -87,6 +90,7 @@ public final class PodLogs implements AutoCloseable {
         }
         Followed log = follow(pod, container, Optional.empty());
         log.measured = true;
+log.reader.measure();
         return log.reader.isBroken() ? Optional.empty() : Optional.of(meter(run).volume());
     }
 
@@ -105,12 +109,11 @@ public final class PodLogs implements AutoCloseable {
         boolean isNew = log == null || (log.show.isEmpty() && show.isPresent());
         if (log == null || isNew) {
             Optional.ofNullable(log).ifPresent(measuredOnly -> measuredOnly.reader.close());
-            log = new Followed(new LogReader(context, pod, meter(run)), show);
+            log = new Followed(new LogReader(context, pod, meter(run)), pod, show);
             followed.put(run, log);
         }
         if (isNew
-                || (container.isRunning()
-                        && log.reader.hasEndedBefore(context.now().minus(RECONNECT)))) {
+                || (container.isRunning() && (log.measured || !log.reader.isCut()) && log.reader.hasEndedBefore(context.now().minus(RECONNECT)))) {
             log.reader.start(() -> context.cluster().followLog(pod, container.name()), log.show);
         }
         log.containerEnded = container.isTerminated();
@@ -152,10 +155,27 @@ public final class PodLogs implements AutoCloseable {
                 .filter(lines -> !lines.isEmpty() && !lines.get(0).startsWith("unable to retrieve container logs"));
     }
 
-    /** Waits briefly for the remaining lines of shown containers that have ended. */
-    public void drain() {
-        await(Lists.map(Lists.filter(followed.values(), log -> log.containerEnded), log -> log.reader), RECONNECT);
-    }
+    /** Waits briefly for the remaining lines of shown containers that have ended. A log that takes longer skips to its end. */
+public void drain() {
+    Map<ContainerRun, Followed> ended = new LinkedHashMap<>(followed);
+    ended.values().removeIf(log -> !(log.containerEnded || log.reader.isCut()) || log.drained || log.show.isEmpty());
+    await(Lists.map(Lists.filter(ended.values(), log -> !log.reader.isCut()), log -> log.reader), RECONNECT);
+    ended.forEach((run, log) -> {
+        log.drained = true;
+        if (log.reader.isCut() || !log.reader.reading().isDone()) {
+            showEnd(log, run.container().name());
+        }
+    });
+}
+
+private void showEnd(Followed log, String container) {
+    log.reader.close();
+    context.events().step("Skipped the log of Pod/" + log.pod.name() + " after line " + log.reader.linesShown() + ". It ends with:");
+    LogReader end = new LogReader(context, log.pod, new LogMeter());
+    end.start(() -> context.cluster().withPriority().endOfLog(log.pod, container, false, LogTail.LINES), log.show);
+    await(List.of(end), PATIENCE);
+    end.close();
+}
 
     private static void await(List<LogReader> readers, Duration atMost) {
         CompletableFuture.allOf(readers.stream().map(LogReader::reading).toArray(CompletableFuture[]::new))

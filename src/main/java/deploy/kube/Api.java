@@ -48,7 +48,7 @@ record Api(
             Throttle throttle,
             Events events,
             Clock clock,
-            Duration retryTimeout,
+            Duration retryTimeout, StopSignal run,
             AtomicBoolean hasAnswered) {}
 
     private static final int RETRIES_OF_NONSENSE = 1;
@@ -147,7 +147,7 @@ record Api(
     /** Tries once. The caller closes the stream. */
     InputStream stream(Request request) throws IOException {
         awaitRateLimit();
-        Response response = shared.transport().stream(request);
+        Response response = transmit(request, true);
         LOG.debug("{} {} {}", request.method(), request.path(), response.status());
         if (response.status() / 100 != 2) {
             throw ApiException.of(request, response.status(), Streams.readBody(request, response.body()));
@@ -182,8 +182,17 @@ record Api(
         }
     }
 
-    private Response send(Request request) throws IOException {
-        Response response = shared.transport().send(request);
+    /** Watches and the heartbeat try again for ever, so a lost login has to stop the run from here. */
+private Response transmit(Request request, boolean streaming) throws IOException {
+    try {
+        return streaming ? shared.transport().stream(request) : shared.transport().send(request);
+    } catch (LoginException e) {
+        shared.run().raise(e);
+        throw e;
+    }
+}
+
+private Response send(Request request) throws IOException { Response response = transmit(request, false);
         shared.hasAnswered().set(true);
         LOG.debug("{} {} {}", request.method(), request.path(), response.status());
         if (warns) {

@@ -59,16 +59,16 @@ public final class Discovery {
     }
 
     public List<ApiResource> namespacedResources(Predicate<String> groups) {
-        List<String> versions = Lists.filter(groupVersions(), version -> groups.test(group(version)));
+        Map<String, Optional<List<JsonNode>>> all = groupVersions();
+List<String> versions = Lists.filter(all.keySet(), version -> groups.test(group(version)));
         Map<List<String>, ApiResource> byKind = new LinkedHashMap<>();
-        for (List<ApiResource> ofVersion : Parallel.map(versions, this::listable)) {
+        for (List<ApiResource> ofVersion : Parallel.map(versions, version -> listable(version, all.getOrDefault(version, Optional.empty())))) {
             ofVersion.forEach(each -> byKind.putIfAbsent(List.of(group(each.apiVersion()), each.kind()), each));
         }
         return List.copyOf(byKind.values());
     }
 
-    private List<ApiResource> listable(String apiVersion) {
-        List<JsonNode> served = servedUnlessDown(apiVersion, error -> error.code() == 503);
+    private List<ApiResource> listable(String apiVersion, Optional<List<JsonNode>> known) { List<JsonNode> served = known.orElseGet(() -> servedUnlessDown(apiVersion, error -> error.code() == 503));
         return served.stream()
                 .filter(entry -> Json.flag(entry, "/namespaced") && !isSubresource(entry))
                 .filter(entry -> Json.texts(entry, "/verbs", "").contains("list"))
@@ -87,13 +87,11 @@ public final class Discovery {
     }
 
     /** The server lists each group's versions in order of preference. */
-    private List<String> groupVersions() {
-        List<String> versions = new ArrayList<>(List.of("v1"));
-        for (JsonNode group : ask("/apis", "/groups").get()) {
-            Json.items(group, "/versions").forEach(version -> versions.add(Json.text(version, "/groupVersion")));
-        }
-        return versions;
-    }
+    private Map<String, Optional<List<JsonNode>>> groupVersions() {
+    Map<String, Optional<List<JsonNode>>> versions = new LinkedHashMap<>(Map.of("v1", Optional.empty()));
+    versions.putAll(AggregatedDiscovery.of(cluster.find("/apis", AggregatedDiscovery.ACCEPT).orElseGet(Json::object)));
+    return versions;
+}
 
     private static ApiResource resource(String apiVersion, JsonNode entry, List<JsonNode> served) {
         String plural = Json.text(entry, "/name");
@@ -124,11 +122,10 @@ public final class Discovery {
 
     /** Every group version and kind, as templates see them in .Capabilities.APIVersions. */
     public List<String> capabilities() {
-        return Lists.flatMap(Parallel.map(groupVersions(), this::capabilitiesOf), ofVersion -> ofVersion);
+        return Lists.flatMap(Parallel.map(groupVersions().entrySet(), each -> capabilitiesOf(each.getKey(), each.getValue())), ofVersion -> ofVersion);
     }
 
-    private List<String> capabilitiesOf(String version) {
-        Stream<String> kinds = servedUnlessDown(version, error -> true).stream()
+    private List<String> capabilitiesOf(String version, Optional<List<JsonNode>> known) { Stream<String> kinds = known.orElseGet(() -> servedUnlessDown(version, error -> true)).stream()
                 .map(entry -> version + "/" + Json.text(entry, "/kind"));
         return Stream.concat(Stream.of(version), kinds).distinct().toList();
     }

@@ -1,5 +1,11 @@
 package deploy.kube;
 
+import java.util.ArrayList;
+import java.util.HashSet;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.Set;
+
+import java.util.concurrent.atomic.AtomicInteger;
 import deploy.model.KubeObject;
 import deploy.util.DeployException;
 import deploy.util.Json;
@@ -36,7 +42,12 @@ public final class Informer implements AutoCloseable {
         void changed();
     }
 
-    private static final Logger LOG = LoggerFactory.getLogger(Informer.class);
+    public interface Filter {
+    /** @param listed whether the object comes from a list, and not from the watch */
+    boolean keeps(KubeObject object, boolean listed);
+}
+
+private static final Logger LOG = LoggerFactory.getLogger(Informer.class);
     private static final Duration PAUSE = Duration.ofMillis(500);
 
     /** A resumed watch replays what was missed, and does not say when it has caught up. */
@@ -46,7 +57,14 @@ public final class Informer implements AutoCloseable {
     private final ApiResource resource;
     private final String namespace;
     private final Selector selector;
-    private final Observer observer;
+    private final Filter filter;
+private final Observer observer;
+
+/** The UIDs in the first list that the filter did not keep, so that a later list knows that they are not new. */
+private final Set<String> skippedAtFirst = new HashSet<>();
+
+private final AtomicInteger listsAskedFor = new AtomicInteger();
+private volatile int listsDone;
     private final StopSignal closed = new StopSignal();
     private final Map<String, KubeObject> byUid = new LinkedHashMap<>();
     private final Map<String, KubeObject> deleted = new HashMap<>();
@@ -57,8 +75,9 @@ public final class Informer implements AutoCloseable {
     private String version = "";
     private boolean listedBefore;
 
-    private Informer(KubeClient cluster, ApiResource resource, String namespace, Selector selector, Observer observer) {
-        this.cluster = cluster.withStop(closed).withoutRetry();
+    private Informer(KubeClient cluster, ApiResource resource, String namespace, Selector selector, Filter filter, Observer observer) {
+this.filter = filter;
+this.cluster = cluster.withStop(closed).withoutRetry();
         this.resource = resource;
         this.namespace = namespace;
         this.selector = selector;
@@ -66,15 +85,24 @@ public final class Informer implements AutoCloseable {
     }
 
     public static Informer start(
-            KubeClient cluster, ApiResource resource, String namespace, Selector selector, Observer observer) {
-        Informer informer = new Informer(cluster, resource, namespace, selector, observer);
+            KubeClient cluster, ApiResource resource, String namespace, Selector selector, Filter filter, Observer observer) { Informer informer = new Informer(cluster, resource, namespace, selector, filter, observer);
         Parallel.background(informer::run);
         return informer;
     }
 
     public State state() {
-        return System.nanoTime() - currentFrom < 0 ? State.STALE : state;
-    }
+        return System.nanoTime() - currentFrom < 0 || isListDue() ? State.STALE : state;
+}
+
+/** For when the filter has come to want what it skipped. The informer is stale until that list has ended. */
+public void listAgain() {
+    listsAskedFor.incrementAndGet();
+    Streams.closeQuietly(stream);
+}
+
+private boolean isListDue() {
+    return listsAskedFor.get() != listsDone && state != State.FORBIDDEN;
+}
 
     /** The last error of its list or watch; empty if there was none. */
     public String lastError() {
@@ -99,7 +127,7 @@ public final class Informer implements AutoCloseable {
             while (true) {
                 closed.check();
                 listAndWatch();
-                closed.sleep(PAUSE);
+                closed.sleep(isListDue() && !version.isEmpty() ? Duration.ZERO : PAUSE);
             }
         } catch (StopSignal.Cancelled done) {
             // The informer was closed.
@@ -111,8 +139,9 @@ public final class Informer implements AutoCloseable {
     private void listAndWatch() {
         boolean justListed = false;
         try {
-            if (version.isEmpty()) {
-                list();
+            if (version.isEmpty() || isListDue()) {
+version = "";
+list();
                 justListed = true;
             }
             watch();
@@ -130,7 +159,7 @@ public final class Informer implements AutoCloseable {
                 markStale(e.getMessage());
             }
         } catch (IOException e) {
-            markStale(ApiException.unanswered(e).getMessage());
+markStale(isListDue() ? fault : ApiException.unanswered(e).getMessage());
         } catch (RuntimeException e) {
             // An event may have been lost or half applied, so only a new list is trusted.
             version = "";
@@ -146,14 +175,23 @@ public final class Informer implements AutoCloseable {
     }
 
     private void list() {
-        KubeClient.Listing listing = cluster.listing(resource, namespace, selector);
-        synchronized (this) {
-            all().forEach(this::remove);
-            listing.items().forEach(object -> put(object, !listedBefore));
-        }
-        listedBefore = true;
-        version = listing.resourceVersion();
-        state = State.CURRENT;
+        int asked = listsAskedFor.get();
+List<KubeObject> kept = new ArrayList<>();
+String listed = cluster.forEach(resource, namespace, selector, object -> {
+    if (filter.keeps(object, true)) {
+        kept.add(slim(object));
+    } else if (!listedBefore) {
+        skippedAtFirst.add(object.uid());
+    }
+});
+synchronized (this) {
+    all().forEach(this::remove);
+    kept.forEach(object -> put(object, !listedBefore));
+}
+listedBefore = true;
+version = listed;
+state = State.CURRENT;
+listsDone = asked;
         observer.changed();
     }
 
@@ -161,7 +199,10 @@ public final class Informer implements AutoCloseable {
         try (InputStream body = cluster.watch(resource, namespace, selector, version)) {
             stream = body;
             closed.check();
-            if (state != State.CURRENT) {
+if (isListDue()) {
+    return;
+}
+if (state != State.CURRENT) {
                 currentFrom = System.nanoTime() + REPLAY.toNanos();
                 state = State.CURRENT;
             }
@@ -183,9 +224,7 @@ public final class Informer implements AutoCloseable {
             throw ApiException.of((int) Json.number(object, "/code", 500), Json.bytes(object));
         }
         version = Json.text(object, "/metadata/resourceVersion");
-        if (!type.equals("BOOKMARK")) {
-            synchronized (this) {
-                KubeObject changed = KubeObject.of(object);
+        if (!type.equals("BOOKMARK") && filter.keeps(KubeObject.of(object), false)) { synchronized (this) { KubeObject changed = slim(KubeObject.of(object));
                 put(changed, false);
                 if (type.equals("DELETED")) {
                     remove(changed);
@@ -195,11 +234,22 @@ public final class Informer implements AutoCloseable {
         }
     }
 
-    private void put(KubeObject object, boolean before) {
+    /** Drops the largest fields that no rule reads, from an object that nobody else has yet. */
+private static KubeObject slim(KubeObject object) {
+    if (object.isAny("Pod", "ReplicaSet", "Event", "Node")) {
+        object.items("/metadata/managedFields").forEach(entry -> ((ObjectNode) entry).remove("fieldsV1"));
+    }
+    if (object.is("Node") && object.at("/status") instanceof ObjectNode status) {
+        status.remove("images");
+    }
+    return object;
+}
+
+private void put(KubeObject object, boolean before) {
         get(object.uid()).ifPresent(this::remove);
         deleted.remove(object.uid());
         byUid.put(object.uid(), object);
-        observer.saw(object, before);
+        observer.saw(object, skippedAtFirst.remove(object.uid()) || before);
     }
 
     private void remove(KubeObject object) {

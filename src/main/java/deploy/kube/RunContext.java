@@ -15,7 +15,7 @@ public record RunContext(
         KubeClient cluster, Discovery discovery, Events events, StopSignal stop, Clock clock, Duration timeout) {
     public static RunContext of(
             Transport transport, Throttle throttle, Events events, StopSignal stop, Clock clock, Duration timeout) {
-        Api.Shared shared = new Api.Shared(transport, throttle, events, clock, timeout, new AtomicBoolean());
+        Api.Shared shared = new Api.Shared(transport, throttle, events, clock, timeout, stop, new AtomicBoolean());
         KubeClient cluster = new KubeClient(Api.of(shared, stop), object -> {});
         return new RunContext(cluster, new Discovery(cluster), events, stop, clock, timeout);
     }

@@ -110,7 +110,7 @@ public final class AppliedObjects implements ReleaseObjects.Past {
         return Lists.filter(between, revision -> revision.status().isGood() || hasNotes(revision));
     }
 
-    private static boolean hasNotes(Revision revision) {
+    static boolean hasNotes(Revision revision) {
         return !revision.recoveryState().equals(RecoveryState.NONE);
     }
 

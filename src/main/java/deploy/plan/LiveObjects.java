@@ -1,5 +1,8 @@
 package deploy.plan;
 
+import java.util.HashSet;
+import java.util.Set;
+
 import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
@@ -36,11 +39,14 @@ public record LiveObjects(Map<ObjectId, KubeObject> found, Map<ObjectId, ApiExce
         KubeClient cluster = client.withoutRetryOn(ApiException::isWebhookDown);
         LiveObjects live = new LiveObjects(new ConcurrentHashMap<>(), new ConcurrentHashMap<>());
         known.forEach(object -> live.found.put(object.id(), object));
-        Map<Collection, Integer> unread = new HashMap<>();
-        wanted.forEach((id, kind) ->
-                unread.merge(new Collection(kind, id.namespace()), live.found.containsKey(id) ? 0 : 1, Integer::sum));
-        List<Collection> crowded = Lists.filter(unread.keySet(), each -> unread.getOrDefault(each, 0) > FEW);
-        List<KubeObject> listed = Parallel.flatMap(crowded, collection -> list(cluster, collection));
+        Map<Collection, Set<String>> unread = new HashMap<>();
+wanted.forEach((id, kind) -> {
+    if (!live.found.containsKey(id)) {
+        unread.computeIfAbsent(new Collection(kind, id.namespace()), first -> new HashSet<>()).add(id.name());
+    }
+});
+List<KubeObject> listed = Parallel.flatMap(
+    Lists.filter(unread.entrySet(), each -> each.getValue().size() > FEW), each -> list(cluster, each.getKey(), each.getValue()));
         listed.forEach(object -> live.found.put(object.id(), object));
         live.found.keySet().retainAll(wanted.keySet());
         Parallel.each(
@@ -63,9 +69,9 @@ public record LiveObjects(Map<ObjectId, KubeObject> found, Map<ObjectId, ApiExce
         return error != null && error.isWebhookDown();
     }
 
-    private static List<KubeObject> list(KubeClient cluster, Collection collection) {
+    private static List<KubeObject> list(KubeClient cluster, Collection collection, Set<String> names) {
         try {
-            return cluster.list(collection.resource(), collection.namespace(), Selector.byLabels(Ownership.SELECTOR));
+            return cluster.listNamed(collection.resource(), collection.namespace(), Selector.byLabels(Ownership.SELECTOR), names);
         } catch (ApiException e) {
             ApplyError.throwIfTransient(e);
             return List.of();

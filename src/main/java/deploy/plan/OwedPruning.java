@@ -28,9 +28,15 @@ import java.util.stream.Collectors;
  */
 record OwedPruning(RunContext context, Ownership ownership, AppliedObjects applied) {
 
-    /** @param known the objects that the revisions since the last good one declare */
+    /** Helm's default for --history-max. */
+private static final int USUAL_HISTORY = 10;
+
+/** @param known the objects that the revisions since the last good one declare */
     RetainedObjects find(Set<ObjectId> known) {
-        List<Revision> older = applied.beforeHelmsTurn();
+        List<Revision> all = applied.beforeHelmsTurn();
+// With no sign of deploy, a long history is Helm's alone, and only its end is read.
+boolean ours = Lists.any(all, revision -> revision.hasLeftovers() || AppliedObjects.hasNotes(revision));
+List<Revision> older = ours ? all : all.subList(Math.max(0, all.size() - USUAL_HISTORY), all.size());
         Parallel.each(older, Revision::releaseIfReadable);
         Map<ObjectId, Declared> declared = applied.latestOf(older);
         // Without a sign that deploy left something, an object may be one that its owner took out of Helm's hands.
@@ -53,10 +59,10 @@ record OwedPruning(RunContext context, Ownership ownership, AppliedObjects appli
         Set<ObjectId> secrets = passwords.stream().map(Password::secret).collect(Collectors.toSet());
         List<KubeObject> found =
                 List.copyOf(LiveObjects.read(context.cluster(), wanted).found().values());
-        List<KubeObject> ours = Lists.filter(found, live -> ownership.owns(live) && !isMarked(live));
+        List<KubeObject> owned = Lists.filter(found, live -> ownership.owns(live) && !isMarked(live));
         Predicate<KubeObject> holdsData =
                 live -> secrets.contains(live.id()) || pvcs.lostWith(live).why().isPresent();
-        List<KubeObject> left = Lists.filter(ours, live -> owed.contains(live.id()) || holdsData.test(live));
+        List<KubeObject> left = Lists.filter(owned, live -> owed.contains(live.id()) || holdsData.test(live));
         return new RetainedObjects(Lists.map(left, RetainedObjects::stub), passwords);
     }
 

@@ -1,5 +1,8 @@
 package deploy.readiness;
 
+import deploy.util.Lists;
+import java.util.Set;
+
 import deploy.graph.Owner;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
@@ -29,10 +32,11 @@ public record ClusterState(
      * The content of one informer.
      *
      * @param staleness why the content may be out of date, if it may
+     * @param skippedParents the UIDs of the objects whose children the informer has not kept, since nobody had asked for them
      */
-    public record Cache(OwnerIndex index, boolean forbidden, Optional<Staleness> staleness) {
+public record Cache(OwnerIndex index, boolean forbidden, Optional<Staleness> staleness, Set<String> skippedParents) {
         public static final Cache NOT_SYNCED =
-                new Cache(OwnerIndex.of(List.of()), false, Optional.of(Staleness.LISTING));
+                new Cache(OwnerIndex.of(List.of()), false, Optional.of(Staleness.LISTING), Set.of());
     }
 
     /** @param byParent the objects by the UID of each owner or, for events, of the involved object */
@@ -52,10 +56,8 @@ public record ClusterState(
             return byParent.getOrDefault(parent.uid(), List.of());
         }
 
-        private static Stream<String> parents(KubeObject object) {
-            return object.is("Event")
-                    ? Stream.of(object.text("/involvedObject/uid"))
-                    : Owner.of(object).stream().map(Owner::uid);
+        public static List<String> parents(KubeObject object) {
+return object.is("Event") ? List.of(object.text("/involvedObject/uid")) : Lists.map(Owner.of(object), Owner::uid);
         }
     }
 }

@@ -87,13 +87,22 @@ public final class ClusterView {
 
     /** The objects with any owner reference to the owner, since not every operator sets {@code controller: true}. */
     public List<KubeObject> dependentsOf(KubeObject owner, ApiResource kind, String namespace) {
-        return requiredCache(kind, namespace).index().childrenOf(owner);
+        if (requiredCache(kind, namespace).skippedParents().contains(owner.uid())) {
+    staleness.add(Staleness.LISTING);
+}
+return knownDependentsOf(owner, kind, namespace);
     }
 
     /** As {@link #dependentsOf}, but does not wait for the list, which a broken conversion webhook may withhold. */
     public List<KubeObject> knownDependentsOf(KubeObject owner, ApiResource kind, String namespace) {
-        return cache(watch(kind, namespace)).index().childrenOf(owner);
-    }
+        return children(watch(kind, namespace), owner);
+}
+
+private List<KubeObject> children(Need.Watch watch, KubeObject parent) {
+    Cache cache = cache(watch);
+    needs.add(new Need.Children(watch, parent.uid()));
+    return cache.index().childrenOf(parent);
+}
 
     public List<ApiResource> kindsRelatedTo(String group) {
         needs.add(new Need.RelatedKinds(group));
@@ -131,7 +140,7 @@ public final class ClusterView {
     }
 
     private List<KubeObject> events(KubeObject about, String fields) {
-        return eventCache(about.namespace(), fields).index().childrenOf(about);
+        return children(new Need.Watch(ApiResource.EVENTS, about.namespace(), fields, false), about);
     }
 
     private Cache eventCache(String namespace, String fields) {

@@ -21,10 +21,19 @@ final class ReleaseCodec {
 
     private ReleaseCodec() {}
 
-    static String encode(JsonNode json) {
-        ByteArrayOutputStream packed = new ByteArrayOutputStream();
-        try (GZIPOutputStream gzip = new TightGzip(packed)) {
-            gzip.write(Json.bytes(json));
+    /** Up to this size there is room to spare, and a record is compressed several times as fast. */
+private static final int ROOMY = 400 << 10;
+
+/** A large record is packed as tightly as Helm packs it, so that what fits in a Secret for Helm fits for us. */
+static String encode(JsonNode json) {
+    String quick = encode(json, 4);
+    return quick.length() <= ROOMY ? quick : encode(json, Deflater.BEST_COMPRESSION);
+}
+
+private static String encode(JsonNode json, int level) {
+ByteArrayOutputStream packed = new ByteArrayOutputStream();
+try (GZIPOutputStream gzip = new Gzip(packed, level)) {
+Json.write(json, gzip);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -84,11 +93,10 @@ final class ReleaseCodec {
         }
     }
 
-    /** As tight as Helm's, so that what fits in a Secret for Helm fits for us. */
-    private static final class TightGzip extends GZIPOutputStream {
-        TightGzip(ByteArrayOutputStream out) throws IOException {
-            super(out, 1 << 16);
-            def.setLevel(Deflater.BEST_COMPRESSION);
+    private static final class Gzip extends GZIPOutputStream {
+Gzip(ByteArrayOutputStream out, int level) throws IOException {
+super(out, 1 << 16);
+def.setLevel(level);
         }
     }
 }

@@ -31,18 +31,16 @@ import java.util.function.Predicate;
 
 /** Runs the informers and lookups that the rules need, and copies their content into a {@link ClusterState}. */
 final class ClusterCache implements Informer.Observer, AutoCloseable {
-    private record InformerKey(String apiVersion, String kind, String namespace, Selector selector) {}
+    private record Key(String apiVersion, String kind, String namespace, String fields, boolean wholeNamespace) {}
 
     private final RunContext context;
     private final WatchScope scope;
     private final boolean countEarlierExits;
 
     /** Discovery and the rules may describe one kind by unequal {@link ApiResource}s, which share an informer. */
-    private final Map<InformerKey, Informer> informers = new HashMap<>();
+    private final Map<Key, KindCache> kinds = new HashMap<>();
 
-    private final Map<Need.Watch, Informer> watches = new HashMap<>();
-    private final Map<Need.Watch, Selector> selectors = new HashMap<>();
-    private final Map<Informer, OwnerIndex> indexes = new HashMap<>();
+private final Map<Need.Watch, KindCache> watches = new HashMap<>();
     private final RunFacts run;
     private final RelatedKindDiscovery relatedKinds;
     private final Semaphore changes = new Semaphore(0);
@@ -60,7 +58,9 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
 
     void provide(Need need) {
         if (need instanceof Need.Watch watch) {
-            watches.computeIfAbsent(watch, this::informer);
+            watches.computeIfAbsent(watch, this::start);
+} else if (need instanceof Need.Children children) {
+start(children.watch()).keepChildrenOf(children.parentUid());
         } else if (need instanceof Need.Get get) {
             lookups.refresh(get);
         } else if (need instanceof Need.RelatedKinds related) {
@@ -71,29 +71,28 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
         }
     }
 
-    Informer informer(Need.Watch watch) {
-        ApiResource kind = watch.kind();
-        Selector selector = selectors.computeIfAbsent(watch, this::selector);
-        return informers.computeIfAbsent(
-                new InformerKey(kind.apiVersion(), kind.kind(), watch.namespace(), selector),
-                key -> Informer.start(context.cluster(), kind, watch.namespace(), selector, this));
-    }
+    /** Starts the informers, unless they run already. */
+KindCache start(Need.Watch watch) {
+    ApiResource kind = watch.kind();
+    return kinds.computeIfAbsent(
+        new Key(kind.apiVersion(), kind.kind(), watch.namespace(), watch.fields(), watch.wholeNamespace()),
+        key -> new KindCache(context.cluster(), watch, scope(watch), this));
+}
 
-    private Selector selector(Need.Watch watch) {
-        boolean unscoped = watch.wholeNamespace() || !watch.fields().isEmpty();
-        return unscoped ? Selector.byFields(watch.fields()) : scope.of(watch.kind(), watch.namespace());
-    }
+private WatchScope.Scope scope(Need.Watch watch) {
+    return watch.wholeNamespace() || !watch.fields().isEmpty()
+        ? new WatchScope.Scope(List.of(Selector.byFields(watch.fields())), object -> false)
+        : scope.of(watch.kind(), watch.namespace());
+}
 
-    void applied(TrackedResource tracked) {
+void applied(TrackedResource tracked) {
         lookups.invalidate(tracked.applied());
         run.applied(tracked);
     }
 
     /** Whether each informer has either listed its objects or failed to. */
     boolean hasSynced() {
-        Predicate<Informer> listing =
-                it -> it.state() == State.STALE && it.lastError().isEmpty();
-        return Lists.none(informers.values(), listing);
+        return kinds.values().stream().allMatch(KindCache::hasSynced);
     }
 
     void awaitChange(Duration atMost) {
@@ -108,8 +107,8 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
 
     Observation observe(TrackedResource tracked) {
         KubeObject applied = tracked.applied();
-        Informer informer = informer(new Need.Watch(tracked.resource(), applied.namespace()));
-        Optional<Staleness> staleness = staleness(informer, informer.state());
+        KindCache informer = start(new Need.Watch(tracked.resource(), applied.namespace()));
+Optional<Staleness> staleness = informer.staleness();
         Optional<KubeObject> found = informer.get(applied.uid());
         boolean gone = false;
         if (found.isEmpty() && staleness.isEmpty()) {
@@ -131,7 +130,7 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
     /** The pod history is copied after the informers, so that it covers every pod in them. */
     ClusterState state() {
         Map<Need.Watch, Cache> caches = new HashMap<>();
-        watches.forEach((watch, informer) -> caches.put(watch, copy(informer)));
+        watches.forEach((watch, kind) -> caches.put(watch, kind.copy()));
         Instant now = context.now();
         Map<Need.Get, Lookup> found = lookups.results();
         return new ClusterState(now, caches, found, history.histories(), relatedKinds.results(), run);
@@ -145,24 +144,7 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
         return answer;
     }
 
-    /** Reads the informer's state before its objects, so that objects are never older than a state of "current". */
-    private Cache copy(Informer informer) {
-        State state = informer.state();
-        List<KubeObject> objects = informer.all();
-        OwnerIndex index = indexes.get(informer);
-        if (index == null || !index.objects().equals(objects)) {
-            index = OwnerIndex.of(objects);
-            indexes.put(informer, index);
-        }
-        return new Cache(index, state == State.FORBIDDEN, staleness(informer, state));
-    }
-
-    private static Optional<Staleness> staleness(Informer informer, State state) {
-        return state == State.STALE ? Optional.of(new Staleness(informer.lastError())) : Optional.empty();
-    }
-
-    @Override
-    public void saw(KubeObject object, boolean before) {
+    @Override public void saw(KubeObject object, boolean before) {
         if (object.is("Pod")) {
             boolean counted = countEarlierExits && Container.of(object).stream().anyMatch(Container::isDown);
             history.record(object, before && !counted, context.now());
@@ -180,6 +162,6 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
 
     @Override
     public void close() {
-        informers.values().forEach(Informer::close);
+        kinds.values().forEach(KindCache::close);
     }
 }

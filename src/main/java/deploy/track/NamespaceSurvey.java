@@ -1,5 +1,7 @@
 package deploy.track;
 
+import deploy.kube.Selector;
+
 import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
 import deploy.kube.RunContext;
@@ -71,7 +73,7 @@ final class NamespaceSurvey {
     /** A kind that RBAC hides, or that cannot be listed, excuses nothing. */
     private void list(ApiResource kind, String namespace, Duration timeout, Queue<Startup> found) {
         try {
-            context.cluster().withoutRetry().withoutWarnings().forEach(kind, namespace, object -> {
+            context.cluster().withoutRetry().withoutWarnings().forEach(kind, namespace, Selector.ALL, object -> {
                 if (Startup.isRecent(object.created(), timeout, context.now())) {
                     startup(object, customResources, context.now()).ifPresent(found::add);
                 }

@@ -99,7 +99,7 @@ public final class Tracker implements AutoCloseable {
     public void expect(ApiResource resource, ObjectId id) {
         List<ApiResource> children = options.rules().children(id);
         if (!children.isEmpty()) {
-            cache.informer(new Need.Watch(resource, id.namespace()));
+            cache.start(new Need.Watch(resource, id.namespace()));
             children.forEach(child -> cache.provide(new Need.Watch(child, id.namespace())));
         }
     }

@@ -1,5 +1,7 @@
 package deploy.util;
 
+import java.io.OutputStream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.Instant;
@@ -46,7 +48,12 @@ public final class Json {
         return Codec.MAPPER.writeValueAsBytes(node);
     }
 
-    /** JSON that is also YAML with the same meaning: YAML refuses or folds some characters that JSON leaves bare. */
+    /** Closes the stream. */
+public static void write(JsonNode node, OutputStream out) {
+    Codec.MAPPER.writeValue(out, node);
+}
+
+/** JSON that is also YAML with the same meaning: YAML refuses or folds some characters that JSON leaves bare. */
     public static byte[] bytesForYamlReader(JsonNode node) {
         Matcher bare = NOT_BARE_IN_YAML.matcher(Codec.MAPPER.writeValueAsString(node));
         String escaped = bare.replaceAll(

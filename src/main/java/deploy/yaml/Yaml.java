@@ -56,13 +56,13 @@ public final class Yaml {
         }
     }
 
-    /** Reads as {@link #read(InputStream, String)} does, and keeps the text. */
     /** Reads a file that is to be parsed later, and refuses one that is too large for that. */
     public static byte[] bytes(InputStream in, String name) {
         return LimitedInput.readAll(in, YamlLimits.MAX_SIZE, name);
     }
 
-    public static Source source(InputStream in, String name) {
+    /** Reads as {@link #read(InputStream, String)} does, and keeps the text. */
+public static Source source(InputStream in, String name) {
         byte[] bytes = bytes(in, name);
         return new Source(name, decode(bytes, name), read(bytes, name));
     }

@@ -98,7 +98,7 @@ class InformerTest {
                 ? watches.get(Math.min(watched.getAndIncrement(), watches.size() - 1))
                 : lists.get(Math.min(listed.getAndIncrement(), lists.size() - 1)));
         KubeClient cluster = server.context(Duration.ofMinutes(1)).cluster();
-        informer = Informer.start(cluster, ApiResource.PODS, "shop", Selector.ALL, new Informer.Observer() {
+        informer = Informer.start(cluster, ApiResource.PODS, "shop", Selector.ALL, (object, fromList) -> true, new Informer.Observer() {
             @Override
             public void saw(KubeObject object, boolean before) {
                 if (object.name().equals("bug")) {

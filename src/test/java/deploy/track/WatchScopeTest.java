@@ -1,5 +1,7 @@
 package deploy.track;
 
+import java.util.List;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import deploy.kube.ApiResource;
@@ -18,10 +20,17 @@ class WatchScopeTest {
     }
 
     @Test
-    void selectorsWithNothingInCommonWatchEveryPod() {
-        assertThat(scope(ApiResource.PODS, workload("a", "app: a"), workload("b", "name: b")))
-                .isEqualTo(Selector.ALL);
-    }
+    void selectorsWithNothingInCommonGetAWatchEach() {
+    assertThat(selectors(ApiResource.PODS, workload("a", "app: a"), workload("b", "name: b"), workload("c", "app: c")))
+        .containsExactly(Selector.byLabels("app in (a,c)"), Selector.byLabels("name in (b)"));
+    assertThat(scope(ApiResource.PODS, workload("a", "app: a"), workload("b", ""))).isEqualTo(Selector.ALL);
+}
+
+@Test
+void aFewObjectsWithoutLabelsOfTheirOwnAreWatchedByName() {
+    assertThat(selectors(ApiResource.DEPLOYMENTS, workload("a", "app: a"), workload("b", "app: b")))
+        .containsExactly(Selector.byFields("metadata.name=a"), Selector.byFields("metadata.name=b"));
+}
 
     @Test
     void aJobsPodsAreFoundByItsName() {
@@ -40,7 +49,12 @@ class WatchScopeTest {
     }
 
     private static Selector scope(ApiResource kind, TestObject... declared) {
+    assertThat(selectors(kind, declared)).hasSize(1);
+    return selectors(kind, declared).get(0);
+}
+
+private static List<Selector> selectors(ApiResource kind, TestObject... declared) {
         return new WatchScope(Stream.of(declared).map(TestObject::object).toList(), Timeline.rules(true))
-                .of(kind, "ns");
+                .of(kind, "ns").selectors();
     }
 }

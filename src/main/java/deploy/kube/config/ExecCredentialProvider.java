@@ -1,5 +1,10 @@
 package deploy.kube.config;
 
+import java.time.Duration;
+import java.time.Instant;
+import deploy.kube.LoginException;
+import java.util.Objects;
+
 import deploy.util.DeployException;
 import java.io.InterruptedIOException;
 import java.time.Clock;
@@ -9,11 +14,15 @@ import tools.jackson.databind.JsonNode;
 
 /** Caches an exec plugin's credentials until they expire or get a 401. Concurrent requests share one run. */
 final class ExecCredentialProvider implements CredentialProvider {
-    private final ExecPlugin plugin;
+    /** An identity provider may be down for a moment. A plugin that fails for longer needs a person. */
+private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+private final ExecPlugin plugin;
     private final Clock clock;
     private final AtomicInteger runs = new AtomicInteger();
     private ExecPlugin.@Nullable ExecCredential cached;
     private @Nullable DeployException failure;
+private @Nullable Instant failingSince;
 
     ExecCredentialProvider(ExecPlugin plugin, Clock clock) {
         this.plugin = plugin;
@@ -39,7 +48,10 @@ final class ExecCredentialProvider implements CredentialProvider {
         int runsBefore = runs.get();
         synchronized (this) {
             boolean ranMeanwhile = runs.get() != runsBefore;
-            if (ranMeanwhile && failure != null) {
+            if (failure instanceof LoginException given) {
+    throw given;
+}
+if (ranMeanwhile && failure != null) {
                 throw new DeployException(failure.getMessage(), failure);
             }
             if (cached == null || (!ranMeanwhile && needsRenewal(cached, refused))) {
@@ -56,10 +68,13 @@ final class ExecCredentialProvider implements CredentialProvider {
     private ExecPlugin.ExecCredential run() throws InterruptedIOException {
         try {
             failure = null;
-            return plugin.run();
-        } catch (DeployException e) {
-            failure = e;
-            throw e;
+            ExecPlugin.ExecCredential credential = plugin.run();
+failingSince = null;
+return credential;
+} catch (DeployException e) {
+failingSince = Objects.requireNonNullElse(failingSince, clock.instant());
+failure = clock.instant().isAfter(failingSince.plus(PATIENCE)) ? new LoginException(e) : e;
+throw failure;
         } finally {
             runs.incrementAndGet();
         }

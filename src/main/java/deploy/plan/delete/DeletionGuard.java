@@ -36,12 +36,12 @@ public record DeletionGuard(RunContext context, ReleaseId id) {
     public Review review(
             List<PruneCandidate> candidates, ReleaseObjects release, List<Retained> retainedBefore, Cascade cascade) {
         BoundPvcs pvcs = new BoundPvcs(context);
-        Map<ObjectId, Retained> retained = new LinkedHashMap<>();
+        ForeignObjects foreign = ForeignObjects.among(candidates, context, id, release);
+Map<ObjectId, Retained> retained = new LinkedHashMap<>();
         for (PruneCandidate candidate : candidates) {
             marked(candidate)
                     .or(() -> takenOver(candidate, release))
-                    .or(() -> holdsSomething(candidate, release, pvcs))
-                    .ifPresent(decision -> retained.put(decision.id(), decision));
+                    .or(() -> holdsSomething(candidate, release, pvcs, foreign)).ifPresent(decision -> retained.put(decision.id(), decision));
         }
         for (int count = -1; count < retained.size() && retained.size() < candidates.size(); ) {
             count = retained.size();
@@ -100,7 +100,7 @@ public record DeletionGuard(RunContext context, ReleaseId id) {
 
     private DeletionDecision single(PruneCandidate candidate, ReleaseObjects release) {
         BoundPvcs pvcs = new BoundPvcs(context);
-        Optional<Retained> retained = marked(candidate).or(() -> holdsSomething(candidate, release, pvcs));
+        Optional<Retained> retained = marked(candidate).or(() -> holdsSomething(candidate, release, pvcs, ForeignObjects.among(List.of(candidate), context, id, release)));
         return retained.isPresent() ? retained.get() : permit(candidate, release, pvcs, Cascade.BACKGROUND);
     }
 
@@ -187,7 +187,7 @@ public record DeletionGuard(RunContext context, ReleaseId id) {
         return release.purpose() != Purpose.UNINSTALL && !release.deletesData(candidate.declared());
     }
 
-    private Optional<Retained> holdsSomething(PruneCandidate candidate, ReleaseObjects release, BoundPvcs pvcs) {
+    private Optional<Retained> holdsSomething(PruneCandidate candidate, ReleaseObjects release, BoundPvcs pvcs, ForeignObjects foreign) {
         KubeObject live = candidate.live();
         if (release.purpose() != Purpose.UNINSTALL && candidate.contains(id.asObject())) {
             return Optional.of(new Retained(live, Reason.HISTORY, "it holds the release's history"));
@@ -196,8 +196,7 @@ public record DeletionGuard(RunContext context, ReleaseId id) {
             return Optional.empty();
         }
         return (protectsData(candidate, release) ? holdsData(live, pvcs) : Optional.<Retained>empty())
-                .or(() -> new ForeignObjects(context, id, release)
-                        .lostWith(live)
+                .or(() -> foreign.lostWith(live)
                         .map(why -> new Retained(live, Reason.FOREIGN_OBJECTS, why)));
     }
 

@@ -28,7 +28,13 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Looks for what a CRD or a Namespace holds that is not the release's. */
-record ForeignObjects(RunContext context, ReleaseId release, ReleaseObjects objects) {
+record ForeignObjects(RunContext context, ReleaseId release, ReleaseObjects objects, NamespaceContents contents) {
+/** For the review of these objects, whose Namespaces share their lists. */
+static ForeignObjects among(List<PruneCandidate> candidates, RunContext context, ReleaseId release, ReleaseObjects objects) {
+    List<PruneCandidate> namespaces = Lists.filter(candidates, each -> each.id().is("Namespace"));
+    KubeClient client = context.cluster().withoutRetryOn(ApiException::isWebhookDown);
+    return new ForeignObjects(context, release, objects, new NamespaceContents(client, Set.copyOf(Lists.map(namespaces, each -> each.id().name()))));
+}
     /** Kinds that controllers fill by themselves, and that mean nothing once the rest is gone. */
     private static final Set<String> BY_PRODUCTS =
             Set.of("Event", "Endpoints", "Lease", "PodMetrics", "PackageManifest");
@@ -72,13 +78,13 @@ record ForeignObjects(RunContext context, ReleaseId release, ReleaseObjects obje
         String apiVersion = crd.text("/spec/group") + "/" + Json.text(version, "/name");
         ApiResource kind =
                 new ApiResource(apiVersion, crd.text("/spec/names/kind"), crd.text("/spec/names/plural"), false, false);
-        return client().listAllNamespaces(kind, Selector.ALL);
+        return context.cluster().withoutRetryOn(ApiException::isWebhookDown).listMetadata(kind, "", Selector.ALL);
     }
 
     private List<KubeObject> contentOf(KubeObject namespace) {
         List<ApiResource> kinds =
                 Lists.filter(context.discovery().namespacedResources(), kind -> !BY_PRODUCTS.contains(kind.kind()));
-        return Parallel.flatMap(kinds, kind -> client().listMetadata(kind, namespace.name(), Selector.ALL));
+        return contents.of(namespace.name(), kinds);
     }
 
     /** Those without an owner come first, since they are the ones that a person knows. */
@@ -133,7 +139,5 @@ record ForeignObjects(RunContext context, ReleaseId release, ReleaseObjects obje
                         || objects.past().hadAsHook(object));
     }
 
-    private KubeClient client() {
-        return context.cluster().withoutRetryOn(ApiException::isWebhookDown);
-    }
+    
 }

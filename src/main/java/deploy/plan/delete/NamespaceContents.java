@@ -1,0 +1,45 @@
+package deploy.plan.delete;
+
+import deploy.kube.ApiResource;
+import java.util.concurrent.ConcurrentHashMap;
+import deploy.kube.KubeClient;
+import deploy.model.KubeObject;
+import java.util.List;
+import deploy.util.Lists;
+import java.util.Map;
+import java.util.Optional;
+import deploy.util.Parallel;
+import deploy.kube.Selector;
+import java.util.Set;
+
+/** Lists what some namespaces hold, once for all of them and all kinds side by side. */
+final class NamespaceContents {
+    /** More of a kind than this in the whole cluster, and each namespace is asked by itself. */
+    private static final int FEW = 100;
+
+    private final KubeClient client;
+    private final Set<String> namespaces;
+    private final Map<ApiResource, Optional<List<KubeObject>>> everywhere = new ConcurrentHashMap<>();
+
+    NamespaceContents(KubeClient client, Set<String> namespaces) {
+        this.client = client;
+        this.namespaces = namespaces;
+    }
+
+    List<KubeObject> of(String namespace, List<ApiResource> kinds) {
+        return Parallel.flatMap(kinds, kind -> inAllNamespaces(kind)
+                .map(all -> Lists.filter(all, object -> object.namespace().equals(namespace)))
+                .orElseGet(() -> client.listMetadata(kind, namespace, Selector.ALL)));
+    }
+
+    /** Most kinds have few objects or none, so one request answers for every namespace. */
+    private Optional<List<KubeObject>> inAllNamespaces(ApiResource kind) {
+        if (namespaces.size() < 2) {
+            return Optional.empty();
+        }
+        if (!everywhere.containsKey(kind)) {
+            everywhere.put(kind, client.metadataIfFew(kind, FEW).map(all -> Lists.filter(all, object -> namespaces.contains(object.namespace()))));
+        }
+        return everywhere.getOrDefault(kind, Optional.empty());
+    }
+}
