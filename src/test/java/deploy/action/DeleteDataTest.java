@@ -2,10 +2,12 @@ package deploy.action;
 
 import static deploy.fake.ChartObjects.claim;
 import static deploy.fake.ChartObjects.configMap;
+import static deploy.fake.ChartObjects.deployment;
 import static deploy.fake.ChartObjects.hook;
 import static deploy.fake.ChartObjects.job;
 import static deploy.fake.ChartObjects.kept;
 import static deploy.fake.ChartObjects.merged;
+import static deploy.fake.ChartObjects.mounting;
 import static deploy.fake.ChartObjects.object;
 import static deploy.fake.ChartObjects.statefulSet;
 import static deploy.fake.FakeChart.chart;
@@ -61,6 +63,38 @@ class DeleteDataTest {
         cluster.uninstall("--delete-data").succeeds();
 
         assertThat(all("PersistentVolumeClaim")).containsExactlyInAnyOrder("data-kept-0", "data-moved-0", "data-db-0");
+    }
+
+    @Test
+    void aPvcThatAnotherWorkloadMountsOrAnOperatorOwnsStays() {
+        cluster.upgrade(chart(
+                        merged(statefulSet("db", "v1"), "spec: {replicas: 4}"),
+                        mounting("data-db-0", deployment("own", "v1"))))
+                .succeeds();
+        cluster.run(chart(mounting("data-db-1", deployment("heir", "v1"))), "install", "other", "chart")
+                .succeeds();
+        cluster.create(object("v1", "Pod", "rescue", """
+                spec: {containers: [{name: main, image: v1}], volumes: [{name: d, persistentVolumeClaim: {claimName: data-db-2}}]}"""));
+
+        cluster.edit("StatefulSet/db", "kubectl", "spec: {replicas: 3}");
+        cluster.create(configMap("holder", "1"));
+        cluster.edit(
+                "PersistentVolumeClaim/data-db-3",
+                "operator",
+                "metadata: {ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: holder, uid: '%s'}]}"
+                        .formatted(cluster.get("ConfigMap/holder").uid()));
+
+        assertThat(cluster.uninstall("--delete-data", "--dry-run")
+                        .succeeds()
+                        .stderr()
+                        .lines())
+                .filteredOn(line -> line.startsWith("Would delete Persistent"))
+                .containsExactly("Would delete PersistentVolumeClaim/data-db-0");
+        cluster.uninstall("--delete-data").succeeds();
+
+        assertThat(cluster.deleted())
+                .filteredOn(each -> each.startsWith("Persistent"))
+                .containsExactly("PersistentVolumeClaim/data-db-0");
     }
 
     @Test

@@ -1,10 +1,13 @@
 package deploy.plan.delete;
 
+import deploy.graph.Owner;
 import deploy.graph.Workload;
+import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
 import deploy.kube.RunContext;
 import deploy.kube.Selector;
 import deploy.model.KubeObject;
+import deploy.model.ObjectId;
 import deploy.release.Hook;
 import deploy.release.Ownership;
 import deploy.release.ReleaseId;
@@ -20,6 +23,11 @@ import java.util.function.Predicate;
 
 /** Finds what uninstall --delete-data deletes besides the manifest. It takes only what a fact ties to the release. */
 public record ReleaseData(RunContext context, ReleaseId release) {
+    private static final List<List<String>> OTHER_WORKLOADS = List.of(
+            List.of("apps/v1", "Deployment"),
+            List.of("apps/v1", "DaemonSet"),
+            List.of("batch/v1", "CronJob"),
+            List.of("v1", "Pod"));
     /**
      * The PVCs of these declared StatefulSets. The name must be one that the controller gives, and besides, the PVC must bear the
      * selector's labels, which the controller puts on it, or belong to one of the replicas that run now.
@@ -37,7 +45,7 @@ public record ReleaseData(RunContext context, ReleaseId release) {
                 KubeObject::namespace)) {
             for (KubeObject pvc : list(ApiResource.CLAIMS, sets.get(0).namespace(), Selector.ALL)) {
                 Lists.first(sets, set -> isOf(new Workload(set), pvc, running))
-                        .filter(set -> !uids.contains(pvc.uid()) && isFree(pvc))
+                        .filter(set -> !uids.contains(pvc.uid()) && isFree(pvc) && !isAdopted(pvc, uids))
                         .ifPresent(set -> found.add(new PruneCandidate(ApiResource.CLAIMS, pvc)));
             }
         }
@@ -57,13 +65,40 @@ public record ReleaseData(RunContext context, ReleaseId release) {
                                                 .isPresent()));
     }
 
-    /** Without the PVCs that a StatefulSet which stays would mount, whichever release it has gone to. */
+    /** Whether something that stays owns the PVC. A StatefulSet's retention policy makes it or its pod the owner. */
+    private static boolean isAdopted(KubeObject pvc, Set<String> going) {
+        return Lists.any(
+                Owner.of(pvc),
+                owner -> !going.contains(owner.uid()) && !owner.kind().matches("StatefulSet|Pod"));
+    }
+
+    /** Without the PVCs that a workload which stays would mount, as when another release took one as its existingClaim. */
     public List<PruneCandidate> unused(List<PruneCandidate> pvcs, Predicate<KubeObject> goes) {
         return Lists.flatMap(Lists.groups(pvcs, pvc -> pvc.id().namespace()), inOne -> {
-            List<KubeObject> staying = Lists.filter(
-                    list(ApiResource.STATEFUL_SETS, inOne.get(0).id().namespace(), Selector.ALL), goes.negate());
-            return Lists.filter(inOne, pvc -> Lists.none(staying, set -> new Workload(set).mounts(pvc.id())));
+            List<KubeObject> staying =
+                    Lists.filter(workloadsIn(inOne.get(0).id().namespace()), goes.negate());
+            return Lists.filter(inOne, pvc -> Lists.none(staying, workload -> uses(workload, pvc.id())));
         });
+    }
+
+    private List<KubeObject> workloadsIn(String namespace) {
+        List<KubeObject> others = Parallel.flatMap(
+                OTHER_WORKLOADS,
+                kind -> context.discovery()
+                        .findAnyVersion(kind.get(0), kind.get(1))
+                        .flatMap(served -> ApiException.unlessForbidden(() -> list(served, namespace, Selector.ALL)))
+                        .orElse(List.of()));
+        return Lists.concat(list(ApiResource.STATEFUL_SETS, namespace, Selector.ALL), others);
+    }
+
+    /** A pod counts only if it runs on its own, and is not the StatefulSet's, which --cascade=orphan leaves without an owner. */
+    private static boolean uses(KubeObject workload, ObjectId pvc) {
+        boolean ignored = workload.is("Pod")
+                && (!Owner.of(workload).isEmpty()
+                        || workload.isTerminating()
+                        || workload.text("/status/phase").matches("Succeeded|Failed")
+                        || pvc.name().endsWith("-" + workload.name()));
+        return !ignored && new Workload(workload).mounts(pvc);
     }
 
     /** The live objects of these declared hooks: they have the hook's name and labels, and Helm's hook annotation. */
