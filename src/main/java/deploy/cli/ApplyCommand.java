@@ -3,6 +3,7 @@ package deploy.cli;
 import deploy.action.Upgrade;
 import deploy.cli.RunFlags.UpdateFlags;
 import deploy.helm.Helm;
+import deploy.release.StorageDriver;
 import deploy.saved.PlanFile;
 import deploy.saved.PlanKey;
 import deploy.saved.SavedPlan;
@@ -64,6 +65,11 @@ final class ApplyCommand extends DeployCommand {
         }
         connection.namespace = namespace;
         SavedPlan.Settings settings = saved.settings();
+        String driver = settings.variables().getOrDefault(SavedFlags.DRIVER, "");
+        if (StorageDriver.named(driver) != StorageDriver.named(host.variable(SavedFlags.DRIVER))) {
+            throw new DeployException("the plan was made with " + SavedFlags.DRIVER + "="
+                    + (driver.isEmpty() ? "secret" : driver) + ", so set that for apply too. Nothing was changed");
+        }
         flags.add(SavedFlags.in(all), settings.flags(), settings.variables());
         flags.throwIfErrors();
         settings.files()

@@ -78,9 +78,12 @@ final class PlanCommand extends ChartCommand {
             Map<String, String> files = new LinkedHashMap<>();
             runFlags.files.forEach(
                     (name, content) -> files.put(name, Base64.getEncoder().encodeToString(content)));
+            Map<String, String> variables =
+                    new LinkedHashMap<>(invocation.flags().variables(kept));
+            variables.put(SavedFlags.DRIVER, invocation.host().variable(SavedFlags.DRIVER));
             SavedPlan.Settings settings = new SavedPlan.Settings(
                     invocation.flags().words(kept),
-                    invocation.flags().variables(kept),
+                    variables,
                     files,
                     invocation.helm().major(),
                     !checking.commands.isEmpty(),

@@ -16,6 +16,9 @@ final class SavedFlags {
     /** A command from a file would run with the rights of whoever applies it. The others concern only a dry run or Helm. */
     private static final Set<String> NEVER = Set.of("--check-command", "--diff", "--hide-secret");
 
+    /** Helm's variable is kept too, since the release has another history under another driver. */
+    static final String DRIVER = "HELM_DRIVER";
+
     private SavedFlags() {}
 
     static List<OptionSpec> in(CommandSpec command) {

@@ -74,11 +74,11 @@ public record ReviewedObjects(Map<ObjectId, Seen> changed, Map<ObjectId, KubeObj
                         seen == null
                                 ? "it would be deleted, which the plan did not show"
                                 : "it would be deleted, and has been created anew since the plan");
-            } else if (!editedSince(seen, delete.live()).isEmpty()) {
+            } else if (!editedSince(seen, delete.live(), false).isEmpty()) {
                 unseen.put(
                         delete.id(),
                         "it would be deleted, and has changed since the plan in "
-                                + Words.some(editedSince(seen, delete.live())));
+                                + Words.some(editedSince(seen, delete.live(), false)));
             }
         }
         return unseen;
@@ -94,19 +94,26 @@ public record ReviewedObjects(Map<ObjectId, Seen> changed, Map<ObjectId, KubeObj
                 && Json.same(each.in(seen.target().json()), each.after());
         List<Difference> unseen = Lists.filter(Comparison.BY_KEY.of(live, change.after()), wasShown.negate());
         boolean whole = write instanceof Operation.Replace || change.decision().verb() == Decision.Verb.REPLACE;
+        boolean resetsReplicas =
+                !Json.same(live.at("/spec/replicas"), change.decision().target().at("/spec/replicas"));
         return Lists.concat(
                         Lists.map(unseen, Difference::path),
-                        whole && seen != null ? editedSince(seen.live(), live) : List.of())
+                        whole && seen != null ? editedSince(seen.live(), live, resetsReplicas) : List.of())
                 .stream()
                 .distinct()
                 .toList();
     }
 
-    /** Replica counts, and the labels and annotations of controllers and of a restart, change by themselves and hold no data. */
-    private static List<String> editedSince(KubeObject seen, KubeObject live) {
-        Predicate<Difference> isRoutine = each -> each.path().equals("spec.replicas")
+    /**
+     * The labels and annotations of controllers and of a restart change by themselves and hold no data.
+     *
+     * @param withReplicas whether a new replica count matters, which it does not for an object that is deleted
+     */
+    private static List<String> editedSince(KubeObject seen, KubeObject live, boolean withReplicas) {
+        Predicate<Difference> isRoutine = each -> (!withReplicas && each.path().equals("spec.replicas"))
                 || each.path().contains("annotations.kubectl.kubernetes.io/")
-                || (each.path().matches("(?s)(.*\\.)?metadata\\..*")
+                || (each.steps().contains(new Difference.Key("metadata"))
+                        && !each.path().matches("(?s)(data|binaryData)\\..*")
                         && Lists.none(each.managersIn(live), FieldManager::isPerson));
         return Lists.map(Lists.filter(Comparison.BY_KEY.of(seen, live), isRoutine.negate()), Difference::path);
     }

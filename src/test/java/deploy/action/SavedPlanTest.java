@@ -11,7 +11,6 @@ import static deploy.fake.FakeChart.chart;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import deploy.fake.ApiCall;
 import deploy.fake.FakeChart;
 import deploy.fake.FakeCluster;
 import deploy.fake.FakeRun;
@@ -205,6 +204,38 @@ class SavedPlanTest {
         cluster.edit(object, "kubectl-edit", edit);
 
         isRefused(object, path, "Nothing was changed");
+    }
+
+    @Test
+    void aKeyThatIsNamedLikeMetadataIsDataAllTheSame() {
+        cluster.upgrade(chart(settings("size: small"))).succeeds();
+        save(chart(configMap("a", "1"))).succeeds();
+
+        cluster.edit("ConfigMap/settings", "some-app", "data: {metadata.json: precious}");
+
+        isRefused("ConfigMap/settings", "data.metadata.json");
+    }
+
+    @Test
+    void aReplicaCountThatForceWouldResetUnseenIsNamed() {
+        String web = merged(deployment("web", "v1"), "spec: {replicas: null}");
+        cluster.upgrade(chart(web)).succeeds();
+        save(chart(web), "--force").succeeds();
+
+        cluster.edit("Deployment/web", "kubectl", "spec: {replicas: 5}");
+
+        isRefused("Deployment/web", "spec.replicas");
+    }
+
+    @Test
+    void aPlanIsAppliedOnlyUnderItsOwnStorageDriver() {
+        cluster.setVariable("HELM_DRIVER", "configmap");
+        save(chart(configMap("a", "1"))).succeeds();
+
+        cluster.setVariable("HELM_DRIVER", "");
+        isRefused("HELM_DRIVER=configmap");
+        cluster.setVariable("HELM_DRIVER", "configmaps");
+        apply().succeeds();
     }
 
     @Test
