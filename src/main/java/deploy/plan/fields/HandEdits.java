@@ -123,7 +123,9 @@ public final class HandEdits {
     }
 
     private void addIfTyped(Owner owner, Place place) {
-        if (owner.manager().isPerson() && !place.typed().isMissingNode()) {
+        // The data of a ConfigMap or Secret has no defaults, and a person may have typed it as stringData.
+        boolean typed = !place.typed().isMissingNode() || place.path().matches("(?s)\\.(data|binaryData)\\..*");
+        if (owner.manager().isPerson() && typed) {
             staying.add(new Addition(place.path().substring(1), place.live(), owner.manager()));
         }
     }
