@@ -84,6 +84,33 @@ class DriftTest {
     }
 
     @Test
+    void aKeyThatKubectlApplyAddedAsStringDataIsDrift() {
+        cluster.upgrade(chart(secret("login", "first-pw1"))).succeeds();
+
+        cluster.edit("Secret/login", "kubectl-client-side-apply", """
+                metadata: {annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"stringData":{"more":"third-pw3"}}'}}
+                data: {more: dGhpcmQtcHcz}
+                """);
+
+        assertThat(drifted("r"))
+                .contains("data.more (added by kubectl-client-side-apply")
+                .doesNotContain("third-pw3", "dGhpcmQt");
+    }
+
+    @Test
+    void aFieldThatIsMissingFromAnObjectThatAPersonMadeAnewIsDrift() {
+        cluster.upgrade(chart(merged(deployment("web", "v1"), "spec: {minReadySeconds: 1}")))
+                .succeeds();
+        String metadata =
+                cluster.get("Deployment/web").content().path("metadata").toString();
+
+        cluster.delete("Deployment/web");
+        cluster.create(merged(deployment("web", "v1"), "metadata: " + metadata));
+
+        assertThat(drifted("r")).contains("spec.minReadySeconds (removed");
+    }
+
+    @Test
     void whatAutoscalersControllersAndHooksDoIsNoDrift() {
         String autoscaler = object(
                 "autoscaling/v2",

@@ -7,6 +7,7 @@ import deploy.plan.diff.Comparison;
 import deploy.plan.diff.Diff;
 import deploy.plan.diff.Difference;
 import deploy.plan.fields.FieldManager;
+import deploy.plan.fields.FieldOwners;
 import deploy.plan.fields.HandEdits;
 import deploy.plan.fields.ObjectChange;
 import deploy.report.DriftReport;
@@ -78,11 +79,17 @@ record FieldDrift(ObjectChange change, OpenApiSchemas schemas, Diff diff) {
         if (other.isEmpty() && isFromLaterRevision(place)) {
             return Optional.of(new Drifted(place, Lists.last(managers, any -> true)));
         }
-        // A value that Helm still owns was changed by admission, and a spec in its first generation was never edited.
+        // A value that Helm still owns was changed by admission.
         boolean asApplied = other.isEmpty()
                 && ((!managers.isEmpty() && !isRemoval(place))
-                        || (live.generation() == 1 && place.path().startsWith("spec")));
+                        || (place.path().startsWith("spec") && hasSpecAsInstalled(live)));
         return asApplied || isServersOwn(place, live) ? Optional.empty() : Optional.of(new Drifted(place, other));
+    }
+
+    /** A spec in its first generation was never edited, unless a person made the object anew, as kubectl replace --force does. */
+    private static boolean hasSpecAsInstalled(KubeObject live) {
+        return live.generation() == 1
+                && Lists.none(FieldOwners.of(live).field("spec").managers(), FieldManager::isPerson);
     }
 
     private boolean isFromLaterRevision(Difference place) {
