@@ -50,6 +50,19 @@ class ShortPlanTest {
         cluster.plan(next, "-o", "json").succeeds().prints("Prose");
     }
 
+    @Test
+    void aSchemaThatStartsToPruneOrValidateDoesNotLookUnchanged() {
+        cluster.upgrade(
+                        chart(
+                                withSchema(
+                                        "{x-kubernetes-preserve-unknown-fields: true, properties: {size: {default: 1}, mode: {type: string}}}")))
+                .succeeds();
+
+        cluster.plan(chart(withSchema("{properties: {size: {default: 9}, mode: {type: string, enum: [a]}}}")))
+                .succeeds()
+                .prints("- spec: every field that the schema does not name", "the default or validation changes for 2");
+    }
+
     private static String app(String image, String env) {
         return merged(
                 deployment("web", "v1"),
