@@ -6,3 +6,11 @@ extras: false
 configs: 0
 # Another turn rolls out the first app and changes all of those ConfigMaps.
 turn: 0
+# ConfigMaps with 600 KB of JSON, in which another turn changes every line.
+dashboards: 0
+# Secrets, which another turn changes.
+secrets: 0
+# Deployments without pods, which another turn changes.
+idle: 0
+# The pods of each app.
+replicas: 1

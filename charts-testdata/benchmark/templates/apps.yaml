@@ -6,6 +6,7 @@ apiVersion: apps/v1
 kind: Deployment
 metadata: {name: {{ $name }}}
 spec:
+  replicas: {{ $.Values.replicas }}
   selector:
     matchLabels: {app: {{ $name }}}
   template:

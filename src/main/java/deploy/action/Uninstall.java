@@ -12,7 +12,6 @@ import deploy.plan.Operation;
 import deploy.plan.Operation.RunHooks.Phase;
 import deploy.plan.Plan;
 import deploy.plan.Planner;
-import deploy.plan.check.PlanChecker;
 import deploy.plan.delete.DeletionDecision.Retained;
 import deploy.plan.delete.PruneCandidate;
 import deploy.plan.delete.ReleaseObjects;
@@ -30,19 +29,19 @@ import deploy.report.Event;
 import deploy.util.DeployException;
 import deploy.util.Lists;
 import deploy.util.Parallel;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
 /** Removes a release. Its latest record goes last, so a run that is cut short can be run again. */
 public record Uninstall(
-        RunContext context,
-        RunOptions run,
-        Options options,
-        Records records,
-        Planner planner,
-        PlanChecker checker,
-        Executor executor) {
+        RunContext context, RunOptions run, Options options, Records records, Planner planner, Executor executor) {
+
     public record Options(boolean keepHistory, boolean ignoreNotFound, Cascade cascade) {}
+
+    /** How long a plan's reads hold. After that, or after a hook, each object is read and judged again before it is deleted. */
+    private static final Duration FRESH = Duration.ofSeconds(2);
 
     /** Returns what the resource policy kept. */
     public List<ObjectId> uninstall() {
@@ -58,14 +57,15 @@ public record Uninstall(
             Revision latest = history.latest().orElseThrow();
             Release uninstalling = markedForDeletion(history, latest);
             context.events().emit(new Event.Started(uninstalling.name(), uninstalling.namespace(), latest.number()));
-            Plan plan = checker.dryRun(plan(history, uninstalling)).throwIfFaulty(context.events());
+            Plan plan = plan(history, uninstalling).throwIfFaulty(context.events());
+            Instant planned = context.now();
             if (!plan.admissionDeletions().operations().isEmpty()) {
                 records.unblock(latest, plan::admissionDeletions);
             }
             Optional<ReleaseLock> taken = records.acquirer().seize(latest, uninstalling);
             if (taken.isPresent()) {
                 try (ReleaseLock lock = taken.get()) {
-                    return remove(history, plan, lock).retained().stream()
+                    return remove(history, plan, planned, lock).retained().stream()
                             .filter(each -> each.reason() == Retained.Reason.RESOURCE_POLICY)
                             .map(Retained::id)
                             .toList();
@@ -150,9 +150,10 @@ public record Uninstall(
         }
     }
 
-    private ExecutionResult remove(History history, Plan plan, ReleaseLock lock) {
+    private ExecutionResult remove(History history, Plan plan, Instant planned, ReleaseLock lock) {
         plan.warnings().forEach(context.events()::warn);
-        ExecutionResult done = executor.run(plan, lock);
+        boolean fresh = plan.hooks().isEmpty() && context.now().isBefore(planned.plus(FRESH));
+        ExecutionResult done = executor.run(fresh ? plan.withDeletionsJustChecked() : plan, lock);
         if (done.failure()
                 .filter(failure -> !(failure instanceof ReleaseLock.Lost))
                 .isPresent()) {

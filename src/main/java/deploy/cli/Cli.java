@@ -98,17 +98,17 @@ public final class Cli {
             return false;
         }
         abandon("context canceled: received a second signal");
-return true;
-}
-
-/** Reports that the process is about to halt. Its record stays pending, as after a kill. */
-void abandon(String error) {
-    Outputs current = activeOutputs;
-    if (current != null) {
-        current.events().emit(new Ending(Outcome.FAILED, error, "The next run recovers the release by itself."));
-        current.deliverBriefly();
+        return true;
     }
-}
+
+    /** Reports that the process is about to halt. Its record stays pending, as after a kill. */
+    void abandon(String error) {
+        Outputs current = activeOutputs;
+        if (current != null) {
+            current.events().emit(new Ending(Outcome.FAILED, error, "The next run recovers the release by itself."));
+            current.deliverBriefly();
+        }
+    }
 
     /** Reports an exception from a background thread, which the JVM would print without redaction. */
     void reportUncaught(Throwable bug) {

@@ -1,12 +1,11 @@
 package deploy.cli;
 
-import deploy.util.DeployException;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import deploy.cli.Host.Outlet;
 import deploy.helm.HelmProcess;
 import deploy.release.lock.LockTiming;
+import deploy.util.DeployException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
@@ -47,15 +46,15 @@ public final class Main {
             }
         };
         if (Boolean.getBoolean("deploy.memory.guard")) {
-    MemoryGuard.start(() -> {
-        try {
-            cli.abandon(DeployException.outOfMemory().getMessage());
-        } finally {
-            Runtime.getRuntime().halt(1);
+            MemoryGuard.start(() -> {
+                try {
+                    cli.abandon(DeployException.outOfMemory().getMessage());
+                } finally {
+                    Runtime.getRuntime().halt(1);
+                }
+            });
         }
-    });
-}
-boolean relayed = Boolean.getBoolean("deploy.signals.relayed");
+        boolean relayed = Boolean.getBoolean("deploy.signals.relayed");
         Signals.handle(relayed ? Signals.withoutDuplicates(onSignal, host.clock()) : onSignal);
         System.exit(cli.run(List.of(words)));
     }

@@ -1,10 +1,10 @@
 package deploy.cli;
 
 import deploy.util.Parallel;
-
-import java.lang.ref.SoftReference;
-import java.lang.ref.ReferenceQueue;
 import java.lang.ref.Reference;
+import java.lang.ref.ReferenceQueue;
+import java.lang.ref.SoftReference;
+
 /**
  * Notices that the heap has run out, on whichever thread. An OutOfMemoryError could be lost in a background task, and would
  * leave the run waiting for what that task was to do. The JVM clears soft references before it throws one, and the launcher

@@ -117,7 +117,7 @@ final class ReleaseWiring {
     }
 
     Uninstall uninstall(Uninstall.Options uninstall) {
-        return new Uninstall(context, options, uninstall, records, planner, checker, executor);
+        return new Uninstall(context, options, uninstall, records, planner, executor);
     }
 
     Wait waitAction() {

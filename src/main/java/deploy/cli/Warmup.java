@@ -52,7 +52,7 @@ final class Warmup {
             engine.setUseClientMode(true);
             ByteBuffer packet = ByteBuffer.allocate(engine.getSession().getPacketBufferSize());
             engine.wrap(ByteBuffer.allocate(0), packet);
-            Cipher.getInstance("AES/GCM/NoPadding");
+            Cipher.getInstance("ChaCha20-Poly1305");
         } catch (GeneralSecurityException | SSLException e) {
             // If the connection needs what is missing, it reports the error itself.
         }

@@ -1,6 +1,5 @@
 package deploy.diagnose;
 
-import java.util.concurrent.atomic.AtomicLong;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import deploy.kube.RunContext;
@@ -17,6 +16,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -26,12 +26,12 @@ final class LogReader {
     static final String INCOMPLETE = "(the rest of the log could not be read)";
 
     /** More than a person reads or a CI system keeps, and masking it takes time. */
-private static final long MOST_SHOWN_CHARS = 4 << 20;
+    private static final long MOST_SHOWN_CHARS = 4 << 20;
 
-/** Ends the reading of a log that is neither shown any more nor measured. */
-private static final class Enough extends RuntimeException {}
+    /** Ends the reading of a log that is neither shown any more nor measured. */
+    private static final class Enough extends RuntimeException {}
 
-interface Source {
+    interface Source {
         InputStream open() throws IOException;
     }
 
@@ -43,8 +43,8 @@ interface Source {
     private volatile Instant endedAt = Instant.MIN;
     private volatile boolean broken;
     private volatile boolean closed;
-private volatile boolean measured;
-private final AtomicLong shownChars = new AtomicLong();
+    private volatile boolean measured;
+    private final AtomicLong shownChars = new AtomicLong();
     private volatile @Nullable InputStream body;
     /** A log is always read from its start, so a second reading skips the lines that the first has passed on. */
     private long linesRead;
@@ -86,33 +86,35 @@ private final AtomicLong shownChars = new AtomicLong();
     private void accept(String line, Optional<Predicate<String>> passOn) {
         meter.record(line);
         if (isCut() && !measured) {
-    throw new Enough();
-}
-if (++linesRead > linesPassedOn && passOn.isPresent() && !closed && !isCut()) {
-    linesPassedOn = linesRead;
-    if (passOn.get().test(line)) {
-        tail.add(line);
-        shownChars.addAndGet(line.length() + 1L);
+            throw new Enough();
+        }
+        if (++linesRead > linesPassedOn && passOn.isPresent() && !closed && !isCut()) {
+            linesPassedOn = linesRead;
+            if (passOn.get().test(line)) {
+                tail.add(line);
+                shownChars.addAndGet(line.length() + 1L);
+            }
+            if (isCut()) {
+                context.events()
+                        .step("The log of Pod/" + pod.name() + " is over " + (MOST_SHOWN_CHARS >> 20)
+                                + " MiB, so the rest is skipped, but for its last lines");
+            }
+        }
     }
-    if (isCut()) {
-        context.events().step("The log of Pod/" + pod.name() + " is over " + (MOST_SHOWN_CHARS >> 20) + " MiB, so the rest is skipped, but for its last lines");
+
+    /** Whether as much has been shown as ever will be. */
+    boolean isCut() {
+        return shownChars.get() > MOST_SHOWN_CHARS;
     }
-}
-}
 
-/** Whether as much has been shown as ever will be. */
-boolean isCut() {
-    return shownChars.get() > MOST_SHOWN_CHARS;
-}
+    /** Reads on past what is shown, for --stall-timeout. */
+    void measure() {
+        measured = true;
+    }
 
-/** Reads on past what is shown, for --stall-timeout. */
-void measure() {
-    measured = true;
-}
-
-long linesShown() {
-    return linesPassedOn;
-}
+    long linesShown() {
+        return linesPassedOn;
+    }
 
     CompletableFuture<Void> reading() {
         return reading;

@@ -36,12 +36,12 @@ public final class PodLogs implements AutoCloseable {
         final LogReader reader;
         final Optional<Predicate<String>> show;
         final KubeObject pod;
-boolean containerEnded;
-boolean measured;
-boolean drained;
+        boolean containerEnded;
+        boolean measured;
+        boolean drained;
 
-Followed(LogReader reader, KubeObject pod, Optional<Predicate<String>> show) {
-this.pod = pod;
+        Followed(LogReader reader, KubeObject pod, Optional<Predicate<String>> show) {
+            this.pod = pod;
             this.reader = reader;
             this.show = show;
         }
@@ -90,7 +90,7 @@ this.pod = pod;
         }
         Followed log = follow(pod, container, Optional.empty());
         log.measured = true;
-log.reader.measure();
+        log.reader.measure();
         return log.reader.isBroken() ? Optional.empty() : Optional.of(meter(run).volume());
     }
 
@@ -113,7 +113,9 @@ log.reader.measure();
             followed.put(run, log);
         }
         if (isNew
-                || (container.isRunning() && (log.measured || !log.reader.isCut()) && log.reader.hasEndedBefore(context.now().minus(RECONNECT)))) {
+                || (container.isRunning()
+                        && (log.measured || !log.reader.isCut())
+                        && log.reader.hasEndedBefore(context.now().minus(RECONNECT)))) {
             log.reader.start(() -> context.cluster().followLog(pod, container.name()), log.show);
         }
         log.containerEnded = container.isTerminated();
@@ -156,26 +158,29 @@ log.reader.measure();
     }
 
     /** Waits briefly for the remaining lines of shown containers that have ended. A log that takes longer skips to its end. */
-public void drain() {
-    Map<ContainerRun, Followed> ended = new LinkedHashMap<>(followed);
-    ended.values().removeIf(log -> !(log.containerEnded || log.reader.isCut()) || log.drained || log.show.isEmpty());
-    await(Lists.map(Lists.filter(ended.values(), log -> !log.reader.isCut()), log -> log.reader), RECONNECT);
-    ended.forEach((run, log) -> {
-        log.drained = true;
-        if (log.reader.isCut() || !log.reader.reading().isDone()) {
-            showEnd(log, run.container().name());
-        }
-    });
-}
+    public void drain() {
+        Map<ContainerRun, Followed> ended = new LinkedHashMap<>(followed);
+        ended.values()
+                .removeIf(log -> !(log.containerEnded || log.reader.isCut()) || log.drained || log.show.isEmpty());
+        await(Lists.map(Lists.filter(ended.values(), log -> !log.reader.isCut()), log -> log.reader), RECONNECT);
+        ended.forEach((run, log) -> {
+            log.drained = true;
+            if (log.reader.isCut() || !log.reader.reading().isDone()) {
+                showEnd(log, run.container().name());
+            }
+        });
+    }
 
-private void showEnd(Followed log, String container) {
-    log.reader.close();
-    context.events().step("Skipped the log of Pod/" + log.pod.name() + " after line " + log.reader.linesShown() + ". It ends with:");
-    LogReader end = new LogReader(context, log.pod, new LogMeter());
-    end.start(() -> context.cluster().withPriority().endOfLog(log.pod, container, false, LogTail.LINES), log.show);
-    await(List.of(end), PATIENCE);
-    end.close();
-}
+    private void showEnd(Followed log, String container) {
+        log.reader.close();
+        context.events()
+                .step("Skipped the log of Pod/" + log.pod.name() + " after line " + log.reader.linesShown()
+                        + ". It ends with:");
+        LogReader end = new LogReader(context, log.pod, new LogMeter());
+        end.start(() -> context.cluster().withPriority().endOfLog(log.pod, container, false, LogTail.LINES), log.show);
+        await(List.of(end), PATIENCE);
+        end.close();
+    }
 
     private static void await(List<LogReader> readers, Duration atMost) {
         CompletableFuture.allOf(readers.stream().map(LogReader::reading).toArray(CompletableFuture[]::new))

@@ -240,7 +240,10 @@ record CanaryRunner(Executor executor, Plan plan, Tracker release) {
 
     /** A terminating pod, such as the canary of the last try, is about to give its share back. */
     private boolean isFreeingQuota(String namespace) {
-        return !context().cluster().list(ApiResource.PODS, namespace, Selector.ALL, KubeObject::isTerminating).isEmpty();
+        return !context()
+                .cluster()
+                .list(ApiResource.PODS, namespace, Selector.ALL, KubeObject::isTerminating)
+                .isEmpty();
     }
 
     /** Returns what it has deleted. */

@@ -59,7 +59,11 @@ final class Pruner {
 
     /** A deletion that the server refuses does not stop the others. */
     synchronized void delete(List<Delete> due) {
-        deleteUnlessRetained(due, refreshed(due));
+        if (due.isEmpty() || due.get(0).recheck()) {
+            deleteUnlessRetained(due, refreshed(due));
+        } else {
+            deletePermitted(Lists.map(due, Delete::permit), due.get(0).when());
+        }
     }
 
     synchronized void deleteData(Operation.DeleteData operation) {
@@ -134,11 +138,18 @@ final class Pruner {
                 .collect(Collectors.toMap(Delete::id, delete -> delete.permit().cascade()));
         List<Permit> permits = new ArrayList<>(review.permits());
         permits.replaceAll(permit -> permit.with(cascades.getOrDefault(permit.id(), permit.cascade())));
+        deletePermitted(permits, due.get(0).when());
+    }
+
+    private void deletePermitted(List<Permit> permits, When when) {
         deleteInOrder(permits);
-        if (due.get(0).when() == When.BEFORE_APPLY) {
+        if (when == When.BEFORE_APPLY) {
             // A custom resource or a Service holds its Secret, target or port until its finalizer has run.
-            permits.removeIf(permit -> !permit.id().isCustom() && !permit.id().is("Service"));
-            Parallel.each(permits, permit -> awaitFinalizers(permit, BRIEFLY));
+            Parallel.each(
+                    Lists.filter(
+                            permits,
+                            permit -> permit.id().isCustom() || permit.id().is("Service")),
+                    permit -> awaitFinalizers(permit, BRIEFLY));
         }
     }
 

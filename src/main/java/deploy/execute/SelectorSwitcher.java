@@ -4,6 +4,7 @@ import deploy.kube.ApiException;
 import deploy.kube.KubeClient;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
+import deploy.model.ObjectId;
 import deploy.plan.Operation;
 import deploy.plan.Operation.Write;
 import deploy.plan.Plan;
@@ -20,6 +21,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
@@ -30,23 +32,21 @@ final class SelectorSwitcher implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(100);
 
     private final RunContext context;
-    private final Plan plan;
+    private final Set<ObjectId> putOff;
     private final StopSignal ended = new StopSignal();
     private final Map<ObjectChange, CompletableFuture<Boolean>> watchers =
             Collections.synchronizedMap(new IdentityHashMap<>());
 
     SelectorSwitcher(RunContext context, Plan plan) {
         this.context = context;
-        this.plan = plan;
+        this.putOff = Set.copyOf(Lists.map(
+                plan.all(Operation.SwitchSelector.class), each -> each.service().id()));
     }
 
     /** Makes the write. If the plan puts off the Service's selector, the write leaves that as it is. */
     TrackedResource write(Write step, Function<Write, TrackedResource> writer) {
         ObjectChange change = step.change();
-        if (!(step instanceof Operation.Patch)
-                || Lists.none(
-                        plan.all(Operation.SwitchSelector.class),
-                        each -> each.service().id().equals(change.id()))) {
+        if (!(step instanceof Operation.Patch) || !putOff.contains(change.id())) {
             return writer.apply(step);
         }
         JsonNode selector = change.live().orElseThrow().at("/spec/selector");

@@ -1,12 +1,12 @@
 package deploy.kube;
 
 import deploy.util.Json;
-import tools.jackson.databind.JsonNode;
+import deploy.util.Lists;
 import java.util.LinkedHashMap;
 import java.util.List;
-import deploy.util.Lists;
 import java.util.Map;
 import java.util.Optional;
+import tools.jackson.databind.JsonNode;
 
 /** Reads the answer to /apis that has every group's resources in it, which servers give since Kubernetes 1.27. */
 final class AggregatedDiscovery {
@@ -40,10 +40,16 @@ final class AggregatedDiscovery {
         boolean namespaced = Json.text(resource, "/scope").equals("Namespaced");
         return Lists.concat(
                 List.of(entry(resource, name, namespaced)),
-                Lists.map(Json.items(resource, "/subresources"), each -> entry(each, name + "/" + Json.text(each, "/subresource"), namespaced)));
+                Lists.map(
+                        Json.items(resource, "/subresources"),
+                        each -> entry(each, name + "/" + Json.text(each, "/subresource"), namespaced)));
     }
 
     private static JsonNode entry(JsonNode resource, String name, boolean namespaced) {
-        return Json.object().put("name", name).put("kind", Json.text(resource, "/responseKind/kind")).put("namespaced", namespaced).set("verbs", resource.path("verbs"));
+        return Json.object()
+                .put("name", name)
+                .put("kind", Json.text(resource, "/responseKind/kind"))
+                .put("namespaced", namespaced)
+                .set("verbs", resource.path("verbs"));
     }
 }

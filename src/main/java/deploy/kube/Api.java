@@ -48,7 +48,8 @@ record Api(
             Throttle throttle,
             Events events,
             Clock clock,
-            Duration retryTimeout, StopSignal run,
+            Duration retryTimeout,
+            StopSignal run,
             AtomicBoolean hasAnswered) {}
 
     private static final int RETRIES_OF_NONSENSE = 1;
@@ -183,16 +184,19 @@ record Api(
     }
 
     /** Watches and the heartbeat try again for ever, so a lost login has to stop the run from here. */
-private Response transmit(Request request, boolean streaming) throws IOException {
-    try {
-        return streaming ? shared.transport().stream(request) : shared.transport().send(request);
-    } catch (LoginException e) {
-        shared.run().raise(e);
-        throw e;
+    private Response transmit(Request request, boolean streaming) throws IOException {
+        try {
+            return streaming
+                    ? shared.transport().stream(request)
+                    : shared.transport().send(request);
+        } catch (LoginException e) {
+            shared.run().raise(e);
+            throw e;
+        }
     }
-}
 
-private Response send(Request request) throws IOException { Response response = transmit(request, false);
+    private Response send(Request request) throws IOException {
+        Response response = transmit(request, false);
         shared.hasAnswered().set(true);
         LOG.debug("{} {} {}", request.method(), request.path(), response.status());
         if (warns) {

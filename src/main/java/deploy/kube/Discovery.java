@@ -3,7 +3,6 @@ package deploy.kube;
 import deploy.util.Json;
 import deploy.util.Lists;
 import deploy.util.Parallel;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -60,15 +59,17 @@ public final class Discovery {
 
     public List<ApiResource> namespacedResources(Predicate<String> groups) {
         Map<String, Optional<List<JsonNode>>> all = groupVersions();
-List<String> versions = Lists.filter(all.keySet(), version -> groups.test(group(version)));
+        List<String> versions = Lists.filter(all.keySet(), version -> groups.test(group(version)));
         Map<List<String>, ApiResource> byKind = new LinkedHashMap<>();
-        for (List<ApiResource> ofVersion : Parallel.map(versions, version -> listable(version, all.getOrDefault(version, Optional.empty())))) {
+        for (List<ApiResource> ofVersion :
+                Parallel.map(versions, version -> listable(version, all.getOrDefault(version, Optional.empty())))) {
             ofVersion.forEach(each -> byKind.putIfAbsent(List.of(group(each.apiVersion()), each.kind()), each));
         }
         return List.copyOf(byKind.values());
     }
 
-    private List<ApiResource> listable(String apiVersion, Optional<List<JsonNode>> known) { List<JsonNode> served = known.orElseGet(() -> servedUnlessDown(apiVersion, error -> error.code() == 503));
+    private List<ApiResource> listable(String apiVersion, Optional<List<JsonNode>> known) {
+        List<JsonNode> served = known.orElseGet(() -> servedUnlessDown(apiVersion, error -> error.code() == 503));
         return served.stream()
                 .filter(entry -> Json.flag(entry, "/namespaced") && !isSubresource(entry))
                 .filter(entry -> Json.texts(entry, "/verbs", "").contains("list"))
@@ -88,10 +89,11 @@ List<String> versions = Lists.filter(all.keySet(), version -> groups.test(group(
 
     /** The server lists each group's versions in order of preference. */
     private Map<String, Optional<List<JsonNode>>> groupVersions() {
-    Map<String, Optional<List<JsonNode>>> versions = new LinkedHashMap<>(Map.of("v1", Optional.empty()));
-    versions.putAll(AggregatedDiscovery.of(cluster.find("/apis", AggregatedDiscovery.ACCEPT).orElseGet(Json::object)));
-    return versions;
-}
+        Map<String, Optional<List<JsonNode>>> versions = new LinkedHashMap<>(Map.of("v1", Optional.empty()));
+        versions.putAll(AggregatedDiscovery.of(
+                cluster.find("/apis", AggregatedDiscovery.ACCEPT).orElseGet(Json::object)));
+        return versions;
+    }
 
     private static ApiResource resource(String apiVersion, JsonNode entry, List<JsonNode> served) {
         String plural = Json.text(entry, "/name");
@@ -122,10 +124,13 @@ List<String> versions = Lists.filter(all.keySet(), version -> groups.test(group(
 
     /** Every group version and kind, as templates see them in .Capabilities.APIVersions. */
     public List<String> capabilities() {
-        return Lists.flatMap(Parallel.map(groupVersions().entrySet(), each -> capabilitiesOf(each.getKey(), each.getValue())), ofVersion -> ofVersion);
+        return Lists.flatMap(
+                Parallel.map(groupVersions().entrySet(), each -> capabilitiesOf(each.getKey(), each.getValue())),
+                ofVersion -> ofVersion);
     }
 
-    private List<String> capabilitiesOf(String version, Optional<List<JsonNode>> known) { Stream<String> kinds = known.orElseGet(() -> servedUnlessDown(version, error -> true)).stream()
+    private List<String> capabilitiesOf(String version, Optional<List<JsonNode>> known) {
+        Stream<String> kinds = known.orElseGet(() -> servedUnlessDown(version, error -> true)).stream()
                 .map(entry -> version + "/" + Json.text(entry, "/kind"));
         return Stream.concat(Stream.of(version), kinds).distinct().toList();
     }

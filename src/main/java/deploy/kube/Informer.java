@@ -1,11 +1,5 @@
 package deploy.kube;
 
-import java.util.ArrayList;
-import java.util.HashSet;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Set;
-
-import java.util.concurrent.atomic.AtomicInteger;
 import deploy.model.KubeObject;
 import deploy.util.DeployException;
 import deploy.util.Json;
@@ -15,16 +9,21 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A cache of one kind in one namespace, kept current by a list and then a watch. */
 public final class Informer implements AutoCloseable {
@@ -43,11 +42,11 @@ public final class Informer implements AutoCloseable {
     }
 
     public interface Filter {
-    /** @param listed whether the object comes from a list, and not from the watch */
-    boolean keeps(KubeObject object, boolean listed);
-}
+        /** @param listed whether the object comes from a list, and not from the watch */
+        boolean keeps(KubeObject object, boolean listed);
+    }
 
-private static final Logger LOG = LoggerFactory.getLogger(Informer.class);
+    private static final Logger LOG = LoggerFactory.getLogger(Informer.class);
     private static final Duration PAUSE = Duration.ofMillis(500);
 
     /** A resumed watch replays what was missed, and does not say when it has caught up. */
@@ -58,13 +57,13 @@ private static final Logger LOG = LoggerFactory.getLogger(Informer.class);
     private final String namespace;
     private final Selector selector;
     private final Filter filter;
-private final Observer observer;
+    private final Observer observer;
 
-/** The UIDs in the first list that the filter did not keep, so that a later list knows that they are not new. */
-private final Set<String> skippedAtFirst = new HashSet<>();
+    /** The UIDs in the first list that the filter did not keep, so that a later list knows that they are not new. */
+    private final Set<String> skippedAtFirst = new HashSet<>();
 
-private final AtomicInteger listsAskedFor = new AtomicInteger();
-private volatile int listsDone;
+    private final AtomicInteger listsAskedFor = new AtomicInteger();
+    private volatile int listsDone;
     private final StopSignal closed = new StopSignal();
     private final Map<String, KubeObject> byUid = new LinkedHashMap<>();
     private final Map<String, KubeObject> deleted = new HashMap<>();
@@ -75,9 +74,15 @@ private volatile int listsDone;
     private String version = "";
     private boolean listedBefore;
 
-    private Informer(KubeClient cluster, ApiResource resource, String namespace, Selector selector, Filter filter, Observer observer) {
-this.filter = filter;
-this.cluster = cluster.withStop(closed).withoutRetry();
+    private Informer(
+            KubeClient cluster,
+            ApiResource resource,
+            String namespace,
+            Selector selector,
+            Filter filter,
+            Observer observer) {
+        this.filter = filter;
+        this.cluster = cluster.withStop(closed).withoutRetry();
         this.resource = resource;
         this.namespace = namespace;
         this.selector = selector;
@@ -85,24 +90,30 @@ this.cluster = cluster.withStop(closed).withoutRetry();
     }
 
     public static Informer start(
-            KubeClient cluster, ApiResource resource, String namespace, Selector selector, Filter filter, Observer observer) { Informer informer = new Informer(cluster, resource, namespace, selector, filter, observer);
+            KubeClient cluster,
+            ApiResource resource,
+            String namespace,
+            Selector selector,
+            Filter filter,
+            Observer observer) {
+        Informer informer = new Informer(cluster, resource, namespace, selector, filter, observer);
         Parallel.background(informer::run);
         return informer;
     }
 
     public State state() {
         return System.nanoTime() - currentFrom < 0 || isListDue() ? State.STALE : state;
-}
+    }
 
-/** For when the filter has come to want what it skipped. The informer is stale until that list has ended. */
-public void listAgain() {
-    listsAskedFor.incrementAndGet();
-    Streams.closeQuietly(stream);
-}
+    /** For when the filter has come to want what it skipped. The informer is stale until that list has ended. */
+    public void listAgain() {
+        listsAskedFor.incrementAndGet();
+        Streams.closeQuietly(stream);
+    }
 
-private boolean isListDue() {
-    return listsAskedFor.get() != listsDone && state != State.FORBIDDEN;
-}
+    private boolean isListDue() {
+        return listsAskedFor.get() != listsDone && state != State.FORBIDDEN;
+    }
 
     /** The last error of its list or watch; empty if there was none. */
     public String lastError() {
@@ -140,8 +151,8 @@ private boolean isListDue() {
         boolean justListed = false;
         try {
             if (version.isEmpty() || isListDue()) {
-version = "";
-list();
+                version = "";
+                list();
                 justListed = true;
             }
             watch();
@@ -159,7 +170,7 @@ list();
                 markStale(e.getMessage());
             }
         } catch (IOException e) {
-markStale(isListDue() ? fault : ApiException.unanswered(e).getMessage());
+            markStale(isListDue() ? fault : ApiException.unanswered(e).getMessage());
         } catch (RuntimeException e) {
             // An event may have been lost or half applied, so only a new list is trusted.
             version = "";
@@ -176,22 +187,22 @@ markStale(isListDue() ? fault : ApiException.unanswered(e).getMessage());
 
     private void list() {
         int asked = listsAskedFor.get();
-List<KubeObject> kept = new ArrayList<>();
-String listed = cluster.forEach(resource, namespace, selector, object -> {
-    if (filter.keeps(object, true)) {
-        kept.add(slim(object));
-    } else if (!listedBefore) {
-        skippedAtFirst.add(object.uid());
-    }
-});
-synchronized (this) {
-    all().forEach(this::remove);
-    kept.forEach(object -> put(object, !listedBefore));
-}
-listedBefore = true;
-version = listed;
-state = State.CURRENT;
-listsDone = asked;
+        List<KubeObject> kept = new ArrayList<>();
+        String listed = cluster.forEach(resource, namespace, selector, object -> {
+            if (filter.keeps(object, true)) {
+                kept.add(slim(object));
+            } else if (!listedBefore) {
+                skippedAtFirst.add(object.uid());
+            }
+        });
+        synchronized (this) {
+            all().forEach(this::remove);
+            kept.forEach(object -> put(object, !listedBefore));
+        }
+        listedBefore = true;
+        version = listed;
+        state = State.CURRENT;
+        listsDone = asked;
         observer.changed();
     }
 
@@ -199,10 +210,10 @@ listsDone = asked;
         try (InputStream body = cluster.watch(resource, namespace, selector, version)) {
             stream = body;
             closed.check();
-if (isListDue()) {
-    return;
-}
-if (state != State.CURRENT) {
+            if (isListDue()) {
+                return;
+            }
+            if (state != State.CURRENT) {
                 currentFrom = System.nanoTime() + REPLAY.toNanos();
                 state = State.CURRENT;
             }
@@ -224,7 +235,9 @@ if (state != State.CURRENT) {
             throw ApiException.of((int) Json.number(object, "/code", 500), Json.bytes(object));
         }
         version = Json.text(object, "/metadata/resourceVersion");
-        if (!type.equals("BOOKMARK") && filter.keeps(KubeObject.of(object), false)) { synchronized (this) { KubeObject changed = slim(KubeObject.of(object));
+        if (!type.equals("BOOKMARK") && filter.keeps(KubeObject.of(object), false)) {
+            synchronized (this) {
+                KubeObject changed = slim(FieldSets.sharedIn(object));
                 put(changed, false);
                 if (type.equals("DELETED")) {
                     remove(changed);
@@ -235,17 +248,17 @@ if (state != State.CURRENT) {
     }
 
     /** Drops the largest fields that no rule reads, from an object that nobody else has yet. */
-private static KubeObject slim(KubeObject object) {
-    if (object.isAny("Pod", "ReplicaSet", "Event", "Node")) {
-        object.items("/metadata/managedFields").forEach(entry -> ((ObjectNode) entry).remove("fieldsV1"));
+    private static KubeObject slim(KubeObject object) {
+        if (object.isAny("Pod", "ReplicaSet", "Event", "Node")) {
+            object.items("/metadata/managedFields").forEach(entry -> ((ObjectNode) entry).remove("fieldsV1"));
+        }
+        if (object.is("Node") && object.at("/status") instanceof ObjectNode status) {
+            status.remove("images");
+        }
+        return object;
     }
-    if (object.is("Node") && object.at("/status") instanceof ObjectNode status) {
-        status.remove("images");
-    }
-    return object;
-}
 
-private void put(KubeObject object, boolean before) {
+    private void put(KubeObject object, boolean before) {
         get(object.uid()).ifPresent(this::remove);
         deleted.remove(object.uid());
         byUid.put(object.uid(), object);

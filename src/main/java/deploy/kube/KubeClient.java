@@ -90,120 +90,126 @@ public record KubeClient(Api api, Consumer<KubeObject> observer) {
     }
 
     public Optional<JsonNode> find(String path) {
-    return find(path, JSON);
-}
-
-Optional<JsonNode> find(String path, String accept) {
-    return ApiException.unless(ApiException::isNotFound, () -> api.json(read(path, accept)));
-}
-
-public List<KubeObject> list(ApiResource resource, String namespace, Selector selector) {
-    return list(resource, namespace, selector, any -> true);
-}
-
-/** Keeps only the objects that are wanted, and holds no more than one page of the others. */
-public List<KubeObject> list(ApiResource resource, String namespace, Selector selector, Predicate<KubeObject> wanted) {
-    return Lists.map(collect(resource, resource.path(namespace), selector, JSON, wanted), this::observed);
-}
-
-public List<KubeObject> listAllNamespaces(ApiResource resource, Selector selector) {
-    return Lists.map(collect(resource, resource.clusterPath(), selector, JSON, any -> true), this::observed);
-}
-
-/**
- * Some proxies, such as older versions of Teleport, refuse to list only metadata. They get a plain list.
- *
- * @param namespace empty for all
- */
-public List<KubeObject> listMetadata(ApiResource resource, String namespace, Selector selector) {
-    String path = namespace.isEmpty() ? resource.clusterPath() : resource.path(namespace);
-    return ApiException.unless(KubeClient::refusesMetadata, () -> collect(resource, path, selector, METADATA_LIST, any -> true))
-        .orElseGet(() -> collect(resource, path, selector, JSON, any -> true));
-}
-
-private static boolean refusesMetadata(ApiException error) {
-    return Set.of(400, 406, 415).contains(error.code());
-}
-
-/** The metadata of a kind's objects in all namespaces, from one request. Empty if there are more, or if that is refused. */
-public Optional<List<KubeObject>> metadataIfFew(ApiResource resource, int most) {
-    return ApiException.unless(
-            error -> error.isForbidden() || refusesMetadata(error),
-            () -> page(resource, resource.clusterPath() + "?limit=" + most, METADATA_LIST))
-        .filter(page -> page.next().isEmpty())
-        .map(Page::items);
-}
-
-/**
- * Looks for known objects in a list, and stops when it has them all, or when a page holds mostly others. So the cost follows their
- * number, and some may be missing from the answer.
- */
-public List<KubeObject> listNamed(ApiResource resource, String namespace, Selector selector, Set<String> names) {
-    List<KubeObject> found = new ArrayList<>();
-    String first = resource.path(namespace) + "?limit=" + Math.min(PAGE, names.size()) + selector.query();
-    pages(resource, first, JSON, page -> {
-        List<KubeObject> known = Lists.filter(page, object -> names.contains(object.name()));
-        found.addAll(known);
-        return found.size() < names.size() && 2 * known.size() >= page.size();
-    });
-    return Lists.map(found, this::observed);
-}
-
-/** Passes on each object, and holds no more than one page in memory. Returns the resourceVersion of the list. */
-public String forEach(ApiResource resource, String namespace, Selector selector, Consumer<KubeObject> action) {
-    return forEach(resource, resource.path(namespace), selector, JSON, action);
-}
-
-private List<KubeObject> collect(ApiResource resource, String collection, Selector selector, String accept, Predicate<KubeObject> wanted) {
-    List<KubeObject> items = new ArrayList<>();
-    forEach(resource, collection, selector, accept, object -> {
-        if (wanted.test(object)) {
-            items.add(object);
-        }
-    });
-    return items;
-}
-
-private String forEach(ApiResource resource, String collection, Selector selector, String accept, Consumer<KubeObject> action) {
-    return pages(resource, collection + "?limit=" + PAGE + selector.query(), accept, page -> {
-        page.forEach(action);
-        return true;
-    });
-}
-
-/** @param next the token for the next page; empty on the last */
-private record Page(List<KubeObject> items, String next, String resourceVersion) {}
-
-/** Reads for as long as the reader asks for more, and returns the resourceVersion of the list. */
-private String pages(ApiResource resource, String first, String accept, Predicate<List<KubeObject>> reader) {
-    for (String path = first; ; ) {
-        Page page = page(resource, path, accept);
-        if (!reader.test(page.items()) || page.next().isEmpty()) {
-            return page.resourceVersion();
-        }
-        path = first + "&continue=" + ApiResource.encode(page.next());
+        return find(path, JSON);
     }
-}
 
-private Page page(ApiResource resource, String path, String accept) {
-    Request request = read(path, accept);
-    JsonNode page = api.json(request);
-    if (!isList(page)) {
-        throw ApiException.malformed(request, "is not a list of objects");
+    Optional<JsonNode> find(String path, String accept) {
+        return ApiException.unless(ApiException::isNotFound, () -> api.json(read(path, accept)));
     }
-    List<KubeObject> items = new ArrayList<>();
-    for (JsonNode item : page.path("items")) {
-        // In a list of metadata, managedFields is most of the size, and nobody reads it.
-        if (accept.equals(METADATA_LIST) && item.path("metadata") instanceof ObjectNode metadata) {
-            metadata.remove("managedFields");
+
+    public List<KubeObject> list(ApiResource resource, String namespace, Selector selector) {
+        return list(resource, namespace, selector, any -> true);
+    }
+
+    /** Keeps only the objects that are wanted, and holds no more than one page of the others. */
+    public List<KubeObject> list(
+            ApiResource resource, String namespace, Selector selector, Predicate<KubeObject> wanted) {
+        return Lists.map(collect(resource, resource.path(namespace), selector, JSON, wanted), this::observed);
+    }
+
+    public List<KubeObject> listAllNamespaces(ApiResource resource, Selector selector) {
+        return Lists.map(collect(resource, resource.clusterPath(), selector, JSON, any -> true), this::observed);
+    }
+
+    /**
+     * Some proxies, such as older versions of Teleport, refuse to list only metadata. They get a plain list.
+     *
+     * @param namespace empty for all
+     */
+    public List<KubeObject> listMetadata(ApiResource resource, String namespace, Selector selector) {
+        String path = namespace.isEmpty() ? resource.clusterPath() : resource.path(namespace);
+        return ApiException.unless(
+                        KubeClient::refusesMetadata,
+                        () -> collect(resource, path, selector, METADATA_LIST, any -> true))
+                .orElseGet(() -> collect(resource, path, selector, JSON, any -> true));
+    }
+
+    private static boolean refusesMetadata(ApiException error) {
+        return Set.of(400, 406, 415).contains(error.code());
+    }
+
+    /** The metadata of a kind's objects in all namespaces, from one request. Empty if there are more, or if that is refused. */
+    public Optional<List<KubeObject>> metadataIfFew(ApiResource resource, int most) {
+        return ApiException.unless(
+                        error -> error.isForbidden() || refusesMetadata(error),
+                        () -> page(resource, resource.clusterPath() + "?limit=" + most, METADATA_LIST))
+                .filter(page -> page.next().isEmpty())
+                .map(Page::items);
+    }
+
+    /**
+     * Looks for known objects in a list, and stops when it has them all, or when a page holds mostly others. So the cost follows their
+     * number, and some may be missing from the answer.
+     */
+    public List<KubeObject> listNamed(ApiResource resource, String namespace, Selector selector, Set<String> names) {
+        List<KubeObject> found = new ArrayList<>();
+        String first = resource.path(namespace) + "?limit=" + Math.min(PAGE, names.size()) + selector.query();
+        pages(resource, first, JSON, page -> {
+            List<KubeObject> known = Lists.filter(page, object -> names.contains(object.name()));
+            found.addAll(known);
+            return found.size() < names.size() && 2 * known.size() >= page.size();
+        });
+        return Lists.map(found, this::observed);
+    }
+
+    /** Passes on each object, and holds no more than one page in memory. Returns the resourceVersion of the list. */
+    public String forEach(ApiResource resource, String namespace, Selector selector, Consumer<KubeObject> action) {
+        return forEach(resource, resource.path(namespace), selector, JSON, action);
+    }
+
+    private List<KubeObject> collect(
+            ApiResource resource, String collection, Selector selector, String accept, Predicate<KubeObject> wanted) {
+        List<KubeObject> items = new ArrayList<>();
+        forEach(resource, collection, selector, accept, object -> {
+            if (wanted.test(object)) {
+                items.add(object);
+            }
+        });
+        return items;
+    }
+
+    private String forEach(
+            ApiResource resource, String collection, Selector selector, String accept, Consumer<KubeObject> action) {
+        return pages(resource, collection + "?limit=" + PAGE + selector.query(), accept, page -> {
+            page.forEach(action);
+            return true;
+        });
+    }
+
+    /** @param next the token for the next page; empty on the last */
+    private record Page(List<KubeObject> items, String next, String resourceVersion) {}
+
+    /** Reads for as long as the reader asks for more, and returns the resourceVersion of the list. */
+    private String pages(ApiResource resource, String first, String accept, Predicate<List<KubeObject>> reader) {
+        for (String path = first; ; ) {
+            Page page = page(resource, path, accept);
+            if (!reader.test(page.items()) || page.next().isEmpty()) {
+                return page.resourceVersion();
+            }
+            path = first + "&continue=" + ApiResource.encode(page.next());
         }
-        items.add(KubeObject.of(((ObjectNode) item).put("apiVersion", resource.apiVersion()).put("kind", resource.kind())));
     }
-    return new Page(items, Json.text(page, "/metadata/continue"), Json.text(page, "/metadata/resourceVersion"));
-}
 
-/** Go writes an empty list's items as null. */
-private static boolean isList(JsonNode page) {
+    private Page page(ApiResource resource, String path, String accept) {
+        Request request = read(path, accept);
+        JsonNode page = api.json(request);
+        if (!isList(page)) {
+            throw ApiException.malformed(request, "is not a list of objects");
+        }
+        List<KubeObject> items = new ArrayList<>();
+        for (JsonNode item : page.path("items")) {
+            // In a list of metadata, managedFields is most of the size, and nobody reads it.
+            if (accept.equals(METADATA_LIST) && item.path("metadata") instanceof ObjectNode metadata) {
+                metadata.remove("managedFields");
+            }
+            items.add(FieldSets.sharedIn(
+                    ((ObjectNode) item).put("apiVersion", resource.apiVersion()).put("kind", resource.kind())));
+        }
+        return new Page(items, Json.text(page, "/metadata/continue"), Json.text(page, "/metadata/resourceVersion"));
+    }
+
+    /** Go writes an empty list's items as null. */
+    private static boolean isList(JsonNode page) {
         JsonNode items = page.path("items");
         return items.isNull() || (items.isArray() && items.valueStream().allMatch(JsonNode::isObject));
     }
@@ -239,7 +245,7 @@ private static boolean isList(JsonNode page) {
         if (!json.path("metadata").isObject()) {
             throw ApiException.malformed(request, "is not a Kubernetes object");
         }
-        return observed(KubeObject.of(json));
+        return observed(FieldSets.sharedIn(json));
     }
 
     private KubeObject observed(KubeObject object) {

@@ -131,7 +131,7 @@ public record KubeObject(ObjectNode json, String source) {
     }
 
     public JsonNode at(String pointer) {
-        return json.at(pointer);
+        return Json.at(json, pointer);
     }
 
     public String text(String pointer) {

@@ -1,14 +1,13 @@
 package deploy.model;
 
-import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
-
-import java.util.WeakHashMap;
 import deploy.util.DeployException;
 import deploy.yaml.Yaml;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -17,23 +16,25 @@ public final class Manifest {
     private Manifest() {}
 
     /** A run asks for the same text many times, and an unchanged revision has it again. An entry goes when its text does. */
-private static final Map<String, Map<String, List<KubeObject>>> PARSED = Collections.synchronizedMap(new WeakHashMap<>());
+    private static final Map<String, Map<String, List<KubeObject>>> PARSED =
+            Collections.synchronizedMap(new WeakHashMap<>());
 
-public static List<KubeObject> objects(String text) {
-    return objects(text, "");
-}
+    public static List<KubeObject> objects(String text) {
+        return objects(text, "");
+    }
 
-/** @param source names a text that has no "# Source:" comments, such as a hook's manifest; empty otherwise */
-public static List<KubeObject> objects(String text, String source) {
-    return PARSED.computeIfAbsent(text, first -> new ConcurrentHashMap<>())
-        .computeIfAbsent(source, first -> parse(source.isEmpty() ? text : "---\n# Source: " + source + "\n" + text));
-}
+    /** @param source names a text that has no "# Source:" comments, such as a hook's manifest; empty otherwise */
+    public static List<KubeObject> objects(String text, String source) {
+        return PARSED.computeIfAbsent(text, first -> new ConcurrentHashMap<>())
+                .computeIfAbsent(
+                        source, first -> parse(source.isEmpty() ? text : "---\n# Source: " + source + "\n" + text));
+    }
 
-private static List<KubeObject> parse(String text) {
-    List<KubeObject> objects = new ArrayList<>();
-    Yaml.documents(text).forEach(document -> collect(document.content(), document.source(), objects));
-    return List.copyOf(objects);
-}
+    private static List<KubeObject> parse(String text) {
+        List<KubeObject> objects = new ArrayList<>();
+        Yaml.documents(text).forEach(document -> collect(document.content(), document.source(), objects));
+        return List.copyOf(objects);
+    }
 
     private static void collect(JsonNode node, String source, List<KubeObject> objects) {
         if (node.isNull()) {

@@ -1,8 +1,5 @@
 package deploy.plan;
 
-import java.util.HashSet;
-import java.util.Set;
-
 import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
 import deploy.kube.KubeClient;
@@ -13,9 +10,11 @@ import deploy.release.Ownership;
 import deploy.util.Lists;
 import deploy.util.Parallel;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -26,8 +25,8 @@ import java.util.concurrent.ConcurrentHashMap;
 public record LiveObjects(Map<ObjectId, KubeObject> found, Map<ObjectId, ApiException> unreadable) {
     private record Collection(ApiResource resource, String namespace) {}
 
-    /** This many objects of a kind are read one by one: that takes at most two round trips, and fetches no others. */
-    private static final int FEW = 2 * Parallel.WIDTH;
+    /** This many objects of a kind are read one by one: that takes one round trip, and fetches no others. */
+    private static final int FEW = Parallel.WIDTH;
 
     static LiveObjects read(KubeClient client, Map<ObjectId, ApiResource> wanted) {
         return read(client, wanted, List.of());
@@ -40,13 +39,15 @@ public record LiveObjects(Map<ObjectId, KubeObject> found, Map<ObjectId, ApiExce
         LiveObjects live = new LiveObjects(new ConcurrentHashMap<>(), new ConcurrentHashMap<>());
         known.forEach(object -> live.found.put(object.id(), object));
         Map<Collection, Set<String>> unread = new HashMap<>();
-wanted.forEach((id, kind) -> {
-    if (!live.found.containsKey(id)) {
-        unread.computeIfAbsent(new Collection(kind, id.namespace()), first -> new HashSet<>()).add(id.name());
-    }
-});
-List<KubeObject> listed = Parallel.flatMap(
-    Lists.filter(unread.entrySet(), each -> each.getValue().size() > FEW), each -> list(cluster, each.getKey(), each.getValue()));
+        wanted.forEach((id, kind) -> {
+            if (!live.found.containsKey(id)) {
+                unread.computeIfAbsent(new Collection(kind, id.namespace()), first -> new HashSet<>())
+                        .add(id.name());
+            }
+        });
+        List<KubeObject> listed = Parallel.flatMap(
+                Lists.filter(unread.entrySet(), each -> each.getValue().size() > FEW),
+                each -> list(cluster, each.getKey(), each.getValue()));
         listed.forEach(object -> live.found.put(object.id(), object));
         live.found.keySet().retainAll(wanted.keySet());
         Parallel.each(
@@ -71,7 +72,8 @@ List<KubeObject> listed = Parallel.flatMap(
 
     private static List<KubeObject> list(KubeClient cluster, Collection collection, Set<String> names) {
         try {
-            return cluster.listNamed(collection.resource(), collection.namespace(), Selector.byLabels(Ownership.SELECTOR), names);
+            return cluster.listNamed(
+                    collection.resource(), collection.namespace(), Selector.byLabels(Ownership.SELECTOR), names);
         } catch (ApiException e) {
             ApplyError.throwIfTransient(e);
             return List.of();

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
-import deploy.model.ObjectId;
+import deploy.util.Json;
 import deploy.util.Lists;
 import java.util.Base64;
 import java.util.List;
@@ -19,26 +19,30 @@ public final class Normaliser {
     private Normaliser() {}
 
     public static KubeObject prepare(KubeObject declared, ApiResource resource, String defaultNamespace) {
-        return declared.edit(json -> {
-            json.put("apiVersion", resource.apiVersion());
-            if (resource.hasStatus()) {
-                json.remove("status");
-            }
-            ObjectNode metadata = json.withObjectProperty("metadata");
-            metadata.remove(SERVERS_METADATA).remove("namespace");
-            nullsToEmptyStrings(metadata.path("labels"));
-            nullsToEmptyStrings(metadata.path("annotations"));
-            if (resource.namespaced()) {
-                ObjectId id = resource.identify(declared, defaultNamespace);
-                metadata.put("namespace", id.namespace());
-            }
-            if (declared.is("Secret")) {
-                foldStringData(json);
-            }
-            if (declared.is("Ingress") && !declared.apiVersion().equals(resource.apiVersion())) {
-                convertIngress(json);
-            }
-        });
+        // Of most kinds only the top level and the metadata change, so the rest is not copied.
+        ObjectNode json = declared.isAny("Secret", "Ingress")
+                ? declared.json().deepCopy()
+                : Json.object().setAll(declared.json());
+        json.put("apiVersion", resource.apiVersion());
+        if (resource.hasStatus()) {
+            json.remove("status");
+        }
+        ObjectNode metadata = json.withObjectProperty("metadata").deepCopy();
+        json.set("metadata", metadata);
+        metadata.remove(SERVERS_METADATA).remove("namespace");
+        nullsToEmptyStrings(metadata.path("labels"));
+        nullsToEmptyStrings(metadata.path("annotations"));
+        if (resource.namespaced()) {
+            metadata.put(
+                    "namespace", resource.identify(declared, defaultNamespace).namespace());
+        }
+        if (declared.is("Secret")) {
+            foldStringData(json);
+        }
+        if (declared.is("Ingress") && !declared.apiVersion().equals(resource.apiVersion())) {
+            convertIngress(json);
+        }
+        return new KubeObject(json, declared.source());
     }
 
     /** Brings a stored v1beta1 Ingress to v1, so that a rollback to it works. Most other removed APIs kept their shape. */

@@ -92,8 +92,12 @@ public sealed interface Operation {
      */
     record RestoreAdopted(PruneCandidate object, List<Adoption> adoptions) implements Operation {}
 
-    /** The guard is asked again when the deletion is due, and may then still retain the object. */
-    record Delete(Permit permit, DeletionSchedule.Timing timing) implements Operation {
+    /** @param recheck whether the guard is asked again when the deletion is due, and may then still retain the object */
+    record Delete(Permit permit, DeletionSchedule.Timing timing, boolean recheck) implements Operation {
+        public Delete(Permit permit, DeletionSchedule.Timing timing) {
+            this(permit, timing, true);
+        }
+
         public ObjectId id() {
             return permit.id();
         }

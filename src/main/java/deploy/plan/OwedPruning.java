@@ -29,14 +29,14 @@ import java.util.stream.Collectors;
 record OwedPruning(RunContext context, Ownership ownership, AppliedObjects applied) {
 
     /** Helm's default for --history-max. */
-private static final int USUAL_HISTORY = 10;
+    private static final int USUAL_HISTORY = 10;
 
-/** @param known the objects that the revisions since the last good one declare */
+    /** @param known the objects that the revisions since the last good one declare */
     RetainedObjects find(Set<ObjectId> known) {
         List<Revision> all = applied.beforeHelmsTurn();
-// With no sign of deploy, a long history is Helm's alone, and only its end is read.
-boolean ours = Lists.any(all, revision -> revision.hasLeftovers() || AppliedObjects.hasNotes(revision));
-List<Revision> older = ours ? all : all.subList(Math.max(0, all.size() - USUAL_HISTORY), all.size());
+        // With no sign of deploy, a long history is Helm's alone, and only its end is read.
+        boolean ours = Lists.any(all, revision -> revision.hasLeftovers() || AppliedObjects.hasNotes(revision));
+        List<Revision> older = ours ? all : all.subList(Math.max(0, all.size() - USUAL_HISTORY), all.size());
         Parallel.each(older, Revision::releaseIfReadable);
         Map<ObjectId, Declared> declared = applied.latestOf(older);
         // Without a sign that deploy left something, an object may be one that its owner took out of Helm's hands.

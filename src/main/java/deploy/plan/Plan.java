@@ -10,6 +10,7 @@ import deploy.plan.Operation.RunHooks;
 import deploy.plan.Operation.Write;
 import deploy.plan.delete.DeletionDecision;
 import deploy.plan.delete.ReleaseObjects;
+import deploy.plan.delete.When;
 import deploy.plan.fields.ObjectChange;
 import deploy.release.RetainedObjects;
 import deploy.report.Event;
@@ -94,6 +95,15 @@ public record Plan(
 
     public Plan between(List<? extends Operation> first, List<? extends Operation> last) {
         return with(Lists.concat(first, operations, last));
+    }
+
+    /** For a plan that runs right after it was made. Its first deletions need no second look. */
+    public Plan withDeletionsJustChecked() {
+        return with(Lists.map(
+                operations,
+                each -> each instanceof Delete delete && delete.when() != When.AFTER_SUCCESS
+                        ? new Delete(delete.permit(), delete.timing(), false)
+                        : each));
     }
 
     /** The part that deletes admission webhooks and policies, which may block every other write. */

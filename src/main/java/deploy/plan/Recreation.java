@@ -163,7 +163,8 @@ public record Recreation(RunContext context, DeletionGuard guard) {
         if (!live.is("PersistentVolumeClaim")) {
             return Optional.empty();
         }
-        List<KubeObject> pods = context.cluster().list(ApiResource.PODS, live.namespace(), Selector.ALL, pod -> new Workload(pod).mounts(live.id()));
+        List<KubeObject> pods = context.cluster()
+                .list(ApiResource.PODS, live.namespace(), Selector.ALL, pod -> new Workload(pod).mounts(live.id()));
         Predicate<KubeObject> scheduled = pod -> !pod.text("/spec/nodeName").isEmpty() && !pod.isTerminating();
         return Lists.first(pods, scheduled)
                 .map(pod -> pod.id() + " still mounts it: roll back or stop that pod's workload first");

@@ -1,18 +1,16 @@
 package deploy.readiness;
 
-import deploy.util.Lists;
-import java.util.Set;
-
 import deploy.graph.Owner;
 import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
+import deploy.util.Lists;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
 
 /**
  * A copy of all that the tracker knows at one moment.
@@ -34,7 +32,8 @@ public record ClusterState(
      * @param staleness why the content may be out of date, if it may
      * @param skippedParents the UIDs of the objects whose children the informer has not kept, since nobody had asked for them
      */
-public record Cache(OwnerIndex index, boolean forbidden, Optional<Staleness> staleness, Set<String> skippedParents) {
+    public record Cache(
+            OwnerIndex index, boolean forbidden, Optional<Staleness> staleness, Set<String> skippedParents) {
         public static final Cache NOT_SYNCED =
                 new Cache(OwnerIndex.of(List.of()), false, Optional.of(Staleness.LISTING), Set.of());
     }
@@ -57,7 +56,9 @@ public record Cache(OwnerIndex index, boolean forbidden, Optional<Staleness> sta
         }
 
         public static List<String> parents(KubeObject object) {
-return object.is("Event") ? List.of(object.text("/involvedObject/uid")) : Lists.map(Owner.of(object), Owner::uid);
+            return object.is("Event")
+                    ? List.of(object.text("/involvedObject/uid"))
+                    : Lists.map(Owner.of(object), Owner::uid);
         }
     }
 }

@@ -88,21 +88,21 @@ public final class ClusterView {
     /** The objects with any owner reference to the owner, since not every operator sets {@code controller: true}. */
     public List<KubeObject> dependentsOf(KubeObject owner, ApiResource kind, String namespace) {
         if (requiredCache(kind, namespace).skippedParents().contains(owner.uid())) {
-    staleness.add(Staleness.LISTING);
-}
-return knownDependentsOf(owner, kind, namespace);
+            staleness.add(Staleness.LISTING);
+        }
+        return knownDependentsOf(owner, kind, namespace);
     }
 
     /** As {@link #dependentsOf}, but does not wait for the list, which a broken conversion webhook may withhold. */
     public List<KubeObject> knownDependentsOf(KubeObject owner, ApiResource kind, String namespace) {
         return children(watch(kind, namespace), owner);
-}
+    }
 
-private List<KubeObject> children(Need.Watch watch, KubeObject parent) {
-    Cache cache = cache(watch);
-    needs.add(new Need.Children(watch, parent.uid()));
-    return cache.index().childrenOf(parent);
-}
+    private List<KubeObject> children(Need.Watch watch, KubeObject parent) {
+        Cache cache = cache(watch);
+        needs.add(new Need.Children(watch, parent.uid()));
+        return cache.index().childrenOf(parent);
+    }
 
     public List<ApiResource> kindsRelatedTo(String group) {
         needs.add(new Need.RelatedKinds(group));

@@ -17,9 +17,9 @@ public sealed interface Need {
     }
 
     /** The objects of an informer that this one owns or, for events, that are about it. */
-record Children(Watch watch, String parentUid) implements Need {}
+    record Children(Watch watch, String parentUid) implements Need {}
 
-/** The kinds that the operator of an API group is likely to define. */
+    /** The kinds that the operator of an API group is likely to define. */
     record RelatedKinds(String group) implements Need {}
 
     /** A recent read of one object. */

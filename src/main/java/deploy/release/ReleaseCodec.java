@@ -22,18 +22,18 @@ final class ReleaseCodec {
     private ReleaseCodec() {}
 
     /** Up to this size there is room to spare, and a record is compressed several times as fast. */
-private static final int ROOMY = 400 << 10;
+    private static final int ROOMY = 400 << 10;
 
-/** A large record is packed as tightly as Helm packs it, so that what fits in a Secret for Helm fits for us. */
-static String encode(JsonNode json) {
-    String quick = encode(json, 4);
-    return quick.length() <= ROOMY ? quick : encode(json, Deflater.BEST_COMPRESSION);
-}
+    /** A large record is packed as tightly as Helm packs it, so that what fits in a Secret for Helm fits for us. */
+    static String encode(JsonNode json) {
+        String quick = encode(json, 4);
+        return quick.length() <= ROOMY ? quick : encode(json, Deflater.BEST_COMPRESSION);
+    }
 
-private static String encode(JsonNode json, int level) {
-ByteArrayOutputStream packed = new ByteArrayOutputStream();
-try (GZIPOutputStream gzip = new Gzip(packed, level)) {
-Json.write(json, gzip);
+    private static String encode(JsonNode json, int level) {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (GZIPOutputStream gzip = new Gzip(packed, level)) {
+            Json.write(json, gzip);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -94,9 +94,9 @@ Json.write(json, gzip);
     }
 
     private static final class Gzip extends GZIPOutputStream {
-Gzip(ByteArrayOutputStream out, int level) throws IOException {
-super(out, 1 << 16);
-def.setLevel(level);
+        Gzip(ByteArrayOutputStream out, int level) throws IOException {
+            super(out, 1 << 16);
+            def.setLevel(level);
         }
     }
 }

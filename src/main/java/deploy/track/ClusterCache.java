@@ -2,13 +2,11 @@ package deploy.track;
 
 import deploy.kube.ApiResource;
 import deploy.kube.Informer;
-import deploy.kube.Informer.State;
 import deploy.kube.RunContext;
 import deploy.kube.Selector;
 import deploy.model.KubeObject;
 import deploy.readiness.ClusterState;
 import deploy.readiness.ClusterState.Cache;
-import deploy.readiness.ClusterState.OwnerIndex;
 import deploy.readiness.ClusterView;
 import deploy.readiness.Lookup;
 import deploy.readiness.Need;
@@ -17,7 +15,6 @@ import deploy.readiness.RunFacts;
 import deploy.readiness.Staleness;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.pod.Container;
-import deploy.util.Lists;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -27,7 +24,6 @@ import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import java.util.function.Predicate;
 
 /** Runs the informers and lookups that the rules need, and copies their content into a {@link ClusterState}. */
 final class ClusterCache implements Informer.Observer, AutoCloseable {
@@ -40,7 +36,7 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
     /** Discovery and the rules may describe one kind by unequal {@link ApiResource}s, which share an informer. */
     private final Map<Key, KindCache> kinds = new HashMap<>();
 
-private final Map<Need.Watch, KindCache> watches = new HashMap<>();
+    private final Map<Need.Watch, KindCache> watches = new HashMap<>();
     private final RunFacts run;
     private final RelatedKindDiscovery relatedKinds;
     private final Semaphore changes = new Semaphore(0);
@@ -59,8 +55,8 @@ private final Map<Need.Watch, KindCache> watches = new HashMap<>();
     void provide(Need need) {
         if (need instanceof Need.Watch watch) {
             watches.computeIfAbsent(watch, this::start);
-} else if (need instanceof Need.Children children) {
-start(children.watch()).keepChildrenOf(children.parentUid());
+        } else if (need instanceof Need.Children children) {
+            start(children.watch()).keepChildrenOf(children.parentUid());
         } else if (need instanceof Need.Get get) {
             lookups.refresh(get);
         } else if (need instanceof Need.RelatedKinds related) {
@@ -72,20 +68,20 @@ start(children.watch()).keepChildrenOf(children.parentUid());
     }
 
     /** Starts the informers, unless they run already. */
-KindCache start(Need.Watch watch) {
-    ApiResource kind = watch.kind();
-    return kinds.computeIfAbsent(
-        new Key(kind.apiVersion(), kind.kind(), watch.namespace(), watch.fields(), watch.wholeNamespace()),
-        key -> new KindCache(context.cluster(), watch, scope(watch), this));
-}
+    KindCache start(Need.Watch watch) {
+        ApiResource kind = watch.kind();
+        return kinds.computeIfAbsent(
+                new Key(kind.apiVersion(), kind.kind(), watch.namespace(), watch.fields(), watch.wholeNamespace()),
+                key -> new KindCache(context.cluster(), watch, scope(watch), this));
+    }
 
-private WatchScope.Scope scope(Need.Watch watch) {
-    return watch.wholeNamespace() || !watch.fields().isEmpty()
-        ? new WatchScope.Scope(List.of(Selector.byFields(watch.fields())), object -> false)
-        : scope.of(watch.kind(), watch.namespace());
-}
+    private WatchScope.Scope scope(Need.Watch watch) {
+        return watch.wholeNamespace() || !watch.fields().isEmpty()
+                ? new WatchScope.Scope(List.of(Selector.byFields(watch.fields())), object -> false)
+                : scope.of(watch.kind(), watch.namespace());
+    }
 
-void applied(TrackedResource tracked) {
+    void applied(TrackedResource tracked) {
         lookups.invalidate(tracked.applied());
         run.applied(tracked);
     }
@@ -108,7 +104,7 @@ void applied(TrackedResource tracked) {
     Observation observe(TrackedResource tracked) {
         KubeObject applied = tracked.applied();
         KindCache informer = start(new Need.Watch(tracked.resource(), applied.namespace()));
-Optional<Staleness> staleness = informer.staleness();
+        Optional<Staleness> staleness = informer.staleness();
         Optional<KubeObject> found = informer.get(applied.uid());
         boolean gone = false;
         if (found.isEmpty() && staleness.isEmpty()) {
@@ -144,7 +140,8 @@ Optional<Staleness> staleness = informer.staleness();
         return answer;
     }
 
-    @Override public void saw(KubeObject object, boolean before) {
+    @Override
+    public void saw(KubeObject object, boolean before) {
         if (object.is("Pod")) {
             boolean counted = countEarlierExits && Container.of(object).stream().anyMatch(Container::isDown);
             history.record(object, before && !counted, context.now());

@@ -1,23 +1,23 @@
 package deploy.track;
 
-import java.util.Collections;
-import java.util.HashSet;
 import deploy.kube.Informer;
+import deploy.kube.Informer.State;
 import deploy.kube.KubeClient;
 import deploy.model.KubeObject;
+import deploy.readiness.ClusterState.Cache;
+import deploy.readiness.ClusterState.OwnerIndex;
+import deploy.readiness.Need;
+import deploy.readiness.Staleness;
+import deploy.util.Lists;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import deploy.util.Lists;
 import java.util.Map;
-import deploy.readiness.Need;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.Set;
-import deploy.readiness.Staleness;
+import java.util.function.Predicate;
 
-import deploy.readiness.ClusterState.OwnerIndex;
-import deploy.readiness.ClusterState.Cache;
-import deploy.kube.Informer.State;
 /**
  * The informers for one kind in one namespace. No selector finds what an operator makes, so some cover a whole namespace. Memory
  * still follows the release: past a few of others' objects, only the children of what a rule has asked about are kept.
@@ -37,7 +37,9 @@ final class KindCache implements AutoCloseable {
 
     KindCache(KubeClient cluster, Need.Watch watch, WatchScope.Scope scope, Informer.Observer observer) {
         this.wanted = scope.wanted();
-        this.informers = Lists.map(scope.selectors(), selector -> Informer.start(cluster, watch.kind(), watch.namespace(), selector, this::keeps, observer));
+        this.informers = Lists.map(
+                scope.selectors(),
+                selector -> Informer.start(cluster, watch.kind(), watch.namespace(), selector, this::keeps, observer));
     }
 
     private synchronized boolean keeps(KubeObject object, boolean listed) {
@@ -62,7 +64,9 @@ final class KindCache implements AutoCloseable {
 
     /** Whether each informer has either listed its objects or failed to. */
     boolean hasSynced() {
-        return Lists.none(informers, each -> each.state() == State.STALE && each.lastError().isEmpty());
+        return Lists.none(
+                informers,
+                each -> each.state() == State.STALE && each.lastError().isEmpty());
     }
 
     Optional<Staleness> staleness() {

@@ -1,10 +1,9 @@
 package deploy.track;
 
-import deploy.kube.Selector;
-
 import deploy.kube.ApiException;
 import deploy.kube.ApiResource;
 import deploy.kube.RunContext;
+import deploy.kube.Selector;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.readiness.custom.CustomResources;

@@ -16,14 +16,16 @@ public class DeployException extends RuntimeException {
     /** Wraps any other exception as a {@link Bug}, so that the run still records its failure and releases the lock. */
     public static DeployException of(Throwable thrown) {
         if (thrown instanceof OutOfMemoryError || thrown.getCause() instanceof OutOfMemoryError) {
-    return outOfMemory();
-}
-return thrown instanceof DeployException expected ? expected : new Bug(thrown);
-}
+            return outOfMemory();
+        }
+        return thrown instanceof DeployException expected ? expected : new Bug(thrown);
+    }
 
-public static DeployException outOfMemory() {
-    return new DeployException("out of memory: the heap of " + (Runtime.getRuntime().maxMemory() >> 20) + " MB is full. Give the job more memory, or split the release");
-}
+    public static DeployException outOfMemory() {
+        return new DeployException(
+                "out of memory: the heap of " + (Runtime.getRuntime().maxMemory() >> 20)
+                        + " MB is full. Give the job more memory, or split the release");
+    }
 
     /** An unexpected exception, which is the cause. */
     public static final class Bug extends DeployException {

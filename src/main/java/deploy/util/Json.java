@@ -1,17 +1,18 @@
 package deploy.util;
 
-import java.io.OutputStream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.OutputStream;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import tools.jackson.core.JsonPointer;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.JsonNode;
@@ -24,6 +25,11 @@ import tools.jackson.databind.node.ObjectNode;
 /** JSON trees, read by pointer. As in Kubernetes, a missing field is its zero value. */
 public final class Json {
     private static final Pattern NOT_BARE_IN_YAML = Pattern.compile("[\\x7F-\\x9F\\u2028\\u2029\\uFEFF\\uFFFE\\uFFFF]");
+
+    /** Compiling a pointer costs more than following it. Nearly all are constants, and the bound is for the rest. */
+    private static final Map<String, JsonPointer> POINTERS = new ConcurrentHashMap<>();
+
+    private static final int MOST_POINTERS = 2000;
 
     private Json() {}
 
@@ -49,11 +55,11 @@ public final class Json {
     }
 
     /** Closes the stream. */
-public static void write(JsonNode node, OutputStream out) {
-    Codec.MAPPER.writeValue(out, node);
-}
+    public static void write(JsonNode node, OutputStream out) {
+        Codec.MAPPER.writeValue(out, node);
+    }
 
-/** JSON that is also YAML with the same meaning: YAML refuses or folds some characters that JSON leaves bare. */
+    /** JSON that is also YAML with the same meaning: YAML refuses or folds some characters that JSON leaves bare. */
     public static byte[] bytesForYamlReader(JsonNode node) {
         Matcher bare = NOT_BARE_IN_YAML.matcher(Codec.MAPPER.writeValueAsString(node));
         String escaped = bare.replaceAll(
@@ -69,20 +75,50 @@ public static void write(JsonNode node, OutputStream out) {
         return JsonNodeFactory.instance.arrayNode();
     }
 
+    public static JsonNode at(JsonNode node, String pointer) {
+        JsonPointer compiled = POINTERS.get(pointer);
+        if (compiled == null) {
+            compiled = JsonPointer.compile(pointer);
+            if (POINTERS.size() < MOST_POINTERS) {
+                POINTERS.put(pointer, compiled);
+            }
+        }
+        return node.at(compiled);
+    }
+
+    /** Saves memory: each part of a fresh tree that the other has too is replaced by the other's. Neither may be changed afterwards. */
+    public static void shareEqualParts(JsonNode fresh, JsonNode other) {
+        if (fresh instanceof ObjectNode map) {
+            map.properties().forEach(field -> field.setValue(shared(field.getValue(), other.path(field.getKey()))));
+        } else if (fresh instanceof ArrayNode list) {
+            for (int i = 0; i < list.size(); i++) {
+                list.set(i, shared(list.path(i), other.path(i)));
+            }
+        }
+    }
+
+    private static JsonNode shared(JsonNode fresh, JsonNode other) {
+        if (fresh.equals(other)) {
+            return other;
+        }
+        shareEqualParts(fresh, other);
+        return fresh;
+    }
+
     /** The scalar at the pointer as text; empty for anything else. */
     public static String text(JsonNode node, String pointer) {
-        JsonNode found = node.at(pointer);
+        JsonNode found = at(node, pointer);
         return found.isValueNode() && !found.isNull() ? found.asString() : "";
     }
 
     /** The whole number at the pointer, which may be written as a string. */
     public static long number(JsonNode node, String pointer, long absent) {
-        JsonNode found = node.at(pointer);
+        JsonNode found = at(node, pointer);
         return found.isNumber() || found.isString() ? found.asLong(absent) : absent;
     }
 
     public static boolean flag(JsonNode node, String pointer) {
-        return node.at(pointer).booleanValue(false);
+        return at(node, pointer).booleanValue(false);
     }
 
     /** The RFC 3339 time at the pointer; empty for anything else. */
@@ -119,7 +155,7 @@ public static void write(JsonNode node, OutputStream out) {
     }
 
     public static List<JsonNode> items(JsonNode node, String pointer) {
-        return node.at(pointer) instanceof ArrayNode array ? List.copyOf(array.values()) : List.of();
+        return at(node, pointer) instanceof ArrayNode array ? List.copyOf(array.values()) : List.of();
     }
 
     /** The text of one field in each item of a list. */
@@ -135,7 +171,7 @@ public static void write(JsonNode node, OutputStream out) {
 
     public static Map<String, String> strings(JsonNode node, String pointer) {
         Map<String, String> strings = new LinkedHashMap<>();
-        node.at(pointer).properties().forEach(entry -> strings.put(entry.getKey(), text(entry.getValue(), "")));
+        at(node, pointer).properties().forEach(entry -> strings.put(entry.getKey(), text(entry.getValue(), "")));
         return strings;
     }
 }

@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 /** Runs blocking work side by side, on threads that never keep the process alive. */
 public final class Parallel {
     /** The most concurrent tasks. More would gain little against an API server, and invite its throttling. */
-    public static final int WIDTH = 32;
+    public static final int WIDTH = 64;
 
     private static final ExecutorService THREADS = Executors.newCachedThreadPool(task -> {
         Thread thread = new Thread(task);

@@ -62,7 +62,7 @@ public final class Yaml {
     }
 
     /** Reads as {@link #read(InputStream, String)} does, and keeps the text. */
-public static Source source(InputStream in, String name) {
+    public static Source source(InputStream in, String name) {
         byte[] bytes = bytes(in, name);
         return new Source(name, decode(bytes, name), read(bytes, name));
     }

@@ -110,6 +110,11 @@ public final class ApiCall {
     }
 
     /** Whether it asks to change what is stored. */
+    /** With its query. */
+    public String url() {
+        return request.path();
+    }
+
     public boolean isWrite() {
         return !request.method().equals("GET") && !isDryRun();
     }

@@ -6,6 +6,7 @@ import deploy.kube.Transport.Request;
 import deploy.kube.Transport.Response;
 import deploy.model.KubeObject;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.util.List;
@@ -50,7 +51,7 @@ final class FakeApiServer {
     synchronized Response handle(ApiCall call) {
         try {
             if (call.served.isEmpty()) {
-                return response(200, Json.bytes(kinds.discover(call.path)));
+                return response(200, Json.bytes(kinds.discover(call.path, call.request.accept())));
             }
             Response response = route(call, call.served.get());
             if (call.isWrite()) {
@@ -110,9 +111,15 @@ final class FakeApiServer {
         ObjectNode list = Json.object().put("apiVersion", kind.apiVersion()).put("kind", kind.kind() + "List");
         list.putObject("metadata").put("resourceVersion", "" + store.version());
         ArrayNode items = list.putArray("items");
-        store.all(kind.kind()).stream()
-                .filter(selected(call, kind))
-                .forEach(object -> items.add(view(call, kind, object)));
+        List<KubeObject> all = Lists.filter(store.all(kind.kind()), selected(call, kind));
+        int from = Math.min(all.size(), Integer.parseInt("0" + call.query("continue")));
+        int to = call.query("limit").isEmpty()
+                ? all.size()
+                : Math.min(all.size(), from + Integer.parseInt(call.query("limit")));
+        all.subList(from, to).forEach(object -> items.add(view(call, kind, object)));
+        if (to < all.size()) {
+            list.withObjectProperty("metadata").put("continue", String.valueOf(to));
+        }
         return list;
     }
 

@@ -2,6 +2,7 @@ package deploy.fake;
 
 import deploy.model.KubeObject;
 import deploy.util.Json;
+import deploy.util.Lists;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -68,7 +69,10 @@ final class ServedKinds {
     }
 
     /** The answer to a path that names no resource. */
-    JsonNode discover(String path) {
+    JsonNode discover(String path, String accept) {
+        if (path.equals("/apis") && accept.contains("APIGroupDiscoveryList")) {
+            return aggregated();
+        }
         if (path.equals("/version")) {
             return Json.object().put("major", "1").put("minor", "34").put("gitVersion", "v1.34.0");
         }
@@ -82,6 +86,32 @@ final class ServedKinds {
         }
         String rest = path.replaceFirst("^/apis?/", "");
         return path.startsWith("/apis/") && !rest.contains("/") ? group(rest) : resources(rest);
+    }
+
+    private JsonNode aggregated() {
+        ObjectNode list = Json.object().put("kind", "APIGroupDiscoveryList");
+        for (List<ServedKind> ofGroup :
+                Lists.groups(all().filter(each -> !each.group().isEmpty()).toList(), ServedKind::group)) {
+            ObjectNode group = list.withArrayProperty("items").addObject();
+            group.putObject("metadata").put("name", ofGroup.get(0).group());
+            for (List<ServedKind> ofVersion : Lists.groups(ofGroup, ServedKind::apiVersion)) {
+                ObjectNode version = group.withArrayProperty("versions")
+                        .addObject()
+                        .put("version", ofVersion.get(0).apiVersion().split("/")[1]);
+                for (ServedKind kind : ofVersion) {
+                    ObjectNode resource = version.withArrayProperty("resources")
+                            .addObject()
+                            .put("resource", kind.plural())
+                            .put("scope", kind.namespaced() ? "Namespaced" : "Cluster");
+                    resource.putObject("responseKind").put("kind", kind.kind());
+                    resource.putArray("verbs").add("get").add("list");
+                    if (kind.hasStatus()) {
+                        resource.putArray("subresources").addObject().put("subresource", "status");
+                    }
+                }
+            }
+        }
+        return list;
     }
 
     private JsonNode group(String name) {

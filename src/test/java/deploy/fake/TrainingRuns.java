@@ -65,6 +65,12 @@ public final class TrainingRuns {
             run("EC", "v1", 0, "upgrade", "--install", "r", "repo/chart", "--wait", "--report=report.json");
             run("RSA", "v2", 0, "upgrade", "r", "repo/chart", "--diff", "--atomic");
             run("RSA", "broken", 1, "upgrade", "r", "repo/chart", "--atomic", "--debug");
+            run("EC", "v3", 0, "plan", "r", "repo/chart", "--out=saved");
+            run("EC", "", 0, "apply", "saved");
+            run("EC", "", 0, "rollback", "r");
+            cluster.edit("ConfigMap/settings", "kubectl-edit", "data: {value: edited}");
+            run("EC", "", 0, "drift", "-A");
+            run("EC", "", 0, "revisions", "r");
             run("RSA", "", 0, "uninstall", "r");
         }
     }
@@ -87,6 +93,7 @@ public final class TrainingRuns {
                     .redirectOutput(log.toFile());
             builder.environment().keySet().retainAll(List.of("PATH"));
             builder.environment().put("DEPLOY_STABLE_FOR", "0s");
+            builder.environment().put("DEPLOY_PLAN_KEY", "only for the training runs");
             builder.environment()
                     .put(
                             "KUBECONFIG",

@@ -317,7 +317,9 @@ final class Timeline {
                                 field.length == 1 || object.text("/" + field[0]).equals(field[1]))
                         .toList();
                 caches.put(
-                        watch, new Cache(OwnerIndex.of(selected), forbidden.contains(watch.kind()), Optional.empty(), Set.of()));
+                        watch,
+                        new Cache(
+                                OwnerIndex.of(selected), forbidden.contains(watch.kind()), Optional.empty(), Set.of()));
             } else if (need instanceof Need.Get get) {
                 Optional<KubeObject> found = visible(get.kind())
                         .filter(object -> object.name().equals(get.name()))

@@ -1,11 +1,10 @@
 package deploy.track;
 
-import java.util.List;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import deploy.kube.ApiResource;
 import deploy.kube.Selector;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -21,16 +20,18 @@ class WatchScopeTest {
 
     @Test
     void selectorsWithNothingInCommonGetAWatchEach() {
-    assertThat(selectors(ApiResource.PODS, workload("a", "app: a"), workload("b", "name: b"), workload("c", "app: c")))
-        .containsExactly(Selector.byLabels("app in (a,c)"), Selector.byLabels("name in (b)"));
-    assertThat(scope(ApiResource.PODS, workload("a", "app: a"), workload("b", ""))).isEqualTo(Selector.ALL);
-}
+        assertThat(selectors(
+                        ApiResource.PODS, workload("a", "app: a"), workload("b", "name: b"), workload("c", "app: c")))
+                .containsExactly(Selector.byLabels("app in (a,c)"), Selector.byLabels("name in (b)"));
+        assertThat(scope(ApiResource.PODS, workload("a", "app: a"), workload("b", "")))
+                .isEqualTo(Selector.ALL);
+    }
 
-@Test
-void aFewObjectsWithoutLabelsOfTheirOwnAreWatchedByName() {
-    assertThat(selectors(ApiResource.DEPLOYMENTS, workload("a", "app: a"), workload("b", "app: b")))
-        .containsExactly(Selector.byFields("metadata.name=a"), Selector.byFields("metadata.name=b"));
-}
+    @Test
+    void aFewObjectsWithoutLabelsOfTheirOwnAreWatchedByName() {
+        assertThat(selectors(ApiResource.DEPLOYMENTS, workload("a", "app: a"), workload("b", "app: b")))
+                .containsExactly(Selector.byFields("metadata.name=a"), Selector.byFields("metadata.name=b"));
+    }
 
     @Test
     void aJobsPodsAreFoundByItsName() {
@@ -49,12 +50,13 @@ void aFewObjectsWithoutLabelsOfTheirOwnAreWatchedByName() {
     }
 
     private static Selector scope(ApiResource kind, TestObject... declared) {
-    assertThat(selectors(kind, declared)).hasSize(1);
-    return selectors(kind, declared).get(0);
-}
+        assertThat(selectors(kind, declared)).hasSize(1);
+        return selectors(kind, declared).get(0);
+    }
 
-private static List<Selector> selectors(ApiResource kind, TestObject... declared) {
+    private static List<Selector> selectors(ApiResource kind, TestObject... declared) {
         return new WatchScope(Stream.of(declared).map(TestObject::object).toList(), Timeline.rules(true))
-                .of(kind, "ns").selectors();
+                .of(kind, "ns")
+                .selectors();
     }
 }

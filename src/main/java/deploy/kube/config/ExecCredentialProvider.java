@@ -1,13 +1,12 @@
 package deploy.kube.config;
 
-import java.time.Duration;
-import java.time.Instant;
 import deploy.kube.LoginException;
-import java.util.Objects;
-
 import deploy.util.DeployException;
 import java.io.InterruptedIOException;
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -15,14 +14,14 @@ import tools.jackson.databind.JsonNode;
 /** Caches an exec plugin's credentials until they expire or get a 401. Concurrent requests share one run. */
 final class ExecCredentialProvider implements CredentialProvider {
     /** An identity provider may be down for a moment. A plugin that fails for longer needs a person. */
-private static final Duration PATIENCE = Duration.ofSeconds(10);
+    static final Duration PATIENCE = Duration.ofSeconds(10);
 
-private final ExecPlugin plugin;
+    private final ExecPlugin plugin;
     private final Clock clock;
     private final AtomicInteger runs = new AtomicInteger();
     private ExecPlugin.@Nullable ExecCredential cached;
     private @Nullable DeployException failure;
-private @Nullable Instant failingSince;
+    private @Nullable Instant failingSince;
 
     ExecCredentialProvider(ExecPlugin plugin, Clock clock) {
         this.plugin = plugin;
@@ -49,9 +48,9 @@ private @Nullable Instant failingSince;
         synchronized (this) {
             boolean ranMeanwhile = runs.get() != runsBefore;
             if (failure instanceof LoginException given) {
-    throw given;
-}
-if (ranMeanwhile && failure != null) {
+                throw given;
+            }
+            if (ranMeanwhile && failure != null) {
                 throw new DeployException(failure.getMessage(), failure);
             }
             if (cached == null || (!ranMeanwhile && needsRenewal(cached, refused))) {
@@ -69,12 +68,12 @@ if (ranMeanwhile && failure != null) {
         try {
             failure = null;
             ExecPlugin.ExecCredential credential = plugin.run();
-failingSince = null;
-return credential;
-} catch (DeployException e) {
-failingSince = Objects.requireNonNullElse(failingSince, clock.instant());
-failure = clock.instant().isAfter(failingSince.plus(PATIENCE)) ? new LoginException(e) : e;
-throw failure;
+            failingSince = null;
+            return credential;
+        } catch (DeployException e) {
+            failingSince = Objects.requireNonNullElse(failingSince, clock.instant());
+            failure = clock.instant().isAfter(failingSince.plus(PATIENCE)) ? new LoginException(e) : e;
+            throw failure;
         } finally {
             runs.incrementAndGet();
         }

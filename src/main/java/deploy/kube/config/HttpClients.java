@@ -1,5 +1,6 @@
 package deploy.kube.config;
 
+import deploy.util.Lists;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpClient.ProxyType;
@@ -11,12 +12,16 @@ import java.io.OutputStream;
 import java.net.Proxy;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.TrustManager;
+import okhttp3.CipherSuite;
+import okhttp3.ConnectionSpec;
 import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
 import okhttp3.Response;
@@ -70,12 +75,26 @@ final class HttpClients {
                 .sslSocketFactory(tls, Objects.requireNonNull(client.x509TrustManager()))
                 .hostnameVerifier((host, session) ->
                         cluster.insecure() || client.hostnameVerifier().verify(cluster.serverName(host), session))
+                .connectionSpecs(Lists.map(client.connectionSpecs(), HttpClients::preferringChaCha))
                 .readTimeout(Duration.ZERO)
                 .writeTimeout(Duration.ZERO)
                 .pingInterval(timeouts.pingInterval())
                 .retryOnConnectionFailure(false)
                 .followRedirects(false)
                 .addNetworkInterceptor(HttpClients::preventResend)
+                .build();
+    }
+
+    /** Without the optimising compiler the JVM has no AES instructions, and ChaCha20 is then four times as fast. AES stays on offer. */
+    private static ConnectionSpec preferringChaCha(ConnectionSpec spec) {
+        List<CipherSuite> suites = spec.cipherSuites();
+        if (suites == null) {
+            return spec;
+        }
+        Comparator<CipherSuite> chaChaFirst =
+                Comparator.comparing(suite -> !suite.javaName().contains("CHACHA20"));
+        return new ConnectionSpec.Builder(spec)
+                .cipherSuites(Lists.sorted(suites, chaChaFirst).toArray(CipherSuite[]::new))
                 .build();
     }
 

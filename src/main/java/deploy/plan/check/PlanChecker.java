@@ -65,7 +65,7 @@ public record PlanChecker(RunContext context, PlanOptions options, DeletionGuard
         return plan.withFaults(faults);
     }
 
-    /** Runs the dry run and adds the warnings of an outage. No other check may block a rollback or an uninstall. */
+    /** Runs the dry run and adds the warnings of an outage. No other check may block a rollback. */
     public Plan dryRun(Plan plan) {
         PlannedState state = state(plan);
         DryRun dryRun = newDryRun(plan, state);

@@ -125,7 +125,6 @@ public final class BoundPvcs {
         return (any ? list(ApiResource.PODS, namespace).orElse(List.of()) : List.<KubeObject>of())
                 .stream()
                         .map(Workload::new)
-                        
                         .filter(pod -> ownersOf(pod.object())
                                 .map(owner -> owner.id(namespace))
                                 .anyMatch(id -> id.isCustom() && !Rollouts.is(id) && resources.has(id)));
@@ -164,12 +163,18 @@ public final class BoundPvcs {
     }
 
     /** Of the pods, only those with a PVC are kept. */
-private Optional<List<KubeObject>> list(ApiResource kind, String namespace) {
+    private Optional<List<KubeObject>> list(ApiResource kind, String namespace) {
         return listings.computeIfAbsent(
                 new Listing(kind, namespace),
                 key -> ApiException.unlessForbidden(() -> namespace.isEmpty()
                         ? context.cluster().listAllNamespaces(kind, Selector.ALL)
-                        : context.cluster().list(kind, namespace, Selector.ALL, each -> !each.is("Pod") || !new Workload(each).pvcs().isEmpty())));
+                        : context.cluster()
+                                .list(
+                                        kind,
+                                        namespace,
+                                        Selector.ALL,
+                                        each -> !each.is("Pod")
+                                                || !new Workload(each).pvcs().isEmpty())));
     }
 
     /** A CRD takes every resource of its kind along. */

@@ -37,11 +37,12 @@ public record DeletionGuard(RunContext context, ReleaseId id) {
             List<PruneCandidate> candidates, ReleaseObjects release, List<Retained> retainedBefore, Cascade cascade) {
         BoundPvcs pvcs = new BoundPvcs(context);
         ForeignObjects foreign = ForeignObjects.among(candidates, context, id, release);
-Map<ObjectId, Retained> retained = new LinkedHashMap<>();
+        Map<ObjectId, Retained> retained = new LinkedHashMap<>();
         for (PruneCandidate candidate : candidates) {
             marked(candidate)
                     .or(() -> takenOver(candidate, release))
-                    .or(() -> holdsSomething(candidate, release, pvcs, foreign)).ifPresent(decision -> retained.put(decision.id(), decision));
+                    .or(() -> holdsSomething(candidate, release, pvcs, foreign))
+                    .ifPresent(decision -> retained.put(decision.id(), decision));
         }
         for (int count = -1; count < retained.size() && retained.size() < candidates.size(); ) {
             count = retained.size();
@@ -100,7 +101,9 @@ Map<ObjectId, Retained> retained = new LinkedHashMap<>();
 
     private DeletionDecision single(PruneCandidate candidate, ReleaseObjects release) {
         BoundPvcs pvcs = new BoundPvcs(context);
-        Optional<Retained> retained = marked(candidate).or(() -> holdsSomething(candidate, release, pvcs, ForeignObjects.among(List.of(candidate), context, id, release)));
+        Optional<Retained> retained = marked(candidate)
+                .or(() -> holdsSomething(
+                        candidate, release, pvcs, ForeignObjects.among(List.of(candidate), context, id, release)));
         return retained.isPresent() ? retained.get() : permit(candidate, release, pvcs, Cascade.BACKGROUND);
     }
 
@@ -187,7 +190,8 @@ Map<ObjectId, Retained> retained = new LinkedHashMap<>();
         return release.purpose() != Purpose.UNINSTALL && !release.deletesData(candidate.declared());
     }
 
-    private Optional<Retained> holdsSomething(PruneCandidate candidate, ReleaseObjects release, BoundPvcs pvcs, ForeignObjects foreign) {
+    private Optional<Retained> holdsSomething(
+            PruneCandidate candidate, ReleaseObjects release, BoundPvcs pvcs, ForeignObjects foreign) {
         KubeObject live = candidate.live();
         if (release.purpose() != Purpose.UNINSTALL && candidate.contains(id.asObject())) {
             return Optional.of(new Retained(live, Reason.HISTORY, "it holds the release's history"));
@@ -196,8 +200,7 @@ Map<ObjectId, Retained> retained = new LinkedHashMap<>();
             return Optional.empty();
         }
         return (protectsData(candidate, release) ? holdsData(live, pvcs) : Optional.<Retained>empty())
-                .or(() -> foreign.lostWith(live)
-                        .map(why -> new Retained(live, Reason.FOREIGN_OBJECTS, why)));
+                .or(() -> foreign.lostWith(live).map(why -> new Retained(live, Reason.FOREIGN_OBJECTS, why)));
     }
 
     private Optional<Retained> holdsData(KubeObject live, BoundPvcs pvcs) {

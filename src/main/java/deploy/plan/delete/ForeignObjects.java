@@ -14,7 +14,6 @@ import deploy.release.Ownership;
 import deploy.release.ReleaseId;
 import deploy.util.Json;
 import deploy.util.Lists;
-import deploy.util.Parallel;
 import deploy.util.Words;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -29,12 +28,20 @@ import tools.jackson.databind.JsonNode;
 
 /** Looks for what a CRD or a Namespace holds that is not the release's. */
 record ForeignObjects(RunContext context, ReleaseId release, ReleaseObjects objects, NamespaceContents contents) {
-/** For the review of these objects, whose Namespaces share their lists. */
-static ForeignObjects among(List<PruneCandidate> candidates, RunContext context, ReleaseId release, ReleaseObjects objects) {
-    List<PruneCandidate> namespaces = Lists.filter(candidates, each -> each.id().is("Namespace"));
-    KubeClient client = context.cluster().withoutRetryOn(ApiException::isWebhookDown);
-    return new ForeignObjects(context, release, objects, new NamespaceContents(client, Set.copyOf(Lists.map(namespaces, each -> each.id().name()))));
-}
+    /** For the review of these objects, whose Namespaces share their lists. */
+    static ForeignObjects among(
+            List<PruneCandidate> candidates, RunContext context, ReleaseId release, ReleaseObjects objects) {
+        List<PruneCandidate> namespaces =
+                Lists.filter(candidates, each -> each.id().is("Namespace"));
+        KubeClient client = context.cluster().withoutRetryOn(ApiException::isWebhookDown);
+        return new ForeignObjects(
+                context,
+                release,
+                objects,
+                new NamespaceContents(
+                        client,
+                        Set.copyOf(Lists.map(namespaces, each -> each.id().name()))));
+    }
     /** Kinds that controllers fill by themselves, and that mean nothing once the rest is gone. */
     private static final Set<String> BY_PRODUCTS =
             Set.of("Event", "Endpoints", "Lease", "PodMetrics", "PackageManifest");
@@ -138,6 +145,4 @@ static ForeignObjects among(List<PruneCandidate> candidates, RunContext context,
                 && (objects.hooks().stream().anyMatch(hook -> Hook.made(hook, object))
                         || objects.past().hadAsHook(object));
     }
-
-    
 }

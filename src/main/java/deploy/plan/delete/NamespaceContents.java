@@ -1,16 +1,16 @@
 package deploy.plan.delete;
 
 import deploy.kube.ApiResource;
-import java.util.concurrent.ConcurrentHashMap;
 import deploy.kube.KubeClient;
+import deploy.kube.Selector;
 import deploy.model.KubeObject;
-import java.util.List;
 import deploy.util.Lists;
+import deploy.util.Parallel;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import deploy.util.Parallel;
-import deploy.kube.Selector;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Lists what some namespaces hold, once for all of them and all kinds side by side. */
 final class NamespaceContents {
@@ -27,9 +27,12 @@ final class NamespaceContents {
     }
 
     List<KubeObject> of(String namespace, List<ApiResource> kinds) {
-        return Parallel.flatMap(kinds, kind -> inAllNamespaces(kind)
-                .map(all -> Lists.filter(all, object -> object.namespace().equals(namespace)))
-                .orElseGet(() -> client.listMetadata(kind, namespace, Selector.ALL)));
+        return Parallel.flatMap(
+                kinds,
+                kind -> inAllNamespaces(kind)
+                        .map(all ->
+                                Lists.filter(all, object -> object.namespace().equals(namespace)))
+                        .orElseGet(() -> client.listMetadata(kind, namespace, Selector.ALL)));
     }
 
     /** Most kinds have few objects or none, so one request answers for every namespace. */
@@ -38,7 +41,10 @@ final class NamespaceContents {
             return Optional.empty();
         }
         if (!everywhere.containsKey(kind)) {
-            everywhere.put(kind, client.metadataIfFew(kind, FEW).map(all -> Lists.filter(all, object -> namespaces.contains(object.namespace()))));
+            everywhere.put(
+                    kind,
+                    client.metadataIfFew(kind, FEW)
+                            .map(all -> Lists.filter(all, object -> namespaces.contains(object.namespace()))));
         }
         return everywhere.getOrDefault(kind, Optional.empty());
     }

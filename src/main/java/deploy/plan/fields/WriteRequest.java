@@ -4,6 +4,7 @@ import deploy.kube.KubeClient;
 import deploy.kube.KubeWriter;
 import deploy.model.KubeObject;
 import deploy.release.Ownership;
+import deploy.util.Json;
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -22,6 +23,17 @@ public record WriteRequest(KubeClient client, ObjectChange change) {
 
     /** @param conditional whether the request fails if the object has changed since it was read */
     public KubeObject send(KubeWriter writer, boolean conditional) {
+        KubeObject target = change.decision().target();
+        if (change.decision().verb() == Decision.Verb.NONE) {
+            return target;
+        }
+        // The answer is kept for the rest of the run, and is mostly what was sent.
+        KubeObject answer = request(writer, conditional);
+        Json.shareEqualParts(answer.json(), target.json());
+        return answer;
+    }
+
+    private KubeObject request(KubeWriter writer, boolean conditional) {
         Decision decision = change.decision();
         KubeObject target = decision.target();
         return switch (decision.verb()) {

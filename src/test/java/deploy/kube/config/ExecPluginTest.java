@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import deploy.kube.LoginException;
 import deploy.kube.Transport.Request;
 import deploy.kube.Transport.Response;
 import deploy.util.DeployException;
@@ -213,6 +214,19 @@ class ExecPluginTest extends Loopback {
                         .contains(message)
                         .doesNotContain("s3cret"));
         assertThat(server.seen).isEmpty();
+    }
+
+    @Test
+    void aPluginThatKeepsFailingIsGivenUpOn() throws Exception {
+        plugin("exit 1", "");
+        Connection connection = connect();
+        assertThatThrownBy(() -> connection.send(GET)).isNotInstanceOf(LoginException.class);
+
+        Thread.sleep(ExecCredentialProvider.PATIENCE.toMillis());
+
+        assertThatThrownBy(() -> connection.send(GET))
+                .isInstanceOf(LoginException.class)
+                .hasMessageStartingWith("credential plugin");
     }
 
     @Test
