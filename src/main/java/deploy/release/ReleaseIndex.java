@@ -10,7 +10,7 @@ import java.util.List;
 /** Finds all the releases of a namespace, or of the cluster, in one list that fetches no record's content. */
 public record ReleaseIndex(RunContext context, StorageDriver driver) {
     /** How many releases to work on at once, since each one's record is in memory meanwhile. */
-    public static final int AT_ONCE = 8;
+    public static final int AT_ONCE = 32;
 
     /** A history whose revisions fetch their content when it is asked for. */
     public record Entry(ReleaseStore store, List<KubeObject> records) {
