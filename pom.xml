@@ -5,7 +5,7 @@
 
   <groupId>deploy</groupId>
   <artifactId>deploy</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>deploy</name>
   <description>Ships a Helm chart with a verdict that is right, early and explained.</description>
   <licenses>
@@ -146,6 +146,12 @@
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
       <version>1.9.3</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>3.0.9</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -15,6 +15,12 @@
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </fileSet>
+  <fileSet>
+      <directory>charts-testdata/web</directory>
+      <outputDirectory>share/examples/web</outputDirectory>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
   </fileSets>
   <files>
     <file>

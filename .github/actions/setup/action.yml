@@ -3,7 +3,7 @@ description: Downloads a version of deploy, checks it, and puts it on PATH. Helm
 
 inputs:
   version:
-    description: The version, such as 0.1.0
+    description: The version, such as 0.2.0
     required: true
   sha256:
     description: The archive's checksum. Without it, the one that is published beside the archive counts.

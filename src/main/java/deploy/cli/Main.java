@@ -54,8 +54,13 @@ public final class Main {
                 }
             });
         }
-        boolean relayed = Boolean.getBoolean("deploy.signals.relayed");
-        Signals.handle(relayed ? Signals.withoutDuplicates(onSignal, host.clock()) : onSignal);
+        Long helm = Long.getLong("deploy.plugin.of");
+boolean relayed = helm != null || Boolean.getBoolean("deploy.signals.relayed");
+Consumer<String> handler = relayed ? Signals.withoutDuplicates(onSignal, host.clock()) : onSignal;
+Signals.handle(handler);
+if (helm != null) {
+Signals.whenOrphaned(helm, () -> handler.accept("the signal that ended Helm"));
+}
         System.exit(cli.run(List.of(words)));
     }
 

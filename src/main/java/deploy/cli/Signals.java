@@ -2,6 +2,7 @@ package deploy.cli;
 
 import java.lang.reflect.Proxy;
 import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
@@ -12,7 +13,21 @@ import java.util.function.Consumer;
 final class Signals {
     private static final Duration DUPLICATE_WINDOW = Duration.ofSeconds(1);
 
-    private Signals() {}
+    private static final Duration PARENT_POLL = Duration.ofMillis(100);
+
+private Signals() {}
+
+/** Helm dies of a signal without passing it to its plugin, so the plugin takes Helm's end for that signal. */
+static void whenOrphaned(long parent, Runnable cancel) {
+Thread watcher = new Thread(() -> {
+while (ProcessHandle.current().parent().filter(each -> each.pid() == parent).isPresent()) {
+LockSupport.parkNanos(PARENT_POLL.toNanos());
+}
+cancel.run();
+}, "parent");
+watcher.setDaemon(true);
+watcher.start();
+}
 
     /** Where the launcher relays signals, one that was sent to the whole process group arrives twice. */
     static Consumer<String> withoutDuplicates(Consumer<String> handler, InstantSource clock) {

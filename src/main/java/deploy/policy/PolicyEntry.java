@@ -1,5 +1,7 @@
 package deploy.policy;
 
+import deploy.yaml.Schema;
+
 import deploy.expression.WaitRule;
 import deploy.model.FieldPath;
 import deploy.model.KubeObject;
@@ -23,28 +25,10 @@ import tools.jackson.databind.node.ObjectNode;
 /** One item of a policy file's {@code resources}: the objects that it matches, and its settings for them. */
 record PolicyEntry(
         String place, Match match, List<Consumer<PolicyBuilder>> settings, List<Dependency> after, ObjectNode json) {
-    private static final List<String> MATCH_KEYS = List.of("kind", "name", "chart", "group", "namespace");
+    
     private static final List<String> ORDER_KEYS = List.of("weight", "after");
     private static final List<String> STORED_KEYS = List.of("weight", "after", "ignoreFields");
-    private static final List<String> SETTING_KEYS = List.of(
-            "skip",
-            "allowedFailures",
-            "failureGrace",
-            "stableFor",
-            "timeout",
-            "stallTimeout",
-            "observe",
-            "canary",
-            "requireReady",
-            "ready",
-            "failed",
-            "weight",
-            "after",
-            "recreateOnImmutable",
-            "restartOnConfigChange",
-            "ignoreFields",
-            "deleteData",
-            "unmask");
+    
 
     /** The name or pattern of the releases that it is for; empty for all. */
     String release() {
@@ -72,31 +56,20 @@ record PolicyEntry(
     /** The entry's match with its order and ignored fields; empty if it sets neither. */
     Optional<ObjectNode> storedPart() {
         return STORED_KEYS.stream().anyMatch(json::has)
-                ? Optional.of(json.deepCopy().retain(Lists.concat(MATCH_KEYS, STORED_KEYS)))
+                ? Optional.of(json.deepCopy().retain(Lists.concat(PolicySchema.MATCH.keys(), STORED_KEYS)))
                 : Optional.empty();
     }
 
     static PolicyEntry parse(JsonNode node, String place) {
-        ObjectNode json = map(node, place, Lists.concat(MATCH_KEYS, List.of("release"), SETTING_KEYS));
+        ObjectNode json = map(node, place, PolicySchema.ENTRY);
         Match match = match(json, place);
         List<Dependency> after = dependencies(json.path("after"), place + ": after");
         PolicyEntry entry = new PolicyEntry(place, match, new ArrayList<>(), after, json);
-        read(entry, "skip", Scalars::bool, (builder, value) -> builder.skip = value);
-        read(entry, "allowedFailures", Tolerance::parseAllowance, (builder, value) -> builder.allowedFailures = value);
-        read(entry, "failureGrace", GoDuration::parse, (builder, value) -> {
-            builder.failureGrace = value;
-            builder.firstGrace = value;
-        });
-        read(entry, "requireReady", Scalars::bool, (builder, value) -> builder.requireReady = value);
-        read(entry, "stableFor", GoDuration::parse, (builder, value) -> builder.stableFor = value);
-        read(entry, "timeout", PolicyEntry::timeout, (builder, value) -> builder.timeout = value);
-        read(entry, "stallTimeout", GoDuration::parse, (builder, value) -> builder.stallTimeout = value);
-        read(entry, "observe", GoDuration::parse, (builder, value) -> builder.observe = value);
-        read(entry, "canary", GoDuration::parse, (builder, value) -> builder.canary = value);
-        read(entry, "weight", Scalars::integer, (builder, value) -> builder.weight = OptionalInt.of(value));
-        read(entry, "recreateOnImmutable", Scalars::bool, (builder, value) -> builder.recreateOnImmutable = value);
-        read(entry, "restartOnConfigChange", Scalars::bool, (builder, value) -> builder.restartOnConfigChange = value);
-        read(entry, "deleteData", Scalars::bool, (builder, value) -> builder.deleteData = value);
+        for (Setting<?> setting : Setting.ALL) {
+if (json.has(setting.key())) {
+entry.settings().add(setting.read(scalar(json, setting.key(), place), place));
+}
+}
         List<FieldPath> ignored = fieldPaths(json.path("ignoreFields"), place + ": ignoreFields");
         entry.settings().add(builder -> builder.ignoreFields.addAll(ignored));
         List<String> unmasked = entry.unmask();
@@ -141,13 +114,10 @@ record PolicyEntry(
         return texts;
     }
 
-    private static Duration timeout(String text) {
-        Duration timeout = GoDuration.parse(text);
-        return timeout.isZero() ? Tolerance.FOREVER : timeout;
-    }
+    
 
     private static Dependency dependency(JsonNode node, String place) {
-        ObjectNode json = map(node, place, Lists.concat(MATCH_KEYS, List.of("state")));
+        ObjectNode json = map(node, place, PolicySchema.DEPENDENCY);
         try {
             return Dependency.of(match(json, place), json.has("state") ? scalar(json, "state", place) : "ready");
         } catch (IllegalArgumentException e) {
@@ -159,19 +129,6 @@ record PolicyEntry(
         return Match.of(key -> json.has(key) ? scalar(json, key, place) : "");
     }
 
-    private static <T> void read(
-            PolicyEntry entry, String key, Function<String, T> parse, BiConsumer<PolicyBuilder, T> set) {
-        if (entry.json().has(key)) {
-            String text = scalar(entry.json(), key, entry.place());
-            try {
-                T value = parse.apply(text);
-                entry.settings().add(builder -> set.accept(builder, value));
-            } catch (IllegalArgumentException e) {
-                throw new DeployException("%s: %s is \"%s\": %s".formatted(entry.place(), key, text, e.getMessage()));
-            }
-        }
-    }
-
     private static String scalar(ObjectNode json, String key, String place) {
         String text = Json.text(json.path(key), "").strip();
         if (text.isEmpty()) {
@@ -180,7 +137,8 @@ record PolicyEntry(
         return text;
     }
 
-    static ObjectNode map(JsonNode node, String place, List<String> keys) {
+    static ObjectNode map(JsonNode node, String place, Schema schema) {
+List<String> keys = schema.keys();
         String expected = String.join(", ", keys);
         if (!(node instanceof ObjectNode json)) {
             throw new DeployException(place + ": expected a map with the keys: " + expected);

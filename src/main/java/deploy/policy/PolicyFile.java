@@ -24,7 +24,7 @@ public record PolicyFile(List<PolicyEntry> entries, List<CheckEntry> checkEntrie
         if (root.isNull()) {
             return NONE;
         }
-        ObjectNode file = PolicyEntry.map(root, source, List.of("resources", "checks"));
+        ObjectNode file = PolicyEntry.map(root, source, PolicySchema.FILE);
         return new PolicyFile(
                 list(file, "resources", source, PolicyEntry::parse),
                 list(file, "checks", source, CheckEntry::parse),

@@ -39,7 +39,10 @@ final class WerfAnnotations {
             entry("log-regex", (builder, value) -> builder.keptLines.put("", pattern(value))),
             entry("log-regex-skip", (builder, value) -> builder.droppedLines.put("", pattern(value))));
 
-    private WerfAnnotations() {}
+    /** Ownership reads these when it decides whether an object may be deleted. */
+private static final Set<String> RETENTION = Set.of("resource-policy", "ownership");
+
+private WerfAnnotations() {}
 
     static boolean isWerfAnnotation(String annotation) {
         return annotation.startsWith(PREFIX) || annotation.contains(".external-dependency." + PREFIX);
@@ -60,8 +63,8 @@ final class WerfAnnotations {
             builder.keptLines.put(key.substring(KEEP_LINES.length()), pattern(value));
         } else if (key.startsWith(DROP_LINES)) {
             builder.droppedLines.put(key.substring(DROP_LINES.length()), pattern(value));
-        } else {
-            refuseMisspelling(key);
+        } else if (!RETENTION.contains(key)) {
+refuseMisspelling(key);
             return false;
         }
         return true;

@@ -9,7 +9,10 @@ import java.util.regex.Pattern;
 /** Durations as Helm's users write them: 300s, 1m30s, 1.5h. */
 public final class GoDuration {
     private static final Pattern PART = Pattern.compile("(\\d+\\.?\\d*|\\.\\d+)(ns|us|µs|μs|ms|s|m|h)");
-    private static final Map<String, Long> NANOS = Map.of(
+    /** What {@link #parse} accepts, for a JSON Schema. */
+public static final String REGEX = "\\+?(0|(" + PART.pattern() + ")+)";
+
+private static final Map<String, Long> NANOS = Map.of(
             "ns", 1L,
             "us", 1_000L,
             "µs", 1_000L,

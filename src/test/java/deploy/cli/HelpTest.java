@@ -18,7 +18,7 @@ import picocli.CommandLine.Model.OptionSpec;
 class HelpTest {
     @Test
     void theFlagsPageIsCurrent() throws IOException {
-        Path page = Path.of("docs/flags.md");
+        Path page = Path.of("docs/reference/flags.md");
         String expected = """
                 # Flags
 

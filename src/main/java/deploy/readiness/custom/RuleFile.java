@@ -22,7 +22,7 @@ import tools.jackson.databind.JsonNode;
 
 /** A file of rules, built in or a user's, checked as it is read. docs/custom-resources.md explains the format. */
 public record RuleFile(Map<GroupKind, KindRule> rules) {
-    private static final String GROUP = "(\\*\\.)?[a-z0-9-]++(\\.[a-z0-9-]++)++";
+    
 
     /** An entry with no {@code group} takes it from the file's name, as the built-in ones do. */
     public static RuleFile read(InputStream in, String file, Set<GroupKind> judgedInCode) {
@@ -39,7 +39,7 @@ public record RuleFile(Map<GroupKind, KindRule> rules) {
     static Map<GroupKind, KindRule> rules(JsonNode content, String filesGroup, Set<GroupKind> judgedInCode) {
         RuleNode root = new RuleNode(content, JsonPointer.empty());
         if (root.has("sameAs")) {
-            root.checkKeys("sameAs", "group");
+            root.checkKeys(RuleSchema.SAME_AS);
             return rules(shared(root.get("sameAs")), group(root, filesGroup), judgedInCode);
         }
         if (!content.isArray() && !content.isNull()) {
@@ -59,7 +59,7 @@ public record RuleFile(Map<GroupKind, KindRule> rules) {
     }
 
     private static JsonNode shared(RuleNode sameAs) {
-        JsonNode content = BuiltInRules.content(sameAs.textLike(GROUP, "an API group, such as cert-manager.io"));
+        JsonNode content = BuiltInRules.content(sameAs.textLike(RuleSchema.GROUP_REGEX, "an API group, such as cert-manager.io"));
         if (content.isEmpty()) {
             throw sameAs.mistake(
                     "there are no built-in rules for " + sameAs.json().asString());
@@ -69,9 +69,9 @@ public record RuleFile(Map<GroupKind, KindRule> rules) {
 
     private static String group(RuleNode entry, String filesGroup) {
         if (entry.has("group")) {
-            return entry.get("group").textLike(GROUP, "a custom resource's API group, such as example.com");
+            return entry.get("group").textLike(RuleSchema.GROUP_REGEX, "a custom resource's API group, such as example.com");
         }
-        if (!filesGroup.matches(GROUP)) {
+        if (!filesGroup.matches(RuleSchema.GROUP_REGEX)) {
             throw entry.mistake("\"group\" is missing, and the file is not named for one, as example.com.yaml is");
         }
         return filesGroup;
@@ -79,7 +79,7 @@ public record RuleFile(Map<GroupKind, KindRule> rules) {
 
     /** A rule for a kind that is judged in code would never be used. */
     private static GroupKind key(String group, RuleNode node, Set<GroupKind> judgedInCode) {
-        String kind = node.textLike("\\*|[A-Za-z][A-Za-z0-9-]*", "a kind, such as Certificate, or \"*\"");
+        String kind = node.textLike(RuleSchema.KIND_REGEX, "a kind, such as Certificate, or \"*\"");
         if (!new ObjectId(group, kind, "", "").isCustom() || judgedInCode.contains(new GroupKind(group, kind))) {
             throw node.mistake(kind + " in " + group + " takes no such rule; give it `ready` in a --policy file");
         }
@@ -87,7 +87,7 @@ public record RuleFile(Map<GroupKind, KindRule> rules) {
     }
 
     private static KindRule rule(RuleNode entry) {
-        entry.checkKeys("group", "kind", "exempt", "silentUnless", "cases", "ready");
+        entry.checkKeys(RuleSchema.RULE);
         List<RuleCase> exempt = cases(entry.get("exempt"));
         List<Expression> signs = expressions(notEmpty(entry.get("silentUnless")));
         return new KindRule(exempt, signs, cases(entry.get("cases")), expressions(notEmpty(entry.get("ready"))));
@@ -105,12 +105,11 @@ public record RuleFile(Map<GroupKind, KindRule> rules) {
     }
 
     private static RuleCase oneCase(RuleNode node) {
-        node.checkKeys("when", "then", "say");
+        node.checkKeys(RuleSchema.CASE);
         String then = node.has("then")
                 ? node.get("then")
                         .textLike(
-                                "ready|unverified|serving|waiting|failed|rejected",
-                                "ready, unverified, serving, waiting, failed or rejected")
+                                String.join("|", RuleSchema.OUTCOMES), "one of " + String.join(", ", RuleSchema.OUTCOMES))
                 : "ready";
         return new RuleCase(
                 expressions(node.require("when").items()),
@@ -127,14 +126,14 @@ public record RuleFile(Map<GroupKind, KindRule> rules) {
             return parse(node, node.text("an expression, such as condition=Ready"));
         }
         if (node.has("not")) {
-            node.checkKeys("not");
+            node.checkKeys(RuleSchema.NOT);
             return new Expression.Not(expression(node.get("not")));
         }
         if (node.has("below")) {
-            node.checkKeys("at", "below");
+            node.checkKeys(RuleSchema.BELOW);
             return new Expression.Below(path(node.require("at")), path(node.get("below")));
         }
-        node.checkKeys("at", "like", "below", "not");
+        node.checkKeys(RuleSchema.LIKE, RuleSchema.BELOW, RuleSchema.NOT);
         return new Expression.Like(path(node.require("at")), pattern(node.require("like")));
     }
 

@@ -1,5 +1,8 @@
 package deploy.readiness.custom;
 
+import deploy.yaml.Schema;
+import java.util.stream.Stream;
+
 import java.util.List;
 import java.util.stream.IntStream;
 import tools.jackson.core.JsonPointer;
@@ -58,13 +61,14 @@ record RuleNode(JsonNode json, JsonPointer place) {
         return text;
     }
 
-    void checkKeys(String... keys) {
+    void checkKeys(Schema... forms) {
+List<String> keys = Stream.of(forms).flatMap(form -> form.keys().stream()).distinct().toList();
         String expected = String.join(", ", keys);
         if (!json.isObject()) {
             throw mistake("expected a map with the keys: " + expected);
         }
         for (String key : json.propertyNames()) {
-            if (!List.of(keys).contains(key)) {
+            if (!keys.contains(key)) {
                 throw get(key).mistake("unknown key \"%s\"; expected: %s".formatted(key, expected));
             }
         }
