@@ -57,15 +57,15 @@ public record Uninstall(
             Revision latest = history.latest().orElseThrow();
             Release uninstalling = markedForDeletion(history, latest);
             context.events().emit(new Event.Started(uninstalling.name(), uninstalling.namespace(), latest.number()));
+            Instant firstRead = context.now();
             Plan plan = plan(history, uninstalling).throwIfFaulty(context.events());
-            Instant planned = context.now();
             if (!plan.admissionDeletions().operations().isEmpty()) {
                 records.unblock(latest, plan::admissionDeletions);
             }
             Optional<ReleaseLock> taken = records.acquirer().seize(latest, uninstalling);
             if (taken.isPresent()) {
                 try (ReleaseLock lock = taken.get()) {
-                    return remove(history, plan, planned, lock).retained().stream()
+                    return remove(history, plan, firstRead, lock).retained().stream()
                             .filter(each -> each.reason() == Retained.Reason.RESOURCE_POLICY)
                             .map(Retained::id)
                             .toList();
@@ -150,9 +150,9 @@ public record Uninstall(
         }
     }
 
-    private ExecutionResult remove(History history, Plan plan, Instant planned, ReleaseLock lock) {
+    private ExecutionResult remove(History history, Plan plan, Instant firstRead, ReleaseLock lock) {
         plan.warnings().forEach(context.events()::warn);
-        boolean fresh = plan.hooks().isEmpty() && context.now().isBefore(planned.plus(FRESH));
+        boolean fresh = plan.hooks().isEmpty() && context.now().isBefore(firstRead.plus(FRESH));
         ExecutionResult done = executor.run(fresh ? plan.withDeletionsJustChecked() : plan, lock);
         if (done.failure()
                 .filter(failure -> !(failure instanceof ReleaseLock.Lost))

@@ -26,7 +26,7 @@ final class LogReader {
     static final String INCOMPLETE = "(the rest of the log could not be read)";
 
     /** More than a person reads or a CI system keeps, and masking it takes time. */
-    private static final long MOST_SHOWN_CHARS = 4 << 20;
+    static final long MOST_SHOWN_CHARS = 4 << 20;
 
     /** Ends the reading of a log that is neither shown any more nor measured. */
     private static final class Enough extends RuntimeException {}
@@ -38,6 +38,7 @@ final class LogReader {
     private final RunContext context;
     private final KubeObject pod;
     private final LogMeter meter;
+    private final long mostChars;
     private final LogTail tail = new LogTail();
     private volatile CompletableFuture<Void> reading = CompletableFuture.completedFuture(null);
     private volatile Instant endedAt = Instant.MIN;
@@ -51,7 +52,9 @@ final class LogReader {
 
     private volatile long linesPassedOn;
 
-    LogReader(RunContext context, KubeObject pod, LogMeter meter) {
+    /** @param mostChars the log is cut once this much of it has been passed on */
+    LogReader(RunContext context, KubeObject pod, LogMeter meter, long mostChars) {
+        this.mostChars = mostChars;
         this.context = context;
         this.pod = pod;
         this.meter = meter;
@@ -85,7 +88,7 @@ final class LogReader {
 
     private void accept(String line, Optional<Predicate<String>> passOn) {
         meter.record(line);
-        if (isCut() && !measured) {
+        if (!wantsMore()) {
             throw new Enough();
         }
         if (++linesRead > linesPassedOn && passOn.isPresent() && !closed && !isCut()) {
@@ -96,7 +99,7 @@ final class LogReader {
             }
             if (isCut()) {
                 context.events()
-                        .step("The log of Pod/" + pod.name() + " is over " + (MOST_SHOWN_CHARS >> 20)
+                        .step("The log of Pod/" + pod.name() + " is over " + (mostChars >> 20)
                                 + " MiB, so the rest is skipped, but for its last lines");
             }
         }
@@ -104,7 +107,11 @@ final class LogReader {
 
     /** Whether as much has been shown as ever will be. */
     boolean isCut() {
-        return shownChars.get() > MOST_SHOWN_CHARS;
+        return shownChars.get() > mostChars;
+    }
+
+    boolean wantsMore() {
+        return measured || !isCut();
     }
 
     /** Reads on past what is shown, for --stall-timeout. */

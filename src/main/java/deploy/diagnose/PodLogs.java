@@ -109,15 +109,17 @@ public final class PodLogs implements AutoCloseable {
         boolean isNew = log == null || (log.show.isEmpty() && show.isPresent());
         if (log == null || isNew) {
             Optional.ofNullable(log).ifPresent(measuredOnly -> measuredOnly.reader.close());
-            log = new Followed(new LogReader(context, pod, meter(run)), pod, show);
+            log = new Followed(new LogReader(context, pod, meter(run), LogReader.MOST_SHOWN_CHARS), pod, show);
             followed.put(run, log);
         }
         if (isNew
                 || (container.isRunning()
-                        && (log.measured || !log.reader.isCut())
+                        && log.reader.wantsMore()
                         && log.reader.hasEndedBefore(context.now().minus(RECONNECT)))) {
             log.reader.start(() -> context.cluster().followLog(pod, container.name()), log.show);
         }
+        // A log that was drained while its container ran has another end by now.
+        log.drained &= log.containerEnded == container.isTerminated();
         log.containerEnded = container.isTerminated();
         return log;
     }
@@ -136,8 +138,8 @@ public final class PodLogs implements AutoCloseable {
      */
     public List<String> lastLines(KubeObject pod, String container, boolean previousRun, LogFilter filter) {
         ContainerId id = new ContainerId(pod.uid(), container);
-        return read(pod, container, previousRun, filter)
-                .or(() -> read(pod, container, !previousRun, filter))
+        Predicate<String> shown = line -> filter.shows(container, line);
+        return read(pod, container, previousRun, shown).or(() -> read(pod, container, !previousRun, shown))
                 .or(() -> Lists.last(
                                 followed.entrySet(),
                                 each -> each.getKey().container().equals(id))
@@ -145,12 +147,12 @@ public final class PodLogs implements AutoCloseable {
                 .orElse(List.of());
     }
 
-    private Optional<List<String>> read(KubeObject pod, String container, boolean previousRun, LogFilter filter) {
-        LogReader reader = new LogReader(context, pod, new LogMeter());
+    private Optional<List<String>> read(KubeObject pod, String container, boolean previousRun, Predicate<String> shown) {
+        LogReader reader = new LogReader(context, pod, new LogMeter(), Long.MAX_VALUE);
         KubeClient client = context.cluster().withPriority();
         reader.start(
                 () -> client.endOfLog(pod, container, previousRun, LINES_SEARCHED),
-                Optional.of(line -> filter.shows(container, line)));
+                Optional.of(shown));
         await(List.of(reader), PATIENCE);
         reader.close();
         return Optional.of(reader.lastLines())
@@ -171,15 +173,16 @@ public final class PodLogs implements AutoCloseable {
         });
     }
 
+    /** More lines are read than shown, since only its first line tells that a private key follows. */
     private void showEnd(Followed log, String container) {
-        log.reader.close();
+        // A running container's log may still be measured for --stall-timeout.
+        if (log.containerEnded) {
+            log.reader.close();
+        }
         context.events()
                 .step("Skipped the log of Pod/" + log.pod.name() + " after line " + log.reader.linesShown()
                         + ". It ends with:");
-        LogReader end = new LogReader(context, log.pod, new LogMeter());
-        end.start(() -> context.cluster().withPriority().endOfLog(log.pod, container, false, LogTail.LINES), log.show);
-        await(List.of(end), PATIENCE);
-        end.close();
+        read(log.pod, container, false, line -> true).orElse(List.of()).forEach(log.show.orElseThrow()::test);
     }
 
     private static void await(List<LogReader> readers, Duration atMost) {

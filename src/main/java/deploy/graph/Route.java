@@ -38,7 +38,7 @@ public record Route(KubeObject object) {
     /** This route's backends for the hosts and paths that its next version sends to the given backend. */
     public List<Backend> backendsInPlaceOf(Backend successor, Route next) {
         List<Rule> taken = Lists.filter(next.rules(), rule -> rule.backends().contains(successor));
-        List<String> requests = Lists.map(taken, Rule::requests);
+        List<Object> requests = Lists.map(taken, Rule::requests);
         return Lists.flatMap(Lists.filter(rules(), rule -> requests.contains(rule.requests())), Rule::backends);
     }
 
@@ -53,7 +53,7 @@ public record Route(KubeObject object) {
     }
 
     /** @param requests which requests the rule matches, in a form that is only good for comparing */
-    private record Rule(String requests, List<Backend> backends) {}
+    private record Rule(Object requests, List<Backend> backends) {}
 
     private List<Rule> rules() {
         List<Rule> rules = new ArrayList<>();
@@ -63,7 +63,7 @@ public record Route(KubeObject object) {
                     rules.add(new Rule(Json.text(rule, "/host") + " " + Json.text(path, "/path"), backendsIn(path)));
                 }
             } else {
-                rules.add(new Rule(rule.path("matches").toString(), backendsIn(rule)));
+                rules.add(new Rule(rule.path("matches"), backendsIn(rule)));
             }
         }
         rules.add(new Rule("default", backendsIn(object.at("/spec/defaultBackend"))));

@@ -107,6 +107,10 @@ public final class Informer implements AutoCloseable {
 
     /** For when the filter has come to want what it skipped. The informer is stale until that list has ended. */
     public void listAgain() {
+        if (state == State.CURRENT) {
+            // An earlier error is over, and must not be given as the reason for this wait.
+            fault = "";
+        }
         listsAskedFor.incrementAndGet();
         Streams.closeQuietly(stream);
     }
@@ -235,7 +239,7 @@ public final class Informer implements AutoCloseable {
             throw ApiException.of((int) Json.number(object, "/code", 500), Json.bytes(object));
         }
         version = Json.text(object, "/metadata/resourceVersion");
-        if (!type.equals("BOOKMARK") && filter.keeps(KubeObject.of(object), false)) {
+        if (!type.equals("BOOKMARK") && keeps(KubeObject.of(object))) {
             synchronized (this) {
                 KubeObject changed = slim(FieldSets.sharedIn(object));
                 put(changed, false);
@@ -245,6 +249,11 @@ public final class Informer implements AutoCloseable {
             }
             observer.changed();
         }
+    }
+
+    /** An object in the cache is followed even if it loses its labels or its owner, or its old state would stay for ever. */
+    private boolean keeps(KubeObject changed) {
+        return get(changed.uid()).isPresent() || filter.keeps(changed, false);
     }
 
     /** Drops the largest fields that no rule reads, from an object that nobody else has yet. */

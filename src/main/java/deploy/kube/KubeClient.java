@@ -119,19 +119,18 @@ public record KubeClient(Api api, Consumer<KubeObject> observer) {
     public List<KubeObject> listMetadata(ApiResource resource, String namespace, Selector selector) {
         String path = namespace.isEmpty() ? resource.clusterPath() : resource.path(namespace);
         return ApiException.unless(
-                        KubeClient::refusesMetadata,
+                        error -> Set.of(400, 406, 415).contains(error.code()),
                         () -> collect(resource, path, selector, METADATA_LIST, any -> true))
                 .orElseGet(() -> collect(resource, path, selector, JSON, any -> true));
     }
 
-    private static boolean refusesMetadata(ApiException error) {
-        return Set.of(400, 406, 415).contains(error.code());
-    }
+    
 
-    /** The metadata of a kind's objects in all namespaces, from one request. Empty if there are more, or if that is refused. */
+    /** The metadata of a kind's objects in all namespaces, from one request. Empty if there are more, or if that is refused:
+     * by RBAC, by an API that lists only single namespaces, or by a conversion webhook that another namespace's object needs. */
     public Optional<List<KubeObject>> metadataIfFew(ApiResource resource, int most) {
         return ApiException.unless(
-                        error -> error.isForbidden() || refusesMetadata(error),
+                        error -> !error.isTransient() || error.isWebhookDown(),
                         () -> page(resource, resource.clusterPath() + "?limit=" + most, METADATA_LIST))
                 .filter(page -> page.next().isEmpty())
                 .map(Page::items);

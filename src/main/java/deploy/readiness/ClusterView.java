@@ -71,12 +71,16 @@ public final class ClusterView {
     }
 
     public boolean mayListEvents(String namespace) {
-        return !eventCache(namespace, WARNINGS).forbidden();
+        return !cache(eventWatch(namespace, WARNINGS)).forbidden();
     }
 
-    /** Whether the first list of warnings is still on its way. */
-    public boolean isReadingWarnings(String namespace) {
-        return eventCache(namespace, WARNINGS).staleness().equals(Optional.of(Staleness.LISTING));
+    /** Whether the pod's warnings are still being listed. In a crowded namespace they are kept only from this call on. */
+    public boolean isReadingWarningsAbout(KubeObject pod) {
+        Need.Watch watch = eventWatch(pod.namespace(), WARNINGS);
+        Cache cache = cache(watch);
+        needs.add(new Need.Children(watch, pod.uid()));
+        return cache.staleness().equals(Optional.of(Staleness.LISTING))
+                || cache.skippedParents().contains(pod.uid());
     }
 
     /** The objects whose controller reference names the owner. Labels are not used, since selectors may overlap. */
@@ -140,11 +144,11 @@ public final class ClusterView {
     }
 
     private List<KubeObject> events(KubeObject about, String fields) {
-        return children(new Need.Watch(ApiResource.EVENTS, about.namespace(), fields, false), about);
+        return children(eventWatch(about.namespace(), fields), about);
     }
 
-    private Cache eventCache(String namespace, String fields) {
-        return cache(new Need.Watch(ApiResource.EVENTS, namespace, fields, false));
+    private static Need.Watch eventWatch(String namespace, String fields) {
+        return new Need.Watch(ApiResource.EVENTS, namespace, fields, false);
     }
 
     private Need.Watch watch(ApiResource kind, String namespace) {

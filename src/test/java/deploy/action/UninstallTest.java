@@ -1,5 +1,9 @@
 package deploy.action;
 
+import static deploy.fake.ChartObjects.namespace;
+import java.time.Duration;
+import deploy.util.StopSignal;
+
 import static deploy.fake.ApiCall.deleteOf;
 import static deploy.fake.ChartObjects.claim;
 import static deploy.fake.ChartObjects.configMap;
@@ -69,6 +73,28 @@ class UninstallTest {
         cluster.uninstall().succeeds();
 
         assertThat(cluster.objects()).isEmpty();
+    }
+
+    @Test
+    void anObjectThatIsMarkedDuringASlowPlanIsKept() {
+        cluster.upgrade(chart(configMap("a", "1"), namespace("other"))).succeeds();
+        // The Namespace's content is listed after the release's objects have been read.
+        cluster.once(call -> call.verb().equals("list") && call.url().contains("/namespaces/other/"), RequestFault.precededBy(() -> {
+            cluster.edit("ConfigMap/a", "kubectl", "metadata: {annotations: {helm.sh/resource-policy: keep}}");
+            new StopSignal().sleep(Duration.ofMillis(2100));
+        }));
+
+        assertThat(cluster.uninstall().succeeds().deleted()).containsExactly("Namespace/other");
+    }
+
+    @Test
+    void namespacesGoThoughAKindCannotBeListedAcrossTheCluster() {
+        cluster.upgrade(chart(namespace("a"), namespace("b"))).succeeds();
+        cluster.always(
+                call -> call.url().startsWith("/api/v1/configmaps?"),
+                RequestFault.status(405, "MethodNotAllowed", "a namespace is required"));
+
+        assertThat(cluster.uninstall().succeeds().deleted()).contains("Namespace/a", "Namespace/b");
     }
 
     @Test

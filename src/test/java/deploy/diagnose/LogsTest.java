@@ -1,5 +1,11 @@
 package deploy.diagnose;
 
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.Collections;
+import deploy.util.Lists;
+import java.util.Optional;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -38,6 +44,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class LogsTest {
     private static final String PASSWORD = "S3CRET-PASSWORD";
+
+    private static final int LINES_BEFORE_THE_CUT = (int) (LogReader.MOST_SHOWN_CHARS / 10_000 + 1);
+    private static final String HUGE = ("x".repeat(9_999) + "\n").repeat(LINES_BEFORE_THE_CUT + 20);
 
     private final Events events = new Events(List.of());
     private final List<String> lines = new CopyOnWriteArrayList<>();
@@ -122,6 +131,62 @@ class LogsTest {
             logs.show(List.of(running), policy.logs());
             LockSupport.parkNanos(10_000_000);
         }
+    }
+
+    @Test
+    void theLastLinesOfAFailureAreNotCutAsAShownLogIs() {
+        try (PodLogs logs = new PodLogs(serving(StubApi.body(HUGE + "the cause\n")))) {
+            assertThat(logs.lastLines(pod, "main", false, policy.logs())).endsWith("the cause");
+        }
+    }
+
+    @Test
+    void theEndOfACutLogShowsNoPartOfAPrivateKey() {
+        List<String> end = Lists.concat(
+                List.of("-----BEGIN PRIVATE KEY-----"), Collections.nCopies(25, "MHcCAQEE"), List.of("-----END PRIVATE KEY-----"));
+        Function<String, InputStream> server = path -> {
+            String asked = path.replaceFirst(".*tailLines=(\\d+).*", "$1");
+            return StubApi.body(path.contains("follow=true")
+                    ? HUGE
+                    : String.join("\n", end.subList(Math.max(0, end.size() - Integer.parseInt(asked)), end.size())));
+        };
+        try (PodLogs logs = new PodLogs(showing(server))) {
+            logs.show(List.of(pod), policy.logs());
+            serving(InputStream.nullInputStream()).await("the cut", () -> lines.size() >= LINES_BEFORE_THE_CUT);
+            logs.drain();
+        }
+        assertThat(lines.subList(LINES_BEFORE_THE_CUT, lines.size()))
+                .contains("***")
+                .doesNotContain("MHcCAQEE")
+                .endsWith("-----END PRIVATE KEY-----");
+    }
+
+    @Test
+    void aCutLogIsStillMeasuredAfterADrainAndAReconnection() {
+        AtomicReference<String> log = new AtomicReference<>(HUGE);
+        RunContext context = showing(path -> StubApi.body(path.contains("follow=true") ? log.get() : "end\n"));
+        KubeObject running = Kubelet.unready(Kubelet.pod("task")).object();
+        try (PodLogs logs = new PodLogs(context)) {
+            BooleanSupplier measuredWhole = () -> {
+                logs.show(List.of(running), policy.logs());
+                Optional<LogMeter.LogVolume> volume = logs.volume(running, Container.of(running).get(0));
+                logs.dropUnmeasured();
+                return volume.filter(found -> found.bytes() == log.get().length()).isPresent();
+            };
+            context.await("the first reading", measuredWhole);
+            logs.drain();
+            log.set(HUGE + "more\n");
+            context.await("the second reading", measuredWhole);
+        }
+        assertThat(lines).hasSize(LINES_BEFORE_THE_CUT + 1).endsWith("end");
+    }
+
+    private RunContext showing(Function<String, InputStream> server) {
+        return StubApi.context(server, new Events(List.of(event -> {
+            if (event instanceof Event.LogLine line) {
+                lines.add(line.text());
+            }
+        })));
     }
 
     @Test

@@ -22,6 +22,7 @@ class InformerTest {
 
     private final AtomicInteger observerFailures = new AtomicInteger();
     private Informer informer;
+    private Informer.Filter filter = (object, fromList) -> true;
 
     @AfterEach
     void close() {
@@ -90,6 +91,25 @@ class InformerTest {
         assertThat(observerFailures).hasValue(1);
     }
 
+    @Test
+    void anObjectThatTheFilterNoLongerWantsIsStillSeenToGo() {
+        filter = (object, fromList) -> fromList || object.name().equals("b");
+        start(List.of(list(1, "a")), List.of(ok(event("DELETED", "a", 2) + event("ADDED", "b", 3)), ok("")));
+
+        until(() -> names().contains("b"));
+        assertThat(names()).containsExactly("b");
+    }
+
+    @Test
+    void anErrorThatIsOverDoesNotExplainALaterList() {
+        start(List.of(status(503, "down"), list(1, "a")), List.of(status(403, "cannot watch")));
+        until(() -> informer.state() == Informer.State.CURRENT);
+
+        informer.listAgain();
+
+        assertThat(informer.lastError()).isEmpty();
+    }
+
     /** The last answer of each kind is repeated. */
     private void start(List<MockResponse> lists, List<MockResponse> watches) {
         AtomicInteger listed = new AtomicInteger();
@@ -99,7 +119,7 @@ class InformerTest {
                 : lists.get(Math.min(listed.getAndIncrement(), lists.size() - 1)));
         KubeClient cluster = server.context(Duration.ofMinutes(1)).cluster();
         informer = Informer.start(
-                cluster, ApiResource.PODS, "shop", Selector.ALL, (object, fromList) -> true, new Informer.Observer() {
+                cluster, ApiResource.PODS, "shop", Selector.ALL, filter, new Informer.Observer() {
                     @Override
                     public void saw(KubeObject object, boolean before) {
                         if (object.name().equals("bug")) {

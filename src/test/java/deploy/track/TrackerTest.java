@@ -1,5 +1,9 @@
 package deploy.track;
 
+import java.util.stream.IntStream;
+import deploy.util.Lists;
+import java.util.function.Predicate;
+
 import static deploy.track.Kubelet.crashed;
 import static deploy.track.Kubelet.ready;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -25,6 +29,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -37,7 +42,7 @@ class TrackerTest {
     @RegisterExtension
     final MockCluster cluster = new MockCluster();
 
-    private final Map<String, KubeObject> objects = new ConcurrentHashMap<>();
+    private final Map<String, KubeObject> objects = new ConcurrentSkipListMap<>();
     private final Map<String, Integer> errorsByPlural = new ConcurrentHashMap<>();
     private final List<Event> reported = new CopyOnWriteArrayList<>();
     private final App web = App.named("web");
@@ -153,6 +158,21 @@ class TrackerTest {
         assertThat(passed.unverified())
                 .extracting(Finding::id)
                 .containsExactly(widget.object().id());
+    }
+
+    @Test
+    void aFailingLivenessProbeIsNoticedAmongManyWarningsAboutOthers() {
+        TestObject pod = web.pod().spec("containers: [{name: main, readinessProbe: {}, livenessProbe: {}}]");
+        IntStream.range(0, 150).forEach(i -> show(Kubelet.pod("other-" + i).warning("a-" + i, "BackOff", "crashing")));
+        track("", web.deployment());
+        show(web.replicaSet(), ready(pod), web.available(1),
+                pod.warning("z", "Unhealthy", "Liveness probe failed: refused").with("lastTimestamp: '2999-01-01T00:00:00Z'"));
+        Predicate<Event> saysSo = event -> event instanceof Event.Progress progress
+                && Lists.any(progress.rows(), row -> row.reason().contains("liveness probe is failing"));
+
+        tracker.await(any -> true, ready -> Lists.any(reported, saysSo));
+
+        assertThat(reported).anyMatch(saysSo);
     }
 
     private void track(String policyEntry, TestObject... applied) {

@@ -31,7 +31,7 @@ record Stability(KubeObject pod, Container container, ContainerHistory history, 
             return Optional.of(Problem.waiting("is ready, but its liveness probe is failing", advice)
                     .with(Reason.UNHEALTHY));
         }
-        if (mayFailLiveness() && snapshot.cluster().isReadingWarnings(pod.namespace())) {
+        if (mayFailLiveness() && snapshot.cluster().isReadingWarningsAbout(pod)) {
             return Optional.of(Problem.waiting("reading its events").with(Reason.CACHE_NOT_SYNCED));
         }
         Duration uptime = requiredUptime();
