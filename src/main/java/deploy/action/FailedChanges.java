@@ -34,7 +34,7 @@ record FailedChanges(Events events) {
         }
     }
 
-    /** For each object that was diagnosed, the one whose changes may explain that. */
+    /** Maps each diagnosed object, check or canary to the workload whose changes may explain its failure. */
     private static Optional<Map<ObjectId, ObjectId>> workloads(Throwable failure) {
         if (failure instanceof NotReadyException notReady) {
             return Optional.of(notReady.verdict().findings().stream()

@@ -2,9 +2,7 @@ package deploy.action;
 
 import deploy.action.RunOptions.OnFailure;
 import deploy.action.RunResult.Undo;
-import deploy.execute.CanaryException;
 import deploy.execute.Executor;
-import deploy.execute.NotReadyException;
 import deploy.kube.RunContext;
 import deploy.model.ObjectId;
 import deploy.plan.DesiredState;
@@ -16,7 +14,6 @@ import deploy.plan.Plan;
 import deploy.plan.Planner;
 import deploy.plan.delete.DeletionDecision.Retained;
 import deploy.plan.delete.ReleaseObjects.Purpose;
-import deploy.plan.delete.When;
 import deploy.release.Commands;
 import deploy.release.History;
 import deploy.release.Hook;
@@ -28,15 +25,9 @@ import deploy.release.RetainedObjects;
 import deploy.release.Revision;
 import deploy.release.lock.ReleaseLock;
 import deploy.report.Event;
-import deploy.track.Finding;
 import deploy.util.DeployException;
-import deploy.util.Lists;
-import deploy.util.Words;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -51,35 +42,10 @@ public record FailureHandler(
         RollbackPlanner rollbackPlanner,
         RevisionRun revisionRun) {
 
-    /** @param history with the failed revision in it */
-    private record FailedRun(PlannedRevision revision, ReleaseLock lock, RevisionRun.Failed outcome, History history) {
-        int number() {
-            return revision.release().revision();
-        }
-
-        DeployException cause() {
-            return outcome.cause();
-        }
-
-        RecoveryState state() {
-            List<Finding> findings = cause() instanceof NotReadyException notReady
-                    ? notReady.verdict().findings()
-                    : List.of();
-            return revision.recoveryState()
-                    .failedAt(outcome.done().stage(), Set.copyOf(Lists.map(findings, Finding::id)));
-        }
-
-        /** The failed revisions before this one. */
-        Stream<RecoveryState> earlier() {
-            return revision.history().unfinished().stream().map(Revision::recoveryState);
-        }
-    }
-
     RunResult handle(PlannedRevision next, ReleaseLock lock, RevisionRun.Failed outcome) {
         new FailedChanges(context.events()).report(outcome.cause(), next.release(), next.history());
         // The run that took over may itself have caused the failure, by replacing the pod template.
-        Optional<ReleaseLock.Lost> lost =
-                outcome.cause() instanceof ReleaseLock.Lost known ? Optional.of(known) : lock.takeover();
+        Optional<ReleaseLock.Lost> lost = takeover(outcome.cause(), lock);
         if (lost.isPresent()) {
             return new RunResult.Failed(lost.get(), "");
         }
@@ -90,13 +56,13 @@ public record FailureHandler(
         boolean firstRecord =
                 options.onFailure() == OnFailure.ROLL_BACK && next.history().isAbsent();
         if (!options.undoes(next.action()) || !(changedCluster || owed || firstRecord)) {
-            return leave(run, changedCluster ? stillInPlace(run) + stillThere(run) : nothingChanged(run));
+            return leave(run, changedCluster ? run.stillInPlace(commands) + run.stillThere() : run.nothingChanged());
         }
         context.stop().resume();
         context.events().emit(new Event.Undoing(run.number(), run.cause().getMessage()));
         Undo undo = options.onFailure() == OnFailure.CLEAN_UP
                 ? Undo.CLEAN_UP
-                : lastGood(run).isPresent() ? Undo.ROLLBACK : Undo.UNINSTALL;
+                : run.rollbackTarget().isPresent() ? Undo.ROLLBACK : Undo.UNINSTALL;
         try {
             unblockRecord(run);
             executor.finishReplacements(lock);
@@ -110,53 +76,13 @@ public record FailureHandler(
         }
     }
 
+    private static Optional<ReleaseLock.Lost> takeover(DeployException error, ReleaseLock lock) {
+        return error instanceof ReleaseLock.Lost known ? Optional.of(known) : lock.takeover();
+    }
+
     private RunResult leave(FailedRun run, String state) {
         record(run.history(), run.lock(), failedRelease(run), run.state());
         return new RunResult.Failed(run.cause(), state);
-    }
-
-    private static String nothingChanged(FailedRun run) {
-        List<ObjectId> crds = run.revision().appliedCrds();
-        String changed = crds.isEmpty() ? "Nothing was changed" : "Only crds/ was applied (" + Words.some(crds) + ")";
-        return run.history()
-                .lastGood()
-                .filter(good -> run.earlier().noneMatch(state -> state.stage().wroteObjects()))
-                .map(good -> changed + ": revision " + good.number() + " still runs.")
-                .orElse(changed + ".");
-    }
-
-    /** A rollback must recreate what this run or an earlier try has recreated, so it needs the same flag. */
-    private String stillInPlace(FailedRun run) {
-        boolean isRetry = run.earlier().findAny().isPresent();
-        boolean recreated = run.outcome().plan().all(Operation.Write.class).stream()
-                .anyMatch(write -> write.change().policy().recreateOnImmutable()
-                        && (isRetry || write instanceof Operation.Replace));
-        String flag = recreated ? " --recreate-on-immutable" : "";
-        String wayBack = lastGood(run)
-                .filter(good -> !run.revision().isRollback())
-                .map(good ->
-                        " The last good revision is " + good.number() + ": " + commands.rollback(good.number()) + flag)
-                .orElse("");
-        String left = run.cause() instanceof CanaryException
-                ? " failed before any running workload was changed. What its hooks did, and what it created, is still in place."
-                : " failed, and what it changed is still in place.";
-        return "Revision " + run.number() + left + wayBack;
-    }
-
-    private static String stillThere(FailedRun run) {
-        List<ObjectId> ids = run.outcome().done().undeleted().stream()
-                .sorted(Comparator.comparing(delete -> delete.when() == When.AFTER_SUCCESS))
-                .map(Operation.Delete::id)
-                .toList();
-        return ids.isEmpty()
-                ? ""
-                : "\nNo longer in the chart, and still there until a run succeeds: " + Words.some(ids) + ".";
-    }
-
-    private static Optional<Revision> lastGood(FailedRun run) {
-        return run.history()
-                .lastGood()
-                .map(good -> run.history().lastGoodBelow(run.number(), Map.of()).orElse(good));
     }
 
     /** A webhook or policy that the failed revision created may block the record, so it goes before all else. */
@@ -177,11 +103,11 @@ public record FailureHandler(
 
     private RunResult cleanUp(FailedRun run) {
         executor.run(removeCreated(run), run.lock()).orThrow();
-        return leave(run, stillInPlace(run));
+        return leave(run, run.stillInPlace(commands));
     }
 
     private RunResult rollBack(FailedRun run) {
-        Revision good = lastGood(run).orElseThrow();
+        Revision good = run.rollbackTarget().orElseThrow();
         Release restored = rollbackPlanner.copyOf(good, run.history());
         RecoveryState pending = run.state().settled(Stage.APPLIED, RetainedObjects.NONE);
         Supplier<Revision> handOver =
@@ -217,7 +143,7 @@ public record FailureHandler(
                 Planner.hooks(Phase.POST, hooks.post(), OnError.WARN));
         RetainedObjects left = executor.run(plan, lock).orThrow().leftovers(plan);
         if (releaseIsOlder) {
-            return leave(run, stillInPlace(run));
+            return leave(run, run.stillInPlace(commands));
         }
         String name = lock.release().name();
         ObjectId home = new ObjectId("", "Namespace", "", lock.release().namespace());
@@ -242,8 +168,7 @@ public record FailureHandler(
 
     private RunResult undoFailed(FailedRun run, History history, Undo undo, DeployException error) {
         ReleaseLock lock = run.lock();
-        Optional<ReleaseLock.Lost> lost =
-                error instanceof ReleaseLock.Lost known ? Optional.of(known) : lock.takeover();
+        Optional<ReleaseLock.Lost> lost = takeover(error, lock);
         if (lost.isPresent()) {
             return new RunResult.Failed(
                     run.cause(), "Its undo was not finished: " + lost.get().getMessage() + ".");

@@ -149,7 +149,7 @@ record InstallRetry(List<Revision> tries) {
                 due.add(new DueHook(hook, event, started ? Mode.RESUME : Mode.RUN));
             }
         }
-        // A Job that is owed may need a ConfigMap or a role that its delete policy has removed since.
+        // A hook Job that has yet to succeed may need a ConfigMap or a role that its delete policy has removed since.
         if (followsRemoval() || due.stream().anyMatch(owed -> owed.hook().runsPods())) {
             Lists.filter(hooks, hook -> done.test(hook) && !hook.runsPods() && !contains(alongside, hook))
                     .forEach(hook -> due.add(new DueHook(hook, event, Mode.ENSURE)));

@@ -22,7 +22,7 @@ record OrphanReport(RunContext context, ReleaseObjects objects) {
                 && !deleted.contains(object.id())
                 && !deleted.contains(new ObjectId("", "Namespace", "", object.namespace()));
         try {
-            claims().filter(stays).forEach(claim -> keep(claim, "a StatefulSet's claims outlive it, as under Helm"));
+            pvcs().filter(stays).forEach(pvc -> keep(pvc, "a StatefulSet's PVCs outlive it, as under Helm"));
             hooks().filter(stays)
                     .forEach(hook -> keep(hook, "a hook's objects are not part of the release, as under Helm"));
         } catch (ApiException e) {
@@ -30,14 +30,14 @@ record OrphanReport(RunContext context, ReleaseObjects objects) {
         }
     }
 
-    private Stream<KubeObject> claims() {
-        BoundPvcs claims = new BoundPvcs(context);
+    private Stream<KubeObject> pvcs() {
+        BoundPvcs pvcs = new BoundPvcs(context);
         return objects.before()
                 .workloads()
                 .filter(set -> !set.object().items("/spec/volumeClaimTemplates").isEmpty()
                         && !BoundPvcs.deletesItsPvcs(set.object()))
-                .flatMap(set -> claims.in(set.id().namespace()).orElse(List.of()).stream()
-                        .filter(claim -> set.ordinalOf(claim.id()).isPresent()))
+                .flatMap(set -> pvcs.in(set.id().namespace()).orElse(List.of()).stream()
+                        .filter(pvc -> set.ordinalOf(pvc.id()).isPresent()))
                 .distinct();
     }
 

@@ -24,7 +24,7 @@ public record PlanReporter(
         checked.throwIfFaulty(context.events()).warnings().forEach(context.events()::warn);
     }
 
-    /** The same without the warnings, for a run that will check its plan again. */
+    /** Throws the faults without printing the warnings, for a run that will check its plan again. */
     void throwIfFaulty(PlannedRevision next) {
         check(next).throwIfFaulty(context.events());
     }

@@ -82,7 +82,7 @@ public record RevisionPlanner(
         }
         List<KubeObject> declared = crds.get();
         List<Write> steps = crdSteps(history, declared);
-        // One that is being deleted may wait for the chart's operator, so it goes in with the chart.
+        // A terminating CRD may wait for the chart's operator, so it is applied together with the chart.
         List<ObjectChange> terminating = steps.stream()
                 .filter(Operation.Replace.class::isInstance)
                 .map(Write::change)

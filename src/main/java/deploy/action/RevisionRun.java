@@ -65,7 +65,7 @@ public record RevisionRun(
     }
 
     private HeadStart start(PlannedRevision next, Plan plan, List<TrackedResource> hookObjects) {
-        // No check of ours may block the way back.
+        // A rollback gets only the dry run, since none of deploy's own checks may block it.
         Supplier<Plan> checked = Parallel.start(() -> next.isRollback()
                 ? checker.dryRun(plan)
                 : checker.check(plan, next.release().revision()));

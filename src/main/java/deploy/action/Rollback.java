@@ -63,7 +63,7 @@ public final class Rollback {
         }
     }
 
-    /** The lock is taken only if there is a revision to restore, and only once, or two rollbacks would stop each other for ever. */
+    /** The lock is broken only if there is a revision to restore. It is broken only once, or two rollbacks would stop each other for ever. */
     private Optional<History> takeLock(History history, int number) {
         LockBreaker breaker = records.acquirer().breaker();
         if (taken.isEmpty()) {

@@ -93,7 +93,7 @@ final class RollbackSummary {
                     .filter(hook -> !revision.release().isRollback())
                     .forEach(hook -> ran.put(hook.toString(), hook + " (revision " + revision.number() + ")"));
         } catch (DeployException trimmedFromTheHistory) {
-            // A record that has just made room for this run's has nothing more to tell.
+            // The record was deleted to make room for this run's, so its hooks are unknown.
         }
         return ran;
     }

@@ -94,7 +94,7 @@ public record Uninstall(
         }
     }
 
-    /** With the objects that the delete hooks have yet to make. */
+    /** What --delete-data would delete, including the objects that the delete hooks have yet to create. */
     private List<ObjectId> dataOf(Operation.DeleteData data, Plan plan) {
         List<KubeObject> coming = Lists.concat(plan.hookObjects(Phase.PRE), plan.hookObjects(Phase.POST));
         List<KubeObject> all = Lists.concat(
@@ -108,7 +108,7 @@ public record Uninstall(
                 .toList();
     }
 
-    /** For a release that --keep-history has uninstalled. Its records alone still tie its data to it. */
+    /** For a release that --keep-history has uninstalled. Only its records still tell which PVCs and hook objects were its own. */
     private Plan planOfLeftovers(History history) {
         DesiredState nothing = DesiredState.nothing(List.of(), ReleaseObjects.Purpose.UNINSTALL, run.policy());
         return planner.uninstall(nothing, DueHooks.NONE, history, options.cascade(), true)

@@ -23,7 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Install and upgrade, and their two ways of only looking. {@link ReleaseRun} has the steps. */
+/** Runs an install or an upgrade, or its plan or dry run. {@link ReleaseRun} has the steps. */
 public record Upgrade(
         RunContext context,
         RunOptions runOptions,

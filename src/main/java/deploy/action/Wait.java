@@ -149,7 +149,7 @@ public record Wait(RunContext context, RunOptions options, ReleaseStore store, P
         }
     }
 
-    /** A Job with a TTL is meant to go. */
+    /** A Job with ttlSecondsAfterFinished is expected to disappear, and one that is not awaited may. */
     private boolean mayBeGone(ObjectChange change) {
         boolean expires = change.desired().at("/spec").has("ttlSecondsAfterFinished");
         return change.id().is("Job") && (expires || !options.planning().waitForJobs());

@@ -20,7 +20,6 @@ import java.util.List;
 record AnalysisJobs(Snapshot rollout) {
     private static final ApiResource RUNS =
             new ApiResource(Rollouts.API_VERSION, "AnalysisRun", "analysisruns", true, false);
-    private static final ApiResource JOBS = new ApiResource("batch/v1", "Job", "jobs", true, true);
 
     List<Problem> problems() {
         List<KubeObject> runs = Lists.mapPresent(
@@ -35,14 +34,14 @@ record AnalysisJobs(Snapshot rollout) {
                 .filter(measurement -> Json.text(measurement, "/phase").equals("Running"))
                 .map(measurement -> Json.text(measurement, "/metadata/job-name"))
                 .filter(name -> !name.isEmpty())
-                .flatMap(name -> rollout.find(JOBS, name).object().stream())
+                .flatMap(name -> rollout.find(ApiResource.JOBS, name).object().stream())
                 .toList();
     }
 
     /** What a failed Job means is for the analysis to say. A Job with a deadline ends by itself, so it fails nothing. */
     private List<Problem> problemsOf(KubeObject job) {
-        TrackedResource tracked =
-                new TrackedResource(JOBS, job, Origin.CREATED, rollout.tracked().policy());
+        TrackedResource tracked = new TrackedResource(
+                ApiResource.JOBS, job, Origin.CREATED, rollout.tracked().policy());
         Snapshot snapshot = new Snapshot(tracked, job, false, rollout.cluster().wholeNamespace());
         if (!(new JobRule().evaluate(snapshot) instanceof Pending pending)) {
             return List.of();

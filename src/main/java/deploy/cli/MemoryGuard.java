@@ -11,7 +11,7 @@ import java.lang.ref.SoftReference;
  * tells it to keep them until then.
  */
 final class MemoryGuard {
-    /** Is freed when memory runs out, which leaves room for the last message. */
+    /** This reserve is freed when memory runs out, which leaves room for the last message. */
     private static final int RESERVE_BYTES = 1 << 20;
 
     private MemoryGuard() {}

@@ -281,7 +281,7 @@ final class RunFlags {
                 new Tracker.Options(rules, tracking.logs, onlyWaits));
     }
 
-    /** What a variable names is shared by a whole pipeline. */
+    /** A policy file or a skip that comes from a variable is shared by a whole pipeline, so it may be about other releases. */
     Policy policy(String release, Invocation invocation) {
         ParsedFlags flags = invocation.flags();
         Tolerance tolerance = new Tolerance(

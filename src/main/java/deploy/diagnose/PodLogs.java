@@ -139,7 +139,8 @@ public final class PodLogs implements AutoCloseable {
     public List<String> lastLines(KubeObject pod, String container, boolean previousRun, LogFilter filter) {
         ContainerId id = new ContainerId(pod.uid(), container);
         Predicate<String> shown = line -> filter.shows(container, line);
-        return read(pod, container, previousRun, shown).or(() -> read(pod, container, !previousRun, shown))
+        return read(pod, container, previousRun, shown)
+                .or(() -> read(pod, container, !previousRun, shown))
                 .or(() -> Lists.last(
                                 followed.entrySet(),
                                 each -> each.getKey().container().equals(id))
@@ -147,12 +148,11 @@ public final class PodLogs implements AutoCloseable {
                 .orElse(List.of());
     }
 
-    private Optional<List<String>> read(KubeObject pod, String container, boolean previousRun, Predicate<String> shown) {
+    private Optional<List<String>> read(
+            KubeObject pod, String container, boolean previousRun, Predicate<String> shown) {
         LogReader reader = new LogReader(context, pod, new LogMeter(), Long.MAX_VALUE);
         KubeClient client = context.cluster().withPriority();
-        reader.start(
-                () -> client.endOfLog(pod, container, previousRun, LINES_SEARCHED),
-                Optional.of(shown));
+        reader.start(() -> client.endOfLog(pod, container, previousRun, LINES_SEARCHED), Optional.of(shown));
         await(List.of(reader), PATIENCE);
         reader.close();
         return Optional.of(reader.lastLines())
@@ -182,7 +182,9 @@ public final class PodLogs implements AutoCloseable {
         context.events()
                 .step("Skipped the log of Pod/" + log.pod.name() + " after line " + log.reader.linesShown()
                         + ". It ends with:");
-        read(log.pod, container, false, line -> true).orElse(List.of()).forEach(log.show.orElseThrow()::test);
+        for (String line : read(log.pod, container, false, any -> true).orElse(List.of())) {
+            boolean unused = log.show.orElseThrow().test(line);
+        }
     }
 
     private static void await(List<LogReader> readers, Duration atMost) {

@@ -42,9 +42,9 @@ import java.util.stream.Stream;
 
 /** Makes checked changes: in the declared order, then by Helm's kind order, and side by side within a kind. */
 final class Applier {
-    /** A write that the rest of its wave may make possible. */
+    /** A write that is tried again after the rest of its wave, which may make it possible. */
     private record PutOff(Write step, boolean untilOurPodsRun) {
-        /** New pods must not start on the old content of what they use, unless it is those pods that it waits for. */
+        /** New pods must not start with the old content of this object, unless its write waits for those very pods. */
         boolean holdsBack(Write other) {
             return !untilOurPodsRun
                     && other.change().desired().podSpec().isObject()

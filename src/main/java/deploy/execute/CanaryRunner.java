@@ -55,7 +55,6 @@ import java.util.stream.Stream;
  */
 record CanaryRunner(Executor executor, Plan plan, Tracker release) {
     private static final Pattern FULL = Pattern.compile("Insufficient |Too many pods|topology spread");
-    private static final ApiResource QUOTAS = new ApiResource("v1", "ResourceQuota", "resourcequotas", true, true);
 
     private RunContext context() {
         return executor.context();
@@ -113,8 +112,8 @@ record CanaryRunner(Executor executor, Plan plan, Tracker release) {
     /** A terminating pod holds its share of a quota, which the rollout's first new pod may need. */
     private void awaitQuota(List<KubeObject> pods) {
         Parallel.each(pods, pod -> {
-            Optional<List<KubeObject>> quotas =
-                    ApiException.unlessForbidden(() -> context().cluster().list(QUOTAS, pod.namespace(), Selector.ALL));
+            Optional<List<KubeObject>> quotas = ApiException.unlessForbidden(
+                    () -> context().cluster().list(ApiResource.QUOTAS, pod.namespace(), Selector.ALL));
             if (quotas.filter(List::isEmpty).isEmpty()) {
                 new Deleter(context()).stillThereAfter(context().timeout(), ApiResource.PODS, pod);
             }

@@ -36,7 +36,7 @@ record Deleter(RunContext context) {
         context.events().emit(new Event.Deleted(permit.id()));
     }
 
-    /** For what the run itself has made for a while, such as a canary. */
+    /** Deletes a temporary object of this run, such as a canary, without reporting it. */
     void deleteUnreported(Permit permit) {
         context.cluster().writer().delete(permit.object().resource(), permit.live(), permit.cascade());
     }
@@ -61,7 +61,7 @@ record Deleter(RunContext context) {
 
     /** Returns false if the PVC has changed between the read and the write. */
     private boolean disown(KubeObject planned, KubeObject owner) {
-        KubeObject pvc = context.cluster().reread(ApiResource.CLAIMS, planned).orElse(KubeObject.of(Json.object()));
+        KubeObject pvc = context.cluster().reread(ApiResource.PVCS, planned).orElse(KubeObject.of(Json.object()));
         List<JsonNode> owners = pvc.items("/metadata/ownerReferences");
         List<JsonNode> others =
                 Lists.filter(owners, each -> !Json.text(each, "/uid").equals(owner.uid()));
@@ -72,7 +72,7 @@ record Deleter(RunContext context) {
         patch.putObject("metadata").put("resourceVersion", pvc.resourceVersion());
         patch.withArray("/metadata/ownerReferences").addAll(others);
         try {
-            context.cluster().writer().mergePatch(ApiResource.CLAIMS, pvc, patch);
+            context.cluster().writer().mergePatch(ApiResource.PVCS, pvc, patch);
             return true;
         } catch (ApiException e) {
             if (!e.isConflict()) {

@@ -34,7 +34,7 @@ record HookObjects(Executor executor, RunContext context, ReleaseObjects release
         return reread(new ObjectChange(resource, desired, release.policy().of(desired)));
     }
 
-    /** The change to make once what an earlier run left is out of the way; empty if that is to count instead. */
+    /** Clears away the hook's object from an earlier run, and returns the change to make. Empty if the earlier object is kept as this run's. */
     Optional<ObjectChange> makeWay(DueHook due, ObjectChange change) {
         if (change.live().isEmpty()) {
             return Optional.of(change);
@@ -189,7 +189,7 @@ record HookObjects(Executor executor, RunContext context, ReleaseObjects release
         return new PruneCandidate(change.resource(), change.live().orElseThrow(), change.desired());
     }
 
-    /** Its CRD may have come with this release, after the kind was first asked for. */
+    /** The hook's CRD may have come with this release, after the kind was first asked for. */
     private ApiResource resolve(KubeObject object) {
         for (int attempt = 0; attempt < 10; attempt++) {
             Optional<ApiResource> found = context.discovery().findAnyVersion(object.apiVersion(), object.kind());

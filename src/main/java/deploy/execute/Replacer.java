@@ -64,7 +64,7 @@ record Replacer(Executor executor, RunContext uninterrupted) {
         Replacement replacement =
                 new Replacement(resource, old.uid(), possible.successor().desired(), fallback);
         record.begin(replacement);
-        for (ObjectChange pvc : possible.grownClaims()) {
+        for (ObjectChange pvc : possible.grownPvcs()) {
             uninterrupted
                     .events()
                     .step("Growing " + pvc.id() + " to " + pvc.desired().text(GrowOnlyFields.SIZE));

@@ -88,7 +88,7 @@ final class SelectorSwitcher implements AutoCloseable {
         new ObjectWriter(context).perform(Write.of(new WriteRequest(context.cluster(), change).reread()));
     }
 
-    /** For when the release is ready, or is not awaited. After a failure, a Service stays with the old pods. */
+    /** Switches the selectors that are left, once the release is ready or if it is not awaited. After a failure, a Service stays with the old pods. */
     void switchNow() {
         close();
         watchers.forEach((change, watcher) -> {

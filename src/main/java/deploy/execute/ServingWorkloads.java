@@ -32,7 +32,7 @@ final class ServingWorkloads implements AutoCloseable {
         this.plan = plan;
     }
 
-    /** After half the timeout they go anyway, since the new pods may be waiting for their nodes. */
+    /** After half the timeout the old workloads are deleted anyway, since the new pods may be waiting for their nodes. */
     void deleteOnceReplaced(List<Delete> deletes) {
         held = deletes;
         for (Delete delete : deletes) {
@@ -66,7 +66,7 @@ final class ServingWorkloads implements AutoCloseable {
         }
     }
 
-    /** For when the release is ready. */
+    /** Deletes the old workloads that are left. Call it once the release is ready. */
     void deleteNow() {
         close();
         pruner.delete(held);

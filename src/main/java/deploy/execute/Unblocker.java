@@ -54,7 +54,7 @@ final class Unblocker {
         }
     }
 
-    /** For a rollback that does not wait for readiness. */
+    /** Promotes the Argo Rollouts in a rollback that does not wait for readiness. */
     void awaitPromotions(Tracker tracker) {
         Instant deadline = context.now().plus(PROMOTION_PATIENCE);
         Set<ObjectId> open = plan.all(Promote.class).stream().map(Promote::id).collect(Collectors.toSet());

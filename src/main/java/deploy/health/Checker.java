@@ -70,7 +70,7 @@ public final class Checker implements AutoCloseable {
         poll(targets::all, true);
     }
 
-    /** The same for new pods alone. */
+    /** Like {@link #repeat}, but asks only new pods. */
     public void repeatOnNewPods() {
         poll(targets::newPods, true);
     }
@@ -97,7 +97,7 @@ public final class Checker implements AutoCloseable {
         settle(targets::all, false);
     }
 
-    /** The same for new pods alone. Each must have passed. */
+    /** Ends an observation of new pods only. Each of them must have passed. */
     public void finishOnNewPods() {
         settle(targets::newPods, false);
     }

@@ -15,7 +15,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
@@ -52,7 +51,7 @@ record Api(
             StopSignal run,
             AtomicBoolean hasAnswered) {}
 
-    private static final int RETRIES_OF_NONSENSE = 1;
+    private static final int MALFORMED_RETRIES = 1;
 
     private static final class MalformedBody extends DeployException {
         MalformedBody(String problem) {
@@ -81,14 +80,6 @@ record Api(
         return new Api(shared, stop, fence, notRetried, priority, warns);
     }
 
-    ObjectNode json(Request request) {
-        return call(request, Api::parse);
-    }
-
-    byte[] bytes(Request request) {
-        return call(request, body -> body);
-    }
-
     private static ObjectNode parse(byte[] body) {
         try {
             if (Json.parse(body) instanceof ObjectNode object) {
@@ -100,8 +91,8 @@ record Api(
         throw new MalformedBody(body.length == 0 ? "is empty" : "is not a JSON object");
     }
 
-    /** A response that makes no sense gets one more try, as if it had never come. */
-    private <T> T call(Request request, Function<byte[], T> parser) {
+    /** A response that is not a JSON object gets one more try, as if it had never come. */
+    ObjectNode json(Request request) {
         Instant began = shared.clock().instant();
         for (int attempt = 0; ; attempt++) {
             Duration retryAfter = Duration.ZERO;
@@ -110,7 +101,7 @@ record Api(
                 Response response = exchange(request);
                 byte[] body = Streams.readBody(request, response.body());
                 if (response.status() / 100 == 2) {
-                    return parser.apply(body);
+                    return parse(body);
                 }
                 retryAfter = response.retryAfter().orElse(Duration.ZERO);
                 error = ApiException.of(request, response.status(), body);
@@ -119,14 +110,14 @@ record Api(
                 error = ApiException.unanswered(e);
             } catch (MalformedBody malformed) {
                 error = ApiException.malformed(request, malformed.getMessage());
-                if (attempt >= RETRIES_OF_NONSENSE) {
+                if (attempt >= MALFORMED_RETRIES) {
                     throw error;
                 }
             } catch (DeployException e) {
                 throw e;
             } catch (RuntimeException bug) {
                 // Nothing can undo a failure to write the release's record, so that gets one more try.
-                if (!priority || attempt >= RETRIES_OF_NONSENSE) {
+                if (!priority || attempt >= MALFORMED_RETRIES) {
                     throw bug;
                 }
                 error = ApiException.unanswered(new IOException(bug));

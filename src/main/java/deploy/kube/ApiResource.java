@@ -15,11 +15,16 @@ public record ApiResource(String apiVersion, String kind, String plural, boolean
     public static final ApiResource EVENTS = new ApiResource("v1", "Event", "events", true, false);
     public static final ApiResource NODES = new ApiResource("v1", "Node", "nodes", false, true);
     public static final ApiResource NAMESPACES = new ApiResource("v1", "Namespace", "namespaces", false, true);
-    public static final ApiResource CLAIMS =
+    public static final ApiResource PVCS =
             new ApiResource("v1", "PersistentVolumeClaim", "persistentvolumeclaims", true, true);
     public static final ApiResource DEPLOYMENTS = new ApiResource("apps/v1", "Deployment", "deployments", true, true);
     public static final ApiResource STATEFUL_SETS =
             new ApiResource("apps/v1", "StatefulSet", "statefulsets", true, true);
+    public static final ApiResource QUOTAS = new ApiResource("v1", "ResourceQuota", "resourcequotas", true, true);
+    public static final ApiResource JOBS = new ApiResource("batch/v1", "Job", "jobs", true, true);
+    public static final ApiResource SERVICE_ACCOUNTS =
+            new ApiResource("v1", "ServiceAccount", "serviceaccounts", true, false);
+    public static final ApiResource DAEMON_SETS = new ApiResource("apps/v1", "DaemonSet", "daemonsets", true, true);
     public static final ApiResource REPLICA_SETS = new ApiResource("apps/v1", "ReplicaSet", "replicasets", true, true);
     public static final ApiResource CONTROLLER_REVISIONS =
             new ApiResource("apps/v1", "ControllerRevision", "controllerrevisions", true, false);

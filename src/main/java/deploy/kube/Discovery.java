@@ -124,9 +124,7 @@ public final class Discovery {
 
     /** Every group version and kind, as templates see them in .Capabilities.APIVersions. */
     public List<String> capabilities() {
-        return Lists.flatMap(
-                Parallel.map(groupVersions().entrySet(), each -> capabilitiesOf(each.getKey(), each.getValue())),
-                ofVersion -> ofVersion);
+        return Parallel.flatMap(groupVersions().entrySet(), each -> capabilitiesOf(each.getKey(), each.getValue()));
     }
 
     private List<String> capabilitiesOf(String version, Optional<List<JsonNode>> known) {

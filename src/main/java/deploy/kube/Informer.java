@@ -105,7 +105,7 @@ public final class Informer implements AutoCloseable {
         return System.nanoTime() - currentFrom < 0 || isListDue() ? State.STALE : state;
     }
 
-    /** For when the filter has come to want what it skipped. The informer is stale until that list has ended. */
+    /** Lists again, because the filter now wants objects that it skipped. The informer is stale until that list has ended. */
     public void listAgain() {
         if (state == State.CURRENT) {
             // An earlier error is over, and must not be given as the reason for this wait.

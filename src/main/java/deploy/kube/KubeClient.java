@@ -124,8 +124,6 @@ public record KubeClient(Api api, Consumer<KubeObject> observer) {
                 .orElseGet(() -> collect(resource, path, selector, JSON, any -> true));
     }
 
-    
-
     /** The metadata of a kind's objects in all namespaces, from one request. Empty if there are more, or if that is refused:
      * by RBAC, by an API that lists only single namespaces, or by a conversion webhook that another namespace's object needs. */
     public Optional<List<KubeObject>> metadataIfFew(ApiResource resource, int most) {

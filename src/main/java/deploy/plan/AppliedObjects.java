@@ -34,7 +34,7 @@ public final class AppliedObjects implements ReleaseObjects.Past {
     private final Events events;
     private final Map<Revision, Map<ObjectId, List<Declared>>> byRevision = new HashMap<>();
 
-    /** The revisions in force whose objects may have been written. */
+    /** The revisions since the last good one whose objects may have been written. */
     private final List<Revision> written;
 
     private final Set<ObjectId> foundByFirst;

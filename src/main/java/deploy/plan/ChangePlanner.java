@@ -60,7 +60,7 @@ public record ChangePlanner(RunContext context, ReleaseStore store, WriteMode wr
                 history, new RestMapper(context.discovery(), List.of()), namespace(), context.events());
     }
 
-    /** Starts to read what the revisions in force have, and the Secrets that their pods use. */
+    /** Starts to read the objects of the revisions since the last good one, and the Secrets that their pods use. */
     public ReadAhead readAhead(History history, Policy policy) {
         return ReadAhead.start(context.clock(), () -> {
             redactAndDiscover(DesiredState.nothing(List.of(), ReleaseObjects.Purpose.DEPLOY, policy), history);

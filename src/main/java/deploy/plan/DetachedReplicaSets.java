@@ -19,7 +19,7 @@ import tools.jackson.databind.node.ObjectNode;
  * adopt any orphan and scale it to zero. So the ReplicaSets lose their labels together with their owner, and get both back
  * in one write. Their pods keep their labels, and go on serving.
  *
- * @param oldUid that of the Deployment that is replaced
+ * @param oldUid the UID of the Deployment that is replaced
  */
 public record DetachedReplicaSets(KubeClient cluster, String oldUid) {
     private static final String DETACHED_FROM = "deploy/detached-from";

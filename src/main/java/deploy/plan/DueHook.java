@@ -17,7 +17,7 @@ public record DueHook(Hook hook, String event, Mode mode) {
         RUN,
         /** An earlier try of the install started it. If that Job or Pod has succeeded since, it counts. */
         RESUME,
-        /** An earlier try made it, and a hook that is still owed may need it. It is made again only if it is gone. */
+        /** An earlier try made it, and a hook that has yet to succeed may need it. It is made again only if it is gone. */
         ENSURE,
 
         /** A rollback puts its content back in place. */

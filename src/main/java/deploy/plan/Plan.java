@@ -97,7 +97,7 @@ public record Plan(
         return with(Lists.concat(first, operations, last));
     }
 
-    /** For a plan that runs right after it was made. Its first deletions need no second look. */
+    /** For a plan that runs right after it was made: the objects that it deletes first are not read again. */
     public Plan withDeletionsJustChecked() {
         return with(Lists.map(
                 operations,

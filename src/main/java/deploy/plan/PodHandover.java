@@ -52,7 +52,7 @@ public record PodHandover(KubeClient cluster, KubeObject old, KubeObject next) {
                 : Lists.filter(all(), each -> !each.labels().isEmpty());
     }
 
-    /** With the objects that need no label. */
+    /** All that the old workload leaves, including the objects that need no new label. */
     List<Relabel> all() {
         List<Relabel> all = new ArrayList<>();
         if (old.is("Deployment")) {

@@ -29,7 +29,7 @@ public record ReadAhead(Clock clock, Supplier<Result> result) {
             try {
                 return new Result(read.get().found().values(), clock.instant());
             } catch (DeployException e) {
-                // The plan's own read reports it, if it lasts.
+                // If the error lasts, the plan's own read reports it.
                 LoggerFactory.getLogger(ReadAhead.class).debug("could not read ahead: {}", e.getMessage());
                 return new Result(List.of(), clock.instant());
             }

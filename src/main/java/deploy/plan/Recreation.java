@@ -35,14 +35,14 @@ public record Recreation(RunContext context, DeletionGuard guard) {
     public sealed interface Outcome {}
 
     /**
-     * @param grownClaims changes to a StatefulSet's PVCs, which its controller would leave as they are
+     * @param grownPvcs changes to a StatefulSet's PVCs, which its controller would leave as they are
      * @param downtime why all of a workload's pods stop at once; empty if they do not
      * @param detaches whether a Deployment's pods reach its successor as {@link DetachedReplicaSets}
      */
     public record Possible(
             Permit permit,
             ObjectChange successor,
-            List<ObjectChange> grownClaims,
+            List<ObjectChange> grownPvcs,
             Optional<String> downtime,
             boolean detaches)
             implements Outcome {
@@ -174,7 +174,7 @@ public record Recreation(RunContext context, DeletionGuard guard) {
         Predicate<JsonNode> shrinks =
                 each -> GrowOnlyFields.isSmaller(each, GrowOnlyFields.templateLike(each, live.json()));
         return Lists.first(next.items("/spec/volumeClaimTemplates"), shrinks)
-                .map(each -> "the claims of the template " + Json.text(each, "/metadata/name") + " cannot shrink");
+                .map(each -> "the PVCs of the claim template " + Json.text(each, "/metadata/name") + " cannot shrink");
     }
 
     /** The server validates and admits a create before it checks the name. The trial omits the old Service's addresses. */
@@ -228,12 +228,11 @@ public record Recreation(RunContext context, DeletionGuard guard) {
         }
         Workload set = new Workload(change.desired());
         List<ObjectChange> grown = new ArrayList<>();
-        for (KubeObject pvc :
-                context.cluster().list(ApiResource.CLAIMS, set.id().namespace(), Selector.ALL)) {
+        for (KubeObject pvc : context.cluster().list(ApiResource.PVCS, set.id().namespace(), Selector.ALL)) {
             for (JsonNode template : templates) {
                 if (set.ordinalOf(pvc.id(), template).isPresent() && GrowOnlyFields.isSmaller(pvc.json(), template)) {
                     KubeObject larger = RetainedObjects.stub(pvc).edit(json -> GrowOnlyFields.copySize(template, json));
-                    grown.add(new ObjectChange(ApiResource.CLAIMS, larger, change.policy()).withLive(Optional.of(pvc)));
+                    grown.add(new ObjectChange(ApiResource.PVCS, larger, change.policy()).withLive(Optional.of(pvc)));
                 }
             }
         }

@@ -42,7 +42,7 @@ record ReplicaOwners(RunContext context, Ownership ownership, Map<List<String>, 
                 && (wanted != running || mayBeScaledMeanwhile(change));
     }
 
-    /** A count that is right for now is worth a list of autoscalers only if one has scaled the object before. */
+    /** If the live count equals the declared one, autoscalers are listed only if one has scaled the object before. */
     private static boolean mayBeScaledMeanwhile(ObjectChange change) {
         return change.live().orElseThrow().items("/metadata/managedFields").stream()
                 .anyMatch(entry -> Json.text(entry, "/subresource").equals("scale"));

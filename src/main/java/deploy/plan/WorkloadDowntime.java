@@ -40,7 +40,7 @@ record WorkloadDowntime(KubeClient cluster, Workload old, Workload next) {
     }
 
     private boolean isShareable(ObjectId pvc) {
-        return ApiException.unlessForbidden(() -> cluster.get(ApiResource.CLAIMS, pvc))
+        return ApiException.unlessForbidden(() -> cluster.get(ApiResource.PVCS, pvc))
                 .flatMap(found -> found)
                 .filter(BoundPvcs::isShareable)
                 .isPresent();

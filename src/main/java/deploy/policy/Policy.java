@@ -17,9 +17,6 @@ import java.util.function.Consumer;
  * entry, the object's annotations, and --skip.
  */
 public record Policy(Tolerance flags, Switches switches, PolicyFile file, Skips skips) {
-    public Policy(Tolerance flags, Switches switches, PolicyFile file) {
-        this(flags, switches, file, Skips.NONE);
-    }
 
     public Policy with(PolicyFile other) {
         return new Policy(flags, switches, other, skips);
@@ -27,9 +24,7 @@ public record Policy(Tolerance flags, Switches switches, PolicyFile file, Skips 
 
     /** --recreate-on-immutable, --restart-on-config-change, --delete-data and --hide-logs. */
     public record Switches(
-            boolean recreateOnImmutable, boolean restartOnConfigChange, boolean deleteData, boolean hideLogs) {
-        public static final Switches OFF = new Switches(false, false, false, false);
-    }
+            boolean recreateOnImmutable, boolean restartOnConfigChange, boolean deleteData, boolean hideLogs) {}
 
     /** Whether the flag or any entry of the file asks for data to be deleted. */
     public boolean mayDeleteData() {

@@ -15,7 +15,6 @@ import java.util.regex.Pattern;
  * @param shared whether they were named for a whole pipeline, so that some may be another release's
  */
 public record Skips(List<Match> matches, boolean shared) {
-    public static final Skips NONE = new Skips(List.of(), false);
 
     /** KIND/NAME with an optional group, as kubectl prints it: deployment.apps/web. */
     private static final Pattern KIND_AND_NAME = Pattern.compile("([A-Za-z0-9]++)\\.?([a-z0-9.-]*)/([^/,\\s]+)");

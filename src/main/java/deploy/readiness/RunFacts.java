@@ -3,7 +3,6 @@ package deploy.readiness;
 import deploy.graph.ObjectGraph;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
-import deploy.readiness.TrackedResource.Origin;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -54,7 +53,7 @@ public record RunFacts(
     }
 
     public void applied(TrackedResource tracked) {
-        if (tracked.origin() != Origin.UNCHANGED && tracked.origin() != Origin.FOUND) {
+        if (tracked.isWritten()) {
             changed.add(tracked.id());
         }
         if (ObjectGraph.scaleTarget(tracked.applied()).isPresent()) {

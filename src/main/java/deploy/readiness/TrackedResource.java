@@ -39,6 +39,11 @@ public record TrackedResource(
         return origin == Origin.UNCHANGED && lastGood == LastGood.SAME;
     }
 
+    /** Whether this run has created or changed the object. */
+    public boolean isWritten() {
+        return origin != Origin.UNCHANGED && origin != Origin.FOUND;
+    }
+
     public ObjectId id() {
         return applied.id();
     }

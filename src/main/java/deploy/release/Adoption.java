@@ -37,7 +37,7 @@ public record Adoption(ObjectId id, String uid, ObjectNode undo) {
         return adoptions;
     }
 
-    /** Never the patch. */
+    /** Leaves out the patch, which may hold secrets. */
     @Override
     public String toString() {
         return id.toString();

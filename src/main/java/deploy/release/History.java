@@ -55,7 +55,7 @@ public record History(List<Revision> revisions) {
                         revision.number() > removal && revision.status().isGood()));
     }
 
-    /** What runs have found had become of each revision's Argo Rollouts. The latest finding counts. */
+    /** The state of each revision's Argo Rollouts, as later runs have recorded it. The latest record counts. */
     public Map<Integer, RolloutState> rollouts(Map<Integer, RolloutState> justFound) {
         Map<Integer, RolloutState> states = new HashMap<>();
         revisions.forEach(revision -> states.putAll(revision.recoveryState().rollouts()));
@@ -73,7 +73,7 @@ public record History(List<Revision> revisions) {
                 .toList();
     }
 
-    /** Those of them whose Rollout is not known to have been aborted. */
+    /** The revisions that succeeded, and whose Argo Rollout is not known to have been aborted. */
     public List<Revision> restorable(Map<Integer, RolloutState> justFound) {
         Map<Integer, RolloutState> states = rollouts(justFound);
         return Lists.filter(succeeded(), revision -> states.get(revision.number()) != RolloutState.ABORTED);
@@ -98,7 +98,7 @@ public record History(List<Revision> revisions) {
         return revisions.stream().filter(revision -> revision.number() >= first).toList();
     }
 
-    /** An uninstall overwrites the status of the latest revision. If that had failed, earlier ones are in force too. */
+    /** An uninstall overwrites the status of the latest revision. If that had failed, earlier revisions' objects may still be in the cluster. */
     private int firstLeftByRemoval() {
         Optional<Revision> removal = last(revision -> revision.status().isRemoved());
         int number = removal.map(Revision::number).orElse(0);
@@ -111,7 +111,7 @@ public record History(List<Revision> revisions) {
                 .orElse(anySuperseded ? number : 0);
     }
 
-    /** Those in force that never succeeded. */
+    /** The revisions after the last good one, none of which succeeded. */
     public List<Revision> unfinished() {
         int good = lastGood().map(Revision::number).orElse(0);
         return Lists.filter(
@@ -120,6 +120,6 @@ public record History(List<Revision> revisions) {
     }
 
     public Optional<Revision> last(Predicate<Revision> test) {
-        return revisions.stream().filter(test).reduce((earlier, later) -> later);
+        return Lists.last(revisions, test);
     }
 }

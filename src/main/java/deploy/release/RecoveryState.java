@@ -71,7 +71,7 @@ public record RecoveryState(
         }
     }
 
-    /** From the best to the worst. A revision passes while its Rollout is paused, so the rest comes later. */
+    /** Ordered from best to worst. A revision passes while its Rollout is paused, so only a later run learns the outcome. */
     public enum RolloutState {
         PROMOTED,
         UNPROMOTED,
@@ -117,7 +117,7 @@ public record RecoveryState(
                 .addAll(leftovers.objects().stream().map(KubeObject::json).toList());
         ArrayNode passwords = json.putArray("passwords");
         for (RetainedObjects.Password each : leftovers.passwords()) {
-            List.of(each.claim().namespace(), each.claim().name(), each.secret().name(), each.key())
+            List.of(each.pvc().namespace(), each.pvc().name(), each.secret().name(), each.key())
                     .forEach(passwords.addArray()::add);
         }
         json.putArray("lookups").addAll(Lists.map(lookups, RecoveryState::encode));

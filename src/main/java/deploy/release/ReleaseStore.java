@@ -86,7 +86,7 @@ public record ReleaseStore(
                 all, metadata -> revision(metadata, Optional.ofNullable(byVersion.get(versionKey(metadata))))));
     }
 
-    /** Without any content. */
+    /** The history without the records' content, which is fetched when it is asked for. */
     public History outline() {
         return outlineOf(cluster.listMetadata(driver.resource(), id.namespace(), selector("")));
     }
@@ -111,21 +111,23 @@ public record ReleaseStore(
 
     /** Whether the account could run an upgrade at all. It tries a dry run on revision 0, which never exists. */
     public boolean isWritable() {
-        ObjectNode probe = Json.object()
+        return tryUpdate(KubeObject.of(blank(0)))
+                .filter(ApiException::isForbidden)
+                .isEmpty();
+    }
+
+    private ObjectNode blank(int number) {
+        ObjectNode json = Json.object()
                 .put("apiVersion", "v1")
                 .put("kind", driver.resource().kind());
-        probe.putObject("metadata").put("name", name(0)).put("namespace", id.namespace());
-        return tryUpdate(KubeObject.of(probe)).filter(ApiException::isForbidden).isEmpty();
+        json.putObject("metadata").put("name", name(number)).put("namespace", id.namespace());
+        return json;
     }
 
     /** A new record, as it would be stored. */
     public KubeObject draft(Release release, Map<String, String> labels, RecoveryState notes) {
-        ObjectNode json = Json.object()
-                .put("apiVersion", "v1")
-                .put("kind", driver.resource().kind());
-        ObjectNode metadata =
-                json.putObject("metadata").put("name", name(release.revision())).put("namespace", id.namespace());
-        ObjectNode allLabels = metadata.putObject("labels");
+        ObjectNode json = blank(release.revision());
+        ObjectNode allLabels = json.withObject("/metadata/labels");
         labels.forEach(allLabels::put);
         allLabels
                 .put("name", id.name())
@@ -142,7 +144,7 @@ public record ReleaseStore(
         return KubeObject.of(json);
     }
 
-    /** A POST, since it alone fails when another run was first. */
+    /** Creates the record with a POST, since only that fails when another run was first. */
     public Revision create(KubeObject draft, Release release) {
         return new Revision(driver, write(client -> client.create(driver.resource(), draft)), release);
     }
@@ -250,7 +252,7 @@ public record ReleaseStore(
         data.put(Replacement.DATA_KEY, driver.wrap(encoded));
     }
 
-    /** Adds to a record those that fit, and that a ConfigMap would not expose. */
+    /** Adds the adoptions to a record if they fit. A ConfigMap record gets none that holds a Secret's content. */
     public void attach(ObjectNode record, Release release, List<Adoption> adoptions) {
         String encoded = Adoption.encode(Lists.filter(
                 adoptions, each -> driver == StorageDriver.SECRET || !each.id().is("Secret")));

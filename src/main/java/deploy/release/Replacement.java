@@ -14,7 +14,7 @@ import tools.jackson.databind.node.ObjectNode;
  * The deletion of an object and the creation of its successor. It is stored in the pending record before the first write,
  * so that the next command can finish it after a kill.
  *
- * @param uid that of the object that is deleted
+ * @param uid the UID of the object that is deleted
  * @param fallback the old object, for when its pods have been orphaned and the successor is refused after all
  */
 public record Replacement(ApiResource resource, String uid, KubeObject successor, Optional<KubeObject> fallback) {

@@ -14,15 +14,15 @@ import tools.jackson.databind.node.ObjectNode;
  * What stays the release's although its manifest no longer names it.
  *
  * @param objects stubs of what was kept or could not be deleted, about which each later run asks again
- * @param passwords what opens the claims that no workload of the release uses any more
+ * @param passwords the Secrets that may open the data in PVCs which no workload of the release mounts any more
  */
 public record RetainedObjects(List<KubeObject> objects, Set<Password> passwords) {
     public static final RetainedObjects NONE = new RetainedObjects(List.of(), Set.of());
 
-    /** @param key empty if the claim's pods read the whole Secret */
-    public record Password(ObjectId claim, ObjectId secret, String key) {}
+    /** @param key empty if the PVC's pods read the whole Secret */
+    public record Password(ObjectId pvc, ObjectId secret, String key) {}
 
-    /** No more than names the object, since the annotation that stores it is not secret. */
+    /** A stub has only the object's kind and name, since the annotation that stores it is not secret. */
     public static KubeObject stub(KubeObject object) {
         ObjectNode stub = Json.object().put("apiVersion", object.apiVersion()).put("kind", object.kind());
         stub.putObject("metadata").put("namespace", object.namespace()).put("name", object.name());

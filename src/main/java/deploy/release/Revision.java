@@ -54,7 +54,7 @@ public final class Revision {
         this.release = release;
     }
 
-    /** From the name, which is what the next revision must not collide with. */
+    /** The number comes from the record's name, since the next record's name must not collide with it. */
     public int number() {
         String digits = metadata.name().substring(metadata.name().lastIndexOf(".v") + 2);
         return digits.matches("\\d{1,9}") ? Integer.parseInt(digits) : 0;

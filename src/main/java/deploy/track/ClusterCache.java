@@ -103,9 +103,9 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
 
     Observation observe(TrackedResource tracked) {
         KubeObject applied = tracked.applied();
-        KindCache informer = start(new Need.Watch(tracked.resource(), applied.namespace()));
-        Optional<Staleness> staleness = informer.staleness();
-        Optional<KubeObject> found = informer.get(applied.uid());
+        KindCache kind = start(new Need.Watch(tracked.resource(), applied.namespace()));
+        Optional<Staleness> staleness = kind.staleness();
+        Optional<KubeObject> found = kind.get(applied.uid());
         boolean gone = false;
         if (found.isEmpty() && staleness.isEmpty()) {
             // The informer may lag or be forbidden, or the object's labels may no longer match its selector.
@@ -114,7 +114,7 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
             gone = lookup.known() && found.isEmpty();
             found.ifPresent(object -> saw(object, false));
         }
-        KubeObject live = found.or(() -> informer.lastSeen(applied.uid()))
+        KubeObject live = found.or(() -> kind.lastSeen(applied.uid()))
                 .filter(object -> object.generation() >= applied.generation())
                 .orElse(applied);
         if (live.is("Pod")) {

@@ -7,7 +7,6 @@ import deploy.readiness.Reason;
 import deploy.readiness.Status;
 import deploy.readiness.Status.Ready;
 import deploy.readiness.TrackedResource;
-import deploy.readiness.TrackedResource.Origin;
 import deploy.report.Event.Result;
 import deploy.util.Lists;
 import java.time.Duration;
@@ -36,8 +35,7 @@ public record Finding(Observation observed, Status status, Result result, List<P
 
     /** Whether this run has created or changed the object, or a failed try at the same revision has. */
     boolean isChanged() {
-        boolean found = tracked().origin() == Origin.UNCHANGED || tracked().origin() == Origin.FOUND;
-        return !found || tracked().lastGood() != TrackedResource.LastGood.SAME;
+        return tracked().isWritten() || tracked().lastGood() != TrackedResource.LastGood.SAME;
     }
 
     static List<Finding> changedFirst(List<Finding> findings) {

@@ -23,9 +23,10 @@ import java.util.function.Predicate;
  * still follows the release: past a few of others' objects, only the children of what a rule has asked about are kept.
  */
 final class KindCache implements AutoCloseable {
-    /** Others' objects are kept up to these numbers, which in most namespaces spares a second list. */
+    /** Up to this many unrelated objects are kept from a list, so that most namespaces need no second list. */
     private static final int MOST_LISTED = 100;
 
+    /** The same limit once the watch has added unrelated objects too. */
     private static final int MOST_WITH_NEW_ONES = 400;
 
     private final Predicate<KubeObject> wanted;

@@ -136,8 +136,8 @@ final class ProgressReporter {
         boolean atOnce =
                 finding.passes() && finding.elapsed().compareTo(NOTICEABLE_WAIT) < 0 && !isChangedWorkload(finding);
         Duration took = atOnce ? Duration.ZERO : finding.elapsed();
-        // The run that changed the object has shown its note. A note about its pods is repeated, since they serve
-        // users.
+        // The run that changed the object has shown its note. A note about its pods is repeated, since users
+        // depend on them.
         boolean routine = atOnce && finding.tracked().isUntouched() && !rules.isWorkload(finding.id());
         events.emit(new ResourceVerdict(finding.id(), finding.result(), finding.cause(), took, routine));
         if (!finding.remarks().warning().isEmpty()) {

@@ -23,7 +23,6 @@ import deploy.readiness.Status;
 import deploy.readiness.Status.Pending;
 import deploy.readiness.Status.Provisional;
 import deploy.readiness.TrackedResource;
-import deploy.readiness.TrackedResource.Origin;
 import deploy.readiness.WorkloadRule;
 import deploy.readiness.custom.CustomResources;
 import deploy.readiness.custom.GroupKind;
@@ -156,9 +155,8 @@ public record Rules(
      */
     private Status limitStartup(Status status, Snapshot snapshot) {
         TrackedResource tracked = snapshot.tracked();
-        boolean found = tracked.origin() == Origin.UNCHANGED || tracked.origin() == Origin.FOUND;
         boolean isJob = tracked.id().is("Job");
-        if (!found || !(isJob || tracked.id().isCustom()) || !(status instanceof Pending pending)) {
+        if (tracked.isWritten() || !(isJob || tracked.id().isCustom()) || !(status instanceof Pending pending)) {
             return status;
         }
         boolean recent = tracked.lastGood() != TrackedResource.LastGood.SAME

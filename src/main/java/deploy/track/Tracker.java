@@ -9,24 +9,15 @@ import deploy.model.ObjectId;
 import deploy.readiness.ClusterState;
 import deploy.readiness.ClusterView;
 import deploy.readiness.Need;
-import deploy.readiness.Observation;
 import deploy.readiness.RunFacts;
-import deploy.readiness.Status.Pending;
-import deploy.readiness.Status.Provisional;
 import deploy.readiness.TrackedResource;
 import deploy.readiness.TrackedResource.LastGood;
-import deploy.readiness.TrackedResource.Origin;
-import deploy.readiness.WorkloadRule;
-import deploy.readiness.pod.Container;
-import deploy.readiness.pod.Startup;
 import deploy.report.Event.Progress;
-import deploy.track.ProgressSigns.Sign;
 import deploy.track.ReleaseEvaluator.ResourceStatus;
 import deploy.util.Lists;
 import deploy.util.Words;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -59,20 +50,10 @@ public final class Tracker implements AutoCloseable {
     private final RunFacts run;
     private final ClusterCache cache;
     private final PodLogs logs;
-    private final NamespaceSurvey survey;
     private final Function<ObjectId, LastGood> lastGood;
     private final ProgressReporter reporter;
     private final ReleaseEvaluator evaluator;
-    private final List<TrackedResource> watched = new ArrayList<>();
-
-    /** Objects whose status was final as applied, and that need no informer. */
-    private final List<ResourceStatus> decided = new ArrayList<>();
-
-    /** Jobs and custom resources of other trackers, which excuse crashes while they start. Watched after an error. */
-    private final List<TrackedResource> bystanders = new ArrayList<>();
-
-    /** Workloads that another tracker of this run watches. A hook may be waiting for them, so their progress counts. */
-    private final List<TrackedResource> otherWorkloads = new ArrayList<>();
+    private final TrackedObjects objects;
 
     private final StallDetector stalls;
     private ClusterState beforeApply;
@@ -89,7 +70,11 @@ public final class Tracker implements AutoCloseable {
         this.lastGood = lastGood;
         this.evaluator = new ReleaseEvaluator(options.rules(), run.since());
         this.logs = new PodLogs(context);
-        this.survey = new NamespaceSurvey(context, options.rules().customResources());
+        this.objects = new TrackedObjects(
+                options,
+                cache,
+                logs,
+                new NamespaceSurvey(context, options.rules().customResources()));
         this.reporter = new ProgressReporter(context.events(), options.rules());
         this.stalls = new StallDetector(options.rules());
         this.beforeApply = cache.state();
@@ -115,29 +100,22 @@ public final class Tracker implements AutoCloseable {
     }
 
     public void add(TrackedResource written) {
-        TrackedResource tracked = written.with(lastGood.apply(written.id()));
-        cache.applied(tracked);
-        if (!options.rules().canBecomeUnready(tracked)) {
-            ResourceStatus applied = status(Observation.asApplied(tracked), cache.state());
-            if (!(applied.status() instanceof Pending || applied.status() instanceof Provisional)) {
-                decided.add(applied);
-                return;
-            }
-        }
-        watched.add(tracked);
+        objects.add(written.with(lastGood.apply(written.id())));
     }
 
     /** Adds objects that another tracker judges, such as earlier hooks, since this one's pods may wait for them. */
     public void addBystanders(List<TrackedResource> others) {
         others.forEach(run::applied);
-        otherWorkloads.addAll(Lists.filter(others, options.rules()::canBecomeUnready));
-        bystanders.addAll(Lists.filter(
-                others, other -> other.id().isCustom() || other.id().is("Job")));
+        objects.addBystanders(others);
+    }
+
+    public ReleasePods pods() {
+        return objects.pods();
     }
 
     /** The objects that may not be ready yet, as bystanders for another tracker. */
     public List<TrackedResource> unsettled() {
-        return Lists.concat(watched, bystanders);
+        return objects.unsettled();
     }
 
     /** Tells a hook's tracker which objects are applied only after the hook, so that the hook cannot wait for them. */
@@ -158,13 +136,6 @@ public final class Tracker implements AutoCloseable {
     /** Runs this after each evaluation that does not end the wait. It may throw, which does end it. */
     public void whileWaiting(Runnable task) {
         whileWaiting = task;
-    }
-
-    public ReleasePods pods() {
-        List<Observation> observations = Lists.map(watched, cache::observe);
-        ClusterState state = cache.state();
-        List<ResourceStatus> statuses = Lists.map(observations, observed -> status(observed, state));
-        return cache.ask(state, cluster -> ReleasePods.of(statuses, options.rules(), cluster));
     }
 
     /** These old pods block their StatefulSet and will stay, so from now on their crashes count. */
@@ -189,7 +160,8 @@ public final class Tracker implements AutoCloseable {
 
     /** Runs --observe after the wait: passes once the workloads have stayed ready as long as their policies ask. */
     public Verdict observe(Predicate<TrackedResource> awaited) {
-        ObservePeriod period = new ObservePeriod(options.rules(), Lists.filter(watched, awaited), context.now());
+        ObservePeriod period =
+                new ObservePeriod(options.rules(), Lists.filter(objects.watched(), awaited), context.now());
         if (period.workloads().isEmpty()) {
             return new Verdict.Passed(List.of());
         }
@@ -219,9 +191,14 @@ public final class Tracker implements AutoCloseable {
     }
 
     private Optional<Verdict> evaluate(Predicate<TrackedResource> awaited, Predicate<Set<ObjectId>> enough) {
-        List<ResourceStatus> statuses = statuses(awaited);
+        List<ResourceStatus> statuses = objects.statuses(awaited);
         List<Finding> all = withStalls(
-                evaluator.evaluate(statuses, bystanderStatuses(), this::neighbours, context.now()), statuses);
+                evaluator.evaluate(
+                        statuses,
+                        sawErrors ? objects.bystanderStatuses() : List.of(),
+                        objects::neighbours,
+                        context.now()),
+                statuses);
         List<Finding> findings = Lists.filter(all, finding -> awaited.test(finding.tracked()));
         List<Finding> notReady = Lists.filter(findings, finding -> !finding.passes());
         sawErrors |= notReady.stream().anyMatch(Finding::hasErrors);
@@ -255,43 +232,12 @@ public final class Tracker implements AutoCloseable {
         return finding.id().isCustom() && !finding.tracked().policy().skip() && !awaited.test(finding.tracked());
     }
 
-    private Optional<List<Startup>> neighbours(Observation object, KubeObject pod, Instant earliest) {
-        return survey.since(
-                        earliest,
-                        pod.namespace(),
-                        object.tracked().policy().tolerance().timeout())
-                .map(found -> {
-                    ClusterView cluster = new ClusterView(cache.state());
-                    List<KubeObject> own = Lists.flatMap(
-                            watched,
-                            each -> WorkloadPods.of(cache.observe(each).live(), options.rules(), cluster)
-                                    .all());
-                    return Neighbours.among(found, watched, object.live(), Lists.concat(own, List.of(pod)));
-                });
-    }
-
     /** Without a stall timeout, no signs of progress are read. */
     private List<Finding> withStalls(List<Finding> findings, List<ResourceStatus> statuses) {
         if (findings.stream().allMatch(finding -> StallDetector.limit(finding).isZero())) {
             return findings;
         }
-        ClusterState state = cache.state();
-        List<Sign> signs = cache.ask(state, cluster -> signs(statuses, state, cluster));
-        logs.dropUnmeasured();
-        return stalls.judge(findings, signs, context.now());
-    }
-
-    private List<Sign> signs(List<ResourceStatus> statuses, ClusterState state, ClusterView cluster) {
-        List<Sign> seen = new ArrayList<>();
-        ProgressSigns own = new ProgressSigns(options.rules(), cluster, logs::volume);
-        statuses.forEach(each -> seen.addAll(own.of(each)));
-        // The other workloads' pods do not match this tracker's label selector, so the whole namespace is watched.
-        ProgressSigns others = new ProgressSigns(options.rules(), cluster.wholeNamespace(), logs::volume);
-        for (TrackedResource other : otherWorkloads) {
-            boolean custom = other.id().isCustom();
-            seen.addAll(custom ? others.of(status(cache.observe(other), state)) : others.ofPods(other.applied()));
-        }
-        return seen;
+        return stalls.judge(findings, objects.signs(statuses), context.now());
     }
 
     private void showProgress(List<Finding> open) {
@@ -300,7 +246,8 @@ public final class Tracker implements AutoCloseable {
     }
 
     private Optional<Verdict> evaluate(ObservePeriod period) {
-        List<ResourceStatus> statuses = statuses(tracked -> period.workloads().contains(tracked.id()));
+        List<ResourceStatus> statuses =
+                objects.statuses(tracked -> period.workloads().contains(tracked.id()));
         List<Finding> readiness = evaluator.evaluate(statuses, List.of(), Neighbours.NONE, context.now());
         List<Finding> findings = cache.ask(cache.state(), cluster -> period.judge(readiness, cluster));
         reporter.observed(findings);
@@ -323,47 +270,6 @@ public final class Tracker implements AutoCloseable {
 
     private WorkloadPods pods(Finding finding, ClusterView cluster) {
         return WorkloadPods.of(finding.observed().live(), options.rules(), cluster);
-    }
-
-    /** The state is copied after the observations, so that no pod in it is older than its owner's status. */
-    private List<ResourceStatus> statuses(Predicate<TrackedResource> awaited) {
-        List<Observation> observations = Lists.map(watched, cache::observe);
-        ClusterState state = cache.state();
-        List<ResourceStatus> statuses = new ArrayList<>(decided);
-        for (Observation observed : observations) {
-            statuses.add(status(observed, state));
-            if (awaited.test(observed.tracked())) {
-                List<KubeObject> pods = cache.ask(state, cluster -> podsToShow(observed, cluster));
-                logs.show(pods, observed.tracked().policy().logs());
-            }
-        }
-        return statuses;
-    }
-
-    private List<ResourceStatus> bystanderStatuses() {
-        if (!sawErrors || bystanders.isEmpty()) {
-            return List.of();
-        }
-        ClusterState state = cache.state();
-        return Lists.map(bystanders, other -> status(cache.observe(other), state));
-    }
-
-    private ResourceStatus status(Observation observed, ClusterState state) {
-        return new ResourceStatus(
-                observed, cache.ask(state, cluster -> options.rules().evaluate(observed, cluster)));
-    }
-
-    private List<KubeObject> podsToShow(Observation observed, ClusterView cluster) {
-        TrackedResource tracked = observed.tracked();
-        Optional<WorkloadRule> rule = options.rules().workloadRule(tracked.id());
-        boolean shown = options.podLogs() || tracked.id().is("Job") || tracked.origin() == Origin.HOOK;
-        List<KubeObject> pods = shown && rule.isPresent() ? rule.get().pods(observed.live(), cluster) : List.of();
-        return Lists.filter(pods, pod -> isNewOrUnfinished(pod, cluster));
-    }
-
-    private static boolean isNewOrUnfinished(KubeObject pod, ClusterView cluster) {
-        Predicate<Container> isNew = it -> cluster.history(pod).of(it.name()).podIsNew();
-        return Lists.any(Container.of(pod), isNew.or(it -> it.runsOnce() && it.isRunning()));
     }
 
     @Override

@@ -54,7 +54,7 @@ final class UntouchedResource {
         }
         judged |= problems.isEmpty() || observed.gone();
         if (rules.wasUnready(observed.tracked())) {
-            // Old work that ends in a failure is no new work.
+            // If what the controller began before the run now fails, that is still not this run's doing.
             boolean asBefore =
                     step(observed.live()).equals(step(observed.tracked().applied()));
             judged |= !asBefore && !(status instanceof Failed);

@@ -46,7 +46,7 @@ public final class Yaml {
 
     /** As {@link #read(byte[], String)}. Stops reading at the size limit, and leaves the stream open. */
     public static JsonNode read(InputStream in, String source) {
-        return read(LimitedInput.readAll(in, YamlLimits.MAX_SIZE, source), source);
+        return read(bytes(in, source), source);
     }
 
     /** A parsed file, with its text, so that an error about a value can give the line. */

@@ -1,9 +1,5 @@
 package deploy.action;
 
-import static deploy.fake.ChartObjects.namespace;
-import java.time.Duration;
-import deploy.util.StopSignal;
-
 import static deploy.fake.ApiCall.deleteOf;
 import static deploy.fake.ChartObjects.claim;
 import static deploy.fake.ChartObjects.configMap;
@@ -11,6 +7,7 @@ import static deploy.fake.ChartObjects.crd;
 import static deploy.fake.ChartObjects.deployment;
 import static deploy.fake.ChartObjects.kept;
 import static deploy.fake.ChartObjects.merged;
+import static deploy.fake.ChartObjects.namespace;
 import static deploy.fake.ChartObjects.service;
 import static deploy.fake.ChartObjects.statefulSet;
 import static deploy.fake.FakeChart.chart;
@@ -21,6 +18,8 @@ import deploy.fake.FakeChart;
 import deploy.fake.FakeCluster;
 import deploy.fake.FakeRun;
 import deploy.fake.RequestFault;
+import deploy.util.StopSignal;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -79,10 +78,12 @@ class UninstallTest {
     void anObjectThatIsMarkedDuringASlowPlanIsKept() {
         cluster.upgrade(chart(configMap("a", "1"), namespace("other"))).succeeds();
         // The Namespace's content is listed after the release's objects have been read.
-        cluster.once(call -> call.verb().equals("list") && call.url().contains("/namespaces/other/"), RequestFault.precededBy(() -> {
-            cluster.edit("ConfigMap/a", "kubectl", "metadata: {annotations: {helm.sh/resource-policy: keep}}");
-            new StopSignal().sleep(Duration.ofMillis(2100));
-        }));
+        cluster.once(
+                call -> call.verb().equals("list") && call.url().contains("/namespaces/other/"),
+                RequestFault.precededBy(() -> {
+                    cluster.edit("ConfigMap/a", "kubectl", "metadata: {annotations: {helm.sh/resource-policy: keep}}");
+                    new StopSignal().sleep(Duration.ofMillis(2100));
+                }));
 
         assertThat(cluster.uninstall().succeeds().deleted()).containsExactly("Namespace/other");
     }

@@ -1,21 +1,14 @@
 package deploy.diagnose;
 
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BooleanSupplier;
-import java.util.Collections;
-import deploy.util.Lists;
-import java.util.Optional;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import deploy.kube.ApiResource;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
+import deploy.policy.DefaultFlags;
 import deploy.policy.ObjectPolicy;
-import deploy.policy.Policy;
 import deploy.policy.PolicyFile;
-import deploy.policy.Tolerance;
 import deploy.readiness.Advice;
 import deploy.readiness.Problem;
 import deploy.readiness.Problem.Log;
@@ -27,16 +20,21 @@ import deploy.report.Events;
 import deploy.track.Kubelet;
 import deploy.track.StubApi;
 import deploy.track.TestObject;
+import deploy.util.Lists;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
 import java.io.SequenceInputStream;
 import java.io.StringReader;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,7 +49,7 @@ class LogsTest {
     private final Events events = new Events(List.of());
     private final List<String> lines = new CopyOnWriteArrayList<>();
     private final KubeObject pod = Kubelet.ended(Kubelet.pod("task"), 1).object();
-    private final ObjectPolicy policy = new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, PolicyFile.NONE).of(pod);
+    private final ObjectPolicy policy = DefaultFlags.with(PolicyFile.NONE).of(pod);
 
     LogsTest() {
         events.redactor()
@@ -143,12 +141,16 @@ class LogsTest {
     @Test
     void theEndOfACutLogShowsNoPartOfAPrivateKey() {
         List<String> end = Lists.concat(
-                List.of("-----BEGIN PRIVATE KEY-----"), Collections.nCopies(25, "MHcCAQEE"), List.of("-----END PRIVATE KEY-----"));
+                List.of("-----BEGIN PRIVATE KEY-----"),
+                Collections.nCopies(25, "MHcCAQEE"),
+                List.of("-----END PRIVATE KEY-----"));
         Function<String, InputStream> server = path -> {
             String asked = path.replaceFirst(".*tailLines=(\\d+).*", "$1");
-            return StubApi.body(path.contains("follow=true")
-                    ? HUGE
-                    : String.join("\n", end.subList(Math.max(0, end.size() - Integer.parseInt(asked)), end.size())));
+            return StubApi.body(
+                    path.contains("follow=true")
+                            ? HUGE
+                            : String.join(
+                                    "\n", end.subList(Math.max(0, end.size() - Integer.parseInt(asked)), end.size())));
         };
         try (PodLogs logs = new PodLogs(showing(server))) {
             logs.show(List.of(pod), policy.logs());
@@ -169,9 +171,11 @@ class LogsTest {
         try (PodLogs logs = new PodLogs(context)) {
             BooleanSupplier measuredWhole = () -> {
                 logs.show(List.of(running), policy.logs());
-                Optional<LogMeter.LogVolume> volume = logs.volume(running, Container.of(running).get(0));
+                Optional<LogMeter.LogVolume> volume =
+                        logs.volume(running, Container.of(running).get(0));
                 logs.dropUnmeasured();
-                return volume.filter(found -> found.bytes() == log.get().length()).isPresent();
+                return volume.filter(found -> found.bytes() == log.get().length())
+                        .isPresent();
             };
             context.await("the first reading", measuredWhole);
             logs.drain();

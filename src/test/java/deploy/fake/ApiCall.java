@@ -109,12 +109,12 @@ public final class ApiCall {
         return query.containsKey("dryRun") || (verb().equals("delete") && body.has("dryRun"));
     }
 
-    /** Whether it asks to change what is stored. */
-    /** With its query. */
+    /** The path with its query. */
     public String url() {
         return request.path();
     }
 
+    /** Whether it asks to change what is stored. */
     public boolean isWrite() {
         return !request.method().equals("GET") && !isDryRun();
     }

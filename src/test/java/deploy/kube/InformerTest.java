@@ -118,19 +118,18 @@ class InformerTest {
                 ? watches.get(Math.min(watched.getAndIncrement(), watches.size() - 1))
                 : lists.get(Math.min(listed.getAndIncrement(), lists.size() - 1)));
         KubeClient cluster = server.context(Duration.ofMinutes(1)).cluster();
-        informer = Informer.start(
-                cluster, ApiResource.PODS, "shop", Selector.ALL, filter, new Informer.Observer() {
-                    @Override
-                    public void saw(KubeObject object, boolean before) {
-                        if (object.name().equals("bug")) {
-                            observerFailures.incrementAndGet();
-                            throw new IllegalStateException("a bug");
-                        }
-                    }
+        informer = Informer.start(cluster, ApiResource.PODS, "shop", Selector.ALL, filter, new Informer.Observer() {
+            @Override
+            public void saw(KubeObject object, boolean before) {
+                if (object.name().equals("bug")) {
+                    observerFailures.incrementAndGet();
+                    throw new IllegalStateException("a bug");
+                }
+            }
 
-                    @Override
-                    public void changed() {}
-                });
+            @Override
+            public void changed() {}
+        });
     }
 
     private void until(BooleanSupplier holds) {

@@ -4,9 +4,9 @@ import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.model.Manifest;
 import deploy.plan.fields.ObjectChange;
+import deploy.policy.DefaultFlags;
 import deploy.policy.Policy;
 import deploy.policy.PolicyFile;
-import deploy.policy.Tolerance;
 import java.util.Optional;
 
 /** Changes and stale objects from a line such as {@code Service/web spec: {clusterIP: None}}. */
@@ -22,7 +22,7 @@ public final class Declared {
 
     public static ObjectChange created(String line) {
         KubeObject desired = object(line);
-        Policy policy = new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, PolicyFile.NONE);
+        Policy policy = DefaultFlags.with(PolicyFile.NONE);
         return new ObjectChange(resource(desired), desired, policy.of(desired));
     }
 

@@ -8,9 +8,9 @@ import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.fields.ObjectChange;
+import deploy.policy.DefaultFlags;
 import deploy.policy.Policy;
 import deploy.policy.PolicyFile;
-import deploy.policy.Tolerance;
 import deploy.util.Json;
 import deploy.yaml.Yaml;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ class OrderingTest {
     /** Each object is written as subchart/Kind/name. */
     private static List<ObjectChange> release(String entries, String... objects) {
         PolicyFile file = PolicyFile.parse(Yaml.read(("resources: [" + entries + "]").getBytes(UTF_8), "p"), "p");
-        Policy policy = new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, file);
+        Policy policy = DefaultFlags.with(file);
         return Stream.of(objects)
                 .map(text -> object(text.split("/")))
                 .map(object -> new ObjectChange(ApiResource.PODS, object, policy.of(object)))

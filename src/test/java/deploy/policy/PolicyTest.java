@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.node.ObjectNode;
 
 class PolicyTest {
-    private static final Policy FLAGS = new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, PolicyFile.NONE);
+    private static final Policy FLAGS = DefaultFlags.with(PolicyFile.NONE);
 
     private static PolicyFile file(String yaml) {
         return PolicyFile.parse(Yaml.read(yaml.getBytes(UTF_8), "p.yaml"), "p.yaml");

@@ -56,7 +56,7 @@ class MultiWriteSweepIT {
             ApiResource.REPLICA_SETS,
             ApiResource.CONTROLLER_REVISIONS,
             ApiResource.PODS,
-            ApiResource.CLAIMS,
+            ApiResource.PVCS,
             ApiResource.SERVICES,
             ApiResource.CONFIG_MAPS,
             ApiResource.SECRETS);

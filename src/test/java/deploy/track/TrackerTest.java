@@ -1,9 +1,5 @@
 package deploy.track;
 
-import java.util.stream.IntStream;
-import deploy.util.Lists;
-import java.util.function.Predicate;
-
 import static deploy.track.Kubelet.crashed;
 import static deploy.track.Kubelet.ready;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,9 +8,9 @@ import deploy.kube.ApiResource;
 import deploy.kube.MockCluster;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
+import deploy.policy.DefaultFlags;
 import deploy.policy.Policy;
 import deploy.policy.PolicyFile;
-import deploy.policy.Tolerance;
 import deploy.readiness.Problem;
 import deploy.readiness.Reason;
 import deploy.readiness.TrackedResource;
@@ -23,6 +19,7 @@ import deploy.report.Event;
 import deploy.report.Event.Diagnosis;
 import deploy.report.Events;
 import deploy.util.Json;
+import deploy.util.Lists;
 import io.fabric8.mockwebserver.http.MockResponse;
 import java.time.Duration;
 import java.util.List;
@@ -31,6 +28,8 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -165,8 +164,12 @@ class TrackerTest {
         TestObject pod = web.pod().spec("containers: [{name: main, readinessProbe: {}, livenessProbe: {}}]");
         IntStream.range(0, 150).forEach(i -> show(Kubelet.pod("other-" + i).warning("a-" + i, "BackOff", "crashing")));
         track("", web.deployment());
-        show(web.replicaSet(), ready(pod), web.available(1),
-                pod.warning("z", "Unhealthy", "Liveness probe failed: refused").with("lastTimestamp: '2999-01-01T00:00:00Z'"));
+        show(
+                web.replicaSet(),
+                ready(pod),
+                web.available(1),
+                pod.warning("z", "Unhealthy", "Liveness probe failed: refused")
+                        .with("lastTimestamp: '2999-01-01T00:00:00Z'"));
         Predicate<Event> saysSo = event -> event instanceof Event.Progress progress
                 && Lists.any(progress.rows(), row -> row.reason().contains("liveness probe is failing"));
 
@@ -186,9 +189,7 @@ class TrackerTest {
                 base.stop(),
                 base.clock(),
                 base.timeout());
-        Policy policy = new Policy(
-                Tolerance.DEFAULT,
-                Policy.Switches.OFF,
+        Policy policy = DefaultFlags.with(
                 PolicyFile.parse(TestObject.yaml("resources: [{" + policyEntry + "}]"), "policy.yaml"));
         List<KubeObject> declared = Stream.of(applied).map(TestObject::object).toList();
         tracker = new Tracker(context, options, declared, id -> TrackedResource.LastGood.DIFFERENT);

@@ -158,7 +158,7 @@ public final class CanaryPlanner {
         return plan.objects()
                 .after()
                 .find(pvc)
-                .or(() -> ApiException.unlessForbidden(() -> context.cluster().get(ApiResource.CLAIMS, pvc))
+                .or(() -> ApiException.unlessForbidden(() -> context.cluster().get(ApiResource.PVCS, pvc))
                         .flatMap(found -> found))
                 .filter(BoundPvcs::isShareable)
                 .isPresent();

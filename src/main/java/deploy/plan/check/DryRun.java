@@ -187,7 +187,7 @@ final class DryRun {
     /** Helm's --atomic would have deleted the PVC, and so made room for the corrected one. */
     private Write replaceFailedPvc(ApplyError refusal) {
         ObjectChange change = refusal.change();
-        String why = refusal.describe() + "; only a failed revision had this claim";
+        String why = refusal.describe() + "; only a failed revision had this PVC";
         if (recreation.check(change, true) instanceof Recreation.Impossible impossible) {
             return new Refused(change, why + ", but it cannot be replaced, since " + impossible.why());
         }
@@ -203,7 +203,7 @@ final class DryRun {
         boolean unbound = !BoundPvcs.isBound(change.live().orElseThrow());
         Recreation.Outcome outcome = recreation.check(change, unbound);
         if (outcome instanceof Recreation.Impossible impossible) {
-            String wayOut = refusal.needsNewPvc() ? ". Give the new claim another name, or delete this one first" : "";
+            String wayOut = refusal.needsNewPvc() ? ". Give the new PVC another name, or delete this one first" : "";
             String joint = keepsPvcs ? "; " : "; it is never recreated, since ";
             return new Refused(change, refusal.describe() + joint + impossible.why() + wayOut);
         }
@@ -217,13 +217,14 @@ final class DryRun {
         if (conflict.isPresent()) {
             return new Refused(change, conflict.get());
         }
-        // The server returns no object for a name that is taken. The merged one has what admission wrote last time.
+        // The dry run of a create returns no object for a name that is taken. The merged object has what admission
+        // wrote last time.
         admitted.put(change.id(), change.after());
-        String claims = possible.grownClaims().isEmpty() ? "its volumeClaimTemplates change" : "its claims grow";
+        String what = possible.grownPvcs().isEmpty() ? "its volumeClaimTemplates change" : "its PVCs grow";
         return new Replace(
                 change,
                 keepsPvcs
-                        ? claims + ", and its pods keep running"
+                        ? what + ", and its pods keep running"
                         : refusal.describe()
                                 + (possible.keepsPods() ? "; its pods are replaced as in any update" : ""));
     }

@@ -25,8 +25,8 @@ record MissingReferences(KubeClient client, PlannedState planned) {
     private static final Map<String, ApiResource> KINDS = Map.of(
             "Secret", ApiResource.SECRETS,
             "ConfigMap", ApiResource.CONFIG_MAPS,
-            "PersistentVolumeClaim", ApiResource.CLAIMS,
-            "ServiceAccount", new ApiResource("v1", "ServiceAccount", "serviceaccounts", true, false));
+            "PersistentVolumeClaim", ApiResource.PVCS,
+            "ServiceAccount", ApiResource.SERVICE_ACCOUNTS);
 
     /** Every namespace gets these a moment after it is made. */
     private static final Set<String> BUILT_IN =

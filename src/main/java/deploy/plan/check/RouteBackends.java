@@ -56,7 +56,7 @@ record RouteBackends(KubeClient client, PlannedState planned) {
         return Lists.mapPresent(routes, route -> compare(route, route).map(CheckResult::asWarning));
     }
 
-    /** A backend that was broken already is no news, and a new one breaks something only by taking another's place. */
+    /** A backend that was broken already is not reported, and a new one only if it replaces one that worked. */
     private Optional<CheckResult> compare(KubeObject before, KubeObject after) {
         List<Backend> old = new Route(before).backends();
         List<Backend> next = new Route(after).backends();
@@ -74,7 +74,7 @@ record RouteBackends(KubeClient client, PlannedState planned) {
                 .max(Comparator.comparing(CheckResult::certain));
     }
 
-    /** The control is the backend that served the same requests until now. */
+    /** The loss is certain only if a working backend served the same requests until now. */
     private boolean isCertain(Prospect lost, KubeObject before, KubeObject after, List<Prospect> dropped) {
         List<Backend> predecessors = new Route(before).backendsInPlaceOf(lost.backend(), new Route(after));
         List<Prospect> controls = new Route(before).backends().contains(lost.backend())

@@ -9,6 +9,7 @@ import deploy.kube.Selector;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.fields.ObjectChange;
+import deploy.readiness.PodPhase;
 import deploy.util.Json;
 import deploy.util.Lists;
 import deploy.util.Parallel;
@@ -34,10 +35,8 @@ record ServiceEndpoints(
         PlannedState planned,
         Supplier<Map<ObjectId, KubeObject>> admitted,
         List<ObjectChange> narrowing) {
-    private static final List<ApiResource> WORKLOADS = List.of(
-            ApiResource.DEPLOYMENTS,
-            ApiResource.STATEFUL_SETS,
-            new ApiResource("apps/v1", "DaemonSet", "daemonsets", true, true));
+    private static final List<ApiResource> WORKLOADS =
+            List.of(ApiResource.DEPLOYMENTS, ApiResource.STATEFUL_SETS, ApiResource.DAEMON_SETS);
 
     ServiceEndpoints(KubeClient client, PlannedState planned, Supplier<Map<ObjectId, KubeObject>> admitted) {
         this(
@@ -123,9 +122,7 @@ record ServiceEndpoints(
     }
 
     private List<KubeObject> livePods(String namespace, String labels) {
-        return Lists.filter(
-                client.list(ApiResource.PODS, namespace, Selector.byLabels(labels)),
-                pod -> !pod.isTerminating() && !pod.text("/status/phase").matches("Succeeded|Failed"));
+        return Lists.filter(client.list(ApiResource.PODS, namespace, Selector.byLabels(labels)), PodPhase::isActive);
     }
 
     private Optional<CheckResult> loss(

@@ -132,7 +132,7 @@ public final class BoundPvcs {
 
     /** The bound PVCs of a namespace, or of all for "". Empty if the account may not list them. */
     public Optional<List<KubeObject>> in(String namespace) {
-        return list(ApiResource.CLAIMS, namespace)
+        return list(ApiResource.PVCS, namespace)
                 .map(all -> Lists.filter(all, pvc -> isBound(pvc) && !pvc.isTerminating()));
     }
 

@@ -94,7 +94,7 @@ record ForeignObjects(RunContext context, ReleaseId release, ReleaseObjects obje
         return contents.of(namespace.name(), kinds);
     }
 
-    /** Those without an owner come first, since they are the ones that a person knows. */
+    /** Objects without an owner reference come first, since a person will recognise those. */
     private List<KubeObject> foreignAmong(List<KubeObject> content) {
         Map<String, Optional<KubeObject>> byUid = new HashMap<>();
         content.forEach(object -> byUid.put(object.uid(), Optional.of(object)));

@@ -14,7 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Lists what some namespaces hold, once for all of them and all kinds side by side. */
 final class NamespaceContents {
-    /** More of a kind than this in the whole cluster, and each namespace is asked by itself. */
+    /** If the cluster has more objects of a kind than this, each namespace is listed separately. */
     private static final int FEW = 100;
 
     private final KubeClient client;

@@ -31,11 +31,11 @@ public final class PvcPasswords {
     public Set<Password> ofUnmountedPvcs() {
         if (unmounted == null) {
             Stream<Password> stored =
-                    release.retained().passwords().stream().filter(password -> pvcs.mayBeBound(password.claim()));
+                    release.retained().passwords().stream().filter(password -> pvcs.mayBeBound(password.pvc()));
             Stream<Password> found =
                     release.before().workloads().filter(this::losesPvc).flatMap(old -> of(old, pvcs));
             unmounted = Stream.concat(stored, found)
-                    .filter(password -> release.after().workloads().noneMatch(next -> next.mounts(password.claim())))
+                    .filter(password -> release.after().workloads().noneMatch(next -> next.mounts(password.pvc())))
                     .collect(Collectors.toSet());
         }
         return unmounted;
@@ -67,7 +67,7 @@ public final class PvcPasswords {
         return Stream.concat(ofUnmountedPvcs().stream(), operated.flatMap(set -> of(new Workload(set), pvcs)))
                 .filter(each -> each.secret().equals(secret.id()) && !release.deletesData(secret))
                 .filter(each -> each.key().equals(key) || (each.key().isEmpty() && !isStillReadWhole(each)))
-                .map(Password::claim)
+                .map(Password::pvc)
                 .filter(pvc -> release.after().has(pvc)
                         || !release.before().find(pvc).map(release::deletesData).orElse(false))
                 .findFirst();
@@ -76,7 +76,7 @@ public final class PvcPasswords {
     /** A workload that stays, and reads the whole Secret, would go on seeing a key that the chart has dropped. */
     private boolean isStillReadWhole(Password password) {
         ObjectGraph after = release.after();
-        return release.before().workloads().anyMatch(old -> old.mounts(password.claim()) && after.has(old.id()))
+        return release.before().workloads().anyMatch(old -> old.mounts(password.pvc()) && after.has(old.id()))
                 && Lists.any(
                         after.references().keySet(),
                         use -> use.key().isEmpty() && use.target().equals(password.secret()));

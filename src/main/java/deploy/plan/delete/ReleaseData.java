@@ -8,6 +8,7 @@ import deploy.kube.RunContext;
 import deploy.kube.Selector;
 import deploy.model.KubeObject;
 import deploy.model.ObjectId;
+import deploy.readiness.PodPhase;
 import deploy.release.Hook;
 import deploy.release.Ownership;
 import deploy.release.ReleaseId;
@@ -21,7 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Finds what uninstall --delete-data deletes besides the manifest. It takes only what a fact ties to the release. */
+/** Finds what uninstall --delete-data deletes besides the manifest. It takes only objects whose name and labels, or owner, show that they belong to the release. */
 public record ReleaseData(RunContext context, ReleaseId release) {
     private static final List<List<String>> OTHER_WORKLOADS = List.of(
             List.of("apps/v1", "Deployment"),
@@ -43,10 +44,10 @@ public record ReleaseData(RunContext context, ReleaseId release) {
                         statefulSets,
                         set -> !set.items("/spec/volumeClaimTemplates").isEmpty()),
                 KubeObject::namespace)) {
-            for (KubeObject pvc : list(ApiResource.CLAIMS, sets.get(0).namespace(), Selector.ALL)) {
+            for (KubeObject pvc : list(ApiResource.PVCS, sets.get(0).namespace())) {
                 Lists.first(sets, set -> isOf(new Workload(set), pvc, running))
                         .filter(set -> !uids.contains(pvc.uid()) && isFree(pvc) && !isAdopted(pvc, uids))
-                        .ifPresent(set -> found.add(new PruneCandidate(ApiResource.CLAIMS, pvc)));
+                        .ifPresent(set -> found.add(new PruneCandidate(ApiResource.PVCS, pvc)));
             }
         }
         return unused(found, set -> uids.contains(set.uid()));
@@ -86,17 +87,16 @@ public record ReleaseData(RunContext context, ReleaseId release) {
                 OTHER_WORKLOADS,
                 kind -> context.discovery()
                         .findAnyVersion(kind.get(0), kind.get(1))
-                        .flatMap(served -> ApiException.unlessForbidden(() -> list(served, namespace, Selector.ALL)))
+                        .flatMap(served -> ApiException.unlessForbidden(() -> list(served, namespace)))
                         .orElse(List.of()));
-        return Lists.concat(list(ApiResource.STATEFUL_SETS, namespace, Selector.ALL), others);
+        return Lists.concat(list(ApiResource.STATEFUL_SETS, namespace), others);
     }
 
     /** A pod counts only if it runs on its own, and is not the StatefulSet's, which --cascade=orphan leaves without an owner. */
     private static boolean uses(KubeObject workload, ObjectId pvc) {
         boolean ignored = workload.is("Pod")
                 && (!Owner.of(workload).isEmpty()
-                        || workload.isTerminating()
-                        || workload.text("/status/phase").matches("Succeeded|Failed")
+                        || !PodPhase.isActive(workload)
                         || pvc.name().endsWith("-" + workload.name()));
         return !ignored && new Workload(workload).mounts(pvc);
     }
@@ -119,7 +119,7 @@ public record ReleaseData(RunContext context, ReleaseId release) {
             return List.of();
         }
         List<KubeObject> found = latest.name().isEmpty()
-                ? list(served.get(), latest.namespace(), Selector.ALL)
+                ? list(served.get(), latest.namespace())
                 : context.cluster().get(served.get(), latest.id()).stream().toList();
         Predicate<KubeObject> isMade = live -> Lists.any(
                 versions,
@@ -135,7 +135,7 @@ public record ReleaseData(RunContext context, ReleaseId release) {
         return !live.isTerminating() && (Ownership.isUnclaimed(live) || new Ownership(release).owns(live));
     }
 
-    private List<KubeObject> list(ApiResource kind, String namespace, Selector selector) {
-        return context.cluster().list(kind, namespace, selector);
+    private List<KubeObject> list(ApiResource kind, String namespace) {
+        return context.cluster().list(kind, namespace, Selector.ALL);
     }
 }

@@ -122,8 +122,8 @@ final class RequiredObjects {
         Stream<Password> operated =
                 pvcs.podsRunFor(users, secret.id().namespace()).flatMap(pod -> PvcPasswords.of(pod, pvcs));
         return Stream.concat(known.stream(), operated)
-                .filter(password -> password.secret().equals(secret.id()) && !going.contains(password.claim()))
-                .map(password -> "it may hold the only password to the data in " + password.claim())
+                .filter(password -> password.secret().equals(secret.id()) && !going.contains(password.pvc()))
+                .map(password -> "it may hold the only password to the data in " + password.pvc())
                 .min(Comparator.naturalOrder());
     }
 }

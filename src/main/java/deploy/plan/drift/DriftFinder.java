@@ -68,7 +68,7 @@ public record DriftFinder(RunContext context, OpenApiSchemas schemas, Policy pol
     }
 
     private Optional<Item> compare(ObjectChange change, List<Item> byControllers) {
-        // A Job with a TTL is meant to go.
+        // A Job with ttlSecondsAfterFinished is expected to disappear.
         boolean expires = change.id().is("Job") && change.desired().at("/spec").has("ttlSecondsAfterFinished");
         if (change.live().isEmpty() || change.isTerminating()) {
             return Optional.of(new Item(

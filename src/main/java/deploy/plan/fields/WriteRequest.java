@@ -23,20 +23,9 @@ public record WriteRequest(KubeClient client, ObjectChange change) {
 
     /** @param conditional whether the request fails if the object has changed since it was read */
     public KubeObject send(KubeWriter writer, boolean conditional) {
-        KubeObject target = change.decision().target();
-        if (change.decision().verb() == Decision.Verb.NONE) {
-            return target;
-        }
-        // The answer is kept for the rest of the run, and is mostly what was sent.
-        KubeObject answer = request(writer, conditional);
-        Json.shareEqualParts(answer.json(), target.json());
-        return answer;
-    }
-
-    private KubeObject request(KubeWriter writer, boolean conditional) {
         Decision decision = change.decision();
         KubeObject target = decision.target();
-        return switch (decision.verb()) {
+        KubeObject answer = switch (decision.verb()) {
             case NONE -> target;
             case CREATE -> writer.create(change.resource(), target);
             case PATCH -> {
@@ -54,6 +43,11 @@ public record WriteRequest(KubeClient client, ObjectChange change) {
                 yield writer.replace(change.resource(), target.edit(json -> requireVersion(json, live)));
             }
         };
+        if (decision.verb() != Decision.Verb.NONE) {
+            // The answer is kept for the rest of the run, and is mostly what was sent.
+            Json.shareEqualParts(answer.json(), target.json());
+        }
+        return answer;
     }
 
     private static void requireVersion(ObjectNode request, KubeObject live) {

@@ -33,7 +33,7 @@ record Scheduling(KubeObject pod, ClusterView cluster) {
         List<MatchResult> lacking = INSUFFICIENT.matcher(cause).results().toList();
         List<String> amounts = Lists.mapPresent(lacking, match -> compareWithLargestNode(match.group(1)));
         List<String> gates = pod.at("/spec/schedulingGates").findValuesAsString("name");
-        return Problem.waiting(cause, "Compare the pod's requests, selectors and claims with the nodes.")
+        return Problem.waiting(cause, "Compare the pod's requests, selectors and PVCs with the nodes.")
                 .with(Reason.UNSCHEDULABLE)
                 .lacking(MissingObject.namedIn(cause))
                 .adding(String.join("; ", amounts))

@@ -1,5 +1,6 @@
 package deploy.readiness.workload;
 
+import deploy.kube.ApiResource;
 import deploy.model.KubeObject;
 import deploy.readiness.ReadinessRule;
 import deploy.readiness.Snapshot;
@@ -24,7 +25,7 @@ public final class CronJobRule implements ReadinessRule {
         Optional<Instant> succeeded = cronJob.time("/status/lastSuccessfulTime");
         String lastSuccess =
                 succeeded.map(time -> "; the last success was at " + time).orElse("; none has succeeded");
-        Optional<KubeObject> latest = snapshot.cluster().wholeNamespace().ownedBy(cronJob, Dependents.JOBS).stream()
+        Optional<KubeObject> latest = snapshot.cluster().wholeNamespace().ownedBy(cronJob, ApiResource.JOBS).stream()
                 .filter(job -> job.condition("Failed").isTrue()
                         || job.condition("Complete").isTrue())
                 .max(Comparator.comparing(KubeObject::created));

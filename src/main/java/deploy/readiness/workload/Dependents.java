@@ -22,12 +22,7 @@ import java.util.stream.Stream;
 public record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
     /** The kinds by which an operator keeps pods running. */
     public static final List<ApiResource> CONTROLLERS = List.of(
-            ApiResource.DEPLOYMENTS,
-            new ApiResource("apps/v1", "StatefulSet", "statefulsets", true, true),
-            new ApiResource("apps/v1", "DaemonSet", "daemonsets", true, true),
-            ApiResource.REPLICA_SETS);
-
-    static final ApiResource JOBS = new ApiResource("batch/v1", "Job", "jobs", true, true);
+            ApiResource.DEPLOYMENTS, ApiResource.STATEFUL_SETS, ApiResource.DAEMON_SETS, ApiResource.REPLICA_SETS);
 
     private static final List<String> NAMESPACE_FIELDS = List.of(
             "/metadata/annotations/meta.helm.sh~1release-namespace",
@@ -74,8 +69,8 @@ public record Dependents(List<KubeObject> workloads, List<KubeObject> others) {
 
     /** The Jobs and custom resources below the owner, its direct dependents first. */
     private static List<KubeObject> others(KubeObject owner, ClusterView cluster) {
-        List<ApiResource> kinds =
-                Lists.concat(List.of(JOBS), cluster.kindsRelatedTo(owner.id().group()));
+        List<ApiResource> kinds = Lists.concat(
+                List.of(ApiResource.JOBS), cluster.kindsRelatedTo(owner.id().group()));
         Set<KubeObject> found = new LinkedHashSet<>();
         List<KubeObject> parents = List.of(owner);
         for (int depth = 0; depth < MAX_DEPTH; depth++) {

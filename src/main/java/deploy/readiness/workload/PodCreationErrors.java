@@ -27,9 +27,6 @@ import tools.jackson.databind.node.StringNode;
 public final class PodCreationErrors {
     static final String GRACE_KEY = "refused";
 
-    private static final ApiResource QUOTAS = new ApiResource("v1", "ResourceQuota", "resourcequotas", true, true);
-    private static final ApiResource SERVICE_ACCOUNTS =
-            new ApiResource("v1", "ServiceAccount", "serviceaccounts", true, false);
     private static final Pattern QUOTA = Pattern.compile("exceeded quota: (\\S+), requested: (\\S+), used: ");
     private static final Pattern ACCOUNT = Pattern.compile("serviceaccount \"([^\"]+)\" not found");
 
@@ -137,10 +134,10 @@ public final class PodCreationErrors {
         Matcher quota = QUOTA.matcher(message);
         Matcher account = ACCOUNT.matcher(message);
         if (quota.find()) {
-            Lookup lookup = snapshot.find(QUOTAS, quota.group(1));
+            Lookup lookup = snapshot.find(ApiResource.QUOTAS, quota.group(1));
             return ifKnown(lookup, lookup.holds(found -> isExceeded(found, quota.group(2))));
         }
-        Lookup lookup = account.find() ? snapshot.find(SERVICE_ACCOUNTS, account.group(1)) : Lookup.UNKNOWN;
+        Lookup lookup = account.find() ? snapshot.find(ApiResource.SERVICE_ACCOUNTS, account.group(1)) : Lookup.UNKNOWN;
         return ifKnown(lookup, lookup.isAbsent());
     }
 

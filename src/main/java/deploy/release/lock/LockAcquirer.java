@@ -21,7 +21,7 @@ public record LockAcquirer(RunContext context, ReleaseStore store, LockTiming ti
         return new LockBreaker(context, store, timing, holder);
     }
 
-    /** By creating the next revision's pending record. */
+    /** Takes the lock by creating the next revision's pending record. */
     public Optional<ReleaseLock> open(
             History history, Release pending, Map<String, String> labels, RecoveryState notes) {
         context.stop().check();
@@ -39,7 +39,7 @@ public record LockAcquirer(RunContext context, ReleaseStore store, LockTiming ti
         return lock;
     }
 
-    /** By marking the latest record itself, as an uninstall does. */
+    /** Takes the lock by marking the latest record itself, as an uninstall does. */
     public Optional<ReleaseLock> seize(Revision latest, Release uninstalling) {
         context.stop().check();
         Instant asked = context.now();
@@ -86,7 +86,7 @@ public record LockAcquirer(RunContext context, ReleaseStore store, LockTiming ti
         }
     }
 
-    /** Without them it is in no history, so every run would try its name again. */
+    /** A record without Helm's labels is in no history, so every run would try its name again. */
     private static void requireLabels(KubeObject record, Release release) {
         if (!record.label("owner").equals("helm") || !record.label("name").equals(release.name())) {
             throw new DeployException(

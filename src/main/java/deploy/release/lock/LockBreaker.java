@@ -31,7 +31,7 @@ public record LockBreaker(RunContext context, ReleaseStore store, LockTiming tim
                     .warn("taking revision " + held.number() + " from another run (" + held.holder()
                             + "), which will stop without undoing anything");
             awaitStop();
-            // As a heartbeat, so that no waiting run takes this one for dead while it plans.
+            // This write serves as a heartbeat, so that no waiting run takes this one for dead while it plans.
             writeWhileHeld(holder::equals, record -> sign(record, ""));
         });
         return taken.map(Revision::number);
@@ -52,7 +52,7 @@ public record LockBreaker(RunContext context, ReleaseStore store, LockTiming tim
                             record.status() == ReleaseStatus.UNINSTALLING ? record.status() : ReleaseStatus.FAILED,
                             "Interrupted by rollback --break-lock"));
         } catch (DeployException e) {
-            // With no heartbeat it soon counts as a dead run's, and below the latest it blocks nobody.
+            // Without a heartbeat the record soon counts as a dead run's, and only the latest record blocks other runs.
             LoggerFactory.getLogger(LockBreaker.class).debug("could not let go: {}", e.getMessage());
         }
     }

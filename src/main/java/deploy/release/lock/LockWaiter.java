@@ -58,7 +58,7 @@ public final class LockWaiter {
         return await(false);
     }
 
-    /** Two uninstalls want the same thing, so one that Helm left is carried on at once. */
+    /** An uninstall that Helm left unfinished is continued at once, since both have the same goal. */
     public History awaitToUninstall() {
         return await(true);
     }

@@ -174,7 +174,7 @@ public final class ReleaseLock implements RunRecord, AutoCloseable {
                     }),
                     content);
         } catch (ApiException e) {
-            // Below the latest it blocks nobody, and the next tidying marks it.
+            // Only the latest record blocks other runs, and HistoryPruner marks this one as failed later.
             return old;
         }
     }
@@ -290,7 +290,7 @@ public final class ReleaseLock implements RunRecord, AutoCloseable {
                     throw e;
                 }
             }
-            // Our own write with its answer lost, an edit by hand, or a takeover.
+            // The conflict comes from our own write whose answer was lost, from an edit by hand, or from a takeover.
             Revision now = through.reread(held.number()).orElseThrow(() -> new Lost(held.number()));
             boolean stillOurs = now.isHeld() && now.holder().equals(holder);
             boolean finishedByUs = !now.isHeld()

@@ -9,9 +9,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import deploy.model.FieldPath;
 import deploy.model.KubeObject;
 import deploy.plan.Sketches;
-import deploy.policy.Policy;
+import deploy.policy.DefaultFlags;
 import deploy.policy.PolicyFile;
-import deploy.policy.Tolerance;
 import deploy.util.Json;
 import java.util.List;
 import java.util.Map;
@@ -209,8 +208,7 @@ class DecisionTest {
         ObjectChange change = new ObjectChange(
                         Sketches.resource(desired),
                         desired,
-                        new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, PolicyFile.parse(file, "policy"))
-                                .of(desired))
+                        DefaultFlags.with(PolicyFile.parse(file, "policy")).of(desired))
                 .withLive(Optional.of(spec("v1 Thing", live)));
 
         assertThat(Decision.of(change, Decision.Strategy.MERGE).target().at("/spec"))
@@ -237,7 +235,7 @@ class DecisionTest {
         ObjectChange change = new ObjectChange(
                         Sketches.resource(desired),
                         desired,
-                        new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, PolicyFile.NONE).of(desired))
+                        DefaultFlags.with(PolicyFile.NONE).of(desired))
                 .withLive(Optional.of(live));
         return Decision.of(
                 before.isEmpty() ? change : change.withLastApplied(new LastApplied(before)), Decision.Strategy.MERGE);
