@@ -6,10 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import deploy.kube.ApiResource;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
+import deploy.policy.DefaultFlags;
 import deploy.policy.ObjectPolicy;
-import deploy.policy.Policy;
 import deploy.policy.PolicyFile;
-import deploy.policy.Tolerance;
 import deploy.readiness.Advice;
 import deploy.readiness.Problem;
 import deploy.readiness.Problem.Log;
@@ -21,16 +20,21 @@ import deploy.report.Events;
 import deploy.track.Kubelet;
 import deploy.track.StubApi;
 import deploy.track.TestObject;
+import deploy.util.Lists;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
 import java.io.SequenceInputStream;
 import java.io.StringReader;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,10 +43,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LogsTest {
     private static final String PASSWORD = "S3CRET-PASSWORD";
 
+    private static final int LINES_BEFORE_THE_CUT = (int) (LogReader.MOST_SHOWN_CHARS / 10_000 + 1);
+    private static final String HUGE = ("x".repeat(9_999) + "\n").repeat(LINES_BEFORE_THE_CUT + 20);
+
     private final Events events = new Events(List.of());
     private final List<String> lines = new CopyOnWriteArrayList<>();
     private final KubeObject pod = Kubelet.ended(Kubelet.pod("task"), 1).object();
-    private final ObjectPolicy policy = new Policy(Tolerance.DEFAULT, Policy.Switches.OFF, PolicyFile.NONE).of(pod);
+    private final ObjectPolicy policy = DefaultFlags.with(PolicyFile.NONE).of(pod);
 
     LogsTest() {
         events.redactor()
@@ -122,6 +129,68 @@ class LogsTest {
             logs.show(List.of(running), policy.logs());
             LockSupport.parkNanos(10_000_000);
         }
+    }
+
+    @Test
+    void theLastLinesOfAFailureAreNotCutAsAShownLogIs() {
+        try (PodLogs logs = new PodLogs(serving(StubApi.body(HUGE + "the cause\n")))) {
+            assertThat(logs.lastLines(pod, "main", false, policy.logs())).endsWith("the cause");
+        }
+    }
+
+    @Test
+    void theEndOfACutLogShowsNoPartOfAPrivateKey() {
+        List<String> end = Lists.concat(
+                List.of("-----BEGIN PRIVATE KEY-----"),
+                Collections.nCopies(25, "MHcCAQEE"),
+                List.of("-----END PRIVATE KEY-----"));
+        Function<String, InputStream> server = path -> {
+            String asked = path.replaceFirst(".*tailLines=(\\d+).*", "$1");
+            return StubApi.body(
+                    path.contains("follow=true")
+                            ? HUGE
+                            : String.join(
+                                    "\n", end.subList(Math.max(0, end.size() - Integer.parseInt(asked)), end.size())));
+        };
+        try (PodLogs logs = new PodLogs(showing(server))) {
+            logs.show(List.of(pod), policy.logs());
+            serving(InputStream.nullInputStream()).await("the cut", () -> lines.size() >= LINES_BEFORE_THE_CUT);
+            logs.drain();
+        }
+        assertThat(lines.subList(LINES_BEFORE_THE_CUT, lines.size()))
+                .contains("***")
+                .doesNotContain("MHcCAQEE")
+                .endsWith("-----END PRIVATE KEY-----");
+    }
+
+    @Test
+    void aCutLogIsStillMeasuredAfterADrainAndAReconnection() {
+        AtomicReference<String> log = new AtomicReference<>(HUGE);
+        RunContext context = showing(path -> StubApi.body(path.contains("follow=true") ? log.get() : "end\n"));
+        KubeObject running = Kubelet.unready(Kubelet.pod("task")).object();
+        try (PodLogs logs = new PodLogs(context)) {
+            BooleanSupplier measuredWhole = () -> {
+                logs.show(List.of(running), policy.logs());
+                Optional<LogMeter.LogVolume> volume =
+                        logs.volume(running, Container.of(running).get(0));
+                logs.dropUnmeasured();
+                return volume.filter(found -> found.bytes() == log.get().length())
+                        .isPresent();
+            };
+            context.await("the first reading", measuredWhole);
+            logs.drain();
+            log.set(HUGE + "more\n");
+            context.await("the second reading", measuredWhole);
+        }
+        assertThat(lines).hasSize(LINES_BEFORE_THE_CUT + 1).endsWith("end");
+    }
+
+    private RunContext showing(Function<String, InputStream> server) {
+        return StubApi.context(server, new Events(List.of(event -> {
+            if (event instanceof Event.LogLine line) {
+                lines.add(line.text());
+            }
+        })));
     }
 
     @Test

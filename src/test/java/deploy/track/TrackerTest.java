@@ -8,9 +8,9 @@ import deploy.kube.ApiResource;
 import deploy.kube.MockCluster;
 import deploy.kube.RunContext;
 import deploy.model.KubeObject;
+import deploy.policy.DefaultFlags;
 import deploy.policy.Policy;
 import deploy.policy.PolicyFile;
-import deploy.policy.Tolerance;
 import deploy.readiness.Problem;
 import deploy.readiness.Reason;
 import deploy.readiness.TrackedResource;
@@ -19,13 +19,17 @@ import deploy.report.Event;
 import deploy.report.Event.Diagnosis;
 import deploy.report.Events;
 import deploy.util.Json;
+import deploy.util.Lists;
 import io.fabric8.mockwebserver.http.MockResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -37,7 +41,7 @@ class TrackerTest {
     @RegisterExtension
     final MockCluster cluster = new MockCluster();
 
-    private final Map<String, KubeObject> objects = new ConcurrentHashMap<>();
+    private final Map<String, KubeObject> objects = new ConcurrentSkipListMap<>();
     private final Map<String, Integer> errorsByPlural = new ConcurrentHashMap<>();
     private final List<Event> reported = new CopyOnWriteArrayList<>();
     private final App web = App.named("web");
@@ -155,6 +159,25 @@ class TrackerTest {
                 .containsExactly(widget.object().id());
     }
 
+    @Test
+    void aFailingLivenessProbeIsNoticedAmongManyWarningsAboutOthers() {
+        TestObject pod = web.pod().spec("containers: [{name: main, readinessProbe: {}, livenessProbe: {}}]");
+        IntStream.range(0, 150).forEach(i -> show(Kubelet.pod("other-" + i).warning("a-" + i, "BackOff", "crashing")));
+        track("", web.deployment());
+        show(
+                web.replicaSet(),
+                ready(pod),
+                web.available(1),
+                pod.warning("z", "Unhealthy", "Liveness probe failed: refused")
+                        .with("lastTimestamp: '2999-01-01T00:00:00Z'"));
+        Predicate<Event> saysSo = event -> event instanceof Event.Progress progress
+                && Lists.any(progress.rows(), row -> row.reason().contains("liveness probe is failing"));
+
+        tracker.await(any -> true, ready -> Lists.any(reported, saysSo));
+
+        assertThat(reported).anyMatch(saysSo);
+    }
+
     private void track(String policyEntry, TestObject... applied) {
         cluster.answer(request -> answer(request.getPath()));
         show(applied);
@@ -166,9 +189,7 @@ class TrackerTest {
                 base.stop(),
                 base.clock(),
                 base.timeout());
-        Policy policy = new Policy(
-                Tolerance.DEFAULT,
-                Policy.Switches.OFF,
+        Policy policy = DefaultFlags.with(
                 PolicyFile.parse(TestObject.yaml("resources: [{" + policyEntry + "}]"), "policy.yaml"));
         List<KubeObject> declared = Stream.of(applied).map(TestObject::object).toList();
         tracker = new Tracker(context, options, declared, id -> TrackedResource.LastGood.DIFFERENT);
