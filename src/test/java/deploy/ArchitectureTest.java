@@ -36,7 +36,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
-    /** The table in docs/architecture.md. */
+    /** The table in docs/reference/architecture.md. */
     private static final List<String> TOP_TO_BOTTOM = List.of(
             "deploy.cli",
             "deploy.action",

@@ -24,6 +24,7 @@ import picocli.CommandLine.Model.OptionSpec;
 @Command(
         name = "apply",
         customSynopsis = "deploy apply FILE [flags]",
+        description = "deploy apply web.plan --report report.json",
         header = "Apply a plan that deploy plan --out has saved, unless it is out of date.")
 final class ApplyCommand extends DeployCommand {
     private static final Set<String> ALSO_ITS_OWN = Set.of("--check-command", "--logs", "--hide-logs", "--hide-notes");

@@ -14,6 +14,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "drift",
         customSynopsis = "deploy drift [NAME] [flags]",
+        description = "deploy drift --all-namespaces --detailed-exitcode",
         header = "Show how the cluster differs from the last good revision, and who changed it.")
 final class DriftCommand extends BaseCommand {
     @Mixin

@@ -9,7 +9,8 @@ import picocli.CommandLine.Option;
 @Command(
         name = "install",
         customSynopsis = "deploy install [NAME] CHART [flags]",
-        header = "Install a chart, and wait for the verdict.")
+        description = "deploy install web ./chart -n shop --create-namespace --atomic",
+        header = "Install a chart, and wait until it is ready or has failed.")
 final class InstallCommand extends DeployCommand {
     @Option(names = "--replace", description = "Reuse the name of a release whose latest revision failed")
     boolean replace;

@@ -55,12 +55,12 @@ public final class Main {
             });
         }
         Long helm = Long.getLong("deploy.plugin.of");
-boolean relayed = helm != null || Boolean.getBoolean("deploy.signals.relayed");
-Consumer<String> handler = relayed ? Signals.withoutDuplicates(onSignal, host.clock()) : onSignal;
-Signals.handle(handler);
-if (helm != null) {
-Signals.whenOrphaned(helm, () -> handler.accept("the signal that ended Helm"));
-}
+        boolean relayed = helm != null || Boolean.getBoolean("deploy.signals.relayed");
+        Consumer<String> handler = relayed ? Signals.withoutDuplicates(onSignal, host.clock()) : onSignal;
+        Signals.handle(handler);
+        if (helm != null) {
+            Signals.whenOrphaned(helm, () -> handler.accept("the signal that ended Helm"));
+        }
         System.exit(cli.run(List.of(words)));
     }
 

@@ -29,6 +29,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "plan",
         customSynopsis = "deploy plan NAME CHART [flags]",
+        description = "deploy plan web ./chart -n shop -f values.yaml --out web.plan",
         header = "Show what an upgrade or first install would do, and change nothing.")
 final class PlanCommand extends ChartCommand {
     @Mixin

@@ -7,6 +7,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "revisions",
         customSynopsis = "deploy revisions NAME [flags]",
+        description = "deploy revisions web -n shop -o json",
         header = "List a release's revisions: what ran, who ran it, and why it failed.")
 final class RevisionsCommand extends BaseCommand {
     enum ListFormat {

@@ -17,6 +17,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "rollback",
         customSynopsis = "deploy rollback NAME [REVISION] [flags]",
+        description = "deploy rollback web -n shop --dry-run",
         header = "Restore a revision; by default the last good one before the latest.")
 final class RollbackCommand extends BaseCommand {
     @Mixin

@@ -2,11 +2,11 @@ package deploy.cli;
 
 import java.lang.reflect.Proxy;
 import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /** Handles SIGINT and SIGTERM. A shutdown hook would miss a second one, and javac warns of direct use of sun.misc. */
@@ -15,19 +15,24 @@ final class Signals {
 
     private static final Duration PARENT_POLL = Duration.ofMillis(100);
 
-private Signals() {}
+    private Signals() {}
 
-/** Helm dies of a signal without passing it to its plugin, so the plugin takes Helm's end for that signal. */
-static void whenOrphaned(long parent, Runnable cancel) {
-Thread watcher = new Thread(() -> {
-while (ProcessHandle.current().parent().filter(each -> each.pid() == parent).isPresent()) {
-LockSupport.parkNanos(PARENT_POLL.toNanos());
-}
-cancel.run();
-}, "parent");
-watcher.setDaemon(true);
-watcher.start();
-}
+    /** Helm dies of a signal without passing it to its plugin, so the plugin takes Helm's end for that signal. */
+    static void whenOrphaned(long parent, Runnable cancel) {
+        Thread watcher = new Thread(
+                () -> {
+                    while (ProcessHandle.current()
+                            .parent()
+                            .filter(each -> each.pid() == parent)
+                            .isPresent()) {
+                        LockSupport.parkNanos(PARENT_POLL.toNanos());
+                    }
+                    cancel.run();
+                },
+                "parent");
+        watcher.setDaemon(true);
+        watcher.start();
+    }
 
     /** Where the launcher relays signals, one that was sent to the whole process group arrives twice. */
     static Consumer<String> withoutDuplicates(Consumer<String> handler, InstantSource clock) {

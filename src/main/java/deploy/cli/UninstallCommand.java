@@ -19,6 +19,7 @@ import picocli.CommandLine.Option;
         name = "uninstall",
         aliases = {"delete", "del", "un"},
         customSynopsis = "deploy uninstall NAME... [flags]",
+        description = "deploy uninstall web -n pr-42 --delete-data",
         header = "Remove releases.")
 final class UninstallCommand extends BaseCommand {
     @Mixin

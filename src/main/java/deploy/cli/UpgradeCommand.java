@@ -8,7 +8,8 @@ import picocli.CommandLine.Mixin;
 @Command(
         name = "upgrade",
         customSynopsis = "deploy upgrade NAME CHART [flags]",
-        header = "Upgrade a release, and wait for the verdict.")
+        description = "deploy upgrade --install web ./chart -n shop --atomic --canary 1m --check service/web/orders",
+        header = "Upgrade a release, and wait until it is ready or has failed.")
 final class UpgradeCommand extends DeployCommand {
     @Mixin
     final UpgradeFlags upgrade = new UpgradeFlags();

@@ -30,7 +30,8 @@ final class Usage {
         CommandSpec root = CommandSpec.create().name("deploy");
         BaseCommand.allSpecs().forEach(command -> root.addSubcommand(command.name(), command));
         root.usageMessage()
-                .header("deploy ships a Helm chart, with a verdict that is right, early and explained.")
+                .header(
+                        "deploy replaces helm upgrade --wait. It fails early, names the cause, and can try a canary first.")
                 .customSynopsis("deploy COMMAND [flags]")
                 .commandListHeading("%nCommands:%n")
                 .footer(
@@ -42,6 +43,9 @@ final class Usage {
 
     static String of(CommandSpec command) {
         UsageMessageSpec usage = command.usageMessage().sortOptions(false).longOptionsMaxWidth(36);
+        if (usage.description().length > 0) {
+            usage.descriptionHeading("%nExample:%n  ");
+        }
         usage.sectionMap().put(UsageMessageSpec.SECTION_KEY_OPTION_LIST, Usage::flagLists);
         return render(command);
     }

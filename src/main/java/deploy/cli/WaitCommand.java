@@ -10,7 +10,8 @@ import picocli.CommandLine.Mixin;
 @Command(
         name = "wait",
         customSynopsis = "deploy wait NAME [flags]",
-        header = "Give the verdict on a release that is already applied, and change nothing.")
+        description = "deploy wait web -n shop --observe 1m",
+        header = "Wait until a release that is already applied is ready or has failed, and change nothing.")
 final class WaitCommand extends BaseCommand {
     @Mixin
     final VerdictFlags verdict = runFlags.verdict;

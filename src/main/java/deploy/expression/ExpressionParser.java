@@ -1,9 +1,8 @@
 package deploy.expression;
 
-import deploy.yaml.Schema;
-
 import deploy.expression.JsonPath.Segment;
 import deploy.util.DeployException;
+import deploy.yaml.Schema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -13,9 +12,9 @@ import java.util.regex.Pattern;
 /** Reads what follows {@code kubectl wait --for=}, with or without the quotes that a shell would have removed. */
 public final class ExpressionParser {
     /** Tells an editor only how an expression starts. */
-public static final Schema SCHEMA = Schema.matching(".*(condition|jsonpath)=[\\s\\S]+");
+    public static final Schema SCHEMA = Schema.matching(".*(condition|jsonpath)=[\\s\\S]+");
 
-private static final String FORMS =
+    private static final String FORMS =
             "condition=TYPE, condition=TYPE=STATUS, jsonpath={PATH} or jsonpath={PATH}=VALUE";
     private static final String NAME = "(?:\\\\.|[^\\\\.\\[\\]{}()=!<>,@$*'\"\\s])++";
     private static final String QUOTED = "\"[^\"]*\"|'[^']*'";

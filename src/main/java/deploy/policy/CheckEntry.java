@@ -19,11 +19,12 @@ import tools.jackson.databind.node.ObjectNode;
  * @param release the name or pattern of the releases that it is for; empty for all
  */
 record CheckEntry(String place, String release, ObjectNode json) {
-    
+
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)}");
 
     static CheckEntry parse(JsonNode node, String place) {
-        ObjectNode json = node.isString() ? Json.object().set("check", node) : PolicyEntry.map(node, place, PolicySchema.CHECK);
+        ObjectNode json =
+                node.isString() ? Json.object().set("check", node) : PolicyEntry.map(node, place, PolicySchema.CHECK);
         CheckEntry entry = new CheckEntry(place, Json.text(json, "/release"), json);
         // A mistake is refused even in an entry for another release.
         entry.check(variable -> Optional.of(""));

@@ -1,23 +1,17 @@
 package deploy.policy;
 
-import deploy.yaml.Schema;
-
 import deploy.expression.WaitRule;
 import deploy.model.FieldPath;
 import deploy.model.KubeObject;
 import deploy.policy.ObjectPolicy.PolicyBuilder;
 import deploy.util.DeployException;
-import deploy.util.GoDuration;
 import deploy.util.Json;
 import deploy.util.Lists;
-import java.time.Duration;
+import deploy.yaml.Schema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -25,10 +19,9 @@ import tools.jackson.databind.node.ObjectNode;
 /** One item of a policy file's {@code resources}: the objects that it matches, and its settings for them. */
 record PolicyEntry(
         String place, Match match, List<Consumer<PolicyBuilder>> settings, List<Dependency> after, ObjectNode json) {
-    
+
     private static final List<String> ORDER_KEYS = List.of("weight", "after");
     private static final List<String> STORED_KEYS = List.of("weight", "after", "ignoreFields");
-    
 
     /** The name or pattern of the releases that it is for; empty for all. */
     String release() {
@@ -66,10 +59,10 @@ record PolicyEntry(
         List<Dependency> after = dependencies(json.path("after"), place + ": after");
         PolicyEntry entry = new PolicyEntry(place, match, new ArrayList<>(), after, json);
         for (Setting<?> setting : Setting.ALL) {
-if (json.has(setting.key())) {
-entry.settings().add(setting.read(scalar(json, setting.key(), place), place));
-}
-}
+            if (json.has(setting.key())) {
+                entry.settings().add(setting.read(scalar(json, setting.key(), place), place));
+            }
+        }
         List<FieldPath> ignored = fieldPaths(json.path("ignoreFields"), place + ": ignoreFields");
         entry.settings().add(builder -> builder.ignoreFields.addAll(ignored));
         List<String> unmasked = entry.unmask();
@@ -114,8 +107,6 @@ entry.settings().add(setting.read(scalar(json, setting.key(), place), place));
         return texts;
     }
 
-    
-
     private static Dependency dependency(JsonNode node, String place) {
         ObjectNode json = map(node, place, PolicySchema.DEPENDENCY);
         try {
@@ -138,7 +129,7 @@ entry.settings().add(setting.read(scalar(json, setting.key(), place), place));
     }
 
     static ObjectNode map(JsonNode node, String place, Schema schema) {
-List<String> keys = schema.keys();
+        List<String> keys = schema.keys();
         String expected = String.join(", ", keys);
         if (!(node instanceof ObjectNode json)) {
             throw new DeployException(place + ": expected a map with the keys: " + expected);

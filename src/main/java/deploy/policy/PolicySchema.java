@@ -1,8 +1,8 @@
 package deploy.policy;
 
 import deploy.expression.ExpressionParser;
-import java.util.List;
 import deploy.yaml.Schema;
+import java.util.List;
 
 /** The keys of a policy file. SchemasTest writes share/schemas/policy.json from here. */
 public final class PolicySchema {

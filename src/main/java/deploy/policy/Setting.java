@@ -1,15 +1,15 @@
 package deploy.policy;
 
 import deploy.policy.ObjectPolicy.PolicyBuilder;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import deploy.util.DeployException;
-import java.time.Duration;
-import java.util.function.Function;
 import deploy.util.GoDuration;
+import deploy.yaml.Schema;
+import java.time.Duration;
 import java.util.List;
 import java.util.OptionalInt;
-import deploy.yaml.Schema;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** A key of a policy entry that takes one value, with what it means and what it sets. */
 record Setting<T>(String key, Type<T> type, String meaning, BiConsumer<PolicyBuilder, T> set) {

@@ -40,9 +40,9 @@ final class WerfAnnotations {
             entry("log-regex-skip", (builder, value) -> builder.droppedLines.put("", pattern(value))));
 
     /** Ownership reads these when it decides whether an object may be deleted. */
-private static final Set<String> RETENTION = Set.of("resource-policy", "ownership");
+    private static final Set<String> RETENTION = Set.of("resource-policy", "ownership");
 
-private WerfAnnotations() {}
+    private WerfAnnotations() {}
 
     static boolean isWerfAnnotation(String annotation) {
         return annotation.startsWith(PREFIX) || annotation.contains(".external-dependency." + PREFIX);
@@ -64,7 +64,7 @@ private WerfAnnotations() {}
         } else if (key.startsWith(DROP_LINES)) {
             builder.droppedLines.put(key.substring(DROP_LINES.length()), pattern(value));
         } else if (!RETENTION.contains(key)) {
-refuseMisspelling(key);
+            refuseMisspelling(key);
             return false;
         }
         return true;

@@ -19,7 +19,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * What a later run needs to know, and Helm's record has no place for. It lives in one annotation, which Helm ignores or
- * drops, so each part errs on the safe side when it is missing. docs/recovery.md has the format.
+ * drops, so each part errs on the safe side when it is missing. docs/reference/stored-formats.md has the format.
  *
  * @param startedAt when the run that made the revision began
  * @param undoable the run promised to remove what it creates if it fails

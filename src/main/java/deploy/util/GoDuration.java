@@ -10,9 +10,9 @@ import java.util.regex.Pattern;
 public final class GoDuration {
     private static final Pattern PART = Pattern.compile("(\\d+\\.?\\d*|\\.\\d+)(ns|us|µs|μs|ms|s|m|h)");
     /** What {@link #parse} accepts, for a JSON Schema. */
-public static final String REGEX = "\\+?(0|(" + PART.pattern() + ")+)";
+    public static final String REGEX = "\\+?(0|(" + PART.pattern() + ")+)";
 
-private static final Map<String, Long> NANOS = Map.of(
+    private static final Map<String, Long> NANOS = Map.of(
             "ns", 1L,
             "us", 1_000L,
             "µs", 1_000L,

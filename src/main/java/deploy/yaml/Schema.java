@@ -1,10 +1,10 @@
 package deploy.yaml;
 
-import tools.jackson.databind.node.ArrayNode;
 import deploy.util.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
 import deploy.util.Lists;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**

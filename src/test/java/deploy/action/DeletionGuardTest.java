@@ -33,7 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The table of docs/deleting.md, through whole commands. */
+/** The table of docs/reference/pruning.md, through whole commands. */
 class DeletionGuardTest {
     private static final String WEB = deployment("web", "v1");
     private static final String DB = reading("login", "password", mounting("data", deployment("db", "v1")));

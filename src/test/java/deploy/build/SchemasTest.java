@@ -1,37 +1,38 @@
 package deploy.build;
 
-import java.io.IOException;
-import java.io.ByteArrayInputStream;
-import java.nio.file.Files;
-import deploy.util.Json;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
-import deploy.policy.PolicyFile;
-import deploy.policy.PolicySchema;
-import deploy.readiness.custom.RuleFile;
-import deploy.readiness.custom.RuleSchema;
-import java.util.Set;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import deploy.yaml.Yaml;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import deploy.policy.PolicyFile;
+import deploy.policy.PolicySchema;
+import deploy.readiness.custom.RuleFile;
+import deploy.readiness.custom.RuleSchema;
+import deploy.util.Json;
 import deploy.yaml.Schema;
+import deploy.yaml.Yaml;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The JSON Schemas that editors get, held against the parsers by an independent validator. */
 class SchemasTest {
     private static final Path FOLDER = Path.of("src/main/dist/share/schemas");
 
-    @Test
-    void theShippedSchemasAreCurrent() throws IOException {
+    /** The other tests read these files, so this comes first. */
+    @BeforeAll
+    static void theShippedSchemasAreCurrent() throws IOException {
         check("policy.json", "A policy file of deploy", PolicySchema.FILE);
         check("rules.json", "A file of readiness rules for deploy", RuleSchema.file());
     }
@@ -58,7 +59,8 @@ class SchemasTest {
     void thePolicySchemaAgreesWithTheParser(boolean valid, String yaml) throws IOException {
         JsonNode policy = Yaml.read(yaml.getBytes(StandardCharsets.UTF_8), "policy.yaml");
 
-        assertThat(catchThrowable(() -> PolicyFile.parse(policy, "policy.yaml")) == null).isEqualTo(valid);
+        assertThat(catchThrowable(() -> PolicyFile.parse(policy, "policy.yaml")) == null)
+                .isEqualTo(valid);
         assertThat(validator("policy.json").validate(policy).isEmpty()).isEqualTo(valid);
     }
 
@@ -78,16 +80,21 @@ class SchemasTest {
 
         assertThat(catchThrowable(() -> RuleFile.read(new ByteArrayInputStream(bytes), "a.io.yaml", Set.of())) == null)
                 .isEqualTo(valid);
-        assertThat(validator("rules.json").validate(Yaml.read(bytes, "a.io.yaml")).isEmpty()).isEqualTo(valid);
+        assertThat(validator("rules.json")
+                        .validate(Yaml.read(bytes, "a.io.yaml"))
+                        .isEmpty())
+                .isEqualTo(valid);
     }
 
     @Test
     void everyBuiltInFileOfRulesIsValid() throws IOException {
         com.networknt.schema.Schema validator = validator("rules.json");
         try (Stream<Path> files = Files.list(Path.of("src/main/resources/deploy/readiness/custom/groups"))) {
-            assertThat(files).isNotEmpty().allSatisfy(file -> assertThat(
-                            validator.validate(Yaml.read(Files.readAllBytes(file), file.toString())))
-                    .isEmpty());
+            assertThat(files)
+                    .isNotEmpty()
+                    .allSatisfy(
+                            file -> assertThat(validator.validate(Yaml.read(Files.readAllBytes(file), file.toString())))
+                                    .isEmpty());
         }
     }
 

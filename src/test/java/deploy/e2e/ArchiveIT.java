@@ -6,14 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The release archives, unpacked where a user might put them. */
 class ArchiveIT {
-    private static final String NAME = "deploy-" + System.getProperty("project.version");
-    private static final Path PLAIN = Path.of("target", NAME + ".tar.gz").toAbsolutePath();
 
     @RegisterExtension
     final Scenario t = new Scenario();
@@ -21,7 +18,7 @@ class ArchiveIT {
     @Test
     void thePlainOneRunsThroughASymlinkFromAPathWithSpaces() throws Exception {
         Path link = Files.createSymbolicLink(
-                t.folder().resolve("deploy"), unpack(PLAIN).resolve("bin/deploy"));
+                t.folder().resolve("deploy"), unpack(Archives.PLAIN).resolve("bin/deploy"));
 
         t.command(link, "install", Scenario.RELEASE, t.chart(configMap("settings", "1")), "-n", t.namespace())
                 .succeeds();
@@ -31,7 +28,8 @@ class ArchiveIT {
 
     @Test
     void theSelfContainedOnePassesTheSmokeTest() throws Exception {
-        t.command(Path.of("scripts/smoke").toAbsolutePath(), selfContained()).succeeds();
+        t.command(Path.of("scripts/smoke").toAbsolutePath(), Archives.selfContained())
+                .succeeds();
     }
 
     @Test
@@ -43,7 +41,7 @@ class ArchiveIT {
                 ulimit -v 4194304
                 exec "$@"
                 """;
-        Path launcher = unpack(selfContained()).resolve("bin/deploy");
+        Path launcher = unpack(Archives.selfContained()).resolve("bin/deploy");
 
         Run run = t.command("unshare", "--mount", "sh", "-ec", confined, "sh", launcher)
                 .args("install", Scenario.RELEASE, t.chart(configMap("settings", "1")), "-n", t.namespace())
@@ -71,7 +69,7 @@ class ArchiveIT {
 
     @Test
     void namesTheLicenceOfEveryLibrary() throws Exception {
-        Path home = unpack(PLAIN);
+        Path home = unpack(Archives.PLAIN);
         List<String> prefixes = Files.readAllLines(home.resolve("THIRD-PARTY")).stream()
                 .filter(line -> line.contains("-* "))
                 .map(line -> line.substring(0, line.indexOf('*')))
@@ -88,17 +86,9 @@ class ArchiveIT {
                 .allMatch(prefix -> jars.stream().anyMatch(jar -> jar.startsWith(prefix)));
     }
 
-    private static Path selfContained() throws Exception {
-        try (Stream<Path> files = Files.list(PLAIN.getParent())) {
-            return files.filter(file -> file.getFileName().toString().startsWith(NAME + "-linux-"))
-                    .findFirst()
-                    .orElseThrow();
-        }
-    }
-
     private Path unpack(Path archive) throws Exception {
         Path folder = Files.createDirectory(t.folder().resolve("my tools"));
         t.command("tar", "-xzf", archive, "-C", folder).succeeds();
-        return folder.resolve(NAME);
+        return folder.resolve(Archives.NAME);
     }
 }

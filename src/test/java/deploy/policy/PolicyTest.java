@@ -169,6 +169,14 @@ class PolicyTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"werf.io/resource-policy, keep", "werf.io/ownership, anyone"})
+    void anAnnotationThatKeepsAnObjectIsNotSaidToHaveNoEffect(String annotation, String value) {
+        List<String> warnings = new ArrayList<>();
+        FLAGS.check(List.of(web(annotation, value)), List.of(), warnings::add);
+        assertThat(warnings).isEmpty();
+    }
+
+    @ParameterizedTest
     @CsvSource({
         "werf.io/version",
         "werf.io/deploy-on",

@@ -16,12 +16,15 @@ final class ExecCredentialProvider implements CredentialProvider {
     /** An identity provider may be down for a moment. A plugin that fails for longer needs a person. */
     static final Duration PATIENCE = Duration.ofSeconds(10);
 
+    private static final Duration FORGOTTEN_AFTER = Duration.ofMinutes(1);
+
     private final ExecPlugin plugin;
     private final Clock clock;
     private final AtomicInteger runs = new AtomicInteger();
     private ExecPlugin.@Nullable ExecCredential cached;
     private @Nullable DeployException failure;
     private @Nullable Instant failingSince;
+    private Instant lastFailure = Instant.MIN;
 
     ExecCredentialProvider(ExecPlugin plugin, Clock clock) {
         this.plugin = plugin;
@@ -65,13 +68,18 @@ final class ExecCredentialProvider implements CredentialProvider {
     }
 
     private ExecPlugin.ExecCredential run() throws InterruptedIOException {
+        // Requests have got by without the plugin since its last failure, so that outage is over.
+        if (lastFailure.plus(FORGOTTEN_AFTER).isBefore(clock.instant())) {
+            failingSince = null;
+        }
         try {
             failure = null;
             ExecPlugin.ExecCredential credential = plugin.run();
             failingSince = null;
             return credential;
         } catch (DeployException e) {
-            failingSince = Objects.requireNonNullElse(failingSince, clock.instant());
+            lastFailure = clock.instant();
+            failingSince = Objects.requireNonNullElse(failingSince, lastFailure);
             failure = clock.instant().isAfter(failingSince.plus(PATIENCE)) ? new LoginException(e) : e;
             throw failure;
         } finally {

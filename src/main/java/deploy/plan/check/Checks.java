@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
 
 /**
- * Looks for changes that the server accepts, and that break something all the same. docs/working.md has the rules. A
+ * Looks for changes that the server accepts, and that break something all the same. docs/reference/checks.md has the rules. A
  * release that writes nothing breaks nothing, so it is spared the requests.
  */
 record Checks(KubeClient client, Discovery discovery) {

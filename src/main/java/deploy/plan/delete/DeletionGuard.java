@@ -24,7 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Decides whether an object may be deleted. Every deletion needs its permit. It only reads; docs/deleting.md has the rules. */
+/** Decides whether an object may be deleted. Every deletion needs its permit. It only reads; docs/reference/pruning.md has the rules. */
 public record DeletionGuard(RunContext context, ReleaseId id) {
     public record Review(List<Permit> permits, List<Retained> retained) {}
 

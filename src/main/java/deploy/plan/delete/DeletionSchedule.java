@@ -22,7 +22,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** Decides when each object that has left the chart is deleted. The table is in docs/deleting.md. */
+/** Decides when each object that has left the chart is deleted. The table is in docs/reference/pruning.md. */
 public final class DeletionSchedule {
     /** @param services for {@link When#ONCE_REPLACED}, the Services that would lose their last ready endpoints */
     public record Timing(When when, List<KubeObject> services) {

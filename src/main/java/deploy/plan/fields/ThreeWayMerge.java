@@ -20,7 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Decides each field of an object from what the release last applied, what it declares now, and the live object. The
- * table of cases is in docs/fields.md.
+ * table of cases is in docs/reference/fields.md.
  *
  * @param leavesEdits whether a field that the chart has not changed stays as the cluster has it, unless kubectl wrote it
  */

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 
-/** One entry of a {@link RuleFile}. docs/custom-resources.md explains the fields. */
+/** One entry of a {@link RuleFile}. docs/reference/custom-resources.md explains the fields. */
 record KindRule(List<RuleCase> exempt, List<Expression> silentUnless, List<RuleCase> cases, List<Expression> ready) {
     enum CaseOutcome {
         READY,

@@ -20,9 +20,8 @@ import java.util.regex.PatternSyntaxException;
 import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 
-/** A file of rules, built in or a user's, checked as it is read. docs/custom-resources.md explains the format. */
+/** A file of rules, built in or a user's, checked as it is read. docs/reference/custom-resources.md explains the format. */
 public record RuleFile(Map<GroupKind, KindRule> rules) {
-    
 
     /** An entry with no {@code group} takes it from the file's name, as the built-in ones do. */
     public static RuleFile read(InputStream in, String file, Set<GroupKind> judgedInCode) {
@@ -59,7 +58,8 @@ public record RuleFile(Map<GroupKind, KindRule> rules) {
     }
 
     private static JsonNode shared(RuleNode sameAs) {
-        JsonNode content = BuiltInRules.content(sameAs.textLike(RuleSchema.GROUP_REGEX, "an API group, such as cert-manager.io"));
+        JsonNode content =
+                BuiltInRules.content(sameAs.textLike(RuleSchema.GROUP_REGEX, "an API group, such as cert-manager.io"));
         if (content.isEmpty()) {
             throw sameAs.mistake(
                     "there are no built-in rules for " + sameAs.json().asString());
@@ -69,7 +69,8 @@ public record RuleFile(Map<GroupKind, KindRule> rules) {
 
     private static String group(RuleNode entry, String filesGroup) {
         if (entry.has("group")) {
-            return entry.get("group").textLike(RuleSchema.GROUP_REGEX, "a custom resource's API group, such as example.com");
+            return entry.get("group")
+                    .textLike(RuleSchema.GROUP_REGEX, "a custom resource's API group, such as example.com");
         }
         if (!filesGroup.matches(RuleSchema.GROUP_REGEX)) {
             throw entry.mistake("\"group\" is missing, and the file is not named for one, as example.com.yaml is");
@@ -109,7 +110,8 @@ public record RuleFile(Map<GroupKind, KindRule> rules) {
         String then = node.has("then")
                 ? node.get("then")
                         .textLike(
-                                String.join("|", RuleSchema.OUTCOMES), "one of " + String.join(", ", RuleSchema.OUTCOMES))
+                                String.join("|", RuleSchema.OUTCOMES),
+                                "one of " + String.join(", ", RuleSchema.OUTCOMES))
                 : "ready";
         return new RuleCase(
                 expressions(node.require("when").items()),

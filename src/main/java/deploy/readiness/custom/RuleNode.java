@@ -1,10 +1,9 @@
 package deploy.readiness.custom;
 
 import deploy.yaml.Schema;
-import java.util.stream.Stream;
-
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 
@@ -62,7 +61,10 @@ record RuleNode(JsonNode json, JsonPointer place) {
     }
 
     void checkKeys(Schema... forms) {
-List<String> keys = Stream.of(forms).flatMap(form -> form.keys().stream()).distinct().toList();
+        List<String> keys = Stream.of(forms)
+                .flatMap(form -> form.keys().stream())
+                .distinct()
+                .toList();
         String expected = String.join(", ", keys);
         if (!json.isObject()) {
             throw mistake("expected a map with the keys: " + expected);

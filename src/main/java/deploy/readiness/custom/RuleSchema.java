@@ -1,8 +1,8 @@
 package deploy.readiness.custom;
 
 import deploy.expression.ExpressionParser;
-import java.util.List;
 import deploy.yaml.Schema;
+import java.util.List;
 
 /** The keys of a file of rules. SchemasTest writes share/schemas/rules.json from here. */
 public final class RuleSchema {
@@ -14,15 +14,16 @@ public final class RuleSchema {
     private static final Schema GROUP = Schema.matching(GROUP_REGEX);
     private static final Schema EXPRESSION = Schema.named("expression");
     private static final Schema AT = Schema.map().with("at", STRING, "A path in the object, such as .status.phase.");
-    private static final Schema IN_GROUP = Schema.map()
-            .with("group", GROUP, "The API group, or *.DOMAIN for many. The default is the file's name.");
+    private static final Schema IN_GROUP =
+            Schema.map().with("group", GROUP, "The API group, or *.DOMAIN for many. The default is the file's name.");
 
     static final Schema NOT = Schema.map()
             .with("not", Schema.anyOf(EXPRESSION), "Holds when this expression does not.")
             .requiring("not");
     static final Schema BELOW = AT.with("below", STRING, "Holds when the count is lower than the one at this path.")
             .requiring("at", "below");
-    static final Schema LIKE = AT.with("like", STRING, "Holds when this regular expression matches a part of the value.")
+    static final Schema LIKE = AT.with(
+                    "like", STRING, "Holds when this regular expression matches a part of the value.")
             .requiring("at", "like");
 
     static final Schema CASE = Schema.map()

@@ -11,6 +11,7 @@ import deploy.util.DeployException;
 import deploy.util.Json;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
@@ -222,11 +223,22 @@ class ExecPluginTest extends Loopback {
         Connection connection = connect();
         assertThatThrownBy(() -> connection.send(GET)).isNotInstanceOf(LoginException.class);
 
-        Thread.sleep(ExecCredentialProvider.PATIENCE.toMillis());
+        skipped = ExecCredentialProvider.PATIENCE;
 
         assertThatThrownBy(() -> connection.send(GET))
                 .isInstanceOf(LoginException.class)
                 .hasMessageStartingWith("credential plugin");
+    }
+
+    @Test
+    void aFailureOfLongAgoDoesNotCountTowardsGivingUp() throws Exception {
+        plugin("exit 1", "");
+        Connection connection = connect();
+        assertThatThrownBy(() -> connection.send(GET)).isNotInstanceOf(LoginException.class);
+
+        skipped = Duration.ofHours(1);
+
+        assertThatThrownBy(() -> connection.send(GET)).isNotInstanceOf(LoginException.class);
     }
 
     @Test

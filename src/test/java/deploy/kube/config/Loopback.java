@@ -10,7 +10,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -108,9 +111,14 @@ abstract class Loopback {
 
     final Events events = new Events(List.of(reported::add));
 
+    /** How far the connection's clock is ahead. */
+    volatile Duration skipped = Duration.ZERO;
+
     Connection open(String... flags) {
+        InstantSource clock = () -> Instant.now().plus(skipped);
         InClusterConfig pod = new InClusterConfig(folder.resolve("pod"), environment);
-        KubeContext target = KubeContext.resolve(options(flags), environment, pod, Clock.systemUTC(), events);
+        KubeContext target =
+                KubeContext.resolve(options(flags), environment, pod, clock.withZone(ZoneOffset.UTC), events);
         return closing(new Connection(target, environment, timeouts));
     }
 

@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The table of docs/fields.md. Each row gives the spec as last applied, declared now, live and expected. */
+/** The table of docs/reference/fields.md. Each row gives the spec as last applied, declared now, live and expected. */
 class DecisionTest {
     private static final String CUSTOM = "example.com/v1 Widget";
 

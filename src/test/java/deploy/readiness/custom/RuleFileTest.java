@@ -117,7 +117,7 @@ class RuleFileTest {
             - group: a.io;  kind: Oven;  ready: {at: .a=b, like: c}        | 3 | with no value after it
             - group: a.io;  kind: Oven;  ready: {at: .a}                   | 3 | "like" is missing
             - group: a.io;  kind: Oven;  cases:;  - then: failed           | 4 | "when" is missing
-            - group: a.io;  kind: Oven;  cases:;  - when: [];    then: bad | 5 | ready, unverified, serving, waiting, failed or rejected
+            - group: a.io;  kind: Oven;  cases:;  - when: [];    then: bad | 5 | one of ready, unverified, serving, waiting, failed
             - &a {group: a.io, kind: Oven};- <<: *a;  ready: 1             | 3 | expected an expression
             group: a.io;sameAs: b.io                                       | 2 | no built-in rules for b.io
             - group: a.io;  kind: [Oven                                    | 2 | expected
