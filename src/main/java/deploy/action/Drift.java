@@ -72,7 +72,7 @@ public record Drift(RunContext context, ReleaseIndex index, Function<String, Pol
             history.latest()
                     .filter(latest -> latest.number() != good.number())
                     .ifPresent(latest -> context.events()
-                            .warn(id.name() + " in " + id.namespace() + ": revision " + latest.number() + " is "
+                            .warn(id.name() + " in " + id.namespace() + ": revision " + latest.number() + " is marked "
                                     + latest.status().word() + ", and what it changed counts as drift"));
             return new DriftFinder(
                             context, schemas, policy, new Diff(context.events().redactor(), detail))

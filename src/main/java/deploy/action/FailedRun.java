@@ -68,10 +68,16 @@ record FailedRun(PlannedRevision revision, ReleaseLock lock, RevisionRun.Failed 
                 .map(good ->
                         " The last good revision is " + good.number() + ": " + commands.rollback(good.number()) + flag)
                 .orElse("");
-        String left = cause() instanceof CanaryException
-                ? " failed before any running workload was changed. What its hooks did, and what it created, is still in place."
+        return "Revision " + number() + whatIsLeft() + wayBack;
+    }
+
+    private String whatIsLeft() {
+        if (cause() instanceof CanaryException) {
+            return " failed before any running workload was changed. What its hooks did, and what it created, is still in place.";
+        }
+        return outcome.done().stage() == RecoveryState.Stage.HOOK_FAILED
+                ? " failed in a pre hook, before the apply. What its hooks did is still in place."
                 : " failed, and what it changed is still in place.";
-        return "Revision " + number() + left + wayBack;
     }
 
     String stillThere() {

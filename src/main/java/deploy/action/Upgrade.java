@@ -135,7 +135,7 @@ public record Upgrade(
                 history.latest().filter(latest -> !history.isAbsent() && latest.status() != ReleaseStatus.DEPLOYED);
         unsettled.ifPresent(latest -> {
             context.events()
-                    .warn("revision " + latest.number() + " is "
+                    .warn("revision " + latest.number() + " is marked "
                             + latest.status().word() + (latest.status().isPending() ? ", so the plan may change" : ""));
             latest.replacements()
                     .forEach(each -> context.events()

@@ -53,8 +53,8 @@ public record Wait(RunContext context, RunOptions options, ReleaseStore store, P
                 .forEach(change -> missing.put(change.id(), ""));
         refuse(missing, "not in the cluster");
         if (latest.status() != ReleaseStatus.DEPLOYED) {
-            String status =
-                    "revision " + latest.number() + " is " + latest.status().word();
+            String status = "revision " + latest.number() + " is marked "
+                    + latest.status().word();
             context.events().warn(status + "; judging its objects as they are now");
             // It may have stopped before its apply, and the readiness of the revision before says nothing about it.
             refuseUnapplied(plan, latest);

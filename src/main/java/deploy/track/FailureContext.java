@@ -30,7 +30,7 @@ record FailureContext(Rules rules, ClusterView before) {
         }
         if (wasFailing(finding)) {
             notes.add("It was already failing before this run.");
-            notes.add("--skip " + finding.id() + " leaves it out of the verdict.");
+            notes.add("If it need not work, --skip " + finding.id() + " leaves it out.");
         } else if (finding.tracked().isUntouched()) {
             notes.add("This run did not change it, and it was ready before, so it may only be a victim.");
         }

@@ -70,6 +70,15 @@ class FailureBlockTest {
     }
 
     @Test
+    void aFailedPreHookIsNotSaidToHaveChangedTheRelease() {
+        cluster.upgrade(chart(GOOD)).succeeds();
+
+        cluster.upgrade(chart(BROKEN, hook("pre-upgrade", job("migrate", "broken"))))
+                .fails()
+                .says("Revision 2 failed in a pre hook, before the apply.");
+    }
+
+    @Test
     void itSaysSoIfTheWorkloadWasAlreadyFailing() {
         cluster.upgrade(chart(GOOD)).succeeds();
         assertThat(cluster.upgrade(chart(BROKEN)).fails().stderr()).doesNotContain("already failing");

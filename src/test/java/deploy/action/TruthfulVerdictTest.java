@@ -144,7 +144,7 @@ class TruthfulVerdictTest {
         cluster.setOutcome("slow", PodOutcome.HEALTHY);
         cluster.edit("Deployment/web", "kubectl", "spec: {replicas: 2}");
 
-        cluster.run(chart(), "wait", FakeCluster.RELEASE).succeeds().says("revision 2 is failed");
+        cluster.run(chart(), "wait", FakeCluster.RELEASE).succeeds().says("revision 2 is marked failed");
     }
 
     @ParameterizedTest

@@ -69,7 +69,7 @@ class DiffCommandTest {
         cluster.upgrade(chart).fails();
 
         assertThat(diff(chart, "--detailed-exitcode")
-                        .says("revision 2 is failed")
+                        .says("revision 2 is marked failed")
                         .exitCode())
                 .isEqualTo(2);
     }

@@ -128,14 +128,16 @@ public final class LockWaiter {
         Instant deadAt = lastTouched(revision).plus(helmPatience);
         if (!breakLock && context.now().isBefore(deadAt)) {
             context.events()
-                    .step(describe(revision) + " in Helm. Waiting until that ends; if it is dead, use --break-lock");
+                    .step(describe(revision) + " in Helm. Waiting until that ends, or for "
+                            + GoDuration.format(Duration.between(context.now(), deadAt))
+                            + ". If that Helm is no longer running, add --break-lock");
         }
         while (!breakLock && context.now().isBefore(deadAt)) {
             if (context.now().isAfter(deadline)) {
                 throw inProgress(
                         revision,
-                        "it counts as dead in " + GoDuration.format(Duration.between(context.now(), deadAt))
-                                + ", or now with --break-lock");
+                        "it can be taken over in " + GoDuration.format(Duration.between(context.now(), deadAt))
+                                + ". If that Helm is no longer running, add --break-lock");
             }
             context.stop().sleep(timing.poll());
             if (stillHeld(revision, store)
