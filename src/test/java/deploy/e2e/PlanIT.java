@@ -93,7 +93,7 @@ class PlanIT {
                     + %1$s:2
                 > Job/migrate: runs as a pre-upgrade hook, changed
                     spec.template.spec.containers[main].command
-                      - sh
+                    …
                       - -c
                     - - echo add
                     + - echo drop
@@ -196,13 +196,14 @@ class PlanIT {
                 data:
                   file: |
                     {{- range until 20000 }}
-                    line {{ . }}{{ if eq (mod . $.Values.every) 7 }} marked{{ end }}
+                    a setting in a long file, on line {{ . }}{{ if eq (mod . $.Values.every) 7 }} marked{{ end }}
                     {{- end }}
                 """);
         t.upgrade(chart, "--set=every=1").succeeds();
 
-        assertThat(plan(chart, "--set=every=10", "-o=markdown").start().exits(2).stdout())
-                .contains("  line 6\n- line 7\n+ line 7 marked\n  line 8\n", "<details>", "more lines")
+        assertThat(plan(chart, "--set=every=50", "-o=markdown").start().exits(2).stdout())
+                .contains("line 6\n- a setting", "line 7\n+ a setting", "line 7 marked\n  a setting")
+                .contains("<details>", "more lines")
                 .hasSizeLessThan(65_536);
     }
 }
