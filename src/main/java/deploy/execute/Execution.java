@@ -1,5 +1,8 @@
 package deploy.execute;
 
+import deploy.plan.delete.DeletionDecision;
+import deploy.util.Lists;
+
 import deploy.kube.RunContext;
 import deploy.model.ObjectId;
 import deploy.plan.Operation;
@@ -134,7 +137,9 @@ final class Execution {
             context.events().step("Restarting " + restart.workload() + " to load " + Words.some(restart.config()));
             context.events().emit(new Event.Restarted(restart.workload(), restart.config()));
         } else if (operation instanceof RestartPods restart) {
-            Parallel.each(executor.guard().restart(restart.workload()), new Deleter(context)::delete);
+            List<DeletionDecision.Permit> pods = executor.guard().restart(restart.workload());
+            Parallel.each(pods, new Deleter(context)::delete);
+            tracker.awaitDeletionSeen(Lists.map(pods, DeletionDecision.Permit::live));
         } else if (operation instanceof StopScaleDown stop) {
             beginApply();
             new RolloutWriter(context).stopScaleDown(stop);

@@ -91,6 +91,13 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
         return kinds.values().stream().allMatch(KindCache::hasSynced);
     }
 
+    /** Whether an informer still shows this object without a deletion timestamp. */
+    boolean showsUndeleted(KubeObject object) {
+        return kinds.values().stream()
+                .flatMap(kind -> kind.get(object.uid()).stream())
+                .anyMatch(cached -> !cached.isTerminating());
+    }
+
     void awaitChange(Duration atMost) {
         try {
             if (changes.tryAcquire(atMost.toMillis(), TimeUnit.MILLISECONDS)) {

@@ -1,5 +1,7 @@
 package deploy.track;
 
+import java.util.function.BooleanSupplier;
+
 import deploy.diagnose.Evidence;
 import deploy.diagnose.PodLogs;
 import deploy.kube.ApiResource;
@@ -91,12 +93,21 @@ public final class Tracker implements AutoCloseable {
 
     /** Waits for the informers' first lists. Call it before the apply: container exits count from then on. */
     public void awaitCacheSync() {
+        awaitCache(cache::hasSynced);
+        beforeApply = cache.state();
+    }
+
+    /** Waits until the watch has reported that these pods were deleted. Until then they would still count as ready. */
+    public void awaitDeletionSeen(List<KubeObject> pods) {
+        awaitCache(() -> Lists.none(pods, cache::showsUndeleted));
+    }
+
+    private void awaitCache(BooleanSupplier done) {
         Instant deadline = context.now().plus(context.timeout());
-        while (!cache.hasSynced() && context.now().isBefore(deadline)) {
+        while (!done.getAsBoolean() && context.now().isBefore(deadline)) {
             context.stop().check();
             cache.awaitChange(RESYNC);
         }
-        beforeApply = cache.state();
     }
 
     public void add(TrackedResource written) {

@@ -1,5 +1,7 @@
 package deploy.action;
 
+import java.time.Duration;
+
 import static deploy.fake.ApiCall.writeOf;
 import static deploy.fake.ChartObjects.configMap;
 import static deploy.fake.ChartObjects.crd;
@@ -162,6 +164,17 @@ class TruthfulVerdictTest {
 
         assertThat(run.stderr())
                 .doesNotContain("failed; undoing", "so did undoing", "deploy rollback", "could not record");
+    }
+
+    @Test
+    void aPodThatRecreatePodsDeletedIsNotReadyWhileTheWatchLags() {
+        cluster.upgrade(chart(WEB)).succeeds();
+        cluster.once(
+                call -> call.verb().equals("delete") && call.kind().equals("Pod"),
+                RequestFault.followedBy(() -> cluster.setOutcome("v1", PodOutcome.BROKEN)));
+        cluster.always(call -> call.verb().equals("watch"), RequestFault.lag(Duration.ofMillis(200)));
+
+        cluster.upgrade(chart(WEB), "--recreate-pods").fails().says("Deployment/web");
     }
 
     @Test

@@ -1,5 +1,9 @@
 package deploy.fake;
 
+import java.time.Duration;
+import java.io.FilterInputStream;
+import java.io.InputStream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import deploy.kube.Transport.Response;
@@ -63,6 +67,22 @@ public interface RequestFault {
     static RequestFault crash() {
         return (call, server, run) -> {
             throw new IllegalStateException("a bug in the transport");
+        };
+    }
+
+    /** A watch delivers its events late, as a busy API server does. */
+    static RequestFault lag(Duration delay) {
+        return (call, server, run) -> {
+            Response response = server.get();
+            InputStream late = new FilterInputStream(response.body()) {
+                @Override
+                public int read(byte[] buffer, int offset, int length) throws IOException {
+                    int count = super.read(buffer, offset, length);
+                    new StopSignal().sleep(delay);
+                    return count;
+                }
+            };
+            return new Response(response.status(), late, response.warnings(), response.retryAfter());
         };
     }
 
