@@ -25,7 +25,7 @@ record CheckEntry(String place, String release, ObjectNode json) {
     static CheckEntry parse(JsonNode node, String place) {
         ObjectNode json =
                 node.isString() ? Json.object().set("check", node) : PolicyEntry.map(node, place, PolicySchema.CHECK);
-        CheckEntry entry = new CheckEntry(place, Json.text(json, "/release"), json);
+        CheckEntry entry = new CheckEntry(place, PolicyEntry.release(json, place), json);
         // A mistake is refused even in an entry for another release.
         entry.check(variable -> Optional.of(""));
         return entry;
@@ -51,8 +51,12 @@ record CheckEntry(String place, String release, ObjectNode json) {
     }
 
     private String contains() {
-        if (json.has("contains") && Json.text(json, "/contains").isEmpty()) {
-            throw new IllegalArgumentException("contains: expected a text; put quotes around one that looks like JSON");
+        // YAML would turn an unquoted 1.10 into 1.1, which an answer with 1.19 contains too.
+        if (json.has("contains")
+                && (!json.path("contains").isString()
+                        || Json.text(json, "/contains").isEmpty())) {
+            throw new IllegalArgumentException(
+                    "contains: expected a text; put quotes around one that looks like JSON, a number or a boolean");
         }
         return Json.text(json, "/contains");
     }
@@ -63,14 +67,16 @@ record CheckEntry(String place, String release, ObjectNode json) {
         }
         Map<String, String> headers = new LinkedHashMap<>();
         json.path("headers").forEachEntry((name, template) -> {
+            if (!template.isString()) {
+                throw new IllegalArgumentException("the header " + name + " needs a text; put quotes around its value");
+            }
             String value = VARIABLE.matcher(Json.text(template, ""))
                     .replaceAll(found -> Matcher.quoteReplacement(variables
                             .apply(found.group(1))
                             .orElseThrow(() -> new IllegalArgumentException(
                                     "the header " + name + " needs the variable " + found.group(1)))));
-            if (!name.matches("[\\w-]+")
-                    || !template.isValueNode()
-                    || !value.strip().matches("[\\t -~]*")) {
+            if (!name.matches("[\\w-]+") || !value.strip().matches("[\\t -~]*")) {
+
                 throw new IllegalArgumentException(
                         "the header " + name + " needs a plain name, and one line of ASCII as its value");
             }

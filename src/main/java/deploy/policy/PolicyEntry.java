@@ -25,6 +25,10 @@ record PolicyEntry(
 
     /** The name or pattern of the releases that it is for; empty for all. */
     String release() {
+        return release(json, place);
+    }
+
+    static String release(ObjectNode json, String place) {
         return json.has("release") ? scalar(json, "release", place) : "";
     }
 

@@ -33,20 +33,20 @@ public final class PolicySchema {
                     "Fields that keep their value in the cluster, such as spec.replicas.")
             .with("unmask", Schema.text().oneOrList(), "Keys or variables whose values may be shown.");
 
-    private static final Schema TARGET = Schema.type("string");
+    private static final Schema STRING = Schema.type("string");
 
     static final Schema CHECK = Schema.map()
-            .with("check", TARGET, "What to GET: service/NAME[:PORT]/PATH from each new pod, or a URL.")
+            .with("check", STRING, "What to GET: service/NAME[:PORT]/PATH from each new pod, or a URL.")
             .with("release", Schema.text(), FOR_RELEASE)
             .with("status", Schema.between(100, 599).oneOrList(), "The HTTP statuses that count as a success.")
-            .with("contains", Schema.text(), "A text that the answer must contain.")
-            .with("headers", Schema.text().byName(), "Headers to send. ${NAME} stands for an environment variable.")
+            .with("contains", STRING, "A text that the answer must contain.")
+            .with("headers", STRING.byName(), "Headers to send. ${NAME} stands for an environment variable.")
             .with("https", Schema.type("boolean"), "Whether to ask the pods over TLS.")
             .requiring("check");
 
     public static final Schema FILE = Schema.map()
             .with("resources", ENTRY.list().orEmpty(), "Settings for the objects that each entry matches.")
-            .with("checks", Schema.anyOf(TARGET, CHECK).list().orEmpty(), "Health checks, as --check takes them.");
+            .with("checks", Schema.anyOf(STRING, CHECK).list().orEmpty(), "Health checks, as --check takes them.");
 
     private PolicySchema() {}
 

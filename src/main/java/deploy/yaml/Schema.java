@@ -9,7 +9,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The JSON Schema of a part of a user's file. A parser takes the keys that it allows from here, and editors get the same
- * schema as a file, so the two cannot disagree.
+ * schema as a file, so both know the same keys. The parser checks the values further.
  */
 public record Schema(ObjectNode json) {
     /** YAML reads an unquoted 123 as a number, which the parsers take as text. */

@@ -55,6 +55,9 @@ class SchemasTest {
             false | resources: [{kind: Job, ready: Ready}]
             false | checks: [{check: service/web, status: 20}]
             false | checks: [{contains: ok}]
+            false | checks: [{check: service/web, release: [a, b]}]
+            false | checks: [{check: service/web, contains: 1.10}]
+            false | checks: [{check: service/web, headers: {X-Canary: on}}]
             """)
     void thePolicySchemaAgreesWithTheParser(boolean valid, String yaml) throws IOException {
         JsonNode policy = Yaml.read(yaml.getBytes(StandardCharsets.UTF_8), "policy.yaml");
