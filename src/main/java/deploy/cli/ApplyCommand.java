@@ -60,9 +60,10 @@ final class ApplyCommand extends DeployCommand {
         requireOperands(1, 1);
         saved = new PlanFile(Path.of(operands.get(0)), new PlanKey(host.environment())).read();
         String namespace = saved.release().namespace();
-        if (flags.has("--namespace") && !connection.namespace.equals(namespace)) {
-            throw new DeployException(
-                    "the plan was made for the namespace " + namespace + ", and not for " + connection.namespace);
+        // HELM_NAMESPACE counts too, since that is how Helm passes -n to a plugin.
+        if (!connection.namespace.isEmpty() && !connection.namespace.equals(namespace)) {
+            throw new DeployException("the plan was made for the namespace " + namespace + ", and not for "
+                    + connection.namespace + ". To apply it there, give -n " + namespace);
         }
         connection.namespace = namespace;
         SavedPlan.Settings settings = saved.settings();

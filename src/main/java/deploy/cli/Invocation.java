@@ -18,6 +18,7 @@ import deploy.release.RunInfo;
 import deploy.release.StorageDriver;
 import deploy.release.lock.Holder;
 import deploy.util.Lists;
+import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -88,10 +89,19 @@ record Invocation(
                 command.historyMax(),
                 run,
                 Holder.name(run, host.variable("HOSTNAME")));
-        List<Map.Entry<String, String>> clusterFlags =
-                Lists.flatMap(CLUSTER_FLAGS, flag -> Lists.map(flags.values(flag), value -> Map.entry(flag, value)));
-        return new ReleaseWiring(
-                context, new Commands(id(release), clusterFlags), storage, options, command.detail.detail());
+        return new ReleaseWiring(context, commands(release), storage, options, command.detail.detail());
+    }
+
+    /** Helm turns these flags into variables for a plugin, and the user's shell will not have those. */
+    private Commands commands(String release) {
+        List<Map.Entry<String, String>> cluster = new ArrayList<>(Lists.flatMap(
+                CLUSTER_FLAGS, flag -> Lists.map(flags.effectiveValues(flag), value -> Map.entry(flag, value))));
+        boolean isPlugin = !host.variable("DEPLOY_PLUGIN_OF").isEmpty();
+        String kubeconfig = host.variable("KUBECONFIG");
+        if (isPlugin && !kubeconfig.isEmpty() && !kubeconfig.contains(File.pathSeparator)) {
+            cluster.add(0, Map.entry("--kubeconfig", kubeconfig));
+        }
+        return new Commands(isPlugin ? "helm deploy" : "deploy", id(release), cluster);
     }
 
     /** Throws for any result but a success, in Helm's words. */

@@ -116,6 +116,14 @@ final class ParsedFlags {
         return Lists.map(Lists.filter(given, it -> flag.equals(it.flag().name())), it -> it.value());
     }
 
+    /** The flag's values on the command line, or else those of its variable. */
+    List<String> effectiveValues(String flag) {
+        List<GivenFlag> variables =
+                Lists.filter(fromVariables, it -> flag.equals(it.flag().name()));
+        List<String> set = Lists.flatMap(variables, it -> it.flag().valuesIn(it.value()));
+        return Lists.concat(values(flag), Lists.filter(set, value -> !value.isEmpty()));
+    }
+
     /** Which of a flag's names was typed last; the first name if none was. */
     String lastTyped(String... names) {
         List<String> typed = Lists.map(words, word -> word.split("=", 2)[0]);

@@ -8,9 +8,10 @@ import java.util.stream.Collectors;
 /**
  * Writes the commands that messages suggest, so that they work as printed.
  *
+ * @param program how the user runs deploy
  * @param clusterFlags the flags by which this run chose its cluster and account, as pairs of deploy's flag and its value
  */
-public record Commands(ReleaseId release, List<Map.Entry<String, String>> clusterFlags) {
+public record Commands(String program, ReleaseId release, List<Map.Entry<String, String>> clusterFlags) {
     private static final Map<String, String> IN_KUBECTL = Map.of(
             "--kube-context", "--context",
             "--kube-apiserver", "--server",
@@ -31,7 +32,7 @@ public record Commands(ReleaseId release, List<Map.Entry<String, String>> cluste
     }
 
     private String deploy(String words) {
-        return "deploy " + words + " -n " + release.namespace() + flags(flag -> flag);
+        return program + " " + words + " -n " + release.namespace() + flags(flag -> flag);
     }
 
     private String flags(UnaryOperator<String> spelling) {

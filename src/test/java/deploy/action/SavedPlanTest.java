@@ -114,6 +114,9 @@ class SavedPlanTest {
         cluster.setVariable("DEPLOY_SKIP", "Deployment/web");
 
         apply("--namespace=other").fails().says("made for the namespace fresh");
+        cluster.setVariable("HELM_NAMESPACE", "other");
+        apply().fails().says("give -n fresh");
+        cluster.setVariable("HELM_NAMESPACE", "");
         apply("--timeout=1s").fails().says("apply keeps the flags of its plan");
         apply().fails().says("has been uninstalled due to atomic");
 

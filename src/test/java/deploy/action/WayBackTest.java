@@ -42,6 +42,16 @@ class WayBackTest {
     @RegisterExtension
     final FakeCluster cluster = new FakeCluster();
 
+    @Test
+    void theRollbackCommandThatTheHelmPluginPrintsNamesTheSameCluster() {
+        cluster.upgrade(chart(deployment("web", "v1"))).succeeds();
+        cluster.setVariable("DEPLOY_PLUGIN_OF", "1");
+        cluster.setVariable("HELM_KUBECONTEXT", "fake");
+
+        assertThat(cluster.upgrade(chart(deployment("web", "broken"))).fails().stderr())
+                .containsPattern("helm deploy rollback r 1 -n apps --kubeconfig \\S+ --kube-context fake");
+    }
+
     @TempDir
     Path folder;
 
