@@ -41,7 +41,7 @@ public record Drift(RunContext context, ReleaseIndex index, Function<String, Pol
      * @param namespace empty for all
      */
     public DriftReport ofAllIn(String namespace) {
-        context.discovery().prefetch(List.of("v1", "apps/v1"));
+        context.discovery().prefetchCommon();
         OpenApiSchemas schemas = new OpenApiSchemas(context.cluster());
         Set<String> failures = new ConcurrentSkipListSet<>();
         List<Optional<OfRelease>> found = Parallel.map(index.in(namespace), ReleaseIndex.AT_ONCE, entry -> {

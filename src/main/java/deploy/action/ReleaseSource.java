@@ -16,6 +16,12 @@ public sealed interface ReleaseSource permits RenderedChart, AppliedPlan {
     /** The next record, with its number and time. Throws RenderException if the templates fail. */
     Release release(RenderInput input, Optional<InstallRetry> retry);
 
+    /** Starts on the record that {@link #release} will probably be asked for next. */
+    default void startEarly(RenderInput input) {}
+
+    /** Drops what {@link #startEarly} began, if it has not been used. */
+    default void discardEarly() {}
+
     /** Starts to get the chart's crds/. */
     Supplier<List<KubeObject>> crds(RenderInput input, Optional<InstallRetry> retry);
 

@@ -37,6 +37,16 @@ public record RenderedChart(RunContext context, Renderer renderer, Upgrade.Optio
                 .orElse(fresh);
     }
 
+    @Override
+    public void startEarly(RenderInput input) {
+        renderer.startEarly(input);
+    }
+
+    @Override
+    public void discardEarly() {
+        renderer.discardEarly();
+    }
+
     private Release withGeneratedValues(Optional<InstallRetry> retry, Supplier<Release> render) {
         Release rendered = render.get();
         return retry.map(each -> new GeneratedValues(context, each).choose(rendered, render))

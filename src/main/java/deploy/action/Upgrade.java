@@ -2,6 +2,7 @@ package deploy.action;
 
 import deploy.action.RevisionPlanner.Draft;
 import deploy.execute.Executor;
+import deploy.helm.RenderInput;
 import deploy.kube.RunContext;
 import deploy.model.ObjectId;
 import deploy.plan.NamespacePlanner;
@@ -68,10 +69,18 @@ public record Upgrade(
 
     /** @param absent is told, before anything changes, whether the release does not exist yet */
     public RunResult run(Consumer<Boolean> absent) {
-        context.discovery().prefetch(List.of("v1", "apps/v1"));
-        planner.source().requireUsable();
+        ReleaseSource source = planner.source();
+        source.requireUsable();
+        if (options.entry() == Entry.INSTALL) {
+            // An install nearly always finds no history, so Helm need not wait until that has been read.
+            source.startEarly(RenderInput.first(store.id().name()));
+        }
         try {
             RunResult result = releaseRun.run(history -> {
+                if (releaseRun.records().waiter().hasWaited()) {
+                    // The other run may have changed what the templates look up.
+                    source.discardEarly();
+                }
                 absent.accept(history.isAbsent());
                 return prepare(history);
             });
@@ -84,6 +93,8 @@ public record Upgrade(
                 context.events().emit(nothing.started());
             }
             return nothing.result();
+        } finally {
+            source.discardEarly();
         }
     }
 

@@ -1,8 +1,5 @@
 package deploy.execute;
 
-import deploy.plan.delete.DeletionDecision;
-import deploy.util.Lists;
-
 import deploy.kube.RunContext;
 import deploy.model.ObjectId;
 import deploy.plan.Operation;
@@ -22,6 +19,7 @@ import deploy.plan.Operation.UnblockStatefulSet;
 import deploy.plan.Operation.Wait;
 import deploy.plan.Operation.Write;
 import deploy.plan.Plan;
+import deploy.plan.delete.DeletionDecision;
 import deploy.plan.delete.ReleaseObjects.Purpose;
 import deploy.plan.delete.When;
 import deploy.readiness.TrackedResource;
@@ -32,6 +30,7 @@ import deploy.report.Event;
 import deploy.track.Tracker;
 import deploy.track.Verdict;
 import deploy.util.DeployException;
+import deploy.util.Lists;
 import deploy.util.Parallel;
 import deploy.util.StopSignal;
 import deploy.util.Words;

@@ -16,7 +16,12 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public record RenderInput(String name, int revision, boolean installs, Optional<Release> previous) {
     /** The input for a Helm command that takes no release name. */
-    static final RenderInput NAMELESS = new RenderInput("", 1, true, Optional.empty());
+    static final RenderInput NAMELESS = first("");
+
+    /** The input for a release that has no history. */
+    public static RenderInput first(String name) {
+        return new RenderInput(name, 1, true, Optional.empty());
+    }
 
     /** The history for Helm's memory driver: one record with only the fields that Helm reads, numbered one below ours. */
     byte[] records() {

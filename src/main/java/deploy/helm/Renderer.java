@@ -26,6 +26,10 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Has Helm fetch and render the chart, against the real cluster and a release history that deploy supplies. */
 public final class Renderer {
+    private static final Set<Use> RENDERING =
+            Set.of(Use.SOURCE, Use.VALUES, Use.TEMPLATES, Use.POST_RENDERER, Use.DEPENDENCIES);
+
+    private final EarlyRun early = new EarlyRun();
     private final RunContext context;
     private final ChartRequest request;
     private final ChartCommandRunner commands;
@@ -52,6 +56,21 @@ public final class Renderer {
     /** The Secrets that the templates have read with lookup so far. */
     public Set<ObjectId> lookups() {
         return Set.copyOf(commands.secretsRead());
+    }
+
+    /**
+     * Starts the render that {@link #render} will probably be asked for next. It does not start one that may change
+     * something: a post-renderer is any program, and --dependency-update writes to the chart's folder.
+     */
+    public void startEarly(RenderInput input) {
+        if (request.postRenderer().isEmpty() && !request.updatesDependencies()) {
+            early.start(input, () -> commands.run(recordCommand(input), input, RENDERING));
+        }
+    }
+
+    /** Drops the early render, if it has not been used. */
+    public void discardEarly() {
+        early.discard();
     }
 
     /** The next record, as Helm would store it. */
@@ -89,8 +108,7 @@ public final class Renderer {
     }
 
     private Release record(RenderInput input, Use... more) {
-        String command = input.installs() ? "install" : "upgrade";
-        Rendered rendered = run(List.of(command, "--dry-run=server", "--output=json"), input, more);
+        Rendered rendered = run(recordCommand(input), input, more);
         ObjectNode record = parse(rendered.stdout());
         if (rendered.needsPostRenderer()) {
             record.put("manifest", postRenderer.apply(Json.text(record, "/manifest")));
@@ -98,18 +116,22 @@ public final class Renderer {
         return new Release(record);
     }
 
+    private static List<String> recordCommand(RenderInput input) {
+        return List.of(input.installs() ? "install" : "upgrade", "--dry-run=server", "--output=json");
+    }
+
     /** @param needsPostRenderer whether the post-renderer is a program that this Helm would not run */
     private record Rendered(String stdout, boolean needsPostRenderer) {}
 
     private Rendered run(List<String> command, RenderInput input, Use... more) {
-        Set<Use> uses = EnumSet.of(Use.SOURCE, Use.VALUES, Use.TEMPLATES, Use.POST_RENDERER, Use.DEPENDENCIES);
+        Set<Use> uses = EnumSet.copyOf(RENDERING);
         uses.addAll(List.of(more));
         return run(command, input, uses);
     }
 
     private Rendered run(List<String> command, RenderInput input, Set<Use> uses) {
         try {
-            HelmRunner.Output output = commands.run(command, input, uses);
+            HelmRunner.Output output = early.take(input).orElseGet(() -> commands.run(command, input, uses));
             HelmStderr.relay(output.stderr(), context.events());
             return new Rendered(output.stdout(), !uses.contains(Use.POST_RENDERER));
         } catch (RenderException failure) {

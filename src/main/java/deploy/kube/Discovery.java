@@ -32,6 +32,11 @@ public final class Discovery {
         apiVersions.forEach(this::resources);
     }
 
+    /** Starts to ask for the two group versions that nearly every release uses, so that they arrive with its history. */
+    public void prefetchCommon() {
+        prefetch(List.of("v1", "apps/v1"));
+    }
+
     /** Clears the cache, as is needed after a CRD has changed. */
     public void invalidate() {
         answers.clear();

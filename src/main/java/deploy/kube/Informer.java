@@ -186,6 +186,7 @@ public final class Informer implements AutoCloseable {
     private void markStale(String why) {
         state = State.STALE;
         fault = why;
+        closed.check();
         LOG.debug("the informer for {} is stale", resource.plural());
     }
 

@@ -37,6 +37,9 @@ public record KubeClient(Api api, Consumer<KubeObject> observer) {
 
     private static final int PAGE = 500;
 
+    /** A page is parsed whole, and 500 pods of a crowded namespace would take more memory than the release. */
+    private static final int PAGE_OF_NAMESPACE = 200;
+
     /** The field manager of Helm 3 and 4, so that a release can move between them and deploy. */
     public static final String MANAGER = "helm";
 
@@ -167,7 +170,8 @@ public record KubeClient(Api api, Consumer<KubeObject> observer) {
 
     private String forEach(
             ApiResource resource, String collection, Selector selector, String accept, Consumer<KubeObject> action) {
-        return pages(resource, collection + "?limit=" + PAGE + selector.query(), accept, page -> {
+        int limit = selector.query().isEmpty() && accept.equals(JSON) ? PAGE_OF_NAMESPACE : PAGE;
+        return pages(resource, collection + "?limit=" + limit + selector.query(), accept, page -> {
             page.forEach(action);
             return true;
         });

@@ -1,7 +1,5 @@
 package deploy.track;
 
-import java.util.function.BooleanSupplier;
-
 import deploy.diagnose.Evidence;
 import deploy.diagnose.PodLogs;
 import deploy.kube.ApiResource;
@@ -23,6 +21,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;

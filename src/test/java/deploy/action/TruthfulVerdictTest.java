@@ -1,7 +1,5 @@
 package deploy.action;
 
-import java.time.Duration;
-
 import static deploy.fake.ApiCall.writeOf;
 import static deploy.fake.ChartObjects.configMap;
 import static deploy.fake.ChartObjects.crd;
@@ -22,6 +20,7 @@ import deploy.fake.FakeRun;
 import deploy.fake.PodOutcome;
 import deploy.fake.RequestFault;
 import deploy.util.Lists;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

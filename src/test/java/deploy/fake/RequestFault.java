@@ -1,14 +1,13 @@
 package deploy.fake;
 
-import java.time.Duration;
-import java.io.FilterInputStream;
-import java.io.InputStream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import deploy.kube.Transport.Response;
 import deploy.util.StopSignal;
+import java.io.FilterInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
 import java.util.function.Supplier;
 
 /** What happens to a request instead of its plain handling. */

@@ -73,7 +73,7 @@ class KubeClientTest {
         assertThat(client.listAllNamespaces(QUOTAS, Selector.ALL))
                 .extracting(KubeObject::kind)
                 .containsExactly("ResourceQuota");
-        assertThat(requests.get(0).path()).isEqualTo("/api/v1/resourcequotas?limit=500");
+        assertThat(requests.get(0).path()).isEqualTo("/api/v1/resourcequotas?limit=200");
     }
 
     @Test

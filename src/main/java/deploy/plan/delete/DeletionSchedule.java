@@ -31,7 +31,8 @@ public final class DeletionSchedule {
         }
 
         public String condition() {
-            return Words.some(Lists.map(services, KubeObject::id)) + " has a new ready endpoint";
+            String verb = services.size() == 1 ? " has" : " each have";
+            return Words.some(Lists.map(services, KubeObject::id)) + verb + " a new ready endpoint";
         }
     }
 

@@ -28,6 +28,7 @@ public final class LockWaiter {
     private final boolean breakLock;
     private final Duration helmPatience;
     private Function<History, Optional<History>> take = history -> Optional.empty();
+    private boolean waited;
 
     /** @param timeout the user's own, which is zero when there is none */
     public LockWaiter(
@@ -54,6 +55,11 @@ public final class LockWaiter {
         return order.startedAt();
     }
 
+    /** Whether another run was found holding the release. */
+    public boolean hasWaited() {
+        return waited;
+    }
+
     public History await() {
         return await(false);
     }
@@ -73,6 +79,7 @@ public final class LockWaiter {
             if (held.isEmpty()) {
                 return history;
             }
+            waited = true;
             Revision revision = held.get();
             if (!revision.holder().isEmpty()) {
                 Optional<History> taken = take.apply(history);

@@ -92,7 +92,9 @@ public final class ReleaseLock implements RunRecord, AutoCloseable {
     @Override
     public synchronized void confirm() {
         try {
-            write(store.waitingForWebhooks(Duration.ZERO), release, this::beat);
+            if (!beatByPatch()) {
+                write(store.waitingForWebhooks(Duration.ZERO), release, this::beat);
+            }
         } catch (ApiException e) {
             // The release's own webhook may need the next hook in order to start.
             renewByReading(e);

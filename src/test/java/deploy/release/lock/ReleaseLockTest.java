@@ -197,7 +197,7 @@ class ReleaseLockTest {
                     Map.of(),
                     RecoveryState.NONE);
         }
-        assertThat(server.requests).map(request -> request.split(" ")[0]).containsExactly("PUT", "POST", "PUT");
+        assertThat(server.requests).map(request -> request.split(" ")[0]).containsExactly("PATCH", "POST", "PUT");
         assertThat(statuses()).containsExactly(FAILED, PENDING_ROLLBACK);
     }
 
