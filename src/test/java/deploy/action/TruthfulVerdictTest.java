@@ -170,7 +170,7 @@ class TruthfulVerdictTest {
         cluster.upgrade(chart(WEB)).succeeds();
         cluster.once(
                 call -> call.verb().equals("delete") && call.kind().equals("Pod"),
-                RequestFault.followedBy(() -> cluster.setOutcome("v1", PodOutcome.BROKEN)));
+                RequestFault.precededBy(() -> cluster.setOutcome("v1", PodOutcome.BROKEN)));
         cluster.always(call -> call.verb().equals("watch"), RequestFault.lag(Duration.ofMillis(200)));
 
         cluster.upgrade(chart(WEB), "--recreate-pods").fails().says("Deployment/web");

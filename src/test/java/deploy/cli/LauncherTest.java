@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -59,6 +60,16 @@ class LauncherTest {
         }
         environment.put("PATH", home + "/first:" + home + "/real:" + home + "/system");
         environment.put("JAVA_HOME", home + "/jdk");
+    }
+
+    /** JUnit would warn of each link that points out of the temporary folder. */
+    @AfterEach
+    void removeLinks() throws IOException {
+        try (Stream<Path> links = Files.list(home.resolve("system"))) {
+            for (Path link : links.toList()) {
+                Files.delete(link);
+            }
+        }
     }
 
     @Test
