@@ -21,8 +21,8 @@ final class ReleaseCodec {
 
     private ReleaseCodec() {}
 
-    /** Up to this size there is room to spare, and a record is compressed several times as fast. */
-    private static final int ROOMY = 400 << 10;
+    /** Up to this size a third of the Secret is still free, and a record is compressed several times as fast. */
+    private static final int ROOMY = 700 << 10;
 
     /** A large record is packed as tightly as Helm packs it, so that what fits in a Secret for Helm fits for us. */
     static String encode(JsonNode json) {
