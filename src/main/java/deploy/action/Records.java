@@ -40,6 +40,7 @@ public record Records(
 
     /** Waits until no other run holds the release, and finishes what a killed one left half done. */
     History awaitTurn(Function<LockWaiter, History> wait) {
+        context.discovery().prefetchCommon();
         while (true) {
             History history = wait.apply(waiter);
             Optional<Revision> interrupted = history.latest()

@@ -141,6 +141,7 @@ public record Upgrade(
      * @param tests whether a changed test hook counts
      */
     public PlanResult plan(boolean tests) {
+        context.discovery().prefetchCommon();
         History history = store.history();
         Optional<Revision> unsettled =
                 history.latest().filter(latest -> !history.isAbsent() && latest.status() != ReleaseStatus.DEPLOYED);

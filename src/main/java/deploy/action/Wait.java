@@ -41,6 +41,7 @@ public record Wait(RunContext context, RunOptions options, ReleaseStore store, P
 
     /** Returns the revision that was judged. */
     public int run() {
+        context.discovery().prefetchCommon();
         History history = store.history();
         Revision latest = history.latest()
                 .filter(revision -> !revision.status().isRemoved())

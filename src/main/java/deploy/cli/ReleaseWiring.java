@@ -73,7 +73,7 @@ final class ReleaseWiring {
         ReleaseId id = commands.release();
         WriteFence fence = new WriteFence();
         this.context = process.forRelease(fence);
-        context.discovery().prefetchCommon();
+
         this.options = options;
         this.commands = commands;
         OwnWebhooks webhooks = new OwnWebhooks(context.cluster(), id, commands);

@@ -3,6 +3,7 @@ package deploy.helm;
 import deploy.helm.HelmArgument.Use;
 import deploy.kube.RunContext;
 import deploy.kube.SecretLookups;
+import deploy.kube.WriteFence;
 import deploy.kube.config.PluginLogin;
 import deploy.model.ObjectId;
 import deploy.redact.Redactor;
@@ -39,6 +40,14 @@ record ChartCommandRunner(
         Supplier<Optional<PluginLogin>> login) {
     private static final String VARIABLE = "DEPLOY_EXEC_CREDENTIAL";
 
+    private static final Object TERMINAL = new Object();
+
+    /** A runner whose stop signal ends only its own commands. */
+    ChartCommandRunner stoppableAlone() {
+        RunContext own = context.forRelease(new WriteFence());
+        return new ChartCommandRunner(helm, own, request, pipedValues, secretsRead, login);
+    }
+
     ChartCommandRunner with(ChartRequest other) {
         return new ChartCommandRunner(helm, context, other, pipedValues, secretsRead, login);
     }
@@ -70,7 +79,7 @@ record ChartCommandRunner(
         if (!hasTerminal()) {
             return runOnce(command, input, uses);
         }
-        synchronized (this) {
+        synchronized (TERMINAL) {
             context.stop().check();
             return runOnce(command, input, uses);
         }
@@ -94,7 +103,7 @@ record ChartCommandRunner(
             if (!variables.isEmpty()) {
                 arguments.removeIf(argument -> argument.startsWith("--kubeconfig="));
             }
-            HelmRunner.Output output = helm.run(arguments, input.records(), variables);
+            HelmRunner.Output output = helm.run(arguments, input.records(), variables, context.stop());
             // A Helm that is too old, or a signal, explains a failure better than Helm's own error.
             helm.requireSupported();
             context.stop().check();

@@ -2,42 +2,45 @@ package deploy.helm;
 
 import deploy.util.DeployException;
 import deploy.util.Parallel;
+import deploy.util.StopSignal;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A run of Helm that starts before it is known to be needed. Its output is used at most once. */
 final class EarlyRun {
-    private @Nullable RenderInput input;
-    private @Nullable Supplier<HelmRunner.Output> output;
+    private record Started(RenderInput input, Supplier<HelmRunner.Output> output, StopSignal stop) {}
 
-    synchronized void start(RenderInput expected, Supplier<HelmRunner.Output> run) {
-        input = expected;
-        output = Parallel.start(run);
+    private @Nullable Started started;
+
+    /** @param stop ends this run and nothing else */
+    synchronized void start(RenderInput input, Supplier<HelmRunner.Output> run, StopSignal stop) {
+        started = new Started(input, Parallel.start(run), stop);
     }
 
     /** The output, if the run was for this input. Throws what the run threw. */
     synchronized Optional<HelmRunner.Output> take(RenderInput needed) {
-        if (output == null || !needed.equals(input)) {
+        Started run = started;
+        if (run == null || !run.input().equals(needed)) {
             discard();
             return Optional.empty();
         }
-        Supplier<HelmRunner.Output> taken = output;
-        output = null;
-        return Optional.of(taken.get());
+        started = null;
+        return Optional.of(run.output().get());
     }
 
-    /** Waits for an unused run, so that neither Helm nor its temporary files outlive deploy. */
+    /** Stops an unused run and waits for its end, so that neither Helm nor its temporary files outlive deploy. */
     @SuppressWarnings("ReturnValueIgnored") // Getting the output is how the run is awaited.
     synchronized void discard() {
+        Started run = started;
+        started = null;
         try {
-            if (output != null) {
-                output.get();
+            if (run != null) {
+                run.stop().raise(new StopSignal.Cancelled("the end of an unused render"));
+                run.output().get();
             }
         } catch (DeployException unneeded) {
             // The render that is needed reports its own errors.
-        } finally {
-            output = null;
         }
     }
 }

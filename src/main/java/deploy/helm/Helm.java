@@ -62,7 +62,7 @@ public final class Helm {
     }
 
     private Version readVersion() {
-        Output answer = run(List.of("version", "--short"), "[]".getBytes(UTF_8), Map.of());
+        Output answer = run(List.of("version", "--short"), "[]".getBytes(UTF_8), Map.of(), stop);
         Matcher text = VERSION.matcher(answer.stdout());
         if (!text.find()) {
             String why = HelmStderr.error(answer.stderr()).lines().findFirst().orElse("");
@@ -76,7 +76,7 @@ public final class Helm {
                 + ". Install Helm 3.14 or later, or Helm 4, and put it on PATH or name it with --helm-binary");
     }
 
-    Output run(List<String> arguments, byte[] records, Map<String, String> variables) {
-        return runner.run(arguments, records, variables, stop);
+    Output run(List<String> arguments, byte[] records, Map<String, String> variables, StopSignal signal) {
+        return runner.run(arguments, records, variables, signal);
     }
 }

@@ -64,7 +64,11 @@ public final class Renderer {
      */
     public void startEarly(RenderInput input) {
         if (request.postRenderer().isEmpty() && !request.updatesDependencies()) {
-            early.start(input, () -> commands.run(recordCommand(input), input, RENDERING));
+            ChartCommandRunner own = commands.stoppableAlone();
+            early.start(
+                    input,
+                    () -> own.run(recordCommand(input), input, RENDERING),
+                    own.context().stop());
         }
     }
 

@@ -60,6 +60,30 @@ class EarlyRenderTest {
     }
 
     @Test
+    void anUnusedRenderIsNotRetriedThroughAnOutage() {
+        cluster.upgrade(chart(configMap("settings", "1"))).succeeds();
+        AtomicInteger renders = new AtomicInteger();
+
+        FakeRun run = install(
+                chart(release -> {
+                    renders.incrementAndGet();
+                    throw new IllegalStateException("Kubernetes cluster unreachable: Get \"https://a/version\": EOF");
+                }),
+                "--timeout=60s");
+
+        run.fails().says("still in use");
+        assertThat(renders).hasValueLessThan(30);
+    }
+
+    @Test
+    void aDryRunOnTheClientAsksTheClusterNothing() {
+        assertThat(install(chart(configMap("settings", "1")), "--dry-run=client")
+                        .succeeds()
+                        .requests())
+                .isEmpty();
+    }
+
+    @Test
     void anInstallThatWaitedForAnotherRunRendersAgain() {
         FakeRun holder = cluster.startUpgrade(chart(deployment("web", "slow")), "--atomic")
                 .await(() -> cluster.has("Deployment/web"));
