@@ -8,6 +8,7 @@ import deploy.model.KubeObject;
 import deploy.model.ObjectId;
 import deploy.plan.delete.DeletionDecision;
 import deploy.plan.delete.DeletionGuard;
+import deploy.track.Tracker;
 import deploy.util.Lists;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -36,7 +37,7 @@ final class BlockingPods {
      *
      * @return the pods that may not be deleted
      */
-    List<KubeObject> clear(KubeObject statefulSet, List<KubeObject> pods, boolean everSucceeded) {
+    List<KubeObject> clear(KubeObject statefulSet, List<KubeObject> pods, boolean everSucceeded, Tracker tracker) {
         List<KubeObject> staying = new ArrayList<>(Lists.filter(pods, pod -> deleted.contains(pod.id())));
         try {
             if (!isReplaced(lastDeleted.get(statefulSet.id()), pods)) {
@@ -52,6 +53,7 @@ final class BlockingPods {
                             : "it is of an abandoned revision, and its StatefulSet would wait for it for ever";
                     context.events().step("Deleting " + pod.id() + ": " + why);
                     new Deleter(context).delete(permit);
+                    tracker.awaitDeletionSeen(List.of(pod));
                     lastDeleted.put(statefulSet.id(), pod);
                     deleted.add(pod.id());
                     return staying;

@@ -102,7 +102,7 @@ final class Execution {
                 lateFailure);
     }
 
-    /** @param batch one operation, or neighbouring writes or deletions, which run side by side where their order allows */
+    /** @param batch one operation, or neighbouring writes, restarts or deletions, which run side by side where their order allows */
     private void perform(List<Operation> batch) {
         Operation operation = batch.get(0);
         if (operation instanceof CreateNamespace namespace) {
@@ -135,10 +135,8 @@ final class Execution {
         } else if (operation instanceof AnnounceRestart restart) {
             context.events().step("Restarting " + restart.workload() + " to load " + Words.some(restart.config()));
             context.events().emit(new Event.Restarted(restart.workload(), restart.config()));
-        } else if (operation instanceof RestartPods restart) {
-            List<DeletionDecision.Permit> pods = executor.guard().restart(restart.workload());
-            Parallel.each(pods, new Deleter(context)::delete);
-            tracker.awaitDeletionSeen(Lists.map(pods, DeletionDecision.Permit::live));
+        } else if (operation instanceof RestartPods) {
+            restartPods(plan.with(batch).all(RestartPods.class));
         } else if (operation instanceof StopScaleDown stop) {
             beginApply();
             new RolloutWriter(context).stopScaleDown(stop);
@@ -159,6 +157,7 @@ final class Execution {
         Operation last = null;
         for (Operation next : plan.operations()) {
             boolean together = (last instanceof Write && next instanceof Write)
+                    || (last instanceof RestartPods && next instanceof RestartPods)
                     || (last instanceof Delete one && next instanceof Delete other && one.when() == other.when());
             if (!together) {
                 batches.add(new ArrayList<>());
@@ -202,6 +201,13 @@ final class Execution {
             tracker.addBystanders(hookObjects);
             tracker.postHooksFinished();
         }
+    }
+
+    private void restartPods(List<RestartPods> restarts) {
+        List<DeletionDecision.Permit> pods =
+                Lists.flatMap(restarts, each -> executor.guard().restart(each.workload()));
+        Parallel.each(pods, new Deleter(context)::delete);
+        tracker.awaitDeletionSeen(Lists.map(pods, DeletionDecision.Permit::live));
     }
 
     private void delete(When when, List<Delete> due) {

@@ -41,7 +41,7 @@ final class Unblocker {
             plan.all(UnblockStatefulSet.class).stream()
                     .filter(operation -> operation.id().equals(old.statefulSet().id()))
                     .forEach(operation -> tracker.mayNotDelete(
-                            blockingPods.clear(old.statefulSet(), old.pods(), operation.everSucceeded())));
+                            blockingPods.clear(old.statefulSet(), old.pods(), operation.everSucceeded(), tracker)));
         } else if (blocked instanceof Verdict.NeedsPromotion promotion) {
             new RolloutWriter(context).promote(promotion.resource(), promotion.rollout());
         } else if (blocked instanceof Verdict.NeedsQuota quota) {

@@ -94,7 +94,7 @@ final class ClusterCache implements Informer.Observer, AutoCloseable {
     /** Whether an informer still shows this object without a deletion timestamp. */
     boolean showsUndeleted(KubeObject object) {
         return kinds.values().stream()
-                .flatMap(kind -> kind.get(object.uid()).stream())
+                .flatMap(kind -> kind.copiesOf(object.uid()))
                 .anyMatch(cached -> !cached.isTerminating());
     }
 

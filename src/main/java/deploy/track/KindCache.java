@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * The informers for one kind in one namespace. No selector finds what an operator makes, so some cover a whole namespace. Memory
@@ -75,7 +76,12 @@ final class KindCache implements AutoCloseable {
     }
 
     Optional<KubeObject> get(String uid) {
-        return informers.stream().flatMap(each -> each.get(uid).stream()).findFirst();
+        return copiesOf(uid).findFirst();
+    }
+
+    /** An object that several selectors match is in several informers, which may be at different points. */
+    Stream<KubeObject> copiesOf(String uid) {
+        return informers.stream().flatMap(each -> each.get(uid).stream());
     }
 
     Optional<KubeObject> lastSeen(String uid) {
