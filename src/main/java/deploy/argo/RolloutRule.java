@@ -194,8 +194,8 @@ public record RolloutRule(boolean rollback) implements WorkloadRule {
 
     private static Problem failure(RolloutStatus rollout) {
         String advice = (rollout.hasOtherStableVersion() ? "Stable pods still serve. " : "") + "Deploy a fix";
-        String retry =
-                ", or: kubectl argo rollouts retry rollout " + rollout.rollout().name();
+        String retry = ", or: kubectl argo rollouts retry rollout "
+                + rollout.rollout().name() + " -n " + rollout.rollout().namespace();
         Problem problem = Problem.fatal(rollout.describe(), advice + (rollout.isAborted() ? retry : "."));
         return rollout.isAborted() ? problem : problem.with(Reason.CURABLE);
     }
@@ -216,8 +216,8 @@ public record RolloutRule(boolean rollback) implements WorkloadRule {
             return pending;
         }
         String paused = rollout.isPausedInSpec() ? ": spec.paused is set" : "";
-        String advice =
-                "Run: kubectl argo rollouts promote --full " + rollout.rollout().name();
+        String advice = "Run: kubectl argo rollouts promote --full "
+                + rollout.rollout().name() + " -n " + rollout.rollout().namespace();
         Problem unpromoted = Problem.waiting("the restored version is not fully promoted" + paused, advice);
         return pending.and(unpromoted.with(Reason.PROMOTION_NEEDED));
     }

@@ -47,7 +47,8 @@ record OldCrashLoop(KubeObject pod, Container container, ContainerHistory histor
         }
         Problem explained = exit.adding("it was in this crash loop before the apply, and is backing off for "
                         + GoDuration.format(backOff.get()))
-                .withAdvice(Advice.seeLogAnd(" Once the cause is fixed, restart it: kubectl delete pod " + pod.name()));
+                .withAdvice(Advice.seeLogAnd(" Once the cause is fixed, restart it: kubectl delete pod " + pod.name()
+                        + " -n " + pod.namespace()));
         return snapshot.run().changed().isEmpty() && isUnchanged()
                 ? explained.with(new Persistent("crash loop", true, Problem.Certainty.LIKELY))
                 : explained;

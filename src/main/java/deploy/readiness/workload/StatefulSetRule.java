@@ -192,7 +192,8 @@ public final class StatefulSetRule implements WorkloadRule {
                 || pod.snapshot().run().undeletable().contains(pod.object().uid());
         boolean counts = blocks && stays && own.signal() instanceof Problem.Counted counted && !counted.running();
         String name = pod.name();
-        String advice = "The controller waits for it. Fix it, or delete it: kubectl delete pod " + name;
+        String advice = "The controller waits for it. Fix it, or delete it: kubectl delete pod " + name + " -n "
+                + pod.object().namespace();
         Problem waiting = Problem.waiting("a pod of an earlier revision is not ready: " + own.message(), advice)
                 .atSiteOf(own);
         return counts ? waiting.with(own.signal()) : waiting;
