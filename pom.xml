@@ -199,6 +199,10 @@
         <configuration>
           <!-- Many unit tests wait for a grace period or a heartbeat, so a second JVM nearly halves their time. -->
           <forkCount>2</forkCount>
+          <systemPropertyVariables>
+            <!-- Each JVM needs its own copy of jqwik's file of failed runs. -->
+            <jqwik.database>${project.build.directory}/jqwik-${surefire.forkNumber}</jqwik.database>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
       <plugin>

@@ -42,7 +42,7 @@ class LauncherTest {
 
     @BeforeEach
     void install(@TempDir Path folder) throws IOException {
-        assumeTrue(Files.isExecutable(Path.of(shell)), shell + " is not installed");
+
         home = folder.toRealPath().resolve("my tools");
         launcher = executable("deploy/bin/deploy", Files.readString(Path.of("src/main/dist/bin/deploy")));
         executable("deploy/libexec/relay-signals", Files.readString(Path.of("src/main/dist/libexec/relay-signals")));
@@ -60,6 +60,7 @@ class LauncherTest {
         }
         environment.put("PATH", home + "/first:" + home + "/real:" + home + "/system");
         environment.put("JAVA_HOME", home + "/jdk");
+        assumeTrue(Files.isExecutable(Path.of(shell)), shell + " is not installed");
     }
 
     /** JUnit would warn of each link that points out of the temporary folder. */
