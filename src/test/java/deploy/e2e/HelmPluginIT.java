@@ -40,9 +40,10 @@ class HelmPluginIT {
                 (cd "$1" && tar -cf - plugin.yaml .gitignore scripts/plugin scripts/lib/download) | tar -C clone -xf -
                 git -C clone add .
                 git -C clone -c user.name=test -c user.email=test@example.com commit --quiet -m plugin
+                git -C clone tag "v$2"
                 git clone --quiet --bare clone site/deploy.git
                 git --git-dir site/deploy.git update-server-info
-                """, "sh", Path.of("").toAbsolutePath()).succeeds();
+                """, "sh", Path.of("").toAbsolutePath(), Archives.VERSION).succeeds();
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
             Path file = Path.of(site + exchange.getRequestURI().getPath());
@@ -67,7 +68,7 @@ class HelmPluginIT {
     @ParameterizedTest
     @EnumSource
     void deploysWithTheNamespaceContextAndKubeconfigThatHelmWasGiven(Helm helm) throws Exception {
-        install(helm).succeeds();
+        install(helm).args("--version", "v" + Archives.VERSION).succeeds();
         String context = t.kubectl("config", "current-context").strip();
         Path kubeconfig = Files.copy(Sandbox.kubeconfig(), t.folder().resolve("kubeconfig"));
         t.kubectl("--kubeconfig", kubeconfig, "config", "rename-context", context, "other");
