@@ -43,7 +43,8 @@ class HelmPluginIT {
                 git -C clone tag "v$2"
                 git clone --quiet --bare clone site/deploy.git
                 git --git-dir site/deploy.git update-server-info
-                """, "sh", Path.of("").toAbsolutePath(), Archives.VERSION).succeeds();
+                """, "sh", Path.of("").toAbsolutePath(), Archives.VERSION)
+                .succeeds();
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
             Path file = Path.of(site + exchange.getRequestURI().getPath());

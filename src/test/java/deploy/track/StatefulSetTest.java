@@ -78,6 +78,9 @@ class StatefulSetTest {
         TestObject old = member(0, "old");
         t.apply(set).show(crashed(old, 9), ready(member(1, "old"))).waits("earlier revision");
         t.mayNotDelete(old).fails("a pod of an earlier revision is not ready: exited with code 3");
+        assertThat(t.finding().problems().get(0).advice())
+                .asString()
+                .containsPattern("kubectl delete pod \\S+ -n \\w+");
     }
 
     @Test
